@@ -1,0 +1,1 @@
+"""Serial drivers for shoes and sensor modules. They know no game."""

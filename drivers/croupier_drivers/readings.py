@@ -1,0 +1,73 @@
+"""What a driver reports. A reading may name a face-down card, so none is ever logged."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class CardRead:
+    card: str  # rank then suit, such as "TD"
+    code: str
+
+
+@dataclass(frozen=True, slots=True)
+class Repeat:
+    """The last code again, inside the reread window."""
+
+    code: str
+
+
+@dataclass(frozen=True, slots=True)
+class NoRead:
+    """A card may have left the shoe unread: the reader said so, or sent a code that is no card."""
+
+    code: str
+
+
+@dataclass(frozen=True, slots=True)
+class CutCard:
+    code: str
+
+
+@dataclass(frozen=True, slots=True)
+class Unknown:
+    """A message or noise that says nothing of a card."""
+
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Settling:
+    """A spot's first edge. A `Settled` for it follows, unless the link goes down first."""
+
+    spot: str
+
+
+@dataclass(frozen=True, slots=True)
+class Settled:
+    """A spot has been steady for the debounce time, at a new level or back at its old one."""
+
+    spot: str
+    on: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Pressed:
+    key: str  # "next" for an input wired as "key.next"
+
+
+@dataclass(frozen=True, slots=True)
+class LinkUp:
+    device: str
+    spots: Mapping[str, bool]  # each of a module's spots as it stands now; empty for a shoe
+
+
+@dataclass(frozen=True, slots=True)
+class LinkDown:
+    device: str
+    cause: str  # with the remedy, for a technician
+
+
+ShoeReading = CardRead | Repeat | NoRead | CutCard | Unknown
+Reading = ShoeReading | Settling | Settled | Pressed | LinkUp | LinkDown
+Report = Callable[[Reading], None]

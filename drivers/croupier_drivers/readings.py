@@ -37,6 +37,13 @@ class Unknown:
 
 
 @dataclass(frozen=True, slots=True)
+class Garbled:
+    """The line carries bytes that make no message. Said once, until a good message has come."""
+
+    cause: str  # with the remedy; holds no bytes from the wire, so it may be logged
+
+
+@dataclass(frozen=True, slots=True)
 class Settling:
     """A spot's first edge. A `Settled` for it follows, unless the link goes down first."""
 
@@ -68,6 +75,6 @@ class LinkDown:
     cause: str  # with the remedy, for a technician
 
 
-ShoeReading = CardRead | Repeat | NoRead | CutCard | Unknown
+ShoeReading = CardRead | Repeat | NoRead | CutCard | Unknown | Garbled
 Reading = ShoeReading | Settling | Settled | Pressed | LinkUp | LinkDown
 Report = Callable[[Reading], None]

@@ -1,0 +1,58 @@
+"""What a shoe's codec offers, and the account of line noise that every codec keeps."""
+
+from typing import Protocol
+
+from croupier_drivers.readings import Garbled, ShoeReading, Unknown
+
+MAX_FRAME_BYTES = 256
+
+_NOISE_READINGS = 3
+_WRONG_BAUD = (
+    "The shoe sends bytes that make no message. The likely cause is a wrong baud rate: set `baud` to the reader's "
+    "own, with 8 data bits and no parity. If that is right, check `protocol` and the cable."
+)
+
+
+class Codec(Protocol):
+    """Turns bytes into readings, with no I/O and no clock. How the bytes are divided among calls does not matter."""
+
+    def feed(self, data: bytes) -> list[ShoeReading]: ...
+
+    def quiet(self) -> list[ShoeReading]:
+        """The line has fallen silent or is lost, so the rest of an unfinished message is not coming."""
+        ...
+
+    def reset(self) -> None:
+        """The port has just been opened, perhaps in the middle of a message."""
+        ...
+
+
+class Noise:
+    """Rations the readings for noise, so that a wrong baud rate cannot fill the journal."""
+
+    def __init__(self) -> None:
+        self.clear()
+
+    def clear(self) -> None:
+        """A good message has come."""
+        self.storm = False  # so much noise, with no pause, that some of it will look like a message by chance
+        self._bursts = 0
+        self._named = False
+
+    def drop(self, text: str) -> list[ShoeReading]:
+        self._bursts += 1
+        readings: list[ShoeReading] = [Unknown(escaped(text))] if self._bursts <= _NOISE_READINGS else []
+        return readings + self.rage() if self._bursts >= _NOISE_READINGS else readings
+
+    def rage(self) -> list[ShoeReading]:
+        self.storm = True
+        return self.name(_WRONG_BAUD)
+
+    def name(self, cause: str) -> list[ShoeReading]:
+        named, self._named = self._named, True
+        return [] if named else [Garbled(cause)]
+
+
+def escaped(text: str) -> str:
+    """Wire bytes, held as Latin-1, as short printable ASCII."""
+    return text[:80].encode("unicode_escape").decode()

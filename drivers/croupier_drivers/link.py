@@ -1,0 +1,165 @@
+"""One serial port: opened exclusively, closed at the first fault, and reopened for as long as it takes."""
+
+import contextlib
+import errno
+import os
+import select
+import socket
+import termios
+import threading
+import time
+from collections.abc import Callable
+
+import serial
+
+RETRY_S = 0.2
+
+_FAULTS = (serial.SerialException, OSError, termios.error)
+# No wait is longer than this, which is how soon a stop is noticed: not every port can cancel a read.
+_SLICE_S = 0.1
+_LIBRARY_READ_S = 0.01
+_WRITE_S = 1.0
+_JOIN_S = 2.0
+_READ_BYTES = 4096
+
+
+class LinkLost(Exception):
+    """The port is closed. The message gives the cause and the remedy."""
+
+
+class _Stopped(Exception):
+    pass
+
+
+class Link:
+    """Runs `serve` in its own thread each time the port opens, and calls `lost` each time it fails or will not open.
+
+    `serve` uses `read`, `write` and `pause`, and ends by the exception that one of them raises.
+    """
+
+    def __init__(self, port: str, baud: int, serve: Callable[[], None], lost: Callable[[str], None]) -> None:
+        self.port, self.baud = port, baud
+        self._serve, self._lost = serve, lost
+        self._serial: serial.Serial | None = None
+        self._descriptor: int | None = None
+        self._stopping = threading.Event()
+        self._thread = threading.Thread(target=self._run, name=f"link {port}", daemon=True)
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def stop(self) -> None:
+        """Waits for the port to close, but not for ever: the thread may be held in a report or a TCP connect."""
+        self._stopping.set()
+        if self._thread.is_alive():
+            self._thread.join(_JOIN_S)
+
+    def read(self, wait_s: float, limit: int = _READ_BYTES) -> bytes:
+        """The bytes that have come, as soon as there is one. Empty only if none was there when the wait ended."""
+        deadline = time.monotonic() + wait_s
+        while not self._stopping.is_set():
+            left_s = max(deadline - time.monotonic(), 0)
+            try:
+                data = self._read(min(left_s, _SLICE_S), limit)
+            except _FAULTS as error:
+                raise self._fail(error) from error
+            if data or not left_s:
+                return data
+        raise _Stopped
+
+    def write(self, data: bytes) -> None:
+        assert self._serial is not None
+        try:
+            self._serial.write(data)
+        except _FAULTS as error:
+            raise self._fail(error) from error
+
+    def pause(self, seconds: float) -> None:
+        time.sleep(min(max(seconds, 0), _SLICE_S))
+        if self._stopping.is_set():
+            raise _Stopped
+
+    def _run(self) -> None:
+        while not self._stopping.is_set():
+            try:
+                self._open()
+                self._serve()
+            except LinkLost as lost:
+                if not self._stopping.is_set():
+                    self._lost(str(lost))
+            except _Stopped:
+                return
+            finally:
+                self._close()
+            self._stopping.wait(RETRY_S)
+
+    def _open(self) -> None:
+        # pyserial's RFC 2217 client refuses a write time-out.
+        write_s = None if self.port.lower().startswith("rfc2217://") else _WRITE_S
+        try:
+            port = self._serial = serial.serial_for_url(
+                self.port, self.baud, timeout=_LIBRARY_READ_S, write_timeout=write_s, exclusive=True
+            )
+            if type(port) is serial.Serial:
+                self._descriptor = port.fileno()
+                # Lowers an FTDI adapter's 16 ms latency timer. Other ports have none, and refuse.
+                with contextlib.suppress(ValueError, NotImplementedError):
+                    port.set_low_latency_mode(True)
+            elif self.port.lower().startswith("socket://"):
+                self._descriptor = port.fileno()
+                _tune_socket(self._descriptor)
+        except (*_FAULTS, ValueError, OverflowError) as error:
+            self._close()
+            raise LinkLost(_why_closed(self.port, error)) from error
+
+    def _read(self, wait_s: float, limit: int) -> bytes:
+        assert self._serial is not None
+        if self._descriptor is None:
+            waiting = self._serial.in_waiting
+            return self._serial.read(min(waiting or 1, limit)) if waiting or wait_s else b""
+        # Two system calls for a whole code, where pyserial's read takes six.
+        if not select.select([self._descriptor], [], [], wait_s)[0]:
+            return b""
+        try:
+            data = os.read(self._descriptor, limit)
+        except BlockingIOError:
+            return b""
+        if not data:
+            raise serial.SerialException("it was disconnected, or another program reads it")
+        return data
+
+    def _fail(self, error: BaseException) -> LinkLost:
+        # At once, or the replugged adapter finds its name taken and comes back under another.
+        self._close()
+        return LinkLost(f"The link to {self.port} was lost ({error}). Check the cable and the device's power.")
+
+    def _close(self) -> None:
+        port, self._serial, self._descriptor = self._serial, None, None
+        if port is not None:
+            with contextlib.suppress(*_FAULTS):
+                port.close()
+
+
+def _tune_socket(descriptor: int) -> None:
+    # A shoe is never written to, so only keep-alives show that its serial server has lost power.
+    with socket.socket(fileno=os.dup(descriptor)) as twin:
+        twin.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        twin.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+        for name, value in (("TCP_KEEPIDLE", 2), ("TCP_KEEPINTVL", 1), ("TCP_KEEPCNT", 3)):
+            if hasattr(socket, name):
+                twin.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
+
+
+def _why_closed(port: str, error: BaseException) -> str:
+    if isinstance(error, ValueError | OverflowError):
+        return f"{port} cannot be used as set ({error}). Check `port` and `baud`."
+    if "://" in port:
+        return f"{port} cannot be reached ({error.__context__ or error}). Check the address and the serial server."
+    match getattr(error, "errno", None):
+        case errno.ENOENT | errno.ENODEV | errno.ENXIO:
+            return f"{port} is missing. Plug the device in, or check `port` against /dev/serial/by-id/."
+        case errno.EACCES | errno.EPERM:
+            return f"Permission to open {port} is denied. Add this user to the port's group, usually dialout."
+        case errno.EBUSY | errno.EAGAIN:
+            return f"{port} is busy. Stop the program that holds it: a second table, ModemManager or brltty."
+    return f"{port} does not open as a serial port ({error}). Check `port`."

@@ -1,0 +1,116 @@
+"""The driver of one RS-485 bus: polls its modules in turn, and reports their spots and keys."""
+
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from croupier_drivers.debounce import Debouncer
+from croupier_drivers.link import Link
+from croupier_drivers.modbus import ModbusMaster, PollFailed
+from croupier_drivers.readings import LinkDown, LinkUp, Report
+
+POLL_S = 0.02
+
+# A module is lost after this many failed polls in a row, and no sooner than this after the first.
+_LOST_POLLS = 6
+_LOST_S = 0.8
+_RETRY_S = 0.08
+_PROBE_S = 1.0
+# The bus is deaf while it waits, so a failing module gets the short wait when others need it. Every tenth try,
+# and the one that would declare it lost, gets the long wait, so that a slow module is not shut out.
+_LONG_WAIT_S = 0.1
+_SHORT_WAIT_S = 0.022
+_LONG_WAIT_EVERY = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Module:
+    device: str
+    unit: int
+    function: int  # 1 or 2
+    wiring: tuple[str, ...]  # from input 0: "" is unused, "key.X" is a key, and any other name is a spot
+    debounce_ms: int
+    inverted: frozenset[str] = frozenset()  # names whose input reads 0 when on
+
+
+@dataclass(slots=True)
+class _Station:
+    module: Module
+    debouncer: Debouncer | None = None  # only while the module is up
+    lost: bool = False
+    failures: int = 0
+    failing_since_s: float = 0.0
+    retry_at_s: float = 0.0
+
+
+class SensorBus:
+    """Calls `report` from its own thread."""
+
+    def __init__(self, port: str, baud: int, modules: Sequence[Module], echo: bool, report: Report) -> None:
+        self._report = report
+        self._stations = [_Station(module) for module in modules]
+        self._link = Link(port, baud, self._serve, self._lost)
+        self._master = ModbusMaster(self._link, echo)
+
+    def start(self) -> None:
+        self._link.start()
+
+    def stop(self) -> None:
+        self._link.stop()
+
+    def _serve(self) -> None:
+        for station in self._stations:
+            station.failures = 0
+        while True:
+            began_s = time.monotonic()
+            for station in self._stations:
+                if not station.failures:
+                    self._poll(station, _LONG_WAIT_S)
+            self._retry_one()
+            self._link.pause(began_s + POLL_S - time.monotonic())
+
+    def _retry_one(self) -> None:
+        """One in a cycle, so that the working modules are polled between any two waits."""
+        failing = [station for station in self._stations if station.failures]
+        if not failing:
+            return
+        station = min(failing, key=lambda station: station.retry_at_s)
+        if len(failing) == len(self._stations):
+            self._poll(station, _LONG_WAIT_S)
+        elif time.monotonic() >= station.retry_at_s:
+            long = (station.failures + 1) % _LONG_WAIT_EVERY == _LOST_POLLS
+            self._poll(station, _LONG_WAIT_S if long else _SHORT_WAIT_S)
+
+    def _poll(self, station: _Station, patience_s: float) -> None:
+        module = station.module
+        try:
+            bits = self._master.read_inputs(module.unit, module.function, len(module.wiring), patience_s)
+        except PollFailed as failure:
+            self._failed(station, str(failure))
+            return
+        station.failures = 0
+        levels = {name: bit != (name in module.inverted) for name, bit in zip(module.wiring, bits, strict=True) if name}
+        if station.debouncer is None:
+            station.debouncer, station.lost = Debouncer(levels, module.debounce_ms), False
+            self._report(LinkUp(module.device, station.debouncer.spots))
+        else:
+            for reading in station.debouncer.sample(levels, time.monotonic()):
+                self._report(reading)
+
+    def _failed(self, station: _Station, cause: str) -> None:
+        now_s = time.monotonic()
+        if not station.failures:
+            station.failing_since_s = now_s
+        station.failures += 1
+        if station.failures >= _LOST_POLLS and now_s >= station.failing_since_s + _LOST_S:
+            self._give_up(station, cause)
+        station.retry_at_s = now_s + (_PROBE_S if station.lost else _RETRY_S)
+
+    def _lost(self, cause: str) -> None:
+        for station in self._stations:
+            self._give_up(station, cause)
+
+    def _give_up(self, station: _Station, cause: str) -> None:
+        if not station.lost:
+            station.debouncer, station.lost = None, True
+            self._report(LinkDown(station.module.device, cause))

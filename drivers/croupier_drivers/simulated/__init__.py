@@ -1,0 +1,6 @@
+"""Devices on the far side of ptys, so that the real drivers run with no hardware."""
+
+from croupier_drivers.simulated.bus import SimulatedBus
+from croupier_drivers.simulated.shoe import SimulatedShoe
+
+__all__ = ["SimulatedBus", "SimulatedShoe"]

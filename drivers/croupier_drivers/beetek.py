@@ -9,9 +9,9 @@ _BLANKS = " \t\r\n\x02\x03"
 _CARD = re.compile(r"Card: *(10|[2-9TJQKA])([SHCD])")
 _FAILED = re.compile(r"Game$|Alarm: *E3\b|Alarm:.*Not Read", re.IGNORECASE)
 # With no checksum, a card's message that is one byte off is all that shows of a damaged read.
-_DAMAGED = re.compile(r"(?:.?ard|C.{0,2}rd|Ca.{0,2}d|Car.{0,2}):|Card.?\w\w\w?$", re.DOTALL)
+_DAMAGED = re.compile(r"(?:.?ard|C.{0,2}rd|Ca.{0,2}d|Car.{0,2}):|Card(?:.?\w\w\w?)?$", re.DOTALL)
 _MODE = re.compile(r"\[[A-Za-z ]+\][ \r\n]*$")
-_HEADLESS = re.compile(r"ard:|:(?:10|[2-9TJQKA])[SHCD]$|Game$|Not Read$")
+_HEADLESS = re.compile(r"ard:|:(?:10|[2-9TJQKA])[SHCD]$|Game$|Read$")
 _OPENINGS = ("Card:", "Game", "Alarm:E3")
 _KEPT_BYTES = 32
 

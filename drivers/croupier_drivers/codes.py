@@ -1,6 +1,7 @@
 """What each code of a barcode or RFID shoe means, and the file in which an installer says so."""
 
 import csv
+import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping
@@ -120,13 +121,13 @@ def _meaning(row: Entry) -> str:
     if meaning := meaning_of(row.card):
         return meaning
     if not row.card:
-        raise SheetError(row.line, f'the code "{row.code[:80]}" has no card. Give it one, or delete the row.')
+        raise SheetError(row.line, f"the code {_quoted(row.code)} has no card. Give it one, or delete the row.")
     if "?" in row.card:
         raise SheetError(
-            row.line, f'"{row.card[:80]}" has lost its suit sign. Save as "CSV UTF-8", or write S, H, C, D.'
+            row.line, f'{_quoted(row.card)} has lost its suit sign. Save as "CSV UTF-8", or write S, H, C, D.'
         )
     raise SheetError(
-        row.line, f'"{row.card[:80]}" is not a card. Write rank then suit (AS, 10h, Q♠), "{CUT_CARD}" or "{NO_READ}".'
+        row.line, f'{_quoted(row.card)} is not a card. Write rank then suit (AS, 10h, Q♠), "{CUT_CARD}" or "{NO_READ}".'
     )
 
 
@@ -135,13 +136,17 @@ def _code(row: Entry) -> str:
     if not code:
         raise SheetError(row.line, f"{row.card} has no code. Give it one, or delete the row.")
     if not row.code.startswith(_EXACT) and (mangling := _mangling(code)):
-        raise SheetError(row.line, f'the code "{code[:80]}" looks {mangling} by a spreadsheet. {_AS_TEXT}')
+        raise SheetError(row.line, f"the code {_quoted(code)} looks {mangling} by a spreadsheet. {_AS_TEXT}")
     if len(code) > MAX_CODE_LENGTH or not (code.isascii() and code.isprintable()):
         raise SheetError(
             row.line,
-            f"{code[:80]!r} cannot be a code. Write what the reader sends: at most {MAX_CODE_LENGTH} ASCII characters.",
+            f"{_quoted(code)} cannot be a code. A reader sends at most {MAX_CODE_LENGTH} ASCII characters.",
         )
     return code
+
+
+def _quoted(cell: str) -> str:
+    return json.dumps(cell[:80], ensure_ascii=False)
 
 
 def _mangling(code: str) -> str | None:

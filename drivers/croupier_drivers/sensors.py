@@ -9,11 +9,12 @@ from croupier_drivers.link import Link
 from croupier_drivers.modbus import ModbusMaster, PollFailed
 from croupier_drivers.readings import LinkDown, LinkUp, Report
 
-POLL_S = 0.02
+# Short enough to catch a 50 ms press, and no shorter, since polling is most of an idle table's work.
+POLL_S = 0.03
 
-# A module is lost after this many failed polls in a row, and no sooner than this after the first.
-_LOST_POLLS = 6
-_LOST_S = 0.8
+# A module is lost after this many failed polls in a row, and only by a poll that began this long after the first.
+_LOST_POLLS = 3
+_LOST_S = 0.75
 _RETRY_S = 0.08
 _PROBE_S = 1.0
 # The bus is deaf while it waits, so a failing module gets the short wait when others need it. Every tenth try,
@@ -42,6 +43,9 @@ class _Station:
     failing_since_s: float = 0.0
     retry_at_s: float = 0.0
 
+    def on_last_chance(self, now_s: float) -> bool:
+        return not self.lost and self.failures + 1 >= _LOST_POLLS and now_s >= self.failing_since_s + _LOST_S
+
 
 class SensorBus:
     """Calls `report` from its own thread."""
@@ -65,7 +69,7 @@ class SensorBus:
             began_s = time.monotonic()
             for station in self._stations:
                 if not station.failures:
-                    self._poll(station, _LONG_WAIT_S)
+                    self._poll(station, hurried=False)
             self._retry_one()
             self._link.pause(began_s + POLL_S - time.monotonic())
 
@@ -76,17 +80,19 @@ class SensorBus:
             return
         station = min(failing, key=lambda station: station.retry_at_s)
         if len(failing) == len(self._stations):
-            self._poll(station, _LONG_WAIT_S)
+            self._poll(station, hurried=False)
         elif time.monotonic() >= station.retry_at_s:
-            long = (station.failures + 1) % _LONG_WAIT_EVERY == _LOST_POLLS
-            self._poll(station, _LONG_WAIT_S if long else _SHORT_WAIT_S)
+            self._poll(station, hurried=station.failures % _LONG_WAIT_EVERY != 0)
 
-    def _poll(self, station: _Station, patience_s: float) -> None:
-        module = station.module
+    def _poll(self, station: _Station, hurried: bool) -> None:
+        module, last_chance = station.module, station.on_last_chance(time.monotonic())
+        patience_s = _SHORT_WAIT_S if hurried and not last_chance else _LONG_WAIT_S
         try:
             bits = self._master.read_inputs(module.unit, module.function, len(module.wiring), patience_s)
         except PollFailed as failure:
-            self._failed(station, str(failure))
+            if last_chance:
+                self._give_up(station, str(failure))
+            self._put_off(station)
             return
         station.failures = 0
         levels = {name: bit != (name in module.inverted) for name, bit in zip(module.wiring, bits, strict=True) if name}
@@ -97,13 +103,11 @@ class SensorBus:
             for reading in station.debouncer.sample(levels, time.monotonic()):
                 self._report(reading)
 
-    def _failed(self, station: _Station, cause: str) -> None:
+    def _put_off(self, station: _Station) -> None:
         now_s = time.monotonic()
         if not station.failures:
             station.failing_since_s = now_s
         station.failures += 1
-        if station.failures >= _LOST_POLLS and now_s >= station.failing_since_s + _LOST_S:
-            self._give_up(station, cause)
         station.retry_at_s = now_s + (_PROBE_S if station.lost else _RETRY_S)
 
     def _lost(self, cause: str) -> None:

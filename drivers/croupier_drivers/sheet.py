@@ -59,25 +59,30 @@ def meaning_of(written: str) -> str | None:
 
 
 def entries(text: str) -> list[Entry]:
-    """The rows that should each hold a code and a card, without titles, headers, comments and empty rows."""
+    """The rows that should each hold a code and a card, without titles, headers, notes and empty rows."""
     rows = _split(text)
     first = next((at for at, row in enumerate(rows) if any(map(meaning_of, row.cells))), None)
     if first is None:
         raise SheetError(None, f"no row names a card. Write a row for each, such as 1010,AS. {_HEADER_REMEDY}")
     cards_in = Counter(column for row in rows for column, cell in enumerate(row.cells) if meaning_of(cell))
-    for at, header in enumerate(rows):
-        if columns := _headed_columns(header, cards_in):
-            rows = [row for row in rows[at + 1 :] if row.cells != header.cells]
+    # Upwards from the first card, since a title may read like a header.
+    for at in range(first - 1, -1, -1):
+        if columns := _headed_columns(rows[at], cards_in):
+            rows = [row for row in rows[at + 1 :] if row.cells != rows[at].cells]
             break
     else:
-        rows = rows[first:]
-        columns = _bare_columns(rows, cards_in)
+        columns = _bare_columns(rows[first:], cards_in)
     code, card = columns
     return [
         Entry(row.line, row.cell(code), row.cell(card))
         for row in rows
-        if (row.cell(code) or row.cell(card)) and (meaning_of(row.cell(card)) or not row.cells[0].startswith("#"))
+        if meaning_of(row.cell(card)) or _looks_like_a_code(row.cell(code))
     ]
+
+
+def _looks_like_a_code(cell: str) -> bool:
+    """Tells a row whose card is mistyped or missing from a title, a total or a note."""
+    return bool(re.fullmatch(r"[^\s#]+", cell) and re.search(r"\d", cell))
 
 
 def _split(text: str) -> list[_Row]:
@@ -124,7 +129,7 @@ def _headed_columns(row: _Row, cards_in: Counter[int]) -> tuple[int, int] | None
 
 
 def _bare_columns(rows: list[_Row], cards_in: Counter[int]) -> tuple[int, int]:
-    used = {column for row in rows for column, cell in enumerate(row.cells) if cell}
+    used = {column for row in rows if any(map(meaning_of, row.cells)) for column, cell in enumerate(row.cells) if cell}
     (card, most), *others = cards_in.most_common()
     if len(used) != 2 or any(count == most for _, count in others):
         raise SheetError(rows[0].line, f"it is not clear which column holds the codes. {_HEADER_REMEDY}")

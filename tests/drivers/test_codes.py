@@ -1,0 +1,132 @@
+import pytest
+
+from croupier_drivers.codes import (
+    CARDS,
+    CUT_CARD,
+    DEFAULT_CODES,
+    MAX_FILE_BYTES,
+    NO_READ,
+    CodeTable,
+    CodeTableError,
+    load_codes,
+    write_codes,
+)
+
+PAIRS = [(DEFAULT_CODES.code_for(card), card) for card in CARDS]
+
+
+def sheet(row="{code},{card}", header="code,card\n", pairs=PAIRS):
+    return header + "".join(row.format(code=code, card=card, n=n) + "\n" for n, (code, card) in enumerate(pairs))
+
+
+def spelt(spell):
+    return sheet(pairs=[(code, spell(card[0].replace("T", "10"), card[1])) for code, card in PAIRS])
+
+
+def numbered(code_of):
+    return [(code_of(n), card) for n, card in enumerate(CARDS)]
+
+
+@pytest.fixture
+def load(tmp_path):
+    def load(text, encoding="utf-8"):
+        (tmp_path / "codes.csv").write_bytes(text.encode(encoding))
+        return load_codes(tmp_path / "codes.csv")
+
+    return load
+
+
+SAVED = {
+    "clean": sheet(),
+    "no header": sheet(header=""),
+    "no header, card first": sheet("{card};{code}", ""),
+    "unknown headings": sheet(header="Nummer,Karte\n"),
+    "semicolons and CR LF": sheet("{code};{card}\r", "Code;Carte\r\n"),
+    "tabs": sheet("{code}\t{card}", "BARCODE\tCARD\n"),
+    "sep line": sheet("{code}:{card}", "sep=:\ncode:card\n"),
+    "title": sheet("{code};{card}", "Card codes, table 4, été;\n;\ncode;card\n"),
+    "title that reads like a header": sheet(header="Codes for the shoe, card by card\n\ncode,card\n"),
+    "empty rows and columns": sheet(",{code},{card},\n,,,\n", "\n,code,card,\n"),
+    "extra columns": sheet('{n},{card},"red, new",{code}', "ID,Card,Note,Card code\n"),
+    "quotes and spaces": sheet(' "{code}", " {card}\u00a0"'),
+    "cells marked as text": sheet('"=""{code}""",\'{card}'),
+    "comments, and all twice": sheet() + "# the second deck\n" + sheet(),
+    "total below": sheet() + "\nTotal,52\nChecked by Ana on Monday\n",
+    "10h": spelt(lambda rank, suit: (rank + suit).lower()),
+    "Q♠": spelt(lambda rank, suit: rank + "♠♥♣♦"["SHCD".index(suit)] + "\ufe0f"),
+    "suit first": spelt(lambda rank, suit: f"{suit}-{rank}"),
+    "words": sheet().replace("AS", "Ace of Spades"),
+}
+
+
+@pytest.mark.parametrize("name", SAVED)
+def test_a_sheet_as_people_save_it_reads_like_the_clean_one(load, name):
+    assert load(SAVED[name]) == DEFAULT_CODES
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
+def test_a_sheet_may_be_in_any_usual_encoding(load, encoding):
+    assert load(SAVED["title"], encoding) == DEFAULT_CODES
+
+
+def test_many_codes_may_mean_one_card_and_others_the_cut_card_or_a_no_read(load):
+    table = load(sheet() + "77,as\n12E4,AS\n900,Cut card\nERR,No read\n")
+    assert [table.meanings[code] for code in ("77", "12E4", "900", "ERR")] == ["AS", "AS", CUT_CARD, NO_READ]
+
+
+@pytest.mark.parametrize(
+    "pairs",
+    [numbered(lambda n: f"{n * 7:04}"), numbered(lambda n: str(n + 1)), [*PAIRS, *numbered(lambda n: f"88{n:06}")]],
+    ids=["leading zeros", "1 to 52", "two makers"],
+)
+def test_numbers_that_no_spreadsheet_changed_are_kept(load, pairs):
+    assert load(sheet(pairs=pairs)) == CodeTable(dict(pairs))
+
+
+REFUSED = [
+    (sheet() + "1010,KD\n", 'line 54: the code "1010" is given to KD here and to AS on line 2'),
+    (sheet(pairs=PAIRS[1:-1]), "no code is given for AS, KD"),
+    (sheet().replace("1020", "1.23E+11"), 'line 3: the code "1.23E+11" looks rounded to scientific notation'),
+    (sheet().replace("1020", '"1,23E+11"'), '"1,23E+11" looks rounded'),
+    (sheet("{code}.0,{card}"), 'line 2: the code "1010.0" looks given decimals'),
+    (sheet().replace("1020", '"1,020"'), "thousands separators"),
+    (sheet().replace("1020", "1,020"), "line 3"),
+    (sheet().replace("1020", "02-Jan"), "a date"),
+    (sheet().replace("1020", "#####"), "an error"),
+    (sheet(pairs=numbered(lambda n: str(n * 30 + 1))), 'line 2: the code "1" is shorter than the others'),
+    (sheet("{code}123456789010000,{card}"), "only 15 digits"),
+    (sheet().replace("2S", "1S"), 'line 3: "1S" is not a card'),
+    (sheet().replace("2S", "2?"), "lost its suit sign"),
+    (sheet() + "5010,\n", 'line 54: the code "5010" has no card'),
+    (sheet() + "5010,Joker\n", 'line 54: "Joker" is not a card'),
+    (sheet(header="5010,1S\n"), 'line 1: "1S" is not a card'),
+    (sheet().replace("1020", ""), "line 3: 2S has no code"),
+    (sheet().replace("1020", "é1"), "cannot be a code"),
+    (sheet().replace("1020", "A" * 65), "at most 64"),
+    (sheet("{n},{code},{card}", ""), "which column"),
+    (sheet("{code},9{code},{card}", "code 1,code 2,card\n"), 'both "code 1" and "code 2"'),
+    ("", "no row names a card"),
+    ('"' + "x" * 200_000, "not CSV"),
+    ("x" * (MAX_FILE_BYTES + 1), "larger than the limit"),
+]
+
+
+@pytest.mark.parametrize(("text", "words"), REFUSED, ids=[words for _, words in REFUSED])
+def test_what_is_ambiguous_is_named(load, text, words):
+    with pytest.raises(CodeTableError, match=r"codes\.csv") as refusal:
+        load(text)
+    assert words in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        DEFAULT_CODES,
+        CodeTable(dict(numbered(lambda n: str(n * 30 + 1)))),
+        CodeTable(dict(numbered(lambda n: f"{n}.0")) | {'a,"b"': CUT_CARD, "=1+1": NO_READ, "'x": "AS"}),
+        CodeTable({card: card for card in CARDS}),
+    ],
+)
+def test_a_written_table_reads_back_the_same(tmp_path, table):
+    write_codes(table, tmp_path / "codes.csv")
+    assert load_codes(tmp_path / "codes.csv") == table

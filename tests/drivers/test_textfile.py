@@ -1,0 +1,56 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from croupier_drivers.textfile import TextFileError, read_text
+
+TEXT = "# Table n° 1, 5 € l’enjeu\nid = 1\n"
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r", "\r\r\n"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+def test_any_encoding_and_line_end_reads_like_the_clean_file(tmp_path, encoding, end):
+    (tmp_path / "f").write_bytes(TEXT.replace("\n", end).encode(encoding))
+    assert read_text(tmp_path / "f", 1000) == TEXT
+
+
+def test_one_line_from_windows_does_not_spoil_the_others(tmp_path):
+    (tmp_path / "f").write_bytes("# é\n".encode("cp1252") + "Q♠\n".encode())
+    assert read_text(tmp_path / "f", 1000) == "# é\nQ♠\n"
+
+
+@pytest.mark.parametrize("size", [0, 10])
+def test_a_file_may_be_empty_or_as_large_as_the_limit(tmp_path, size):
+    (tmp_path / "f").write_text("x" * size)
+    assert read_text(tmp_path / "f", 10) == "x" * size
+
+
+@pytest.mark.parametrize(
+    ("make", "words"),
+    [
+        (lambda path: None, "does not exist"),
+        (Path.mkdir, "is a folder"),
+        (os.mkfifo, "device or a pipe"),
+        (lambda path: path.symlink_to(path), "cannot be read"),
+        (lambda path: path.write_text("x" * 1001), "limit of 1,000 bytes"),
+        (lambda path: path.write_bytes(b"SQLite format 3\0\x10\x01"), "binary"),
+        (lambda path: path.write_bytes(b"PK\x03\x04xl/"), "workbook"),
+        (lambda path: path.write_bytes(TEXT.encode("utf-16")[:-1]), "cut short"),
+    ],
+)
+def test_what_is_no_text_file_is_named(tmp_path, make, words):
+    make(tmp_path / "f")
+    with pytest.raises(TextFileError, match=words) as refusal:
+        read_text(tmp_path / "f", 1000)
+    assert str(tmp_path / "f") in str(refusal.value)
+
+
+def test_a_forbidden_file_is_named(tmp_path, monkeypatch):
+    def forbid(*_):
+        raise PermissionError
+
+    (tmp_path / "f").touch()
+    monkeypatch.setattr(Path, "open", forbid)
+    with pytest.raises(TextFileError, match="permissions"):
+        read_text(tmp_path / "f", 1000)

@@ -1,0 +1,103 @@
+"""Blackjack's settings, and its rules for a single hand."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Final, Literal, NamedTuple, Self
+
+from pydantic import Field, model_validator
+
+from croupier.cards import DECK, Card
+from croupier.games.terms import Dealt, Stake
+from croupier.section import Ratio, Section
+
+ACE: Final = 1
+TEN: Final = 10
+POINTS: Final[dict[Card | None, int]] = {card: min("A23456789TJQK".index(card[0]) + 1, TEN) for card in DECK}
+
+
+class Rules(Section):
+    decks: int = Field(6, ge=1, le=8)
+    burn: int = Field(1, ge=0, le=10)
+    shuffle: Literal["cut_card", "each_round"] = "cut_card"
+    hole_card: bool = True
+    peek: Literal["none", "ace", "ace_and_ten"] = "none"
+    dealer_blackjack_takes: Literal["original", "all"] = "original"
+    hit_soft_17: bool = False
+    blackjack_pays: Ratio = Fraction(3, 2)
+    max_hands: int = Field(4, ge=1, le=4)
+    resplit_aces: bool = False
+    double_after_split: bool = True
+    assume_stand: bool = False
+
+    @model_validator(mode="after")
+    def _peek_needs_a_hole_card(self) -> Self:
+        if self.peek != "none" and not self.hole_card:
+            raise ValueError('peek needs a hole card. Set hole_card = true, or peek = "none"')
+        return self
+
+
+class Total(NamedTuple):
+    points: int
+    soft: bool
+
+
+def total(cards: Iterable[Dealt]) -> Total:
+    """One ace counts 11 where that does not bust the hand."""
+    points = [POINTS[card.value] for card in cards]
+    hard = sum(points)
+    return Total(hard + 10, True) if ACE in points and hard <= 11 else Total(hard, False)
+
+
+def is_natural(cards: list[Dealt]) -> bool:
+    return len(cards) == 2 and total(cards).points == 21
+
+
+def dealer_must_draw(hand: Total, rules: Rules) -> bool:
+    return hand.points < 17 or (hand.points == 17 and hand.soft and rules.hit_soft_17)
+
+
+def peeks_under(up: int, rules: Rules) -> bool:
+    return (up == ACE and rules.peek != "none") or (up == TEN and rules.peek == "ace_and_ten")
+
+
+def stand_is_assumed(hand: Total, rules: Rules) -> bool:
+    return rules.assume_stand and hand.points >= (19 if hand.soft else 17)
+
+
+@dataclass(slots=True, eq=False)
+class Hand:
+    seat: int
+    number: int = 1
+    cards: list[Dealt] = field(default_factory=list)
+    total: Total = Total(0, False)  # noqa: RUF009 (a tuple)
+    split: bool = False
+    double: Stake | None = None  # an unknown amount here means the main bet's
+    stood: bool = False
+    reopened: bool = False  # its assumed stand was taken back
+
+    def add(self, card: Dealt) -> None:
+        self.cards.append(card)
+        self.total = total(self.cards)
+        self.reopened = False
+
+    @property
+    def bust(self) -> bool:
+        return self.total.points > 21
+
+    @property
+    def blackjack(self) -> bool:
+        return self.total.points == 21 and len(self.cards) == 2 and not self.split
+
+    @property
+    def pair(self) -> bool:
+        return len(self.cards) == 2 and POINTS[self.cards[0].value] == POINTS[self.cards[1].value]
+
+    @property
+    def split_ace(self) -> bool:
+        return self.split and POINTS[self.cards[0].value] == ACE
+
+    @property
+    def owed_a_card(self) -> bool:
+        """After a split or a double, the next card is not the player's choice."""
+        return len(self.cards) < (2 if self.double is None else 3)

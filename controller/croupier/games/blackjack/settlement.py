@@ -1,0 +1,75 @@
+"""What becomes of each stack of chips in blackjack."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from fractions import Fraction
+from typing import Final, NamedTuple
+
+from croupier.games.blackjack.rules import Hand, Rules
+from croupier.games.terms import EVENS, Outcome, Result, Spot, Stake
+
+INSURANCE_PAYS: Final = Fraction(2)
+
+Fate = tuple[Outcome, Fraction | None]
+LOSE: Final[Fate] = ("lose", None)
+PUSH: Final[Fate] = ("push", None)
+
+
+class Showing(NamedTuple):
+    """What the felt shows of the dealer's hand."""
+
+    blackjack: bool | None  # None while a face-down card could go either way
+    final: int | None = None  # the total, once the dealer has stopped
+    insurable: bool = False
+
+
+def stake_on(spot: Spot, bets: Mapping[Spot, Stake]) -> Stake:
+    stake = bets[spot]
+    if spot.name == "insurance" and stake.amount is None:
+        return bets[Spot(spot.seat, "main")].times(1, 2)
+    return stake
+
+
+def stacks(hand: Hand, bets: Mapping[Spot, Stake]) -> Iterator[tuple[str, Stake]]:
+    main = bets[Spot(hand.seat, "main")]
+    yield ("main", main) if hand.number == 1 else ("split", main.times(1))
+    if hand.double is not None:
+        yield "double", main.times(1) if hand.double.amount is None else hand.double
+
+
+def fate(hand: Hand, bet: str, dealer: Showing, rules: Rules) -> Fate | None:
+    """None while the stack must wait for the dealer's hand."""
+    returned_by_blackjack = bet != "main" and rules.dealer_blackjack_takes == "original"
+    if dealer.blackjack is None:
+        return LOSE if hand.bust and not returned_by_blackjack else None
+    if dealer.blackjack:
+        return PUSH if hand.blackjack or returned_by_blackjack else LOSE
+    if hand.blackjack:
+        return "win", rules.blackjack_pays
+    if hand.bust:
+        return LOSE
+    if dealer.final is None:
+        return None
+    if dealer.final > 21 or hand.total.points > dealer.final:
+        return "win", EVENS
+    return PUSH if hand.total.points == dealer.final else LOSE
+
+
+def insurance_fate(dealer: Showing) -> Fate | None:
+    if not dealer.insurable:
+        return PUSH  # a correction took the ace away, so the bet was never on offer
+    if dealer.blackjack is None:
+        return None
+    return ("win", INSURANCE_PAYS) if dealer.blackjack else LOSE
+
+
+def settle(hands: Iterable[Hand], bets: Mapping[Spot, Stake], dealer: Showing, rules: Rules) -> list[Result | None]:
+    """An entry for every stack in paying order, None where it must wait."""
+    results: list[Result | None] = []
+    for hand in hands:
+        for bet, stake in stacks(hand, bets):
+            known = fate(hand, bet, dealer, rules)
+            results.append(known and Result(hand.seat, hand.number, bet, stake, *known))
+        if hand.number == 1 and (insurance := Spot(hand.seat, "insurance")) in bets:
+            known = insurance_fate(dealer)
+            results.append(known and Result(hand.seat, 1, "insurance", stake_on(insurance, bets), *known))
+    return results

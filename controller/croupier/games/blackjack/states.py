@@ -1,0 +1,44 @@
+"""Blackjack's state table. The guards are properties of `BlackjackRound`."""
+
+from enum import Enum, auto
+from typing import Final
+
+from croupier.games.flow import Flow, Row
+
+
+class State(Enum):
+    DEALING = auto()
+    INSURANCE = auto()
+    PLAYING = auto()
+    REVEAL = auto()
+    UNREAD = auto()
+    DRAWING = auto()
+    SETTLED = auto()
+
+
+FLOW: Final = Flow(
+    State.DEALING,
+    [
+        Row(State.DEALING, "card", State.DEALING, when="deal_goes_on"),
+        Row(State.DEALING, "card", State.INSURANCE, when="ace_up"),
+        Row(State.DEALING, "card", State.PLAYING, when="hand_to_play"),
+        Row(State.DEALING, "card", State.REVEAL),
+        Row(State.INSURANCE, "next", State.PLAYING, when="hand_to_play"),
+        Row(State.INSURANCE, "next", State.REVEAL),
+        Row(State.PLAYING, "card", State.PLAYING, when="hand_to_play"),
+        Row(State.PLAYING, "card", State.REVEAL),
+        Row(State.PLAYING, "stand", State.PLAYING, when="hand_to_play"),
+        Row(State.PLAYING, "stand", State.REVEAL),
+        Row(State.PLAYING, "double", State.PLAYING),
+        Row(State.PLAYING, "split", State.PLAYING),
+        Row(State.PLAYING, "reopen", State.PLAYING),
+        Row(State.REVEAL, "reopen", State.PLAYING),
+        Row(State.REVEAL, "reveal", State.UNREAD, when="unread_hole_card_matters"),
+        Row(State.REVEAL, "reveal", State.DRAWING, when="dealer_draws"),
+        Row(State.REVEAL, "reveal", State.SETTLED),
+        Row(State.UNREAD, "key_card", State.DRAWING, when="dealer_draws"),
+        Row(State.UNREAD, "key_card", State.SETTLED),
+        Row(State.DRAWING, "card", State.DRAWING, when="dealer_draws"),
+        Row(State.DRAWING, "card", State.SETTLED),
+    ],
+)

@@ -1,0 +1,47 @@
+"""Basic strategy for a shoe of four decks or more, by the hand's total. It never takes insurance."""
+
+from collections.abc import Container
+
+from croupier.games.blackjack.rules import ACE, POINTS, TEN, Hand, Rules, peeks_under
+
+
+def basic_strategy(hand: Hand, up: int, rules: Rules, *, may_double: bool, may_split: bool) -> str:
+    """One of "split", "double", "stand" and "card"."""
+    pair = POINTS[hand.cards[0].value]
+    # Where an unseen blackjack takes every stake, only aces against a ten are worth more chips.
+    exposed = up in (ACE, TEN) and rules.dealer_blackjack_takes == "all" and not peeks_under(up, rules)
+    if may_split and ((pair, up) == (ACE, TEN) if exposed else up in _splits_against(pair, rules)):
+        return "split"
+    if hand.split_ace:
+        return "stand"
+    points, soft = hand.total
+    if may_double and not exposed and up in _doubles_against(points, soft, rules):
+        return "double"
+    weak = 2 <= up <= 6
+    if soft:
+        stands = points >= 19 or (points == 18 and 2 <= up <= 8)
+    else:
+        stands = points >= 17 or (weak and points >= 13) or (points == 12 and 4 <= up <= 6)
+    return "stand" if stands else "card"
+
+
+def _splits_against(pair: int, rules: Rules) -> Container[int]:
+    free = rules.double_after_split
+    return {
+        ACE: range(1, 11),
+        2: range(2 if free else 4, 8),
+        3: range(2 if free else 4, 8),
+        4: (5, 6) if free else (),
+        6: range(2 if free else 3, 7),
+        7: range(2, 8),
+        8: range(1, 11),
+        9: (2, 3, 4, 5, 6, 8, 9),
+    }.get(pair, ())
+
+
+def _doubles_against(points: int, soft: bool, rules: Rules) -> Container[int]:
+    hits = rules.hit_soft_17
+    if soft:
+        lowest = {13: 5, 14: 5, 15: 4, 16: 4, 17: 3, 18: 2 if hits else 3, 19: 6 if hits else 7}
+        return range(lowest.get(points, 7), 7)
+    return {9: range(3, 7), 10: range(2, 10), 11: range(1 if hits else 2, 11)}.get(points, ())

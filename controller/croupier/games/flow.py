@@ -1,0 +1,55 @@
+"""The one wrapper around `transitions`: a state table as data, shared by all of a game's rounds."""
+
+import logging
+from collections.abc import Sequence
+from enum import Enum
+from typing import Generic, NamedTuple, TypeVar
+
+from transitions import Machine
+
+# The library logs each change of state, and which state follows the deal can depend on a face-down card.
+logging.getLogger("transitions").setLevel(logging.WARNING)
+
+S = TypeVar("S", bound=Enum)
+
+
+class Row(NamedTuple, Generic[S]):
+    """Rows of one source and trigger are tried in order. `when` names a guard on the round."""
+
+    source: S
+    trigger: str
+    dest: S
+    when: str | None = None
+
+
+class Flow(Generic[S]):
+    def __init__(self, initial: S, rows: Sequence[Row[S]]) -> None:
+        self.initial = initial
+        # With automatic transitions, `to_<state>()` would bypass the rules.
+        self._machine = Machine(model=None, states=type(initial), initial=initial, auto_transitions=False)
+        for row in rows:
+            dest = None if row.dest is row.source else row.dest
+            self._machine.add_transition(row.trigger, row.source, dest, conditions=row.when)
+
+    def allows(self, state: S, trigger: str) -> bool:
+        event = self._machine.events.get(trigger)
+        return event is not None and state.name in event.transitions
+
+    def fire(self, round_: object, trigger: str) -> None:
+        """Move the round's `state`. The trigger has been checked, so a failure is a bug."""
+        if not self._machine.events[trigger].trigger(round_):
+            raise RuntimeError(f"no row of the state table takes {trigger}")
+
+    def diagram(self) -> str:
+        """A Mermaid diagram, read from the machine itself."""
+        arrows: dict[tuple[str, str, str], list[str]] = {}
+        for trigger, event in self._machine.events.items():
+            for source, transitions in event.transitions.items():
+                for transition in transitions:
+                    guard = "".join(f" [{str(c.func).replace('_', ' ')}]" for c in transition.conditions)
+                    arrows.setdefault((source, transition.dest or source, guard), []).append(trigger)
+        lines = [
+            f"    {source.lower()} --> {dest.lower()}: {', '.join(triggers)}{guard}"
+            for (source, dest, guard), triggers in arrows.items()
+        ]
+        return "\n".join(["stateDiagram-v2", f"    [*] --> {self.initial.name.lower()}", *lines])

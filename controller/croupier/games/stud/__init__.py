@@ -1,0 +1,48 @@
+"""French casino stud poker: each player against the bank."""
+
+from types import MappingProxyType
+
+from croupier.games.game import Game
+from croupier.games.stud.placard import placard
+from croupier.games.stud.round import StudRound
+from croupier.games.stud.rules import Rules
+from croupier.games.stud.states import FLOW
+from croupier.games.terms import Chips, Placard
+from croupier.words import Words
+
+
+class Stud(Game[Rules]):
+    title = Words("Casino stud poker", "Stud poker de casino")
+    rules_model = Rules
+    flow = FLOW
+    moves = ("fold", "buy", "reveal", "discard")
+    names = MappingProxyType(
+        {
+            "ante": Words("Ante", "Mise"),
+            "bonus": Words("Bonus", "Bonus"),
+            "raise": Words("Raise", "Relance"),
+            "purchase": Words("Purchase", "Achat"),
+        }
+    )
+    main_spot = "ante"
+    opening_spots = ("ante", "bonus")
+    later_spots = ("raise",)
+    decision_spots = ("raise",)
+
+    @property
+    def decks(self) -> int:
+        return 1
+
+    @property
+    def burn(self) -> int:
+        return self.rules.burn
+
+    @property
+    def shuffles_each_round(self) -> bool:
+        return True
+
+    def start(self, chips: Chips) -> StudRound:
+        return StudRound(self.rules, self.limits, chips)
+
+    def placard(self) -> Placard:
+        return placard(self.rules)

@@ -1,0 +1,36 @@
+"""Stud poker's state table. The guards are properties of `StudRound`."""
+
+from enum import Enum, auto
+from typing import Final
+
+from croupier.games.flow import Flow, Row
+
+
+class State(Enum):
+    DEALING = auto()
+    DECIDING = auto()
+    BUYING = auto()
+    UNREAD = auto()
+    DISCARDING = auto()
+    SETTLED = auto()
+
+
+FLOW: Final = Flow(
+    State.DEALING,
+    [
+        Row(State.DEALING, "card", State.DEALING, when="deal_goes_on"),
+        Row(State.DEALING, "card", State.DECIDING),
+        Row(State.DECIDING, "fold", State.DECIDING),
+        Row(State.DECIDING, "buy", State.BUYING),
+        Row(State.BUYING, "fold", State.BUYING),
+        Row(State.BUYING, "card", State.DECIDING),
+        Row(State.DECIDING, "reveal", State.UNREAD, when="unread_card_matters"),
+        Row(State.DECIDING, "reveal", State.DISCARDING, when="discard_awaited"),
+        Row(State.DECIDING, "reveal", State.SETTLED),
+        Row(State.UNREAD, "key_card", State.UNREAD, when="unread_card_matters"),
+        Row(State.UNREAD, "key_card", State.DISCARDING, when="discard_awaited"),
+        Row(State.UNREAD, "key_card", State.SETTLED),
+        Row(State.DISCARDING, "discard", State.DISCARDING, when="discard_awaited"),
+        Row(State.DISCARDING, "discard", State.SETTLED),
+    ],
+)

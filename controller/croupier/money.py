@@ -1,0 +1,61 @@
+"""Exact money: integer minor units and ratios, never a float."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import Final, Literal, NamedTuple
+
+from croupier.words import Words
+
+# The largest amount that a table handles. At the longest odds a win still fits a JSON number exactly.
+MAX_AMOUNT: Final = 10**11
+
+# ISO 4217 currencies whose minor unit is not a hundredth.
+_DECIMALS: Final = dict.fromkeys(
+    ("BIF", "CLP", "DJF", "GNF", "ISK", "JPY", "KMF", "KRW", "PYG", "RWF", "UGX", "VND", "VUV", "XAF", "XOF", "XPF"), 0
+) | dict.fromkeys(("BHD", "IQD", "JOD", "KWD", "LYD", "OMR", "TND"), 3)
+
+
+def decimals_of(currency: str) -> int:
+    return _DECIMALS.get(currency, 2)
+
+
+def major(amount: int, decimals: int) -> str:
+    """An amount of minor units, written in major units: 750 is "7.50"."""
+    whole, part = divmod(abs(amount), 10**decimals)
+    return ("-" if amount < 0 else "") + (f"{whole}.{part:0{decimals}}" if decimals else str(whole))
+
+
+def odds_text(odds: Fraction) -> str:
+    return f"{odds.numerator}:{odds.denominator}"
+
+
+class Win(NamedTuple):
+    paid: int
+    rounding: int  # what rounding to a chip added to the win's whole minor units; negative if it took away
+    capped: int  # what the maximum payout took away
+
+
+@dataclass(frozen=True, slots=True)
+class Limits:
+    """A table's money rules. Amounts are in minor units."""
+
+    currency: str
+    decimals: int
+    min_bet: int
+    max_bet: int
+    smallest_chip: int = 1
+    rounding: Literal["down", "up"] = "down"
+    max_payout: int | None = None
+
+    def say(self, amount: int) -> Words:
+        text = major(amount, self.decimals)
+        return Words(text, text.replace(".", ","))
+
+    def win(self, stake: int, odds: Fraction) -> Win:
+        scaled = stake * odds.numerator
+        chips, rest = divmod(scaled, odds.denominator * self.smallest_chip)
+        if rest and self.rounding == "up":
+            chips += 1
+        rounded = chips * self.smallest_chip
+        paid = rounded if self.max_payout is None else min(rounded, self.max_payout)
+        return Win(paid, rounded - scaled // odds.denominator, rounded - paid)

@@ -1,0 +1,1 @@
+"""Every MQTT topic and payload. A field that is not listed here is never published."""

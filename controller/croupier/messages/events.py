@@ -1,0 +1,312 @@
+"""The record of play. Each event is published inside an `Envelope`, as one flat object."""
+
+from typing import Any, Literal, NamedTuple
+
+from pydantic import Field
+
+from croupier.games.terms import Destination, Outcome, RefusalCode, Source
+from croupier.messages.commands import Change, Decision, Head, Remedy
+from croupier.messages.payload import VERSION, Payload
+from croupier.money import Limits
+
+AlarmCode = Literal[
+    "unexpected_card",
+    "unreadable_card",
+    "surplus_card",
+    "interrupted",
+    "round_inconsistent",
+    "late_bet",
+    "bet_removed",
+    "device_lost",
+    "shuffle_suspect",
+    "deck_faulty",
+]
+
+
+class Envelope(Payload):
+    v: int = VERSION
+    table: str
+    journal: str = Field(description="The random id of the journal that holds the event.")
+    seq: int = Field(description="From 1, with no gaps.")
+    time: str = Field(description="RFC 3339 in UTC, from a clock that may jump. Order by `seq`.")
+    round: int = Field(description="From 1. Between rounds, the coming one.")
+
+
+class PlacedCard(Payload):
+    n: int | None = Field(description="Its number in the round. Null before the round has begun.")
+    to: Destination
+    seat: int | None
+    hand: int | None
+    card: str | None = Field(description="Null unless it may be shown.")
+
+
+class Line(Payload):
+    """The payout line of one stack of chips. Amounts are in minor units, and `net` is the player's."""
+
+    id: str
+    seat: int
+    hand: int
+    bet: str
+    outcome: Outcome
+    odds: str | None
+    stake: int | None
+    net: int | None
+    stake_from: Source
+    rounding: int = Field(0, description="What rounding to the smallest chip added to the win; negative if less.")
+    capped: int = Field(0, description="What the maximum payout took from the win.")
+
+
+class PlacedBet(Payload):
+    seat: int
+    spot: str
+    amount: int | None
+    stake_from: Source
+
+
+class _OfDealer(Payload):
+    dealer: str | None = Field(description="Who was signed on.")
+
+
+class _ByCommand(_OfDealer):
+    by: str = Field(description='The sender as "role/name". A wired key is "dealer/(key)".')
+
+
+class TableStarted(Payload):
+    """The daemon started."""
+
+    type: Literal["table_started"] = "table_started"
+    game: str
+    simulated: bool
+
+
+class RoundStarted(_OfDealer):
+    """The first card closed the bets."""
+
+    type: Literal["round_started"] = "round_started"
+    game: str
+    bets: list[PlacedBet]
+    limits: Limits
+    rules: dict[str, Any]
+
+
+class CardDrawn(PlacedCard):
+    """A card was read or keyed."""
+
+    type: Literal["card_drawn"] = "card_drawn"
+
+
+class CardsShown(Payload):
+    """Cards became public, or a public card's value was corrected."""
+
+    type: Literal["cards_shown"] = "cards_shown"
+    cards: list[PlacedCard]
+
+
+class CardsMoved(Payload):
+    """Cards changed place: by a split, by a remedy, or out of those set aside."""
+
+    type: Literal["cards_moved"] = "cards_moved"
+    cards: list[PlacedCard]
+
+
+class BetKeyed(_ByCommand):
+    """A bet or its amount was given while its spot was open, or was taken back."""
+
+    type: Literal["bet_keyed"] = "bet_keyed"
+    do: Literal["bet", "clear_bet"]
+    seat: int
+    spot: str
+    amount: int | None = None
+
+
+class DecisionMade(_ByCommand):
+    """A key moved the round on. `next` closed insurance."""
+
+    type: Literal["decision_made"] = "decision_made"
+    do: str
+    seat: int | None
+    hand: int | None
+    amount: int | None
+
+
+class Payout(Line):
+    """A stack's chips should move now."""
+
+    type: Literal["payout"] = "payout"
+
+
+class PayoutReversed(Payload):
+    """An early payout was undone."""
+
+    type: Literal["payout_reversed"] = "payout_reversed"
+    id: str
+
+
+class RoundEnded(_OfDealer):
+    head: Head | None = Field(None, description="The journal's chain up to this event.")
+
+
+class RoundSettled(RoundEnded):
+    """Every line of the round. This is the authority."""
+
+    type: Literal["round_settled"] = "round_settled"
+    payouts: list[Line]
+    currency: str
+    decimals: int
+
+
+class RoundVoided(RoundEnded, _ByCommand):
+    """Every stake goes back."""
+
+    type: Literal["round_voided"] = "round_voided"
+    reason: str
+
+
+class RoundCorrected(_ByCommand):
+    """A supervisor changed the record of the open round. `card` is null unless it is public."""
+
+    type: Literal["round_corrected"] = "round_corrected"
+    change: Change
+    reason: str
+    n: int | None
+    card: str | None
+    seat: int | None
+    spot: str | None
+    amount: int | None
+    decision: Decision | None
+
+
+class RoundAdjusted(_ByCommand):
+    """Money moved after a round's end. The envelope's `round` is the round adjusted."""
+
+    type: Literal["round_adjusted"] = "round_adjusted"
+    seat: int
+    amount: int
+    reason: str
+    currency: str
+    decimals: int
+
+
+class RulingMade(_ByCommand):
+    """A supervisor answered a hold."""
+
+    type: Literal["ruling_made"] = "ruling_made"
+    remedy: Remedy
+    reason: str
+
+
+class DealerIntervened(_ByCommand):
+    """A remedy that a dealer has alone."""
+
+    type: Literal["dealer_intervened"] = "dealer_intervened"
+    do: str
+    n: int | None = None
+    seat: int | None = None
+    spot: str | None = None
+    amount: int | None = None
+    card: str | None = Field(None, description="For `discard`.")
+
+
+class PlayResumed(_ByCommand):
+    """The dealer answered an interruption or a no-read with `resume`."""
+
+    type: Literal["play_resumed"] = "play_resumed"
+    code: AlarmCode
+
+
+class ReadDiffered(_OfDealer):
+    """A card keyed from the felt after a correction was not the card that the shoe read. The journal has both."""
+
+    type: Literal["read_differed"] = "read_differed"
+    n: int | None
+
+
+class AlarmRaised(_OfDealer):
+    """Something needs a person."""
+
+    type: Literal["alarm_raised"] = "alarm_raised"
+    alarm: int
+    code: AlarmCode
+    seat: int | None = None
+    spot: str | None = None
+    device: str | None = None
+
+
+class AlarmCleared(Payload):
+    """An alarm was answered, or with no `by` ended by itself."""
+
+    type: Literal["alarm_cleared"] = "alarm_cleared"
+    alarm: int
+    code: AlarmCode
+    by: str | None = None
+    reason: str | None = None
+
+
+class ActionRefused(_ByCommand):
+    """A well-formed command was not allowed."""
+
+    type: Literal["action_refused"] = "action_refused"
+    do: str
+    code: RefusalCode
+
+
+class ShoeChanged(_ByCommand):
+    """The cut card came out, a new shoe went in, or a read-through began."""
+
+    type: Literal["shoe_changed"] = "shoe_changed"
+    do: str
+
+
+class DealerChanged(_ByCommand):
+    """A dealer signed on, or with a null `dealer` off."""
+
+    type: Literal["dealer_changed"] = "dealer_changed"
+
+
+class DeckReport(Payload):
+    read: int
+    expected: int
+    no_reads: int
+    missing: list[str] = Field(description="One entry for each copy.")
+    surplus: list[str]
+
+
+class DeckChecked(DeckReport, _ByCommand):
+    """A read-through ended."""
+
+    type: Literal["deck_checked"] = "deck_checked"
+
+
+Event = (
+    TableStarted
+    | RoundStarted
+    | CardDrawn
+    | CardsShown
+    | CardsMoved
+    | BetKeyed
+    | DecisionMade
+    | Payout
+    | PayoutReversed
+    | RoundSettled
+    | RoundVoided
+    | RoundCorrected
+    | RoundAdjusted
+    | RulingMade
+    | DealerIntervened
+    | PlayResumed
+    | ReadDiffered
+    | AlarmRaised
+    | AlarmCleared
+    | ActionRefused
+    | ShoeChanged
+    | DealerChanged
+    | DeckChecked
+)
+
+
+class InRound(NamedTuple):
+    """An event as the table makes it, before the journal numbers and dates it."""
+
+    round: int
+    event: Event
+    secret: str | None = None  # the value of a face-down card that the event concerns, for the journal alone

@@ -1,0 +1,160 @@
+"""All that a display needs, in one form for every game."""
+
+from typing import Any, Literal
+
+from pydantic import Field
+
+from croupier.games.terms import Source
+from croupier.messages.commands import Remedy
+from croupier.messages.events import AlarmCode, DeckReport, Line
+from croupier.messages.payload import VERSION, Payload
+from croupier.money import Limits
+from croupier.words import Language, Words
+
+Sensor = Literal["on", "off", "unknown"]
+
+
+class Status(Payload):
+    online: bool
+
+
+class CardView(Payload):
+    n: int | None
+    card: str | None = Field(description="Null while it is face down, withheld or unread.")
+    counts: bool = Field(True, description="False for a card that its hand has given up.")
+
+
+class HandView(Payload):
+    hand: int | None
+    cards: list[CardView]
+    total: int | None = None
+    soft: bool = False
+    status: str | None = None
+    label: Words | None = None
+
+
+class StackView(Payload):
+    """Chips on the felt: on a spot, or beside it like a double."""
+
+    bet: str
+    hand: int
+    amount: int | None
+    stake_from: Source
+
+
+class SeatView(Payload):
+    seat: int
+    stacks: list[StackView]
+    hands: list[HandView]
+    can_bet: list[str] = Field(description="Spots on which `bet` can succeed.")
+    can_clear: list[str] = Field(description="Spots on which `clear_bet` can succeed.")
+    actions: list[str] = Field(description="The game's commands that can succeed with this `seat`.")
+
+
+class Layout(Payload):
+    """The cards and payouts of a round."""
+
+    round: int
+    hands: dict[int, list[HandView]]
+    bank: HandView
+    payouts: list[Line]
+    voided: bool
+
+
+class PromptView(Payload):
+    code: str
+    text: Words = Field(description="What the dealer should do.")
+    call: Words | None = Field(description="What the dealer should call out. Players may be shown it.")
+    seat: int | None
+    hand: int | None
+
+
+class HoldView(Payload):
+    """The hold to answer first."""
+
+    code: AlarmCode | Literal["card_asked"]
+    alarm: int | None
+    cause: Words
+    remedy: Words
+    n: int | None = Field(description="The card concerned. For `card_asked`, send it with `key_card`.")
+
+
+class AlarmView(Payload):
+    alarm: int
+    code: AlarmCode
+    round: int
+    seat: int | None
+    holds: bool
+    can_acknowledge: bool
+    text: Words
+
+
+class DeviceView(Payload):
+    device: str
+    up: bool | None = Field(description="Null until its port has been tried.")
+
+
+class ShoeView(Payload):
+    drawn: int = Field(description="Cards read since the shuffle.")
+    size: int
+    cut_card: bool
+
+
+class DecisionView(Payload):
+    """A recorded decision, as `correct` names it."""
+
+    decision: str
+    seat: int | None
+    before: int | None = Field(description="The `n` of the card after it.")
+
+
+class PastRound(Payload):
+    round: int
+    voided: bool
+    bank: HandView
+    seats: dict[int, Literal["win", "lose", "push", "mixed"]]
+
+
+class View(Payload):
+    """The state, as the table itself knows it."""
+
+    game: str
+    simulated: bool
+    language: Language
+    round: int
+    turn: int
+    phase: str
+    dealer: str | None = Field(description="Who is signed on.")
+    prompt: PromptView
+    hold: HoldView | None
+    actions: list[str] = Field(description="The dealer's commands that can succeed now.")
+    supervisor_actions: list[str] = Field(description="The further commands that can succeed for a supervisor.")
+    rulings: list[Remedy]
+    alarms: list[AlarmView]
+    spots: dict[str, Sensor]
+    seats: list[SeatView]
+    bank: HandView = Field(description="The dealer's hand.")
+    aside: list[CardView]
+    decisions: list[DecisionView]
+    payouts: list[Line] = Field(description="In paying order.")
+    showing: int | None = Field(
+        description="The round whose cards and payouts these are: the last, until the next card."
+    )
+    voided: bool = Field(description="Whether that round was voided.")
+    recent: list[PastRound] = Field(description="The newest first.")
+    shoe: ShoeView
+    deck_check: DeckReport | None = Field(description="The read-through under way, or the last until a round begins.")
+    devices: list[DeviceView]
+    limits: Limits
+    rules: dict[str, Any]
+
+
+class StateHeader(Payload):
+    v: int = VERSION
+    table: str
+    journal: str
+    seq: int = Field(description="That of the last event.")
+
+
+class State(View, StateHeader):
+    """What the `state` topic holds."""

@@ -1,0 +1,38 @@
+"""A table's topics."""
+
+from dataclasses import dataclass
+from typing import Final, Literal, get_args
+
+Role = Literal["dealer", "supervisor", "platform", "pit"]
+ROLES: Final[tuple[Role, ...]] = get_args(Role)
+MAX_NAME: Final = 64
+
+
+@dataclass(frozen=True, slots=True)
+class Topics:
+    """Give "+" for a table, role or name to subscribe to all."""
+
+    table: str
+
+    @property
+    def status(self) -> str:
+        return f"croupier/{self.table}/status"
+
+    @property
+    def state(self) -> str:
+        return f"croupier/{self.table}/state"
+
+    @property
+    def event(self) -> str:
+        return f"croupier/{self.table}/event"
+
+    def command(self, role: str, who: str) -> str:
+        return f"croupier/{self.table}/command/{role}/{who}"
+
+    def reply(self, role: str, who: str) -> str:
+        return f"croupier/{self.table}/reply/{role}/{who}"
+
+
+def is_name(who: str) -> bool:
+    """Whether a person's or a system's name can be one level of a topic."""
+    return 0 < len(who) <= MAX_NAME and who.isprintable() and not set(who) & set("/+#")

@@ -1,0 +1,30 @@
+"""The part of a config that play depends on, as the journal records it."""
+
+from dataclasses import dataclass
+from typing import Any, Final
+
+from croupier.games import GAMES
+from croupier.games.game import Game
+from croupier.money import Limits
+from croupier.words import Language
+
+SHOE: Final = "shoe"
+
+
+@dataclass(frozen=True, slots=True)
+class Setup:
+    game: str
+    seats: int
+    limits: Limits
+    rules: dict[str, Any]
+    pay_ms: int
+    deal_guard_ms: int
+    key_guard_ms: int
+    carry_stakes: bool
+    language: Language
+    modules: dict[str, list[str]]  # each sensor module's name, and its spots
+    simulated: bool = False
+
+    def make_game(self) -> Game[Any]:
+        game = GAMES[self.game]
+        return game(game.rules_model.model_validate(self.rules), self.limits)

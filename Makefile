@@ -1,0 +1,31 @@
+# Everything is installed from the lock file into .venv, by a uv of its own in .tools.
+PYTHON ?= python3
+UV := .tools/bin/uv
+BIN := .venv/bin
+
+.PHONY: demo test lint bench faults docs install
+
+demo: install
+	@$(BIN)/croupier run --simulate config/blackjack.toml
+
+test: install
+	$(BIN)/pytest
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+install: .venv/.installed
+
+.venv/.installed: pyproject.toml uv.lock | $(UV)
+	$(UV) sync --quiet --frozen --python .tools/bin/python
+	@touch $@
+
+$(UV):
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11))' \
+		|| { echo 'Croupier needs Python 3.11 or later. Name one, as in: make demo PYTHON=python3.12'; exit 1; }
+	@$(PYTHON) -m venv .tools \
+		|| { echo 'This Python cannot make an environment. On Debian or Ubuntu: sudo apt install python3-venv'; exit 1; }
+	.tools/bin/python -m pip install --quiet --disable-pip-version-check 'uv>=0.13,<0.14'

@@ -1,0 +1,57 @@
+"""`croupier check`."""
+
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from croupier.cli.shell import ConfigPath, reported
+from croupier.config.reading import load
+from croupier.config.table import TableConfig
+from croupier.games.placards import limit_lines
+from croupier.words import Language, Words
+
+
+class LanguageChoice(StrEnum):
+    EN = "en"
+    FR = "fr"
+
+
+def check(
+    config_path: ConfigPath,
+    language: Annotated[
+        LanguageChoice | None, typer.Option(case_sensitive=False, help="By default, the table's.")
+    ] = None,
+) -> None:
+    """Validate a table's config, and print the rules in force."""
+    with reported():
+        config = load(config_path, TableConfig)
+        config.shoe.code_table()
+        config.mqtt.access()
+    spoken: Language = config.table.language if language is None else "fr" if language == "fr" else "en"
+    typer.echo("\n".join(_placard(config, spoken)))
+
+
+def _placard(config: TableConfig, language: Language) -> list[str]:
+    game = config.game()
+    placard = game.placard()
+    title = f"{game.title.in_(language)}, table {config.table.id}"
+    lines = [title, "=" * len(title), *(rule.in_(language) for rule in limit_lines(game.limits) + placard.rules)]
+    for table in placard.pay_tables:
+        lines += ["", table.title.in_(language)]
+        lines += [f"  {row.name.in_(language):<18}{row.odds:>8}" for row in table.rows]
+    warnings = [Words("Warning:", "Attention :") + warning for warning in placard.warnings + _warnings(config)]
+    if placard.notes or warnings:
+        lines += ["", *(note.in_(language) for note in placard.notes + warnings)]
+    return lines
+
+
+def _warnings(config: TableConfig) -> list[Words]:
+    if config.table.deal_guard_ms:
+        return []
+    return [
+        Words(
+            "with deal_guard_ms = 0, a bet that the table misses can put a face-down card on a display.",
+            "avec deal_guard_ms = 0, une mise que la table manque peut afficher une carte cachée.",
+        )
+    ]

@@ -1,0 +1,1 @@
+"""Config files: their models, and errors that name the key, the cause and the remedy."""

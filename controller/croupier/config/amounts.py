@@ -1,0 +1,33 @@
+"""Amounts as people type them, in major units."""
+
+import re
+from decimal import Decimal
+
+from croupier.money import MAX_AMOUNT, major
+
+_AMOUNT = re.compile(
+    r"(?P<whole>[0-9]+|[1-9][0-9]{0,2}(?P<group>[ ,.'])[0-9]{3}(?:(?P=group)[0-9]{3})*)"
+    r"(?:(?!(?P=group))[.,](?P<part>[0-9]+))?"
+)
+
+
+def minor_units(value: object, decimals: int) -> int:
+    if isinstance(value, bool) or not isinstance(value, int | float | Decimal | str):
+        raise ValueError("is not an amount. Write one such as 5 or 7.50")
+    if isinstance(value, Decimal) and value.is_finite() and abs(value.adjusted()) < 20:
+        value = format(value, "f")
+    text = re.sub(r"\s", " ", str(value)).strip(" $€£¥")
+    # "1,000" and 1.000 are a thousand to some and one to others. Only a three-place currency settles it, for a point.
+    if re.fullmatch(r"[1-9][0-9]{0,2}[.,][0-9]{3}", text) and not (decimals == 3 and "." in text):
+        thousands, units = re.sub("[.,]", "", text), text.replace(",", ".").rstrip("0").rstrip(".")
+        raise ValueError(f"is ambiguous: it could mean {thousands} or {units}. Write one of the two")
+    match = _AMOUNT.fullmatch(text) if len(text) < 30 else None
+    if not match:
+        raise ValueError("is not an amount above zero. Write one such as 5 or 7.50")
+    part = (match["part"] or "").rstrip("0")
+    if len(part) > decimals:
+        raise ValueError(f"is finer than the currency's smallest unit. Use at most {decimals} decimal places")
+    amount = int(re.sub("[^0-9]", "", match["whole"]) + part.ljust(decimals, "0"))
+    if not 0 < amount <= MAX_AMOUNT:
+        raise ValueError(f"is out of range. Make it from {major(1, decimals)} to {major(MAX_AMOUNT, decimals)}")
+    return amount

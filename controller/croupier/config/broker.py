@@ -1,0 +1,107 @@
+"""The `[mqtt]` section."""
+
+import ipaddress
+import os
+import ssl
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Self
+
+from pydantic import Field, field_validator, model_validator
+
+from croupier.config.reading import ConfigError
+from croupier.section import RelativePath, Section
+from croupier_drivers.textfile import TextFileError, read_text
+
+
+@dataclass(frozen=True, slots=True)
+class Access:
+    """How to reach a broker, with the secrets read."""
+
+    host: str
+    port: int
+    username: str | None = None
+    password: str | None = field(default=None, repr=False)
+    tls: ssl.SSLContext | None = None
+
+
+class MqttSection(Section):
+    host: str = "127.0.0.1"
+    port: int = Field(1883, ge=1, le=65535)
+    username: str | None = Field(None, min_length=1, max_length=256)
+    password_file: RelativePath | None = None
+    ca_file: RelativePath | None = None
+    cert_file: RelativePath | None = None
+    key_file: RelativePath | None = None
+    embedded: bool = False
+
+    @field_validator("host")
+    @classmethod
+    def _is_a_host(cls, host: str) -> str:
+        return check_host(host)
+
+    @model_validator(mode="after")
+    def _agrees(self) -> Self:
+        if self.password_file and not self.username:
+            raise ValueError("password_file needs a username. Add one")
+        if self.key_file and not self.cert_file:
+            raise ValueError("key_file needs its cert_file. Add it")
+        if self.embedded and not is_loopback(self.host):
+            raise ValueError('the embedded broker has no accounts, so it stays on loopback. Set host = "127.0.0.1"')
+        if self.embedded and (self.username or self.ca_file or self.cert_file):
+            raise ValueError("the embedded broker has no accounts and no TLS. Remove those keys, or use Mosquitto")
+        return self
+
+    def access(self) -> Access:
+        """Reads the files. Only the program that connects does so, since they may be its alone."""
+        password = read_password("mqtt.password_file", self.password_file) if self.password_file else None
+        return Access(self.host, self.port, self.username, password, self.tls())
+
+    def tls(self) -> ssl.SSLContext | None:
+        if not self.ca_file and not self.cert_file:
+            return None
+        key = "ca_file"
+        try:
+            context = ssl.create_default_context(cafile=self.ca_file and credential(self.ca_file))
+            if self.cert_file:
+                key = "cert_file or mqtt.key_file"
+                # The empty password makes an encrypted key an error, and not a prompt that nobody will answer.
+                context.load_cert_chain(credential(self.cert_file), self.key_file and credential(self.key_file), "")
+        except OSError as error:
+            cause = error.strerror or error
+            raise ConfigError(f"mqtt.{key} cannot be loaded: {cause}. Give a readable, unencrypted PEM file.") from None
+        return context
+
+
+def credential(path: Path) -> Path:
+    """Under systemd, a credential of the same name stands in for the file."""
+    folder = os.environ.get("CREDENTIALS_DIRECTORY")
+    return Path(folder, path.name) if folder and Path(folder, path.name).exists() else path
+
+
+def read_password(key: str, path: Path) -> str:
+    try:
+        password = read_text(credential(path), 4096).strip("\n")
+    except TextFileError as error:
+        raise ConfigError(f"{key}: {error}") from None
+    if not password or "\n" in password:
+        raise ConfigError(f"{key}: {path} is empty or has several lines. Put the password alone in it.")
+    return password
+
+
+def check_host(host: str) -> str:
+    host = host.strip().lower()
+    try:
+        ipaddress.ip_address(host)
+    except ValueError:
+        labels = host.rstrip(".").split(".")
+        if not all(0 < len(label) < 64 and label.replace("-", "a").replace("_", "a").isalnum() for label in labels):
+            raise ValueError('is not a host. Write a name or an address alone, such as "127.0.0.1"') from None
+    return host
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"

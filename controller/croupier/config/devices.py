@@ -1,0 +1,87 @@
+"""The `[shoe]` and `[[sensors]]` sections."""
+
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
+
+from croupier.config.reading import ConfigError
+from croupier.section import Origin, RelativePath, Section
+from croupier_drivers.barcode import BarcodeCodec
+from croupier_drivers.beetek import BeetekCodec
+from croupier_drivers.codec import Codec
+from croupier_drivers.codes import DEFAULT_CODES, CodeTable, CodeTableError, load_codes
+from croupier_drivers.sensors import Module
+
+
+def _path_or_url(port: str, info: ValidationInfo) -> str:
+    port = port.strip()
+    scheme, is_url, _ = port.partition("://")
+    if not port or not port.isprintable():
+        raise ValueError('is not a port. Write its path, such as "/dev/serial/by-id/usb-scanner"')
+    if is_url and not (scheme.isalnum() and find_spec(f"serial.urlhandler.protocol_{scheme.lower()}")):
+        raise ValueError('is not a URL that pyserial knows. For a serial server, write "socket://host:port"')
+    return port if is_url or not isinstance(info.context, Origin) else str(info.context.folder / Path(port))
+
+
+Port = Annotated[str, AfterValidator(_path_or_url)]
+Name = Annotated[str, AfterValidator(lambda name: name.strip().lower())]
+
+
+class ShoeSection(Section):
+    protocol: Literal["barcode", "beetek"] = "barcode"
+    port: Port
+    baud: int = Field(115200, ge=50, le=4_000_000)
+    reread_ms: int = Field(250, ge=0, le=10_000)
+    codes: RelativePath | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _makers_baud_rate(cls, data: Any) -> Any:
+        beetek = isinstance(data, dict) and str(data.get("protocol")).strip().lower() == "beetek"
+        return {"baud": 9600} | data if beetek else data
+
+    @model_validator(mode="after")
+    def _codes_are_for_barcodes(self) -> Self:
+        if self.codes and self.protocol != "barcode":
+            raise ValueError("a Bee-Tek shoe names its cards itself. Remove codes")
+        return self
+
+    def code_table(self) -> CodeTable:
+        try:
+            return load_codes(self.codes) if self.codes else DEFAULT_CODES
+        except CodeTableError as error:
+            raise ConfigError(f"shoe.codes: {error}") from None
+
+    def codec(self) -> Codec:
+        return BeetekCodec() if self.protocol == "beetek" else BarcodeCodec(self.code_table())
+
+
+class SensorsSection(Section):
+    protocol: Literal["modbus"] = "modbus"
+    port: Port
+    baud: int = Field(9600, ge=50, le=4_000_000)
+    unit: int = Field(1, ge=1, le=247)
+    function: int = Field(2, ge=1, le=2)
+    debounce_ms: int = Field(150, ge=0, le=5000)
+    wiring: list[Name] = Field(min_length=1, max_length=256)
+    echo: bool = False
+    inverted: list[Name] = Field(default_factory=list)
+
+    @field_validator("inverted", mode="before")
+    @classmethod
+    def _all_or_none(cls, value: Any, info: ValidationInfo) -> Any:
+        if str(value).lower() in ("true", "false"):
+            return [name for name in info.data.get("wiring", []) if name] if str(value).lower() == "true" else []
+        return value
+
+    @model_validator(mode="after")
+    def _inverts_its_own_inputs(self) -> Self:
+        for name in self.inverted:
+            if name not in self.wiring:
+                raise ValueError(f"inverted names {name!r}, which is not in this module's wiring. Correct or remove it")
+        return self
+
+    def module(self, device: str) -> Module:
+        return Module(device, self.unit, self.function, tuple(self.wiring), self.debounce_ms, frozenset(self.inverted))

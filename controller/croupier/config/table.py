@@ -1,0 +1,153 @@
+"""A table's config."""
+
+import re
+from collections import Counter
+from typing import Annotated, Any, Literal, NamedTuple, Self
+
+from pydantic import BeforeValidator, Field, SerializeAsAny, ValidationInfo, field_validator, model_validator
+
+from croupier.config.amounts import minor_units
+from croupier.config.broker import MqttSection
+from croupier.config.devices import SensorsSection, ShoeSection
+from croupier.config.display import DisplaySection
+from croupier.config.reading import suggest
+from croupier.games import GAMES
+from croupier.games.game import Game
+from croupier.messages.commands import MAX_SEATS, WIRED_KEYS
+from croupier.money import Limits, decimals_of
+from croupier.section import RelativePath, Section
+from croupier.words import Language
+from croupier_drivers.sensors import Module
+
+
+def _in_minor_units(value: object, info: ValidationInfo) -> int:
+    return minor_units(value, decimals_of(info.data.get("currency", "")))
+
+
+Amount = Annotated[int, BeforeValidator(_in_minor_units)]
+
+
+def check_table_id(table_id: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9_.-]{0,63}", table_id):
+        raise ValueError('is not an id. Use up to 64 letters, digits, "-", "_" and ".", such as "bj-01"')
+    return table_id
+
+
+class TableSection(Section):
+    """Amounts are typed in major units, and held here in minor units."""
+
+    id: str
+    game: str
+    seats: int = Field(MAX_SEATS, ge=1, le=MAX_SEATS)
+    currency: str
+    min_bet: Amount
+    max_bet: Amount
+    journal: RelativePath
+    pay_seconds: float = Field(4, ge=0, le=86_400)
+    deal_guard_ms: int = Field(700, ge=0, le=60_000)
+    key_guard_ms: int = Field(300, ge=0, le=60_000)
+    smallest_chip: Amount = 1
+    rounding: Literal["down", "up"] = "down"
+    max_payout: Amount | None = None
+    language: Language = "en"
+    carry_stakes: bool = False
+
+    @field_validator("id")
+    @classmethod
+    def _fits_a_topic(cls, table_id: str) -> str:
+        return check_table_id(table_id)
+
+    @field_validator("game")
+    @classmethod
+    def _is_a_game(cls, game: str) -> str:
+        if game.strip().lower() not in GAMES:
+            raise ValueError(f"is not a game. Write one of {', '.join(GAMES)}")
+        return game.strip().lower()
+
+    @field_validator("currency")
+    @classmethod
+    def _is_a_currency(cls, currency: str) -> str:
+        if not re.fullmatch("[A-Z]{3}", currency.strip().upper()):
+            raise ValueError('is not a currency. Write its three-letter code, such as "CAD"')
+        return currency.strip().upper()
+
+    @model_validator(mode="after")
+    def _limits_agree(self) -> Self:
+        if self.min_bet > self.max_bet:
+            raise ValueError("min_bet is above max_bet. Lower the one or raise the other")
+        if self.smallest_chip > self.min_bet:
+            raise ValueError("smallest_chip is above min_bet, so a win could round to nothing. Lower it")
+        return self
+
+    @property
+    def limits(self) -> Limits:
+        decimals = decimals_of(self.currency)
+        return Limits(
+            self.currency, decimals, self.min_bet, self.max_bet, self.smallest_chip, self.rounding, self.max_payout
+        )
+
+
+class Bus(NamedTuple):
+    port: str
+    baud: int
+    echo: bool
+    modules: list[Module]
+
+
+class TableConfig(Section):
+    table: TableSection
+    rules: SerializeAsAny[Section] = Field(default_factory=dict, validate_default=True)
+    shoe: ShoeSection
+    sensors: list[SensorsSection] = Field([], max_length=32)
+    mqtt: MqttSection = MqttSection()
+    display: DisplaySection = DisplaySection()
+
+    @field_validator("rules", mode="plain")
+    @classmethod
+    def _are_the_games(cls, rules: Any, info: ValidationInfo) -> Section:
+        if "table" not in info.data:
+            return Section()  # the game is not known, and that error is reported
+        return GAMES[info.data["table"].game].rules_model.model_validate(rules, context=info.context)
+
+    @model_validator(mode="after")
+    def _wiring_is_sound(self) -> Self:
+        known = self.input_names()
+        for number, module in enumerate(self.sensors, 1):
+            for name in filter(None, module.wiring):
+                if name not in known:
+                    raise ValueError(
+                        f"sensors[{number}].wiring: {name!r} is no spot or key of this table's {self.table.seats} "
+                        f"seats. {suggest(name, known)}"
+                    )
+        for name, uses in Counter(name for module in self.sensors for name in module.wiring if name).items():
+            if uses > 1:
+                raise ValueError(f"sensors.wiring names {name!r} twice. Give each spot and key one input")
+        return self
+
+    @model_validator(mode="after")
+    def _buses_are_sound(self) -> Self:
+        for number, module in enumerate(self.sensors, 1):
+            if module.port == self.shoe.port:
+                raise ValueError(f"sensors[{number}].port is the shoe's port. Give each its own adapter")
+            for other in (other for other in self.sensors[: number - 1] if other.port == module.port):
+                if other.unit == module.unit:
+                    raise ValueError(f"sensors[{number}].unit is taken on that port. Give each module its own unit")
+                if (other.baud, other.echo) != (module.baud, module.echo):
+                    raise ValueError(f"sensors[{number}].baud or .echo differs on a shared port. Make them the same")
+        return self
+
+    def game(self) -> Game[Any]:
+        return GAMES[self.table.game](self.rules, self.table.limits)
+
+    def input_names(self) -> list[str]:
+        """Every spot and key that could be wired."""
+        seats = range(1, self.table.seats + 1)
+        spots = [f"{seat}.{spot}" for spot in GAMES[self.table.game].spots() for seat in seats]
+        return spots + [f"key.{key}" for key in WIRED_KEYS]
+
+    def buses(self) -> list[Bus]:
+        buses: dict[str, Bus] = {}
+        for number, section in enumerate(self.sensors, 1):
+            bus = buses.setdefault(section.port, Bus(section.port, section.baud, section.echo, []))
+            bus.modules.append(section.module(f"sensors-{number}"))
+        return list(buses.values())

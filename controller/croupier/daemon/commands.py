@@ -1,0 +1,62 @@
+"""The daemon's ear at the broker. It runs on the connection's thread, and only parses and queues."""
+
+import logging
+from typing import Final
+
+from croupier.config.broker import Access
+from croupier.daemon.engine import refused
+from croupier.daemon.inbox import Inbox, Request
+from croupier.games.terms import Refusal
+from croupier.messages.parsing import Malformed, parse_command
+from croupier.messages.topics import MAX_NAME, Topics, is_name
+from croupier.mqtt.connection import Session
+from croupier.words import Language, Words
+
+log = logging.getLogger(__name__)
+
+_BUSY: Final = Refusal(
+    "busy",
+    Words(
+        "Too many commands at once. Wait for each reply, and send this one again.",
+        "Trop de commandes à la fois. Attendez chaque réponse et renvoyez celle-ci.",
+    ),
+)
+
+
+def bad_request(malformed: Malformed) -> Refusal:
+    cause = malformed.cause
+    return Refusal(
+        "bad_request",
+        Words(
+            f"Malformed command: {cause}. Correct it and send it again.", f"Commande mal formée ({cause}). Corrigez-la."
+        ),
+    )
+
+
+class CommandListener:
+    def __init__(self, inbox: Inbox, topics: Topics, access: Access, language: Language) -> None:
+        self._inbox, self._topics, self._language = inbox, topics, language
+        self._broker = f"{access.host}:{access.port}"
+        self._session: Session | None = None
+        self._outage_logged = False
+
+    def connected(self, session: Session) -> None:
+        log.info("Connected to the broker at %s.", self._broker)
+        self._session, self._outage_logged = session, False
+        self._inbox.wake()
+
+    def disconnected(self, cause: str, *, refused: bool) -> None:
+        if not self._outage_logged:
+            log.warning("No broker at %s: %s. Play goes on, and the table keeps trying.", self._broker, cause)
+        self._outage_logged = True
+
+    def received(self, topic: str, payload: bytes, *, retained: bool) -> None:
+        # A retained command is an old one.
+        if retained or not topic.startswith(self._topics.command("", "")[:-1]):
+            return
+        role, who = topic.split("/")[-2:]
+        command = parse_command(payload)
+        if not is_name(who) or len(role) > MAX_NAME:
+            command = Malformed(command.id, f"a name in a topic is 1 to {MAX_NAME} printable characters")
+        if not self._inbox.put_request(Request(role, who, command)) and self._session:
+            self._session.publish(self._topics.reply(role, who), refused(command.id, _BUSY, self._language).encode())

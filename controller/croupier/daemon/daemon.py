@@ -1,0 +1,183 @@
+"""The table's own thread: take the next arrival, commit what it causes, and only then publish."""
+
+import logging
+import time
+from datetime import UTC, datetime
+from typing import Final
+
+from croupier.config.table import TableConfig
+from croupier.daemon.commands import CommandListener, bad_request
+from croupier.daemon.engine import Engine, describe, refused
+from croupier.daemon.inbox import Arrival, Inbox, Request
+from croupier.daemon.outbox import OFFLINE, Outbox
+from croupier.daemon.readings import Translator
+from croupier.daemon.wiring import drivers_of, setup_of
+from croupier.journal.writer import Journal
+from croupier.messages.commands import Reply, Resend
+from croupier.messages.parsing import Malformed
+from croupier.messages.topics import Topics
+from croupier.mqtt.connection import Connection
+from croupier.systemd import Notifier
+from croupier.table import inputs
+from croupier.table.inputs import AnyInput
+from croupier.table.legality import permitted
+from croupier.table.setup import SHOE
+from croupier_drivers.readings import LinkDown, LinkUp, Reading
+
+log = logging.getLogger(__name__)
+
+_IDLE_S: Final = 1.0
+_PORTS_TRIED_S: Final = 8.0  # a serial server that does not answer takes five
+
+
+class Daemon:
+    def __init__(self, config: TableConfig, *, simulated: bool = False) -> None:
+        """Raises ConfigError or JournalError before anything has started."""
+        table, access = config.table, config.mqtt.access()
+        self._setup = setup_of(config, simulated=simulated)
+        self._topics = Topics(table.id)
+        self._inbox = Inbox(self._clock_ms)
+        self._drivers = drivers_of(config, self._inbox.put_reading)
+        self._translator = Translator(self._setup.modules)
+        self._settle_s = 3 * max((module.debounce_ms for module in config.sensors), default=0) / 1000 + 0.5
+        self._connection = Connection(
+            access,
+            [self._topics.command("+", "+")],
+            CommandListener(self._inbox, self._topics, access, table.language),
+            client_id=f"croupier-table-{table.id}",
+            will=(self._topics.status, OFFLINE),
+        )
+        self._journal = Journal(table.journal, table.id, table.game, simulated=simulated)
+        try:
+            self._engine = Engine(self._journal, self._setup)
+        except BaseException:
+            self._journal.close()
+            raise
+        self._outbox = Outbox(self._journal, self._state, self._inbox.wake)
+        self._notifier = Notifier()
+        self._offset_ms = self._engine.start_ms - time.monotonic_ns() // 1_000_000
+        self._ready = self._stopping = self._view_failed = False
+
+    def run(self) -> None:
+        """Until `stop`, or until the journal fails."""
+        with self._journal:
+            self._outbox.committed(self._engine.start(_now()).events)
+            log.info("Table %s is in round %d.", self._topics.table, self._engine.table.round)
+            self._connection.start()
+            for driver in self._drivers:
+                driver.start()
+            try:
+                self._await_ports()
+                while not self._stopping:
+                    self._step()
+                self._notifier.stopping()
+                self._stop_drivers()
+                self._keep_last_readings()
+            finally:
+                self._stop_drivers()
+                self._outbox.sign_off(self._connection.session, wait_s=2)
+                self._connection.stop()
+            self._journal.note_published()
+            log.info("Stopped.")
+
+    def stop(self) -> None:
+        """Safe from a signal handler and from any thread."""
+        self._stopping = True
+        self._inbox.wake()
+
+    def _clock_ms(self) -> int:
+        return time.monotonic_ns() // 1_000_000 + self._offset_ms
+
+    def _await_ports(self) -> None:
+        """Before any card is played, learn what stands on the spots."""
+        untried, until_s = {SHOE, *self._setup.modules}, time.monotonic() + _PORTS_TRIED_S
+
+        def is_first_word(reading: Reading) -> bool:
+            return isinstance(reading, LinkUp | LinkDown) and reading.device in untried
+
+        while untried and not self._stopping and time.monotonic() < until_s:
+            reading = self._inbox.take(is_first_word, 0.1)
+            if isinstance(reading, LinkUp | LinkDown):
+                untried.remove(reading.device)
+                self._read(reading, self._engine.start_ms)
+        self._ready = True
+        self._notifier.ready()
+
+    def _step(self) -> None:
+        self._outbox.send(self._connection.session)
+        self._notifier.feed_watchdog()
+        deadline_ms = self._engine.table.deadline_ms
+        wait_s = min(_IDLE_S, self._notifier.feed_every_s or _IDLE_S)
+        if deadline_ms is not None:
+            wait_s = min(wait_s, max(0, deadline_ms - self._clock_ms()) / 1000)
+        arrival = self._inbox.get(wait_s)
+        if deadline_ms is not None and deadline_ms <= (arrival.at_ms if arrival else self._clock_ms()):
+            self._apply(inputs.TimePassed(), deadline_ms)
+        if arrival:
+            self._receive(arrival)
+
+    def _receive(self, arrival: Arrival) -> None:
+        item = arrival.item
+        if isinstance(item, Request):
+            if reply := self._answer(item, arrival.at_ms):
+                self._outbox.reply(self._topics.reply(item.role, item.who), reply.encode())
+        else:
+            self._read(item, arrival.at_ms)
+
+    def _answer(self, request: Request, at_ms: int) -> Reply | None:
+        command, language = request.command, self._setup.language
+        if isinstance(command, Malformed):
+            return refused(command.id, bad_request(command), language)
+        if isinstance(command, Resend) and permitted(command.do, request.role) is None:
+            return self._engine.resend(command)
+        return self._apply_after_settling(inputs.Commanded(request.role, request.who, command), at_ms)
+
+    def _read(self, reading: Reading, at_ms: int) -> None:
+        if happened := self._translator.translate(reading):
+            self._apply_after_settling(happened, at_ms)
+
+    def _apply_after_settling(self, happened: AnyInput, at_ms: int) -> Reply | None:
+        """A chip counts from its first edge, so whatever closes the bets waits for spots that are still settling."""
+        if not self._translator.settling or not self._engine.table.closes_bets(happened):
+            return self._apply(happened, at_ms)
+        if isinstance(happened, inputs.CardRead):  # the card is made durable before the wait
+            self._apply(inputs.CardRead(happened.card, waits=True), at_ms)
+            happened = inputs.SpotsSettled()
+        until_s = time.monotonic() + self._settle_s
+        while self._translator.settling and time.monotonic() < until_s:
+            self._notifier.feed_watchdog()
+            if reading := self._inbox.take(self._translator.ends_settling, 0.1):
+                self._read(reading, at_ms)
+        return self._apply(happened, at_ms)
+
+    def _apply(self, happened: AnyInput, at_ms: int) -> Reply | None:
+        committed = self._engine.apply(happened, at_ms, _now())
+        self._outbox.committed(committed.events)
+        if self._ready and not isinstance(happened, inputs.Commanded):
+            self._outbox.send(self._connection.session)
+        return committed.reply
+
+    def _state(self) -> str | None:
+        """A fault in drawing the state must not take the table down: its round can still be voided."""
+        try:
+            state, self._view_failed = self._engine.state(), False
+        except Exception as error:
+            if not self._view_failed:
+                log.error("The state cannot be drawn, so displays are out of date. %s", describe(error))
+            state, self._view_failed = None, True
+        return state
+
+    def _stop_drivers(self) -> None:
+        while self._drivers:
+            self._drivers.pop().stop()
+
+    def _keep_last_readings(self) -> None:
+        """A card that was read is recorded, even now. A waiting command is not: its sender will send it again."""
+        self._settle_s = 0
+        while reading := self._inbox.take(lambda _: True, 0):
+            self._read(reading, self._engine.table.now_ms)
+        self._outbox.send(self._connection.session)
+
+
+def _now() -> str:
+    return datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")

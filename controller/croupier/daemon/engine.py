@@ -1,0 +1,200 @@
+"""A table and its journal, kept in step: every input is committed with all that it caused."""
+
+import json
+import logging
+import traceback
+from dataclasses import dataclass
+from typing import Any, Final, NamedTuple
+
+from pydantic import TypeAdapter, ValidationError
+
+from croupier.games.terms import Refusal, not_allowed
+from croupier.journal.records import Record, damaged
+from croupier.journal.writer import Entry, Journal
+from croupier.messages.commands import Reply, Resend
+from croupier.messages.events import InRound, Line
+from croupier.messages.state import StateHeader
+from croupier.table import inputs
+from croupier.table.inputs import AnyInput, Input
+from croupier.table.setup import Setup
+from croupier.table.situation import Memory
+from croupier.table.table import Table
+from croupier.words import Language
+
+log = logging.getLogger(__name__)
+
+RESEND_PAGE: Final = 200
+_INPUTS_PER_CHECKPOINT: Final = 200  # bounds the replay of a table that stands idle while sensors flicker
+_RESTART_MS: Final = 60_000  # the table's time leaps this far at a start, past any guard that was running
+
+_FAULT: Final = not_allowed(
+    "The table hit a fault of its own, and did not act. Check the felt and press Resume.",
+    "La table a subi une erreur interne et n’a rien fait. Vérifiez le tapis et appuyez sur Reprendre.",
+)
+_OTHER_JOURNAL: Final = not_allowed(
+    "This table now keeps another journal. Ask with the id in this reply.",
+    "Cette table tient maintenant un autre journal. Demandez avec l’identifiant de cette réponse.",
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Logged:
+    """The body of an input's record."""
+
+    at_ms: int
+    time: str
+    input: Input
+    reply: Reply | None = None
+
+
+_LOGGED: Final = TypeAdapter(Logged)
+_MEMORY: Final = TypeAdapter(Memory)
+
+
+class Committed(NamedTuple):
+    events: list[str]  # as they are to be published; the last has the journal's `last_seq`
+    reply: Reply | None
+
+
+class Engine:
+    def __init__(self, journal: Journal, setup: Setup) -> None:
+        self.journal, self._setup = journal, setup
+        self._since_checkpoint = 0
+        self._doubt = self._replay()
+        self._checkpoint_round = self.table.round
+        self.start_ms = self.table.now_ms + _RESTART_MS
+        self._state_header = StateHeader(table=journal.header.table, journal=journal.header.journal, seq=0)
+
+    def start(self, time: str) -> Committed:
+        """The first input, stamped `start_ms`. Later stamps go on from there, whatever the machine's clocks do."""
+        if self._doubt:
+            log.warning("The replay of round %d differs from its record. The table is held.", self._doubt.round)
+        self._since_checkpoint = _INPUTS_PER_CHECKPOINT
+        return self.apply(inputs.Started(self._setup, self._doubt), self.start_ms, time)
+
+    def apply(self, happened: AnyInput, at_ms: int, time: str) -> Committed:
+        key = None
+        if isinstance(happened, inputs.Commanded):
+            key = f"{happened.role}/{happened.who}/{happened.command.id}"
+            if earlier := self.journal.answered(key):
+                return Committed([], Reply.model_validate(json.loads(earlier)["reply"]))
+        round_ = self.table.round
+        try:
+            events, refusal = self.table.handle(happened, at_ms)
+            checkpoint = self._checkpoint()
+        except Exception as error:
+            if isinstance(happened, inputs.Faulted) and happened.card is None:
+                raise RuntimeError(f"the table cannot even be held: {describe(error)}") from None
+            return self._recover(error, Logged(at_ms, time, happened, self._reply(happened, _FAULT)), round_, key)
+        reply = self._reply(happened, refusal)
+        body = _LOGGED.dump_json(Logged(at_ms, time, happened, reply)).decode()
+        return Committed(self.journal.commit(Entry("input", round_, body, time, key, events, checkpoint)), reply)
+
+    def state(self) -> str:
+        header = self._state_header.model_copy(update={"seq": self.journal.last_seq})
+        return f"{header.model_dump_json()[:-1]},{self.table.view().model_dump_json()[1:]}"
+
+    def resend(self, command: Resend) -> Reply:
+        journal = self.journal
+        about = {"journal": journal.header.journal, "last_seq": journal.last_seq}
+        if command.journal != journal.header.journal:
+            return refused(command.id, _OTHER_JOURNAL, self._setup.language).model_copy(update=about)
+        events = [json.loads(body) for body in journal.events(command.from_seq, RESEND_PAGE)]
+        heads = [journal.head(event["head"]["record"]) for event in events if event.get("head")]
+        return Reply(id=command.id, ok=True, events=events, heads=heads).model_copy(update=about)
+
+    def _reply(self, happened: AnyInput, refusal: Refusal | None) -> Reply | None:
+        if not isinstance(happened, inputs.Commanded):
+            return None
+        command_id = happened.command.id
+        return refused(command_id, refusal, self._setup.language) if refusal else Reply(id=command_id, ok=True)
+
+    def _checkpoint(self) -> str | None:
+        self._since_checkpoint += 1
+        due = self.table.round != self._checkpoint_round or self._since_checkpoint > _INPUTS_PER_CHECKPOINT
+        memory = self.table.checkpoint() if due else None
+        if memory is None:
+            return None
+        self._checkpoint_round, self._since_checkpoint = self.table.round, 0
+        return _MEMORY.dump_json(memory).decode()
+
+    def _recover(self, error: Exception, logged: Logged, round_: int, key: str | None) -> Committed:
+        happened = logged.input
+        log.error("A %s input made the table fail. It is rebuilt and held. %s", happened.kind, describe(error))
+        self.journal.commit(Entry("faulted", round_, _LOGGED.dump_json(logged).decode(), logged.time, key))
+        self._replay()
+        card = happened.card if isinstance(happened, inputs.CardRead) else None
+        return Committed(self.apply(inputs.Faulted(card), logged.at_ms, logged.time).events, logged.reply)
+
+    def _replay(self) -> inputs.Recorded | None:
+        """Rebuilds the table from the last checkpoint. If it comes out differently, says what the record holds."""
+        records = self.journal.since_checkpoint()
+        try:
+            memory = _MEMORY.validate_json(records[0].body) if records else Memory(self._setup)
+            logged = {record.id: _LOGGED.validate_json(record.body) for record in records if record.kind == "input"}
+            self.table = Table(memory)
+        except ValidationError:
+            raise damaged(self.journal.path, "its last round is in a form that this release cannot read") from None
+        first_round, differs = memory.round, False
+        for index, record in enumerate(records):
+            if record.id in logged:
+                each = logged[record.id]
+                same = self._replays_as_recorded(each, _events_after(records, index))
+                # An earlier start has reported whatever differed before it.
+                differs = not same or (differs and not isinstance(each.input, inputs.Started))
+        return _recorded(records, first_round) if differs else None
+
+    def _replays_as_recorded(self, logged: Logged, recorded: list[Record]) -> bool:
+        try:
+            events = self.table.handle(logged.input, logged.at_ms).events
+        except Exception as error:
+            log.error("A recorded input made the table fail. %s", describe(error))
+            return False
+        return len(events) == len(recorded) and all(map(_same, events, recorded))
+
+
+def refused(command_id: str | None, refusal: Refusal, language: Language) -> Reply:
+    return Reply(id=command_id, ok=False, code=refusal.code, message=refusal.words.in_(language), text=refusal.words)
+
+
+def describe(error: Exception) -> str:
+    """Where an error arose. Its message is left out, since it might name a face-down card."""
+    frames = traceback.extract_tb(error.__traceback__)[-4:]
+    places = " > ".join(f"{frame.filename.rpartition('/')[2]}:{frame.lineno}" for frame in frames)
+    return f"{type(error).__name__} at {places}"
+
+
+def _events_after(records: list[Record], index: int) -> list[Record]:
+    end = index + 1
+    while end < len(records) and records[end].kind == "event":
+        end += 1
+    return records[index + 1 : end]
+
+
+def _same(made: InRound, record: Record) -> bool:
+    recorded = json.loads(record.body)
+    return made.round == record.round and _agree(made.event.model_dump(mode="json", exclude={"head"}), recorded)
+
+
+def _agree(made: Any, recorded: Any) -> bool:
+    """A field that only one of two releases knows is no difference."""
+    if isinstance(made, dict) and isinstance(recorded, dict):
+        return all(_agree(made[key], recorded[key]) for key in made.keys() & recorded.keys())
+    if isinstance(made, list) and isinstance(recorded, list):
+        return len(made) == len(recorded) and all(map(_agree, made, recorded))
+    return bool(made == recorded)
+
+
+def _recorded(records: list[Record], first_round: int) -> inputs.Recorded:
+    events = [json.loads(record.body) for record in records if record.kind == "event"]
+    round_ = max([first_round, *(event["round"] for event in events)])
+    events = [event for event in events if event["round"] == round_]
+    undone = {event["id"] for event in events if event["type"] == "payout_reversed"}
+    return inputs.Recorded(
+        round=round_,
+        ended=any(event["type"] in ("round_settled", "round_voided") for event in events),
+        paid=[
+            Line.model_validate(event) for event in events if event["type"] == "payout" and event["id"] not in undone
+        ],
+        last_alarm=max((event["alarm"] for event in events if event["type"] == "alarm_raised"), default=0),
+    )

@@ -1,0 +1,79 @@
+"""From the journal to the broker: events in order, then the state, then the replies that they explain."""
+
+import threading
+from collections import deque
+from collections.abc import Callable
+from functools import partial
+from typing import Final
+
+from croupier.journal.writer import Journal
+from croupier.messages.state import Status
+from croupier.messages.topics import Topics
+from croupier.mqtt.connection import Session
+
+ONLINE: Final = Status(online=True).model_dump_json()
+OFFLINE: Final = Status(online=False).model_dump_json()
+
+_WINDOW: Final = 64  # events on their way; a backlog sent faster would overrun a subscriber's queue at the broker
+_MAX_REPLIES: Final = 256  # waiting behind a backlog; a client with no answer sends its command again
+
+
+class Outbox:
+    """Used by the table's thread. Only `_acknowledged` runs on the connection's."""
+
+    def __init__(self, journal: Journal, state: Callable[[], str | None], wake: Callable[[], None]) -> None:
+        self._journal, self._state, self._wake = journal, state, wake
+        self._topics = Topics(journal.header.table)
+        self._session: Session | None = None
+        self._sent_seq = journal.published_seq
+        self._fresh: list[str] = []  # the journal's last events, which need not be read back
+        self._replies: deque[tuple[str, str]] = deque(maxlen=_MAX_REPLIES)
+        self._state_due = self._online_due = True
+
+    def committed(self, events: list[str]) -> None:
+        self._fresh = events or self._fresh
+        self._state_due = True
+
+    def reply(self, topic: str, payload: str) -> None:
+        self._replies.append((topic, payload))
+
+    def send(self, session: Session | None) -> None:
+        if session is None:
+            self._replies.clear()
+            return
+        if session is not self._session:
+            self._session, self._sent_seq = session, self._journal.published_seq
+            self._state_due = self._online_due = True
+        if not self._send_events(session):
+            return
+        if self._state_due:
+            state = self._state()
+            self._state_due = state is not None and not session.publish(self._topics.state, state, retain=True)
+        if self._online_due:
+            self._online_due = not session.publish(self._topics.status, ONLINE, retain=True)
+        while self._replies:
+            session.publish(*self._replies.popleft())
+
+    def sign_off(self, session: Session | None, wait_s: float) -> None:
+        done = threading.Event()
+        if session and session.publish(self._topics.status, OFFLINE, retain=True, then=done.set):
+            done.wait(wait_s)
+
+    def _send_events(self, session: Session) -> bool:
+        """Whether all have now been sent."""
+        journal = self._journal
+        while behind := journal.last_seq - self._sent_seq:
+            room = _WINDOW - (self._sent_seq - journal.published_seq)
+            if room <= 0:
+                return False
+            fresh = behind <= len(self._fresh)
+            for body in self._fresh[-behind:][:room] if fresh else journal.events(self._sent_seq + 1, room):
+                if not session.publish(self._topics.event, body, then=partial(self._acknowledged, self._sent_seq + 1)):
+                    return False
+                self._sent_seq += 1
+        return True
+
+    def _acknowledged(self, seq: int) -> None:
+        self._journal.published_seq = max(self._journal.published_seq, seq)
+        if self._sent_seq < self._journal.last_seq:
+            self._wake()

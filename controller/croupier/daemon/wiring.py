@@ -1,0 +1,34 @@
+"""What a config means for the table and its drivers."""
+
+from croupier.config.table import TableConfig
+from croupier.table.setup import SHOE, Setup
+from croupier_drivers.readings import Report
+from croupier_drivers.sensors import SensorBus
+from croupier_drivers.shoe import Shoe
+
+
+def setup_of(config: TableConfig, *, simulated: bool) -> Setup:
+    table = config.table
+    return Setup(
+        game=table.game,
+        seats=table.seats,
+        limits=table.limits,
+        rules=config.rules.model_dump(mode="json"),
+        pay_ms=round(table.pay_seconds * 1000),
+        deal_guard_ms=table.deal_guard_ms,
+        key_guard_ms=table.key_guard_ms,
+        carry_stakes=table.carry_stakes,
+        language=table.language,
+        modules={
+            module.device: [name for name in module.wiring if name and not name.startswith("key.")]
+            for bus in config.buses()
+            for module in bus.modules
+        },
+        simulated=simulated,
+    )
+
+
+def drivers_of(config: TableConfig, report: Report) -> list[Shoe | SensorBus]:
+    shoe = config.shoe
+    buses = [SensorBus(bus.port, bus.baud, bus.modules, bus.echo, report) for bus in config.buses()]
+    return [Shoe(SHOE, shoe.port, shoe.baud, shoe.codec(), shoe.reread_ms, report), *buses]

@@ -1,0 +1,1 @@
+"""The table's durable, hash-chained record, which is also its outbox."""

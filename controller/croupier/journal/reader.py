@@ -1,0 +1,100 @@
+"""Reading a journal offline, or beside its running table. Nothing here writes or runs a rule."""
+
+import json
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from croupier.journal.records import COLUMNS, JournalError, Record, damaged, explained, read_header, sealed_tail
+
+
+class Told(NamedTuple):
+    """A published event, and the face-down card that it concerns if that may now be told."""
+
+    event: dict[str, Any]
+    secret: str | None = None
+
+
+@contextmanager
+def opened(path: Path) -> Iterator[sqlite3.Connection]:
+    """Read-only, and in one transaction, so that a table which is playing cannot change what is being read."""
+    if not path.is_file():
+        raise JournalError(f"{path} is not a file. Give the path of a journal or an archive.")
+    uri = f"{path.absolute().as_uri()}?mode=ro"
+    with explained(path):
+        try:
+            with closing(sqlite3.connect(uri, uri=True)) as probe:
+                probe.execute("PRAGMA schema_version")
+        except sqlite3.OperationalError:
+            # On read-only media SQLite cannot make its index of the WAL. With no WAL, none is needed.
+            if Path(f"{path}-wal").exists():
+                raise
+            uri += "&immutable=1"
+        with closing(sqlite3.connect(uri, uri=True, isolation_level=None)) as db:
+            db.text_factory = lambda data: data.decode(errors="replace")  # so that the chain names the damaged record
+            db.execute("BEGIN")
+            yield db
+
+
+def verify(db: sqlite3.Connection, path: Path) -> str:
+    """Says what was found intact, or raises a JournalError that names the first bad record."""
+    header = read_header(db, path)
+    last_id, last_hash, seq = 0, b"", 0
+    try:
+        for row in db.execute(f"SELECT {COLUMNS} FROM records ORDER BY id"):
+            record = Record(*row)
+            if record.id != last_id + 1:
+                raise damaged(path, f"record {last_id + 1}, after event {seq}, has been removed or renumbered")
+            if not record.follows(last_hash):
+                raise damaged(path, f"record {record.id}, after event {seq}, has been changed or moved")
+            if record.kind == "event":
+                seq += 1
+                _check_event(record, seq, last_hash, path)
+            last_id, last_hash = record.id, record.hash
+    except sqlite3.DatabaseError as error:
+        raise damaged(path, f"record {last_id + 1} cannot be read ({error})") from None
+    sealed_tail(db, path, last_id, last_hash)
+    if (found := db.execute("PRAGMA integrity_check(1)").fetchone()[0]) != "ok":
+        raise damaged(path, f"its records are whole, but SQLite's own structure is not ({found})")
+    kind = "SIMULATED journal" if header.simulated else "Journal"
+    counted = f"{last_id} records, {seq} events"
+    return f"{kind} {header.journal} of table {header.table} is intact: {counted}.\nHead: {last_hash.hex()}"
+
+
+def _check_event(record: Record, seq: int, last_hash: bytes, path: Path) -> None:
+    """What catches a forger who has worked the hashes out again, but has left the published fields alone."""
+    try:
+        event = json.loads(record.body)
+        head = event.get("head")
+        sound = record.seq == event["seq"] == seq and head in (None, {"record": record.id - 1, "hash": last_hash.hex()})
+    except (ValueError, KeyError, AttributeError):
+        sound = False
+    if not sound:
+        raise damaged(
+            path, f"record {record.id} is not the event {seq} that was published, or the chain up to it differs"
+        )
+
+
+def events(db: sqlite3.Connection, path: Path) -> Iterator[str]:
+    """Exactly as they were published."""
+    read_header(db, path)
+    return (body for (body,) in db.execute("SELECT body FROM records WHERE seq IS NOT NULL ORDER BY seq"))
+
+
+def last_round(db: sqlite3.Connection) -> int | None:
+    """The latest that has had a card."""
+    query = """SELECT round FROM records WHERE seq IS NOT NULL AND instr(body, '"type":"round_started"')
+               ORDER BY seq DESC LIMIT 1"""
+    row = db.execute(query).fetchone()
+    return row[0] if row else None
+
+
+def one_round(db: sqlite3.Connection, path: Path, number: int) -> list[Told]:
+    """Face-down cards are given only once the round has ended."""
+    read_header(db, path)
+    query = "SELECT body, secret FROM records WHERE seq IS NOT NULL AND round = ? ORDER BY id"
+    told = [Told(json.loads(body), secret) for body, secret in db.execute(query, (number,))]
+    ended = any(event["type"] in ("round_settled", "round_voided") for event, _ in told)
+    return told if ended else [Told(event) for event, _ in told]

@@ -1,0 +1,138 @@
+"""The journal's format: one SQLite table of salted, hash-chained records."""
+
+import hashlib
+import json
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Final, Literal, NamedTuple
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+APPLICATION_ID: Final = int.from_bytes(b"CRJL")
+FORMAT: Final = 1
+
+SCHEMA: Final = (
+    """CREATE TABLE records (
+        id INTEGER PRIMARY KEY,
+        kind TEXT NOT NULL,
+        round INTEGER NOT NULL,
+        seq INTEGER,
+        command TEXT,
+        body TEXT NOT NULL,
+        secret TEXT,
+        salt BLOB NOT NULL,
+        hash BLOB NOT NULL
+    )""",
+    "CREATE UNIQUE INDEX by_seq ON records (seq) WHERE seq IS NOT NULL",
+    "CREATE INDEX by_round ON records (round) WHERE seq IS NOT NULL",
+    "CREATE UNIQUE INDEX by_command ON records (command) WHERE command IS NOT NULL",
+    "CREATE TABLE tail (record INTEGER NOT NULL, published_seq INTEGER NOT NULL, seal BLOB NOT NULL)",
+    f"PRAGMA application_id = {APPLICATION_ID}",
+    f"PRAGMA user_version = {FORMAT}",
+)
+COLUMNS: Final = "id, kind, round, seq, command, body, secret, salt, hash"
+
+Kind = Literal["header", "checkpoint", "input", "faulted", "event"]
+
+
+class JournalError(Exception):
+    """The message names the file, the cause and the remedy."""
+
+
+class Header(BaseModel):
+    """The body of record 1."""
+
+    model_config = ConfigDict(frozen=True)
+
+    format: int = FORMAT
+    journal: str
+    table: str
+    game: str
+    simulated: bool
+
+
+class Record(NamedTuple):
+    id: int
+    kind: Kind
+    round: int
+    seq: int | None  # of an event
+    command: str | None  # of an input that is a command: its sender and id
+    body: str  # JSON; for an event, exactly what is published
+    secret: str | None  # of an event: the face-down card that it concerns
+    salt: bytes  # never published, so a published hash cannot be searched for a face-down card
+    hash: bytes = b""
+
+    def digest(self, previous: bytes) -> bytes:
+        fields = json.dumps([self.id, self.kind, self.round, self.seq, self.command, self.secret])
+        return hashlib.sha256(b"%b%b%b\n%b" % (previous, self.salt, fields.encode(), self.body.encode())).digest()
+
+    def follows(self, previous: bytes) -> bool:
+        """False also where an edit has changed a column's type."""
+        try:
+            return self.hash == self.digest(previous)
+        except (TypeError, AttributeError, ValueError):
+            return False
+
+
+def seal(record: int, last_hash: bytes, published_seq: int) -> bytes:
+    """The tail row's own hash. It shows when the last records have been cut off."""
+    return hashlib.sha256(f"{record} {published_seq} ".encode() + last_hash).digest()
+
+
+def sealed_tail(db: sqlite3.Connection, path: Path, last_id: int, last_hash: object) -> int:
+    """Checks that the journal ends where its tail says, and gives the last `seq` known to have been published."""
+    match db.execute("SELECT record, published_seq, seal FROM tail").fetchall():
+        case [(int(record), int(published), stored)] if isinstance(last_hash, bytes):
+            if record > last_id:
+                raise damaged(path, f"record {last_id + 1} and any after it have been removed")
+            if record == last_id and stored == seal(record, last_hash, published):
+                return int(published)
+    raise damaged(path, f"record {last_id}, its last, does not match the seal on its end")
+
+
+def read_header(db: sqlite3.Connection, path: Path) -> Header:
+    if db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
+        raise JournalError(f"{path} is not a table's journal. Check the path.")
+    version = db.execute("PRAGMA user_version").fetchone()[0]
+    if version > FORMAT:
+        raise JournalError(f"{path} has format {version}, and this release reads up to {FORMAT}. Upgrade Croupier.")
+    row = db.execute(f"SELECT {COLUMNS} FROM records WHERE id = 1").fetchone()
+    try:
+        if row and Record(*row).follows(b"") and (header := Header.model_validate_json(row[5])).format == version:
+            return header
+    except ValidationError:
+        pass
+    raise damaged(path, "record 1, its header, is missing or has been changed")
+
+
+def damaged(path: Path, cause: str) -> JournalError:
+    return JournalError(
+        f"{path} is damaged: {cause}. Keep it and its -wal file as evidence. To play on, restore a backup, or move "
+        "them aside and the table will start a new journal."
+    )
+
+
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    """Turns SQLite's and the system's errors into ones that name the remedy."""
+    try:
+        yield
+    except sqlite3.Error as error:
+        name = getattr(error, "sqlite_errorname", "")
+        if name.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
+            raise JournalError(
+                f"{path} cannot be written or read ({error}): the disk is full or failing. Nothing committed is lost. "
+                "Free some space or replace the disk, then start the table again."
+            ) from None
+        if name.startswith(("SQLITE_BUSY", "SQLITE_LOCKED")):
+            raise JournalError(f"{path} is locked by another program. Close that program and try again.") from None
+        if name.startswith(("SQLITE_CANTOPEN", "SQLITE_READONLY", "SQLITE_PERM")):
+            raise JournalError(f"{path} cannot be opened ({error}). Check the path and its permissions.") from None
+        # Python's own errors of decoding quote the record, which may hold a face-down card.
+        raise damaged(path, str(error) if name else "a record cannot be decoded") from None
+    except OSError as error:
+        raise JournalError(
+            f"{path} cannot be opened: {error.strerror}. Make its folder, and let this user write there."
+        ) from None

@@ -1,0 +1,44 @@
+"""`croupier run --simulate`: a simulated table that tells its rounds in the terminal."""
+
+import random
+import threading
+from collections.abc import Callable
+from pathlib import Path
+
+from croupier.config.broker import Access
+from croupier.config.table import TableConfig
+from croupier.messages.story import Story
+from croupier.messages.topics import Topics
+from croupier.mqtt.embedded import embedded_broker, free_port
+from croupier.simulator.client import TableClient
+from croupier.simulator.dealer import Dealer
+from croupier.simulator.rig import Rig
+
+
+def play_narrated(
+    config: TableConfig,
+    stop: threading.Event,
+    say: Callable[[str], object],
+    *,
+    rounds: int | None,
+    seed: int | None,
+    pace_s: float,
+    journal: Path | None,
+) -> None:
+    rng, port, story = random.Random(seed), free_port(config.mqtt.port), Story()
+    rig = Rig(config, port, rng, journal)
+    access = Access("127.0.0.1", port)
+
+    def narrate(event: dict[str, object]) -> None:
+        try:
+            for line in story.tell(event):
+                say(line)
+        except OSError:  # nobody is reading any more
+            stop.set()
+
+    say(f"SIMULATED table {config.table.id}: no real cards, chips or money. Ctrl-C stops it.")
+    say(f"Its messages are under {Topics(config.table.id).event.removesuffix('event')}# at 127.0.0.1:{port}.")
+    with embedded_broker(port), TableClient(access, config.table.id, "Simulated", narrate) as client, rig:
+        Dealer(rig, client, rng, pace_s).play(stop, rounds)
+    if rig.failure:
+        raise rig.failure

@@ -1,0 +1,36 @@
+"""Fixtures for the whole suite, and the rule on programs that may be missing."""
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support.mosquitto import Mosquitto
+from tests.support.programs import find_program
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck)
+settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail a test that would be skipped")
+
+
+def pytest_runtest_setup(item):
+    needed = {marker.args[0] for marker in item.iter_markers("needs")}
+    for program in needed | ({"mosquitto"} & set(item.fixturenames)):
+        if not find_program(program):
+            package = {"systemd-analyze": "systemd", "udevadm": "udev"}.get(program, program)
+            pytest.skip(f"needs {program}. On Debian: sudo apt install {package}")
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    report = yield
+    if report.skipped and item.config.getoption("--no-skips"):
+        report.outcome = "failed"
+    return report
+
+
+@pytest.fixture
+def mosquitto(tmp_path):
+    with Mosquitto(tmp_path / "mosquitto") as broker:
+        yield broker

@@ -1,0 +1,25 @@
+"""Programs that tests start, and waiting for what they do."""
+
+import os
+import shutil
+import sys
+import time
+from pathlib import Path
+
+CROUPIER = str(Path(sys.executable).with_name("croupier"))
+ROOT = Path(__file__).parents[2]
+_OTHER_NAMES = {"chromium": ("chromium-browser", "google-chrome")}
+
+
+def find_program(name):
+    path = os.environ.get("PATH", "") + ":/usr/sbin:/usr/local/sbin"
+    return next(filter(None, (shutil.which(each, path=path) for each in (name, *_OTHER_NAMES.get(name, ())))), None)
+
+
+def wait_for(holds, what="the condition", seconds=30):
+    """Gives the first true value. The deadline is only there so that a failure ends."""
+    deadline = time.monotonic() + seconds
+    while not (value := holds()):
+        assert time.monotonic() < deadline, f"waited in vain for {what}"
+        time.sleep(0.005)
+    return value

@@ -1,0 +1,112 @@
+"""A broker connection for an event loop, and commands sent over it."""
+
+import asyncio
+import json
+import threading
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+from typing import Any, Final
+
+from pydantic import ValidationError
+
+from croupier.config.broker import Access
+from croupier.messages.commands import Reply
+from croupier.messages.topics import Topics
+from croupier.mqtt.connection import Connection, Session
+
+_MAX_WAITING: Final = 10_000
+_SEND_AGAIN_S: Final = 1.5
+
+
+class BrokerLink:
+    """Make it inside the running loop. Its callbacks run there, in order. It reconnects until `close`.
+
+    If the loop falls 10,000 messages behind, further ones are counted in `dropped` and lost.
+    """
+
+    def __init__(
+        self,
+        access: Access,
+        subscriptions: Sequence[str],
+        on_message: Callable[[str, bytes], object] = lambda _topic, _payload: None,
+        on_change: Callable[[], object] = lambda: None,
+    ) -> None:
+        self.up = False
+        self.cause: str | None = None  # why the last attempt or session ended
+        self.refused = False  # whether the broker turned the account down
+        self.dropped = 0
+        self.tried = asyncio.Event()  # set once the first attempt has succeeded or failed
+        self._on_message, self._on_change = on_message, on_change
+        self._loop = asyncio.get_running_loop()
+        self._room = threading.Semaphore(_MAX_WAITING)
+        self._awaited: dict[tuple[str, str], asyncio.Future[Reply]] = {}
+        self._connection = Connection(access, subscriptions, self)
+        self._connection.start()
+
+    async def close(self) -> None:
+        self.up = False
+        await asyncio.to_thread(self._connection.stop)
+
+    def publish(self, topic: str, payload: str) -> bool:
+        session = self._connection.session
+        return session is not None and session.publish(topic, payload)
+
+    def ping(self, answered: Callable[[], object]) -> None:
+        """A round trip to the broker that any account may make: leaving a topic that it never joined."""
+        if session := self._connection.session:
+            with session.lock:
+                session.client.on_unsubscribe = lambda *_: self._call(answered)
+                session.client.unsubscribe("croupier/ping")
+
+    async def command(
+        self, table: str, role: str, who: str, command: Mapping[str, Any], wait_s: float = 4.5
+    ) -> Reply | None:
+        """Sends a command, which has its `id`, until it is answered. The link must subscribe to that reply topic.
+
+        None says that no answer came. Under MQTT 3.1.1 that is also all that is seen of a denial by the broker's ACL.
+        """
+        topics = Topics(table)
+        key = topics.reply(role, who), command["id"]
+        reply = self._awaited.setdefault(key, self._loop.create_future())
+        try:
+            for _ in range(max(1, round(wait_s / _SEND_AGAIN_S))):
+                if not self.publish(topics.command(role, who), json.dumps(command)):
+                    return None
+                if (await asyncio.wait([reply], timeout=min(wait_s, _SEND_AGAIN_S)))[0]:
+                    return reply.result()
+            return None
+        finally:
+            self._awaited.pop(key, None)
+
+    def connected(self, session: Session) -> None:
+        self._call(self._change, True, None, False)
+
+    def disconnected(self, cause: str, *, refused: bool) -> None:
+        self._call(self._change, False, cause, refused)
+
+    def received(self, topic: str, payload: bytes, *, retained: bool) -> None:
+        if self._room.acquire(blocking=False):
+            self._call(self._deliver, topic, payload)
+        else:
+            self.dropped += 1
+
+    def _call(self, function: Callable[..., object], *arguments: object) -> None:
+        with suppress(RuntimeError):  # the loop has closed
+            self._loop.call_soon_threadsafe(function, *arguments)
+
+    def _change(self, up: bool, cause: str | None, refused: bool) -> None:
+        changed = (up, cause) != (self.up, self.cause)
+        self.up, self.cause, self.refused = up, cause, refused
+        self.tried.set()
+        if changed:
+            self._on_change()
+
+    def _deliver(self, topic: str, payload: bytes) -> None:
+        self._room.release()
+        if any(topic == awaited for awaited, _ in self._awaited):
+            with suppress(ValidationError):
+                reply = Reply.model_validate_json(payload)
+                waiter = self._awaited.get((topic, reply.id or ""))
+                if waiter and not waiter.done():
+                    waiter.set_result(reply)
+        self._on_message(topic, payload)

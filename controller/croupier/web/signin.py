@@ -1,0 +1,154 @@
+"""Signing in is opening a broker connection under a person's account. The broker alone says who may do what.
+
+    door = Door(access)
+    try:
+        person = await door.sign_in(name, password, "supervisor", table, request.remote)
+    except SignInError as error:
+        return error.answer
+    answer = await person.send(table, {"id": "a1", "do": "void", "reason": "..."})
+    await person.close()
+
+An answer is a table's reply as a dict, or one of the same form made here: `ok`, and if not, `code` and `text`.
+"""
+
+import asyncio
+import secrets
+import time
+from collections import OrderedDict, deque
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from typing import Any, Final
+
+from croupier.config.broker import Access
+from croupier.messages.commands import MAX_ID
+from croupier.messages.topics import Role, Topics, is_name
+from croupier.web.broker import BrokerLink
+from croupier.words import Words
+
+FAILURES_BY_NAME: Final = 5
+FAILURES_BY_ADDRESS: Final = 20
+WINDOW_S: Final = 60
+_MAX_REMEMBERED: Final = 4096
+_CONNECT_S: Final = 5
+
+_TEXTS: Final = {
+    "bad_name": Words(
+        "A name is 1 to 64 characters, with no /, + or #. Type it again.",
+        "Un nom compte de 1 à 64 caractères, sans /, + ni #. Saisissez-le de nouveau.",
+    ),
+    "bad_password": Words(
+        "That name or password is wrong. Type both again.", "Nom ou mot de passe incorrect. Saisissez-les de nouveau."
+    ),
+    "too_many": Words(
+        "Too many failed sign-ins. Wait a minute, then try again.",
+        "Trop d’échecs de connexion. Attendez une minute, puis réessayez.",
+    ),
+    "no_broker": Words(
+        "The broker cannot be reached. Call a technician.", "Le serveur MQTT est injoignable. Appelez un technicien."
+    ),
+    "no_accounts": Words(
+        "This broker takes any password, so nobody may sign in over the network. Give it accounts.",
+        "Ce serveur MQTT accepte tout mot de passe : pas de connexion par le réseau. Créez-y des comptes.",
+    ),
+    "no_answer": Words(
+        "No answer from the table. This account may not be allowed to do that here. Check the display before you "
+        "try again.",
+        "La table ne répond pas. Ce compte n’a peut-être pas ce droit ici. Vérifiez l’écran avant de réessayer.",
+    ),
+    "bad_request": Words(
+        "The page sent a malformed request. Reload it.", "La page a envoyé une demande mal formée. Rechargez-la."
+    ),
+}
+
+
+def refusal(code: str, text: Words | None = None) -> dict[str, Any]:
+    """A refusal in the form of a table's reply. With no `text`, the code is one of this module's."""
+    text = text or _TEXTS[code]
+    return {"ok": False, "code": code, "text": {"en": text.en, "fr": text.fr}}
+
+
+class SignInError(Exception):
+    def __init__(self, code: str) -> None:
+        super().__init__(_TEXTS[code].en)
+        self.code, self.answer = code, refusal(code)
+
+
+@dataclass(frozen=True, slots=True)
+class Person:
+    """Someone who sends commands as `<role>/<name>`."""
+
+    name: str
+    role: Role
+    link: BrokerLink
+
+    async def send(self, table: str, command: Mapping[str, Any]) -> dict[str, Any]:
+        """The command is passed on as it is, and the table judges it."""
+        if not isinstance(command.get("id"), str) or not 0 < len(command["id"]) <= MAX_ID:
+            return refusal("bad_request")
+        reply = await self.link.command(table, self.role, self.name, command)
+        return reply.model_dump(mode="json", exclude_none=True) if reply else refusal("no_answer")
+
+    async def close(self) -> None:
+        await self.link.close()
+
+
+class Door:
+    def __init__(self, access: Access, clock: Callable[[], float] = time.monotonic) -> None:
+        """Only the broker's address and TLS settings are taken from `access`."""
+        self._access, self._clock = access, clock
+        self._failures: OrderedDict[str, deque[float]] = OrderedDict()
+        self._checks_passwords = False
+
+    async def sign_in(
+        self, name: str, password: str, role: Role, table: str, address: str | None, *, remote: bool = False
+    ) -> Person:
+        """`table` may be "+". With `remote`, a broker that takes any password is refused. Raises SignInError.
+
+        Success proves the account and not its role: a command that the ACL denies gets `no_answer`.
+        """
+        name = name.strip()
+        if not is_name(name):
+            raise SignInError("bad_name")
+        limits = {f"{address} {name}": FAILURES_BY_NAME, f"{address}": FAILURES_BY_ADDRESS}
+        now = self._clock()
+        if any(sum(now - at < WINDOW_S for at in self._failures.get(key, ())) >= most for key, most in limits.items()):
+            raise SignInError("too_many")
+        # Counted before the broker is asked, so that guesses made side by side are limited too.
+        counted = [self._count(key, most, now) for key, most in limits.items()]
+        link = await self._connect(name, password, [Topics(table).reply(role, name)])
+        if not link.refused:
+            for failures in counted:
+                if now in failures:
+                    failures.remove(now)
+        if link.up and not (remote and await self._takes_any_password(name)):
+            return Person(name, role, link)
+        code = "no_accounts" if link.up else "bad_password" if link.refused else "no_broker"
+        await link.close()
+        raise SignInError(code)
+
+    def _count(self, key: str, most: int, now: float) -> deque[float]:
+        failures = self._failures.setdefault(key, deque(maxlen=most))
+        failures.append(now)
+        self._failures.move_to_end(key)
+        if len(self._failures) > _MAX_REMEMBERED:
+            self._failures.popitem(last=False)
+        return failures
+
+    async def _connect(self, name: str, password: str, subscriptions: list[str]) -> BrokerLink:
+        link = BrokerLink(replace(self._access, username=name, password=password), subscriptions)
+        try:
+            async with asyncio.timeout(_CONNECT_S):
+                await link.tried.wait()
+        except TimeoutError:
+            pass
+        except asyncio.CancelledError:
+            await link.close()
+            raise
+        return link
+
+    async def _takes_any_password(self, name: str) -> bool:
+        if not self._checks_passwords:
+            link = await self._connect(name, secrets.token_hex(16), [])
+            self._checks_passwords = link.refused
+            await link.close()
+        return not self._checks_passwords

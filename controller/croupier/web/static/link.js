@@ -1,0 +1,124 @@
+// The page's socket (web/peers.py is its other end), and the cover that hides a page whose facts may be old.
+
+import { el, put } from "./dom.js";
+import { onLanguage, t } from "./language.js";
+
+const SILENCE_MS = 2000;
+const RETRY_MS = 400;
+const MAX_ASKED = 32;
+
+const CAUSES = {
+  connecting: () => [t("Connecting", "Connexion en cours"), ""],
+  gateway: () => [
+    t("No link to the display server", "Pas de liaison avec le serveur d’affichage"),
+    t("If this lasts, call a technician.", "Si cela dure, appelez un technicien."),
+  ],
+  broker: () => [
+    t("No link to the broker", "Pas de liaison avec le serveur MQTT"),
+    t("If this lasts, call a technician.", "Si cela dure, appelez un technicien."),
+  ],
+  account: () => [
+    t("The broker refuses this display", "Le serveur MQTT refuse cet écran"),
+    t("Have a technician check its username and password.", "Faites vérifier son nom et son mot de passe."),
+  ],
+  table: () => [
+    t("The table is not answering", "La table ne répond pas"),
+    t("Draw no card. If this lasts, call a technician.", "Ne tirez aucune carte. Si cela dure, appelez un technicien."),
+  ],
+  format: () => [
+    t("This display cannot read the table", "Cet écran ne comprend pas la table"),
+    t("Have a technician install the same release on both.", "Faites installer la même version sur les deux."),
+  ],
+};
+
+const unanswered = () => ({
+  ok: false,
+  code: "no_link",
+  text: {
+    en: "The link was lost before an answer came. Check the display before you try again.",
+    fr: "La liaison a été perdue avant la réponse. Vérifiez l’écran avant de réessayer.",
+  },
+});
+
+/**
+ * const link = new Link("/ws/pit", (message) => ...);  await link.ask({type: "command", ...})
+ *
+ * The page is covered, and everything in it is inert, until the server sends {type: "link", lost: null}. It is
+ * covered again when the socket goes quiet, or when `lost` is a key of CAUSES. `onMessage` gets link messages too.
+ * With `advice: false` the cover leaves out what is meant for staff.
+ */
+export class Link {
+  lost = "connecting";
+  #socket = null;
+  #timer = 0;
+  #asks = 0;
+  #asked = new Map();
+  #cover = el("div", { id: "cover", role: "alert" });
+
+  constructor(path, onMessage, { advice = true } = {}) {
+    Object.assign(this, { path, onMessage, advice });
+    document.body.append(this.#cover);
+    onLanguage(() => this.#show(this.lost));
+    this.#show(this.lost);
+    this.#open();
+  }
+
+  /** Always resolves: to the server's answer, or to {ok: false, code: "no_link", text}. Nothing is sent late. */
+  ask(message) {
+    if (this.#socket?.readyState !== WebSocket.OPEN || this.#asked.size >= MAX_ASKED) {
+      return Promise.resolve(unanswered());
+    }
+    this.#socket.send(JSON.stringify({ ...message, ask: ++this.#asks }));
+    return new Promise((resolve) => this.#asked.set(this.#asks, resolve));
+  }
+
+  #open() {
+    this.#socket = new WebSocket(location.origin.replace(/^http/, "ws") + this.path);
+    this.#socket.onmessage = (event) => this.#receive(JSON.parse(event.data));
+    this.#socket.onclose = () => this.#lose();
+    this.#expect(2 * SILENCE_MS);
+  }
+
+  #expect(withinMs) {
+    clearTimeout(this.#timer);
+    this.#timer = setTimeout(() => this.#lose(), withinMs);
+  }
+
+  #receive(message) {
+    this.#expect(SILENCE_MS);
+    if (message.type === "answer") {
+      this.#asked.get(message.ask)?.(message.answer);
+      this.#asked.delete(message.ask);
+    } else if (message.type !== "beat") {
+      if (message.type === "link") this.#show(message.lost);
+      this.onMessage(message);
+    }
+  }
+
+  #lose() {
+    clearTimeout(this.#timer);
+    this.#socket.onmessage = this.#socket.onclose = null;
+    this.#socket.close();
+    for (const resolve of this.#asked.values()) resolve(unanswered());
+    this.#asked.clear();
+    this.#show("gateway");
+    this.onMessage({ type: "link", lost: "gateway" });
+    setTimeout(() => this.#open(), RETRY_MS);
+  }
+
+  #show(lost) {
+    this.lost = lost;
+    this.#cover.hidden = !lost;
+    this.#cover.dataset.lost = lost ?? "";
+    for (const part of document.body.children) part.inert = Boolean(lost) && part !== this.#cover;
+    if (!lost) return;
+    const [cause, advice] = (CAUSES[lost] ?? CAUSES.gateway)();
+    put(
+      this.#cover,
+      el("div", { class: "sign", "aria-hidden": "true" }, lost === "connecting" ? "…" : "!"),
+      el("h1", {}, cause),
+      this.advice && el("p", {}, advice),
+      el("p", { class: "quiet" }, t("This screen comes back by itself.", "Cet écran reviendra de lui-même.")),
+    );
+  }
+}

@@ -5,6 +5,7 @@ from hypothesis import HealthCheck, settings
 
 from tests.support.mosquitto import Mosquitto
 from tests.support.programs import find_program
+from tests.support.virtual import VirtualTable
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck)
 settings.load_profile("seeded")
@@ -34,3 +35,27 @@ def pytest_runtest_makereport(item):
 def mosquitto(tmp_path):
     with Mosquitto(tmp_path / "mosquitto") as broker:
         yield broker
+
+
+@pytest.fixture
+def make_table(tmp_path):
+    """Makes tables on virtual time. Takes a game, and changes to each section of the config."""
+    made = []
+
+    def make(game="blackjack", **changes):
+        made.append(VirtualTable(tmp_path / f"table-{len(made)}.sqlite3", game, **changes))
+        return made[-1]
+
+    yield make
+    for table in made:
+        table.close()
+
+
+@pytest.fixture
+def table(make_table):
+    return make_table()
+
+
+@pytest.fixture
+def stud(make_table):
+    return make_table("stud", rules={"deal": "packets"})

@@ -138,6 +138,7 @@ class Game(ABC, Generic[R]):
     """A game under one set of rules and limits."""
 
     title: ClassVar[Words]
+    strategy: ClassVar[str]  # how `Round.advise` plays
     rules_model: ClassVar[type[Section]]
     flow: ClassVar[Flow[Any]]
     moves: ClassVar[tuple[str, ...]]  # the commands that go to `Round.check`

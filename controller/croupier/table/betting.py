@@ -39,17 +39,18 @@ def sense(s: Situation, name: str, on: bool | None) -> None:
     play, spot = s.live, Spot.parse(name)
     if play is None:
         return
-    if on is None:
-        play.chips.lifted.discard(spot)  # so that a dead sensor never folds a hand
-    elif on and spot not in play.covered:
-        play.covered.add(spot)
+    if on is False and spot in play.ever_covered:
+        play.chips.lifted.add(spot)
+    else:  # unknown too, so that a dead sensor never folds a hand
         play.chips.lifted.discard(spot)
+    if on and spot not in play.covered:
+        play.covered.add(spot)
+        play.ever_covered.add(spot)
         play.overrides.pop(spot, None)
         if spot not in play.bets and _is_closed(s, play, spot):
             _alarm(s, play, "late_bet", spot)
-    elif not on and spot in play.covered:
+    elif on is False and spot in play.covered:
         play.covered.discard(spot)
-        play.chips.lifted.add(spot)
         play.overrides.pop(spot, None)
         if spot in play.bets and spot not in play.round.open_spots() and not _may_lift(play, spot):
             _alarm(s, play, "bet_removed", spot)

@@ -18,7 +18,7 @@ def take_card(s: Situation, card: Drawn) -> None:
     if s.checking:
         _count_for_check(s, card)
         return
-    if not s.held:
+    if s.play is None and not s.holds:
         open_round_if_due(s)
     if s.play:
         s.play.number(card)
@@ -59,7 +59,7 @@ def opening_bets(s: Situation) -> dict[Spot, Stake]:
 
 
 def open_round_if_due(s: Situation) -> None:
-    if s.play is None and s.stage == "betting" and (bets := opening_bets(s)):
+    if s.stage == "betting" and (bets := opening_bets(s)):
         open_round(s, bets)
 
 
@@ -73,7 +73,8 @@ def open_round(s: Situation, bets: dict[Spot, Stake]) -> Play:
 def play_aside(s: Situation, up_to: Drawn | None = None) -> None:
     """Play the cards set aside, in order, as far as they fit."""
     while s.aside and not s.held and (up_to is None or up_to in s.aside):
-        open_round_if_due(s)
+        if s.play is None:
+            open_round_if_due(s)
         place, card = due(s), s.aside[0]
         if place is BURN:
             s.shoe.burn_left -= 1
@@ -116,11 +117,13 @@ def announce(s: Situation) -> None:
     """Publish what has changed about the cards."""
     play = s.play
     if play is None:
-        _announce(s, s.aside)
+        cards = s.aside
     elif play.stuck is None:
-        _announce(s, play.cards + s.aside)
+        cards, play.untouched = play.cards[play.untouched :] + s.aside, len(play.cards)
     else:  # the places of the round's cards are not settled yet
-        _announce(s, [card for card in play.cards + s.aside if card.told_place is None])
+        cards = [card for card in play.cards + s.aside if card.told_place is None]
+    if cards:
+        _announce(s, cards)
 
 
 def _announce(s: Situation, cards: Iterable[Drawn]) -> None:

@@ -15,6 +15,8 @@ RECENT_ROUNDS: Final = 8
 def pay(s: Situation, play: Play) -> None:
     """Bring the published payouts into line with the round, and settle it if it is over."""
     results = {(result.seat, result.hand, result.bet): result for result in play.round.results()}
+    if not results and not play.paid:
+        return
     for key, line in list(play.paid.items()):
         result = results.get(key)
         if result is None or not _stands(line, result):
@@ -26,8 +28,7 @@ def pay(s: Situation, play: Play) -> None:
             play.lines_made += 1
             line = play.paid[key] = _price(f"{s.memory.round}-{play.lines_made}", result, s.setup.limits)
             s.emit(events.Payout(**line.__dict__))
-    if results:
-        play.paid = {key: play.paid[key] for key in results}
+    play.paid = {key: play.paid[key] for key in results}
     if play.round.finished:
         play.settled, play.pay_until_ms = True, s.memory.now_ms + s.setup.pay_ms
         limits, lines = s.setup.limits, list(play.paid.values())

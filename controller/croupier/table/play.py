@@ -37,11 +37,13 @@ class Play:
         self.stuck: int | None = None  # the first step that could not be played
         self.misfit = False  # it is stuck because that step breaks the rules, and not for want of a value
         self.version = 0  # changes whenever the decision awaited may have
+        self.untouched = 0  # this many of the first cards are as they were last published
         self.undo: list[Undo] = []
         self._last_n = 0
         self._unkeyed: list[Drawn] = []
 
         self.covered = covered  # by the last word from each sensor
+        self.ever_covered = set(covered)
         self.overrides: dict[Spot, Stake | None] = {}  # open spots where a key has overruled the sensor
         self.alarmed: set[tuple[str, Spot]] = set()
 
@@ -103,7 +105,7 @@ class Play:
 
     def add_move(self, move: Move) -> None:
         self.steps.append(move)
-        self.version += 1
+        self._stir()
         if not self.round.make(move):
             self.undo.clear()
             self._unseal_turned_cards()
@@ -114,7 +116,7 @@ class Play:
             self.differed.append(card)
         card.value, card.sealed = value, False
         if needed:
-            self.version += 1
+            self._stir()
             self.round.keyed()
             self._unseal_turned_cards()
         else:
@@ -125,7 +127,7 @@ class Play:
         self.round = self.game.start(self.chips)
         self.cards = [step for step in self.steps if isinstance(step, Drawn)]
         self.stuck, self._unkeyed = None, []
-        self.version += 1
+        self._stir()
         for card in self.cards:
             card.place = ASIDE
         for index, step in enumerate(self.steps):
@@ -141,6 +143,15 @@ class Play:
         if self.stuck is not None and not self._unkeyed:
             self._unkeyed = [card for card in self.cards if card in self.round.needs()]
         self.misfit = self.stuck is not None and not self._unkeyed
+
+    def release(self) -> None:
+        """End the deal guard's wait."""
+        self.withheld = False
+        self._stir()
+
+    def _stir(self) -> None:
+        self.version += 1
+        self.untouched = 0
 
     def _play(self, card: Drawn) -> bool:
         place = self.round.due()

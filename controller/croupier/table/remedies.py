@@ -175,7 +175,7 @@ def _dispose_of_aside(s: Situation, command: Ruling, sender: Sender) -> None:
     for card in cards:
         card.ruled = True
     if s.play and s.play.guarding:
-        s.play.withheld = False  # the supervisor has seen that the deal is as the table counted it
+        s.play.release()  # the supervisor has seen that the deal is as the table counted it
 
 
 def plan_void(s: Situation, command: Void, sender: Sender) -> Plan:

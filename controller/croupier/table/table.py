@@ -147,7 +147,7 @@ class Table:
         """End whichever of the deal guard and the paying time is running."""
         s = self._s
         if s.live:
-            s.live.withheld = False
+            s.live.release()
         else:
             paying.close_round(s)
         self._catch_up()
@@ -155,14 +155,15 @@ class Table:
     def _catch_up(self) -> None:
         """After any change: play the cards that fit, and publish what follows from the round as it now stands."""
         s = self._s
-        play = s.live
+        play = s.play
         if play and play.misfit and not s.holding("round_inconsistent"):
             s.hold("round_inconsistent")
         if play and not play.begun and not s.aside:
             s.play = None  # the no-read that closed the bets was no card
         dealing.play_aside(s)
         dealing.announce(s)
-        if (play := s.live) and play.in_the_open:
+        play = s.play
+        if play and not play.settled and play.in_the_open:
             betting.follow_open_spots(s, play)
             if not s.held:
                 paying.pay(s, play)
@@ -174,5 +175,5 @@ class Table:
 
     def _decision_awaited(self) -> tuple[object, ...]:
         s = self._s
-        holds = [hold.id for hold in s.holds]
-        return s.memory.round, s.stage, s.shoe.burn_left, holds, len(s.aside), s.play and s.play.version
+        under_way = (s.play.version, s.play.settled) if s.play else (s.stage, s.shoe.burn_left)
+        return s.memory.round, under_way, tuple(s.holds), len(s.aside)

@@ -13,6 +13,7 @@ from croupier.words import Words
 
 class Blackjack(Game[Rules]):
     title = Words("Blackjack", "Blackjack")
+    strategy = "Basic strategy by the hand's total. Insurance is always taken, and counted apart."
     rules_model = Rules
     flow = FLOW
     moves = ("next", "stand", "double", "split", "reveal")

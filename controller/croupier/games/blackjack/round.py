@@ -58,10 +58,6 @@ class BlackjackRound(Round):
     # Guards of the state table
 
     @property
-    def deal_goes_on(self) -> bool:
-        return self._dealt < len(self._deal)
-
-    @property
     def ace_up(self) -> bool:
         return self._up == ACE
 
@@ -75,9 +71,8 @@ class BlackjackRound(Round):
 
     @property
     def dealer_draws(self) -> bool:
-        if not self._a_bet_hangs:
-            return False
-        return len(self.dealer) == 1 or dealer_must_draw(total(self.dealer), self.rules)
+        alone = len(self.dealer) == 1 or self.dealer[1].value is None
+        return (alone or dealer_must_draw(total(self.dealer), self.rules)) and self._a_bet_hangs
 
     # Cards
 
@@ -98,22 +93,29 @@ class BlackjackRound(Round):
         return _UP if self.state is State.DRAWING else None
 
     def take(self, card: Dealt) -> None:
-        self._assumed.clear()
-        self._last_hit = None
-        if card.place.to == "dealer":
+        if self.state is State.DEALING:
+            self._take_in_the_deal(card)
+            return
+        if self.state is State.DRAWING:
             self.dealer.append(card)
-        elif self.state is State.DEALING:
-            self.hands[self._dealt % (len(self.hands) + 1)].add(card)
         else:
             hand = self.hands[self._turn]
+            self._assumed.clear()
             self._last_hit = None if hand.owed_a_card else self._turn
             hand.add(card)
             self._pass_finished_hands()
-        if self.state is State.DEALING:
-            self._dealt += 1
-            if not self.deal_goes_on and not self.ace_up:
-                self._begin_play()
         FLOW.fire(self, "card")
+
+    def _take_in_the_deal(self, card: Dealt) -> None:
+        if card.place.to == "dealer":
+            self.dealer.append(card)
+        else:
+            self.hands[self._dealt % (len(self.hands) + 1)].add(card)
+        self._dealt += 1
+        if self._dealt == len(self._deal):
+            if not self.ace_up:
+                self._begin_play()
+            FLOW.fire(self, "dealt")
 
     def needs(self) -> list[Dealt]:
         return self.dealer[1:] if self.state is State.UNREAD else []

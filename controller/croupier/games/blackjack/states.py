@@ -19,10 +19,9 @@ class State(Enum):
 FLOW: Final = Flow(
     State.DEALING,
     [
-        Row(State.DEALING, "card", State.DEALING, when="deal_goes_on"),
-        Row(State.DEALING, "card", State.INSURANCE, when="ace_up"),
-        Row(State.DEALING, "card", State.PLAYING, when="hand_to_play"),
-        Row(State.DEALING, "card", State.REVEAL),
+        Row(State.DEALING, "dealt", State.INSURANCE, when="ace_up"),
+        Row(State.DEALING, "dealt", State.PLAYING, when="hand_to_play"),
+        Row(State.DEALING, "dealt", State.REVEAL),
         Row(State.INSURANCE, "next", State.PLAYING, when="hand_to_play"),
         Row(State.INSURANCE, "next", State.REVEAL),
         Row(State.PLAYING, "card", State.PLAYING, when="hand_to_play"),

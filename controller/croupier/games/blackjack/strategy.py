@@ -1,4 +1,4 @@
-"""Basic strategy for a shoe of four decks or more, by the hand's total. It never takes insurance."""
+"""Basic strategy for a shoe of four decks or more, by the hand's total."""
 
 from collections.abc import Container
 

@@ -13,6 +13,7 @@ from croupier.words import Words
 
 class Stud(Game[Rules]):
     title = Words("Casino stud poker", "Stud poker de casino")
+    strategy = "Raises on A-K-J-8-3 or better. Where cards are sold, buys to four of a suit or an open straight."
     rules_model = Rules
     flow = FLOW
     moves = ("fold", "buy", "reveal", "discard")

@@ -41,10 +41,6 @@ class StudRound(Round):
     # Guards of the state table
 
     @property
-    def deal_goes_on(self) -> bool:
-        return self._dealt < len(self._deal)
-
-    @property
     def unread_card_matters(self) -> bool:
         return bool(self._unread())
 
@@ -71,10 +67,12 @@ class StudRound(Round):
         hand = self.bank if card.place.seat is None else self.hands[card.place.seat]
         if self.state is State.BUYING:
             hand.bought, self._buyer = card, None
-        else:
-            hand.cards.append(card)
-            self._dealt += 1
-        FLOW.fire(self, "card")
+            FLOW.fire(self, "card")
+            return
+        hand.cards.append(card)
+        self._dealt += 1
+        if self._dealt == len(self._deal):
+            FLOW.fire(self, "dealt")
 
     def needs(self) -> list[Dealt]:
         return self._unread() if self.state is State.UNREAD else []

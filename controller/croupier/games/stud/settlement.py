@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from croupier.games.stud.hands import Kind, Strength, qualifies, strength
 from croupier.games.stud.rules import Rules
@@ -24,7 +25,12 @@ class Hand:
     def strength(self) -> Strength:
         """Of the five dealt cards until the discard is known, and then of the five kept."""
         kept = [self.bought if card is self.discarded and self.bought else card for card in self.cards]
-        return strength([card.value or "" for card in kept])
+        return _strength(*[card.value or "" for card in kept])
+
+
+@lru_cache(maxsize=32)
+def _strength(*cards: str) -> Strength:
+    return strength(cards)
 
 
 def stake_on(spot: Spot, bets: Mapping[Spot, Stake]) -> Stake:

@@ -18,8 +18,7 @@ class State(Enum):
 FLOW: Final = Flow(
     State.DEALING,
     [
-        Row(State.DEALING, "card", State.DEALING, when="deal_goes_on"),
-        Row(State.DEALING, "card", State.DECIDING),
+        Row(State.DEALING, "dealt", State.DECIDING),
         Row(State.DECIDING, "fold", State.DECIDING),
         Row(State.DECIDING, "buy", State.BUYING),
         Row(State.BUYING, "fold", State.BUYING),

@@ -1,0 +1,59 @@
+"""The sums that a simulation keeps. Their size does not depend on the number of rounds."""
+
+import math
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
+from typing import Final
+
+Z_95: Final = 1.959964
+
+
+@dataclass(slots=True)
+class Sums:
+    """Of one bet's stakes and the house's takings, round by round, since seats in one round share a dealer's hand."""
+
+    rounds: int = 0
+    staked: int = 0
+    kept: int = 0
+    staked_squared: int = 0
+    kept_squared: int = 0
+    product: int = 0
+
+    def add(self, staked: int, kept: int) -> None:
+        self.merge(Sums(1, staked, kept, staked * staked, kept * kept, staked * kept))
+
+    def merge(self, other: "Sums") -> None:
+        self.rounds += other.rounds
+        self.staked += other.staked
+        self.kept += other.kept
+        self.staked_squared += other.staked_squared
+        self.kept_squared += other.kept_squared
+        self.product += other.product
+
+    @property
+    def edge(self) -> float:
+        return self.kept / self.staked
+
+    @property
+    def margin(self) -> float | None:
+        """Half the 95% interval of a ratio estimate. None where there is no spread to judge by."""
+        edge = self.edge
+        residue = self.kept_squared - 2 * edge * self.product + edge * edge * self.staked_squared
+        if self.rounds < 2 or residue <= 0:
+            return None
+        return Z_95 * math.sqrt(residue * self.rounds / (self.rounds - 1)) / self.staked
+
+
+@dataclass(slots=True)
+class Tally:
+    rounds: int = 0
+    keys: int = 0
+    bets: defaultdict[str, Sums] = field(default_factory=lambda: defaultdict(Sums))
+    hands: Counter[str] = field(default_factory=Counter)
+
+    def merge(self, other: "Tally") -> None:
+        self.rounds += other.rounds
+        self.keys += other.keys
+        self.hands += other.hands
+        for bet, sums in other.bets.items():
+            self.bets[bet].merge(sums)

@@ -1,0 +1,36 @@
+"""The long fault simulation, `make faults`. Even seeds play blackjack and odd ones stud."""
+
+import argparse
+import tempfile
+from collections import Counter
+from concurrent.futures import ProcessPoolExecutor
+from pathlib import Path
+
+from tests.faults.shift import run_shift
+
+ROUNDS_IN_A_SHIFT = 100
+
+
+def play_seed(seed, rounds=ROUNDS_IN_A_SHIFT, rate=1.0):
+    with tempfile.TemporaryDirectory() as folder:
+        return run_shift(Path(folder, "journal.sqlite3"), ("blackjack", "stud")[seed % 2], seed, rounds, rate)
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--rounds", type=int, default=100_000)
+    parser.add_argument("--seed", type=int, help="play this one shift")
+    parser.add_argument("--workers", type=int)
+    args = parser.parse_args()
+    seeds = range(args.rounds // ROUNDS_IN_A_SHIFT) if args.seed is None else [args.seed]
+    with ProcessPoolExecutor(args.workers) as pool:
+        counts = sum(pool.map(play_seed, seeds), Counter())
+    rounds, voided = counts.pop("rounds"), counts.pop("voided", 0)
+    for name, count in counts.most_common():
+        print(f"{count:>8,}  {name}")
+    print(f"{counts.total():,} faults in {rounds:,} rounds. {voided:,} ({voided / rounds:.2%}) were voided.")
+    print("Every other round was settled as the felt says.")
+
+
+if __name__ == "__main__":
+    main()

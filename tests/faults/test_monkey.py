@@ -1,0 +1,82 @@
+"""What must hold whatever is done to a table."""
+
+import copy
+import random
+from collections import Counter
+
+import pytest
+
+from croupier.games.terms import Refusal
+from croupier.journal import reader
+from croupier.table import inputs
+from tests.faults.house import House
+from tests.faults.monkey import GAME_COMMANDS, forms, random_command, random_happening
+from tests.support.virtual import COMMAND, minor
+
+SEEDS = range(16)
+
+
+def wander(make_table, seed, steps):
+    """Yields the table after each random input."""
+    rng, game = random.Random(seed), ("blackjack", "stud")[seed % 2]
+    table = make_table(game, **House(game, rng).config)
+    for _ in range(steps):
+        busy = table.view.prompt.code in ("deal", "burn", "dealer_draws")
+        if rng.random() < (0.1 if busy else 0.75):
+            do, fields = random_command(table, rng)
+            before, waiting = table.view, table.view.prompt.code == "wait"
+            if not table.send(do, **fields).ok and not waiting:  # any key ends the deal guard's wait
+                assert table.view == before
+                assert table.events[-1]["type"] == "action_refused"
+        else:
+            random_happening(table, rng)
+        yield table
+
+
+def succeeds(core, do, fields):
+
+    fields = fields | {"amount": fields.get("amount") and minor(fields["amount"])}
+    if do in ("ruling", "correct", "void", "adjust"):
+        fields["reason"] = "checked"
+    command = COMMAND.validate_python({"id": "try", "do": do} | {k: v for k, v in fields.items() if v is not None})
+    return not isinstance(core.handle(inputs.Commanded("supervisor", "test", command), core.now_ms).refusal, Refusal)
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_every_offered_command_can_succeed_and_no_other_does(make_table, seed):
+    for step, table in enumerate(wander(make_table, seed, 150)):
+        view = table.view
+        if step % 5 or view.prompt.code == "wait":
+            continue
+        offered, core = {*view.actions, *view.supervisor_actions}, copy.deepcopy(table.engine.table)
+        for do in GAME_COMMANDS:
+            succeeded = any(succeeds(core, do, fields) for fields in forms(table, do))
+            assert succeeded == (do in offered), do
+            core = copy.deepcopy(table.engine.table) if succeeded else core
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_record_holds_together(make_table, caplog, seed):
+    stacks = {}
+    for table in wander(make_table, seed + 100, 500):
+        view = table.view
+        assert view.hold is None or {*view.actions, *view.supervisor_actions} & {"void", "ruling", "resume", "key_card"}
+        if view.phase == "paying":
+            on_the_felt = [(seat.seat, stack.hand, stack.bet) for seat in view.seats for stack in seat.stacks]
+            stacks[view.round] = sorted(on_the_felt)
+    assert not caplog.records, "the table raised, or a replay differed"
+    ends = Counter(event["round"] for event in table.of_type("round_settled") + table.of_type("round_voided"))
+    assert set(ends.values()) == {1}
+    undone = Counter(event["id"] for event in table.of_type("payout_reversed"))
+    standing = [event for event in table.of_type("payout") if event["id"] not in undone]
+    assert set(undone.values()) <= {1}
+    assert not any(event["round"] == void["round"] for event in standing for void in table.of_type("round_voided"))
+    for settled in table.of_type("round_settled"):
+        lines = settled["payouts"]
+        assert sorted(line["id"] for line in lines) == sorted(
+            e["id"] for e in standing if e["round"] == settled["round"]
+        )
+        one_for_each_stack = sorted((line["seat"], line["hand"], line["bet"]) for line in lines)
+        assert one_for_each_stack == stacks.get(settled["round"], one_for_each_stack)
+    with reader.opened(table.path) as db:
+        assert "intact" in reader.verify(db, table.path)

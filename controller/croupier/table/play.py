@@ -14,6 +14,7 @@ class Drawn(Dealt):
     unread: bool = False  # a no-read that nobody has answered yet
     ruled: bool = False  # set aside, and ruled to be the next card due
     sealed: bool = False  # dealt face down, and not since turned by play or keyed from the felt
+    from_felt: bool = False  # the dealer keyed it as it lay face up
     seen: bool = False  # its value has been published
     told_place: Place | None = None  # as last published; None before its `card_drawn`
     told_value: Card | None = None
@@ -114,7 +115,7 @@ class Play:
         needed = card not in self._unkeyed
         if card.value not in (None, value):
             self.differed.append(card)
-        card.value, card.sealed = value, False
+        card.value, card.sealed, card.from_felt = value, False, True
         if needed:
             self._stir()
             self.round.keyed()
@@ -159,7 +160,7 @@ class Play:
             return False
         card.place = place
         if not place.face_up:
-            card.sealed = not card.seen
+            card.sealed = not (card.seen or card.from_felt)
             card.blind |= card.value is None
         elif card.sealed or card.value is None:
             self._unkeyed = [card]

@@ -1,0 +1,1 @@
+"""Simulated tables to try in a browser."""

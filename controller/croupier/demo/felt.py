@@ -1,0 +1,115 @@
+"""The socket of the demo's felt. It shows only what the table has published, so it knows no face-down card."""
+
+import asyncio
+import logging
+import threading
+from collections.abc import AsyncIterator, Callable
+from typing import Any, Literal
+
+from aiohttp import web
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from croupier.config.broker import Access
+from croupier.demo.hands import Hands
+from croupier.display.feed import Feed
+from croupier.messages.commands import Seat
+from croupier.money import MAX_AMOUNT
+from croupier.web.peers import Peer, Peers
+from croupier.web.signin import refusal
+
+log = logging.getLogger(__name__)
+
+
+class _Gesture(BaseModel):
+    model_config = ConfigDict(strict=True, extra="forbid")
+
+    type: Literal["chips", "draw", "misread", "scan_again", "deal", "read_through", "cable", "play_alone"]
+    on: bool = True
+    seat: Seat = 1
+    spot: str = ""
+    amount: int | None = Field(None, ge=1, le=MAX_AMOUNT)
+    device: Literal["shoe", "sensors"] = "shoe"
+    short_by: int = Field(0, ge=0, le=51)
+
+
+class Felt:
+    def __init__(self, app: web.Application, access: Access, table: str, hands: Hands) -> None:
+        self._access, self._table, self._hands = access, table, hands
+        self._peers = Peers(app, max_peers=16)
+        self._one_at_a_time = asyncio.Lock()
+        self._stop = threading.Event()
+        self._errand: asyncio.Task[None] | None = None
+        self._doing: str | None = None
+        self._round = 0
+        app.router.add_get("/ws/felt", self._socket)
+        app.cleanup_ctx.append(self._connected)
+
+    async def _connected(self, _app: web.Application) -> AsyncIterator[None]:
+        self._feed = Feed(self._access, self._table, self._state_changed, self._tell)
+        yield
+        await self._end_errand()
+        await self._feed.link.close()
+
+    async def _socket(self, request: web.Request) -> web.WebSocketResponse:
+        return await self._peers.serve(request, lambda _: self._tell(), self._answer)
+
+    def _state_changed(self) -> None:
+        if (state := self._feed.state) and state.round != self._round:
+            self._round = state.round
+            self._hands.clear_side_bets()
+        self._tell()
+
+    def _tell(self) -> None:
+        if state := self._feed.state:
+            self._peers.send(self._feed.placards.message)
+            felt = {"doing": self._doing, "plugged": self._hands.plugged}
+            self._peers.send({"type": "state", "state": state.model_dump(mode="json"), "felt": felt})
+        self._peers.send({"type": "link", "lost": self._feed.lost})
+
+    async def _answer(self, _peer: Peer, message: dict[str, Any]) -> dict[str, Any]:
+        try:
+            gesture = _Gesture.model_validate(message)
+        except ValidationError:
+            return refusal("bad_request")
+        if gesture.type == "chips" and not self._hands.has_spot(f"{gesture.seat}.{gesture.spot}"):
+            return refusal("bad_request")
+        async with self._one_at_a_time:
+            await self._end_errand()  # whoever touches the table takes it over
+            await self._make(gesture)
+        self._tell()
+        return {"ok": True}
+
+    async def _make(self, gesture: _Gesture) -> None:
+        hands = self._hands
+        match gesture.type:
+            case "chips":
+                await asyncio.to_thread(hands.move_chips, gesture.seat, gesture.spot, gesture.on, gesture.amount)
+            case "draw" | "misread":
+                await asyncio.to_thread(hands.draw, misread=gesture.type == "misread")
+            case "scan_again":
+                await asyncio.to_thread(hands.scan_again)
+            case "cable":
+                await asyncio.to_thread(hands.set_cable, gesture.device, gesture.on)
+            case "deal":
+                self._start_errand("deal", hands.deal)
+            case "read_through":
+                self._start_errand("read_through", lambda stop: hands.read_through(stop, gesture.short_by))
+            case "play_alone" if gesture.on:
+                self._start_errand("play_alone", hands.play_alone)
+
+    def _start_errand(self, name: str, work: Callable[[threading.Event], None]) -> None:
+        async def run() -> None:
+            try:
+                await asyncio.to_thread(work, self._stop)
+            except Exception:
+                log.exception("The simulated dealer has stopped. The table can still be played by hand.")
+            self._doing = None
+            self._tell()
+
+        self._stop.clear()
+        self._doing, self._errand = name, asyncio.create_task(run())
+
+    async def _end_errand(self) -> None:
+        self._stop.set()
+        if self._errand:
+            await asyncio.shield(self._errand)

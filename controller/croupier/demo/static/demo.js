@@ -1,0 +1,139 @@
+// The demo's felt. It moves simulated chips, cards and cables, and the two screens above it are the real pages.
+
+import { card, fan } from "/web/cards.js";
+import { byId, el, put, redraw } from "/web/dom.js";
+import { language, onLanguage, say, switchLanguage, t } from "/web/language.js";
+import { Link } from "/web/link.js";
+import { money } from "/web/money.js";
+import { guide } from "./guide.js";
+
+const RACK = [[500, "#a51c2a"], [1000, "#1c4fa1"], [2500, "#17693a"], [10000, "#17191d"], [null, "#59626b"]];
+const CARD_DUE = ["burn", "deal", "draw", "dealer_draws"];
+
+let [state, placard, felt] = [null, null, null];
+let inHand = 2500;
+// The chips as the visitor left them, for while the sensors cannot say.
+const covered = new Map();
+
+const link = new Link("/ws/felt", (message) => {
+  if (message.type === "placard") placard = message;
+  if (message.type !== "state") return;
+  ({ state, felt } = message);
+  for (const [spot, on] of Object.entries(state.spots)) if (on !== "unknown") covered.set(spot, on === "on");
+  draw();
+});
+
+const button = (name, label, gesture, attributes = {}) =>
+  el("button", { "data-gesture": name, onclick: () => link.ask(gesture), ...attributes }, label);
+
+const colourOf = (amount) => (amount ? (RACK.findLast(([from]) => from && from <= amount) ?? RACK[0]) : RACK.at(-1))[1];
+const chipText = (amount) => (amount ? money(amount, state.limits) : "?");
+
+function moveChips(seat, spot) {
+  const on = !covered.get(`${seat}.${spot}`);
+  covered.set(`${seat}.${spot}`, on);
+  link.ask({ type: "chips", seat, spot, on, amount: inHand });
+}
+
+function spotView({ seat, stacks }, spot) {
+  const on = Boolean(covered.get(`${seat}.${spot}`));
+  const amount = stacks.find((stack) => stack.bet === spot)?.amount;
+  const name = say(placard.names[spot]);
+  const attributes = { class: on ? "spot chip" : "spot", vars: { colour: colourOf(amount) }, "data-spot": `${seat}.${spot}`, "data-on": String(on) };
+  return el("button", { ...attributes, "aria-label": `${seat} ${name}`, onclick: () => moveChips(seat, spot) }, on ? chipText(amount) : name);
+}
+
+function drawPlaces() {
+  const parent = byId("places");
+  if (!parent.children.length) put(parent, state.seats.map(() => el("div", { class: "place-at" }, el("div", { class: "spots" }), el("div", { class: "cards" }))));
+  state.seats.forEach((seat, index) => {
+    const [spots, cards] = parent.children[index].children;
+    const on = placard.spots.map((spot) => covered.get(`${seat.seat}.${spot}`));
+    const hands = state.showing === state.round ? seat.hands : [];
+    redraw(spots, [seat.stacks, on], () => [el("b", {}, seat.seat), placard.spots.map((spot) => spotView(seat, spot))]);
+    redraw(cards, hands, () => hands.map((hand) => fan(hand.cards)));
+  });
+  const bank = state.showing === state.round ? state.bank.cards : [];
+  redraw(byId("bank"), bank, () => fan(bank));
+}
+
+function drawRack() {
+  const chip = ([amount, colour]) => {
+    const onclick = () => {
+      inHand = amount;
+      drawRack();
+    };
+    const title = amount ? null : t("Chips whose amount the table is not told", "Jetons dont la table ignore le montant");
+    return el("button", { class: "chip", vars: { colour }, "data-in-hand": String(amount === inHand), title, onclick }, chipText(amount));
+  };
+  redraw(byId("rack"), inHand, () => RACK.map(chip));
+}
+
+function drawShoe() {
+  const { code } = state.prompt;
+  const canDeal = CARD_DUE.includes(code) || (code === "bet" && state.seats.some((seat) => seat.stacks.length));
+  const unread = state.hold?.code === "unreadable_card";
+  redraw(byId("shoe"), [canDeal, unread, code === "check"], () => {
+    if (code === "check") {
+      return [
+        button("read_through", t("Pass all the cards", "Passer toutes les cartes"), { type: "read_through" }, { class: "primary" }),
+        button("read_short", t("Pass all but five", "Toutes sauf cinq"), { type: "read_through", short_by: 5 }),
+      ];
+    }
+    return [
+      unread
+        ? button("scan_again", t("Scan it again", "Repasser la carte"), { type: "scan_again" }, { class: "primary" })
+        : button("deal", t("Deal", "Donner"), { type: "deal" }, { class: "primary", disabled: !canDeal }),
+      button("draw", [card(null), t("Draw a card", "Tirer une carte")], { type: "draw" }, { class: "shoe" }),
+    ];
+  });
+}
+
+function drawMistakes() {
+  const main = placard.spots[0];
+  const inRound = state.showing === state.round && state.phase !== "paying";
+  const free = state.seats.find(({ seat, hands }) => !hands.length && !covered.get(`${seat}.${main}`))?.seat;
+  const noneDue = ["pay", "reveal", "insurance"].includes(state.prompt.code);
+  const late = inRound && free;
+  const cable = (device, pull, plug) =>
+    button(`cable-${device}`, felt.plugged[device] ? pull : plug, { type: "cable", device, on: !felt.plugged[device] }, { "aria-pressed": String(!felt.plugged[device]) });
+  const when = (text) => el("small", {}, text);
+  redraw(byId("mistakes"), [late, noneDue, felt.plugged], () => [
+    el("h2", {}, t("Make a mistake", "Faites une erreur")),
+    button("misread", t("No-read", "Carte non lue"), { type: "misread" }),
+    button("overdraw", [t("Overdraw", "Carte de trop"), !noneDue && when(t("when no card is due", "quand aucune n’est due"))], { type: "draw" }, { disabled: !noneDue }),
+    button("late_bet", [t("Late bet", "Mise tardive"), !late && when(t("during a round", "pendant un coup"))], { type: "chips", seat: free, spot: main }, { disabled: !late }),
+    cable("shoe", t("Pull the shoe’s cable", "Débrancher le sabot"), t("Plug the shoe in", "Rebrancher le sabot")),
+    cable("sensors", t("Pull the sensors’ cable", "Débrancher les capteurs"), t("Plug the sensors in", "Rebrancher les capteurs")),
+  ]);
+}
+
+function draw() {
+  if (!state) return;
+  const alone = felt.doing === "play_alone";
+  redraw(byId("top"), alone, () => [
+    el("h1", {}, "Croupier"),
+    el("span", {}, say(placard.title)),
+    el("b", { class: "simulated" }, t("Simulated: no real cards, chips or money", "Simulation : ni cartes, ni jetons, ni argent réels")),
+    button("play_alone", alone ? t("Stop playing", "Arrêter") : t("Play by itself", "Laisser jouer seul"), { type: "play_alone", on: !alone }, { class: "primary" }),
+    el("button", { id: "language", onclick: switchLanguage }, t("Français", "English")),
+  ]);
+  const advice = guide(state, felt);
+  redraw(byId("guide"), advice, () => advice);
+  drawPlaces();
+  drawRack();
+  drawShoe();
+  drawMistakes();
+}
+
+function showScreens() {
+  const titles = { dealer: t("The dealer’s touch screen", "L’écran tactile du croupier"), players: t("The players’ screen", "L’écran des joueurs") };
+  for (const [page, title] of Object.entries(titles)) {
+    put(byId(`${page}-caption`), el("a", { href: `/${page}?lang=${language()}`, target: "_blank" }, `${title} ↗\ufe0e`));
+    Object.assign(byId(page), { title, src: `/${page}?lang=${language()}` });
+  }
+}
+
+showScreens();
+onLanguage(showScreens);
+onLanguage(draw);

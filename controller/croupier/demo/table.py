@@ -1,0 +1,76 @@
+"""`croupier demo`: a real daemon on simulated devices, its real pages, and a felt for the visitor."""
+
+import asyncio
+import random
+import threading
+import webbrowser
+from collections.abc import AsyncIterator, Callable
+from pathlib import Path
+from typing import Final
+
+from aiohttp import web
+
+from croupier.config.broker import Access
+from croupier.config.table import TableConfig
+from croupier.demo.felt import Felt
+from croupier.demo.hands import Hands
+from croupier.display.gateway import Gateway
+from croupier.games import GAMES
+from croupier.messages.commands import MAX_SEATS
+from croupier.mqtt.embedded import embedded_broker, free_port
+from croupier.simulator.client import TableClient
+from croupier.simulator.rig import Rig
+from croupier.web.server import add_page, add_static, make_app, serve
+
+USUAL_PORT: Final = 8080
+_HOST: Final = "127.0.0.1"
+_STATIC: Final = Path(__file__).with_name("static")
+
+
+def demo_config(game: str) -> TableConfig:
+    """The rig puts its own ports and journal in place of these."""
+    wiring = [f"{seat}.{spot}" for spot in GAMES[game].spots() for seat in range(1, MAX_SEATS + 1)]
+    table = {"id": f"demo-{game}", "game": game, "currency": "CAD", "min_bet": 5, "max_bet": 500, "journal": "demo"}
+    # A visitor takes longer over a result than a dealer does, and leaves the chips where they are.
+    table |= {"pay_seconds": 30, "carry_stakes": True}
+    sensors = {"port": "bus", "baud": 115200, "debounce_ms": 50, "wiring": wiring}
+    return TableConfig.model_validate({"table": table, "shoe": {"port": "shoe"}, "sensors": [sensors]})
+
+
+def run_table_demo(game: str, port: int | None, open_browser: bool, say: Callable[[str], object]) -> None:
+    """Until a signal. Raises ListenError, or whatever stopped the table."""
+    if port is None:
+        port = free_port(USUAL_PORT)
+        if port != USUAL_PORT:
+            say(f"Port {USUAL_PORT} is in use, so the demo takes another.")
+
+    def started(url: str) -> None:
+        say(f"SIMULATED {game} table: no real cards, chips or money. Ctrl-C stops it.\nOpen {url}/")
+        if open_browser:  # some browsers return only when they are closed
+            threading.Thread(target=webbrowser.open, args=(f"{url}/",), daemon=True).start()
+
+    config, access, rng = demo_config(game), Access(_HOST, free_port()), random.Random()
+    rig, client = Rig(config, access.port, rng), TableClient(access, config.table.id, "Simulated")
+    stop = asyncio.Event()
+
+    async def watch() -> None:
+        while not rig.failure:
+            await asyncio.sleep(0.5)
+        stop.set()
+
+    # It starts with the server, so that a signal at any moment finds a handler that clears it all away.
+    async def table(_app: web.Application) -> AsyncIterator[None]:
+        with embedded_broker(access.port), client, rig:
+            watching = asyncio.create_task(watch())
+            yield
+            watching.cancel()
+
+    app = make_app()
+    app.cleanup_ctx.append(table)
+    Gateway(app, access, config.table.id, loopback=True)
+    Felt(app, access, config.table.id, Hands(rig, client, rng))
+    add_static(app, "/demo/", _STATIC)
+    add_page(app, "/", _STATIC / "demo.html")
+    asyncio.run(serve(app, _HOST, port, started, stop=stop))
+    if rig.failure:
+        raise rig.failure

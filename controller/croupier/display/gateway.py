@@ -1,0 +1,85 @@
+"""The routes of the two pages, and the relay between them and the table's topics."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from functools import partial
+from pathlib import Path
+from typing import Any, Final
+
+from aiohttp import web
+
+from croupier.config.broker import Access
+from croupier.display.desk import Desk
+from croupier.display.feed import Feed
+from croupier.web.peers import Peer, Peers
+from croupier.web.server import add_page, add_redirect, add_static, is_local
+
+_STATIC: Final = Path(__file__).with_name("static")
+# Alarms, remedies and the staff's names are none of the guests' business.
+_FOR_PLAYERS: Final[dict[str, Any]] = dict.fromkeys(
+    ("table", "game", "simulated", "language", "round", "phase", "seats", "bank", "payouts", "showing", "voided"), True
+) | {"seq": True, "recent": True, "limits": True, "prompt": {"code", "call", "seat", "hand"}}
+
+
+class Gateway:
+    def __init__(
+        self, app: web.Application, access: Access, table: str, *, loopback: bool, home: str | None = None
+    ) -> None:
+        """Adds itself to `app`, and connects when that starts. `loopback` says that the server listens nowhere else."""
+        self._access, self._table, self._loopback = access, table, loopback
+        self._dealers, self._players = Peers(app, max_peers=16), Peers(app)
+        self._placard_sent = ""
+        add_static(app, "/display/", _STATIC)
+        add_page(app, "/dealer", _STATIC / "dealer.html")
+        add_page(app, "/players", _STATIC / "players.html")
+        if home:
+            add_redirect(app, "/", home)
+        app.router.add_get("/ws/dealer", self._dealer_socket)
+        app.router.add_get("/ws/players", self._players_socket)
+        app.cleanup_ctx.append(self._connected)
+
+    async def _connected(self, _app: web.Application) -> AsyncIterator[None]:
+        self._feed = Feed(self._access, self._table, self._state_changed, self._link_changed)
+        self._desk = Desk(self._access, self._table, self._feed)
+        watch = asyncio.create_task(self._feed.watch(lambda: bool(self._dealers.all or self._players.all)))
+        yield
+        watch.cancel()
+        await self._desk.close()
+        await self._feed.link.close()
+
+    async def _dealer_socket(self, request: web.Request) -> web.WebSocketResponse:
+        trusted = self._loopback and is_local(request)
+
+        async def answer(_peer: Peer, message: dict[str, Any]) -> dict[str, Any]:
+            return await self._desk.answer(message, request.remote, trusted=trusted)
+
+        return await self._dealers.serve(request, partial(self._greet, None), answer)
+
+    async def _players_socket(self, request: web.Request) -> web.WebSocketResponse:
+        return await self._players.serve(request, partial(self._greet, _FOR_PLAYERS))
+
+    def _greet(self, fields: dict[str, Any] | None, peer: Peer) -> None:
+        if self._feed.state:
+            peer.send(self._feed.placards.message)
+            peer.send(self._state_message(fields))
+        peer.send({"type": "link", "lost": self._feed.lost})
+
+    def _state_message(self, fields: dict[str, Any] | None) -> str:
+        assert self._feed.state
+        return f'{{"type":"state","state":{self._feed.state.model_dump_json(include=fields)}}}'
+
+    def _state_changed(self) -> None:
+        assert self._feed.state
+        self._desk.follow(self._feed.state.dealer)
+        placard = self._feed.placards.message
+        for peers, fields in ((self._dealers, None), (self._players, _FOR_PLAYERS)):
+            if placard != self._placard_sent:
+                peers.send(placard)
+            if peers.all:
+                peers.send(self._state_message(fields))
+        self._placard_sent = placard
+
+    def _link_changed(self) -> None:
+        self._placard_sent = ""  # a page that opens during an outage has had none
+        for peers in (self._dealers, self._players):
+            peers.send({"type": "link", "lost": self._feed.lost})

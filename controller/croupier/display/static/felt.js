@@ -1,0 +1,143 @@
+// The seats and the dealer's hand, as both pages draw them.
+
+import { fan } from "/web/cards.js";
+import { el, put, redraw } from "/web/dom.js";
+import { say, t } from "/web/language.js";
+import { money } from "/web/money.js";
+
+export const MARKS = { win: "▲", lose: "▼", push: "=", mixed: "◆" };
+
+export const seatName = (seat) => t(`Seat ${seat}`, `Place ${seat}`);
+export const bankName = (state) => (state.game === "blackjack" ? t("Dealer", "Banque") : t("Bank", "Banque"));
+
+/** Whether the cards on show are those of a round that is over. */
+const isPast = (state) => state.showing !== null && state.showing !== state.round;
+
+export function totalText({ total, soft, status }) {
+  if (total == null) return "";
+  return soft && total < 21 && !status ? `${total - 10}/${total}` : String(total);
+}
+
+function summary(hand, { labelled = true, total = totalText(hand) } = {}) {
+  return el(
+    "div",
+    { class: "summary", "data-status": hand.status },
+    total && el("b", { class: "total" }, total),
+    labelled && hand.label && el("span", { class: "label" }, say(hand.label)),
+  );
+}
+
+function lineView(line, view, compact) {
+  const { placard, limits, staff } = view;
+  const words = staff
+    ? { win: t("Pay", "Payez"), lose: t("Take", "Prenez"), push: t("Push", "Égalité") }
+    : { win: t("Wins", "Gagne"), lose: t("Loses", "Perd"), push: t("Push", "Égalité") };
+  const known = line.net != null && line.outcome !== "push";
+  const amount = known && money(staff ? Math.abs(line.net) : line.net, limits, { signed: !staff });
+  const figure = el("b", {}, MARKS[line.outcome], "\u00a0", amount || (line.odds ?? words[line.outcome]));
+  const what = [!compact && say(placard.names[line.bet]), known && line.odds, line.capped > 0 && "max"];
+  return el(
+    "div",
+    { class: `line ${line.outcome}`, "data-order": line.order, title: words[line.outcome] },
+    staff && el("i", {}, line.order),
+    el("span", {}, what.filter(Boolean).join(" ")),
+    figure,
+  );
+}
+
+/** A split seat has no room for a line to each stack, so the stacks of a hand that fare alike are added up. */
+function merged(lines) {
+  const sums = [];
+  for (const line of lines) {
+    const same = sums.find((sum) => sum.outcome === line.outcome && sum.odds === line.odds);
+    if (!same) sums.push({ ...line });
+    else same.net = same.net == null || line.net == null ? null : same.net + line.net;
+  }
+  return sums;
+}
+
+function handView(hand, facts, view) {
+  const split = facts.hands.length > 1;
+  const lines = facts.lines.filter((line) => line.hand === hand.hand && !(split && line.bet === "insurance"));
+  const cards = fan(hand.cards, { perRow: split || facts.lines.length > 2 ? Infinity : hand.cards.length > 8 ? 4 : 3, numbered: view.numbered });
+  const attributes = { class: `hand ${split && facts.turn === hand.hand ? "in-turn" : ""}`, "data-status": hand.status };
+  if (!split) return el("div", attributes, cards, summary(hand), lines.map((line) => lineView(line, view)));
+  const [first, ...rest] = merged(lines).map((line) => lineView(line, view, true));
+  return el("div", attributes, cards, el("div", { class: "beside" }, summary(hand, { labelled: !first }), first), rest);
+}
+
+function stackViews(facts, view) {
+  const unpaid = facts.stacks.filter(
+    (stack) => facts.past || !facts.lines.some((line) => line.hand === stack.hand && line.bet === stack.bet),
+  );
+  const amountOf = (stacks) =>
+    stacks.some((stack) => stack.amount == null) ? "?" : money(stacks.reduce((sum, s) => sum + s.amount, 0), view.limits);
+  const row = (name, stacks) =>
+    el(
+      "div",
+      { class: "stack", "data-bet": stacks[0].bet },
+      el("span", {}, name),
+      el("b", {}, stacks[0].stake_from === "carried" && view.staff && "↻ ", amountOf(stacks)),
+    );
+  if (facts.hands.length > 1 && !facts.past && unpaid.length > 1) return row(t("Stakes", "Mises"), unpaid);
+  return unpaid.map((stack) => row(say(view.placard.names[stack.bet]), [stack]));
+}
+
+function seatView(facts, view) {
+  const split = facts.hands.length > 1;
+  const insurance = split ? facts.lines.filter((line) => line.bet === "insurance") : [];
+  return [
+    el("div", { class: "name" }, facts.turn !== null && "▶\ufe0e ", el("b", {}, facts.seat), facts.flag && el("em", {}, facts.flag)),
+    el(
+      "div",
+      { class: `hands ${split ? "split" : ""} ${facts.past ? "past" : ""}` },
+      facts.hands.map((hand) => handView(hand, facts, view)),
+      insurance.map((line) => lineView(line, view)),
+      !facts.hands.length && el("div", { class: `circle ${facts.stacks.length ? "covered" : ""}` }, facts.open && !facts.stacks.length && "+"),
+    ),
+    el("div", { class: "stacks" }, stackViews(facts, view)),
+  ];
+}
+
+function flagOf(state, seat) {
+  if (state.alarms?.some((alarm) => alarm.seat === seat)) return "⚠\ufe0e";
+  const blind = Object.entries(state.spots ?? {}).some(([spot, on]) => on === "unknown" && spot.startsWith(`${seat}.`));
+  return blind ? t("by key", "à saisir") : null;
+}
+
+/** With `onSeat` the page is the dealer's: a seat is a button while something can be keyed for it. */
+export function drawSeats(parent, state, placard, { onSeat = null, numbered = false } = {}) {
+  if (parent.children.length !== state.seats.length) {
+    const node = ({ seat }) =>
+      el(onSeat ? "button" : "div", { class: "seat", "data-seat": seat, "data-key": onSeat && seat, onclick: onSeat && (() => onSeat(seat)) });
+    put(parent, state.seats.map(node));
+  }
+  const lines = state.payouts.map((line, index) => ({ ...line, order: index + 1 }));
+  const view = { placard, limits: state.limits, staff: Boolean(onSeat), numbered };
+  state.seats.forEach(({ seat, hands, stacks, can_bet, can_clear, actions }, index) => {
+    const node = parent.children[index];
+    const open = view.staff && can_bet.length + can_clear.length + actions.length > 0;
+    const turn = state.prompt.seat === seat ? (state.prompt.hand ?? 1) : null;
+    const own = lines.filter((line) => line.seat === seat);
+    const facts = { seat, hands, stacks, open, turn, past: isPast(state), lines: own, flag: flagOf(state, seat) };
+    node.classList.toggle("in-turn", turn !== null);
+    node.classList.toggle("empty", !hands.length && !stacks.length);
+    if (view.staff) node.disabled = !open;
+    redraw(node, [facts, numbered, state.limits], () => seatView(facts, view));
+  });
+}
+
+export function drawBank(node, state, { numbered = false } = {}) {
+  const { bank, voided } = state;
+  const over = isPast(state) || state.phase === "paying";
+  node.classList.toggle("past", isPast(state));
+  redraw(node, [bank, voided, over, numbered, state.game], () => [
+    fan(bank.cards, { numbered }),
+    el(
+      "div",
+      { class: "about" },
+      el("span", { class: "quiet" }, bank.cards.length > 0 && bankName(state)),
+      voided ? el("b", { class: "void" }, t("Round void", "Coup annulé")) : summary(bank, { total: totalText({ ...bank, status: over }) }),
+    ),
+  ]);
+}

@@ -1,0 +1,74 @@
+// What is seldom needed: the menu behind More, the list of alarms, and the report of a read-through.
+
+import { cardText } from "/web/cards.js";
+import { el, redraw } from "/web/dom.js";
+import { say, switchLanguage, t } from "/web/language.js";
+import { keyButton } from "./keys.js";
+import { openKeyCard } from "./picker.js";
+import { closeSheet, openSheet } from "./sheet.js";
+import { openSignOn, openSupervisor } from "./staff.js";
+import { send, table } from "./table.js";
+
+const ALARMS_SHOWN = 4;
+
+export function openMenu() {
+  const body = el("div", { class: "menu" });
+  const entry = (key, name, label, action) => {
+    const onclick = () => {
+      closeSheet();
+      action();
+    };
+    return keyButton(key, label, onclick, { "data-do": name, vars: { place: key } });
+  };
+  const follow = () => {
+    const { state, me } = table;
+    const may = (action) => me.may_send && state.actions.includes(action);
+    const command = (key, action, label) => may(action) && entry(key, action, label, () => send({ do: action }));
+    redraw(body, [state.actions, state.dealer, state.alarms.length, me], () => [
+      command(1, "move_card", t("Move the last card to the next hand", "Passer la dernière carte à la main suivante")),
+      command(2, "cut_card", t("Cut card is out", "Carte de coupe sortie")),
+      command(3, "new_shoe", t("New shoe", "Nouveau sabot")),
+      may("key_card") && entry(4, "key_card", t("Key a card", "Saisir une carte"), openKeyCard),
+      entry(5, "supervisor", t("Supervisor", "Superviseur"), openSupervisor),
+      state.alarms.length > 0 && entry(6, "alarms", t("Alarms", "Alarmes"), openAlarms),
+      entry(7, "sign_on", t("Dealer signs on", "Prise de table"), openSignOn),
+      state.dealer && me.may_send && entry(8, "sign_off", t("Dealer signs off", "Fin de service"), () => send({ do: "sign_off" }, null)),
+      entry(9, "language", t("Français", "English"), switchLanguage),
+    ]);
+  };
+  openSheet("menu", t("More", "Plus"), body, { follow });
+}
+
+function counted(cards) {
+  const copies = new Map();
+  for (const each of cards) copies.set(each, (copies.get(each) ?? 0) + 1);
+  return [...copies].map(([code, count]) => cardText(code) + (count > 1 ? `\u00a0×${count}` : "")).join("  ") || "–";
+}
+
+/** The table's own text for a faulty deck can run to every card, so the list is drawn from the report. */
+function deckReport({ read, expected, missing, surplus }) {
+  return el(
+    "div",
+    { class: "report" },
+    el("b", {}, t(`The cards are not complete: ${read} read of ${expected}.`, `Le jeu n’est pas complet : ${read} cartes lues sur ${expected}.`)),
+    el("p", {}, t("Missing: ", "Manquantes : "), counted(missing)),
+    el("p", {}, t("Surplus: ", "En trop : "), counted(surplus)),
+  );
+}
+
+export function openAlarms() {
+  const body = el("div", { class: "alarms" });
+  const follow = () => {
+    const { alarms, deck_check: check } = table.state;
+    const faulty = check && check.missing.length + check.surplus.length > 0 && alarms.findLast((a) => a.code === "deck_faulty");
+    const listed = faulty ? [faulty] : alarms.slice(0, ALARMS_SHOWN);
+    const acknowledge = ({ alarm }, index) =>
+      keyButton(index + 1, t("Acknowledge", "Acquitter"), () => openSupervisor("acknowledge", { alarm }), { "data-do": "acknowledge" });
+    const row = (alarm, index) =>
+      el("div", { class: "alarm-row" }, alarm === faulty ? deckReport(check) : el("p", {}, say(alarm.text)), alarm.can_acknowledge && acknowledge(alarm, index));
+    const more = alarms.length - listed.length;
+    redraw(body, [alarms, faulty && check], () => [listed.map(row), more > 0 && el("p", { class: "quiet" }, t(`And ${more} more.`, `Et ${more} de plus.`))]);
+    return alarms.length > 0;
+  };
+  openSheet("alarms", t("Alarms", "Alarmes"), body, { follow });
+}

@@ -1,0 +1,100 @@
+// The players' page. It only listens: its socket takes no message.
+
+import { byId, el, redraw } from "/web/dom.js";
+import { onLanguage, say, setUsualLanguage, t } from "/web/language.js";
+import { Link } from "/web/link.js";
+import { money } from "/web/money.js";
+import { bankName, drawBank, drawSeats, MARKS, seatName } from "./felt.js";
+
+// Rules large enough for two metres do not fit side by side, so they take turns.
+const RULE_MS = 6000;
+const ROUNDS_SHOWN = 6;
+
+let [state, placard] = [null, null];
+
+function drawTop() {
+  const { limits, simulated } = state;
+  const limit = (name, amount) => el("span", {}, el("small", {}, name), el("b", {}, money(amount, limits)));
+  redraw(byId("top"), [placard.title, limits, simulated], () => [
+    el("h1", {}, say(placard.title)),
+    simulated && el("span", { class: "simulated" }, t("Simulated", "Simulation")),
+    el("p", {}, limit("Min", limits.min_bet), limit("Max", limits.max_bet), el("small", {}, limits.currency)),
+  ]);
+}
+
+/** One table, with a column for each bet, since the bets of a game are paid on the same hands. */
+function drawPays() {
+  const tables = placard.pay_tables;
+  redraw(byId("pays"), tables, () => {
+    const names = [...new Set(tables.flatMap(({ rows }) => rows.map((row) => say(row.name))))];
+    const odds = (name) => tables.map(({ rows }) => el("td", {}, rows.find((row) => say(row.name) === name)?.odds));
+    const titles = tables.map(({ title }) => el("th", { colspan: tables.length > 1 ? 1 : 2 }, say(title)));
+    return el(
+      "table",
+      { class: names.length > 5 ? "long" : "short" },
+      el("tr", {}, tables.length > 1 && el("th"), titles),
+      names.map((name) => el("tr", {}, el("td", {}, name), odds(name))),
+    );
+  });
+}
+
+function drawRecent() {
+  const rounds = state.recent.slice(0, ROUNDS_SHOWN);
+  const seats = state.seats.map(({ seat }) => seat).reverse();
+  const bank = ({ voided, bank: hand }) =>
+    voided ? t("Void", "Annulé") : hand.label ? say(hand.label) : (hand.total ?? "–");
+  const mark = (past, seat) => el("td", { class: past.seats[seat] }, !past.voided && MARKS[past.seats[seat]]);
+  redraw(byId("recent"), [rounds, seats], () => [
+    el("h2", {}, t("Recent rounds", "Derniers coups")),
+    el(
+      "table",
+      {},
+      el("tr", {}, el("th", {}, bankName(state)), seats.map((seat) => el("th", {}, seat))),
+      rounds.map((past) => el("tr", {}, el("td", {}, bank(past)), seats.map((seat) => mark(past, seat)))),
+    ),
+    el("p", { class: "quiet" }, t("▲ won   ▼ lost   = push", "▲ gagné   ▼ perdu   = égalité")),
+  ]);
+}
+
+function callText() {
+  const { code, call, seat } = state.prompt;
+  if (state.phase === "held") return t("One moment, please", "Un instant, s’il vous plaît");
+  if (code === "decide") return [seatName(seat), say(call)].filter(Boolean).join(t(": ", " : "));
+  if (state.phase === "dealing") return t("No more bets", "Rien ne va plus");
+  return code === "dealer_draws" ? t("The dealer draws", "La banque tire") : say(call);
+}
+
+function drawRule() {
+  if (!placard) return;
+  const index = Math.floor(Date.now() / RULE_MS) % placard.rules.length;
+  redraw(byId("rules"), [index, placard.rules], () => [
+    el("p", {}, say(placard.rules[index])),
+    el("small", {}, `${index + 1} / ${placard.rules.length}`),
+  ]);
+}
+
+function draw() {
+  if (!state || !placard) return;
+  setUsualLanguage(state.language);
+  document.title = say(placard.title);
+  drawTop();
+  drawPays();
+  drawBank(byId("bank"), state);
+  drawRecent();
+  drawSeats(byId("seats"), state, placard);
+  drawRule();
+  const call = callText();
+  byId("call").classList.toggle("long", call.length > 22);
+  redraw(byId("call"), call, () => call);
+  Object.assign(document.body.dataset, { phase: state.phase, seq: state.seq });
+}
+
+function receive(message) {
+  if (message.type === "placard") placard = message;
+  if (message.type === "state") state = message.state;
+  draw();
+}
+
+new Link("/ws/players", receive, { advice: false });
+onLanguage(draw);
+setInterval(drawRule, RULE_MS / 6);

@@ -1,0 +1,119 @@
+// A seat's sheet: its stakes by chip or by figure, and the decisions that name a seat.
+
+import { el, redraw } from "/web/dom.js";
+import { say, t } from "/web/language.js";
+import { chipValues, money, parseMoney } from "/web/money.js";
+import { seatName } from "./felt.js";
+import { keyButton } from "./keys.js";
+import { closeSheet, openSheet } from "./sheet.js";
+import { send, table, toast } from "./table.js";
+
+const CHIPS = 12;
+const COLOURS = [[500, "#5b2a86"], [100, "#17191d"], [50, "#a8480d"], [25, "#17693a"], [10, "#1c4fa1"], [5, "#a51c2a"], [0, "#59626b"]];
+
+/** What an amount can be given for: a spot, or a double for less. */
+const purposes = (seat) => [...new Set([...seat.can_bet, ...seat.can_clear]), ...seat.actions.filter((a) => a === "double")];
+
+/** The amounts worth a chip. The table has the last word on any other. */
+function amountsFor(purpose, seat, limits) {
+  const main = seat.stacks.find((stack) => stack.bet === table.placard.opening_spots[0])?.amount;
+  const { min_bet: least, max_bet: most } = limits;
+  const unit = Math.min(10 ** limits.decimals, least);
+  if (purpose === "raise") return main ? [2 * main] : chipValues(least, most, CHIPS).map((ante) => 2 * ante);
+  if (purpose === "double") return chipValues(least, main ?? most, CHIPS);
+  if (purpose === "insurance") {
+    const half = Math.floor((main ?? most) / 2);
+    return chipValues(Math.min(unit, half), half, CHIPS);
+  }
+  return chipValues(purpose === table.placard.opening_spots[0] ? least : unit, most, CHIPS);
+}
+
+function chip(amount, limits, attributes) {
+  const [, colour] = COLOURS.find(([from]) => amount >= from * 10 ** limits.decimals);
+  const text = money(amount, limits);
+  return el("button", { type: "button", class: "chip", vars: { colour, letters: text.length }, "data-amount": amount, ...attributes }, text);
+}
+
+export function openSeat(number) {
+  const body = el("div", { class: "stakes" });
+  const { round, turn } = table.state;
+  const seatNow = () => table.state.seats[number - 1];
+  const priced = (spot) => seatNow().stacks.some((stack) => stack.bet === spot && stack.amount != null);
+  const waiting = seatNow().stacks.find((stack) => stack.amount == null && seatNow().can_bet.includes(stack.bet));
+  const later = purposes(seatNow()).find((each) => table.placard.spots.includes(each) && !table.placard.opening_spots.includes(each));
+  let purpose = later ?? waiting?.bet ?? purposes(seatNow()).find((each) => !priced(each));
+  let typed = "";
+
+  // A stake stays true while cards are dealt, so it names no turn. A decision is for the turn that was on show.
+  const act = async (fields, forTurn) => {
+    closeSheet();
+    await send({ seat: number, ...fields }, forTurn);
+  };
+  const stake = (amount) =>
+    purpose === "double" ? act({ do: "double", amount }, turn) : act({ do: "bet", spot: purpose, amount }, null);
+  const enter = () => {
+    const amount = typed ? parseMoney(typed, table.state.limits) : null;
+    if (typed && !amount) toast(t("That is no amount. Key one such as 25.", "Ce n’est pas un montant. Saisissez par exemple 25."));
+    else stake(amount);
+  };
+  const type = (text) => () => {
+    typed = text === null ? typed.slice(0, -1) : (typed + text).slice(0, 12);
+    follow();
+  };
+
+  function tabs(seat, all) {
+    const next = all[(all.indexOf(purpose) + 1) % all.length];
+    const tab = (each) => {
+      const choose = () => {
+        purpose = each;
+        follow();
+      };
+      const key = each === next && each !== purpose ? "+" : null;
+      return keyButton(key, say(table.placard.names[each]), choose, { "aria-pressed": String(each === purpose), "data-spot": each });
+    };
+    const decision = (action, key, label) =>
+      seat.actions.includes(action) && keyButton(key, label, () => act({ do: action }, turn), { "data-do": action });
+    const clear = () => act({ do: "clear_bet", spot: purpose }, null);
+    const clearKey = seat.actions.includes("fold") ? "Delete" : "/";
+    return el(
+      "div",
+      { class: "tabs" },
+      all.map(tab),
+      el("span", { class: "gap" }),
+      seat.can_clear.includes(purpose) && keyButton(clearKey, t("Take back", "Retirer"), clear, { "data-do": "clear_bet" }),
+      decision("fold", "/", t("Fold", "Passe")),
+      decision("buy", "*", t("Buy a card", "Achat d’une carte")),
+    );
+  }
+
+  function pad() {
+    const repeats = { "data-repeats": true };
+    const blank = { insurance: t("Half the bet", "Demi-mise"), raise: t("Twice the ante", "Double de la mise"), double: t("Full bet", "Mise entière") };
+    return el(
+      "div",
+      { class: "pad" },
+      [..."7894561230."].map((digit) => keyButton(digit, digit, type(digit), repeats)),
+      el("button", { type: "button", "data-key": "Backspace", onclick: type(null), "aria-label": t("Erase", "Effacer"), ...repeats }, "⌫"),
+      keyButton("Enter", typed ? typed.replace(".", t(".", ",")) : (blank[purpose] ?? t("No amount", "Sans montant")), enter, { class: "primary", "data-do": "bet" }),
+    );
+  }
+
+  function follow() {
+    const { state } = table;
+    const seat = seatNow();
+    const all = seat ? purposes(seat) : [];
+    if (state.round !== round || !(all.length || seat?.actions.includes("buy"))) return false;
+    if (purpose && !all.includes(purpose)) return false;
+    purpose ??= all[0];
+    redraw(body, [seat, purpose, typed], () => [
+      tabs(seat, all),
+      [...seat.can_bet, "double"].includes(purpose) && [
+        el("div", { class: "chips" }, amountsFor(purpose, seat, state.limits).map((amount) => chip(amount, state.limits, { onclick: () => stake(amount) }))),
+        pad(),
+      ],
+    ]);
+    return true;
+  }
+
+  openSheet("seat", seatName(number), body, { follow });
+}

@@ -1,11 +1,12 @@
 """`croupier journal`."""
 
 import signal
+import sqlite3
 import sys
 from collections.abc import Iterable
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -14,11 +15,15 @@ from croupier.journal import reader
 from croupier.journal.reader import Told
 from croupier.journal.records import JournalError
 from croupier.journal.spreadsheet import EVENT_COLUMNS, event_rows, write_csv
-from croupier.messages.story import Story
+from croupier.messages.story import Story, printable
+from croupier.pit.archive import audit, lookup
+from croupier.pit.archive.records import archive_errors, check_header, is_archive
 
-app = typer.Typer(help="Audit a table's journal.", no_args_is_help=True, rich_markup_mode=None)
+app = typer.Typer(help="Audit a table's journal or a pit's archive.", no_args_is_help=True, rich_markup_mode=None)
 
 File = Annotated[Path, typer.Argument(metavar="FILE", readable=False, show_default=False)]
+Table = Annotated[str | None, typer.Option(help="In an archive: this table only.")]
+JournalId = Annotated[str | None, typer.Option("--journal", help="In an archive: the journal with this id only.")]
 
 
 class Format(StrEnum):
@@ -32,19 +37,31 @@ def _end_quietly_with_the_pipe() -> None:
 
 
 @app.command()
-def verify(path: File) -> None:
+def verify(
+    path: File,
+    head: Annotated[str | None, typer.Option(help="For an archive: a head that its pit once logged.")] = None,
+) -> None:
     """Check every record against the chain. Exits 0 only if the file is intact."""
     with reported(JournalError), reader.opened(path) as db:
-        typer.echo(reader.verify(db, path))
+        if _is_archive(db, path, head):
+            with archive_errors(path):
+                typer.echo(audit.verify(db, path, head and head.strip().lower()))
+        else:
+            typer.echo(reader.verify(db, path))
 
 
 @app.command()
 def show(
     path: File,
     round_: Annotated[int | None, typer.Option("--round", min=1, max=2**53, help="By default, the latest.")] = None,
+    table: Table = None,
+    journal: JournalId = None,
 ) -> None:
-    """Tell a round card by card. Face-down cards are told only once it has ended."""
+    """Tell a round card by card. Face-down cards are told only from a journal, and only once the round has ended."""
     with reported(JournalError), reader.opened(path) as db:
+        if _is_archive(db, path, table, journal):
+            _show_archived(db, path, _chosen(db, path, table, journal), round_)
+            return
         number = round_ or reader.last_round(db) or 1
         told = reader.one_round(db, path, number)
         if not told:
@@ -54,21 +71,70 @@ def show(
 
 @app.command()
 def export(
-    path: File, format_: Annotated[Format, typer.Option("--format", case_sensitive=False)] = Format.JSONL
+    path: File,
+    format_: Annotated[Format, typer.Option("--format", case_sensitive=False)] = Format.JSONL,
+    table: Table = None,
+    journal: JournalId = None,
 ) -> None:
     """Print the published events, as JSON Lines or CSV."""
     with reported(JournalError), reader.opened(path) as db:
-        _print(reader.events(db, path), format_)
+        archived = _is_archive(db, path, table, journal)
+        _print(lookup.bodies(db, _chosen(db, path, table, journal)) if archived else reader.events(db, path), format_)
+
+
+def _is_archive(db: sqlite3.Connection, path: Path, *archive_options: str | None) -> bool:
+    if is_archive(db):
+        check_header(db, path)
+        return True
+    if any(archive_options):
+        raise JournalError(f"{path} is not a pit's archive. Leave out --table, --journal and --head.")
+    return False
+
+
+def _chosen(db: sqlite3.Connection, path: Path, table: str | None, journal: str | None) -> list[lookup.Journal]:
+    chosen = [each for each in lookup.journals(db) if table in (None, each.table) and journal in (None, each.journal)]
+    if not chosen and (table or journal):
+        raise JournalError(f"{path} has no such table or journal. `croupier journal verify` lists those that it has.")
+    return chosen
+
+
+def _show_archived(db: sqlite3.Connection, path: Path, among: list[lookup.Journal], number: int | None) -> None:
+    tables = sorted({each.table for each in among})
+    if len(tables) > 1:
+        raise JournalError(f"{path} holds {len(tables)} tables. Name one, as in --table {tables[0]}.")
+    for journal in reversed(among):
+        found = lookup.round_numbered(db, journal, number)
+        replay = lookup.replay(db, journal, found.round if found else number or 1)
+        if replay.events:
+            _tell([Told(event) for event in replay.events])
+            notes = {
+                "This table is SIMULATED.": journal.simulated,
+                f"The archive lacks {replay.missing} events of this round.": replay.missing,
+                f"The table later gave {len(replay.variants)} of these events differently:": replay.variants,
+            }
+            for note in filter(notes.get, notes):
+                typer.echo(note)
+            if replay.variants:
+                _tell([Told(event) for event in replay.variants])
+            return
+    raise JournalError(f"{path} has no round {number or 'yet'} of that table. Check the table and the number.")
 
 
 def _tell(told: list[Told]) -> None:
     story, first = Story(), told[0].event
     typer.echo(f"Table {first['table']}, journal {first['journal']}, round {first['round']}. Times are in UTC.")
     for event, secret in told:
-        for line in filter(None, story.tell(event, secret)):
-            typer.echo(f"{event['time'][:19].replace('T', ' ')} {event['seq']:>7}  {line}")
+        for line in filter(None, _lines(story, event, secret)):
+            typer.echo(f"{printable(event['time'][:19]).replace('T', ' ')} {event['seq']:>7}  {line}")
     if not any(event["type"] in ("round_settled", "round_voided") for event, _ in told):
         typer.echo("This round has not ended, so its face-down cards are withheld.")
+
+
+def _lines(story: Story, event: dict[str, Any], secret: str | None) -> list[str]:
+    try:
+        return story.tell(event, secret)
+    except (LookupError, TypeError, AttributeError):  # an archive may hold another release's events
+        return [f"  {printable(event['type'])}"]
 
 
 def _print(bodies: Iterable[str], format_: Format) -> None:

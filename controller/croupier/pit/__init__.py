@@ -1,0 +1,1 @@
+"""The pit: every table's events in one archive, and the whole floor on one page."""

@@ -1,0 +1,65 @@
+"""The pit's own alarms, each of which says that a table's record cannot be taken on trust."""
+
+import logging
+from typing import Final, Literal
+
+from croupier.pit.archive.writer import Alarm, Archive, Stream
+from croupier.words import Words
+
+log = logging.getLogger(__name__)
+
+Code = Literal["event_differs", "chain_differs", "rolled_back", "journal_changed", "events_missing"]
+
+WORDS: Final[dict[str, Words]] = {
+    "event_differs": Words(
+        "Event {seq} came again, and was different. Both are kept. Secure the table’s journal and verify it.",
+        "L’événement {seq} est revenu différent. Les deux sont conservés. Isolez le journal de la table et "
+        "vérifiez-le.",
+    ),
+    "chain_differs": Words(
+        "The journal no longer matches the head published with event {seq}. Secure it and verify it.",
+        "Le journal ne correspond plus à l’empreinte publiée avec l’événement {seq}. Isolez-le et vérifiez-le.",
+    ),
+    "rolled_back": Words(
+        "The journal has gone back to event {seq}. The archive keeps what followed. Find out who restored it.",
+        "Le journal est revenu à l’événement {seq}. L’archive conserve la suite. Cherchez qui l’a restauré.",
+    ),
+    "journal_changed": Words(
+        "The table has left journal {journal}, after event {seq}. Find out why, and keep the old file.",
+        "La table a quitté le journal {journal}, après l’événement {seq}. Cherchez pourquoi et gardez l’ancien fichier.",
+    ),
+    "events_missing": Words(
+        "Events from {seq} on cannot be had from the table. Verify its journal, and check its release.",
+        "La table ne fournit pas les événements à partir du {seq}. Vérifiez son journal et sa version.",
+    ),
+}
+
+
+def words_of(alarm: Alarm) -> Words:
+    return WORDS[alarm.code].fill(seq=alarm.seq, journal=alarm.journal)
+
+
+class Alarms:
+    """Those that are open on one table: at most one of each code."""
+
+    def __init__(self, archive: Archive, table: str) -> None:
+        self._archive, self._table = archive, table
+        self.open = archive.open_alarms(table)
+
+    def raise_(self, stream: Stream, code: Code, seq: int) -> None:
+        if all(alarm.code != code for alarm in self.open):
+            self._archive.raise_alarm(stream, code, seq)
+            self.open = self._archive.open_alarms(self._table)
+            log.warning("ALARM %s on table %s. %s", code, self._table, words_of(self.open[-1]).en)
+
+    def raise_once(self, stream: Stream, code: Code, seq: int) -> None:
+        """Not again for the same event, once a supervisor has acknowledged it."""
+        if not self._archive.was_alarmed(stream, code, seq):
+            self.raise_(stream, code, seq)
+
+    def acknowledge(self, alarm: int, by: str, reason: str) -> bool:
+        if all(each.id != alarm for each in self.open):
+            return False
+        self._archive.acknowledge(alarm, by, reason)
+        self.open = self._archive.open_alarms(self._table)
+        return True

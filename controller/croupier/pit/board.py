@@ -1,0 +1,75 @@
+"""The floor as it is now. The recorder's thread writes it, and pages and metrics read it."""
+
+import threading
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from croupier.words import Words
+
+Link = Literal["online", "offline", "silent"]
+
+
+@dataclass(frozen=True, slots=True)
+class TileAlarm:
+    alarm: int
+    code: str
+    text: Words | None
+    of: Literal["table", "pit"]
+    holds: bool
+    can_acknowledge: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Tile:
+    table: str
+    link: Link
+    link_since_ms: int | None
+    game: str | None
+    phase: str | None
+    round: int | None
+    dealer: str | None
+    hold: Words | None
+    simulated: bool
+    alarms: list[TileAlarm]
+    needed_since_ms: int | None
+    behind: int  # events that are being fetched
+    unanswered: bool  # it plays, but does not answer `resend`
+    skipped: int
+
+
+class Changes(NamedTuple):
+    version: int
+    tiles: list[Tile]
+    whole: bool  # these are all the tiles that there are
+
+
+class Board:
+    def __init__(self) -> None:
+        self.connected = False
+        self._lock = threading.Lock()
+        self._tiles: dict[str, tuple[int, Tile]] = {}
+        self._states: dict[str, bytes | None] = {}
+        self._version = self._removed_at = 1
+
+    def show(self, tile: Tile, state: bytes | None) -> None:
+        with self._lock:
+            self._states[tile.table] = state
+            if tile.table not in self._tiles or self._tiles[tile.table][1] != tile:
+                self._version += 1
+                self._tiles[tile.table] = (self._version, tile)
+
+    def remove(self, table: str) -> None:
+        with self._lock:
+            self._version = self._removed_at = self._version + 1
+            self._tiles.pop(table, None)
+            self._states.pop(table, None)
+
+    def since(self, version: int = 0) -> Changes:
+        """However slow a reader is, it costs nothing but the number that it last saw."""
+        with self._lock:
+            whole = version < self._removed_at
+            tiles = [tile for changed, tile in self._tiles.values() if whole or changed > version]
+            return Changes(self._version, tiles, whole)
+
+    def state(self, table: str) -> bytes | None:
+        return self._states.get(table)

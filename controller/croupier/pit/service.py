@@ -1,0 +1,69 @@
+"""The pit as a program: a thread for the broker, one for the archive, and an event loop for the pages."""
+
+import asyncio
+import gc
+import threading
+import time
+from collections.abc import Callable
+from typing import Final
+
+from aiohttp import web
+
+from croupier.config.pit import PitConfig
+from croupier.mqtt.connection import Connection
+from croupier.pit.archive.writer import Archive
+from croupier.pit.recorder import Recorder
+from croupier.web.server import make_app, serve
+
+_STUCK_S: Final = 120.0
+_GATHER_S: Final = 0.02  # between commits, so that a busy floor does not cost a disk flush for each event
+
+
+def run_pit(config: PitConfig, started: Callable[[str], object], *, demo: bool = False) -> None:
+    """Until a signal, or until the archive fails. `started` gets the URL. A demo's page signs itself in."""
+    access = config.mqtt.access()
+    with Archive(config.pit.archive, durable=not demo) as archive:
+        recorder = Recorder(archive, config.who)
+        connection = Connection(access, recorder.subscriptions, recorder, keepalive_s=10)
+        app = make_app(config.pit.allowed_hosts)
+        gc.freeze()
+        asyncio.run(_run(app, config, recorder, connection, started))
+        recorder.log_head()
+
+
+async def _run(
+    app: web.Application,
+    config: PitConfig,
+    recorder: Recorder,
+    connection: Connection,
+    started: Callable[[str], object],
+) -> None:
+    stop, stopping = asyncio.Event(), threading.Event()
+    recording = asyncio.ensure_future(asyncio.to_thread(_record, recorder, connection, stopping))
+    recording.add_done_callback(lambda _: stop.set())
+    watching = asyncio.create_task(_stop_if_stuck(recorder, stop))
+    try:
+        await serve(app, config.pit.host, config.pit.port, started, stop=stop)
+    finally:
+        watching.cancel()
+        stopping.set()
+        await recording
+
+
+def _record(recorder: Recorder, connection: Connection, stopping: threading.Event) -> None:
+    recorder.log_head()
+    connection.start()
+    try:
+        while not stopping.wait(0 if recorder.inbox.size else _GATHER_S):
+            recorder.step()
+    finally:
+        connection.stop()
+    while recorder.inbox.size:
+        recorder.step(0)
+
+
+async def _stop_if_stuck(recorder: Recorder, stop: asyncio.Event) -> None:
+    """Serving is what feeds systemd's watchdog, so it must not outlast an archive that has hung."""
+    while time.monotonic() < recorder.stepped_s + _STUCK_S:
+        await asyncio.sleep(1)
+    stop.set()

@@ -1,0 +1,125 @@
+"""One table as the pit knows it: its link, its state, its journal, and the tile that sums them up."""
+
+from typing import Final
+
+from croupier.pit import vetting
+from croupier.pit.alarms import words_of
+from croupier.pit.archive.records import epoch_ms
+from croupier.pit.archive.writer import Archive
+from croupier.pit.board import Link, Tile, TileAlarm
+from croupier.pit.follower import QUIET_S, Follower
+from croupier.pit.inbox import Message, Post
+from croupier.pit.tally import Tally
+from croupier.pit.vetting import Glance, UnreadableError
+
+MAX_TILE_ALARMS: Final = 20
+
+
+class Watch:
+    def __init__(self, archive: Archive, table: str, now_s: float) -> None:
+        self.table, self._archive = table, archive
+        self.tally = Tally(table)
+        self.follower = Follower(archive, table, self.tally, now_s)
+        self.state: bytes | None = None
+        self.retired = False
+        self._glance: Glance | None = None
+        self._status = archive.status(table)
+        self._heard_ms: int | None = None
+        self._needed_since_ms: int | None = None
+        self._simulated = bool(self.follower.stream and archive.is_simulated(self.follower.stream))
+
+    @property
+    def online(self) -> bool:
+        return self._status is None or self._status[0]
+
+    def read(self, post: Post, now_s: float) -> None:
+        for (kind, why), count in post.refused.items():
+            self.tally.skip(why, count)
+            if (kind, why) == ("reply", "oversized"):
+                self.follower.answered(None, now_s)
+        # The state first: it says whether a journal is a simulated one. The status last: it is the final word.
+        for message in filter(None, (post.latest.get("state"), *post.messages, post.latest.get("status"))):
+            if not message.retained:
+                self.follower.heard_s, self._heard_ms = now_s, self._archive.clock_ms()
+            try:
+                self._read(message, now_s)
+            except UnreadableError as error:
+                self.tally.skip(error.why)
+
+    def tile(self, now_s: float) -> Tile:
+        glance, follower = self._glance, self.follower
+        link, since_ms = self._link(now_s)
+        alarms = [TileAlarm(each.id, each.code, words_of(each), "pit", False, True) for each in follower.alarms.open]
+        for each in sorted(glance.alarms if glance else [], key=lambda alarm: not alarm.holds)[:MAX_TILE_ALARMS]:
+            alarms.append(TileAlarm(each.alarm, each.code, each.text, "table", each.holds, each.can_acknowledge))
+        if not alarms and not (glance and glance.hold):
+            self._needed_since_ms = None
+        elif self._needed_since_ms is None:
+            self._needed_since_ms = min([self._archive.clock_ms(), *(each.at_ms for each in follower.alarms.open)])
+        return Tile(
+            table=self.table,
+            link=link,
+            link_since_ms=since_ms,
+            game=glance.game if glance else None,
+            phase=glance.phase if glance else None,
+            round=glance.round if glance else None,
+            dealer=glance.dealer if glance else None,
+            hold=glance.hold.cause if glance and glance.hold else None,
+            simulated=self._simulated,
+            alarms=alarms,
+            needed_since_ms=self._needed_since_ms,
+            behind=follower.behind if follower.ask or link != "online" else 0,
+            unanswered=follower.unanswered and link == "online",
+            skipped=self.tally.skipped.total() - self.tally.skipped["overflow"],
+        )
+
+    def _link(self, now_s: float) -> tuple[Link, int | None]:
+        if self._status and not self._status[0]:
+            return "offline", self._status[1]
+        # When a bridge or a table's power fails, the floor's broker may go on holding "online".
+        if self.follower.unanswered and (self._heard_ms is None or now_s >= self.follower.heard_s + QUIET_S):
+            return "silent", self._last_heard_ms()
+        return "online", None
+
+    def _last_heard_ms(self) -> int:
+        stream, now_ms = self.follower.stream, self._archive.clock_ms()
+        if self._heard_ms is None and stream and (last := self._archive.event(stream, stream.last_seq)):
+            return min(epoch_ms(last["time"]), now_ms)
+        return self._heard_ms or (self._status[1] if self._status else now_ms)
+
+    def _read(self, message: Message, now_s: float) -> None:
+        if message.kind == "event":
+            self.follower.published(vetting.read_event(self.table, message.payload))
+        elif message.kind == "state":
+            self._read_state(message.payload)
+        elif message.kind == "status":
+            self._read_status(vetting.read_status(message.payload))
+        elif not message.retained:
+            try:
+                page = vetting.read_page(message.payload)
+            except UnreadableError:
+                self.follower.answered(None, now_s)
+                raise
+            self.follower.answered(page, now_s)
+
+    def _read_state(self, payload: bytes) -> None:
+        # A state that cannot be read also ends the one before it, which would otherwise pass for the present.
+        self._glance = self.state = None
+        if payload:
+            glance = vetting.read_state(self.table, payload)
+            self.follower.keeps(glance.journal, simulated=glance.simulated)
+            self.follower.has_reached(glance.seq)
+            self._glance, self.state, self._simulated = glance, payload, glance.simulated
+
+    def _read_status(self, online: bool | None) -> None:
+        if online is None:
+            # An open alarm cannot be got rid of by clearing a retained message.
+            self.retired = not self.follower.alarms.open
+            if self.retired:
+                self._archive.note_status(self.table, None, self._archive.clock_ms())
+                return
+        if online:
+            self.follower.doubt()
+        if self._status is None or self._status[0] != bool(online):
+            self._status = (True, self._archive.clock_ms()) if online else (False, self._last_heard_ms())
+            self._archive.note_status(self.table, *self._status)

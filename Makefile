@@ -17,6 +17,23 @@ lint: install
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
+# About an hour, most of it the last step. `make bench ROUNDS=5000` is quick.
+ROUNDS ?= 100000
+bench: install
+	$(BIN)/python -m tests.bench.latency
+	$(BIN)/python -m tests.bench.play
+	$(BIN)/python -m tests.bench.page
+	$(BIN)/python -m tests.bench.pit
+	$(BIN)/python -m tests.bench.soak --rounds $(ROUNDS)
+
+faults: install
+	$(BIN)/python -m tests.faults.run --rounds $(ROUNDS)
+	$(BIN)/python -m tests.faults.kills
+
+# The generated parts of docs/, which the tests compare with the code.
+docs: install
+	$(BIN)/python -m tests.tools.reference
+
 install: .venv/.installed
 
 .venv/.installed: pyproject.toml uv.lock | $(UV)

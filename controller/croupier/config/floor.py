@@ -1,0 +1,157 @@
+"""The list of a floor's tables and people, from which its brokers' files are written."""
+
+import ipaddress
+import re
+import unicodedata
+from typing import Annotated, Any, Final, Literal, Self
+
+from pydantic import AfterValidator, Field, field_validator, model_validator
+
+from croupier.config.broker import check_host
+from croupier.config.reading import suggest
+from croupier.config.table import check_table_id
+from croupier.messages.topics import MAX_NAME
+from croupier.section import RelativePath, Section
+
+PIT: Final = "pit"
+RELAY: Final = "relay"
+EVERY_TABLE: Final = "*"
+
+_LONGEST_ID: Final = MAX_NAME - len("-display")
+
+PortNumber = Annotated[int, Field(ge=1, le=65535)]
+
+
+def _as_name(name: str) -> str:
+    """A name is a level of a topic, a line of an ACL, a field of a password file and the name of a file."""
+    name = unicodedata.normalize("NFC", name.strip()).replace("’", "'").replace("\u00a0", " ")
+    if len(name) > MAX_NAME or len(name.encode()) > 200 or not re.fullmatch(r"[^\W_][\w .'@-]*", name):
+        raise ValueError(
+            f"is not a name. Use up to {MAX_NAME} letters, digits, spaces and the signs . ' @ - _, "
+            "with a letter or digit first"
+        )
+    return name
+
+
+class FloorSection(Section):
+    host: Annotated[str, AfterValidator(check_host)]
+    port: PortNumber = 8883
+    listen: str | None = None
+    local_port: PortNumber = 1883
+    tls: bool = True
+    ca_file: RelativePath | None = None
+    cert_file: RelativePath | None = None
+    key_file: RelativePath | None = None
+    external: bool = False
+
+    @field_validator("host")
+    @classmethod
+    def _fits_a_certificate(cls, host: str) -> str:
+        if not host.isascii() or "%" in host:
+            raise ValueError("is not a name that a certificate can hold. Write it in ASCII, with no %")
+        return host.rstrip(".")
+
+    @field_validator("listen")
+    @classmethod
+    def _is_an_address(cls, listen: str) -> str:
+        try:
+            return str(ipaddress.ip_address(listen.strip().partition("%")[0]))
+        except ValueError:
+            raise ValueError('is not an address. Write one of this computer\'s own, such as "10.0.0.2"') from None
+
+    @model_validator(mode="after")
+    def _agrees(self) -> Self:
+        files = (self.ca_file, self.cert_file, self.key_file)
+        if not self.tls and any(files):
+            raise ValueError("tls is false, so its files would not be used. Remove them, or remove tls")
+        if self.external and self.tls and (not self.ca_file or self.cert_file or self.key_file):
+            raise ValueError(
+                "an external broker keeps its own certificate and key. Give only the ca_file that signed it"
+            )
+        if not self.external and any(files) and not all(files):
+            raise ValueError("ca_file, cert_file and key_file go together. Give all three, or none to have them made")
+        if not self.external and self.port == self.local_port:
+            raise ValueError("port and local_port are the same. Change one")
+        return self
+
+
+class FloorTable(Section):
+    id: str
+    port: PortNumber = 1883
+    sign_in: bool = False
+
+    @field_validator("id")
+    @classmethod
+    def _fits_its_accounts(cls, table_id: str) -> str:
+        if len(table_id.strip()) > _LONGEST_ID:
+            raise ValueError(f"is too long to name the table's accounts. Use up to {_LONGEST_ID} characters")
+        return check_table_id(table_id.strip())
+
+    @property
+    def display(self) -> str:
+        return f"{self.id}-display"
+
+    @property
+    def players(self) -> str:
+        return f"{self.id}-players"
+
+    @property
+    def bridge(self) -> str:
+        return f"{self.id}-bridge"
+
+    @property
+    def accounts(self) -> tuple[str, ...]:
+        return self.id, self.display, self.players, self.bridge
+
+
+class Person(Section):
+    """A platform is listed as a person."""
+
+    name: Annotated[str, AfterValidator(_as_name)]
+    role: Literal["dealer", "supervisor", "platform", "observer"]
+    tables: list[str] | None = Field(None, min_length=1)
+
+    @field_validator("tables", mode="before")
+    @classmethod
+    def _one_or_all(cls, tables: Any) -> Any:
+        if isinstance(tables, str):
+            return [EVERY_TABLE if tables.strip().lower() == "all" else tables]
+        return tables
+
+    @model_validator(mode="after")
+    def _says_where(self) -> Self:
+        if self.role in ("dealer", "platform") and not self.tables:
+            raise ValueError(f'a {self.role} needs tables. List them, as ["bj-01"], or write tables = "all"')
+        if self.role == "observer" and self.tables:
+            raise ValueError("an observer sees the whole floor and commands nothing. Remove tables")
+        return self
+
+    @property
+    def everywhere(self) -> bool:
+        return self.tables is None or EVERY_TABLE in self.tables
+
+    def works_at(self, table: FloorTable) -> bool:
+        return self.everywhere or table.id in (self.tables or ())
+
+
+class FloorConfig(Section):
+    floor: FloorSection
+    tables: list[FloorTable] = Field(min_length=1, max_length=2000)
+    people: list[Person] = Field([], max_length=5000)
+
+    @model_validator(mode="after")
+    def _names_are_sound(self) -> Self:
+        ids = [table.id for table in self.tables]
+        claims = [(f"tables[{at}].id", name) for at, table in enumerate(self.tables, 1) for name in table.accounts]
+        claims += [(f"people[{at}].name", person.name) for at, person in enumerate(self.people, 1)]
+        # Letter case is ignored, as it is by the memory stick that may carry the files.
+        owners = dict.fromkeys((PIT, RELAY), "the floor's own programs")
+        for key, name in claims:
+            if (owner := owners.setdefault(name.casefold(), key)) != key:
+                raise ValueError(f"{key}: the account {name!r} is taken by {owner}. Give each its own name")
+        for at, person in enumerate(self.people, 1):
+            for unknown in sorted(set(person.tables or ()) - {EVERY_TABLE, *ids}):
+                raise ValueError(
+                    f"people[{at}].tables: {unknown!r} is not a listed table. {suggest(unknown, ids[:50])}"
+                )
+        return self

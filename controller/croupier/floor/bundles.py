@@ -1,0 +1,98 @@
+"""Writes one folder for each computer: its broker's files in `mosquitto/`, its programs' in `croupier/`."""
+
+import getpass
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Final
+
+from croupier.config.floor import PIT, RELAY, FloorConfig, FloorTable
+from croupier.floor import brokers, rights
+from croupier.floor.brokers import Home
+from croupier.floor.certificates import Chain, chain_of
+from croupier.floor.folder import FloorError, claim, write
+from croupier.floor.passwords import Passwords
+
+INSTALLED: Final = Path("/etc/mosquitto/croupier")
+
+_HEADING: Final = "# Written by `croupier floor`. Change the floor's list and run it again: edits here are lost."
+
+Files = dict[str, bytes]
+
+
+def write_floor(config: FloorConfig, out: Path, *, in_place: bool) -> list[str]:
+    """Gives what to tell the installer. With `in_place` the brokers run from `out` itself, as this user."""
+    if in_place and not str(out.absolute()).isprintable():
+        raise FloorError(f"Mosquitto cannot read a path such as {str(out)!r}. Name another folder with --out.")
+    try:
+        claim(out)
+        return list(_Bundles(config, out, in_place).write())
+    except OSError as error:
+        raise FloorError(
+            f"{error.filename or out} cannot be written: {error.strerror}. Mend that, or name another folder with --out."
+        ) from None
+
+
+class _Bundles:
+    def __init__(self, config: FloorConfig, out: Path, in_place: bool) -> None:
+        self._config, self._out, self._in_place = config, out, in_place
+        self._chain: Chain | None = chain_of(config.floor, out / "authority") if config.floor.tls else None
+        self._floor_rights = rights.on_floor(config)
+        accounts = [*self._floor_rights, *(name for table in config.tables for name in table.accounts)]
+        accounts += [person.name for person in config.people]
+        self._passwords = Passwords(out / "passwords", dict.fromkeys(accounts))
+
+    def write(self) -> Iterator[str]:
+        # All are drawn up before one is written, so that a bad password leaves no floor half changed.
+        bundles = {self._out / "floor": self._floor(self._out / "floor")}
+        for table in self._config.tables:
+            folder = self._out / "tables" / table.id
+            bundles[folder] = self._table(table, folder)
+        for folder, files in bundles.items():
+            changed = [name for name, data in files.items() if write(folder / name, data)]
+            yield f"{folder}: {'changed. Install it on its computer.' if changed else 'unchanged.'}"
+        people = {person.name for person in self._config.people}
+        if new := [name for name in self._passwords.new if name in people]:
+            yield f"New passwords to hand out, from {self._out / 'passwords'}: {', '.join(new)}."
+        gone = sorted(set((self._out / "tables").iterdir()) - set(bundles)) + self._passwords.unlisted()
+        yield from (f"{path} is no longer in the list, and the new files do not admit it. Delete it." for path in gone)
+        if not self._config.floor.tls:
+            yield "Warning: with tls = false, passwords and play cross the network in the clear."
+
+    def _floor(self, folder: Path) -> Files:
+        files = {"croupier/pit.password": self._password(PIT)} | self._broker(self._floor_rights)
+        if chain := self._chain:
+            files[f"croupier/{brokers.CA}"] = chain.ca.read_bytes()
+            for name, source in ((brokers.CERTIFICATE, chain.certificate), (brokers.KEY, chain.key)):
+                files |= {f"mosquitto/{name}": source.read_bytes()} if source else {}
+        if not self._config.floor.external:
+            lines = brokers.floor_settings(self._config.floor, self._passwords.for_a_bridge(RELAY), self._home(folder))
+            files[f"mosquitto/{brokers.CONFIG}"] = _text([_HEADING, *lines])
+        return files
+
+    def _table(self, table: FloorTable, folder: Path) -> Files:
+        password = self._passwords.for_a_bridge(table.bridge)
+        lines = brokers.table_settings(self._config.floor, table, password, self._home(folder))
+        return {
+            "croupier/table.password": self._password(table.id),
+            "croupier/display.password": self._password(table.display),
+            "croupier/players.password": self._password(table.players),
+            f"mosquitto/{brokers.CONFIG}": _text([_HEADING, *lines]),
+            **self._broker(rights.on_table(self._config, table)),
+            **({f"mosquitto/{brokers.CA}": self._chain.ca.read_bytes()} if self._chain else {}),
+        }
+
+    def _broker(self, accounts: dict[str, rights.Rights]) -> Files:
+        return {
+            f"mosquitto/{brokers.ACL}": _text([_HEADING, *rights.acl_lines(accounts)]),
+            f"mosquitto/{brokers.ACCOUNTS}": _text(self._passwords.lines(accounts)),
+        }
+
+    def _password(self, account: str) -> bytes:
+        return _text([self._passwords.plain(account)])
+
+    def _home(self, folder: Path) -> Home:
+        return Home(folder.absolute() / "mosquitto", getpass.getuser()) if self._in_place else Home(INSTALLED)
+
+
+def _text(lines: Iterable[str]) -> bytes:
+    return "".join(f"{line}\n" for line in lines).encode()

@@ -1,0 +1,72 @@
+"""Each account's password, made once and then kept, and the hash of it that Mosquitto reads."""
+
+import base64
+import hashlib
+import secrets
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Final
+
+from croupier.config.broker import read_password
+from croupier.config.reading import ConfigError
+from croupier.floor.folder import write
+
+# Sixteen of these are 79 bits. They are typed on touch screens, so none looks like another.
+_SIGNS: Final = "abcdefghjkmnpqrstuvwxyz23456789"
+_SHORTEST: Final = 12
+# As mosquitto_passwd has it. The broker works each sign-in out on its only thread.
+_ITERATIONS: Final = 101
+_SALT_BYTES: Final = 12
+
+
+class Passwords:
+    def __init__(self, folder: Path, accounts: Iterable[str]) -> None:
+        self._folder = folder
+        self.new: list[str] = []
+        self._plain = {account: self._kept_or_made(account) for account in accounts}
+        # With the same salt, an unchanged list gives unchanged files, and no broker needs new ones.
+        salt = folder / ".salt"
+        if not salt.exists():
+            write(salt, secrets.token_hex().encode())
+        self._hashes = {account: _hashed(plain, salt.read_bytes(), account) for account, plain in self._plain.items()}
+
+    def plain(self, account: str) -> str:
+        return self._plain[account]
+
+    def for_a_bridge(self, account: str) -> str:
+        """It becomes a word in a line of Mosquitto's config."""
+        password = self._plain[account]
+        if not (password.isascii() and password.isprintable()) or " " in password:
+            raise ConfigError(
+                f"{self._file(account)}: a bridge's password is ASCII with no spaces. Delete the file to get a new one."
+            )
+        return password
+
+    def lines(self, accounts: Iterable[str]) -> list[str]:
+        return [f"{account}:{self._hashes[account]}" for account in accounts]
+
+    def unlisted(self) -> list[Path]:
+        return sorted(file for file in self._folder.glob("*.password") if file.stem not in self._plain)
+
+    def _file(self, account: str) -> Path:
+        return self._folder / f"{account}.password"
+
+    def _kept_or_made(self, account: str) -> str:
+        file = self._file(account)
+        if not file.exists():
+            groups = ("".join(secrets.choice(_SIGNS) for _ in range(4)) for _ in range(4))
+            write(file, f"{'-'.join(groups)}\n".encode())
+            self.new.append(account)
+        file.chmod(0o600)
+        password = read_password(f"the password of {account}", file)
+        if len(password) < _SHORTEST:
+            raise ConfigError(
+                f"{file}: a password has at least {_SHORTEST} characters. Lengthen it, or delete the file."
+            )
+        return password
+
+
+def _hashed(password: str, floor_salt: bytes, account: str) -> str:
+    salt = hashlib.sha256(floor_salt + account.encode()).digest()[:_SALT_BYTES]
+    digest = hashlib.pbkdf2_hmac("sha512", password.encode(), salt, _ITERATIONS)
+    return f"$7${_ITERATIONS}${base64.b64encode(salt).decode()}${base64.b64encode(digest).decode()}"

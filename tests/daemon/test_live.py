@@ -178,5 +178,6 @@ def test_the_embedded_broker_serves_a_live_table(tmp_path):
         table.bet(1, 10)
         table.deal("AS 9H KD KC")
         assert table.of_type("payout")[0]["net"] == 1500
+        assert table.send("sign_on", who="dealer-1 é.")["ok"]
         table.process.terminate()
         assert table.process.wait() == 0

@@ -142,3 +142,11 @@ def test_a_command_that_makes_the_table_raise_has_no_effect(table, break_once):
     assert not table.send("stand").ok
     table.do("resume")
     assert table.view.prompt.code == "decide"
+
+
+def test_a_restart_does_not_ask_again_for_a_burn_that_was_not_read(make_table):
+    table = make_table(rules={"burn": 1})
+    table.deal("?")
+    table.do("key_card")
+    table.restart()
+    assert table.phase == "betting"

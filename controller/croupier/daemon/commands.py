@@ -51,10 +51,10 @@ class CommandListener:
         self._outage_logged = True
 
     def received(self, topic: str, payload: bytes, *, retained: bool) -> None:
-        # A retained command is an old one.
-        if retained or not topic.startswith(self._topics.command("", "")[:-1]):
+        role, who = ["", *topic.split("/")][-2:]
+        # A retained command is an old one. No reply could go to a topic that a lax broker let hold a wildcard.
+        if retained or topic != self._topics.command(role, who) or set(topic) & set("+#"):
             return
-        role, who = topic.split("/")[-2:]
         command = parse_command(payload)
         if not is_name(who) or len(role) > MAX_NAME:
             command = Malformed(command.id, f"a name in a topic is 1 to {MAX_NAME} printable characters")

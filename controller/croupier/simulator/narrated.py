@@ -30,6 +30,9 @@ def play_narrated(
     access = Access("127.0.0.1", port)
 
     def narrate(event: dict[str, object]) -> None:
+        dealt_unseen = event["type"] == "card_drawn" and not event["card"] and event["to"] != "burn"
+        if dealt_unseen or event["type"] == "cards_moved":
+            return  # a hand is told when it is shown
         try:
             for line in story.tell(event):
                 say(line)

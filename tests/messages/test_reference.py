@@ -1,0 +1,80 @@
+"""The docs against the code."""
+
+import json
+import re
+import subprocess
+import sys
+from typing import get_args
+
+import jsonschema
+import pytest
+
+from croupier.config.table import TableConfig
+from croupier.games import GAMES
+from croupier.messages.commands import AnyCommand
+from croupier.messages.events import AlarmCode, Event
+from tests.faults.shift import Shift
+from tests.support.live import LiveTable
+from tests.support.programs import ROOT, wait_for
+from tests.tools.reference import DOCS, generated
+
+
+def validator(name):
+    schema = json.loads((DOCS / "api" / f"{name}.schema.json").read_text())
+    jsonschema.Draft202012Validator.check_schema(schema)
+    return jsonschema.Draft202012Validator(schema)
+
+
+def test_the_generated_docs_are_up_to_date():
+    assert [path.name for path, text in generated().items() if path.read_text() != text] == [], "run: make docs"
+
+
+@pytest.mark.parametrize("game", GAMES)
+def test_what_a_table_publishes_fits_the_schemas(tmp_path, game):
+    shift, event, state = Shift(tmp_path / "journal", game, seed=3, rate=4), validator("event"), validator("state")
+    for _ in range(10):
+        shift.play_round()
+        state.validate(json.loads(shift.table.engine.state()))
+    for each in {each["type"]: each for each in shift.table.events}.values():
+        event.validate(each)
+        assert not event.is_valid({key: value for key, value in each.items() if key != "seq"})
+    validator("reply").validate(json.loads(shift.table.send("resume").encode()))
+    shift.table.close()
+    assert validator("command").is_valid({"id": "a", "do": "double", "amount": 500})
+    assert not validator("command").is_valid({"id": "a", "do": "fold"})
+
+
+def named(page):
+    return set(re.findall(r"`\[*(\w+)\]*`", (DOCS / page).read_text()))
+
+
+def test_every_name_is_in_the_manual():
+    commands = {do for kind in get_args(AnyCommand) for do in get_args(kind.model_fields["do"].annotation)}
+    assert commands | {kind.model_fields["type"].default for kind in get_args(Event)} <= named("mqtt.md")
+    assert set(get_args(AlarmCode)) <= named("dealers.md")
+    for section in ("table", "shoe", "mqtt"):
+        assert set(TableConfig.model_fields[section].annotation.model_fields) <= named("config.md")
+    for name, game in GAMES.items():
+        assert set(game.rules_model.model_fields) <= named(f"{name}.md")
+
+
+def test_every_link_in_the_docs_leads_somewhere():
+    for page in [ROOT / "README.md", *DOCS.glob("*.md")]:
+        for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text()):
+            assert (page.parent / target).exists(), f"{page.name}: {target}"
+
+
+def test_the_manuals_client_prints_a_payout(tmp_path, mosquitto):
+    code = re.search(r"(?s)```python\n(.*?)```", (DOCS / "mqtt.md").read_text())[1]
+    assert len(list(filter(None, code.splitlines()))) <= 10
+    args = [sys.executable, "-u", "-c", code.replace("1883", str(mosquitto.port))]
+    with LiveTable(tmp_path, mosquitto.port, table={"id": "bj-01"}) as table, (tmp_path / "out").open("w") as out:
+        client = subprocess.Popen(args, stdout=out)
+        try:
+            wait_for(lambda: table.of_type("bet_keyed"), "the client's bet")
+            table.chips("1.main")
+            table.deal("AS 9H KD KC")
+            assert wait_for((tmp_path / "out").read_text) == "seat 1: win, net 1500\n"
+        finally:
+            client.kill()
+            client.wait()

@@ -26,7 +26,7 @@ WORDS: Final[dict[str, Words]] = {
     ),
     "journal_changed": Words(
         "The table has left journal {journal}, after event {seq}. Find out why, and keep the old file.",
-        "La table a quitté le journal {journal}, après l’événement {seq}. Cherchez pourquoi et gardez l’ancien fichier.",
+        "La table a quitté le journal {journal}, après l’événement {seq}. Cherchez pourquoi et gardez ce fichier.",
     ),
     "events_missing": Words(
         "Events from {seq} on cannot be had from the table. Verify its journal, and check its release.",

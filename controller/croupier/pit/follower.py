@@ -46,6 +46,19 @@ class Follower:
         self._audit_s = now_s + AUDIT_S * (0.5 + secrets.randbelow(1000) / 1000)
         self._follow(archive.stream(table))
 
+    def _follow(self, stream: Stream | None) -> None:
+        self.stream = stream
+        self.ask: Ask | None = None
+        self._claimed_seq = self._state_seq = stream.last_seq if stream else 0
+        self._next = 1  # all before it is held, or has been put off
+        self._scanned = False  # whether `_next` has ever been found to be missing
+        self._put_off: int | None = None
+        self._gap_since_s: float | None = None
+        self._head_due, self._spot_check_due = True, False
+        self._reread_seq: int | None = None  # after a forgery, the whole journal is read again
+        self._reread_begun = False
+        self._tries, self._not_before_s = 0, 0.0
+
     @property
     def behind(self) -> int:
         """How far the table has got beyond the first gap."""
@@ -118,19 +131,6 @@ class Follower:
             self._read(stream, ask, page, page.last_seq, now_s)
         else:
             self._fruitless(ask, now_s)
-
-    def _follow(self, stream: Stream | None) -> None:
-        self.stream = stream
-        self.ask: Ask | None = None
-        self._claimed_seq = self._state_seq = stream.last_seq if stream else 0
-        self._next = 1  # all before it is held, or has been put off
-        self._scanned = False  # whether `_next` has ever been found to be missing
-        self._put_off: int | None = None
-        self._gap_since_s: float | None = None
-        self._head_due, self._spot_check_due = True, False
-        self._reread_seq: int | None = None  # after a forgery, the whole journal is read again
-        self._reread_begun = False
-        self._tries, self._not_before_s = 0, 0.0
 
     def _wanted(self, now_s: float) -> int | None:
         stream = self.stream

@@ -27,7 +27,7 @@ class Message(NamedTuple):
 
 @dataclass(slots=True)
 class Post:
-    """What one table has sent. Only its latest state and status matter, so those are never crowded out."""
+    """What one table has sent. Only its latest state, status and link matter, so those are never crowded out."""
 
     messages: deque[Message] = field(default_factory=deque)
     latest: dict[str, Message] = field(default_factory=dict)
@@ -51,7 +51,7 @@ class Inbox:
             size = len(message.payload)
             if size > MAX_BYTES[message.kind]:
                 post.refused[message.kind, "oversized"] += 1
-            elif message.kind in ("state", "status"):
+            elif message.kind in ("state", "status", "link"):
                 post.latest[message.kind] = message
             elif len(post.messages) >= MAX_QUEUED or post.size > MAX_TABLE_BYTES or self._floor_is_full(post):
                 post.refused[message.kind, "overflow"] += 1

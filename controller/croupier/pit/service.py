@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import sys
 import threading
 import time
 from collections.abc import Callable
@@ -12,7 +13,9 @@ from aiohttp import web
 from croupier.config.pit import PitConfig
 from croupier.mqtt.connection import Connection
 from croupier.pit.archive.writer import Archive
+from croupier.pit.metrics import add_metrics
 from croupier.pit.recorder import Recorder
+from croupier.pit.site import Site
 from croupier.web.server import make_app, serve
 
 _STUCK_S: Final = 120.0
@@ -26,7 +29,10 @@ def run_pit(config: PitConfig, started: Callable[[str], object], *, demo: bool =
         recorder = Recorder(archive, config.who)
         connection = Connection(access, recorder.subscriptions, recorder, keepalive_s=10)
         app = make_app(config.pit.allowed_hosts)
+        Site(app, recorder, access, demo=demo)
+        add_metrics(app, recorder)
         gc.freeze()
+        sys.setswitchinterval(0.001)  # an alarm does not wait for a thread that is catching up
         asyncio.run(_run(app, config, recorder, connection, started))
         recorder.log_head()
 

@@ -12,7 +12,7 @@ from croupier.messages.payload import VERSION, Payload
 from croupier.pit.archive.records import epoch_ms
 from croupier.words import Words
 
-MAX_BYTES: Final = {"status": 1024, "event": 64 * 1024, "state": 128 * 1024, "reply": 16 * 1024 * 1024}
+MAX_BYTES: Final = {"link": 16, "status": 1024, "event": 64 * 1024, "state": 128 * 1024, "reply": 16 * 1024 * 1024}
 MAX_PAGE: Final = 1000
 
 Why = Literal["malformed", "oversized", "newer_version", "wrong_table", "overflow"]
@@ -110,6 +110,13 @@ M = TypeVar("M", bound=BaseModel)
 def read_status(payload: bytes) -> bool | None:
     """None if the retained status has been cleared."""
     return _validated(_Status, payload).online if payload else None
+
+
+def read_link(payload: bytes) -> bool:
+    """Whether the table's bridge is up, by Mosquitto's word."""
+    if payload not in (b"0", b"1", b""):
+        raise UnreadableError("malformed")
+    return payload != b"0"
 
 
 def read_state(table: str, payload: bytes) -> Glance:

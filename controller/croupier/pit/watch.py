@@ -24,6 +24,7 @@ class Watch:
         self.retired = False
         self._glance: Glance | None = None
         self._status = archive.status(table)
+        self._bridged = True
         self._heard_ms: int | None = None
         self._needed_since_ms: int | None = None
         self._simulated = bool(self.follower.stream and archive.is_simulated(self.follower.stream))
@@ -38,8 +39,10 @@ class Watch:
             if (kind, why) == ("reply", "oversized"):
                 self.follower.answered(None, now_s)
         # The state first: it says whether a journal is a simulated one. The status last: it is the final word.
-        for message in filter(None, (post.latest.get("state"), *post.messages, post.latest.get("status"))):
+        state, link, status = map(post.latest.get, ("state", "link", "status"))
+        for message in filter(None, (state, *post.messages, link, status)):
             if not message.retained:
+                self._bridged = True
                 self.follower.heard_s, self._heard_ms = now_s, self._archive.clock_ms()
             try:
                 self._read(message, now_s)
@@ -77,7 +80,8 @@ class Watch:
         if self._status and not self._status[0]:
             return "offline", self._status[1]
         # When a bridge or a table's power fails, the floor's broker may go on holding "online".
-        if self.follower.unanswered and (self._heard_ms is None or now_s >= self.follower.heard_s + QUIET_S):
+        quiet = self._heard_ms is None or now_s >= self.follower.heard_s + QUIET_S
+        if not self._bridged or (self.follower.unanswered and quiet):
             return "silent", self._last_heard_ms()
         return "online", None
 
@@ -94,6 +98,9 @@ class Watch:
             self._read_state(message.payload)
         elif message.kind == "status":
             self._read_status(vetting.read_status(message.payload))
+        elif message.kind == "link":
+            self._bridged = vetting.read_link(message.payload)
+            self.follower.doubt()
         elif not message.retained:
             try:
                 page = vetting.read_page(message.payload)

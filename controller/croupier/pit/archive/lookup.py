@@ -46,9 +46,10 @@ class Replay(NamedTuple):
 
 def journals(db: sqlite3.Connection, table: str | None = None, journal: str | None = None) -> list[Journal]:
     """By table, and the one in use last."""
-    query = """SELECT id, table_id, journal, simulated FROM streams
-               WHERE table_id = coalesce(?, table_id) AND journal = coalesce(?, journal) ORDER BY table_id, taken_up"""
-    return [Journal(*row[:3], bool(row[3])) for row in db.execute(query, (table, journal)).fetchall()]
+    of_table = "? IS NULL" if table is None else "table_id = ?"
+    query = f"""SELECT id, table_id, journal, simulated FROM streams
+               WHERE {of_table} AND journal = coalesce(?, journal) ORDER BY table_id, taken_up"""
+    return [Journal(row[0], row[1], row[2], bool(row[3])) for row in db.execute(query, (table, journal)).fetchall()]
 
 
 def bodies(db: sqlite3.Connection, among: Sequence[Journal]) -> Iterator[str]:

@@ -1,0 +1,226 @@
+"""The routes under /pit. The page itself holds no facts: each of them needs a supervisor's visit."""
+
+import asyncio
+import logging
+import queue
+import sqlite3
+import tempfile
+from collections.abc import AsyncIterator, Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Final, TypeVar
+
+from aiohttp import web
+from pydantic_core import from_json, to_json
+
+from croupier.config.broker import Access
+from croupier.journal.reader import opened
+from croupier.journal.records import JournalError
+from croupier.pit import queries
+from croupier.pit.archive.writer import now_ms
+from croupier.pit.recorder import Recorder
+from croupier.pit.supervisors import Supervisors, Visit, supervises
+from croupier.web.peers import Peer, Peers
+from croupier.web.server import add_page, add_redirect, add_static, is_local
+from croupier.web.signin import Person, refusal
+from croupier.words import Words
+
+log = logging.getLogger(__name__)
+
+COOKIE: Final = "croupier_pit"
+_STATIC: Final = Path(__file__).with_name("static")
+_PUSH_S: Final = 0.1
+_MAX_QUERIES: Final = 32
+
+_SIGN_IN: Final = Words("Sign in as a supervisor.", "Connectez-vous comme superviseur.")
+_BUSY: Final = Words("The pit is busy. Try again in a moment.", "Le serveur est occupé. Réessayez dans un instant.")
+_UNREADABLE: Final = Words(
+    "The archive cannot be read. Have a technician see the pit’s log.",
+    "L’archive est illisible. Faites consulter le journal du serveur par un technicien.",
+)
+_NEEDS_REASON: Final = Words(
+    "The record needs a reason, of up to 500 characters. Type one.",
+    "Il faut un motif, de 500 caractères au plus. Saisissez-en un.",
+)
+_NOT_OPEN: Final = Words("That alarm has been answered already.", "Cette alarme a déjà été acquittée.")
+
+T = TypeVar("T")
+
+
+@dataclass(slots=True)
+class _Shown:
+    """What one page has been sent."""
+
+    version: int = 0
+    connected: bool | None = None
+    table: str | None = None
+    state: bytes | None = b""
+
+
+class Site:
+    def __init__(self, app: web.Application, recorder: Recorder, access: Access, *, demo: bool = False) -> None:
+        self._recorder, self._board, self._demo = recorder, recorder.board, demo
+        self._supervisors = Supervisors(access, recorder.board)
+        self._peers = Peers(app, max_peers=128, max_backlog=4 * 1024 * 1024)
+        self._shown: dict[Peer, _Shown] = {}
+        self._readers, self._queries = ThreadPoolExecutor(3, "query"), 0
+        add_redirect(app, "/", "/pit")
+        add_page(app, "/pit", _STATIC / "pit.html")
+        add_static(app, "/pit/", _STATIC)
+        app.router.add_get("/pit/visit", self._who)
+        app.router.add_post("/pit/visit", self._sign_in)
+        app.router.add_delete("/pit/visit", self._sign_out)
+        app.router.add_get(f"/pit/data/{{name:{'|'.join(queries.ANSWERS)}}}", self._data)
+        app.router.add_get(f"/pit/data/{{name:{'|'.join(queries.SHEETS)}}}.csv", self._sheet)
+        app.router.add_get("/pit/socket", self._socket)
+        app.cleanup_ctx.append(self._life)
+
+    async def _life(self, _app: web.Application) -> AsyncIterator[None]:
+        pushing = asyncio.create_task(self._push_for_ever())
+        yield
+        pushing.cancel()
+        await self._supervisors.sweep(everyone=True)
+        self._readers.shutdown(wait=False, cancel_futures=True)
+
+    def _visit(self, request: web.Request) -> Visit:
+        if visit := self._supervisors.find(request.cookies.get(COOKIE, "")):
+            return visit
+        raise _failure(web.HTTPUnauthorized, refusal("sign_in", _SIGN_IN))
+
+    async def _who(self, request: web.Request) -> web.Response:
+        if self._demo and is_local(request) and not self._supervisors.find(request.cookies.get(COOKIE, "")):
+            return await self._enter(request, "Visitor", "demo")
+        return _json({"ok": True, "name": self._visit(request).person.name})
+
+    async def _sign_in(self, request: web.Request) -> web.Response:
+        try:
+            given = from_json(await request.read())
+        except ValueError:
+            given = None
+        match given:
+            case {"name": str(name), "password": str(password)}:
+                return await self._enter(request, name, password)
+        raise _failure(web.HTTPBadRequest, refusal("bad_request"))
+
+    async def _enter(self, request: web.Request, name: str, password: str) -> web.Response:
+        visit = await self._supervisors.sign_in(name, password, request.remote, remote=not is_local(request))
+        if not isinstance(visit, Visit):
+            log.info("A sign-in from %s was refused: %s.", request.remote, visit["code"])
+            raise _failure(web.HTTPUnauthorized, visit)
+        log.info("%s signed in from %s.", visit.person.name, request.remote)
+        response = _json({"ok": True, "name": visit.person.name})
+        secure = request.headers.get("Origin", "").startswith("https:")
+        response.set_cookie(COOKIE, visit.token, path="/pit", httponly=True, samesite="Strict", secure=secure or None)
+        return response
+
+    async def _sign_out(self, request: web.Request) -> web.Response:
+        await self._supervisors.sign_out(self._visit(request))
+        return _json({"ok": True})
+
+    async def _data(self, request: web.Request) -> web.Response:
+        self._visit(request)
+        answer = queries.ANSWERS[request.match_info["name"]]
+        return _json(await self._read(lambda db: answer(db, request.query) | {"ok": True}))
+
+    async def _sheet(self, request: web.Request) -> web.StreamResponse:
+        self._visit(request)
+        name = request.match_info["name"]
+        # Through a file, so that neither a large report nor a slow download holds memory or the archive.
+        with tempfile.TemporaryFile() as file:
+            await self._read(lambda db: queries.write_sheet(db, name, request.query, file))
+            response = web.StreamResponse(headers={"Content-Disposition": f'attachment; filename="{name}.csv"'})
+            response.content_type, response.charset, response.content_length = "text/csv", "utf-8", file.tell()
+            file.seek(0)
+            await response.prepare(request)
+            while request.method == "GET" and (chunk := file.read(256 * 1024)):
+                await response.write(chunk)
+        return response
+
+    async def _read(self, query: Callable[[sqlite3.Connection], T]) -> T:
+        def run() -> T:
+            with opened(self._recorder.archive.path) as db:
+                return query(db)
+
+        if self._queries >= _MAX_QUERIES:
+            raise _failure(web.HTTPServiceUnavailable, refusal("busy", _BUSY))
+        self._queries += 1
+        try:
+            return await asyncio.get_running_loop().run_in_executor(self._readers, run)
+        except queries.QueryError as error:
+            raise _failure(web.HTTPBadRequest, refusal("bad_request", error.words)) from None
+        except JournalError as error:
+            log.error("%s", error)
+            raise _failure(web.HTTPServiceUnavailable, refusal("unreadable", _UNREADABLE)) from None
+        finally:
+            self._queries -= 1
+
+    async def _socket(self, request: web.Request) -> web.WebSocketResponse:
+        visit, greeted = self._visit(request), []
+
+        def greet(peer: Peer) -> None:
+            greeted.append(peer)
+            visit.pages.add(peer)
+            self._shown[peer] = _Shown()
+            self._push(peer)
+            peer.send({"type": "link", "lost": None})
+
+        try:
+            return await self._peers.serve(request, greet, lambda peer, asked: self._answer(visit.person, peer, asked))
+        finally:
+            for peer in greeted:
+                visit.pages.discard(peer)
+                del self._shown[peer]
+
+    async def _answer(self, person: Person, peer: Peer, asked: dict[str, Any]) -> Mapping[str, Any]:
+        match asked:
+            case {"type": "watch", "table": str() | None as table}:
+                self._shown[peer].table, self._shown[peer].state = table, b""
+                self._push(peer)
+                return {"ok": True}
+            case {"type": "command", "table": str(table), "command": dict(command)} if table in self._recorder.watches:
+                return await person.send(table, command)
+            case {"type": "acknowledge", "table": str(table), "alarm": int(alarm), "reason": str(reason)}:
+                return await self._acknowledge(person, table, alarm, reason.strip())
+        return refusal("bad_request")
+
+    async def _acknowledge(self, person: Person, table: str, alarm: int, reason: str) -> Mapping[str, Any]:
+        """For the pit's own alarms, which no table can judge. One that is in touch still says who supervises it."""
+        if not 0 < len(reason) <= 500:
+            return refusal("bad_request", _NEEDS_REASON)
+        online = any(tile.table == table and tile.link == "online" for tile in self._board.since().tiles)
+        if online and not await supervises(person, [table]):
+            return refusal("no_answer")
+        try:
+            done = self._recorder.acknowledge(table, alarm, f"supervisor/{person.name}", reason)
+        except queue.Full:
+            return refusal("busy", _BUSY)
+        return {"ok": True} if await asyncio.wrap_future(done) else refusal("not_allowed", _NOT_OPEN)
+
+    async def _push_for_ever(self) -> None:
+        while True:
+            for _ in range(10):
+                await asyncio.sleep(_PUSH_S)
+                for peer in self._shown:
+                    self._push(peer)
+            await self._supervisors.sweep()
+
+    def _push(self, peer: Peer) -> None:
+        shown, connected = self._shown[peer], self._board.connected
+        changes = self._board.since(shown.version)
+        if (changes.version, connected) != (shown.version, shown.connected):
+            shown.version, shown.connected = changes.version, connected
+            floor = {"type": "floor", "connected": connected, "now_ms": now_ms(), **changes._asdict()}
+            peer.send(to_json(floor).decode())
+        if shown.table and (state := self._board.state(shown.table)) != shown.state:
+            shown.state = state
+            # As text, so that whatever a table sent cannot break the message around it.
+            peer.send({"type": "state", "table": shown.table, "text": state and state.decode(errors="replace")})
+
+
+def _json(body: Mapping[str, Any]) -> web.Response:
+    return web.Response(body=to_json(body, inf_nan_mode="null"), content_type="application/json")
+
+
+def _failure(status: Callable[..., web.HTTPException], answer: Mapping[str, Any]) -> web.HTTPException:
+    return status(text=to_json(answer).decode(), content_type="application/json")

@@ -1,0 +1,54 @@
+// Requests to the pit, and the form controls that its views share.
+
+import { el } from "/web/dom.js";
+
+const NO_ANSWER = {
+  en: "The pit is not answering. Try again, or call a technician.",
+  fr: "Le serveur ne répond pas. Réessayez ou appelez un technicien.",
+};
+
+/** Always resolves: to the answer, or to {ok: false, text}. */
+export async function request(path, options) {
+  try {
+    return await (await fetch(path, options)).json();
+  } catch {
+    return { ok: false, code: "no_link", text: NO_ANSWER };
+  }
+}
+
+export function dataPath(what, query = {}) {
+  const given = Object.entries(query).filter(([, value]) => value != null && value !== "");
+  return `/pit/data/${what}?${new URLSearchParams(given)}`;
+}
+
+/** A way to ask of which only the latest answer counts. An earlier one resolves to null. */
+export function latestOnly() {
+  let asked = 0;
+  return async (what, query) => {
+    const mine = ++asked;
+    const answer = await request(dataPath(what, query));
+    return mine === asked ? answer : null;
+  };
+}
+
+export const field = (label, control) => el("label", { class: "field" }, el("span", {}, label), control);
+
+export const options = (pairs, chosen) =>
+  pairs.map(([value, text]) => el("option", { value, selected: value === chosen }, text));
+
+export const submitted = (act) => (event) => {
+  event.preventDefault();
+  act(Object.fromEntries(new FormData(event.target)));
+};
+
+/** For an input of type datetime-local, in the browser's zone. */
+export const localTime = (ms) => new Date(ms - new Date(ms).getTimezoneOffset() * 60000).toISOString().slice(0, 19);
+
+export const byName = new Intl.Collator("en", { numeric: true }).compare;
+
+/** Goes to a view. If it is the one shown, it is fetched afresh. */
+export function go(view, query) {
+  const hash = `#${view}?${new URLSearchParams(query)}`;
+  if (hash === location.hash) dispatchEvent(new Event("hashchange"));
+  else location.hash = hash;
+}

@@ -1,0 +1,148 @@
+// A tile for each table: those that need someone first, and the one that has waited longest at their head.
+
+import { el, put, redraw } from "/web/dom.js";
+import { say, t } from "/web/language.js";
+import { byName } from "./asking.js";
+import { dealerName, lasting, name, number, roundName, simulatedName, since } from "./words.js";
+
+const NEEDS = ["record", "held", "alarm", "away", "none"];
+const ROOMY = 24; // with more tables than this, those that are playing get small tiles
+
+export function need(tile) {
+  if (tile.alarms.some((alarm) => alarm.of === "pit")) return "record";
+  if (tile.link !== "online") return "away";
+  if (tile.hold) return "held";
+  return tile.alarms.length || tile.unanswered || !tile.phase ? "alarm" : "none";
+}
+
+/** What is wrong between the table and the pit. */
+export const notes = (tile) =>
+  [
+    tile.link !== "online" && `${name(tile.link)} ${t("since", "depuis")} ${since(tile.link_since_ms)}`,
+    tile.link === "online" && !tile.phase && t("No readable state", "Aucun état lisible"),
+    tile.unanswered && t("Does not answer the pit", "Ne répond pas aux demandes"),
+    tile.behind > 0 && t(`${number(tile.behind)} events to fetch`, `${number(tile.behind)} événements à rattraper`),
+    tile.skipped > 0 && t(`Messages skipped: ${number(tile.skipped)}`, `Messages ignorés : ${number(tile.skipped)}`),
+  ].filter(Boolean);
+
+export const phaseBadge = (tile) =>
+  el("span", { class: "phase", "data-phase": tile.link === "online" ? tile.phase : "away" }, name(tile.link === "online" ? (tile.phase ?? "?") : tile.link));
+
+const waitingSince = (tile) => (need(tile) === "away" ? tile.link_since_ms : tile.needed_since_ms);
+
+export class Floor {
+  #tiles = new Map();
+  #nodes = new Map();
+  #filter = "";
+  #chosen = null;
+  #clockAheadMs = 0;
+  #summary = el("div", { class: "summary" });
+  #search = el("input", { type: "search", id: "search", oninput: (event) => this.#narrow(event.target.value) });
+  #groups = ["urgent", "calm"].map((id) => ({ title: el("h2"), grid: el("div", { id, class: "tiles" }) }));
+  #empty = el("p", { class: "empty" });
+
+  constructor(node) {
+    put(node, el("div", { class: "bar" }, this.#summary, this.#search), this.#groups.map(Object.values), this.#empty);
+    setInterval(() => this.#age(), 1000);
+  }
+
+  get needing() {
+    return [...this.#tiles.values()].filter((tile) => need(tile) !== "none").length;
+  }
+
+  get simulated() {
+    return this.#tiles.size > 0 && [...this.#tiles.values()].every((tile) => tile.simulated);
+  }
+
+  tile(table) {
+    return this.#tiles.get(table) ?? null;
+  }
+
+  choose(table) {
+    this.#nodes.get(this.#chosen)?.removeAttribute("aria-current");
+    this.#nodes.get((this.#chosen = table))?.setAttribute("aria-current", "true");
+  }
+
+  update({ tiles, whole, now_ms }) {
+    this.#clockAheadMs = now_ms - Date.now();
+    if (whole) for (const known of [this.#tiles, this.#nodes]) known.clear();
+    for (const tile of tiles) this.#tiles.set(tile.table, tile);
+    this.draw(tiles);
+  }
+
+  draw(changed = this.#tiles.values()) {
+    for (const tile of changed) this.#drawTile(tile);
+    const all = [...this.#tiles.values()].map((tile) => ({ ...tile, rank: NEEDS.indexOf(need(tile)) }));
+    const calm = all.filter((tile) => need(tile) === "none");
+    const urgent = all.filter((tile) => need(tile) !== "none");
+    urgent.sort((a, b) => a.rank - b.rank || waitingSince(a) - waitingSince(b) || byName(a.table, b.table));
+    // A search never hides a table that needs someone.
+    const found = calm.filter((tile) => `${tile.table} ${tile.dealer ?? ""}`.toLowerCase().includes(this.#filter));
+    this.#arrange(this.#groups[0], urgent, t("Need someone", "À voir"));
+    this.#arrange(this.#groups[1], found.sort((a, b) => byName(a.table, b.table)), t("Playing", "En jeu"));
+    this.#groups[1].grid.classList.toggle("dense", all.length > ROOMY);
+    this.#drawSummary(all);
+    this.#search.placeholder = this.#search.ariaLabel = t("Find a table or a dealer", "Chercher une table ou un croupier");
+    put(this.#empty, !all.length && t("No table has been heard yet.", "Aucune table ne s’est encore annoncée."));
+    this.choose(this.#chosen);
+    this.#age();
+  }
+
+  #narrow(text) {
+    this.#filter = text.trim().toLowerCase();
+    this.draw([]);
+  }
+
+  #arrange({ title, grid }, tiles, words) {
+    title.hidden = grid.hidden = !tiles.length;
+    redraw(title, tiles.length, () => `${words} · ${tiles.length}`);
+    const wanted = tiles.map((tile) => this.#nodes.get(tile.table));
+    const kept = new Set(wanted);
+    for (const node of [...grid.children]) if (!kept.has(node)) node.remove();
+    // Only what is out of place is moved, so a tile keeps its focus and a press on it is not lost.
+    wanted.forEach((node, index) => grid.children[index] === node || grid.insertBefore(node, grid.children[index] ?? null));
+  }
+
+  #drawSummary(all) {
+    const count = (...needs) => all.filter((tile) => needs.includes(need(tile))).length;
+    const figures = [
+      ["none", all.length, t("Tables", "Tables")],
+      ["held", count("held"), t("Held", "À l’arrêt")],
+      ["alarm", all.reduce((sum, tile) => sum + tile.alarms.length, 0), t("Open alarms", "Alarmes ouvertes")],
+      ["away", all.filter((tile) => tile.link !== "online").length, t("Offline", "Hors ligne")],
+    ];
+    redraw(this.#summary, figures, () =>
+      figures.map(([kind, value, label]) => el("p", { "data-need": value ? kind : "none" }, el("b", {}, value), label)),
+    );
+  }
+
+  #drawTile(tile) {
+    const { table } = tile;
+    if (!this.#nodes.has(table)) {
+      this.#nodes.set(table, el("a", { class: "tile", "data-table": table, href: `#floor?table=${table}` }));
+    }
+    const [node, waiting] = [this.#nodes.get(table), waitingSince(tile)];
+    const codes = [...new Set(tile.alarms.map((alarm) => alarm.code))];
+    node.dataset.need = need(tile);
+    put(
+      node,
+      el("div", { class: "line" }, el("h3", {}, table), phaseBadge(tile)),
+      el("p", { class: "about" }, [name(tile.game), tile.round && roundName(tile.round)].filter(Boolean).join(" · ")),
+      el("div", { class: "line" }, el("p", { class: "dealer" }, tile.phase && dealerName(tile.dealer)), tile.simulated && el("span", { class: "simulated", title: simulatedName() }, "SIM")),
+      need(tile) !== "none" &&
+        el(
+          "div",
+          { class: "line why" },
+          el("p", {}, codes.map(name).join(" · ") || say(tile.hold), tile.alarms.length > codes.length && ` (${tile.alarms.length})`),
+          waiting && el("time", { "data-since": waiting }),
+        ),
+      notes(tile).map((note) => el("p", { class: "note" }, note)),
+    );
+  }
+
+  #age() {
+    for (const node of this.#groups[0].grid.querySelectorAll("time")) {
+      node.textContent = lasting(Date.now() + this.#clockAheadMs - node.dataset.since);
+    }
+  }
+}

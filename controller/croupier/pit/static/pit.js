@@ -1,0 +1,124 @@
+// The page: its sign-in, its bar, and the three views. The address after # says what is shown.
+
+import { byId, el, put, redraw } from "/web/dom.js";
+import { language, onLanguage, say, switchLanguage, t } from "/web/language.js";
+import { Link } from "/web/link.js";
+import { field, request, submitted } from "./asking.js";
+import { Floor } from "./floor.js";
+import { Panel } from "./panel.js";
+import { Reports } from "./reports.js";
+import { Rounds } from "./rounds.js";
+
+const VIEWS = { floor: ["Floor", "Salle"], rounds: ["Rounds", "Coups"], reports: ["Reports", "Rapports"] };
+
+const floor = new Floor(byId("floor"));
+const panel = new Panel(byId("panel"), (message) => link.ask(message));
+const views = { rounds: new Rounds(byId("rounds")), reports: new Reports(byId("reports")) };
+let [link, person, connected] = [null, null, true];
+
+function place() {
+  const [view, query] = location.hash.slice(1).split("?");
+  return { view: Object.hasOwn(VIEWS, view) ? view : "floor", query: Object.fromEntries(new URLSearchParams(query)) };
+}
+
+async function signOut() {
+  await request("/pit/visit", { method: "DELETE" });
+  location.reload();
+}
+
+function drawTop() {
+  const [needing, simulated, shown] = [floor.needing, floor.simulated, place().view];
+  document.title = `${needing ? `(${needing}) ` : ""}${t("Pit", "Salle de jeux")} · Croupier`;
+  const tab = ([view, words]) =>
+    el(
+      "a",
+      { href: `#${view}`, "data-view": view, "aria-current": view === shown && "page" },
+      t(...words),
+      view === "floor" && needing > 0 && el("b", { class: "count" }, needing),
+    );
+  redraw(byId("top"), [person, needing, simulated, shown], () => [
+    el("h1", {}, "Croupier"),
+    el("nav", {}, person && Object.entries(VIEWS).map(tab)),
+    simulated && el("span", { class: "simulated" }, t("Simulated floor: no real money", "Salle simulée : aucun argent réel")),
+    person && el("span", { id: "person" }, person),
+    el("button", { id: "language", onclick: switchLanguage }, language() === "fr" ? "English" : "Français"),
+    person && el("button", { id: "sign-out", onclick: signOut }, t("Sign out", "Déconnexion")),
+  ]);
+  document.body.classList.toggle("stale", !connected);
+  redraw(byId("banner"), connected, () =>
+    !connected &&
+      t(
+        "No link to the floor’s broker. These tiles are out of date. The tables play on, and the archive will catch up.",
+        "Pas de liaison avec le serveur MQTT. Ces tuiles sont périmées. Les tables continuent et l’archive se rattrapera.",
+      ),
+  );
+}
+
+function route() {
+  drawTop();
+  if (!person) return;
+  const { view, query } = place();
+  for (const each of Object.keys(VIEWS)) byId(each).hidden = each !== view;
+  panel.open(view === "floor" ? (query.table ?? null) : null);
+  panel.setTile(floor.tile(panel.table));
+  floor.choose(panel.table);
+  views[view]?.show(query);
+}
+
+async function receive(message) {
+  if (message.type === "floor") {
+    connected = message.connected;
+    floor.update(message);
+    panel.setTile(floor.tile(panel.table));
+    drawTop();
+  } else if (message.type === "state") {
+    panel.setState(message);
+  } else if (!message.lost) {
+    panel.watch();
+  } else {
+    // A browser is not told why a socket was refused.
+    if ((await request("/pit/visit")).code === "sign_in") location.reload();
+  }
+}
+
+function enter(name) {
+  person = name;
+  put(byId("sign-in")).hidden = true;
+  link = new Link("/pit/socket", receive);
+  route();
+}
+
+function drawSignIn() {
+  const problem = el("p", { class: "problem", role: "alert" });
+  const button = el("button", { class: "primary", type: "submit" }, t("Sign in", "Se connecter"));
+  const onsubmit = submitted(async (given) => {
+    button.disabled = true;
+    const answer = await request("/pit/visit", { method: "POST", body: JSON.stringify(given) });
+    button.disabled = false;
+    if (answer.ok) enter(answer.name);
+    else put(problem, say(answer.text));
+  });
+  const form = el(
+    "form",
+    { class: "sign-in box", onsubmit },
+    el("h2", {}, t("The pit", "La salle de jeux")),
+    el("p", { class: "quiet" }, t("Sign in with your supervisor’s account.", "Connectez-vous avec votre compte de superviseur.")),
+    field(t("Name", "Nom"), el("input", { name: "name", required: true, autocomplete: "username", autocapitalize: "none" })),
+    field(t("Password", "Mot de passe"), el("input", { name: "password", type: "password", autocomplete: "current-password" })),
+    problem,
+    button,
+  );
+  put(byId("sign-in"), form).hidden = false;
+  form.elements[0].focus();
+}
+
+addEventListener("hashchange", route);
+onLanguage(() => {
+  if (person) floor.draw();
+  else drawSignIn();
+  route();
+});
+drawTop();
+const visit = await request("/pit/visit");
+if (visit.ok) enter(visit.name);
+else drawSignIn();

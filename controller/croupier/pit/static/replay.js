@@ -1,0 +1,94 @@
+// A past round, event by event.
+
+import { el, put } from "/web/dom.js";
+import { t } from "/web/language.js";
+import { felt } from "./felt.js";
+import { isNotable, layoutAfter, limitsOf, tell } from "./story.js";
+import { clock, moment, roundName, simulatedName } from "./words.js";
+
+const STEP_MS = 700;
+
+export class Replay {
+  node = el("div", { id: "replay" });
+  #events = [];
+  #at = 0;
+  #timer = 0;
+
+  constructor() {
+    addEventListener("keydown", ({ key, target }) => {
+      const step = { ArrowLeft: -1, ArrowRight: 1 }[key];
+      if (step && this.node.offsetParent && this.#events.length && !target.matches("input, select")) this.#go(this.#at + step);
+    });
+  }
+
+  clear() {
+    clearTimeout(this.#timer);
+    this.#events = [];
+    put(this.node);
+  }
+
+  show({ table, journal, simulated, events, variants, missing }) {
+    this.clear();
+    [this.#events, this.limits] = [events, limitsOf(events)];
+    const row = (event, onclick) =>
+      el("li", { class: isNotable(event) && "notable", onclick }, el("time", {}, clock(event.time)), el("span", {}, tell(event, this.limits)), el("small", {}, `#${event.seq}`));
+    const key = (id, sign, label, onclick) => el("button", { id, "aria-label": label, title: label, onclick }, sign);
+    const started = events.find((event) => event.type === "round_started") ?? events[0];
+    this.cloth = el("div", { class: "cloth" });
+    this.log = el("ol", { class: "log" }, events.map((event, index) => row(event, () => this.#go(index))));
+    this.slider = el("input", { type: "range", min: 0, max: events.length - 1, "aria-label": t("Event", "Événement"), oninput: (e) => this.#go(Number(e.target.value)) });
+    this.player = el("button", { id: "play", class: "primary", onclick: () => this.#toggle() });
+    put(
+      this.node,
+      el(
+        "div",
+        { class: "head" },
+        el("h2", {}, `${table} · ${roundName(started.round)}`),
+        simulated && el("span", { class: "simulated" }, simulatedName()),
+        el("p", { class: "quiet" }, [moment(started.time), this.limits.currency, `journal ${journal}`].filter(Boolean).join(" · ")),
+      ),
+      el(
+        "div",
+        { class: "stage" },
+        missing > 0 && el("p", { class: "notice", "data-need": "alarm" }, t(`The archive lacks ${missing} events here.`, `Il manque ici ${missing} événements à l’archive.`)),
+        this.cloth,
+        el(
+          "div",
+          { class: "line controls" },
+          key("first", "⇤", t("Start", "Début"), () => this.#go(0)),
+          key("back", "←", t("Back", "Précédent"), () => this.#go(this.#at - 1)),
+          this.player,
+          key("forward", "→", t("Forward", "Suivant"), () => this.#go(this.#at + 1)),
+          this.slider,
+        ),
+        variants.length > 0 &&
+          el(
+            "div",
+            { class: "notice", "data-need": "record" },
+            el("b", {}, t("The table later gave these events differently", "La table a ensuite donné ces événements autrement")),
+            el("ol", { class: "log" }, variants.map((event) => row(event, null))),
+          ),
+      ),
+      this.log,
+    );
+    this.#go(events.length - 1);
+  }
+
+  #toggle() {
+    if (this.playing) this.#go(this.#at);
+    else this.#go((this.#at + 1) % this.#events.length, true);
+  }
+
+  #go(index, playing = false) {
+    clearTimeout(this.#timer);
+    const last = this.#events.length - 1;
+    this.slider.value = this.#at = Math.max(0, Math.min(last, index));
+    this.playing = playing && this.#at < last;
+    if (this.playing) this.#timer = setTimeout(() => this.#go(this.#at + 1, true), STEP_MS);
+    put(this.player, this.playing ? "Pause" : t("Replay", "Rejouer"));
+    const caption = el("p", { class: "caption" }, tell(this.#events[this.#at], this.limits));
+    put(this.cloth, felt(layoutAfter(this.#events.slice(0, this.#at + 1)), this.limits), caption);
+    [...this.log.children].forEach((row, each) => (row.dataset.when = Math.sign(each - this.#at)));
+    this.log.scrollTop = this.log.children[this.#at].offsetTop - this.log.clientHeight / 2;
+  }
+}

@@ -149,6 +149,9 @@ class Screen:
         self("[name=password]").fill(password)
         self.tap(".sign-in [type=submit]")
 
+    def resize(self, size):
+        self.page.set_viewport_size({"width": size[0], "height": size[1]})
+
     def overflows(self):
         return self.page.evaluate(_OVERFLOWS)
 

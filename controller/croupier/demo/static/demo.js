@@ -7,7 +7,13 @@ import { Link } from "/web/link.js";
 import { money } from "/web/money.js";
 import { guide } from "./guide.js";
 
-const RACK = [[500, "#a51c2a"], [1000, "#1c4fa1"], [2500, "#17693a"], [10000, "#17191d"], [null, "#59626b"]];
+const RACK = [
+  [500, "#a51c2a"],
+  [1000, "#1c4fa1"],
+  [2500, "#17693a"],
+  [10000, "#17191d"],
+  [null, "#59626b"],
+];
 const CARD_DUE = ["burn", "deal", "draw", "dealer_draws"];
 
 let [state, placard, felt] = [null, null, null];
@@ -39,13 +45,28 @@ function spotView({ seat, stacks }, spot) {
   const on = Boolean(covered.get(`${seat}.${spot}`));
   const amount = stacks.find((stack) => stack.bet === spot)?.amount;
   const name = say(placard.names[spot]);
-  const attributes = { class: on ? "spot chip" : "spot", vars: { colour: colourOf(amount) }, "data-spot": `${seat}.${spot}`, "data-on": String(on) };
-  return el("button", { ...attributes, "aria-label": `${seat} ${name}`, onclick: () => moveChips(seat, spot) }, on ? chipText(amount) : name);
+  const attributes = {
+    class: on ? "spot chip" : "spot",
+    vars: { colour: colourOf(amount) },
+    "data-spot": `${seat}.${spot}`,
+    "data-on": String(on),
+  };
+  return el(
+    "button",
+    { ...attributes, "aria-label": `${seat} ${name}`, onclick: () => moveChips(seat, spot) },
+    on ? chipText(amount) : name,
+  );
 }
 
 function drawPlaces() {
   const parent = byId("places");
-  if (!parent.children.length) put(parent, state.seats.map(() => el("div", { class: "place-at" }, el("div", { class: "spots" }), el("div", { class: "cards" }))));
+  if (!parent.children.length)
+    put(
+      parent,
+      state.seats.map(() =>
+        el("div", { class: "place-at" }, el("div", { class: "spots" }), el("div", { class: "cards" })),
+      ),
+    );
   state.seats.forEach((seat, index) => {
     const [spots, cards] = parent.children[index].children;
     const on = placard.spots.map((spot) => covered.get(`${seat.seat}.${spot}`));
@@ -63,8 +84,14 @@ function drawRack() {
       inHand = amount;
       drawRack();
     };
-    const title = amount ? null : t("Chips whose amount the table is not told", "Jetons dont la table ignore le montant");
-    return el("button", { class: "chip", vars: { colour }, "data-in-hand": String(amount === inHand), title, onclick }, chipText(amount));
+    const title = amount
+      ? null
+      : t("Chips whose amount the table is not told", "Jetons dont la table ignore le montant");
+    return el(
+      "button",
+      { class: "chip", vars: { colour }, "data-in-hand": String(amount === inHand), title, onclick },
+      chipText(amount),
+    );
   };
   redraw(byId("rack"), inHand, () => RACK.map(chip));
 }
@@ -76,7 +103,12 @@ function drawShoe() {
   redraw(byId("shoe"), [canDeal, unread, code === "check"], () => {
     if (code === "check") {
       return [
-        button("read_through", t("Pass all the cards", "Passer toutes les cartes"), { type: "read_through" }, { class: "primary" }),
+        button(
+          "read_through",
+          t("Pass all the cards", "Passer toutes les cartes"),
+          { type: "read_through" },
+          { class: "primary" },
+        ),
         button("read_short", t("Pass all but five", "Toutes sauf cinq"), { type: "read_through", short_by: 5 }),
       ];
     }
@@ -96,15 +128,34 @@ function drawMistakes() {
   const noneDue = ["pay", "reveal", "insurance"].includes(state.prompt.code);
   const late = inRound && free;
   const cable = (device, pull, plug) =>
-    button(`cable-${device}`, felt.plugged[device] ? pull : plug, { type: "cable", device, on: !felt.plugged[device] }, { "aria-pressed": String(!felt.plugged[device]) });
+    button(
+      `cable-${device}`,
+      felt.plugged[device] ? pull : plug,
+      { type: "cable", device, on: !felt.plugged[device] },
+      { "aria-pressed": String(!felt.plugged[device]) },
+    );
   const when = (text) => el("small", {}, text);
   redraw(byId("mistakes"), [late, noneDue, felt.plugged], () => [
     el("h2", {}, t("Make a mistake", "Faites une erreur")),
     button("misread", t("No-read", "Carte non lue"), { type: "misread" }),
-    button("overdraw", [t("Overdraw", "Carte de trop"), !noneDue && when(t("when no card is due", "quand aucune n’est due"))], { type: "draw" }, { disabled: !noneDue }),
-    button("late_bet", [t("Late bet", "Mise tardive"), !late && when(t("during a round", "pendant un coup"))], { type: "chips", seat: free, spot: main }, { disabled: !late }),
+    button(
+      "overdraw",
+      [t("Overdraw", "Carte de trop"), !noneDue && when(t("when no card is due", "quand aucune n’est due"))],
+      { type: "draw" },
+      { disabled: !noneDue },
+    ),
+    button(
+      "late_bet",
+      [t("Late bet", "Mise tardive"), !late && when(t("during a round", "pendant un coup"))],
+      { type: "chips", seat: free, spot: main },
+      { disabled: !late },
+    ),
     cable("shoe", t("Pull the shoe’s cable", "Débrancher le sabot"), t("Plug the shoe in", "Rebrancher le sabot")),
-    cable("sensors", t("Pull the sensors’ cable", "Débrancher les capteurs"), t("Plug the sensors in", "Rebrancher les capteurs")),
+    cable(
+      "sensors",
+      t("Pull the sensors’ cable", "Débrancher les capteurs"),
+      t("Plug the sensors in", "Rebrancher les capteurs"),
+    ),
   ]);
 }
 
@@ -114,8 +165,17 @@ function draw() {
   redraw(byId("top"), alone, () => [
     el("h1", {}, "Croupier"),
     el("span", {}, say(placard.title)),
-    el("b", { class: "simulated" }, t("Simulated: no real cards, chips or money", "Simulation : ni cartes, ni jetons, ni argent réels")),
-    button("play_alone", alone ? t("Stop playing", "Arrêter") : t("Play by itself", "Laisser jouer seul"), { type: "play_alone", on: !alone }, { class: "primary" }),
+    el(
+      "b",
+      { class: "simulated" },
+      t("Simulated: no real cards, chips or money", "Simulation : ni cartes, ni jetons, ni argent réels"),
+    ),
+    button(
+      "play_alone",
+      alone ? t("Stop playing", "Arrêter") : t("Play by itself", "Laisser jouer seul"),
+      { type: "play_alone", on: !alone },
+      { class: "primary" },
+    ),
     el("button", { id: "language", onclick: switchLanguage }, t("Français", "English")),
   ]);
   const advice = guide(state, felt);
@@ -127,9 +187,15 @@ function draw() {
 }
 
 function showScreens() {
-  const titles = { dealer: t("The dealer’s touch screen", "L’écran tactile du croupier"), players: t("The players’ screen", "L’écran des joueurs") };
+  const titles = {
+    dealer: t("The dealer’s touch screen", "L’écran tactile du croupier"),
+    players: t("The players’ screen", "L’écran des joueurs"),
+  };
   for (const [page, title] of Object.entries(titles)) {
-    put(byId(`${page}-caption`), el("a", { href: `/${page}?lang=${language()}`, target: "_blank" }, `${title} ↗\ufe0e`));
+    put(
+      byId(`${page}-caption`),
+      el("a", { href: `/${page}?lang=${language()}`, target: "_blank" }, `${title} ↗\ufe0e`),
+    );
     Object.assign(byId(page), { title, src: `/${page}?lang=${language()}` });
   }
 }

@@ -11,7 +11,10 @@ import { send, table } from "./table.js";
 const PLACES = ["0", "-", "/", "*", "+", "Enter"];
 
 function nextMeans({ phase }) {
-  const meanings = { insurance: t("close insurance", "fermer l’assurance"), paying: t("end the round", "finir le coup") };
+  const meanings = {
+    insurance: t("close insurance", "fermer l’assurance"),
+    paying: t("end the round", "finir le coup"),
+  };
   return meanings[phase] ?? t("stand", "reste");
 }
 
@@ -24,7 +27,8 @@ function offers(state) {
   const whose = t(`seat ${seat}`, `place ${seat}`);
   const deciding = code === "decide" && at?.actions.includes("fold");
   const shoeIsDown = state.devices.some(({ device, up }) => device === "shoe" && up === false);
-  const keyCard = may("key_card") && (state.hold || shoeIsDown) && ["key_card", t("Key the card", "Saisir la carte"), openKeyCard];
+  const keyCard = may("key_card") &&
+    (state.hold || shoeIsDown) && ["key_card", t("Key the card", "Saisir la carte"), openKeyCard];
   const supervisor = ["supervisor", t("Supervisor", "Superviseur"), () => openSupervisor()];
   return {
     "-": plain("back", t("Back", "Retour")),
@@ -34,7 +38,13 @@ function offers(state) {
       (state.hold && supervisor),
     "*":
       plain("double", t("Double", "Doubler")) ||
-      (deciding && at.can_bet.includes("raise") && ["raise", t("Raise", "Relance"), () => send({ do: "bet", seat, spot: "raise" }), whose]) ||
+      (deciding &&
+        at.can_bet.includes("raise") && [
+          "raise",
+          t("Raise", "Relance"),
+          () => send({ do: "bet", seat, spot: "raise" }),
+          whose,
+        ]) ||
       (state.hold && keyCard),
     "+":
       plain("resume", t("Resume", "Reprendre")) ||
@@ -55,7 +65,8 @@ export function drawBar(node) {
   PLACES.forEach((key, index) => {
     const [action, label, onclick, more] = found[key] || [];
     redraw(node.children[index], [action, more], () => {
-      if (key === "Enter" && !action) return keyButton(key, t("Next", "Suivant"), null, { "data-do": "next", disabled: true });
+      if (key === "Enter" && !action)
+        return keyButton(key, t("Next", "Suivant"), null, { "data-do": "next", disabled: true });
       const attributes = { "data-do": action, class: (key === "Enter" || key === "+") && "primary" };
       return action && keyButton(key, [label, more && el("small", {}, more)], onclick, attributes);
     });

@@ -13,12 +13,12 @@ export const bankName = (state) => (state.game === "blackjack" ? t("Dealer", "Ba
 /** Whether the cards on show are those of a round that is over. */
 const isPast = (state) => state.showing !== null && state.showing !== state.round;
 
-export function totalText({ total, soft, status }) {
+function totalText({ total, soft }, stillDrawing) {
   if (total == null) return "";
-  return soft && total < 21 && !status ? `${total - 10}/${total}` : String(total);
+  return soft && total < 21 && stillDrawing ? `${total - 10}/${total}` : String(total);
 }
 
-function summary(hand, { labelled = true, total = totalText(hand) } = {}) {
+function summary(hand, { labelled = true, total = totalText(hand, !hand.status) } = {}) {
   return el(
     "div",
     { class: "summary", "data-status": hand.status },
@@ -56,14 +56,34 @@ function merged(lines) {
   return sums;
 }
 
+function sumView(lines, view) {
+  if (lines.some((line) => line.net == null)) {
+    return el("div", { class: "line" }, el("b", {}, lines.map((line) => MARKS[line.outcome]).join(" ")));
+  }
+  const net = lines.reduce((sum, line) => sum + line.net, 0);
+  return lineView({ net, outcome: net > 0 ? "win" : net < 0 ? "lose" : "push" }, view, true);
+}
+
 function handView(hand, facts, view) {
   const split = facts.hands.length > 1;
   const lines = facts.lines.filter((line) => line.hand === hand.hand && !(split && line.bet === "insurance"));
-  const cards = fan(hand.cards, { perRow: split || facts.lines.length > 2 ? Infinity : hand.cards.length > 8 ? 4 : 3, numbered: view.numbered });
-  const attributes = { class: `hand ${split && facts.turn === hand.hand ? "in-turn" : ""}`, "data-status": hand.status };
-  if (!split) return el("div", attributes, cards, summary(hand), lines.map((line) => lineView(line, view)));
-  const [first, ...rest] = merged(lines).map((line) => lineView(line, view, true));
-  return el("div", attributes, cards, el("div", { class: "beside" }, summary(hand, { labelled: !first }), first), rest);
+  const oneRow = split || facts.lines.length > 2 || (facts.past && hand.cards.length === 5);
+  const cards = fan(hand.cards, {
+    perRow: oneRow ? Infinity : Math.max(3, Math.ceil(hand.cards.length / 2)),
+    numbered: view.numbered,
+  });
+  const attributes = {
+    class: `hand ${split && facts.turn === hand.hand ? "in-turn" : ""}`,
+    "data-status": hand.status,
+  };
+  if (!split) {
+    // The next round's stakes need the room, and a player who has been paid needs only the sum.
+    const shown =
+      facts.past && !view.staff && lines.length > 1 ? sumView(lines, view) : lines.map((line) => lineView(line, view));
+    return el("div", attributes, cards, summary(hand), shown);
+  }
+  const sums = merged(lines).map((line) => lineView(line, view, true));
+  return el("div", attributes, cards, el("div", { class: "beside" }, summary(hand, { labelled: !sums.length }), sums));
 }
 
 function stackViews(facts, view) {
@@ -71,7 +91,12 @@ function stackViews(facts, view) {
     (stack) => facts.past || !facts.lines.some((line) => line.hand === stack.hand && line.bet === stack.bet),
   );
   const amountOf = (stacks) =>
-    stacks.some((stack) => stack.amount == null) ? "?" : money(stacks.reduce((sum, s) => sum + s.amount, 0), view.limits);
+    stacks.some((stack) => stack.amount == null)
+      ? "?"
+      : money(
+          stacks.reduce((sum, s) => sum + s.amount, 0),
+          view.limits,
+        );
   const row = (name, stacks) =>
     el(
       "div",
@@ -87,15 +112,31 @@ function seatView(facts, view) {
   const split = facts.hands.length > 1;
   const insurance = split ? facts.lines.filter((line) => line.bet === "insurance") : [];
   return [
-    el("div", { class: "name" }, facts.turn !== null && "▶\ufe0e ", el("b", {}, facts.seat), facts.flag && el("em", {}, facts.flag)),
+    el(
+      "div",
+      { class: "name" },
+      facts.turn !== null && "▶\ufe0e ",
+      el("b", {}, facts.seat),
+      facts.flag && el("em", {}, facts.flag),
+    ),
     el(
       "div",
       { class: `hands ${split ? "split" : ""} ${facts.past ? "past" : ""}` },
       facts.hands.map((hand) => handView(hand, facts, view)),
       insurance.map((line) => lineView(line, view)),
-      !facts.hands.length && el("div", { class: `circle ${facts.stacks.length ? "covered" : ""}` }, facts.open && !facts.stacks.length && "+"),
+      !facts.hands.length &&
+        el(
+          "div",
+          { class: `circle ${facts.stacks.length ? "covered" : ""}` },
+          facts.open && !facts.stacks.length && "+",
+        ),
     ),
-    el("div", { class: "stacks" }, stackViews(facts, view)),
+    el(
+      "div",
+      { class: "stacks" },
+      stackViews(facts, view),
+      facts.awaitsChips && el("small", {}, t("Keyed, no chips", "Saisie, sans jetons")),
+    ),
   ];
 }
 
@@ -105,22 +146,40 @@ function flagOf(state, seat) {
   return blind ? t("by key", "à saisir") : null;
 }
 
-/** With `onSeat` the page is the dealer's: a seat is a button while something can be keyed for it. */
-export function drawSeats(parent, state, placard, { onSeat = null, numbered = false } = {}) {
+/** With `onSeat` the page is the dealer's: a seat is a button, which works while `canOpen(seat)`. */
+export function drawSeats(parent, state, placard, { onSeat = null, canOpen = () => false, numbered = false } = {}) {
   if (parent.children.length !== state.seats.length) {
     const node = ({ seat }) =>
-      el(onSeat ? "button" : "div", { class: "seat", "data-seat": seat, "data-key": onSeat && seat, onclick: onSeat && (() => onSeat(seat)) });
+      el(onSeat ? "button" : "div", {
+        class: "seat",
+        "data-seat": seat,
+        "data-key": onSeat && seat,
+        onclick: onSeat && (() => onSeat(seat)),
+      });
     put(parent, state.seats.map(node));
   }
   const lines = state.payouts.map((line, index) => ({ ...line, order: index + 1 }));
   const view = { placard, limits: state.limits, staff: Boolean(onSeat), numbered };
-  state.seats.forEach(({ seat, hands, stacks, can_bet, can_clear, actions }, index) => {
+  state.seats.forEach(({ seat, hands, stacks, can_clear }, index) => {
     const node = parent.children[index];
-    const open = view.staff && can_bet.length + can_clear.length + actions.length > 0;
+    const open = canOpen(state.seats[index]);
+    // Where a sensor decides, an amount that is keyed before its chips is no bet yet.
+    const awaitsChips = !stacks.length && can_clear?.length > 0 && view.staff;
     const turn = state.prompt.seat === seat ? (state.prompt.hand ?? 1) : null;
     const own = lines.filter((line) => line.seat === seat);
-    const facts = { seat, hands, stacks, open, turn, past: isPast(state), lines: own, flag: flagOf(state, seat) };
+    const facts = {
+      seat,
+      hands,
+      stacks,
+      open,
+      awaitsChips,
+      turn,
+      past: isPast(state),
+      lines: own,
+      flag: flagOf(state, seat),
+    };
     node.classList.toggle("in-turn", turn !== null);
+    node.classList.toggle("wide", hands.length > 1);
     node.classList.toggle("empty", !hands.length && !stacks.length);
     if (view.staff) node.disabled = !open;
     redraw(node, [facts, numbered, state.limits], () => seatView(facts, view));
@@ -129,15 +188,17 @@ export function drawSeats(parent, state, placard, { onSeat = null, numbered = fa
 
 export function drawBank(node, state, { numbered = false } = {}) {
   const { bank, voided } = state;
-  const over = isPast(state) || state.phase === "paying";
+  const draws = state.prompt.code === "dealer_draws";
   node.classList.toggle("past", isPast(state));
-  redraw(node, [bank, voided, over, numbered, state.game], () => [
+  redraw(node, [bank, voided, draws, numbered, state.game], () => [
     fan(bank.cards, { numbered }),
     el(
       "div",
       { class: "about" },
       el("span", { class: "quiet" }, bank.cards.length > 0 && bankName(state)),
-      voided ? el("b", { class: "void" }, t("Round void", "Coup annulé")) : summary(bank, { total: totalText({ ...bank, status: over }) }),
+      voided
+        ? el("b", { class: "void" }, t("Round void", "Coup annulé"))
+        : summary(bank, { total: totalText(bank, draws) }),
     ),
   ]);
 }

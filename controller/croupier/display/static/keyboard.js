@@ -4,10 +4,17 @@ import { el, put } from "/web/dom.js";
 import { t } from "/web/language.js";
 
 const SIGNS = ["1234567890", "!@#$%^&*()", "-_=+/\\:;'\"", "?,<>[]{}~|`"];
-const letters = () => ["1234567890", ...t("qwertyuiop asdfghjkl- zxcvbnm._éè", "azertyuiop qsdfghjklm wxcvbn-._éè").split(" ")];
+const letters = () => [
+  "1234567890",
+  ...t("qwertyuiop asdfghjkl- zxcvbnm._éè", "azertyuiop qsdfghjklm wxcvbn-._éè").split(" "),
+];
 
 export function screenKeyboard(fields) {
-  const node = el("div", { class: "keyboard", onpointerdown: (event) => event.preventDefault(), onmousedown: (event) => event.preventDefault() });
+  const node = el("div", {
+    class: "keyboard",
+    onpointerdown: (event) => event.preventDefault(),
+    onmousedown: (event) => event.preventDefault(),
+  });
   let [field, shifted, signs] = [fields[0], false, false];
   for (const each of fields) each.addEventListener("focus", () => (field = each));
 
@@ -21,17 +28,50 @@ export function screenKeyboard(fields) {
     change();
     draw();
   };
-  const key = (label, onclick, more) => el("button", { type: "button", tabindex: -1, "data-repeats": true, onclick, ...more }, label);
+  const key = (label, onclick, more) =>
+    el("button", { type: "button", tabindex: -1, "data-repeats": true, onclick, ...more }, label);
 
   function draw() {
     const rows = (signs ? SIGNS : letters()).map((row) =>
-      [...(shifted ? row.toUpperCase() : row)].map((letter) => key(letter, edit((text) => text + letter), { "data-letter": letter })),
+      [...(shifted ? row.toUpperCase() : row)].map((letter) =>
+        key(
+          letter,
+          edit((text) => text + letter),
+          { "data-letter": letter },
+        ),
+      ),
     );
-    rows[0].push(key("⌫", edit((text) => text.slice(0, -1)), { "aria-label": t("Erase", "Effacer") }));
-    rows[1].push(key(signs ? "abc" : "#!?", toggle(() => (signs = !signs))));
-    rows[2].push(key("⇧", toggle(() => (shifted = !shifted)), { "aria-pressed": String(shifted), "aria-label": t("Capital", "Majuscule") }));
-    rows[3].push(key("␣", edit((text) => `${text} `), { "aria-label": t("Space", "Espace") }));
-    put(node, rows.map((row) => el("div", {}, row)));
+    rows[0].push(
+      key(
+        "⌫",
+        edit((text) => text.slice(0, -1)),
+        { "aria-label": t("Erase", "Effacer") },
+      ),
+    );
+    rows[1].push(
+      key(
+        signs ? "abc" : "#!?",
+        toggle(() => (signs = !signs)),
+      ),
+    );
+    rows[2].push(
+      key(
+        "⇧",
+        toggle(() => (shifted = !shifted)),
+        { "aria-pressed": String(shifted), "aria-label": t("Capital", "Majuscule") },
+      ),
+    );
+    rows[3].push(
+      key(
+        "␣",
+        edit((text) => `${text} `),
+        { "aria-label": t("Space", "Espace") },
+      ),
+    );
+    put(
+      node,
+      rows.map((row) => el("div", {}, row)),
+    );
   }
 
   draw();

@@ -51,7 +51,9 @@ export function listenForKeys(layer) {
     const key = keyOf(event);
     // Otherwise Enter would press whichever button was last touched.
     if (key === "Enter" && !event.target.closest(".remedies")) event.preventDefault();
-    const button = [...(layer()?.querySelectorAll("button[data-key]:enabled") ?? [])].find((b) => b.dataset.key === key);
+    const button = [...(layer()?.querySelectorAll("button[data-key]:enabled") ?? [])].find(
+      (b) => b.dataset.key === key,
+    );
     if (!button) return;
     event.preventDefault();
     if (!event.repeat && !doubled(event, { key, repeats: button.hasAttribute("data-repeats") })) button.click();

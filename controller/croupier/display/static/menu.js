@@ -18,7 +18,10 @@ export function openMenu() {
       closeSheet();
       action();
     };
-    return keyButton(key, label, onclick, { "data-do": name, vars: { place: key } });
+    return keyButton(key, label, onclick, {
+      "data-do": name,
+      vars: { row: Math.ceil(key / 3), column: ((key - 1) % 3) + 1 },
+    });
   };
   const follow = () => {
     const { state, me } = table;
@@ -32,7 +35,9 @@ export function openMenu() {
       entry(5, "supervisor", t("Supervisor", "Superviseur"), openSupervisor),
       state.alarms.length > 0 && entry(6, "alarms", t("Alarms", "Alarmes"), openAlarms),
       entry(7, "sign_on", t("Dealer signs on", "Prise de table"), openSignOn),
-      state.dealer && me.may_send && entry(8, "sign_off", t("Dealer signs off", "Fin de service"), () => send({ do: "sign_off" }, null)),
+      state.dealer &&
+        me.may_send &&
+        entry(8, "sign_off", t("Dealer signs off", "Fin de service"), () => send({ do: "sign_off" }, null)),
       entry(9, "language", t("Français", "English"), switchLanguage),
     ]);
   };
@@ -50,7 +55,14 @@ function deckReport({ read, expected, missing, surplus }) {
   return el(
     "div",
     { class: "report" },
-    el("b", {}, t(`The cards are not complete: ${read} read of ${expected}.`, `Le jeu n’est pas complet : ${read} cartes lues sur ${expected}.`)),
+    el(
+      "b",
+      {},
+      t(
+        `The cards are not complete: ${read} read of ${expected}.`,
+        `Le jeu n’est pas complet : ${read} cartes lues sur ${expected}.`,
+      ),
+    ),
     el("p", {}, t("Missing: ", "Manquantes : "), counted(missing)),
     el("p", {}, t("Surplus: ", "En trop : "), counted(surplus)),
   );
@@ -60,14 +72,25 @@ export function openAlarms() {
   const body = el("div", { class: "alarms" });
   const follow = () => {
     const { alarms, deck_check: check } = table.state;
-    const faulty = check && check.missing.length + check.surplus.length > 0 && alarms.findLast((a) => a.code === "deck_faulty");
+    const faulty =
+      check && check.missing.length + check.surplus.length > 0 && alarms.findLast((a) => a.code === "deck_faulty");
     const listed = faulty ? [faulty] : alarms.slice(0, ALARMS_SHOWN);
     const acknowledge = ({ alarm }, index) =>
-      keyButton(index + 1, t("Acknowledge", "Acquitter"), () => openSupervisor("acknowledge", { alarm }), { "data-do": "acknowledge" });
+      keyButton(index + 1, t("Acknowledge", "Acquitter"), () => openSupervisor("acknowledge", { alarm }), {
+        "data-do": "acknowledge",
+      });
     const row = (alarm, index) =>
-      el("div", { class: "alarm-row" }, alarm === faulty ? deckReport(check) : el("p", {}, say(alarm.text)), alarm.can_acknowledge && acknowledge(alarm, index));
+      el(
+        "div",
+        { class: "alarm-row" },
+        alarm === faulty ? deckReport(check) : el("p", {}, say(alarm.text)),
+        alarm.can_acknowledge && acknowledge(alarm, index),
+      );
     const more = alarms.length - listed.length;
-    redraw(body, [alarms, faulty && check], () => [listed.map(row), more > 0 && el("p", { class: "quiet" }, t(`And ${more} more.`, `Et ${more} de plus.`))]);
+    redraw(body, [alarms, faulty && check], () => [
+      listed.map(row),
+      more > 0 && el("p", { class: "quiet" }, t(`And ${more} more.`, `Et ${more} de plus.`)),
+    ]);
     return alarms.length > 0;
   };
   openSheet("alarms", t("Alarms", "Alarmes"), body, { follow });

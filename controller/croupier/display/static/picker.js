@@ -26,13 +26,24 @@ function openPicker(title, fields, { blind = false, among = null } = {}) {
 
   // The digits name a rank until there is one, and then a suit.
   const ranks = () =>
-    RANKS.map((each) => keyButton(rank ? null : (RANK_KEYS[each] ?? each), rankText(each), choose(each, suit), { "data-rank": each, ...pressed(each === rank) }));
+    RANKS.map((each) =>
+      keyButton(rank ? null : (RANK_KEYS[each] ?? each), rankText(each), choose(each, suit), {
+        "data-rank": each,
+        ...pressed(each === rank),
+      }),
+    );
   const suits = () =>
     SUITS.map((each, index) =>
-      keyButton(rank && index + 1, suitIcon(each), choose(rank, each), { "data-suit": each, "aria-label": suitName(each), ...pressed(each === suit) }),
+      keyButton(rank && index + 1, suitIcon(each), choose(rank, each), {
+        "data-suit": each,
+        "aria-label": suitName(each),
+        ...pressed(each === suit),
+      }),
     );
   const held = () =>
-    among.map((code, index) => keyButton(index + 1, card(code), choose(...code), { "data-pick": code, ...pressed(code === rank + suit) }));
+    among.map((code, index) =>
+      keyButton(index + 1, card(code), choose(...code), { "data-pick": code, ...pressed(code === rank + suit) }),
+    );
 
   function follow() {
     const picked = rank && suit && rank + suit;
@@ -42,15 +53,25 @@ function openPicker(title, fields, { blind = false, among = null } = {}) {
         : el(
             "div",
             { class: "choose" },
-            el("div", { class: "ranks" }, ranks(), keyButton("Backspace", t("Clear", "Effacer"), choose(null, null), { class: "clear" })),
+            el(
+              "div",
+              { class: "ranks" },
+              ranks(),
+              keyButton("Backspace", t("Clear", "Effacer"), choose(null, null), { class: "clear" }),
+            ),
             el("div", { class: "suits" }, suits()),
           ),
       el(
         "div",
         { class: "confirm" },
         el("div", { class: "preview" }, picked && card(picked)),
-        blind && keyButton(".", t("Face down, no value", "Cachée, sans valeur"), () => finish(null), { "data-do": "blind" }),
-        keyButton("Enter", t("Confirm", "Confirmer"), () => finish(picked), { class: "primary", disabled: !picked, "data-do": "confirm" }),
+        blind &&
+          keyButton(".", t("Face down, no value", "Cachée, sans valeur"), () => finish(null), { "data-do": "blind" }),
+        keyButton("Enter", t("Confirm", "Confirmer"), () => finish(picked), {
+          class: "primary",
+          disabled: !picked,
+          "data-do": "confirm",
+        }),
       ),
     ]);
     return table.state.turn === turn;
@@ -62,7 +83,12 @@ function openPicker(title, fields, { blind = false, among = null } = {}) {
 export function openKeyCard() {
   const { hold } = table.state;
   if (hold?.code === "card_asked") openPicker(say(hold.remedy), { do: "key_card", n: hold.n });
-  else openPicker(t("Which card left the shoe?", "Quelle carte est sortie du sabot ?"), { do: "key_card" }, { blind: true });
+  else
+    openPicker(
+      t("Which card left the shoe?", "Quelle carte est sortie du sabot ?"),
+      { do: "key_card" },
+      { blind: true },
+    );
 }
 
 export function openDiscard(seat) {

@@ -49,8 +49,20 @@ function drawRecent() {
     el(
       "table",
       {},
-      el("tr", {}, el("th", {}, bankName(state)), seats.map((seat) => el("th", {}, seat))),
-      rounds.map((past) => el("tr", {}, el("td", {}, bank(past)), seats.map((seat) => mark(past, seat)))),
+      el(
+        "tr",
+        {},
+        el("th", {}, bankName(state)),
+        seats.map((seat) => el("th", {}, seat)),
+      ),
+      rounds.map((past) =>
+        el(
+          "tr",
+          {},
+          el("td", {}, bank(past)),
+          seats.map((seat) => mark(past, seat)),
+        ),
+      ),
     ),
     el("p", { class: "quiet" }, t("▲ won   ▼ lost   = push", "▲ gagné   ▼ perdu   = égalité")),
   ]);

@@ -14,7 +14,15 @@ const NOT_SIGNED_IN = ["bad_name", "bad_password", "too_many", "no_broker", "no_
 /** `attempt(name, password)` resolves to an answer. `done` gets the first that is not a failed sign-in. */
 function openSignIn(title, attempt, done, onClose) {
   const input = (name, type, maxlength) =>
-    el("input", { name, type, maxlength, autocomplete: "off", autocapitalize: "off", spellcheck: "false", inputmode: "none" });
+    el("input", {
+      name,
+      type,
+      maxlength,
+      autocomplete: "off",
+      autocapitalize: "off",
+      spellcheck: "false",
+      inputmode: "none",
+    });
   const [name, password] = [input("name", "text", 64), input("password", "password", 256)];
   const hint = table.state.simulated && t("Simulated table: any name will do.", "Table simulée : tout nom convient.");
   const problem = el("p", { class: "problem", role: "alert" });
@@ -43,7 +51,13 @@ function openSignIn(title, attempt, done, onClose) {
   const form = el(
     "form",
     { class: "sign-in", onsubmit },
-    el("div", { class: "fields" }, labelled(t("Name", "Nom"), name), labelled(t("Password", "Mot de passe"), password), submit),
+    el(
+      "div",
+      { class: "fields" },
+      labelled(t("Name", "Nom"), name),
+      labelled(t("Password", "Mot de passe"), password),
+      submit,
+    ),
     el("div", { class: "said" }, problem, hint && el("p", { class: "quiet" }, hint)),
     screenKeyboard([name, password]),
   );
@@ -71,7 +85,12 @@ function offerKeyboard(event, back) {
     field.dispatchEvent(new Event("input"));
     back();
   };
-  const fields = el("div", { class: "fields" }, el("label", {}, copy), el("button", { class: "primary", type: "submit" }, "OK"));
+  const fields = el(
+    "div",
+    { class: "fields" },
+    el("label", {}, copy),
+    el("button", { class: "primary", type: "submit" }, "OK"),
+  );
   const form = el("form", { class: "sign-in", onsubmit: finish }, fields, screenKeyboard([copy]));
   openSheet("typing", field.labels[0].firstChild.textContent, form, { onClose: back });
   copy.focus();
@@ -87,7 +106,9 @@ export function openSupervisor(action = null, values = {}) {
         resolve(answer);
       };
       const attempt = (name, password) => ask({ type: "supervise", name, password, command });
-      openSignIn(t("Supervisor: sign in for this action", "Superviseur : validez cette action"), attempt, finish, () => finish(null));
+      openSignIn(t("Supervisor: sign in for this action", "Superviseur : validez cette action"), attempt, finish, () =>
+        finish(null),
+      );
     });
   const forms = new Remedies(signAndSend, (command) => {
     closeSheet();

@@ -5,21 +5,38 @@ import { say, t } from "/web/language.js";
 import { chipValues, money, parseMoney } from "/web/money.js";
 import { seatName } from "./felt.js";
 import { keyButton } from "./keys.js";
+import { openDiscard } from "./picker.js";
 import { closeSheet, openSheet } from "./sheet.js";
 import { send, table, toast } from "./table.js";
 
 const CHIPS = 12;
-const COLOURS = [[500, "#5b2a86"], [100, "#17191d"], [50, "#a8480d"], [25, "#17693a"], [10, "#1c4fa1"], [5, "#a51c2a"], [0, "#59626b"]];
+const COLOURS = [
+  [500, "#5b2a86"],
+  [100, "#17191d"],
+  [50, "#a8480d"],
+  [25, "#17693a"],
+  [10, "#1c4fa1"],
+  [5, "#a51c2a"],
+  [0, "#59626b"],
+];
 
-/** What an amount can be given for: a spot, or a double for less. */
-const purposes = (seat) => [...new Set([...seat.can_bet, ...seat.can_clear]), ...seat.actions.filter((a) => a === "double")];
+/** What an amount can be given for: a spot, or a double for less. A raise follows from its ante. */
+function purposes(seat) {
+  const spots = [...new Set([...seat.can_bet, ...seat.can_clear])].filter((spot) => spot !== "raise");
+  const doubles = table.state.prompt.seat === seat.seat && table.state.actions.includes("double");
+  return doubles ? [...spots, "double"] : spots;
+}
+
+const decides = (seat) => seat.actions.includes("fold") || seat.actions.includes("buy");
+
+export const canOpenSeat = (seat) =>
+  table.me.may_send && (purposes(seat).length > 0 || decides(seat) || seat.actions.includes("discard"));
 
 /** The amounts worth a chip. The table has the last word on any other. */
 function amountsFor(purpose, seat, limits) {
   const main = seat.stacks.find((stack) => stack.bet === table.placard.opening_spots[0])?.amount;
   const { min_bet: least, max_bet: most } = limits;
   const unit = Math.min(10 ** limits.decimals, least);
-  if (purpose === "raise") return main ? [2 * main] : chipValues(least, most, CHIPS).map((ante) => 2 * ante);
   if (purpose === "double") return chipValues(least, main ?? most, CHIPS);
   if (purpose === "insurance") {
     const half = Math.floor((main ?? most) / 2);
@@ -31,18 +48,26 @@ function amountsFor(purpose, seat, limits) {
 function chip(amount, limits, attributes) {
   const [, colour] = COLOURS.find(([from]) => amount >= from * 10 ** limits.decimals);
   const text = money(amount, limits);
-  return el("button", { type: "button", class: "chip", vars: { colour, letters: text.length }, "data-amount": amount, ...attributes }, text);
+  return el(
+    "button",
+    { type: "button", class: "chip", vars: { colour, letters: text.length }, "data-amount": amount, ...attributes },
+    text,
+  );
 }
 
 export function openSeat(number) {
+  if (table.state.seats[number - 1].actions.includes("discard")) return openDiscard(number);
   const body = el("div", { class: "stakes" });
   const { round, turn } = table.state;
   const seatNow = () => table.state.seats[number - 1];
   const priced = (spot) => seatNow().stacks.some((stack) => stack.bet === spot && stack.amount != null);
-  const waiting = seatNow().stacks.find((stack) => stack.amount == null && seatNow().can_bet.includes(stack.bet));
-  const later = purposes(seatNow()).find((each) => table.placard.spots.includes(each) && !table.placard.opening_spots.includes(each));
+  const waiting = seatNow().stacks.find((stack) => stack.amount == null && purposes(seatNow()).includes(stack.bet));
+  const later = purposes(seatNow()).find(
+    (each) => table.placard.spots.includes(each) && !table.placard.opening_spots.includes(each),
+  );
   let purpose = later ?? waiting?.bet ?? purposes(seatNow()).find((each) => !priced(each));
   let typed = "";
+  let deciding = decides(seatNow());
 
   // A stake stays true while cards are dealt, so it names no turn. A decision is for the turn that was on show.
   const act = async (fields, forTurn) => {
@@ -53,7 +78,8 @@ export function openSeat(number) {
     purpose === "double" ? act({ do: "double", amount }, turn) : act({ do: "bet", spot: purpose, amount }, null);
   const enter = () => {
     const amount = typed ? parseMoney(typed, table.state.limits) : null;
-    if (typed && !amount) toast(t("That is no amount. Key one such as 25.", "Ce n’est pas un montant. Saisissez par exemple 25."));
+    if (typed && !amount)
+      toast(t("That is no amount. Key one such as 25.", "Ce n’est pas un montant. Saisissez par exemple 25."));
     else stake(amount);
   };
   const type = (text) => () => {
@@ -69,32 +95,67 @@ export function openSeat(number) {
         follow();
       };
       const key = each === next && each !== purpose ? "+" : null;
-      return keyButton(key, say(table.placard.names[each]), choose, { "aria-pressed": String(each === purpose), "data-spot": each });
+      return keyButton(key, say(table.placard.names[each]), choose, {
+        "aria-pressed": String(each === purpose),
+        "data-spot": each,
+      });
     };
-    const decision = (action, key, label) =>
-      seat.actions.includes(action) && keyButton(key, label, () => act({ do: action }, turn), { "data-do": action });
     const clear = () => act({ do: "clear_bet", spot: purpose }, null);
-    const clearKey = seat.actions.includes("fold") ? "Delete" : "/";
     return el(
       "div",
       { class: "tabs" },
       all.map(tab),
       el("span", { class: "gap" }),
-      seat.can_clear.includes(purpose) && keyButton(clearKey, t("Take back", "Retirer"), clear, { "data-do": "clear_bet" }),
-      decision("fold", "/", t("Fold", "Passe")),
-      decision("buy", "*", t("Buy a card", "Achat d’une carte")),
+      seat.can_clear.includes(purpose) && keyButton("/", t("Take back", "Retirer"), clear, { "data-do": "clear_bet" }),
+    );
+  }
+
+  function decisions(seat, all) {
+    const offer = (allowed, key, name, label, fields = { do: name }) =>
+      el("div", {}, allowed && keyButton(key, label, () => act(fields, turn), { "data-do": name }));
+    const toAmounts = () => {
+      deciding = false;
+      follow();
+    };
+    const raised = seat.stacks.some((stack) => stack.bet === "raise");
+    return el(
+      "div",
+      { class: "decisions" },
+      offer(seat.actions.includes("fold"), "/", "fold", t("Fold", "Passe")),
+      offer(seat.can_bet.includes("raise") && !raised, "*", "raise", t("Raise", "Relance"), {
+        do: "bet",
+        spot: "raise",
+      }),
+      offer(seat.actions.includes("buy"), "+", "buy", t("Buy a card", "Achat d’une carte")),
+      all.length > 0 &&
+        keyButton("Enter", t("Give an amount", "Saisir un montant"), toAmounts, { "data-do": "amount" }),
     );
   }
 
   function pad() {
     const repeats = { "data-repeats": true };
-    const blank = { insurance: t("Half the bet", "Demi-mise"), raise: t("Twice the ante", "Double de la mise"), double: t("Full bet", "Mise entière") };
+    const blank = { insurance: t("Half the bet", "Demi-mise"), double: t("Full bet", "Mise entière") };
     return el(
       "div",
       { class: "pad" },
       [..."7894561230."].map((digit) => keyButton(digit, digit, type(digit), repeats)),
-      el("button", { type: "button", "data-key": "Backspace", onclick: type(null), "aria-label": t("Erase", "Effacer"), ...repeats }, "⌫"),
-      keyButton("Enter", typed ? typed.replace(".", t(".", ",")) : (blank[purpose] ?? t("No amount", "Sans montant")), enter, { class: "primary", "data-do": "bet" }),
+      el(
+        "button",
+        {
+          type: "button",
+          "data-key": "Backspace",
+          onclick: type(null),
+          "aria-label": t("Erase", "Effacer"),
+          ...repeats,
+        },
+        "⌫",
+      ),
+      keyButton(
+        "Enter",
+        typed ? typed.replace(".", t(".", ",")) : (blank[purpose] ?? t("No amount", "Sans montant")),
+        enter,
+        { class: "primary", "data-do": "bet" },
+      ),
     );
   }
 
@@ -102,13 +163,23 @@ export function openSeat(number) {
     const { state } = table;
     const seat = seatNow();
     const all = seat ? purposes(seat) : [];
-    if (state.round !== round || !(all.length || seat?.actions.includes("buy"))) return false;
-    if (purpose && !all.includes(purpose)) return false;
+    if (state.round !== round || !seat) return false;
+    if (deciding) {
+      redraw(body, seat, () => decisions(seat, all));
+      return decides(seat) && state.turn === turn;
+    }
     purpose ??= all[0];
+    if (!all.includes(purpose)) return false;
     redraw(body, [seat, purpose, typed], () => [
       tabs(seat, all),
       [...seat.can_bet, "double"].includes(purpose) && [
-        el("div", { class: "chips" }, amountsFor(purpose, seat, state.limits).map((amount) => chip(amount, state.limits, { onclick: () => stake(amount) }))),
+        el(
+          "div",
+          { class: "chips" },
+          amountsFor(purpose, seat, state.limits).map((amount) =>
+            chip(amount, state.limits, { onclick: () => stake(amount) }),
+          ),
+        ),
         pad(),
       ],
     ]);

@@ -13,10 +13,21 @@ const PIPS = {
   D: "M0-10.5Q3.5-4.5 8.3 0 3.5 4.5 0 10.5-3.5 4.5-8.3 0-3.5-4.5 0-10.5z",
   C: "M-2.4-1.6a4.6 4.6 0 1 1 4.8 0A4.6 4.6 0 1 1 1 4.3Q1.2 8.5 3.8 10h-7.6Q-1.2 8.5-1 4.3a4.6 4.6 0 1 1-1.4-5.9z",
 };
-const sides = (...rows) => rows.flatMap((y) => [[-1, y], [1, y]]);
+const sides = (...rows) =>
+  rows.flatMap((y) => [
+    [-1, y],
+    [1, y],
+  ]);
 const LAYOUTS = {
-  2: [[0, -1], [0, 1]],
-  3: [[0, -1], [0, 0], [0, 1]],
+  2: [
+    [0, -1],
+    [0, 1],
+  ],
+  3: [
+    [0, -1],
+    [0, 0],
+    [0, 1],
+  ],
   4: sides(-1, 1),
   5: [...sides(-1, 1), [0, 0]],
   6: sides(-1, 0, 1),
@@ -60,24 +71,30 @@ function court(rank, suit) {
       svg("path", { class: "hair", d: rank === "Q" ? "M41 39h18l3 18H38z" : "M41 39h18l1 11H40z" }),
       svg("path", { class: "skin", d: "M43.5 39h13v9q0 7-6.5 8-6.5-1-6.5-8z" }),
       rank === "K" && svg("path", { class: "hair", d: "M43.5 48q6.5 4 13 0 0 9-6.5 12-6.5-3-6.5-12z" }),
-      svg("path", { class: "line", d: "M45.5 44h3m3 0h3M48 51.5h4" }),
+      svg("path", { class: "features", d: "M45.5 44h3m3 0h3M48 51.5h4" }),
       svg("path", { class: "gilt", d: HEADWEAR[rank] }),
     );
-  return [svg("rect", { class: "panel", x: 35, y: 18, width: 30, height: 104, rx: 2 }), half(null), half(TURNED), pip(suit, 50, 70, 0.4)];
+  return [
+    svg("rect", { class: "court", x: 35, y: 18, width: 30, height: 104, rx: 2 }),
+    half(null),
+    half(TURNED),
+    pip(suit, 50, 70, 0.4),
+  ];
 }
 
 function face([rank, suit]) {
   const narrow = rank === "T" ? { textLength: 31, lengthAdjust: "spacingAndGlyphs" } : {};
   const index = (transform) =>
-    svg("g", { transform }, svg("text", { x: 18.5, y: 37, ...narrow }, rankText(rank)), pip(suit, 18, 57, 1.25));
-  const pips = () => LAYOUTS[rank].map(([x, y]) => pip(suit, 50 + 9.5 * x, 70 + 39 * y, y > 0 ? -0.78 : 0.78));
-  const middle = rank === "A" ? pip(suit, 50, 70, 1.8) : HEADWEAR[rank] ? court(rank, suit) : pips();
+    svg("g", { transform }, svg("text", { x: 18.5, y: 37, ...narrow }, rankText(rank)), pip(suit, 18, 56, 1.2));
+  const pips = () => LAYOUTS[rank].map(([x, y]) => pip(suit, 50 + 8.5 * x, 70 + 46 * y, y > 0 ? -0.7 : 0.7));
+  const middle = rank === "A" ? pip(suit, 50, 70, 1.6) : HEADWEAR[rank] ? court(rank, suit) : pips();
   return [index(null), index(TURNED), middle];
 }
 
 function back() {
   const lattice = [];
-  for (let y = 22; y < 130; y += 16) for (let x = 20; x < 90; x += 15) lattice.push(`M${x} ${y - 8}l7.5 8-7.5 8-7.5-8z`);
+  for (let y = 22; y < 130; y += 16)
+    for (let x = 20; x < 90; x += 15) lattice.push(`M${x} ${y - 8}l7.5 8-7.5 8-7.5-8z`);
   return [
     svg("rect", { class: "ink", x: 7, y: 7, width: 86, height: 126, rx: 4 }),
     svg("path", { class: "lattice", d: lattice.join("") }),
@@ -119,5 +136,5 @@ export function fan(cards, { perRow = Infinity, numbered = false } = {}) {
       numbered && each.n != null && el("span", { class: "n" }, each.n),
     ),
   );
-  return el("div", { class: "fan", vars: { rows, columns } }, placed);
+  return el("div", { class: "fan", vars: { rows, columns, uncovered: numbered ? 1.02 : 0.52 } }, placed);
 }

@@ -25,6 +25,12 @@ export function chipValues(least, most, count) {
     for (let power = 1; power <= most; power *= 10) for (const step of steps) values.add(step * power);
     return [...values].filter((v) => Number.isInteger(v) && v >= least && v <= most).sort((a, b) => a - b);
   };
-  const fitting = [[1, 1.5, 2, 2.5, 5], [1, 2, 2.5, 5], [1, 2.5, 5]].map(rounds).find((all) => all.length <= count);
+  const fitting = [
+    [1, 1.5, 2, 2.5, 5],
+    [1, 2, 2.5, 5],
+    [1, 2.5, 5],
+  ]
+    .map(rounds)
+    .find((all) => all.length <= count);
   return fitting ?? rounds([1, 5]).slice(0, count);
 }

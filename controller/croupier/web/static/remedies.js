@@ -94,7 +94,9 @@ function betCorrection(state, { change }) {
 function decisionCorrection(state, { change, decision }) {
   const recorded = state.decisions.map((made) => [
     { decision: made.decision, seat: made.seat, n: made.before },
-    [made.seat && seatName(made.seat), name(made.decision), made.before && `→ ${made.before}`].filter(Boolean).join(" · "),
+    [made.seat && seatName(made.seat), name(made.decision), made.before && `→ ${made.before}`]
+      .filter(Boolean)
+      .join(" · "),
   ]);
   const which = choice("recorded", t("Recorded", "Inscrite"), [unchosen(), ...recorded]);
   if (change === "strike") return [which];
@@ -120,19 +122,32 @@ const FIELDS = {
   adjust: (state) => [
     { key: "round", label: t("Round", "Coup"), kind: "count", first: state.round - (state.phase === "paying" ? 0 : 1) },
     seatField(state),
-    choice("sign", t("Goes to", "En faveur"), [[1, t("The player", "Du joueur")], [-1, t("The house", "De la maison")]]),
+    choice("sign", t("Goes to", "En faveur"), [
+      [1, t("The player", "Du joueur")],
+      [-1, t("The house", "De la maison")],
+    ]),
     amountField(false),
   ],
   acknowledge: (state) => {
     const open = state.alarms.filter((alarm) => alarm.can_acknowledge);
-    return [choice("alarm", t("Alarm", "Alarme"), open.map(({ alarm, text }) => [alarm, say(text)]), true)];
+    return [
+      choice(
+        "alarm",
+        t("Alarm", "Alarme"),
+        open.map(({ alarm, text }) => [alarm, say(text)]),
+        true,
+      ),
+    ];
   },
   check_deck: () => [],
   end_check: () => [],
 };
 
 const NOTES = {
-  void: ["Every stake goes back, and early payouts are reversed.", "Toutes les mises sont rendues et les paiements anticipés repris."],
+  void: [
+    "Every stake goes back, and early payouts are reversed.",
+    "Toutes les mises sont rendues et les paiements anticipés repris.",
+  ],
   check_deck: [
     "Starts a read-through: every card is passed through the shoe, and the table names what is missing or surplus.",
     "Lance une vérification : chaque carte passe au sabot, et la table nomme celles qui manquent ou sont en trop.",
@@ -147,7 +162,12 @@ function typed(field, text, limits) {
   const value = field.kind === "money" ? parseMoney(text, limits) : /^\s*\d{1,15}\s*$/.test(text) ? Number(text) : null;
   if (value) return value;
   const example = field.kind === "money" && limits.decimals ? t("25 or 7.50", "25 ou 7,50") : "25";
-  throw new Unfit(t(`${field.label}: type a number above zero, such as ${example}.`, `${field.label} : saisissez un nombre positif, comme ${example}.`));
+  throw new Unfit(
+    t(
+      `${field.label}: type a number above zero, such as ${example}.`,
+      `${field.label} : saisissez un nombre positif, comme ${example}.`,
+    ),
+  );
 }
 
 /**
@@ -189,7 +209,16 @@ export class Remedies {
     redraw(this.node, [offered, this.#action, this.#fields], () => {
       if (!this.#action) return el("p", {}, t("Nothing needs a supervisor now.", "Rien ne demande un superviseur."));
       const tab = (action) =>
-        el("button", { type: "button", "data-remedy": action, "aria-pressed": String(action === this.#action), onclick: () => this.open(action) }, name(action));
+        el(
+          "button",
+          {
+            type: "button",
+            "data-remedy": action,
+            "aria-pressed": String(action === this.#action),
+            onclick: () => this.open(action),
+          },
+          name(action),
+        );
       return [el("div", { class: "choices" }, offered.map(tab)), this.#form()];
     });
   }
@@ -200,7 +229,10 @@ export class Remedies {
 
   #chosen({ key, options }) {
     const wanted = JSON.stringify(this.#values[key]);
-    return Math.max(0, options.findIndex(([value]) => JSON.stringify(value) === wanted));
+    return Math.max(
+      0,
+      options.findIndex(([value]) => JSON.stringify(value) === wanted),
+    );
   }
 
   #control(field) {
@@ -209,7 +241,14 @@ export class Remedies {
       const oninput = (event) => (this.#values[key] = event.target.value);
       const inputmode = field.kind ? "decimal" : null;
       this.#values[key] ??= String(field.first ?? "");
-      return el("input", { name: key, value: this.#values[key], maxlength: 500, inputmode, autocomplete: "off", oninput });
+      return el("input", {
+        name: key,
+        value: this.#values[key],
+        maxlength: 500,
+        inputmode,
+        autocomplete: "off",
+        oninput,
+      });
     }
     const onchange = (event) => {
       this.#values[key] = options[event.target.selectedIndex][0];
@@ -217,12 +256,17 @@ export class Remedies {
       this.node.querySelector(`[name="${key}"]`)?.focus();
     };
     const option = ([value, text], index) =>
-      el("option", { value: typeof value === "object" ? `#${index}` : (value ?? ""), selected: index === this.#chosen(field) }, text);
+      el(
+        "option",
+        { value: typeof value === "object" ? `#${index}` : (value ?? ""), selected: index === this.#chosen(field) },
+        text,
+      );
     return el("select", { name: key, onchange }, options.map(option));
   }
 
   #form() {
-    const labelled = (field) => el("label", { class: field.wide && "wide" }, el("span", {}, field.label), this.#control(field));
+    const labelled = (field) =>
+      el("label", { class: field.wide && "wide" }, el("span", {}, field.label), this.#control(field));
     const reason = this.#takesReason && labelled({ key: "reason", label: t("Reason", "Motif"), wide: true });
     const usual = (words) => {
       const onclick = () => (this.#values.reason = reason.querySelector("input").value = t(...words));
@@ -238,7 +282,12 @@ export class Remedies {
       NOTES[this.#action] && el("p", {}, t(...NOTES[this.#action])),
       el("div", { class: "fields" }, this.#fields.map(labelled), reason),
       reason && el("div", { class: "choices reasons" }, REASONS.map(usual)),
-      el("div", { class: "finish" }, this.#problem, el("button", { class: "primary", type: "submit" }, name(this.#action))),
+      el(
+        "div",
+        { class: "finish" },
+        this.#problem,
+        el("button", { class: "primary", type: "submit" }, name(this.#action)),
+      ),
     );
   }
 
@@ -253,7 +302,9 @@ export class Remedies {
     }
     const reason = this.#values.reason?.trim() || null;
     if (!reason && this.#takesReason && this.#action !== "acknowledge") {
-      throw new Unfit(t("The record needs a reason. Type or tap one.", "Il faut un motif. Saisissez-en ou touchez-en un."));
+      throw new Unfit(
+        t("The record needs a reason. Type or tap one.", "Il faut un motif. Saisissez-en ou touchez-en un."),
+      );
     }
     const { what, sign, recorded, ...fields } = given;
     if (sign) fields.amount *= sign;

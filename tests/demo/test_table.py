@@ -1,0 +1,105 @@
+"""`croupier demo`, as a visitor meets it."""
+
+import os
+import signal
+import socket
+import subprocess
+from contextlib import contextmanager
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.support.browser import Screen, Served, chromium
+from tests.support.programs import CROUPIER
+
+needs_chromium = pytest.mark.needs("chromium")
+
+
+@pytest.fixture
+def elsewhere(tmp_path):
+    """An empty folder to run in and to keep temporary files in, which must be empty again afterwards."""
+    folder = tmp_path / "empty"
+    folder.mkdir()
+    yield {"cwd": folder, "env": os.environ | {"TMPDIR": str(folder)}}
+    assert not list(folder.iterdir())
+
+
+@contextmanager
+def visit(tmp_path, elsewhere, *arguments):
+    demo = Served(tmp_path / "demo.log", "demo", "--no-browser", "--port", "0", *arguments, **elsewhere)
+    with demo, chromium() as browser, Screen(browser, demo.url, (1280, 720)) as screen:
+        yield screen.live(), screen.page.frame_locator("#dealer").locator
+        assert screen.page.evaluate("document.documentElement.scrollHeight <= innerHeight")
+        demo.process.send_signal(signal.SIGINT)
+        assert demo.process.wait(60) == 0
+    assert len(demo.log.splitlines()) == 2, demo.log
+    assert "SIMULATED" in demo.log
+
+
+def make(screen, gesture):
+    screen(f"[data-gesture={gesture}]").click()
+
+
+@needs_chromium
+def test_a_visitor_plays_stud_and_makes_every_mistake(tmp_path, elsewhere):
+    with visit(tmp_path, elsewhere, "--game", "stud") as (screen, dealer):
+        expect(screen(".simulated")).to_contain_text("Simulated")
+        expect(dealer(".simulated")).to_be_visible()
+        screen("[data-spot='2.ante']").click()
+        expect(dealer("[data-seat='2'] .stack")).to_have_text("Ante25")
+
+        make(screen, "misread")
+        expect(dealer("#hold")).to_contain_text("could not read")
+        make(screen, "scan_again")
+        expect(dealer("#aside .card")).to_have_count(2)
+        dealer("[data-do=resume]").press("+")
+        expect(dealer("#hold")).to_be_hidden()
+        make(screen, "deal")
+        expect(dealer("#prompt")).to_contain_text("raise or fold?")
+        assert len(screen.cards_received()) == 1
+
+        make(screen, "late_bet")
+        expect(dealer("#top")).to_contain_text("Seat 1: late chips")
+        make(screen, "cable-shoe")
+        expect(dealer("#hold")).to_contain_text("link to the shoe was lost")
+        make(screen, "cable-shoe")
+        expect(dealer("#top")).to_contain_text("Seat 1: late chips")
+        dealer("[data-do=resume]").press("+")
+        expect(dealer("#hold")).to_be_hidden()
+
+        screen("[data-spot='2.raise']").click()
+        make(screen, "overdraw")
+        expect(dealer("#hold")).to_contain_text("none was due")
+        dealer("[data-do=supervisor]").press("/")
+        dealer("[name=reason]").fill("Overdraw")
+        dealer("[name=reason]").press("Enter")
+        dealer("[name=name]").fill("Visitor")
+        dealer(".sign-in [type=submit]").click()
+        expect(dealer("#sheet")).to_be_hidden()
+        dealer("[data-do=reveal]").press("+")
+        expect(dealer("[data-seat='2'] .line")).to_have_count(2)
+
+
+@needs_chromium
+def test_blackjack_plays_by_itself_and_stops_cleanly_in_the_middle(tmp_path, elsewhere):
+    with visit(tmp_path, elsewhere) as (screen, dealer):
+        make(screen, "cable-sensors")
+        expect(dealer("#top")).to_contain_text("No answer from")
+        make(screen, "play_alone")
+        expect(dealer("#prompt")).to_contain_text("Deal to seat", timeout=60_000)
+        expect(screen("#guide")).to_contain_text("playing by itself")
+        expect(dealer("#bank [data-card]").first).to_be_visible(timeout=60_000)
+
+
+def test_a_busy_port_and_an_unknown_game_are_explained(elsewhere):
+    def run(*arguments):
+        command = [CROUPIER, "demo", "--no-browser", *arguments]
+        return subprocess.run(command, capture_output=True, text=True, timeout=60, **elsewhere)
+
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        port = taken.getsockname()[1]
+        busy = run("--port", str(port))
+    said = f"Port {port} of 127.0.0.1 is in use. Stop what is using it, or choose another with --port.\n"
+    assert (busy.returncode, busy.stderr) == (1, said)
+    unknown = run("--game", "poker")
+    assert (unknown.returncode, "blackjack, stud" in unknown.stderr) == (2, True)

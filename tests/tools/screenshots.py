@@ -1,0 +1,34 @@
+"""`python -m tests.tools.screenshots` makes the README's picture. With a folder, it puts every scene there."""
+
+import sys
+import tempfile
+from pathlib import Path
+
+from tests.display.scenes import GAMES
+from tests.display.tour import tour
+from tests.support.browser import LARGE, SMALL, chromium
+from tests.support.mosquitto import Mosquitto
+from tests.support.programs import ROOT
+
+README_SCENE, README_SIZE = "blackjack-four-hands-dealer-en", (1200, 720)
+
+
+def shoot(screen, size, path):
+    screen.resize(size)
+    screen.page.screenshot(path=path)
+    print(path, *screen.overflows(), sep="\n    ")
+
+
+def main(out):
+    with tempfile.TemporaryDirectory() as folder, Mosquitto(Path(folder)) as broker, chromium() as browser:
+        for game in GAMES if out else ["blackjack"]:
+            for name, screen in tour(browser, Path(folder, game), broker.port, game, ("en", "fr") if out else ("en",)):
+                if out:
+                    for size in (LARGE, SMALL):
+                        shoot(screen, size, out / f"{name}-{size[0]}.png")
+                elif name == README_SCENE:
+                    shoot(screen, README_SIZE, ROOT / "docs/images/dealer.png")
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]) if sys.argv[1:] else None)

@@ -40,6 +40,7 @@ from croupier.table.legality import permitted
 _HOST: Final = "127.0.0.1"
 _DEALERS: Final = ("Amélie", "Bruno", "Chen", "Dalia", "Émile", "Farah", "Gus", "Hana", "Inès", "Jonas", "Kofi", "Léa")
 _PAST_ROUNDS: Final = 400  # for the whole floor, so that the reports have something to show from the start
+_SPARE_FILES: Final = 400
 _MAX_STEPS_A_SECOND: Final = 40  # for the whole floor: the embedded broker is not a fast one
 
 
@@ -237,38 +238,45 @@ def run_floor_demo(tables: int, port: int | None, open_browser: bool) -> None:
     """Until a signal. Raises ListenError."""
 
     def started(url: str) -> None:
-        print(f"SIMULATED floor of {tables}: no real cards, chips or money. Ctrl-C stops it.", flush=True)
         print(f"Open {url}/pit", flush=True)
         if open_browser:  # some browsers return only when they are closed
             threading.Thread(target=webbrowser.open, args=(f"{url}/pit",), daemon=True).start()
 
+    print(f"Opening a SIMULATED floor of {tables}: no real cards, chips or money. Ctrl-C stops it.", flush=True)
     rng, access = random.Random(), Access(_HOST, free_port())
     step_s = max(1.5, tables / _MAX_STEPS_A_SECOND)
     with ExitStack() as stack:
-        prepare_for(tables)
+        _unwind_on_signals()
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="croupier-")))
-        # `select` takes no descriptor above 1023, so the journals are kept off the low ones, which sockets need.
-        spare = [os.open(os.devnull, os.O_RDONLY) for _ in range(400)]
         floor = []
-        for number in range(1, tables + 1):
-            floor.append(table := SimulatedTable(folder, number, rng, mistakes=0.06))
-            stack.enter_context(table.journal)
+        with room_for_journals(tables):
+            for number in range(1, tables + 1):
+                floor.append(SimulatedTable(folder, number, rng, mistakes=0.04))
+                stack.enter_context(floor[-1].journal)
+        for table in floor:
             play_the_past(table, max(1, min(120, _PAST_ROUNDS // tables)), rng)
             table.patience = round(45 / step_s)
         while floor[0].engine.table.phase != "paying":
             floor[0].step()
         floor[0].draw()  # so that a visitor has something to answer at once
-        for descriptor in spare:
-            os.close(descriptor)
         stack.enter_context(embedded_broker(access.port))
         stack.enter_context(SimulatedFloor(floor, access).playing(step_s, rng))
         pit = PitSection(archive=folder / "archive.sqlite3", port=free_port(8090) if port is None else port)
         run_pit(PitConfig(pit=pit, mqtt=MqttSection(port=access.port)), started, demo=True)
 
 
-def prepare_for(tables: int) -> None:
-    """Each journal keeps four files open. A signal before the pit is up must unwind too, so that no file is left."""
+@contextmanager
+def room_for_journals(tables: int) -> Iterator[None]:
+    """Each keeps four files open. They are kept off the low descriptors, since `select` takes none above 1023."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(hard, max(soft, 4 * tables + 512)), hard))
+    with ExitStack() as spare:
+        for _ in range(_SPARE_FILES if tables > _SPARE_FILES // 4 else 0):
+            spare.callback(os.close, os.open(os.devnull, os.O_RDONLY))
+        yield
+
+
+def _unwind_on_signals() -> None:
+    """So that no file is left even if the demo is stopped before its pit is up."""
     for number in (signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, signal.default_int_handler)

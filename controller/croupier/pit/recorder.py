@@ -147,7 +147,7 @@ class Recorder:
                 break
             del self._wanting[table]
             each = self.watches.get(table)
-            if each is None or not each.online or not (ask := each.follower.due(now_s)):
+            if each is None or not each.worth_asking or not (ask := each.follower.due(now_s)):
                 continue
             if sender.publish(Topics(table).command("pit", self._who), ask.encode()):
                 ask.sent, ask.sent_s, self._asking[table] = ask.sent + 1, now_s, now_s

@@ -11,6 +11,7 @@ from typing import Final
 from aiohttp import web
 
 from croupier.config.pit import PitConfig
+from croupier.journal.records import JournalError
 from croupier.mqtt.connection import Connection
 from croupier.pit.archive.writer import Archive
 from croupier.pit.metrics import add_metrics
@@ -51,9 +52,13 @@ async def _run(
     try:
         await serve(app, config.pit.host, config.pit.port, started, stop=stop)
     finally:
-        watching.cancel()
+        stuck = not watching.cancel()
         stopping.set()
         await recording
+    if stuck:
+        raise JournalError(
+            f"{config.pit.archive} took minutes over one write. Check its disk, and start the pit again."
+        )
 
 
 def _record(recorder: Recorder, connection: Connection, stopping: threading.Event) -> None:

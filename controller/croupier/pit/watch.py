@@ -24,14 +24,15 @@ class Watch:
         self.retired = False
         self._glance: Glance | None = None
         self._status = archive.status(table)
-        self._bridged = True
+        self._bridged, self._published_since_status = True, False
         self._heard_ms: int | None = None
         self._needed_since_ms: int | None = None
         self._simulated = bool(self.follower.stream and archive.is_simulated(self.follower.stream))
 
     @property
-    def online(self) -> bool:
-        return self._status is None or self._status[0]
+    def worth_asking(self) -> bool:
+        """A last will can overtake the status that follows it, so events count for more than "offline"."""
+        return self._status is None or self._status[0] or self._published_since_status
 
     def read(self, post: Post, now_s: float) -> None:
         for (kind, why), count in post.refused.items():
@@ -94,6 +95,7 @@ class Watch:
     def _read(self, message: Message, now_s: float) -> None:
         if message.kind == "event":
             self.follower.published(vetting.read_event(self.table, message.payload))
+            self._published_since_status = True
         elif message.kind == "state":
             self._read_state(message.payload)
         elif message.kind == "status":
@@ -119,6 +121,7 @@ class Watch:
             self._glance, self.state, self._simulated = glance, payload, glance.simulated
 
     def _read_status(self, online: bool | None) -> None:
+        self._published_since_status = False
         if online is None:
             # An open alarm cannot be got rid of by clearing a retained message.
             self.retired = not self.follower.alarms.open

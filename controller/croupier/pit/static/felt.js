@@ -10,10 +10,10 @@ const CARD = /^[2-9TJQKA][SHDC]$/;
 
 export const isCard = (code) => CARD.test(code);
 export const amount = (value, limits, signed = false) =>
-  value == null ? t("amount unknown", "montant inconnu") : money(value, limits, { signed });
+  value == null ? t("an unknown amount", "un montant inconnu") : money(value, limits, { signed });
 
 export const outcome = (line, limits) =>
-  [name(line.bet), name(line.outcome), line.outcome !== "push" && amount(line.net, limits, true), line.odds && `(${line.odds})`]
+  [name(line.bet), name(line.outcome), line.outcome !== "push" && amount(line.net && Math.abs(line.net), limits), line.odds && `(${line.odds})`]
     .filter(Boolean)
     .join(" ");
 
@@ -35,7 +35,7 @@ export function felt({ bank, hands, aside, burnt = [] }, limits) {
     box([seatName(seat), hand > 1 && ` / ${hand}`, total != null && el("b", {}, total)], cards, [
       stakes
         .filter(({ bet }) => payouts.every((line) => line.bet !== bet))
-        .map((stake) => el("p", {}, `${name(stake.bet)} ${amount(stake.amount, limits)}`)),
+        .map((stake) => el("p", {}, `${name(stake.bet)} ${stake.amount == null ? "?" : amount(stake.amount, limits)}`)),
       payouts.map((line) => el("p", { "data-outcome": line.outcome }, outcome(line, limits))),
     ]);
   return el(

@@ -6,6 +6,7 @@ import { byName } from "./asking.js";
 import { dealerName, lasting, name, number, roundName, simulatedName, since } from "./words.js";
 
 const NEEDS = ["record", "held", "alarm", "away", "none"];
+const FEW = 9; // so few that each can be read from across the pit
 const ROOMY = 24; // with more tables than this, those that are playing get small tiles
 
 export function need(tile) {
@@ -42,6 +43,7 @@ export class Floor {
   #empty = el("p", { class: "empty" });
 
   constructor(node) {
+    this.node = node;
     put(node, el("div", { class: "bar" }, this.#summary, this.#search), this.#groups.map(Object.values), this.#empty);
     setInterval(() => this.#age(), 1000);
   }
@@ -79,8 +81,9 @@ export class Floor {
     // A search never hides a table that needs someone.
     const found = calm.filter((tile) => `${tile.table} ${tile.dealer ?? ""}`.toLowerCase().includes(this.#filter));
     this.#arrange(this.#groups[0], urgent, t("Need someone", "À voir"));
-    this.#arrange(this.#groups[1], found.sort((a, b) => byName(a.table, b.table)), t("Playing", "En jeu"));
+    this.#arrange(this.#groups[1], found.sort((a, b) => byName(a.table, b.table)), t("Running normally", "Rien à signaler"));
     this.#groups[1].grid.classList.toggle("dense", all.length > ROOMY);
+    this.node.classList.toggle("few", all.length <= FEW);
     this.#drawSummary(all);
     this.#search.placeholder = this.#search.ariaLabel = t("Find a table or a dealer", "Chercher une table ou un croupier");
     put(this.#empty, !all.length && t("No table has been heard yet.", "Aucune table ne s’est encore annoncée."));

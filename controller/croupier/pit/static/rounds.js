@@ -66,13 +66,13 @@ export class Rounds {
       const wanted = round.trim() ? { table, round } : at ? { table, at: new Date(at).getTime() + 999 } : { table };
       go("rounds", wanted);
     });
-    const at = /^\d{1,14}$/.test(query.at) && localTime(Number(query.at));
+    const at = localTime(/^\d{1,14}$/.test(query.at) ? Number(query.at) : Date.now());
     put(
       this.#form,
       el(
         "form",
         { class: "bar", onsubmit },
-        field("Table", el("select", { name: "table", onchange: (event) => event.target.form.requestSubmit() }, options(tables.map((id) => [id, id]), query.table))),
+        field("Table", el("select", { name: "table", onchange: (event) => go("rounds", { table: event.target.value, ...(query.at && { at: query.at }) }) }, options(tables.map((id) => [id, id]), query.table))),
         field(t("In play at", "En jeu à"), el("input", { name: "at", type: "datetime-local", step: 1, value: at })),
         field(t("or round number", "ou numéro du coup"), el("input", { name: "round", inputmode: "numeric", size: 10, autocomplete: "off" })),
         el("button", { class: "primary", type: "submit" }, t("Find", "Chercher")),

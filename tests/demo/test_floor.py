@@ -1,0 +1,44 @@
+"""`croupier demo --tables N`."""
+
+import os
+import random
+
+import pytest
+from playwright.sync_api import expect
+
+from croupier.demo.floor import SimulatedTable
+from tests.support.browser import LARGE, Screen, Served, chromium
+
+
+@pytest.mark.parametrize("number", [1, 3], ids=["blackjack", "stud"])
+def test_a_simulated_dealer_makes_mistakes_and_gets_out_of_each(tmp_path, number):
+    table = SimulatedTable(tmp_path, number, random.Random(1), mistakes=0.3)
+    with table.journal:
+        table.open()
+        for _ in range(1200):
+            table.step()
+    events = "".join(table.unsent)
+    assert table.engine.table.round > 25
+    assert "unexpected_card" in events
+    assert "unreadable_card" in events
+
+
+@pytest.mark.needs("chromium")
+def test_the_floor_plays_takes_a_ruling_and_leaves_nothing(tmp_path):
+    scratch = tmp_path / "scratch"
+    scratch.mkdir()
+    arguments = ("demo", "--tables", "3", "--port", "0", "--no-browser")
+    demo = Served(tmp_path / "demo.log", *arguments, env=os.environ | {"TMPDIR": str(scratch)})
+    with chromium() as browser, demo, Screen(browser, demo.url, LARGE, record=False) as screen:
+        expect(screen.live()(".tile")).to_have_count(3)
+        expect(screen("#top")).to_contain_text("Simulated floor")
+        expect(screen("[data-table=stud-03]")).to_contain_text("Stud poker")
+        screen("[data-table=bj-01][data-need=held]").click()
+        screen("[data-remedy=ruling]").click()
+        screen(".reasons button").first.click()
+        screen(".remedies [type=submit]").click()
+        expect(screen("#panel .done")).to_contain_text("Done")
+        expect(screen("[data-table=bj-01] .phase")).not_to_have_text("Held")
+    assert (demo.process.returncode, list(scratch.iterdir())) == (0, [])
+    assert "SIMULATED" in demo.log
+    assert "Traceback" not in demo.log

@@ -1,0 +1,123 @@
+"""A pit and real tables joined by plain calls, on a clock that the test turns."""
+
+import json
+import random
+from contextlib import ExitStack
+
+from croupier.demo.floor import SimulatedTable
+from croupier.journal.reader import opened
+from croupier.messages.topics import Topics
+from croupier.pit.archive import audit, lookup
+from croupier.pit.archive.writer import Archive
+from croupier.pit.recorder import Recorder
+from croupier.table import inputs
+
+NOON_MS = 1_800_000_000_000 + 4 * 3_600_000  # 2027-01-15T12:00:00Z
+
+
+def play(table, rounds=1):
+    until = table.engine.table.round + rounds
+    while table.engine.table.round < until:
+        table.step()
+
+
+def deal(table, cards):
+    for card in cards.split():
+        table.apply(inputs.CardRead(card))
+
+
+def win(table, amount=1000, cards="TS 9H TD TC"):
+    """By default the player's 20 beats 19."""
+    if table.engine.table.phase == "burning":
+        deal(table, "2C")
+    table.send("bet", seat=1, spot="main", amount=amount)
+    deal(table, cards)
+    for do in ("stand", "reveal", "next"):
+        assert table.send(do).ok
+
+
+def journal_of(table):
+    return table.journal.events(1, 10**6)
+
+
+class Floor(ExitStack):
+    def __init__(self, folder):
+        super().__init__()
+        self.folder, self.path = folder, folder / "archive.sqlite3"
+        self.now_s, self.tables, self.asks = 0.0, {}, []
+        self.answer = lambda reply: reply  # what becomes of a table's reply on its way; None loses it
+        self._journals, self._pit = {}, self.enter_context(ExitStack())
+        self.start_pit()
+
+    def start_pit(self):
+        """As after a kill: whatever was not committed is lost."""
+        self._pit.close()
+        archive = Archive(self.path, durable=False, clock_ms=lambda: NOON_MS + round(self.now_s * 1000))
+        self.recorder = Recorder(self._pit.enter_context(archive), "pit", lambda: self.now_s)
+        self.recorder.connected(self)
+
+    def table(self, number=1, seed=1, **options):
+        table = SimulatedTable(self.folder, number, random.Random(seed), **options)
+        self._journals[table.id] = self.enter_context(ExitStack())
+        self._journals[table.id].enter_context(table.journal)
+        self.tables[table.id], table.time_ms = table, NOON_MS
+        table.open()
+        return table
+
+    def stop(self, table):
+        self._journals[table.id].close()
+        return table.journal.path
+
+    def hear(self, table, kind, payload, retained=False):
+        payload = payload if isinstance(payload, bytes) else json.dumps(payload).encode()
+        self.recorder.received(f"croupier/{getattr(table, 'id', table)}/{kind}", payload, retained=retained)
+
+    def deliver(self, table, lose=lambda seq: False):
+        events, table.unsent = table.unsent, []
+        for body in events:
+            if not lose(json.loads(body)["seq"]):
+                self.hear(table, "event", body.encode())
+        self.hear(table, "state", table.engine.state().encode())
+        self.run()
+
+    def publish(self, topic, payload):
+        table = self.tables.get(topic.split("/")[1])
+        self.asks.append(json.loads(payload))
+        if table and (reply := self.answer(json.loads(table.answer("pit", "pit", payload).encode()))):
+            assert topic == Topics(table.id).command("pit", "pit")
+            self.hear(table, "reply/pit/pit", reply)
+        return True
+
+    def run(self, seconds=5):
+        for _ in range(seconds * 4):
+            self.now_s += 0.25
+            self.recorder.step(0)
+
+    def tile(self, table):
+        return next(tile for tile in self.recorder.board.since().tiles if tile.table == getattr(table, "id", table))
+
+    def alarms(self, table):
+        return [alarm.code for alarm in self.tile(table).alarms if alarm.of == "pit"]
+
+    def acknowledge_all(self, table):
+        done = [
+            self.recorder.acknowledge(table.id, each.alarm, "supervisor/sam", "Seen")
+            for each in self.tile(table).alarms
+        ]
+        self.run(1)
+        assert all(each.result(0) for each in done)
+
+    def skipped(self, table):
+        return dict(+self.recorder.watches[table.id].tally.skipped)
+
+    def archived(self, table):
+        with opened(self.path) as db:
+            return list(lookup.bodies(db, lookup.journals(db, table.id)))
+
+    def read(self, query, **given):
+        with opened(self.path) as db:
+            return query(db, {name.rstrip("_"): str(value) for name, value in given.items()})
+
+    def verify(self):
+        with opened(self.path) as db:
+            return audit.verify(db, self.path)

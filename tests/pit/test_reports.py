@@ -1,0 +1,117 @@
+"""Look-ups and reports, against figures worked out by hand."""
+
+import csv
+import io
+import json
+
+import pytest
+
+from croupier.journal.reader import opened
+from croupier.pit import queries
+from croupier.pit.archive.ledgers import HOUR_MS
+from croupier.pit.reports import Takings
+from tests.pit.floors import NOON_MS, deal, win
+
+DAY = {"from_": NOON_MS, "to": NOON_MS + 24 * HOUR_MS}
+NOON = NOON_MS // HOUR_MS
+
+
+@pytest.fixture
+def table(floor):
+    """Amélie deals two rounds at noon. An hour later "=Bo" deals one, overdraws, and has the next voided."""
+    table = floor.table()
+    win(table, 1000)
+    table.time_ms += 60_000
+    win(table, None)
+    table.time_ms = NOON_MS + HOUR_MS
+    table.answer("dealer", "=Bo", b'{"id": "1", "do": "sign_on"}')
+    win(table, 2500, "TS TH 8D TC")
+    deal(table, "5S")
+    table.send("ruling", "supervisor", remedy="burn", reason="Overdraw")
+    table.send("bet", seat=1, spot="main")
+    deal(table, "4S 4H 4D 4C")
+    for do in ("stand", "back", "reveal"):
+        table.send(do)
+    table.send("void", "supervisor", reason="Drink spilt")
+    table.send("adjust", "supervisor", round=1, seat=1, amount=250, reason="Short paid")
+    table.unsent.reverse()  # the order of arrival must not matter
+    floor.deliver(table)
+    return table
+
+
+def sheet(floor, name):
+    file = io.BytesIO()
+    with opened(floor.path) as db:
+        queries.write_sheet(db, name, {"from": str(DAY["from_"]), "to": str(DAY["to"])}, file)
+    return list(csv.DictReader(io.StringIO(file.getvalue().decode("utf-8-sig"))))
+
+
+def test_the_result_counts_known_stakes_and_puts_an_adjustment_with_its_round(floor, table):
+    assert floor.read(queries.report, **DAY)["hours"] == [
+        Takings(NOON, "CAD", 2, True, rounds=2, stakes=2, known=1, staked=1000, house=-1000, adjusted=-250),
+        Takings(NOON + 1, "CAD", 2, True, rounds=1, stakes=1, known=1, staked=2500, house=2500),
+    ]
+
+
+def test_mistakes_go_to_whoever_dealt_and_an_adjustment_to_who_dealt_its_round(floor, table):
+    dealers = floor.read(queries.report, **DAY)["dealers"]
+    assert {each.dealer: (each.rounds, {k: n for k, n in each.counts.items() if n}) for each in dealers} == {
+        "Amélie": (2, {"round_adjusted": 1}),
+        "=Bo": (2, {"unexpected_card": 1, "ruling_made": 1, "back": 1, "action_refused": 1, "round_voided": 1}),
+    }
+
+
+def test_currencies_and_simulated_play_are_never_added_together(floor, table):
+    settled = next(each for each in map(json.loads, floor.archived(table)) if each["type"] == "round_settled")
+    floor.hear("yen", "event", settled | {"table": "yen", "currency": "JPY", "decimals": 0})
+    floor.hear("live", "event", settled | {"table": "live"})
+    floor.run(1)
+    hours = floor.read(queries.report, from_=NOON_MS, to=NOON_MS + 1)["hours"]
+    assert [(each.currency, each.simulated, each.rounds) for each in hours] == [
+        ("CAD", False, 1),
+        ("CAD", True, 2),
+        ("JPY", False, 1),
+    ]
+    assert [row["result"] for row in sheet(floor, "tables")] == ["12.50", "-10.00", "-1000"]
+
+
+def test_sheets_keep_names_as_text_and_amounts_as_numbers(floor, table):
+    assert [row["dealer"] for row in sheet(floor, "dealers")] == ["'=Bo", "Amélie"]
+    assert [row["result"] for row in sheet(floor, "hours")] == ["-12.50", "25.00"]
+    assert [(row["result"], row["stakes_known"], row["house"]) for row in sheet(floor, "rounds")] == [
+        ("settled", "1", "-10.00"),
+        ("settled", "0", "0.00"),
+        ("settled", "1", "25.00"),
+        ("voided", "", ""),
+    ]
+
+
+@pytest.mark.parametrize(("after_ms", "number"), [(-1, 1), (59_999, 1), (60_000, 2), (HOUR_MS - 1, 2), (10**9, 4)])
+def test_a_time_finds_the_round_that_was_in_play(floor, table, after_ms, number):
+    answer = floor.read(queries.rounds, table=table.id, at=NOON_MS + after_ms)
+    assert answer["rounds"][answer["found"]]["round"] == number
+
+
+def test_a_round_says_when_some_of_it_is_missing(floor):
+    table = floor.table()
+    win(table)
+    floor.answer = lambda reply: None
+    floor.deliver(table, lose=lambda seq: seq in (7, 8))
+    assert floor.read(queries.one_round, table=table.id, round=1)["missing"] == 2
+
+
+@pytest.mark.parametrize(
+    ("query", "given", "said"),
+    [
+        (queries.rounds, {"table": "' OR 1=1 --"}, "no such table"),
+        (queries.rounds, {"table": "bj-01", "round": 0}, "no such round"),
+        (queries.rounds, {"table": "bj-01", "at": "9" * 30}, "whole number"),
+        (queries.one_round, {"table": "bj-01", "round": "²"}, "whole number"),
+        (queries.report, {"from_": 5 * HOUR_MS, "to": HOUR_MS}, "ends after it starts"),
+        (queries.report, {"from_": 0, "to": NOON_MS}, "a year at most"),
+    ],
+)
+def test_a_bad_query_says_why(floor, table, query, given, said):
+    with pytest.raises(queries.QueryError) as refused:
+        floor.read(query, **given)
+    assert said in refused.value.words.en

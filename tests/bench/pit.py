@@ -124,7 +124,7 @@ def live_pace(folder, count, seconds, steps_a_round):
             for _ in range(rng.randrange(20)):
                 table.step()
         floor = SimulatedFloor(tables, access)
-        stack.enter_context(floor.playing(60 / steps_a_round, rng))
+        stack.enter_context(floor.playing(57 / steps_a_round, rng))  # mistakes take up the rest of the minute
         wait_for(lambda: pit.total("croupier_table_online") == count, "every table", 120)
         screen = stack.enter_context(Screen(browser, f"{pit.url}/pit", LARGE, record=False))
         screen.sign_in("bench", "any")
@@ -156,6 +156,7 @@ def live_pace(folder, count, seconds, steps_a_round):
     )
     report_alarms([event for event in timed if event["type"] == "alarm_raised"], painted)
     print(f"  the pit's memory at each tenth of the run, MiB: {' '.join(f'{each:.1f}' for each in memory)}")
+    print("  (it rises until SQLite's page cache, of 8 MiB, is full)")
     return len(every), unequal
 
 

@@ -48,9 +48,11 @@ def test_visits_end_and_only_a_proved_supervisor_gets_into_a_dark_floor(floor, m
         ("[pit]\nport = 1", "pit.archive is missing"),
         ('[pit]\narchive = "a"\nprot = 1', "Write port if you meant that"),
         ('[pit]\narchive = "a"\n[mqtt]\nusername = "a/b"', "mqtt.username goes in a topic"),
+        ('[pit]\narchive = "a"\ncert_file = "pit.toml"', "pit.cert_file or pit.key_file cannot be loaded"),
+        ('[pit]\narchive = "a"\nkey_file = "key.pem"', "needs its pit.cert_file"),
     ],
 )
 def test_a_bad_config_names_its_remedy(tmp_path, text, said):
     (tmp_path / "pit.toml").write_text(text)
     with pytest.raises(ConfigError, match=said):
-        load(tmp_path / "pit.toml", PitConfig)
+        load(tmp_path / "pit.toml", PitConfig).pit.tls()

@@ -1,11 +1,13 @@
 """The pit's config."""
 
+import ssl
 from typing import Self
 
 from pydantic import Field, model_validator
 
 from croupier.config.broker import MqttSection
-from croupier.config.display import Host
+from croupier.config.display import DisplaySection, Host
+from croupier.config.reading import ConfigError
 from croupier.messages.topics import MAX_NAME, is_name
 from croupier.section import RelativePath, Section
 
@@ -15,6 +17,18 @@ class PitSection(Section):
     host: Host = "127.0.0.1"
     port: int = Field(8090, ge=0, le=65535)
     allowed_hosts: list[Host] = Field([], max_length=64)
+    cert_file: RelativePath | None = None
+    key_file: RelativePath | None = None
+
+    def tls(self) -> ssl.SSLContext | None:
+        """For serving the page over HTTPS, as a display does."""
+        if self.key_file and not self.cert_file:
+            raise ConfigError("pit.key_file needs its pit.cert_file. Add it.")
+        served = DisplaySection().model_copy(update={"cert_file": self.cert_file, "key_file": self.key_file})
+        try:
+            return served.tls()
+        except ConfigError as error:
+            raise ConfigError(str(error).replace("display.", "pit.")) from None
 
 
 class PitConfig(Section):

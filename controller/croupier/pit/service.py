@@ -5,10 +5,9 @@ import gc
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import Final
-
-from aiohttp import web
 
 from croupier.config.pit import PitConfig
 from croupier.journal.records import JournalError
@@ -25,7 +24,7 @@ _GATHER_S: Final = 0.02  # between commits, so that a busy floor does not cost a
 
 def run_pit(config: PitConfig, started: Callable[[str], object], *, demo: bool = False) -> None:
     """Until a signal, or until the archive fails. `started` gets the URL. A demo's page signs itself in."""
-    access = config.mqtt.access()
+    access, tls = config.mqtt.access(), config.pit.tls()
     with Archive(config.pit.archive, durable=not demo) as archive:
         recorder = Recorder(archive, config.who)
         connection = Connection(access, recorder.subscriptions, recorder, keepalive_s=10)
@@ -34,30 +33,25 @@ def run_pit(config: PitConfig, started: Callable[[str], object], *, demo: bool =
         add_metrics(app, recorder)
         gc.freeze()
         sys.setswitchinterval(0.001)  # an alarm does not wait for a thread that is catching up
-        asyncio.run(_run(app, config, recorder, connection, started))
+        serving = partial(serve, app, config.pit.host, config.pit.port, started, tls=tls)
+        asyncio.run(_run(recorder, connection, serving))
         recorder.log_head()
 
 
-async def _run(
-    app: web.Application,
-    config: PitConfig,
-    recorder: Recorder,
-    connection: Connection,
-    started: Callable[[str], object],
-) -> None:
+async def _run(recorder: Recorder, connection: Connection, serving: Callable[..., Awaitable[None]]) -> None:
     stop, stopping = asyncio.Event(), threading.Event()
     recording = asyncio.ensure_future(asyncio.to_thread(_record, recorder, connection, stopping))
     recording.add_done_callback(lambda _: stop.set())
     watching = asyncio.create_task(_stop_if_stuck(recorder, stop))
     try:
-        await serve(app, config.pit.host, config.pit.port, started, stop=stop)
+        await serving(stop=stop)
     finally:
         stuck = not watching.cancel()
         stopping.set()
         await recording
     if stuck:
         raise JournalError(
-            f"{config.pit.archive} took minutes over one write. Check its disk, and start the pit again."
+            f"{recorder.archive.path} took minutes over one write. Check its disk, and start the pit again."
         )
 
 

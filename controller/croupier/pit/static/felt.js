@@ -13,7 +13,7 @@ export const amount = (value, limits, signed = false) =>
   value == null ? t("an unknown amount", "un montant inconnu") : money(value, limits, { signed });
 
 export const outcome = (line, limits) =>
-  [name(line.bet), name(line.outcome), line.outcome !== "push" && amount(line.net && Math.abs(line.net), limits), line.odds && `(${line.odds})`]
+  [name(line.bet) + t("", " :"), name(line.outcome), line.outcome !== "push" && amount(line.net && Math.abs(line.net), limits), line.odds && `(${line.odds})`]
     .filter(Boolean)
     .join(" ");
 

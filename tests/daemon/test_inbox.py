@@ -15,7 +15,7 @@ def drain(inbox):
 
 
 def test_commands_and_readings_keep_their_order():
-    inbox, items = Inbox(lambda: 0), [request("a", 1), request("a", 2), CARD, request("a", 3)]
+    inbox, items = Inbox(lambda: 0), [*(request("a", bet) for bet in range(21)), CARD, request("a", 21)]
     for item in items:
         (inbox.put_request if isinstance(item, Request) else inbox.put_reading)(item)
     assert drain(inbox) == items
@@ -28,8 +28,18 @@ def test_a_flood_is_refused_and_gets_ahead_of_neither_a_card_nor_another_sender(
     inbox.put_reading(CARD)
     items = drain(inbox)
     assert sum(taken) == limits.MAX_PENDING_PER_SENDER
-    assert items[4:6] == [request("dealer"), CARD]
-    assert [item.command.id for item in items[:4] + items[6:]] == [str(number) for number in range(sum(taken))]
+    assert items[24:26] == [request("dealer"), CARD]
+    assert [item.command.id for item in items[:24] + items[26:]] == [str(number) for number in range(sum(taken))]
+
+
+def test_a_flood_that_goes_on_keeps_one_command_ahead_of_a_card():
+    inbox = Inbox(lambda: 0)
+    for number in range(200):
+        inbox.put_request(request("flood", number))
+        inbox.put_request(request("flood", -number))
+        inbox.get(0)
+    inbox.put_reading(CARD)
+    assert drain(inbox).index(CARD) == 1
 
 
 def test_a_flood_under_many_names_is_bounded_and_a_patient_sender_is_still_heard():
@@ -39,7 +49,7 @@ def test_a_flood_under_many_names_is_bounded_and_a_patient_sender_is_still_heard
     inbox.put_reading(CARD)
     items = drain(inbox)
     assert (taken, len(items)) == (limits.MAX_PENDING, limits.MAX_PENDING + 2)
-    assert items.index(CARD) == 12
+    assert items.index(CARD) == 32
 
 
 def test_a_reading_can_be_taken_out_of_turn():

@@ -37,8 +37,7 @@ def random_correction(table, rng):
         [
             {"n": n, "card": rng.choice([*DECK, None, None]), "seat": rng.choice([None, seat])},
             {"seat": seat, "spot": rng.choice(game.spots()), "amount": rng.choice([None, 5, 10])},
-            {"decision": rng.choice([do for do in game.moves if do != "reveal"]), "n": rng.choice([None, n])}
-            | {"seat": rng.choice([None, seat])},
+            {"decision": rng.choice(game.moves), "n": rng.choice([None, n])} | {"seat": rng.choice([None, seat])},
         ]
     )
     return {"change": rng.choice(["replace", "insert", "strike"])} | what

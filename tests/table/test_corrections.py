@@ -175,3 +175,55 @@ def test_a_correction_that_names_nothing_real_is_refused(table, fields):
     table.bet(1, 10)
     table.deal("TS 9H TD KC")
     table.refuses("correct", **fields)
+
+
+def test_the_guard_waits_again_when_a_correction_reopens_the_deal(guarded):
+    guarded.bet(1, 10)
+    guarded.deal("TS 5H 9H 2D")
+    guarded.wait(800)
+    guarded.do("correct", change="insert", seat=2, spot="main")
+    guarded.do("key_card", n=4, card="2D")
+    guarded.deal("3H 4C 2S KC")  # there was a third bet too
+    assert (guarded.alarms, guarded.has_published("KC")) == (["unexpected_card"], False)
+
+
+@pytest.mark.parametrize("key", ["stand", "next"])
+def test_a_missed_stand_is_put_in_under_either_name(table, key):
+    table.chips("1.main", "2.main")
+    table.deal("TS 6H 6C 4D 4H TC KS")
+    table.do("correct", change="insert", decision=key, n=7)
+    assert table.hand(2) == "6H 4H KS"
+
+
+def test_a_dealer_who_drew_without_stand_or_reveal_is_put_right(table):
+    table.bet(1, 10)
+    table.deal("TS 6H 9D TC 5S")
+    for decision in ("stand", "reveal"):
+        table.do("correct", change="insert", decision=decision, n=5)
+    assert not table.has_published("TC")
+    table.do("key_card", n=4, card="TC")
+    assert table.nets == {1: -10}
+
+
+def test_a_fold_that_is_put_in_or_struck_changes_the_result(stud):
+    stud.bet(1, 10)
+    stud.bet(2, 10)
+    stud.deal("KH JH 8H 5H 2H  AS AD 6S 6D 2S  9C 9D 7S 4C 3D")
+    stud.chips("1.raise", "2.raise")
+    stud.do("fold", seat=1)
+    stud.do("correct", change="strike", decision="fold", seat=1)
+    stud.refuses("correct", change="insert", decision="fold")
+    stud.do("correct", change="insert", decision="fold", seat=2)
+    stud.do("reveal")
+    assert stud.nets == {1: 110, 2: -10}
+
+
+@pytest.mark.parametrize("bank", ["9C 9D 7S 4C 3D", "AS QD JC TC 9S"])
+def test_a_discard_put_in_before_the_reveal_says_nothing_of_the_bank(stud, bank):
+    stud.bet(1, 10)
+    stud.deal(f"KH JH 8H 5H 2C {bank}")
+    stud.chips("1.raise")
+    stud.do("buy", seat=1)
+    stud.deal("2H")
+    stud.do("correct", change="insert", decision="discard", seat=1, card="JD")
+    assert stud.alarms == ["round_inconsistent"]

@@ -243,3 +243,54 @@ def test_adjust_is_a_new_record_for_a_round_that_has_ended(one):
         -500,
         "supervisor/test",
     )
+
+
+def test_a_card_missed_in_an_interruption_follows_those_set_aside_before_it(one):
+    one.deal("TS ?")
+    one.restart()
+    one.do("key_card", card="9H")
+    one.do("key_card", card="TD")
+    one.deal("KC")
+    one.do("resume")
+    assert (one.hand(1), one.hand()) == ("TS TD", "9H -")
+
+
+def test_a_hole_card_set_aside_keeps_its_place_through_a_second_interruption(one):
+    one.deal("TS 9H 5D")
+    one.restart()
+    one.deal("KC")
+    one.restart()
+    one.do("key_card", card="6C")
+    one.do("resume")
+    assert (one.hand(1), one.has_published("KC")) == ("TS 5D 6C", False)
+
+
+def test_the_first_card_closes_the_bets_even_behind_a_hold(make_table):
+    table = make_table(rules={"burn": 1})
+    table.bet(1, 10)
+    table.deal("? TS 9H TD KC")
+    table.chips("2.main")
+    table.lift("1.main")
+    table.do("key_card", "stand", "reveal")
+    assert (table.nets, table.alarms) == ({1: 10}, ["unreadable_card", "bet_removed", "late_bet"])
+
+
+def test_back_does_not_reopen_a_stand_that_was_assumed_before_a_supervisor_acted(make_table):
+    table = make_table(rules={"assume_stand": True})
+    table.bet(1, 10)
+    table.deal("TS 6H TD TC 8S")
+    table.do("ruling", remedy="burn")
+    table.refuses("back")
+    table.do("correct", change="insert", decision="split", seat=1)
+    table.refuses("back")
+    table.deal("9S")
+    table.do("back")
+    assert (table.view.prompt.code, table.view.prompt.hand) == ("decide", 1)
+
+
+def test_a_config_changed_during_a_no_read_that_was_no_card_is_in_force_for_the_round(one):
+    one.deal("?")
+    one.restart(rules={"blackjack_pays": "6:5"})
+    one.do("resume", "resume")
+    one.deal("AS 9H KD 7C")
+    assert one.paid == {1: 12}

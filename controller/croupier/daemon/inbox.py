@@ -18,8 +18,8 @@ MAX_READINGS: Final = 4096  # past this a driver waits, and its port keeps the b
 MAX_PENDING_PER_SENDER: Final = 64
 MAX_PENDING: Final = 512  # past this, only senders with nothing pending are heard
 MAX_SENDERS: Final = 2048
-_IN_LINE_PER_SENDER: Final = 4
-_IN_LINE: Final = 12
+_IN_LINE_PER_SENDER: Final = 24  # a whole table's bets, sent in one burst
+_IN_LINE: Final = 32
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,7 +112,8 @@ class Inbox:
         self._line.append(Arrival(self._clock_ms(), request))
 
     def _let_one_in(self) -> None:
-        sender = next(filter(self._has_room, self._to_one_side), None)
+        """A sender that has overflowed gets one place at a time."""
+        sender = next((each for each in self._to_one_side if not self._in_line[each]), None)
         if sender is not None:
             waiting = self._to_one_side.pop(sender)
             self._join_line(waiting.popleft())

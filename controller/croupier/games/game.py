@@ -6,6 +6,7 @@ works a round out again by feeding its cards and moves to a new `Round`.
 
 from abc import ABC, abstractmethod
 from collections.abc import Collection, Iterable, Mapping
+from types import MappingProxyType
 from typing import Any, ClassVar, Generic, TypeVar
 
 from croupier.games.flow import Flow
@@ -146,7 +147,8 @@ class Game(ABC, Generic[R]):
     main_spot: ClassVar[str]  # puts a seat in play
     opening_spots: ClassVar[tuple[str, ...]]  # closed by the first card
     later_spots: ClassVar[tuple[str, ...]]  # opened by the round
-    decision_spots: ClassVar[tuple[str, ...]] = ()  # where a key places the bet even against a working sensor
+    # Spots whose bet is a decision, by the move that declines it. There a key overrules even a working sensor.
+    decision_spots: ClassVar[Mapping[str, str]] = MappingProxyType({})
 
     def __init__(self, rules: R, limits: Limits) -> None:
         self.rules = rules
@@ -174,9 +176,6 @@ class Game(ABC, Generic[R]):
 
     @abstractmethod
     def placard(self) -> Placard: ...
-
-    def first_place(self, bets: dict[Spot, Stake]) -> Place | None:
-        return self.start(Chips(bets)).due()
 
     def admit(self, bets: Mapping[Spot, Stake]) -> dict[Spot, Stake]:
         """The bets that can be in play: a side bet needs its seat's main bet."""

@@ -80,8 +80,8 @@ class Move(NamedTuple):
     hand: int | None = None
     stake: Stake = Stake()
     card: Card | None = None
-    spot: str | None = None  # the spot that a fold clears, or that a strategy bets on
-    addressed: bool = False  # the sender named the seat
+    spot: str | None = None  # that a strategy bets on
+    addressed: bool = False  # it means just this, and not whichever hand is in turn
 
 
 class Result(NamedTuple):

@@ -29,7 +29,7 @@ SpotName = Annotated[str, AfterValidator(_a_spot)]
 Reason = Annotated[str, Field(max_length=500, pattern=r"\S")]
 Remedy = Literal["burn", "use_next", "play_on"]
 Change = Literal["replace", "insert", "strike"]
-Decision = Literal["next", "stand", "double", "split", "fold", "buy", "discard"]
+Decision = Literal["next", "stand", "double", "split", "fold", "buy", "reveal", "discard"]
 
 
 class BaseCommand(BaseModel):

@@ -115,6 +115,8 @@ class Connection:
             pending = isinstance(sock, ssl.SSLSocket) and sock.pending()
             readable, _, _ = select.select([sock], [sock] if client.want_write() else [], [], 0 if pending else _POLL_S)
             with session.lock:
+                if self.session is session and not session.open:
+                    return  # a publish failed
                 if (readable or pending) and client.loop_read():
                     return
                 if (client.want_write() and client.loop_write()) or client.loop_misc():

@@ -34,7 +34,7 @@ class Trial:
         game = self._game = setup.make_game()
         self._table, self._pile = Table(Memory(setup)), Pile(game.decks, rng)
         self._sensed = {spot for spots in setup.modules.values() for spot in spots}
-        self._sides = set(game.spots()) - {game.main_spot, *game.decision_spots}
+        self._sides = set(game.spots()) - {game.main_spot, *game.decision_spots.values()}
         least = setup.limits.min_bet
         self._opening_bets = [
             _command("bet", seat, name, least if name == game.main_spot else min(least, 10**setup.limits.decimals))

@@ -2,7 +2,7 @@
 
 from typing import Final, Literal
 
-from croupier.games.terms import Refusal, Spot, Stake, not_allowed
+from croupier.games.terms import Move, Refusal, Spot, Stake, not_allowed
 from croupier.messages import events
 from croupier.messages.commands import Bet, ClearBet
 from croupier.table.play import Play, Undo
@@ -47,7 +47,9 @@ def sense(s: Situation, name: str, on: bool | None) -> None:
         play.covered.add(spot)
         play.ever_covered.add(spot)
         play.overrides.pop(spot, None)
-        if spot not in play.bets and _is_closed(s, play, spot):
+        if spot in play.round.open_spots():
+            overrule_declining(s, play, spot)
+        elif spot not in play.bets and _is_closed(s, play, spot):
             _alarm(s, play, "late_bet", spot)
     elif on is False and spot in play.covered:
         play.covered.discard(spot)
@@ -81,9 +83,31 @@ def follow_open_spots(s: Situation, play: Play) -> None:
             play.bets[spot] = stake
 
 
+def declined_by(s: Situation, step: object) -> Spot | None:
+    """The spot that a move such as a fold leaves empty."""
+    if isinstance(step, Move) and step.seat and (name := s.game.decision_spots.get(step.do)):
+        return Spot(step.seat, name)
+    return None
+
+
+def decline(s: Situation, play: Play, move: Move) -> None:
+    if spot := declined_by(s, move):
+        s.felt.keyed.pop(str(spot), None)
+        play.bets.pop(spot, None)
+        play.overrides[spot] = None
+
+
+def overrule_declining(s: Situation, play: Play, spot: Spot) -> None:
+    """A bet takes the place of the move that had declined it, so that losing its sensor cannot bring that move back."""
+    kept = [step for step in play.steps if declined_by(s, step) != spot]
+    if len(kept) < len(play.steps):
+        play.steps = kept
+        play.rework()
+
+
 def remember(s: Situation, play: Play) -> None:
     """Note how things stand before a key, for `back`."""
-    play.undo = [*play.undo[-63:], Undo(len(play.steps), dict(s.felt.keyed), dict(play.overrides))]
+    play.undo = [*play.undo[-63:], Undo(list(play.steps), dict(s.felt.keyed), dict(play.overrides))]
 
 
 def exists(s: Situation, spot: Spot) -> Refusal | None:
@@ -120,8 +144,9 @@ def plan_bet(s: Situation, command: Bet, sender: Sender) -> Plan:
         s.felt.keyed[str(spot)] = stake
         if s.play:
             s.play.overrides.pop(spot, None)
-            if spot.name in s.game.decision_spots:
+            if spot.name in s.game.decision_spots.values():
                 s.play.overrides[spot] = stake
+                overrule_declining(s, s.play, spot)
         s.emit(
             events.BetKeyed(
                 do="bet", seat=spot.seat, spot=spot.name, amount=stake.amount, by=sender.by, dealer=s.dealer
@@ -137,7 +162,8 @@ def _plan_late_amount(s: Situation, spot: Spot, amount: int | None, sender: Send
         return _STILL_PAYING
     if play is None or spot not in play.bets:
         return _NOT_OPEN
-    if play.round.stake(spot).amount is not None:
+    paid = play.paid.get((spot.seat, 1, spot.name))
+    if play.bets[spot].amount is not None or (paid and paid.stake is not None):
         return _AMOUNT_IS_FIXED
     if amount is None:
         return _AMOUNT_NEEDED

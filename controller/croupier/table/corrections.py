@@ -44,6 +44,7 @@ _NO_SUCH_DECISION: Final = not_allowed(
     "No such decision is recorded there. Read the round’s decisions from the display.",
     "Aucune décision de ce genre n’est inscrite là. Lisez les décisions du coup sur l’écran.",
 )
+_WHOSE: Final = not_allowed("Name the seat whose decision it was.", "Indiquez la place qui a pris cette décision.")
 _TOO_LONG: Final = not_allowed(
     "This round has grown longer than any real one. Void it.", "Ce coup est plus long que tout coup réel. Annulez-le."
 )
@@ -59,10 +60,8 @@ def plan_correct(s: Situation, command: Correct, sender: Sender) -> Plan:
         play = s.play
         assert play is not None
         dealing.begin(s, play)
-        play.undo.clear()
+        play.fence()
         play.rework()
-        if s.setup.deal_guard_ms and play.stuck is None and play.round.phase == "dealing":
-            play.withheld = True
         value = play.shown(changed[0]) if changed else None
         fields = command.model_dump(include={"change", "reason", "n", "seat", "spot", "amount", "decision"})
         s.emit(events.RoundCorrected(**fields, card=value, by=sender.by, dealer=s.dealer), secret=command.card)
@@ -153,6 +152,8 @@ def _plan_bet(s: Situation, play: Play, spot: Spot, command: Correct) -> Edit | 
         play.bets.update(bets)
         if not opening:
             play.overrides[spot] = stake
+            if stake:
+                betting.overrule_declining(s, play, spot)
         _forget_amounts_that_no_longer_agree(s, play)
 
     return edit
@@ -207,7 +208,9 @@ def _plan_decision(s: Situation, play: Play, before: Drawn | None, command: Corr
     if command.decision not in s.game.moves:
         return NOT_THIS_GAME
     stake = Stake() if command.amount is None else Stake(command.amount, "corrected")
-    move = Move(command.decision, command.seat, stake=stake, card=command.card, addressed=command.seat is not None)
+    move = Move(command.decision, command.seat, stake=stake, card=command.card, addressed=True)
+    if command.decision in s.game.decision_spots and command.change == "insert" and command.seat is None:
+        return _WHOSE
     if command.change == "insert":
         return lambda: _insert_decision(s, play, before, move)
     index = _find_decision(play, before, command)
@@ -216,8 +219,13 @@ def _plan_decision(s: Situation, play: Play, before: Drawn | None, command: Corr
 
     def edit() -> None:
         old = play.steps.pop(index)
+        if spot := betting.declined_by(s, old):  # the chips speak for themselves again
+            play.overrides.pop(spot, None)
+            if (stake := s.felt.stake(spot)) and s.game.admit(play.bets | {spot: stake}).get(spot):
+                play.bets[spot] = stake
         if command.change == "replace" and isinstance(old, Move):
-            play.steps.insert(index, move._replace(seat=move.seat or old.seat))
+            play.steps.insert(index, new := move._replace(seat=move.seat or old.seat))
+            betting.decline(s, play, new)
 
     return edit
 
@@ -227,6 +235,7 @@ def _insert_decision(s: Situation, play: Play, before: Drawn | None, move: Move)
         while s.aside[0] is not before and not s.aside[0].unread:
             play.steps.append(s.aside.pop(0))
     play.steps.insert(_position(play, before), move)
+    betting.decline(s, play, move)
 
 
 def _find_decision(play: Play, before: Drawn | None, command: Correct) -> int | None:

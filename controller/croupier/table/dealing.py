@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from typing import Final
 
 from croupier.cards import Card
-from croupier.games.terms import BURN, Place, Spot, Stake
+from croupier.games.terms import BURN, Chips, Place, Spot, Stake
 from croupier.messages import events
-from croupier.table.play import Drawn, Play
+from croupier.table import betting
+from croupier.table.play import Closing, Drawn, Play
 from croupier.table.situation import Situation
 
 MAX_ASIDE: Final = 64  # further cards are recorded as burnt
-_FIRST_CARD: Final = Place("seat")
 
 
 def take_card(s: Situation, card: Drawn) -> None:
@@ -18,10 +18,10 @@ def take_card(s: Situation, card: Drawn) -> None:
     if s.checking:
         _count_for_check(s, card)
         return
-    if s.play is None and not s.holds:
-        open_round_if_due(s)
     if s.play:
         s.play.number(card)
+    else:
+        card.closes = Closing(opening_bets(s), s.felt.covered())
     if len(s.aside) >= MAX_ASIDE:
         if card.value:
             s.shoe.add(card.value)
@@ -29,6 +29,8 @@ def take_card(s: Situation, card: Drawn) -> None:
         return
     s.aside.append(card)
     if card.unread:
+        if s.play is None and not s.holds:
+            open_round_if_due(s)
         s.hold("unreadable_card", card)
     play_aside(s)
     count(s, card)
@@ -46,12 +48,18 @@ def count(s: Situation, card: Drawn, was: Card | None = None) -> None:
 
 
 def due(s: Situation) -> Place | None:
-    """Where the next card would go, holds apart. Before a round, only whether it is a burn is known."""
+    """Where the next card would go, holds apart."""
     if s.play:
         return s.play.due()
     if s.stage == "burning":
         return BURN
-    return _FIRST_CARD if s.stage == "betting" and opening_bets(s) else None
+    bets = closing(s).bets if s.stage == "betting" else None
+    return s.game.start(Chips(bets)).due() if bets else None
+
+
+def closing(s: Situation) -> Closing:
+    """The first card closes the bets when it leaves the shoe, however long a hold keeps it from its place."""
+    return (s.aside and s.aside[0].closes) or Closing(opening_bets(s), s.felt.covered())
 
 
 def opening_bets(s: Situation) -> dict[Spot, Stake]:
@@ -59,15 +67,18 @@ def opening_bets(s: Situation) -> dict[Spot, Stake]:
 
 
 def open_round_if_due(s: Situation) -> None:
-    if s.stage == "betting" and (bets := opening_bets(s)):
+    if s.stage == "betting" and (bets := closing(s).bets):
         open_round(s, bets)
 
 
-def open_round(s: Situation, bets: dict[Spot, Stake]) -> Play:
-    play = s.play = Play(s.game, bets, s.felt.covered(), guarded=s.setup.deal_guard_ms > 0)
+def open_round(s: Situation, bets: dict[Spot, Stake]) -> None:
+    covered = closing(s).covered
+    play = s.play = Play(s.game, dict(bets), set(covered), guarded=s.setup.deal_guard_ms > 0)
     for card in s.aside:
         play.number(card)
-    return play
+    for spot in sorted(covered ^ s.felt.covered()):  # chips that have moved since
+        if str(spot) in s.felt.sensors:
+            betting.sense(s, str(spot), s.felt.sensor(spot))
 
 
 def play_aside(s: Situation, up_to: Drawn | None = None) -> None:

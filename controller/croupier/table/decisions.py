@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from croupier.games.terms import Move, Refusal, Spot, Stake, not_allowed, not_now
+from croupier.games.terms import Move, Refusal, Stake, not_allowed, not_now
 from croupier.messages import events
 from croupier.messages.commands import Choice, Discard, Double, Key
 from croupier.table import betting, paying, prompts
@@ -44,10 +44,7 @@ def plan_move(s: Situation, wanted: Move, sender: Sender) -> Plan:
 
     def make() -> None:
         betting.remember(s, play)
-        if move.seat and move.spot:
-            spot = Spot(move.seat, move.spot)
-            s.felt.keyed.pop(str(spot), None)
-            play.overrides[spot] = None
+        betting.decline(s, play, move)
         play.add_move(move)
         if move.card:
             s.emit(events.DealerIntervened(do=move.do, seat=move.seat, card=move.card, by=sender.by, dealer=s.dealer))
@@ -64,9 +61,9 @@ def plan_move(s: Situation, wanted: Move, sender: Sender) -> Plan:
 
 def plan_back(s: Situation, sender: Sender) -> Plan:
     play = s.live
-    if play is None or play.withheld:
+    if play is None or play.withheld or s.aside:  # a card ruled to come next would fall on the reopened hand
         return _NOTHING_TO_TAKE_BACK
-    reopening = play.round.reopening()
+    reopening = play.reopening()
     if reopening is None and not play.undo:
         return _NOTHING_TO_TAKE_BACK
 
@@ -81,8 +78,7 @@ def plan_back(s: Situation, sender: Sender) -> Plan:
 
 
 def _undo(s: Situation, play: Play) -> None:
-    steps, keyed, play.overrides = play.undo.pop()
-    del play.steps[steps:]
+    play.steps, keyed, play.overrides = play.undo.pop()
     play.rework()
     for spot in play.round.open_spots():
         s.felt.keyed.pop(str(spot), None)

@@ -81,5 +81,7 @@ def link_down(s: Situation, device: str) -> None:
 
 
 def _interrupt(s: Situation, cause: str) -> None:
+    for card in s.aside:
+        card.before_gap = True
     s.clear_holds("interrupted", by=None)
     s.hold("interrupted", cause=cause)

@@ -97,13 +97,13 @@ def _carried(s: Situation, play: Play) -> dict[str, Stake]:
 
 def adopt(s: Situation, setup: Setup) -> None:
     """Between rounds, put a changed config in force."""
-    before, burn_before = s.setup, s.game.burn
+    before, game_before = s.setup, s.game
     s.memory.setup, s.next_setup = setup, None
     s.game = setup.make_game()
     if (before.limits, before.seats) != (setup.limits, setup.seats):
         s.felt.keyed = {}
     new_journal = not s.memory.links
-    if (new_journal or s.game.burn != burn_before) and not s.shoe.drawn and not s.checking:
+    if (new_journal or s.game.burn != game_before.burn) and not s.shoe.drawn and not s.checking:
         s.shoe.burn_left = s.game.burn
-    if s.game.shuffles_each_round:
-        s.shoe.cut = False
+    if s.game.shuffles_each_round and not game_before.shuffles_each_round:
+        s.shoe.shuffle(s.game.burn)

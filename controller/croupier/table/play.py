@@ -9,10 +9,17 @@ from croupier.games.terms import ASIDE, Chips, Dealt, Move, Place, Spot, Stake
 from croupier.messages.events import Line
 
 
+class Closing(NamedTuple):
+    bets: dict[Spot, Stake]
+    covered: set[Spot]
+
+
 @dataclass(slots=True, eq=False)
 class Drawn(Dealt):
     unread: bool = False  # a no-read that nobody has answered yet
     ruled: bool = False  # set aside, and ruled to be the next card due
+    before_gap: bool = False  # set aside before the latest interruption, so ahead of any card that it missed
+    closes: Closing | None = None  # for a card drawn with no round open: the felt at that moment
     sealed: bool = False  # dealt face down, and not since turned by play or keyed from the felt
     from_felt: bool = False  # the dealer keyed it as it lay face up
     seen: bool = False  # its value has been published
@@ -23,7 +30,7 @@ class Drawn(Dealt):
 class Undo(NamedTuple):
     """How things stood before a key."""
 
-    steps: int
+    steps: list[Drawn | Move]
     keyed: dict[str, Stake]
     overrides: dict[Spot, Stake | None]
 
@@ -40,6 +47,7 @@ class Play:
         self.version = 0  # changes whenever the decision awaited may have
         self.untouched = 0  # this many of the first cards are as they were last published
         self.undo: list[Undo] = []
+        self._fenced: list[Drawn | Move] = []
         self._last_n = 0
         self._unkeyed: list[Drawn] = []
 
@@ -49,6 +57,7 @@ class Play:
         self.alarmed: set[tuple[str, Spot]] = set()
 
         self.begun = False  # `round_started` has been published
+        self._guarded = guarded
         self.withheld = guarded  # the deal's values wait for the deal guard
         self.quiet_from_ms = 0
         self.paid: dict[tuple[int, int, str], Line] = {}  # by seat, hand and bet
@@ -135,6 +144,7 @@ class Play:
             if not (self._play(step) if isinstance(step, Drawn) else self.round.replay(step)):
                 self.stuck = index
                 break
+        self.withheld |= self._guarded and self.round.phase == "dealing"
         # Replaying a `reveal` turns cards as well, and the felt may never have shown them.
         self._unkeyed += [
             card
@@ -144,6 +154,15 @@ class Play:
         if self.stuck is not None and not self._unkeyed:
             self._unkeyed = [card for card in self.cards if card in self.round.needs()]
         self.misfit = self.stuck is not None and not self._unkeyed
+
+    def fence(self) -> None:
+        """A supervisor has acted, and `back` may not reach behind that."""
+        self.undo.clear()
+        self._fenced = list(self.steps)
+
+    def reopening(self) -> Move | None:
+        played = [step for step in self.steps if not (isinstance(step, Move) and step.do == "reopen")]
+        return None if played and any(played[-1] is step for step in self._fenced) else self.round.reopening()
 
     def release(self) -> None:
         """End the deal guard's wait."""

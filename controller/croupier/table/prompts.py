@@ -30,8 +30,10 @@ _GUARDING: Final = Prompt("wait", Words("The deal is complete.", "La donne est c
 _LAST_ROUND: Final = Words("Then shuffle.", "Mélangez ensuite.")
 
 _CHECK_THE_FELT: Final = Words(
-    "Check the felt against the display. Key any card that is missing, then press Resume.",
-    "Comparez le tapis à l’écran. Saisissez toute carte manquante, puis appuyez sur Reprendre.",
+    "Check the felt against the display. Key any missing card, then press Resume. "
+    "If a key was missed before that card, resume first.",
+    "Comparez le tapis à l’écran. Saisissez toute carte manquante, puis Reprendre. "
+    "S’il manque une touche avant cette carte, reprenez d’abord.",
 )
 _CALL_FOR_A_RULING: Final = Words(
     "Leave the card face down and call the supervisor.", "Laissez la carte face cachée et appelez le superviseur."

@@ -3,7 +3,7 @@
 from itertools import takewhile
 from typing import Final
 
-from croupier.games.terms import BURN, Refusal, not_allowed, not_now
+from croupier.games.terms import Refusal, not_allowed, not_now
 from croupier.messages import events
 from croupier.messages.commands import Acknowledge, Adjust, KeyCard, Ruling, Void
 from croupier.money import MAX_AMOUNT
@@ -63,6 +63,8 @@ def plan_key_card(s: Situation, command: KeyCard, sender: Sender) -> Plan:
         return _plan_key_asked(s, command, sender)
     if s.checking:
         return _VALUE_NEEDED if command.card is None else lambda: _key_missed(s, command, sender)
+    if s.live and s.holding("interrupted") and 0 < sum(card.before_gap for card in s.aside) < dealing.MAX_ASIDE:
+        return lambda: _key_missed(s, command, sender)
     only_interrupted = all(hold.code == "interrupted" for hold in s.holds) and not (s.play and s.play.asked())
     if not only_interrupted or (s.holds and not s.live) or dealing.due(s) is None:
         return not_now(prompts.prompt(s))
@@ -73,17 +75,19 @@ def plan_key_card(s: Situation, command: KeyCard, sender: Sender) -> Plan:
 
 def _due_face_up(s: Situation) -> bool:
     place = dealing.due(s)
-    if s.play is None and place not in (None, BURN):
-        place = s.game.first_place(dealing.opening_bets(s))
     return place is not None and place.face_up
 
 
 def _key_missed(s: Situation, command: KeyCard, sender: Sender) -> None:
     card = Drawn(command.card)
     if s.holds and s.live:
-        # It left the shoe during the interruption, so it comes before any that have been set aside since.
+        # It left the shoe during the interruption: after the cards set aside before that, and ahead of those since.
         s.live.number(card)
-        dealing.play_card(s, s.live, card)
+        if earlier := sum(other.before_gap for other in s.aside):
+            card.before_gap = True
+            s.aside.insert(earlier, card)
+        else:
+            dealing.play_card(s, s.live, card)
         dealing.count(s, card)
     else:
         dealing.take_card(s, card)
@@ -160,7 +164,7 @@ def plan_ruling(s: Situation, command: Ruling, sender: Sender) -> Plan:
         for hold in holds:
             s.clear(hold, sender.by)
         if s.play:
-            s.play.undo.clear()
+            s.play.fence()
         if command.remedy != "play_on":
             _dispose_of_aside(s, command, sender)
 

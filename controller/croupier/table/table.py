@@ -160,6 +160,8 @@ class Table:
             s.hold("round_inconsistent")
         if play and not play.begun and not s.aside:
             s.play = None  # the no-read that closed the bets was no card
+            if s.next_setup:
+                paying.adopt(s, s.next_setup)
         dealing.play_aside(s)
         dealing.announce(s)
         play = s.play

@@ -219,3 +219,11 @@ def test_when_all_fold_the_banks_unread_card_is_not_needed(stud):
     stud.do("fold", seat=1)
     stud.do("reveal")
     assert stud.nets == {1: -10}
+
+
+def test_a_dead_sensor_does_not_bring_back_a_fold_that_a_raise_cancelled(stud):
+    deal(stud, FLUSH, QUALIFIED)
+    stud.do("fold", seat=1)
+    stud.chips("1.raise")
+    stud.sensors_down()
+    stud.refuses("reveal")

@@ -167,6 +167,8 @@ class BlackjackRound(Round):
     def replay(self, move: Move) -> bool:
         if self._is_moot(move):
             return True
+        while move.do in ("double", "split") and any(self.hands[index].seat == move.seat for index in self._assumed):
+            self.make(Move("reopen"))
         if move.do == "stand" and not move.addressed:
             move = Move("stand")  # the dealer pressed it for whichever hand was in turn on the felt
         checked = move if move.do == "reopen" else self.check(move)
@@ -195,7 +197,7 @@ class BlackjackRound(Round):
         if move.do == "reopen":
             return move != self.reopening()
         if move.do == "next":
-            return self.state is not State.DEALING and not self.ace_up
+            return not move.addressed and self.state is not State.DEALING and not self.ace_up
         passed = self.hands[: self._turn]
         return move.do == "stand" and any((h.seat, h.number) == (move.seat, move.hand) and not h.stood for h in passed)
 

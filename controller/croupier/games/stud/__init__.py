@@ -28,7 +28,7 @@ class Stud(Game[Rules]):
     main_spot = "ante"
     opening_spots = ("ante", "bonus")
     later_spots = ("raise",)
-    decision_spots = ("raise",)
+    decision_spots = MappingProxyType({"fold": "raise"})
 
     @property
     def decks(self) -> int:

@@ -128,8 +128,7 @@ class StudRound(Round):
         if self._is_buyer(seat):
             return calls.has_bought(seat)
         if move.do == "fold":
-            folded = self.hands[seat].folded and not self._has_raised(seat)
-            return calls.has_folded(seat) if folded else Move("fold", seat, 1, spot="raise")
+            return calls.has_folded(seat) if self.hands[seat].folded else Move("fold", seat, 1)
         if not self.rules.buy_card:
             return calls.NO_PURCHASE
         return Move("buy", seat, 1) if self._has_raised(seat) else calls.raise_first(seat)
@@ -154,12 +153,13 @@ class StudRound(Round):
 
     def replay(self, move: Move) -> bool:
         if move.do == "reveal" and FLOW.allows(self.state, "reveal"):
-            self.make(move)  # the bets now record who raised, whatever has become of the chips since
+            self.make(Move("reveal"))  # the bets record who raised, whatever has become of the chips since
             return True
         checked = self.check(move)
         if isinstance(checked, Refusal):
             # A fold changes no card's place. Nor does a discard that the corrected bank no longer calls for.
-            return move.do == "fold" or (move.do == "discard" and move.seat not in self._to_discard())
+            needless = self._revealed and move.do == "discard" and move.seat not in self._to_discard()
+            return move.do == "fold" or needless
         self.make(checked)
         return True
 

@@ -13,7 +13,7 @@ from croupier.games.terms import EVENS, Dealt, Result, Spot, Stake
 class Hand:
     seat: int | None  # None for the bank
     cards: list[Dealt] = field(default_factory=list)  # the five that were dealt
-    folded: bool = False  # by key; chips on the raise spot overrule it
+    folded: bool = False  # by key
     bought: Dealt | None = None
     discarded: Dealt | None = None
 

@@ -96,9 +96,10 @@ def test_a_read_only_account_serves_players_who_can_send_nothing(open_table):
         state = (await page.until(lambda message: message["type"] == "state"))["state"]
         assert state["phase"] == "betting"
         assert not state.keys() & {"alarms", "hold", "dealer", "actions"}
+        await page.link(None)
         # Longer than the patience with a table whose answers this account could see.
-        heard = [await page.ws.receive_json(timeout=30) for _ in range(9)]
-        assert [message["lost"] for message in heard if message["type"] == "link"] == [None]
+        heard = [await page.ws.receive_json(timeout=30) for _ in range(7)]
+        assert not [message for message in heard if message["type"] == "link"]
         await page.ws.send_json(BET | {"ask": 1})
         while (await page.ws.receive(timeout=30)).type is aiohttp.WSMsgType.TEXT:
             pass

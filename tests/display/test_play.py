@@ -21,6 +21,7 @@ def nets(table):
 
 def await_stakes(table, count):
     wait_for(lambda: len(table.of_type("bet_keyed")) == count, f"{count} keyed bets")
+    wait_for(lambda: table.state["seq"] >= max(table.events), "the state")
 
 
 def test_blackjack_by_touch(open_table, open_page):
@@ -131,7 +132,10 @@ def test_stud_by_touch(open_table, open_page):
 def test_stud_by_keypad_with_an_unread_card(open_table, open_page):
     table = open_table("stud", sensors=False)
     dealer = open_page(table)
-    dealer.keys("1", "5", "Enter", "2", "Enter", "1", "2", "Enter")
+    dealer.keys("1", "5", "Enter", "2", "Enter")
+    await_stakes(table, 2)
+    dealer.shows(table)
+    dealer.keys("1", "2", "Enter")
     await_stakes(table, 3)
     table.deal(STUD_DEAL.removesuffix(" KC"))
     table.shoe.misread()

@@ -4,6 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from croupier.cards import DECK
+from tests.support.browser import Screen
 from tests.support.programs import wait_for
 
 pytestmark = [pytest.mark.needs("chromium"), pytest.mark.needs("mosquitto")]
@@ -129,3 +130,14 @@ def test_a_dealer_signs_on_and_off_and_names_stay_text(open_table, open_page):
     table.do("sign_on", who=MARKUP)
     expect(dealer("#dealer")).to_have_text(MARKUP)
     expect(dealer("img")).to_have_count(0)
+
+
+def test_a_screen_on_the_network_offers_nothing_until_a_dealer_signs_on(open_table, browser):
+    table = open_table(sensors=False, display={"allowed_hosts": ["table.localhost"]})
+    # Chromium sends this name to loopback, and the server takes it for a name on the network.
+    with Screen(browser, table.display.url.replace("127.0.0.1", "table.localhost")) as dealer:
+        expect(dealer.live()("#bar [data-do=sign_on]")).to_be_visible()
+        expect(dealer(".seat:enabled")).to_have_count(0)
+        dealer.do("sign_on")
+        dealer.sign_in("dana", "dana-pw")
+        expect(dealer(".seat:enabled")).to_have_count(7)

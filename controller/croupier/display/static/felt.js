@@ -90,9 +90,10 @@ function stackViews(facts, view) {
   const unpaid = facts.stacks.filter(
     (stack) => facts.past || !facts.lines.some((line) => line.hand === stack.hand && line.bet === stack.bet),
   );
+  const unknown = view.staff ? "?" : "●";
   const amountOf = (stacks) =>
     stacks.some((stack) => stack.amount == null)
-      ? "?"
+      ? unknown
       : money(
           stacks.reduce((sum, s) => sum + s.amount, 0),
           view.limits,

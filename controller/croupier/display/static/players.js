@@ -71,7 +71,9 @@ function drawRecent() {
 function callText() {
   const { code, call, seat } = state.prompt;
   if (state.phase === "held") return t("One moment, please", "Un instant, s’il vous plaît");
-  if (code === "decide") return [seatName(seat), say(call)].filter(Boolean).join(t(": ", " : "));
+  if (code === "decide")
+    return call ? seatName(seat) + t(": ", " : ") + say(call) : t("Raise or fold?", "Relance ou passe ?");
+  if (code === "burn") return t("Fresh cards", "Cartes mélangées");
   if (state.phase === "dealing") return t("No more bets", "Rien ne va plus");
   return code === "dealer_draws" ? t("The dealer draws", "La banque tire") : say(call);
 }

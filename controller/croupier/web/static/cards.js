@@ -86,9 +86,10 @@ function face([rank, suit]) {
   const narrow = rank === "T" ? { textLength: 31, lengthAdjust: "spacingAndGlyphs" } : {};
   const index = (transform) =>
     svg("g", { transform }, svg("text", { x: 18.5, y: 37, ...narrow }, rankText(rank)), pip(suit, 18, 56, 1.2));
-  const pips = () => LAYOUTS[rank].map(([x, y]) => pip(suit, 50 + 8.5 * x, 70 + 46 * y, y > 0 ? -0.7 : 0.7));
-  const middle = rank === "A" ? pip(suit, 50, 70, 1.6) : HEADWEAR[rank] ? court(rank, suit) : pips();
-  return [index(null), index(TURNED), middle];
+  const pips = () => LAYOUTS[rank].map(([x, y]) => pip(suit, 54 + 11 * x, 70 + 46 * y, y > 0 ? -0.8 : 0.8));
+  const middle = rank === "A" ? pip(suit, 54, 74, 2.2) : HEADWEAR[rank] ? court(rank, suit) : pips();
+  // The turned index is small, so that a 6 is never read as a 9 at a glance.
+  return [index(null), index(`${TURNED} translate(3 3) scale(0.6)`), middle];
 }
 
 function back() {

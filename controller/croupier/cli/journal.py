@@ -117,7 +117,7 @@ def _show_archived(db: sqlite3.Connection, path: Path, among: list[lookup.Journa
             if replay.variants:
                 _tell([Told(event) for event in replay.variants])
             return
-    raise JournalError(f"{path} has no round {number or 'yet'} of that table. Check the table and the number.")
+    raise JournalError(f"{path} has no round {number or 'yet'}. Check the table and the number.")
 
 
 def _tell(told: list[Told]) -> None:

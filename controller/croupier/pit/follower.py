@@ -192,7 +192,7 @@ class Follower:
             elif self._archive.event(stream, seq):
                 self.alarms.raise_once(stream, "event_differs", seq)
             return
-        first = event if self._keep(stream, vetted) else self._archive.event(stream, seq) or event
+        first = vetted.event if self._keep(stream, vetted) else self._archive.event(stream, seq) or vetted.event
         head = first.get("head") if first["type"] in ("round_settled", "round_voided") else None
         differs = head and heads is not None and heads.get(head["record"]) != head["hash"]
         # One rewrite changes every head after it, and is one alarm.

@@ -145,6 +145,7 @@ def vet_event(table: str, event: Any) -> Vetted:
     envelope = _validated(_Envelope, body)
     if envelope.table != table:
         raise UnreadableError("wrong_table")
+    event = from_json(body)  # exactly what will be read back: a number too large for JSON has become null
     if model := _MODELS.get(envelope.type):
         try:
             model.model_validate_json(body, strict=True)

@@ -9,6 +9,7 @@ import termios
 import threading
 import time
 from collections.abc import Callable
+from typing import Self
 
 import serial
 
@@ -31,28 +32,21 @@ class _Stopped(Exception):
     pass
 
 
-class Link:
-    """Runs `serve` in its own thread each time the port opens, and calls `lost` each time it fails or will not open.
+class Port:
+    """As a context manager it is opened once, for the caller's own thread. Any fault raises `LinkLost`."""
 
-    `serve` uses `read`, `write` and `pause`, and ends by the exception that one of them raises.
-    """
-
-    def __init__(self, port: str, baud: int, serve: Callable[[], None], lost: Callable[[str], None]) -> None:
+    def __init__(self, port: str, baud: int) -> None:
         self.port, self.baud = port, baud
-        self._serve, self._lost = serve, lost
         self._serial: serial.Serial | None = None
         self._descriptor: int | None = None
         self._stopping = threading.Event()
-        self._thread = threading.Thread(target=self._run, name=f"link {port}", daemon=True)
 
-    def start(self) -> None:
-        self._thread.start()
+    def __enter__(self) -> Self:
+        self._open()
+        return self
 
-    def stop(self) -> None:
-        """Waits for the port to close, but not for ever: the thread may be held in a report or a TCP connect."""
-        self._stopping.set()
-        if self._thread.is_alive():
-            self._thread.join(_JOIN_S)
+    def __exit__(self, *_: object) -> None:
+        self._close()
 
     def read(self, wait_s: float, limit: int = _READ_BYTES) -> bytes:
         """The bytes that have come, as soon as there is one. Empty only if none was there when the wait ended."""
@@ -78,20 +72,6 @@ class Link:
         time.sleep(min(max(seconds, 0), _SLICE_S))
         if self._stopping.is_set():
             raise _Stopped
-
-    def _run(self) -> None:
-        while not self._stopping.is_set():
-            try:
-                self._open()
-                self._serve()
-            except LinkLost as lost:
-                if not self._stopping.is_set():
-                    self._lost(str(lost))
-            except _Stopped:
-                return
-            finally:
-                self._close()
-            self._stopping.wait(RETRY_S)
 
     def _open(self) -> None:
         # pyserial's RFC 2217 client refuses a write time-out.
@@ -138,6 +118,41 @@ class Link:
         if port is not None:
             with contextlib.suppress(*_FAULTS):
                 port.close()
+
+
+class Link(Port):
+    """Runs `serve` in its own thread each time the port opens, and calls `lost` each time it fails or will not open.
+
+    `serve` uses `read`, `write` and `pause`, and ends by the exception that one of them raises.
+    """
+
+    def __init__(self, port: str, baud: int, serve: Callable[[], None], lost: Callable[[str], None]) -> None:
+        super().__init__(port, baud)
+        self._serve, self._lost = serve, lost
+        self._thread = threading.Thread(target=self._run, name=f"link {port}", daemon=True)
+
+    def start(self) -> None:
+        self._thread.start()
+
+    def stop(self) -> None:
+        """Waits for the port to close, but not for ever: the thread may be held in a report or a TCP connect."""
+        self._stopping.set()
+        if self._thread.is_alive():
+            self._thread.join(_JOIN_S)
+
+    def _run(self) -> None:
+        while not self._stopping.is_set():
+            try:
+                self._open()
+                self._serve()
+            except LinkLost as lost:
+                if not self._stopping.is_set():
+                    self._lost(str(lost))
+            except _Stopped:
+                return
+            finally:
+                self._close()
+            self._stopping.wait(RETRY_S)
 
 
 def _tune_socket(descriptor: int) -> None:

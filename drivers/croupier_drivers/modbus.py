@@ -1,10 +1,11 @@
-"""Reads digital inputs over Modbus RTU: minimalmodbus, typed, on a port that a `Link` owns."""
+"""Reads digital inputs over Modbus RTU: minimalmodbus, typed, on a `Port` of our own."""
 
 import time
+from typing import Literal
 
 import minimalmodbus  # type: ignore[import-untyped]
 
-from croupier_drivers.link import Link
+from croupier_drivers.link import Port
 
 _BITS_PER_BYTE = 10
 _REQUEST_BYTES = 8
@@ -13,8 +14,15 @@ _REPLY_FRAME_BYTES = 5
 _BABBLE_S = 0.1
 
 
+Fault = Literal["silent", "echo", "no_echo", "exception", "garbled"]
+
+
 class PollFailed(Exception):
     """The port works but the module gave no good answer. The message gives the cause and the remedy."""
+
+    def __init__(self, fault: Fault, cause: str) -> None:
+        super().__init__(cause)
+        self.fault = fault
 
 
 class _Wire:
@@ -22,7 +30,7 @@ class _Wire:
 
     is_open = True
 
-    def __init__(self, link: Link) -> None:
+    def __init__(self, link: Port) -> None:
         self._link = link
         self.port, self.baudrate = link.port, link.baud
         self.wait_s = 0.0
@@ -47,7 +55,7 @@ class _Wire:
 
 
 class ModbusMaster:
-    def __init__(self, link: Link, echo: bool) -> None:
+    def __init__(self, link: Port, echo: bool) -> None:
         self._link, self._echo = link, echo
         self._wire = _Wire(link)
         self._instrument = minimalmodbus.Instrument(self._wire, 1)
@@ -66,7 +74,7 @@ class ModbusMaster:
             cause = self._cause(error, unit, function, count)
             # A reply that is only late would collide with the next request, or be taken for its answer.
             self._await_silence(patience_s / 2)
-            raise PollFailed(cause) from error
+            raise PollFailed(*cause) from error
         return bits
 
     def _await_silence(self, seconds: float) -> None:
@@ -74,20 +82,20 @@ class ModbusMaster:
         while self._link.read(seconds) and time.monotonic() < give_up_s:
             pass
 
-    def _cause(self, error: Exception, unit: int, function: int, count: int) -> str:
+    def _cause(self, error: Exception, unit: int, function: int, count: int) -> tuple[Fault, str]:
         who, sent, heard = f"Unit {unit} on {self._link.port}", self._wire.sent, self._wire.heard
         if not heard or isinstance(error, minimalmodbus.NoResponseError):
-            return f"{who} is silent. Check its power, the A and B wires, `unit` and `baud`."
+            return "silent", f"{who} is silent. Check its power, the A and B wires, `unit` and `baud`."
         if not self._echo and len(heard) > _REPLY_FRAME_BYTES and heard[:_REQUEST_BYTES] == sent[: len(heard)]:
-            return f"The adapter at {self._link.port} echoes each request. Set `echo = true`."
+            return "echo", f"The adapter at {self._link.port} echoes each request. Set `echo = true`."
         if isinstance(error, minimalmodbus.LocalEchoError) and heard[:2] == sent[:2] and heard[2:3] != sent[2:3]:
-            return f"The adapter at {self._link.port} does not echo requests. Set `echo = false`."
+            return "no_echo", f"The adapter at {self._link.port} does not echo requests. Set `echo = false`."
         if isinstance(error, minimalmodbus.SlaveReportedException):
-            return (
+            return "exception", (
                 f"{who} answers function {function} for {count} inputs with an exception ({error}). "
                 "Check `function`, and that `wiring` is no longer than the module has inputs."
             )
-        return (
+        return "garbled", (
             f"{who} answers with a bad CRC or a broken frame. "
             "Check `baud`, the bus's termination, and that no two modules share a unit."
         )

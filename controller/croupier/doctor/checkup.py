@@ -1,0 +1,58 @@
+"""All the checks, in the order in which an installer mends things."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+from croupier.config.table import TableConfig
+from croupier.doctor import ports
+from croupier.doctor.broker import check_broker
+from croupier.doctor.findings import DoctorError, Finding
+from croupier.doctor.host import Host, User, may, name_of
+from croupier.doctor.sensors import BusCheck
+from croupier.doctor.shoe import check_shoe
+from croupier.doctor.storage import check_storage, in_use
+from croupier_drivers.link import LinkLost
+
+
+def checkup(
+    config: TableConfig, path: Path, user: User | None, *, card_wait_s: float | None, thorough: bool
+) -> Iterator[Finding]:
+    """Raises ConfigError before the first finding, or not at all."""
+    host, busy = Host(), in_use(config.table.journal)
+    config.shoe.code_table()
+    accounts = config.mqtt.access(), config.display.access(config.mqtt)
+    yield Finding("ok", "config", f"{path} is valid. Permissions are checked for the user {name_of(user)}.")
+    for file in filter(None, (path, config.shoe.codes)):
+        if not may(user, file, os.R_OK):
+            yield Finding("FAIL", "config", f"That user cannot read {file}. Put it in /etc/croupier, with mode 644.")
+    if busy:
+        yield Finding("FAIL", "ports", busy)
+    else:
+        devices = [("shoe", config.shoe.port, check_shoe(config.shoe, card_wait_s))]
+        for bus in config.buses():
+            devices.append((bus.modules[0].device, bus.port, BusCheck(bus, thorough=thorough).findings()))
+        yield from _devices(devices, user, host)
+    yield from check_broker(config, *accounts, running=bool(busy))
+    yield from check_storage(config.table, user, host)
+
+
+def require_free(config: TableConfig, wanted: list[str]) -> None:
+    """Before the live view or a lesson opens these ports."""
+    for cause in filter(None, (in_use(config.table.journal), *(ports.obstacle(port, None, Host()) for port in wanted))):
+        raise DoctorError(cause)
+
+
+def _devices(devices: list[tuple[str, str, Iterator[Finding]]], user: User | None, host: Host) -> Iterator[Finding]:
+    owners: dict[str, str] = {}
+    for subject, port, findings in devices:
+        if (owner := owners.setdefault(os.path.realpath(port), subject)) != subject:
+            yield Finding("FAIL", subject, f"{port} is another name for the port of {owner}. Correct one of the two.")
+        elif obstacle := ports.obstacle(port, user, host):
+            yield Finding("FAIL", subject, obstacle)
+        else:
+            try:
+                yield from findings
+            except LinkLost as lost:
+                yield Finding("FAIL", subject, str(lost))
+            yield from ports.risks(subject, port, host)

@@ -1,0 +1,90 @@
+"""The live view: what the table's own drivers report, a line for each change."""
+
+import queue
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack, suppress
+from datetime import datetime
+
+from croupier.config.devices import SensorsSection
+from croupier.config.table import TableConfig
+from croupier.daemon.wiring import drivers_of
+from croupier.doctor import search
+from croupier_drivers import readings
+from croupier_drivers.link import LinkLost, Port
+from croupier_drivers.modbus import ModbusMaster
+from croupier_drivers.readings import Reading
+
+
+def watch(config: TableConfig, stop: threading.Event, seconds: float | None) -> Iterator[tuple[str, bool]]:
+    """Gives each line, and whether every device is up."""
+    inputs, config = _with_every_input_named(config)
+    heard: queue.Queue[Reading] = queue.Queue(1000)
+    down: set[str] = set()
+    until_s = time.monotonic() + (seconds or float("inf"))
+
+    def report(reading: Reading) -> None:
+        with suppress(queue.Full):  # only if nobody reads the output
+            heard.put_nowait(reading)
+
+    with ExitStack() as stack:
+        for driver in drivers_of(config, report):
+            driver.start()
+            stack.callback(driver.stop)
+        while not stop.is_set() and time.monotonic() < until_s:
+            with suppress(queue.Empty):
+                reading = heard.get(timeout=0.1)
+                if isinstance(reading, readings.LinkUp):
+                    down.discard(reading.device)
+                elif isinstance(reading, readings.LinkDown):
+                    down.add(reading.device)
+                if told := _tell(reading, inputs):
+                    yield f"{datetime.now():%H:%M:%S}  {told}", not down
+
+
+def _with_every_input_named(config: TableConfig) -> tuple[dict[str, str], TableConfig]:
+    """A wire on the wrong terminal shows only if unused inputs are watched too."""
+    inputs: dict[str, str] = {}
+    sections = []
+    for number, section in enumerate(config.sensors, 1):
+        padded = [*section.wiring, *[""] * (_width(section) - len(section.wiring))]
+        wiring = [name or f"unused {number}/{at}" for at, name in enumerate(padded)]
+        inputs |= {name: f"sensors-{number} input {at}" for at, name in enumerate(wiring)}
+        sections.append(section.model_copy(update={"wiring": wiring}))
+    return inputs, config.model_copy(update={"sensors": sections})
+
+
+def _width(section: SensorsSection) -> int:
+    """0 for a module that cannot be reached, which its driver will report."""
+    with suppress(LinkLost), Port(section.port, section.baud) as port:
+        return search.width(ModbusMaster(port, section.echo), section.unit, section.function, search.MOST_INPUTS)
+    return 0
+
+
+def _tell(reading: Reading, inputs: dict[str, str]) -> str | None:
+    def named(name: str) -> str:
+        return f"{inputs[name]} ({'unused' if name.startswith('unused') else name})"
+
+    match reading:
+        case readings.CardRead(card, code):
+            return f"shoe: {code!r} is {card}"
+        case readings.CutCard(code):
+            return f"shoe: {code!r} is the cut card"
+        case readings.NoRead(code):
+            return f"shoe: {code!r} is no card: a failed read, or a code that is not in the code table"
+        case readings.Repeat(code):
+            return f"shoe: {code!r} again within reread_ms, so not counted"
+        case readings.Unknown(text) | readings.Garbled(text):
+            return f"shoe: {text}"
+        case readings.Settled(spot, on):
+            return f"{named(spot)}: {'on' if on else 'off'}"
+        case readings.Pressed(key):
+            return f"{named(f'key.{key}')}: pressed"
+        case readings.LinkUp(device, spots):
+            covered = ", ".join(named(spot) for spot, on in spots.items() if on)
+            return f"{device} is up.{f' On: {covered}' if covered else ''}"
+        case readings.LinkDown(device, cause):
+            return f"{device} is down. {cause}"
+        case readings.Settling():
+            return None

@@ -28,7 +28,7 @@ def write_floor(config: FloorConfig, out: Path, *, in_place: bool) -> list[str]:
         return list(_Bundles(config, out, in_place).write())
     except OSError as error:
         raise FloorError(
-            f"{error.filename or out} cannot be written: {error.strerror}. Mend that, or name another folder with --out."
+            f"{error.filename or out} cannot be written: {error.strerror}. Name another folder with --out."
         ) from None
 
 

@@ -1,0 +1,122 @@
+"""The list, and the folder that is written from it."""
+
+import re
+
+import pytest
+
+from croupier.config.floor import FloorConfig
+from croupier.config.reading import ConfigError, load
+from croupier.floor.bundles import write_floor
+from croupier.floor.folder import FloorError
+from tests.floor.site import PEOPLE, certify
+from tests.support.configs import toml
+from tests.support.programs import ROOT
+
+PLAIN = {"host": "floor.test", "tls": False}
+
+
+def write(folder, floor=PLAIN, tables=("t-1", "t-2"), people=PEOPLE):
+    path = folder / "floor.toml"
+    path.write_text(toml({"floor": floor, "tables": [{"id": each} for each in tables], "people": list(people)}))
+    return "\n".join(write_floor(load(path, FloorConfig), folder / "out", in_place=False))
+
+
+def files(folder):
+    return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+
+
+@pytest.mark.needs("openssl")
+def test_the_example_is_written_for_its_owner_alone_and_a_second_run_changes_nothing(tmp_path):
+    config, out = load(ROOT / "config/floor.toml", FloorConfig), tmp_path / "out"
+    said = "".join(write_floor(config, out, in_place=False))
+    first = files(out)
+    assert [path for path in (out, *out.rglob("*")) if path.stat().st_mode & 0o077] == []
+    assert all(line.endswith("unchanged.") for line in write_floor(config, out, in_place=False))
+    assert files(out) == first
+    at_the_table = b"".join(files(out / "tables/bj-01").values()).decode()
+    passwords = {path.stem: path.read_text().strip() for path in (out / "passwords").glob("*.password")}
+    assert {name for name, password in passwords.items() if password in at_the_table} == set(config.tables[0].accounts)
+    assert "PRIVATE KEY" not in at_the_table
+    assert not any(password in said for password in passwords.values())
+
+
+def test_a_change_of_people_keeps_the_other_passwords_and_names_what_to_do(tmp_path):
+    write(tmp_path)
+    before = files(tmp_path / "out/passwords")
+    said = write(tmp_path, people=[*PEOPLE[1:], {"name": "dealer-3", "role": "Dealer", "tables": "t-1"}])
+    assert files(tmp_path / "out/passwords").items() > before.items()
+    for line in ("t-1: changed", "t-2: unchanged", "floor: unchanged", ": dealer-3.", "dealer-1.password is no longer"):
+        assert line in said
+    assert b"dealer-1" not in b"".join(files(tmp_path / "out/tables").values())
+
+
+@pytest.mark.parametrize("name", ["a\ntopic #", "a/b", "+", "#", "a:b", "%u", "..", "", "x" * 65, "a\u2028b", "$SYS"])
+def test_a_name_cannot_become_a_rule_a_topic_or_a_path(tmp_path, name):
+    with pytest.raises(ConfigError, match=r"people\[1\]\.name .* is not a name"):
+        write(tmp_path, people=[{"name": name, "role": "supervisor"}])
+    assert not (tmp_path / "out").exists()
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"tables": ["t-1", "T-1"]}, "is taken by tables[1].id"),
+        ({"tables": ["pit"], "people": []}, "is taken by the floor's own programs"),
+        ({"tables": ["t/#"]}, "is not an id"),
+        ({"people": [{"name": "t-1-bridge", "role": "observer"}]}, "is taken by tables[1].id"),
+        ({"people": [{"name": "d", "role": "dealer"}]}, "a dealer needs tables"),
+        ({"people": [{"name": "d", "role": "dealer", "tables": ["t1"]}]}, "Write t-1 if you meant that"),
+        ({"floor": {"host": "a\nallow_anonymous true"}}, "is not a host"),
+        ({"floor": {"host": "a", "ca_file": "ca.pem"}}, "go together"),
+    ],
+)
+def test_a_bad_list_is_explained(tmp_path, change, cause):
+    with pytest.raises(ConfigError, match=re.escape(cause)):
+        write(tmp_path, **change)
+
+
+@pytest.mark.parametrize(("password", "cause"), [("short", "at least 12"), ("two words or more", "no spaces")])
+def test_a_password_that_will_not_do_is_named(tmp_path, password, cause):
+    write(tmp_path)
+    (tmp_path / "out/passwords/t-1-bridge.password").write_text(password)
+    with pytest.raises(ConfigError, match=cause):
+        write(tmp_path)
+
+
+def test_a_folder_of_other_files_is_left_alone(tmp_path):
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out/notes.txt").write_text("mine")
+    with pytest.raises(FloorError, match="did not write"):
+        write(tmp_path)
+    assert files(tmp_path / "out") == {"notes.txt": b"mine"}
+
+
+@pytest.mark.needs("openssl")
+def test_a_certificate_that_the_tables_would_refuse_is_caught_here(tmp_path):
+    own, other = {"host": "floor.test"} | certify(tmp_path / "a", "DNS:floor.test"), certify(tmp_path / "b")
+    for change, cause in (
+        ({"host": "other.test"}, "Hostname mismatch"),
+        ({"ca_file": other["ca_file"]}, "would be refused"),
+        ({"key_file": other["key_file"]}, "its own key"),
+    ):
+        with pytest.raises(ConfigError, match=cause):
+            write(tmp_path, own | change)
+
+
+@pytest.mark.needs("openssl")
+def test_a_new_host_gets_a_new_certificate_from_the_same_authority(tmp_path):
+    write(tmp_path, {"host": "floor.test"})
+    before = files(tmp_path / "out/authority")
+    write(tmp_path, {"host": "other.test"})
+    assert {name for name, _ in files(tmp_path / "out/authority").items() - before.items()} == {
+        "floor.pem",
+        "floor.key",
+    }
+
+
+def test_an_external_broker_gets_an_acl_and_no_relay(tmp_path):
+    write(tmp_path, PLAIN | {"external": True})
+    written = files(tmp_path / "out")
+    assert "floor/mosquitto/croupier.conf" not in written
+    assert b"topic read croupier/t-1/command/pit/+" in written["floor/mosquitto/acl"]
+    assert b"relay" not in b"".join(written.values())

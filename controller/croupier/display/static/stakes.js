@@ -32,6 +32,18 @@ const decides = (seat) => seat.actions.includes("fold") || seat.actions.includes
 export const canOpenSeat = (seat) =>
   table.me.may_send && (purposes(seat).length > 0 || decides(seat) || seat.actions.includes("discard"));
 
+/** What the dealer most likely came for. A stake that lacks its amount goes before a double, which costs more to undo. */
+function likelyPurpose(seat) {
+  const all = purposes(seat);
+  if (table.state.phase === "insurance" && all.includes("insurance")) return "insurance";
+  const stackOf = (spot) => seat.stacks.find((stack) => stack.bet === spot);
+  return (
+    all.find((each) => stackOf(each)?.amount === null) ??
+    all.find((each) => each === "double") ??
+    all.find((each) => !stackOf(each))
+  );
+}
+
 /** The amounts worth a chip. The table has the last word on any other. */
 function amountsFor(purpose, seat, limits) {
   const main = seat.stacks.find((stack) => stack.bet === table.placard.opening_spots[0])?.amount;
@@ -60,12 +72,7 @@ export function openSeat(number) {
   const body = el("div", { class: "stakes" });
   const { round, turn } = table.state;
   const seatNow = () => table.state.seats[number - 1];
-  const priced = (spot) => seatNow().stacks.some((stack) => stack.bet === spot && stack.amount != null);
-  const waiting = seatNow().stacks.find((stack) => stack.amount == null && purposes(seatNow()).includes(stack.bet));
-  const later = purposes(seatNow()).find(
-    (each) => table.placard.spots.includes(each) && !table.placard.opening_spots.includes(each),
-  );
-  let purpose = later ?? waiting?.bet ?? purposes(seatNow()).find((each) => !priced(each));
+  let purpose = likelyPurpose(seatNow());
   let typed = "";
   let deciding = decides(seatNow());
 

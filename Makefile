@@ -6,7 +6,7 @@ BIN := .venv/bin
 .PHONY: demo test lint bench faults docs install
 
 demo: install
-	@$(BIN)/croupier run --simulate config/blackjack.toml
+	@$(BIN)/croupier demo
 
 test: install
 	$(BIN)/pytest

@@ -14,7 +14,7 @@ SETTINGS = {
 
 def blackjack(table):
     yield "burning"
-    table.do("sign_on", who="Camille")
+    table.do("sign_on", who="dealer-1")
     table.deal("2C")
     for seat, amount in zip(SEATS, (25, 10, 500, 50, 7.5, 100, 15), strict=True):
         table.bet(seat, amount)

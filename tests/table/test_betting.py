@@ -132,3 +132,28 @@ def test_open_alarms_are_bounded(table):
         table.do("new_shoe")
     assert len(table.view.alarms) == 50
     assert table.view.alarms[0].code == "device_lost"
+
+
+def test_only_the_known_amount_of_a_sensed_opening_bet_is_carried(make_table):
+    table = make_table(table={"carry_stakes": True})
+    table.bet(1, 20)
+    table.chips("2.main")
+    table.deal("TS 9S AH TD 9D 6C")
+    table.bet(1, 2, "insurance")
+    for round_ in range(2):
+        table.do("next", "stand", "stand", "reveal")
+        found = [(line["stake"], line["stake_from"]) for line in table.lines]
+        table.do("next")
+        if not round_:
+            table.deal("TS 9S AH TD 9D 6C")
+    assert found == [(2000, "carried"), (1000, "rule"), (None, "unknown")]
+
+
+def test_insurance_for_less_can_be_given_its_amount_after_it_has_closed(table):
+    table.bet(1, 20)
+    table.deal("TS AH 9D KC")
+    table.chips("1.insurance")
+    table.do("next")
+    table.do("bet", seat=1, spot="insurance", amount=4)
+    table.do("stand", "reveal")
+    assert table.nets == {1: -12}

@@ -227,3 +227,77 @@ def test_a_discard_put_in_before_the_reveal_says_nothing_of_the_bank(stud, bank)
     stud.deal("2H")
     stud.do("correct", change="insert", decision="discard", seat=1, card="JD")
     assert stud.alarms == ["round_inconsistent"]
+
+
+def test_the_stands_after_a_missed_one_pass_along_to_the_hands_that_they_were_for(table):
+    for seat in (1, 2, 3):
+        table.bet(seat, 10)
+    table.deal("TS 5H 4C 7C 4D 4H 3C TC 2S")
+    table.do("stand")
+    table.deal("9S")
+    table.do("correct", change="insert", decision="stand", n=9)
+    assert [table.hand(seat) for seat in (1, 2, 3)] == ["TS 4D", "5H 4H 2S", "4C 3C 9S"]
+
+
+def test_a_stand_that_named_its_seat_passes_to_no_other(table):
+    table.chips("1.main", "2.main")
+    table.deal("AS 5H 9C KD 6H TC")
+    table.do("stand", seat=2)
+    table.do("correct", change="replace", n=4, card="2D")
+    assert table.view.hold.code == "round_inconsistent"
+
+
+def test_a_moved_card_stays_with_its_seat_or_the_round_holds(table):
+    table.chips("1.main", "2.main", "3.main")
+    table.deal("AS TH 5C 6C KD 4H 5D TC 2S")
+    table.do("move_card")
+    assert table.of_type("dealer_intervened")[0]["seat"] == 2
+    table.do("correct", change="replace", n=5, card="2D")
+    assert table.view.hold.code == "round_inconsistent"
+
+
+@pytest.fixture
+def buyers(stud):
+    """Seats 1 and 2 have bought a card, seat 3 has folded by sensor, and seat 1 has discarded."""
+    for seat in (1, 2, 3):
+        stud.bet(seat, 10)
+    stud.deal("KH JH 8H 5H 2C  2S 3S 4D 8D JD  KS KD QS QD 6C  9C 9D 7S 4C 3D")
+    stud.chips("1.raise", "2.raise")
+    stud.lift("3.ante")
+    for seat, card in ((1, "2H"), (2, "JS")):
+        stud.do("buy", seat=seat)
+        stud.deal(card)
+    assert stud.paid == {1: -10, 2: -10}
+    stud.do("reveal")
+    stud.do("discard", seat=1, card="2C")
+    return stud
+
+
+def test_a_fold_by_sensor_stands_when_the_round_is_worked_out_after_the_reveal(buyers):
+    buyers.chips("3.ante")
+    buyers.do("correct", change="replace", seat=2, spot="ante", amount=5)
+    buyers.do("discard", seat=2, card="2S")
+    assert buyers.nets == {1: 100, 2: 10, 3: -10}
+
+
+def test_a_discard_is_dropped_when_the_corrected_bank_does_not_qualify(buyers):
+    buyers.do("correct", change="replace", n=16, card="QC")
+    assert buyers.nets == {1: 0, 2: 0, 3: -10}
+
+
+@pytest.mark.parametrize(
+    "change", [{"change": "replace", "n": 5, "card": "6D"}, {"change": "strike", "seat": 2, "spot": "raise"}]
+)
+def test_a_discard_or_a_purchase_that_no_longer_fits_holds(buyers, change):
+    buyers.do("correct", **change)
+    assert buyers.view.hold.code == "round_inconsistent"
+
+
+def test_the_fold_of_a_seat_that_is_struck_is_dropped(make_table):
+    stud = make_table("stud", rules={"deal": "packets"})
+    stud.chips("1.ante", "2.ante")
+    stud.deal("KH JH 8H 5H 2C  2S 3S 4D 8D JD  9C 9D 7S 4C 3D")
+    stud.do("fold", seat=2)
+    stud.do("correct", change="insert", seat=3, spot="ante")
+    stud.do("correct", change="strike", seat=2, spot="ante")
+    assert (stud.phase, stud.view.prompt.text.en) == ("playing", "Seats 1, 3: raise or fold?")

@@ -48,7 +48,7 @@ class SeatView(Payload):
     hands: list[HandView]
     can_bet: list[str] = Field(description="Spots on which `bet` can succeed.")
     can_clear: list[str] = Field(description="Spots on which `clear_bet` can succeed.")
-    actions: list[str] = Field(description="The game's commands that can succeed with this `seat`.")
+    actions: list[str] = Field(description="Commands that need a `seat`, and can succeed with this one.")
 
 
 class Layout(Payload):

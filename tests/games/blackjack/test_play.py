@@ -240,3 +240,43 @@ def test_a_late_main_amount_must_cover_the_double_and_the_insurance(table):
     table.deal("TS")
     table.do("stand", "reveal")
     assert table.nets == {1: 40, 2: -45}
+
+
+def test_a_double_must_take_its_card(table):
+    table.bet(1, 10)
+    table.deal("6S 9H 5D TC")
+    table.do("double")
+    for key in ("stand", "next", "double", "reveal"):
+        table.refuses(key)
+    assert [(stack.bet, stack.amount) for stack in table.view.seats[0].stacks] == [("main", 1000), ("double", 1000)]
+
+
+def test_a_reopened_hand_takes_its_card_and_keeps_it_when_the_round_is_worked_out_again(make_table):
+    table = make_table(rules={"assume_stand": True})
+    table.bet(1, 10)
+    table.bet(2, 10)
+    table.deal("TS 9H TH 7D 3H TC")
+    table.do("back")
+    table.deal("4S")
+    table.do("correct", change="replace", n=5, card="2H")
+    table.do("stand", "reveal")
+    assert (table.hand(1), table.nets) == ("TS 7D 4S", {1: 10, 2: -10})
+
+
+def test_a_reopening_is_dropped_when_a_correction_leaves_nothing_to_reopen(make_table):
+    table = make_table(rules={"assume_stand": True})
+    table.bet(1, 10)
+    table.deal("TS TH 7D TC")
+    table.do("back")
+    table.deal("4S")
+    table.do("correct", change="replace", n=3, card="6D")
+    table.do("reveal")
+    assert table.nets == {1: 0}
+
+
+@pytest.mark.parametrize(("second", "rules"), [("AH KH", {}), ("TH 9H", {"assume_stand": True})])
+def test_a_card_does_not_move_to_a_hand_that_takes_none(make_table, second, rules):
+    table = make_table(rules=rules)
+    table.chips("1.main", "2.main")
+    table.deal("TS {} 6C 4D {} TC 2S".format(*second.split()))
+    table.refuses("move_card")

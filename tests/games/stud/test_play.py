@@ -227,3 +227,35 @@ def test_a_dead_sensor_does_not_bring_back_a_fold_that_a_raise_cancelled(stud):
     stud.chips("1.raise")
     stud.sensors_down()
     stud.refuses("reveal")
+
+
+def test_no_card_is_due_and_nothing_is_paid_while_players_decide(stud):
+    deal(stud, FLUSH, QUALIFIED, bonus=1)
+    stud.do("fold", seat=1)
+    assert "Seat 1 has folded" in stud.refuses("fold", seat=1)
+    assert [stack.bet for stack in stud.view.seats[0].stacks] == ["ante", "bonus"]
+    stud.deal("2S")
+    assert (stud.paid, stud.alarms) == ({}, ["unexpected_card"])
+
+
+def test_others_may_raise_while_a_seat_waits_for_its_card(stud):
+    deal(stud, FOUR_HEARTS, "KS KD QS QC 6C", NOT_QUALIFIED, bonus=1)
+    stud.chips("1.raise")
+    stud.do("buy", seat=1)
+    stud.lift("1.bonus")
+    stud.do("bet", seat=2, spot="raise", amount=20)
+    assert [(stack.bet, stack.amount) for stack in stud.view.seats[0].stacks][-1] == ("purchase", 1000)
+    stud.deal("2H")
+    stud.do("reveal")
+    assert (stud.nets, stud.alarms) == ({1: -1, 2: 9}, [])
+
+
+def test_an_unknown_bonus_and_ante_take_their_own_amounts_and_the_raise_keeps_its_own(stud):
+    stud.chips("1.ante", "1.bonus", "2.ante", "2.bonus")
+    stud.deal(f"{FLUSH} KS KD QS QD 6C {QUALIFIED}")
+    stud.do("bet", seat=2, spot="ante", amount=10)
+    stud.bet(1, 20, "raise")
+    stud.do("bet", seat=1, spot="bonus", amount=1)
+    stud.do("fold", seat=2)
+    stud.do("reveal")
+    assert [line["net"] for line in stud.lines] == [None, 10_000, 10_000, -1000, None]

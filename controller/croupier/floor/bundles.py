@@ -26,6 +26,8 @@ def write_floor(config: FloorConfig, out: Path, *, in_place: bool) -> list[str]:
     try:
         claim(out)
         return list(_Bundles(config, out, in_place).write())
+    except UnicodeEncodeError:
+        raise FloorError("This locale cannot write accents in a file's name. Run it with LC_ALL=C.UTF-8.") from None
     except OSError as error:
         raise FloorError(
             f"{error.filename or out} cannot be written: {error.strerror}. Name another folder with --out."

@@ -77,12 +77,6 @@ class Client:
         return next((payload for heard, payload in reversed(self.heard) if heard == topic), None)
 
 
-class BridgedTable(LiveTable):
-    def received(self, topic, payload, *, retained):
-        if not topic.endswith("/link"):
-            super().received(topic, payload, retained=retained)
-
-
 class Site(ExitStack):
     """Two tables, of which t-2 wants a sign-in. Keywords go into `[floor]`."""
 
@@ -134,7 +128,5 @@ class Site(ExitStack):
         """The real daemon, watched and commanded by supervisor-1."""
         mqtt = {"username": name, "password_file": str(self.out / f"tables/{name}/croupier/table.password")}
         access = self.access(name, "supervisor-1")
-        live = BridgedTable(
-            self.folder / name, access.port, access=access, sensors=False, table={"id": name}, mqtt=mqtt
-        )
+        live = LiveTable(self.folder / name, access.port, access=access, sensors=False, table={"id": name}, mqtt=mqtt)
         return self.enter_context(live)

@@ -33,7 +33,7 @@ class Watcher:
 
     def received(self, topic, payload, *, retained):
         kind = topic.split("/")[2]
-        if kind == "command":
+        if kind not in ("status", "state", "event", "reply"):
             return
         body = json.loads(payload)
         self.messages.append((kind, body))

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.floor.site import BridgedTable, Site
+from tests.floor.site import Site
 from tests.support.live import LiveTable
 from tests.support.programs import CROUPIER, ROOT, wait_for
 
@@ -48,7 +48,7 @@ def test_a_credential_stands_in_for_a_password_that_the_table_cannot_read(tmp_pa
     with Site(tmp_path) as site:
         site.start("t-1")
         access, mqtt = site.access("t-1", "t-1-players"), {"username": "t-1", "password_file": "table.password"}
-        with closing(BridgedTable(tmp_path / "table", access.port, access=access, mqtt=mqtt)) as table:
+        with closing(LiveTable(tmp_path / "table", access.port, access=access, mqtt=mqtt)) as table:
             table.launch()
             assert table.process.wait(30) == 2
             table.start(env=os.environ | {"CREDENTIALS_DIRECTORY": str(site.out / "tables/t-1/croupier")})

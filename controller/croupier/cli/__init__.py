@@ -2,7 +2,7 @@
 
 import typer
 
-from croupier.cli import check, journal, run
+from croupier.cli import check, demo, display, doctor, floor, journal, pit, run, simulate
 
 app = typer.Typer(
     help="The daemon under a live casino table, and its tools.",
@@ -11,8 +11,17 @@ app = typer.Typer(
     pretty_exceptions_enable=False,  # they print local variables, and so face-down cards
     rich_markup_mode=None,
 )
-app.command()(run.run)
-app.command()(check.check)
+for command in (
+    demo.demo,
+    run.run,
+    check.check,
+    simulate.simulate,
+    doctor.doctor,
+    display.display,
+    pit.pit,
+    floor.floor,
+):
+    app.command()(command)
 app.add_typer(journal.app, name="journal")
 
 

@@ -121,10 +121,10 @@ def live_pace(folder, count, seconds, steps_a_round):
         for table in tables:
             stack.enter_context(table.journal)
             table.open()
-            for _ in range(rng.randrange(20)):
+            for _ in range(rng.randrange(20, 80)):  # so that the floor's rounds do not all end together
                 table.step()
         floor = SimulatedFloor(tables, access)
-        stack.enter_context(floor.playing(57 / steps_a_round, rng))  # mistakes take up the rest of the minute
+        stack.enter_context(floor.playing(60 / steps_a_round, rng))
         wait_for(lambda: pit.total("croupier_table_online") == count, "every table", 120)
         screen = stack.enter_context(Screen(browser, f"{pit.url}/pit", LARGE, record=False))
         screen.sign_in("bench", "any")
@@ -156,7 +156,7 @@ def live_pace(folder, count, seconds, steps_a_round):
     )
     report_alarms([event for event in timed if event["type"] == "alarm_raised"], painted)
     print(f"  the pit's memory at each tenth of the run, MiB: {' '.join(f'{each:.1f}' for each in memory)}")
-    print("  (it rises until SQLite's page cache, of 8 MiB, is full)")
+    print("  (it may rise until SQLite's page cache, of 8 MiB, is full)")
     return len(every), unequal
 
 
@@ -253,7 +253,7 @@ def main():
         events, unequal = live_pace(folder / "live", options.tables, options.seconds, steps_a_round)
         print("Rising rates:")
         highest_rate(folder / "rising", samples, options.tables)
-        base = min(max(events, 20 * options.tables), 100 * options.tables)
+        base = min(max(events, 20 * options.tables), 60 * options.tables)
         for times in (1, 10):
             look_ups(folder / f"{times}.sqlite3", samples, options.tables, times * base)
     return 1 if unequal else 0

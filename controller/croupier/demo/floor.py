@@ -203,7 +203,8 @@ class SimulatedFloor:
             self.serve(min(0.2, turns[0][0] - time.monotonic()))
             if turns[0][0] <= time.monotonic():
                 table = self.tables[turns[0][1]]
-                heapq.heapreplace(turns, (time.monotonic() + step_s * rng.uniform(0.5, 1.5), table.id))
+                due_s = max(turns[0][0], time.monotonic() - step_s)  # a late step does not slow the pace
+                heapq.heapreplace(turns, (due_s + step_s * rng.uniform(0.5, 1.5), table.id))
                 table.step()
                 if table.unsent:
                     self.publish(table)

@@ -171,7 +171,9 @@ def test_a_journal_of_format_1_opens_whole_and_plays_on(tmp_path, caplog, game, 
     path = Path(shutil.copy(FORMATS / f"1-{game}.sqlite3", tmp_path))
     assert f" {events} events" in verify(path)
     table = VirtualTable(path, game)
-    table.do("resume", "reveal")
+    table.chips(*{"stud": ("1.ante", "1.raise"), "blackjack": ("1.main",)}[game])
+    table.do("resume", id="new-1")
+    table.do("reveal", id="new-2")
     lines = table.of_type("round_settled")[0]["payouts"]
     table.close()
     assert {1: sum(line["net"] for line in lines) / 100} == nets

@@ -10,7 +10,7 @@ const MAX_ASKED = 32;
 const CAUSES = {
   connecting: () => [t("Connecting", "Connexion en cours"), ""],
   gateway: () => [
-    t("No link to the display server", "Pas de liaison avec le serveur d’affichage"),
+    t("No link to this page’s server", "Pas de liaison avec le serveur de cette page"),
     t("If this lasts, call a technician.", "Si cela dure, appelez un technicien."),
   ],
   broker: () => [

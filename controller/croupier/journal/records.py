@@ -6,7 +6,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Final, Literal, NamedTuple
+from typing import Any, Final, Literal, NamedTuple
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
@@ -81,23 +81,36 @@ def seal(record: int, last_hash: bytes, published_seq: int) -> bytes:
     return hashlib.sha256(f"{record} {published_seq} ".encode() + last_hash).digest()
 
 
-def sealed_tail(db: sqlite3.Connection, path: Path, last_id: int, last_hash: object) -> int:
-    """Checks that the journal ends where its tail says, and gives the last `seq` known to have been published."""
-    match db.execute("SELECT record, published_seq, seal FROM tail").fetchall():
+def tail_fault(tail: list[Any], last_id: int, last_hash: object) -> str | None:
+    """Why a chain does not end where its tail says. `tail` is that table's rows: record, published `seq` and seal."""
+    match tail:
         case [(int(record), int(published), stored)] if isinstance(last_hash, bytes):
             if record > last_id:
-                raise damaged(path, f"record {last_id + 1} and any after it have been removed")
+                return f"record {last_id + 1} and any after it have been removed"
             if record == last_id and stored == seal(record, last_hash, published):
-                return int(published)
-    raise damaged(path, f"record {last_id}, its last, does not match the seal on its end")
+                return None
+    return f"record {last_id}, its last, does not match the seal on its end"
+
+
+def sealed_tail(db: sqlite3.Connection, path: Path, last_id: int, last_hash: object) -> int:
+    """Checks that the journal ends where its tail says, and gives the last `seq` known to have been published."""
+    tail = db.execute("SELECT record, published_seq, seal FROM tail").fetchall()
+    if fault := tail_fault(tail, last_id, last_hash):
+        raise damaged(path, fault)
+    return int(tail[0][1])
+
+
+def stored_format(db: sqlite3.Connection, path: Path, newest: int) -> int:
+    version = int(db.execute("PRAGMA user_version").fetchone()[0])
+    if version > newest:
+        raise JournalError(f"{path} has format {version}, and this release reads up to {newest}. Upgrade Croupier.")
+    return version
 
 
 def read_header(db: sqlite3.Connection, path: Path) -> Header:
     if db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
         raise JournalError(f"{path} is not a table's journal. Check the path.")
-    version = db.execute("PRAGMA user_version").fetchone()[0]
-    if version > FORMAT:
-        raise JournalError(f"{path} has format {version}, and this release reads up to {FORMAT}. Upgrade Croupier.")
+    version = stored_format(db, path, FORMAT)
     row = db.execute(f"SELECT {COLUMNS} FROM records WHERE id = 1").fetchone()
     try:
         if row and Record(*row).follows(b"") and (header := Header.model_validate_json(row[5])).format == version:

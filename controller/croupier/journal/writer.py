@@ -1,14 +1,13 @@
 """The daemon's side of a journal. One process holds it, and one thread uses it."""
 
-import fcntl
 import json
-import os
 import secrets
-import sqlite3
 from collections.abc import Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Final, NamedTuple, Self
 
+from croupier.journal.file import is_new, prepare, sole_writer
 from croupier.journal.records import (
     COLUMNS,
     SCHEMA,
@@ -27,6 +26,7 @@ from croupier.messages.events import InRound, RoundEnded
 from croupier.messages.payload import VERSION
 
 _INSERT: Final = f"INSERT INTO records ({COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
+_IN_USE: Final = "is in use by another table daemon. Stop that one, or give this table its own journal."
 
 
 class Entry(NamedTuple):
@@ -48,20 +48,10 @@ class Journal:
         self.last_seq = 0
         self.published_seq = 0  # all up to here have reached the broker; it is stored with the next commit
         self._last_id, self._last_hash = 0, b""
-        self._lock = self._take_lock()
-        try:
-            with explained(path):
-                self._db = sqlite3.connect(path, isolation_level=None, timeout=5, check_same_thread=False)
-                try:
-                    self._open(
-                        Header(journal=secrets.token_hex(4), table=table, game=game, simulated=simulated), durable
-                    )
-                except BaseException:
-                    self._db.close()
-                    raise
-        except BaseException:
-            os.close(self._lock)
-            raise
+        with ExitStack() as stack, explained(path):
+            self._db = stack.enter_context(sole_writer(path, _IN_USE))
+            self._open(Header(journal=secrets.token_hex(4), table=table, game=game, simulated=simulated), durable)
+            self._stack = stack.pop_all()
         envelope = {"v": VERSION, "table": table, "journal": self.header.journal}
         self._envelope = json.dumps(envelope, separators=(",", ":"))[:-1]
 
@@ -72,8 +62,7 @@ class Journal:
         self.close()
 
     def close(self) -> None:
-        self._db.close()
-        os.close(self._lock)  # last, since closing any descriptor of a file drops SQLite's locks on it
+        self._stack.close()
 
     def commit(self, entry: Entry) -> list[str]:
         """Once this returns, the entry survives a power cut. Gives the events as they are to be published."""
@@ -135,29 +124,12 @@ class Journal:
             before = record
         return records
 
-    def _take_lock(self) -> int:
-        with explained(self.path):
-            lock = os.open(self.path, os.O_RDWR | os.O_CREAT, 0o600)
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except OSError:
-            os.close(lock)
-            raise JournalError(
-                f"{self.path} is in use by another table daemon. Stop that one, or give this table its own journal."
-            ) from None
-        return lock
-
     def _open(self, wanted: Header, durable: bool) -> None:
         db = self._db
-        new = not db.execute("SELECT count(*) FROM sqlite_master").fetchone()[0]
+        new = is_new(db)
         self.header = wanted if new else read_header(db, self.path)
         self._check_owner(wanted)
-        with explained(self.path):
-            for file in (self.path, *(Path(f"{self.path}-{suffix}") for suffix in ("wal", "shm"))):
-                if file.exists() and file.stat().st_mode & 0o077:  # as after a restore from a backup
-                    file.chmod(0o600)
-        db.execute("PRAGMA journal_mode = WAL")
-        db.execute(f"PRAGMA synchronous = {'FULL' if durable else 'OFF'}")
+        prepare(db, self.path, durable=durable)
         if new:
             rows: list[Record] = []
             self._chain(rows, "header", 0, wanted.model_dump_json())

@@ -8,7 +8,7 @@ from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Final, Literal, NamedTuple
 
-from croupier.journal.records import JournalError, explained, seal
+from croupier.journal.records import JournalError, explained, seal, stored_format, tail_fault
 
 APPLICATION_ID: Final = int.from_bytes(b"CRAR")
 FORMAT: Final = 1
@@ -87,26 +87,20 @@ def is_archive(db: sqlite3.Connection) -> bool:
 def check_header(db: sqlite3.Connection, path: Path) -> None:
     if not is_archive(db):
         raise JournalError(f"{path} is not a pit's archive. Check the path, or name a file that does not exist yet.")
-    version = db.execute("PRAGMA user_version").fetchone()[0]
-    if version > FORMAT:
-        raise JournalError(f"{path} has format {version}, and this release reads up to {FORMAT}. Upgrade Croupier.")
+    version = stored_format(db, path, FORMAT)
     row = db.execute(f"SELECT {COLUMNS} FROM records WHERE id = 1").fetchone()
     if version != FORMAT or not row or not Record(*row).follows(b"") or Record(*row).body != HEADER:
         raise damaged(path, "record 1, its header, is missing or has been changed")
 
 
 def end_seal(record: int, last_hash: bytes) -> bytes:
+    """A journal's seal, for a chain that publishes nothing."""
     return seal(record, last_hash, 0)
 
 
 def check_tail(db: sqlite3.Connection, path: Path, last_id: int, last_hash: object) -> None:
-    match db.execute("SELECT record, seal FROM tail").fetchall():
-        case [(int(record), stored)] if isinstance(last_hash, bytes):
-            if record > last_id:
-                raise damaged(path, f"record {last_id + 1} and any after it have been removed")
-            if record == last_id and stored == end_seal(record, last_hash):
-                return
-    raise damaged(path, f"record {last_id}, its last, does not match the seal on its end")
+    if fault := tail_fault(db.execute("SELECT record, 0, seal FROM tail").fetchall(), last_id, last_hash):
+        raise damaged(path, fault)
 
 
 def damaged(path: Path, cause: str) -> JournalError:

@@ -1,19 +1,16 @@
 """The pit's side of an archive. One process holds it, and one thread uses it."""
 
-import fcntl
 import json
-import os
-import sqlite3
 import time
 from collections.abc import Callable, Mapping
-from contextlib import ExitStack, closing
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Final, Literal, NamedTuple, Self
 
 from pydantic_core import to_json
 
-from croupier.journal.records import JournalError
+from croupier.journal.file import is_new, prepare, sole_writer
 from croupier.pit.archive import ledgers
 from croupier.pit.archive.records import (
     COLUMNS,
@@ -30,6 +27,7 @@ from croupier.pit.archive.records import (
 MAX_VARIANTS: Final = 3  # of one `seq`; more prove nothing more
 
 _INSERT: Final = f"INSERT INTO records ({COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
+_IN_USE: Final = "is in use. Stop the other pit, or give this one its own archive."
 
 Kept = Literal["new", "repeat", "differs", "differs_again"]
 
@@ -63,14 +61,7 @@ class Archive:
         self.path, self.clock_ms = path, clock_ms
         self.last_id, self.last_hash = 0, b""
         with ExitStack() as stack, archive_errors(path):
-            lock = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
-            stack.callback(os.close, lock)  # last, since closing any descriptor of a file drops SQLite's locks on it
-            try:
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except OSError:
-                raise JournalError(f"{path} is in use. Stop the other pit, or give this one its own archive.") from None
-            connection = sqlite3.connect(path, isolation_level=None, timeout=5, check_same_thread=False)
-            self._db = stack.enter_context(closing(connection))
+            self._db = stack.enter_context(sole_writer(path, _IN_USE))
             self._open(durable)
             self._stack = stack.pop_all()
 
@@ -215,14 +206,10 @@ class Archive:
 
     def _open(self, durable: bool) -> None:
         db = self._db
-        new = not self._one("SELECT count(*) FROM sqlite_master")
+        new = is_new(db)
         if not new:
             check_header(db, self.path)
-        for file in filter(Path.exists, (Path(f"{self.path}{suffix}") for suffix in ("", "-wal", "-shm"))):
-            if file.stat().st_mode & 0o077:  # as after a restore from a backup
-                file.chmod(0o600)
-        db.execute("PRAGMA journal_mode = WAL")
-        db.execute(f"PRAGMA synchronous = {'FULL' if durable else 'OFF'}")
+        prepare(db, self.path, durable=durable)
         db.execute("PRAGMA cache_size = -8192")  # KiB: the last page of each table's part of each index
         db.execute("PRAGMA journal_size_limit = 67108864")  # the log shrinks again after a long export
         if new:

@@ -102,10 +102,12 @@ class Site(ExitStack):
         for name in names or self.brokers:
             self.enter_context(self.brokers[name])
 
+    def password(self, account):
+        return (self.out / "passwords" / f"{account}.password").read_text().strip()
+
     def access(self, broker, account):
-        password = (self.out / "passwords" / f"{account}.password").read_text().strip()
         tls = ssl.create_default_context(cafile=self.out / "floor/croupier/ca.pem") if broker == "floor" else None
-        return Access("127.0.0.1", self.ports[broker], account, password, tls)
+        return Access("127.0.0.1", self.ports[broker], account, self.password(account), tls)
 
     def client(self, broker, account):
         client = self.attempt(self.access(broker, account))

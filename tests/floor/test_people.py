@@ -1,0 +1,91 @@
+"""The manual's floor from end to end: people at the real pages, on the accounts that `croupier floor` made."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.floor.site import Site
+from tests.support.browser import LARGE, Screen, Served, chromium
+from tests.support.configs import sections, toml
+from tests.support.programs import wait_for
+
+pytestmark = [pytest.mark.needs("mosquitto"), pytest.mark.needs("openssl"), pytest.mark.needs("chromium")]
+
+
+def serve(site, command, name, config, *arguments):
+    path = site.folder / f"{name}.toml"
+    path.write_text(toml(config))
+    return site.enter_context(Served(path.with_suffix(".log"), command, path, *arguments)).url
+
+
+def start_display(site, table, account):
+    secrets = site.out / f"tables/{table}/croupier"
+    display = {"username": f"{table}-{account}", "password_file": str(secrets / f"{account}.password")}
+    config = sections(port=site.ports[table], sensors=False, table={"id": table}, display=display)
+    return serve(site, "display", account, config, "--port", "0")
+
+
+def start_pit(site):
+    mqtt = {"port": site.ports["local"], "username": "pit"}
+    mqtt["password_file"] = str(site.out / "floor/croupier/pit.password")
+    return serve(site, "pit", "pit", {"pit": {"archive": "archive.sqlite3", "port": 0}, "mqtt": mqtt})
+
+
+def rule(screen):
+    screen("[data-remedy=ruling]").click()
+    screen(".reasons button").first.click()
+    screen(".remedies [type=submit]").click()
+
+
+@pytest.mark.parametrize(("name", "dealers_name"), [("t-1", "dealer-1"), ("t-2", "croupière d'été 2")])
+def test_a_dealer_and_a_supervisor_work_a_table_from_its_display_and_from_the_pit(tmp_path, name, dealers_name):
+    def sign_in(screen, account):
+        screen.sign_in(account, site.password(account))
+
+    def senders(kind, count):
+        wait_for(lambda: len(table.of_type(kind)) >= count, kind)
+        return [event["by"] for event in table.of_type(kind)]
+
+    with chromium() as browser, Site(tmp_path) as site:
+        site.start()
+        table = site.table(name)
+        site.await_bridge(name)
+        dealer = site.enter_context(Screen(browser, start_display(site, name, "display") + "/dealer"))
+        players = site.enter_context(Screen(browser, start_display(site, name, "players") + "/players"))
+        pit = site.enter_context(Screen(browser, start_pit(site) + "/pit", LARGE, record=False))
+
+        dealer.keys("0", "7")
+        sign_in(dealer, dealers_name)
+        expect(dealer("#dealer")).to_have_text(dealers_name)
+        expect(dealer("#sheet")).to_be_hidden()
+        dealer.keys("1", "2", "5", "Enter")
+        assert senders("bet_keyed", 1) == [f"dealer/{dealers_name}"]
+        table.deal("TS 9H KD 8C")
+        expect(players.live()("[data-seat='1'] .total")).to_have_text("20")
+        dealer.shows(table)
+        dealer.keys("Enter")
+        senders("decision_made", 1)
+
+        table.deal("4D")
+        expect(dealer("#hold")).to_contain_text("none was due")
+        dealer.do("supervisor")
+        rule(dealer)
+        sign_in(dealer, "supervisor-1")
+        expect(dealer("#hold")).to_be_hidden()
+
+        table.deal("5D")
+        expect(dealer("#hold")).to_contain_text("none was due")
+        sign_in(pit, dealers_name)
+        expect(pit(".sign-in .problem")).to_contain_text("is wrong")
+        assert pit.context.request.get(f"{pit.page.url}/data/tables").status == 401
+        sign_in(pit, "supervisor-1")
+        tile = pit.live()(f"[data-table={name}][data-need=held]")
+        expect(tile).to_contain_text(dealers_name)
+        tile.click()
+        rule(pit)
+        expect(dealer("#hold")).to_be_hidden()
+        assert senders("ruling_made", 2) == ["supervisor/supervisor-1"] * 2
+
+        dealer.do("reveal")
+        assert wait_for(lambda: table.of_type("round_settled"))[0]["payouts"][0]["net"] == 2500
+        players.shows(table)
+        assert players.cards_received() == {"TS", "9H", "KD", "8C"}

@@ -150,3 +150,13 @@ def test_a_restart_does_not_ask_again_for_a_burn_that_was_not_read(make_table):
     table.do("key_card")
     table.restart()
     assert table.phase == "betting"
+
+
+def test_bets_keyed_under_other_limits_are_dropped_and_a_shoe_in_play_is_not_burnt_again(make_table):
+    table = make_table(sensors=False)
+    table.bet(1, 10)
+    table.deal("AS 9H KD KC")
+    table.do("reveal", "next")
+    table.bet(1, 10)
+    table.restart(sensors=False, table={"min_bet": 25}, rules={"burn": 1})
+    assert (table.phase, table.view.seats[0].stacks) == ("betting", [])

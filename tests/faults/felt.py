@@ -14,8 +14,8 @@ class Step:
     card: str | None = None
     up: bool = True  # a card is dealt face up
     turned: bool = False  # a face-down card is turned later
+    known: bool = False  # a face-down card that the dealer can key, since a peek has shown it
     in_deal: bool = False
-    hit: bool = False  # a player's choice
     fields: dict = field(default_factory=dict)  # of a command
 
 

@@ -57,7 +57,9 @@ def play(script, rules, draw, rng):
             script.key("chips", seat=seat, spot="insurance", amount=keyed)
         script.key("next")
     peeks = value(dealer[0]) in {"none": (), "ace": (11,), "ace_and_ten": (10, 11)}[rules["peek"]]
-    if not (peeks and count(dealer)[0] == 21):
+    if peeks and count(dealer)[0] == 21:
+        next(step for step in script.steps if not step.up).known = True
+    else:
         for seat in seats:
             for hand in hands[seat]:  # a split adds to the list as it is walked
                 play_hand(script, rules, seat, hand, hands[seat], draw, rng)
@@ -88,7 +90,7 @@ def play_hand(script, rules, seat, hand, siblings, draw, rng):
             script.key("stand", seat=seat)
             return
         if choice == "hit":
-            cards.append(script.card(draw(), hit=True).card)
+            cards.append(script.card(draw()).card)
         elif choice == "double":
             main = script.bets[f"{seat}.main"]
             keyed = rng.choice([None, rng.randint(MIN_BET, main)])

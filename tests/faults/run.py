@@ -1,7 +1,9 @@
 """The long fault simulation, `make faults`. Even seeds play blackjack and odd ones stud."""
 
 import argparse
+import sys
 import tempfile
+import traceback
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
@@ -16,6 +18,15 @@ def play_seed(seed, rounds=ROUNDS_IN_A_SHIFT, rate=1.0):
         return run_shift(Path(folder, "journal.sqlite3"), ("blackjack", "stud")[seed % 2], seed, rounds, rate)
 
 
+def try_seed(seed):
+    """One failure does not hide the others."""
+    try:
+        return play_seed(seed)
+    except Exception:
+        traceback.print_exc()
+        return Counter(failed=1)
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=100_000)
@@ -24,7 +35,9 @@ def main():
     args = parser.parse_args()
     seeds = range(args.rounds // ROUNDS_IN_A_SHIFT) if args.seed is None else [args.seed]
     with ProcessPoolExecutor(args.workers) as pool:
-        counts = sum(pool.map(play_seed, seeds), Counter())
+        counts = sum(pool.map(try_seed, seeds), Counter())
+    if counts["failed"]:
+        sys.exit(f"{counts['failed']} of {len(seeds)} shifts failed.")
     rounds, voided = counts.pop("rounds"), counts.pop("voided", 0)
     for name, count in counts.most_common():
         print(f"{count:>8,}  {name}")

@@ -268,7 +268,7 @@ class Shift:
             self.read(self.steps.pop(0).card)
         self.weather()
         self.truth[n] = step.card
-        table.do("key_card", card=step.card if step.up else None)
+        table.do("key_card", card=step.card if step.up or step.known else None)
 
     def lose_card(self, step):
         table = self.table
@@ -277,7 +277,7 @@ class Shift:
         else:
             table.feed(inputs.LinkDown("shoe"))
             table.feed(inputs.LinkUp("shoe", {}))
-        table.do("key_card", card=step.card if step.up else None)
+        table.do("key_card", card=step.card if step.up or step.known else None)
         self.note(step.card)
         table.do("resume")
 

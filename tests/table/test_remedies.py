@@ -294,3 +294,10 @@ def test_a_config_changed_during_a_no_read_that_was_no_card_is_in_force_for_the_
     one.do("resume", "resume")
     one.deal("AS 9H KD 7C")
     assert one.paid == {1: 12}
+
+
+def test_the_card_of_a_double_does_not_move(two):
+    two.deal("6S 6H 6C 5D 4H TC")
+    two.do("double")
+    two.deal("2S")
+    two.refuses("move_card")

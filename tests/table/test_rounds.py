@@ -137,3 +137,19 @@ def test_rounds_carry_the_name_of_the_dealer_who_is_signed_on(table):
     table.do("stand", "reveal", "sign_off")
     assert [table.of_type(kind)[0]["dealer"] for kind in ("round_started", "round_settled")] == ["test", "test"]
     assert table.view.dealer is None
+
+
+def test_a_currency_with_no_minor_unit_is_paid_in_whole_units(make_table):
+    table = make_table(table={"currency": "JPY"})
+    assert table.refuses("bet", "bad_amount", seat=1, spot="main", amount=0.04) == "This bet is from 5 to 500."
+    table.bet(1, 0.05)  # five minor units
+    table.deal("AS 9H KD KC")
+    assert table.of_type("payout")[0]["net"] == 7
+
+
+def test_only_a_win_is_rounded_or_capped(make_table):
+    table = make_table(table={"smallest_chip": 1, "max_payout": 5})
+    table.bet(1, 7.5)
+    table.deal("TS 9H 7D KC")
+    table.do("stand", "reveal")
+    assert [(line["net"], line["rounding"], line["capped"]) for line in table.lines] == [(-750, 0, 0)]

@@ -19,7 +19,9 @@ def pytest_runtest_setup(item):
     needed = {marker.args[0] for marker in item.iter_markers("needs")}
     for program in needed | ({"mosquitto"} & set(item.fixturenames)):
         if not find_program(program):
-            package = {"systemd-analyze": "systemd", "udevadm": "udev"}.get(program, program)
+            package = {"systemd-analyze": "systemd", "udevadm": "udev", "mosquitto_passwd": "mosquitto"}.get(
+                program, program
+            )
             pytest.skip(f"needs {program}. On Debian: sudo apt install {package}")
 
 

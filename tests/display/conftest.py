@@ -14,10 +14,10 @@ from tests.support.programs import find_program
 ACL = """
 user table
 topic readwrite croupier/#
-user sam
-topic write croupier/t-1/command/supervisor/sam
-user dana
-topic write croupier/t-1/command/dealer/dana
+user supervisor-1
+topic write croupier/t-1/command/supervisor/supervisor-1
+user dealer-1
+topic write croupier/t-1/command/dealer/dealer-1
 user screen
 topic read croupier/t-1/#
 topic write croupier/t-1/command/dealer/screen
@@ -43,7 +43,7 @@ def stack():
 @pytest.fixture
 def broker(tmp_path):
     """Each account's password is its name and "-pw"."""
-    names = ("table", "sam", "dana", "screen", "wall")
+    names = ("table", "supervisor-1", "dealer-1", "screen", "wall")
     for name in names:
         (tmp_path / f"{name}.password").write_text(f"{name}-pw")
     passwords, acl = tmp_path / "passwords", tmp_path / "acl"

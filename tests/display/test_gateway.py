@@ -62,11 +62,11 @@ def test_beyond_loopback_a_command_needs_a_sign_in(open_table):
         await page.link(None)
         assert (await page.ask({"type": "who"}))["may_send"] is False
         assert (await page.ask(BET, token="guessed"))["code"] == "sign_on"
-        token = (await page.ask(signing("sign_on", "dana")))["token"]
+        token = (await page.ask(signing("sign_on", "dealer-1")))["token"]
         assert (await page.ask(BET, token=token))["ok"]
         void = {"type": "command", "command": {"id": "v", "do": "void", "reason": "mine"}}
         assert (await page.ask(void, token=token))["code"] == "forbidden"
-        assert (await page.ask(signing("supervise", "dana", do="check_deck")))["code"] == "no_answer"
+        assert (await page.ask(signing("supervise", "dealer-1", do="check_deck")))["code"] == "no_answer"
         assert (await page.ask({"type": "command", "command": {"do": "next"}}, token=token))["code"] == "bad_request"
         assert (await page.ask({"type": "publish"}))["code"] == "bad_request"
         table.do("sign_on", who="relief")
@@ -74,7 +74,7 @@ def test_beyond_loopback_a_command_needs_a_sign_in(open_table):
         assert (await page.ask(BET, token=token))["code"] == "sign_on"
 
     visit(table.display, "/ws/dealer", talk, ON_THE_NETWORK)
-    assert [event["by"] for event in table.of_type("bet_keyed")] == ["dealer/dana"]
+    assert [event["by"] for event in table.of_type("bet_keyed")] == ["dealer/dealer-1"]
     assert not table.of_type("shoe_changed")
 
 

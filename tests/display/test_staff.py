@@ -24,12 +24,12 @@ def submit(screen, reason="Checked on camera", **fields):
     screen(".remedies [type=submit]").press("Enter")
 
 
-def as_sam(screen, remedy, reason="Checked on camera", **fields):
+def as_supervisor(screen, remedy, reason="Checked on camera", **fields):
     screen.keys("0", "5")
     screen(f"[data-remedy={remedy}]").press("Space")
     submit(screen, reason, **fields)
-    screen("[name=name]").fill("sam")
-    screen("[name=password]").fill("sam-pw")
+    screen("[name=name]").fill("supervisor-1")
+    screen("[name=password]").fill("supervisor-1-pw")
     screen("[name=password]").press("Enter")
     expect(screen("#sheet")).to_be_hidden()
 
@@ -56,16 +56,16 @@ def test_a_supervisor_answers_a_hold_by_touch_alone(open_table, open_page):
         dealer(f"[data-letter={letter}]").tap()
     dealer.tap(".sign-in [type=submit]")
     dealer.tap(".remedies [type=submit]")
-    dealer.sign_in("sam", "guess")
+    dealer.sign_in("supervisor-1", "guess")
     expect(dealer(".problem")).to_contain_text("name or password is wrong")
-    for letter in "sam-pw":
+    for letter in "supervisor-1-pw":
         dealer(f"[data-letter='{letter}']").tap()
     dealer.tap(".sign-in [type=submit]")
     expect(dealer("#hold")).to_be_hidden()
     ruling = last(table, "ruling_made")
-    assert (ruling["by"], ruling["remedy"], ruling["reason"]) == ("supervisor/sam", "burn", "ok")
+    assert (ruling["by"], ruling["remedy"], ruling["reason"]) == ("supervisor/supervisor-1", "burn", "ok")
     assert not {"4D", "8C"} & (dealer.cards_received() | players.cards_received() | dealer.cards_drawn())
-    assert "sam-pw" not in table.display.log + "".join(dealer.frames)
+    assert "supervisor-1-pw" not in table.display.log + "".join(dealer.frames)
     dealer.do("reveal")
     assert last(table, "round_settled")["payouts"][0]["net"] == 1000
 
@@ -79,36 +79,60 @@ def test_every_other_remedy(open_table, open_page):
     table.do("stand")
     table.chips("5.main")
     expect(dealer("#top")).to_contain_text("Seat 5: late chips")
-    as_sam(dealer, "acknowledge", reason=None)
+    as_supervisor(dealer, "acknowledge", reason=None)
     expect(dealer("#top .alarm")).to_have_count(0)
 
-    as_sam(dealer, "correct", MARKUP, n="4", card="9D")
+    as_supervisor(dealer, "correct", MARKUP, n="4", card="9D")
     expect(dealer("[data-seat='1'] .total")).to_have_text("19")
     assert last(table, "round_corrected")["reason"] == MARKUP
-    as_sam(dealer, "correct", what="bet", seat="2", amount="12,50")
+    as_supervisor(dealer, "correct", what="bet", seat="2", amount="12,50")
     expect(dealer("[data-seat='2'] .stack")).to_have_text("Bet12.50")
-    as_sam(dealer, "correct", change="strike", what="decision", recorded=1)
+    as_supervisor(dealer, "correct", change="strike", what="decision", recorded=1)
     expect(dealer("#prompt")).to_contain_text("Seat 1: card or stand?")
-    as_sam(dealer, "void")
+    as_supervisor(dealer, "void")
     expect(dealer("#bank")).to_contain_text("Round void")
 
     dealer.keys("0", "5")
     submit(dealer, seat="2", amount="1,000")
     expect(dealer(".problem")).to_contain_text("Amount: type a number above zero")
     dealer.keys("Escape")
-    as_sam(dealer, "adjust", seat="2", sign="-1", amount="7.5")
+    as_supervisor(dealer, "adjust", seat="2", sign="-1", amount="7.5")
     adjusted = last(table, "round_adjusted")
     assert (adjusted["round"], adjusted["seat"], adjusted["amount"]) == (1, 2, -750)
+
+
+def test_a_missed_reveal_is_put_in_with_no_seat(open_table, open_page):
+    table = open_table(sensors=False)
+    dealer = open_page(table)
+    table.bet(1, 10)
+    table.deal("TS 6H 9D TC")
+    table.do("stand")
+    table.deal("5S")
+    dealer.shows(table)
+    as_supervisor(dealer, "correct", change="insert", what="decision", decision="reveal", n="5")
+    table.do("key_card", n=4, card="TC")
+    assert last(table, "round_settled")["payouts"][0]["net"] == -1000
+
+
+def test_a_missed_reveal_is_put_in_at_stud(open_table, open_page):
+    table = open_table("stud", sensors=False)
+    dealer = open_page(table)
+    table.bet(1, 10, "ante")
+    table.deal("AS KH AD JH 6S 8H 6D 5H 2S 2C")
+    table.do("bet", seat=1, spot="raise")
+    dealer.shows(table)
+    as_supervisor(dealer, "correct", change="insert", what="decision", decision="reveal")
+    assert last(table, "round_corrected")["decision"] == "reveal"
 
 
 def test_a_read_through_names_what_is_missing(open_table, open_page):
     table = open_table("stud", sensors=False)
     dealer = open_page(table)
-    as_sam(dealer, "check_deck", reason=None)
+    as_supervisor(dealer, "check_deck", reason=None)
     for card in (*DECK[2:], "AC"):
         table.shoe.draw(card)
     expect(dealer("#prompt")).to_contain_text("51 / 52")
-    as_sam(dealer, "end_check", reason=None)
+    as_supervisor(dealer, "end_check", reason=None)
     dealer.do("alarms")
     expect(dealer(".report p")).to_have_text(["Missing: 2♠\ufe0e 3♠\ufe0e", "Surplus: A♣\ufe0e"])
 
@@ -117,12 +141,12 @@ def test_a_dealer_signs_on_and_off_and_names_stay_text(open_table, open_page):
     table = open_table(sensors=False)
     dealer = open_page(table)
     dealer.keys("0", "7")
-    dealer.sign_in("dana", "dana-pw")
+    dealer.sign_in("dealer-1", "dealer-1-pw")
     expect(dealer("#sheet")).to_be_hidden()
     dealer.page.reload()
-    expect(dealer.live()("#dealer")).to_have_text("dana")
+    expect(dealer.live()("#dealer")).to_have_text("dealer-1")
     dealer.keys("1", "Enter")
-    assert last(table, "bet_keyed")["by"] == "dealer/dana"
+    assert last(table, "bet_keyed")["by"] == "dealer/dealer-1"
     dealer.keys("0", "8")
     expect(dealer("#dealer")).to_have_text("No dealer signed on")
     dealer.keys("2", "Enter")
@@ -139,5 +163,5 @@ def test_a_screen_on_the_network_offers_nothing_until_a_dealer_signs_on(open_tab
         expect(dealer.live()("#bar [data-do=sign_on]")).to_be_visible()
         expect(dealer(".seat:enabled")).to_have_count(0)
         dealer.do("sign_on")
-        dealer.sign_in("dana", "dana-pw")
+        dealer.sign_in("dealer-1", "dealer-1-pw")
         expect(dealer(".seat:enabled")).to_have_count(7)

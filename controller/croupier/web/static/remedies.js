@@ -6,7 +6,11 @@ import { say, t } from "./language.js";
 import { parseMoney } from "./money.js";
 
 const SPOTS = { blackjack: ["main", "insurance"], stud: ["ante", "bonus", "raise"] };
-const DECISIONS = { blackjack: ["stand", "double", "split", "next"], stud: ["fold", "buy", "discard"] };
+const DECISIONS = {
+  blackjack: ["stand", "double", "split", "next", "reveal"],
+  stud: ["fold", "buy", "reveal", "discard"],
+};
+const SEATLESS = ["next", "reveal"];
 const DECK = RANKS.flatMap((rank) => SUITS.map((suit) => rank + suit));
 
 const NAMES = {
@@ -37,6 +41,7 @@ const NAMES = {
   next: ["Insurance closed", "Assurance fermée"],
   fold: ["Fold", "Passe"],
   buy: ["Buy", "Achat"],
+  reveal: ["Reveal", "Dévoiler"],
   discard: ["Discard", "Écart"],
 };
 const REASONS = [
@@ -100,10 +105,11 @@ function decisionCorrection(state, { change, decision }) {
   ]);
   const which = choice("recorded", t("Recorded", "Inscrite"), [unchosen(), ...recorded]);
   if (change === "strike") return [which];
+  const offered = (DECISIONS[state.game] ?? []).filter((each) => change === "insert" || each !== "reveal");
   return [
     change === "replace" && which,
-    choice("decision", t("Decision", "Décision"), [unchosen(), ...named(DECISIONS[state.game] ?? [])]),
-    change === "insert" && [decision !== "next" && seatField(state), beforeField(state)],
+    choice("decision", t("Decision", "Décision"), [unchosen(), ...named(offered)]),
+    change === "insert" && [!SEATLESS.includes(decision) && seatField(state), beforeField(state)],
     decision === "double" && amountField(true),
     decision === "discard" && valueField([unchosen()]),
   ];

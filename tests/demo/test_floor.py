@@ -6,7 +6,7 @@ import random
 import pytest
 from playwright.sync_api import expect
 
-from croupier.demo.floor import SimulatedTable
+from croupier.demo.simulated_table import SimulatedTable
 from tests.support.browser import LARGE, Screen, Served, chromium
 
 

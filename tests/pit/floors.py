@@ -4,7 +4,7 @@ import json
 import random
 from contextlib import ExitStack
 
-from croupier.demo.floor import SimulatedTable
+from croupier.demo.simulated_table import SimulatedTable
 from croupier.journal.reader import opened
 from croupier.messages.topics import Topics
 from croupier.pit.archive import audit, lookup
@@ -101,7 +101,7 @@ class Floor(ExitStack):
 
     def acknowledge_all(self, table):
         done = [
-            self.recorder.acknowledge(table.id, each.alarm, "supervisor/sam", "Seen")
+            self.recorder.acknowledge(table.id, each.alarm, "supervisor/supervisor-1", "Seen")
             for each in self.tile(table).alarms
         ]
         self.run(1)

@@ -53,7 +53,7 @@ def test_a_repeat_that_differs_is_kept_beside_the_first_and_its_alarm_outlasts_t
     floor.hear(table, "event", card | {"card": "AS"})
     floor.run()
     assert floor.alarms(table) == []
-    assert "acknowledged by supervisor/sam" in floor.verify()
+    assert "acknowledged by supervisor/supervisor-1" in floor.verify()
 
 
 def test_a_secret_rewritten_while_the_pit_was_down_shows_in_the_last_head_once(floor, table):

@@ -32,7 +32,7 @@ def test_a_pit_started_late_and_then_killed_ends_equal_to_the_journal(tmp_path, 
     config.write_text(toml({"pit": {"archive": archive.name, "port": 0}, "mqtt": {"port": mosquitto.port}}))
     pit = Served(tmp_path / "pit.log", "pit", config)
     with LiveTable(tmp_path / "table", mosquitto.port, sensors=False) as table:
-        table.do("sign_on", who="Zoé \u2028".strip())
+        table.do("sign_on", who="Croupière 1 \u2028".strip())
         play(table)
         with pit:
             wait_for(lambda: archived(archive) == table.state["seq"], "the late pit to catch up")

@@ -21,7 +21,7 @@ NAME = "<img src=x onerror=alert(1)>"
 READS = "".join(f"topic read croupier/+/{kind}\n" for kind in ("status", "state", "event"))
 ACL = "user table\ntopic readwrite croupier/#\n" + "".join(
     f"user {who}\n{READS}topic write croupier/+/command/{role}/{who}\ntopic read croupier/+/reply/{role}/{who}\n"
-    for role, who in (("pit", "archive"), ("supervisor", "sam"), ("dealer", "dana"))
+    for role, who in (("pit", "archive"), ("supervisor", "supervisor-1"), ("dealer", "dealer-1"))
 )
 PRIVATE = ("visit", "socket", "data/tables", "data/rounds", "data/round", "data/report", "data/dealers.csv")
 
@@ -31,7 +31,9 @@ def site(tmp_path_factory):
     folder = tmp_path_factory.mktemp("pit")
     (folder / "acl").write_text(ACL)
     (folder / "password").write_text("secret")
-    (folder / "accounts").write_text("".join(f"{who}:secret\n" for who in ("table", "archive", "sam", "dana")))
+    (folder / "accounts").write_text(
+        "".join(f"{who}:secret\n" for who in ("table", "archive", "supervisor-1", "dealer-1"))
+    )
     subprocess.run([find_program("mosquitto_passwd"), "-U", folder / "accounts"], check=True, capture_output=True)
     with Mosquitto(folder, f"password_file {folder}/accounts\nacl_file {folder}/acl\n") as broker:
         account = {"port": broker.port, "password_file": str(folder / "password")}
@@ -44,7 +46,7 @@ def site(tmp_path_factory):
             made = SimpleNamespace(table=table, url=pit.url, browser=browser, broker=broker)
             with Screen(browser, f"{pit.url}/pit", (1440, 900), record=False) as made.screen:
                 wait_for(lambda: 'online{table="t-1"} 1' in get(made.screen, f"{pit.url}/metrics").text(), "the table")
-                made.screen.sign_in("sam", "secret")
+                made.screen.sign_in("supervisor-1", "secret")
                 made.screen.live()
                 yield made
 
@@ -75,12 +77,12 @@ def remedy(screen, action, reason, **fields):
 
 def test_only_a_supervisor_gets_in_and_signing_out_ends_it(site):
     with Screen(site.browser, f"{site.url}/pit", record=False) as screen:
-        for name, password, said in (("sam", "wrong", "is wrong"), ("dana", "secret", "as a supervisor")):
+        for name, password, said in (("supervisor-1", "wrong", "is wrong"), ("dealer-1", "secret", "as a supervisor")):
             screen.sign_in(name, password)
             expect(screen(".sign-in .problem")).to_contain_text(said)
             assert {get(screen, f"{site.url}/pit/{path}").status for path in PRIVATE} == {401}
         assert screen.context.request.post(f"{site.url}/pit/visit", data=b"[").status == 400
-        screen.sign_in("sam", "secret")
+        screen.sign_in("supervisor-1", "secret")
         expect(screen.live()(".tile")).to_have_count(1)
         screen("#sign-out").click()
         expect(screen(".sign-in")).to_be_visible()
@@ -111,7 +113,7 @@ def test_a_supervisor_acknowledges_corrects_rules_adjusts_and_voids_then_replays
     expect(screen("#panel [data-card='2S']")).to_be_visible()
     remedy(screen, "void", "Drink spilt")
     for kind in ("alarm_cleared", "round_corrected", "ruling_made", "round_adjusted", "round_voided"):
-        assert wait_for(lambda kind=kind: table.of_type(kind))[0]["by"] == "supervisor/sam"
+        assert wait_for(lambda kind=kind: table.of_type(kind))[0]["by"] == "supervisor/supervisor-1"
 
     wait_for(lambda: "round_voided" in get(screen, f"{site.url}/pit/data/round?table=t-1&round=2").text())
     screen("[data-view=rounds]").click()
@@ -120,7 +122,7 @@ def test_a_supervisor_acknowledges_corrects_rules_adjusts_and_voids_then_replays
     screen("#rounds [type=submit]").click()
     expect(screen("#replay h2")).to_have_text("t-1 · Round 1")
     expect(screen(".cloth")).to_contain_text("Bet wins 10 (1:1)")
-    expect(screen(".log")).to_contain_text(f"supervisor/sam · “{NAME}”")
+    expect(screen(".log")).to_contain_text(f"supervisor/supervisor-1 · “{NAME}”")
     shown = "nodes => nodes.map((node) => node.dataset.card ?? '?').join(' ')"
     assert screen(".cloth .card").evaluate_all(shown) == "9H TC ? TS TD"
     screen(".log li:has-text('Card 1 ·')").click()

@@ -18,13 +18,13 @@ NOON = NOON_MS // HOUR_MS
 
 @pytest.fixture
 def table(floor):
-    """Amélie deals two rounds at noon. An hour later "=Bo" deals one, overdraws, and has the next voided."""
+    """Dealer 1 deals two rounds at noon. An hour later "=Relève" deals one, overdraws, and has the next voided."""
     table = floor.table()
     win(table, 1000)
     table.time_ms += 60_000
     win(table, None)
     table.time_ms = NOON_MS + HOUR_MS
-    table.answer("dealer", "=Bo", b'{"id": "1", "do": "sign_on"}')
+    table.answer("dealer", "=Relève", b'{"id": "1", "do": "sign_on"}')
     win(table, 2500, "TS TH 8D TC")
     deal(table, "5S")
     table.send("ruling", "supervisor", remedy="burn", reason="Overdraw")
@@ -56,8 +56,8 @@ def test_the_result_counts_known_stakes_and_puts_an_adjustment_with_its_round(fl
 def test_mistakes_go_to_whoever_dealt_and_an_adjustment_to_who_dealt_its_round(floor, table):
     dealers = floor.read(queries.report, **DAY)["dealers"]
     assert {each.dealer: (each.rounds, {k: n for k, n in each.counts.items() if n}) for each in dealers} == {
-        "Amélie": (2, {"round_adjusted": 1}),
-        "=Bo": (2, {"unexpected_card": 1, "ruling_made": 1, "back": 1, "action_refused": 1, "round_voided": 1}),
+        "Dealer 1": (2, {"round_adjusted": 1}),
+        "=Relève": (2, {"unexpected_card": 1, "ruling_made": 1, "back": 1, "action_refused": 1, "round_voided": 1}),
     }
 
 
@@ -76,7 +76,7 @@ def test_currencies_and_simulated_play_are_never_added_together(floor, table):
 
 
 def test_sheets_keep_names_as_text_and_amounts_as_numbers(floor, table):
-    assert [row["dealer"] for row in sheet(floor, "dealers")] == ["'=Bo", "Amélie"]
+    assert [row["dealer"] for row in sheet(floor, "dealers")] == ["'=Relève", "Dealer 1"]
     assert [row["result"] for row in sheet(floor, "hours")] == ["-12.50", "25.00"]
     assert [(row["result"], row["stakes_known"], row["house"]) for row in sheet(floor, "rounds")] == [
         ("settled", "1", "-10.00"),

@@ -24,9 +24,9 @@ def test_visits_end_and_only_a_proved_supervisor_gets_into_a_dark_floor(floor, m
             return supervisors.sign_in(name, "any", "127.0.0.1", remote=False)
 
         try:
-            assert (await supervisors.sign_in("sam", "any", "127.0.0.1", remote=True))["code"] == "no_accounts"
+            assert (await supervisors.sign_in("supervisor-1", "any", "127.0.0.1", remote=True))["code"] == "no_accounts"
             with SimulatedFloor([table], access).playing(3600, random.Random(1)):
-                busy, idle = await sign_in("sam"), await sign_in("sam")
+                busy, idle = await sign_in("supervisor-1"), await sign_in("supervisor-1")
             for _ in range(LONGEST_S // ABANDONED_S):
                 floor.now_s += ABANDONED_S - 1
                 assert supervisors.find(busy.token) is busy
@@ -34,8 +34,8 @@ def test_visits_end_and_only_a_proved_supervisor_gets_into_a_dark_floor(floor, m
             floor.now_s += ABANDONED_S - 1
             assert supervisors.find(busy.token) is None
             floor.recorder.board.show(replace(floor.tile(table), link="offline"), None)
-            assert isinstance(await sign_in("sam"), Visit)
-            assert "No table is online" in (await sign_in("dana"))["text"]["en"]
+            assert isinstance(await sign_in("supervisor-1"), Visit)
+            assert "No table is online" in (await sign_in("dealer-1"))["text"]["en"]
         finally:
             await supervisors.sweep(everyone=True)
 
@@ -49,7 +49,7 @@ def test_visits_end_and_only_a_proved_supervisor_gets_into_a_dark_floor(floor, m
         ('[pit]\narchive = "a"\nprot = 1', "Write port if you meant that"),
         ('[pit]\narchive = "a"\n[mqtt]\nusername = "a/b"', "mqtt.username goes in a topic"),
         ('[pit]\narchive = "a"\ncert_file = "pit.toml"', "pit.cert_file or pit.key_file cannot be loaded"),
-        ('[pit]\narchive = "a"\nkey_file = "key.pem"', "needs its pit.cert_file"),
+        ('[pit]\narchive = "a"\nkey_file = "key.pem"', "pit: key_file needs its cert_file"),
     ],
 )
 def test_a_bad_config_names_its_remedy(tmp_path, text, said):

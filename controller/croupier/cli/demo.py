@@ -30,7 +30,7 @@ def demo(
     start_log(logging.ERROR)
     with reported(ListenError, PortBusyError, JournalError):
         if tables:
-            from croupier.demo.floor import run_floor_demo
+            from croupier.demo.pit import run_floor_demo
 
             run_floor_demo(tables, port, browser)
         else:

@@ -2,8 +2,6 @@
 
 import asyncio
 import random
-import threading
-import webbrowser
 from collections.abc import AsyncIterator, Callable
 from pathlib import Path
 from typing import Final
@@ -12,6 +10,7 @@ from aiohttp import web
 
 from croupier.config.broker import Access
 from croupier.config.table import TableConfig
+from croupier.demo.browser import open_page
 from croupier.demo.felt import Felt
 from croupier.demo.hands import Hands
 from croupier.display.gateway import Gateway
@@ -46,8 +45,8 @@ def run_table_demo(game: str, port: int | None, open_browser: bool, say: Callabl
 
     def started(url: str) -> None:
         say(f"SIMULATED {game} table: no real cards, chips or money. Ctrl-C stops it.\nOpen {url}/")
-        if open_browser:  # some browsers return only when they are closed
-            threading.Thread(target=webbrowser.open, args=(f"{url}/",), daemon=True).start()
+        if open_browser:
+            open_page(f"{url}/")
 
     config, access, rng = demo_config(game), Access(_HOST, free_port()), random.Random()
     rig, client = Rig(config, access.port, rng), TableClient(access, config.table.id, "Simulated")

@@ -1,0 +1,57 @@
+"""`croupier demo --tables N`: the real pit, over a floor that plays by itself."""
+
+import random
+import signal
+import tempfile
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Final
+
+from croupier.config.broker import Access, MqttSection
+from croupier.config.pit import PitConfig, PitSection
+from croupier.demo.browser import open_page
+from croupier.demo.floor import SimulatedFloor, room_for_journals
+from croupier.demo.simulated_table import SimulatedTable, play_the_past
+from croupier.mqtt.embedded import embedded_broker, free_port
+from croupier.pit.service import run_pit
+
+_HOST: Final = "127.0.0.1"
+_PAST_ROUNDS: Final = 400  # for the whole floor, so that the reports have something to show from the start
+_MAX_STEPS_A_SECOND: Final = 40  # for the whole floor: the embedded broker is not a fast one
+
+
+def run_floor_demo(tables: int, port: int | None, open_browser: bool) -> None:
+    """Until a signal. Raises ListenError."""
+
+    def started(url: str) -> None:
+        print(f"Open {url}/pit", flush=True)
+        if open_browser:
+            open_page(f"{url}/pit")
+
+    print(f"Opening a SIMULATED floor of {tables}: no real cards, chips or money. Ctrl-C stops it.", flush=True)
+    rng, access = random.Random(), Access(_HOST, free_port())
+    step_s = max(1.5, tables / _MAX_STEPS_A_SECOND)
+    with ExitStack() as stack:
+        _unwind_on_signals()
+        folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="croupier-")))
+        floor = []
+        with room_for_journals(tables):
+            for number in range(1, tables + 1):
+                floor.append(SimulatedTable(folder, number, rng, mistakes=0.04))
+                stack.enter_context(floor[-1].journal)
+        for table in floor:
+            play_the_past(table, max(1, min(120, _PAST_ROUNDS // tables)), rng)
+            table.patience = round(45 / step_s)
+        while floor[0].engine.table.phase != "paying":
+            floor[0].step()
+        floor[0].draw()  # so that a visitor has something to answer at once
+        stack.enter_context(embedded_broker(access.port))
+        stack.enter_context(SimulatedFloor(floor, access).playing(step_s, rng))
+        pit = PitSection(archive=folder / "archive.sqlite3", port=free_port(8090) if port is None else port)
+        run_pit(PitConfig(pit=pit, mqtt=MqttSection(port=access.port)), started, demo=True)
+
+
+def _unwind_on_signals() -> None:
+    """So that no file is left even if the demo is stopped before its pit is up."""
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, signal.default_int_handler)

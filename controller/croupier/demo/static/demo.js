@@ -5,7 +5,7 @@ import { byId, el, put, redraw } from "/web/dom.js";
 import { language, onLanguage, say, switchLanguage, t } from "/web/language.js";
 import { Link } from "/web/link.js";
 import { money } from "/web/money.js";
-import { guide } from "./guide.js";
+import { awaitsScan, guide } from "./guide.js";
 
 const RACK = [
   [500, "#a51c2a"],
@@ -99,7 +99,7 @@ function drawRack() {
 function drawShoe() {
   const { code } = state.prompt;
   const canDeal = CARD_DUE.includes(code) || (code === "bet" && state.seats.some((seat) => seat.stacks.length));
-  const unread = state.hold?.code === "unreadable_card";
+  const unread = awaitsScan(state);
   redraw(byId("shoe"), [canDeal, unread, code === "check"], () => {
     if (code === "check") {
       return [

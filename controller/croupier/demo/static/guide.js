@@ -13,6 +13,7 @@ const BY_HOLD = {
   ],
   card_asked: ["Press Key the card on the dealer’s screen.", "Appuyez sur Saisir la carte à l’écran du croupier."],
 };
+const RESUME = ["Now press Resume on the dealer’s screen.", "Appuyez maintenant sur Reprendre à l’écran du croupier."];
 const SUPERVISOR = [
   "Play is held. Press Supervisor on the dealer’s screen, choose a remedy, and sign in under any name.",
   "Le jeu est arrêté. Appuyez sur Superviseur à l’écran du croupier, choisissez un remède et signez d’un nom quelconque.",
@@ -52,12 +53,17 @@ const BY_PROMPT = {
   ],
 };
 
+/** The card that did not read lies first among those set aside, and its second scan comes after it. */
+export const awaitsScan = ({ hold, aside }) => hold?.code === "unreadable_card" && aside.length < 2;
+
 export function guide(state, felt) {
   if (felt.doing === "play_alone")
     return t(
       "The table is playing by itself. Touch the felt to take over.",
       "La table joue seule. Touchez le tapis pour reprendre la main.",
     );
+  const scanned = state.hold?.code === "unreadable_card" && !awaitsScan(state);
+  if (scanned || (state.hold?.code === "interrupted" && felt.plugged.shoe)) return t(...RESUME);
   if (state.hold) return t(...(BY_HOLD[state.hold.code] ?? SUPERVISOR));
   if (!felt.plugged.shoe)
     return t(

@@ -29,7 +29,9 @@ def test_each_link_dies_and_comes_back(open_table, open_page, broker, stack):
 
     broker.stop()
     dealer.covered("broker")
+    expect(dealer("#cover")).to_contain_text("wired keys")
     expect(players("#cover")).to_contain_text("Pas de liaison avec le serveur MQTT")
+    expect(players("#cover")).not_to_contain_text("touches")
     assert dealer("#cover").bounding_box() == {"x": 0, "y": 0, "width": 800, "height": 480}
     assert dealer("#page").evaluate("page => page.inert")
     assert not dealer.overflows() + players.overflows()
@@ -41,11 +43,14 @@ def test_each_link_dies_and_comes_back(open_table, open_page, broker, stack):
 
     table.kill()
     dealer.covered("table")
+    expect(dealer("#cover")).to_contain_text("Draw no card")
+    expect(dealer("#cover")).not_to_contain_text("wired keys")
     table.start()
     expect(dealer.live()("#hold")).to_contain_text("The table restarted.")
 
     table.display.kill()
     dealer.covered("gateway")
+    expect(dealer("#cover")).to_contain_text("wired keys")
     stack.enter_context(display_of(table, port=table.display.url.rpartition(":")[2]))
     dealer.live().do("resume")
     expect(dealer("#prompt")).to_contain_text("Seat 1: card or stand?")

@@ -21,7 +21,7 @@ _SEND_AGAIN_S: Final = 1.5
 class BrokerLink:
     """Make it inside the running loop. Its callbacks run there, in order. It reconnects until `close`.
 
-    If the loop falls 10,000 messages behind, further ones are counted in `dropped` and lost.
+    If the loop falls 10,000 messages behind, further ones are lost.
     """
 
     def __init__(
@@ -34,7 +34,6 @@ class BrokerLink:
         self.up = False
         self.cause: str | None = None  # why the last attempt or session ended
         self.refused = False  # whether the broker turned the account down
-        self.dropped = 0
         self.tried = asyncio.Event()  # set once the first attempt has succeeded or failed
         self._on_message, self._on_change = on_message, on_change
         self._loop = asyncio.get_running_loop()
@@ -87,8 +86,6 @@ class BrokerLink:
     def received(self, topic: str, payload: bytes, *, retained: bool) -> None:
         if self._room.acquire(blocking=False):
             self._call(self._deliver, topic, payload)
-        else:
-            self.dropped += 1
 
     def _call(self, function: Callable[..., object], *arguments: object) -> None:
         with suppress(RuntimeError):  # the loop has closed

@@ -41,11 +41,12 @@ export async function send(fields, turn = table.state.turn) {
 
 export function connect(onChange) {
   changed = onChange;
-  table.link = new Link("/ws/dealer", (message) => {
+  const receive = (message) => {
     const relieved = message.type === "state" && table.state && message.state.dealer !== table.state.dealer;
     if (message.type === "placard") table.placard = message;
     if (message.type === "state") table.state = message.state;
     if (relieved || (message.type === "link" && !message.lost)) learnWhoIAm();
     changed();
-  });
+  };
+  table.link = new Link("/ws/dealer", receive, { dealing: true });
 }

@@ -7,16 +7,14 @@ const SILENCE_MS = 2000;
 const RETRY_MS = 400;
 const MAX_ASKED = 32;
 
+const callTechnician = () => t("If this lasts, call a technician.", "Si cela dure, appelez un technicien.");
+const playOn = () =>
+  t("Play can go on by the wired keys, if the table has them.", "Le jeu peut continuer aux touches câblées, s’il y en a.");
+
 const CAUSES = {
   connecting: () => [t("Connecting", "Connexion en cours"), ""],
-  gateway: () => [
-    t("No link to this page’s server", "Pas de liaison avec le serveur de cette page"),
-    t("If this lasts, call a technician.", "Si cela dure, appelez un technicien."),
-  ],
-  broker: () => [
-    t("No link to the broker", "Pas de liaison avec le serveur MQTT"),
-    t("If this lasts, call a technician.", "Si cela dure, appelez un technicien."),
-  ],
+  gateway: () => [t("No link to this page’s server", "Pas de liaison avec le serveur de cette page"), callTechnician()],
+  broker: () => [t("No link to the broker", "Pas de liaison avec le serveur MQTT"), callTechnician()],
   account: () => [
     t("The broker refuses this display", "Le serveur MQTT refuse cet écran"),
     t("Have a technician check its username and password.", "Faites vérifier son nom et son mot de passe."),
@@ -30,6 +28,9 @@ const CAUSES = {
     t("Have a technician install the same release on both.", "Faites installer la même version sur les deux."),
   ],
 };
+
+// With these, nothing says that the table itself has stopped.
+const SCREEN_ONLY = ["gateway", "broker", "account", "format"];
 
 const unanswered = () => ({
   ok: false,
@@ -45,7 +46,7 @@ const unanswered = () => ({
  *
  * The page is covered, and everything in it is inert, until the server sends {type: "link", lost: null}. It is
  * covered again when the socket goes quiet, or when `lost` is a key of CAUSES. `onMessage` gets link messages too.
- * With `advice: false` the cover leaves out what is meant for staff.
+ * With `advice: false` the cover leaves out what is meant for staff, and `dealing: true` adds what is for a dealer.
  */
 export class Link {
   lost = "connecting";
@@ -55,8 +56,8 @@ export class Link {
   #asked = new Map();
   #cover = el("div", { id: "cover", role: "alert" });
 
-  constructor(path, onMessage, { advice = true } = {}) {
-    Object.assign(this, { path, onMessage, advice });
+  constructor(path, onMessage, { advice = true, dealing = false } = {}) {
+    Object.assign(this, { path, onMessage, advice, dealing });
     document.body.append(this.#cover);
     onLanguage(() => this.#show(this.lost));
     this.#show(this.lost);
@@ -117,6 +118,7 @@ export class Link {
       this.#cover,
       el("div", { class: "sign", "aria-hidden": "true" }, lost === "connecting" ? "…" : "!"),
       el("h1", {}, cause),
+      this.dealing && SCREEN_ONLY.includes(lost) && el("p", {}, playOn()),
       this.advice && el("p", {}, advice),
       el("p", { class: "quiet" }, t("This screen comes back by itself.", "Cet écran reviendra de lui-même.")),
     );

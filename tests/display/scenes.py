@@ -41,6 +41,11 @@ def blackjack(table):
     table.await_phase("held")
     yield "held"
     table.do("resume")
+    table.kill()
+    table.start()
+    table.await_phase("held")
+    yield "interrupted"
+    table.do("resume")
     table.do("stand")
     table.deal("4S")
     table.do("stand")

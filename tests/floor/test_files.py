@@ -1,6 +1,7 @@
 """The list, and the folder that is written from it."""
 
 import re
+from pathlib import Path
 
 import pytest
 
@@ -120,3 +121,9 @@ def test_an_external_broker_gets_an_acl_and_no_relay(tmp_path):
     assert "floor/mosquitto/croupier.conf" not in written
     assert b"topic read croupier/t-1/command/pit/+" in written["floor/mosquitto/acl"]
     assert b"relay" not in b"".join(written.values())
+
+
+def test_a_trial_is_told_how_to_start_each_broker_and_not_to_install_it(tmp_path):
+    said = write_floor(load(ROOT / "config/floor.toml", FloorConfig), tmp_path, in_place=True)
+    assert [Path(line.partition("mosquitto -c ")[2]).is_file() for line in said[:3]] == [True] * 3
+    assert "Install" not in "".join(said)

@@ -53,6 +53,10 @@ def test_a_dealer_and_a_supervisor_work_a_table_from_its_display_and_from_the_pi
         players = site.enter_context(Screen(browser, start_display(site, name, "players") + "/players"))
         pit = site.enter_context(Screen(browser, start_pit(site) + "/pit", LARGE, record=False))
 
+        if name == "t-2":
+            dealer.keys("1", "Enter")
+            expect(dealer("#toast")).to_contain_text("No answer from the table")
+            dealer.keys("Escape")
         dealer.keys("0", "7")
         sign_in(dealer, dealers_name)
         expect(dealer("#dealer")).to_have_text(dealers_name)
@@ -75,7 +79,7 @@ def test_a_dealer_and_a_supervisor_work_a_table_from_its_display_and_from_the_pi
         table.deal("5D")
         expect(dealer("#hold")).to_contain_text("none was due")
         sign_in(pit, dealers_name)
-        expect(pit(".sign-in .problem")).to_contain_text("is wrong")
+        expect(pit(".sign-in .problem")).to_contain_text("not a supervisor’s")
         assert pit.context.request.get(f"{pit.page.url}/data/tables").status == 401
         sign_in(pit, "supervisor-1")
         tile = pit.live()(f"[data-table={name}][data-need=held]")

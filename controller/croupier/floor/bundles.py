@@ -1,6 +1,7 @@
 """Writes one folder for each computer: its broker's files in `mosquitto/`, its programs' in `croupier/`."""
 
 import getpass
+import shlex
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Final
@@ -51,7 +52,7 @@ class _Bundles:
             bundles[folder] = self._table(table, folder)
         for folder, files in bundles.items():
             changed = [name for name, data in files.items() if write(folder / name, data)]
-            yield f"{folder}: {'changed. Install it on its computer.' if changed else 'unchanged.'}"
+            yield f"{folder}: changed. {self._next_step(folder)}" if changed else f"{folder}: unchanged."
         people = {person.name for person in self._config.people}
         if new := [name for name in self._passwords.new if name in people]:
             yield f"New passwords to hand out, from {self._out / 'passwords'}: {', '.join(new)}."
@@ -91,6 +92,11 @@ class _Bundles:
 
     def _password(self, account: str) -> bytes:
         return _text([self._passwords.plain(account)])
+
+    def _next_step(self, folder: Path) -> str:
+        if self._in_place:
+            return f"Start its broker with: mosquitto -c {shlex.quote(str(folder / 'mosquitto/croupier.conf'))}"
+        return "Install it on its computer."
 
     def _home(self, folder: Path) -> Home:
         return Home(folder.absolute() / "mosquitto", getpass.getuser()) if self._in_place else Home(INSTALLED)

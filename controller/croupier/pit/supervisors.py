@@ -26,6 +26,11 @@ _MAX_REMEMBERED: Final = 1000
 _PROBED_AT_ONCE: Final = 50
 _PROBE_S: Final = 3.0
 
+# A floor's broker has no accounts for dealers, so it refuses a dealer's right password like any wrong one.
+_NOT_KNOWN: Final = Words(
+    "That name or password is wrong, or the account is not a supervisor’s.",
+    "Nom ou mot de passe incorrect, ou ce compte n’est pas celui d’un superviseur.",
+)
 _NO_SUPERVISOR: Final = Words(
     "No table answers this account as a supervisor. Sign in with a supervisor’s account.",
     "Aucune table ne reconnaît ce compte comme superviseur. Utilisez un compte de superviseur.",
@@ -74,7 +79,7 @@ class Supervisors:
                 return refusal("forbidden", why_not)
             visit = Visit(person, self._clock_s(), self._clock_s())
         except SignInError as error:
-            return error.answer
+            return refusal(error.code, _NOT_KNOWN) if error.code == "bad_password" else error.answer
         finally:
             self._entering -= 1
             if person and not visit:

@@ -1,4 +1,4 @@
-"""`python -m tests.tools.screenshots` makes the README's picture. With a folder, it puts every scene there."""
+"""`python -m tests.tools.screenshots` remakes docs/images. With a folder, it puts every display scene there."""
 
 import sys
 import tempfile
@@ -9,7 +9,9 @@ from tests.display.tour import tour
 from tests.support.browser import LARGE, SMALL, chromium
 from tests.support.mosquitto import Mosquitto
 from tests.support.programs import ROOT
+from tests.tools.pit_pictures import pit_pictures
 
+IMAGES = ROOT / "docs/images"
 README_SCENE, README_SIZE = "blackjack-four-hands-dealer-en", (1200, 720)
 
 
@@ -27,7 +29,10 @@ def main(out):
                     for size in (LARGE, SMALL):
                         shoot(screen, size, out / f"{name}-{size[0]}.png")
                 elif name == README_SCENE:
-                    shoot(screen, README_SIZE, ROOT / "docs/images/dealer.png")
+                    shoot(screen, README_SIZE, IMAGES / "dealer.png")
+        for name, screen in () if out else pit_pictures(browser, Path(folder)):
+            screen.page.screenshot(path=IMAGES / f"{name}.png")
+            print(IMAGES / f"{name}.png")
 
 
 if __name__ == "__main__":

@@ -22,7 +22,8 @@ from pathlib import Path
 from prometheus_client.parser import text_string_to_metric_families
 
 from croupier.config.broker import Access
-from croupier.demo.floor import SimulatedFloor, SimulatedTable, room_for_journals
+from croupier.demo.floor import SimulatedFloor, room_for_journals
+from croupier.demo.simulated_table import SimulatedTable
 from croupier.journal.reader import opened
 from croupier.messages.topics import Topics
 from croupier.pit import queries

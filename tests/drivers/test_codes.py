@@ -51,7 +51,7 @@ SAVED = {
     "quotes and spaces": sheet(' "{code}", " {card}\u00a0"'),
     "cells marked as text": sheet('"=""{code}""",\'{card}'),
     "comments, and all twice": sheet() + "# the second deck\n" + sheet(),
-    "total below": sheet() + "\nTotal,52\nChecked by Ana on Monday\n",
+    "total below": sheet() + "\nTotal,52\nChecked by the pit on Monday\n",
     "10h": spelt(lambda rank, suit: (rank + suit).lower()),
     "Q♠": spelt(lambda rank, suit: rank + "♠♥♣♦"["SHCD".index(suit)] + "\ufe0f"),
     "suit first": spelt(lambda rank, suit: f"{suit}-{rank}"),

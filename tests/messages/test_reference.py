@@ -74,7 +74,7 @@ def test_the_manuals_client_prints_a_payout(tmp_path, mosquitto):
             wait_for(lambda: table.of_type("bet_keyed"), "the client's bet")
             table.chips("1.main")
             table.deal("AS 9H KD KC")
-            assert wait_for((tmp_path / "out").read_text) == "seat 1: win, net 1500\n"
+            assert wait_for((tmp_path / "out").read_text) == "1 1500\n"
         finally:
             client.kill()
             client.wait()

@@ -160,3 +160,11 @@ def test_bets_keyed_under_other_limits_are_dropped_and_a_shoe_in_play_is_not_bur
     table.bet(1, 10)
     table.restart(sensors=False, table={"min_bet": 25}, rules={"burn": 1})
     assert (table.phase, table.view.seats[0].stacks) == ("betting", [])
+
+
+def test_a_change_to_a_continuous_shuffler_restarts_the_count(table):
+    table.bet(1, 10)
+    table.deal("AS 9H KD KC")
+    table.do("reveal", "next")
+    table.restart(rules={"shuffle": "each_round", "burn": 1})
+    assert (table.phase, table.view.shoe.drawn) == ("burning", 0)

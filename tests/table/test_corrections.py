@@ -301,3 +301,13 @@ def test_the_fold_of_a_seat_that_is_struck_is_dropped(make_table):
     stud.do("correct", change="insert", seat=3, spot="ante")
     stud.do("correct", change="strike", seat=2, spot="ante")
     assert (stud.phase, stud.view.prompt.text.en) == ("playing", "Seats 1, 3: raise or fold?")
+
+
+def test_a_double_put_in_for_a_hand_whose_stand_was_assumed_is_played(make_table):
+    table = make_table(rules={"assume_stand": True})
+    table.bet(1, 10)
+    table.deal("AS 7H 8D TC")
+    table.do("correct", change="insert", decision="double", seat=1)
+    table.deal("2S")
+    table.do("reveal")
+    assert table.nets == {1: 20}

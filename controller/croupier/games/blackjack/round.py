@@ -146,7 +146,7 @@ class BlackjackRound(Round):
 
     def make(self, move: Move) -> bool:
         if move.do == "reopen":
-            self._reopen()
+            self._turn = self._assumed.pop()
         else:
             self._assumed.clear()
             self._last_hit = None
@@ -228,12 +228,6 @@ class BlackjackRound(Round):
             for card in each.cards:
                 card.place = Place("seat", each.seat, number, face_up=True)
 
-    def _reopen(self) -> None:
-        for hand in self.hands:
-            hand.reopened = False
-        self._turn = self._assumed.pop()
-        self.hands[self._turn].reopened = True
-
     def _begin_play(self) -> None:
         self._peeked = peeks_under(self._up, self.rules) and not self.dealer[1].blind
         if self._skipped_by_peek:
@@ -244,7 +238,7 @@ class BlackjackRound(Round):
         while self.hand_to_play:
             hand = self.hands[self._turn]
             if not hand.stood and not self._ends_by_itself(hand):
-                if hand.owed_a_card or hand.reopened or not stand_is_assumed(hand.total, self.rules):
+                if hand.owed_a_card or not stand_is_assumed(hand.total, self.rules):
                     return
                 self._assumed.append(self._turn)
             self._turn += 1

@@ -74,12 +74,10 @@ class Hand:
     split: bool = False
     double: Stake | None = None  # an unknown amount here means the main bet's
     stood: bool = False
-    reopened: bool = False  # its assumed stand was taken back
 
     def add(self, card: Dealt) -> None:
         self.cards.append(card)
         self.total = total(self.cards)
-        self.reopened = False
 
     @property
     def bust(self) -> bool:

@@ -17,7 +17,7 @@ lint: install
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
 
-# About an hour, most of it the last step. `make bench ROUNDS=5000` is quick.
+# About an hour, most of it the last step. `make bench ROUNDS=5000` shortens that.
 ROUNDS ?= 100000
 bench: install
 	$(BIN)/python -m tests.bench.latency

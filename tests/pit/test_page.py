@@ -67,6 +67,7 @@ def publish(site, topic, body):
 
 def remedy(screen, action, reason, **fields):
     screen(f"[data-remedy={action}]").click()
+    expect(screen("#panel .done")).to_be_empty()
     for name, value in fields.items():
         control = screen(f".remedies [name={name}]")
         (control.fill if name in ("amount", "round") else control.select_option)(value)

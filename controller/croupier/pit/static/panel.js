@@ -30,6 +30,8 @@ export class Panel {
   constructor(node, ask) {
     Object.assign(this, { node, ask });
     this.#parts.done.role = "status";
+    // The word that one remedy was recorded must not stand over the next, which may yet fail.
+    for (const part of ["own", "forms"]) this.#parts[part].addEventListener("click", () => put(this.#parts.done));
     put(node, Object.values(this.#parts));
     addEventListener("keydown", (event) => event.key === "Escape" && this.table && (location.hash = "floor"));
   }

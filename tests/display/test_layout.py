@@ -1,6 +1,7 @@
 """Nothing scrolls, sticks out or is cut off in any phase, in either language."""
 
 import pytest
+from playwright.sync_api import expect
 
 from croupier.table.prompts import _HOLDS
 from tests.display.scenes import GAMES
@@ -8,6 +9,13 @@ from tests.display.tour import tour
 from tests.support.browser import LARGE, SMALL
 
 pytestmark = pytest.mark.needs("chromium")
+
+SHOW_RULE = """async (index) => {
+  const { switchLanguage } = await import("/web/language.js");
+  Date.now = () => index * 6000;
+  switchLanguage();
+  switchLanguage();
+}"""
 
 
 def with_each_hold(screen, language):
@@ -18,6 +26,14 @@ def with_each_hold(screen, language):
         yield hold
 
 
+def with_each_rule(screen):
+    """The clock chooses the rule on show, and a change of language draws it at once."""
+    for index in range(int(screen("#rules small").inner_text().partition("/")[2])):
+        screen.page.evaluate(SHOW_RULE, index)
+        expect(screen("#rules small")).to_contain_text(f"{index + 1} /")
+        yield index
+
+
 @pytest.mark.parametrize("game", GAMES)
 def test_every_scene_fits(browser, tmp_path, mosquitto, game):
     faults = {}
@@ -25,6 +41,8 @@ def test_every_scene_fits(browser, tmp_path, mosquitto, game):
         faults[name, SMALL] = screen.overflows()
         if "interrupted-dealer" in name:
             faults |= {(name, hold): screen.overflows() for hold in with_each_hold(screen, name[-2:])}
+        if "paying-players" in name:
+            faults |= {(name, rule): screen.overflows() for rule in with_each_rule(screen)}
         # A larger screen is the same layout scaled and a little wider, and is slow to draw without a GPU.
         if name.endswith(("paying-dealer-fr", "paying-players-fr", "split-players-fr")):
             screen.resize(LARGE)

@@ -1,6 +1,6 @@
 // The row of buttons. Each key has its own place, and a place is empty while its action is not allowed.
 
-import { el, redraw } from "/web/dom.js";
+import { el, fit, redraw } from "/web/dom.js";
 import { t } from "/web/language.js";
 import { keyButton } from "./keys.js";
 import { openMenu } from "./menu.js";
@@ -64,11 +64,13 @@ export function drawBar(node) {
   if (!node.children.length) node.append(...PLACES.map(() => el("div")));
   PLACES.forEach((key, index) => {
     const [action, label, onclick, more] = found[key] || [];
-    redraw(node.children[index], [action, more], () => {
+    const changed = redraw(node.children[index], [action, more], () => {
       if (key === "Enter" && !action)
         return keyButton(key, t("Next", "Suivant"), null, { "data-do": "next", disabled: true });
       const attributes = { "data-do": action, class: (key === "Enter" || key === "+") && "primary" };
       return action && keyButton(key, [label, more && el("small", {}, more)], onclick, attributes);
     });
+    const words = changed && node.children[index].querySelector("span");
+    if (words) fit(words);
   });
 }

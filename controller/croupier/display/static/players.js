@@ -1,6 +1,6 @@
 // The players' page. It only listens: its socket takes no message.
 
-import { byId, el, redraw } from "/web/dom.js";
+import { byId, el, fit, redraw } from "/web/dom.js";
 import { onLanguage, say, setUsualLanguage, t } from "/web/language.js";
 import { Link } from "/web/link.js";
 import { money } from "/web/money.js";
@@ -25,7 +25,7 @@ function drawTop() {
 /** One table, with a column for each bet, since the bets of a game are paid on the same hands. */
 function drawPays() {
   const tables = placard.pay_tables;
-  redraw(byId("pays"), tables, () => {
+  const changed = redraw(byId("pays"), tables, () => {
     const names = [...new Set(tables.flatMap(({ rows }) => rows.map((row) => say(row.name))))];
     const odds = (name) => tables.map(({ rows }) => el("td", {}, rows.find((row) => say(row.name) === name)?.odds));
     const titles = tables.map(({ title }) => el("th", { colspan: tables.length > 1 ? 1 : 2 }, say(title)));
@@ -36,6 +36,7 @@ function drawPays() {
       names.map((name) => el("tr", {}, el("td", {}, name), odds(name))),
     );
   });
+  if (changed) fit(byId("pays").firstChild);
 }
 
 function drawRecent() {
@@ -81,10 +82,11 @@ function callText() {
 function drawRule() {
   if (!placard) return;
   const index = Math.floor(Date.now() / RULE_MS) % placard.rules.length;
-  redraw(byId("rules"), [index, placard.rules], () => [
+  const changed = redraw(byId("rules"), [index, placard.rules], () => [
     el("p", {}, say(placard.rules[index])),
     el("small", {}, `${index + 1} / ${placard.rules.length}`),
   ]);
+  if (changed) fit(byId("rules").firstChild);
 }
 
 function draw() {

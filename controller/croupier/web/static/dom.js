@@ -27,13 +27,29 @@ export function put(node, ...children) {
 
 const drawn = new WeakMap();
 
-/** Fills a node with `draw()` only if `facts` (any JSON) have changed, so a button is not replaced under a finger. */
+/** Fills a node with `draw()` if `facts` (any JSON) have changed, and says so. No button is replaced under a finger. */
 export function redraw(node, facts, draw) {
   const signature = document.documentElement.lang + JSON.stringify(facts);
-  if (drawn.get(node) === signature) return;
+  if (drawn.get(node) === signature) return false;
   drawn.set(node, signature);
   put(node, draw());
+  return true;
 }
+
+const SCALES = [1, 0.95, 0.9, 0.85, 0.8, 0.7, 0.6];
+
+/** Lowers a node's --fit, by which its font size is multiplied, until it lies within its parent's padding. */
+export function fit(node) {
+  const box = node.parentElement;
+  const style = getComputedStyle(box);
+  const width = box.clientWidth - parseFloat(style.paddingLeft) - parseFloat(style.paddingRight);
+  for (const scale of SCALES) {
+    node.style.setProperty("--fit", scale);
+    if (node.offsetWidth <= width + 1 && node.offsetHeight <= box.clientHeight) return;
+  }
+}
+
+addEventListener("resize", () => document.querySelectorAll("[style*='--fit']").forEach(fit));
 
 export const byId = (id) => document.getElementById(id);
 

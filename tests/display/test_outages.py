@@ -7,6 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.browser import display_of
+from tests.support.programs import wait_for
 
 pytestmark = [pytest.mark.needs("chromium"), pytest.mark.needs("mosquitto")]
 
@@ -65,3 +66,18 @@ def test_each_link_hangs_and_comes_back(open_table, open_page, broker):
             dealer.covered(cause)
         dealer.live()
     assert not table.of_type("action_refused")  # the asking leaves nothing in the record
+
+
+def test_a_screen_that_only_reads_asks_for_a_dealer_and_then_notices_a_hung_table(open_table, open_page):
+    table = open_table(sensors=False, account="wall")
+    dealer = open_page(table)
+    dealer.do("sign_on")
+    dealer.sign_in("dealer-1", "dealer-1-pw")
+    expect(dealer(".seat:enabled")).to_have_count(7)
+    wait_for(lambda: "probe" in table.replies, "an answer to the dealer's probe")
+    with hung(table.process):
+        dealer.covered("table")
+        assert table.online  # the broker has not given it up yet
+    dealer.live().keys("0", "8")
+    expect(dealer("#bar [data-do=sign_on]")).to_be_visible()
+    expect(dealer(".seat:enabled")).to_have_count(0)

@@ -55,7 +55,6 @@ _REQUEST: Final[TypeAdapter[_Who | _Command | _SignedIn]] = TypeAdapter(
 class Desk:
     def __init__(self, access: Access, table: str, feed: Feed) -> None:
         self._table, self._feed, self._door = table, feed, Door(access)
-        self._anyone = Person(feed.name, "dealer", feed.link)
         self._sessions: dict[str, Person] = {}
         self._closing: set[asyncio.Task[None]] = set()
         self._dealer: str | None = None
@@ -68,14 +67,15 @@ class Desk:
             return refusal("bad_request")
         dealer = self._sessions.get(request.token or "")
         if isinstance(request, _Who):
-            return {"ok": True, "name": dealer and dealer.name, "may_send": trusted or dealer is not None}
+            may_send = dealer is not None or (trusted and not self._feed.read_only)
+            return {"ok": True, "name": dealer and dealer.name, "may_send": may_send}
         if self._feed.lost:
             return refusal("no_link", _NO_TABLE)
         if isinstance(request, _SignedIn):
             return await self._signed_in(request, address, remote=not trusted)
         if not dealer and not trusted:
             return refusal("sign_on", _SIGN_ON_FIRST)
-        return await (dealer or self._anyone).send(self._table, request.command)
+        return await (dealer or self._feed.account).send(self._table, request.command)
 
     async def _signed_in(self, request: _SignedIn, address: str | None, *, remote: bool) -> dict[str, Any]:
         stays = request.type == "sign_on"
@@ -96,6 +96,9 @@ class Desk:
         finally:
             if person not in self._sessions.values():
                 await person.close()
+
+    def signed_on(self) -> Person | None:
+        return next((person for person in self._sessions.values() if person.link.up), None)
 
     def follow(self, dealer: str | None) -> None:
         """When the table's dealer changes, everyone else's session ends."""

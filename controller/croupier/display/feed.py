@@ -17,10 +17,12 @@ from croupier.messages.payload import VERSION
 from croupier.messages.state import State, Status
 from croupier.messages.topics import Topics
 from croupier.web.broker import BrokerLink
+from croupier.web.signin import Person
 
 log = logging.getLogger(__name__)
 
 Lost = Literal["connecting", "broker", "account", "table", "format"]
+_Call = Callable[[], None]
 
 _TICK_S: Final = 0.5
 _PATIENCE_TICKS: Final = 4
@@ -34,45 +36,69 @@ class _Pulse:
 
     def __init__(self) -> None:
         self._unanswered = 0
+        self.has_answered = False
 
     @property
     def silent(self) -> bool:
         return self._unanswered > _PATIENCE_TICKS
+
+    @property
+    def stopped(self) -> bool:
+        """The broker drops a forbidden probe without a word, so silence counts only after a first answer."""
+        return self.has_answered and self.silent
 
     def tick(self) -> bool:
         """Whether to ask now. One who is silent is asked seldom, so that no backlog awaits its return."""
         self._unanswered += 1
         return not self.silent or self._unanswered % _ASK_AGAIN_TICKS == 0
 
-    def heard(self) -> None:
+    def heard(self, *, answer: bool = False) -> None:
         self._unanswered = 0
+        self.has_answered |= answer
 
 
 class Feed:
-    def __init__(self, access: Access, table: str, on_state: Callable[[], None], on_link: Callable[[], None]) -> None:
-        self.name = access.username or "display"
+    def __init__(
+        self, access: Access, table: str, on_state: _Call, on_link: _Call, on_rights: _Call = lambda: None
+    ) -> None:
+        name = access.username or "display"
         self.state: State | None = None
         self.placards = Placards()
         self.lost: Lost | None = "connecting"
-        self._topics, self._on_state, self._on_link = Topics(table), on_state, on_link
-        self._replies = self._topics.reply("dealer", self.name)
+        self.read_only = False  # the table is online, and has never answered the display's own account
+        self._topics, self._on_state, self._on_link, self._on_rights = Topics(table), on_state, on_link, on_rights
+        self._replies = self._topics.reply("dealer", name)
         self._address = f"{access.host}:{access.port}"
         self._online = self._unreadable = False
-        self._broker, self._table = _Pulse(), _Pulse()
-        # The broker drops a read-only account's probes without a word, so silence counts only after a first answer.
-        self._table_answers = False
+        self._broker, self._table, self._table_to_dealer = _Pulse(), _Pulse(), _Pulse()
+        self._dealer: Person | None = None
         topics = [self._topics.state, self._topics.status, self._replies]
         self.link = BrokerLink(access, topics, self._receive, self._link_changed)
+        self.account = Person(name, "dealer", self.link)
 
-    async def watch(self, wanted: Callable[[], bool]) -> None:
+    async def watch(self, wanted: Callable[[], bool], signed_on: Callable[[], Person | None]) -> None:
+        """If the display's own account only reads, the table is asked under that of the dealer who is signed on."""
         while True:
             await asyncio.sleep(_TICK_S)
-            if self.link.up and wanted():
-                if self._broker.tick():
-                    self.link.ping(self._broker_answered)
-                if self._online and self._table.tick():
-                    self.link.publish(self._topics.command("dealer", self.name), _PROBE)
+            self._borrow(signed_on() if self.read_only else None)
+            if self.link.up and wanted() and self._broker.tick():
+                self.link.ping(self._broker_answered)
+            if self.link.up and self._online:
+                if wanted() or not self._table.has_answered:
+                    self._probe(self.account, self._table)
+                if wanted() and self._dealer:
+                    self._probe(self._dealer, self._table_to_dealer)
             self._judge()
+
+    def _probe(self, person: Person, pulse: _Pulse) -> None:
+        if pulse.tick():
+            person.link.publish(self._topics.command("dealer", person.name), _PROBE)
+
+    def _borrow(self, dealer: Person | None) -> None:
+        if dealer is not self._dealer:
+            self._dealer, self._table_to_dealer = dealer, _Pulse()
+            if dealer:
+                dealer.link.on_message = lambda _topic, _payload: self._table_to_dealer.heard(answer=True)
 
     def _broker_answered(self) -> None:
         self._broker.heard()
@@ -90,13 +116,15 @@ class Feed:
     def _receive(self, topic: str, payload: bytes) -> None:
         self._broker.heard()
         if topic == self._topics.state:
+            if self._table_to_dealer.silent:  # the table lives, so it may be the dealer's rights that have gone
+                self._table_to_dealer = _Pulse()
             self._read_state(payload)
         elif topic == self._topics.status:
             self._online = _says_online(payload)
             self._table.heard()
+            self._table_to_dealer.heard()
         elif topic == self._replies:
-            self._table_answers = True
-            self._table.heard()
+            self._table.heard(answer=True)
         # On joining, the retained status and state come one after the other, and the first alone is no outage.
         if self.state or self._unreadable or self.lost is None:
             self._judge()
@@ -118,6 +146,10 @@ class Feed:
         if lost != self.lost:
             self.lost = lost
             self._on_link()
+        read_only = not self._table.has_answered and (self.read_only or self._table.silent)
+        if read_only != self.read_only:
+            self.read_only = read_only
+            self._on_rights()
 
     def _cause(self) -> Lost | None:
         if not self.link.tried.is_set():
@@ -126,7 +158,7 @@ class Feed:
             return "account" if self.link.refused else "broker"
         if self._unreadable:
             return "format"
-        if not self._online or self.state is None or (self._table_answers and self._table.silent):
+        if not self._online or self.state is None or self._table.stopped or self._table_to_dealer.stopped:
             return "table"
         return None
 

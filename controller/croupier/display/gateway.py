@@ -39,13 +39,16 @@ class Gateway:
         app.cleanup_ctx.append(self._connected)
 
     async def _connected(self, _app: web.Application) -> AsyncIterator[None]:
-        self._feed = Feed(self._access, self._table, self._state_changed, self._link_changed)
+        self._feed = Feed(self._access, self._table, self._state_changed, self._link_changed, self._rights_changed)
         self._desk = Desk(self._access, self._table, self._feed)
-        watch = asyncio.create_task(self._feed.watch(lambda: bool(self._dealers.all or self._players.all)))
+        watch = asyncio.create_task(self._feed.watch(self._is_watched, self._desk.signed_on))
         yield
         watch.cancel()
         await self._desk.close()
         await self._feed.link.close()
+
+    def _is_watched(self) -> bool:
+        return bool(self._dealers.all or self._players.all)
 
     async def _dealer_socket(self, request: web.Request) -> web.WebSocketResponse:
         trusted = self._loopback and is_local(request)
@@ -78,6 +81,9 @@ class Gateway:
             if peers.all:
                 peers.send(self._state_message(fields))
         self._placard_sent = placard
+
+    def _rights_changed(self) -> None:
+        self._dealers.send({"type": "rights"})
 
     def _link_changed(self) -> None:
         self._placard_sent = ""  # a page that opens during an outage has had none

@@ -35,7 +35,7 @@ class BrokerLink:
         self.cause: str | None = None  # why the last attempt or session ended
         self.refused = False  # whether the broker turned the account down
         self.tried = asyncio.Event()  # set once the first attempt has succeeded or failed
-        self._on_message, self._on_change = on_message, on_change
+        self.on_message, self._on_change = on_message, on_change
         self._loop = asyncio.get_running_loop()
         self._room = threading.Semaphore(_MAX_WAITING)
         self._awaited: dict[tuple[str, str], asyncio.Future[Reply]] = {}
@@ -106,4 +106,4 @@ class BrokerLink:
                 waiter = self._awaited.get((topic, reply.id or ""))
                 if waiter and not waiter.done():
                     waiter.set_result(reply)
-        self._on_message(topic, payload)
+        self.on_message(topic, payload)

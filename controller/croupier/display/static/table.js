@@ -45,7 +45,7 @@ export function connect(onChange) {
     const relieved = message.type === "state" && table.state && message.state.dealer !== table.state.dealer;
     if (message.type === "placard") table.placard = message;
     if (message.type === "state") table.state = message.state;
-    if (relieved || (message.type === "link" && !message.lost)) learnWhoIAm();
+    if (relieved || message.type === "rights" || (message.type === "link" && !message.lost)) learnWhoIAm();
     changed();
   };
   table.link = new Link("/ws/dealer", receive, { dealing: true });

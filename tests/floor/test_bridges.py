@@ -39,10 +39,10 @@ MAY = {
     ("t-2", "t-2-display"): [],
     ("floor", "t-1-bridge"): [*own("t-1", ["supervisor", "platform", "pit"]), "croupier/t-1/link"],
     ("floor", "pit"): sends("pit", "pit", *TABLES),
-    ("floor", "supervisor-1"): sends("supervisor", "supervisor-1", *TABLES),
-    ("floor", "supervisor-2"): sends("supervisor", "supervisor-2", "t-2"),
+    ("floor", "supervisor-1"): [*sends("supervisor", "supervisor-1", *TABLES), "croupier-pit/viewer/supervisor-1"],
+    ("floor", "supervisor-2"): [*sends("supervisor", "supervisor-2", "t-2"), "croupier-pit/viewer/supervisor-2"],
     ("floor", "chips"): sends("platform", "chips", "t-1"),
-    ("floor", "surveillance"): [],
+    ("floor", "surveillance"): ["croupier-pit/viewer/surveillance"],
 }
 
 
@@ -63,6 +63,7 @@ def test_each_forbidden_publish_reaches_nobody_and_each_allowed_one_arrives(site
     names = ["status", "state", "event", "link", "other"]
     names += [f"{kind}/{sender}" for kind in ("command", "reply") for sender in {*senders(), "supervisor/dealer-1"}]
     topics = [f"{prefix}croupier/{table}/{name}" for prefix in ("", "relay/") for table in TABLES for name in names]
+    topics += [f"croupier-pit/viewer/{who}" for who in ("supervisor-1", "supervisor-2", "surveillance", "chips")]
     clients = {key: site.client(*key) for key in [*MAY, ("t-2", "t-2"), ("floor", "t-2-bridge"), ("floor", "relay")]}
     for number, key in enumerate(MAY):
         for topic in topics:

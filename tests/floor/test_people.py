@@ -10,6 +10,12 @@ from tests.support.programs import wait_for
 
 pytestmark = [pytest.mark.needs("mosquitto"), pytest.mark.needs("openssl"), pytest.mark.needs("chromium")]
 
+ASK = """(asked) => new Promise((resolve) => {
+  const socket = new WebSocket(location.origin.replace("http", "ws") + "/pit/socket");
+  socket.onopen = () => socket.send(JSON.stringify(asked));
+  socket.onmessage = ({ data }) => JSON.parse(data).answer && resolve(JSON.parse(data).answer);
+})"""
+
 
 def serve(site, command, name, config, *arguments):
     path = site.folder / f"{name}.toml"
@@ -54,9 +60,8 @@ def test_a_dealer_and_a_supervisor_work_a_table_from_its_display_and_from_the_pi
         pit = site.enter_context(Screen(browser, start_pit(site) + "/pit", LARGE, record=False))
 
         if name == "t-2":
-            dealer.keys("1", "Enter")
-            expect(dealer("#toast")).to_contain_text("No answer from the table")
-            dealer.keys("Escape")
+            expect(dealer("#bar [data-do=sign_on]")).to_be_visible()
+            expect(dealer(".seat:enabled")).to_have_count(0)
         dealer.keys("0", "7")
         sign_in(dealer, dealers_name)
         expect(dealer("#dealer")).to_have_text(dealers_name)
@@ -93,3 +98,43 @@ def test_a_dealer_and_a_supervisor_work_a_table_from_its_display_and_from_the_pi
         assert wait_for(lambda: table.of_type("round_settled"))[0]["payouts"][0]["net"] == 2500
         players.shows(table)
         assert players.cards_received() == {"TS", "9H", "KD", "8C"}
+
+
+def test_surveillance_looks_at_the_pit_and_changes_nothing(tmp_path):
+    with chromium() as browser, Site(tmp_path) as site:
+        site.start()
+        table = site.table("t-1")
+        site.await_bridge("t-1")
+        table.do("bet", "supervisor", who="supervisor-1", seat=1, spot="main")
+        table.deal("TS 9H KD 8C")
+        table.do("stand", "supervisor", who="supervisor-1")
+        table.deal("4D")
+        url = start_pit(site) + "/pit"
+        pit = site.enter_context(Screen(browser, url, LARGE, record=False))
+        wait_for(lambda: 'held{table="t-1"} 1' in pit.context.request.get(url.replace("/pit", "/metrics")).text())
+        for account in ("chips", "t-1-bridge"):
+            pit.page.reload()
+            pit.sign_in(account, site.password(account))
+            expect(pit(".sign-in .problem")).to_contain_text("as a supervisor")
+        pit.sign_in("surveillance", site.password("surveillance"))
+        pit.live()("[data-table=t-1][data-need=held]").click()
+        expect(pit("#top")).to_contain_text("Read only")
+        expect(pit("#panel [data-card=KD]")).to_be_visible()
+        expect(pit("#panel .remedies")).to_be_hidden()
+        assert pit.context.request.get(f"{url}/data/round?table=t-1&round=1").ok
+        for asked in (
+            {"type": "command", "command": {"id": "v", "do": "void", "reason": "mine"}},
+            {"type": "acknowledge", "alarm": 1, "reason": "mine"},
+        ):
+            assert pit.page.evaluate(ASK, asked | {"table": "t-1", "ask": 1})["code"] == "forbidden"
+        assert table.state["phase"] == "held"
+
+        # No table has vouched for this supervisor, and now none can.
+        table.kill()
+        expect(pit("[data-table=t-1]")).to_have_attribute("data-need", "away")
+        pit("#sign-out").click()
+        pit.sign_in("chips", site.password("chips"))
+        expect(pit(".sign-in .problem")).to_contain_text("No table is online")
+        pit.sign_in("supervisor-1", site.password("supervisor-1"))
+        expect(pit.live()("#top")).to_contain_text("Read only")
+        assert pit.context.request.get(f"{url}/data/round?table=t-1&round=1").ok

@@ -10,10 +10,10 @@ from croupier.config.broker import Access
 from croupier.config.pit import PitConfig
 from croupier.config.reading import ConfigError, load
 from croupier.demo.floor import SimulatedFloor
-from croupier.pit.supervisors import ABANDONED_S, LONGEST_S, Supervisors, Visit
+from croupier.pit.supervisors import ABANDONED_S, LONGEST_S, Supervisors
 
 
-def test_visits_end_and_only_a_proved_supervisor_gets_into_a_dark_floor(floor, mosquitto):
+def test_visits_end_and_only_a_proved_supervisor_may_act_on_a_dark_floor(floor, mosquitto):
     table, access = floor.table(), Access("127.0.0.1", mosquitto.port)
     floor.deliver(table)
 
@@ -34,8 +34,8 @@ def test_visits_end_and_only_a_proved_supervisor_gets_into_a_dark_floor(floor, m
             floor.now_s += ABANDONED_S - 1
             assert supervisors.find(busy.token) is None
             floor.recorder.board.show(replace(floor.tile(table), link="offline"), None)
-            assert isinstance(await sign_in("supervisor-1"), Visit)
-            assert "No table is online" in (await sign_in("dealer-1"))["text"]["en"]
+            assert not (await sign_in("supervisor-1")).read_only
+            assert (await sign_in("dealer-1")).read_only  # this broker lets anyone read everything
         finally:
             await supervisors.sweep(everyone=True)
 

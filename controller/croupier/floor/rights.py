@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Final, NamedTuple
 
 from croupier.config.floor import PIT, RELAY, FloorConfig, FloorTable
-from croupier.messages.topics import Topics
+from croupier.messages.topics import Topics, viewer_topic
 
 RELAYED: Final = "relay/"  # before a command's topic, once the floor's broker has taken its retain flag off
 REMOTE_ROLES: Final = ("supervisor", "platform", "pit")  # a dealer is at the table, and never commands over a bridge
@@ -64,6 +64,9 @@ def on_floor(config: FloorConfig) -> dict[str, Rights]:
             accounts[person.name] = _sender(person.role, person.name, every if person.everywhere else theirs, every)
         elif person.role == "platform":
             accounts[person.name] = _sender(person.role, person.name, theirs, theirs)
+        if person.role in ("observer", "supervisor"):
+            for topics in accounts[person.name]:
+                topics.append(viewer_topic(person.name))
     return accounts
 
 

@@ -1,4 +1,4 @@
-"""A table's topics."""
+"""The names of the topics."""
 
 from dataclasses import dataclass
 from typing import Final, Literal, get_args
@@ -31,6 +31,11 @@ class Topics:
 
     def reply(self, role: str, who: str) -> str:
         return f"croupier/{self.table}/reply/{role}/{who}"
+
+
+def viewer_topic(who: str) -> str:
+    """An account that the broker lets write and read this may look at the pit's page. It is no table's topic."""
+    return f"croupier-pit/viewer/{who}"
 
 
 def is_name(who: str) -> bool:

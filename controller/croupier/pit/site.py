@@ -1,4 +1,4 @@
-"""The routes under /pit. The page itself holds no facts: each of them needs a supervisor's visit."""
+"""The routes under /pit. The page itself holds no facts: each of them needs a sign-in."""
 
 import asyncio
 import logging
@@ -33,7 +33,11 @@ _STATIC: Final = Path(__file__).with_name("static")
 _PUSH_S: Final = 0.1
 _MAX_QUERIES: Final = 32
 
-_SIGN_IN: Final = Words("Sign in as a supervisor.", "Connectez-vous comme superviseur.")
+_SIGN_IN: Final = Words("Sign in first.", "Connectez-vous d’abord.")
+_READ_ONLY: Final = Words(
+    "This visit is read only. Sign in as a supervisor while a table is online.",
+    "Cette session est en lecture seule. Connectez-vous comme superviseur quand une table est en ligne.",
+)
 _BUSY: Final = Words("The pit is busy. Try again in a moment.", "Le serveur est occupé. Réessayez dans un instant.")
 _UNREADABLE: Final = Words(
     "The archive cannot be read. Have a technician see the pit’s log.",
@@ -91,7 +95,7 @@ class Site:
     async def _who(self, request: web.Request) -> web.Response:
         if self._demo and is_local(request) and not self._supervisors.find(request.cookies.get(COOKIE, "")):
             return await self._enter(request, "Visitor", "demo")
-        return _json({"ok": True, "name": self._visit(request).person.name})
+        return _welcome(self._visit(request))
 
     async def _sign_in(self, request: web.Request) -> web.Response:
         try:
@@ -109,7 +113,7 @@ class Site:
             log.info("A sign-in from %s was refused: %s.", request.remote, visit["code"])
             raise _failure(web.HTTPUnauthorized, visit)
         log.info("%s signed in from %s.", visit.person.name, request.remote)
-        response = _json({"ok": True, "name": visit.person.name})
+        response = _welcome(visit)
         secure = request.headers.get("Origin", "").startswith("https:")
         response.set_cookie(COOKIE, visit.token, path="/pit", httponly=True, samesite="Strict", secure=secure or None)
         return response
@@ -166,22 +170,24 @@ class Site:
             peer.send({"type": "link", "lost": None})
 
         try:
-            return await self._peers.serve(request, greet, lambda peer, asked: self._answer(visit.person, peer, asked))
+            return await self._peers.serve(request, greet, lambda peer, asked: self._answer(visit, peer, asked))
         finally:
             for peer in greeted:
                 visit.pages.discard(peer)
                 del self._shown[peer]
 
-    async def _answer(self, person: Person, peer: Peer, asked: dict[str, Any]) -> Mapping[str, Any]:
+    async def _answer(self, visit: Visit, peer: Peer, asked: dict[str, Any]) -> Mapping[str, Any]:
         match asked:
             case {"type": "watch", "table": str() | None as table}:
                 self._shown[peer].table, self._shown[peer].state = table, b""
                 self._push(peer)
                 return {"ok": True}
+            case _ if visit.read_only:
+                return refusal("forbidden", _READ_ONLY)
             case {"type": "command", "table": str(table), "command": dict(command)} if table in self._recorder.watches:
-                return await person.send(table, command)
+                return await visit.person.send(table, command)
             case {"type": "acknowledge", "table": str(table), "alarm": int(alarm), "reason": str(reason)}:
-                return await self._acknowledge(person, table, alarm, reason.strip())
+                return await self._acknowledge(visit.person, table, alarm, reason.strip())
         return refusal("bad_request")
 
     async def _acknowledge(self, person: Person, table: str, alarm: int, reason: str) -> Mapping[str, Any]:
@@ -216,6 +222,10 @@ class Site:
             shown.state = state
             # As text, so that whatever a table sent cannot break the message around it.
             peer.send({"type": "state", "table": shown.table, "text": state and state.decode(errors="replace")})
+
+
+def _welcome(visit: Visit) -> web.Response:
+    return _json({"ok": True, "name": visit.person.name, "read_only": visit.read_only})
 
 
 def _json(body: Mapping[str, Any]) -> web.Response:

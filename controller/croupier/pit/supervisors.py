@@ -1,7 +1,8 @@
 """Who is signed in to the pit.
 
 A password proves an account and not its role, and a broker says nothing when it denies a topic. So an account counts
-as a supervisor's once a table has answered a command that it sent as one.
+as a supervisor's once a table has answered a command that it sent as one. Failing that, it may look and not act if it
+hears itself on its viewer's topic.
 """
 
 import asyncio
@@ -12,6 +13,7 @@ from dataclasses import dataclass, field
 from typing import Any, Final
 
 from croupier.config.broker import Access
+from croupier.messages.topics import viewer_topic
 from croupier.pit.board import Board
 from croupier.web.peers import Peer
 from croupier.web.signin import Door, Person, SignInError, refusal
@@ -28,8 +30,8 @@ _PROBE_S: Final = 3.0
 
 # A floor's broker has no accounts for dealers, so it refuses a dealer's right password like any wrong one.
 _NOT_KNOWN: Final = Words(
-    "That name or password is wrong, or the account is not a supervisor’s.",
-    "Nom ou mot de passe incorrect, ou ce compte n’est pas celui d’un superviseur.",
+    "That name or password is wrong, or the account is not a supervisor’s or an observer’s.",
+    "Nom ou mot de passe incorrect, ou ce compte n’est pas celui d’un superviseur ou d’un observateur.",
 )
 _NO_SUPERVISOR: Final = Words(
     "No table answers this account as a supervisor. Sign in with a supervisor’s account.",
@@ -49,6 +51,7 @@ class Visit:
     person: Person
     began_s: float
     seen_s: float
+    read_only: bool
     token: str = field(default_factory=lambda: secrets.token_urlsafe(32))
     pages: set[Peer] = field(default_factory=set)
 
@@ -75,9 +78,10 @@ class Supervisors:
         person = visit = None
         try:
             person = await self._door.sign_in(name, password, "supervisor", "+", address, remote=remote)
-            if why_not := await self._disqualified(person):
+            why_not = await self._disqualified(person)
+            if why_not and not await self._door.hears_itself(person.name, password, viewer_topic(person.name)):
                 return refusal("forbidden", why_not)
-            visit = Visit(person, self._clock_s(), self._clock_s())
+            visit = Visit(person, self._clock_s(), self._clock_s(), read_only=bool(why_not))
         except SignInError as error:
             return refusal(error.code, _NOT_KNOWN) if error.code == "bad_password" else error.answer
         finally:

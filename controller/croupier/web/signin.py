@@ -16,6 +16,7 @@ import secrets
 import time
 from collections import OrderedDict, deque
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, Final
 
@@ -30,6 +31,7 @@ FAILURES_BY_ADDRESS: Final = 20
 WINDOW_S: Final = 60
 _MAX_REMEMBERED: Final = 4096
 _CONNECT_S: Final = 5
+_ECHO_S: Final = 2
 
 _TEXTS: Final = {
     "bad_name": Words(
@@ -125,6 +127,19 @@ class Door:
         code = "no_accounts" if link.up else "bad_password" if link.refused else "no_broker"
         await link.close()
         raise SignInError(code)
+
+    async def hears_itself(self, name: str, password: str, topic: str) -> bool:
+        """Whether the broker lets an account that has signed in both write and read a topic."""
+        link, heard = await self._connect(name, password, [topic]), asyncio.Event()
+        sent = secrets.token_hex(8)
+        link.on_message = lambda _topic, payload: heard.set() if payload == sent.encode() else None
+        try:
+            with suppress(TimeoutError):
+                if link.publish(topic, sent):
+                    await asyncio.wait_for(heard.wait(), _ECHO_S)
+        finally:
+            await link.close()
+        return heard.is_set()
 
     def _count(self, key: str, most: int, now: float) -> deque[float]:
         failures = self._failures.setdefault(key, deque(maxlen=most))

@@ -22,6 +22,7 @@ function layout(state) {
 
 export class Panel {
   table = null;
+  readOnly = false;
   #tile = null;
   #state = null;
   #forms = null;
@@ -114,19 +115,20 @@ export class Panel {
       { class: "notice", "data-need": "record", onsubmit },
       el("b", {}, name(code)),
       say(text),
-      el(
-        "div",
-        { class: "line" },
-        field(t("What you found", "Votre constat"), el("input", { name: "reason", maxlength: 500, autocomplete: "off" })),
-        el("button", { type: "submit" }, t("Acknowledge", "Acquitter")),
-      ),
+      !this.readOnly &&
+        el(
+          "div",
+          { class: "line" },
+          field(t("What you found", "Votre constat"), el("input", { name: "reason", maxlength: 500, autocomplete: "off" })),
+          el("button", { type: "submit" }, t("Acknowledge", "Acquitter")),
+        ),
       problem,
     );
   }
 
   #drawPlay(state) {
     const { forms, cards } = this.#parts;
-    forms.hidden = cards.hidden = !state;
+    [forms.hidden, cards.hidden] = [!state || this.readOnly, !state];
     if (!state) return;
     try {
       redraw(cards, [layout(state), state.prompt], () => [felt(layout(state), state.limits), el("p", { class: "quiet" }, say(state.prompt.text))]);

@@ -40,6 +40,7 @@ function drawTop() {
     el("h1", {}, "Croupier"),
     el("nav", {}, person && Object.entries(VIEWS).map(tab)),
     simulated && el("span", { class: "simulated" }, t("Simulated floor: no real money", "Salle simulée : aucun argent réel")),
+    panel.readOnly && el("b", { id: "read-only" }, t("Read only", "Lecture seule")),
     person && el("span", { id: "person" }, person),
     el("button", { id: "language", onclick: switchLanguage }, language() === "fr" ? "English" : "Français"),
     person && el("button", { id: "sign-out", onclick: signOut }, t("Sign out", "Déconnexion")),
@@ -81,8 +82,8 @@ async function receive(message) {
   }
 }
 
-function enter(name) {
-  person = name;
+function enter({ name, read_only }) {
+  [person, panel.readOnly] = [name, read_only];
   put(byId("sign-in")).hidden = true;
   link = new Link("/pit/socket", receive);
   route();
@@ -95,14 +96,14 @@ function drawSignIn() {
     button.disabled = true;
     const answer = await request("/pit/visit", { method: "POST", body: JSON.stringify(given) });
     button.disabled = false;
-    if (answer.ok) enter(answer.name);
+    if (answer.ok) enter(answer);
     else put(problem, say(answer.text));
   });
   const form = el(
     "form",
     { class: "sign-in box", onsubmit },
     el("h2", {}, t("The pit", "La salle de jeux")),
-    el("p", { class: "quiet" }, t("Sign in with your supervisor’s account.", "Connectez-vous avec votre compte de superviseur.")),
+    el("p", { class: "quiet" }, t("For supervisors and surveillance.", "Pour les superviseurs et la surveillance.")),
     field(t("Name", "Nom"), el("input", { name: "name", required: true, autocomplete: "username", autocapitalize: "none" })),
     field(t("Password", "Mot de passe"), el("input", { name: "password", type: "password", autocomplete: "current-password" })),
     problem,
@@ -120,5 +121,5 @@ onLanguage(() => {
 });
 drawTop();
 const visit = await request("/pit/visit");
-if (visit.ok) enter(visit.name);
+if (visit.ok) enter(visit);
 else drawSignIn();

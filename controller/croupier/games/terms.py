@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cache
 from typing import Final, Literal, NamedTuple
 
 from croupier.cards import Card
@@ -55,7 +56,12 @@ class Place(NamedTuple):
     face_up: bool = False
 
     def turned(self) -> "Place":
-        return Place(self.to, self.seat, self.hand, True)
+        return _turned(self)
+
+
+@cache
+def _turned(place: Place) -> Place:
+    return place._replace(face_up=True)
 
 
 ASIDE: Final = Place("aside")

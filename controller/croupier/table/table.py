@@ -162,7 +162,8 @@ class Table:
             s.play = None  # the no-read that closed the bets was no card
             if s.next_setup:
                 paying.adopt(s, s.next_setup)
-        dealing.play_aside(s)
+        if s.aside:
+            dealing.play_aside(s)
         dealing.announce(s)
         play = s.play
         if play and not play.settled and play.in_the_open:

@@ -49,8 +49,9 @@ _MATCHED: Final = {
 
 def strength(cards: Sequence[Card]) -> Strength:
     values = [RANK[card[0]] for card in cards]
-    ranks = tuple(sorted(set(values), key=lambda rank: (values.count(rank), rank), reverse=True))
+    ranks = tuple(sorted(set(values), reverse=True))
     if len(ranks) < 5:
+        ranks = tuple(sorted(ranks, key=values.count, reverse=True))  # the sort is stable
         return Strength(_MATCHED[len(ranks), values.count(ranks[0])], ranks)
     if ranks == (ACE, 5, 4, 3, 2):
         ranks = (5, 4, 3, 2, 1)

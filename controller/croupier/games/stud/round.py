@@ -267,13 +267,16 @@ class StudRound(Round):
         if self.state is not State.DECIDING:
             return Move("card")
         for seat, hand in self.hands.items():
-            buys = self.rules.buy_card and not hand.bought and card_to_give_up(self._values(seat)) is not None
             if self._has_raised(seat):
-                if buys:
+                if self._would_buy(seat):
                     return Move("buy", seat)
             elif not self._has_folded(seat):
-                return Move("bet", seat, spot="raise") if buys or should_raise(hand.strength) else Move("fold", seat)
+                raises = should_raise(hand.strength) or self._would_buy(seat)
+                return Move("bet", seat, spot="raise") if raises else Move("fold", seat)
         return Move("reveal")
+
+    def _would_buy(self, seat: int) -> bool:
+        return self.rules.buy_card and not self.hands[seat].bought and card_to_give_up(self._values(seat)) is not None
 
     def _values(self, seat: int) -> list[str]:
         return [card.value or "" for card in self.hands[seat].cards]

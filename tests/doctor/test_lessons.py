@@ -83,6 +83,18 @@ def test_a_code_table_is_learnt_through_repeats_misreads_and_a_slip(clinic):
     assert load_codes(path).meanings == codes | {"9000": "cut", "NR": "no-read"}
 
 
+def test_decks_with_codes_of_their_own_are_learnt_into_one_table(clinic):
+    path, codes = clinic.folder / "codes.csv", {f"E2{at:06X}": card for at, card in enumerate(CARDS * 2)}
+    doctor = clinic.start("--learn-codes", path, "--decks", "2")
+    for code, card in codes.items():
+        doctor.expect(f"Pass {card}.\n")
+        clinic.shoe.write(f"{code}\r\n".encode())
+    doctor.expect("Pass the cut card")
+    doctor.type()
+    assert doctor.end() == 0
+    assert load_codes(path).meanings == codes | {"NR": "no-read"}
+
+
 def test_an_installers_file_survives_a_lesson_unasked_or_unfinished(clinic):
     path = clinic.folder / "codes.csv"
     path.write_text("mine")

@@ -100,8 +100,7 @@ function draw() {
   drawSeats(byId("seats"), state, placard);
   drawRule();
   const call = callText();
-  byId("call").classList.toggle("long", call.length > 22);
-  redraw(byId("call"), call, () => call);
+  if (redraw(byId("call"), call, () => el("p", {}, call))) fit(byId("call").firstChild);
   Object.assign(document.body.dataset, { phase: state.phase, seq: state.seq });
 }
 

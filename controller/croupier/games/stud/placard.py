@@ -20,8 +20,8 @@ def placard(rules: Rules) -> Placard:
         Words("Fold, or raise twice the ante.", "Passez, ou relancez du double de la mise."),
         Words("The bank qualifies with ace-king or better.", "La banque se qualifie avec as-roi ou mieux."),
         Words(
-            "If it does not, the ante wins 1:1 and the raise pushes.",
-            "Sinon, la mise gagne 1:1 et la relance est rendue.",
+            "If the bank does not qualify, the ante wins 1:1 and the raise pushes.",
+            "Si la banque n’est pas qualifiée, la mise gagne 1:1 et la relance est rendue.",
         ),
         Words(
             "A better hand wins 1:1 on the ante and the table’s odds on the raise.",

@@ -3,7 +3,7 @@
 import { el, put } from "/web/dom.js";
 import { t } from "/web/language.js";
 
-const SIGNS = ["1234567890", "!@#$%^&*()", "-_=+/\\:;'\"", "?,<>[]{}~|`"];
+const SIGNS = ["àâçêëîïôûù", "!@#$%^&*()", "-_=+/\\:;'\"", "?,<>[]{}~|`"];
 const letters = () => [
   "1234567890",
   ...t("qwertyuiop asdfghjkl- zxcvbnm._éè", "azertyuiop qsdfghjklm wxcvbn-._éè").split(" "),

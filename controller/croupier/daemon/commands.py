@@ -38,17 +38,17 @@ class CommandListener:
         self._inbox, self._topics, self._language = inbox, topics, language
         self._broker = f"{access.host}:{access.port}"
         self._session: Session | None = None
-        self._outage_logged = False
+        self._logged: set[bool] = set()  # an outage is logged once, and again if the account is then refused
 
     def connected(self, session: Session) -> None:
         log.info("Connected to the broker at %s.", self._broker)
-        self._session, self._outage_logged = session, False
+        self._session, self._logged = session, set()
         self._inbox.wake()
 
     def disconnected(self, cause: str, *, refused: bool) -> None:
-        if not self._outage_logged:
+        if refused not in self._logged:
             log.warning("No broker at %s: %s. Play goes on, and the table keeps trying.", self._broker, cause)
-        self._outage_logged = True
+        self._logged.add(refused)
 
     def received(self, topic: str, payload: bytes, *, retained: bool) -> None:
         role, who = ["", *topic.split("/")][-2:]

@@ -50,7 +50,7 @@ class Recorder:
         self._acknowledgements: queue.Queue[_Acknowledgement] = queue.Queue(64)
         self._sender: Sender | None = None
         self._last_sender: Sender | None = None
-        self._outage_logged = False
+        self._logged: set[bool] = set()  # an outage is logged once, and again if the account is then refused
         self._swept_s = -_SWEEP_S
         self._asking: dict[str, float] = {}
         self._wanting: dict[str, None] = {}  # tables waiting for their turn to be asked, in order
@@ -63,12 +63,13 @@ class Recorder:
 
     def connected(self, session: Sender) -> None:
         log.info("Connected to the floor's broker.")
-        self._sender, self.board.connected, self._outage_logged = session, True, False
+        self._sender, self.board.connected, self._logged = session, True, set()
 
     def disconnected(self, cause: str, *, refused: bool) -> None:
-        if not self._outage_logged:
+        if refused not in self._logged:
             log.warning("No broker: %s. The pit keeps trying, and will fetch what it misses.", cause)
-        self._sender, self.board.connected, self._outage_logged = None, False, True
+        self._logged.add(refused)
+        self._sender, self.board.connected = None, False
 
     def received(self, topic: str, payload: bytes, *, retained: bool) -> None:
         try:

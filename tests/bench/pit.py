@@ -25,10 +25,10 @@ from croupier.config.broker import Access
 from croupier.demo.floor import SimulatedFloor, room_for_journals
 from croupier.demo.simulated_table import SimulatedTable
 from croupier.journal.reader import opened
+from croupier.journal.times import epoch_ms
 from croupier.messages.topics import Topics
 from croupier.pit import queries
 from croupier.pit.archive import audit, lookup
-from croupier.pit.archive.records import epoch_ms
 from croupier.pit.archive.writer import Archive
 from tests.pit.floors import NOON_MS, journal_of
 from tests.support.browser import LARGE, Screen, Served, chromium

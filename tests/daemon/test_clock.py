@@ -1,11 +1,10 @@
 import itertools
 import random
 import time
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from croupier.config.broker import Access
 from croupier.config.table import TableConfig
-from croupier.daemon import daemon
 from croupier.mqtt.embedded import embedded_broker, free_port
 from croupier.simulator.rig import Rig
 from tests.support.configs import sections
@@ -15,14 +14,8 @@ from tests.support.programs import wait_for
 
 def test_a_wall_clock_that_jumps_breaks_no_timer_and_no_order(monkeypatch):
     jumps = itertools.cycle([timedelta(days=-400), timedelta(days=400)])
-    real_time = time.time
-
-    class Jumping(datetime):
-        @classmethod
-        def now(cls, tz=None):
-            return datetime.now(tz) + next(jumps)
-
-    monkeypatch.setattr(daemon, "datetime", Jumping)
+    real_time, real_time_ns = time.time, time.time_ns
+    monkeypatch.setattr(time, "time_ns", lambda: real_time_ns() + next(jumps).days * 86_400 * 10**9)
     monkeypatch.setattr(time, "time", lambda: real_time() + next(jumps).total_seconds())
     config = TableConfig.model_validate(sections(sensors=False, table={"deal_guard_ms": 50, "pay_seconds": 600}))
     with embedded_broker(port := free_port()):

@@ -5,8 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from croupier.daemon.commands import bad_request
-from croupier.daemon.engine import refused
+from croupier.daemon.engine import bad_request, refused
 from croupier.messages.commands import Double
 from croupier.messages.parsing import Malformed, parse_command
 from croupier.table import inputs

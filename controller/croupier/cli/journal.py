@@ -15,6 +15,7 @@ from croupier.journal import reader
 from croupier.journal.reader import Told
 from croupier.journal.records import JournalError
 from croupier.journal.spreadsheet import EVENT_COLUMNS, event_rows, write_csv
+from croupier.messages.events import ROUND_ENDS
 from croupier.messages.story import Story, printable
 from croupier.pit.archive import audit, lookup
 from croupier.pit.archive.records import archive_errors, check_header, is_archive
@@ -126,7 +127,7 @@ def _tell(told: list[Told]) -> None:
     for event, secret in told:
         for line in filter(None, _lines(story, event, secret)):
             typer.echo(f"{printable(event['time'][:19]).replace('T', ' ')} {event['seq']:>7}  {line}")
-    if not any(event["type"] in ("round_settled", "round_voided") for event, _ in told):
+    if not any(event["type"] in ROUND_ENDS for event, _ in told):
         typer.echo("This round has not ended, so its face-down cards are withheld.")
 
 

@@ -5,13 +5,27 @@ import os
 import ssl
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Self
+from typing import Annotated, Self
 
-from pydantic import Field, field_validator, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from croupier.config.reading import ConfigError
 from croupier.section import RelativePath, Section
 from croupier_drivers.textfile import TextFileError, read_text
+
+
+def check_host(host: str) -> str:
+    host = host.strip().lower()
+    try:
+        ipaddress.ip_address(host)
+    except ValueError:
+        labels = host.rstrip(".").split(".")
+        if not all(0 < len(label) < 64 and label.replace("-", "a").replace("_", "a").isalnum() for label in labels):
+            raise ValueError('is not a host. Write a name or an address alone, such as "127.0.0.1"') from None
+    return host
+
+
+Host = Annotated[str, AfterValidator(check_host)]
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +40,7 @@ class Access:
 
 
 class MqttSection(Section):
-    host: str = "127.0.0.1"
+    host: Host = "127.0.0.1"
     port: int = Field(1883, ge=1, le=65535)
     username: str | None = Field(None, min_length=1, max_length=256)
     password_file: RelativePath | None = None
@@ -34,11 +48,6 @@ class MqttSection(Section):
     cert_file: RelativePath | None = None
     key_file: RelativePath | None = None
     embedded: bool = False
-
-    @field_validator("host")
-    @classmethod
-    def _is_a_host(cls, host: str) -> str:
-        return check_host(host)
 
     @model_validator(mode="after")
     def _agrees(self) -> Self:
@@ -60,17 +69,25 @@ class MqttSection(Section):
     def tls(self) -> ssl.SSLContext | None:
         if not self.ca_file and not self.cert_file:
             return None
-        key = "ca_file"
         try:
             context = ssl.create_default_context(cafile=self.ca_file and credential(self.ca_file))
-            if self.cert_file:
-                key = "cert_file or mqtt.key_file"
-                # The empty password makes an encrypted key an error, and not a prompt that nobody will answer.
-                context.load_cert_chain(credential(self.cert_file), self.key_file and credential(self.key_file), "")
         except OSError as error:
-            cause = error.strerror or error
-            raise ConfigError(f"mqtt.{key} cannot be loaded: {cause}. Give a readable, unencrypted PEM file.") from None
+            raise _not_loaded("mqtt.ca_file", error) from None
+        if self.cert_file:
+            load_certificate(context, "mqtt", self.cert_file, self.key_file)
         return context
+
+
+def load_certificate(context: ssl.SSLContext, section: str, cert_file: Path, key_file: Path | None) -> None:
+    try:
+        # The empty password makes an encrypted key an error, and not a prompt that nobody will answer.
+        context.load_cert_chain(credential(cert_file), key_file and credential(key_file), "")
+    except OSError as error:
+        raise _not_loaded(f"{section}.cert_file or {section}.key_file", error) from None
+
+
+def _not_loaded(keys: str, error: OSError) -> ConfigError:
+    return ConfigError(f"{keys} cannot be loaded: {error.strerror or error}. Give a readable, unencrypted PEM file.")
 
 
 def credential(path: Path) -> Path:
@@ -87,17 +104,6 @@ def read_password(key: str, path: Path) -> str:
     if not password or "\n" in password:
         raise ConfigError(f"{key}: {path} is empty or has several lines. Put the password alone in it.")
     return password
-
-
-def check_host(host: str) -> str:
-    host = host.strip().lower()
-    try:
-        ipaddress.ip_address(host)
-    except ValueError:
-        labels = host.rstrip(".").split(".")
-        if not all(0 < len(label) < 64 and label.replace("-", "a").replace("_", "a").isalnum() for label in labels):
-            raise ValueError('is not a host. Write a name or an address alone, such as "127.0.0.1"') from None
-    return host
 
 
 def is_loopback(host: str) -> bool:

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Final, Literal, Self
 
 from pydantic import AfterValidator, Field, field_validator, model_validator
 
-from croupier.config.broker import check_host
+from croupier.config.broker import Host
 from croupier.config.reading import suggest
 from croupier.config.table import check_table_id
 from croupier.messages.topics import MAX_NAME
@@ -34,7 +34,7 @@ def _as_name(name: str) -> str:
 
 
 class FloorSection(Section):
-    host: Annotated[str, AfterValidator(check_host)]
+    host: Host
     port: PortNumber = 8883
     listen: str | None = None
     local_port: PortNumber = 1883

@@ -1,15 +1,12 @@
 """What the sections of the two page servers share."""
 
 import ssl
-from typing import Annotated, ClassVar, Self
+from typing import ClassVar, Self
 
-from pydantic import AfterValidator, Field, model_validator
+from pydantic import Field, model_validator
 
-from croupier.config.broker import check_host, credential
-from croupier.config.reading import ConfigError
+from croupier.config.broker import Host, load_certificate
 from croupier.section import RelativePath, Section
-
-Host = Annotated[str, AfterValidator(check_host)]
 
 
 class PagesSection(Section):
@@ -31,11 +28,5 @@ class PagesSection(Section):
         if not self.cert_file:
             return None
         context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
-        try:
-            context.load_cert_chain(credential(self.cert_file), self.key_file and credential(self.key_file), "")
-        except OSError as error:
-            raise ConfigError(
-                f"{self.title}.cert_file or {self.title}.key_file cannot be loaded: {error.strerror or error}. "
-                "Give a readable, unencrypted PEM file."
-            ) from None
+        load_certificate(context, self.title, self.cert_file, self.key_file)
         return context

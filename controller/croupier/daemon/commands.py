@@ -23,16 +23,6 @@ _BUSY: Final = Refusal(
 )
 
 
-def bad_request(malformed: Malformed) -> Refusal:
-    cause = malformed.cause
-    return Refusal(
-        "bad_request",
-        Words(
-            f"Malformed command: {cause}. Correct it and send it again.", f"Commande mal formée ({cause}). Corrigez-la."
-        ),
-    )
-
-
 class CommandListener:
     def __init__(self, inbox: Inbox, topics: Topics, access: Access, language: Language) -> None:
         self._inbox, self._topics, self._language = inbox, topics, language

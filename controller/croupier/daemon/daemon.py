@@ -2,25 +2,24 @@
 
 import logging
 import time
-from datetime import UTC, datetime
+from functools import partial
 from typing import Final
 
 from croupier.config.table import TableConfig
-from croupier.daemon.commands import CommandListener, bad_request
-from croupier.daemon.engine import Engine, describe, refused
+from croupier.daemon.commands import CommandListener
+from croupier.daemon.engine import Engine, describe
 from croupier.daemon.inbox import Arrival, Inbox, Request
 from croupier.daemon.outbox import OFFLINE, Outbox
 from croupier.daemon.readings import Translator
 from croupier.daemon.wiring import drivers_of, setup_of
+from croupier.journal.times import now_ms, rfc3339
 from croupier.journal.writer import Journal
-from croupier.messages.commands import Reply, Resend
-from croupier.messages.parsing import Malformed
+from croupier.messages.commands import Reply
 from croupier.messages.topics import Topics
 from croupier.mqtt.connection import Connection
 from croupier.systemd import Notifier
 from croupier.table import inputs
 from croupier.table.inputs import AnyInput
-from croupier.table.legality import permitted
 from croupier.table.setup import SHOE
 from croupier_drivers.readings import LinkDown, LinkUp, Reading
 
@@ -61,7 +60,7 @@ class Daemon:
     def run(self) -> None:
         """Until `stop`, or until the journal fails."""
         with self._journal:
-            self._outbox.committed(self._engine.start(_now()).events)
+            self._outbox.committed(self._engine.start(rfc3339(now_ms())).events)
             log.info("Table %s is in round %d.", self._topics.table, self._engine.table.round)
             self._connection.start()
             for driver in self._drivers:
@@ -119,18 +118,11 @@ class Daemon:
     def _receive(self, arrival: Arrival) -> None:
         item = arrival.item
         if isinstance(item, Request):
-            if reply := self._answer(item, arrival.at_ms):
+            apply = partial(self._apply_after_settling, at_ms=arrival.at_ms)
+            if reply := self._engine.answer(item.role, item.who, item.command, apply):
                 self._outbox.reply(self._topics.reply(item.role, item.who), reply.encode())
         else:
             self._read(item, arrival.at_ms)
-
-    def _answer(self, request: Request, at_ms: int) -> Reply | None:
-        command, language = request.command, self._setup.language
-        if isinstance(command, Malformed):
-            return refused(command.id, bad_request(command), language)
-        if isinstance(command, Resend) and permitted(command.do, request.role) is None:
-            return self._engine.resend(command)
-        return self._apply_after_settling(inputs.Commanded(request.role, request.who, command), at_ms)
 
     def _read(self, reading: Reading, at_ms: int) -> None:
         if happened := self._translator.translate(reading):
@@ -151,7 +143,7 @@ class Daemon:
         return self._apply(happened, at_ms)
 
     def _apply(self, happened: AnyInput, at_ms: int) -> Reply | None:
-        committed = self._engine.apply(happened, at_ms, _now())
+        committed = self._engine.apply(happened, at_ms, rfc3339(now_ms()))
         self._outbox.committed(committed.events)
         if self._ready and not isinstance(happened, inputs.Commanded):
             self._outbox.send(self._connection.session)
@@ -177,7 +169,3 @@ class Daemon:
         while reading := self._inbox.take(lambda _: True, 0):
             self._read(reading, self._engine.table.now_ms)
         self._outbox.send(self._connection.session)
-
-
-def _now() -> str:
-    return datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")

@@ -3,6 +3,7 @@
 import json
 import logging
 import traceback
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Final, NamedTuple
 
@@ -11,15 +12,17 @@ from pydantic import TypeAdapter, ValidationError
 from croupier.games.terms import Refusal, not_allowed
 from croupier.journal.records import Record, damaged
 from croupier.journal.writer import Entry, Journal
-from croupier.messages.commands import Reply, Resend
-from croupier.messages.events import InRound, Line
+from croupier.messages.commands import AnyCommand, Reply, Resend
+from croupier.messages.events import ROUND_ENDS, InRound, Line
+from croupier.messages.parsing import Malformed
 from croupier.messages.state import StateHeader
 from croupier.table import inputs
 from croupier.table.inputs import AnyInput, Input
+from croupier.table.legality import permitted
 from croupier.table.setup import Setup
 from croupier.table.situation import Memory
 from croupier.table.table import Table
-from croupier.words import Language
+from croupier.words import Language, Words
 
 log = logging.getLogger(__name__)
 
@@ -94,7 +97,17 @@ class Engine:
         header = self._state_header.model_copy(update={"seq": self.journal.last_seq})
         return f"{header.model_dump_json()[:-1]},{self.table.view().model_dump_json()[1:]}"
 
-    def resend(self, command: Resend) -> Reply:
+    def answer(
+        self, role: str, who: str, command: AnyCommand | Malformed, apply: Callable[[inputs.Commanded], Reply | None]
+    ) -> Reply | None:
+        """A malformed command and a `resend` leave no record. Any other goes to `apply`, which stamps it."""
+        if isinstance(command, Malformed):
+            return refused(command.id, bad_request(command), self._setup.language)
+        if isinstance(command, Resend) and permitted(command.do, role) is None:
+            return self._resend(command)
+        return apply(inputs.Commanded(role, who, command))
+
+    def _resend(self, command: Resend) -> Reply:
         journal = self.journal
         about = {"journal": journal.header.journal, "last_seq": journal.last_seq}
         if command.journal != journal.header.journal:
@@ -157,6 +170,16 @@ def refused(command_id: str | None, refusal: Refusal, language: Language) -> Rep
     return Reply(id=command_id, ok=False, code=refusal.code, message=refusal.words.in_(language), text=refusal.words)
 
 
+def bad_request(malformed: Malformed) -> Refusal:
+    cause = malformed.cause
+    return Refusal(
+        "bad_request",
+        Words(
+            f"Malformed command: {cause}. Correct it and send it again.", f"Commande mal formée ({cause}). Corrigez-la."
+        ),
+    )
+
+
 def describe(error: Exception) -> str:
     """Where an error arose. Its message is left out, since it might name a face-down card."""
     frames = traceback.extract_tb(error.__traceback__)[-4:]
@@ -192,7 +215,7 @@ def _recorded(records: list[Record], first_round: int) -> inputs.Recorded:
     undone = {event["id"] for event in events if event["type"] == "payout_reversed"}
     return inputs.Recorded(
         round=round_,
-        ended=any(event["type"] in ("round_settled", "round_voided") for event in events),
+        ended=any(event["type"] in ROUND_ENDS for event in events),
         paid=[
             Line.model_validate(event) for event in events if event["type"] == "payout" and event["id"] not in undone
         ],

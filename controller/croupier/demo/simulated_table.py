@@ -6,17 +6,14 @@ from pathlib import Path
 from pydantic_core import to_json
 
 from croupier.config.table import TableConfig
-from croupier.daemon.commands import bad_request
-from croupier.daemon.engine import Engine, refused
+from croupier.daemon.engine import Engine
 from croupier.daemon.wiring import setup_of
+from croupier.journal.times import now_ms, rfc3339
 from croupier.journal.writer import Journal
-from croupier.messages.commands import Reply, Resend
-from croupier.messages.parsing import Malformed, parse_command
-from croupier.pit.archive.records import rfc3339
-from croupier.pit.archive.writer import now_ms
+from croupier.messages.commands import Reply
+from croupier.messages.parsing import parse_command
 from croupier.simulator.pile import Pile
 from croupier.table import inputs
-from croupier.table.legality import permitted
 
 
 class SimulatedTable:
@@ -54,12 +51,7 @@ class SimulatedTable:
         return self.answer(role, self._dealer if role == "dealer" else "Simulated", payload)
 
     def answer(self, role: str, who: str, payload: bytes) -> Reply | None:
-        command = parse_command(payload)
-        if isinstance(command, Malformed):
-            return refused(command.id, bad_request(command), "en")
-        if isinstance(command, Resend) and permitted(command.do, role) is None:
-            return self.engine.resend(command)
-        return self.apply(inputs.Commanded(role, who, command))
+        return self.engine.answer(role, who, parse_command(payload), self.apply)
 
     def draw(self) -> None:
         self.apply(inputs.CardRead(self._pile.draw()))

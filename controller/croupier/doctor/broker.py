@@ -9,7 +9,7 @@ from croupier.config.broker import Access, credential, is_loopback
 from croupier.config.table import TableConfig
 from croupier.doctor.findings import Finding
 from croupier.doctor.host import is_open_to_all
-from croupier.floor.rights import link_topic
+from croupier.messages.topics import Topics
 from croupier.mqtt.connection import Connection, Session
 from croupier.mqtt.embedded import free_port
 
@@ -45,7 +45,7 @@ class _Visit:
 
 
 def check_broker(config: TableConfig, access: Access, display: Access, *, running: bool) -> Iterator[Finding]:
-    mqtt, topic, where = config.mqtt, link_topic(config.table.id), f"{access.host}:{access.port}"
+    mqtt, topic, where = config.mqtt, Topics(config.table.id).link, f"{access.host}:{access.port}"
     if mqtt.embedded and not running:
         if free_port(mqtt.port) == mqtt.port:
             yield Finding("ok", "broker", f"Port {mqtt.port} is free for the embedded broker, which has no accounts.")

@@ -78,7 +78,7 @@ def _verdict(shoe: ShoeSection, heard: bytes) -> Finding | None:
     if shoe.protocol == "beetek":
         failed = any(isinstance(reading, NoRead) for reading in shoe.codec().feed(heard))
     else:
-        failed = bool(codes) and all(code in shoe.code_table() for code in codes)
+        failed = bool(codes) and set(codes) <= shoe.code_table().meanings.keys()
     if failed:
         text = "The link works, but the reader could not read the card. Clean its window, and try again."
     elif shoe.protocol == "beetek":

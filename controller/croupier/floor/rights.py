@@ -15,11 +15,6 @@ class Rights(NamedTuple):
     write: list[str]
 
 
-def link_topic(table: str) -> str:
-    """Mosquitto keeps "1" here while the table's bridge is up, and "0" while it is down."""
-    return f"croupier/{table}/link"
-
-
 def published(table: str) -> list[str]:
     topics = Topics(table)
     return [topics.status, topics.state, topics.event]
@@ -39,7 +34,7 @@ def on_table(config: FloorConfig, table: FloorTable) -> dict[str, Rights]:
         table.id: Rights([topics.command("+", "+"), *_public(here)], [*published(table.id), topics.reply("+", "+")]),
         table.display: _reader(here) if table.sign_in else _sender("dealer", table.display, here, here),
         table.players: _reader(here),
-        table.bridge: Rights(outbound(table.id), [*inbound(table.id), link_topic(table.id)]),
+        table.bridge: Rights(outbound(table.id), [*inbound(table.id), topics.link]),
     }
     for person in config.people:
         if person.role != "observer" and person.works_at(table):
@@ -55,7 +50,7 @@ def on_floor(config: FloorConfig) -> dict[str, Rights]:
         accounts[RELAY] = Rights([commands], [RELAYED + commands])
     for table in config.tables:
         reads = [prefix + topic for topic in inbound(table.id)]
-        accounts[table.bridge] = Rights(reads, [*outbound(table.id), link_topic(table.id)])
+        accounts[table.bridge] = Rights(reads, [*outbound(table.id), Topics(table.id).link])
     for person in config.people:
         theirs = [table.id for table in config.tables if person.works_at(table)]
         if person.role == "observer":
@@ -78,7 +73,7 @@ def acl_lines(accounts: dict[str, Rights]) -> Iterable[str]:
 
 
 def _public(tables: list[str]) -> list[str]:
-    return [topic for table in tables for topic in (*published(table), link_topic(table))]
+    return [topic for table in tables for topic in (*published(table), Topics(table).link)]
 
 
 def _reader(tables: list[str]) -> Rights:

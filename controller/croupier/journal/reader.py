@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from croupier.journal.records import COLUMNS, JournalError, Record, damaged, explained, read_header, sealed_tail
+from croupier.messages.events import ROUND_ENDS
 
 
 class Told(NamedTuple):
@@ -96,5 +97,5 @@ def one_round(db: sqlite3.Connection, path: Path, number: int) -> list[Told]:
     read_header(db, path)
     query = "SELECT body, secret FROM records WHERE seq IS NOT NULL AND round = ? ORDER BY id"
     told = [Told(json.loads(body), secret) for body, secret in db.execute(query, (number,))]
-    ended = any(event["type"] in ("round_settled", "round_voided") for event, _ in told)
+    ended = any(event["type"] in ROUND_ENDS for event, _ in told)
     return told if ended else [Told(event) for event, _ in told]

@@ -1,6 +1,6 @@
 """The record of play. Each event is published inside an `Envelope`, as one flat object."""
 
-from typing import Any, Literal, NamedTuple
+from typing import Any, Final, Literal, NamedTuple
 
 from pydantic import Field
 
@@ -21,6 +21,8 @@ AlarmCode = Literal[
     "shuffle_suspect",
     "deck_faulty",
 ]
+
+ROUND_ENDS: Final = ("round_settled", "round_voided")
 
 
 class Envelope(Payload):

@@ -26,6 +26,11 @@ class Topics:
     def event(self) -> str:
         return f"croupier/{self.table}/event"
 
+    @property
+    def link(self) -> str:
+        """Mosquitto keeps "1" here while the table's bridge is up, and "0" while it is down."""
+        return f"croupier/{self.table}/link"
+
     def command(self, role: str, who: str) -> str:
         return f"croupier/{self.table}/command/{role}/{who}"
 

@@ -6,6 +6,7 @@ from typing import Any, Final
 
 from pydantic_core import to_json
 
+from croupier.messages.events import ROUND_ENDS
 from croupier.pit.alarms import Alarms
 from croupier.pit.archive.writer import Archive, Stream
 from croupier.pit.tally import Tally
@@ -193,7 +194,7 @@ class Follower:
                 self.alarms.raise_once(stream, "event_differs", seq)
             return
         first = vetted.event if self._keep(stream, vetted) else self._archive.event(stream, seq) or vetted.event
-        head = first.get("head") if first["type"] in ("round_settled", "round_voided") else None
+        head = first.get("head") if first["type"] in ROUND_ENDS else None
         differs = head and heads is not None and heads.get(head["record"]) != head["hash"]
         # One rewrite changes every head after it, and is one alarm.
         if differs and seq > self._archive.alarmed_up_to(stream, "chain_differs"):

@@ -6,10 +6,10 @@ from collections.abc import Callable, Mapping
 from typing import IO, Any, Final
 
 from croupier.journal.spreadsheet import write_csv
+from croupier.journal.times import now_ms
 from croupier.pit import reports
 from croupier.pit.archive import lookup
 from croupier.pit.archive.ledgers import HOUR_MS
-from croupier.pit.archive.writer import now_ms
 from croupier.pit.reports import Period, Sheet
 from croupier.words import Words
 

@@ -59,7 +59,7 @@ class Recorder:
     @property
     def subscriptions(self) -> list[str]:
         floor = Topics("+")
-        return [floor.event, floor.reply("pit", self._who), floor.status, "croupier/+/link", floor.state]
+        return [floor.event, floor.reply("pit", self._who), floor.status, floor.link, floor.state]
 
     def connected(self, session: Sender) -> None:
         log.info("Connected to the floor's broker.")

@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Final, Literal, NamedTuple
 
+from croupier.journal.times import rfc3339
 from croupier.money import major
 from croupier.pit.archive import lookup
 from croupier.pit.archive.ledgers import HOUR_MS
-from croupier.pit.archive.records import rfc3339
 
 MISTAKES: Final = ("unexpected_card", "unreadable_card", "surplus_card", "read_differed", "action_refused")
 INTERVENTIONS: Final = ("back", "move_card", "key_card", "discard", "bet", "play_resumed")

@@ -17,8 +17,8 @@ from pydantic_core import from_json, to_json
 from croupier.config.broker import Access
 from croupier.journal.reader import opened
 from croupier.journal.records import JournalError
+from croupier.journal.times import now_ms
 from croupier.pit import queries
-from croupier.pit.archive.writer import now_ms
 from croupier.pit.recorder import Recorder
 from croupier.pit.supervisors import Supervisors, Visit, supervises
 from croupier.web.peers import Peer, Peers

@@ -6,10 +6,10 @@ from typing import Annotated, Any, Final, Literal, NamedTuple, TypeVar, get_args
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
 from pydantic_core import from_json, to_json
 
+from croupier.journal.times import epoch_ms
 from croupier.messages.commands import Head
 from croupier.messages.events import Event
 from croupier.messages.payload import VERSION, Payload
-from croupier.pit.archive.records import epoch_ms
 from croupier.words import Words
 
 MAX_BYTES: Final = {"link": 16, "status": 1024, "event": 64 * 1024, "state": 128 * 1024, "reply": 16 * 1024 * 1024}

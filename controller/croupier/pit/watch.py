@@ -2,9 +2,9 @@
 
 from typing import Final
 
+from croupier.journal.times import epoch_ms
 from croupier.pit import vetting
 from croupier.pit.alarms import words_of
-from croupier.pit.archive.records import epoch_ms
 from croupier.pit.archive.writer import Archive
 from croupier.pit.board import Link, Tile, TileAlarm
 from croupier.pit.follower import QUIET_S, Follower

@@ -7,7 +7,6 @@ import { money } from "/web/money.js";
 
 export const MARKS = { win: "▲", lose: "▼", push: "=", mixed: "◆" };
 
-export const seatName = (seat) => t(`Seat ${seat}`, `Place ${seat}`);
 export const bankName = (state) => (state.game === "blackjack" ? t("Dealer", "Banque") : t("Bank", "Banque"));
 
 /** Whether the cards on show are those of a round that is over. */

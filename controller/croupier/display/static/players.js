@@ -1,10 +1,10 @@
 // The players' page. It only listens: its socket takes no message.
 
 import { byId, el, fit, redraw } from "/web/dom.js";
-import { onLanguage, say, setUsualLanguage, t } from "/web/language.js";
+import { onLanguage, say, seatName, setUsualLanguage, t } from "/web/language.js";
 import { Link } from "/web/link.js";
 import { money } from "/web/money.js";
-import { bankName, drawBank, drawSeats, MARKS, seatName } from "./felt.js";
+import { bankName, drawBank, drawSeats, MARKS } from "./felt.js";
 
 // Rules large enough for two metres do not fit side by side, so they take turns.
 const RULE_MS = 6000;

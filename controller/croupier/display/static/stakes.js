@@ -1,9 +1,8 @@
 // A seat's sheet: its stakes by chip or by figure, and the decisions that name a seat.
 
 import { el, redraw } from "/web/dom.js";
-import { say, t } from "/web/language.js";
+import { say, seatName, t } from "/web/language.js";
 import { chipValues, money, parseMoney } from "/web/money.js";
-import { seatName } from "./felt.js";
 import { keyButton } from "./keys.js";
 import { openDiscard } from "./picker.js";
 import { closeSheet, openSheet } from "./sheet.js";

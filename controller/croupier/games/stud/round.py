@@ -30,8 +30,8 @@ class StudRound(Round):
     def __init__(self, rules: Rules, limits: Limits, chips: Chips) -> None:
         self.rules, self.limits, self.chips, self.bets = rules, limits, chips, chips.bets
         self.state = FLOW.initial
-        self.hands = {spot.seat: Hand(spot.seat) for spot in sorted(self.bets) if spot.name == "ante"}
-        self.bank = Hand(None)
+        self.hands = {spot.seat: Hand() for spot in sorted(self.bets) if spot.name == "ante"}
+        self.bank = Hand()
         places = [*(Place("seat", seat, 1) for seat in self.hands), Place("dealer")]
         self._deal = [place for place in places for _ in range(5)] if rules.deal == "packets" else places * 5
         self._deal[-1] = self._deal[-1].turned()

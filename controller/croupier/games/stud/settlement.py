@@ -11,7 +11,6 @@ from croupier.games.terms import EVENS, Dealt, Result, Spot, Stake
 
 @dataclass(slots=True, eq=False)
 class Hand:
-    seat: int | None  # None for the bank
     cards: list[Dealt] = field(default_factory=list)  # the five that were dealt
     folded: bool = False  # by key
     bought: Dealt | None = None

@@ -7,9 +7,10 @@ from itertools import zip_longest
 from pathlib import Path
 
 from croupier.journal.records import JournalError
+from croupier.journal.times import rfc3339
 from croupier.messages.story import printable
 from croupier.pit.archive import ledgers
-from croupier.pit.archive.records import COLUMNS, Record, check_header, check_tail, damaged, rfc3339
+from croupier.pit.archive.records import COLUMNS, Record, check_header, check_tail, damaged
 
 
 def verify(db: sqlite3.Connection, path: Path, head: str | None = None) -> str:

@@ -8,8 +8,10 @@ import sqlite3
 from collections.abc import Mapping
 from typing import Any, Final
 
+from croupier.journal.times import epoch_ms
+from croupier.messages.events import ROUND_ENDS
 from croupier.messages.topics import MAX_NAME
-from croupier.pit.archive.records import Record, epoch_ms
+from croupier.pit.archive.records import Record
 
 HOUR_MS: Final = 3_600_000
 
@@ -100,7 +102,7 @@ def _enter_event(db: sqlite3.Connection, record: Record, event: Event) -> None:
         db.execute("UPDATE streams SET simulated = 1 WHERE id = ?", (record.stream,))
     elif kind == "round_started":
         _note_round(db, record, event, "game = ?, dealer = coalesce(dealer, ?)", event["game"][:MAX_NAME], _who(event))
-    elif kind in ("round_settled", "round_voided"):
+    elif kind in ROUND_ENDS:
         _enter_end(db, record, event)
     elif kind == "round_adjusted":
         changes = """adjustments = adjustments + 1, adjusted = adjusted + ?,

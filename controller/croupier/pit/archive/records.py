@@ -4,7 +4,6 @@ import hashlib
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
-from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Final, Literal, NamedTuple
 
@@ -45,9 +44,6 @@ Kind = Literal[
     "acknowledged",
 ]
 
-_EPOCH: Final = datetime(1970, 1, 1, tzinfo=UTC)
-_MILLISECOND: Final = timedelta(milliseconds=1)
-
 
 class Record(NamedTuple):
     id: int
@@ -66,18 +62,6 @@ class Record(NamedTuple):
     def follows(self, previous: bytes) -> bool:
         """False also where an edit has changed a column's type."""
         return isinstance(self.body, str) and isinstance(previous, bytes) and self.hash == self.digest(previous)
-
-
-def epoch_ms(time: str) -> int:
-    """Raises ValueError unless it is RFC 3339, with its zone."""
-    moment = datetime.fromisoformat(time)
-    if moment.tzinfo is None or not 1969 < moment.year < 9000:
-        raise ValueError("a time has a zone, and is from 1970 on")
-    return (moment - _EPOCH) // _MILLISECOND
-
-
-def rfc3339(at_ms: int) -> str:
-    return (_EPOCH + at_ms * _MILLISECOND).isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
 def is_archive(db: sqlite3.Connection) -> bool:

@@ -1,7 +1,6 @@
 """The pit's side of an archive. One process holds it, and one thread uses it."""
 
 import json
-import time
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ from typing import Any, Final, Literal, NamedTuple, Self
 from pydantic_core import to_json
 
 from croupier.journal.file import is_new, prepare, sole_writer
+from croupier.journal.times import now_ms
 from croupier.pit.archive import ledgers
 from croupier.pit.archive.records import (
     COLUMNS,
@@ -48,10 +48,6 @@ class Alarm(NamedTuple):
     journal: str
     seq: int
     at_ms: int
-
-
-def now_ms() -> int:
-    return time.time_ns() // 1_000_000
 
 
 class Archive:

@@ -2,9 +2,9 @@
 
 import { card } from "/web/cards.js";
 import { el } from "/web/dom.js";
-import { t } from "/web/language.js";
+import { seatName, t } from "/web/language.js";
 import { money } from "/web/money.js";
-import { name, seatName } from "./words.js";
+import { name } from "./words.js";
 
 const CARD = /^[2-9TJQKA][SHDC]$/;
 

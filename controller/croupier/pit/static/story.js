@@ -1,9 +1,9 @@
 // A round from its recorded events: each in words, and the felt as it stood after any of them. No rule is run.
 
 import { cardText } from "/web/cards.js";
-import { t } from "/web/language.js";
+import { seatName, t } from "/web/language.js";
 import { amount, isCard, outcome } from "./felt.js";
-import { name, seatName } from "./words.js";
+import { name } from "./words.js";
 
 const listed = (...parts) => parts.flat().filter(Boolean).join(" · ");
 const value = (code) => (isCard(code) ? cardText(code) : t("face down", "face cachée"));

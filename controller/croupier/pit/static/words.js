@@ -72,7 +72,6 @@ const NAMES = new Map(Object.entries({
 }));
 
 export const name = (code) => (NAMES.has(code) ? t(...NAMES.get(code)) : String(code ?? ""));
-export const seatName = (seat) => t(`Seat ${seat}`, `Place ${seat}`);
 export const roundName = (round) => t(`Round ${round}`, `Coup ${round}`);
 export const dealerName = (dealer) => dealer || t("Nobody signed on", "Aucun croupier inscrit");
 export const simulatedName = () => t("Simulated", "Simulé");

@@ -19,6 +19,8 @@ export const t = (en, fr) => (language() === "fr" ? fr.replace(/ ([?!:;])/g, "\u
 /** The same for the table's own {en, fr}, or "" for null. */
 export const say = (words) => (words ? t(words.en, words.fr) : "");
 
+export const seatName = (seat) => t(`Seat ${seat}`, `Place ${seat}`);
+
 /** The language to use when the address names none. */
 export function setUsualLanguage(code) {
   usual = known(code) ?? usual;

@@ -2,7 +2,7 @@
 
 import { cardText, RANKS, SUITS } from "./cards.js";
 import { el, newId, put, redraw } from "./dom.js";
-import { say, t } from "./language.js";
+import { say, seatName, t } from "./language.js";
 import { parseMoney } from "./money.js";
 
 const SPOTS = { blackjack: ["main", "insurance"], stud: ["ante", "bonus", "raise"] };
@@ -53,7 +53,6 @@ const REASONS = [
 
 const name = (key) => (NAMES[key] ? t(...NAMES[key]) : key);
 const named = (keys) => keys.map((key) => [key, name(key)]);
-const seatName = (seat) => t(`Seat ${seat}`, `Place ${seat}`);
 
 // A field is {key, label} with `options` ([value, text] pairs) or a `kind` of text to type.
 const choice = (key, label, options, wide = false) => ({ key, label, options, wide });

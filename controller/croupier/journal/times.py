@@ -1,0 +1,24 @@
+"""The wall clock, and times as the record writes them."""
+
+import time
+from datetime import UTC, datetime, timedelta
+from typing import Final
+
+_EPOCH: Final = datetime(1970, 1, 1, tzinfo=UTC)
+_MILLISECOND: Final = timedelta(milliseconds=1)
+
+
+def now_ms() -> int:
+    return time.time_ns() // 1_000_000
+
+
+def epoch_ms(text: str) -> int:
+    """Raises ValueError unless it is RFC 3339, with its zone."""
+    moment = datetime.fromisoformat(text)
+    if moment.tzinfo is None or not 1969 < moment.year < 9000:
+        raise ValueError("a time has a zone, and is from 1970 on")
+    return (moment - _EPOCH) // _MILLISECOND
+
+
+def rfc3339(at_ms: int) -> str:
+    return (_EPOCH + at_ms * _MILLISECOND).isoformat(timespec="milliseconds").replace("+00:00", "Z")

@@ -3,7 +3,7 @@ PYTHON ?= python3
 UV := .tools/bin/uv
 BIN := .venv/bin
 
-.PHONY: demo test lint bench faults docs install
+.PHONY: demo test lint bench faults docs catalogue install
 
 demo: install
 	@$(BIN)/croupier demo
@@ -33,6 +33,10 @@ faults: install
 # The generated parts of docs/, which the tests compare with the code.
 docs: install
 	$(BIN)/python -m tests.tools.reference
+
+# Adds the source's new texts to the French catalogue, and drops those that have gone.
+catalogue: install
+	$(BIN)/python -m tools.catalogue
 
 install: .venv/.installed
 

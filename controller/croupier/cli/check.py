@@ -34,15 +34,15 @@ def check(
 
 def _placard(config: TableConfig, language: Language) -> list[str]:
     game = config.game()
-    placard = game.placard()
+    placard, review = game.placard(), game.review()
     title = f"{game.title.in_(language)}, table {config.table.id}"
     lines = [title, "=" * len(title), *(rule.in_(language) for rule in limit_lines(game.limits) + placard.rules)]
     for table in placard.pay_tables:
         lines += ["", table.title.in_(language)]
         lines += [f"  {row.name.in_(language):<18}{row.odds:>8}" for row in table.rows]
-    warnings = [Words("Warning:", "Attention :") + warning for warning in placard.warnings + _warnings(config)]
-    if placard.notes or warnings:
-        lines += ["", *(note.in_(language) for note in placard.notes + warnings)]
+    warnings = [Words("Warning:", "Attention :") + warning for warning in review.warnings + _warnings(config)]
+    if review.notes or warnings:
+        lines += ["", *(note.in_(language) for note in review.notes + warnings)]
     return lines
 
 

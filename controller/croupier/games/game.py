@@ -10,6 +10,7 @@ from types import MappingProxyType
 from typing import Any, ClassVar, Generic, TypeVar
 
 from croupier.games.flow import Flow
+from croupier.games.spec import GameSpec
 from croupier.games.terms import (
     Chips,
     Dealt,
@@ -19,6 +20,7 @@ from croupier.games.terms import (
     Prompt,
     Refusal,
     Result,
+    Review,
     Spot,
     Stake,
     Summary,
@@ -138,6 +140,7 @@ class Round(ABC):
 class Game(ABC, Generic[R]):
     """A game under one set of rules and limits."""
 
+    spec: ClassVar[GameSpec]
     title: ClassVar[Words]
     strategy: ClassVar[str]  # how `Round.advise` plays
     rules_model: ClassVar[type[Section]]
@@ -176,6 +179,9 @@ class Game(ABC, Generic[R]):
 
     @abstractmethod
     def placard(self) -> Placard: ...
+
+    def review(self) -> Review:
+        return Review([], [])
 
     def admit(self, bets: Mapping[Spot, Stake]) -> dict[Spot, Stake]:
         """The bets that can be in play: a side bet needs its seat's main bet."""

@@ -157,9 +157,14 @@ class PayTable(NamedTuple):
 
 
 class Placard(NamedTuple):
-    """The rules in force, for players; and `notes` and `warnings` on them, for the operator."""
+    """The rules in force, for players."""
 
     rules: list[Words]
     pay_tables: list[PayTable]
+
+
+class Review(NamedTuple):
+    """What the operator should know of the rules in force."""
+
     notes: list[Words]
     warnings: list[Words]

@@ -1,9 +1,12 @@
 """All that a display needs, in one form for every game."""
 
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from pydantic import Field
 
+from croupier.games.game import Game
+from croupier.games.placards import money_rules
+from croupier.games.spec import GameSpec
 from croupier.games.terms import Source
 from croupier.messages.commands import Remedy
 from croupier.messages.events import AlarmCode, DeckReport, Line
@@ -115,6 +118,32 @@ class PastRound(Payload):
     seats: dict[int, Literal["win", "lose", "push", "mixed"]]
 
 
+class PayRowView(Payload):
+    name: Words
+    odds: str
+
+
+class PayTableView(Payload):
+    title: Words
+    rows: list[PayRowView]
+
+
+class PlacardView(Payload):
+    """The rules in force, in a player's words."""
+
+    rules: list[Words]
+    pay_tables: list[PayTableView]
+
+    @classmethod
+    def of(cls, game: Game[Any]) -> Self:
+        placard = game.placard()
+        tables = [
+            PayTableView(title=title, rows=[PayRowView(name=name, odds=odds) for name, odds in rows])
+            for title, rows in placard.pay_tables
+        ]
+        return cls(rules=placard.rules + money_rules(game.limits), pay_tables=tables)
+
+
 class View(Payload):
     """The state, as the table itself knows it."""
 
@@ -134,6 +163,7 @@ class View(Payload):
     spots: dict[str, Sensor]
     seats: list[SeatView]
     bank: HandView = Field(description="The dealer's hand.")
+    other_hands: dict[str, HandView] = Field({}, description="Any further hands that the table shares, by name.")
     aside: list[CardView]
     decisions: list[DecisionView]
     payouts: list[Line] = Field(description="In paying order.")
@@ -147,6 +177,8 @@ class View(Payload):
     devices: list[DeviceView]
     limits: Limits
     rules: dict[str, Any]
+    spec: GameSpec | None = Field(None, description="What the game is made of. The first release did not give it.")
+    placard: PlacardView | None = Field(None, description="The first release did not give it.")
 
 
 class StateHeader(Payload):

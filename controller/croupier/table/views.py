@@ -1,6 +1,7 @@
 """The public state. Card values come only from `Play.shown`, and the game is asked only while it is in the open."""
 
 from collections import defaultdict
+from functools import lru_cache
 from typing import Final, Literal
 
 from croupier.cards import DECK
@@ -65,7 +66,12 @@ def view(s: Situation) -> state.View:
         devices=[state.DeviceView(device=device, up=up) for device, up in memory.links.items()],
         limits=s.setup.limits,
         rules=s.setup.rules,
+        spec=s.game.spec,
+        placard=_placard(s.game),
     )
+
+
+_placard = lru_cache(256)(state.PlacardView.of)
 
 
 def draw_ended_rounds(s: Situation) -> None:

@@ -10,6 +10,7 @@ The policy forbids inline scripts, `style` attributes and `innerHTML`. Set a sty
 
 import asyncio
 import errno
+import json
 import signal
 import ssl
 from collections.abc import AsyncIterator, Callable, Iterable
@@ -18,11 +19,13 @@ from pathlib import Path
 from typing import Final
 from urllib.parse import urlsplit
 
+import polib
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
 from croupier.config.broker import is_loopback
 from croupier.systemd import Notifier
+from croupier.words import CATALOGUE
 
 _HEADERS: Final = {
     "Content-Security-Policy": (
@@ -68,7 +71,15 @@ def make_app(allowed_hosts: Iterable[str] = ()) -> web.Application:
     app = web.Application(middlewares=[guard], client_max_size=_MAX_BODY_BYTES)
     app.on_response_prepare.append(add_headers)
     add_static(app, "/web/", Path(__file__).with_name("static"))
+    _add_file(app, "/web/french.js", _french_module(), _TYPES[".js"])
     return app
+
+
+def _french_module() -> bytes:
+    """The catalogue's entries that the pages use, keyed as gettext keys them."""
+    entries = (e for e in polib.pofile(str(CATALOGUE)) if any(file.endswith(".js") for file, _line in e.occurrences))
+    french = {e.msgid_with_context: list(e.msgstr_plural.values()) or [e.msgstr] for e in entries if e.translated()}
+    return f"export default {json.dumps(french)};".encode()
 
 
 def _host_name(request: web.Request) -> str:
@@ -86,8 +97,10 @@ def is_local(request: web.Request) -> bool:
 
 def add_page(app: web.Application, route: str, file: Path) -> None:
     """The file is read now, so no request ever names a path."""
-    body, kind = file.read_bytes(), _TYPES[file.suffix]
+    _add_file(app, route, file.read_bytes(), _TYPES[file.suffix])
 
+
+def _add_file(app: web.Application, route: str, body: bytes, kind: str) -> None:
     async def page(_request: web.Request) -> web.Response:
         return web.Response(body=body, content_type=kind, charset="utf-8")
 

@@ -2,16 +2,18 @@
 
 from types import MappingProxyType
 
-from croupier.games.blackjack.placard import placard
+from croupier.games.blackjack.placard import placard, review
 from croupier.games.blackjack.round import BlackjackRound
 from croupier.games.blackjack.rules import Rules
+from croupier.games.blackjack.spec import SPEC
 from croupier.games.blackjack.states import FLOW
 from croupier.games.game import Game
-from croupier.games.terms import Chips, Placard
+from croupier.games.terms import Chips, Placard, Review
 from croupier.words import Words
 
 
 class Blackjack(Game[Rules]):
+    spec = SPEC
     title = Words("Blackjack", "Blackjack")
     strategy = "Basic strategy by the hand's total. Insurance is always taken, and counted apart."
     rules_model = Rules
@@ -46,3 +48,6 @@ class Blackjack(Game[Rules]):
 
     def placard(self) -> Placard:
         return placard(self.rules)
+
+    def review(self) -> Review:
+        return review(self.rules)

@@ -4,7 +4,7 @@ from fractions import Fraction
 
 from croupier.games.blackjack.rules import Rules
 from croupier.games.blackjack.settlement import INSURANCE_PAYS
-from croupier.games.terms import PayRow, PayTable, Placard
+from croupier.games.terms import PayRow, PayTable, Placard, Review
 from croupier.money import odds_text
 from croupier.words import Words
 
@@ -18,7 +18,11 @@ def placard(rules: Rules) -> Placard:
             PayRow(Words("Insurance", "Assurance"), odds_text(INSURANCE_PAYS)),
         ],
     )
-    return Placard([_shoe(rules), *_dealer(rules), *_player(rules)], [pays], [], _warnings(rules))
+    return Placard([_shoe(rules), *_dealer(rules), *_player(rules)], [pays])
+
+
+def review(rules: Rules) -> Review:
+    return Review([], _warnings(rules))
 
 
 def _shoe(rules: Rules) -> Words:

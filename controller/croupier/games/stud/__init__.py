@@ -3,15 +3,17 @@
 from types import MappingProxyType
 
 from croupier.games.game import Game
-from croupier.games.stud.placard import placard
+from croupier.games.stud.placard import placard, review
 from croupier.games.stud.round import StudRound
 from croupier.games.stud.rules import Rules
+from croupier.games.stud.spec import SPEC
 from croupier.games.stud.states import FLOW
-from croupier.games.terms import Chips, Placard
+from croupier.games.terms import Chips, Placard, Review
 from croupier.words import Words
 
 
 class Stud(Game[Rules]):
+    spec = SPEC
     title = Words("Casino stud poker", "Stud poker de casino")
     strategy = "Raises on A-K-J-8-3 or better. Where cards are sold, buys to four of a suit or an open straight."
     rules_model = Rules
@@ -47,3 +49,6 @@ class Stud(Game[Rules]):
 
     def placard(self) -> Placard:
         return placard(self.rules)
+
+    def review(self) -> Review:
+        return review(self.rules)

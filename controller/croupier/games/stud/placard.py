@@ -6,7 +6,7 @@ from croupier.games.stud.calls import KINDS
 from croupier.games.stud.edge import bonus_edge, estimated_edge
 from croupier.games.stud.hands import Kind
 from croupier.games.stud.rules import BonusPays, Rules, raise_table
-from croupier.games.terms import PayRow, PayTable, Placard
+from croupier.games.terms import PayRow, PayTable, Placard, Review
 from croupier.money import odds_text
 from croupier.words import Words
 
@@ -42,12 +42,16 @@ def placard(rules: Rules) -> Placard:
         _pay_table(Words("Raise", "Relance"), rules.raise_pays, Kind.HIGH_CARD),
         _pay_table(Words("Bonus", "Bonus"), rules.bonus_pays, Kind.FLUSH),
     ]
+    return Placard(lines, tables)
+
+
+def review(rules: Rules) -> Review:
     edge = f"{float(bonus_edge(rules.bonus_pays)) * 100:.2f}"
     note = Words(
         f"House edge on the bonus: {edge}%, exactly enumerated, before any maximum payout.",
         f"Avantage de la maison sur le bonus : {edge.replace('.', ',')} %, par dénombrement exact, hors plafond.",
     )
-    return Placard(lines, tables, [note], _warnings(rules))
+    return Review([note], _warnings(rules))
 
 
 def _pay_table(title: Words, pays: BonusPays, lowest: Kind) -> PayTable:

@@ -1,5 +1,7 @@
 // English or French. `?lang=` overrides the table's language, and the switch keeps its choice there for a reload.
 
+import FRENCH from "./french.js";
+
 const known = (code) => (code === "en" || code === "fr" ? code : null);
 const listeners = [];
 let chosen = known(new URLSearchParams(location.search).get("lang")?.toLowerCase().slice(0, 2));
@@ -13,13 +15,26 @@ function apply() {
   for (const listener of listeners) listener();
 }
 
-/** t("Seat 1", "Place 1"). The space before French punctuation never breaks. */
-export const t = (en, fr) => (language() === "fr" ? fr.replace(/ ([?!:;])/g, "\u00a0$1") : en);
+/** The table's own {en, fr}, or "" for null. The space before French punctuation never breaks. */
+export function say(words, values = {}) {
+  if (!words) return "";
+  const text = language() === "fr" ? words.fr.replace(/ ([?!:;])/g, "\u00a0$1") : words.en;
+  return text.replace(/\{(\w+)\}/g, (gap, name) => (Object.hasOwn(values, name) ? values[name] : gap));
+}
 
-/** The same for the table's own {en, fr}, or "" for null. */
-export const say = (words) => (words ? t(words.en, words.fr) : "");
+const translated = (key, en, values, form = 0) =>
+  say({ en, fr: Object.hasOwn(FRENCH, key) ? FRENCH[key][form] : en }, values);
 
-export const seatName = (seat) => t(`Seat ${seat}`, `Place ${seat}`);
+// Each text is one literal, with its values as {name} gaps, so that `make catalogue` finds it.
+export const t = (en, values) => (typeof values === "string" ? say({ en, fr: values }) : translated(en, en, values));
+
+/** For English that is not the same in French wherever it is used. */
+export const pgettext = (context, en, values) => translated(`${context}\u0004${en}`, en, values);
+
+export const ngettext = (one, many, count, values) =>
+  translated(one, count === 1 ? one : many, { count, ...values }, Number(count > 1));
+
+export const seatName = (seat) => t("Seat {seat}", { seat });
 
 /** The language to use when the address names none. */
 export function setUsualLanguage(code) {

@@ -1,0 +1,123 @@
+"""What a game declares. The table publishes it, and commands, the story, the simulator and the pages follow it."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Final, Literal
+
+from croupier.words import Words, _
+
+BETTING: Final = "betting"
+
+KeypadKey = Literal["/", "*", "+", "Enter"]
+
+
+@dataclass(frozen=True)
+class SpotSpec:
+    """A place for chips at each seat.
+
+    It takes bets in the phase `opens`. With `requires`, it is in play only beside that bet of the same seat. With
+    `share`, a numerator and a denominator, its stake is at most that share of that bet, and is just that when no amount
+    is given, which `blank` then names. With `declined_by`, betting on it is a decision: `key` makes the bet, that
+    decision leaves the spot empty, and either overrules even a working sensor.
+    """
+
+    name: str
+    label: Words
+    opens: str = BETTING
+    requires: str | None = None
+    share: tuple[int, int] | None = None
+    blank: Words | None = None
+    declined_by: str | None = None
+    key: KeypadKey | None = None
+
+
+@dataclass(frozen=True)
+class StackSpec:
+    """Chips that a decision puts beside a seat's spots, with a payout line of their own."""
+
+    name: str
+    label: Words
+
+
+@dataclass(frozen=True)
+class HandSpec:
+    """A card's `to` is its hand's name. A hand that is not `per_seat` is shared by the table."""
+
+    name: str
+    label: Words
+    per_seat: bool = False
+
+
+@dataclass(frozen=True)
+class DecisionSpec:
+    """A command of play, with its button's `label` and `key`. In `told`, the story's sentence, `{who}` is the hand.
+
+    `seat` says whether the command may or must name one. With `amount` it takes a stake of up to the seat's first bet,
+    and the label names that stake when none is given. With `card` it takes one of the cards dealt to the seat, and the
+    label asks for it, of `{seat}`. `wired` lets a push button send it, and `platform` another system. One that `turns`
+    shows face-down cards.
+    """
+
+    name: str
+    label: Words
+    told: Words
+    key: KeypadKey | None = None
+    seat: Literal["none", "optional", "required"] = "none"
+    amount: Words | None = None
+    card: Words | None = None
+    wired: bool = False
+    platform: bool = False
+    turns: bool = False
+
+
+@dataclass(frozen=True)
+class PhaseSpec:
+    """A phase between the first card and settlement. `next` says what that key does, and `asks` what players decide."""
+
+    name: str
+    label: Words
+    next: Words | None = None
+    asks: Words | None = None
+
+
+@dataclass(frozen=True)
+class GameSpec:
+    """`bank` names the shared hand that the state gives as `bank`."""
+
+    name: str
+    title: Words
+    spots: tuple[SpotSpec, ...]
+    hands: tuple[HandSpec, ...]
+    decisions: tuple[DecisionSpec, ...]
+    phases: tuple[PhaseSpec, ...]
+    stacks: tuple[StackSpec, ...] = ()
+    bank: str = "dealer"
+
+    @cached_property
+    def spot(self) -> dict[str, SpotSpec]:
+        return {spot.name: spot for spot in self.spots}
+
+    @cached_property
+    def decision(self) -> dict[str, DecisionSpec]:
+        return {decision.name: decision for decision in self.decisions}
+
+    @cached_property
+    def opening_spots(self) -> tuple[str, ...]:
+        """Those that the first card closes."""
+        return tuple(spot.name for spot in self.spots if spot.opens == BETTING)
+
+    @cached_property
+    def declines(self) -> dict[str, str]:
+        """Each decision that leaves a spot empty, and that spot."""
+        return {spot.declined_by: spot.name for spot in self.spots if spot.declined_by}
+
+    @cached_property
+    def bet_labels(self) -> dict[str, Words]:
+        """For every `bet` that a payout line can name."""
+        return {spot.name: spot.label for spot in self.spots} | {stack.name: stack.label for stack in self.stacks}
+
+
+# What most games declare.
+SEAT_HAND: Final = HandSpec("seat", _("Seat"), per_seat=True)
+DEALING: Final = PhaseSpec("dealing", _("Dealing"))
+REVEAL: Final = DecisionSpec("reveal", _("Reveal"), _("The dealer reveals"), key="+", wired=True, turns=True)

@@ -20,19 +20,19 @@ lint: install
 # About an hour, most of it the last step. `make bench ROUNDS=5000` shortens that.
 ROUNDS ?= 100000
 bench: install
-	$(BIN)/python -m tests.bench.latency
-	$(BIN)/python -m tests.bench.play
-	$(BIN)/python -m tests.bench.page
-	$(BIN)/python -m tests.bench.pit
-	$(BIN)/python -m tests.bench.soak --rounds $(ROUNDS)
+	$(BIN)/python -m tools.bench.latency
+	$(BIN)/python -m tools.bench.play
+	$(BIN)/python -m tools.bench.page
+	$(BIN)/python -m tools.bench.pit
+	$(BIN)/python -m tools.bench.soak --rounds $(ROUNDS)
 
 faults: install
-	$(BIN)/python -m tests.faults.run --rounds $(ROUNDS)
-	$(BIN)/python -m tests.faults.kills
+	$(BIN)/python -m tools.faults --rounds $(ROUNDS)
+	$(BIN)/python -m tools.kills
 
 # The generated parts of docs/, which the tests compare with the code.
 docs: install
-	$(BIN)/python -m tests.tools.reference
+	$(BIN)/python -m tools.reference
 
 # Adds the source's new texts to the French catalogue, and drops those that have gone.
 catalogue: install

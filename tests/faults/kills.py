@@ -1,19 +1,15 @@
-"""The real daemon, killed at random instants while it plays. `make faults` kills it 200 times."""
+"""The real daemon, killed at random instants while it plays."""
 
-import argparse
 import itertools
 import json
 import random
-import tempfile
 import threading
 import time
 from contextlib import closing
-from pathlib import Path
 
 from croupier.journal import reader
 from tests.faults.house import House
 from tests.support.live import LiveTable
-from tests.support.mosquitto import Mosquitto
 from tests.support.programs import wait_for
 
 
@@ -112,17 +108,3 @@ def play_through_kills(folder, port, game, kills, seed):
         assert settled == [sorted(script.lines) for script in scripts]
         assert len(table.of_type("payout")) == sum(map(len, settled))
         return len(scripts), len(table.events)
-
-
-def main():
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--kills", type=int, default=200)
-    each = parser.parse_args().kills // 2
-    for game in ("blackjack", "stud"):
-        with tempfile.TemporaryDirectory() as folder, Mosquitto(Path(folder)) as broker:
-            rounds, events = play_through_kills(Path(folder), broker.port, game, each, seed=1)
-        print(f"{game}: {each} kills in {rounds} rounds. None of {events:,} events was lost, changed or doubled.")
-
-
-if __name__ == "__main__":
-    main()

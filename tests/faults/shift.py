@@ -320,7 +320,7 @@ def run_shift(path, game, seed, rounds, rate=1.0):
             shift.play_round()
         shift.table.check_delivery()
     except Exception as error:
-        error.add_note(f"In round {shift.counts['rounds'] + 1}. Replay it: python -m tests.faults.run --seed {seed}")
+        error.add_note(f"In round {shift.counts['rounds'] + 1}. Replay it: python -m tools.faults --seed {seed}")
         raise
     finally:
         shift.table.close()

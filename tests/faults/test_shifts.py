@@ -2,7 +2,7 @@ from collections import Counter
 
 import pytest
 
-from tests.faults.run import play_seed
+from tests.faults.seeds import play_seed
 
 
 @pytest.mark.parametrize("seed", range(1000, 1040))

@@ -16,7 +16,7 @@ from croupier.messages.events import AlarmCode, Event
 from tests.faults.shift import Shift
 from tests.support.live import LiveTable
 from tests.support.programs import ROOT, wait_for
-from tests.tools.reference import DOCS, generated
+from tools.reference import DOCS, generated
 
 
 def validator(name):

@@ -1,4 +1,4 @@
-"""The pit under a large floor: `python -m tests.bench.pit`. Exits 1 if an event is lost at the live pace.
+"""The pit under a large floor: `python -m tools.bench.pit`. Exits 1 if an event is lost at the live pace.
 
 One Mosquitto on loopback, `croupier pit` in a process of its own with a durable archive, and its page in Chromium.
 The tables are real engines and journals in this process, so they, the broker and the browser share the pit's cores.

@@ -2,26 +2,19 @@
 
 import argparse
 import sys
-import tempfile
 import traceback
 from collections import Counter
 from concurrent.futures import ProcessPoolExecutor
-from pathlib import Path
 
-from tests.faults.shift import run_shift
+from tests.faults.seeds import play_seed
 
 ROUNDS_IN_A_SHIFT = 100
-
-
-def play_seed(seed, rounds=ROUNDS_IN_A_SHIFT, rate=1.0):
-    with tempfile.TemporaryDirectory() as folder:
-        return run_shift(Path(folder, "journal.sqlite3"), ("blackjack", "stud")[seed % 2], seed, rounds, rate)
 
 
 def try_seed(seed):
     """One failure does not hide the others."""
     try:
-        return play_seed(seed)
+        return play_seed(seed, ROUNDS_IN_A_SHIFT)
     except Exception:
         traceback.print_exc()
         return Counter(failed=1)

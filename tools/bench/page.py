@@ -1,4 +1,4 @@
-"""From a card on the shoe's wire to the changed page: `python -m tests.bench.page`.
+"""From a card on the shoe's wire to the changed page: `python -m tools.bench.page`.
 
 The real daemon, Mosquitto, `croupier display` and headless Chromium, with both pages open and seven seats in play.
 """

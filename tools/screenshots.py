@@ -1,4 +1,4 @@
-"""`python -m tests.tools.screenshots` remakes docs/images. With a folder, it puts every display scene there."""
+"""`python -m tools.screenshots` remakes docs/images. With a folder, it puts every display scene there."""
 
 import sys
 import tempfile
@@ -9,7 +9,7 @@ from tests.display.tour import tour
 from tests.support.browser import LARGE, SMALL, chromium
 from tests.support.mosquitto import Mosquitto
 from tests.support.programs import ROOT
-from tests.tools.pit_pictures import pit_pictures
+from tools.pit_pictures import pit_pictures
 
 IMAGES = ROOT / "docs/images"
 README_SCENE, README_SIZE = "blackjack-four-hands-dealer-en", (1200, 720)

@@ -7,7 +7,7 @@ import sys
 import time
 
 from croupier_drivers.simulated import SimulatedShoe
-from tests.bench.driven import driven
+from tools.bench.driven import driven
 
 CARDS = 2000
 GAP_S = 0.01  # as between a dealer's cards, each finds the table at rest
@@ -17,7 +17,7 @@ IDLE_S = 20
 def measure_latency(table):
     daemon, bare = [], []
     with SimulatedShoe(table.folder / "bare") as shoe:
-        args = [sys.executable, "-m", "tests.bench.bare_loop", table.folder / "bare", table.folder / "bare.db"]
+        args = [sys.executable, "-m", "tools.bench.bare_loop", table.folder / "bare", table.folder / "bare.db"]
         with subprocess.Popen([*args, str(table.broker.port)], stdout=subprocess.PIPE) as loop:
 
             def draw_on_both(card):

@@ -3,7 +3,7 @@
 import argparse
 import statistics
 
-from tests.bench.driven import driven
+from tools.bench.driven import driven
 
 STARTS = 9
 

@@ -1,0 +1,1 @@
+"""The benchmarks of docs/performance.md, one script to each."""

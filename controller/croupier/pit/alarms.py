@@ -4,33 +4,25 @@ import logging
 from typing import Final, Literal
 
 from croupier.pit.archive.writer import Alarm, Archive, Stream
-from croupier.words import Words
+from croupier.words import Words, _
 
 log = logging.getLogger(__name__)
 
 Code = Literal["event_differs", "chain_differs", "rolled_back", "journal_changed", "events_missing"]
 
 WORDS: Final[dict[str, Words]] = {
-    "event_differs": Words(
-        "Event {seq} came again, and was different. Both are kept. Secure the table’s journal and verify it.",
-        "L’événement {seq} est revenu différent. Les deux sont conservés. Isolez le journal de la table et "
-        "vérifiez-le.",
+    "event_differs": _(
+        "Event {seq} came again, and was different. Both are kept. Secure the table’s journal and verify it."
     ),
-    "chain_differs": Words(
-        "The journal no longer matches the head published with event {seq}. Secure it and verify it.",
-        "Le journal ne correspond plus à l’empreinte publiée avec l’événement {seq}. Isolez-le et vérifiez-le.",
+    "chain_differs": _("The journal no longer matches the head published with event {seq}. Secure it and verify it."),
+    "rolled_back": _(
+        "The journal has gone back to event {seq}. The archive keeps what followed. Find out who restored it."
     ),
-    "rolled_back": Words(
-        "The journal has gone back to event {seq}. The archive keeps what followed. Find out who restored it.",
-        "Le journal est revenu à l’événement {seq}. L’archive conserve la suite. Cherchez qui l’a restauré.",
+    "journal_changed": _(
+        "The table has left journal {journal}, after event {seq}. Find out why, and keep the old file."
     ),
-    "journal_changed": Words(
-        "The table has left journal {journal}, after event {seq}. Find out why, and keep the old file.",
-        "La table a quitté le journal {journal}, après l’événement {seq}. Cherchez pourquoi et gardez ce fichier.",
-    ),
-    "events_missing": Words(
-        "Events from {seq} on cannot be had from the table. Verify its journal, and check its release.",
-        "La table ne fournit pas les événements à partir du {seq}. Vérifiez son journal et sa version.",
+    "events_missing": _(
+        "Events from {seq} on cannot be had from the table. Verify its journal, and check its release."
     ),
 }
 

@@ -11,32 +11,18 @@ from croupier.pit import reports
 from croupier.pit.archive import lookup
 from croupier.pit.archive.ledgers import HOUR_MS
 from croupier.pit.reports import Period, Sheet
-from croupier.words import Words
+from croupier.words import Words, _
 
 MAX_HOURS: Final = 366 * 24
 MAX_SHEET_ROWS: Final = 1_000_000  # as many as a spreadsheet opens
 
 Query = Mapping[str, str]
 
-_BAD_NUMBER: Final = Words(
-    "`{name}` is missing or is not a whole number. Check the date or the number.",
-    "`{name}` manque ou n’est pas un nombre entier. Vérifiez la date ou le numéro.",
-)
-_BAD_PERIOD: Final = Words(
-    "A period ends after it starts, and lasts a year at most. Change its dates.",
-    "Une période finit après son début et dure un an au plus. Changez ses dates.",
-)
-_NO_TABLE: Final = Words(
-    "The archive has no such table. Choose one from the list.", "Table inconnue de l’archive. Choisissez dans la liste."
-)
-_NO_ROUND: Final = Words(
-    "The archive has no such round of this table. Look it up by time.",
-    "L’archive n’a pas ce coup pour cette table. Cherchez-le par l’heure.",
-)
-_TOO_MANY: Final = Words(
-    "That is over a million rounds. Choose a shorter period, or one table.",
-    "Cela fait plus d’un million de coups. Choisissez une période plus courte ou une seule table.",
-)
+_BAD_NUMBER: Final = _("`{name}` is missing or is not a whole number. Check the date or the number.")
+_BAD_PERIOD: Final = _("A period ends after it starts, and lasts a year at most. Change its dates.")
+_NO_TABLE: Final = _("The archive has no such table. Choose one from the list.")
+_NO_ROUND: Final = _("The archive has no such round of this table. Look it up by time.")
+_TOO_MANY: Final = _("That is over a million rounds. Choose a shorter period, or one table.")
 
 
 class QueryError(Exception):

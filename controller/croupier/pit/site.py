@@ -24,7 +24,7 @@ from croupier.pit.supervisors import Supervisors, Visit, supervises
 from croupier.web.peers import Peer, Peers
 from croupier.web.server import add_page, add_redirect, add_static, is_local
 from croupier.web.signin import Person, refusal
-from croupier.words import Words
+from croupier.words import _
 
 log = logging.getLogger(__name__)
 
@@ -33,21 +33,12 @@ _STATIC: Final = Path(__file__).with_name("static")
 _PUSH_S: Final = 0.1
 _MAX_QUERIES: Final = 32
 
-_SIGN_IN: Final = Words("Sign in first.", "Connectez-vous d’abord.")
-_READ_ONLY: Final = Words(
-    "This visit is read only. Sign in as a supervisor while a table is online.",
-    "Cette session est en lecture seule. Connectez-vous comme superviseur quand une table est en ligne.",
-)
-_BUSY: Final = Words("The pit is busy. Try again in a moment.", "Le serveur est occupé. Réessayez dans un instant.")
-_UNREADABLE: Final = Words(
-    "The archive cannot be read. Have a technician see the pit’s log.",
-    "L’archive est illisible. Faites consulter le journal du serveur par un technicien.",
-)
-_NEEDS_REASON: Final = Words(
-    "The record needs a reason, of up to 500 characters. Type one.",
-    "Il faut un motif, de 500 caractères au plus. Saisissez-en un.",
-)
-_NOT_OPEN: Final = Words("That alarm has been answered already.", "Cette alarme a déjà été acquittée.")
+_SIGN_IN: Final = _("Sign in first.")
+_READ_ONLY: Final = _("This visit is read only. Sign in as a supervisor while a table is online.")
+_BUSY: Final = _("The pit is busy. Try again in a moment.")
+_UNREADABLE: Final = _("The archive cannot be read. Have a technician see the pit’s log.")
+_NEEDS_REASON: Final = _("The record needs a reason, of up to 500 characters. Type one.")
+_NOT_OPEN: Final = _("That alarm has been answered already.")
 
 T = TypeVar("T")
 
@@ -205,7 +196,7 @@ class Site:
 
     async def _push_for_ever(self) -> None:
         while True:
-            for _ in range(10):
+            for _push in range(10):
                 await asyncio.sleep(_PUSH_S)
                 for peer in self._shown:
                     self._push(peer)

@@ -17,7 +17,7 @@ from croupier.messages.topics import viewer_topic
 from croupier.pit.board import Board
 from croupier.web.peers import Peer
 from croupier.web.signin import Door, Person, SignInError, refusal
-from croupier.words import Words
+from croupier.words import Words, _
 
 MAX_SESSIONS: Final = 64
 MAX_PER_NAME: Final = 8
@@ -29,21 +29,12 @@ _PROBED_AT_ONCE: Final = 50
 _PROBE_S: Final = 3.0
 
 # A floor's broker has no accounts for dealers, so it refuses a dealer's right password like any wrong one.
-_NOT_KNOWN: Final = Words(
-    "That name or password is wrong, or the account is not a supervisor’s or an observer’s.",
-    "Nom ou mot de passe incorrect, ou ce compte n’est pas celui d’un superviseur ou d’un observateur.",
+_NOT_KNOWN: Final = _("That name or password is wrong, or the account is not a supervisor’s or an observer’s.")
+_NO_SUPERVISOR: Final = _("No table answers this account as a supervisor. Sign in with a supervisor’s account.")
+_NO_TABLES: Final = _(
+    "No table is online to confirm that this account is a supervisor’s. Start one, and sign in again."
 )
-_NO_SUPERVISOR: Final = Words(
-    "No table answers this account as a supervisor. Sign in with a supervisor’s account.",
-    "Aucune table ne reconnaît ce compte comme superviseur. Utilisez un compte de superviseur.",
-)
-_NO_TABLES: Final = Words(
-    "No table is online to confirm that this account is a supervisor’s. Start one, and sign in again.",
-    "Aucune table n’est en ligne pour confirmer ce compte de superviseur. Démarrez-en une et recommencez.",
-)
-_FULL: Final = Words(
-    "Too many people are signed in. Have one sign out.", "Trop de personnes sont connectées. Déconnectez-en une."
-)
+_FULL: Final = _("Too many people are signed in. Have one sign out.")
 
 
 @dataclass(slots=True, eq=False)

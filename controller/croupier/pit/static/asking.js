@@ -1,18 +1,15 @@
 // Requests to the pit, and the form controls that its views share.
 
 import { el } from "/web/dom.js";
-
-const NO_ANSWER = {
-  en: "The pit is not answering. Try again, or call a technician.",
-  fr: "Le serveur ne répond pas. Réessayez ou appelez un technicien.",
-};
+import { t } from "/web/language.js";
 
 /** Always resolves: to the answer, or to {ok: false, text}. */
 export async function request(path, options) {
   try {
     return await (await fetch(path, options)).json();
   } catch {
-    return { ok: false, code: "no_link", text: NO_ANSWER };
+    const text = t("The pit is not answering. Try again, or call a technician.");
+    return { ok: false, code: "no_link", text: { en: text, fr: text } };
   }
 }
 

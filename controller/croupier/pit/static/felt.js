@@ -2,7 +2,7 @@
 
 import { card } from "/web/cards.js";
 import { el } from "/web/dom.js";
-import { seatName, t } from "/web/language.js";
+import { pgettext, seatName, t } from "/web/language.js";
 import { money } from "/web/money.js";
 import { name } from "./words.js";
 
@@ -10,10 +10,10 @@ const CARD = /^[2-9TJQKA][SHDC]$/;
 
 export const isCard = (code) => CARD.test(code);
 export const amount = (value, limits, signed = false) =>
-  value == null ? t("an unknown amount", "un montant inconnu") : money(value, limits, { signed });
+  value == null ? t("an unknown amount") : money(value, limits, { signed });
 
 export const outcome = (line, limits) =>
-  [name(line.bet) + t("", " :"), name(line.outcome), line.outcome !== "push" && amount(line.net && Math.abs(line.net), limits), line.odds && `(${line.odds})`]
+  [pgettext("before its outcome", "{bet}", { bet: name(line.bet) }), name(line.outcome), line.outcome !== "push" && amount(line.net && Math.abs(line.net), limits), line.odds && `(${line.odds})`]
     .filter(Boolean)
     .join(" ");
 

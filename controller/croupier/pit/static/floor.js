@@ -1,7 +1,7 @@
 // A tile for each table: those that need someone first, and the one that has waited longest at their head.
 
 import { el, put, redraw } from "/web/dom.js";
-import { say, t } from "/web/language.js";
+import { pgettext, say, t } from "/web/language.js";
 import { byName } from "./asking.js";
 import { dealerName, lasting, name, number, roundName, simulatedName, since } from "./words.js";
 
@@ -19,11 +19,11 @@ export function need(tile) {
 /** What is wrong between the table and the pit. */
 export const notes = (tile) =>
   [
-    tile.link !== "online" && `${name(tile.link)} ${t("since", "depuis")} ${since(tile.link_since_ms)}`,
-    tile.link === "online" && !tile.phase && t("No readable state", "Aucun état lisible"),
-    tile.unanswered && t("Does not answer the pit", "Ne répond pas aux demandes"),
-    tile.behind > 0 && t(`${number(tile.behind)} events to fetch`, `${number(tile.behind)} événements à rattraper`),
-    tile.skipped > 0 && t(`Messages skipped: ${number(tile.skipped)}`, `Messages ignorés : ${number(tile.skipped)}`),
+    tile.link !== "online" && t("{link} since {time}", { link: name(tile.link), time: since(tile.link_since_ms) }),
+    tile.link === "online" && !tile.phase && t("No readable state"),
+    tile.unanswered && t("Does not answer the pit"),
+    tile.behind > 0 && t("{count} events to fetch", { count: number(tile.behind) }),
+    tile.skipped > 0 && t("Messages skipped: {count}", { count: number(tile.skipped) }),
   ].filter(Boolean);
 
 export const phaseBadge = (tile) =>
@@ -80,13 +80,13 @@ export class Floor {
     urgent.sort((a, b) => a.rank - b.rank || waitingSince(a) - waitingSince(b) || byName(a.table, b.table));
     // A search never hides a table that needs someone.
     const found = calm.filter((tile) => `${tile.table} ${tile.dealer ?? ""}`.toLowerCase().includes(this.#filter));
-    this.#arrange(this.#groups[0], urgent, t("Need someone", "À voir"));
-    this.#arrange(this.#groups[1], found.sort((a, b) => byName(a.table, b.table)), t("Running normally", "Rien à signaler"));
+    this.#arrange(this.#groups[0], urgent, t("Need someone"));
+    this.#arrange(this.#groups[1], found.sort((a, b) => byName(a.table, b.table)), t("Running normally"));
     this.#groups[1].grid.classList.toggle("dense", all.length > ROOMY);
     this.node.classList.toggle("few", all.length <= FEW);
     this.#drawSummary(all);
-    this.#search.placeholder = this.#search.ariaLabel = t("Find a table or a dealer", "Chercher une table ou un croupier");
-    put(this.#empty, !all.length && t("No table has been heard yet.", "Aucune table ne s’est encore annoncée."));
+    this.#search.placeholder = this.#search.ariaLabel = t("Find a table or a dealer");
+    put(this.#empty, !all.length && t("No table has been heard yet."));
     this.choose(this.#chosen);
     this.#age();
   }
@@ -109,10 +109,10 @@ export class Floor {
   #drawSummary(all) {
     const count = (...needs) => all.filter((tile) => needs.includes(need(tile))).length;
     const figures = [
-      ["none", all.length, t("Tables", "Tables")],
-      ["held", count("held"), t("Held", "À l’arrêt")],
-      ["alarm", all.reduce((sum, tile) => sum + tile.alarms.length, 0), t("Open alarms", "Alarmes ouvertes")],
-      ["away", all.filter((tile) => tile.link !== "online").length, t("Offline", "Hors ligne")],
+      ["none", all.length, t("Tables")],
+      ["held", count("held"), pgettext("count of tables", "Held")],
+      ["alarm", all.reduce((sum, tile) => sum + tile.alarms.length, 0), t("Open alarms")],
+      ["away", all.filter((tile) => tile.link !== "online").length, t("Offline")],
     ];
     redraw(this.#summary, figures, () =>
       figures.map(([kind, value, label]) => el("p", { "data-need": value ? kind : "none" }, el("b", {}, value), label)),

@@ -72,7 +72,7 @@ export class Panel {
   }
 
   #done(table) {
-    if (table === this.table) put(this.#parts.done, t("✓ Done, and recorded.", "✓ Fait et consigné."));
+    if (table === this.table) put(this.#parts.done, t("✓ Done, and recorded."));
   }
 
   #draw() {
@@ -81,10 +81,10 @@ export class Panel {
     redraw(head, [this.table, tile?.simulated], () => [
       el("h2", {}, this.table),
       tile?.simulated && el("span", { class: "simulated" }, simulatedName()),
-      el("a", { class: "button", href: `#rounds?table=${encodeURIComponent(this.table)}` }, t("Past rounds", "Coups passés")),
-      el("a", { class: "button", href: "#floor", "aria-label": t("Close", "Fermer") }, "✕"),
+      el("a", { class: "button", href: `#rounds?table=${encodeURIComponent(this.table)}` }, t("Past rounds")),
+      el("a", { class: "button", href: "#floor", "aria-label": t("Close") }, "✕"),
     ]);
-    redraw(alarms, tile, () => (tile ? this.#situation(tile) : t("No such table is on the floor.", "Cette table n’est pas dans la salle.")));
+    redraw(alarms, tile, () => (tile ? this.#situation(tile) : t("No such table is on the floor.")));
     const pits = tile?.alarms.filter((alarm) => alarm.of === "pit") ?? [];
     redraw(own, [this.table, pits], () => pits.map((alarm) => this.#ownAlarm(alarm)));
     this.#drawPlay(tile?.link === "online" ? this.#state : null);
@@ -119,8 +119,8 @@ export class Panel {
         el(
           "div",
           { class: "line" },
-          field(t("What you found", "Votre constat"), el("input", { name: "reason", maxlength: 500, autocomplete: "off" })),
-          el("button", { type: "submit" }, t("Acknowledge", "Acquitter")),
+          field(t("What you found"), el("input", { name: "reason", maxlength: 500, autocomplete: "off" })),
+          el("button", { type: "submit" }, t("Acknowledge")),
         ),
       problem,
     );

@@ -9,7 +9,7 @@ import { Panel } from "./panel.js";
 import { Reports } from "./reports.js";
 import { Rounds } from "./rounds.js";
 
-const VIEWS = { floor: ["Floor", "Salle"], rounds: ["Rounds", "Coups"], reports: ["Reports", "Rapports"] };
+const VIEWS = { floor: () => t("Floor"), rounds: () => t("Rounds"), reports: () => t("Reports") };
 
 const floor = new Floor(byId("floor"));
 const panel = new Panel(byId("panel"), (message) => link.ask(message));
@@ -28,30 +28,26 @@ async function signOut() {
 
 function drawTop() {
   const [needing, simulated, shown] = [floor.needing, floor.simulated, place().view];
-  document.title = `${needing ? `(${needing}) ` : ""}${t("Pit", "Salle de jeux")} · Croupier`;
-  const tab = ([view, words]) =>
+  document.title = (needing ? `(${needing}) ` : "") + t("Pit · Croupier");
+  const tab = ([view, label]) =>
     el(
       "a",
       { href: `#${view}`, "data-view": view, "aria-current": view === shown && "page" },
-      t(...words),
+      label(),
       view === "floor" && needing > 0 && el("b", { class: "count" }, needing),
     );
   redraw(byId("top"), [person, needing, simulated, shown], () => [
     el("h1", {}, "Croupier"),
     el("nav", {}, person && Object.entries(VIEWS).map(tab)),
-    simulated && el("span", { class: "simulated" }, t("Simulated floor: no real money", "Salle simulée : aucun argent réel")),
-    panel.readOnly && el("b", { id: "read-only" }, t("Read only", "Lecture seule")),
+    simulated && el("span", { class: "simulated" }, t("Simulated floor: no real money")),
+    panel.readOnly && el("b", { id: "read-only" }, t("Read only")),
     person && el("span", { id: "person" }, person),
     el("button", { id: "language", onclick: switchLanguage }, language() === "fr" ? "English" : "Français"),
-    person && el("button", { id: "sign-out", onclick: signOut }, t("Sign out", "Déconnexion")),
+    person && el("button", { id: "sign-out", onclick: signOut }, t("Sign out")),
   ]);
   document.body.classList.toggle("stale", !connected);
   redraw(byId("banner"), connected, () =>
-    !connected &&
-      t(
-        "No link to the floor’s broker. These tiles are out of date. The tables play on, and the archive will catch up.",
-        "Pas de liaison avec le serveur MQTT. Ces tuiles sont périmées. Les tables continuent et l’archive se rattrapera.",
-      ),
+    !connected && t("No link to the floor’s broker. These tiles are out of date. The tables play on, and the archive will catch up."),
   );
 }
 
@@ -91,7 +87,7 @@ function enter({ name, read_only }) {
 
 function drawSignIn() {
   const problem = el("p", { class: "problem", role: "alert" });
-  const button = el("button", { class: "primary", type: "submit" }, t("Sign in", "Se connecter"));
+  const button = el("button", { class: "primary", type: "submit" }, t("Sign in"));
   const onsubmit = submitted(async (given) => {
     button.disabled = true;
     const answer = await request("/pit/visit", { method: "POST", body: JSON.stringify(given) });
@@ -102,10 +98,10 @@ function drawSignIn() {
   const form = el(
     "form",
     { class: "sign-in box", onsubmit },
-    el("h2", {}, t("The pit", "La salle de jeux")),
-    el("p", { class: "quiet" }, t("For supervisors and surveillance.", "Pour les superviseurs et la surveillance.")),
-    field(t("Name", "Nom"), el("input", { name: "name", required: true, autocomplete: "username", autocapitalize: "none" })),
-    field(t("Password", "Mot de passe"), el("input", { name: "password", type: "password", autocomplete: "current-password" })),
+    el("h2", {}, t("The pit")),
+    el("p", { class: "quiet" }, t("For supervisors and surveillance.")),
+    field(t("Name"), el("input", { name: "name", required: true, autocomplete: "username", autocapitalize: "none" })),
+    field(t("Password"), el("input", { name: "password", type: "password", autocomplete: "current-password" })),
     problem,
     button,
   );

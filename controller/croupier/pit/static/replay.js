@@ -1,7 +1,7 @@
 // A past round, event by event.
 
 import { el, put } from "/web/dom.js";
-import { t } from "/web/language.js";
+import { pgettext, t } from "/web/language.js";
 import { felt } from "./felt.js";
 import { isNotable, layoutAfter, limitsOf, tell } from "./story.js";
 import { clock, moment, roundName, simulatedName } from "./words.js";
@@ -36,7 +36,7 @@ export class Replay {
     const started = events.find((event) => event.type === "round_started") ?? events[0];
     this.cloth = el("div", { class: "cloth" });
     this.log = el("ol", { class: "log" }, events.map((event, index) => row(event, () => this.#go(index))));
-    this.slider = el("input", { type: "range", min: 0, max: events.length - 1, "aria-label": t("Event", "Événement"), oninput: (e) => this.#go(Number(e.target.value)) });
+    this.slider = el("input", { type: "range", min: 0, max: events.length - 1, "aria-label": t("Event"), oninput: (e) => this.#go(Number(e.target.value)) });
     this.player = el("button", { id: "play", class: "primary", onclick: () => this.#toggle() });
     put(
       this.node,
@@ -50,22 +50,22 @@ export class Replay {
       el(
         "div",
         { class: "stage" },
-        missing > 0 && el("p", { class: "notice", "data-need": "alarm" }, t(`The archive lacks ${missing} events here.`, `Il manque ici ${missing} événements à l’archive.`)),
+        missing > 0 && el("p", { class: "notice", "data-need": "alarm" }, t("The archive lacks {missing} events here.", { missing })),
         this.cloth,
         el(
           "div",
           { class: "line controls" },
-          key("first", "⇤", t("Start", "Début"), () => this.#go(0)),
-          key("back", "←", t("Back", "Précédent"), () => this.#go(this.#at - 1)),
+          key("first", "⇤", pgettext("replay", "Start"), () => this.#go(0)),
+          key("back", "←", pgettext("replay", "Back"), () => this.#go(this.#at - 1)),
           this.player,
-          key("forward", "→", t("Forward", "Suivant"), () => this.#go(this.#at + 1)),
+          key("forward", "→", pgettext("replay", "Forward"), () => this.#go(this.#at + 1)),
           this.slider,
         ),
         variants.length > 0 &&
           el(
             "div",
             { class: "notice", "data-need": "record" },
-            el("b", {}, t("The table later gave these events differently", "La table a ensuite donné ces événements autrement")),
+            el("b", {}, t("The table later gave these events differently")),
             el("ol", { class: "log" }, variants.map((event) => row(event, null))),
           ),
       ),
@@ -85,7 +85,7 @@ export class Replay {
     this.slider.value = this.#at = Math.max(0, Math.min(last, index));
     this.playing = playing && this.#at < last;
     if (this.playing) this.#timer = setTimeout(() => this.#go(this.#at + 1, true), STEP_MS);
-    put(this.player, this.playing ? "Pause" : t("Replay", "Rejouer"));
+    put(this.player, this.playing ? "Pause" : t("Replay"));
     const caption = el("p", { class: "caption" }, tell(this.#events[this.#at], this.limits));
     put(this.cloth, felt(layoutAfter(this.#events.slice(0, this.#at + 1)), this.limits), caption);
     [...this.log.children].forEach((row, each) => (row.dataset.when = Math.sign(each - this.#at)));

@@ -1,7 +1,7 @@
 // Pace, the house's result and each dealer's record, for a period. Each currency has its own figures.
 
 import { el, put } from "/web/dom.js";
-import { say, t } from "/web/language.js";
+import { pgettext, say, t } from "/web/language.js";
 import { money } from "/web/money.js";
 import { byName, dataPath, field, go, latestOnly, localTime, options, submitted } from "./asking.js";
 import { plot } from "./plot.js";
@@ -10,7 +10,7 @@ import { day, dealerName, minute, name, number, share, simulatedName } from "./w
 const HOUR_MS = 3600000;
 const MAX_BARS = 72; // a longer period is plotted by day
 const SUMMED = ["rounds", "stakes", "known", "staked", "house", "adjusted"];
-const PRESETS = [[8, "8 h", "8 h"], [24, "24 h", "24 h"], [168, "7 days", "7 jours"], [720, "30 days", "30 jours"]];
+const PRESETS = [8, 24, 168, 720]; // hours
 
 const total = (rows) => Object.fromEntries(SUMMED.map((key) => [key, rows.reduce((sum, row) => sum + row[key], 0)]));
 const bookOf = (row) => `${row.currency} ${row.decimals} ${row.simulated}`;
@@ -18,7 +18,8 @@ const signed = (value, book) => money(value, book, { signed: true });
 const mark = (row) => row.simulated && el("span", { class: "simulated" }, simulatedName());
 const cell = (text, attributes) => el("td", attributes, text);
 const sheet = (head, rows) => el("div", { class: "scroll" }, el("table", {}, el("thead", {}, head), el("tbody", {}, rows)));
-const knownText = (sum) => t(`${share(sum.known, sum.stakes)} of stakes known`, `${share(sum.known, sum.stakes)} des mises connues`);
+const lengthName = (hours) => (hours > 24 ? t("{days} days", { days: hours / 24 }) : `${hours} h`);
+const knownText = (sum) => t("{share} of stakes known", { share: share(sum.known, sum.stakes) });
 
 function buckets({ first, end }, rows) {
   const [daily, made] = [end - first > MAX_BARS, new Map()];
@@ -41,30 +42,30 @@ function takings(report, rows) {
     faint: bar.known < bar.stakes,
     title: `${bar.label} · ${signed(bar.house + bar.adjusted, book)} ${book.currency} · ${knownText(bar)}`,
   }));
-  const titles = [t("Rounds an hour", "Coups par heure"), `${t("The house’s result", "Résultat de la maison")}, ${book.currency}`];
-  const partial = t(" A hollow bar leaves out stakes whose amount nobody gave.", " Une barre creuse omet les mises sans montant.");
+  const titles = [t("Rounds an hour"), t("The house’s result, {currency}", book)];
+  const partial = t("A hollow bar leaves out stakes whose amount nobody gave.");
   return el(
     "div",
     { class: "book", "data-currency": book.currency },
     el(
       "div",
       { class: "summary" },
-      figure("rounds", number(sum.rounds), t("Rounds settled", "Coups réglés")),
-      figure("staked", money(sum.staked, book), `${t("Known stakes", "Mises connues")}, ${book.currency}`),
+      figure("rounds", number(sum.rounds), t("Rounds settled")),
+      figure("staked", money(sum.staked, book), t("Known stakes, {currency}", book)),
       figure("result", signed(sum.house + sum.adjusted, book), titles[1]),
-      figure("known", share(sum.known, sum.stakes), t("of stakes had an amount", "des mises avaient un montant")),
+      figure("known", share(sum.known, sum.stakes), t("of stakes had an amount")),
       mark(book),
     ),
-    el("div", { class: "box pace" }, el("h3", {}, titles[0]), el("p", { class: "quiet" }, report.table ?? t("All tables together.", "Toutes tables confondues.")), plot(pace, titles[0])),
-    el("div", { class: "box" }, el("h3", {}, titles[1]), el("p", { class: "quiet" }, `${knownText(sum)}.`, sum.known < sum.stakes && partial), plot(result, titles[1])),
+    el("div", { class: "box pace" }, el("h3", {}, titles[0]), el("p", { class: "quiet" }, report.table ?? t("All tables together.")), plot(pace, titles[0])),
+    el("div", { class: "box" }, el("h3", {}, titles[1]), el("p", { class: "quiet" }, `${knownText(sum)}. `, sum.known < sum.stakes && partial), plot(result, titles[1])),
   );
 }
 
 function dealers({ dealers: rows, kinds }) {
   const groups = [
-    [kinds.mistakes, t("Mistakes", "Erreurs")],
-    [kinds.interventions, t("Dealer’s interventions", "Interventions du croupier")],
-    [kinds.remedies, t("Supervisor’s remedies", "Recours au superviseur")],
+    [kinds.mistakes, t("Mistakes")],
+    [kinds.interventions, t("Dealer’s interventions")],
+    [kinds.remedies, t("Supervisor’s remedies")],
   ];
   const count = (row, codes) => codes.reduce((sum, code) => sum + row.counts[code], 0);
   const rate = (row, codes) => (100 * count(row, codes)) / Math.max(1, row.rounds);
@@ -84,15 +85,15 @@ function dealers({ dealers: rows, kinds }) {
     el(
       "tr",
       {},
-      [t("Dealer", "Croupier"), t("Rounds", "Coups")].map((title) => el("th", {}, title)),
-      groups.map(([codes]) => [el("th", { class: "rate" }, t("Per 100 rounds", "Pour 100 coups")), codes.map((code) => el("th", {}, name(code)))]),
+      [t("Dealer"), t("Rounds")].map((title) => el("th", {}, title)),
+      groups.map(([codes]) => [el("th", { class: "rate" }, t("Per 100 rounds")), codes.map((code) => el("th", {}, name(code)))]),
     ),
   ];
   return sheet(head, rows.sort((a, b) => count(b, kinds.mistakes) - count(a, kinds.mistakes)).map(line));
 }
 
 function tables(rows) {
-  const titles = ["Table", t("Rounds", "Coups"), t("Stakes known", "Mises connues"), t("Staked", "Misé"), t("Adjustments", "Ajustements"), t("The house’s result", "Résultat de la maison")];
+  const titles = ["Table", t("Rounds"), t("Stakes known"), t("Staked"), t("Adjustments"), t("The house’s result")];
   const line = (row) =>
     el(
       "tr",
@@ -125,32 +126,32 @@ export class Reports {
     put(
       this.node,
       form,
-      !books.length && el("p", { class: "empty" }, t("No round was settled in this period.", "Aucun coup n’a été réglé sur cette période.")),
+      !books.length && el("p", { class: "empty" }, t("No round was settled in this period.")),
       books.map((rows) => takings(report, rows)),
-      report.dealers.length > 0 && box("dealers", t("By dealer", "Par croupier"), dealers(report)),
-      report.tables.length > 0 && box("tables", t("By table", "Par table"), tables(report.tables)),
+      report.dealers.length > 0 && box("dealers", t("By dealer"), dealers(report)),
+      report.tables.length > 0 && box("tables", t("By table"), tables(report.tables)),
     );
   }
 
   #form(period, known, hours) {
     const onsubmit = submitted(({ from, to, table }) => go("reports", { from: new Date(from).getTime(), to: new Date(to).getTime(), table }));
     const time = (key) => el("input", { name: key, type: "datetime-local", required: true, value: localTime(period[key]).slice(0, 16) });
-    const preset = ([length, ...words]) =>
-      el("button", { type: "button", "aria-pressed": String(length === hours), onclick: () => go("reports", { hours: length, table: period.table ?? "" }) }, t(...words));
-    const sheets = { hours: t("Hours", "Heures"), tables: "Tables", dealers: t("Dealers", "Croupiers"), rounds: t("Rounds", "Coups") };
-    const choices = [["", t("All", "Toutes")], ...known.sort(byName).map((id) => [id, id])];
+    const preset = (length) =>
+      el("button", { type: "button", "aria-pressed": String(length === hours), onclick: () => go("reports", { hours: length, table: period.table ?? "" }) }, lengthName(length));
+    const sheets = { hours: t("Hours"), tables: "Tables", dealers: t("Dealers"), rounds: t("Rounds") };
+    const choices = [["", pgettext("tables", "All")], ...known.sort(byName).map((id) => [id, id])];
     return el(
       "form",
       { class: "bar", onsubmit },
       el("div", { class: "line" }, PRESETS.map(preset)),
-      field(t("From", "Du"), time("from")),
-      field(t("To", "Au"), time("to")),
+      field(pgettext("period", "From"), time("from")),
+      field(pgettext("period", "To"), time("to")),
       field("Table", el("select", { name: "table", onchange: (event) => event.target.form.requestSubmit() }, options(choices, period.table))),
-      el("button", { type: "submit" }, t("Show", "Afficher")),
+      el("button", { type: "submit" }, t("Show")),
       el(
         "div",
         { class: "field exports" },
-        el("span", {}, t("Export as CSV", "Exporter en CSV")),
+        el("span", {}, t("Export as CSV")),
         el("div", { class: "line" }, Object.entries(sheets).map(([id, label]) => el("a", { class: "button", "data-sheet": id, href: dataPath(`${id}.csv`, period) }, label))),
       ),
     );

@@ -9,9 +9,9 @@ import { clock, day, dealerName, name, roundName } from "./words.js";
 
 function result(round) {
   if (round.result === "voided") return name("round_voided");
-  if (!round.result) return t("Not ended", "Non terminé");
+  if (!round.result) return t("Not ended");
   const known = money(round.house + round.adjusted, round, { signed: true });
-  return `${t("House", "Maison")} ${round.known === round.stakes ? known : round.known ? `${known} + ?` : "?"}`;
+  return t("House {result}", { result: round.known === round.stakes ? known : round.known ? `${known} + ?` : "?" });
 }
 
 export class Rounds {
@@ -32,7 +32,7 @@ export class Rounds {
     this.#drawForm(known.tables.sort(byName), { ...query, table });
     const near = table && (await this.#fetch("rounds", { ...query, table }));
     if (table && !near) return;
-    if (!near?.rounds.length) return this.#fail(t("No round has been archived here yet.", "Aucun coup n’est encore archivé ici."));
+    if (!near?.rounds.length) return this.#fail(t("No round has been archived here yet."));
     const found = near.rounds[near.found];
     const entry = (round) =>
       el(
@@ -73,9 +73,9 @@ export class Rounds {
         "form",
         { class: "bar", onsubmit },
         field("Table", el("select", { name: "table", onchange: (event) => go("rounds", { table: event.target.value, ...(query.at && { at: query.at }) }) }, options(tables.map((id) => [id, id]), query.table))),
-        field(t("In play at", "En jeu à"), el("input", { name: "at", type: "datetime-local", step: 1, value: at })),
-        field(t("or round number", "ou numéro du coup"), el("input", { name: "round", inputmode: "numeric", size: 10, autocomplete: "off" })),
-        el("button", { class: "primary", type: "submit" }, t("Find", "Chercher")),
+        field(t("In play at"), el("input", { name: "at", type: "datetime-local", step: 1, value: at })),
+        field(t("or round number"), el("input", { name: "round", inputmode: "numeric", size: 10, autocomplete: "off" })),
+        el("button", { class: "primary", type: "submit" }, t("Find")),
       ),
     );
   }

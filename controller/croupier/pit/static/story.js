@@ -6,10 +6,10 @@ import { amount, isCard, outcome } from "./felt.js";
 import { name } from "./words.js";
 
 const listed = (...parts) => parts.flat().filter(Boolean).join(" · ");
-const value = (code) => (isCard(code) ? cardText(code) : t("face down", "face cachée"));
+const value = (code) => (isCard(code) ? cardText(code) : t("face down"));
 const owner = ({ to, seat, hand }) => (seat ? seatName(seat) + (hand > 1 ? ` / ${hand}` : "") : name(to));
-const numbered = (n) => n && t(`Card ${n}`, `Carte ${n}`);
-const signature = ({ by, reason }) => [by, reason && t(`“${reason}”`, `« ${reason} »`)];
+const numbered = (n) => n && t("Card {n}", { n });
+const signature = ({ by, reason }) => [by, reason && t("“{reason}”", { reason })];
 const details = (e, limits) => [
   numbered(e.n),
   e.seat && seatName(e.seat),
@@ -19,16 +19,16 @@ const details = (e, limits) => [
 ];
 
 const TELLERS = {
-  table_started: () => t("The table starts", "La table démarre"),
-  round_started: (e) => listed(t("Bets close", "Rien ne va plus"), e.dealer),
-  bet_keyed: (e, limits) => listed(e.do === "bet" ? t("Bet keyed", "Mise saisie") : t("Bet cleared", "Mise effacée"), details(e, limits)),
+  table_started: () => t("The table starts"),
+  round_started: (e) => listed(t("Bets close"), e.dealer),
+  bet_keyed: (e, limits) => listed(e.do === "bet" ? t("Bet keyed") : t("Bet cleared"), details(e, limits)),
   card_drawn: (e) => listed(numbered(e.n), owner(e), value(e.card)),
-  cards_shown: (e) => listed(t("Shown", "Retournées"), e.cards.map(({ card }) => value(card)).join(" ")),
-  cards_moved: (e) => listed(e.cards.map((card) => `${numbered(card.n) ?? t("A card", "Une carte")} → ${owner(card)}`)),
+  cards_shown: (e) => listed(t("Shown"), e.cards.map(({ card }) => value(card)).join(" ")),
+  cards_moved: (e) => listed(e.cards.map((card) => [numbered(card.n) ?? t("A card"), owner(card)].join(" → "))),
   decision_made: (e, limits) => listed(e.seat && owner(e), name(e.do), e.amount && amount(e.amount, limits)),
   payout: (e, limits) => listed(owner(e), outcome(e, limits)),
-  payout_reversed: (e) => t(`Payout ${e.id} is reversed`, `Le paiement ${e.id} est repris`),
-  round_settled: () => t("Settled", "Coup réglé"),
+  payout_reversed: (e) => t("Payout {id} is reversed", e),
+  round_settled: () => t("Settled"),
   round_voided: (e) => listed(name(e.type), signature(e)),
   round_corrected: (e, limits) => listed(name(e.type), name(e.change), name(e.decision), details(e, limits), signature(e)),
   round_adjusted: (e) => listed(name(e.type), seatName(e.seat), amount(e.amount, e, true), signature(e)),
@@ -36,11 +36,11 @@ const TELLERS = {
   dealer_intervened: (e, limits) => listed(name(e.do), details(e, limits), e.by),
   play_resumed: (e) => listed(name(e.type), e.by),
   read_differed: (e) => listed(name(e.type), numbered(e.n)),
-  alarm_raised: (e) => listed(t("Alarm", "Alarme"), name(e.code), e.seat && seatName(e.seat), e.device),
-  alarm_cleared: (e) => listed(t("Alarm cleared", "Alarme levée"), name(e.code), signature(e)),
+  alarm_raised: (e) => listed(t("Alarm"), name(e.code), e.seat && seatName(e.seat), e.device),
+  alarm_cleared: (e) => listed(t("Alarm cleared"), name(e.code), signature(e)),
   action_refused: (e) => listed(name(e.type), e.do, e.by),
   shoe_changed: (e) => name(e.do),
-  dealer_changed: (e) => (e.dealer ? t(`${e.dealer} signs on`, `${e.dealer} prend la table`) : t("The dealer signs off", "Le croupier quitte la table")),
+  dealer_changed: (e) => (e.dealer ? t("{dealer} signs on", e) : t("The dealer signs off")),
   deck_checked: (e) =>
     listed(`${e.read} / ${e.expected}`, e.missing.map((card) => `− ${value(card)}`), e.surplus.map((card) => `+ ${value(card)}`)),
 };

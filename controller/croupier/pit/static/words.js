@@ -1,80 +1,80 @@
 // The pit's names for things, and its ways of writing times and numbers. A code that is not known is shown as it is.
 
-import { language, t } from "/web/language.js";
+import { language, pgettext, t } from "/web/language.js";
 
 const NAMES = new Map(Object.entries({
-  blackjack: ["Blackjack", "Blackjack"],
-  stud: ["Stud poker", "Stud poker"],
-  burning: ["Burning", "Brûlage"],
-  betting: ["Betting", "Mises"],
-  dealing: ["Dealing", "Donne"],
-  insurance: ["Insurance", "Assurance"],
-  playing: ["Playing", "En jeu"],
-  paying: ["Paying", "Paiement"],
-  shuffling: ["Shuffling", "Mélange"],
-  checking: ["Card check", "Vérification"],
-  held: ["Held", "Arrêt"],
-  offline: ["Offline", "Hors ligne"],
-  silent: ["Out of touch", "Injoignable"],
-  unexpected_card: ["Unexpected card", "Carte inattendue"],
-  unreadable_card: ["Card not read", "Carte non lue"],
-  surplus_card: ["Surplus card", "Carte en trop"],
-  interrupted: ["Interrupted", "Interruption"],
-  round_inconsistent: ["Round does not fit", "Coup incohérent"],
-  late_bet: ["Late bet", "Mise tardive"],
-  bet_removed: ["Bet removed", "Mise retirée"],
-  device_lost: ["Device lost", "Appareil perdu"],
-  shuffle_suspect: ["Suspect shuffle", "Mélange suspect"],
-  deck_faulty: ["Faulty deck", "Jeu incomplet"],
-  event_differs: ["Event changed", "Événement modifié"],
-  chain_differs: ["Journal rewritten", "Journal réécrit"],
-  rolled_back: ["Journal rolled back", "Journal revenu en arrière"],
-  journal_changed: ["Another journal", "Autre journal"],
-  events_missing: ["Events missing", "Événements manquants"],
-  read_differed: ["Read differed", "Lecture différente"],
-  action_refused: ["Key refused", "Touche refusée"],
-  back: ["Back", "Retour"],
-  move_card: ["Card moved", "Carte déplacée"],
-  key_card: ["Card keyed", "Carte saisie"],
-  discard: ["Discard", "Écart"],
-  bet: ["Late amount", "Montant tardif"],
-  play_resumed: ["Resumed", "Reprise"],
-  ruling_made: ["Ruling", "Décision"],
-  round_corrected: ["Corrected", "Corrigé"],
-  round_voided: ["Voided", "Annulé"],
-  round_adjusted: ["Adjusted", "Ajusté"],
-  main: ["Bet", "Mise"],
-  ante: ["Ante", "Mise"],
-  bonus: ["Bonus", "Bonus"],
-  raise: ["Raise", "Relance"],
-  purchase: ["Purchase", "Achat"],
-  stand: ["Stand", "Reste"],
-  double: ["Double", "Double"],
-  split: ["Split", "Séparation"],
-  fold: ["Fold", "Passe"],
-  buy: ["Buy", "Achat"],
-  next: ["Insurance closes", "Assurance fermée"],
-  reveal: ["The dealer turns the cards", "La banque retourne ses cartes"],
-  win: ["wins", "gagne"],
-  lose: ["loses", "perd"],
-  push: ["pushes", "égalité"],
-  burn: ["Burnt", "Brûlée"],
-  aside: ["Set aside", "Écartée"],
-  dealer: ["Dealer", "Banque"],
-  use_next: ["Used next", "Jouée ensuite"],
-  play_on: ["Play on", "Le jeu continue"],
-  replace: ["Replace", "Remplacement"],
-  insert: ["Insert", "Insertion"],
-  strike: ["Strike", "Retrait"],
-  cut_card: ["The cut card is out", "La carte de coupe est sortie"],
-  new_shoe: ["New shoe", "Nouveau sabot"],
-  check_deck: ["A read-through begins", "Début de la vérification du jeu"],
+  blackjack: () => t("Blackjack"),
+  stud: () => t("Stud poker"),
+  burning: () => t("Burning"),
+  betting: () => pgettext("phase", "Betting"),
+  dealing: () => t("Dealing"),
+  insurance: () => t("Insurance"),
+  playing: () => t("Playing"),
+  paying: () => t("Paying"),
+  shuffling: () => t("Shuffling"),
+  checking: () => t("Card check"),
+  held: () => pgettext("phase", "Held"),
+  offline: () => t("Offline"),
+  silent: () => t("Out of touch"),
+  unexpected_card: () => t("Unexpected card"),
+  unreadable_card: () => t("Card not read"),
+  surplus_card: () => t("Surplus card"),
+  interrupted: () => t("Interrupted"),
+  round_inconsistent: () => t("Round does not fit"),
+  late_bet: () => t("Late bet"),
+  bet_removed: () => t("Bet removed"),
+  device_lost: () => t("Device lost"),
+  shuffle_suspect: () => t("Suspect shuffle"),
+  deck_faulty: () => t("Faulty deck"),
+  event_differs: () => t("Event changed"),
+  chain_differs: () => t("Journal rewritten"),
+  rolled_back: () => t("Journal rolled back"),
+  journal_changed: () => t("Another journal"),
+  events_missing: () => t("Events missing"),
+  read_differed: () => t("Read differed"),
+  action_refused: () => t("Key refused"),
+  back: () => t("Back"),
+  move_card: () => t("Card moved"),
+  key_card: () => t("Card keyed"),
+  discard: () => t("Discard"),
+  bet: () => t("Late amount"),
+  play_resumed: () => t("Resumed"),
+  ruling_made: () => t("Ruling"),
+  round_corrected: () => t("Corrected"),
+  round_voided: () => pgettext("round", "Voided"),
+  round_adjusted: () => t("Adjusted"),
+  main: () => t("Bet"),
+  ante: () => t("Ante"),
+  bonus: () => t("Bonus"),
+  raise: () => t("Raise"),
+  purchase: () => t("Purchase"),
+  stand: () => t("Stand"),
+  double: () => pgettext("stake", "Double"),
+  split: () => pgettext("stake", "Split"),
+  fold: () => t("Fold"),
+  buy: () => t("Buy"),
+  next: () => t("Insurance closes"),
+  reveal: () => t("The dealer turns the cards"),
+  win: () => t("wins"),
+  lose: () => t("loses"),
+  push: () => t("pushes"),
+  burn: () => t("Burnt"),
+  aside: () => t("Set aside"),
+  dealer: () => pgettext("hand", "Dealer"),
+  use_next: () => t("Used next"),
+  play_on: () => pgettext("ruling made", "Play on"),
+  replace: () => pgettext("change made", "Replace"),
+  insert: () => pgettext("change made", "Insert"),
+  strike: () => pgettext("change made", "Strike"),
+  cut_card: () => t("The cut card is out"),
+  new_shoe: () => t("New shoe"),
+  check_deck: () => t("A read-through begins"),
 }));
 
-export const name = (code) => (NAMES.has(code) ? t(...NAMES.get(code)) : String(code ?? ""));
-export const roundName = (round) => t(`Round ${round}`, `Coup ${round}`);
-export const dealerName = (dealer) => dealer || t("Nobody signed on", "Aucun croupier inscrit");
-export const simulatedName = () => t("Simulated", "Simulé");
+export const name = (code) => (NAMES.has(code) ? NAMES.get(code)() : String(code ?? ""));
+export const roundName = (round) => t("Round {round}", { round });
+export const dealerName = (dealer) => dealer || t("Nobody signed on");
+export const simulatedName = () => t("Simulated");
 
 const locale = () => (language() === "fr" ? "fr-FR" : "en-GB");
 const dated = (options) => (ms) => new Date(ms).toLocaleString(locale(), options);
@@ -89,10 +89,10 @@ export const moment = dated({ dateStyle: "medium", timeStyle: "long" });
 export const since = (ms) => (day(ms) === day(Date.now()) ? minute(ms) : `${day(ms)} ${minute(ms)}`);
 
 /** Rounded down, so that "100%" means every one. */
-export const share = (part, whole) => (whole ? Math.floor((100 * part) / whole) + t("%", "\u202f%") : "–");
+export const share = (part, whole) => (whole ? t("{percent}%", { percent: Math.floor((100 * part) / whole) }) : "–");
 
 export function lasting(ms) {
   const seconds = Math.max(0, Math.floor(ms / 1000));
-  const [size, unit] = [[86400, t("d", "j")], [3600, "h"], [60, "min"]].find(([each]) => seconds >= each) ?? [1, "s"];
+  const [size, unit] = [[86400, pgettext("days", "d")], [3600, "h"], [60, "min"]].find(([each]) => seconds >= each) ?? [1, "s"];
   return `${Math.floor(seconds / size)}\u00a0${unit}`;
 }

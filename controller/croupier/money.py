@@ -4,19 +4,18 @@ from dataclasses import dataclass
 from fractions import Fraction
 from typing import Final, Literal, NamedTuple
 
+from iso4217 import Currency
+
 from croupier.words import Words
 
 # The largest amount that a table handles. At the longest odds a win still fits a JSON number exactly.
 MAX_AMOUNT: Final = 10**11
 
-# ISO 4217 currencies whose minor unit is not a hundredth.
-_DECIMALS: Final = dict.fromkeys(
-    ("BIF", "CLP", "DJF", "GNF", "ISK", "JPY", "KMF", "KRW", "PYG", "RWF", "UGX", "VND", "VUV", "XAF", "XOF", "XPF"), 0
-) | dict.fromkeys(("BHD", "IQD", "JOD", "KWD", "LYD", "OMR", "TND"), 3)
-
 
 def decimals_of(currency: str) -> int:
-    return _DECIMALS.get(currency, 2)
+    """A code that ISO 4217 lacks or gives no minor unit, such as a house's own chips, counts in hundredths."""
+    listed = Currency.__members__.get(currency)
+    return 2 if listed is None or listed.exponent is None else listed.exponent
 
 
 def major(amount: int, decimals: int) -> str:

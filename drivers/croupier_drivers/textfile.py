@@ -1,17 +1,13 @@
 """Reads a text file the way an editor or a spreadsheet saved it."""
 
-import codecs
 import re
 import stat
 from pathlib import Path
 
-# UTF-32's little-endian mark begins with UTF-16's, so it is tried first.
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+from charset_normalizer import from_bytes
+
+_ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
+_UNMARKED_UTF_16 = ["utf_16_le", "utf_16_be"]
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _LINE_END = re.compile(r"\r{0,2}\n|\r")
@@ -21,19 +17,21 @@ class TextFileError(Exception):
     """The message names the file, the cause and the remedy."""
 
 
-def read_text(path: Path, limit_bytes: int) -> str:
+def read_text(path: Path, limit_bytes: int, *, password: bool = False) -> str:
     """The file's text, with no byte-order mark and with "\\n" for every line end."""
     data = _read_bytes(path, limit_bytes)
     if data.startswith(_WORKBOOKS):
         raise TextFileError(f"{path} is a workbook or an archive, not text. Save it as plain text (a sheet as CSV).")
-    try:
-        text = _decode(data)
-    except UnicodeDecodeError:
-        raise TextFileError(f"{path} is cut short or in an unknown encoding. Save it again as UTF-8.") from None
+    # The library judges a sample by how much it looks like language, and takes some passwords for Chinese in UTF-16.
+    # Given no sample, it goes by the byte-order mark, and then by the first encoding that is valid.
+    encodings, sample_bytes = (_ENCODINGS, 0) if password else (_ENCODINGS + _UNMARKED_UTF_16, len(data))
+    # A sheet of codes is mostly digits and signs, which the default threshold can take for noise.
+    match = from_bytes(data, steps=1, chunk_size=sample_bytes, threshold=0.5, cp_isolation=encodings).best()
     # Old DOS tools end a file with Ctrl-Z.
-    text = text.lstrip("\ufeff").rstrip("\x1a")
-    if _CONTROL.search(text):
-        raise TextFileError(f"{path} holds binary data, not text. Check the path, or save it again as UTF-8 text.")
+    if match is None or _CONTROL.search(text := str(match).lstrip("\ufeff").rstrip("\x1a")):
+        raise TextFileError(
+            f"{path} is binary, cut short or in an unknown encoding. Check the path, or save it again as UTF-8 text."
+        )
     return _LINE_END.sub("\n", text)
 
 
@@ -58,26 +56,3 @@ def _read_bytes(path: Path, limit_bytes: int) -> bytes:
             f"{path} is larger than the limit of {limit_bytes:,} bytes. Check that it is the right file."
         )
     return data
-
-
-def _decode(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            return data.decode(encoding)
-    # Latin text in UTF-16 has a zero in every other byte, and the side tells the byte order.
-    even, odd = data[0::2].count(0), data[1::2].count(0)
-    if max(even, odd) * 4 > len(data):
-        return data.decode("utf-16-le" if odd > even else "utf-16-be")
-    data = data.removeprefix(codecs.BOM_UTF8)
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        # Line by line, since one line pasted from Windows must not spoil the UTF-8 of the others.
-        return "".join(map(_decode_line, data.splitlines(keepends=True)))
-
-
-def _decode_line(line: bytes) -> str:
-    try:
-        return line.decode()
-    except UnicodeDecodeError:
-        return line.decode("cp1252")

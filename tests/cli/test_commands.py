@@ -7,8 +7,7 @@ import pytest
 from typer.testing import CliRunner
 
 from croupier.cli import app
-from croupier.mqtt.embedded import free_port
-from tests.support.programs import CROUPIER, ROOT
+from tests.support.programs import CROUPIER, ROOT, reserved_port
 
 
 @pytest.fixture
@@ -16,7 +15,7 @@ def example(tmp_path):
     """A copy of an example config, on a port of the test's own, with each old text replaced by the new."""
 
     def example(game, *changes):
-        text = (ROOT / f"config/{game}.toml").read_text().replace("port = 1883", f"port = {free_port()}")
+        text = (ROOT / f"config/{game}.toml").read_text().replace("port = 1883", f"port = {reserved_port()}")
         for old, new in zip(changes[::2], changes[1::2], strict=True):
             assert old in text
             text = text.replace(old, new)

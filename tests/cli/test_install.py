@@ -6,9 +6,8 @@ import sys
 
 import pytest
 
-from croupier.mqtt.embedded import free_port
 from tests.support.configs import sections, toml
-from tests.support.programs import ROOT, find_program
+from tests.support.programs import ROOT, find_program, reserved_port
 
 UV = str(ROOT / ".tools/bin/uv") if (ROOT / ".tools/bin/uv").exists() else find_program("uv")
 
@@ -43,7 +42,7 @@ def test_an_installed_copy_plays_a_round(tmp_path, way):
     run(UV, "venv", "--python", sys.executable, "env", cwd=tmp_path)
     run(UV, "pip", "install", "--python", "env/bin/python", "--constraint", "locked.txt", package, cwd=tmp_path)
     shutil.rmtree(source)
-    (tmp_path / "table.toml").write_text(toml(sections(port=free_port())))
+    (tmp_path / "table.toml").write_text(toml(sections(port=reserved_port())))
     told = run("env/bin/croupier", "run", "--simulate", "table.toml", "--rounds", "1", "--pace", "0", cwd=tmp_path)
     assert "Settled: seat" in told
     installed = next(tmp_path.glob("env/lib/*/site-packages/croupier"))

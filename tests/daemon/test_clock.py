@@ -5,11 +5,11 @@ from datetime import timedelta
 
 from croupier.config.broker import Access
 from croupier.config.table import TableConfig
-from croupier.mqtt.embedded import embedded_broker, free_port
+from croupier.mqtt.embedded import embedded_broker
 from croupier.simulator.rig import Rig
 from tests.support.configs import sections
 from tests.support.live import Watcher
-from tests.support.programs import wait_for
+from tests.support.programs import reserved_port, wait_for
 
 
 def test_a_wall_clock_that_jumps_breaks_no_timer_and_no_order(monkeypatch):
@@ -18,7 +18,7 @@ def test_a_wall_clock_that_jumps_breaks_no_timer_and_no_order(monkeypatch):
     monkeypatch.setattr(time, "time_ns", lambda: real_time_ns() + next(jumps).days * 86_400 * 10**9)
     monkeypatch.setattr(time, "time", lambda: real_time() + next(jumps).total_seconds())
     config = TableConfig.model_validate(sections(sensors=False, table={"deal_guard_ms": 50, "pay_seconds": 600}))
-    with embedded_broker(port := free_port()):
+    with embedded_broker(port := reserved_port()):
         table = Watcher(Access("127.0.0.1", port), "t-1")
         wait_for(lambda: table.connection.session)
         with Rig(config, port, random.Random(1)) as rig:

@@ -10,9 +10,8 @@ import pytest
 
 from croupier.journal import reader
 from croupier.messages.parsing import MAX_COMMAND_BYTES
-from croupier.mqtt.embedded import free_port
 from tests.support.live import LiveTable
-from tests.support.programs import CROUPIER, wait_for
+from tests.support.programs import CROUPIER, reserved_port, wait_for
 
 
 @pytest.fixture
@@ -172,7 +171,7 @@ def test_a_full_disk_stops_the_table_and_nothing_uncommitted_was_published(live)
 
 
 def test_the_embedded_broker_serves_a_live_table(tmp_path):
-    with closing(LiveTable(tmp_path, free_port(), mqtt={"embedded": True})) as table:
+    with closing(LiveTable(tmp_path, reserved_port(), mqtt={"embedded": True})) as table:
         table.launch()
         wait_for(lambda: table.online and table.state)
         table.bet(1, 10)

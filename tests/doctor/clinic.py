@@ -9,11 +9,10 @@ from contextlib import ExitStack
 
 from croupier.config.reading import load
 from croupier.config.table import TableConfig
-from croupier.mqtt.embedded import free_port
 from croupier_drivers.sensors import Module
 from croupier_drivers.simulated import SimulatedBus, SimulatedShoe
 from tests.support.configs import sections, toml
-from tests.support.programs import CROUPIER, wait_for
+from tests.support.programs import CROUPIER, reserved_port, wait_for
 
 WIRING = ("1.main", "2.main", "key.next")
 NOISE = b"\xf8\x80\x00\xfe\x98\xe0"
@@ -84,7 +83,7 @@ class Clinic(ExitStack):
         self.configure()
 
     def configure(self, modules=(), **changes):
-        mqtt = {"port": free_port(), "embedded": True}
+        mqtt = {"port": reserved_port(), "embedded": True}
         config = sections(sensors=False, **{"mqtt": mqtt} | changes)
         sensors = [{"port": "bus", "baud": 115200, "debounce_ms": 0, "wiring": WIRING} | each for each in modules]
         self.path.write_text(toml(config | {"sensors": sensors}))

@@ -8,12 +8,11 @@ import pytest
 
 from croupier.config.broker import Access
 from croupier.doctor.broker import check_broker
-from croupier.mqtt.embedded import free_port
 from croupier_drivers.link import Port
 from tests.doctor.clinic import Doctor, is_set_to
 from tests.floor.site import Site
 from tests.support.live import LiveTable
-from tests.support.programs import wait_for
+from tests.support.programs import reserved_port, wait_for
 
 
 def test_a_sound_table_passes_with_no_terminal_and_no_card_and_nothing_is_left_behind(clinic, mosquitto):
@@ -28,7 +27,9 @@ def test_a_sound_table_passes_with_no_terminal_and_no_card_and_nothing_is_left_b
 
 
 def test_every_failure_is_named_in_one_run(clinic):
-    clinic.configure([{}], shoe={"port": "table.toml"}, mqtt={"port": free_port()}, table={"journal": "no/j.sqlite3"})
+    clinic.configure(
+        [{}], shoe={"port": "table.toml"}, mqtt={"port": reserved_port()}, table={"journal": "no/j.sqlite3"}
+    )
     shoe, sensors, broker, disk = clinic.check(status=1).failures()
     assert "is not a serial port" in shoe
     assert "is missing. Plug the device in" in sensors
@@ -75,7 +76,6 @@ def test_a_reader_that_takes_no_lock_is_named(clinic):
 
 
 @pytest.mark.needs("mosquitto")
-@pytest.mark.needs("openssl")
 def test_a_wrong_password_and_a_bridge_that_is_down_are_named(clinic):
     def found(access):
         return {each.subject: each for each in check_broker(config, access, Access("", 0), running=False)}

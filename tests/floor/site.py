@@ -1,6 +1,5 @@
 """A floor on loopback: real Mosquittos, run from the files that `croupier floor` wrote."""
 
-import socket
 import ssl
 import subprocess
 from contextlib import ExitStack
@@ -10,7 +9,7 @@ from croupier.mqtt.connection import Connection
 from tests.support.configs import toml
 from tests.support.live import LiveTable
 from tests.support.mosquitto import Mosquitto
-from tests.support.programs import CROUPIER, wait_for
+from tests.support.programs import CROUPIER, reserved_port, wait_for
 
 PEOPLE = [
     {"name": "dealer-1", "role": "dealer", "tables": ["t-1"]},
@@ -20,25 +19,6 @@ PEOPLE = [
     {"name": "chips", "role": "platform", "tables": ["t-1"]},
     {"name": "surveillance", "role": "observer"},
 ]
-
-
-def certify(folder, name="IP:127.0.0.1"):
-    """An authority and a certificate, as a casino's own would be. Gives the keys of `[floor]` that name them."""
-    folder.mkdir(parents=True, exist_ok=True)
-    request = "openssl req -x509 -nodes -newkey ec -pkeyopt ec_paramgen_curve:P-256 -days 2"
-    for rest in (
-        "-subj /CN=authority -keyout ca.key -out ca.pem -addext keyUsage=keyCertSign",
-        "-subj /CN=floor -keyout floor.key -out floor.pem -CA ca.pem -CAkey ca.key "
-        f"-addext basicConstraints=CA:FALSE -addext subjectAltName={name}",
-    ):
-        subprocess.run(f"{request} {rest}".split(), cwd=folder, check=True, capture_output=True)
-    files = {"ca_file": "ca.pem", "cert_file": "floor.pem", "key_file": "floor.key"}
-    return {key: str(folder / file) for key, file in files.items()}
-
-
-def distinct_ports(count):
-    with ExitStack() as stack:
-        return [stack.enter_context(socket.create_server(("127.0.0.1", 0))).getsockname()[1] for _ in range(count)]
 
 
 class Generated(Mosquitto):
@@ -83,7 +63,7 @@ class Site(ExitStack):
     def __init__(self, folder, **floor):
         super().__init__()
         self.folder, self.out, self.people = folder, folder / "out", list(PEOPLE)
-        self.ports = dict(zip(("floor", "local", "t-1", "t-2"), distinct_ports(4), strict=True))
+        self.ports = {name: reserved_port() for name in ("floor", "local", "t-1", "t-2")}
         ports = {"port": self.ports["floor"], "local_port": self.ports["local"]}
         self.floor = {"host": "127.0.0.1", "listen": "127.0.0.1"} | ports | floor
         self.generate()

@@ -9,10 +9,11 @@ import ssl
 import pytest
 
 from croupier.floor.brokers import MAX_PACKET_BYTES
-from tests.floor.site import PEOPLE, Site, certify
+from tests.floor.site import PEOPLE, Site
+from tests.support.certificates import certify
 from tests.support.programs import wait_for
 
-pytestmark = [pytest.mark.needs("mosquitto"), pytest.mark.needs("openssl")]
+pytestmark = pytest.mark.needs("mosquitto")
 
 SUMMER = PEOPLE[1]["name"]
 TABLES = ("t-1", "t-2")

@@ -9,7 +9,8 @@ from croupier.config.floor import FloorConfig
 from croupier.config.reading import ConfigError, load
 from croupier.floor.bundles import write_floor
 from croupier.floor.folder import FloorError
-from tests.floor.site import PEOPLE, certify
+from tests.floor.site import PEOPLE
+from tests.support.certificates import certify
 from tests.support.configs import toml
 from tests.support.programs import ROOT
 
@@ -26,7 +27,6 @@ def files(folder):
     return {str(path.relative_to(folder)): path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
-@pytest.mark.needs("openssl")
 def test_the_example_is_written_for_its_owner_alone_and_a_second_run_changes_nothing(tmp_path):
     config, out = load(ROOT / "config/floor.toml", FloorConfig), tmp_path / "out"
     said = "".join(write_floor(config, out, in_place=False))
@@ -92,9 +92,8 @@ def test_a_folder_of_other_files_is_left_alone(tmp_path):
     assert files(tmp_path / "out") == {"notes.txt": b"mine"}
 
 
-@pytest.mark.needs("openssl")
 def test_a_certificate_that_the_tables_would_refuse_is_caught_here(tmp_path):
-    own, other = {"host": "floor.test"} | certify(tmp_path / "a", "DNS:floor.test"), certify(tmp_path / "b")
+    own, other = {"host": "floor.test"} | certify(tmp_path / "a", "floor.test"), certify(tmp_path / "b")
     for change, cause in (
         ({"host": "other.test"}, "Hostname mismatch"),
         ({"ca_file": other["ca_file"]}, "would be refused"),
@@ -104,7 +103,6 @@ def test_a_certificate_that_the_tables_would_refuse_is_caught_here(tmp_path):
             write(tmp_path, own | change)
 
 
-@pytest.mark.needs("openssl")
 def test_a_new_host_gets_a_new_certificate_from_the_same_authority(tmp_path):
     write(tmp_path, {"host": "floor.test"})
     before = files(tmp_path / "out/authority")
@@ -113,6 +111,16 @@ def test_a_new_host_gets_a_new_certificate_from_the_same_authority(tmp_path):
         "floor.pem",
         "floor.key",
     }
+
+
+@pytest.mark.parametrize("damage", ["ca.key", "ca.pem"])
+def test_a_damaged_authority_is_named_and_not_replaced(tmp_path, damage):
+    write(tmp_path, {"host": "floor.test"})
+    (tmp_path / "out/authority" / damage).write_text("-----BEGIN")
+    before = files(tmp_path / "out")
+    with pytest.raises(FloorError, match="damaged or has expired"):
+        write(tmp_path, {"host": "other.test"})
+    assert files(tmp_path / "out") == before
 
 
 def test_an_external_broker_gets_an_acl_and_no_relay(tmp_path):

@@ -5,11 +5,12 @@ import subprocess
 
 import pytest
 
-from tests.floor.site import Site, certify
+from tests.floor.site import Site
+from tests.support.certificates import certify
 from tests.support.configs import toml
 from tests.support.programs import CROUPIER, wait_for
 
-pytestmark = [pytest.mark.needs("mosquitto"), pytest.mark.needs("openssl")]
+pytestmark = pytest.mark.needs("mosquitto")
 
 SUPERVISOR = {"role": "supervisor", "who": "supervisor-1"}
 

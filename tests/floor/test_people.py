@@ -8,7 +8,7 @@ from tests.support.browser import LARGE, Screen, Served, chromium
 from tests.support.configs import sections, toml
 from tests.support.programs import wait_for
 
-pytestmark = [pytest.mark.needs("mosquitto"), pytest.mark.needs("openssl"), pytest.mark.needs("chromium")]
+pytestmark = [pytest.mark.needs("mosquitto"), pytest.mark.needs("chromium")]
 
 ASK = """(asked) => new Promise((resolve) => {
   const socket = new WebSocket(location.origin.replace("http", "ws") + "/pit/socket");

@@ -6,31 +6,24 @@ from contextlib import closing
 import pytest
 
 from croupier.config.broker import MqttSection
+from tests.support.certificates import certify
 from tests.support.live import LiveTable
 from tests.support.mosquitto import Mosquitto
 from tests.support.programs import find_program, wait_for
 
-pytestmark = [pytest.mark.needs("mosquitto"), pytest.mark.needs("openssl")]
-
-
-def certificate(folder, name):
-    key, cert = folder / f"{name}.key", folder / f"{name}.pem"
-    request = ["req", "-x509", "-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-nodes", "-days", "2"]
-    names = ["-subj", f"/CN={name}", "-addext", "subjectAltName=IP:127.0.0.1"]
-    subprocess.run(["openssl", *request, *names, "-keyout", key, "-out", cert], check=True, capture_output=True)
-    return str(key), str(cert)
+pytestmark = pytest.mark.needs("mosquitto")
 
 
 @pytest.fixture
 def secured(tmp_path):
     """A broker that wants a password and a certificate, and the settings that satisfy it."""
-    (broker_key, broker_cert), (key, cert) = certificate(tmp_path, "broker"), certificate(tmp_path, "table")
+    server, table = certify(tmp_path / "broker"), certify(tmp_path / "table")
     passwords, password = tmp_path / "passwords", tmp_path / "password"
     subprocess.run([find_program("mosquitto_passwd"), "-c", "-b", passwords, "t-1", "é secret"], check=True)
     password.write_bytes("\ufeffé secret\r\n".encode())
-    tls = f"cafile {cert}\ncertfile {broker_cert}\nkeyfile {broker_key}\nrequire_certificate true\n"
-    with Mosquitto(tmp_path, f"{tls}password_file {passwords}\n") as broker:
-        files = {"password_file": str(password), "ca_file": broker_cert, "cert_file": cert, "key_file": key}
+    tls = f"cafile {table['ca_file']}\ncertfile {server['cert_file']}\nkeyfile {server['key_file']}\n"
+    with Mosquitto(tmp_path, f"{tls}require_certificate true\npassword_file {passwords}\n") as broker:
+        files = table | {"password_file": str(password), "ca_file": server["ca_file"]}
         yield {"port": broker.port, "username": "t-1"} | files
 
 

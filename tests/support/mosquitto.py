@@ -4,15 +4,14 @@ import getpass
 import socket
 import subprocess
 
-from croupier.mqtt.embedded import free_port
-from tests.support.programs import find_program, wait_for
+from tests.support.programs import find_program, reserved_port, wait_for
 
 
 class Mosquitto:
     def __init__(self, folder, settings="allow_anonymous true\n"):
         """`settings` follow the listener in its config file."""
         folder.mkdir(parents=True, exist_ok=True)
-        self.port, self.process = free_port(), None
+        self.port, self.process = reserved_port(), None
         self.config = folder / "mosquitto.conf"
         # As root it would switch to a user that cannot read the test's files.
         self.config.write_text(

@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import socket
 import sys
 import time
 from pathlib import Path
@@ -14,6 +15,16 @@ _OTHER_NAMES = {"chromium": ("chromium-browser", "google-chrome")}
 def find_program(name):
     path = os.environ.get("PATH", "") + ":/usr/sbin:/usr/local/sbin"
     return next(filter(None, (shutil.which(each, path=path) for each in (name, *_OTHER_NAMES.get(name, ())))), None)
+
+
+def reserved_port():
+    """A port of loopback that a server can take, and that the kernel will not pick for another test meanwhile.
+
+    The end that closes first lingers for a minute in TIME_WAIT, which keeps the port from being handed out.
+    """
+    with socket.create_server(("127.0.0.1", 0)) as server, socket.create_connection(server.getsockname()):
+        server.accept()[0].close()
+        return server.getsockname()[1]
 
 
 def wait_for(holds, what="the condition", seconds=30):

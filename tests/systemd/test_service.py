@@ -43,7 +43,6 @@ def test_the_table_says_ready_feeds_the_watchdog_and_falls_silent_while_its_loop
 
 
 @pytest.mark.needs("mosquitto")
-@pytest.mark.needs("openssl")
 def test_a_credential_stands_in_for_a_password_that_the_table_cannot_read(tmp_path):
     with Site(tmp_path) as site:
         site.start("t-1")

@@ -98,7 +98,7 @@ def credential(path: Path) -> Path:
 
 def read_password(key: str, path: Path) -> str:
     try:
-        password = read_text(credential(path), 4096).strip("\n")
+        password = read_text(credential(path), 4096, password=True).strip("\n")
     except TextFileError as error:
         raise ConfigError(f"{key}: {error}") from None
     if not password or "\n" in password:

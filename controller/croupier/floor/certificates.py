@@ -1,20 +1,35 @@
-"""The floor broker's certificate: the casino's own, or one made here with `openssl`. Either is tried before use."""
+"""The floor broker's certificate: the casino's own, or one made here. Either is tried before use."""
 
 import contextlib
 import ipaddress
-import os
 import ssl
-import subprocess
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import Final, NamedTuple
+
+from cryptography import x509
+from cryptography.exceptions import UnsupportedAlgorithm
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import ec
 
 from croupier.config.floor import FloorSection
 from croupier.config.reading import ConfigError
 from croupier.floor.brokers import CA, CERTIFICATE, KEY
-from croupier.floor.folder import FloorError
+from croupier.floor.folder import FloorError, write
 
 _AUTHORITY_DAYS: Final = 7300
 _CERTIFICATE_DAYS: Final = 3650
+_SIGNS_ONLY_CERTIFICATES: Final = x509.KeyUsage(
+    key_cert_sign=True,
+    crl_sign=True,
+    digital_signature=False,
+    content_commitment=False,
+    key_encipherment=False,
+    data_encipherment=False,
+    key_agreement=False,
+    encipher_only=False,
+    decipher_only=False,
+)
 
 
 class Chain(NamedTuple):
@@ -35,36 +50,74 @@ def chain_of(floor: FloorSection, folder: Path) -> Chain:
 def _made(host: str, folder: Path) -> Chain:
     """The authority is kept, so that a new name or a renewal changes no table's copy of it."""
     chain, ca_key = Chain(folder / CA, folder / CERTIFICATE, folder / KEY), folder / "ca.key"
-    folder.mkdir(0o700, exist_ok=True)
     if not chain.ca.exists():
-        uses = ("basicConstraints=critical,CA:TRUE,pathlen:0", "keyUsage=critical,keyCertSign,cRLSign")
-        _request(ca_key, chain.ca, "Croupier floor authority", _AUTHORITY_DAYS, uses)
+        _make_authority(chain.ca, ca_key)
     if _fault(chain, host):
-        name = f"DNS:{host}"
-        with contextlib.suppress(ValueError):
-            name = f"IP:{ipaddress.ip_address(host)}"
-        extensions = (f"subjectAltName={name}", "extendedKeyUsage=serverAuth", "authorityKeyIdentifier=keyid")
-        signer = ("-CA", str(chain.ca), "-CAkey", str(ca_key))
-        _request(folder / KEY, folder / CERTIFICATE, "Croupier floor", _CERTIFICATE_DAYS, extensions, signer)
+        # An authority that cannot be loaded signs nothing, and is reported below.
+        with contextlib.suppress(FileNotFoundError, ValueError, TypeError, UnsupportedAlgorithm):
+            _make_certificate(host, folder, ca_key)
     if _fault(chain, host):
         raise FloorError(f"The authority in {folder} is damaged or has expired. Delete that folder to get a new one.")
     return chain
 
 
-def _request(
-    key: Path, certificate: Path, subject: str, days: int, extensions: tuple[str, ...], signer: tuple[str, ...] = ()
-) -> None:
-    command = ["openssl", "req", "-config", os.devnull, "-x509", "-nodes", "-subj", f"/CN={subject}", *signer]
-    command += ["-newkey", "ec", "-pkeyopt", "ec_paramgen_curve:P-256", "-days", str(days)]
-    command += ["-keyout", str(key), "-out", str(certificate)]
-    command += [word for extension in (*extensions, "subjectKeyIdentifier=hash") for word in ("-addext", extension)]
-    remedy = "Install OpenSSL 3, or give ca_file, cert_file and key_file."
+def _make_authority(ca: Path, ca_key: Path) -> None:
+    key, name = ec.generate_private_key(ec.SECP256R1()), _named("Croupier floor authority")
+    draft = (
+        _draft(key, name, name, _AUTHORITY_DAYS)
+        .add_extension(x509.BasicConstraints(ca=True, path_length=0), critical=True)
+        .add_extension(_SIGNS_ONLY_CERTIFICATES, critical=True)
+    )
+    _save(key, ca_key, draft.sign(key, hashes.SHA256()), ca)
+
+
+def _make_certificate(host: str, folder: Path, ca_key: Path) -> None:
+    authority = x509.load_pem_x509_certificate((folder / CA).read_bytes())
+    signer = serialization.load_pem_private_key(ca_key.read_bytes(), password=None)
+    if not isinstance(signer, ec.EllipticCurvePrivateKey):
+        raise TypeError(f"{ca_key} was not made here")
+    key = ec.generate_private_key(ec.SECP256R1())
+    draft = (
+        _draft(key, _named("Croupier floor"), authority.subject, _CERTIFICATE_DAYS)
+        .add_extension(x509.SubjectAlternativeName([_address(host)]), critical=False)
+        .add_extension(x509.ExtendedKeyUsage([x509.ExtendedKeyUsageOID.SERVER_AUTH]), critical=False)
+        .add_extension(x509.AuthorityKeyIdentifier.from_issuer_public_key(signer.public_key()), critical=False)
+    )
+    _save(key, folder / KEY, draft.sign(signer, hashes.SHA256()), folder / CERTIFICATE)
+
+
+def _named(common_name: str) -> x509.Name:
+    return x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, common_name)])
+
+
+def _address(host: str) -> x509.GeneralName:
     try:
-        subprocess.run(command, check=True, capture_output=True, stdin=subprocess.DEVNULL, text=True, umask=0o077)
-    except FileNotFoundError:
-        raise FloorError(f"Making a certificate takes `openssl`, which is missing. {remedy}") from None
-    except subprocess.CalledProcessError as error:
-        raise FloorError(f"`openssl` could not make {certificate}: {error.stderr.strip()[-300:]}\n{remedy}") from None
+        return x509.IPAddress(ipaddress.ip_address(host))
+    except ValueError:
+        return x509.DNSName(host)
+
+
+def _draft(
+    key: ec.EllipticCurvePrivateKey, subject: x509.Name, issuer: x509.Name, days: int
+) -> x509.CertificateBuilder:
+    now = datetime.now(UTC)
+    return (
+        x509.CertificateBuilder()
+        .subject_name(subject)
+        .issuer_name(issuer)
+        .public_key(key.public_key())
+        .serial_number(x509.random_serial_number())
+        .not_valid_before(now)
+        .not_valid_after(now + timedelta(days=days))
+        .add_extension(x509.SubjectKeyIdentifier.from_public_key(key.public_key()), critical=False)
+    )
+
+
+def _save(key: ec.EllipticCurvePrivateKey, key_path: Path, certificate: x509.Certificate, path: Path) -> None:
+    """The key goes first, since an authority counts as made once its certificate is there."""
+    pem = serialization.Encoding.PEM
+    write(key_path, key.private_bytes(pem, serialization.PrivateFormat.PKCS8, serialization.NoEncryption()))
+    write(path, certificate.public_bytes(pem))
 
 
 def _fault(chain: Chain, host: str) -> str | None:

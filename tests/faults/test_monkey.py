@@ -71,12 +71,13 @@ def test_the_record_holds_together(make_table, caplog, seed):
     standing = [event for event in table.of_type("payout") if event["id"] not in undone]
     assert set(undone.values()) <= {1}
     assert not any(event["round"] == void["round"] for event in standing for void in table.of_type("round_voided"))
+    assert stacks, "no round was paid"
     for settled in table.of_type("round_settled"):
         lines = settled["payouts"]
         assert sorted(line["id"] for line in lines) == sorted(
             e["id"] for e in standing if e["round"] == settled["round"]
         )
         one_for_each_stack = sorted((line["seat"], line["hand"], line["bet"]) for line in lines)
-        assert one_for_each_stack == stacks.get(settled["round"], one_for_each_stack)
+        assert one_for_each_stack == stacks[settled["round"]]
     with reader.opened(table.path) as db:
         assert "intact" in reader.verify(db, table.path)

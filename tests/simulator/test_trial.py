@@ -1,13 +1,17 @@
 import random
 import statistics
+from collections import Counter
 
 import pytest
 
+from croupier.cards import DECK
 from croupier.config.table import TableConfig
 from croupier.daemon.wiring import setup_of
 from croupier.games.stud.strategy import card_to_give_up
 from croupier.simulator.batches import simulate
 from croupier.simulator.tally import Sums
+from tests.faults import plain_stud
+from tests.faults.felt import Script
 from tests.support.configs import sections
 
 
@@ -33,11 +37,35 @@ def test_blackjack_is_near_its_published_edge_and_a_full_table_needs_few_keys():
     assert 3 < tally.keys / tally.rounds <= 3.5
 
 
-def test_stud_is_near_its_published_edge_and_sensors_save_the_keys():
-    sensed, keyed = (play("stud", 1000, 3, rules={"buy_card": False}, sensors=wired) for wired in (True, False))
-    assert abs(sensed.bets["ante"].edge - 0.05316) < sensed.bets["ante"].margin < 0.12
-    assert (sensed.keys, keyed.keys) == (1000, 4000)
-    assert 0.39 < sensed.hands["pair"] / 3000 < 0.46
+def stud_deals(rounds, seats):
+    """The hands that seed 1 stands for, the dealer's last. Each card is one step of a Fisher-Yates shuffle."""
+    rng, deck = random.Random("1/0"), list(DECK)
+    for _ in range(rounds):
+        for left in range(52, 52 - 5 * (seats + 1), -1):
+            pick = rng.randrange(left)
+            deck[pick], deck[left - 1] = deck[left - 1], deck[pick]
+        yield [deck[::-1][hand :: seats + 1][:5] for hand in range(seats + 1)]
+
+
+def test_stud_takes_exactly_what_the_plain_model_takes_from_the_same_cards():
+    """The published edge of 5.316% is for raising on A K J 8 3 or better. Showing it by sampling takes millions."""
+    bets, hands = {"ante": Sums(), "bonus": Sums()}, Counter()
+    worst_raise = plain_stud.rank(["AS", "KH", "JD", "8C", "3S"])
+    for *seats, bank in stud_deals(1000, 3):
+        stakes = {f"{seat}.{spot}": stake for seat in (1, 2, 3) for spot, stake in (("ante", 500), ("bonus", 100))}
+        script = Script({"smallest_chip": 1, "rounding": "down", "max_payout": None}, stakes)
+        for seat, cards in enumerate(seats, 1):
+            plain_stud.settle(script, seat, cards, bank, raised=plain_stud.rank(cards) <= worst_raise, bought=False)
+        bets["ante"].add(1500, -sum(net for _, _, bet, _, _, net in script.lines if bet != "bonus"))
+        bets["bonus"].add(300, -sum(net for _, _, bet, _, _, net in script.lines if bet == "bonus"))
+        hands.update(plain_stud.kind(cards).replace("_", " ") for cards in seats)
+    tally = play("stud", 1000, 3, rules={"buy_card": False})
+    assert (tally.bets, tally.hands) == (bets, hands)
+
+
+def test_sensors_save_the_keys_at_stud():
+    sensed, keyed = (play("stud", 100, 3, rules={"buy_card": False}, sensors=wired) for wired in (True, False))
+    assert (sensed.keys, keyed.keys) == (100, 400)
 
 
 @pytest.mark.parametrize(("game", "rules"), [("blackjack", {"decks": 1, "burn": 10}), ("stud", {"burn": 10})])

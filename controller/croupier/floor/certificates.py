@@ -11,6 +11,7 @@ from cryptography import x509
 from cryptography.exceptions import UnsupportedAlgorithm
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
 from croupier.config.floor import FloorSection
 from croupier.config.reading import ConfigError
@@ -80,14 +81,14 @@ def _make_certificate(host: str, folder: Path, ca_key: Path) -> None:
     draft = (
         _draft(key, _named("Croupier floor"), authority.subject, _CERTIFICATE_DAYS)
         .add_extension(x509.SubjectAlternativeName([_address(host)]), critical=False)
-        .add_extension(x509.ExtendedKeyUsage([x509.ExtendedKeyUsageOID.SERVER_AUTH]), critical=False)
+        .add_extension(x509.ExtendedKeyUsage([ExtendedKeyUsageOID.SERVER_AUTH]), critical=False)
         .add_extension(x509.AuthorityKeyIdentifier.from_issuer_public_key(signer.public_key()), critical=False)
     )
     _save(key, folder / KEY, draft.sign(signer, hashes.SHA256()), folder / CERTIFICATE)
 
 
 def _named(common_name: str) -> x509.Name:
-    return x509.Name([x509.NameAttribute(x509.NameOID.COMMON_NAME, common_name)])
+    return x509.Name([x509.NameAttribute(NameOID.COMMON_NAME, common_name)])
 
 
 def _address(host: str) -> x509.GeneralName:

@@ -10,6 +10,7 @@ import pytest
 
 from croupier.config.reading import ConfigError, load
 from croupier.config.table import TableConfig
+from tests.display.scenes import first_release
 from tests.support.browser import display_of
 from tests.support.configs import sections, toml
 from tests.support.live import LiveTable
@@ -115,7 +116,7 @@ def test_a_state_that_cannot_be_read_covers_the_page_until_the_next(open_table):
     async def talk(page):
         await page.link(None)
         for number, payload in enumerate(
-            ("{}", json.dumps(table.state | {"v": 2}), json.dumps(table.state | {"game": "baccarat"}))
+            ("{}", json.dumps(table.state | {"v": 2}), json.dumps(first_release(table.state) | {"game": "war"}))
         ):
             table.connection.session.publish(table.topics.state, payload)
             await page.link("format")

@@ -9,19 +9,13 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 from croupier.config.broker import Access
 from croupier.display.feed import Feed
 from croupier.web.signin import Door, Person, SignInError, refusal
-from croupier.words import Words
+from croupier.words import _
 
 _MAX_SESSIONS: Final = 8
 _LAST_REPLY_S: Final = 2
 
-_SIGN_ON_FIRST: Final = Words(
-    "This screen is on the network, so it sends nothing until a dealer signs on.",
-    "Cet écran est sur le réseau : il n’envoie rien tant qu’un croupier n’est pas inscrit.",
-)
-_NO_TABLE: Final = Words(
-    "There is no link to the table, so nothing was sent. Wait for it to come back.",
-    "Pas de liaison avec la table : rien n’a été envoyé. Attendez son retour.",
-)
+_SIGN_ON_FIRST: Final = _("This screen is on the network, so it sends nothing until a dealer signs on.")
+_NO_TABLE: Final = _("There is no link to the table, so nothing was sent. Wait for it to come back.")
 
 
 class _Request(BaseModel):

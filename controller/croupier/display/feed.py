@@ -132,12 +132,12 @@ class Feed:
     def _read_state(self, payload: bytes) -> None:
         try:
             state = State.model_validate_json(payload)
-            self._unreadable = state.v != VERSION or not self.placards.follow(state)
         except ValidationError:
             self._unreadable = bool(payload)  # an empty message only clears the retained one
             self.state = None
             return
-        self.state = None if self._unreadable else state
+        self.state = self.placards.follow(state) if state.v == VERSION else None
+        self._unreadable = self.state is None
         if self.state:
             self._on_state()
 

@@ -16,9 +16,11 @@ from croupier.web.server import add_page, add_redirect, add_static, is_local
 
 _STATIC: Final = Path(__file__).with_name("static")
 # Alarms, remedies and the staff's names are none of the guests' business.
-_FOR_PLAYERS: Final[dict[str, Any]] = dict.fromkeys(
-    ("table", "game", "simulated", "language", "round", "phase", "seats", "bank", "payouts", "showing", "voided"), True
-) | {"seq": True, "recent": True, "limits": True, "prompt": {"code", "call", "seat", "hand"}}
+_FOR_PLAYERS: Final[dict[str, Any]] = {
+    **dict.fromkeys(("table", "game", "spec", "simulated", "language", "limits", "seq", "round", "phase"), True),
+    **dict.fromkeys(("seats", "bank", "other_hands", "payouts", "showing", "voided", "recent"), True),
+    "prompt": {"code", "call", "seat", "hand"},
+}
 
 
 class Gateway:

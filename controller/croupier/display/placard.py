@@ -1,15 +1,15 @@
-"""The rules in force as the pages show them, made from the state so that they are those that the table applies."""
+"""The game and the rules in force, as the table publishes them."""
 
 import json
 from dataclasses import asdict
-from typing import Any
 
 from pydantic import ValidationError
 
 from croupier.games import GAMES
-from croupier.games.game import Game
-from croupier.games.placards import limit_lines
-from croupier.messages.state import State
+from croupier.games.spec import GameSpec
+from croupier.messages.state import PlacardView, State
+
+_NO_RULES = PlacardView(rules=[], pay_tables=[])
 
 
 class Placards:
@@ -17,29 +17,27 @@ class Placards:
         self.message = ""
         self._made_from: object = None
 
-    def follow(self, state: State) -> bool:
-        """False if this release does not know the state's game or rules."""
-        facts = state.game, state.rules, state.limits
+    def follow(self, state: State) -> State | None:
+        """The state with its `spec`, which the first release left out. None if its game is unknown too."""
+        spec = state.spec or (GAMES[state.game].spec if state.game in GAMES else None)
+        if not spec:
+            return None
+        facts = spec, state.placard, state.rules, state.limits
         if facts != self._made_from:
-            try:
-                kind = GAMES[state.game]
-                game = kind(kind.rules_model.model_validate(state.rules), state.limits)
-            except (KeyError, ValidationError):
-                return False
-            self.message, self._made_from = json.dumps(_message(game), default=asdict), facts
-        return True
+            self.message, self._made_from = _message(spec, state.placard or _placard_from_rules(state)), facts
+        return state if state.spec else state.model_copy(update={"spec": spec})
 
 
-def _message(game: Game[Any]) -> dict[str, Any]:
-    placard = game.placard()
-    return {
-        "type": "placard",
-        "title": game.title,
-        "names": dict(game.names),
-        "spots": game.spots(),
-        "opening_spots": game.opening_spots,
-        "rules": [*placard.rules, *limit_lines(game.limits)[1:]],
-        "pay_tables": [
-            {"title": table.title, "rows": [row._asdict() for row in table.rows]} for table in placard.pay_tables
-        ],
-    }
+def _placard_from_rules(state: State) -> PlacardView:
+    """Where a value cannot be read, the players are shown no rules rather than wrong ones."""
+    try:
+        kind = GAMES[state.game]
+        return PlacardView.of(kind(kind.rules_model.model_validate(state.rules, extra="ignore"), state.limits))
+    except (KeyError, ValidationError):
+        return _NO_RULES
+
+
+def _message(spec: GameSpec, placard: PlacardView) -> str:
+    """The names and spots are for a page that has stayed open since the first release."""
+    game = {"names": spec.bet_labels, "spots": list(spec.spot), "opening_spots": spec.opening_spots}
+    return json.dumps({"type": "placard", "title": spec.title} | game | placard.model_dump(), default=asdict)

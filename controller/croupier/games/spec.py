@@ -54,8 +54,9 @@ class DecisionSpec:
 
     `seat` says whether the command may or must name one. With `amount` it takes a stake of up to the seat's first bet,
     and the label names that stake when none is given. With `card` it takes one of the cards dealt to the seat, and the
-    label asks for it, of `{seat}`. `wired` lets a push button send it, and `platform` another system. One that `turns`
-    shows face-down cards.
+    label asks for it, of `{seat}`; only the hand's first `among` cards can be meant. `wired` lets a push button send
+    it, and `platform` another system. One that `turns` shows face-down cards. `noun` names it in a supervisor's forms,
+    where `label` will not do. With no `key`, its button is behind More.
     """
 
     name: str
@@ -68,16 +69,30 @@ class DecisionSpec:
     wired: bool = False
     platform: bool = False
     turns: bool = False
+    among: int | None = None
+    noun: Words | None = None
 
 
 @dataclass(frozen=True)
 class PhaseSpec:
-    """A phase between the first card and settlement. `next` says what that key does, and `asks` what players decide."""
+    """A phase between the first card and settlement. `next` says what that key does, and `asks` what players decide.
+
+    `hint` tells a visitor to the demo how to decide, while the prompt's code is `decide` or the phase's name.
+    """
 
     name: str
     label: Words
     next: Words | None = None
     asks: Words | None = None
+    hint: Words | None = None
+
+
+@dataclass(frozen=True)
+class StatusSpec:
+    """A hand's `status` that the pages mark: its total in gold or struck out, or its cards dimmed."""
+
+    name: str
+    look: Literal["gold", "struck", "dimmed"]
 
 
 @dataclass(frozen=True)
@@ -92,6 +107,7 @@ class GameSpec:
     phases: tuple[PhaseSpec, ...]
     stacks: tuple[StackSpec, ...] = ()
     bank: str = "dealer"
+    statuses: tuple[StatusSpec, ...] = ()
 
     @cached_property
     def spot(self) -> dict[str, SpotSpec]:

@@ -24,7 +24,7 @@ from croupier.config.broker import Access
 from croupier.messages.commands import MAX_ID
 from croupier.messages.topics import Role, Topics, is_name
 from croupier.web.broker import BrokerLink
-from croupier.words import Words
+from croupier.words import Words, _
 
 FAILURES_BY_NAME: Final = 5
 FAILURES_BY_ADDRESS: Final = 20
@@ -34,32 +34,16 @@ _CONNECT_S: Final = 5
 _ECHO_S: Final = 2
 
 _TEXTS: Final = {
-    "bad_name": Words(
-        "A name is 1 to 64 characters, with no /, + or #. Type it again.",
-        "Un nom compte de 1 à 64 caractères, sans /, + ni #. Saisissez-le de nouveau.",
-    ),
-    "bad_password": Words(
-        "That name or password is wrong. Type both again.", "Nom ou mot de passe incorrect. Saisissez-les de nouveau."
-    ),
-    "too_many": Words(
-        "Too many failed sign-ins. Wait a minute, then try again.",
-        "Trop d’échecs de connexion. Attendez une minute, puis réessayez.",
-    ),
-    "no_broker": Words(
-        "The broker cannot be reached. Call a technician.", "Le serveur MQTT est injoignable. Appelez un technicien."
-    ),
-    "no_accounts": Words(
-        "This broker takes any password, so nobody may sign in over the network. Give it accounts.",
-        "Ce serveur MQTT accepte tout mot de passe : pas de connexion par le réseau. Créez-y des comptes.",
-    ),
-    "no_answer": Words(
+    "bad_name": _("A name is 1 to 64 characters, with no /, + or #. Type it again."),
+    "bad_password": _("That name or password is wrong. Type both again."),
+    "too_many": _("Too many failed sign-ins. Wait a minute, then try again."),
+    "no_broker": _("The broker cannot be reached. Call a technician."),
+    "no_accounts": _("This broker takes any password, so nobody may sign in over the network. Give it accounts."),
+    "no_answer": _(
         "No answer from the table. This account may not be allowed to do that here. Check the display before you "
-        "try again.",
-        "La table ne répond pas. Ce compte n’a peut-être pas ce droit ici. Vérifiez l’écran avant de réessayer.",
+        "try again."
     ),
-    "bad_request": Words(
-        "The page sent a malformed request. Reload it.", "La page a envoyé une demande mal formée. Rechargez-la."
-    ),
+    "bad_request": _("The page sent a malformed request. Reload it."),
 }
 
 

@@ -2,9 +2,10 @@
 
 import { card, fan } from "/web/cards.js";
 import { byId, el, put, redraw } from "/web/dom.js";
-import { language, onLanguage, say, switchLanguage, t } from "/web/language.js";
+import { language, onLanguage, pgettext, say, switchLanguage, t } from "/web/language.js";
 import { Link } from "/web/link.js";
 import { money } from "/web/money.js";
+import { byName, sharedHands } from "/web/spec.js";
 import { awaitsScan, guide } from "./guide.js";
 
 const RACK = [
@@ -16,13 +17,12 @@ const RACK = [
 ];
 const CARD_DUE = ["burn", "deal", "draw", "dealer_draws"];
 
-let [state, placard, felt] = [null, null, null];
+let [state, felt] = [null, null];
 let inHand = 2500;
 // The chips as the visitor left them, for while the sensors cannot say.
 const covered = new Map();
 
 const link = new Link("/ws/felt", (message) => {
-  if (message.type === "placard") placard = message;
   if (message.type !== "state") return;
   ({ state, felt } = message);
   for (const [spot, on] of Object.entries(state.spots)) if (on !== "unknown") covered.set(spot, on === "on");
@@ -41,10 +41,10 @@ function moveChips(seat, spot) {
   link.ask({ type: "chips", seat, spot, on, amount: inHand });
 }
 
-function spotView({ seat, stacks }, spot) {
+function spotView({ seat, stacks }, { name: spot, label }) {
   const on = Boolean(covered.get(`${seat}.${spot}`));
   const amount = stacks.find((stack) => stack.bet === spot)?.amount;
-  const name = say(placard.names[spot]);
+  const name = say(label);
   const attributes = {
     class: on ? "spot chip" : "spot",
     vars: { colour: colourOf(amount) },
@@ -69,13 +69,16 @@ function drawPlaces() {
     );
   state.seats.forEach((seat, index) => {
     const [spots, cards] = parent.children[index].children;
-    const on = placard.spots.map((spot) => covered.get(`${seat.seat}.${spot}`));
+    const on = state.spec.spots.map(({ name }) => covered.get(`${seat.seat}.${name}`));
     const hands = state.showing === state.round ? seat.hands : [];
-    redraw(spots, [seat.stacks, on], () => [el("b", {}, seat.seat), placard.spots.map((spot) => spotView(seat, spot))]);
+    redraw(spots, [seat.stacks, on], () => [
+      el("b", {}, seat.seat),
+      state.spec.spots.map((spot) => spotView(seat, spot)),
+    ]);
     redraw(cards, hands, () => hands.map((hand) => fan(hand.cards)));
   });
-  const bank = state.showing === state.round ? state.bank.cards : [];
-  redraw(byId("bank"), bank, () => fan(bank));
+  const shared = state.showing === state.round ? sharedHands(state) : [];
+  redraw(byId("bank"), shared, () => shared.map(({ hand }) => fan(hand.cards)));
 }
 
 function drawRack() {
@@ -84,9 +87,7 @@ function drawRack() {
       inHand = amount;
       drawRack();
     };
-    const title = amount
-      ? null
-      : t("Chips whose amount the table is not told", "Jetons dont la table ignore le montant");
+    const title = amount ? null : t("Chips whose amount the table is not told");
     return el(
       "button",
       { class: "chip", vars: { colour }, "data-in-hand": String(amount === inHand), title, onclick },
@@ -103,29 +104,26 @@ function drawShoe() {
   redraw(byId("shoe"), [canDeal, unread, code === "check"], () => {
     if (code === "check") {
       return [
-        button(
-          "read_through",
-          t("Pass all the cards", "Passer toutes les cartes"),
-          { type: "read_through" },
-          { class: "primary" },
-        ),
-        button("read_short", t("Pass all but five", "Toutes sauf cinq"), { type: "read_through", short_by: 5 }),
+        button("read_through", t("Pass all the cards"), { type: "read_through" }, { class: "primary" }),
+        button("read_short", t("Pass all but five"), { type: "read_through", short_by: 5 }),
       ];
     }
     return [
       unread
-        ? button("scan_again", t("Scan it again", "Repasser la carte"), { type: "scan_again" }, { class: "primary" })
-        : button("deal", t("Deal", "Donner"), { type: "deal" }, { class: "primary", disabled: !canDeal }),
-      button("draw", [card(null), t("Draw a card", "Tirer une carte")], { type: "draw" }, { class: "shoe" }),
+        ? button("scan_again", t("Scan it again"), { type: "scan_again" }, { class: "primary" })
+        : button("deal", t("Deal"), { type: "deal" }, { class: "primary", disabled: !canDeal }),
+      button("draw", [card(null), t("Draw a card")], { type: "draw" }, { class: "shoe" }),
     ];
   });
 }
 
 function drawMistakes() {
-  const main = placard.spots[0];
+  const { spec, prompt } = state;
+  const first = spec.spots[0].name;
   const inRound = state.showing === state.round && state.phase !== "paying";
-  const free = state.seats.find(({ seat, hands }) => !hands.length && !covered.get(`${seat}.${main}`))?.seat;
-  const noneDue = ["pay", "reveal", "insurance"].includes(state.prompt.code);
+  const free = state.seats.find(({ seat, hands }) => !hands.length && !covered.get(`${seat}.${first}`))?.seat;
+  const noneDue =
+    prompt.code === "pay" || Boolean(byName(spec.decisions, prompt.code)?.turns || byName(spec.phases, prompt.code));
   const late = inRound && free;
   const cable = (device, pull, plug) =>
     button(
@@ -136,26 +134,22 @@ function drawMistakes() {
     );
   const when = (text) => el("small", {}, text);
   redraw(byId("mistakes"), [late, noneDue, felt.plugged], () => [
-    el("h2", {}, t("Make a mistake", "Faites une erreur")),
-    button("misread", t("No-read", "Carte non lue"), { type: "misread" }),
+    el("h2", {}, t("Make a mistake")),
+    button("misread", t("No-read"), { type: "misread" }),
     button(
       "overdraw",
-      [t("Overdraw", "Carte de trop"), !noneDue && when(t("when no card is due", "quand aucune n’est due"))],
+      [t("Overdraw"), !noneDue && when(t("when no card is due"))],
       { type: "draw" },
       { disabled: !noneDue },
     ),
     button(
       "late_bet",
-      [t("Late bet", "Mise tardive"), !late && when(t("during a round", "pendant un coup"))],
-      { type: "chips", seat: free, spot: main },
+      [t("Late bet"), !late && when(t("during a round"))],
+      { type: "chips", seat: free, spot: first },
       { disabled: !late },
     ),
-    cable("shoe", t("Pull the shoe’s cable", "Débrancher le sabot"), t("Plug the shoe in", "Rebrancher le sabot")),
-    cable(
-      "sensors",
-      t("Pull the sensors’ cable", "Débrancher les capteurs"),
-      t("Plug the sensors in", "Rebrancher les capteurs"),
-    ),
+    cable("shoe", t("Pull the shoe’s cable"), t("Plug the shoe in")),
+    cable("sensors", t("Pull the sensors’ cable"), t("Plug the sensors in")),
   ]);
 }
 
@@ -164,19 +158,15 @@ function draw() {
   const alone = felt.doing === "play_alone";
   redraw(byId("top"), alone, () => [
     el("h1", {}, "Croupier"),
-    el("span", {}, say(placard.title)),
-    el(
-      "b",
-      { class: "simulated" },
-      t("Simulated: no real cards, chips or money", "Simulation : ni cartes, ni jetons, ni argent réels"),
-    ),
+    el("span", {}, say(state.spec.title)),
+    el("b", { class: "simulated" }, t("Simulated: no real cards, chips or money")),
     button(
       "play_alone",
-      alone ? t("Stop playing", "Arrêter") : t("Play by itself", "Laisser jouer seul"),
+      alone ? t("Stop playing") : t("Play by itself"),
       { type: "play_alone", on: !alone },
       { class: "primary" },
     ),
-    el("button", { id: "language", onclick: switchLanguage }, t("Français", "English")),
+    el("button", { id: "language", onclick: switchLanguage }, pgettext("the other language", "Français")),
   ]);
   const advice = guide(state, felt);
   redraw(byId("guide"), advice, () => advice);
@@ -188,8 +178,8 @@ function draw() {
 
 function showScreens() {
   const titles = {
-    dealer: t("The dealer’s touch screen", "L’écran tactile du croupier"),
-    players: t("The players’ screen", "L’écran des joueurs"),
+    dealer: t("The dealer’s touch screen"),
+    players: t("The players’ screen"),
   };
   for (const [page, title] of Object.entries(titles)) {
     put(

@@ -2,10 +2,10 @@
 
 import { fan } from "/web/cards.js";
 import { byId, el, redraw } from "/web/dom.js";
-import { onLanguage, say, setUsualLanguage, t } from "/web/language.js";
+import { onLanguage, pgettext, say, setUsualLanguage, t } from "/web/language.js";
 import { money } from "/web/money.js";
 import { drawBar } from "./bar.js";
-import { drawBank, drawSeats } from "./felt.js";
+import { drawSharedHands, drawSeats } from "./felt.js";
 import { keyButton, listenForKeys } from "./keys.js";
 import { openAlarms } from "./menu.js";
 import { closeSheet, followSheet, sheetIsOpen } from "./sheet.js";
@@ -14,8 +14,7 @@ import { connect, table, toast } from "./table.js";
 
 function alarmStrip(alarms) {
   const latest = alarms.at(-1);
-  const text =
-    latest.code === "deck_faulty" ? t("The cards are not complete.", "Le jeu n’est pas complet.") : say(latest.text);
+  const text = latest.code === "deck_faulty" ? t("The cards are not complete.") : say(latest.text);
   const count = alarms.length > 1 ? ` (+${alarms.length - 1})` : "";
   return keyButton("9", `⚠\ufe0e ${text}${count}`, openAlarms, { class: "alarm", "data-do": "alarms" });
 }
@@ -24,12 +23,12 @@ function drawTop({ table: id, round, dealer, limits, shoe, simulated, alarms }) 
   const open = alarms.filter((alarm) => !alarm.holds);
   const left = Math.max(0, shoe.size - shoe.drawn);
   redraw(byId("top"), [id, round, dealer, limits, open.length ? open : shoe, simulated], () => [
-    simulated && el("span", { class: "simulated" }, t("Simulated", "Simulation")),
+    simulated && el("span", { class: "simulated" }, pgettext("banner", "Simulated")),
     open.length
       ? alarmStrip(open)
       : [
           el("b", { class: "typed" }, id),
-          el("span", {}, t(`Round ${round}`, `Coup ${round}`)),
+          el("span", {}, t("Round {round}", { round })),
           el(
             "span",
             { class: "quiet" },
@@ -37,27 +36,21 @@ function drawTop({ table: id, round, dealer, limits, shoe, simulated, alarms }) 
           ),
           el("span", { class: "gap" }),
           shoe.cut_card
-            ? el("b", { class: "cut" }, t("Cut card out", "Carte de coupe sortie"))
-            : el("span", { class: "quiet" }, t(`${left} cards left`, `${left} cartes au sabot`)),
-          el(
-            "span",
-            { id: "dealer", class: dealer ? "typed" : "quiet" },
-            dealer ?? t("No dealer signed on", "Aucun croupier inscrit"),
-          ),
+            ? el("b", { class: "cut" }, t("Cut card out"))
+            : el("span", { class: "quiet" }, t("{left} cards left", { left })),
+          el("span", { id: "dealer", class: dealer ? "typed" : "quiet" }, dealer ?? t("No dealer signed on")),
         ],
   ]);
 }
 
 function noteOf({ prompt, deck_check: check }) {
-  if (prompt.code === "pay")
-    return t("In the numbered order: ▲ pay, ▼ collect.", "Dans l’ordre des numéros : ▲ payez, ▼ ramassez.");
+  if (prompt.code === "pay") return t("In the numbered order: ▲ pay, ▼ collect.");
   if (!check) return null;
-  const count = `${check.read} / ${check.expected}`;
-  const unread = check.no_reads > 0 ? t(`, ${check.no_reads} not read`, `, ${check.no_reads} non lues`) : "";
-  if (prompt.code === "check") return count + unread;
-  return check.missing.length + check.surplus.length
-    ? null
-    : t(`✓ All ${check.read} cards are there.`, `✓ Les ${check.read} cartes sont là.`);
+  if (prompt.code === "check")
+    return check.no_reads > 0
+      ? t("{read} / {expected}, {no_reads} not read", check)
+      : `${check.read} / ${check.expected}`;
+  return check.missing.length + check.surplus.length ? null : t("✓ All {read} cards are there.", check);
 }
 
 function drawPrompt(state) {
@@ -66,15 +59,7 @@ function drawPrompt(state) {
   const node = byId("prompt");
   node.dataset.code = prompt.code;
   redraw(node, [prompt, note], () => {
-    if (hold)
-      return el(
-        "p",
-        { class: "quiet" },
-        t(
-          "Play is held. Each card shows its number in the round.",
-          "Le jeu est arrêté. Chaque carte porte son numéro dans le coup.",
-        ),
-      );
+    if (hold) return el("p", { class: "quiet" }, t("Play is held. Each card shows its number in the round."));
     const [call, text] = [prompt.code === "check" ? note : say(prompt.call), say(prompt.text)];
     return el(
       "div",
@@ -97,21 +82,21 @@ function drawHold({ hold, aside }) {
     hold,
     () =>
       hold && [
-        el("div", { class: "sign" }, t("HOLD", "ARRÊT")),
+        el("div", { class: "sign" }, t("HOLD")),
         el("div", {}, el("h1", {}, say(hold.cause)), el("p", {}, say(hold.remedy))),
       ],
   );
-  redraw(byId("aside"), aside, () => [el("span", {}, t("Set aside", "Écartées")), fan(aside, { numbered: true })]);
+  redraw(byId("aside"), aside, () => [el("span", {}, pgettext("cards", "Set aside")), fan(aside, { numbered: true })]);
 }
 
 let lastHold = null;
 
 function draw() {
-  const { state, placard, link } = table;
+  const { state, link } = table;
   if (link.lost) toast("");
-  if (!state || !placard) return;
+  if (!state) return;
   setUsualLanguage(state.language);
-  document.title = `${state.table} · ${t("Dealer", "Croupier")}`;
+  document.title = t("{table} · Dealer", { table: state.table });
   // A new hold must be seen, whatever the dealer was keying.
   const hold = state.hold && `${state.hold.alarm} ${state.hold.n}`;
   if (hold && hold !== lastHold) closeSheet();
@@ -119,8 +104,8 @@ function draw() {
   const numbered = Boolean(state.hold);
   drawTop(state);
   drawHold(state);
-  drawSeats(byId("seats"), state, placard, { onSeat: openSeat, canOpen: canOpenSeat, numbered });
-  drawBank(byId("bank"), state, { numbered });
+  drawSeats(byId("seats"), state, { onSeat: openSeat, canOpen: canOpenSeat, numbered });
+  drawSharedHands(byId("bank"), state, { numbered });
   drawBar(byId("bar"));
   drawPrompt(state);
   followSheet();

@@ -1,13 +1,14 @@
-// The seats and the dealer's hand, as both pages draw them.
+// The seats and the shared hands, as both pages draw them.
 
 import { fan } from "/web/cards.js";
 import { el, put, redraw } from "/web/dom.js";
 import { say, t } from "/web/language.js";
 import { money } from "/web/money.js";
+import { betLabel, byName, sharedHands } from "/web/spec.js";
 
 export const MARKS = { win: "▲", lose: "▼", push: "=", mixed: "◆" };
 
-export const bankName = (state) => (state.game === "blackjack" ? t("Dealer", "Banque") : t("Bank", "Banque"));
+const lookOf = (spec, hand) => byName(spec.statuses, hand.status)?.look;
 
 /** Whether the cards on show are those of a round that is over. */
 const isPast = (state) => state.showing !== null && state.showing !== state.round;
@@ -17,34 +18,34 @@ function totalText({ total, soft }, stillDrawing) {
   return soft && total < 21 && stillDrawing ? `${total - 10}/${total}` : String(total);
 }
 
-function summary(hand, { labelled = true, total = totalText(hand, !hand.status) } = {}) {
+function summary(spec, hand, { labelled = true, total = totalText(hand, !hand.status) } = {}) {
   return el(
     "div",
-    { class: "summary", "data-status": hand.status },
+    { class: "summary", "data-look": lookOf(spec, hand) },
     total && el("b", { class: "total" }, total),
     labelled && hand.label && el("span", { class: "label" }, say(hand.label)),
   );
 }
 
 function lineView(line, view, compact) {
-  const { placard, limits, staff } = view;
+  const { spec, limits, staff } = view;
   const words = staff
-    ? { win: t("Pay", "Payez"), lose: t("Take", "Prenez"), push: t("Push", "Égalité") }
-    : { win: t("Wins", "Gagne"), lose: t("Loses", "Perd"), push: t("Push", "Égalité") };
+    ? { win: t("Pay"), lose: t("Take"), push: t("Push") }
+    : { win: t("Wins"), lose: t("Loses"), push: t("Push") };
   const known = line.net != null && line.outcome !== "push";
   const amount = known && money(staff ? Math.abs(line.net) : line.net, limits, { signed: !staff });
   const figure = el("b", {}, MARKS[line.outcome], "\u00a0", amount || (line.odds ?? words[line.outcome]));
-  const what = [!compact && say(placard.names[line.bet]), known && line.odds, line.capped > 0 && "max"];
+  const what = [!compact && say(betLabel(spec, line.bet)), known && line.odds, line.capped > 0 && "max"];
   return el(
     "div",
     { class: `line ${line.outcome}`, "data-order": line.order, title: words[line.outcome] },
-    staff && el("i", {}, line.order),
+    staff && line.order && el("i", {}, line.order),
     el("span", {}, what.filter(Boolean).join(" ")),
     figure,
   );
 }
 
-/** A split seat has no room for a line to each stack, so the stacks of a hand that fare alike are added up. */
+/** A seat with several hands has no room for a line to each stack, so the stacks of a hand that fare alike are added up. */
 function merged(lines) {
   const sums = [];
   for (const line of lines) {
@@ -63,26 +64,27 @@ function sumView(lines, view) {
   return lineView({ net, outcome: net > 0 ? "win" : net < 0 ? "lose" : "push" }, view, true);
 }
 
-function handView(hand, facts, view) {
-  const split = facts.hands.length > 1;
-  const lines = facts.lines.filter((line) => line.hand === hand.hand && !(split && line.bet === "insurance"));
-  const oneRow = split || facts.lines.length > 2 || (facts.past && hand.cards.length === 5);
+/** The next round's stakes need the room, and a player who has been paid needs only the sum. */
+const lineViews = (lines, view, summed) =>
+  summed && lines.length > 1 ? sumView(lines, view) : lines.map((line) => lineView(line, view));
+
+function handView(hand, lines, facts, view) {
+  const { spec } = view;
+  const several = facts.hands.length > 1;
+  const oneRow = several || facts.lines.length > 2 || (facts.past && hand.cards.length === 5);
   const cards = fan(hand.cards, {
     perRow: oneRow ? Infinity : Math.max(3, Math.ceil(hand.cards.length / 2)),
     numbered: view.numbered,
   });
   const attributes = {
-    class: `hand ${split && facts.turn === hand.hand ? "in-turn" : ""}`,
-    "data-status": hand.status,
+    class: `hand ${several && facts.turn === hand.hand ? "in-turn" : ""}`,
+    "data-look": lookOf(spec, hand),
   };
-  if (!split) {
-    // The next round's stakes need the room, and a player who has been paid needs only the sum.
-    const shown =
-      facts.past && !view.staff && lines.length > 1 ? sumView(lines, view) : lines.map((line) => lineView(line, view));
-    return el("div", attributes, cards, summary(hand), shown);
-  }
+  if (!several)
+    return el("div", attributes, cards, summary(spec, hand), lineViews(lines, view, facts.past && !view.staff));
   const sums = merged(lines).map((line) => lineView(line, view, true));
-  return el("div", attributes, cards, el("div", { class: "beside" }, summary(hand, { labelled: !sums.length }), sums));
+  const beside = el("div", { class: "beside" }, summary(spec, hand, { labelled: !sums.length }), sums);
+  return el("div", attributes, cards, beside);
 }
 
 function stackViews(facts, view) {
@@ -104,13 +106,16 @@ function stackViews(facts, view) {
       el("span", {}, name),
       el("b", {}, stacks[0].stake_from === "carried" && view.staff && "↻ ", amountOf(stacks)),
     );
-  if (facts.hands.length > 1 && !facts.past && unpaid.length > 1) return row(t("Stakes", "Mises"), unpaid);
-  return unpaid.map((stack) => row(say(view.placard.names[stack.bet]), [stack]));
+  if (facts.hands.length > 1 && !facts.past && unpaid.length > 1) return row(t("Stakes"), unpaid);
+  return unpaid.map((stack) => row(say(betLabel(view.spec, stack.bet)), [stack]));
 }
 
 function seatView(facts, view) {
-  const split = facts.hands.length > 1;
-  const insurance = split ? facts.lines.filter((line) => line.bet === "insurance") : [];
+  const several = facts.hands.length > 1;
+  const handless = !view.spec.hands.some((hand) => hand.per_seat);
+  // A side bet belongs to the seat, and not to one of its hands.
+  const apart = facts.lines.filter((line) => handless || (several && byName(view.spec.spots, line.bet)?.requires));
+  const linesOf = ({ hand }) => facts.lines.filter((line) => line.hand === hand && !apart.includes(line));
   return [
     el(
       "div",
@@ -121,33 +126,29 @@ function seatView(facts, view) {
     ),
     el(
       "div",
-      { class: `hands ${split ? "split" : ""} ${facts.past ? "past" : ""}` },
-      facts.hands.map((hand) => handView(hand, facts, view)),
-      insurance.map((line) => lineView(line, view)),
+      { class: `hands ${several ? "several" : ""} ${facts.past ? "past" : ""}` },
+      facts.hands.map((hand) => handView(hand, linesOf(hand), facts, view)),
+      lineViews(apart, view, handless && facts.past),
       !facts.hands.length &&
+        !apart.length &&
         el(
           "div",
           { class: `circle ${facts.stacks.length ? "covered" : ""}` },
           facts.open && !facts.stacks.length && "+",
         ),
     ),
-    el(
-      "div",
-      { class: "stacks" },
-      stackViews(facts, view),
-      facts.awaitsChips && el("small", {}, t("Keyed, no chips", "Saisie, sans jetons")),
-    ),
+    el("div", { class: "stacks" }, stackViews(facts, view), facts.awaitsChips && el("small", {}, t("Keyed, no chips"))),
   ];
 }
 
 function flagOf(state, seat) {
   if (state.alarms?.some((alarm) => alarm.seat === seat)) return "⚠\ufe0e";
   const blind = Object.entries(state.spots ?? {}).some(([spot, on]) => on === "unknown" && spot.startsWith(`${seat}.`));
-  return blind ? t("by key", "à saisir") : null;
+  return blind ? t("by key") : null;
 }
 
 /** With `onSeat` the page is the dealer's: a seat is a button, which works while `canOpen(seat)`. */
-export function drawSeats(parent, state, placard, { onSeat = null, canOpen = () => false, numbered = false } = {}) {
+export function drawSeats(parent, state, { onSeat = null, canOpen = () => false, numbered = false } = {}) {
   if (parent.children.length !== state.seats.length) {
     const node = ({ seat }) =>
       el(onSeat ? "button" : "div", {
@@ -159,7 +160,7 @@ export function drawSeats(parent, state, placard, { onSeat = null, canOpen = () 
     put(parent, state.seats.map(node));
   }
   const lines = state.payouts.map((line, index) => ({ ...line, order: index + 1 }));
-  const view = { placard, limits: state.limits, staff: Boolean(onSeat), numbered };
+  const view = { spec: state.spec, limits: state.limits, staff: Boolean(onSeat), numbered };
   state.seats.forEach(({ seat, hands, stacks, can_clear }, index) => {
     const node = parent.children[index];
     const open = canOpen(state.seats[index]);
@@ -186,19 +187,22 @@ export function drawSeats(parent, state, placard, { onSeat = null, canOpen = () 
   });
 }
 
-export function drawBank(node, state, { numbered = false } = {}) {
-  const { bank, voided } = state;
+export function drawSharedHands(node, state, { numbered = false } = {}) {
+  const { spec, voided } = state;
+  const shared = sharedHands(state);
   const draws = state.prompt.code === "dealer_draws";
-  node.classList.toggle("past", isPast(state));
-  redraw(node, [bank, voided, draws, numbered, state.game], () => [
-    fan(bank.cards, { numbered }),
+  const view = ({ name, label, hand }) =>
     el(
       "div",
-      { class: "about" },
-      el("span", { class: "quiet" }, bank.cards.length > 0 && bankName(state)),
-      voided
-        ? el("b", { class: "void" }, t("Round void", "Coup annulé"))
-        : summary(bank, { total: totalText(bank, draws) }),
-    ),
-  ]);
+      { class: "shared", "data-hand": name },
+      fan(hand.cards, { numbered }),
+      el(
+        "div",
+        { class: "about" },
+        el("span", { class: "quiet" }, hand.cards.length > 0 && say(label)),
+        voided ? el("b", { class: "void" }, t("Round void")) : summary(spec, hand, { total: totalText(hand, draws) }),
+      ),
+    );
+  node.classList.toggle("past", isPast(state));
+  redraw(node, [shared, voided, draws, numbered], () => shared.map(view));
 }

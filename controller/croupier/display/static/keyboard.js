@@ -1,13 +1,10 @@
 // A keyboard on the screen, for a table that has none. It types into the field that was last in focus.
 
 import { el, put } from "/web/dom.js";
-import { t } from "/web/language.js";
+import { pgettext, t } from "/web/language.js";
 
 const SIGNS = ["àâçêëîïôûù", "!@#$%^&*()", "-_=+/\\:;'\"", "?,<>[]{}~|`"];
-const letters = () => [
-  "1234567890",
-  ...t("qwertyuiop asdfghjkl- zxcvbnm._éè", "azertyuiop qsdfghjklm wxcvbn-._éè").split(" "),
-];
+const letters = () => ["1234567890", ...pgettext("keyboard rows", "qwertyuiop asdfghjkl- zxcvbnm._éè").split(" ")];
 
 export function screenKeyboard(fields) {
   const node = el("div", {
@@ -45,7 +42,7 @@ export function screenKeyboard(fields) {
       key(
         "⌫",
         edit((text) => text.slice(0, -1)),
-        { "aria-label": t("Erase", "Effacer") },
+        { "aria-label": t("Erase") },
       ),
     );
     rows[1].push(
@@ -58,14 +55,14 @@ export function screenKeyboard(fields) {
       key(
         "⇧",
         toggle(() => (shifted = !shifted)),
-        { "aria-pressed": String(shifted), "aria-label": t("Capital", "Majuscule") },
+        { "aria-pressed": String(shifted), "aria-label": t("Capital") },
       ),
     );
     rows[3].push(
       key(
         "␣",
         edit((text) => `${text} `),
-        { "aria-label": t("Space", "Espace") },
+        { "aria-label": t("Space") },
       ),
     );
     put(

@@ -2,7 +2,8 @@
 
 import { cardText } from "/web/cards.js";
 import { el, redraw } from "/web/dom.js";
-import { say, switchLanguage, t } from "/web/language.js";
+import { pgettext, say, switchLanguage, t } from "/web/language.js";
+import { decisionsOf } from "./decisions.js";
 import { keyButton } from "./keys.js";
 import { openKeyCard } from "./picker.js";
 import { closeSheet, openSheet } from "./sheet.js";
@@ -10,38 +11,46 @@ import { openSignOn, openSupervisor } from "./staff.js";
 import { send, table } from "./table.js";
 
 const ALARMS_SHOWN = 4;
+// For the places after the ninth, which go to the decisions that have no key on the bar.
+const FURTHER_KEYS = { 10: "/", 11: "*", 12: "+" };
 
 export function openMenu() {
   const body = el("div", { class: "menu" });
-  const entry = (key, name, label, action) => {
+  const entry = (place, name, label, action) => {
     const onclick = () => {
       closeSheet();
       action();
     };
-    return keyButton(key, label, onclick, {
+    return keyButton(place < 10 ? place : FURTHER_KEYS[place], label, onclick, {
       "data-do": name,
-      vars: { row: Math.ceil(key / 3), column: ((key - 1) % 3) + 1 },
+      vars: { row: Math.ceil(place / 3), column: ((place - 1) % 3) + 1 },
     });
   };
   const follow = () => {
     const { state, me } = table;
     const may = (action) => me.may_send && state.actions.includes(action);
     const command = (key, action, label) => may(action) && entry(key, action, label, () => send({ do: action }));
-    redraw(body, [state.actions, state.dealer, state.alarms.length, me], () => [
-      command(1, "move_card", t("Move the last card to the next hand", "Passer la dernière carte à la main suivante")),
-      command(2, "cut_card", t("Cut card is out", "Carte de coupe sortie")),
-      command(3, "new_shoe", t("New shoe", "Nouveau sabot")),
-      may("key_card") && entry(4, "key_card", t("Key a card", "Saisir une carte"), openKeyCard),
-      entry(5, "supervisor", t("Supervisor", "Superviseur"), openSupervisor),
-      state.alarms.length > 0 && entry(6, "alarms", t("Alarms", "Alarmes"), openAlarms),
-      entry(7, "sign_on", t("Dealer signs on", "Prise de table"), openSignOn),
-      state.dealer &&
-        me.may_send &&
-        entry(8, "sign_off", t("Dealer signs off", "Fin de service"), () => send({ do: "sign_off" }, null)),
-      entry(9, "language", t("Français", "English"), switchLanguage),
-    ]);
+    const keyless = me.may_send ? decisionsOf(state, state.seats[state.prompt.seat - 1]).filter(({ key }) => !key) : [];
+    redraw(
+      body,
+      [state.actions, state.dealer, state.alarms.length, me, keyless, keyless.length && state.prompt.seat],
+      () => [
+        command(1, "move_card", t("Move the last card to the next hand")),
+        command(2, "cut_card", t("Cut card is out")),
+        command(3, "new_shoe", t("New shoe")),
+        may("key_card") && entry(4, "key_card", t("Key a card"), openKeyCard),
+        entry(5, "supervisor", t("Supervisor"), openSupervisor),
+        state.alarms.length > 0 && entry(6, "alarms", t("Alarms"), openAlarms),
+        entry(7, "sign_on", t("Dealer signs on"), openSignOn),
+        state.dealer &&
+          me.may_send &&
+          entry(8, "sign_off", t("Dealer signs off"), () => send({ do: "sign_off" }, null)),
+        entry(9, "language", pgettext("the other language", "Français"), switchLanguage),
+        keyless.map(({ allowed, name, label, make }, index) => allowed && entry(10 + index, name, label, make)),
+      ],
+    );
   };
-  openSheet("menu", t("More", "Plus"), body, { follow });
+  openSheet("menu", t("More"), body, { follow });
 }
 
 function counted(cards) {
@@ -55,16 +64,9 @@ function deckReport({ read, expected, missing, surplus }) {
   return el(
     "div",
     { class: "report" },
-    el(
-      "b",
-      {},
-      t(
-        `The cards are not complete: ${read} read of ${expected}.`,
-        `Le jeu n’est pas complet : ${read} cartes lues sur ${expected}.`,
-      ),
-    ),
-    el("p", {}, t("Missing: ", "Manquantes : "), counted(missing)),
-    el("p", {}, t("Surplus: ", "En trop : "), counted(surplus)),
+    el("b", {}, t("The cards are not complete: {read} read of {expected}.", { read, expected })),
+    el("p", {}, t("Missing: {cards}", { cards: counted(missing) })),
+    el("p", {}, t("Surplus: {cards}", { cards: counted(surplus) })),
   );
 }
 
@@ -76,7 +78,7 @@ export function openAlarms() {
       check && check.missing.length + check.surplus.length > 0 && alarms.findLast((a) => a.code === "deck_faulty");
     const listed = faulty ? [faulty] : alarms.slice(0, ALARMS_SHOWN);
     const acknowledge = ({ alarm }, index) =>
-      keyButton(index + 1, t("Acknowledge", "Acquitter"), () => openSupervisor("acknowledge", { alarm }), {
+      keyButton(index + 1, t("Acknowledge"), () => openSupervisor("acknowledge", { alarm }), {
         "data-do": "acknowledge",
       });
     const row = (alarm, index) =>
@@ -89,9 +91,9 @@ export function openAlarms() {
     const more = alarms.length - listed.length;
     redraw(body, [alarms, faulty && check], () => [
       listed.map(row),
-      more > 0 && el("p", { class: "quiet" }, t(`And ${more} more.`, `Et ${more} de plus.`)),
+      more > 0 && el("p", { class: "quiet" }, t("And {more} more.", { more })),
     ]);
     return alarms.length > 0;
   };
-  openSheet("alarms", t("Alarms", "Alarmes"), body, { follow });
+  openSheet("alarms", t("Alarms"), body, { follow });
 }

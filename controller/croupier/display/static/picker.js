@@ -1,4 +1,4 @@
-// The card picker, for `key_card` and `discard`. A card is sent only once it has been seen and confirmed.
+// The card picker, for `key_card` and for decisions. A card is sent only once it has been seen and confirmed.
 
 import { card, RANKS, rankText, suitIcon, suitName, SUITS } from "/web/cards.js";
 import { el, redraw } from "/web/dom.js";
@@ -57,7 +57,7 @@ function openPicker(title, fields, { blind = false, among = null } = {}) {
               "div",
               { class: "ranks" },
               ranks(),
-              keyButton("Backspace", t("Clear", "Effacer"), choose(null, null), { class: "clear" }),
+              keyButton("Backspace", t("Clear"), choose(null, null), { class: "clear" }),
             ),
             el("div", { class: "suits" }, suits()),
           ),
@@ -65,9 +65,8 @@ function openPicker(title, fields, { blind = false, among = null } = {}) {
         "div",
         { class: "confirm" },
         el("div", { class: "preview" }, picked && card(picked)),
-        blind &&
-          keyButton(".", t("Face down, no value", "Cachée, sans valeur"), () => finish(null), { "data-do": "blind" }),
-        keyButton("Enter", t("Confirm", "Confirmer"), () => finish(picked), {
+        blind && keyButton(".", t("Face down, no value"), () => finish(null), { "data-do": "blind" }),
+        keyButton("Enter", t("Confirm"), () => finish(picked), {
           class: "primary",
           disabled: !picked,
           "data-do": "confirm",
@@ -83,16 +82,12 @@ function openPicker(title, fields, { blind = false, among = null } = {}) {
 export function openKeyCard() {
   const { hold } = table.state;
   if (hold?.code === "card_asked") openPicker(say(hold.remedy), { do: "key_card", n: hold.n });
-  else
-    openPicker(
-      t("Which card left the shoe?", "Quelle carte est sortie du sabot ?"),
-      { do: "key_card" },
-      { blind: true },
-    );
+  else openPicker(t("Which card left the shoe?"), { do: "key_card" }, { blind: true });
 }
 
-export function openDiscard(seat) {
-  const dealt = table.state.seats[seat - 1].hands[0].cards.slice(0, 5).map((each) => each.card);
-  const title = t(`Which card did seat ${seat} give up?`, `Quelle carte la place ${seat} a-t-elle écartée ?`);
-  openPicker(title, { do: "discard", seat }, { among: dealt.every(Boolean) ? dealt : null });
+/** For a decision that names one of the seat's cards. */
+export function openHeldCard(decision, seat) {
+  const held = table.state.seats[seat - 1]?.hands[0]?.cards.slice(0, decision.among ?? Infinity);
+  const among = held?.every((each) => each.card) ? held.map((each) => each.card) : null;
+  openPicker(say(decision.card, { seat }), { do: decision.name, seat }, { among });
 }

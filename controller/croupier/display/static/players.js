@@ -1,10 +1,11 @@
 // The players' page. It only listens: its socket takes no message.
 
 import { byId, el, fit, redraw } from "/web/dom.js";
-import { onLanguage, say, seatName, setUsualLanguage, t } from "/web/language.js";
+import { onLanguage, pgettext, say, setUsualLanguage, t } from "/web/language.js";
 import { Link } from "/web/link.js";
 import { money } from "/web/money.js";
-import { bankName, drawBank, drawSeats, MARKS } from "./felt.js";
+import { byName } from "/web/spec.js";
+import { drawSeats, drawSharedHands, MARKS } from "./felt.js";
 
 // Rules large enough for two metres do not fit side by side, so they take turns.
 const RULE_MS = 6000;
@@ -17,7 +18,7 @@ function drawTop() {
   const limit = (name, amount) => el("span", {}, el("small", {}, name), el("b", {}, money(amount, limits)));
   redraw(byId("top"), [placard.title, limits, simulated], () => [
     el("h1", {}, say(placard.title)),
-    simulated && el("span", { class: "simulated" }, t("Simulated", "Simulation")),
+    simulated && el("span", { class: "simulated" }, pgettext("banner", "Simulated")),
     el("p", {}, limit("Min", limits.min_bet), limit("Max", limits.max_bet), el("small", {}, limits.currency)),
   ]);
 }
@@ -42,18 +43,17 @@ function drawPays() {
 function drawRecent() {
   const rounds = state.recent.slice(0, ROUNDS_SHOWN);
   const seats = state.seats.map(({ seat }) => seat).reverse();
-  const bank = ({ voided, bank: hand }) =>
-    voided ? t("Void", "Annulé") : hand.label ? say(hand.label) : (hand.total ?? "–");
+  const bank = ({ voided, bank: hand }) => (voided ? t("Void") : hand.label ? say(hand.label) : (hand.total ?? "–"));
   const mark = (past, seat) => el("td", { class: past.seats[seat] }, !past.voided && MARKS[past.seats[seat]]);
-  redraw(byId("recent"), [rounds, seats], () => [
-    el("h2", {}, t("Recent rounds", "Derniers coups")),
+  redraw(byId("recent"), [rounds, seats, state.game], () => [
+    el("h2", {}, t("Recent rounds")),
     el(
       "table",
       {},
       el(
         "tr",
         {},
-        el("th", {}, bankName(state)),
+        el("th", {}, say(byName(state.spec.hands, state.spec.bank)?.label)),
         seats.map((seat) => el("th", {}, seat)),
       ),
       rounds.map((past) =>
@@ -65,22 +65,24 @@ function drawRecent() {
         ),
       ),
     ),
-    el("p", { class: "quiet" }, t("▲ won   ▼ lost   = push", "▲ gagné   ▼ perdu   = égalité")),
+    el("p", { class: "quiet" }, t("▲ won   ▼ lost   = push")),
   ]);
 }
 
 function callText() {
   const { code, call, seat } = state.prompt;
-  if (state.phase === "held") return t("One moment, please", "Un instant, s’il vous plaît");
+  if (state.phase === "held") return t("One moment, please");
   if (code === "decide")
-    return call ? seatName(seat) + t(": ", " : ") + say(call) : t("Raise or fold?", "Relance ou passe ?");
-  if (code === "burn") return t("Fresh cards", "Cartes mélangées");
-  if (state.phase === "dealing") return t("No more bets", "Rien ne va plus");
-  return code === "dealer_draws" ? t("The dealer draws", "La banque tire") : say(call);
+    return call
+      ? t("Seat {seat}: {call}", { seat, call: say(call) })
+      : say(byName(state.spec.phases, state.phase)?.asks);
+  if (code === "burn") return t("Fresh cards");
+  if (state.phase === "dealing") return t("No more bets");
+  return code === "dealer_draws" ? t("The dealer draws") : say(call);
 }
 
 function drawRule() {
-  if (!placard) return;
+  if (!placard?.rules.length) return redraw(byId("rules"), null, () => []);
   const index = Math.floor(Date.now() / RULE_MS) % placard.rules.length;
   const changed = redraw(byId("rules"), [index, placard.rules], () => [
     el("p", {}, say(placard.rules[index])),
@@ -95,9 +97,9 @@ function draw() {
   document.title = say(placard.title);
   drawTop();
   drawPays();
-  drawBank(byId("bank"), state);
+  drawSharedHands(byId("bank"), state);
   drawRecent();
-  drawSeats(byId("seats"), state, placard);
+  drawSeats(byId("seats"), state);
   drawRule();
   const call = callText();
   if (redraw(byId("call"), call, () => el("p", {}, call))) fit(byId("call").firstChild);

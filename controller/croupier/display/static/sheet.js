@@ -17,7 +17,7 @@ export function closeSheet() {
 export function openSheet(name, title, body, { follow = () => true, onClose = closeSheet } = {}) {
   shown = { follow };
   const node = byId("sheet");
-  const close = keyButton("-", t("Close", "Fermer"), onClose, { "data-do": "close" });
+  const close = keyButton("-", t("Close"), onClose, { "data-do": "close" });
   put(node, el("header", {}, el("h2", {}, title), close), body);
   node.hidden = false;
   node.dataset.sheet = name;

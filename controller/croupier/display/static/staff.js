@@ -1,7 +1,7 @@
 // Signing in: a dealer for a spell at the table, and a supervisor for one action.
 
 import { el, newId, put } from "/web/dom.js";
-import { say, t } from "/web/language.js";
+import { pgettext, say, t } from "/web/language.js";
 import { Remedies } from "/web/remedies.js";
 import { screenKeyboard } from "./keyboard.js";
 import { closeSheet, openSheet } from "./sheet.js";
@@ -24,9 +24,9 @@ function openSignIn(title, attempt, done, onClose) {
       inputmode: "none",
     });
   const [name, password] = [input("name", "text", 64), input("password", "password", 256)];
-  const hint = table.state.simulated && t("Simulated table: any name will do.", "Table simulée : tout nom convient.");
+  const hint = table.state.simulated && t("Simulated table: any name will do.");
   const problem = el("p", { class: "problem", role: "alert" });
-  const submit = el("button", { class: "primary", type: "submit" }, t("Sign in", "Valider"));
+  const submit = el("button", { class: "primary", type: "submit" }, pgettext("at the table", "Sign in"));
   let forget = 0;
   password.addEventListener("input", () => {
     clearTimeout(forget);
@@ -51,13 +51,7 @@ function openSignIn(title, attempt, done, onClose) {
   const form = el(
     "form",
     { class: "sign-in", onsubmit },
-    el(
-      "div",
-      { class: "fields" },
-      labelled(t("Name", "Nom"), name),
-      labelled(t("Password", "Mot de passe"), password),
-      submit,
-    ),
+    el("div", { class: "fields" }, labelled(t("Name"), name), labelled(t("Password"), password), submit),
     el("div", { class: "said" }, problem, hint && el("p", { class: "quiet" }, hint)),
     screenKeyboard([name, password]),
   );
@@ -67,7 +61,7 @@ function openSignIn(title, attempt, done, onClose) {
 
 export function openSignOn() {
   const attempt = (name, password) => ask({ type: "sign_on", name, password, command: { id: newId() } });
-  openSignIn(t("Dealer: sign on", "Croupier : prise de table"), attempt, async (answer, problem) => {
+  openSignIn(t("Dealer: sign on"), attempt, async (answer, problem) => {
     if (!answer.ok) return put(problem, say(answer.text));
     await keepSession(answer.token);
     closeSheet();
@@ -97,7 +91,7 @@ function offerKeyboard(event, back) {
 }
 
 export function openSupervisor(action = null, values = {}) {
-  const title = t("Supervisor", "Superviseur");
+  const title = t("Supervisor");
   const show = () => openSheet("supervisor", title, forms.node, { follow: () => forms.update(table.state) });
   const signAndSend = (command) =>
     new Promise((resolve) => {
@@ -106,13 +100,11 @@ export function openSupervisor(action = null, values = {}) {
         resolve(answer);
       };
       const attempt = (name, password) => ask({ type: "supervise", name, password, command });
-      openSignIn(t("Supervisor: sign in for this action", "Superviseur : validez cette action"), attempt, finish, () =>
-        finish(null),
-      );
+      openSignIn(t("Supervisor: sign in for this action"), attempt, finish, () => finish(null));
     });
   const forms = new Remedies(signAndSend, (command) => {
     closeSheet();
-    if (command.do === "adjust") toast(t("The adjustment is recorded.", "L’ajustement est inscrit."));
+    if (command.do === "adjust") toast(t("The adjustment is recorded."));
   });
   forms.node.addEventListener("click", (event) => offerKeyboard(event, show));
   forms.open(action, values);

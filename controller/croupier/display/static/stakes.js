@@ -2,13 +2,15 @@
 
 import { el, redraw } from "/web/dom.js";
 import { say, seatName, t } from "/web/language.js";
-import { chipValues, money, parseMoney } from "/web/money.js";
+import { chipValues, decimalPoint, money, parseMoney } from "/web/money.js";
+import { betLabel, byName } from "/web/spec.js";
+import { decisionsOf } from "./decisions.js";
 import { keyButton } from "./keys.js";
-import { openDiscard } from "./picker.js";
 import { closeSheet, openSheet } from "./sheet.js";
 import { send, table, toast } from "./table.js";
 
 const CHIPS = 12;
+const KEY_ORDER = ["/", "*", "+", "Enter", null];
 const COLOURS = [
   [500, "#5b2a86"],
   [100, "#17191d"],
@@ -19,41 +21,45 @@ const COLOURS = [
   [0, "#59626b"],
 ];
 
-/** What an amount can be given for: a spot, or a double for less. A raise follows from its ante. */
+/** What an amount can be given for: a spot, or a decision that takes a stake. A bet that is a decision takes none. */
 function purposes(seat) {
-  const spots = [...new Set([...seat.can_bet, ...seat.can_clear])].filter((spot) => spot !== "raise");
-  const doubles = table.state.prompt.seat === seat.seat && table.state.actions.includes("double");
-  return doubles ? [...spots, "double"] : spots;
+  const { spec, prompt, actions } = table.state;
+  const spots = [...new Set([...seat.can_bet, ...seat.can_clear])];
+  const allowed = prompt.seat === seat.seat ? actions : seat.actions;
+  const staked = spec.decisions.filter(({ name, amount }) => amount && allowed.includes(name));
+  return [...spots.filter((name) => !spotOf(name).declined_by), ...staked.map(({ name }) => name)];
 }
 
-const decides = (seat) => seat.actions.includes("fold") || seat.actions.includes("buy");
+const spotOf = (name) => byName(table.state.spec.spots, name);
+const decisionOf = (name) => byName(table.state.spec.decisions, name);
+const ownDecisions = (seat) => decisionsOf(table.state, seat).filter((each) => each.ofSeat);
+const decides = (seat) => ownDecisions(seat).some((each) => each.allowed && !each.isBet);
 
-export const canOpenSeat = (seat) =>
-  table.me.may_send && (purposes(seat).length > 0 || decides(seat) || seat.actions.includes("discard"));
+export const canOpenSeat = (seat) => table.me.may_send && (purposes(seat).length > 0 || decides(seat));
 
-/** What the dealer most likely came for. A stake that lacks its amount goes before a double, which costs more to undo. */
+/** What the dealer most likely came for. A stake with no amount goes before a decision, which is harder to undo. */
 function likelyPurpose(seat) {
   const all = purposes(seat);
-  if (table.state.phase === "insurance" && all.includes("insurance")) return "insurance";
+  const { phase } = table.state;
   const stackOf = (spot) => seat.stacks.find((stack) => stack.bet === spot);
   return (
+    all.find((each) => phase !== "betting" && spotOf(each)?.opens === phase) ??
     all.find((each) => stackOf(each)?.amount === null) ??
-    all.find((each) => each === "double") ??
+    all.find((each) => !spotOf(each)) ??
     all.find((each) => !stackOf(each))
   );
 }
 
 /** The amounts worth a chip. The table has the last word on any other. */
 function amountsFor(purpose, seat, limits) {
-  const main = seat.stacks.find((stack) => stack.bet === table.placard.opening_spots[0])?.amount;
   const { min_bet: least, max_bet: most } = limits;
+  const stakeOn = (name) => seat.stacks.find((stack) => stack.bet === name)?.amount ?? most;
   const unit = Math.min(10 ** limits.decimals, least);
-  if (purpose === "double") return chipValues(least, main ?? most, CHIPS);
-  if (purpose === "insurance") {
-    const half = Math.floor((main ?? most) / 2);
-    return chipValues(Math.min(unit, half), half, CHIPS);
-  }
-  return chipValues(purpose === table.placard.opening_spots[0] ? least : unit, most, CHIPS);
+  const spot = spotOf(purpose);
+  if (!spot) return chipValues(least, stakeOn(table.state.spec.spots[0].name), CHIPS);
+  if (!spot.share) return chipValues(spot.requires ? unit : least, most, CHIPS);
+  const share = Math.floor((stakeOn(spot.requires) * spot.share[0]) / spot.share[1]);
+  return chipValues(Math.min(unit, share), share, CHIPS);
 }
 
 function chip(amount, limits, attributes) {
@@ -67,7 +73,8 @@ function chip(amount, limits, attributes) {
 }
 
 export function openSeat(number) {
-  if (table.state.seats[number - 1].actions.includes("discard")) return openDiscard(number);
+  const needsCard = ownDecisions(table.state.seats[number - 1]).find((each) => each.allowed && each.card);
+  if (needsCard) return needsCard.make();
   const body = el("div", { class: "stakes" });
   const { round, turn } = table.state;
   const seatNow = () => table.state.seats[number - 1];
@@ -81,11 +88,10 @@ export function openSeat(number) {
     await send({ seat: number, ...fields }, forTurn);
   };
   const stake = (amount) =>
-    purpose === "double" ? act({ do: "double", amount }, turn) : act({ do: "bet", spot: purpose, amount }, null);
+    spotOf(purpose) ? act({ do: "bet", spot: purpose, amount }, null) : act({ do: purpose, amount }, turn);
   const enter = () => {
     const amount = typed ? parseMoney(typed, table.state.limits) : null;
-    if (typed && !amount)
-      toast(t("That is no amount. Key one such as 25.", "Ce n’est pas un montant. Saisissez par exemple 25."));
+    if (typed && !amount) toast(t("That is no amount. Key one such as 25."));
     else stake(amount);
   };
   const type = (text) => () => {
@@ -101,7 +107,7 @@ export function openSeat(number) {
         follow();
       };
       const key = each === next && each !== purpose ? "+" : null;
-      return keyButton(key, say(table.placard.names[each]), choose, {
+      return keyButton(key, say(betLabel(table.state.spec, each) ?? decisionOf(each).label), choose, {
         "aria-pressed": String(each === purpose),
         "data-spot": each,
       });
@@ -112,35 +118,35 @@ export function openSeat(number) {
       { class: "tabs" },
       all.map(tab),
       el("span", { class: "gap" }),
-      seat.can_clear.includes(purpose) && keyButton("/", t("Take back", "Retirer"), clear, { "data-do": "clear_bet" }),
+      seat.can_clear.includes(purpose) && keyButton("/", t("Take back"), clear, { "data-do": "clear_bet" }),
     );
   }
 
   function decisions(seat, all) {
-    const offer = (allowed, key, name, label, fields = { do: name }) =>
-      el("div", {}, allowed && keyButton(key, label, () => act(fields, turn), { "data-do": name }));
+    const offer = ({ allowed, key, name, label, make }) => {
+      const onclick = () => {
+        closeSheet();
+        make();
+      };
+      return el("div", {}, allowed && keyButton(key, label, onclick, { "data-do": name }));
+    };
     const toAmounts = () => {
       deciding = false;
       follow();
     };
-    const raised = seat.stacks.some((stack) => stack.bet === "raise");
+    const places = ownDecisions(seat).filter((each) => !each.card);
+    places.sort((a, b) => KEY_ORDER.indexOf(a.key) - KEY_ORDER.indexOf(b.key));
     return el(
       "div",
-      { class: "decisions" },
-      offer(seat.actions.includes("fold"), "/", "fold", t("Fold", "Passe")),
-      offer(seat.can_bet.includes("raise") && !raised, "*", "raise", t("Raise", "Relance"), {
-        do: "bet",
-        spot: "raise",
-      }),
-      offer(seat.actions.includes("buy"), "+", "buy", t("Buy a card", "Achat d’une carte")),
-      all.length > 0 &&
-        keyButton("Enter", t("Give an amount", "Saisir un montant"), toAmounts, { "data-do": "amount" }),
+      { class: "decisions", vars: { places: places.length } },
+      places.map(offer),
+      all.length > 0 && keyButton("Enter", t("Give an amount"), toAmounts, { "data-do": "amount" }),
     );
   }
 
   function pad() {
     const repeats = { "data-repeats": true };
-    const blank = { insurance: t("Half the bet", "Demi-mise"), double: t("Full bet", "Mise entière") };
+    const blank = say(spotOf(purpose)?.blank ?? decisionOf(purpose)?.amount);
     return el(
       "div",
       { class: "pad" },
@@ -151,17 +157,15 @@ export function openSeat(number) {
           type: "button",
           "data-key": "Backspace",
           onclick: type(null),
-          "aria-label": t("Erase", "Effacer"),
+          "aria-label": t("Erase"),
           ...repeats,
         },
         "⌫",
       ),
-      keyButton(
-        "Enter",
-        typed ? typed.replace(".", t(".", ",")) : (blank[purpose] ?? t("No amount", "Sans montant")),
-        enter,
-        { class: "primary", "data-do": "bet" },
-      ),
+      keyButton("Enter", typed ? typed.replace(".", decimalPoint()) : blank || t("No amount"), enter, {
+        class: "primary",
+        "data-do": "bet",
+      }),
     );
   }
 
@@ -178,7 +182,7 @@ export function openSeat(number) {
     if (!all.includes(purpose)) return false;
     redraw(body, [seat, purpose, typed], () => [
       tabs(seat, all),
-      [...seat.can_bet, "double"].includes(purpose) && [
+      (seat.can_bet.includes(purpose) || !spotOf(purpose)) && [
         el(
           "div",
           { class: "chips" },

@@ -7,7 +7,7 @@ import { Link } from "/web/link.js";
 const TOKEN = "croupier-session";
 const TOAST_MS = 6000;
 
-export const table = { state: null, placard: null, link: null, me: { name: null, may_send: true } };
+export const table = { state: null, link: null, me: { name: null, may_send: true } };
 
 let changed = () => {};
 let toastTimer = 0;
@@ -43,7 +43,6 @@ export function connect(onChange) {
   changed = onChange;
   const receive = (message) => {
     const relieved = message.type === "state" && table.state && message.state.dealer !== table.state.dealer;
-    if (message.type === "placard") table.placard = message;
     if (message.type === "state") table.state = message.state;
     if (relieved || message.type === "rights" || (message.type === "link" && !message.lost)) learnWhoIAm();
     changed();

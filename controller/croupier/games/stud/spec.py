@@ -12,6 +12,7 @@ from croupier.games.spec import (
     PhaseSpec,
     SpotSpec,
     StackSpec,
+    StatusSpec,
 )
 from croupier.words import _
 
@@ -28,7 +29,7 @@ SPEC: Final = GameSpec(
     decisions=(
         REVEAL,
         DecisionSpec("fold", _("Fold"), _("{who} folds"), "/", "required", platform=True),
-        DecisionSpec("buy", _("Buy a card"), _("{who} buys a card"), "+", "required", platform=True),
+        DecisionSpec("buy", _("Buy a card"), _("{who} buys a card"), "+", "required", platform=True, noun=_("Buy")),
         DecisionSpec(
             "discard",
             _("Discard"),
@@ -36,7 +37,17 @@ SPEC: Final = GameSpec(
             "+",
             "required",
             card=_("Which card did seat {seat} give up?"),
+            among=5,
         ),
     ),
-    phases=(DEALING, PhaseSpec("playing", _("Playing"), asks=_("Raise or fold?"))),
+    phases=(
+        DEALING,
+        PhaseSpec(
+            "playing",
+            _("Playing"),
+            asks=_("Raise or fold?"),
+            hint=_("Put chips on Raise, or lift the ante to fold. No screen ever sees a face-down card."),
+        ),
+    ),
+    statuses=(StatusSpec("folded", "dimmed"),),
 )

@@ -45,15 +45,14 @@ const TURNED = "rotate(180 50 70)";
 
 const isRed = (suit) => suit === "H" || suit === "D";
 export const rankText = (rank) => (rank === "T" ? "10" : rank);
-export const suitName = (suit) =>
-  ({ S: t("spades", "pique"), H: t("hearts", "cœur"), D: t("diamonds", "carreau"), C: t("clubs", "trèfle") })[suit];
+export const suitName = (suit) => ({ S: t("spades"), H: t("hearts"), D: t("diamonds"), C: t("clubs") })[suit];
 
 /** "7♥", for a list or a sentence. */
 export const cardText = (code) => `${rankText(code[0])}${{ S: "♠", H: "♥", D: "♦", C: "♣" }[code[1]]}\ufe0e`;
 
 function cardName([rank, suit]) {
-  const courts = { A: t("Ace", "As"), K: t("King", "Roi"), Q: t("Queen", "Dame"), J: t("Jack", "Valet") };
-  return `${courts[rank] ?? rankText(rank)} ${t("of", "de")} ${suitName(suit)}`;
+  const courts = { A: t("Ace"), K: t("King"), Q: t("Queen"), J: t("Jack") };
+  return t("{rank} of {suit}", { rank: courts[rank] ?? rankText(rank), suit: suitName(suit) });
 }
 
 const pip = (suit, x, y, scale) => svg("path", { d: PIPS[suit], transform: `translate(${x} ${y}) scale(${scale})` });
@@ -115,7 +114,7 @@ export function card(code) {
     templates.set(code, svg("svg", attributes, paper, code ? face(code) : back()));
   }
   const drawn = templates.get(code).cloneNode(true);
-  drawn.setAttribute("aria-label", code ? cardName(code) : t("Face down", "Face cachée"));
+  drawn.setAttribute("aria-label", code ? cardName(code) : t("Face down"));
   return drawn;
 }
 

@@ -22,17 +22,19 @@ export function say(words, values = {}) {
   return text.replace(/\{(\w+)\}/g, (gap, name) => (Object.hasOwn(values, name) ? values[name] : gap));
 }
 
-const translated = (key, en, values, form = 0) =>
-  say({ en, fr: Object.hasOwn(FRENCH, key) ? FRENCH[key][form] : en }, values);
+const both = (key, en, form = 0) => ({ en, fr: Object.hasOwn(FRENCH, key) ? FRENCH[key][form] : en });
+
+/** Both languages, for a text that `say` shows later. */
+export const _ = (en) => both(en, en);
 
 // Each text is one literal, with its values as {name} gaps, so that `make catalogue` finds it.
-export const t = (en, values) => (typeof values === "string" ? say({ en, fr: values }) : translated(en, en, values));
+export const t = (en, values) => (typeof values === "string" ? say({ en, fr: values }) : say(_(en), values));
 
 /** For English that is not the same in French wherever it is used. */
-export const pgettext = (context, en, values) => translated(`${context}\u0004${en}`, en, values);
+export const pgettext = (context, en, values) => say(both(`${context}\u0004${en}`, en), values);
 
 export const ngettext = (one, many, count, values) =>
-  translated(one, count === 1 ? one : many, { count, ...values }, Number(count > 1));
+  say(both(one, count === 1 ? one : many, Number(count > 1)), { count, ...values });
 
 export const seatName = (seat) => t("Seat {seat}", { seat });
 

@@ -1,32 +1,22 @@
 // The page's socket (web/peers.py is its other end), and the cover that hides a page whose facts may be old.
 
 import { el, put } from "./dom.js";
-import { onLanguage, t } from "./language.js";
+import { _, onLanguage, t } from "./language.js";
 
 const SILENCE_MS = 2000;
 const RETRY_MS = 400;
 const MAX_ASKED = 32;
 
-const callTechnician = () => t("If this lasts, call a technician.", "Si cela dure, appelez un technicien.");
-const playOn = () =>
-  t("Play can go on by the wired keys, if the table has them.", "Le jeu peut continuer aux touches câblées, s’il y en a.");
+const callTechnician = () => t("If this lasts, call a technician.");
+const playOn = () => t("Play can go on by the wired keys, if the table has them.");
 
 const CAUSES = {
-  connecting: () => [t("Connecting", "Connexion en cours"), ""],
-  gateway: () => [t("No link to this page’s server", "Pas de liaison avec le serveur de cette page"), callTechnician()],
-  broker: () => [t("No link to the broker", "Pas de liaison avec le serveur MQTT"), callTechnician()],
-  account: () => [
-    t("The broker refuses this display", "Le serveur MQTT refuse cet écran"),
-    t("Have a technician check its username and password.", "Faites vérifier son nom et son mot de passe."),
-  ],
-  table: () => [
-    t("The table is not answering", "La table ne répond pas"),
-    t("Draw no card. If this lasts, call a technician.", "Ne tirez aucune carte. Si cela dure, appelez un technicien."),
-  ],
-  format: () => [
-    t("This display cannot read the table", "Cet écran ne comprend pas la table"),
-    t("Have a technician install the same release on both.", "Faites installer la même version sur les deux."),
-  ],
+  connecting: () => [t("Connecting"), ""],
+  gateway: () => [t("No link to this page’s server"), callTechnician()],
+  broker: () => [t("No link to the broker"), callTechnician()],
+  account: () => [t("The broker refuses this display"), t("Have a technician check its username and password.")],
+  table: () => [t("The table is not answering"), t("Draw no card. If this lasts, call a technician.")],
+  format: () => [t("This display cannot read the table"), t("Have a technician install the same release on both.")],
 };
 
 // With these, nothing says that the table itself has stopped.
@@ -35,10 +25,7 @@ const SCREEN_ONLY = ["gateway", "broker", "account", "format"];
 const unanswered = () => ({
   ok: false,
   code: "no_link",
-  text: {
-    en: "The link was lost before an answer came. Check the display before you try again.",
-    fr: "La liaison a été perdue avant la réponse. Vérifiez l’écran avant de réessayer.",
-  },
+  text: _("The link was lost before an answer came. Check the display before you try again."),
 });
 
 /**
@@ -120,7 +107,7 @@ export class Link {
       el("h1", {}, cause),
       this.dealing && SCREEN_ONLY.includes(lost) && el("p", {}, playOn()),
       this.advice && el("p", {}, advice),
-      el("p", { class: "quiet" }, t("This screen comes back by itself.", "Cet écran reviendra de lui-même.")),
+      el("p", { class: "quiet" }, t("This screen comes back by itself.")),
     );
   }
 }

@@ -1,13 +1,16 @@
 // Amounts are integer minor units, and never pass through a fraction. `limits` needs only {decimals}.
 
-import { t } from "./language.js";
+import { pgettext } from "./language.js";
+
+export const decimalPoint = () => pgettext("decimal point", ".");
 
 /** 123450 is "1,234.50" or "1 234,50". A whole amount has no decimals. `signed` adds a plus. */
 export function money(amount, { decimals }, { signed = false } = {}) {
   const digits = String(Math.abs(amount)).padStart(decimals + 1, "0");
   const [whole, part] = [digits.slice(0, digits.length - decimals), digits.slice(digits.length - decimals)];
   const sign = amount < 0 ? "−" : signed && amount > 0 ? "+" : "";
-  return sign + whole.replace(/\B(?=(\d{3})+$)/g, t(",", "\u202f")) + (Number(part) ? t(".", ",") + part : "");
+  const thousands = pgettext("between thousands", ",");
+  return sign + whole.replace(/\B(?=(\d{3})+$)/g, thousands) + (Number(part) ? decimalPoint() + part : "");
 }
 
 /** Typed major units as minor units, or null. "1,000" could be one or a thousand, so it is no amount. */

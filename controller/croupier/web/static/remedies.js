@@ -2,67 +2,46 @@
 
 import { cardText, RANKS, SUITS } from "./cards.js";
 import { el, newId, put, redraw } from "./dom.js";
-import { say, seatName, t } from "./language.js";
+import { _, say, seatName, t } from "./language.js";
 import { parseMoney } from "./money.js";
+import { byName, sharedHands } from "./spec.js";
 
-const SPOTS = { blackjack: ["main", "insurance"], stud: ["ante", "bonus", "raise"] };
-const DECISIONS = {
-  blackjack: ["stand", "double", "split", "next", "reveal"],
-  stud: ["fold", "buy", "reveal", "discard"],
-};
-const SEATLESS = ["next", "reveal"];
 const DECK = RANKS.flatMap((rank) => SUITS.map((suit) => rank + suit));
 
 const NAMES = {
-  ruling: ["Ruling", "Décision"],
-  correct: ["Correct", "Corriger"],
-  void: ["Void the round", "Annuler le coup"],
-  adjust: ["Adjust", "Ajuster"],
-  acknowledge: ["Acknowledge", "Acquitter"],
-  check_deck: ["Check the cards", "Vérifier le jeu"],
-  end_check: ["End the check", "Finir la vérification"],
-  burn: ["Burn the cards set aside", "Brûler les cartes écartées"],
-  use_next: ["Use them as the next cards due", "Les jouer comme prochaines cartes"],
-  play_on: ["Play on", "Continuer le jeu"],
-  replace: ["Replace", "Remplacer"],
-  insert: ["Insert", "Insérer"],
-  strike: ["Strike", "Retirer"],
-  card: ["A card", "Une carte"],
-  bet: ["A bet", "Une mise"],
-  decision: ["A decision", "Une décision"],
-  main: ["Bet", "Mise"],
-  insurance: ["Insurance", "Assurance"],
-  ante: ["Ante", "Mise"],
-  bonus: ["Bonus", "Bonus"],
-  raise: ["Raise", "Relance"],
-  stand: ["Stand", "Reste"],
-  double: ["Double", "Double"],
-  split: ["Split", "Séparation"],
-  next: ["Insurance closed", "Assurance fermée"],
-  fold: ["Fold", "Passe"],
-  buy: ["Buy", "Achat"],
-  reveal: ["Reveal", "Dévoiler"],
-  discard: ["Discard", "Écart"],
+  ruling: _("Ruling"),
+  correct: _("Correct"),
+  void: _("Void the round"),
+  adjust: _("Adjust"),
+  acknowledge: _("Acknowledge"),
+  check_deck: _("Check the cards"),
+  end_check: _("End the check"),
+  burn: _("Burn the cards set aside"),
+  use_next: _("Use them as the next cards due"),
+  play_on: _("Play on"),
+  replace: _("Replace"),
+  insert: _("Insert"),
+  strike: _("Strike"),
+  card: _("A card"),
+  bet: _("A bet"),
+  decision: _("A decision"),
 };
-const REASONS = [
-  ["Dealer’s error", "Erreur du croupier"],
-  ["Misread by the shoe", "Erreur de lecture"],
-  ["Sensor fault", "Défaut de capteur"],
-  ["Player’s claim upheld", "Réclamation admise"],
-];
+const REASONS = [_("Dealer’s error"), _("Misread by the shoe"), _("Sensor fault"), _("Player’s claim upheld")];
 
-const name = (key) => (NAMES[key] ? t(...NAMES[key]) : key);
+const name = (key) => say(NAMES[key]) || key;
 const named = (keys) => keys.map((key) => [key, name(key)]);
+const nounOf = (each) => say(each?.noun ?? each?.label);
+const declared = (all) => all.map((each) => [each.name, nounOf(each)]);
 
 // A field is {key, label} with `options` ([value, text] pairs) or a `kind` of text to type.
 const choice = (key, label, options, wide = false) => ({ key, label, options, wide });
-const unchosen = () => [undefined, t("Choose…", "Choisir…")];
+const unchosen = () => [undefined, t("Choose…")];
 const seatField = (state) =>
-  choice("seat", t("Seat", "Place"), [unchosen(), ...state.seats.map(({ seat }) => [seat, seatName(seat)])]);
-const valueField = (first) => choice("card", t("Value", "Valeur"), [...first, ...DECK.map((c) => [c, cardText(c)])]);
+  choice("seat", t("Seat"), [unchosen(), ...state.seats.map(({ seat }) => [seat, seatName(seat)])]);
+const valueField = (first) => choice("card", t("Value"), [...first, ...DECK.map((c) => [c, cardText(c)])]);
 const amountField = (optional) => ({
   key: "amount",
-  label: optional ? t("Amount, if known", "Montant, si connu") : t("Amount", "Montant"),
+  label: optional ? t("Amount, if known") : t("Amount"),
   kind: "money",
   optional,
 });
@@ -71,8 +50,8 @@ function cardsOfRound(state) {
   const live = state.showing === state.round;
   const held = [
     ...(live ? state.seats.flatMap(({ seat, hands }) => hands.map((hand) => [hand.cards, seatName(seat)])) : []),
-    [live ? state.bank.cards : [], t("Dealer", "Banque")],
-    [state.aside, t("Set aside", "Écartée")],
+    ...(live ? sharedHands(state).map(({ hand, label }) => [hand.cards, say(label)]) : []),
+    [state.aside, t("Set aside")],
   ];
   return held
     .flatMap(([cards, where]) => cards.map(({ n, card }) => [n, `${n} · ${card ? cardText(card) : "▒"} · ${where}`]))
@@ -80,37 +59,38 @@ function cardsOfRound(state) {
     .sort(([a], [b]) => a - b);
 }
 
-const beforeField = (state) =>
-  choice("n", t("Before card", "Avant la carte"), [[null, t("At the end", "À la fin")], ...cardsOfRound(state)]);
+const beforeField = (state) => choice("n", t("Before card"), [[null, t("At the end")], ...cardsOfRound(state)]);
 
 function cardCorrection(state, { change }) {
-  const value = valueField([unchosen(), [null, t("Face down", "Face cachée")]]);
+  const value = valueField([unchosen(), [null, t("Face down")]]);
   if (change === "insert") return [beforeField(state), value];
-  const which = choice("n", t("Card", "Carte"), [unchosen(), ...cardsOfRound(state)]);
+  const which = choice("n", t("Card"), [unchosen(), ...cardsOfRound(state)]);
   return change === "strike" ? [which] : [which, value];
 }
 
 function betCorrection(state, { change }) {
-  const spot = choice("spot", t("Spot", "Case"), named(SPOTS[state.game] ?? []));
+  const spot = choice("spot", t("Spot"), declared(state.spec.spots));
   return [seatField(state), spot, change !== "strike" && amountField(true)];
 }
 
 function decisionCorrection(state, { change, decision }) {
+  const { decisions } = state.spec;
   const recorded = state.decisions.map((made) => [
     { decision: made.decision, seat: made.seat, n: made.before },
-    [made.seat && seatName(made.seat), name(made.decision), made.before && `→ ${made.before}`]
+    [made.seat && seatName(made.seat), nounOf(byName(decisions, made.decision)), made.before && `→ ${made.before}`]
       .filter(Boolean)
       .join(" · "),
   ]);
-  const which = choice("recorded", t("Recorded", "Inscrite"), [unchosen(), ...recorded]);
+  const which = choice("recorded", t("Recorded"), [unchosen(), ...recorded]);
   if (change === "strike") return [which];
-  const offered = (DECISIONS[state.game] ?? []).filter((each) => change === "insert" || each !== "reveal");
+  const offered = decisions.filter((each) => change === "insert" || !each.turns);
+  const chosen = byName(decisions, decision);
   return [
     change === "replace" && which,
-    choice("decision", t("Decision", "Décision"), [unchosen(), ...named(offered)]),
-    change === "insert" && [!SEATLESS.includes(decision) && seatField(state), beforeField(state)],
-    decision === "double" && amountField(true),
-    decision === "discard" && valueField([unchosen()]),
+    choice("decision", t("Decision"), [unchosen(), ...declared(offered)]),
+    change === "insert" && [chosen?.seat !== "none" && seatField(state), beforeField(state)],
+    chosen?.amount && amountField(true),
+    chosen?.card && valueField([unchosen()]),
   ];
 }
 
@@ -119,17 +99,17 @@ const CORRECTIONS = { card: cardCorrection, bet: betCorrection, decision: decisi
 const FIELDS = {
   ruling: (state) => [choice("remedy", name("ruling"), named(state.rulings), true)],
   correct: (state, values) => [
-    choice("change", t("Change", "Changement"), named(["replace", "insert", "strike"])),
-    choice("what", t("What", "Objet"), named(Object.keys(CORRECTIONS))),
+    choice("change", t("Change"), named(["replace", "insert", "strike"])),
+    choice("what", t("What"), named(Object.keys(CORRECTIONS))),
     CORRECTIONS[values.what ?? "card"](state, values),
   ],
   void: () => [],
   adjust: (state) => [
-    { key: "round", label: t("Round", "Coup"), kind: "count", first: state.round - (state.phase === "paying" ? 0 : 1) },
+    { key: "round", label: t("Round"), kind: "count", first: state.round - (state.phase === "paying" ? 0 : 1) },
     seatField(state),
-    choice("sign", t("Goes to", "En faveur"), [
-      [1, t("The player", "Du joueur")],
-      [-1, t("The house", "De la maison")],
+    choice("sign", t("Goes to"), [
+      [1, t("The player")],
+      [-1, t("The house")],
     ]),
     amountField(false),
   ],
@@ -138,7 +118,7 @@ const FIELDS = {
     return [
       choice(
         "alarm",
-        t("Alarm", "Alarme"),
+        t("Alarm"),
         open.map(({ alarm, text }) => [alarm, say(text)]),
         true,
       ),
@@ -149,15 +129,11 @@ const FIELDS = {
 };
 
 const NOTES = {
-  void: [
-    "Every stake goes back, and early payouts are reversed.",
-    "Toutes les mises sont rendues et les paiements anticipés repris.",
-  ],
-  check_deck: [
+  void: _("Every stake goes back, and early payouts are reversed."),
+  check_deck: _(
     "Starts a read-through: every card is passed through the shoe, and the table names what is missing or surplus.",
-    "Lance une vérification : chaque carte passe au sabot, et la table nomme celles qui manquent ou sont en trop.",
-  ],
-  end_check: ["The table compares what it read with a full set.", "La table compare ce qu’elle a lu à un jeu complet."],
+  ),
+  end_check: _("The table compares what it read with a full set."),
 };
 
 class Unfit extends Error {}
@@ -166,13 +142,8 @@ function typed(field, text, limits) {
   if (field.optional && !text.trim()) return null;
   const value = field.kind === "money" ? parseMoney(text, limits) : /^\s*\d{1,15}\s*$/.test(text) ? Number(text) : null;
   if (value) return value;
-  const example = field.kind === "money" && limits.decimals ? t("25 or 7.50", "25 ou 7,50") : "25";
-  throw new Unfit(
-    t(
-      `${field.label}: type a number above zero, such as ${example}.`,
-      `${field.label} : saisissez un nombre positif, comme ${example}.`,
-    ),
-  );
+  const example = field.kind === "money" && limits.decimals ? t("25 or 7.50") : "25";
+  throw new Unfit(t("{label}: type a number above zero, such as {example}.", { label: field.label, example }));
 }
 
 /**
@@ -212,7 +183,7 @@ export class Remedies {
     }
     this.#fields = this.#action ? FIELDS[this.#action](state, this.#values).flat(Infinity).filter(Boolean) : [];
     redraw(this.node, [offered, this.#action, this.#fields], () => {
-      if (!this.#action) return el("p", {}, t("Nothing needs a supervisor now.", "Rien ne demande un superviseur."));
+      if (!this.#action) return el("p", {}, t("Nothing needs a supervisor now."));
       const tab = (action) =>
         el(
           "button",
@@ -272,10 +243,10 @@ export class Remedies {
   #form() {
     const labelled = (field) =>
       el("label", { class: field.wide && "wide" }, el("span", {}, field.label), this.#control(field));
-    const reason = this.#takesReason && labelled({ key: "reason", label: t("Reason", "Motif"), wide: true });
+    const reason = this.#takesReason && labelled({ key: "reason", label: t("Reason"), wide: true });
     const usual = (words) => {
-      const onclick = () => (this.#values.reason = reason.querySelector("input").value = t(...words));
-      return el("button", { type: "button", onclick }, t(...words));
+      const onclick = () => (this.#values.reason = reason.querySelector("input").value = say(words));
+      return el("button", { type: "button", onclick }, say(words));
     };
     const onsubmit = (event) => {
       event.preventDefault();
@@ -284,7 +255,7 @@ export class Remedies {
     return el(
       "form",
       { onsubmit },
-      NOTES[this.#action] && el("p", {}, t(...NOTES[this.#action])),
+      NOTES[this.#action] && el("p", {}, say(NOTES[this.#action])),
       el("div", { class: "fields" }, this.#fields.map(labelled), reason),
       reason && el("div", { class: "choices reasons" }, REASONS.map(usual)),
       el(
@@ -302,14 +273,12 @@ export class Remedies {
       const value = field.options
         ? field.options[this.#chosen(field)]?.[0]
         : typed(field, this.#values[field.key], this.#state.limits);
-      if (value === undefined) throw new Unfit(t(`${field.label}: choose one.`, `${field.label} : faites un choix.`));
+      if (value === undefined) throw new Unfit(t("{label}: choose one.", { label: field.label }));
       given[field.key] = value;
     }
     const reason = this.#values.reason?.trim() || null;
     if (!reason && this.#takesReason && this.#action !== "acknowledge") {
-      throw new Unfit(
-        t("The record needs a reason. Type or tap one.", "Il faut un motif. Saisissez-en ou touchez-en un."),
-      );
+      throw new Unfit(t("The record needs a reason. Type or tap one."));
     }
     const { what, sign, recorded, ...fields } = given;
     if (sign) fields.amount *= sign;

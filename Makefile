@@ -3,7 +3,7 @@ PYTHON ?= python3
 UV := .tools/bin/uv
 BIN := .venv/bin
 
-.PHONY: demo test lint bench faults docs catalogue install
+.PHONY: demo test lint lint-js bench faults docs catalogue install
 
 demo: install
 	@$(BIN)/croupier demo
@@ -16,6 +16,11 @@ lint: install
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+
+# The only target that needs Node.
+lint-js:
+	npm ci --ignore-scripts --no-audit --no-fund
+	npm run --silent lint
 
 # About an hour, most of it the last step. `make bench ROUNDS=5000` shortens that.
 ROUNDS ?= 100000

@@ -11,7 +11,8 @@ function result(round) {
   if (round.result === "voided") return name("round_voided");
   if (!round.result) return t("Not ended");
   const known = money(round.house + round.adjusted, round, { signed: true });
-  return t("House {result}", { result: round.known === round.stakes ? known : round.known ? `${known} + ?` : "?" });
+  const result = round.known === round.stakes ? known : round.known ? `${known} + ?` : "?";
+  return t("House {result}", { result });
 }
 
 export class Rounds {

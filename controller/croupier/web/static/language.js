@@ -28,7 +28,7 @@ const both = (key, en, form = 0) => ({ en, fr: Object.hasOwn(FRENCH, key) ? FREN
 export const _ = (en) => both(en, en);
 
 // Each text is one literal, with its values as {name} gaps, so that `make catalogue` finds it.
-export const t = (en, values) => (typeof values === "string" ? say({ en, fr: values }) : say(_(en), values));
+export const t = (en, values) => say(_(en), values);
 
 /** For English that is not the same in French wherever it is used. */
 export const pgettext = (context, en, values) => say(both(`${context}\u0004${en}`, en), values);

@@ -7,8 +7,10 @@ from types import SimpleNamespace
 import pytest
 from playwright.sync_api import expect
 from prometheus_client.parser import text_string_to_metric_families
+from pydantic_core import to_json
 
 from croupier.config.broker import Access
+from tests.pit.test_story import DUEL
 from tests.support.browser import Screen, Served, chromium
 from tests.support.configs import toml
 from tests.support.live import LiveTable
@@ -123,10 +125,10 @@ def test_a_supervisor_acknowledges_corrects_rules_adjusts_and_voids_then_replays
     screen("#rounds [type=submit]").click()
     expect(screen("#replay h2")).to_have_text("t-1 · Round 1")
     expect(screen(".cloth")).to_contain_text("Bet wins 10 (1:1)")
-    expect(screen(".log")).to_contain_text(f"supervisor/supervisor-1 · “{NAME}”")
+    expect(screen(".log")).to_contain_text(f'by supervisor/supervisor-1: "{NAME}"')
     shown = "nodes => nodes.map((node) => node.dataset.card ?? '?').join(' ')"
     assert screen(".cloth .card").evaluate_all(shown) == "9H TC ? TS TD"
-    screen(".log li:has-text('Card 1 ·')").click()
+    screen(".log li:has-text('Card 1 to')").click()
     for cards in ("TS", "9H TS", "9H TS 5D", "9H ? TS 5D"):
         assert screen(".cloth .card").evaluate_all(shown) == cards
         screen("#forward").click()
@@ -188,6 +190,26 @@ def test_of_200_tables_those_that_need_someone_come_first_whatever_the_search(si
     screen("#search").fill("")
     for number in range(199):
         publish(site, f"x-{number}/status", None)
+    expect(screen(".tile")).to_have_count(1)
+
+
+def test_a_tile_and_its_panel_follow_the_tables_own_spec_or_the_registrys_if_it_gives_none(site, screen):
+    state = site.table.state | {"table": "y-1", "phase": "dealing", "hold": None, "alarms": []}
+    hand = {"hand": None, "cards": [{"n": 1, "card": "9D"}]}
+    own = {"game": DUEL.name, "spec": json.loads(to_json(DUEL)), "phase": "squeeze", "other_hands": {"left": hand}}
+    screen.page.evaluate("location.hash = 'floor?table=y-1'")
+    for published, phase, title, hands in (
+        (state | own, "Squeeze", "Duel", ["Left", "Right"]),
+        ({name: state[name] for name in state.keys() - {"spec", "other_hands"}}, "Dealing", "Blackjack", ["Dealer"]),
+        (state | {"game": "faro", "spec": None}, "dealing", "faro", ["dealer"]),
+    ):
+        publish(site, "y-1/state", published)
+        expect(screen("[data-table=y-1] .phase")).to_have_text(phase)
+        expect(screen("[data-table=y-1] .about")).to_contain_text(title)
+        expect(screen("#panel .row:first-child h4")).to_contain_text(hands)
+        expect(screen("#panel .remedies")).to_be_visible()
+    publish(site, "y-1/state", None)
+    publish(site, "y-1/status", None)
     expect(screen(".tile")).to_have_count(1)
 
 

@@ -52,5 +52,8 @@ def test_no_spoilt_field_stops_the_pit_or_touches_another_table(floor):
     floor.deliver(other)
     assert (floor.archived(other), floor.alarms(other)) == (journal_of(other), [])
     assert floor.skipped(table)["malformed"] > 1000
+    for event in one_of_each.values():
+        replay = floor.read(queries.one_round, table=table.id, round=event["round"])
+        assert len(replay["told"]) == len(replay["events"])
     assert "intact" in floor.verify()
     assert floor.read(queries.report, from_=NOON_MS, to=NOON_MS + 1)["tables"][-1].house == -1000

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterable
 from enum import StrEnum
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
@@ -125,17 +125,10 @@ def _tell(told: list[Told]) -> None:
     story, first = Story(), told[0].event
     typer.echo(f"Table {first['table']}, journal {first['journal']}, round {first['round']}. Times are in UTC.")
     for event, secret in told:
-        for line in filter(None, _lines(story, event, secret)):
+        for line in filter(None, story.tell(event, secret)):
             typer.echo(f"{printable(event['time'][:19]).replace('T', ' ')} {event['seq']:>7}  {line}")
     if not any(event["type"] in ROUND_ENDS for event, _ in told):
         typer.echo("This round has not ended, so its face-down cards are withheld.")
-
-
-def _lines(story: Story, event: dict[str, Any], secret: str | None) -> list[str]:
-    try:
-        return story.tell(event, secret)
-    except (LookupError, TypeError, AttributeError):  # an archive may hold another release's events
-        return [f"  {printable(event['type'])}"]
 
 
 def _print(bodies: Iterable[str], format_: Format) -> None:

@@ -1,142 +1,88 @@
-"""Events told in plain English, one line each. It reads only the record, and runs no rule."""
+"""Events told in sentences, for the command line and the pit. It reads only the record, and runs no rule."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, Final
 
+from croupier.games import GAMES
+from croupier.games.spec import GameSpec
+from croupier.messages.code_names import CODE_NAMES
 from croupier.money import major
+from croupier.words import Words, _, figure, joined, pgettext, verbatim
 
 Fields = Mapping[str, Any]
 
-_DECISIONS: Final = {
-    "stand": "stands",
-    "double": "doubles",
-    "split": "splits",
-    "fold": "folds",
-    "buy": "buys a card",
-}
-_SHOE: Final = {
-    "cut_card": "The cut card is out",
-    "new_shoe": "A new shoe goes in",
-    "check_deck": "A read-through of the cards begins",
-}
+# The selector after each suit keeps it from being drawn as an emoji.
+_PIPS: Final = str.maketrans({"T": "10", "S": "♠\ufe0e", "H": "♥\ufe0e", "D": "♦\ufe0e", "C": "♣\ufe0e"})
+
+
+def spec_of(game: str) -> GameSpec:
+    """A game that this release does not know declares nothing, so its names are shown as they are."""
+    return GAMES[game].spec if game in GAMES else GameSpec(game, verbatim(game), (), (), (), ())
 
 
 class Story:
-    def __init__(self, decimals: int = 2) -> None:
-        self._decimals = decimals
+    """Codes are told as the record has them, for an auditor to search. If `labelled`, they get their everyday names."""
+
+    def __init__(self, *, labelled: bool = False) -> None:
+        self._labelled = labelled
+        self.spec, self.currency, self.decimals = spec_of(""), "", 2
+
+    def learn(self, event: Fields) -> None:
+        """The game and the currency, which few events give."""
+        if event["type"] == "round_started" and isinstance(event.get("game"), str):
+            self.spec = spec_of(event["game"])
+        match event.get("limits", event):
+            case {"currency": str(currency), "decimals": int(decimals)} if 0 <= decimals <= 8:
+                self.currency, self.decimals = currency, decimals
+
+    def sentences(self, event: Fields, secret: str | None = None) -> list[Words]:
+        """`secret` is the journal's value of a face-down card, for a reader who may see it."""
+        self.learn(event)
+        try:
+            told = _TELLERS[event["type"]](self, {**event, "secret": secret})
+        except (LookupError, TypeError, AttributeError):  # an archive may hold another release's events
+            told = verbatim(event["type"])
+        return [told] if isinstance(told, Words) else told
 
     def tell(self, event: Fields, secret: str | None = None) -> list[str]:
-        """`secret` is the journal's value of a face-down card, for a reader who may see it."""
-        self._decimals = event.get("limits", event).get("decimals", self._decimals)
-        teller = getattr(self, f"_tell_{event['type']}", None)
-        if teller is None:
-            return [] if event["type"] in ("bet_keyed", "table_started") else [f"  {printable(event['type'])}"]
-        text = teller({**event, "secret": secret})
-        lines = [printable(line) for line in ([text] if isinstance(text, str) else text)]
-        return ["", *lines] if event["type"] == "round_started" else [f"  {line}" for line in lines]
+        """English lines for a terminal. Keyed bets are left to the start of the round, which lists them."""
+        if event["type"] in ("bet_keyed", "table_started"):
+            return []
+        lines = [f"  {printable(sentence.en)}" for sentence in self.sentences(event, secret)]
+        return ["", lines[0].lstrip(), *lines[1:]] if event["type"] == "round_started" else lines
 
-    def amount(self, amount: int | None) -> str:
-        return "an unknown amount" if amount is None else major(amount, self._decimals)
+    def name(self, code: str, labels: Mapping[str, Words] = CODE_NAMES) -> Words:
+        return labels[code] if self._labelled and code in labels else verbatim(code)
 
-    def _tell_round_started(self, e: Fields) -> list[str]:
-        dealer = f", dealt by {e['dealer']}" if e["dealer"] else ""
-        bets = [f"  Seat {bet['seat']} has {self.amount(bet['amount'])} on {bet['spot']}" for bet in e["bets"]]
-        return [f"Round {e['round']}{dealer}", *bets]
+    def bet(self, code: str) -> Words:
+        return self.name(code, self.spec.bet_labels)
 
-    def _tell_card_drawn(self, e: Fields) -> str:
-        value = e["card"] or (f"{e['secret']} (not shown)" if e["secret"] else "not shown")
-        return f"{_numbered(e)} {_place(e)}: {value}"
+    def action(self, code: str) -> Words:
+        return self.name(code, CODE_NAMES | {each.name: each.label for each in self.spec.decisions})
 
-    def _tell_cards_shown(self, e: Fields) -> list[str]:
-        hands: dict[str, list[str]] = {}
-        for card in e["cards"]:
-            hands.setdefault(_owner(card), []).append(card["card"])
-        return [f"{owner.capitalize()} shows {' '.join(cards)}" for owner, cards in hands.items()]
+    def cards(self, *codes: str) -> Words:
+        return verbatim(" ".join(codes).translate(_PIPS if self._labelled else {}))
 
-    def _tell_cards_moved(self, e: Fields) -> list[str]:
-        return [f"{_numbered(card)} moves {_place(card)}" for card in e["cards"]]
+    def amount(self, amount: int | None, *, signed: bool = False) -> Words:
+        if amount is None:
+            return _("an unknown amount")
+        return figure(("+" if signed and amount > 0 else "") + major(amount, self.decimals))
 
-    def _tell_decision_made(self, e: Fields) -> str:
+    def hand(self, e: Fields) -> Words:
         if e["seat"] is None:
-            return "Insurance closes" if e["do"] == "next" else "The dealer reveals"
-        for_less = f" for {self.amount(e['amount'])}" if e["amount"] else ""
-        return f"{_owner(e).capitalize()} {_DECISIONS.get(e['do'], e['do'])}{for_less}"
+            label = self.name(e.get("to", self.spec.bank), {each.name: each.label for each in self.spec.hands})
+            return pgettext("hand", "the {hand}").fill(hand=Words(label.en.lower(), label.fr))
+        several = (e["hand"] or 1) > 1
+        return (_("seat {seat} hand {hand}") if several else pgettext("hand", "seat {seat}")).fill(**e)
 
-    def _tell_payout(self, e: Fields) -> str:
-        stack = f"{_owner(e).capitalize()}, {e['bet']}:"
-        if e["outcome"] == "win":
-            return f"{stack} wins {self.amount(e['net'])} at {e['odds']} [{e['id']}]"
-        return f"{stack} {'pushes' if e['outcome'] == 'push' else 'loses ' + self.amount(e['stake'])} [{e['id']}]"
+    def who(self, e: Fields) -> Words:
+        """The hand, to begin a sentence."""
+        hand = self.hand(e)
+        return Words(hand.en.capitalize(), hand.fr)
 
-    def _tell_payout_reversed(self, e: Fields) -> str:
-        return f"Payout {e['id']} is reversed"
-
-    def _tell_round_settled(self, e: Fields) -> str:
-        nets: dict[int, list[int | None]] = {}
-        for line in e["payouts"]:
-            nets.setdefault(line["seat"], []).append(line["net"])
-        seats = [
-            f"seat {seat} {'unknown' if None in each else self._signed(sum(filter(None, each)))}"
-            for seat, each in nets.items()
-        ]
-        return f"Settled: {', '.join(seats)} ({e['currency']})"
-
-    def _tell_round_voided(self, e: Fields) -> str:
-        return f"Voided{_by(e)}"
-
-    def _tell_round_corrected(self, e: Fields) -> str:
-        if e["decision"]:
-            what = f"decision {e['decision']}" + (f" before card {e['n']}" if e["n"] else "")
-        elif e["spot"]:
-            what = f"the {e['spot']} bet of seat {e['seat']}"
-        else:
-            what = (
-                f"a card before card {e['n']}"
-                if e["change"] == "insert" and e["n"]
-                else f"card {e['n'] or 'at the end'}"
-            )
-        value = e["card"] or e["secret"] or (self.amount(e["amount"]) if e["amount"] else None)
-        return f"Corrected: {e['change']} {what}{f' ({value})' if value else ''},{_by(e)}"
-
-    def _tell_round_adjusted(self, e: Fields) -> str:
-        return f"Adjusted: seat {e['seat']} {self._signed(e['amount'])},{_by(e)}"
-
-    def _tell_ruling_made(self, e: Fields) -> str:
-        return f"Ruling: {e['remedy']},{_by(e)}"
-
-    def _tell_dealer_intervened(self, e: Fields) -> str:
-        details = [f"{name} {e[name]}" for name in ("n", "seat", "spot", "card") if e[name] is not None]
-        details += [self.amount(e["amount"])] if e["amount"] else []
-        return f"Intervention: {', '.join([e['do'], *details])},{_by(e)}"
-
-    def _tell_play_resumed(self, e: Fields) -> str:
-        return f"Resumed{_by(e)}"
-
-    def _tell_read_differed(self, e: Fields) -> str:
-        return f"Card {e['n']} was keyed from the felt, and the shoe had read another"
-
-    def _tell_alarm_raised(self, e: Fields) -> str:
-        where = f" on seat {e['seat']}" if e["seat"] else f" ({e['device']})" if e["device"] else ""
-        return f"ALARM {e['alarm']}: {e['code']}{where}"
-
-    def _tell_alarm_cleared(self, e: Fields) -> str:
-        return f"Alarm {e['alarm']} is cleared{_by(e)}"
-
-    def _tell_action_refused(self, e: Fields) -> str:
-        return f"Refused: {e['do']} ({e['code']}),{_by(e)}"
-
-    def _tell_shoe_changed(self, e: Fields) -> str:
-        return _SHOE.get(e["do"], str(e["do"]))
-
-    def _tell_dealer_changed(self, e: Fields) -> str:
-        return f"{e['dealer']} signs on" if e["dealer"] else "The dealer signs off"
-
-    def _tell_deck_checked(self, e: Fields) -> str:
-        missing, surplus = (" ".join(e[name]) or "none" for name in ("missing", "surplus"))
-        return f"Read {e['read']} of {e['expected']} cards. Missing: {missing}. Surplus: {surplus}"
-
-    def _signed(self, amount: int) -> str:
-        return ("+" if amount > 0 else "") + self.amount(amount)
+    def place(self, card: Fields) -> Words:
+        off_the_hands = {"burn": _("to the burn"), "aside": _("aside")}
+        return off_the_hands.get(card["to"]) or _("to {hand}", hand=self.hand(card))
 
 
 def printable(text: str) -> str:
@@ -144,19 +90,131 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
 
 
-def _by(e: Fields) -> str:
-    return (f" by {e['by']}" if e["by"] else "") + (f': "{e["reason"]}"' if e.get("reason") else "")
+def _by(what: Words, e: Fields, *, comma: bool = True) -> Words:
+    if e["by"]:
+        what = (_("{what}, by {by}") if comma else _("{what} by {by}")).fill(what=what, by=e["by"])
+    return _('{what}: "{reason}"', what=what, reason=e["reason"]) if e.get("reason") else what
 
 
-def _numbered(card: Fields) -> str:
-    return f"Card {card['n']}" if card["n"] else "A card"
+def _numbered(card: Fields) -> Words:
+    return _("Card {n}", n=card["n"]) if card["n"] else _("A card")
 
 
-def _owner(card: Fields) -> str:
-    if card["seat"] is None:
-        return "the dealer"
-    return f"seat {card['seat']}" + (f" hand {card['hand']}" if (card["hand"] or 1) > 1 else "")
+def _details(s: Story, first: Words, e: Fields) -> Words:
+    details = [
+        e.get("n") and _("card {n}", n=e["n"]),
+        e["seat"] and pgettext("detail", "seat {seat}").fill(seat=e["seat"]),
+        e["spot"] and _("spot {spot}", spot=s.bet(e["spot"])),
+        e.get("card") and _("card {n}", n=s.cards(e["card"])),
+        e["amount"] and s.amount(e["amount"]),
+    ]
+    return joined([first, *filter(None, details)], ", ")
 
 
-def _place(card: Fields) -> str:
-    return {"burn": "to the burn", "aside": "aside"}.get(card["to"], f"to {_owner(card)}")
+def _round_started(s: Story, e: Fields) -> list[Words]:
+    title = _("Round {round}, dealt by {dealer}") if e["dealer"] else _("Round {round}")
+    has = _("Seat {seat} has {amount} on {spot}")
+    bets = [has.fill(seat=bet["seat"], amount=s.amount(bet["amount"]), spot=s.bet(bet["spot"])) for bet in e["bets"]]
+    return [title.fill(**e), *bets]
+
+
+def _card_drawn(s: Story, e: Fields) -> Words:
+    hidden = _("{card} (not shown)", card=s.cards(e["secret"])) if e["secret"] else _("not shown")
+    value = s.cards(e["card"]) if e["card"] else hidden
+    return _("{card} {place}: {value}", card=_numbered(e), place=s.place(e), value=value)
+
+
+def _cards_shown(s: Story, e: Fields) -> list[Words]:
+    hands: dict[Words, list[str]] = {}
+    for card in e["cards"]:
+        hands.setdefault(s.who(card), []).append(card["card"])
+    return [_("{who} shows {cards}", who=who, cards=s.cards(*cards)) for who, cards in hands.items()]
+
+
+def _decision_made(s: Story, e: Fields) -> Words:
+    known = s.spec.decision.get(e["do"])
+    told = known.told.fill(who=s.who(e)) if known else s.who(e) + verbatim(e["do"])
+    return _("{decision} for {amount}", decision=told, amount=s.amount(e["amount"])) if e["amount"] else told
+
+
+def _payout(s: Story, e: Fields) -> Words:
+    told = {
+        "win": _("{who}, {bet}: wins {net} at {odds} [{id}]"),
+        "lose": _("{who}, {bet}: loses {stake} [{id}]"),
+        "push": _("{who}, {bet}: pushes [{id}]"),
+    }.get(e["outcome"], _("{who}, {bet}: {outcome} [{id}]"))
+    amounts = {name: s.amount(e[name]) for name in ("net", "stake")}
+    return told.fill(who=s.who(e), bet=s.bet(e["bet"]), odds=e["odds"], outcome=e["outcome"], id=e["id"], **amounts)
+
+
+def _round_settled(s: Story, e: Fields) -> Words:
+    nets: dict[int, int | None] = {}
+    for line in e["payouts"]:
+        so_far = nets.get(line["seat"], 0)
+        nets[line["seat"]] = None if None in (so_far, line["net"]) else so_far + line["net"]
+    unknown = pgettext("amount", "unknown")
+    said = {seat: unknown if net is None else s.amount(net, signed=True) for seat, net in nets.items()}
+    seats = [_("seat {seat} {net}", seat=seat, net=net) for seat, net in said.items()]
+    return _("Settled: {seats} ({currency})", seats=joined(seats, ", "), currency=e["currency"])
+
+
+def _round_corrected(s: Story, e: Fields) -> Words:
+    if e["decision"]:
+        what = _("decision {decision} before card {n}") if e["n"] else _("decision {decision}")
+        what = what.fill(decision=s.action(e["decision"]), n=e["n"])
+    elif e["spot"]:
+        what = _("the {spot} bet of seat {seat}", spot=s.bet(e["spot"]), seat=e["seat"])
+    elif e["n"]:
+        what = (_("a card before card {n}") if e["change"] == "insert" else _("card {n}")).fill(n=e["n"])
+    else:
+        what = _("card at the end")
+    if (card := e["card"] or e["secret"]) or e["amount"]:
+        what = _("{what} ({value})", what=what, value=s.cards(card) if card else s.amount(e["amount"]))
+    return _by(_("Corrected: {change} {what}", change=s.name(e["change"]), what=what), e)
+
+
+def _alarm_raised(s: Story, e: Fields) -> Words:
+    told = _("ALARM {alarm}: {code}", alarm=e["alarm"], code=s.name(e["code"]))
+    if e["seat"]:
+        return _("{alarm} on seat {seat}", alarm=told, seat=e["seat"])
+    return _("{what} ({value})", what=told, value=e["device"]) if e["device"] else told
+
+
+def _deck_checked(s: Story, e: Fields) -> Words:
+    cards = {name: s.cards(*e[name]) if e[name] else pgettext("cards", "none") for name in ("missing", "surplus")}
+    return _("Read {read} of {expected} cards. Missing: {missing}. Surplus: {surplus}").fill(**{**e, **cards})
+
+
+_SHOE: Final = {
+    "cut_card": _("The cut card is out"),
+    "new_shoe": _("A new shoe goes in"),
+    "check_deck": _("A read-through of the cards begins"),
+}
+
+_TELLERS: Final[dict[str, Callable[[Story, Fields], Words | list[Words]]]] = {
+    "table_started": lambda s, e: _("The table starts"),
+    "round_started": _round_started,
+    "bet_keyed": lambda s, e: _details(s, _("Bet keyed") if e["do"] == "bet" else _("Bet cleared"), e),
+    "card_drawn": _card_drawn,
+    "cards_shown": _cards_shown,
+    "cards_moved": lambda s, e: [_("{card} moves {place}", card=_numbered(c), place=s.place(c)) for c in e["cards"]],
+    "decision_made": _decision_made,
+    "payout": _payout,
+    "payout_reversed": lambda s, e: _("Payout {id} is reversed", id=e["id"]),
+    "round_settled": _round_settled,
+    "round_voided": lambda s, e: _by(pgettext("round", "Voided"), e, comma=False),
+    "round_corrected": _round_corrected,
+    "round_adjusted": lambda s, e: _by(
+        _("Adjusted: seat {seat} {amount}", seat=e["seat"], amount=s.amount(e["amount"], signed=True)), e
+    ),
+    "ruling_made": lambda s, e: _by(_("Ruling: {remedy}", remedy=s.name(e["remedy"])), e),
+    "dealer_intervened": lambda s, e: _by(_("Intervention: {what}", what=_details(s, s.action(e["do"]), e)), e),
+    "play_resumed": lambda s, e: _by(_("Resumed"), e, comma=False),
+    "read_differed": lambda s, e: _("Card {n} was keyed from the felt, and the shoe had read another", n=e["n"]),
+    "alarm_raised": _alarm_raised,
+    "alarm_cleared": lambda s, e: _by(_("Alarm {alarm} is cleared", alarm=e["alarm"]), e, comma=False),
+    "action_refused": lambda s, e: _by(_("Refused: {do} ({code})", do=e["do"], code=e["code"]), e),
+    "shoe_changed": lambda s, e: _SHOE.get(e["do"], verbatim(e["do"])),
+    "dealer_changed": lambda s, e: _("{dealer} signs on").fill(**e) if e["dealer"] else _("The dealer signs off"),
+    "deck_checked": _deck_checked,
+}

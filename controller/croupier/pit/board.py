@@ -25,7 +25,9 @@ class Tile:
     link: Link
     link_since_ms: int | None
     game: str | None
+    title: Words | None
     phase: str | None
+    phase_label: Words | None  # for a phase that the game declares
     round: int | None
     dealer: str | None
     hold: Words | None

@@ -7,22 +7,19 @@ from typing import IO, Any, Final
 
 from croupier.journal.spreadsheet import write_csv
 from croupier.journal.times import now_ms
+from croupier.messages.story import Story
 from croupier.pit import reports
 from croupier.pit.archive import lookup
 from croupier.pit.archive.ledgers import HOUR_MS
 from croupier.pit.reports import Period, Sheet
-from croupier.words import Words, _
+from croupier.words import Words, _, joined
 
 MAX_HOURS: Final = 366 * 24
 MAX_SHEET_ROWS: Final = 1_000_000  # as many as a spreadsheet opens
 
 Query = Mapping[str, str]
 
-_BAD_NUMBER: Final = _("`{name}` is missing or is not a whole number. Check the date or the number.")
-_BAD_PERIOD: Final = _("A period ends after it starts, and lasts a year at most. Change its dates.")
-_NO_TABLE: Final = _("The archive has no such table. Choose one from the list.")
 _NO_ROUND: Final = _("The archive has no such round of this table. Look it up by time.")
-_TOO_MANY: Final = _("That is over a million rounds. Choose a shorter period, or one table.")
 
 
 class QueryError(Exception):
@@ -56,7 +53,14 @@ def one_round(db: sqlite3.Connection, query: Query) -> dict[str, Any]:
     replay = lookup.replay(db, journal, _number(query, "round"))
     if not replay.events:
         raise QueryError(_NO_ROUND)
-    return journal._asdict() | replay._asdict()
+    story = Story(labelled=True)
+    for event in reversed(replay.events):  # bets are keyed before the event that names the game and the currency
+        story.learn(event)
+    told, variants_told = (
+        [joined(story.sentences(event), " · ") for event in events] for events in (replay.events, replay.variants)
+    )
+    setting = {"spec": story.spec, "limits": {"currency": story.currency, "decimals": story.decimals}}
+    return journal._asdict() | replay._asdict() | setting | {"told": told, "variants_told": variants_told}
 
 
 def report(db: sqlite3.Connection, query: Query) -> dict[str, Any]:
@@ -65,13 +69,14 @@ def report(db: sqlite3.Connection, query: Query) -> dict[str, Any]:
         "hours": reports.takings(db, period, "hour"),
         "tables": reports.takings(db, period, "table"),
         "dealers": reports.conduct(db, period),
-        "kinds": {"mistakes": reports.MISTAKES, "interventions": reports.INTERVENTIONS, "remedies": reports.REMEDIES},
+        "kinds": {"mistakes": reports.MISTAKES, "interventions": reports.interventions(), "remedies": reports.REMEDIES},
+        "decisions": reports.card_decisions(),
     }
 
 
 def _rounds_sheet(db: sqlite3.Connection, period: Period) -> Sheet:
     if sum(each.rounds for each in reports.takings(db, period, "table")) > MAX_SHEET_ROWS:
-        raise QueryError(_TOO_MANY)
+        raise QueryError(_("That is over a million rounds. Choose a shorter period, or one table."))
     return reports.rounds_sheet(db, period)
 
 
@@ -95,18 +100,18 @@ def write_sheet(db: sqlite3.Connection, name: str, query: Query, file: IO[bytes]
 def _journals(db: sqlite3.Connection, query: Query) -> list[lookup.Journal]:
     if found := lookup.journals(db, query.get("table", ""), query.get("journal")):
         return found
-    raise QueryError(_NO_TABLE)
+    raise QueryError(_("The archive has no such table. Choose one from the list."))
 
 
 def _period(query: Query) -> Period:
     first, end = _number(query, "from") // HOUR_MS, -(-_number(query, "to") // HOUR_MS)
     if not 0 < end - first <= MAX_HOURS:
-        raise QueryError(_BAD_PERIOD)
+        raise QueryError(_("A period ends after it starts, and lasts a year at most. Change its dates."))
     return Period(first, end, query.get("table") or None)
 
 
 def _number(query: Query, name: str) -> int:
     text = query.get(name, "").strip()
     if not (text.isascii() and text.isdigit() and len(text) <= 14):
-        raise QueryError(_BAD_NUMBER.fill(name=name))
+        raise QueryError(_("`{name}` is missing or is not a whole number. Check the date or the number.", name=name))
     return int(text)

@@ -7,16 +7,15 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Final, Literal, NamedTuple
 
+from croupier.games import GAMES
+from croupier.games.spec import DecisionSpec
 from croupier.journal.times import rfc3339
 from croupier.money import major
 from croupier.pit.archive import lookup
 from croupier.pit.archive.ledgers import HOUR_MS
 
 MISTAKES: Final = ("unexpected_card", "unreadable_card", "surplus_card", "read_differed", "action_refused")
-INTERVENTIONS: Final = ("back", "move_card", "key_card", "discard", "bet", "play_resumed")
 REMEDIES: Final = ("ruling_made", "round_corrected", "round_voided", "round_adjusted")
-# Whatever else is recorded, such as a lost device or a player's late chips, is not held against the dealer.
-COUNTED: Final = (*MISTAKES, *INTERVENTIONS, *REMEDIES, "other")
 
 _KEYS: Final = {"hour": "hour", "table": "table_id"}
 _IN_PERIOD: Final = "hour >= :first AND hour < :end AND table_id = coalesce(:table, table_id)"
@@ -59,6 +58,20 @@ class Conduct:
     counts: dict[str, int] = field(default_factory=dict)
 
 
+def card_decisions() -> list[DecisionSpec]:
+    """A table records these as interventions, since the dealer keys the card."""
+    return list({each.name: each for game in GAMES.values() for each in game.spec.decisions if each.card}.values())
+
+
+def interventions() -> list[str]:
+    return ["back", "move_card", "key_card", *(each.name for each in card_decisions()), "bet", "play_resumed"]
+
+
+def _counted() -> list[str]:
+    """Whatever else is recorded, such as a lost device or a player's late chips, is not held against the dealer."""
+    return [*MISTAKES, *interventions(), *REMEDIES, "other"]
+
+
 def takings(db: sqlite3.Connection, period: Period, by: Literal["hour", "table"]) -> list[Takings]:
     rest = f"JOIN streams ON streams.id = stream WHERE {_IN_PERIOD} GROUP BY 1, 2, 3, 4"
     key = f"{_KEYS[by]}, currency, decimals, simulated"
@@ -71,6 +84,7 @@ def takings(db: sqlite3.Connection, period: Period, by: Literal["hour", "table"]
 
 
 def conduct(db: sqlite3.Connection, period: Period) -> list[Conduct]:
+    counted = _counted()
     counts: defaultdict[tuple[str, bool], Counter[str]] = defaultdict(Counter)
     for source, what, count in (
         ("hours", "NULL", "rounds"),
@@ -80,9 +94,9 @@ def conduct(db: sqlite3.Connection, period: Period) -> list[Conduct]:
         query = f"""SELECT coalesce(dealer, ''), simulated, {what}, sum({count}) FROM {source}
                     JOIN streams ON streams.id = stream WHERE {_IN_PERIOD} GROUP BY 1, 2, 3"""
         for dealer, simulated, name, total in db.execute(query, period._asdict()):
-            counts[dealer, bool(simulated)]["rounds" if name is None else name if name in COUNTED else "other"] += total
+            counts[dealer, bool(simulated)]["rounds" if name is None else name if name in counted else "other"] += total
     return [
-        Conduct(*who, each["rounds"] + each["round_voided"], {name: each[name] for name in COUNTED})
+        Conduct(*who, each["rounds"] + each["round_voided"], {name: each[name] for name in counted})
         for who, each in sorted(counts.items())
     ]
 
@@ -102,7 +116,7 @@ def takings_sheet(db: sqlite3.Connection, period: Period, by: Literal["hour", "t
 
 def dealers_sheet(db: sqlite3.Connection, period: Period) -> Sheet:
     rows = ([each.dealer, _yes(each.simulated), each.rounds, *each.counts.values()] for each in conduct(db, period))
-    return ("dealer", "simulated", "rounds", *COUNTED), rows
+    return ("dealer", "simulated", "rounds", *_counted()), rows
 
 
 def rounds_sheet(db: sqlite3.Connection, period: Period) -> Sheet:

@@ -15,9 +15,11 @@ from aiohttp import web
 from pydantic_core import from_json, to_json
 
 from croupier.config.broker import Access
+from croupier.games import GAMES
 from croupier.journal.reader import opened
 from croupier.journal.records import JournalError
 from croupier.journal.times import now_ms
+from croupier.messages.code_names import CODE_NAMES
 from croupier.pit import queries
 from croupier.pit.recorder import Recorder
 from croupier.pit.supervisors import Supervisors, Visit, supervises
@@ -33,12 +35,10 @@ _STATIC: Final = Path(__file__).with_name("static")
 _PUSH_S: Final = 0.1
 _MAX_QUERIES: Final = 32
 
-_SIGN_IN: Final = _("Sign in first.")
 _READ_ONLY: Final = _("This visit is read only. Sign in as a supervisor while a table is online.")
-_BUSY: Final = _("The pit is busy. Try again in a moment.")
 _UNREADABLE: Final = _("The archive cannot be read. Have a technician see the pit’s log.")
-_NEEDS_REASON: Final = _("The record needs a reason, of up to 500 characters. Type one.")
 _NOT_OPEN: Final = _("That alarm has been answered already.")
+_BUSY: Final = _("The pit is busy. Try again in a moment.")
 
 T = TypeVar("T")
 
@@ -81,7 +81,7 @@ class Site:
     def _visit(self, request: web.Request) -> Visit:
         if visit := self._supervisors.find(request.cookies.get(COOKIE, "")):
             return visit
-        raise _failure(web.HTTPUnauthorized, refusal("sign_in", _SIGN_IN))
+        raise _failure(web.HTTPUnauthorized, refusal("sign_in", _("Sign in first.")))
 
     async def _who(self, request: web.Request) -> web.Response:
         if self._demo and is_local(request) and not self._supervisors.find(request.cookies.get(COOKIE, "")):
@@ -184,7 +184,7 @@ class Site:
     async def _acknowledge(self, person: Person, table: str, alarm: int, reason: str) -> Mapping[str, Any]:
         """For the pit's own alarms, which no table can judge. One that is in touch still says who supervises it."""
         if not 0 < len(reason) <= 500:
-            return refusal("bad_request", _NEEDS_REASON)
+            return refusal("bad_request", _("The record needs a reason, of up to 500 characters. Type one."))
         online = any(tile.table == table and tile.link == "online" for tile in self._board.since().tiles)
         if online and not await supervises(person, [table]):
             return refusal("no_answer")
@@ -216,7 +216,9 @@ class Site:
 
 
 def _welcome(visit: Visit) -> web.Response:
-    return _json({"ok": True, "name": visit.person.name, "read_only": visit.read_only})
+    """With the specs that tables of the first release do not publish."""
+    names = {"codes": CODE_NAMES, "specs": [game.spec for game in GAMES.values()]}
+    return _json({"ok": True, "name": visit.person.name, "read_only": visit.read_only, **names})
 
 
 def _json(body: Mapping[str, Any]) -> web.Response:

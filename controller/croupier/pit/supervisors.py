@@ -34,7 +34,6 @@ _NO_SUPERVISOR: Final = _("No table answers this account as a supervisor. Sign i
 _NO_TABLES: Final = _(
     "No table is online to confirm that this account is a supervisor’s. Start one, and sign in again."
 )
-_FULL: Final = _("Too many people are signed in. Have one sign out.")
 
 
 @dataclass(slots=True, eq=False)
@@ -64,7 +63,7 @@ class Supervisors:
     async def sign_in(self, name: str, password: str, address: str | None, *, remote: bool) -> Visit | dict[str, Any]:
         """A visit, or a refusal."""
         if len(self._visits) + self._entering >= MAX_SESSIONS:
-            return refusal("full", _FULL)
+            return refusal("full", _("Too many people are signed in. Have one sign out."))
         self._entering += 1
         person = visit = None
         try:

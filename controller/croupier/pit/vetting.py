@@ -40,6 +40,9 @@ def _is_short(words: Words) -> Words:
     return Words(words.en[:600], words.fr[:600])
 
 
+ShortWords = Annotated[Words, AfterValidator(_is_short)]
+
+
 class _Read(BaseModel):
     """Only what the pit relies on. Codes and phases are plain text, since a newer table may have more."""
 
@@ -65,12 +68,22 @@ class OpenAlarm(_Read):
     code: Name
     holds: bool = False
     can_acknowledge: bool = False
-    text: Annotated[Words, AfterValidator(_is_short)] | None = None
+    text: ShortWords | None = None
 
 
 class Hold(_Read):
     code: Name
-    cause: Annotated[Words, AfterValidator(_is_short)]
+    cause: ShortWords
+
+
+class _Phase(_Read):
+    name: Name
+    label: ShortWords
+
+
+class _Spec(_Read):
+    title: ShortWords
+    phases: list[_Phase] = Field(max_length=64)
 
 
 class Glance(_Header):
@@ -82,6 +95,7 @@ class Glance(_Header):
     dealer: Name | None = None
     hold: Hold | None = None
     alarms: list[OpenAlarm] = []
+    spec: _Spec | None = None  # the first release gave none
 
 
 class Page(_Read):

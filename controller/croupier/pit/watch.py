@@ -3,6 +3,7 @@
 from typing import Final
 
 from croupier.journal.times import epoch_ms
+from croupier.messages.story import spec_of
 from croupier.pit import vetting
 from croupier.pit.alarms import words_of
 from croupier.pit.archive.writer import Archive
@@ -60,12 +61,16 @@ class Watch:
             self._needed_since_ms = None
         elif self._needed_since_ms is None:
             self._needed_since_ms = min([self._archive.clock_ms(), *(each.at_ms for each in follower.alarms.open)])
+        spec = (glance.spec or spec_of(glance.game)) if glance else None
+        labels = {each.name: each.label for each in spec.phases} if spec else {}
         return Tile(
             table=self.table,
             link=link,
             link_since_ms=since_ms,
             game=glance.game if glance else None,
+            title=spec.title if spec else None,
             phase=glance.phase if glance else None,
+            phase_label=labels.get(glance.phase) if glance else None,
             round=glance.round if glance else None,
             dealer=glance.dealer if glance else None,
             hold=glance.hold.cause if glance and glance.hold else None,

@@ -4,16 +4,17 @@ import { card } from "/web/cards.js";
 import { el } from "/web/dom.js";
 import { pgettext, seatName, t } from "/web/language.js";
 import { money } from "/web/money.js";
-import { name } from "./words.js";
+import { label, name } from "./words.js";
 
 const CARD = /^[2-9TJQKA][SHDC]$/;
 
-export const isCard = (code) => CARD.test(code);
-export const amount = (value, limits, signed = false) =>
-  value == null ? t("an unknown amount") : money(value, limits, { signed });
+const isCard = (code) => CARD.test(code);
+const amount = (value, limits) => (value == null ? t("an unknown amount") : money(value, limits));
 
-export const outcome = (line, limits) =>
-  [pgettext("before its outcome", "{bet}", { bet: name(line.bet) }), name(line.outcome), line.outcome !== "push" && amount(line.net && Math.abs(line.net), limits), line.odds && `(${line.odds})`]
+const betName = (bet, spec) => label(bet, [...spec.spots, ...spec.stacks]);
+
+const outcome = (line, limits, spec) =>
+  [pgettext("before its outcome", "{bet}", { bet: betName(line.bet, spec) }), name(line.outcome), line.outcome !== "push" && amount(line.net && Math.abs(line.net), limits), line.odds && `(${line.odds})`]
     .filter(Boolean)
     .join(" ");
 
@@ -29,14 +30,16 @@ function box(title, cards, chips = []) {
   return el("div", { class: "hand" }, el("h4", {}, title), el("div", { class: "cards" }, cards.map(drawn)), chips);
 }
 
-/** `hands` are {seat, hand, cards, total, stakes, payouts}. A stake that has been paid is shown as its payout. */
-export function felt({ bank, hands, aside, burnt = [] }, limits) {
+/** `shared` maps names to hands. `hands` are {seat, hand, cards, total, stakes, payouts}. A paid stake is shown as its payout. */
+export function felt({ shared, hands, aside, burnt = [] }, limits, spec) {
+  const declared = spec.hands.filter((hand) => !hand.per_seat).map((hand) => [hand.name, { cards: [] }]);
+  const sharedHand = ([to, { cards, total }]) => box([label(to, spec.hands), total != null && el("b", {}, total)], cards);
   const seat = ({ seat, hand, cards, total, stakes, payouts }) =>
     box([seatName(seat), hand > 1 && ` / ${hand}`, total != null && el("b", {}, total)], cards, [
       stakes
         .filter(({ bet }) => payouts.every((line) => line.bet !== bet))
-        .map((stake) => el("p", {}, `${name(stake.bet)} ${stake.amount == null ? "?" : amount(stake.amount, limits)}`)),
-      payouts.map((line) => el("p", { "data-outcome": line.outcome }, outcome(line, limits))),
+        .map((stake) => el("p", {}, `${betName(stake.bet, spec)} ${stake.amount == null ? "?" : amount(stake.amount, limits)}`)),
+      payouts.map((line) => el("p", { "data-outcome": line.outcome }, outcome(line, limits, spec))),
     ]);
   return el(
     "div",
@@ -44,7 +47,7 @@ export function felt({ bank, hands, aside, burnt = [] }, limits) {
     el(
       "div",
       { class: "row" },
-      box([name("dealer"), bank.total != null && el("b", {}, bank.total)], bank.cards),
+      [...new Map([...declared, ...shared])].map(sharedHand),
       aside.length > 0 && box(name("aside"), aside),
       burnt.length > 0 && box(name("burn"), burnt),
     ),

@@ -26,8 +26,10 @@ export const notes = (tile) =>
     tile.skipped > 0 && t("Messages skipped: {count}", { count: number(tile.skipped) }),
   ].filter(Boolean);
 
-export const phaseBadge = (tile) =>
-  el("span", { class: "phase", "data-phase": tile.link === "online" ? tile.phase : "away" }, name(tile.link === "online" ? (tile.phase ?? "?") : tile.link));
+export function phaseBadge({ link, phase, phase_label }) {
+  if (link !== "online") return el("span", { class: "phase", "data-phase": "away" }, name(link));
+  return el("span", { class: phase_label ? "phase in-play" : "phase", "data-phase": phase }, say(phase_label) || name(phase ?? "?"));
+}
 
 const waitingSince = (tile) => (need(tile) === "away" ? tile.link_since_ms : tile.needed_since_ms);
 
@@ -130,13 +132,13 @@ export class Floor {
     put(
       node,
       el("div", { class: "line" }, el("h3", {}, table), phaseBadge(tile)),
-      el("p", { class: "about" }, [name(tile.game), tile.round && roundName(tile.round)].filter(Boolean).join(" · ")),
+      el("p", { class: "about" }, [say(tile.title), tile.round && roundName(tile.round)].filter(Boolean).join(" · ")),
       el("div", { class: "line" }, el("p", { class: "dealer" }, tile.phase && dealerName(tile.dealer)), tile.simulated && el("span", { class: "simulated", title: simulatedName() }, "SIM")),
       need(tile) !== "none" &&
         el(
           "div",
           { class: "line why" },
-          el("p", {}, codes.map(name).join(" · ") || say(tile.hold), tile.alarms.length > codes.length && ` (${tile.alarms.length})`),
+          el("p", {}, codes.map((code) => name(code)).join(" · ") || say(tile.hold), tile.alarms.length > codes.length && ` (${tile.alarms.length})`),
           waiting && el("time", { "data-since": waiting }),
         ),
       notes(tile).map((note) => el("p", { class: "note" }, note)),

@@ -8,6 +8,8 @@ import { felt } from "./felt.js";
 import { notes, phaseBadge } from "./floor.js";
 import { dealerName, name, roundName, simulatedName } from "./words.js";
 
+const UNKNOWN_GAME = { spots: [], stacks: [], hands: [], decisions: [], phases: [], bank: "dealer" };
+
 function layout(state) {
   const hands = state.seats.flatMap(({ seat, hands: own, stacks }) =>
     (own.length || !stacks.length ? own : [{ hand: 1, cards: [] }]).map((hand) => ({
@@ -17,12 +19,14 @@ function layout(state) {
       payouts: state.payouts.filter((line) => line.seat === seat && line.hand === hand.hand),
     })),
   );
-  return { bank: state.bank, aside: state.aside, hands };
+  const shared = [[state.spec.bank, state.bank], ...Object.entries(state.other_hands ?? {})];
+  return { shared, aside: state.aside, hands };
 }
 
 export class Panel {
   table = null;
   readOnly = false;
+  specs = []; // for a table of the first release, which publishes none
   #tile = null;
   #state = null;
   #forms = null;
@@ -60,6 +64,7 @@ export class Panel {
     if (table !== this.table) return;
     try {
       this.#state = JSON.parse(text);
+      this.#state.spec ??= this.specs.find((spec) => spec.name === this.#state.game) ?? UNKNOWN_GAME;
     } catch {
       this.#state = null;
     }
@@ -91,7 +96,7 @@ export class Panel {
   }
 
   #situation(tile) {
-    const about = tile.phase ? [name(tile.game), roundName(tile.round), dealerName(tile.dealer)] : [];
+    const about = tile.phase ? [say(tile.title), roundName(tile.round), dealerName(tile.dealer)] : [];
     const told = tile.alarms.filter((alarm) => alarm.of === "table");
     return [
       el("div", { class: "line" }, el("p", { class: "quiet" }, about.join(" · ")), phaseBadge(tile)),
@@ -131,7 +136,7 @@ export class Panel {
     [forms.hidden, cards.hidden] = [!state || this.readOnly, !state];
     if (!state) return;
     try {
-      redraw(cards, [layout(state), state.prompt], () => [felt(layout(state), state.limits), el("p", { class: "quiet" }, say(state.prompt.text))]);
+      redraw(cards, [layout(state), state.prompt, state.spec], () => [felt(layout(state), state.limits, state.spec), el("p", { class: "quiet" }, say(state.prompt.text))]);
       this.#forms.update(state);
     } catch (error) {
       // Another make of table may publish only the fixed fields. Its tile still works.

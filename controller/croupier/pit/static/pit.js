@@ -8,6 +8,7 @@ import { Floor } from "./floor.js";
 import { Panel } from "./panel.js";
 import { Reports } from "./reports.js";
 import { Rounds } from "./rounds.js";
+import { learnNames } from "./words.js";
 
 const VIEWS = { floor: () => t("Floor"), rounds: () => t("Rounds"), reports: () => t("Reports") };
 
@@ -78,8 +79,9 @@ async function receive(message) {
   }
 }
 
-function enter({ name, read_only }) {
-  [person, panel.readOnly] = [name, read_only];
+function enter({ name, read_only, codes, specs }) {
+  [person, panel.readOnly, panel.specs] = [name, read_only, specs];
+  learnNames(codes);
   put(byId("sign-in")).hidden = true;
   link = new Link("/pit/socket", receive);
   route();

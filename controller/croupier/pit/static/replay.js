@@ -1,12 +1,13 @@
 // A past round, event by event.
 
 import { el, put } from "/web/dom.js";
-import { pgettext, t } from "/web/language.js";
+import { pgettext, say, t } from "/web/language.js";
 import { felt } from "./felt.js";
-import { isNotable, layoutAfter, limitsOf, tell } from "./story.js";
+import { layoutAfter } from "./layout.js";
 import { clock, moment, roundName, simulatedName } from "./words.js";
 
 const STEP_MS = 700;
+const NOTABLE = /^(alarm_raised|ruling|dealer_int|payout_rev|read_diff|round_(void|corr|adj))/;
 
 export class Replay {
   node = el("div", { id: "replay" });
@@ -27,15 +28,15 @@ export class Replay {
     put(this.node);
   }
 
-  show({ table, journal, simulated, events, variants, missing }) {
+  show({ table, journal, simulated, spec, limits, events, told, variants, variants_told, missing }) {
     this.clear();
-    [this.#events, this.limits] = [events, limitsOf(events)];
-    const row = (event, onclick) =>
-      el("li", { class: isNotable(event) && "notable", onclick }, el("time", {}, clock(event.time)), el("span", {}, tell(event, this.limits)), el("small", {}, `#${event.seq}`));
+    [this.#events, this.told, this.spec, this.limits] = [events, told, spec, limits];
+    const row = (event, sentence, onclick) =>
+      el("li", { class: NOTABLE.test(event.type) && "notable", onclick }, el("time", {}, clock(event.time)), el("span", {}, say(sentence)), el("small", {}, `#${event.seq}`));
     const key = (id, sign, label, onclick) => el("button", { id, "aria-label": label, title: label, onclick }, sign);
     const started = events.find((event) => event.type === "round_started") ?? events[0];
     this.cloth = el("div", { class: "cloth" });
-    this.log = el("ol", { class: "log" }, events.map((event, index) => row(event, () => this.#go(index))));
+    this.log = el("ol", { class: "log" }, events.map((event, index) => row(event, told[index], () => this.#go(index))));
     this.slider = el("input", { type: "range", min: 0, max: events.length - 1, "aria-label": t("Event"), oninput: (e) => this.#go(Number(e.target.value)) });
     this.player = el("button", { id: "play", class: "primary", onclick: () => this.#toggle() });
     put(
@@ -66,7 +67,7 @@ export class Replay {
             "div",
             { class: "notice", "data-need": "record" },
             el("b", {}, t("The table later gave these events differently")),
-            el("ol", { class: "log" }, variants.map((event) => row(event, null))),
+            el("ol", { class: "log" }, variants.map((event, index) => row(event, variants_told[index], null))),
           ),
       ),
       this.log,
@@ -86,8 +87,8 @@ export class Replay {
     this.playing = playing && this.#at < last;
     if (this.playing) this.#timer = setTimeout(() => this.#go(this.#at + 1, true), STEP_MS);
     put(this.player, this.playing ? "Pause" : t("Replay"));
-    const caption = el("p", { class: "caption" }, tell(this.#events[this.#at], this.limits));
-    put(this.cloth, felt(layoutAfter(this.#events.slice(0, this.#at + 1)), this.limits), caption);
+    const caption = el("p", { class: "caption" }, say(this.told[this.#at]));
+    put(this.cloth, felt(layoutAfter(this.#events.slice(0, this.#at + 1)), this.limits, this.spec), caption);
     [...this.log.children].forEach((row, each) => (row.dataset.when = Math.sign(each - this.#at)));
     this.log.scrollTop = this.log.children[this.#at].offsetTop - this.log.clientHeight / 2;
   }

@@ -61,7 +61,7 @@ function takings(report, rows) {
   );
 }
 
-function dealers({ dealers: rows, kinds }) {
+function dealers({ dealers: rows, kinds, decisions }) {
   const groups = [
     [kinds.mistakes, t("Mistakes")],
     [kinds.interventions, t("Dealer’s interventions")],
@@ -86,7 +86,7 @@ function dealers({ dealers: rows, kinds }) {
       "tr",
       {},
       [t("Dealer"), t("Rounds")].map((title) => el("th", {}, title)),
-      groups.map(([codes]) => [el("th", { class: "rate" }, t("Per 100 rounds")), codes.map((code) => el("th", {}, name(code)))]),
+      groups.map(([codes]) => [el("th", { class: "rate" }, t("Per 100 rounds")), codes.map((code) => el("th", {}, name(code, decisions)))]),
     ),
   ];
   return sheet(head, rows.sort((a, b) => count(b, kinds.mistakes) - count(a, kinds.mistakes)).map(line));

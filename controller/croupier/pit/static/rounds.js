@@ -23,7 +23,7 @@ export class Rounds {
   #ask = latestOnly();
 
   constructor(node) {
-    put(node, this.#form, this.#problem, el("div", { class: "split" }, this.#list, this.#replay.node));
+    put(node, this.#form, this.#problem, el("div", { class: "columns" }, this.#list, this.#replay.node));
   }
 
   async show(query) {

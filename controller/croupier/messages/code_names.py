@@ -1,0 +1,28 @@
+"""What people call the codes in events. A game's own codes are labelled in its spec."""
+
+from typing import Final
+
+from croupier.words import Words, _, pgettext
+
+CODE_NAMES: Final[dict[str, Words]] = {
+    "unexpected_card": _("Unexpected card"),
+    "unreadable_card": _("Card not read"),
+    "surplus_card": _("Surplus card"),
+    "interrupted": _("Interrupted"),
+    "round_inconsistent": _("Round does not fit"),
+    "late_bet": _("Late bet"),
+    "bet_removed": _("Bet removed"),
+    "device_lost": _("Device lost"),
+    "shuffle_suspect": _("Suspect shuffle"),
+    "deck_faulty": _("Faulty deck"),
+    "back": _("Back"),
+    "move_card": _("Card moved"),
+    "key_card": _("Card keyed"),
+    "bet": _("Late amount"),
+    "burn": _("Burnt"),
+    "use_next": _("Used next"),
+    "play_on": pgettext("ruling made", "Play on"),
+    "replace": pgettext("change made", "Replace"),
+    "insert": pgettext("change made", "Insert"),
+    "strike": pgettext("change made", "Strike"),
+}

@@ -2,17 +2,16 @@
 
 import { card } from "/web/cards.js";
 import { el } from "/web/dom.js";
-import { pgettext, seatName, t } from "/web/language.js";
+import { pgettext, say, seatName, t } from "/web/language.js";
 import { money } from "/web/money.js";
+import { betLabel } from "/web/spec.js";
 import { label, name } from "./words.js";
 
 const CARD = /^[2-9TJQKA][SHDC]$/;
 
-const isCard = (code) => CARD.test(code);
 const amount = (value, limits) => (value == null ? t("an unknown amount") : money(value, limits));
 
-const betName = (bet, spec) => label(bet, [...spec.spots, ...spec.stacks]);
-
+const betName = (bet, spec) => say(betLabel(spec, bet)) || bet;
 const outcome = (line, limits, spec) =>
   [pgettext("before its outcome", "{bet}", { bet: betName(line.bet, spec) }), name(line.outcome), line.outcome !== "push" && amount(line.net && Math.abs(line.net), limits), line.odds && `(${line.odds})`]
     .filter(Boolean)
@@ -22,7 +21,7 @@ const drawn = (each) =>
   el(
     "span",
     { class: ["dealt", each.latest && "latest", each.counts === false && "given-up"].filter(Boolean).join(" ") },
-    card(isCard(each.card) ? each.card : null),
+    card(CARD.test(each.card) ? each.card : null),
     each.n != null && el("small", {}, each.n),
   );
 

@@ -3,7 +3,7 @@
 import { el, put } from "/web/dom.js";
 import { pgettext, say, t } from "/web/language.js";
 import { felt } from "./felt.js";
-import { layoutAfter } from "./layout.js";
+import { layoutAfter } from "./story.js";
 import { clock, moment, roundName, simulatedName } from "./words.js";
 
 const STEP_MS = 700;

@@ -1,6 +1,7 @@
 // The pit's names for things, and its ways of writing times and numbers. A code that is not known is shown as it is.
 
 import { language, pgettext, say, t } from "/web/language.js";
+import { byName } from "/web/spec.js";
 
 const NAMES = new Map(Object.entries({
   burning: () => t("Burning"),
@@ -35,7 +36,7 @@ export function learnNames(codes) {
 }
 
 /** `declared` is a list from a game's spec. */
-export const label = (code, declared) => say(declared.find((each) => each.name === code)?.label) || String(code ?? "");
+export const label = (code, declared) => say(byName(declared, code)?.label) || String(code ?? "");
 export const name = (code, declared = []) => NAMES.get(code)?.() ?? label(code, declared);
 export const roundName = (round) => t("Round {round}", { round });
 export const dealerName = (dealer) => dealer || t("Nobody signed on");

@@ -3,13 +3,22 @@ PYTHON ?= python3
 UV := .tools/bin/uv
 BIN := .venv/bin
 
-.PHONY: demo test lint lint-js bench faults docs catalogue install
+.PHONY: demo test quick lint lint-js bench faults docs catalogue install
 
 demo: install
 	@$(BIN)/croupier demo
 
+# Tests start Python some hundreds of times, and with no bytecode each start compiles every module again.
+PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --dist worksteal
+
+# One more worker than there are cores, since many tests wait for a program that they started.
+WORKERS ?= $(shell expr $$(getconf _NPROCESSORS_ONLN) + 1)
 test: install
-	$(BIN)/pytest
+	$(PYTEST) -n $(WORKERS) --maxprocesses 8
+
+# The folders whose tests need no daemon, broker or browser.
+quick: install
+	$(PYTEST) -n auto --maxprocesses 4 $(addprefix tests/,config drivers games messages table)
 
 lint: install
 	$(BIN)/ruff check .

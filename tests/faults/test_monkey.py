@@ -17,24 +17,25 @@ SEEDS = range(16)
 
 
 def wander(make_table, seed, steps):
-    """Yields the table after each random input."""
+    """Yields the table and its view after each random input. A view takes most of the time, so it is made once."""
     rng, game = random.Random(seed), ("blackjack", "stud")[seed % 2]
     table = make_table(game, **House(game, rng).config)
+    view = table.view
     for _ in range(steps):
-        busy = table.view.prompt.code in ("deal", "burn", "dealer_draws")
+        busy = view.prompt.code in ("deal", "burn", "dealer_draws")
         if rng.random() < (0.1 if busy else 0.75):
             do, fields = random_command(table, rng)
-            before, waiting = table.view, table.view.prompt.code == "wait"
-            if not table.send(do, **fields).ok and not waiting:  # any key ends the deal guard's wait
-                assert table.view == before
+            reply, before, view = table.send(do, **fields), view, table.view
+            if not reply.ok and before.prompt.code != "wait":  # any key ends the deal guard's wait
+                assert view == before
                 assert table.events[-1]["type"] == "action_refused"
         else:
             random_happening(table, rng)
-        yield table
+            view = table.view
+        yield table, view
 
 
 def succeeds(core, do, fields):
-
     fields = fields | {"amount": fields.get("amount") and minor(fields["amount"])}
     if do in ("ruling", "correct", "void", "adjust"):
         fields["reason"] = "checked"
@@ -44,8 +45,7 @@ def succeeds(core, do, fields):
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_every_offered_command_can_succeed_and_no_other_does(make_table, seed):
-    for step, table in enumerate(wander(make_table, seed, 150)):
-        view = table.view
+    for step, (table, view) in enumerate(wander(make_table, seed, 150)):
         if step % 5 or view.prompt.code == "wait":
             continue
         offered, core = {*view.actions, *view.supervisor_actions}, copy.deepcopy(table.engine.table)
@@ -58,8 +58,7 @@ def test_every_offered_command_can_succeed_and_no_other_does(make_table, seed):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_the_record_holds_together(make_table, caplog, seed):
     stacks = {}
-    for table in wander(make_table, seed + 100, 500):
-        view = table.view
+    for table, view in wander(make_table, seed + 100, 500):  # noqa: B007  the table is read after the loop
         assert view.hold is None or {*view.actions, *view.supervisor_actions} & {"void", "ruling", "resume", "key_card"}
         if view.phase == "paying":
             on_the_felt = [(seat.seat, stack.hand, stack.bet) for seat in view.seats for stack in seat.stacks]

@@ -15,7 +15,7 @@ GAME_COMMANDS = (
 def forms(table, do):
     """Enough forms of a command that one succeeds if any can."""
     view, seats = table.view, range(1, 8)
-    spots = [{"seat": seat, "spot": spot} for seat in seats for spot in GAMES[table.game].spots()]
+    spots = [{"seat": seat, "spot": spot} for seat in seats for spot in GAMES[table.game].spec.spot]
     held = {seat.seat: [c.card for hand in seat.hands for c in hand.cards if c.card] for seat in view.seats}
     return {
         "bet": [spot | {"amount": amount} for spot in spots for amount in (None, 0.01, 5, 10, 20, 500)],
@@ -36,8 +36,9 @@ def random_correction(table, rng):
     what = rng.choice(
         [
             {"n": n, "card": rng.choice([*DECK, None, None]), "seat": rng.choice([None, seat])},
-            {"seat": seat, "spot": rng.choice(game.spots()), "amount": rng.choice([None, 5, 10])},
-            {"decision": rng.choice(game.moves), "n": rng.choice([None, n])} | {"seat": rng.choice([None, seat])},
+            {"seat": seat, "spot": rng.choice(list(game.spec.spot)), "amount": rng.choice([None, 5, 10])},
+            {"decision": rng.choice(list(game.spec.decision)), "n": rng.choice([None, n])}
+            | {"seat": rng.choice([None, seat])},
         ]
     )
     return {"change": rng.choice(["replace", "insert", "strike"])} | what

@@ -6,7 +6,6 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from croupier.daemon.engine import bad_request, refused
-from croupier.messages.commands import Double
 from croupier.messages.parsing import Malformed, parse_command
 from croupier.table import inputs
 from tests.faults.monkey import GAME_COMMANDS
@@ -17,9 +16,8 @@ def parse(**fields):
 
 
 def test_a_command_is_parsed_and_claims_about_its_sender_are_ignored():
-    assert parse(do="double", amount=500, turn=3, role="supervisor", v=1) == Double(
-        id="a", do="double", amount=500, turn=3
-    )
+    command = parse(do="double", amount=500, turn=3, role="supervisor", v=1)
+    assert dict(command) == {"id": "a", "do": "double", "seat": None, "amount": 500, "turn": 3}
 
 
 @pytest.mark.parametrize(

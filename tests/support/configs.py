@@ -7,7 +7,7 @@ from croupier.games import GAMES
 
 def sections(game="blackjack", *, port=1883, sensors=True, **changes):
     """A table with no guards, no burn and no hurry. Each keyword is a section's changes."""
-    wiring = [f"{seat}.{spot}" for spot in GAMES[game].spots() for seat in range(1, 8)] + ["key.next", "key.reveal"]
+    wiring = [f"{seat}.{spot}" for spot in GAMES[game].spec.spot for seat in range(1, 8)] + ["key.next", "key.reveal"]
     base = {
         "table": {"id": "t-1", "game": game, "currency": "CAD", "min_bet": 5, "max_bet": 500}
         | {"journal": "journal.sqlite3", "pay_seconds": 600, "deal_guard_ms": 0, "key_guard_ms": 0},

@@ -9,7 +9,7 @@ from croupier.cli.shell import ConfigPath, reported
 from croupier.config.reading import load
 from croupier.config.table import TableConfig
 from croupier.games.placards import limit_lines
-from croupier.words import Language, Words
+from croupier.words import Language, Words, _
 
 
 class LanguageChoice(StrEnum):
@@ -35,12 +35,12 @@ def check(
 def _placard(config: TableConfig, language: Language) -> list[str]:
     game = config.game()
     placard, review = game.placard(), game.review()
-    title = f"{game.title.in_(language)}, table {config.table.id}"
+    title = f"{game.spec.title.in_(language)}, table {config.table.id}"
     lines = [title, "=" * len(title), *(rule.in_(language) for rule in limit_lines(game.limits) + placard.rules)]
     for table in placard.pay_tables:
         lines += ["", table.title.in_(language)]
         lines += [f"  {row.name.in_(language):<18}{row.odds:>8}" for row in table.rows]
-    warnings = [Words("Warning:", "Attention :") + warning for warning in review.warnings + _warnings(config)]
+    warnings = [_("Warning:") + warning for warning in review.warnings + _warnings(config)]
     if review.notes or warnings:
         lines += ["", *(note.in_(language) for note in review.notes + warnings)]
     return lines
@@ -49,9 +49,4 @@ def _placard(config: TableConfig, language: Language) -> list[str]:
 def _warnings(config: TableConfig) -> list[Words]:
     if config.table.deal_guard_ms:
         return []
-    return [
-        Words(
-            "with deal_guard_ms = 0, a bet that the table misses can put a face-down card on a display.",
-            "avec deal_guard_ms = 0, une mise que la table manque peut afficher une carte cachée.",
-        )
-    ]
+    return [_("with deal_guard_ms = 0, a bet that the table misses can put a face-down card on a display.")]

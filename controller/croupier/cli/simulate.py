@@ -3,14 +3,14 @@
 import secrets
 import signal
 import time
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from croupier.cli.shell import ConfigPath, reported
 from croupier.config.reading import load
 from croupier.config.table import TableConfig
-from croupier.games.game import Game
+from croupier.games.game import AnyGame
 
 if TYPE_CHECKING:
     from croupier.simulator.tally import Tally
@@ -48,16 +48,15 @@ def simulate(
             progress=lambda done: bar.update(task, completed=done),
         )
     game = config.game()
-    typer.echo(
-        f"{game.title.en}, table {config.table.id}: {rounds:,} rounds, {seats} seat{'s' * (seats > 1)}, seed {seed}"
-    )
+    title = f"{game.spec.title.en}, table {config.table.id}"
+    typer.echo(f"{title}: {rounds:,} rounds, {seats} seat{'s' * (seats > 1)}, seed {seed}")
     typer.echo("\n".join(_report(tally, game)))
     typer.echo(f"Played {rounds / (time.monotonic() - began_s):,.0f} rounds a second.", err=True)
 
 
-def _report(tally: "Tally", game: Game[Any]) -> list[str]:
+def _report(tally: "Tally", game: AnyGame) -> list[str]:
     lines = [game.strategy, "", "House edge, on the first stake, with its 95% confidence interval"]
-    for bet in (bet for bet in game.spots() if bet in tally.bets):
+    for bet in (bet for bet in game.spec.spot if bet in tally.bets):
         edge, margin = tally.bets[bet].edge * 100, tally.bets[bet].margin
         interval = "too few rounds for an interval"
         if margin is not None:

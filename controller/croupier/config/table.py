@@ -12,8 +12,8 @@ from croupier.config.devices import SensorsSection, ShoeSection
 from croupier.config.display import DisplaySection
 from croupier.config.reading import suggest
 from croupier.games import GAMES
-from croupier.games.game import Game
-from croupier.messages.commands import MAX_SEATS, WIRED_KEYS
+from croupier.games.game import AnyGame
+from croupier.messages.commands import MAX_SEATS, vocabulary
 from croupier.money import Limits, decimals_of
 from croupier.section import RelativePath, Section
 from croupier.words import Language
@@ -136,14 +136,14 @@ class TableConfig(Section):
                     raise ValueError(f"sensors[{number}].baud or .echo differs on a shared port. Make them the same")
         return self
 
-    def game(self) -> Game[Any]:
+    def game(self) -> AnyGame:
         return GAMES[self.table.game](self.rules, self.table.limits)
 
     def input_names(self) -> list[str]:
         """Every spot and key that could be wired."""
         seats = range(1, self.table.seats + 1)
-        spots = [f"{seat}.{spot}" for spot in GAMES[self.table.game].spots() for seat in seats]
-        return spots + [f"key.{key}" for key in WIRED_KEYS]
+        spots = [f"{seat}.{spot}" for spot in GAMES[self.table.game].spec.spot for seat in seats]
+        return spots + [f"key.{key}" for key in vocabulary().wired_keys]
 
     def buses(self) -> list[Bus]:
         buses: dict[str, Bus] = {}

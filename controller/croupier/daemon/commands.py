@@ -10,17 +10,11 @@ from croupier.games.terms import Refusal
 from croupier.messages.parsing import Malformed, parse_command
 from croupier.messages.topics import MAX_NAME, Topics, is_name
 from croupier.mqtt.connection import Session
-from croupier.words import Language, Words
+from croupier.words import Language, _
 
 log = logging.getLogger(__name__)
 
-_BUSY: Final = Refusal(
-    "busy",
-    Words(
-        "Too many commands at once. Wait for each reply, and send this one again.",
-        "Trop de commandes à la fois. Attendez chaque réponse et renvoyez celle-ci.",
-    ),
-)
+_BUSY: Final = Refusal("busy", _("Too many commands at once. Wait for each reply, and send this one again."))
 
 
 class CommandListener:

@@ -4,25 +4,23 @@ import json
 import logging
 import traceback
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any, Final, NamedTuple
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ValidationError
 
+from croupier.daemon import storing
 from croupier.games.terms import Refusal, not_allowed
 from croupier.journal.records import Record, damaged
 from croupier.journal.writer import Entry, Journal
-from croupier.messages.commands import AnyCommand, Reply, Resend
+from croupier.messages.commands import BaseCommand, Reply, Resend
 from croupier.messages.events import ROUND_ENDS, InRound, Line
 from croupier.messages.parsing import Malformed
 from croupier.messages.state import StateHeader
 from croupier.table import inputs
-from croupier.table.inputs import AnyInput, Input
-from croupier.table.legality import permitted
+from croupier.table.inputs import AnyInput
 from croupier.table.setup import Setup
-from croupier.table.situation import Memory
 from croupier.table.table import Table
-from croupier.words import Language, Words
+from croupier.words import Language, _
 
 log = logging.getLogger(__name__)
 
@@ -30,28 +28,8 @@ RESEND_PAGE: Final = 200
 _INPUTS_PER_CHECKPOINT: Final = 200  # bounds the replay of a table that stands idle while sensors flicker
 _RESTART_MS: Final = 60_000  # the table's time leaps this far at a start, past any guard that was running
 
-_FAULT: Final = not_allowed(
-    "The table hit a fault of its own, and did not act. Check the felt and press Resume.",
-    "La table a subi une erreur interne et n’a rien fait. Vérifiez le tapis et appuyez sur Reprendre.",
-)
-_OTHER_JOURNAL: Final = not_allowed(
-    "This table now keeps another journal. Ask with the id in this reply.",
-    "Cette table tient maintenant un autre journal. Demandez avec l’identifiant de cette réponse.",
-)
-
-
-@dataclass(frozen=True, slots=True)
-class Logged:
-    """The body of an input's record."""
-
-    at_ms: int
-    time: str
-    input: Input
-    reply: Reply | None = None
-
-
-_LOGGED: Final = TypeAdapter(Logged)
-_MEMORY: Final = TypeAdapter(Memory)
+_FAULT: Final = not_allowed(_("The table hit a fault of its own, and did not act. Check the felt and press Resume."))
+_OTHER_JOURNAL: Final = not_allowed(_("This table now keeps another journal. Ask with the id in this reply."))
 
 
 class Committed(NamedTuple):
@@ -63,24 +41,24 @@ class Engine:
     def __init__(self, journal: Journal, setup: Setup) -> None:
         self.journal, self._setup = journal, setup
         self._since_checkpoint = 0
-        self._doubt = self._replay()
+        self._published = self._replay()
         self._checkpoint_round = self.table.round
         self.start_ms = self.table.now_ms + _RESTART_MS
         self._state_header = StateHeader(table=journal.header.table, journal=journal.header.journal, seq=0)
 
     def start(self, time: str) -> Committed:
         """The first input, stamped `start_ms`. Later stamps go on from there, whatever the machine's clocks do."""
-        if self._doubt:
-            log.warning("The replay of round %d differs from its record. The table is held.", self._doubt.round)
+        if self._published:
+            log.warning("The replay of round %d differs from its record. The table is held.", self._published.round)
         self._since_checkpoint = _INPUTS_PER_CHECKPOINT
-        return self.apply(inputs.Started(self._setup, self._doubt), self.start_ms, time)
+        return self.apply(inputs.Started(self._setup, self._published), self.start_ms, time)
 
     def apply(self, happened: AnyInput, at_ms: int, time: str) -> Committed:
         key = None
         if isinstance(happened, inputs.Commanded):
             key = f"{happened.role}/{happened.who}/{happened.command.id}"
             if earlier := self.journal.answered(key):
-                return Committed([], Reply.model_validate(json.loads(earlier)["reply"]))
+                return Committed([], storing.read_reply(earlier))
         round_ = self.table.round
         try:
             events, refusal = self.table.handle(happened, at_ms)
@@ -88,9 +66,14 @@ class Engine:
         except Exception as error:
             if isinstance(happened, inputs.Faulted) and happened.card is None:
                 raise RuntimeError(f"the table cannot even be held: {describe(error)}") from None
-            return self._recover(error, Logged(at_ms, time, happened, self._reply(happened, _FAULT)), round_, key)
+            kind, reply = type(happened).__name__, self._reply(happened, _FAULT)
+            log.error("A %s input made the table fail. It is rebuilt and held. %s", kind, describe(error))
+            self.journal.commit(Entry("faulted", round_, storing.write_input(happened, at_ms, time, reply), time, key))
+            self._replay()
+            card = happened.card if isinstance(happened, inputs.CardRead) else None
+            return Committed(self.apply(inputs.Faulted(card), at_ms, time).events, reply)
         reply = self._reply(happened, refusal)
-        body = _LOGGED.dump_json(Logged(at_ms, time, happened, reply)).decode()
+        body = storing.write_input(happened, at_ms, time, reply)
         return Committed(self.journal.commit(Entry("input", round_, body, time, key, events, checkpoint)), reply)
 
     def state(self) -> str:
@@ -98,12 +81,12 @@ class Engine:
         return f"{header.model_dump_json()[:-1]},{self.table.view().model_dump_json()[1:]}"
 
     def answer(
-        self, role: str, who: str, command: AnyCommand | Malformed, apply: Callable[[inputs.Commanded], Reply | None]
+        self, role: str, who: str, command: BaseCommand | Malformed, apply: Callable[[inputs.Commanded], Reply | None]
     ) -> Reply | None:
         """A malformed command and a `resend` leave no record. Any other goes to `apply`, which stamps it."""
         if isinstance(command, Malformed):
             return refused(command.id, bad_request(command), self._setup.language)
-        if isinstance(command, Resend) and permitted(command.do, role) is None:
+        if isinstance(command, Resend) and self.table.commands.check_role(command.do, role) is None:
             return self._resend(command)
         return apply(inputs.Commanded(role, who, command))
 
@@ -125,41 +108,31 @@ class Engine:
     def _checkpoint(self) -> str | None:
         self._since_checkpoint += 1
         due = self.table.round != self._checkpoint_round or self._since_checkpoint > _INPUTS_PER_CHECKPOINT
-        memory = self.table.checkpoint() if due else None
-        if memory is None:
+        if not (due and self.table.at_rest):
             return None
         self._checkpoint_round, self._since_checkpoint = self.table.round, 0
-        return _MEMORY.dump_json(memory).decode()
+        return storing.write_checkpoint(self.table)
 
-    def _recover(self, error: Exception, logged: Logged, round_: int, key: str | None) -> Committed:
-        happened = logged.input
-        log.error("A %s input made the table fail. It is rebuilt and held. %s", happened.kind, describe(error))
-        self.journal.commit(Entry("faulted", round_, _LOGGED.dump_json(logged).decode(), logged.time, key))
-        self._replay()
-        card = happened.card if isinstance(happened, inputs.CardRead) else None
-        return Committed(self.apply(inputs.Faulted(card), logged.at_ms, logged.time).events, logged.reply)
-
-    def _replay(self) -> inputs.Recorded | None:
+    def _replay(self) -> inputs.Published | None:
         """Rebuilds the table from the last checkpoint. If it comes out differently, says what the record holds."""
         records = self.journal.since_checkpoint()
         try:
-            memory = _MEMORY.validate_json(records[0].body) if records else Memory(self._setup)
-            logged = {record.id: _LOGGED.validate_json(record.body) for record in records if record.kind == "input"}
-            self.table = Table(memory)
+            self.table = storing.read_checkpoint(records[0].body) if records else Table(self._setup)
+            logged = {record.id: storing.read_input(record.body) for record in records if record.kind == "input"}
         except ValidationError:
             raise damaged(self.journal.path, "its last round is in a form that this release cannot read") from None
-        first_round, differs = memory.round, False
+        first_round, differs = self.table.round, False
         for index, record in enumerate(records):
             if record.id in logged:
-                each = logged[record.id]
-                same = self._replays_as_recorded(each, _events_after(records, index))
+                happened, at_ms = logged[record.id]
+                same = self._replays_as_recorded(happened, at_ms, _events_after(records, index))
                 # An earlier start has reported whatever differed before it.
-                differs = not same or (differs and not isinstance(each.input, inputs.Started))
-        return _recorded(records, first_round) if differs else None
+                differs = not same or (differs and not isinstance(happened, inputs.Started))
+        return _published(records, first_round) if differs else None
 
-    def _replays_as_recorded(self, logged: Logged, recorded: list[Record]) -> bool:
+    def _replays_as_recorded(self, happened: AnyInput, at_ms: int, recorded: list[Record]) -> bool:
         try:
-            events = self.table.handle(logged.input, logged.at_ms).events
+            events = self.table.handle(happened, at_ms).events
         except Exception as error:
             log.error("A recorded input made the table fail. %s", describe(error))
             return False
@@ -171,13 +144,7 @@ def refused(command_id: str | None, refusal: Refusal, language: Language) -> Rep
 
 
 def bad_request(malformed: Malformed) -> Refusal:
-    cause = malformed.cause
-    return Refusal(
-        "bad_request",
-        Words(
-            f"Malformed command: {cause}. Correct it and send it again.", f"Commande mal formée ({cause}). Corrigez-la."
-        ),
-    )
+    return Refusal("bad_request", _("Malformed command: {cause}. Correct it and send it again.", cause=malformed.cause))
 
 
 def describe(error: Exception) -> str:
@@ -208,12 +175,12 @@ def _agree(made: Any, recorded: Any) -> bool:
     return bool(made == recorded)
 
 
-def _recorded(records: list[Record], first_round: int) -> inputs.Recorded:
+def _published(records: list[Record], first_round: int) -> inputs.Published:
     events = [json.loads(record.body) for record in records if record.kind == "event"]
     round_ = max([first_round, *(event["round"] for event in events)])
     events = [event for event in events if event["round"] == round_]
     undone = {event["id"] for event in events if event["type"] == "payout_reversed"}
-    return inputs.Recorded(
+    return inputs.Published(
         round=round_,
         ended=any(event["type"] in ROUND_ENDS for event in events),
         paid=[

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Final, NamedTuple
 
-from croupier.messages.commands import AnyCommand
+from croupier.messages.commands import BaseCommand
 from croupier.messages.parsing import Malformed
 from croupier_drivers.readings import Reading
 
@@ -26,7 +26,7 @@ _IN_LINE: Final = 32
 class Request:
     role: str
     who: str
-    command: AnyCommand | Malformed
+    command: BaseCommand | Malformed
 
     @property
     def sender(self) -> tuple[str, str]:

@@ -31,7 +31,7 @@ class Hands:
         if state is None:
             return
         view = state.seats[seat - 1]
-        if on and amount and spot in view.can_bet and spot in self._game.opening_spots:
+        if on and amount and spot in view.can_bet and spot in self._game.spec.opening_spots:
             self._client.send("bet", "platform", seat=seat, spot=spot, amount=amount)
         elif not on and spot in view.can_clear:
             self._client.send("clear_bet", "platform", seat=seat, spot=spot)
@@ -39,7 +39,7 @@ class Hands:
     def clear_side_bets(self) -> None:
         """Left from one round, an insurance or a raise would count as made in the next."""
         for seat in range(1, self._rig.config.table.seats + 1):
-            for spot in self._game.later_spots:
+            for spot in self._game.spec.spot.keys() - self._game.spec.opening_spots:
                 self._rig.set_chips(f"{seat}.{spot}", False)
 
     def draw(self, *, misread: bool = False) -> State | None:
@@ -67,7 +67,7 @@ class Hands:
 
     def read_through(self, stop: threading.Event, short_by: int) -> None:
         self._rig.pile.shuffle()
-        for _ in range(52 * self._game.decks - short_by):
+        for _ in range(52 * self._game.shoe.decks - short_by):
             if stop.wait(0.02) or not self._client.wait(lambda now: now.prompt.code == "check", 0):
                 return
             self._rig.draw()

@@ -27,7 +27,7 @@ class SimulatedTable:
         table |= {"pay_seconds": 86_400, "journal": folder / f"{self.id}.sqlite3"}
         config = TableConfig.model_validate({"table": table, "shoe": {"port": "none"}})
         self._game, self._dealer = config.game(), f"Dealer {number}"
-        self._pile = Pile(self._game.decks, rng)
+        self._pile = Pile(self._game.shoe.decks, rng)
         self.journal = Journal(config.table.journal, self.id, game, simulated=True, durable=False)
         self.engine = Engine(self.journal, setup_of(config, simulated=True))
         self.time_ms: int | None = None  # in place of the clock, for play in the past
@@ -79,17 +79,17 @@ class SimulatedTable:
 
     def _begin_round(self) -> None:
         rng, game = self._rng, self._game
-        if game.shuffles_each_round:
+        if game.shoe.each_round:
             self._pile.shuffle()
         for seat in sorted(rng.sample(range(1, 8), rng.randint(1, 4))):
             # A busy dealer does not key every amount.
             amount = rng.choice((500, 1000, 1000, 2500, 5000)) if rng.random() < 0.9 else None
-            self.send("bet", seat=seat, spot=game.main_spot, amount=amount)
+            self.send("bet", seat=seat, spot=game.spec.spots[0].name, amount=amount)
         self.draw()
 
     def _play_on(self) -> None:
         round_ = self.engine.table.game_round
-        move = round_.advise() if round_ else None
+        move = self._game.advise(round_) if round_ else None
         if move and move.do != "card":
             self.send(move.do, seat=move.seat, spot=move.spot, card=move.card)
             if move.do == "stand" and self._rng.random() < self.mistakes:
@@ -104,7 +104,7 @@ class SimulatedTable:
             self.draw()  # one card too many
             return
         self.send("next")
-        if self._pile.past_the_cut and not self._game.shuffles_each_round:
+        if self._pile.past_the_cut and not self._game.shoe.each_round:
             self.send("cut_card")
 
     def _answer_hold(self) -> None:

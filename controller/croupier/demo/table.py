@@ -28,7 +28,7 @@ _STATIC: Final = Path(__file__).with_name("static")
 
 def demo_config(game: str) -> TableConfig:
     """The rig puts its own ports and journal in place of these."""
-    wiring = [f"{seat}.{spot}" for spot in GAMES[game].spots() for seat in range(1, MAX_SEATS + 1)]
+    wiring = [f"{seat}.{spot}" for spot in GAMES[game].spec.spot for seat in range(1, MAX_SEATS + 1)]
     table = {"id": f"demo-{game}", "game": game, "currency": "CAD", "min_bet": 5, "max_bet": 500, "journal": "demo"}
     # A visitor takes longer over a result than a dealer does, and leaves the chips where they are.
     table |= {"pay_seconds": 30, "carry_stakes": True}

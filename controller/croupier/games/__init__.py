@@ -1,12 +1,9 @@
-"""The games that a table can run. A new game is a folder and a line here."""
+"""The games that a table can run. A new game is a folder and an entry here."""
 
-from typing import Any, Final
+from typing import Final
 
 from croupier.games.blackjack import Blackjack
-from croupier.games.game import Game
+from croupier.games.game import AnyGame
 from croupier.games.stud import Stud
 
-GAMES: Final[dict[str, type[Game[Any]]]] = {
-    "blackjack": Blackjack,
-    "stud": Stud,
-}
+GAMES: Final[dict[str, type[AnyGame]]] = {game.spec.name: game for game in (Blackjack, Stud)}

@@ -1,7 +1,7 @@
 """The one wrapper around `transitions`: a state table as data, shared by all of a game's rounds."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from enum import Enum
 from typing import Generic, NamedTuple, TypeVar
 
@@ -23,10 +23,19 @@ class Row(NamedTuple, Generic[S]):
 
 
 class Flow(Generic[S]):
-    def __init__(self, initial: S, rows: Sequence[Row[S]]) -> None:
-        self.initial = initial
+    def __init__(
+        self, states: type[S], rows: Sequence[Row[S]], phases: Mapping[S, str] = {}, taking_bets: Collection[S] = ()
+    ) -> None:
+        """A round is dealt in the first of its states, and is over in the last.
+
+        The states between are published as the phase "playing", unless `phases` names another. In those `taking_bets`,
+        the spots of that phase are open.
+        """
+        self.initial, *_, self.final = states
+        self.phases = dict.fromkeys(states, "playing") | {self.initial: "dealing"} | dict(phases)
+        self.taking_bets = taking_bets
         # With automatic transitions, `to_<state>()` would bypass the rules.
-        self._machine = Machine(model=None, states=type(initial), initial=initial, auto_transitions=False)
+        self._machine = Machine(model=None, states=states, initial=self.initial, auto_transitions=False)
         for row in rows:
             dest = None if row.dest is row.source else row.dest
             self._machine.add_transition(row.trigger, row.source, dest, conditions=row.when)

@@ -1,20 +1,19 @@
 """The values that pass between a table and its game."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache
-from typing import Final, Literal, NamedTuple
+from typing import ClassVar, Final, Literal, NamedTuple
 
 from croupier.cards import Card
+from croupier.games.spec import GameSpec
 from croupier.money import Limits
-from croupier.words import Words
+from croupier.words import Words, _
 
 Outcome = Literal["win", "lose", "push"]
 Source = Literal["keyed", "platform", "carried", "corrected", "rule", "unknown"]
-Destination = Literal["seat", "dealer", "burn", "aside"]
 RefusalCode = Literal["bad_request", "forbidden", "stale", "not_allowed", "bad_amount", "busy"]
-
-EVENS: Final = Fraction(1)
 
 
 class Spot(NamedTuple):
@@ -49,8 +48,16 @@ class Chips:
     lifted: set[Spot] = field(default_factory=set)  # seen covered in this round, and now seen bare
 
 
+def stake_on(spot: Spot, bets: Mapping[Spot, Stake], spec: GameSpec) -> Stake:
+    """A bet's stake as it was given, or else as it follows from the bet that it requires."""
+    stake, declared = bets[spot], spec.spot[spot.name]
+    if stake.amount is None and declared.share and declared.requires:
+        return bets[Spot(spot.seat, declared.requires)].times(*declared.share)
+    return stake
+
+
 class Place(NamedTuple):
-    to: Destination
+    to: str  # the name of a hand, "burn" or "aside"
     seat: int | None = None
     hand: int | None = None
     face_up: bool = False
@@ -69,11 +76,10 @@ BURN: Final = Place("burn")
 
 
 @dataclass(slots=True, eq=False)
-class Dealt:
-    """A card out of the shoe. The game sets its place, and turns it by setting that again."""
+class TableCard:
+    """A card out of the shoe, as a game sees it. The game moves it or turns it by setting its place."""
 
     value: Card | None  # None until an unread card is keyed
-    n: int | None = None
     place: Place = ASIDE
     blind: bool = False  # it was dealt with no value, so nothing could peek at it
 
@@ -90,6 +96,28 @@ class Move(NamedTuple):
     addressed: bool = False  # it means just this, and not whichever hand is in turn
 
 
+@dataclass(frozen=True, slots=True)
+class Win:
+    outcome: ClassVar[Outcome] = "win"
+    odds: Fraction = Fraction(1)
+
+
+@dataclass(frozen=True, slots=True)
+class Lose:
+    outcome: ClassVar[Outcome] = "lose"
+
+
+@dataclass(frozen=True, slots=True)
+class Push:
+    outcome: ClassVar[Outcome] = "push"
+
+
+Fate = Win | Lose | Push
+EVENS: Final = Win()
+LOSE: Final = Lose()
+PUSH: Final = Push()
+
+
 class Result(NamedTuple):
     """What becomes of one stack of chips."""
 
@@ -97,8 +125,13 @@ class Result(NamedTuple):
     hand: int
     bet: str
     stake: Stake
-    outcome: Outcome
-    odds: Fraction | None = None
+    fate: Fate
+
+
+class ShoeRules(NamedTuple):
+    decks: int
+    burn: int  # cards, after each shuffle
+    each_round: bool  # the cards are shuffled for every round
 
 
 class Refusal(NamedTuple):
@@ -106,17 +139,17 @@ class Refusal(NamedTuple):
     words: Words
 
 
-def not_allowed(en: str, fr: str) -> Refusal:
-    return Refusal("not_allowed", Words(en, fr))
+def not_allowed(words: Words) -> Refusal:
+    return Refusal("not_allowed", words)
+
+
+NOT_NOW: Final = not_allowed(_("Not now."))  # the table adds its prompt, which says what to do instead
 
 
 def check_range(what: Words, amount: int, least: int, most: int, limits: Limits) -> Refusal | None:
     if least <= amount <= most:
         return None
-    if least == most:
-        text = Words("{what} is exactly {most}.", "{what} est exactement de {most}.")
-    else:
-        text = Words("{what} is from {least} to {most}.", "{what} va de {least} à {most}.")
+    text = _("{what} is exactly {most}.") if least == most else _("{what} is from {least} to {most}.")
     return Refusal("bad_amount", text.fill(what=what, least=limits.say(least), most=limits.say(most)))
 
 
@@ -130,11 +163,7 @@ class Prompt(NamedTuple):
     hand: int | None = None
 
 
-PAY: Final = Prompt("pay", Words("Collect and pay.", "Ramassez et payez."))
-
-
-def not_now(prompt: Prompt) -> Refusal:
-    return Refusal("not_allowed", Words("Not now.", "Pas maintenant.") + prompt.text)
+PAY: Final = Prompt("pay", _("Collect and pay."))
 
 
 class Summary(NamedTuple):
@@ -144,6 +173,7 @@ class Summary(NamedTuple):
     soft: bool = False
     status: str | None = None
     label: Words | None = None
+    given_up: TableCard | None = None  # dealt to the hand, and no longer counted in it
 
 
 class PayRow(NamedTuple):

@@ -1,10 +1,14 @@
 """The commands that a table takes, and its reply."""
 
-from typing import Annotated, Any, Final, Literal, Self
+from collections.abc import Callable, Collection
+from functools import cache, reduce
+from operator import or_
+from typing import Annotated, Any, Final, Literal, NamedTuple, Self, get_args
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, TypeAdapter, create_model, model_validator
 
 from croupier.games import GAMES
+from croupier.games.spec import DecisionSpec
 from croupier.games.terms import RefusalCode
 from croupier.messages.payload import Payload
 from croupier.words import Words
@@ -12,24 +16,25 @@ from croupier.words import Words
 MAX_SEATS: Final = 7
 MAX_ID: Final = 128
 
-_SPOTS: Final = sorted({spot for game in GAMES.values() for spot in game.spots()})
 
+def _one_of(names: Callable[[], Collection[str]]) -> AfterValidator:
+    def check(name: str) -> str:
+        if name not in names():
+            raise ValueError(f"should be one of {', '.join(names())}")
+        return name
 
-def _a_spot(name: str) -> str:
-    if name not in _SPOTS:
-        raise ValueError(f"should be one of {', '.join(_SPOTS)}")
-    return name
+    return AfterValidator(check)
 
 
 Seat = Annotated[int, Field(ge=1, le=MAX_SEATS)]
 Count = Annotated[int, Field(ge=1, lt=2**53)]
 Amount = Annotated[int, Field(gt=-(2**53), lt=2**53, description="In minor units.")]
 CardName = Annotated[str, Field(pattern="^[2-9TJQKA][SHDC]$", description="Rank then suit.")]
-SpotName = Annotated[str, AfterValidator(_a_spot)]
+SpotName = Annotated[str, _one_of(lambda: vocabulary().spots)]
 Reason = Annotated[str, Field(max_length=500, pattern=r"\S")]
 Remedy = Literal["burn", "use_next", "play_on"]
 Change = Literal["replace", "insert", "strike"]
-Decision = Literal["next", "stand", "double", "split", "fold", "buy", "reveal", "discard"]
+DecisionName = Annotated[str, _one_of(lambda: vocabulary().decision_names)]
 
 
 class BaseCommand(BaseModel):
@@ -38,12 +43,61 @@ class BaseCommand(BaseModel):
 
     id: str = Field(min_length=1, max_length=MAX_ID, description="Made by the sender. The same id acts once.")
     turn: int | None = Field(None, ge=0, lt=2**53, description="Refuse the command if the state's turn has moved on.")
+    do: str
+
+    @classmethod
+    @cache
+    def name(cls) -> str:
+        return str(get_args(cls.model_fields["do"].annotation)[0])
+
+
+class Decide(BaseCommand):
+    """The base of the commands that games declare."""
+
+    def details(self) -> tuple[int | None, int | None, str | None]:
+        """Its seat, amount and card, as far as it has them."""
+        given = self.__dict__
+        return given.get("seat"), given.get("amount"), given.get("card")
 
 
 class Key(BaseCommand):
-    """A command with no fields, which a wired key can send too."""
+    """The base of the table's own commands that a wired key can send too."""
 
-    do: Literal["next", "reveal", "cut_card", "new_shoe", "back", "move_card", "resume"]
+
+class Next(Key):
+    """Moves the round on as its phase says, or ends paying."""
+
+    do: Literal["next"]
+
+
+class Back(Key):
+    """Takes back the last key."""
+
+    do: Literal["back"]
+
+
+class MoveCard(Key):
+    """Sends the last card to the next hand."""
+
+    do: Literal["move_card"]
+
+
+class Resume(Key):
+    """Ends a hold that the dealer may answer."""
+
+    do: Literal["resume"]
+
+
+class CutCard(Key):
+    """The cut card is out."""
+
+    do: Literal["cut_card"]
+
+
+class NewShoe(Key):
+    """The cards have been shuffled."""
+
+    do: Literal["new_shoe"]
 
 
 class Bet(BaseCommand):
@@ -63,36 +117,6 @@ class ClearBet(BaseCommand):
     spot: SpotName
 
 
-class HandChoice(BaseCommand):
-    """For the blackjack hand in turn."""
-
-    do: Literal["stand", "split"]
-    seat: Seat | None = None
-
-
-class Double(BaseCommand):
-    """Doubles the hand in turn, for the main bet unless an amount is given."""
-
-    do: Literal["double"]
-    seat: Seat | None = None
-    amount: Amount | None = None
-
-
-class SeatChoice(BaseCommand):
-    """For a stud seat."""
-
-    do: Literal["fold", "buy"]
-    seat: Seat
-
-
-class Discard(BaseCommand):
-    """The card that a buyer gave up."""
-
-    do: Literal["discard"]
-    seat: Seat
-    card: CardName
-
-
 class KeyCard(BaseCommand):
     """A card that the shoe did not read; or, with `n`, the value of a card that the table asks for."""
 
@@ -101,10 +125,16 @@ class KeyCard(BaseCommand):
     n: Count | None = None
 
 
-class Relief(BaseCommand):
-    """The sender takes over the table as its dealer, or the dealer leaves it."""
+class SignOn(BaseCommand):
+    """The sender takes over the table as its dealer."""
 
-    do: Literal["sign_on", "sign_off"]
+    do: Literal["sign_on"]
+
+
+class SignOff(BaseCommand):
+    """The dealer leaves the table."""
+
+    do: Literal["sign_off"]
 
 
 class Ruling(BaseCommand):
@@ -126,7 +156,7 @@ class Correct(BaseCommand):
     seat: Seat | None = None
     spot: SpotName | None = None
     amount: Amount | None = None
-    decision: Decision | None = None
+    decision: DecisionName | None = None
 
     @model_validator(mode="after")
     def _names_one_thing(self) -> Self:
@@ -136,8 +166,8 @@ class Correct(BaseCommand):
         elif self.decision is None:
             if self.amount is not None or (self.n is None and (self.change != "insert" or self.card is None)):
                 raise ValueError("name a card (n), a bet (seat and spot) or a decision")
-        elif self.card is not None and self.decision != "discard":
-            raise ValueError("of the decisions, only a discard has a card")
+        elif self.card is not None and not vocabulary().decision_names[self.decision].card:
+            raise ValueError("that decision has no card")
         return self
 
 
@@ -166,10 +196,16 @@ class Acknowledge(BaseCommand):
     reason: Reason | None = None
 
 
-class DeckCheck(BaseCommand):
-    """Starts or ends a read-through of the cards."""
+class CheckDeck(BaseCommand):
+    """Starts a read-through of the cards."""
 
-    do: Literal["check_deck", "end_check"]
+    do: Literal["check_deck"]
+
+
+class EndCheck(BaseCommand):
+    """Ends a read-through."""
+
+    do: Literal["end_check"]
 
 
 class Resend(BaseCommand):
@@ -180,39 +216,57 @@ class Resend(BaseCommand):
     from_seq: Count
 
 
-Choice = HandChoice | Double | SeatChoice | Discard
-AnyCommand = (
-    Key
-    | Bet
-    | ClearBet
-    | Choice
-    | KeyCard
-    | Relief
-    | Ruling
-    | Correct
-    | Void
-    | Adjust
-    | Acknowledge
-    | DeckCheck
-    | Resend
-)
-Command = Annotated[AnyCommand, Field(discriminator="do")]
+class Vocabulary(NamedTuple):
+    """All that can be said to a table of any game."""
 
-WIRED_KEYS: Final[dict[str, AnyCommand]] = {
-    command.do: command
-    for command in (
-        Key(id="key", do="next"),
-        HandChoice(id="key", do="stand"),
-        Double(id="key", do="double"),
-        HandChoice(id="key", do="split"),
-        Key(id="key", do="reveal"),
-        Key(id="key", do="back"),
-        Key(id="key", do="move_card"),
-        Key(id="key", do="resume"),
-        Key(id="key", do="cut_card"),
-        Key(id="key", do="new_shoe"),
-    )
-}
+    union: Any  # of every command's model
+    adapter: TypeAdapter[BaseCommand]
+    decisions: dict[type[Decide], DecisionSpec]
+    decision_names: dict[str, DecisionSpec]
+    wired_keys: dict[str, BaseCommand]
+    spots: list[str]
+
+
+_KEYS: Final = Key.__subclasses__()
+_OWN: Final = [*_KEYS, *(model for model in BaseCommand.__subclasses__() if model not in (Key, Decide))]
+
+
+def vocabulary() -> Vocabulary:
+    return _vocabulary(*GAMES)
+
+
+@cache
+def _vocabulary(*games: str) -> Vocabulary:
+    """Games that share a decision's name share its fields."""
+    specs = [GAMES[game].spec for game in games]
+    names = {decision.name: decision for spec in specs for decision in spec.decisions}
+    decisions = {_model(decision): decision for name, decision in names.items() if name != Next.name()}
+    union = reduce(or_, [*decisions, *_OWN])
+    wired: list[type[BaseCommand]] = [*(model for model, decision in decisions.items() if decision.wired), *_KEYS]
+    keys = {model.name(): model(id="key", do=model.name()) for model in wired}
+    spots = sorted({name for spec in specs for name in spec.spot})
+    return Vocabulary(union, TypeAdapter(_told_apart(union)), decisions, names, keys, spots)
+
+
+@cache
+def _model(decision: DecisionSpec) -> type[Decide]:
+    fields: dict[str, Any] = {"do": (Literal[decision.name], ...)}
+    if decision.seat != "none":
+        fields["seat"] = (Seat, ...) if decision.seat == "required" else (Seat | None, None)
+    if decision.amount:
+        fields["amount"] = (Amount | None, None)
+    if decision.card:
+        fields["card"] = (CardName, ...)
+    told = decision.told.fill(who="A seat").en
+    return create_model(decision.name.title().replace("_", ""), __base__=Decide, __doc__=f"{told}.", **fields)
+
+
+def _told_apart(union: Any) -> Any:
+    return Annotated[union, Field(discriminator="do")]
+
+
+AnyCommand = vocabulary().union
+Command = _told_apart(AnyCommand)
 
 
 class Head(Payload):

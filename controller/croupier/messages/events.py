@@ -4,8 +4,8 @@ from typing import Any, Final, Literal, NamedTuple
 
 from pydantic import Field
 
-from croupier.games.terms import Destination, Outcome, RefusalCode, Source
-from croupier.messages.commands import Change, Decision, Head, Remedy
+from croupier.games.terms import Outcome, RefusalCode, Source
+from croupier.messages.commands import Change, Head, Remedy
 from croupier.messages.payload import VERSION, Payload
 from croupier.money import Limits
 
@@ -36,7 +36,7 @@ class Envelope(Payload):
 
 class PlacedCard(Payload):
     n: int | None = Field(description="Its number in the round. Null before the round has begun.")
-    to: Destination
+    to: str = Field(description="The name of a hand in the game's `spec`, `burn` or `aside`.")
     seat: int | None
     hand: int | None
     card: str | None = Field(description="Null unless it may be shown.")
@@ -122,7 +122,7 @@ class BetKeyed(_ByCommand):
 
 
 class DecisionMade(_ByCommand):
-    """A key moved the round on. `next` closed insurance."""
+    """A key moved the round on."""
 
     type: Literal["decision_made"] = "decision_made"
     do: str
@@ -175,7 +175,7 @@ class RoundCorrected(_ByCommand):
     seat: int | None
     spot: str | None
     amount: int | None
-    decision: Decision | None
+    decision: str | None
 
 
 class RoundAdjusted(_ByCommand):
@@ -206,7 +206,7 @@ class DealerIntervened(_ByCommand):
     seat: int | None = None
     spot: str | None = None
     amount: int | None = None
-    card: str | None = Field(None, description="For `discard`.")
+    card: str | None = Field(None, description="For a decision that names one.")
 
 
 class PlayResumed(_ByCommand):

@@ -5,14 +5,13 @@ import re
 from dataclasses import dataclass
 from typing import Final
 
-from pydantic import TypeAdapter, ValidationError
+from pydantic import ValidationError
 from pydantic_core import ErrorDetails, from_json
 
-from croupier.messages.commands import MAX_ID, AnyCommand, Command
+from croupier.messages.commands import MAX_ID, BaseCommand, vocabulary
 
 MAX_COMMAND_BYTES: Final = 8192
 
-_COMMAND: Final[TypeAdapter[AnyCommand]] = TypeAdapter(Command)
 _ID: Final = re.compile(rb'"id"\s*:\s*("[\x20\x21\x23-\x5b\x5d-\x7e]{1,%d}")' % MAX_ID)
 # Who sent a command comes from its topic alone, so these say nothing.
 _IGNORED: Final = ("v", "role", "who", "by")
@@ -24,7 +23,7 @@ class Malformed:
     cause: str  # never repeats a value, which might be a face-down card
 
 
-def parse_command(payload: bytes) -> AnyCommand | Malformed:
+def parse_command(payload: bytes) -> BaseCommand | Malformed:
     if len(payload) > MAX_COMMAND_BYTES:
         return Malformed(_find_id(payload), f"a command is at most {MAX_COMMAND_BYTES} bytes")
     try:
@@ -38,7 +37,7 @@ def parse_command(payload: bytes) -> AnyCommand | Malformed:
     if any(isinstance(value, dict | list) for value in body.values()):
         return Malformed(known_id, "a command is flat, with no object or list inside it")
     try:
-        return _COMMAND.validate_python({key: value for key, value in body.items() if key not in _IGNORED})
+        return vocabulary().adapter.validate_python({key: value for key, value in body.items() if key not in _IGNORED})
     except ValidationError as error:
         return Malformed(known_id, "; ".join(map(_explain, error.errors()[:3])))
 

@@ -4,7 +4,7 @@ from typing import Any, Literal, Self
 
 from pydantic import Field
 
-from croupier.games.game import Game
+from croupier.games.game import AnyGame
 from croupier.games.placards import money_rules
 from croupier.games.spec import GameSpec
 from croupier.games.terms import Source
@@ -60,6 +60,7 @@ class Layout(Payload):
     round: int
     hands: dict[int, list[HandView]]
     bank: HandView
+    other_hands: dict[str, HandView] = Field(default_factory=dict)
     payouts: list[Line]
     voided: bool
 
@@ -135,7 +136,7 @@ class PlacardView(Payload):
     pay_tables: list[PayTableView]
 
     @classmethod
-    def of(cls, game: Game[Any]) -> Self:
+    def of(cls, game: AnyGame) -> Self:
         placard = game.placard()
         tables = [
             PayTableView(title=title, rows=[PayRowView(name=name, odds=odds) for name, odds in rows])

@@ -4,8 +4,8 @@ import random
 import threading
 from typing import Final
 
-from croupier.games.game import Round
-from croupier.games.terms import Chips, Dealt, Move, Spot, Stake
+from croupier.games.round import Round
+from croupier.games.terms import Chips, Move, Spot, Stake, TableCard
 from croupier.messages.state import State
 from croupier.simulator.client import TableClient
 from croupier.simulator.rig import Rig
@@ -55,18 +55,22 @@ class Dealer:
         elif code in ("burn", "deal"):
             self._draw(state)
         else:
-            self._follow(state, self._players_view(state).advise())
+            self._follow(state, self._game.advise(self._players_view(state)))
 
     def _take_bets(self, state: State) -> None:
         game = self._game
-        if any(stack.bet == game.main_spot for seat in state.seats for stack in seat.stacks):
+        if any(stack.bet == game.spec.spots[0].name for seat in state.seats for stack in seat.stacks):
             self._draw(state)
             return
         limits, count = game.limits, len(state.seats)
         bets = {}
         for seat in sorted(self._rng.sample(range(1, count + 1), self._rng.randint(1, min(count, 4)))):
-            bets[Spot(seat, game.main_spot)] = min(limits.min_bet * self._rng.choice((1, 2, 2, 4, 5)), limits.max_bet)
-            sides = [name for name in game.opening_spots if name != game.main_spot and self._rng.random() < 0.5]
+            bets[Spot(seat, game.spec.spots[0].name)] = min(
+                limits.min_bet * self._rng.choice((1, 2, 2, 4, 5)), limits.max_bet
+            )
+            sides = [
+                name for name in game.spec.opening_spots if name != game.spec.spots[0].name and self._rng.random() < 0.5
+            ]
             bets |= {Spot(seat, name): min(10**limits.decimals, limits.min_bet) for name in sides}
         self._move_chips({str(spot): True for spot in bets})
         for spot, amount in bets.items():
@@ -129,10 +133,10 @@ class Dealer:
 
     def _players_view(self, state: State) -> Round:
         """The round as its players know it: what the table shows, and the cards that they were dealt face down."""
-        spots = self._game.spots()
+        spots = self._game.spec.spot
         bets = {Spot(seat.seat, s.bet): Stake(s.amount) for seat in state.seats for s in seat.stacks if s.bet in spots}
         lifted = {spot for spot in bets if state.spots.get(str(spot)) == "off"}
-        round_ = self._game.start(Chips(bets, lifted))
+        round_: Round = self._game.start(Chips(bets, lifted))
         hands = [state.bank, *(hand for seat in state.seats for hand in seat.hands)]
         cards = sorted((card for hand in hands for card in hand.cards), key=lambda card: card.n or 0)
         pulled = ["2C"] * len(cards) + list(self._rig.drawn)  # a round from before a restart has no known cards
@@ -143,7 +147,7 @@ class Dealer:
             if card and round_.due() is None:
                 round_.replay(round_.reopening() or Move("reveal"))
             if card and (place := round_.due()):
-                round_.take(Dealt(card.card or value, card.n, place))
+                round_.take(TableCard(card.card or value, place))
         if state.prompt.code in ("discard", "dealer_draws"):
             round_.replay(Move("reveal"))
         for seat in state.seats:

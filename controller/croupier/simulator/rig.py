@@ -21,7 +21,7 @@ class Rig:
 
     def __init__(self, config: TableConfig, broker_port: int, rng: random.Random, journal: Path | None = None) -> None:
         self.config = config
-        self.pile = Pile(config.game().decks, rng)
+        self.pile = Pile(config.game().shoe.decks, rng)
         self.drawn: deque[Card] = deque(maxlen=200)  # the latest cards, which the simulated players have seen
         self.failure: BaseException | None = None  # what stopped the daemon
         self._broker_port, self._journal = broker_port, journal

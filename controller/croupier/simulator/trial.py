@@ -5,20 +5,16 @@ from collections import defaultdict
 from functools import cache
 from typing import Final
 
-from pydantic import TypeAdapter
-
 from croupier.games.terms import Move, Spot
-from croupier.messages.commands import AnyCommand, Command
+from croupier.messages.commands import vocabulary
 from croupier.messages.events import Line, RoundSettled
 from croupier.simulator.pile import Pile
 from croupier.simulator.tally import Tally
 from croupier.table import inputs
 from croupier.table.inputs import AnyInput
 from croupier.table.setup import Setup
-from croupier.table.situation import Memory
 from croupier.table.table import Table
 
-_COMMAND: Final[TypeAdapter[AnyCommand]] = TypeAdapter(Command)
 _TIME_PASSED: Final = inputs.TimePassed()
 
 
@@ -32,14 +28,16 @@ class Trial:
         self.tally = Tally()
         self._now_ms = 0
         game = self._game = setup.make_game()
-        self._table, self._pile = Table(Memory(setup)), Pile(game.decks, rng)
+        self._table, self._pile = Table(setup), Pile(game.shoe.decks, rng)
         self._sensed = {spot for spots in setup.modules.values() for spot in spots}
-        self._sides = set(game.spots()) - {game.main_spot, *game.decision_spots.values()}
+        self._sides = set(game.spec.spot) - {game.spec.spots[0].name, *game.spec.declines.values()}
         least = setup.limits.min_bet
         self._opening_bets = [
-            _command("bet", seat, name, least if name == game.main_spot else min(least, 10**setup.limits.decimals))
+            _command(
+                "bet", seat, name, least if name == game.spec.spots[0].name else min(least, 10**setup.limits.decimals)
+            )
             for seat in range(1, seats + 1)
-            for name in game.opening_spots
+            for name in game.spec.opening_spots
         ]
         self.feed(inputs.Started(setup))
 
@@ -66,12 +64,12 @@ class Trial:
             if spot.name in self._sides:
                 self.feed(_command("bet", spot.seat, spot.name))
         while not round_.finished:
-            self._follow(round_.advise())
-        self.tally.hands.update(round_.tally())
+            self._follow(self._game.advise(round_))
+        self.tally.hands.update(self._game.tally(round_))
         self._wait()
 
     def _prepare_shoe(self) -> None:
-        if self._game.shuffles_each_round:
+        if self._game.shoe.each_round:
             self._pile.shuffle()
         elif self._pile.past_the_cut:
             self._pile.shuffle()
@@ -85,7 +83,7 @@ class Trial:
             self._draw()
             return
         self._key(move)
-        by_chips = {"bet": move.spot, "fold": self._game.main_spot}.get(move.do)
+        by_chips = {"bet": move.spot, "fold": self._game.spec.spots[0].name}.get(move.do)
         if by_chips and move.seat and str(Spot(move.seat, by_chips)) in self._sensed:
             self.tally.keys -= 1
 
@@ -106,7 +104,7 @@ class Trial:
 
     def _count(self, lines: list[Line]) -> None:
         """A raise, a double, a split or a purchase counts towards the bet that put its seat in play."""
-        main, staked, kept = self._game.main_spot, defaultdict[str, int](int), defaultdict[str, int](int)
+        main, staked, kept = self._game.spec.spots[0].name, defaultdict[str, int](int), defaultdict[str, int](int)
         for line in lines:
             bet = line.bet if line.bet in self._sides else main
             kept[bet] -= line.net or 0
@@ -126,12 +124,14 @@ def _command(
     do: str, seat: int | None = None, spot: str | None = None, amount: int | None = None, card: str | None = None
 ) -> inputs.Commanded:
     fields = {"id": "trial", "do": do, "seat": seat, "spot": spot, "amount": amount, "card": card}
-    command = _COMMAND.validate_python({name: value for name, value in fields.items() if value is not None})
+    command = vocabulary().adapter.validate_python({name: value for name, value in fields.items() if value is not None})
     return inputs.Commanded("platform" if do == "bet" else "dealer", "trial", command)
 
 
 _PLAY_ON: Final = inputs.Commanded(
     "supervisor",
     "trial",
-    _COMMAND.validate_python({"id": "trial", "do": "ruling", "remedy": "play_on", "reason": "The deck ran out."}),
+    vocabulary().adapter.validate_python(
+        {"id": "trial", "do": "ruling", "remedy": "play_on", "reason": "The deck ran out."}
+    ),
 )

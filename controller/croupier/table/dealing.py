@@ -4,179 +4,137 @@ from collections.abc import Iterable
 from typing import Final
 
 from croupier.cards import Card
-from croupier.games.terms import BURN, Chips, Place, Spot, Stake
-from croupier.messages import events
-from croupier.table import betting
-from croupier.table.play import Closing, Drawn, Play
-from croupier.table.situation import Situation
+from croupier.games.spec import BETTING
+from croupier.games.terms import BURN, Place, Spot, Stake
+from croupier.table import disclosure
+from croupier.table.alarms import Alarms
+from croupier.table.bets import Bets
+from croupier.table.open_round import OpenRound
+from croupier.table.outgoing import Outgoing
+from croupier.table.round_log import Closing, LoggedCard, RoundLog
+from croupier.table.rounds import Rounds
+from croupier.table.shoe_count import ShoeCount
 
 MAX_ASIDE: Final = 64  # further cards are recorded as burnt
 
 
-def take_card(s: Situation, card: Drawn) -> None:
-    """A card, or the place of one that was not read, has left the shoe."""
-    if s.checking:
-        _count_for_check(s, card)
-        return
-    if s.play:
-        s.play.number(card)
-    else:
-        card.closes = Closing(opening_bets(s), s.felt.covered())
-    if len(s.aside) >= MAX_ASIDE:
-        if card.value:
-            s.shoe.add(card.value)
-        burn(s, [card])
-        return
-    s.aside.append(card)
-    if card.unread:
-        if s.play is None and not s.holds:
-            open_round_if_due(s)
-        s.hold("unreadable_card", card)
-    play_aside(s)
-    count(s, card)
+class Dealing:
+    def __init__(self, rounds: Rounds, bets: Bets, shoe: ShoeCount, alarms: Alarms, out: Outgoing) -> None:
+        self._rounds, self._bets, self._shoe, self._alarms, self._out = rounds, bets, shoe, alarms, out
+        self.aside: list[LoggedCard] = []
+        self.waiting: list[Card] = []  # read, and waiting for spots to settle
 
-
-def count(s: Situation, card: Drawn, was: Card | None = None) -> None:
-    """Count a card's new value against the shoe."""
-    if was:
-        s.shoe.exchange(was, card.value)
-    elif card.value:
-        s.shoe.add(card.value)
-    if card.value and card.value != was and s.shoe.copies(card.value) > s.game.decks:
-        announce(s)
-        s.hold("surplus_card", card)
-
-
-def due(s: Situation) -> Place | None:
-    """Where the next card would go, holds apart."""
-    if s.play:
-        return s.play.due()
-    if s.stage == "burning":
-        return BURN
-    bets = closing(s).bets if s.stage == "betting" else None
-    return s.game.start(Chips(bets)).due() if bets else None
-
-
-def closing(s: Situation) -> Closing:
-    """The first card closes the bets when it leaves the shoe, however long a hold keeps it from its place."""
-    return (s.aside and s.aside[0].closes) or Closing(opening_bets(s), s.felt.covered())
-
-
-def opening_bets(s: Situation) -> dict[Spot, Stake]:
-    return s.game.admit({spot: stake for spot, stake in s.felt.bets().items() if spot.name in s.game.opening_spots})
-
-
-def open_round_if_due(s: Situation) -> None:
-    if s.stage == "betting" and (bets := closing(s).bets):
-        open_round(s, bets)
-
-
-def open_round(s: Situation, bets: dict[Spot, Stake]) -> None:
-    covered = closing(s).covered
-    play = s.play = Play(s.game, dict(bets), set(covered), guarded=s.setup.deal_guard_ms > 0)
-    for card in s.aside:
-        play.number(card)
-    for spot in sorted(covered ^ s.felt.covered()):  # chips that have moved since
-        if str(spot) in s.felt.sensors:
-            betting.sense(s, str(spot), s.felt.sensor(spot))
-
-
-def play_aside(s: Situation, up_to: Drawn | None = None) -> None:
-    """Play the cards set aside, in order, as far as they fit."""
-    while s.aside and not s.held and (up_to is None or up_to in s.aside):
-        if s.play is None:
-            open_round_if_due(s)
-        place, card = due(s), s.aside[0]
-        if place is BURN:
-            s.shoe.burn_left -= 1
-            burn(s, [card])
-        elif place and s.play:
-            play_card(s, s.play, s.aside.pop(0))
-        else:
-            _hold_unless_ruled(s)
+    def take(self, card: LoggedCard) -> None:
+        """A card, or the place of one that was not read, has left the shoe."""
+        if self._shoe.checking:
+            self._shoe.add(card.value)
+            self.burn([card] if card.value else [])
             return
+        if log := self._rounds.log:
+            log.number(card)
+        else:
+            card.closes = self._bets.closing(self._rounds.game)
+        if len(self.aside) >= MAX_ASIDE:
+            self._shoe.add(card.value)
+            self.burn([card])
+            return
+        self.aside.append(card)
+        if card.unread:
+            if not self._alarms.holds:
+                self._open_if_due()
+            self._alarms.hold("unreadable_card", card)
+        self.play_aside()
+        self.count(card)
 
+    def take_waiting(self) -> None:
+        while self.waiting:
+            self.take(LoggedCard(self.waiting.pop(0)))
 
-def play_card(s: Situation, play: Play, card: Drawn) -> None:
-    begin(s, play)
-    play.add_card(card)
-    play.quiet_from_ms = s.memory.now_ms
+    def count(self, card: LoggedCard, was: Card | None = None) -> None:
+        """Count a card's new value against the shoe."""
+        self._shoe.exchange(was, card.value)
+        if card.value != was and self.is_surplus(card):
+            self.announce()
+            self._alarms.hold("surplus_card", card)
 
+    def is_surplus(self, card: LoggedCard) -> bool:
+        return card.value is not None and self._shoe.copies(card.value) > self._rounds.game.shoe.decks
 
-def begin(s: Situation, play: Play) -> None:
-    if play.begun:
-        return
-    play.begun, s.memory.last_check = True, None
-    bets = [
-        events.PlacedBet(seat=spot.seat, spot=spot.name, amount=stake.amount, stake_from=stake.source)
-        for spot, stake in play.bets.items()
-    ]
-    setup = s.setup
-    s.emit(events.RoundStarted(game=setup.game, bets=bets, limits=setup.limits, rules=setup.rules, dealer=s.dealer))
+    def due(self) -> Place | None:
+        """Where the next card would go, holds apart."""
+        if log := self._rounds.log:
+            return log.due()
+        stage = self._rounds.stage
+        if stage == BETTING and (bets := self._closing().bets):
+            return RoundLog(self._rounds.game, bets, guarded=False).due()
+        return BURN if stage == "burning" else None
 
+    def open_round(self, bets: dict[Spot, Stake]) -> None:
+        log = self._rounds.open(bets, self._closing().covered).log
+        for card in self.aside:
+            log.number(card)
 
-def burn(s: Situation, cards: Iterable[Drawn]) -> None:
-    burnt = list(cards)
-    for card in burnt:
-        card.place = BURN
-        if card in s.aside:
-            s.aside.remove(card)
-    _announce(s, burnt)
+    def place(self) -> None:
+        """After any change, find each card its place, or hold the table."""
+        current = self._rounds.current
+        if current and current.log.misfit and not self._alarms.holding("round_inconsistent"):
+            self._alarms.hold("round_inconsistent")
+        if current and not current.begun and not self.aside:
+            self._rounds.abandon()  # the no-read that closed the bets was no card
+        self.play_aside()
 
+    def play_aside(self, up_to: LoggedCard | None = None) -> None:
+        """Play the cards set aside, in order, as far as they fit."""
+        while self.aside and not self._rounds.held and (up_to is None or up_to in self.aside):
+            self._open_if_due()
+            place, current = self.due(), self._rounds.current
+            if place is BURN:
+                self._shoe.burn_left -= 1
+                self.burn(self.aside[:1])
+            elif place and current:
+                self.play(current, self.aside.pop(0))
+            else:
+                self._hold_unless_ruled()
+                return
 
-def announce(s: Situation) -> None:
-    """Publish what has changed about the cards."""
-    play = s.play
-    if play is None:
-        cards = s.aside
-    elif play.stuck is None:
-        cards, play.untouched = play.cards[play.untouched :] + s.aside, len(play.cards)
-    else:  # the places of the round's cards are not settled yet
-        cards = [card for card in play.cards + s.aside if card.told_place is None]
-    if cards:
-        _announce(s, cards)
+    def play(self, current: OpenRound, card: LoggedCard) -> None:
+        self._rounds.begin(current)
+        current.log.add_card(card)
+        current.timed_from_ms = self._out.now_ms
 
+    def burn(self, cards: Iterable[LoggedCard]) -> None:
+        burnt = list(cards)
+        self.aside = [card for card in self.aside if card not in burnt]
+        for card in burnt:
+            card.place = BURN
+        disclosure.announce(burnt, self._rounds.log, self._out)
 
-def _announce(s: Situation, cards: Iterable[Drawn]) -> None:
-    shown, moved = [], []
-    for card in cards:
-        value = s.play.shown(card) if s.play else None
-        place, told = card.place, card.told_place
-        if (place is told and value == card.told_value) or card.unread:
-            continue
-        if told is None:
-            drawn = events.CardDrawn(n=card.n, to=place.to, seat=place.seat, hand=place.hand, card=value)
-            s.emit(drawn, secret=None if value else card.value)
-        elif value not in (None, card.told_value):
-            shown.append(_placed(card, value))
-        elif place[:3] != told[:3]:
-            moved.append(_placed(card, value))
-        card.told_place, card.told_value = place, value
-        card.seen |= value is not None
-    if moved:
-        s.emit(events.CardsMoved(cards=moved))
-    if shown:
-        s.emit(events.CardsShown(cards=shown))
+    def announce(self) -> None:
+        log = self._rounds.log
+        if log is None:
+            cards = self.aside
+        elif log.stuck is None:
+            cards = log.changed_cards() + self.aside
+        else:  # the places of the round's cards are not settled yet
+            cards = [card for card in log.cards + self.aside if card.told is None]
+        if cards:
+            disclosure.announce(cards, log, self._out)
 
+    def _closing(self) -> Closing:
+        """The first card closes the bets when it leaves the shoe, however long a hold keeps it from its place."""
+        return (self.aside and self.aside[0].closes) or self._bets.closing(self._rounds.game)
 
-def _placed(card: Drawn, value: Card | None) -> events.PlacedCard:
-    return events.PlacedCard(n=card.n, to=card.place.to, seat=card.place.seat, hand=card.place.hand, card=value)
+    def _open_if_due(self) -> None:
+        if self._rounds.current is None and self._rounds.stage == BETTING and (bets := self._closing().bets):
+            self.open_round(bets)
 
-
-def _hold_unless_ruled(s: Situation) -> None:
-    if s.live and s.live.round.finished and not s.live.withheld:
-        return  # the round is settled first, and that result stands
-    if not s.live:
-        for card in s.aside:
-            card.ruled = False
-    if not all(card.ruled for card in s.aside):
-        announce(s)
-        s.hold("unexpected_card", cause="guard" if s.play and s.play.guarding else "")
-
-
-def _count_for_check(s: Situation, card: Drawn) -> None:
-    if card.value:
-        s.shoe.add(card.value)
-        burn(s, [card])
-    else:
-        s.memory.check_no_reads = (s.memory.check_no_reads or 0) + 1
+    def _hold_unless_ruled(self) -> None:
+        live = self._rounds.live
+        if live and live.log.round.finished and not live.log.withheld:
+            return  # the round is settled first, and that result stands
+        if not live:
+            for card in self.aside:
+                card.ruled = False
+        if not all(card.ruled for card in self.aside):
+            self.announce()
+            self._alarms.hold("unexpected_card", cause="guard" if live and live.log.guarding else "")

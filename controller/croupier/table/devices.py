@@ -1,87 +1,90 @@
 """Start-up, lost and regained links, and the interruptions that they cause."""
 
 from croupier.cards import Card
+from croupier.games.terms import Spot
 from croupier.messages import events
-from croupier.table import betting, dealing, paying
-from croupier.table.inputs import Recorded, Started
-from croupier.table.play import Drawn
+from croupier.table.alarms import Alarms
+from croupier.table.bets import Bets
+from croupier.table.dealing import Dealing
+from croupier.table.inputs import Published, Started
+from croupier.table.outgoing import Outgoing
+from croupier.table.round_log import LoggedCard
+from croupier.table.rounds import Rounds
 from croupier.table.setup import SHOE
-from croupier.table.situation import Situation
 
 
-def start(s: Situation, started: Started) -> None:
-    setup, memory = started.setup, s.memory
-    if started.doubt:
-        _follow_the_record(s, started.doubt)
-    s.emit(events.TableStarted(game=setup.game, simulated=setup.simulated))
-    take_waiting_cards(s)
-    if s.play:
-        s.next_setup = setup
-        s.play.pay_until_ms = memory.now_ms + s.setup.pay_ms
-        s.play.chips.lifted.clear()
-    else:
-        paying.adopt(s, setup)
-    memory.modules = setup.modules
-    memory.links = dict.fromkeys([SHOE, *setup.modules])
-    s.felt.sensors = dict.fromkeys(spot for spots in setup.modules.values() for spot in spots)
-    for alarm in list(memory.alarms):
-        if alarm.device is not None and alarm.device not in memory.links:
-            s.clear(alarm)
-    if started.doubt and not started.doubt.ended:
-        s.hold("round_inconsistent", cause="replay")
-    elif started.doubt or s.live:
-        _interrupt(s, "replay_ended" if started.doubt else "restart")
+class Devices:
+    def __init__(self, rounds: Rounds, dealing: Dealing, bets: Bets, alarms: Alarms, out: Outgoing) -> None:
+        self._rounds, self._dealing, self._bets, self._alarms, self._out = rounds, dealing, bets, alarms, out
+        self.modules: dict[str, list[str]] = {}
+        self.links: dict[str, bool | None] = {}
+        self.pressed_ms: dict[str, int] = {}
 
+    def start(self, started: Started) -> None:
+        setup, published, rounds = started.setup, started.published, self._rounds
+        if published:
+            self._follow(published)
+        self._out.emit(events.TableStarted(game=setup.game, simulated=setup.simulated))
+        self._dealing.take_waiting()
+        rounds.adopt(setup, new_journal=not self.links)
+        if rounds.current and rounds.current.settled:
+            rounds.current.timed_from_ms = self._out.now_ms
+        self.modules, self.links = setup.modules, dict.fromkeys([SHOE, *setup.modules])
+        self._bets.rewire((Spot.parse(name) for names in setup.modules.values() for name in names), rounds.log)
+        self._alarms.clear(alarm for alarm in self._alarms.open if alarm.device not in (None, *self.links))
+        if published and not published.ended:
+            self._alarms.hold("round_inconsistent", cause="replay")
+        elif published or rounds.live:
+            self._interrupt("replay_ended" if published else "restart")
 
-def _follow_the_record(s: Situation, record: Recorded) -> None:
-    """Where a replay differs from what was published, the record stands, so that nothing is paid twice."""
-    s.memory.last_alarm = max(s.memory.last_alarm, record.last_alarm)
-    s.memory.round = record.round
-    if record.ended:
-        s.play, s.aside, s.holds = None, [], []
-        paying.close_round(s)
-    elif s.play:
-        s.play.settled = False
-        s.play.paid = {(line.seat, line.hand, line.bet): line for line in record.paid}
-        s.play.lines_made += 1000  # clear of any id that the record has used
-    else:
-        for line in record.paid:
-            s.emit(events.PayoutReversed(id=line.id))
+    def _follow(self, published: Published) -> None:
+        """Where a replay differs from what was published, the latter stands, so that nothing is paid twice."""
+        self._alarms.last_id = max(self._alarms.last_id, published.last_alarm)
+        self._out.round = published.round
+        if published.ended:
+            self._rounds.current, self._dealing.aside, self._alarms.holds = None, [], []
+            self._rounds.close()
+        elif current := self._rounds.current:
+            current.number, current.settled = published.round, False
+            current.payouts.restore(published.paid)
+        else:
+            for line in published.paid:
+                self._out.emit(events.PayoutReversed(id=line.id))
 
+    def fault(self, card: Card | None) -> None:
+        self._interrupt("fault")
+        self._dealing.take_waiting()
+        if card:
+            self._dealing.take(LoggedCard(card))
 
-def take_waiting_cards(s: Situation) -> None:
-    while s.waiting:
-        dealing.take_card(s, Drawn(s.waiting.pop(0)))
+    def sense(self, name: str, on: bool | None) -> None:
+        self._bets.sense(Spot.parse(name), on, self._rounds.live)
 
+    def is_bounce(self, key: str) -> bool:
+        """Whether a wired key's press follows its last too closely to count."""
+        last_ms = self.pressed_ms.get(key)
+        if last_ms is not None and self._out.now_ms - last_ms < self._rounds.setup.key_guard_ms:
+            return True
+        self.pressed_ms[key] = self._out.now_ms
+        return False
 
-def fault(s: Situation, card: Card | None) -> None:
-    _interrupt(s, "fault")
-    take_waiting_cards(s)
-    if card:
-        dealing.take_card(s, Drawn(card))
+    def link_up(self, device: str, spots: dict[str, bool]) -> None:
+        self.links[device] = True
+        self._alarms.clear(alarm for alarm in self._alarms.open if alarm.device == device)
+        for name, on in spots.items():
+            self.sense(name, on)
 
+    def link_down(self, device: str) -> None:
+        was_up, self.links[device] = self.links.get(device), False
+        if all(alarm.device != device for alarm in self._alarms.open):
+            self._alarms.raise_("device_lost", device=device)
+        for name in self.modules.get(device, ()):
+            self.sense(name, None)
+        if device == SHOE and was_up and self._rounds.live:
+            self._interrupt("shoe")
 
-def link_up(s: Situation, device: str, spots: dict[str, bool]) -> None:
-    s.memory.links[device] = True
-    for alarm in list(s.memory.alarms):
-        if alarm.device == device:
-            s.clear(alarm)
-    for spot, on in spots.items():
-        betting.sense(s, spot, on)
-
-
-def link_down(s: Situation, device: str) -> None:
-    was_up, s.memory.links[device] = s.memory.links.get(device), False
-    if all(alarm.device != device for alarm in s.memory.alarms):
-        s.raise_alarm("device_lost", device=device)
-    for spot in s.memory.modules.get(device, ()):
-        betting.sense(s, spot, None)
-    if device == SHOE and was_up and s.live:
-        _interrupt(s, "shoe")
-
-
-def _interrupt(s: Situation, cause: str) -> None:
-    for card in s.aside:
-        card.before_gap = True
-    s.clear_holds("interrupted", by=None)
-    s.hold("interrupted", cause=cause)
+    def _interrupt(self, cause: str) -> None:
+        for card in self._dealing.aside:
+            card.before_gap = True
+        self._alarms.clear(self._alarms.holding("interrupted"))
+        self._alarms.hold("interrupted", cause=cause)

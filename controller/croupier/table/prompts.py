@@ -1,191 +1,149 @@
 """What the table tells the dealer outside the game's own play, and what each hold and alarm means."""
 
+from collections.abc import Container
+from dataclasses import dataclass
 from typing import Final
 
 from croupier.games.terms import Prompt
-from croupier.messages.state import HoldView
-from croupier.table.play import Drawn
-from croupier.table.situation import Alarm, Hold, Situation
-from croupier.words import Words
+from croupier.messages.state import AlarmView, HoldView
+from croupier.table.alarms import Alarm, Alarms
+from croupier.table.round_log import LoggedCard
+from croupier.table.rounds import Rounds
+from croupier.table.setup import SHOE
+from croupier.table.shoe_count import ShoeCount
+from croupier.words import Words, _, ngettext
 
-_BETTING: Final = Prompt(
-    "bet",
-    Words("Deal when the bets are down.", "Donnez quand les mises sont faites."),
-    Words("Place your bets", "Faites vos jeux"),
-)
-_SHUFFLING: Final = Prompt(
-    "shuffle",
-    Words("Shuffle, then press New shoe.", "Mélangez, puis appuyez sur Nouveau sabot."),
-    Words("Shuffling", "Mélange"),
-)
+_BETTING: Final = Prompt("bet", _("Deal when the bets are down."), _("Place your bets"))
+_SHUFFLING: Final = Prompt("shuffle", _("Shuffle, then press New shoe."), _("Shuffling"))
 _CHECKING: Final = Prompt(
     "check",
-    Words(
-        "Pass every card through the shoe, and again any that it does not read. Then end the check.",
-        "Passez chaque carte au sabot, et repassez celles qu’il ne lit pas. Terminez ensuite la vérification.",
-    ),
-    Words("Checking the cards", "Vérification des cartes"),
+    _("Pass every card through the shoe, and again any that it does not read. Then end the check."),
+    _("Checking the cards"),
 )
-_GUARDING: Final = Prompt("wait", Words("The deal is complete.", "La donne est complète."))
-_LAST_ROUND: Final = Words("Then shuffle.", "Mélangez ensuite.")
+_GUARDING: Final = Prompt("wait", _("The deal is complete."))
+_LAST_ROUND: Final = _("Then shuffle.")
 
-_CHECK_THE_FELT: Final = Words(
+_CHECK_THE_FELT: Final = _(
     "Check the felt against the display. Key any missing card, then press Resume. "
-    "If a key was missed before that card, resume first.",
-    "Comparez le tapis à l’écran. Saisissez toute carte manquante, puis Reprendre. "
-    "S’il manque une touche avant cette carte, reprenez d’abord.",
+    "If a key was missed before that card, resume first."
 )
-_CALL_FOR_A_RULING: Final = Words(
-    "Leave the card face down and call the supervisor.", "Laissez la carte face cachée et appelez le superviseur."
-)
-_REPLAY_DIFFERS: Final = Words(
-    "After the restart, the last round did not work out as it was recorded.",
-    "Après le redémarrage, le dernier coup ne se déroule plus comme il a été inscrit.",
-)
+_CALL_FOR_A_RULING: Final = _("Leave the card face down and call the supervisor.")
+_REPLAY_DIFFERS: Final = _("After the restart, the last round did not work out as it was recorded.")
 
 # By code and cause, in the order in which holds are answered: what happened, and what to do.
 _HOLDS: Final[dict[tuple[str, str], tuple[Words, Words]]] = {
-    ("interrupted", "restart"): (Words("The table restarted.", "La table a redémarré."), _CHECK_THE_FELT),
-    ("interrupted", "shoe"): (
-        Words("The link to the shoe was lost.", "La liaison avec le sabot a été perdue."),
-        _CHECK_THE_FELT,
-    ),
+    ("interrupted", "restart"): (_("The table restarted."), _CHECK_THE_FELT),
+    ("interrupted", "shoe"): (_("The link to the shoe was lost."), _CHECK_THE_FELT),
     ("interrupted", "fault"): (
-        Words(
-            "The table hit a fault of its own, and recovered.", "La table a subi une erreur interne et s’est rétablie."
-        ),
-        _CHECK_THE_FELT + Words("If it recurs, have the round voided.", "Si cela se répète, faites annuler le coup."),
+        _("The table hit a fault of its own, and recovered."),
+        _CHECK_THE_FELT + _("If it recurs, have the round voided."),
     ),
     ("interrupted", "replay_ended"): (
         _REPLAY_DIFFERS,
-        Words(
-            "Its recorded result stands. Tell the supervisor, then press Resume.",
-            "Le résultat inscrit est acquis. Avertissez le superviseur, puis appuyez sur Reprendre.",
-        ),
+        _("Its recorded result stands. Tell the supervisor, then press Resume."),
     ),
     ("round_inconsistent", "replay"): (
         _REPLAY_DIFFERS,
-        Words(
-            "Call the supervisor, who checks the felt and rules to play on, corrects or voids.",
-            "Appelez le superviseur, qui vérifie le tapis et fait continuer, corrige ou annule.",
-        ),
+        _("Call the supervisor, who checks the felt and rules to play on, corrects or voids."),
     ),
     ("round_inconsistent", ""): (
-        Words(
-            "After the correction, the rest of the round does not fit.",
-            "Après la correction, la suite du coup ne concorde plus.",
-        ),
-        Words(
-            "The supervisor corrects again, or voids the round.", "Le superviseur corrige encore, ou annule le coup."
-        ),
+        _("After the correction, the rest of the round does not fit."),
+        _("The supervisor corrects again, or voids the round."),
     ),
-    ("unexpected_card", ""): (
-        Words("A card was drawn when none was due.", "Une carte a été tirée alors qu’aucune n’était attendue."),
-        _CALL_FOR_A_RULING,
-    ),
+    ("unexpected_card", ""): (_("A card was drawn when none was due."), _CALL_FOR_A_RULING),
     ("unexpected_card", "guard"): (
-        Words(
-            "A card followed the deal at once. The table may have missed a bet.",
-            "Une carte a suivi la donne aussitôt. La table a peut-être manqué une mise.",
-        ),
+        _("A card followed the deal at once. The table may have missed a bet."),
         _CALL_FOR_A_RULING,
     ),
     ("unreadable_card", ""): (
-        Words("The shoe could not read a card.", "Le sabot n’a pas pu lire une carte."),
-        Words(
-            "Key the card, with no value if it goes face down. Or scan it again and press Resume.",
-            "Saisissez la carte, sans valeur si elle reste cachée. Ou repassez-la et appuyez sur Reprendre.",
-        ),
+        _("The shoe could not read a card."),
+        _("Key the card, with no value if it goes face down. Or scan it again and press Resume."),
     ),
     ("surplus_card", ""): (
-        Words(
-            "One card has come out more often than the shoe can hold it.",
-            "Une carte est sortie plus souvent que le sabot ne peut la contenir.",
-        ),
-        Words(
-            "Call the supervisor, who corrects, voids, or rules to play on.",
-            "Appelez le superviseur, qui corrige, annule ou fait continuer.",
-        ),
+        _("One card has come out more often than the shoe can hold it."),
+        _("Call the supervisor, who corrects, voids, or rules to play on."),
     ),
 }
 _ORDER: Final = list(_HOLDS)
 
 _ALARMS: Final = {
-    "late_bet": Words(
-        "Seat {seat}: late chips ({spot}). They are not in play.", "Place {seat} : jetons tardifs ({spot}), hors jeu."
-    ),
-    "bet_removed": Words(
-        "Seat {seat}: chips removed ({spot}). The bet stays in play.",
-        "Place {seat} : jetons retirés ({spot}). La mise reste en jeu.",
-    ),
-    "device_lost": Words(
-        "No answer from {device}. Key its bets, and call a technician.",
-        "{device} ne répond plus. Saisissez ses mises et appelez un technicien.",
-    ),
-    "shuffle_suspect": Words(
-        "The cards seem not to be shuffled. Call the supervisor before dealing on.",
-        "Les cartes ne semblent pas mélangées. Appelez le superviseur avant de continuer.",
-    ),
-    "deck_faulty": Words("The cards are not complete. {detail}", "Le jeu n’est pas complet. {detail}"),
+    "late_bet": _("Seat {seat}: late chips ({spot}). They are not in play."),
+    "bet_removed": _("Seat {seat}: chips removed ({spot}). The bet stays in play."),
+    "device_lost": _("No answer from {device}. Key its bets, and call a technician."),
+    "shuffle_suspect": _("The cards seem not to be shuffled. Call the supervisor before dealing on."),
+    "deck_faulty": _("The cards are not complete. {detail}"),
 }
-_SHOE_LOST: Final = Words(
-    "No link to the shoe. Key the cards, and call a technician.",
-    "Pas de liaison avec le sabot. Saisissez les cartes et appelez un technicien.",
-)
+_SHOE_LOST: Final = _("No link to the shoe. Key the cards, and call a technician.")
 
 
-def prompt(s: Situation) -> Prompt:
-    if hold := hold_view(s):
-        return Prompt("held", hold.remedy)
-    if play := s.play:
-        if play.guarding:
-            return _GUARDING
-        own = play.round.prompt()
-        return own._replace(text=own.text + _LAST_ROUND) if play.settled and s.shoe.cut else own
-    if s.stage == "burning":
-        left = s.shoe.burn_left
-        plural = "s" * (left > 1)
-        return Prompt(
-            "burn", Words(f"Burn {left} card{plural}, face down.", f"Brûlez {left} carte{plural}, face cachée.")
-        )
-    return {"checking": _CHECKING, "shuffling": _SHUFFLING}.get(s.stage, _BETTING)
+@dataclass
+class Prompts:
+    rounds: Rounds
+    shoe: ShoeCount
+    alarms: Alarms
+
+    def prompt(self) -> Prompt:
+        if hold := self.hold():
+            return Prompt("held", hold.remedy)
+        if current := self.rounds.current:
+            if current.log.guarding:
+                return _GUARDING
+            own = self.rounds.game.prompt(current.log.round)
+            return own._replace(text=own.text + _LAST_ROUND) if current.settled and self.shoe.cut else own
+        if self.rounds.stage == "burning":
+            return Prompt(
+                "burn", ngettext("Burn {count} card, face down.", "Burn {count} cards, face down.", self.shoe.burn_left)
+            )
+        return {"checking": _CHECKING, "shuffling": _SHUFFLING}.get(self.rounds.stage, _BETTING)
+
+    def hold(self) -> HoldView | None:
+        if self.alarms.holds:
+            hold = min(self.alarms.holds, key=lambda hold: _ORDER.index((hold.code, hold.cause)))
+            cause, remedy = _HOLDS[hold.code, hold.cause]
+            # Which of the face-down cards is the surplus one would say something of the others.
+            n = hold.card.n if hold.card and hold.code == "unreadable_card" else None
+            return HoldView(code=hold.code, alarm=hold.id, cause=cause, remedy=remedy, n=n)
+        asked = self.rounds.log.asked() if self.rounds.log else []
+        return _ask_for(asked[0]) if asked else None
+
+    def alarms_in_words(self, round_: int, to_acknowledge: Container[int]) -> list[AlarmView]:
+        holds = [
+            AlarmView(
+                alarm=h.id,
+                code=h.code,
+                round=round_,
+                seat=None,
+                holds=True,
+                can_acknowledge=False,
+                text=_HOLDS[h.code, h.cause][0],
+            )
+            for h in self.alarms.holds
+        ]
+        return holds + [
+            AlarmView(
+                alarm=a.id,
+                code=a.code,
+                round=a.round,
+                seat=a.seat,
+                holds=False,
+                can_acknowledge=a.id in to_acknowledge,
+                text=self._text(a),
+            )
+            for a in self.alarms.open
+        ]
+
+    def _text(self, alarm: Alarm) -> Words:
+        if alarm.device == SHOE:
+            return _SHOE_LOST
+        spot = self.rounds.game.spec.bet_labels.get(alarm.spot or "")
+        return _ALARMS[alarm.code].fill(seat=alarm.seat, spot=spot, device=alarm.device, detail=alarm.detail)
 
 
-def hold_view(s: Situation) -> HoldView | None:
-    if s.holds:
-        hold = min(s.holds, key=lambda hold: _ORDER.index((hold.code, hold.cause)))
-        cause, remedy = _HOLDS[hold.code, hold.cause]
-        # Which of the face-down cards is the surplus one would say something of the others.
-        n = hold.card.n if hold.card and hold.code == "unreadable_card" else None
-        return HoldView(code=hold.code, alarm=hold.id, cause=cause, remedy=remedy, n=n)
-    asked = s.play.asked() if s.play else []
-    return _ask_for(asked[0]) if asked else None
-
-
-def _ask_for(card: Drawn) -> HoldView:
-    seat = card.place.seat
-    whose = (
-        Words("your own hand", "la main de la banque") if seat is None else Words(f"seat {seat}", f"la place {seat}")
-    )
+def _ask_for(card: LoggedCard) -> HoldView:
+    whose = _("your own hand") if card.place.seat is None else _("seat {seat}", seat=card.place.seat)
     if card.value is None:
-        cause = Words("A card of {whose} was not read.", "Une carte de {whose} n’a pas été lue.")
+        cause = _("A card of {whose} was not read.", whose=whose)
     else:
-        cause = Words(
-            "A card that was counted as face down lies face up in {whose}.",
-            "Une carte comptée comme cachée est visible dans {whose}.",
-        )
-    remedy = Words("Key card {n} as it lies on the felt.", "Saisissez la carte {n} telle qu’elle est sur le tapis.")
-    return HoldView(
-        code="card_asked", alarm=None, cause=cause.fill(whose=whose), remedy=remedy.fill(n=card.n), n=card.n
-    )
-
-
-def hold_text(hold: Hold) -> Words:
-    return _HOLDS[hold.code, hold.cause][0]
-
-
-def alarm_text(s: Situation, alarm: Alarm) -> Words:
-    if alarm.device is not None and alarm.device not in s.memory.modules:
-        return _SHOE_LOST
-    spot = s.game.names.get(alarm.spot or "")
-    return _ALARMS[alarm.code].fill(seat=alarm.seat, spot=spot, device=alarm.device, detail=alarm.detail)
+        cause = _("A card that was counted as face down lies face up in {whose}.", whose=whose)
+    remedy = _("Key card {n} as it lies on the felt.", n=card.n)
+    return HoldView(code="card_asked", alarm=None, cause=cause, remedy=remedy, n=card.n)

@@ -1,10 +1,10 @@
-"""The part of a config that play depends on, as the journal records it."""
+"""The part of a config that play depends on."""
 
 from dataclasses import dataclass
 from typing import Any, Final
 
 from croupier.games import GAMES
-from croupier.games.game import Game
+from croupier.games.game import AnyGame
 from croupier.money import Limits
 from croupier.words import Language
 
@@ -25,6 +25,6 @@ class Setup:
     modules: dict[str, list[str]]  # each sensor module's name, and its spots
     simulated: bool = False
 
-    def make_game(self) -> Game[Any]:
+    def make_game(self) -> AnyGame:
         game = GAMES[self.game]
         return game(game.rules_model.model_validate(self.rules), self.limits)

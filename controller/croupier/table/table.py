@@ -1,20 +1,34 @@
-"""The table itself: the one door to everything in this folder."""
+"""The table: one input in, events out. It has no clock, thread, I/O or randomness.
+
+Each input takes the same way. It is decided and recorded by the part that it concerns. Then the cards set aside are
+placed, what has changed is disclosed, and what the round now shows is paid.
+"""
 
 from typing import Final, NamedTuple, assert_never
 
-from croupier.games.game import Round
+from croupier.games.round import Round
 from croupier.games.terms import Refusal
-from croupier.messages import events
-from croupier.messages.commands import WIRED_KEYS, AnyCommand
+from croupier.messages.commands import BaseCommand, CutCard, vocabulary
 from croupier.messages.events import InRound
 from croupier.messages.state import View
-from croupier.table import betting, dealing, devices, inputs, legality, paying, shift, views
+from croupier.table import inputs
+from croupier.table.alarms import Alarms
+from croupier.table.bets import Bets
+from croupier.table.commands.rows import Commands
+from croupier.table.dealing import Dealing
+from croupier.table.devices import Devices
 from croupier.table.inputs import AnyInput
-from croupier.table.play import Drawn
-from croupier.table.situation import Memory, Sender, Situation
+from croupier.table.outgoing import Outgoing, Sender
+from croupier.table.prompts import Prompts
+from croupier.table.round_log import LoggedCard
+from croupier.table.rounds import Rounds
+from croupier.table.setup import Setup
+from croupier.table.shoe_count import ShoeCount
+from croupier.table.view import Viewer
 
-WIRED_KEY: Final = Sender("dealer", "(key)")
+_WIRED_KEY: Final = Sender("dealer", "(key)")
 _THE_SHOE: Final = Sender("dealer", "(shoe)")
+_CUT_CARD: Final = CutCard(id="shoe", do="cut_card")
 
 
 class Outcome(NamedTuple):
@@ -23,160 +37,139 @@ class Outcome(NamedTuple):
 
 
 class Table:
-    """A new table is `Table(Memory(setup))`, and its first input is `Started`."""
+    """Its first input is `Started`. Its parts are in view only so that a checkpoint can save and restore them."""
 
-    def __init__(self, memory: Memory) -> None:
-        self._s = Situation(memory)
-        self._awaited = self._decision_awaited()
+    def __init__(self, setup: Setup, shoe: ShoeCount | None = None) -> None:
+        out = self.out = Outgoing()
+        shoe = self.shoe = shoe or ShoeCount()
+        alarms = self.alarms = Alarms(out)
+        bets = self.bets = Bets(alarms)
+        rounds = self.rounds = Rounds(setup, bets, shoe, alarms, out)
+        dealing = self._dealing = Dealing(rounds, bets, shoe, alarms, out)
+        self.devices = Devices(rounds, dealing, bets, alarms, out)
+        prompts = Prompts(rounds, shoe, alarms)
+        self.commands = Commands(rounds, dealing, bets, shoe, alarms, prompts, out)
+        self._viewer = Viewer(rounds, dealing, bets, shoe, alarms, self.devices, prompts, self.commands, out)
+        self.turn = 0
+        self._awaited: object = None
 
     def handle(self, happened: AnyInput, at_ms: int) -> Outcome:
-        s = self._s
-        s.events = []
-        s.memory.now_ms = max(s.memory.now_ms, at_ms)
+        out = self.out
+        out.events, out.now_ms = [], max(out.now_ms, at_ms)
+        self._awaited = self._awaited or self._decision_awaited()
         deadline = self.deadline_ms
         if deadline is not None and deadline <= at_ms and not isinstance(happened, inputs.Started):
-            self._expire()
-        was_held = s.held
-        refusal = self._apply(happened)
-        if was_held and s.play:  # a hold stops both timers, and they start afresh
-            s.play.quiet_from_ms, s.play.pay_until_ms = at_ms, at_ms + s.setup.pay_ms
-        self._catch_up()
-        return Outcome(s.events, refusal)
+            self._end_wait()
+        was_held = self.rounds.held
+        refusal = self._decide(happened)
+        if was_held and self.rounds.current:  # a hold stops the timer, and it starts afresh
+            self.rounds.current.timed_from_ms = at_ms
+        self._follow_through()
+        return Outcome(out.events, refusal)
 
     @property
     def deadline_ms(self) -> int | None:
         """When the table next needs `TimePassed`."""
-        s, play = self._s, self._s.play
-        if play is None or not (play.settled or play.guarding) or s.held:
+        current, setup = self.rounds.current, self.rounds.setup
+        if current is None or not (current.settled or current.log.guarding) or self.rounds.held:
             return None
-        return play.pay_until_ms if play.settled else play.quiet_from_ms + s.setup.deal_guard_ms
+        return current.timed_from_ms + (setup.pay_ms if current.settled else setup.deal_guard_ms)
 
     @property
     def now_ms(self) -> int:
-        return self._s.memory.now_ms
+        return self.out.now_ms
 
     @property
     def round(self) -> int:
-        return self._s.memory.round
+        return self.out.round
 
     @property
     def phase(self) -> str:
-        return self._s.phase
+        return "held" if self.rounds.held else self.rounds.stage
 
     @property
     def game_round(self) -> Round | None:
         """The game's own round, face-down cards and all. For simulated players only."""
-        return self._s.play.round if self._s.play else None
+        return self.rounds.current.log.round if self.rounds.current else None
+
+    @property
+    def at_rest(self) -> bool:
+        """Between rounds, with no card or hold waiting, so that a checkpoint holds all there is to know."""
+        return not (self.rounds.current or self._dealing.aside or self._dealing.waiting or self.alarms.holds)
 
     def view(self) -> View:
-        return views.view(self._s)
-
-    def checkpoint(self) -> Memory | None:
-        """All that is needed to go on from here, if the table is at rest between rounds."""
-        s = self._s
-        if s.play or s.aside or s.holds or s.waiting:
-            return None
-        views.draw_ended_rounds(s)
-        return s.memory
+        return self._viewer.view(self.turn, self.phase)
 
     def closes_bets(self, happened: AnyInput) -> bool:
         """Whether this may close spots, so that chips which are still settling should be counted first."""
-        s = self._s
-        if isinstance(happened, inputs.CardRead | inputs.NoRead):
-            return s.play is None and not s.held
-        do = happened.key if isinstance(happened, inputs.KeyPressed) else None
-        if isinstance(happened, inputs.Commanded):
-            do = happened.command.do
-        return bool(s.live and do in ("next", *s.game.moves) and (s.live.withheld or s.live.round.open_spots()))
+        match happened:
+            case inputs.CardRead() | inputs.NoRead():
+                return self.rounds.current is None and not self.rounds.held
+            case inputs.KeyPressed(key=do) | inputs.Commanded(command=BaseCommand(do=do)):
+                live = self.rounds.live
+                return bool(
+                    live and self.commands.is_of_play(do) and (live.log.withheld or live.log.round.open_spots())
+                )
+        return False
 
-    def _apply(self, happened: AnyInput) -> Refusal | None:
-        s = self._s
+    def _decide(self, happened: AnyInput) -> Refusal | None:
         match happened:
             case inputs.CardRead(waits=True):
-                s.waiting.append(happened.card)
+                self._dealing.waiting.append(happened.card)
             case inputs.CardRead():
-                dealing.take_card(s, Drawn(happened.card))
+                self._dealing.take(LoggedCard(happened.card))
             case inputs.Commanded():
-                return self._command(happened.command, Sender(happened.role, happened.who))
+                return self.commands.run(
+                    happened.command, Sender(happened.role, happened.who), self.turn, self._end_wait
+                )
             case inputs.KeyPressed():
-                return self._press(happened.key)
+                if not self.devices.is_bounce(happened.key):
+                    return self.commands.run(
+                        vocabulary().wired_keys[happened.key], _WIRED_KEY, self.turn, self._end_wait
+                    )
             case inputs.SpotChanged():
-                betting.sense(s, happened.spot, happened.on)
+                self.devices.sense(happened.spot, happened.on)
             case inputs.SpotsSettled():
-                devices.take_waiting_cards(s)
+                self._dealing.take_waiting()
             case inputs.NoRead():
-                dealing.take_card(s, Drawn(None, unread=True))
+                self._dealing.take(LoggedCard(None, unread=True))
             case inputs.CutCardRead():
-                if not s.checking and not isinstance(cut := shift.plan_cut_card(s, _THE_SHOE), Refusal):
+                if not isinstance(cut := self.commands.plan(_CUT_CARD, _THE_SHOE), Refusal):
                     cut()
             case inputs.LinkUp():
-                devices.link_up(s, happened.device, happened.spots)
+                self.devices.link_up(happened.device, happened.spots)
             case inputs.LinkDown():
-                devices.link_down(s, happened.device)
+                self.devices.link_down(happened.device)
             case inputs.Started():
-                devices.start(s, happened)
+                self.devices.start(happened)
             case inputs.Faulted():
-                devices.fault(s, happened.card)
+                self.devices.fault(happened.card)
             case inputs.TimePassed() | inputs.Noted():
                 pass
             case _:
                 assert_never(happened)
         return None
 
-    def _press(self, key: str) -> Refusal | None:
-        memory = self._s.memory
-        last = memory.pressed_ms.get(key)
-        if last is not None and memory.now_ms - last < memory.setup.key_guard_ms:
-            return None
-        memory.pressed_ms[key] = memory.now_ms
-        return self._command(WIRED_KEYS[key], WIRED_KEY)
-
-    def _command(self, command: AnyCommand, sender: Sender) -> Refusal | None:
-        s = self._s
-        refusal = legality.admitted(s, command, sender)
-        if refusal is None and legality.ends_the_wait(s, command):
-            self._expire()
-        plan = refusal or legality.plan(s, command, sender)
-        if isinstance(plan, Refusal):
-            s.emit(events.ActionRefused(do=command.do, code=plan.code, by=sender.by, dealer=s.dealer))
-            return plan
-        plan()
-        return None
-
-    def _expire(self) -> None:
+    def _end_wait(self) -> None:
         """End whichever of the deal guard and the paying time is running."""
-        s = self._s
-        if s.live:
-            s.live.release()
+        if live := self.rounds.live:
+            live.log.release()
         else:
-            paying.close_round(s)
-        self._catch_up()
+            self.rounds.close()
+        self._follow_through()
 
-    def _catch_up(self) -> None:
-        """After any change: play the cards that fit, and publish what follows from the round as it now stands."""
-        s = self._s
-        play = s.play
-        if play and play.misfit and not s.holding("round_inconsistent"):
-            s.hold("round_inconsistent")
-        if play and not play.begun and not s.aside:
-            s.play = None  # the no-read that closed the bets was no card
-            if s.next_setup:
-                paying.adopt(s, s.next_setup)
-        if s.aside:
-            dealing.play_aside(s)
-        dealing.announce(s)
-        play = s.play
-        if play and not play.settled and play.in_the_open:
-            betting.follow_open_spots(s, play)
-            if not s.held:
-                paying.pay(s, play)
-                dealing.play_aside(s)
+    def _follow_through(self) -> None:
+        self._dealing.place()
+        self._dealing.announce()
+        if live := self.rounds.live:
+            self.rounds.pay(live)
+            if live.settled:
+                self._dealing.play_aside()  # any card that is left is one too many
         awaited = self._decision_awaited()
         if awaited != self._awaited:
-            self._awaited = awaited
-            s.memory.turn += 1
+            self._awaited, self.turn = awaited, self.turn + 1
 
-    def _decision_awaited(self) -> tuple[object, ...]:
-        s = self._s
-        under_way = (s.play.version, s.play.settled) if s.play else (s.stage, s.shoe.burn_left)
-        return s.memory.round, under_way, tuple(s.holds), len(s.aside)
+    def _decision_awaited(self) -> object:
+        current = self.rounds.current
+        under_way = (current.log.version, current.settled) if current else (self.rounds.stage, self.shoe.burn_left)
+        return self.out.round, under_way, tuple(self.alarms.holds), len(self._dealing.aside)

@@ -7,7 +7,7 @@ import pytest
 
 from croupier.games.blackjack import Blackjack
 from croupier.games.blackjack.rules import Rules
-from croupier.games.terms import Chips, Dealt, Move, Spot, Stake
+from croupier.games.terms import Chips, Move, Place, Spot, Stake, TableCard
 from croupier.money import Limits
 
 SHOE = {rank + "S": 24 for rank in "A23456789"} | {"TS": 96}
@@ -21,12 +21,12 @@ def final_total(game, dealer):
     """None while the game asks for another card. The player's cards are not counted against the shoe."""
     round_ = game.start(Chips({Spot(1, "main"): Stake()}))
     for card in ("TH", dealer[0], "9H", dealer[1]):
-        round_.take(Dealt(card, place=round_.due()))
+        round_.take(TableCard(card, place=round_.due()))
     for do in ["next"] * (round_.phase == "insurance") + ["stand", "reveal"]:
         round_.make(round_.check(Move(do)))
     for card in dealer[2:]:
-        round_.take(Dealt(card, place=round_.due()))
-    summary = round_.summary(None, None)
+        round_.take(TableCard(card, place=round_.due()))
+    summary = game.summary(round_, Place("dealer"))
     return (summary.status or summary.total) if round_.finished else None
 
 

@@ -6,92 +6,66 @@ from croupier.games.blackjack.rules import Rules
 from croupier.games.blackjack.settlement import INSURANCE_PAYS
 from croupier.games.terms import PayRow, PayTable, Placard, Review
 from croupier.money import odds_text
-from croupier.words import Words
+from croupier.words import Words, _, ngettext
 
 
 def placard(rules: Rules) -> Placard:
-    pays = PayTable(
-        Words("Payouts", "Paiements"),
-        [
-            PayRow(Words("Blackjack", "Blackjack"), odds_text(rules.blackjack_pays)),
-            PayRow(Words("Winning hand", "Main gagnante"), "1:1"),
-            PayRow(Words("Insurance", "Assurance"), odds_text(INSURANCE_PAYS)),
-        ],
-    )
-    return Placard([_shoe(rules), *_dealer(rules), *_player(rules)], [pays])
-
-
-def review(rules: Rules) -> Review:
-    return Review([], _warnings(rules))
+    rows = [
+        PayRow(_("Blackjack"), odds_text(rules.blackjack_pays)),
+        PayRow(_("Winning hand"), "1:1"),
+        PayRow(_("Insurance"), odds_text(INSURANCE_PAYS)),
+    ]
+    return Placard([_shoe(rules), *_dealer(rules), *_player(rules)], [PayTable(_("Payouts"), rows)])
 
 
 def _shoe(rules: Rules) -> Words:
-    s = "s" * (rules.decks > 1)
-    decks = Words(f"{rules.decks} deck{s},", f"{rules.decks} jeu{'x' * len(s)},")
+    decks = rules.decks
     if rules.shuffle == "each_round":
-        return decks + Words("shuffled for every round.", f"mélangé{s} à chaque coup.")
-    return decks + Words("shuffled at the cut card.", f"mélangé{s} à la carte de coupe.")
+        return ngettext("{count} deck, shuffled for every round.", "{count} decks, shuffled for every round.", decks)
+    return ngettext("{count} deck, shuffled at the cut card.", "{count} decks, shuffled at the cut card.", decks)
 
 
 def _dealer(rules: Rules) -> list[Words]:
-    if rules.hit_soft_17:
-        draws = Words("The dealer draws on 16 and on soft 17.", "La banque tire à 16 et à 17 souple.")
-    else:
-        draws = Words("The dealer draws on 16 and stands on all 17s.", "La banque tire à 16 et reste à tous les 17.")
     hole = {
-        "none": Words("The dealer does not peek at the hole card.", "La banque ne regarde pas sa carte cachée."),
-        "ace": Words("The dealer peeks under an ace.", "La banque regarde sous un as."),
-        "ace_and_ten": Words("The dealer peeks under an ace or a ten.", "La banque regarde sous un as ou un dix."),
-    }[rules.peek]
-    if not rules.hole_card:
-        hole = Words("The dealer takes no hole card.", "La banque ne prend pas de carte cachée.")
-    if rules.dealer_blackjack_takes == "all":
-        takes = Words("A dealer blackjack takes every stake.", "Un blackjack de la banque prend toutes les mises.")
-    else:
-        takes = Words(
-            "A dealer blackjack takes the original bet only.",
-            "Un blackjack de la banque ne prend que la mise initiale.",
-        )
-    return [draws, hole, takes]
+        "none": _("The dealer does not peek at the hole card."),
+        "ace": _("The dealer peeks under an ace."),
+        "ace_and_ten": _("The dealer peeks under an ace or a ten."),
+    }
+    takes = {
+        "all": _("A dealer blackjack takes every stake."),
+        "original": _("A dealer blackjack takes the original bet only."),
+    }
+    return [
+        _("The dealer draws on 16 and on soft 17.")
+        if rules.hit_soft_17
+        else _("The dealer draws on 16 and stands on all 17s."),
+        hole[rules.peek] if rules.hole_card else _("The dealer takes no hole card."),
+        takes[rules.dealer_blackjack_takes],
+    ]
 
 
 def _player(rules: Rules) -> list[Words]:
-    lines = [Words("Double on any first two cards, for up to the bet.", "Doublez sur deux cartes, jusqu’à la mise.")]
-    if rules.max_hands == 1:
-        lines.append(Words("No splitting.", "Pas de séparation."))
-    else:
-        split = Words(f"Split up to {rules.max_hands} hands,", f"Séparez jusqu’à {rules.max_hands} mains,")
-        if rules.double_after_split:
-            lines.append(split + Words("and double after a split.", "et doublez ensuite."))
-        else:
-            lines.append(split + Words("with no double after a split.", "sans doubler ensuite."))
-        aces = Words("Split aces take one card each,", "Les as séparés reçoivent une carte,")
-        if rules.resplit_aces and rules.max_hands > 2:
-            lines.append(aces + Words("and may split again.", "et peuvent être séparés de nouveau."))
-        else:
-            lines.append(aces + Words("and do not split again.", "et ne se séparent plus."))
-    lines.append(
-        Words("Insure against an ace for up to half the bet.", "Assurance contre un as, jusqu’à la demi-mise.")
-    )
+    lines = [_("Double on any first two cards, for up to the bet."), *_splitting(rules)]
+    lines.append(_("Insure against an ace for up to half the bet."))
     if rules.assume_stand:
-        lines.append(
-            Words(
-                "Hard 17 and soft 19 or more stand unless you say otherwise.",
-                "Dès 17 dur ou 19 souple, la main reste, sauf avis contraire.",
-            )
-        )
+        lines.append(_("Hard 17 and soft 19 or more stand unless you say otherwise."))
     return lines
 
 
-def _warnings(rules: Rules) -> list[Words]:
+def _splitting(rules: Rules) -> list[Words]:
+    if rules.max_hands == 1:
+        return [_("No splitting.")]
+    if rules.double_after_split:
+        split = _("Split up to {hands} hands, and double after a split.", hands=rules.max_hands)
+    else:
+        split = _("Split up to {hands} hands, with no double after a split.", hands=rules.max_hands)
+    if rules.resplit_aces and rules.max_hands > 2:
+        return [split, _("Split aces take one card each, and may split again.")]
+    return [split, _("Split aces take one card each, and do not split again.")]
+
+
+def review(rules: Rules) -> Review:
     # About 4.5% of hands are a winning blackjack, and the house keeps about half a percent at 3:2.
     gain = float(rules.blackjack_pays - Fraction(3, 2)) * 4.5
-    if gain < 0.5:
-        return []
-    odds = odds_text(rules.blackjack_pays)
-    return [
-        Words(
-            f"blackjack_pays {odds} favours the player: it gives back about {gain:.1f}% of all bets more than 3:2.",
-            f"blackjack_pays {odds} avantage le joueur : il rend environ {gain:.1f} % des mises de plus que 3:2.",
-        )
-    ]
+    warning = _("blackjack_pays {odds} favours the player: it gives back about {gain}% of all bets more than 3:2.")
+    return Review([], [] if gain < 0.5 else [warning.fill(odds=odds_text(rules.blackjack_pays), gain=f"{gain:.1f}")])

@@ -8,7 +8,7 @@ from typing import Final, Literal, NamedTuple, Self
 from pydantic import Field, model_validator
 
 from croupier.cards import DECK, Card
-from croupier.games.terms import Dealt, Stake
+from croupier.games.terms import Stake, TableCard
 from croupier.section import Ratio, Section
 
 ACE: Final = 1
@@ -42,14 +42,14 @@ class Total(NamedTuple):
     soft: bool
 
 
-def total(cards: Iterable[Dealt]) -> Total:
+def total(cards: Iterable[TableCard]) -> Total:
     """One ace counts 11 where that does not bust the hand."""
     points = [POINTS[card.value] for card in cards]
     hard = sum(points)
     return Total(hard + 10, True) if ACE in points and hard <= 11 else Total(hard, False)
 
 
-def is_natural(cards: list[Dealt]) -> bool:
+def is_natural(cards: list[TableCard]) -> bool:
     return len(cards) == 2 and total(cards).points == 21
 
 
@@ -69,13 +69,13 @@ def stand_is_assumed(hand: Total, rules: Rules) -> bool:
 class Hand:
     seat: int
     number: int = 1
-    cards: list[Dealt] = field(default_factory=list)
+    cards: list[TableCard] = field(default_factory=list)
     total: Total = Total(0, False)  # noqa: RUF009 (a tuple)
     split: bool = False
     double: Stake | None = None  # an unknown amount here means the main bet's
     stood: bool = False
 
-    def add(self, card: Dealt) -> None:
+    def add(self, card: TableCard) -> None:
         self.cards.append(card)
         self.total = total(self.cards)
 

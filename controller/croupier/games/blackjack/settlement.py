@@ -5,13 +5,10 @@ from fractions import Fraction
 from typing import Final, NamedTuple
 
 from croupier.games.blackjack.rules import Hand, Rules
-from croupier.games.terms import EVENS, Outcome, Result, Spot, Stake
+from croupier.games.blackjack.spec import SPEC
+from croupier.games.terms import EVENS, LOSE, PUSH, Fate, Result, Spot, Stake, Win, stake_on
 
 INSURANCE_PAYS: Final = Fraction(2)
-
-Fate = tuple[Outcome, Fraction | None]
-LOSE: Final[Fate] = ("lose", None)
-PUSH: Final[Fate] = ("push", None)
 
 
 class Showing(NamedTuple):
@@ -20,13 +17,6 @@ class Showing(NamedTuple):
     blackjack: bool | None  # None while a face-down card could go either way
     final: int | None = None  # the total, once the dealer has stopped
     insurable: bool = False
-
-
-def stake_on(spot: Spot, bets: Mapping[Spot, Stake]) -> Stake:
-    stake = bets[spot]
-    if spot.name == "insurance" and stake.amount is None:
-        return bets[Spot(spot.seat, "main")].times(1, 2)
-    return stake
 
 
 def stacks(hand: Hand, bets: Mapping[Spot, Stake]) -> Iterator[tuple[str, Stake]]:
@@ -44,13 +34,13 @@ def fate(hand: Hand, bet: str, dealer: Showing, rules: Rules) -> Fate | None:
     if dealer.blackjack:
         return PUSH if hand.blackjack or returned_by_blackjack else LOSE
     if hand.blackjack:
-        return "win", rules.blackjack_pays
+        return Win(rules.blackjack_pays)
     if hand.bust:
         return LOSE
     if dealer.final is None:
         return None
     if dealer.final > 21 or hand.total.points > dealer.final:
-        return "win", EVENS
+        return EVENS
     return PUSH if hand.total.points == dealer.final else LOSE
 
 
@@ -59,7 +49,7 @@ def insurance_fate(dealer: Showing) -> Fate | None:
         return PUSH  # a correction took the ace away, so the bet was never on offer
     if dealer.blackjack is None:
         return None
-    return ("win", INSURANCE_PAYS) if dealer.blackjack else LOSE
+    return Win(INSURANCE_PAYS) if dealer.blackjack else LOSE
 
 
 def settle(hands: Iterable[Hand], bets: Mapping[Spot, Stake], dealer: Showing, rules: Rules) -> list[Result | None]:
@@ -68,8 +58,8 @@ def settle(hands: Iterable[Hand], bets: Mapping[Spot, Stake], dealer: Showing, r
     for hand in hands:
         for bet, stake in stacks(hand, bets):
             known = fate(hand, bet, dealer, rules)
-            results.append(known and Result(hand.seat, hand.number, bet, stake, *known))
+            results.append(Result(hand.seat, hand.number, bet, stake, known) if known else None)
         if hand.number == 1 and (insurance := Spot(hand.seat, "insurance")) in bets:
             known = insurance_fate(dealer)
-            results.append(known and Result(hand.seat, 1, "insurance", stake_on(insurance, bets), *known))
+            results.append(Result(hand.seat, 1, "insurance", stake_on(insurance, bets, SPEC), known) if known else None)
     return results

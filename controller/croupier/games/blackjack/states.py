@@ -11,13 +11,13 @@ class State(Enum):
     INSURANCE = auto()
     PLAYING = auto()
     REVEAL = auto()
-    UNREAD = auto()
+    UNREAD = auto()  # once the dealer has keyed the card, the round is worked out again
     DRAWING = auto()
     SETTLED = auto()
 
 
 FLOW: Final = Flow(
-    State.DEALING,
+    State,
     [
         Row(State.DEALING, "dealt", State.INSURANCE, when="ace_up"),
         Row(State.DEALING, "dealt", State.PLAYING, when="hand_to_play"),
@@ -35,9 +35,9 @@ FLOW: Final = Flow(
         Row(State.REVEAL, "reveal", State.UNREAD, when="unread_hole_card_matters"),
         Row(State.REVEAL, "reveal", State.DRAWING, when="dealer_draws"),
         Row(State.REVEAL, "reveal", State.SETTLED),
-        Row(State.UNREAD, "key_card", State.DRAWING, when="dealer_draws"),
-        Row(State.UNREAD, "key_card", State.SETTLED),
         Row(State.DRAWING, "card", State.DRAWING, when="dealer_draws"),
         Row(State.DRAWING, "card", State.SETTLED),
     ],
+    phases={State.INSURANCE: "insurance"},
+    taking_bets=[State.INSURANCE],
 )

@@ -1,8 +1,28 @@
 """Basic strategy for a shoe of four decks or more, by the hand's total."""
 
-from collections.abc import Container
+from collections.abc import Container, Iterator
 
+from croupier.games.blackjack.round import BlackjackRound
 from croupier.games.blackjack.rules import ACE, POINTS, TEN, Hand, Rules, peeks_under
+from croupier.games.blackjack.states import State
+from croupier.games.terms import Move
+
+
+def advise(round_: BlackjackRound) -> Move:
+    if round_.state is State.INSURANCE:
+        return Move("next")
+    if round_.state is State.REVEAL:
+        return Move("reveal")
+    if round_.state is not State.PLAYING or (hand := round_.in_turn).owed_a_card:
+        return Move("card")
+    may_double, may_split = round_.check_double(hand, None) is None, round_.check_split(hand) is None
+    return Move(basic_strategy(hand, round_.up, round_.rules, may_double=may_double, may_split=may_split))
+
+
+def tally(round_: BlackjackRound) -> Iterator[str]:
+    for hand in round_.hands:
+        points = hand.total.points
+        yield "blackjack" if hand.blackjack else "bust" if hand.bust else str(points) if points > 16 else "under 17"
 
 
 def basic_strategy(hand: Hand, up: int, rules: Rules, *, may_double: bool, may_split: bool) -> str:

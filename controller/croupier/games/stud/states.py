@@ -10,13 +10,13 @@ class State(Enum):
     DEALING = auto()
     DECIDING = auto()
     BUYING = auto()
-    UNREAD = auto()
+    UNREAD = auto()  # once the dealer has keyed the card, the round is worked out again
     DISCARDING = auto()
     SETTLED = auto()
 
 
 FLOW: Final = Flow(
-    State.DEALING,
+    State,
     [
         Row(State.DEALING, "dealt", State.DECIDING),
         Row(State.DECIDING, "fold", State.DECIDING),
@@ -26,10 +26,8 @@ FLOW: Final = Flow(
         Row(State.DECIDING, "reveal", State.UNREAD, when="unread_card_matters"),
         Row(State.DECIDING, "reveal", State.DISCARDING, when="discard_awaited"),
         Row(State.DECIDING, "reveal", State.SETTLED),
-        Row(State.UNREAD, "key_card", State.UNREAD, when="unread_card_matters"),
-        Row(State.UNREAD, "key_card", State.DISCARDING, when="discard_awaited"),
-        Row(State.UNREAD, "key_card", State.SETTLED),
         Row(State.DISCARDING, "discard", State.DISCARDING, when="discard_awaited"),
         Row(State.DISCARDING, "discard", State.SETTLED),
     ],
+    taking_bets=[State.DECIDING, State.BUYING],
 )

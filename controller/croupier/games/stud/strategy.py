@@ -4,13 +4,42 @@ from collections.abc import Sequence
 from typing import Final
 
 from croupier.cards import Card
-from croupier.games.stud.hands import ACE, RANK, Kind, Strength, strength
+from croupier.games.stud.hands import ACE, RANK, Kind, strength
+from croupier.games.stud.round import StudRound
+from croupier.games.stud.settlement import Hand
+from croupier.games.stud.states import State
+from croupier.games.terms import Move
 
 _WORST_RAISE: Final = strength(["AS", "KH", "JD", "8C", "3S"])
 
 
-def should_raise(hand: Strength) -> bool:
-    return hand >= _WORST_RAISE
+def advise(round_: StudRound) -> Move:
+    if round_.state is State.DISCARDING:
+        seat = round_.to_discard()[0]
+        held = _values(round_.hands[seat])
+        return Move("discard", seat, card=card_to_give_up(held) or held[0])
+    if round_.state is not State.DECIDING:
+        return Move("card")
+    for seat, hand in round_.hands.items():
+        if round_.has_raised(seat):
+            if _would_buy(round_, hand):
+                return Move("buy", seat)
+        elif not round_.has_folded(seat):
+            raises = hand.strength >= _WORST_RAISE or _would_buy(round_, hand)
+            return Move("bet", seat, spot="raise") if raises else Move("fold", seat)
+    return Move("reveal")
+
+
+def tally(round_: StudRound) -> list[str]:
+    return [hand.strength.kind.key.replace("_", " ") for hand in round_.hands.values()]
+
+
+def _would_buy(round_: StudRound, hand: Hand) -> bool:
+    return round_.rules.buy_card and not hand.bought and card_to_give_up(_values(hand)) is not None
+
+
+def _values(hand: Hand) -> list[Card]:
+    return [card.value or "" for card in hand.cards]
 
 
 def card_to_give_up(cards: Sequence[Card]) -> Card | None:

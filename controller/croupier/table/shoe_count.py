@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Final
 
 from croupier.cards import DECK, Card
+from croupier.games.terms import ShoeRules
 from croupier.messages.events import DeckReport
 from croupier.table.shuffle import is_suspect
 
@@ -12,7 +13,7 @@ _MOST_CARDS: Final = 1000  # well past eight decks; beyond it the oldest are for
 
 
 @dataclass(slots=True)
-class Shoe:
+class ShoeCount:
     """Cards are kept run together, as "ASTD". No rank is also a suit, so a search cannot straddle two cards."""
 
     order: str = ""
@@ -21,6 +22,12 @@ class Shoe:
     cut: bool = False
     examined: int = 0  # cards already examined for a bad shuffle
     suspected: bool = False
+    no_reads: int | None = None  # of the read-through under way
+    last_check: DeckReport | None = None
+
+    @property
+    def checking(self) -> bool:
+        return self.no_reads is not None
 
     @property
     def drawn(self) -> int:
@@ -29,12 +36,19 @@ class Shoe:
     def copies(self, card: Card) -> int:
         return self.order.count(card)
 
-    def add(self, card: Card) -> None:
-        self.order = self.order[-2 * _MOST_CARDS :] + card
+    def add(self, card: Card | None) -> None:
+        """None is a no-read."""
+        if card:
+            self.order = self.order[-2 * _MOST_CARDS :] + card
+        elif self.no_reads is not None:
+            self.no_reads += 1
 
-    def exchange(self, old: Card, new: Card | None) -> None:
-        before, found, after = self.order.rpartition(old)
-        self.order = before + (new or "") + after if found else self.order + (new or "")
+    def exchange(self, old: Card | None, new: Card | None) -> None:
+        if old and old in self.order:
+            before, _found, after = self.order.rpartition(old)
+            self.order = before + (new or "") + after
+        elif new:
+            self.add(new)
 
     def shuffle(self, burn: int) -> None:
         self.previous, self.order = self.order or self.previous, ""
@@ -48,13 +62,31 @@ class Shoe:
         self.examined = self.drawn
         return self.suspected
 
-    def report(self, decks: int, no_reads: int) -> DeckReport:
+    def begin_check(self) -> None:
+        self.shuffle(burn=0)
+        self.no_reads, self.last_check = 0, None
+
+    def check_so_far(self, decks: int) -> DeckReport | None:
+        return (
+            self._report(decks).model_copy(update={"missing": [], "surplus": []}) if self.checking else self.last_check
+        )
+
+    def end_check(self, rules: ShoeRules) -> DeckReport:
+        self.last_check, self.no_reads = self._report(rules.decks), None
+        # The order just read is known to whoever watched, so it counts as the previous shuffle.
+        if rules.each_round:
+            self.shuffle(rules.burn)
+        else:
+            self.cut = True
+        return self.last_check
+
+    def _report(self, decks: int) -> DeckReport:
         read = Counter(self.order[i : i + 2] for i in range(0, len(self.order), 2))
         full = Counter(DECK * decks)
         return DeckReport(
             read=self.drawn,
             expected=full.total(),
-            no_reads=no_reads,
+            no_reads=self.no_reads or 0,
             missing=list((full - read).elements()),
             surplus=sorted((read - full).elements(), key=DECK.index),
         )

@@ -1,0 +1,144 @@
+"""Between the live table and the shapes that its journal stores. The reading half raises ValidationError."""
+
+from dataclasses import asdict, fields
+from typing import Any, Final, TypeVar
+
+from pydantic import BaseModel, TypeAdapter
+
+from croupier.games.terms import Spot, Stake
+from croupier.journal import format1
+from croupier.messages.commands import Reply, vocabulary
+from croupier.messages.events import DeckReport, Line
+from croupier.messages.state import Layout, PastRound
+from croupier.money import Limits
+from croupier.table import inputs
+from croupier.table.alarms import Alarm
+from croupier.table.inputs import AnyInput
+from croupier.table.open_round import History
+from croupier.table.setup import Setup
+from croupier.table.shoe_count import ShoeCount
+from croupier.table.table import Table
+from croupier.words import Words
+
+T = TypeVar("T")
+
+_LOGGED: Final = TypeAdapter(format1.Logged)
+_CHECKPOINT: Final = TypeAdapter(format1.Checkpoint)
+
+_STORED: Final[dict[type, type]] = {
+    inputs.CardRead: format1.Card,
+    inputs.NoRead: format1.NoRead,
+    inputs.Noted: format1.Noted,
+    inputs.SpotChanged: format1.Spot,
+    inputs.KeyPressed: format1.Key,
+    inputs.LinkUp: format1.LinkUp,
+    inputs.LinkDown: format1.LinkDown,
+    inputs.Faulted: format1.Faulted,
+}
+_BARE: Final[dict[type, Any]] = {
+    inputs.SpotsSettled: "spots_settled",
+    inputs.CutCardRead: "cut_card",
+    inputs.TimePassed: "timer",
+}
+_LIVE: Final = {stored: live for live, stored in (_STORED | _BARE).items()}
+
+
+def _recast(value: Any, kind: type[T], **converted: object) -> T:
+    """Field by field in order, so that the two classes need not share a name. `converted` goes by the new one's."""
+    pairs = zip(fields(kind), fields(value), strict=False)  # type: ignore[arg-type]
+    return kind(**{new.name: getattr(value, old.name) for new, old in pairs} | converted)
+
+
+def _payload(model: BaseModel | None) -> Any:
+    return model and model.model_dump(mode="json")
+
+
+def _stored_setup(setup: Setup) -> format1.Setup:
+    return _recast(setup, format1.Setup, limits=_recast(setup.limits, format1.Limits))
+
+
+def _live_setup(setup: format1.Setup) -> Setup:
+    return _recast(setup, Setup, limits=_recast(setup.limits, Limits))
+
+
+def write_input(happened: AnyInput, at_ms: int, time: str, reply: Reply | None) -> str:
+    stored: format1.Input
+    match happened:
+        case inputs.Commanded(role, who, command):
+            stored = format1.Command(role, who, _payload(command))
+        case inputs.Started(setup, published):
+            doubt = _recast(published, format1.Doubt, paid=list(map(_payload, published.paid))) if published else None
+            stored = format1.Started(_stored_setup(setup), doubt)
+        case _:
+            kind = type(happened)
+            stored = format1.Bare(_BARE[kind]) if kind in _BARE else _recast(happened, _STORED[kind])
+    return _LOGGED.dump_json(format1.Logged(at_ms, time, stored, _payload(reply))).decode()
+
+
+def read_input(body: str) -> tuple[AnyInput, int]:
+    """With its time on the table's clock."""
+    logged = _LOGGED.validate_json(body)
+    happened: AnyInput
+    match logged.input:
+        case format1.Command(role, who, command):
+            happened = inputs.Commanded(role, who, vocabulary().adapter.validate_python(command))
+        case format1.Started(setup, doubt):
+            published = (
+                _recast(doubt, inputs.Published, paid=list(map(Line.model_validate, doubt.paid))) if doubt else None
+            )
+            happened = inputs.Started(_live_setup(setup), published)
+        case format1.Bare(kind):
+            happened = _LIVE[kind]()
+        case stored:
+            happened = _recast(stored, _LIVE[type(stored)])
+    return happened, logged.at_ms
+
+
+def read_reply(body: str) -> Reply:
+    return Reply.model_validate(_LOGGED.validate_json(body).reply)
+
+
+def write_checkpoint(table: Table) -> str:
+    bets, history = table.bets, table.rounds.history
+    stored = format1.Checkpoint(
+        setup=_stored_setup(table.rounds.setup),
+        now_ms=table.out.now_ms,
+        round=table.out.round,
+        turn=table.turn,
+        dealer=table.out.dealer,
+        felt=format1.Felt(
+            {str(spot): on for spot, on in bets.sensors.items()},
+            {str(spot): stake for spot, stake in bets.keyed.items()},
+        ),
+        shoe=_recast(table.shoe, format1.Shoe),
+        modules=table.devices.modules,
+        links=table.devices.links,
+        pressed_ms=table.devices.pressed_ms,
+        alarms=[_recast(a, format1.Alarm, detail=a.detail and asdict(a.detail)) for a in table.alarms.open],
+        last_alarm=table.alarms.last_id,
+        check_no_reads=table.shoe.no_reads,
+        last_check=_payload(table.shoe.last_check),
+        last_layout=_payload(history.last()),
+        recent=list(map(_payload, history.recent())),
+    )
+    return _CHECKPOINT.dump_json(stored).decode()
+
+
+def read_checkpoint(body: str) -> Table:
+    stored = _CHECKPOINT.validate_json(body)
+    last_check = DeckReport.model_validate(stored.last_check) if stored.last_check else None
+    table = Table(
+        _live_setup(stored.setup),
+        _recast(stored.shoe, ShoeCount, no_reads=stored.check_no_reads, last_check=last_check),
+    )
+    table.out.now_ms, table.out.round, table.out.dealer = stored.now_ms, stored.round, stored.dealer
+    table.turn = stored.turn
+    table.bets.sensors = {Spot.parse(name): on for name, on in stored.felt.sensors.items()}
+    table.bets.keyed = {Spot.parse(name): Stake(*stake) for name, stake in stored.felt.keyed.items()}
+    table.devices.modules, table.devices.links = stored.modules, stored.links
+    table.devices.pressed_ms = stored.pressed_ms
+    table.alarms.open = [_recast(a, Alarm, detail=a.detail and Words(**a.detail)) for a in stored.alarms]
+    table.alarms.last_id = stored.last_alarm
+    last_layout = Layout.model_validate(stored.last_layout) if stored.last_layout else None
+    table.rounds.history = History(last_layout, map(PastRound.model_validate, stored.recent))
+    return table

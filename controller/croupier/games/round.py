@@ -1,0 +1,103 @@
+"""One round's play: where each card goes, what may be decided, and what becomes of each stack.
+
+Holds, corrections, secrecy and pricing belong to the table, which works a round out again by giving its cards and moves
+to a new `Round`. So a round never undoes anything, and nothing in it is public until the table makes it so.
+"""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterable
+from typing import Any, ClassVar
+
+from croupier.games.flow import Flow
+from croupier.games.spec import GameSpec
+from croupier.games.terms import NOT_NOW, Chips, Move, Place, Refusal, Result, Spot, Stake, TableCard, not_allowed
+from croupier.words import _
+
+_CARDS_STAY = not_allowed(_("Cards do not move between hands in this game. Ask the supervisor to correct the round."))
+
+
+class Round(ABC):
+    spec: ClassVar[GameSpec]
+    flow: ClassVar[Flow[Any]]
+
+    def __init__(self, chips: Chips) -> None:
+        self.state = self.flow.initial
+        self.chips, self.bets = chips, chips.bets
+        self.seats = sorted({spot.seat for spot in chips.bets})
+
+    # What every game says
+
+    @abstractmethod
+    def due(self) -> Place | None:
+        """Where the next card goes, or None if no card may be drawn."""
+
+    @abstractmethod
+    def take(self, card: TableCard) -> None:
+        """Play a card that is due. The table has put it in its place."""
+
+    @abstractmethod
+    def results(self) -> list[Result]:
+        """Each stack whose fate the cards already show, in paying order. All of them, once finished."""
+
+    # What a game with decisions adds
+
+    def check(self, move: Move) -> Move | Refusal:
+        """The move as it will be recorded, or why the rules do not allow it."""
+        return move if self.flow.allows(self.state, move.do) else NOT_NOW
+
+    def make(self, move: Move) -> bool:
+        """Play a checked move, and say whether `back` may undo it."""
+        self.flow.fire(self, move.do)
+        return not self.spec.decision[move.do].turns
+
+    def replay(self, move: Move) -> bool:
+        """Play a recorded move in a round that a correction may have changed. False if it no longer fits."""
+        checked = self.check(move)
+        if isinstance(checked, Refusal):
+            return False
+        self.make(checked)
+        return True
+
+    def needs(self) -> list[TableCard]:
+        """Unread cards whose values settlement is waiting for."""
+        return []
+
+    def stacks(self, seat: int) -> Iterable[tuple[int, str, Stake]]:
+        """The hand, name and stake of each stack that a seat has beside its spots."""
+        return ()
+
+    def moves_chips(self, spot: Spot) -> bool:
+        """Whether play itself moves the chips of this bet."""
+        return any(self.stacks(spot.seat))
+
+    def check_amount(self, spot: Spot, amount: int) -> Refusal | None:
+        """Whether an amount agrees with the seat's other stakes."""
+        return None
+
+    def reopening(self) -> Move | None:
+        """The move that takes back a decision which the rules made for a player, if the last one was such."""
+        return None
+
+    def passing_on(self) -> Move | Refusal:
+        """The move that, made before the last card, sends that card to the next hand."""
+        return _CARDS_STAY
+
+    # What follows from the state table
+
+    @property
+    def phase(self) -> str:
+        return self.flow.phases[self.state]
+
+    @property
+    def dealing(self) -> bool:
+        return self.state is self.flow.initial
+
+    @property
+    def finished(self) -> bool:
+        return self.state is self.flow.final
+
+    def open_spots(self) -> list[Spot]:
+        if self.state not in self.flow.taking_bets:
+            return []
+        names = [spot.name for spot in self.spec.spots if spot.opens == self.phase]
+        return [Spot(seat, name) for seat in self.seats for name in names]

@@ -1,0 +1,176 @@
+"""The bodies of a journal's inputs and checkpoints, as format 1 stores them.
+
+These names are on disks in casinos. Nothing here is ever renamed, removed or given a new meaning, and nothing here is a
+class that the table runs on. `Payload` is something that was published, and is held by the same promise.
+"""
+
+from dataclasses import dataclass
+from typing import Annotated, Any, Literal
+
+from pydantic import Field
+
+Payload = dict[str, Any]
+
+
+@dataclass
+class Limits:
+    currency: str
+    decimals: int
+    min_bet: int
+    max_bet: int
+    smallest_chip: int
+    rounding: Literal["down", "up"]
+    max_payout: int | None
+
+
+@dataclass
+class Setup:
+    game: str
+    seats: int
+    limits: Limits
+    rules: dict[str, Any]
+    pay_ms: int
+    deal_guard_ms: int
+    key_guard_ms: int
+    carry_stakes: bool
+    language: Literal["en", "fr"]
+    modules: dict[str, list[str]]
+    simulated: bool
+
+
+@dataclass
+class Doubt:
+    round: int
+    ended: bool
+    paid: list[Payload]
+    last_alarm: int
+
+
+@dataclass
+class Started:
+    setup: Setup
+    doubt: Doubt | None
+    kind: Literal["started"] = "started"
+
+
+@dataclass
+class Command:
+    role: str
+    who: str
+    command: Payload
+    kind: Literal["command"] = "command"
+
+
+@dataclass
+class Card:
+    card: str
+    waits: bool
+    kind: Literal["card"] = "card"
+
+
+@dataclass
+class NoRead:
+    code: str
+    kind: Literal["no_read"] = "no_read"
+
+
+@dataclass
+class Noted:
+    what: Literal["repeat", "unknown"]
+    text: str
+    kind: Literal["noted"] = "noted"
+
+
+@dataclass
+class Spot:
+    spot: str
+    on: bool
+    kind: Literal["spot"] = "spot"
+
+
+@dataclass
+class Key:
+    key: str
+    kind: Literal["key"] = "key"
+
+
+@dataclass
+class LinkUp:
+    device: str
+    spots: dict[str, bool]
+    kind: Literal["link_up"] = "link_up"
+
+
+@dataclass
+class LinkDown:
+    device: str
+    kind: Literal["link_down"] = "link_down"
+
+
+@dataclass
+class Faulted:
+    card: str | None
+    kind: Literal["faulted"] = "faulted"
+
+
+@dataclass
+class Bare:
+    kind: Literal["spots_settled", "cut_card", "timer"]
+
+
+Input = Started | Command | Card | NoRead | Noted | Spot | Key | LinkUp | LinkDown | Faulted | Bare
+
+
+@dataclass
+class Logged:
+    at_ms: int
+    time: str
+    input: Annotated[Input, Field(discriminator="kind")]
+    reply: Payload | None
+
+
+@dataclass
+class Felt:
+    sensors: dict[str, bool | None]
+    keyed: dict[str, tuple[int | None, Any]]  # an amount, and its `stake_from`
+
+
+@dataclass
+class Shoe:
+    order: str
+    previous: str
+    burn_left: int
+    cut: bool
+    examined: int
+    suspected: bool
+
+
+@dataclass
+class Alarm:
+    id: int
+    code: str
+    round: int
+    seat: int | None
+    spot: str | None
+    device: str | None
+    detail: Payload | None
+
+
+@dataclass
+class Checkpoint:
+    setup: Setup
+    now_ms: int
+    round: int
+    turn: int
+    dealer: str | None
+    felt: Felt
+    shoe: Shoe
+    modules: dict[str, list[str]]
+    links: dict[str, bool | None]
+    pressed_ms: dict[str, int]
+    alarms: list[Alarm]
+    last_alarm: int
+    check_no_reads: int | None
+    last_check: Payload | None
+    last_layout: Payload | None
+    recent: list[Payload]

@@ -1,0 +1,74 @@
+"""The open alarms. A hold is one that stops play until it is answered."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Final
+
+from croupier.messages import events
+from croupier.messages.events import AlarmCode
+from croupier.table.outgoing import Outgoing
+from croupier.table.round_log import LoggedCard
+from croupier.words import Words
+
+MAX_OPEN_ALARMS: Final = 50
+
+
+@dataclass(frozen=True, slots=True)
+class Alarm:
+    id: int
+    code: AlarmCode
+    round: int
+    seat: int | None = None
+    spot: str | None = None
+    device: str | None = None
+    detail: Words | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Hold:
+    id: int
+    code: AlarmCode
+    card: LoggedCard | None = None
+    cause: str = ""  # tells apart the causes that share a code
+
+
+class Alarms:
+    def __init__(self, out: Outgoing) -> None:
+        self._out = out
+        self.open: list[Alarm] = []
+        self.holds: list[Hold] = []
+        self.last_id = 0
+
+    def raise_(
+        self,
+        code: AlarmCode,
+        seat: int | None = None,
+        spot: str | None = None,
+        device: str | None = None,
+        detail: Words | None = None,
+    ) -> None:
+        if len(self.open) >= MAX_OPEN_ALARMS:
+            self.clear([min(self.open, key=lambda alarm: alarm.code not in ("late_bet", "bet_removed"))])
+        self.last_id += 1
+        self.open.append(Alarm(self.last_id, code, self._out.round, seat, spot, device, detail))
+        self._out.emit(
+            events.AlarmRaised(
+                alarm=self.last_id, code=code, seat=seat, spot=spot, device=device, dealer=self._out.dealer
+            )
+        )
+
+    def hold(self, code: AlarmCode, card: LoggedCard | None = None, cause: str = "") -> None:
+        self.last_id += 1
+        self.holds.append(Hold(self.last_id, code, card, cause))
+        self._out.emit(events.AlarmRaised(alarm=self.last_id, code=code, dealer=self._out.dealer))
+
+    def holding(self, code: AlarmCode) -> list[Hold]:
+        return [hold for hold in self.holds if hold.code == code]
+
+    def clear(self, alarms: Iterable[Alarm | Hold], by: str | None = None, reason: str | None = None) -> None:
+        for alarm in list(alarms):
+            if isinstance(alarm, Hold):
+                self.holds.remove(alarm)
+            else:
+                self.open.remove(alarm)
+            self._out.emit(events.AlarmCleared(alarm=alarm.id, code=alarm.code, by=by, reason=reason))

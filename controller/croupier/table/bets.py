@@ -1,0 +1,173 @@
+"""The chips on the cloth: what the sensors see, what has been keyed, and which bets follow from the two."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from croupier.games.game import AnyGame
+from croupier.games.spec import BETTING
+from croupier.games.terms import Move, Spot, Stake
+from croupier.table.alarms import Alarms
+from croupier.table.open_round import OpenRound
+from croupier.table.round_log import Closing, KeyedBets, RoundLog, Step
+
+
+class Bets:
+    def __init__(self, alarms: Alarms) -> None:
+        self._alarms = alarms
+        self.sensors: dict[Spot, bool | None] = {}  # each wired spot; None while unknown
+        self.keyed: dict[Spot, Stake] = {}
+        # Of the round in play
+        self._covered: set[Spot] = set()  # by the last word from each sensor
+        self._ever_covered: set[Spot] = set()
+        self._overrides: dict[Spot, Stake | None] = {}  # open spots where a key has overruled the sensor
+        self._alarmed: set[tuple[str, Spot]] = set()
+
+    def stake(self, spot: Spot) -> Stake | None:
+        """The bet on a spot. A working sensor decides whether there is one, and otherwise a key does."""
+        sensed, keyed = self.sensors.get(spot), self.keyed.get(spot)
+        if sensed is None:
+            return None if keyed is None or keyed.source == "carried" else keyed
+        return (keyed or Stake()) if sensed else None
+
+    def covered(self) -> set[Spot]:
+        return {spot for spot, on in self.sensors.items() if on}
+
+    def standing(self) -> dict[Spot, Stake]:
+        return {spot: stake for spot in self.covered().union(self.keyed) if (stake := self.stake(spot))}
+
+    def closing(self, game: AnyGame) -> Closing:
+        opening = {spot: stake for spot, stake in self.standing().items() if spot.name in game.spec.opening_spots}
+        return Closing(game.admit(opening), self.covered())
+
+    # From round to round
+
+    def begin_round(self, round_: OpenRound, covered: set[Spot]) -> None:
+        """`covered` is as it was when the first card left the shoe. Chips may have moved since."""
+        self._covered, self._ever_covered, self._overrides, self._alarmed = set(covered), set(covered), {}, set()
+        for spot in sorted(covered ^ self.covered()):
+            if spot in self.sensors:
+                self.sense(spot, self.sensors[spot], round_)
+
+    def end_round(self, carried: RoundLog | None) -> None:
+        """A stake is carried only where a sensor will tell whether its chips are still there."""
+        self.keyed = {}
+        if carried:
+            for spot, (amount, _source) in carried.bets.items():
+                if amount and spot.name in carried.game.spec.opening_spots and self.sensors.get(spot) is not None:
+                    self.keyed[spot] = Stake(amount, "carried")
+
+    def rewire(self, spots: Iterable[Spot], log: RoundLog | None) -> None:
+        """At a start, nothing is known of any sensor."""
+        self.sensors = dict.fromkeys(spots)
+        if log:
+            for spot in self._ever_covered:
+                log.set_lifted(spot, False)
+
+    # Sensors
+
+    def sense(self, spot: Spot, on: bool | None, live: OpenRound | None) -> None:
+        """None says that the sensor no longer answers."""
+        self.sensors[spot] = on
+        if live is None:
+            return
+        log = live.log
+        log.set_lifted(spot, on is False and spot in self._ever_covered)  # so a dead sensor never gives up a hand
+        if on is None or on == (spot in self._covered):
+            return
+        self._covered ^= {spot}
+        self._overrides.pop(spot, None)
+        is_open = spot in log.round.open_spots()
+        if on:
+            self._ever_covered.add(spot)
+            if is_open:
+                _strike_declining(log, spot)
+            elif spot not in log.bets and _too_late(log, spot):
+                self._alarm("late_bet", spot)
+        elif spot in log.bets and not (is_open or live.payouts.on(*spot) or log.round.moves_chips(spot)):
+            self._alarm("bet_removed", spot)
+
+    def _alarm(self, code: Literal["late_bet", "bet_removed"], spot: Spot) -> None:
+        """Once for each spot in a round, however its sensor flickers."""
+        if (code, spot) not in self._alarmed:
+            self._alarmed.add((code, spot))
+            self._alarms.raise_(code, spot.seat, spot.name)
+
+    def follow_open_spots(self, log: RoundLog) -> None:
+        """A spot that the round has opened counts as it stands when it closes, so its bet follows the chips."""
+        for spot in log.round.open_spots():
+            log.set_bet(spot, self._overrides[spot] if spot in self._overrides else self.stake(spot))
+
+    # Keys
+
+    def key(self, spot: Spot, given: Stake, log: RoundLog | None) -> Stake:
+        """On an open spot. With no amount, one that was keyed earlier stays."""
+        earlier = self.keyed.get(spot)
+        stake = earlier if given.amount is None and earlier and earlier.source != "carried" else given
+        if log:
+            self.remember(log)
+            self._overrides.pop(spot, None)
+            if log.game.spec.spot[spot.name].declined_by:
+                self.overrule(spot, stake, log)
+        self.keyed[spot] = stake
+        return stake
+
+    def clear(self, spot: Spot, log: RoundLog | None) -> None:
+        if log:
+            self.remember(log)
+            self._overrides.pop(spot, None)
+        del self.keyed[spot]
+
+    def set_amount(self, spot: Spot, stake: Stake, log: RoundLog) -> None:
+        """Of a bet that is in play."""
+        self.keyed[spot] = stake
+        log.set_bet(spot, stake)
+        if self._overrides.get(spot):
+            self._overrides[spot] = stake
+
+    def overrule(self, spot: Spot, stake: Stake | None, log: RoundLog) -> None:
+        """Until its sensor next changes, the spot holds this."""
+        self._overrides[spot] = stake
+        if stake:
+            _strike_declining(log, spot)
+
+    def decline(self, move: Move, log: RoundLog) -> None:
+        if spot := _declined_by(move, log):
+            self.keyed.pop(spot, None)
+            self._overrides[spot] = None
+            log.set_bet(spot, None)
+
+    def undecline(self, step: Step, log: RoundLog) -> None:
+        """The move has been struck, so the sensor or a keyed bet decides again."""
+        if spot := _declined_by(step, log):
+            self._overrides.pop(spot, None)
+            if (stake := self.stake(spot)) and spot in log.game.admit(log.bets | {spot: stake}):
+                log.set_bet(spot, stake)
+
+    def remember(self, log: RoundLog) -> None:
+        log.remember(KeyedBets(dict(self.keyed), dict(self._overrides)))
+
+    def undo(self, log: RoundLog) -> None:
+        keyed, self._overrides = log.undo()
+        for spot in log.round.open_spots():
+            self.keyed.pop(spot, None)
+            if spot in keyed:
+                self.keyed[spot] = keyed[spot]
+
+
+def _too_late(log: RoundLog, spot: Spot) -> bool:
+    if log.game.spec.spot[spot.name].opens == BETTING:
+        return True
+    return log.in_the_open and not log.round.dealing and log.round.state not in log.round.flow.taking_bets
+
+
+def _declined_by(step: Step, log: RoundLog) -> Spot | None:
+    if isinstance(step, Move) and step.seat and (name := log.game.spec.declines.get(step.do)):
+        return Spot(step.seat, name)
+    return None
+
+
+def _strike_declining(log: RoundLog, spot: Spot) -> None:
+    """A bet takes the place of the move that had declined it, so that losing its sensor cannot bring that move back."""
+    kept = [step for step in log.steps if _declined_by(step, log) != spot]
+    if len(kept) < len(log.steps):
+        log.rewrite(kept)

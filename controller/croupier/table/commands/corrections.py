@@ -1,0 +1,219 @@
+"""A supervisor's `correct`: change the log of the open round, which then works the round out again."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Final
+
+from croupier.cards import Card
+from croupier.games.terms import Move, Refusal, Spot, Stake, not_allowed
+from croupier.messages import events
+from croupier.messages.commands import Correct
+from croupier.table.alarms import Alarms, Hold
+from croupier.table.bets import Bets
+from croupier.table.commands.plan import NO_ROUND, NOT_THIS_GAME, RESULT_STANDS, Plan, check_spot
+from croupier.table.dealing import Dealing
+from croupier.table.disclosure import public_value
+from croupier.table.outgoing import Outgoing, Sender
+from croupier.table.round_log import LoggedCard, RoundLog
+from croupier.table.rounds import Rounds
+from croupier.table.shoe_count import ShoeCount
+from croupier.words import _
+
+MAX_STEPS: Final = 400  # the longest legal round has fewer than 300 cards and moves
+
+# Changes the log, and gives the card whose value it set, if any, with the value that it had.
+Edit = Callable[[], tuple[LoggedCard, Card | None] | None]
+
+_NO_SUCH_CARD: Final = not_allowed(_("This round has no card of that number. Read the number from the display."))
+_NO_SUCH_BET: Final = not_allowed(_("That bet is not in play. Insert it instead."))
+_BET_IS_THERE: Final = not_allowed(_("That bet is in play already. Replace it to change its amount."))
+_NEEDS_MAIN_BET: Final = not_allowed(_("That seat is not in play. Insert its main bet first."))
+_NOT_OPEN_YET: Final = not_allowed(_("That spot has not opened yet. The dealer keys the bet when it does."))
+_LAST_BET: Final = not_allowed(_("That is the round’s only seat. Insert the right bet first, or void the round."))
+_NO_SUCH_DECISION: Final = not_allowed(
+    _("No such decision is recorded there. Read the round’s decisions from the display.")
+)
+_WHOSE: Final = not_allowed(_("Name the seat whose decision it was."))
+_TOO_LONG: Final = not_allowed(_("This round has grown longer than any real one. Void it."))
+
+
+@dataclass
+class Corrections:
+    rounds: Rounds
+    dealing: Dealing
+    bets: Bets
+    shoe: ShoeCount
+    alarms: Alarms
+    out: Outgoing
+
+    def correct(self, command: Correct, sender: Sender) -> Plan:
+        current = self.rounds.current
+        if current and current.settled:
+            return RESULT_STANDS
+        edit = self._edit(current.log, command) if current else self._first_bet(command)
+        if isinstance(edit, Refusal):
+            return edit
+
+        def correct() -> None:
+            changed, corrected = edit(), self.rounds.current
+            assert corrected is not None
+            self.rounds.begin(corrected)
+            corrected.log.fence()
+            value = public_value(changed[0], corrected.log) if changed else None
+            fields = command.model_dump(include={"change", "reason", "n", "seat", "spot", "amount", "decision"})
+            self.out.emit(events.RoundCorrected(**fields, card=value, **self.out.signed(sender)), secret=command.card)
+            if changed:
+                self.dealing.count(*changed)
+            self.alarms.clear((hold for hold in self.alarms.holds if self._is_answered(hold)), sender.by)
+
+        return correct
+
+    def _is_answered(self, hold: Hold) -> bool:
+        if hold.card is None:
+            return hold.code != "interrupted"
+        if hold.code == "surplus_card":
+            return not self.dealing.is_surplus(hold.card)
+        return not (hold.card.unread and hold.card in self.dealing.aside)
+
+    def _edit(self, log: RoundLog, command: Correct) -> Edit | Refusal:
+        if command.change == "insert" and len(log.steps) >= MAX_STEPS:
+            return _TOO_LONG
+        if command.seat is not None and command.spot is not None:
+            return self._bet(log, Spot(command.seat, command.spot), command)
+        card = next((card for card in log.cards + self.dealing.aside if card.n == command.n), None)
+        if command.n is not None and card is None:
+            return _NO_SUCH_CARD
+        if command.decision:
+            return self._decision(log, command.decision, card, command)
+        if command.change == "insert" or card is None:
+            return lambda: (self._insert_card(log, card, command), None)
+        return lambda: self._change_card(log, card, command)
+
+    # Bets
+
+    def _stake(self, spot: Spot, command: Correct) -> Stake:
+        if command.amount is not None:
+            return Stake(command.amount, "corrected")
+        return self.bets.keyed.get(spot, Stake()) if command.change == "insert" else Stake()
+
+    def _first_bet(self, command: Correct) -> Edit | Refusal:
+        """Cards came with no bet on the table, because no sensor saw the only one."""
+        unbet = self.dealing.aside and self.rounds.stage == "betting"
+        if not unbet or command.change != "insert" or not command.seat or not command.spot:
+            return NO_ROUND
+        spot, game = Spot(command.seat, command.spot), self.rounds.game
+        if refusal := check_spot(spot, self.rounds):
+            return refusal
+        if not (bets := game.admit({spot: self._stake(spot, command)})):
+            return _NEEDS_MAIN_BET
+        refusal = None if command.amount is None else game.check_opening(spot.name, command.amount)
+        return refusal or (lambda: self.dealing.open_round(bets))
+
+    def _bet(self, log: RoundLog, spot: Spot, command: Correct) -> Edit | Refusal:
+        game = log.game
+        if refusal := check_spot(spot, self.rounds):
+            return refusal
+        if (spot in log.bets) == (command.change == "insert"):
+            return _BET_IS_THERE if spot in log.bets else _NO_SUCH_BET
+        stake = None if command.change == "strike" else self._stake(spot, command)
+        others = {other: each for other, each in log.bets.items() if other != spot}
+        bets = game.admit(others if stake is None else others | {spot: stake})
+        if not bets or (stake and spot not in bets):
+            return _NEEDS_MAIN_BET if bets else _LAST_BET
+        opening = spot.name in game.spec.opening_spots
+        if not opening and (log.withheld or (log.stuck is None and log.round.dealing)):
+            return _NOT_OPEN_YET
+        if stake and (amount := stake.amount) is not None:
+            refusal = game.check_opening(spot.name, amount) if opening else log.round.check_amount(spot, amount)
+
+        def edit() -> None:
+            log.rewrite_bets(bets)
+            if not opening:
+                self.bets.overrule(spot, stake, log)
+            # A later bet that was keyed against a wrong first bet falls back on the amount that the rules give it.
+            for other, (given, _source) in bets.items():
+                if other.name not in game.spec.opening_spots and given and log.round.check_amount(other, given):
+                    self.bets.set_amount(other, Stake(), log)
+
+        return refusal or edit
+
+    # Cards
+
+    def _insert_card(self, log: RoundLog, before: LoggedCard | None, command: Correct) -> LoggedCard:
+        card, aside, steps = LoggedCard(command.card), self.dealing.aside, list(log.steps)
+        log.number(card)
+        if before in aside[1:]:
+            aside.insert(aside.index(before), card)
+            return card
+        at = position = _position(log, before)
+        # With a seat, it goes before the keys that ended that seat's turn since the last card.
+        while command.seat and at and isinstance(step := steps[at - 1], Move):
+            at -= 1
+            position = at if step.seat == command.seat else position
+        log.rewrite([*steps[:position], card, *steps[position:]])
+        return card
+
+    def _change_card(self, log: RoundLog, card: LoggedCard, command: Correct) -> tuple[LoggedCard, Card | None] | None:
+        was = card.value
+        if command.change == "replace":
+            log.revalue(card, command.card)
+            return card, was
+        self.shoe.exchange(was, None)
+        if card in self.dealing.aside:
+            self.dealing.aside.remove(card)
+        log.rewrite([step for step in log.steps if step is not card])
+        return None
+
+    # Decisions
+
+    def _decision(self, log: RoundLog, name: str, before: LoggedCard | None, command: Correct) -> Edit | Refusal:
+        if name not in log.game.spec.decision:
+            return NOT_THIS_GAME
+        stake = Stake() if command.amount is None else Stake(command.amount, "corrected")
+        move = Move(name, command.seat, stake=stake, card=command.card, addressed=True)
+        if command.change == "insert":
+            unnamed = name in log.game.spec.declines and command.seat is None
+            return _WHOSE if unnamed else lambda: self._insert_decision(log, before, move)
+        if (index := _find_decision(log, before, command)) is None:
+            return _NO_SUCH_DECISION
+
+        def edit() -> None:
+            steps = list(log.steps)
+            old = steps.pop(index)
+            self.bets.undecline(old, log)
+            if command.change == "replace" and isinstance(old, Move):
+                steps.insert(index, new := move._replace(seat=move.seat or old.seat))
+                self.bets.decline(new, log)
+            log.rewrite(steps)
+
+        return edit
+
+    def _insert_decision(self, log: RoundLog, before: LoggedCard | None, move: Move) -> None:
+        aside, steps, position = self.dealing.aside, list(log.steps), _position(log, before)
+        # The cards set aside ahead of it were played before the decision.
+        while before in aside[1:] and not aside[0].unread:
+            steps.append(aside.pop(0))
+            position += 1
+        self.bets.decline(move, log)
+        log.rewrite([*steps[:position], move, *steps[position:]])
+
+
+def _position(log: RoundLog, before: LoggedCard | None) -> int:
+    """With no card named, where the round stopped fitting, or else its end."""
+    if before is None and log.stuck is not None:
+        return log.stuck
+    return log.steps.index(before) if before in log.cards else len(log.steps)
+
+
+def _find_decision(log: RoundLog, before: LoggedCard | None, command: Correct) -> int | None:
+    """The latest that matches: in the whole round, or with `n` among those straight before that card."""
+    for index in reversed(range(_position(log, before) if before else len(log.steps))):
+        step = log.steps[index]
+        if not isinstance(step, Move):
+            if before:
+                return None
+        elif command.seat in (None, step.seat) and (
+            step.do == command.decision or (command.change == "replace" and step.seat is not None)
+        ):
+            return index
+    return None

@@ -1,0 +1,88 @@
+"""What can be pressed now, found by trying a likely form of each command against the real check."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import Any, Final, get_args
+
+from croupier.games.terms import Refusal, Spot
+from croupier.messages import commands as c
+from croupier.messages.commands import BaseCommand, Remedy
+from croupier.table.alarms import Alarms
+from croupier.table.bets import Bets
+from croupier.table.commands.rows import DEALER, SUPERVISOR, Commands
+from croupier.table.outgoing import Sender
+from croupier.table.rounds import Rounds
+
+_ANYONE: Final = Sender("supervisor", "")
+
+
+class Offers:
+    def __init__(self, commands: Commands, rounds: Rounds, bets: Bets, alarms: Alarms, cards_aside: bool) -> None:
+        self._commands, self._rounds, self._cards_aside = commands, rounds, cards_aside
+        log = rounds.log
+        # In a round no other seat can bet, and trying them all would slow every card.
+        seats = log.round.seats if log else range(1, rounds.setup.seats + 1)
+        spots = [Spot(seat, name) for seat in seats for name in rounds.game.spec.spot]
+        self.can_bet = [
+            spot
+            for spot in spots
+            if self._allows(c.Bet, seat=spot.seat, spot=spot.name)
+            or (log and spot in log.bets and self._allows(c.Bet, seat=spot.seat, spot=spot.name, amount=0))
+        ]
+        self.can_clear = [s for s in spots if s in bets.keyed and self._allows(c.ClearBet, seat=s.seat, spot=s.name)]
+        self.rulings = [remedy for remedy in get_args(Remedy) if alarms.holds and self._allows(c.Ruling, remedy=remedy)]
+        self.can_acknowledge = {alarm.id for alarm in alarms.open if self._allows(c.Acknowledge, alarm=alarm.id)}
+        self._decisions = list(self._allowed_decisions())
+
+    def for_dealer(self) -> list[str]:
+        asked = self._rounds.log.asked() if self._rounds.log else []
+        can_key = self._allows(c.KeyCard, card="AS", n=asked[0].n if asked else None)
+        more = _names({c.KeyCard: can_key, c.Bet: self.can_bet, c.ClearBet: self.can_clear})
+        return list(dict.fromkeys([*(name for name, _seat in self._decisions), *self._tried(DEALER), *more]))
+
+    def for_seat(self, seat: int) -> list[str]:
+        return [name for name, whose in self._decisions if whose == seat]
+
+    def for_supervisor(self) -> list[str]:
+        first_spot = self._rounds.game.spec.spots[0].name
+        first_bet = self._cards_aside and self._allows(c.Correct, change="insert", seat=1, spot=first_spot)
+        more = _names({c.Correct: first_bet, c.Acknowledge: self.can_acknowledge})
+        return list(dict.fromkeys([*_names({c.Ruling: self.rulings}), *self._tried(SUPERVISOR), *more]))
+
+    def _allowed_decisions(self) -> Iterator[tuple[str, int | None]]:
+        """Each with the seat that it is for."""
+        live, rows = self._rounds.live, self._commands.rows
+        if live is None or not live.log.in_the_open:
+            yield from [(c.Next.name(), None)] * self._allows(c.Next)
+            return
+        log = live.log
+        for spec in log.game.spec.decisions:
+            if spec.seat != "required" and self._allows(rows[spec.name].model):
+                yield spec.name, None
+        for seat in log.round.seats:
+            for spec in log.game.spec.decisions:
+                card = {"card": next((c.value for c in log.cards if c.place.seat == seat), None)} if spec.card else {}
+                if spec.seat == "required" and self._allows(rows[spec.name].model, seat=seat, **card):
+                    yield spec.name, seat
+
+    def _tried(self, roles: frozenset[str]) -> list[str]:
+        rows = self._commands.rows.items()
+        return [
+            do
+            for do, row in rows
+            if row.roles == roles and row.tried_with is not None and self._allows(row.model, **row.tried_with)
+        ]
+
+    def _allows(self, model: type[BaseCommand], **fields: Any) -> bool:
+        """A wrong amount counts as allowed, since it is checked last and some other amount would pass."""
+        plan = self._commands.plan(_command(model, **fields), _ANYONE)
+        return not isinstance(plan, Refusal) or plan.code == "bad_amount"
+
+
+def _names(offered: dict[type[BaseCommand], object]) -> list[str]:
+    return [model.name() for model, is_offered in offered.items() if is_offered]
+
+
+@lru_cache(2048)
+def _command(model: type[BaseCommand], **fields: Any) -> BaseCommand:
+    return model.model_construct(id="offer", do=model.name(), **fields)

@@ -1,0 +1,19 @@
+"""What the commands' plans share."""
+
+from collections.abc import Callable
+from typing import Final
+
+from croupier.games.terms import Refusal, Spot, not_allowed
+from croupier.table.rounds import Rounds
+from croupier.words import _
+
+Plan = Refusal | Callable[[], None]
+
+NOT_THIS_GAME: Final = not_allowed(_("That is not part of this game. Follow the prompt."))
+RESULT_STANDS: Final = not_allowed(_("This round is settled, and its result stands. Use an adjustment."))
+NO_ROUND: Final = not_allowed(_("No round is in play. For a past round, use an adjustment."))
+_NO_SUCH_SPOT: Final = not_allowed(_("This table has no such spot. Check the seat and the bet."))
+
+
+def check_spot(spot: Spot, rounds: Rounds) -> Refusal | None:
+    return None if spot.seat <= rounds.setup.seats and spot.name in rounds.game.spec.spot else _NO_SUCH_SPOT

@@ -1,0 +1,73 @@
+"""A round from its first card to the end of paying, and the results that stay on show after that."""
+
+from collections import deque
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from functools import cache
+from typing import Final, Literal
+
+from croupier.messages import state
+from croupier.messages.events import Line
+from croupier.table import disclosure
+from croupier.table.payouts import Payouts
+from croupier.table.round_log import RoundLog
+
+RECENT_ROUNDS: Final = 8
+
+
+@dataclass(slots=True, eq=False)
+class OpenRound:
+    number: int
+    log: RoundLog
+    payouts: Payouts
+    begun: bool = False  # `round_started` has been published
+    settled: bool = False
+    voided: bool = False
+    timed_from_ms: int = 0  # when the deal guard or the paying time began to run
+
+    def layout(self) -> state.Layout:
+        seats, shared = disclosure.hands(self.log)
+        bank = shared.pop(self.log.game.spec.bank)
+        return state.Layout(
+            round=self.number,
+            hands=seats,
+            bank=bank,
+            other_hands=shared,
+            payouts=self.payouts.lines,
+            voided=self.voided,
+        )
+
+
+class History:
+    """Each round is drawn when it is first looked at, since a simulation never looks."""
+
+    def __init__(self, last: state.Layout | None = None, recent: Iterable[state.PastRound] = ()) -> None:
+        self.last: Callable[[], state.Layout | None] = lambda: last
+        self._recent = deque((_known(past) for past in recent), maxlen=RECENT_ROUNDS)
+
+    def add(self, ended: OpenRound) -> None:
+        layout = self.last = cache(ended.layout)
+        self._recent.appendleft(cache(lambda: _in_brief(layout())))
+
+    def recent(self) -> list[state.PastRound]:
+        return [past() for past in self._recent]
+
+
+def _known(past: state.PastRound) -> Callable[[], state.PastRound]:
+    return lambda: past
+
+
+def _in_brief(layout: state.Layout) -> state.PastRound:
+    seats = sorted({*layout.hands, *(line.seat for line in layout.payouts)})
+    outcomes = {seat: _outcome([line for line in layout.payouts if line.seat == seat]) for seat in seats}
+    return state.PastRound(round=layout.round, voided=layout.voided, bank=layout.bank, seats=outcomes)
+
+
+def _outcome(lines: list[Line]) -> Literal["win", "lose", "push", "mixed"]:
+    moved = {line.outcome for line in lines} - {"push"}
+    if len(moved) < 2:
+        return moved.pop() if moved else "push"
+    if any(line.net is None for line in lines):
+        return "mixed"
+    net = sum(line.net or 0 for line in lines)
+    return "win" if net > 0 else "lose" if net < 0 else "push"

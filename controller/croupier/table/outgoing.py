@@ -1,0 +1,40 @@
+"""The events that one input causes, and what they are stamped with."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypedDict
+
+from croupier.cards import Card
+from croupier.games.terms import Source
+from croupier.messages.events import Event, InRound
+
+
+class Sender(NamedTuple):
+    role: str
+    who: str
+
+    @property
+    def by(self) -> str:
+        return f"{self.role}/{self.who}"
+
+    @property
+    def source(self) -> Source:
+        return "platform" if self.role == "platform" else "keyed"
+
+
+class Signature(TypedDict):
+    by: str
+    dealer: str | None
+
+
+@dataclass(slots=True)
+class Outgoing:
+    now_ms: int = 0
+    round: int = 1
+    dealer: str | None = None
+    events: list[InRound] = field(default_factory=list)
+
+    def emit(self, event: Event, *, round_: int | None = None, secret: Card | None = None) -> None:
+        self.events.append(InRound(round_ or self.round, event, secret))
+
+    def signed(self, sender: Sender) -> Signature:
+        return {"by": sender.by, "dealer": self.dealer}

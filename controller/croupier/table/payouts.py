@@ -1,0 +1,80 @@
+"""A round's payout lines, as they have been published."""
+
+from collections.abc import Iterable
+
+from croupier.games.terms import Lose, Push, Result, Win
+from croupier.messages import events
+from croupier.messages.events import Line
+from croupier.money import Limits, odds_text
+from croupier.table.outgoing import Outgoing
+
+
+class Payouts:
+    def __init__(self, limits: Limits, out: Outgoing) -> None:
+        self._limits, self._out = limits, out
+        self._lines: dict[tuple[int, int, str], Line] = {}  # by seat, hand and bet
+        self._made = 0
+
+    @property
+    def lines(self) -> list[Line]:
+        """In paying order."""
+        return list(self._lines.values())
+
+    def on(self, seat: int, spot: str) -> Line | None:
+        return self._lines.get((seat, 1, spot))
+
+    def follow(self, results: Iterable[Result]) -> None:
+        """Reverse the lines that the round no longer bears out, and publish those that are new."""
+        due = {(result.seat, result.hand, result.bet): result for result in results}
+        for key, line in list(self._lines.items()):
+            result = due.get(key)
+            if result is None or not _stands(line, result):
+                self._out.emit(events.PayoutReversed(id=self._lines.pop(key).id))
+            elif (line.stake, line.stake_from) != result.stake:
+                # The amount came after the chips had moved, so it is recorded and nothing is paid again.
+                self._lines[key] = price(line.id, result, self._limits)
+        for key, result in due.items():
+            if key not in self._lines:
+                self._made += 1
+                line = self._lines[key] = price(f"{self._out.round}-{self._made}", result, self._limits)
+                self._out.emit(events.Payout(**line.__dict__))
+        self._lines = {key: self._lines[key] for key in due}
+
+    def restore(self, published: Iterable[Line]) -> None:
+        self._lines = {(line.seat, line.hand, line.bet): line for line in published}
+        self._made += 1000  # clear of any id that those have used
+
+
+def _odds(result: Result) -> str | None:
+    return odds_text(result.fate.odds) if isinstance(result.fate, Win) else None
+
+
+def _stands(line: Line, result: Result) -> bool:
+    return (line.outcome, line.odds) == (result.fate.outcome, _odds(result)) and line.stake in (
+        None,
+        result.stake.amount,
+    )
+
+
+def price(line_id: str, result: Result, limits: Limits) -> Line:
+    stake, net, rounding, capped = result.stake.amount, None, 0, 0
+    match result.fate:
+        case Win(odds) if stake is not None:
+            net, rounding, capped = limits.win(stake, odds)
+        case Lose() if stake is not None:
+            net = -stake
+        case Push():
+            net = 0
+    return Line(
+        id=line_id,
+        seat=result.seat,
+        hand=result.hand,
+        bet=result.bet,
+        outcome=result.fate.outcome,
+        odds=_odds(result),
+        stake=stake,
+        net=net,
+        stake_from=result.stake.source,
+        rounding=rounding,
+        capped=capped,
+    )

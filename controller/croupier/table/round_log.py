@@ -1,0 +1,231 @@
+"""A round's bets, and its cards and moves in order. Nothing else writes them, and the round follows from them alone.
+
+A step at the end is simply played. Any other change goes through `_replay`, which gives every step to a new round.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Final, NamedTuple
+
+from croupier.cards import Card
+from croupier.games.game import AnyGame
+from croupier.games.round import Round
+from croupier.games.terms import ASIDE, Chips, Move, Place, Spot, Stake, TableCard
+
+_MOST_UNDONE: Final = 64
+
+
+class Closing(NamedTuple):
+    """The cloth at the moment that a card closed the bets."""
+
+    bets: dict[Spot, Stake]
+    covered: set[Spot]
+
+
+@dataclass(slots=True, eq=False)
+class LoggedCard(TableCard):
+    """A card out of the shoe, with all that the table knows of it."""
+
+    n: int | None = None
+    sealed: bool = False  # dealt face down, and not since turned by play or keyed as it lies
+    keyed_as_it_lies: bool = False
+    # While it is set aside
+    unread: bool = False  # a no-read that nobody has answered yet
+    ruled: bool = False  # to be the next card due
+    before_gap: bool = False  # drawn before the latest interruption, so ahead of any card that it missed
+    closes: Closing | None = None  # for a card drawn with no round open
+    # What has been published of it
+    seen: bool = False  # its value, at some time
+    told: tuple[Place, Card | None] | None = None  # the latest word
+
+
+Step = LoggedCard | Move
+
+
+class KeyedBets(NamedTuple):
+    """What `back` restores beside the steps."""
+
+    keyed: dict[Spot, Stake]
+    overrides: dict[Spot, Stake | None]
+
+
+class RoundLog:
+    def __init__(self, game: AnyGame, bets: dict[Spot, Stake], *, guarded: bool) -> None:
+        self.game = game
+        self._chips = Chips(dict(bets))
+        self.bets = self._chips.bets
+        self.round: Round = game.start(self._chips)
+        self.steps: Sequence[Step] = ()
+        self.cards: list[LoggedCard] = []  # those of `steps`, in order
+        self.withheld = self._guarded = guarded  # the deal's values wait for the deal guard
+        self.stuck: int | None = None  # the first step that could not be played
+        self.misfit = False  # it is stuck because that step breaks the rules, and not for want of a value
+        self.differed: list[LoggedCard] = []  # keyed as they lie, and not as they were read
+        self.version = 0  # changes whenever the decision awaited may have
+        self._unchanged = 0  # this many of the first cards are as they were at the last `changed_cards`
+        self._unkeyed: list[LoggedCard] = []
+        self._undo: list[tuple[Sequence[Step], KeyedBets]] = []
+        self._fenced: Sequence[Step] = ()
+        self._last_n = 0
+
+    # Reading
+
+    @property
+    def in_the_open(self) -> bool:
+        """Whether what the round now says follows from public cards alone."""
+        return not self.withheld and self.stuck is None and not self._unkeyed
+
+    @property
+    def guarding(self) -> bool:
+        """The deal's count is complete, and the table is waiting for the shoe to stay quiet."""
+        return self.withheld and not self.round.dealing
+
+    @property
+    def can_undo(self) -> bool:
+        return bool(self._undo)
+
+    def due(self) -> Place | None:
+        return None if self.guarding or self.stuck is not None else self.round.due()
+
+    def asked(self) -> list[LoggedCard]:
+        """Cards that must be keyed as they lie before play goes on."""
+        if self._unkeyed or self.withheld:
+            return self._unkeyed
+        needed = self.round.needs()
+        return [card for card in self.cards if card in needed] if needed else []
+
+    def reopening(self) -> Move | None:
+        """A move that takes back what the rules decided for a player, unless a supervisor has acted since."""
+        declared = self.game.spec.decision
+        played = [step for step in self.steps if isinstance(step, LoggedCard) or step.do in declared]
+        return None if played and any(played[-1] is step for step in self._fenced) else self.round.reopening()
+
+    def changed_cards(self) -> list[LoggedCard]:
+        """Those that may have changed since this was last called."""
+        changed, self._unchanged = self.cards[self._unchanged :], len(self.cards)
+        return changed
+
+    # Writing
+
+    def number(self, card: LoggedCard) -> None:
+        self._last_n += 1
+        card.n = self._last_n
+
+    def give_back_number(self, card: LoggedCard) -> None:
+        """For a no-read that turned out to be no card. Its number was never published."""
+        if card.n == self._last_n:
+            self._last_n -= 1
+
+    def add_card(self, card: LoggedCard) -> None:
+        self.steps = (*self.steps, card)
+        self.cards.append(card)
+        self._undo.clear()
+        self.version += 1
+        if not self._play(card):
+            self.stuck = len(self.steps) - 1
+
+    def add_move(self, move: Move) -> None:
+        self.steps = (*self.steps, move)
+        self._touch()
+        if not self.round.make(move):
+            self._undo.clear()
+            self._unseal_turned_cards()
+
+    def set_bet(self, spot: Spot, stake: Stake | None) -> None:
+        """For a change that moves no card: an amount, or a bet on a spot that the round itself opens."""
+        if stake is None:
+            self.bets.pop(spot, None)
+        else:
+            self.bets[spot] = stake
+
+    def set_lifted(self, spot: Spot, lifted: bool) -> None:
+        (self._chips.lifted.add if lifted else self._chips.lifted.discard)(spot)
+
+    def key(self, card: LoggedCard, value: Card) -> None:
+        """Answers for an `asked` card. If settlement was waiting for it, play goes on to turn what it must."""
+        needed = card not in self._unkeyed
+        if card.value not in (None, value):
+            self.differed.append(card)
+        card.value, card.sealed, card.keyed_as_it_lies = value, False, True
+        self._replay(turning=needed)
+
+    def revalue(self, card: LoggedCard, value: Card | None) -> None:
+        card.value, card.unread, card.sealed = value, False, False
+        self._replay()
+
+    def rewrite(self, steps: Sequence[Step]) -> None:
+        self.steps = tuple(steps)
+        self._replay()
+
+    def rewrite_bets(self, bets: dict[Spot, Stake]) -> None:
+        self.bets.clear()
+        self.bets.update(bets)
+        self._replay()
+
+    def put_before_last_card(self, move: Move) -> None:
+        card = self.cards[-1]
+        self._undo.clear()
+        self.rewrite([*self.steps[: self.steps.index(card)], move, card])
+
+    def remember(self, bets: KeyedBets) -> None:
+        """Note how things stand before a key, for `undo`."""
+        self._undo = [*self._undo[1 - _MOST_UNDONE :], (self.steps, bets)]
+
+    def undo(self) -> KeyedBets:
+        steps, bets = self._undo.pop()
+        self.rewrite(steps)
+        return bets
+
+    def fence(self) -> None:
+        """A supervisor has acted, and `back` may not reach behind that."""
+        self._undo.clear()
+        self._fenced = self.steps
+        self.version += 1
+
+    def release(self) -> None:
+        """End the deal guard's wait."""
+        self.withheld = False
+        self._touch()
+
+    def _touch(self) -> None:
+        self.version += 1
+        self._unchanged = 0
+
+    def _replay(self, *, turning: bool = False) -> None:
+        """Work the round out again, as far as its steps fit."""
+        self.round = self.game.start(self._chips)
+        self.cards = [step for step in self.steps if isinstance(step, LoggedCard)]
+        self.stuck, self._unkeyed = None, []
+        self._touch()
+        for card in self.cards:
+            card.place = ASIDE
+        for index, step in enumerate(self.steps):
+            if not (self._play(step) if isinstance(step, LoggedCard) else self.round.replay(step)):
+                self.stuck = index
+                break
+        self.withheld |= self._guarded and self.round.dealing
+        if turning:
+            self._unseal_turned_cards()
+        # Replaying a move can turn cards that nobody has turned on the cloth.
+        self._unkeyed += [c for c in self.cards if c.sealed and c.value and c.place.face_up and c not in self._unkeyed]
+        if self.stuck is not None and not self._unkeyed:
+            self._unkeyed = [card for card in self.cards if card in self.round.needs()]
+        self.misfit = self.stuck is not None and not self._unkeyed
+
+    def _play(self, card: LoggedCard) -> bool:
+        place = self.round.due()
+        if place is None:
+            return False
+        card.place = place
+        if not place.face_up:
+            card.sealed = not (card.seen or card.keyed_as_it_lies)
+            card.blind |= card.value is None
+        elif card.sealed or card.value is None:
+            self._unkeyed = [card]
+            return False
+        self.round.take(card)
+        return True
+
+    def _unseal_turned_cards(self) -> None:
+        for card in self.cards:
+            card.sealed &= not card.place.face_up

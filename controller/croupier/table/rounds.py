@@ -1,0 +1,120 @@
+"""From one round to the next: opening, settling and closing it, and the config that is in force."""
+
+from croupier.games.spec import BETTING
+from croupier.games.terms import Spot, Stake
+from croupier.messages import events
+from croupier.table import disclosure
+from croupier.table.alarms import Alarms
+from croupier.table.bets import Bets
+from croupier.table.open_round import History, OpenRound
+from croupier.table.outgoing import Outgoing
+from croupier.table.payouts import Payouts
+from croupier.table.round_log import RoundLog
+from croupier.table.setup import Setup
+from croupier.table.shoe_count import ShoeCount
+
+
+class Rounds:
+    def __init__(self, setup: Setup, bets: Bets, shoe: ShoeCount, alarms: Alarms, out: Outgoing) -> None:
+        self._bets, self._shoe, self._alarms, self._out = bets, shoe, alarms, out
+        self.setup, self.game = setup, setup.make_game()
+        self._next_setup: Setup | None = None
+        self.current: OpenRound | None = None
+        self.history = History()
+
+    @property
+    def log(self) -> RoundLog | None:
+        return self.current.log if self.current else None
+
+    @property
+    def live(self) -> OpenRound | None:
+        """The round, between its first card and its settlement."""
+        return None if self.current is None or self.current.settled else self.current
+
+    @property
+    def held(self) -> bool:
+        return bool(self._alarms.holds or (self.current and self.current.log.asked()))
+
+    @property
+    def stage(self) -> str:
+        """The phase under any hold."""
+        if current := self.current:
+            return "paying" if current.settled else "dealing" if current.log.withheld else current.log.round.phase
+        shoe = self._shoe
+        return "checking" if shoe.checking else "shuffling" if shoe.cut else "burning" if shoe.burn_left else BETTING
+
+    def open(self, bets: dict[Spot, Stake], covered: set[Spot]) -> OpenRound:
+        log = RoundLog(self.game, bets, guarded=self.setup.deal_guard_ms > 0)
+        self.current = OpenRound(self._out.round, log, Payouts(self.setup.limits, self._out))
+        self._bets.begin_round(self.current, covered)
+        return self.current
+
+    def begin(self, current: OpenRound) -> None:
+        """Publish its start, which waits until a card is sure to have left the shoe."""
+        if current.begun:
+            return
+        current.begun, self._shoe.last_check = True, None
+        bets = [
+            events.PlacedBet(seat=spot.seat, spot=spot.name, amount=stake.amount, stake_from=stake.source)
+            for spot, stake in current.log.bets.items()
+        ]
+        setup = self.setup
+        self._out.emit(
+            events.RoundStarted(
+                game=setup.game, bets=bets, limits=setup.limits, rules=setup.rules, dealer=self._out.dealer
+            )
+        )
+
+    def abandon(self) -> None:
+        self.current = None
+        if self._next_setup:
+            self.adopt(self._next_setup)
+
+    def pay(self, live: OpenRound) -> None:
+        """Bring the bets and payouts into line with a round that is in the open, and settle it if it is over."""
+        if (round_ := disclosure.public_round(live.log)) is None:
+            return
+        self._bets.follow_open_spots(live.log)
+        if self.held:
+            return
+        live.payouts.follow(round_.results())
+        if round_.finished:
+            live.settled, live.timed_from_ms = True, self._out.now_ms
+            limits, lines = self.setup.limits, live.payouts.lines
+            self._out.emit(
+                events.RoundSettled(
+                    payouts=lines, currency=limits.currency, decimals=limits.decimals, dealer=self._out.dealer
+                )
+            )
+            self.report_afterwards(live)
+
+    def report_afterwards(self, ended: OpenRound) -> None:
+        """What would have said something of face-down cards while they were in play."""
+        for card in ended.log.differed:
+            self._out.emit(events.ReadDiffered(n=card.n, dealer=self._out.dealer))
+        if self._shoe.newly_suspect():
+            self._alarms.raise_("shuffle_suspect")
+
+    def close(self) -> None:
+        self._bets.end_round(self.log if self.setup.carry_stakes else None)
+        if self.current:
+            self.history.add(self.current)
+        self._out.round += 1
+        self.abandon()
+        if self.game.shoe.each_round:
+            self._shoe.shuffle(self.game.shoe.burn)
+
+    def adopt(self, setup: Setup, *, new_journal: bool = False) -> None:
+        """Put a config in force: now, or once the open round has ended."""
+        if self.current:
+            self._next_setup = setup
+            return
+        before, was = self.setup, self.game.shoe
+        self.setup, self.game, self._next_setup = setup, setup.make_game(), None
+        if (before.limits, before.seats) != (setup.limits, setup.seats):
+            self._bets.end_round(None)
+        wanted, shoe = self.game.shoe, self._shoe
+        if (new_journal or wanted.burn != was.burn) and not shoe.drawn and not shoe.checking:
+            shoe.burn_left = wanted.burn
+        if wanted.each_round and not was.each_round:
+            shoe.shuffle(wanted.burn)

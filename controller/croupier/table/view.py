@@ -1,0 +1,97 @@
+"""The public state. It changes nothing, and knows of a round's cards only what `disclosure` says."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Final
+
+from croupier.cards import DECK
+from croupier.messages import state
+from croupier.table import disclosure
+from croupier.table.alarms import Alarms
+from croupier.table.bets import Bets
+from croupier.table.commands.offers import Offers
+from croupier.table.commands.rows import Commands
+from croupier.table.dealing import Dealing
+from croupier.table.devices import Devices
+from croupier.table.outgoing import Outgoing
+from croupier.table.prompts import Prompts
+from croupier.table.rounds import Rounds
+from croupier.table.shoe_count import ShoeCount
+
+_SENSOR: Final[dict[bool | None, state.Sensor]] = {True: "on", False: "off", None: "unknown"}
+_NO_HAND: Final = state.HandView(hand=None, cards=[])
+_placard_of = lru_cache(256)(state.PlacardView.of)
+
+
+@dataclass
+class Viewer:
+    rounds: Rounds
+    dealing: Dealing
+    bets: Bets
+    shoe: ShoeCount
+    alarms: Alarms
+    devices: Devices
+    prompts: Prompts
+    commands: Commands
+    out: Outgoing
+
+    def view(self, turn: int, phase: str) -> state.View:
+        rounds, setup, game, log = self.rounds, self.rounds.setup, self.rounds.game, self.rounds.log
+        offers = Offers(self.commands, rounds, self.bets, self.alarms, bool(self.dealing.aside))
+        layout = rounds.current.layout() if rounds.current else rounds.history.last()
+        stacks = self._stacks()
+        seats = [
+            state.SeatView(
+                seat=seat,
+                stacks=stacks[seat],
+                hands=layout.hands.get(seat, []) if layout else [],
+                can_bet=[spot.name for spot in offers.can_bet if spot.seat == seat],
+                can_clear=[spot.name for spot in offers.can_clear if spot.seat == seat],
+                actions=offers.for_seat(seat),
+            )
+            for seat in range(1, setup.seats + 1)
+        ]
+        aside = [card for card in (log.cards if log else ()) if card.place.to == "aside"] + self.dealing.aside
+        return state.View(
+            game=setup.game,
+            simulated=setup.simulated,
+            language=setup.language,
+            round=self.out.round,
+            turn=turn,
+            phase=phase,
+            dealer=self.out.dealer,
+            prompt=state.PromptView(**self.prompts.prompt()._asdict()),
+            hold=self.prompts.hold(),
+            actions=offers.for_dealer(),
+            supervisor_actions=offers.for_supervisor(),
+            rulings=offers.rulings,
+            alarms=self.prompts.alarms_in_words(self.out.round, offers.can_acknowledge),
+            spots={str(spot): _SENSOR[on] for spot, on in self.bets.sensors.items()},
+            seats=seats,
+            bank=layout.bank if layout else _NO_HAND,
+            other_hands=layout.other_hands if layout else {},
+            aside=[state.CardView(n=card.n, card=disclosure.public_value(card, log)) for card in aside],
+            decisions=disclosure.decisions(log) if log else [],
+            payouts=layout.payouts if layout else [],
+            showing=layout.round if layout else None,
+            voided=layout.voided if layout else False,
+            recent=rounds.history.recent(),
+            shoe=state.ShoeView(drawn=self.shoe.drawn, size=len(DECK) * game.shoe.decks, cut_card=self.shoe.cut),
+            deck_check=self.shoe.check_so_far(game.shoe.decks),
+            devices=[state.DeviceView(device=device, up=up) for device, up in self.devices.links.items()],
+            limits=setup.limits,
+            rules=setup.rules,
+            spec=game.spec,
+            placard=_placard_of(game),
+        )
+
+    def _stacks(self) -> defaultdict[int, list[state.StackView]]:
+        """Each seat's, with those on its spots first."""
+        log, order = self.rounds.log, {name: index for index, name in enumerate(self.rounds.game.spec.spot)}
+        standing = ((spot.seat, 1, spot.name, stake) for spot, stake in self.bets.standing().items())
+        stacks: defaultdict[int, list[state.StackView]] = defaultdict(list)
+        found = disclosure.stacks(log) if log else standing
+        for seat, hand, bet, stake in sorted(found, key=lambda stack: order.get(stack[2], len(order))):
+            stacks[seat].append(state.StackView(bet=bet, hand=hand, amount=stake.amount, stake_from=stake.source))
+        return stacks

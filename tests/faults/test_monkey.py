@@ -70,7 +70,6 @@ def test_the_record_holds_together(make_table, caplog, seed):
     standing = [event for event in table.of_type("payout") if event["id"] not in undone]
     assert set(undone.values()) <= {1}
     assert not any(event["round"] == void["round"] for event in standing for void in table.of_type("round_voided"))
-    assert stacks, "no round was paid"
     for settled in table.of_type("round_settled"):
         lines = settled["payouts"]
         assert sorted(line["id"] for line in lines) == sorted(

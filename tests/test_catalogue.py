@@ -15,6 +15,10 @@ ENTRIES = polib.pofile(str(CATALOGUE))
 LITERALS = {"_": 1, "t": 1, "pgettext": 2, "ngettext": 2}  # how many each call begins with
 DEFINITIONS = ("words.py", "web/static/language.js")
 STRING = r'"(?:[^"\\\n]|\\.)*"'
+# Accents, French spacing and small words that English lacks.
+FRENCH = re.compile(r"[àâçéèêëîïôùûœÀÉ]|[a-z] [:;?!](?: |$)|\b(?:le|la|les|une|du|des|est|pas|sur|pour|aucun) [a-z{]")
+# What is French because people type it.
+TYPED = {"àâçêëîïôûù"}
 
 
 @pytest.fixture(scope="module")
@@ -77,3 +81,16 @@ def test_scripts_translate_only_literals_that_the_catalogue_finds(texts):
             if not complete or any((name, literal) not in found for literal in literals):
                 faults.append(f"{name}: {call[0]}")
     assert faults == []
+
+
+def test_no_source_holds_french(texts):
+    nodes = python_nodes()
+    held = [(name, node.value) for name, node in nodes if is_text(node)]
+    held += [(name, text[1:-1]) for name, code in sources(".js").items() for text in re.findall(STRING, code)]
+    held += sources(".html").items()
+    english = {part for text in texts for part in text} | TYPED
+    assert [(name, text) for name, text in held if text not in english and FRENCH.search(text)] == []
+
+    made = [(name, node) for name, node in nodes if isinstance(node, ast.Call) and ast.unparse(node.func) == "Words"]
+    worded = [(name, part) for name, call in made for part in ast.walk(call) if is_text(part)]
+    assert [(name, part.value) for name, part in worded if re.search(r"[a-z]{2}", part.value)] == []

@@ -1,6 +1,5 @@
 """`croupier check`."""
 
-from enum import StrEnum
 from typing import Annotated
 
 import typer
@@ -12,24 +11,16 @@ from croupier.games.placards import limit_lines
 from croupier.words import Language, Words, _
 
 
-class LanguageChoice(StrEnum):
-    EN = "en"
-    FR = "fr"
-
-
 def check(
     config_path: ConfigPath,
-    language: Annotated[
-        LanguageChoice | None, typer.Option(case_sensitive=False, help="By default, the table's.")
-    ] = None,
+    language: Annotated[Language | None, typer.Option(case_sensitive=False, help="By default, the table's.")] = None,
 ) -> None:
     """Validate a table's config, and print the rules in force."""
     with reported():
         config = load(config_path, TableConfig)
         config.shoe.code_table()
         config.mqtt.access()
-    spoken: Language = config.table.language if language is None else "fr" if language == "fr" else "en"
-    typer.echo("\n".join(_placard(config, spoken)))
+    typer.echo("\n".join(_placard(config, language or config.table.language)))
 
 
 def _placard(config: TableConfig, language: Language) -> list[str]:

@@ -4,9 +4,8 @@ import signal
 import sqlite3
 import sys
 from collections.abc import Iterable
-from enum import StrEnum
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -25,11 +24,7 @@ app = typer.Typer(help="Audit a table's journal or a pit's archive.", no_args_is
 File = Annotated[Path, typer.Argument(metavar="FILE", readable=False, show_default=False)]
 Table = Annotated[str | None, typer.Option(help="In an archive: this table only.")]
 JournalId = Annotated[str | None, typer.Option("--journal", help="In an archive: the journal with this id only.")]
-
-
-class Format(StrEnum):
-    JSONL = "jsonl"
-    CSV = "csv"
+Format = Literal["jsonl", "csv"]
 
 
 @app.callback()
@@ -73,7 +68,7 @@ def show(
 @app.command()
 def export(
     path: File,
-    format_: Annotated[Format, typer.Option("--format", case_sensitive=False)] = Format.JSONL,
+    format_: Annotated[Format, typer.Option("--format", case_sensitive=False)] = "jsonl",
     table: Table = None,
     journal: JournalId = None,
 ) -> None:
@@ -133,7 +128,7 @@ def _tell(told: list[Told]) -> None:
 
 def _print(bodies: Iterable[str], format_: Format) -> None:
     with open(sys.stdout.fileno(), "w", encoding="utf-8", newline="", closefd=False) as out:
-        if format_ is Format.CSV:
+        if format_ == "csv":
             write_csv(out, EVENT_COLUMNS, event_rows(bodies))
         else:
             out.writelines(f"{body}\n" for body in bodies)

@@ -177,10 +177,7 @@ function draw() {
 }
 
 function showScreens() {
-  const titles = {
-    dealer: t("The dealer’s touch screen"),
-    players: t("The players’ screen"),
-  };
+  const titles = { dealer: t("The dealer’s touch screen"), players: t("The players’ screen") };
   for (const [page, title] of Object.entries(titles)) {
     put(
       byId(`${page}-caption`),

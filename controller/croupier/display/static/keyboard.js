@@ -27,44 +27,18 @@ export function screenKeyboard(fields) {
   };
   const key = (label, onclick, more) =>
     el("button", { type: "button", tabindex: -1, "data-repeats": true, onclick, ...more }, label);
+  const editKey = (label, change, more) => key(label, edit(change), more);
+  const toggleKey = (label, change, more) => key(label, toggle(change), more);
 
   function draw() {
-    const rows = (signs ? SIGNS : letters()).map((row) =>
-      [...(shifted ? row.toUpperCase() : row)].map((letter) =>
-        key(
-          letter,
-          edit((text) => text + letter),
-          { "data-letter": letter },
-        ),
-      ),
-    );
-    rows[0].push(
-      key(
-        "⌫",
-        edit((text) => text.slice(0, -1)),
-        { "aria-label": t("Erase") },
-      ),
-    );
-    rows[1].push(
-      key(
-        signs ? "abc" : "#!?",
-        toggle(() => (signs = !signs)),
-      ),
-    );
+    const letterKey = (letter) => editKey(letter, (text) => text + letter, { "data-letter": letter });
+    const rows = (signs ? SIGNS : letters()).map((row) => [...(shifted ? row.toUpperCase() : row)].map(letterKey));
+    rows[0].push(editKey("⌫", (text) => text.slice(0, -1), { "aria-label": t("Erase") }));
+    rows[1].push(toggleKey(signs ? "abc" : "#!?", () => (signs = !signs)));
     rows[2].push(
-      key(
-        "⇧",
-        toggle(() => (shifted = !shifted)),
-        { "aria-pressed": String(shifted), "aria-label": t("Capital") },
-      ),
+      toggleKey("⇧", () => (shifted = !shifted), { "aria-pressed": String(shifted), "aria-label": t("Capital") }),
     );
-    rows[3].push(
-      key(
-        "␣",
-        edit((text) => `${text} `),
-        { "aria-label": t("Space") },
-      ),
-    );
+    rows[3].push(editKey("␣", (text) => `${text} `, { "aria-label": t("Space") }));
     put(
       node,
       rows.map((row) => el("div", {}, row)),

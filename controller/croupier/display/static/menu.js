@@ -6,7 +6,7 @@ import { pgettext, say, switchLanguage, t } from "/web/language.js";
 import { decisionsOf } from "./decisions.js";
 import { keyButton } from "./keys.js";
 import { openKeyCard } from "./picker.js";
-import { closeSheet, openSheet } from "./sheet.js";
+import { closingSheet, openSheet } from "./sheet.js";
 import { openSignOn, openSupervisor } from "./staff.js";
 import { send, table } from "./table.js";
 
@@ -16,16 +16,11 @@ const FURTHER_KEYS = { 10: "/", 11: "*", 12: "+" };
 
 export function openMenu() {
   const body = el("div", { class: "menu" });
-  const entry = (place, name, label, action) => {
-    const onclick = () => {
-      closeSheet();
-      action();
-    };
-    return keyButton(place < 10 ? place : FURTHER_KEYS[place], label, onclick, {
+  const entry = (place, name, label, action) =>
+    keyButton(place < 10 ? place : FURTHER_KEYS[place], label, closingSheet(action), {
       "data-do": name,
       vars: { row: Math.ceil(place / 3), column: ((place - 1) % 3) + 1 },
     });
-  };
   const follow = () => {
     const { state, me } = table;
     const may = (action) => me.may_send && state.actions.includes(action);

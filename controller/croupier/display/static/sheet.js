@@ -13,6 +13,11 @@ export function closeSheet() {
   put(byId("sheet")).hidden = true;
 }
 
+export const closingSheet = (action) => () => {
+  closeSheet();
+  action();
+};
+
 /** `follow()` is called now and with each state, and closes the sheet by returning false. */
 export function openSheet(name, title, body, { follow = () => true, onClose = closeSheet } = {}) {
   shown = { follow };

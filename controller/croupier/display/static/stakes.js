@@ -6,7 +6,7 @@ import { chipValues, decimalPoint, money, parseMoney } from "/web/money.js";
 import { betLabel, byName } from "/web/spec.js";
 import { decisionsOf } from "./decisions.js";
 import { keyButton } from "./keys.js";
-import { closeSheet, openSheet } from "./sheet.js";
+import { closeSheet, closingSheet, openSheet } from "./sheet.js";
 import { send, table, toast } from "./table.js";
 
 const CHIPS = 12;
@@ -123,13 +123,8 @@ export function openSeat(number) {
   }
 
   function decisions(seat, all) {
-    const offer = ({ allowed, key, name, label, make }) => {
-      const onclick = () => {
-        closeSheet();
-        make();
-      };
-      return el("div", {}, allowed && keyButton(key, label, onclick, { "data-do": name }));
-    };
+    const offer = ({ allowed, key, name, label, make }) =>
+      el("div", {}, allowed && keyButton(key, label, closingSheet(make), { "data-do": name }));
     const toAmounts = () => {
       deciding = false;
       follow();
@@ -153,13 +148,7 @@ export function openSeat(number) {
       [..."7894561230."].map((digit) => keyButton(digit, digit, type(digit), repeats)),
       el(
         "button",
-        {
-          type: "button",
-          "data-key": "Backspace",
-          onclick: type(null),
-          "aria-label": t("Erase"),
-          ...repeats,
-        },
+        { type: "button", "data-key": "Backspace", onclick: type(null), "aria-label": t("Erase"), ...repeats },
         "⌫",
       ),
       keyButton("Enter", typed ? typed.replace(".", decimalPoint()) : blank || t("No amount"), enter, {

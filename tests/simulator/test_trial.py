@@ -78,4 +78,4 @@ def test_a_full_table_plays_on_when_a_single_deck_runs_out(game, rules):
     [("KH JH 8H 5H 2C", "2C"), ("9H 8D 7S 6C 2C", "2C"), ("AH KD QS JC 2C", None), ("9H 8D 7S 6C 5C", None)],
 )
 def test_a_card_is_bought_to_four_of_a_suit_or_an_open_straight(hand, given_up):
-    assert card_to_give_up(hand.split()) == given_up
+    assert card_to_give_up(tuple(hand.split())) == given_up

@@ -5,7 +5,10 @@ to a new `Round`. So a round never undoes anything, and nothing in it is public 
 """
 
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Iterable
+from functools import cached_property
+from itertools import product
 from typing import Any, ClassVar
 
 from croupier.games.flow import Flow
@@ -97,7 +100,11 @@ class Round(ABC):
         return self.state is self.flow.final
 
     def open_spots(self) -> list[Spot]:
-        if self.state not in self.flow.taking_bets:
-            return []
-        names = [spot.name for spot in self.spec.spots if spot.opens == self.phase]
-        return [Spot(seat, name) for seat in self.seats for name in names]
+        return list(self._spots_by_phase[self.phase]) if self.state in self.flow.taking_bets else []
+
+    @cached_property
+    def _spots_by_phase(self) -> defaultdict[str, list[Spot]]:
+        spots = defaultdict[str, list[Spot]](list)
+        for seat, spot in product(self.seats, self.spec.spots):
+            spots[spot.opens].append(Spot(seat, spot.name))
+        return spots

@@ -168,6 +168,6 @@ def _declined_by(step: Step, log: RoundLog) -> Spot | None:
 
 def _strike_declining(log: RoundLog, spot: Spot) -> None:
     """A bet takes the place of the move that had declined it, so that losing its sensor cannot bring that move back."""
-    kept = [step for step in log.steps if _declined_by(step, log) != spot]
+    kept = [step for step in log.steps if type(step) is not Move or _declined_by(step, log) != spot]
     if len(kept) < len(log.steps):
         log.rewrite(kept)

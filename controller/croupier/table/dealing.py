@@ -81,13 +81,16 @@ class Dealing:
             self._alarms.hold("round_inconsistent")
         if current and not current.begun and not self.aside:
             self._rounds.abandon()  # the no-read that closed the bets was no card
-        self.play_aside()
+        if self.aside:
+            self.play_aside()
 
     def play_aside(self, up_to: LoggedCard | None = None) -> None:
         """Play the cards set aside, in order, as far as they fit."""
         while self.aside and not self._rounds.held and (up_to is None or up_to in self.aside):
-            self._open_if_due()
-            place, current = self.due(), self._rounds.current
+            if self._rounds.current is None:
+                self._open_if_due()
+            current = self._rounds.current
+            place = current.log.due() if current else self.due()
             if place is BURN:
                 self._shoe.burn_left -= 1
                 self.burn(self.aside[:1])

@@ -161,7 +161,7 @@ class Table:
     def _follow_through(self) -> None:
         self._dealing.place()
         self._dealing.announce()
-        if live := self.rounds.live:
+        if (live := self.rounds.live) and not live.log.withheld:
             self.rounds.pay(live)
             if live.settled:
                 self._dealing.play_aside()  # any card that is left is one too many

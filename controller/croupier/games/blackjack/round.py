@@ -250,7 +250,10 @@ class BlackjackRound(Round):
     def results(self) -> list[Result]:
         if self.state is State.DEALING or self.state is State.INSURANCE:
             return []
-        return [result for result in settle(self.hands, self.bets, self.showing(), self.rules) if result]
+        dealer, hands = self.showing(), self.hands
+        if dealer.final is None and not dealer.blackjack:  # this is asked after every card, and most hands must wait
+            hands = [hand for hand in hands if hand.total.points >= 21 or (hand.seat, "insurance") in self.bets]
+        return [result for result in settle(hands, self.bets, dealer, self.rules) if result]
 
     def stacks(self, seat: int) -> Iterator[tuple[int, str, Stake]]:
         for hand in self.hands_of(seat):

@@ -1,6 +1,6 @@
 """Sound, simple play at stud poker."""
 
-from collections.abc import Sequence
+from functools import lru_cache
 from typing import Final
 
 from croupier.cards import Card
@@ -38,11 +38,12 @@ def _would_buy(round_: StudRound, hand: Hand) -> bool:
     return round_.rules.buy_card and not hand.bought and card_to_give_up(_values(hand)) is not None
 
 
-def _values(hand: Hand) -> list[Card]:
-    return [card.value or "" for card in hand.cards]
+def _values(hand: Hand) -> tuple[Card, ...]:
+    return tuple([card.value or "" for card in hand.cards])
 
 
-def card_to_give_up(cards: Sequence[Card]) -> Card | None:
+@lru_cache(16)  # each hand is looked at again after every other seat's decision
+def card_to_give_up(cards: tuple[Card, ...]) -> Card | None:
     """Buy to four of a suit, or with no pair to four in a row that are open at both ends. None keeps the hand."""
     suits = [card[1] for card in cards]
     if any(suits.count(suit) == 4 for suit in suits):

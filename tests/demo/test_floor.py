@@ -32,7 +32,7 @@ def test_the_floor_plays_takes_a_ruling_and_leaves_nothing(tmp_path):
     with chromium() as browser, demo, Screen(browser, demo.url, LARGE, record=False) as screen:
         expect(screen.live()(".tile")).to_have_count(3)
         expect(screen("#top")).to_contain_text("Simulated floor")
-        expect(screen("[data-table=stud-03]")).to_contain_text("Stud poker")
+        expect(screen("[data-table=stud-03]")).to_contain_text("Casino stud poker")
         screen("[data-table=bj-01][data-need=held]").click()
         screen("[data-remedy=ruling]").click()
         screen(".reasons button").first.click()

@@ -10,7 +10,7 @@ from croupier.games import GAMES
 
 
 def demo(
-    game: Annotated[str, typer.Option(help=f"One of {', '.join(GAMES)}.")] = "blackjack",
+    game: Annotated[str, typer.Option(help=f"One of {', '.join(GAMES)}.")] = next(iter(GAMES)),
     port: Annotated[
         int | None, typer.Option(min=0, max=65535, help="8080 unless that is in use. 0 is any that is free.")
     ] = None,

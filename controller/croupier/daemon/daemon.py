@@ -1,7 +1,10 @@
 """The table's own thread: take the next arrival, commit what it causes, and only then publish."""
 
 import logging
+import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Final
 
@@ -21,6 +24,7 @@ from croupier.systemd import Notifier
 from croupier.table import inputs
 from croupier.table.inputs import AnyInput
 from croupier.table.setup import SHOE
+from croupier.table.table import Table
 from croupier_drivers.readings import LinkDown, LinkUp, Reading
 
 log = logging.getLogger(__name__)
@@ -54,6 +58,7 @@ class Daemon:
             raise
         self._outbox = Outbox(self._journal, self._state, self._inbox.wake)
         self._notifier = Notifier()
+        self._table_lock = threading.Lock()
         self._offset_ms = self._engine.start_ms - time.monotonic_ns() // 1_000_000
         self._ready = self._stopping = self._view_failed = False
 
@@ -83,6 +88,12 @@ class Daemon:
         """Safe from a signal handler and from any thread."""
         self._stopping = True
         self._inbox.wake()
+
+    @contextmanager
+    def paused(self) -> Iterator[Table]:
+        """Lets another thread read the table, between two inputs. Simulated players see their cards this way."""
+        with self._table_lock:
+            yield self._engine.table
 
     def _clock_ms(self) -> int:
         return time.monotonic_ns() // 1_000_000 + self._offset_ms
@@ -143,7 +154,8 @@ class Daemon:
         return self._apply(happened, at_ms)
 
     def _apply(self, happened: AnyInput, at_ms: int) -> Reply | None:
-        committed = self._engine.apply(happened, at_ms, rfc3339(now_ms()))
+        with self._table_lock:
+            committed = self._engine.apply(happened, at_ms, rfc3339(now_ms()))
         self._outbox.committed(committed.events)
         if self._ready and not isinstance(happened, inputs.Commanded):
             self._outbox.send(self._connection.session)

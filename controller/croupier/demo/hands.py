@@ -5,29 +5,26 @@ import threading
 from typing import Final
 
 from croupier.messages.state import State
+from croupier.simulator.at_rig import PATIENCE_S, DealerAtRig
 from croupier.simulator.client import TableClient
-from croupier.simulator.dealer import Dealer
 from croupier.simulator.rig import Rig
 
 _PACE_S: Final = 0.8
 _DEAL_S: Final = 0.12
-_PATIENCE_S: Final = 5.0
 
 
 class Hands:
     def __init__(self, rig: Rig, client: TableClient, rng: random.Random) -> None:
         self.plugged = {"shoe": True, "sensors": True}
         self._rig, self._client, self._rng = rig, client, rng
-        self._game = rig.config.game()
+        self._game, self._dealer = rig.config.game(), DealerAtRig(rig, client, _PACE_S)
 
     def has_spot(self, spot: str) -> bool:
         return self._rig.is_wired(spot)
 
     def move_chips(self, seat: int, spot: str, on: bool, amount: int | None) -> None:
         """An amount reaches the table as it would from chips that carry a tag: by a platform's `bet`."""
-        name = f"{seat}.{spot}"
-        self._rig.set_chips(name, on)
-        state = self._client.wait(lambda now: now.spots[name] != ("off" if on else "on"), _PATIENCE_S)
+        state = self._dealer.move_chips([f"{seat}.{spot}"], on=on)
         if state is None:
             return
         view = state.seats[seat - 1]
@@ -37,13 +34,13 @@ class Hands:
             self._client.send("clear_bet", "platform", seat=seat, spot=spot)
 
     def clear_side_bets(self) -> None:
-        """Left from one round, an insurance or a raise would count as made in the next."""
+        """Left from one round, a bet that is made during play would count as made in the next."""
         for seat in range(1, self._rig.config.table.seats + 1):
             for spot in self._game.spec.spot.keys() - self._game.spec.opening_spots:
                 self._rig.set_chips(f"{seat}.{spot}", False)
 
     def draw(self, *, misread: bool = False) -> State | None:
-        state = self._client.wait(lambda _: True, _PATIENCE_S)
+        state = self._client.wait(lambda _: True, PATIENCE_S)
         if state is None:
             return None
         if not state.shoe.drawn and not state.hold:
@@ -53,11 +50,11 @@ class Hands:
         self._rig.draw(misread=misread)
         if not self.plugged["shoe"]:
             return None
-        return self._client.wait(lambda now: (now.turn, now.shoe) != (state.turn, state.shoe), _PATIENCE_S)
+        return self._client.wait(lambda now: (now.turn, now.shoe) != (state.turn, state.shoe), PATIENCE_S)
 
     def scan_again(self) -> None:
-        if self._rig.drawn:
-            self._rig.shoe.draw(self._rig.drawn[-1])
+        if self._rig.last_card:
+            self._rig.shoe.draw(self._rig.last_card)
 
     def deal(self, stop: threading.Event) -> None:
         """One card, and then every card for as long as nobody has anything to decide."""
@@ -81,5 +78,5 @@ class Hands:
     def play_alone(self, stop: threading.Event) -> None:
         for device in self.plugged:
             self.set_cable(device, True)
-        self._client.wait(lambda now: stop.is_set() or all(device.up for device in now.devices), _PATIENCE_S)
-        Dealer(self._rig, self._client, self._rng, _PACE_S).play(stop)
+        self._client.wait(lambda now: stop.is_set() or all(device.up for device in now.devices), PATIENCE_S)
+        self._dealer.play(stop, self._rng)

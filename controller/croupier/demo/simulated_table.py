@@ -1,4 +1,4 @@
-"""A real table with no devices, played by a simulated dealer who makes mistakes."""
+"""The simulated dealer at a real table with no devices, where it makes mistakes."""
 
 import random
 from pathlib import Path
@@ -12,6 +12,7 @@ from croupier.journal.times import now_ms, rfc3339
 from croupier.journal.writer import Journal
 from croupier.messages.commands import Reply
 from croupier.messages.parsing import parse_command
+from croupier.simulator.dealer import CARD, END_PAYING, Act, Dealer, casual_bets
 from croupier.simulator.pile import Pile
 from croupier.table import inputs
 
@@ -26,8 +27,8 @@ class SimulatedTable:
         table = {"id": self.id, "game": game, "currency": "CAD", "min_bet": 5, "max_bet": 500, "deal_guard_ms": 0}
         table |= {"pay_seconds": 86_400, "journal": folder / f"{self.id}.sqlite3"}
         config = TableConfig.model_validate({"table": table, "shoe": {"port": "none"}})
-        self._game, self._dealer = config.game(), f"Dealer {number}"
-        self._pile = Pile(self._game.shoe.decks, rng)
+        rules, self._name = config.game(), f"Dealer {number}"
+        self._dealer = Dealer(rules, Pile(rules.shoe.decks, rng), lambda: casual_bets(rules, config.table.seats, rng))
         self.journal = Journal(config.table.journal, self.id, game, simulated=True, durable=False)
         self.engine = Engine(self.journal, setup_of(config, simulated=True))
         self.time_ms: int | None = None  # in place of the clock, for play in the past
@@ -46,75 +47,35 @@ class SimulatedTable:
         return committed.reply
 
     def send(self, do: str, role: str = "dealer", **fields: object) -> Reply | None:
-        given = {name: value for name, value in fields.items() if value is not None}
-        payload = to_json({"id": f"{self._rng.getrandbits(64):x}", "do": do, **given})
-        return self.answer(role, self._dealer if role == "dealer" else "Simulated", payload)
+        payload = to_json({"id": f"{self._rng.getrandbits(64):x}", "do": do, **fields})
+        return self.answer(role, self._name if role == "dealer" else "Simulated", payload)
 
     def answer(self, role: str, who: str, payload: bytes) -> Reply | None:
         return self.engine.answer(role, who, parse_command(payload), self.apply)
 
     def draw(self) -> None:
-        self.apply(inputs.CardRead(self._pile.draw()))
+        self.apply(inputs.CardRead(self._dealer.pile.draw()))
 
     def step(self) -> None:
-        table = self.engine.table
-        if table.phase == "held":
-            self._waited += 1
-            if self._waited > self.patience:
-                self._answer_hold()
-        elif table.phase == "paying":
-            self._end_round()
-        elif table.phase == "shuffling":
-            self._pile.shuffle()
-            self.send("new_shoe")
-        elif table.phase == "burning":
+        self._waited = self._waited + 1 if self.engine.table.phase == "held" else 0
+        if not 0 < self._waited <= self.patience:
+            for act in self._dealer.next_acts(self.engine.table):
+                self._fumble(act, self._rng.random())
+        if self.engine.table.phase == "betting" and self.engine.table.bets.keyed:
+            self.step()  # the first card goes with the bets
+
+    def _fumble(self, act: Act, luck: float) -> None:
+        if act is CARD and self.engine.table.game_round and luck < self.mistakes / 20:
+            self.apply(inputs.NoRead("?"))
+        elif act is CARD or (act is END_PAYING and luck < self.mistakes):  # the latter is one card too many
             self.draw()
-        elif table.phase == "betting":
-            self._begin_round()
-        elif table.game_round:
-            self._play_on()
+        else:
+            self.send(**(act._replace(amount=None) if luck > 0.9 else act).given())  # not every amount is keyed
+            if (decision := self._dealer.game.spec.decision.get(act.do)) and decision.platform and luck < self.mistakes:
+                self.send("back")
 
     def _time(self) -> str:
         return rfc3339(self.time_ms or now_ms())
-
-    def _begin_round(self) -> None:
-        rng, game = self._rng, self._game
-        if game.shoe.each_round:
-            self._pile.shuffle()
-        for seat in sorted(rng.sample(range(1, 8), rng.randint(1, 4))):
-            # A busy dealer does not key every amount.
-            amount = rng.choice((500, 1000, 1000, 2500, 5000)) if rng.random() < 0.9 else None
-            self.send("bet", seat=seat, spot=game.spec.spots[0].name, amount=amount)
-        self.draw()
-
-    def _play_on(self) -> None:
-        round_ = self.engine.table.game_round
-        move = self._game.advise(round_) if round_ else None
-        if move and move.do != "card":
-            self.send(move.do, seat=move.seat, spot=move.spot, card=move.card)
-            if move.do == "stand" and self._rng.random() < self.mistakes:
-                self.send("back")
-        elif self._rng.random() < self.mistakes / 20:
-            self.apply(inputs.NoRead("?"))
-        else:
-            self.draw()
-
-    def _end_round(self) -> None:
-        if self._rng.random() < self.mistakes:
-            self.draw()  # one card too many
-            return
-        self.send("next")
-        if self._pile.past_the_cut and not self._game.shoe.each_round:
-            self.send("cut_card")
-
-    def _answer_hold(self) -> None:
-        view, self._waited = self.engine.table.view(), 0
-        if view.hold and view.hold.code in ("unreadable_card", "card_asked"):
-            self.send("key_card", card=self._pile.draw(), n=view.hold.n if view.hold.code == "card_asked" else None)
-        elif view.rulings:
-            self.send("ruling", "supervisor", remedy=view.rulings[0], reason="Simulated supervisor")
-        else:
-            self.send("void", "supervisor", reason="Simulated supervisor")
 
 
 def play_the_past(table: SimulatedTable, rounds: int, rng: random.Random) -> None:

@@ -36,8 +36,8 @@ def _tallies(setup: Setup, rounds: int, seats: int, seed: int, workers: int) -> 
     if workers == 1 or rounds <= BATCH_ROUNDS:
         yield from (_play(*batch) for batch in batches)
         return
-    # Spawned, since forking beside the progress bar's thread is unsafe.
-    with ProcessPoolExecutor(workers, get_context("spawn"), _leave_interrupts_to_the_parent) as pool:
+    # Spawned, since forking beside the progress bar's thread is unsafe. Interrupts are left to the parent.
+    with ProcessPoolExecutor(workers, get_context("spawn"), signal.signal, (signal.SIGINT, signal.SIG_IGN)) as pool:
         running: deque[Future[Tally]] = deque()
         try:
             for batch in batches:
@@ -50,12 +50,5 @@ def _tallies(setup: Setup, rounds: int, seats: int, seed: int, workers: int) -> 
             pool.shutdown(cancel_futures=True)
 
 
-def _leave_interrupts_to_the_parent() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-
-
 def _play(setup: Setup, rounds: int, seats: int, seed: str) -> Tally:
-    trial = Trial(setup, seats, random.Random(seed))
-    for _ in range(rounds):
-        trial.play_round()
-    return trial.tally
+    return Trial(setup, seats, random.Random(seed)).play(rounds)

@@ -41,7 +41,7 @@ class TableClient:
 
     def send(self, do: str, role: str = "dealer", timeout_s: float = 5, **fields: object) -> Reply | None:
         command_id, session = secrets.token_hex(8), self._connection.session
-        payload = json.dumps({"id": command_id, "do": do} | {k: v for k, v in fields.items() if v is not None})
+        payload = json.dumps({"id": command_id, "do": do} | fields)
         if not session or not session.publish(self._topics.command(role, self._who), payload):
             return None
         with self._changed:

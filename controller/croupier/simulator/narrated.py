@@ -10,8 +10,8 @@ from croupier.config.table import TableConfig
 from croupier.messages.story import Story
 from croupier.messages.topics import Topics
 from croupier.mqtt.embedded import embedded_broker, free_port
+from croupier.simulator.at_rig import DealerAtRig
 from croupier.simulator.client import TableClient
-from croupier.simulator.dealer import Dealer
 from croupier.simulator.rig import Rig
 
 
@@ -42,6 +42,6 @@ def play_narrated(
     say(f"SIMULATED table {config.table.id}: no real cards, chips or money. Ctrl-C stops it.")
     say(f"Its messages are under {Topics(config.table.id).event.removesuffix('event')}# at 127.0.0.1:{port}.")
     with embedded_broker(port), TableClient(access, config.table.id, "Simulated", narrate) as client, rig:
-        Dealer(rig, client, rng, pace_s).play(stop, rounds)
+        DealerAtRig(rig, client, pace_s).play(stop, rng, rounds)
     if rig.failure:
         raise rig.failure

@@ -3,7 +3,6 @@
 import random
 import tempfile
 import threading
-from collections import deque
 from contextlib import ExitStack
 from pathlib import Path
 from typing import Self
@@ -22,7 +21,7 @@ class Rig:
     def __init__(self, config: TableConfig, broker_port: int, rng: random.Random, journal: Path | None = None) -> None:
         self.config = config
         self.pile = Pile(config.game().shoe.decks, rng)
-        self.drawn: deque[Card] = deque(maxlen=200)  # the latest cards, which the simulated players have seen
+        self.last_card: Card | None = None
         self.failure: BaseException | None = None  # what stopped the daemon
         self._broker_port, self._journal = broker_port, journal
         self._bus_of: dict[str, SimulatedBus] = {}
@@ -38,8 +37,8 @@ class Rig:
             for bus in config.buses():
                 self.buses.append(stack.enter_context(SimulatedBus(Path(bus.port), bus.modules, bus.echo)))
                 self._bus_of |= {name: self.buses[-1] for module in bus.modules for name in module.wiring if name}
-            daemon = Daemon(config, simulated=True)
-            thread = threading.Thread(target=self._run, args=(daemon,), name="table")
+            daemon = self.daemon = Daemon(config, simulated=True)
+            thread = threading.Thread(target=self._run, name="table")
             thread.start()
             stack.callback(thread.join)
             stack.callback(daemon.stop)
@@ -50,7 +49,7 @@ class Rig:
         self._stack.close()
 
     def is_wired(self, name: str) -> bool:
-        """For a spot such as "1.main", or a key such as "key.next"."""
+        """For a spot or a key, named as in the wiring."""
         return name in self._bus_of
 
     def set_chips(self, spot: str, on: bool) -> None:
@@ -59,15 +58,13 @@ class Rig:
     def press(self, key: str) -> None:
         self._bus_of[f"key.{key}"].press(key)
 
-    def draw(self, *, misread: bool = False) -> Card:
+    def draw(self, *, misread: bool = False) -> None:
         """Pulls the next card through the shoe."""
-        card = self.pile.draw()
-        self.drawn.append(card)
+        card = self.last_card = self.pile.draw()
         if misread:
             self.shoe.misread()
         else:
             self.shoe.draw(card)
-        return card
 
     def _on_ptys(self, folder: Path) -> TableConfig:
         config = self.config
@@ -81,8 +78,8 @@ class Rig:
         }
         return config.model_copy(update=changes)
 
-    def _run(self, daemon: Daemon) -> None:
+    def _run(self) -> None:
         try:
-            daemon.run()
+            self.daemon.run()
         except Exception as error:
             self.failure = error

@@ -2,8 +2,11 @@
 
 import math
 from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Final
+
+from croupier.messages.events import Line
 
 Z_95: Final = 1.959964
 
@@ -50,6 +53,18 @@ class Tally:
     keys: int = 0
     bets: defaultdict[str, Sums] = field(default_factory=lambda: defaultdict(Sums))
     hands: Counter[str] = field(default_factory=Counter)
+
+    def count(self, lines: Iterable[Line], bets: Sequence[str], hands: Iterable[str]) -> None:
+        """One round. Chips that are on none of `bets` were added by a decision, and count towards the first."""
+        staked, kept = defaultdict[str, int](int), defaultdict[str, int](int)
+        for line in lines:
+            bet = line.bet if line.bet in bets else bets[0]
+            kept[bet] -= line.net or 0
+            staked[bet] += (line.stake or 0) if line.bet == bet else 0
+        for bet, amount in staked.items():
+            self.bets[bet].add(amount, kept[bet])
+        self.hands.update(hands)
+        self.rounds += 1
 
     def merge(self, other: "Tally") -> None:
         self.rounds += other.rounds

@@ -36,6 +36,7 @@ ROUNDS ?= 100000
 bench: install
 	$(BIN)/python -m tools.bench.latency
 	$(BIN)/python -m tools.bench.play
+	$(BIN)/python -m tools.bench.shuffle
 	$(BIN)/python -m tools.bench.page
 	$(BIN)/python -m tools.bench.pit
 	$(BIN)/python -m tools.bench.soak --rounds $(ROUNDS)

@@ -6,7 +6,10 @@ from itertools import permutations
 import pytest
 
 from croupier.cards import DECK
+from croupier.table import rack
+from croupier.table.rack import RackSearch, racked
 from croupier.table.shuffle import factory_runs, is_suspect
+from tests.table.racks import BLACKJACK_LENGTHS, false_alarms, is_caught, is_caught_at_once, setup_for
 
 
 def shuffled(seed, decks=1):
@@ -35,6 +38,7 @@ def test_a_fair_shoe_is_suspected_less_than_once_in_ten_thousand():
     factory = 416 * len(factory_runs()) * (8 / 409) ** 8
     kept = 416 * 416 * (8 / 405) ** 12
     assert factory + kept < 1e-7
+    assert factory + kept + 1 / rack.ODDS < 1e-4
     assert not any(is_suspect("".join(shuffled(seed, 6)), "".join(shuffled(seed + 1, 6))) for seed in range(200))
 
 
@@ -78,4 +82,91 @@ def test_a_deck_dealt_as_it_was_read_through_is_suspect(stud):
     stud.refuses("check_deck")
     stud.lift("1.ante", "2.ante")
     stud.do("reveal")
+    assert stud.alarms == ["shuffle_suspect"]
+
+
+@pytest.mark.parametrize(
+    ("game", "rules"),
+    [("blackjack", {"decks": 1}), ("blackjack", {"decks": 8}), ("blackjack", {"shuffle": "each_round"}), ("stud", {})],
+)
+def test_a_rack_that_went_back_unshuffled_is_caught_within_forty_of_its_cards(game, rules):
+    setup = setup_for(game, **rules)
+    assert sum(is_caught(setup, seats=1 + seed % 7, seed=seed) for seed in range(21)) >= 20
+
+
+def test_one_missed_shuffle_at_stud_is_caught_in_the_next_round():
+    assert all(is_caught_at_once(setup_for("stud"), seats, seed=seats) for seats in range(1, 8))
+
+
+@pytest.mark.parametrize("deal", [(1, 52, BLACKJACK_LENGTHS), (6, 100, BLACKJACK_LENGTHS), (1, 12, (2, 3))])
+def test_fair_shuffles_reach_any_odds_no_more_often_than_the_bound_says(monkeypatch, deal):
+    assert false_alarms(500, *deal) == 0
+    monkeypatch.setattr(rack, "ODDS", 5)  # low enough for a short run to reach
+    assert 0 < false_alarms(1000, *deal) < 1000 / 5
+
+
+def test_a_burn_between_two_hands_does_not_part_their_evidence():
+    hands = racked([["2S", "9H", "KD"], ["5C", "5D", "JH"]])
+    assert RackSearch(hands, decks=6).finds("KD2S9H" + "7C" + "JH5D5C")
+    assert not RackSearch(hands, decks=6).finds("KD2S9H" + "7C" + "JH5D4C")
+
+
+def test_a_corrected_card_is_weighed_as_it_now_stands():
+    search = RackSearch(racked([["2S", "9H", "KD"], ["5C", "5D", "JH"]]), decks=6)
+    assert not search.finds("KD2S8H")
+    assert search.finds("KD2S9HJH5D5C")
+
+
+def test_a_rack_is_written_as_the_journals_hold_it():
+    assert racked([["2S", "AS"], ["7D"], ["2H", "2D", "AC"]]) == "am nAZ "
+
+
+def fold_a_round(stud, cards):
+    stud.chips("1.ante")
+    stud.deal(cards)
+    stud.lift("1.ante")
+    stud.do("reveal")
+
+
+def test_the_hands_of_the_last_shuffle_survive_a_restart_and_the_alarm_waits_for_the_rounds_end(stud):
+    fold_a_round(stud, "2S 9H KD 5C JH 3D 8C QS 6H TD")
+    stud.do("next")
+    stud.restart()
+    stud.chips("1.ante")
+    stud.deal("QS TD 3D 6H 8C JH 5C KD 9H 2S")
+    stud.lift("1.ante")
+    assert stud.alarms == []
+    stud.do("reveal")
+    assert stud.alarms == ["shuffle_suspect"]
+
+
+def test_evidence_gathers_over_rounds_and_restarts(make_table):
+    table = make_table(rules={"burn": 0})
+
+    def play(cards):
+        table.restart()
+        table.chips("1.main")
+        table.deal(cards)
+        table.do("stand", "reveal", "next")
+
+    for cards in ("TS 9H KD 8C", "JH QC 9D 9S", "KS TC 7H QD"):
+        play(cards)
+    table.do("new_shoe")
+    play("KD TS 9H 8C")
+    assert table.alarms == []
+    play("9S QC JH 9D")
+    assert table.alarms == ["shuffle_suspect"]
+
+
+def test_a_stud_hand_is_known_without_the_card_that_its_player_gave_up(stud):
+    stud.chips("1.ante")
+    stud.deal("2S 9H KD 5C JH 3D 3C QS 6H TD")
+    stud.chips("1.raise")
+    stud.do("buy", seat=1)
+    stud.deal("9C")
+    stud.do("reveal")
+    stud.do("discard", seat=1, card="KD")
+    stud.lift("1.ante", "1.raise")
+    stud.do("next")
+    fold_a_round(stud, "9C JH 5C 9H 2S 4D 7S AH 8D QC")
     assert stud.alarms == ["shuffle_suspect"]

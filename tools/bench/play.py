@@ -1,17 +1,12 @@
-"""The simulation's speed and memory, the dealer's keys, and false alarms on fair shuffles."""
+"""The simulation's speed and memory, and the dealer's keys."""
 
-import random
 import resource
 import time
 
-from croupier.cards import DECK
 from croupier.config.table import TableConfig
 from croupier.daemon.wiring import setup_of
 from croupier.simulator.batches import simulate
-from croupier.table.shuffle import is_suspect
 from tests.support.configs import sections
-
-FAIR_SHOES = 50_000
 
 
 def play(game, rounds, seats, **rules):
@@ -34,16 +29,6 @@ def measure_keys():
         print(f"Dealer's keys per seven-seat round, assume_stand = {assumed}: {tally.keys / tally.rounds:.2f}")
 
 
-def measure_false_alarms():
-    rng, cards, previous, alarms = random.Random(1), list(DECK * 6), "", 0
-    for _ in range(FAIR_SHOES):
-        rng.shuffle(cards)
-        alarms += is_suspect(order := "".join(cards), previous)
-        previous = order
-    print(f"shuffle_suspect on {FAIR_SHOES:,} fair six-deck shoes, dealt to the end: {alarms}")
-
-
 if __name__ == "__main__":
     measure_speed()
     measure_keys()
-    measure_false_alarms()

@@ -143,6 +143,9 @@ class Shoe:
     cut: bool
     examined: int
     suspected: bool
+    # Hands with a space after each. The letters a to Z are the spades, hearts, diamonds and clubs, from two to ace.
+    rack: str = ""
+    previous_rack: str = ""
 
 
 @dataclass

@@ -92,13 +92,14 @@ class Rounds:
         """What would have said something of face-down cards while they were in play."""
         for card in ended.log.differed:
             self._out.emit(events.ReadDiffered(n=card.n, dealer=self._out.dealer))
-        if self._shoe.newly_suspect():
+        if self._shoe.newly_suspect(self.game.shoe.decks):
             self._alarms.raise_("shuffle_suspect")
 
     def close(self) -> None:
         self._bets.end_round(self.log if self.setup.carry_stakes else None)
         if self.current:
             self.history.add(self.current)
+            self._shoe.pick_up(self.current.log)
         self._out.round += 1
         self.abandon()
         if self.game.shoe.each_round:

@@ -1,12 +1,14 @@
 """The count of cards out of the shoe since its shuffle."""
 
-from collections import Counter
-from dataclasses import dataclass
+from collections import Counter, defaultdict
+from dataclasses import dataclass, field
 from typing import Final
 
 from croupier.cards import DECK, Card
-from croupier.games.terms import ShoeRules
+from croupier.games.terms import Move, ShoeRules
 from croupier.messages.events import DeckReport
+from croupier.table.rack import RackSearch, racked
+from croupier.table.round_log import RoundLog
 from croupier.table.shuffle import is_suspect
 
 _MOST_CARDS: Final = 1000  # well past eight decks; beyond it the oldest are forgotten
@@ -22,8 +24,11 @@ class ShoeCount:
     cut: bool = False
     examined: int = 0  # cards already examined for a bad shuffle
     suspected: bool = False
+    rack: str = ""  # the hands picked up since the shuffle, as `racked` writes them
+    previous_rack: str = ""
     no_reads: int | None = None  # of the read-through under way
     last_check: DeckReport | None = None
+    _search: RackSearch | None = field(default=None, init=False, compare=False)
 
     @property
     def checking(self) -> bool:
@@ -50,15 +55,34 @@ class ShoeCount:
         elif new:
             self.add(new)
 
+    def pick_up(self, log: RoundLog) -> None:
+        """An ended round's hands go to the discard rack."""
+        hands: defaultdict[tuple[str, int | None, int | None], list[Card]] = defaultdict(list)
+        for card in log.cards:
+            if card.value:
+                hands[card.place[:3]].append(card.value)
+        # A card that a player gave up may be picked up with its hand or apart from it, so both hands count.
+        kept = [
+            [card for card in hand if card != step.card]
+            for step in log.steps
+            if type(step) is Move and step.card
+            for (_to, seat, _number), hand in hands.items()
+            if seat == step.seat
+        ]
+        self.rack = self.rack[-_MOST_CARDS:] + racked([*hands.values(), *kept])
+
     def shuffle(self, burn: int) -> None:
         self.previous, self.order = self.order or self.previous, ""
+        self.previous_rack, self.rack, self._search = self.rack or self.previous_rack, "", None
         self.burn_left, self.cut, self.examined, self.suspected = burn, False, 0, False
 
-    def newly_suspect(self) -> bool:
+    def newly_suspect(self, decks: int) -> bool:
         """True once for each shuffle, when the evidence against it is in."""
         if self.suspected:
             return False
-        self.suspected = is_suspect(self.order, self.previous, since=self.examined)
+        if self._search is None or self._search.decks != decks:
+            self._search = RackSearch(self.previous_rack, decks)
+        self.suspected = is_suspect(self.order, self.previous, since=self.examined) or self._search.finds(self.order)
         self.examined = self.drawn
         return self.suspected
 

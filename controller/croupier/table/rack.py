@@ -1,0 +1,80 @@
+"""Evidence that the discard rack went back unshuffled: the hands of the last shuffle come out again, each together.
+
+Two accounts of the cards are weighed. In one the shuffle was fair. In the other, from some card on, the shoe holds the
+rack's hands, each picked at random and in any order of its cards, with a stray card between them now and then. That
+covers every pick-up that keeps hands together, and every cut. After a fair shuffle the odds on the second account are
+a fair bet that starts from at most 1, so by Ville's inequality they ever reach `ODDS` in at most 1 shoe in `ODDS`.
+
+A rack is written with one letter for each card and a space after each hand, since every checkpoint holds it.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import accumulate
+from math import factorial, log
+from string import ascii_letters
+from typing import Final
+
+from croupier.cards import DECK, Card
+
+ODDS: Final = 20_000
+_STRAY: Final = 1 / 16  # the chance of a card of no known hand, such as a burn or a misread
+
+_LETTER: Final = dict(zip(DECK, ascii_letters, strict=True))
+# The sum of these over a hand says which cards it holds, in whatever order.
+_MARK: Final = {name: 32**index for index, names in enumerate(_LETTER.items()) for name in names}
+
+
+def racked(hands: Iterable[list[Card]]) -> str:
+    """A lone card is left out, since it says nothing."""
+    return "".join(["".join([_LETTER[card] for card in hand]) + " " for hand in hands if len(hand) > 1])
+
+
+class RackSearch:
+    """Follows one shuffle. All that it keeps can be worked out again from the rack and the order of the cards."""
+
+    def __init__(self, rack: str, decks: int) -> None:
+        self.decks, self._size = decks, len(DECK) * decks
+        hands = rack.split()
+        # By a hand's length and then its mark, the chance that it comes next in one given order.
+        self._chances: defaultdict[int, dict[int, float]] = defaultdict(dict)
+        for hand in hands:
+            alike, mark = self._chances[len(hand)], sum([_MARK[letter] for letter in hand])
+            alike[mark] = alike.get(mark, 0) + (1 - _STRAY) / (len(hands) * factorial(len(hand)))
+        self._order = ""
+        self._sums = [0]  # of the marks of the cards before each position
+        self._odds: dict[int, float] = {}  # that a run of the rack's hands ends at a position
+
+    def finds(self, order: str) -> bool:
+        """Whether the cards that were added to `order` since the last call complete the evidence."""
+        order = order[: 2 * self._size]
+        if not order.startswith(self._order):  # a card was corrected
+            self._order, self._sums, self._odds = "", [0], {}
+        sums, known = self._sums, len(self._sums)
+        sums += accumulate(
+            [_MARK[order[at : at + 2]] for at in range(len(self._order), len(order), 2)], initial=sums.pop()
+        )
+        self._order = order
+        found = [
+            (end, end - length, chances[mark])
+            for length, chances in self._chances.items()
+            for end in range(max(known, length), len(sums))
+            if (mark := sums[end] - sums[end - length]) in chances
+        ]
+        for end, start, chance in sorted(found):
+            self._odds[end] = self._odds.get(end, 0) + self._odds_before(start) * chance / self._fair_chance(start, end)
+        return bool(found) and max(self._odds.values()) >= ODDS
+
+    def _odds_before(self, start: int) -> float:
+        """The rack begins here, or goes on from a hand that ended here or a few strays ago."""
+        # These add up to less than 1 over the shoe, and favour its top, since a short shuffle sees nothing else.
+        begins = 1 / ((start + 1) * (1 + log(self._size)))
+        return begins + sum(self._odds.get(start - strays, 0) * _STRAY**strays for strays in range(5))
+
+    def _fair_chance(self, start: int, end: int) -> float:
+        """Of just these cards, after those that are already out. A surplus card counts as the last of its kind."""
+        chance, order = 1.0, self._order
+        for at in range(start, end):
+            left = self.decks - order.count(order[2 * at : 2 * at + 2], 0, 2 * at)
+            chance *= max(left, 1) / (self._size - at)
+        return chance

@@ -2,6 +2,7 @@
 
 import random
 from collections import defaultdict, deque
+from dataclasses import replace
 from typing import NamedTuple
 
 from croupier.cards import DECK
@@ -111,7 +112,7 @@ def is_caught(setup, seats, seed):
 
     def watched_draw():
         if pile.from_rack == WITHIN and not evidence:
-            evidence.append(ShoeCount(shoe.order, shoe.previous, previous_rack=shoe.previous_rack))
+            evidence.append(replace(shoe))
         return draw()
 
     pile.draw = watched_draw
@@ -137,6 +138,7 @@ def false_alarms(shuffles, decks, cards, lengths):
         while at < cards:
             hands.append(dealt[at : (at := at + rng.choice(lengths))])
         shoe.order, shoe.rack = "".join(dealt), racked(hands)
+        shoe.rack_doubted = True  # the worst case, in which the fewest cards will do
         alarms += shoe.newly_suspect(decks)
         shoe.shuffle(burn=0)
     return alarms

@@ -94,8 +94,8 @@ def test_a_rack_that_went_back_unshuffled_is_caught_within_forty_of_its_cards(ga
     assert sum(is_caught(setup, seats=1 + seed % 7, seed=seed) for seed in range(21)) >= 20
 
 
-def test_one_missed_shuffle_at_stud_is_caught_in_the_next_round():
-    assert all(is_caught_at_once(setup_for("stud"), seats, seed=seats) for seats in range(1, 8))
+def test_one_missed_shuffle_at_stud_is_caught_in_the_next_round_from_two_seats_up():
+    assert all(is_caught_at_once(setup_for("stud"), seats, seed=seats) for seats in range(2, 8))
 
 
 @pytest.mark.parametrize("deal", [(1, 52, BLACKJACK_LENGTHS), (6, 100, BLACKJACK_LENGTHS), (1, 12, (2, 3))])
@@ -128,10 +128,11 @@ def fold_a_round(stud, cards):
     stud.do("reveal")
 
 
-def test_the_hands_of_the_last_shuffle_survive_a_restart_and_the_alarm_waits_for_the_rounds_end(stud):
-    fold_a_round(stud, "2S 9H KD 5C JH 3D 8C QS 6H TD")
-    stud.do("next")
-    stud.restart()
+def test_ten_cards_must_come_back_twice_across_restarts_and_the_alarm_waits_for_the_rounds_end(stud):
+    for cards in ("2S 9H KD 5C JH 3D 8C QS 6H TD", "9H 2S JH KD 5C 8C 3D TD QS 6H"):
+        fold_a_round(stud, cards)
+        stud.do("next")
+        stud.restart()
     stud.chips("1.ante")
     stud.deal("QS TD 3D 6H 8C JH 5C KD 9H 2S")
     stud.lift("1.ante")
@@ -153,8 +154,9 @@ def test_evidence_gathers_over_rounds_and_restarts(make_table):
         play(cards)
     table.do("new_shoe")
     play("KD TS 9H 8C")
-    assert table.alarms == []
     play("9S QC JH 9D")
+    assert table.alarms == []
+    play("TH JD 9C KC")
     assert table.alarms == ["shuffle_suspect"]
 
 
@@ -168,5 +170,7 @@ def test_a_stud_hand_is_known_without_the_card_that_its_player_gave_up(stud):
     stud.do("discard", seat=1, card="KD")
     stud.lift("1.ante", "1.raise")
     stud.do("next")
-    fold_a_round(stud, "9C JH 5C 9H 2S 4D 7S AH 8D QC")
+    stud.chips("1.ante", "2.ante")
+    stud.deal("9C JH 5C 9H 2S 4D 7S AH 8D QC 2H 6C TS KH 4S")
+    stud.do("void")
     assert stud.alarms == ["shuffle_suspect"]

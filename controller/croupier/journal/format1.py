@@ -146,6 +146,7 @@ class Shoe:
     # Hands with a space after each. The letters a to Z are the spades, hearts, diamonds and clubs, from two to ace.
     rack: str = ""
     previous_rack: str = ""
+    rack_doubted: bool = False
 
 
 @dataclass

@@ -10,7 +10,6 @@ A rack is written with one letter for each card and a space after each hand, sin
 
 from collections import defaultdict
 from collections.abc import Iterable
-from itertools import accumulate
 from math import factorial, log
 from string import ascii_letters
 from typing import Final
@@ -19,6 +18,7 @@ from croupier.cards import DECK, Card
 
 ODDS: Final = 20_000
 _STRAY: Final = 1 / 16  # the chance of a card of no known hand, such as a burn or a misread
+_MOST_STRAYS: Final = 4  # in a row; more would leave next to nothing of the odds
 
 _LETTER: Final = dict(zip(DECK, ascii_letters, strict=True))
 # The sum of these over a hand says which cards it holds, in whatever order.
@@ -27,7 +27,11 @@ _MARK: Final = {name: 32**index for index, names in enumerate(_LETTER.items()) f
 
 def racked(hands: Iterable[list[Card]]) -> str:
     """A lone card is left out, since it says nothing."""
-    return "".join(["".join([_LETTER[card] for card in hand]) + " " for hand in hands if len(hand) > 1])
+    rack = ""
+    for hand in hands:
+        if len(hand) > 1:
+            rack += "".join(map(_LETTER.__getitem__, hand)) + " "
+    return rack
 
 
 class RackSearch:
@@ -39,37 +43,39 @@ class RackSearch:
         # By a hand's length and then its mark, the chance that it comes next in one given order.
         self._chances: defaultdict[int, dict[int, float]] = defaultdict(dict)
         for hand in hands:
-            alike, mark = self._chances[len(hand)], sum([_MARK[letter] for letter in hand])
+            alike, mark = self._chances[len(hand)], sum(map(_MARK.__getitem__, hand))
             alike[mark] = alike.get(mark, 0) + (1 - _STRAY) / (len(hands) * factorial(len(hand)))
-        self._order = ""
+        self._start_over()
+
+    def _start_over(self) -> None:
+        self._order, self._found = "", False
         self._sums = [0]  # of the marks of the cards before each position
         self._odds: dict[int, float] = {}  # that a run of the rack's hands ends at a position
 
     def finds(self, order: str) -> bool:
-        """Whether the cards that were added to `order` since the last call complete the evidence."""
+        """Whether the evidence is in. Only the cards added since the last call cost any time."""
         order = order[: 2 * self._size]
         if not order.startswith(self._order):  # a card was corrected
-            self._order, self._sums, self._odds = "", [0], {}
-        sums, known = self._sums, len(self._sums)
-        sums += accumulate(
-            [_MARK[order[at : at + 2]] for at in range(len(self._order), len(order), 2)], initial=sums.pop()
-        )
+            self._start_over()
+        sums, total, hands = self._sums, self._sums[-1], self._chances.items()
         self._order = order
-        found = [
-            (end, end - length, chances[mark])
-            for length, chances in self._chances.items()
-            for end in range(max(known, length), len(sums))
-            if (mark := sums[end] - sums[end - length]) in chances
-        ]
-        for end, start, chance in sorted(found):
-            self._odds[end] = self._odds.get(end, 0) + self._odds_before(start) * chance / self._fair_chance(start, end)
-        return bool(found) and max(self._odds.values()) >= ODDS
+        for end in range(len(sums), len(order) // 2 + 1):
+            total += _MARK[order[2 * end - 2 : 2 * end]]
+            for length, chances in hands:
+                if length <= end and total - sums[-length] in chances:
+                    self._weigh(end - length, end, chances[total - sums[-length]])
+            sums.append(total)
+        return self._found
 
-    def _odds_before(self, start: int) -> float:
-        """The rack begins here, or goes on from a hand that ended here or a few strays ago."""
+    def _weigh(self, start: int, end: int, chance: float) -> None:
+        """One of the rack's hands lies here. The rack begins with it, or goes on from a hand just before it."""
         # These add up to less than 1 over the shoe, and favour its top, since a short shuffle sees nothing else.
-        begins = 1 / ((start + 1) * (1 + log(self._size)))
-        return begins + sum(self._odds.get(start - strays, 0) * _STRAY**strays for strays in range(5))
+        before = 1 / ((start + 1) * (1 + log(self._size)))
+        for strays in range(_MOST_STRAYS + 1):
+            if start - strays in self._odds:
+                before += self._odds[start - strays] * _STRAY**strays
+        self._odds[end] = self._odds.get(end, 0) + before * chance / self._fair_chance(start, end)
+        self._found |= self._odds[end] >= ODDS
 
     def _fair_chance(self, start: int, end: int) -> float:
         """Of just these cards, after those that are already out. A surplus card counts as the last of its kind."""

@@ -9,7 +9,7 @@ from croupier.games.terms import Move, ShoeRules
 from croupier.messages.events import DeckReport
 from croupier.table.rack import RackSearch, racked
 from croupier.table.round_log import RoundLog
-from croupier.table.shuffle import is_suspect
+from croupier.table.shuffle import KEPT_RUN, is_suspect
 
 _MOST_CARDS: Final = 1000  # well past eight decks; beyond it the oldest are forgotten
 
@@ -26,6 +26,7 @@ class ShoeCount:
     suspected: bool = False
     rack: str = ""  # the hands picked up since the shuffle, as `racked` writes them
     previous_rack: str = ""
+    rack_doubted: bool = False  # the rack seemed to come back once, on too few cards for an alarm
     no_reads: int | None = None  # of the read-through under way
     last_check: DeckReport | None = None
     _search: RackSearch | None = field(default=None, init=False, compare=False)
@@ -61,15 +62,12 @@ class ShoeCount:
         for card in log.cards:
             if card.value:
                 hands[card.place[:3]].append(card.value)
+        self.rack = self.rack[-_MOST_CARDS:] + racked(hands.values())
         # A card that a player gave up may be picked up with its hand or apart from it, so both hands count.
-        kept = [
-            [card for card in hand if card != step.card]
-            for step in log.steps
-            if type(step) is Move and step.card
-            for (_to, seat, _number), hand in hands.items()
-            if seat == step.seat
-        ]
-        self.rack = self.rack[-_MOST_CARDS:] + racked([*hands.values(), *kept])
+        for step in log.steps:
+            if type(step) is Move and step.card:
+                held = [hand for (_to, seat, _number), hand in hands.items() if seat == step.seat]
+                self.rack += racked([card for card in hand if card != step.card] for hand in held)
 
     def shuffle(self, burn: int) -> None:
         self.previous, self.order = self.order or self.previous, ""
@@ -82,7 +80,11 @@ class ShoeCount:
             return False
         if self._search is None or self._search.decks != decks:
             self._search = RackSearch(self.previous_rack, decks)
-        self.suspected = is_suspect(self.order, self.previous, since=self.examined) or self._search.finds(self.order)
+        came_back = self._search.finds(self.order)
+        # As with a kept run, a few cards are not enough. A game that deals no more from a shuffle must show it twice.
+        sure = came_back and (self.rack_doubted or self.drawn >= KEPT_RUN)
+        self.suspected = sure or is_suspect(self.order, self.previous, since=self.examined)
+        self.rack_doubted = (self.rack_doubted or came_back) and not self.suspected
         self.examined = self.drawn
         return self.suspected
 

@@ -79,22 +79,18 @@ class RackOnTop(UnshuffledPile):
 
 class RackTrial(Trial):
     def __init__(self, setup, seats, seed, pile=UnshuffledPile):
-        rng, self._log = random.Random(seed), None
+        rng = random.Random(seed)
         super().__init__(setup, seats, rng)
-        self.pile = self._pile = pile(self._game.shoe.decks, seats, rng)
-        self.table = self._table
-
-    def feed(self, happened):
-        super().feed(happened)
-        self._log = self._table.rounds.log or self._log
+        self.pile = self._pile = pile(self._dealer.game.shoe.decks, seats, rng)
+        self.table, self._dealer = self._table, self._dealer._replace(pile=self.pile)
 
     @property
     def alarmed(self):
         return any(alarm.code == "shuffle_suspect" for alarm in self.table.alarms.open)
 
     def play_round(self):
-        super().play_round()
-        self.pile.pick_up(self._log.cards)
+        self.play(self.tally.rounds + 1)
+        self.pile.pick_up(self.table.rounds.log.cards)
 
 
 def setup_for(game, **rules):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from croupier_drivers.readings import Pressed, Settled, Settling
+from croupier_drivers.readings import Flickered, Pressed, Settled, Settling
 
 KEY_PREFIX = "key."
 
@@ -31,6 +31,10 @@ class Debouncer:
     @property
     def spots(self) -> dict[str, bool]:
         return dict(self._spots)
+
+    def flickers(self, levels: Mapping[str, bool]) -> list[Flickered]:
+        """Ask before `sample`."""
+        return [Flickered(spot) for spot in self._settling if levels[spot] != self._levels[spot]]
 
     def sample(self, levels: Mapping[str, bool], now_s: float) -> list[Settling | Settled | Pressed]:
         """Spots come before keys, since a key acts on the chips that are down."""

@@ -13,11 +13,13 @@ from typing import Self
 
 import serial
 
+from croupier_drivers.pulse import BEAT_S, Pulse
+
 RETRY_S = 0.2
 
 _FAULTS = (serial.SerialException, OSError, termios.error)
 # No wait is longer than this, which is how soon a stop is noticed: not every port can cancel a read.
-_SLICE_S = 0.1
+_SLICE_S = BEAT_S
 _LIBRARY_READ_S = 0.01
 _WRITE_S = 1.0
 _JOIN_S = 2.0
@@ -40,6 +42,7 @@ class Port:
         self._serial: serial.Serial | None = None
         self._descriptor: int | None = None
         self._stopping = threading.Event()
+        self.pulse = Pulse()
 
     def __enter__(self) -> Self:
         self._open()
@@ -57,6 +60,7 @@ class Port:
                 data = self._read(min(left_s, _SLICE_S), limit)
             except _FAULTS as error:
                 raise self._fail(error) from error
+            self.pulse.beat()
             if data or not left_s:
                 return data
         raise _Stopped
@@ -70,6 +74,7 @@ class Port:
 
     def pause(self, seconds: float) -> None:
         time.sleep(min(max(seconds, 0), _SLICE_S))
+        self.pulse.beat()
         if self._stopping.is_set():
             raise _Stopped
 
@@ -114,6 +119,7 @@ class Port:
         return LinkLost(f"The link to {self.port} was lost ({error}). Check the cable and the device's power.")
 
     def _close(self) -> None:
+        self.pulse.rest()
         port, self._serial, self._descriptor = self._serial, None, None
         if port is not None:
             with contextlib.suppress(*_FAULTS):

@@ -51,6 +51,13 @@ class Settling:
 
 
 @dataclass(frozen=True, slots=True)
+class Flickered:
+    """A further edge of a spot that is settling."""
+
+    spot: str
+
+
+@dataclass(frozen=True, slots=True)
 class Settled:
     """A spot has been steady for the debounce time, at a new level or back at its old one."""
 
@@ -76,5 +83,5 @@ class LinkDown:
 
 
 ShoeReading = CardRead | Repeat | NoRead | CutCard | Unknown | Garbled
-Reading = ShoeReading | Settling | Settled | Pressed | LinkUp | LinkDown
+Reading = ShoeReading | Settling | Flickered | Settled | Pressed | LinkUp | LinkDown
 Report = Callable[[Reading], None]

@@ -4,19 +4,30 @@ from croupier_drivers.readings import CardRead, CutCard, NoRead, Repeat, ShoeRea
 
 
 class RereadWindow:
-    """Each repeat extends the window, and a different code ends it. Noise does neither."""
+    """Each repeat extends the window, and another card ends it. Noise does neither.
+
+    Nor does a no-read end it, since that may be the same card, read badly between two good reads.
+    """
 
     def __init__(self, reread_ms: int) -> None:
         self._window_s = reread_ms / 1000
-        self._last: ShoeReading | None = None
+        self._card: CardRead | CutCard | None = None
+        self._no_read: NoRead | None = None  # the latest since that card came
         self._until_s = 0.0
 
     def sift(self, reading: ShoeReading, now_s: float) -> ShoeReading:
         if not self._window_s or not isinstance(reading, CardRead | CutCard | NoRead):
             return reading
-        repeated = reading == self._last and now_s < self._until_s
-        self._last, self._until_s = reading, now_s + self._window_s
-        return Repeat(reading.code) if repeated else reading
+        if now_s >= self._until_s:
+            self._card = self._no_read = None
+        self._until_s = now_s + self._window_s
+        if reading in (self._card, self._no_read):
+            return Repeat(reading.code)
+        if isinstance(reading, NoRead):
+            self._no_read = reading
+        else:
+            self._card, self._no_read = reading, None
+        return reading
 
     def prolong(self, seconds: float) -> None:
         """Leaves out a time in which nobody listened to the reader."""

@@ -54,6 +54,7 @@ class SensorBus:
         self._report = report
         self._stations = [_Station(module) for module in modules]
         self._link = Link(port, baud, self._serve, self._lost)
+        self.pulse = self._link.pulse
         self._master = ModbusMaster(self._link, echo)
 
     def start(self) -> None:
@@ -100,7 +101,7 @@ class SensorBus:
             station.debouncer, station.lost = Debouncer(levels, module.debounce_ms), False
             self._report(LinkUp(module.device, station.debouncer.spots))
         else:
-            for reading in station.debouncer.sample(levels, time.monotonic()):
+            for reading in [*station.debouncer.flickers(levels), *station.debouncer.sample(levels, time.monotonic())]:
                 self._report(reading)
 
     def _put_off(self, station: _Station) -> None:

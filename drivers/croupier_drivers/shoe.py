@@ -20,6 +20,7 @@ class Shoe:
         self._device, self._codec, self._report = device, codec, report
         self._window = RereadWindow(reread_ms)
         self._link = Link(port, baud, self._serve, self._lost)
+        self.pulse = self._link.pulse
         self._up: bool | None = None
 
     def start(self) -> None:

@@ -41,3 +41,9 @@ def test_time_in_which_nobody_listened_does_not_count():
     window.sift(ACE, 0)
     window.prolong(3)
     assert window.sift(ACE, 3.1) == Repeat("1010")
+
+
+def test_a_garbled_read_among_a_tags_repeats_does_not_end_the_window():
+    window, card, garbled = RereadWindow(250), CardRead("3S", "1030"), NoRead("0010")
+    sifted = [window.sift(reading, at / 10) for at, reading in enumerate([card, card, garbled, card, garbled, card])]
+    assert [reading for reading in sifted if not isinstance(reading, Repeat)] == [card, garbled]

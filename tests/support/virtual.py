@@ -17,7 +17,7 @@ from tests.support.configs import sections
 COMMAND = TypeAdapter(Command)
 TIME = "2026-01-01T00:00:00.000Z"
 MODULE = "sensors-1"
-SUPERVISORS = ("ruling", "correct", "void", "adjust", "acknowledge", "check_deck", "end_check")
+SUPERVISORS = ("ruling", "correct", "revise", "void", "adjust", "acknowledge", "check_deck", "end_check")
 
 
 def minor(amount):
@@ -98,7 +98,7 @@ class VirtualTable:
     def send(self, do, role=None, **fields):
         if fields.get("amount") is not None:
             fields["amount"] = minor(fields["amount"])
-        if do in ("ruling", "correct", "void", "adjust"):
+        if do in ("ruling", "correct", "revise", "void", "adjust"):
             fields.setdefault("reason", "checked")
         command = COMMAND.validate_python({"id": f"c{next(self._ids)}", "do": do} | fields)
         return self.feed(inputs.Commanded(role or ("supervisor" if do in SUPERVISORS else "dealer"), "test", command))

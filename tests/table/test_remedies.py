@@ -47,7 +47,7 @@ def test_a_card_used_next_that_never_falls_due_is_not_lost(one):
     one.deal("5S")
     one.do("ruling", remedy="use_next")
     one.do("reveal")
-    assert (one.nets, one.alarms, one.view.rulings) == ({1: 10}, ["unexpected_card"] * 2, ["burn"])
+    assert (one.nets, one.alarms, one.view.rulings) == ({1: 10}, ["unexpected_card"] * 2, ["burn", "next_round"])
 
 
 def test_a_card_with_no_bet_leaves_the_next_rounds_numbers_alone(table):

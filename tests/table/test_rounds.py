@@ -7,7 +7,7 @@ from croupier.table import inputs
 
 @pytest.fixture
 def guarded(make_table):
-    table = make_table(table={"deal_guard_ms": 700})
+    table = make_table(table={"deal_guard_ms": 700, "deal_pause_ms": 0})
     table.bet(1, 10)
     return table
 

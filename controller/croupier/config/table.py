@@ -45,6 +45,7 @@ class TableSection(Section):
     journal: RelativePath
     pay_seconds: float = Field(4, ge=0, le=86_400)
     deal_guard_ms: int = Field(700, ge=0, le=60_000)
+    deal_pause_ms: int = Field(1200, ge=0, le=60_000)
     key_guard_ms: int = Field(300, ge=0, le=60_000)
     smallest_chip: Amount = 1
     rounding: Literal["down", "up"] = "down"

@@ -10,10 +10,12 @@ from typing import Final
 
 from croupier.config.table import TableConfig
 from croupier.daemon.commands import CommandListener
+from croupier.daemon.deferring import Deferring
 from croupier.daemon.engine import Engine, describe
 from croupier.daemon.inbox import Arrival, Inbox, Request
 from croupier.daemon.outbox import OFFLINE, Outbox
 from croupier.daemon.readings import Translator
+from croupier.daemon.stalls import Stalls
 from croupier.daemon.wiring import drivers_of, setup_of
 from croupier.journal.times import now_ms, rfc3339
 from croupier.journal.writer import Journal
@@ -25,6 +27,7 @@ from croupier.table import inputs
 from croupier.table.inputs import AnyInput
 from croupier.table.setup import SHOE
 from croupier.table.table import Table
+from croupier_drivers.pulse import BEAT_S
 from croupier_drivers.readings import LinkDown, LinkUp, Reading
 
 log = logging.getLogger(__name__)
@@ -57,10 +60,12 @@ class Daemon:
             self._journal.close()
             raise
         self._outbox = Outbox(self._journal, self._state, self._inbox.wake)
+        self._deferring = Deferring(self._engine, self._apply_after_settling, self._reply)
+        self._stalls = Stalls([driver.pulse for driver in self._drivers])
         self._notifier = Notifier()
         self._table_lock = threading.Lock()
         self._offset_ms = self._engine.start_ms - time.monotonic_ns() // 1_000_000
-        self._ready = self._stopping = self._view_failed = False
+        self._ready = self._stopping = self._view_failed = self._state_put_off = False
 
     def run(self) -> None:
         """Until `stop`, or until the journal fails."""
@@ -114,30 +119,45 @@ class Daemon:
         self._notifier.ready()
 
     def _step(self) -> None:
+        if self._state_put_off:
+            self._outbox.committed([])
         self._outbox.send(self._connection.session)
         self._notifier.feed_watchdog()
-        deadline_ms = self._engine.table.deadline_ms
-        wait_s = min(_IDLE_S, self._notifier.feed_every_s or _IDLE_S)
+        deadline_ms, live = self._engine.table.deadline_ms, self._engine.table.rounds.live
+        wait_s = min(BEAT_S if live else _IDLE_S, self._notifier.feed_every_s or _IDLE_S)
         if deadline_ms is not None:
             wait_s = min(wait_s, max(0, deadline_ms - self._clock_ms()) / 1000)
+        if not live:
+            self._stalls.own.rest()
         arrival = self._inbox.get(wait_s)
-        if deadline_ms is not None and deadline_ms <= (arrival.at_ms if arrival else self._clock_ms()):
-            self._apply(inputs.TimePassed(), deadline_ms)
+        at_ms = arrival.at_ms if arrival else self._clock_ms()
+        if self._stalls.has_stalled() and live:
+            log.warning(
+                "The table or a driver stood still for over a second, so the round is held. Check the machine's load."
+            )
+            self._deferring.apply(inputs.Stalled(), at_ms)
+        elif deadline_ms is not None and deadline_ms <= at_ms:
+            self._deferring.apply(inputs.TimePassed(), deadline_ms)
+        for steady in self._translator.steadied(at_ms):
+            self._apply(steady, at_ms)
         if arrival:
             self._receive(arrival)
 
     def _receive(self, arrival: Arrival) -> None:
         item = arrival.item
         if isinstance(item, Request):
-            apply = partial(self._apply_after_settling, at_ms=arrival.at_ms)
+            apply = partial(self._deferring.apply, at_ms=arrival.at_ms)
             if reply := self._engine.answer(item.role, item.who, item.command, apply):
-                self._outbox.reply(self._topics.reply(item.role, item.who), reply.encode())
+                self._reply(item, reply)
         else:
             self._read(item, arrival.at_ms)
 
+    def _reply(self, to: Request | inputs.Commanded, reply: Reply) -> None:
+        self._outbox.reply(self._topics.reply(to.role, to.who), reply.encode())
+
     def _read(self, reading: Reading, at_ms: int) -> None:
-        if happened := self._translator.translate(reading):
-            self._apply_after_settling(happened, at_ms)
+        if happened := self._translator.translate(reading, at_ms):
+            self._deferring.apply(happened, at_ms)
 
     def _apply_after_settling(self, happened: AnyInput, at_ms: int) -> Reply | None:
         """A chip counts from its first edge, so whatever closes the bets waits for spots that are still settling."""
@@ -149,14 +169,19 @@ class Daemon:
         until_s = time.monotonic() + self._settle_s
         while self._translator.settling and time.monotonic() < until_s:
             self._notifier.feed_watchdog()
-            if reading := self._inbox.take(self._translator.ends_settling, 0.1):
-                self._read(reading, at_ms)
+            self._stalls.own.beat()
+            reading = self._inbox.take(self._translator.ends_settling, BEAT_S)
+            if reading and (change := self._translator.translate(reading, max(at_ms, self._clock_ms()))):
+                self._apply(change, at_ms)
         return self._apply(happened, at_ms)
 
     def _apply(self, happened: AnyInput, at_ms: int) -> Reply | None:
         with self._table_lock:
             committed = self._engine.apply(happened, at_ms, rfc3339(now_ms()))
         self._outbox.committed(committed.events)
+        match happened:
+            case inputs.CardRead() | inputs.KeyPressed() | inputs.Commanded(role="dealer"):
+                self._translator.play_went_on()
         if self._ready and not isinstance(happened, inputs.Commanded):
             self._outbox.send(self._connection.session)
         return committed.reply
@@ -164,7 +189,9 @@ class Daemon:
     def _state(self) -> str | None:
         """A fault in drawing the state must not take the table down: its round can still be voided."""
         try:
-            state, self._view_failed = self._engine.state(), False
+            # Suggestions take some milliseconds, which no card waits for.
+            self._state_put_off = not self._engine.table.suggestions.think(self._inbox.has_reading)
+            state, self._view_failed = None if self._state_put_off else self._engine.state(), False
         except Exception as error:
             if not self._view_failed:
                 log.error("The state cannot be drawn, so displays are out of date. %s", describe(error))

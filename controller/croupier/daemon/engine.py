@@ -4,6 +4,7 @@ import json
 import logging
 import traceback
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, Final, NamedTuple
 
 from pydantic import ValidationError
@@ -12,7 +13,7 @@ from croupier.daemon import storing
 from croupier.games.terms import Refusal, not_allowed
 from croupier.journal.records import Record, damaged
 from croupier.journal.writer import Entry, Journal
-from croupier.messages.commands import BaseCommand, Reply, Resend
+from croupier.messages.commands import Adjust, BaseCommand, Reply, Resend
 from croupier.messages.events import ROUND_ENDS, InRound, Line
 from croupier.messages.parsing import Malformed
 from croupier.messages.state import StateHeader
@@ -59,6 +60,8 @@ class Engine:
             key = f"{happened.role}/{happened.who}/{happened.command.id}"
             if earlier := self.journal.answered(key):
                 return Committed([], storing.read_reply(earlier))
+            if isinstance(happened.command, Adjust) and (opening := self.journal.round_opening(happened.command.round)):
+                happened = replace(happened, then=storing.read_round_money(*opening))
         round_ = self.table.round
         try:
             events, refusal = self.table.handle(happened, at_ms)

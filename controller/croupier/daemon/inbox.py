@@ -70,6 +70,10 @@ class Inbox:
             self._changed.notify_all()
         return True
 
+    def has_reading(self) -> bool:
+        with self._changed:
+            return len(self._line) > self._in_line.total()
+
     def wake(self) -> None:
         with self._changed:
             self._woken = True

@@ -3,6 +3,7 @@
 import logging
 from typing import assert_never
 
+from croupier.daemon.chatter import Chatter
 from croupier.table import inputs
 from croupier.table.inputs import AnyInput
 from croupier.table.setup import SHOE
@@ -18,14 +19,40 @@ class Translator:
     def __init__(self, modules: dict[str, list[str]]) -> None:
         self._modules = modules
         self._levels: dict[str, bool] = {}
-        self.settling: set[str] = set()
+        self._chatter = Chatter()
+        self._unsettled: set[str] = set()
+
+    @property
+    def settling(self) -> set[str]:
+        """The spots that are worth waiting for."""
+        return self._unsettled - self._chatter.suspects.keys()
 
     def ends_settling(self, reading: Reading) -> bool:
         if isinstance(reading, readings.LinkDown):
             return not self.settling.isdisjoint(self._modules.get(reading.device, ()))
-        return isinstance(reading, readings.Settled) and reading.spot in self.settling
+        return isinstance(reading, readings.Settled | readings.Flickered) and reading.spot in self.settling
 
-    def translate(self, reading: Reading) -> AnyInput | None:
+    def steadied(self, now_ms: int) -> list[AnyInput]:
+        """The sensors that have stopped chattering, as they now read."""
+        return [inputs.SpotChanged(spot, self._levels[spot]) for spot in self._chatter.steadied(now_ms)]
+
+    def play_went_on(self) -> None:
+        self._chatter.play_went_on()
+
+    def _edge(self, reading: readings.Settling | readings.Flickered | readings.Settled, at_ms: int) -> AnyInput | None:
+        spot, was = reading.spot, self._levels.get(reading.spot)
+        if isinstance(reading, readings.Settled):
+            self._levels[spot] = reading.on
+        # With no debounce a change comes only as `Settled`.
+        is_change = not isinstance(reading, readings.Settled) or spot not in self._unsettled
+        (self._unsettled.discard if isinstance(reading, readings.Settled) else self._unsettled.add)(spot)
+        if is_change and self._chatter.begins(spot, at_ms):
+            log.warning("The sensor %s is chattering, and is not believed until it is steady. Check it.", spot)
+            return inputs.Chattering(spot)
+        believed = spot not in self._chatter.suspects
+        return inputs.SpotChanged(spot, self._levels[spot]) if believed and was != self._levels.get(spot) else None
+
+    def translate(self, reading: Reading, at_ms: int) -> AnyInput | None:
         match reading:
             case readings.CardRead():
                 return inputs.CardRead(reading.card)
@@ -39,20 +66,17 @@ class Translator:
                 return inputs.Noted("unknown", reading.text)
             case readings.Pressed():
                 return inputs.KeyPressed(reading.key)
-            case readings.Settled():
-                self.settling.discard(reading.spot)
-                was, self._levels[reading.spot] = self._levels.get(reading.spot), reading.on
-                return None if was == reading.on else inputs.SpotChanged(reading.spot, reading.on)
-            case readings.Settling():
-                self.settling.add(reading.spot)
-                return None
+            case readings.Settling() | readings.Flickered() | readings.Settled():
+                return self._edge(reading, at_ms)
             case readings.LinkUp():
                 log.info("%s: connected.", reading.device)
                 self._levels |= reading.spots
                 return inputs.LinkUp(reading.device, dict(reading.spots))
             case readings.LinkDown():
                 log.warning("%s: %s The table keeps trying.", reading.device, reading.cause)
-                self.settling.difference_update(self._modules.get(reading.device, ()))
+                for spot in self._modules.get(reading.device, ()):
+                    self._unsettled.discard(spot)
+                    self._chatter.suspects.pop(spot, None)
                 return inputs.LinkDown(reading.device)
             case readings.Garbled():
                 log.warning("%s: %s", SHOE, reading.cause)

@@ -5,16 +5,20 @@ from typing import Any, Final, TypeVar
 
 from pydantic import BaseModel, TypeAdapter
 
-from croupier.games.terms import Spot, Stake
+from croupier.games.terms import Move, Spot, Stake
 from croupier.journal import format1
 from croupier.messages.commands import Reply, vocabulary
-from croupier.messages.events import DeckReport, Line
+from croupier.messages.events import DeckReport, Line, RoundStarted
 from croupier.messages.state import Layout, PastRound
 from croupier.money import Limits
 from croupier.table import inputs
 from croupier.table.alarms import Alarm
+from croupier.table.disclosure import announce
 from croupier.table.inputs import AnyInput
-from croupier.table.open_round import History
+from croupier.table.open_round import History, OpenRound
+from croupier.table.outgoing import Outgoing
+from croupier.table.payouts import Payouts
+from croupier.table.round_log import LoggedCard, RoundLog, Step
 from croupier.table.setup import Setup
 from croupier.table.shoe_count import ShoeCount
 from croupier.table.table import Table
@@ -34,11 +38,14 @@ _STORED: Final[dict[type, type]] = {
     inputs.LinkUp: format1.LinkUp,
     inputs.LinkDown: format1.LinkDown,
     inputs.Faulted: format1.Faulted,
+    inputs.Chattering: format1.Chattering,
 }
 _BARE: Final[dict[type, Any]] = {
     inputs.SpotsSettled: "spots_settled",
     inputs.CutCardRead: "cut_card",
     inputs.TimePassed: "timer",
+    inputs.WaitEnded: "wait_ended",
+    inputs.Stalled: "stalled",
 }
 _LIVE: Final = {stored: live for live, stored in (_STORED | _BARE).items()}
 
@@ -64,8 +71,8 @@ def _live_setup(setup: format1.Setup) -> Setup:
 def write_input(happened: AnyInput, at_ms: int, time: str, reply: Reply | None) -> str:
     stored: format1.Input
     match happened:
-        case inputs.Commanded(role, who, command):
-            stored = format1.Command(role, who, _payload(command))
+        case inputs.Commanded(role, who, command, then):
+            stored = format1.Command(role, who, _payload(command), _recast(then, format1.RoundMoney) if then else None)
         case inputs.Started(setup, published):
             doubt = _recast(published, format1.Doubt, paid=list(map(_payload, published.paid))) if published else None
             stored = format1.Started(_stored_setup(setup), doubt)
@@ -80,8 +87,9 @@ def read_input(body: str) -> tuple[AnyInput, int]:
     logged = _LOGGED.validate_json(body)
     happened: AnyInput
     match logged.input:
-        case format1.Command(role, who, command):
-            happened = inputs.Commanded(role, who, vocabulary().adapter.validate_python(command))
+        case format1.Command(role, who, command, then):
+            money = _recast(then, inputs.RoundMoney) if then else None
+            happened = inputs.Commanded(role, who, vocabulary().adapter.validate_python(command), money)
         case format1.Started(setup, doubt):
             published = (
                 _recast(doubt, inputs.Published, paid=list(map(Line.model_validate, doubt.paid))) if doubt else None
@@ -120,6 +128,7 @@ def write_checkpoint(table: Table) -> str:
         last_check=_payload(table.shoe.last_check),
         last_layout=_payload(history.last()),
         recent=list(map(_payload, history.recent())),
+        last_round=_stored_round(table.rounds.last, table.rounds.setup) if table.rounds.last else None,
     )
     return _CHECKPOINT.dump_json(stored).decode()
 
@@ -141,4 +150,45 @@ def read_checkpoint(body: str) -> Table:
     table.alarms.last_id = stored.last_alarm
     last_layout = Layout.model_validate(stored.last_layout) if stored.last_layout else None
     table.rounds.history = History(last_layout, map(PastRound.model_validate, stored.recent))
+    if stored.last_round and last_layout:
+        table.rounds.last = _live_round(stored.last_round, last_layout, table)
     return table
+
+
+def _stored_round(last: OpenRound, in_force: Setup) -> format1.LastRound:
+    log = last.log
+    steps: list[Any] = [
+        (s.do, s.seat, s.hand, s.stake, s.card, s.addressed) if isinstance(s, Move) else (s.n, s.value, s.blind)
+        for s in log.steps
+    ]
+    setup = None if last.setup == in_force else _stored_setup(last.setup)
+    return format1.LastRound(
+        setup, {str(spot): stake for spot, stake in log.bets.items()}, steps, log.last_n, last.shoe_drawn
+    )
+
+
+def _live_round(stored: format1.LastRound, layout: Layout, table: Table) -> OpenRound:
+    setup = _live_setup(stored.setup) if stored.setup else table.rounds.setup
+    steps: list[Step] = []
+    for step in stored.steps:
+        match step:
+            case (n, value, blind):
+                steps.append(LoggedCard(value, blind=blind, n=n))
+            case (do, seat, hand, stake, card, addressed):
+                steps.append(Move(do, seat, hand, Stake(*stake), card, addressed=addressed))
+    log = RoundLog(
+        setup.make_game(), {Spot.parse(name): Stake(*stake) for name, stake in stored.bets.items()}, guarded=False
+    )
+    log.restore(steps, stored.last_n)
+    announce(log.cards, log, Outgoing())  # into nothing, since all that has been published
+    last = OpenRound(layout.round, setup, log, Payouts(setup.limits, table.out), begun=True, settled=True)
+    last.payouts.restore(layout.payouts)
+    last.adjustments, last.shoe_drawn = list(layout.adjustments), stored.shoe_drawn
+    return last
+
+
+def read_round_money(started: str, checkpoint: str) -> inputs.RoundMoney:
+    """From a round's `round_started`, and the last checkpoint before it."""
+    event, setup = RoundStarted.model_validate_json(started), _CHECKPOINT.validate_json(checkpoint).setup
+    seats = max([setup.seats, *(bet.seat for bet in event.bets)])
+    return inputs.RoundMoney(event.limits.currency, event.limits.decimals, seats)

@@ -25,6 +25,7 @@ def setup_of(config: TableConfig, *, simulated: bool) -> Setup:
             for module in bus.modules
         },
         simulated=simulated,
+        deal_pause_ms=table.deal_pause_ms,
     )
 
 

@@ -86,5 +86,5 @@ def _tell(reading: Reading, inputs: dict[str, str]) -> str | None:
             return f"{device} is up.{f' On: {covered}' if covered else ''}"
         case readings.LinkDown(device, cause):
             return f"{device} is down. {cause}"
-        case readings.Settling():
+        case readings.Settling() | readings.Flickered():
             return None

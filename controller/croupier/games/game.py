@@ -75,11 +75,19 @@ class Game(ABC, Generic[RulesT, RoundT]):
     def review(self) -> Review:
         return Review([], [])
 
-    # Sound play
+    # How people play
 
     @abstractmethod
     def advise(self, round_: RoundT) -> Move:
         """What comes next: a decision, a "bet" on an open spot, or a "card"."""
+
+    def likelihood(self, round_: RoundT, do: str) -> float:
+        """Of a real player's taking this decision now, or a "card". It ranks the readings of a misdeal."""
+        return 0.5
+
+    def is_odd_card(self, round_: RoundT) -> bool:
+        """Whether a card now is likelier to follow a missed key than to have been asked for."""
+        return False
 
     @abstractmethod
     def tally(self, round_: RoundT) -> Iterable[str]:

@@ -1,7 +1,8 @@
 """The bodies of a journal's inputs and checkpoints, as format 1 stores them.
 
 These names are on disks in casinos. Nothing here is ever renamed, removed or given a new meaning, and nothing here is a
-class that the table runs on. `Payload` is something that was published, and is held by the same promise.
+class that the table runs on. A field that came after the first release has a default. `Payload` is something that was
+published, and is held by the same promise.
 """
 
 from dataclasses import dataclass
@@ -36,6 +37,8 @@ class Setup:
     language: Literal["en", "fr"]
     modules: dict[str, list[str]]
     simulated: bool
+    deal_pause_ms: int = 0
+    doubts: bool = False
 
 
 @dataclass
@@ -54,10 +57,18 @@ class Started:
 
 
 @dataclass
+class RoundMoney:
+    currency: str
+    decimals: int
+    seats: int
+
+
+@dataclass
 class Command:
     role: str
     who: str
     command: Payload
+    then: RoundMoney | None = None
     kind: Literal["command"] = "command"
 
 
@@ -114,11 +125,17 @@ class Faulted:
 
 
 @dataclass
+class Chattering:
+    sensor: str
+    kind: Literal["chattering"] = "chattering"
+
+
+@dataclass
 class Bare:
-    kind: Literal["spots_settled", "cut_card", "timer"]
+    kind: Literal["spots_settled", "cut_card", "timer", "wait_ended", "stalled"]
 
 
-Input = Started | Command | Card | NoRead | Noted | Spot | Key | LinkUp | LinkDown | Faulted | Bare
+Input = Started | Command | Card | NoRead | Noted | Spot | Key | LinkUp | LinkDown | Faulted | Chattering | Bare
 
 
 @dataclass
@@ -161,6 +178,22 @@ class Alarm:
 
 
 @dataclass
+class LastRound:
+    """The log of the settled round, which can still be revised."""
+
+    setup: Setup | None  # if it is no longer in force
+    bets: dict[str, tuple[int | None, Any]]
+    # A card is its number, its value, and whether it was dealt with none.
+    # A move is its name, seat, hand, stake and card, and whether it named its seat.
+    steps: list[
+        tuple[int | None, str | None, bool]
+        | tuple[str, int | None, int | None, tuple[int | None, Any], str | None, bool]
+    ]
+    last_n: int
+    shoe_drawn: int | None
+
+
+@dataclass
 class Checkpoint:
     setup: Setup
     now_ms: int
@@ -178,3 +211,4 @@ class Checkpoint:
     last_check: Payload | None
     last_layout: Payload | None
     recent: list[Payload]
+    last_round: LastRound | None = None

@@ -102,6 +102,16 @@ class Journal:
             raise damaged(self.path, f"events from {from_seq} on are missing")
         return bodies
 
+    def round_opening(self, number: int) -> tuple[str, str] | None:
+        """The `round_started` of a round, and the last checkpoint before it."""
+        query = """SELECT body, (SELECT body FROM records WHERE id < started.id AND kind = 'checkpoint'
+                                 ORDER BY id DESC LIMIT 1)
+                   FROM records AS started
+                   WHERE seq IS NOT NULL AND round = ? AND json_extract(body, '$.type') = 'round_started'"""
+        with explained(self.path):
+            found: tuple[str, str] | None = self._db.execute(query, (number,)).fetchone()
+        return found
+
     def head(self, record: int) -> Head:
         """A record's hash worked out afresh from the one before it, so that an edit of either shows."""
         with explained(self.path):

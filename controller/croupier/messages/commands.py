@@ -32,8 +32,8 @@ Amount = Annotated[int, Field(gt=-(2**53), lt=2**53, description="In minor units
 CardName = Annotated[str, Field(pattern="^[2-9TJQKA][SHDC]$", description="Rank then suit.")]
 SpotName = Annotated[str, _one_of(lambda: vocabulary().spots)]
 Reason = Annotated[str, Field(max_length=500, pattern=r"\S")]
-Remedy = Literal["burn", "use_next", "play_on"]
-Change = Literal["replace", "insert", "strike"]
+Remedy = Literal["burn", "use_next", "play_on", "next_round"]
+Change = Literal["replace", "insert", "strike", "move"]
 DecisionName = Annotated[str, _one_of(lambda: vocabulary().decision_names)]
 
 
@@ -107,6 +107,7 @@ class Bet(BaseCommand):
     seat: Seat
     spot: SpotName
     amount: Amount | None = None
+    round: Count | None = Field(None, description="Refuse the command in any other round.")
 
 
 class ClearBet(BaseCommand):
@@ -123,6 +124,26 @@ class KeyCard(BaseCommand):
     do: Literal["key_card"]
     card: CardName | None = None
     n: Count | None = None
+
+
+class Press(BaseCommand):
+    """Acts as that wired key."""
+
+    do: Literal["press"]
+    key: Annotated[str, _one_of(lambda: vocabulary().wired_keys)]
+
+
+class Suggest(BaseCommand):
+    """Asks for `suggestions`, though the table has seen nothing wrong."""
+
+    do: Literal["suggest"]
+
+
+class Mend(BaseCommand):
+    """Takes one of the state's `suggestions`."""
+
+    do: Literal["mend"]
+    suggestion: Count
 
 
 class SignOn(BaseCommand):
@@ -145,10 +166,9 @@ class Ruling(BaseCommand):
     reason: Reason
 
 
-class Correct(BaseCommand):
+class Edit(BaseCommand):
     """Changes a decision if `decision` is given, a bet if `spot` is, and otherwise a card."""
 
-    do: Literal["correct"]
     change: Change
     reason: Reason
     n: Count | None = None
@@ -157,9 +177,15 @@ class Correct(BaseCommand):
     spot: SpotName | None = None
     amount: Amount | None = None
     decision: DecisionName | None = None
+    before: Count | None = Field(None, description="For `move`: the card that it should have preceded, if any.")
+    outside_limits: bool = Field(False, description="Lets a bet's amount lie outside the limits.")
 
     @model_validator(mode="after")
     def _names_one_thing(self) -> Self:
+        if self.change == "move" and (self.n is None or self.card or self.spot or self.decision):
+            raise ValueError("only a card moves: give its n, and the n of the card that it goes before")
+        if (self.before and self.change != "move") or (self.outside_limits and not (self.spot and self.amount)):
+            raise ValueError("before is for a move, and outside_limits for a bet's amount")
         if self.spot is not None:
             if self.seat is None or self.n or self.card or self.decision:
                 raise ValueError("a bet is named by seat and spot, with no n, card or decision")
@@ -169,6 +195,18 @@ class Correct(BaseCommand):
         elif self.card is not None and not vocabulary().decision_names[self.decision].card:
             raise ValueError("that decision has no card")
         return self
+
+
+class Correct(Edit):
+    """Changes the open round."""
+
+    do: Literal["correct"]
+
+
+class Revise(Edit):
+    """Changes the settled round, until the next one's first card. The table works out the adjustments."""
+
+    do: Literal["revise"]
 
 
 class Void(BaseCommand):
@@ -186,6 +224,7 @@ class Adjust(BaseCommand):
     seat: Seat
     amount: Amount
     reason: Reason
+    currency: str | None = Field(None, max_length=3, description="Refuse the command if the round was in another.")
 
 
 class Acknowledge(BaseCommand):
@@ -228,7 +267,7 @@ class Vocabulary(NamedTuple):
 
 
 _KEYS: Final = Key.__subclasses__()
-_OWN: Final = [*_KEYS, *(model for model in BaseCommand.__subclasses__() if model not in (Key, Decide))]
+_OWN: Final = [*_KEYS, Correct, Revise, *(m for m in BaseCommand.__subclasses__() if m not in (Key, Decide, Edit))]
 
 
 def vocabulary() -> Vocabulary:

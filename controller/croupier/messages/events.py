@@ -15,11 +15,15 @@ AlarmCode = Literal[
     "surplus_card",
     "interrupted",
     "round_inconsistent",
+    "deal_doubtful",
+    "out_of_step",
     "late_bet",
     "bet_removed",
     "device_lost",
     "shuffle_suspect",
     "deck_faulty",
+    "sensor_suspect",
+    "outside_limits",
 ]
 
 ROUND_ENDS: Final = ("round_settled", "round_voided")
@@ -165,7 +169,7 @@ class RoundVoided(RoundEnded, _ByCommand):
 
 
 class RoundCorrected(_ByCommand):
-    """A supervisor changed the record of the open round. `card` is null unless it is public."""
+    """A supervisor corrected the open round, or revised the settled one. `card` is null unless it is public."""
 
     type: Literal["round_corrected"] = "round_corrected"
     change: Change
@@ -176,6 +180,20 @@ class RoundCorrected(_ByCommand):
     spot: str | None
     amount: int | None
     decision: str | None
+    before: int | None = None
+
+
+class Adjustment(Payload):
+    seat: int
+    amount: int | None = Field(description="To the player. Null where a stake is unknown, so compare the lines.")
+
+
+class RoundRevised(_ByCommand):
+    """A revision is complete: the lines as they should have been. A `round_adjusted` follows for each amount."""
+
+    type: Literal["round_revised"] = "round_revised"
+    payouts: list[Line]
+    adjustments: list[Adjustment]
 
 
 class RoundAdjusted(_ByCommand):
@@ -210,7 +228,7 @@ class DealerIntervened(_ByCommand):
 
 
 class PlayResumed(_ByCommand):
-    """The dealer answered an interruption or a no-read with `resume`."""
+    """The dealer answered a hold with `resume`."""
 
     type: Literal["play_resumed"] = "play_resumed"
     code: AlarmCode
@@ -292,6 +310,7 @@ Event = (
     | RoundSettled
     | RoundVoided
     | RoundCorrected
+    | RoundRevised
     | RoundAdjusted
     | RulingMade
     | DealerIntervened

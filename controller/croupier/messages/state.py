@@ -9,7 +9,7 @@ from croupier.games.placards import money_rules
 from croupier.games.spec import GameSpec
 from croupier.games.terms import Source
 from croupier.messages.commands import Remedy
-from croupier.messages.events import AlarmCode, DeckReport, Line
+from croupier.messages.events import Adjustment, AlarmCode, DeckReport, Line
 from croupier.messages.payload import VERSION, Payload
 from croupier.money import Limits
 from croupier.words import Language, Words
@@ -63,6 +63,7 @@ class Layout(Payload):
     other_hands: dict[str, HandView] = Field(default_factory=dict)
     payouts: list[Line]
     voided: bool
+    adjustments: list[Adjustment] = Field(default_factory=list)
 
 
 class PromptView(Payload):
@@ -110,6 +111,28 @@ class DecisionView(Payload):
     decision: str
     seat: int | None
     before: int | None = Field(description="The `n` of the card after it.")
+
+
+class SuggestedKey(DecisionView):
+    """A key that was missed, or that was refused and now fits."""
+
+
+class SuggestedStack(Payload):
+    seat: int
+    hand: int
+    bet: str
+
+
+class SuggestionView(Payload):
+    """One way in which the felt may differ from the record. `mend` takes it."""
+
+    suggestion: int
+    role: Literal["dealer", "supervisor"] = Field(description="Who may take it.")
+    text: Words
+    keys: list[SuggestedKey]
+    layout: dict[str, list[list[int]]] = Field(description="By seat or shared hand, each hand's cards by `n`.")
+    doubled: list[int] = Field(description="The seats with a double.")
+    stacks: list[SuggestedStack] = Field(description="Every stack that lies beside a seat's spots.")
 
 
 class PastRound(Payload):
@@ -168,6 +191,8 @@ class View(Payload):
     aside: list[CardView]
     decisions: list[DecisionView]
     payouts: list[Line] = Field(description="In paying order.")
+    adjustments: list[Adjustment] = Field([], description="What revisions of the round on show have found, in order.")
+    suggestions: list[SuggestionView] = Field([], description="The likeliest first, and at most eight.")
     showing: int | None = Field(
         description="The round whose cards and payouts these are: the last, until the next card."
     )

@@ -164,6 +164,8 @@ def _round_corrected(s: Story, e: Fields) -> Words:
         what = what.fill(decision=s.action(e["decision"]), n=e["n"])
     elif e["spot"]:
         what = _("the {spot} bet of seat {seat}", spot=s.bet(e["spot"]), seat=e["seat"])
+    elif e.get("before"):
+        what = _("card {n} before card {before}", n=e["n"], before=e["before"])
     elif e["n"]:
         what = (_("a card before card {n}") if e["change"] == "insert" else _("card {n}")).fill(n=e["n"])
     else:
@@ -204,6 +206,7 @@ _TELLERS: Final[dict[str, Callable[[Story, Fields], Words | list[Words]]]] = {
     "round_settled": _round_settled,
     "round_voided": lambda s, e: _by(pgettext("round", "Voided"), e, comma=False),
     "round_corrected": _round_corrected,
+    "round_revised": lambda s, e: [_by(_("Revised"), e, comma=False), *(_payout(s, line) for line in e["payouts"])],
     "round_adjusted": lambda s, e: _by(
         _("Adjusted: seat {seat} {amount}", seat=e["seat"], amount=s.amount(e["amount"], signed=True)), e
     ),

@@ -64,7 +64,7 @@ def card_decisions() -> list[DecisionSpec]:
 
 
 def interventions() -> list[str]:
-    return ["back", "move_card", "key_card", *(each.name for each in card_decisions()), "bet", "play_resumed"]
+    return ["back", "move_card", "mend", "key_card", *(each.name for each in card_decisions()), "bet", "play_resumed"]
 
 
 def _counted() -> list[str]:

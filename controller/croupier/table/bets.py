@@ -1,24 +1,33 @@
 """The chips on the cloth: what the sensors see, what has been keyed, and which bets follow from the two."""
 
 from collections.abc import Iterable
-from typing import Literal
+from copy import copy
+from typing import Final, Literal
 
 from croupier.games.game import AnyGame
 from croupier.games.spec import BETTING
 from croupier.games.terms import Move, Spot, Stake
+from croupier.messages import events
 from croupier.table.alarms import Alarms
 from croupier.table.open_round import OpenRound
+from croupier.table.outgoing import Outgoing, Sender
 from croupier.table.round_log import Closing, KeyedBets, RoundLog, Step
+from croupier.words import _
+
+_A_SENSOR: Final = Sender("dealer", "(sensor)")
 
 
 class Bets:
-    def __init__(self, alarms: Alarms) -> None:
-        self._alarms = alarms
+    def __init__(self, alarms: Alarms, out: Outgoing) -> None:
+        self._alarms, self._out = alarms, out
+        self._last_seen: dict[Spot, bool] = {}  # which outlasts a lost link
         self.sensors: dict[Spot, bool | None] = {}  # each wired spot; None while unknown
         self.keyed: dict[Spot, Stake] = {}
         # Of the round in play
         self._covered: set[Spot] = set()  # by the last word from each sensor
         self._ever_covered: set[Spot] = set()
+        self._early: set[Spot] = set()  # covered since before the deal ended
+        self._ever_lifted: set[Spot] = set()
         self._overrides: dict[Spot, Stake | None] = {}  # open spots where a key has overruled the sensor
         self._alarmed: set[tuple[str, Spot]] = set()
 
@@ -39,11 +48,18 @@ class Bets:
         opening = {spot: stake for spot, stake in self.standing().items() if spot.name in game.spec.opening_spots}
         return Closing(game.admit(opening), self.covered())
 
+    def closing_early(self, carried: RoundLog | None, game: AnyGame) -> Closing:
+        """While the last round is being paid, when all that has been keyed is still that round's."""
+        next_round = copy(self)
+        next_round.end_round(carried)
+        return next_round.closing(game)
+
     # From round to round
 
     def begin_round(self, round_: OpenRound, covered: set[Spot]) -> None:
         """`covered` is as it was when the first card left the shoe. Chips may have moved since."""
         self._covered, self._ever_covered, self._overrides, self._alarmed = set(covered), set(covered), {}, set()
+        self._early, self._ever_lifted = set(covered) if round_.setup.doubts else set(), set()
         for spot in sorted(covered ^ self.covered()):
             if spot in self.sensors:
                 self.sense(spot, self.sensors[spot], round_)
@@ -58,15 +74,39 @@ class Bets:
 
     def rewire(self, spots: Iterable[Spot], log: RoundLog | None) -> None:
         """At a start, nothing is known of any sensor."""
+        self._last_seen |= {spot: on for spot, on in self.sensors.items() if on is not None}
         self.sensors = dict.fromkeys(spots)
         if log:
             for spot in self._ever_covered:
                 log.set_lifted(spot, False)
 
+    def report_limits(self, spot: Spot, amount: int, game: AnyGame) -> None:
+        """Of chips that are in play, whatever the limits say."""
+        least, most = game.limits_of(spot.name)
+        if amount > most:
+            rest = _(
+                "It plays as {most}. Give back {rest}.", most=game.limits.say(most), rest=game.limits.say(amount - most)
+            )
+            self._alarms.raise_("outside_limits", *spot, detail=rest)
+        elif amount < least:
+            self._alarms.raise_("outside_limits", *spot, detail=_("It plays as it lies."))
+
     # Sensors
+
+    def forget_if_gone(self, spot: Spot, on: bool | None, log: RoundLog | None) -> None:
+        """An amount belongs to the chips that it was given for, and leaves with them while their spot is open."""
+        was, keyed = self.sensors.get(spot), self.keyed.get(spot)
+        was = self._last_seen.get(spot) if was is None else was
+        if was and on is False and keyed and keyed.source != "carried" and not (log and _too_late(log, spot)):
+            del self.keyed[spot]
+            self._out.emit(
+                events.BetKeyed(do="clear_bet", seat=spot.seat, spot=spot.name, **self._out.signed(_A_SENSOR))
+            )
 
     def sense(self, spot: Spot, on: bool | None, live: OpenRound | None) -> None:
         """None says that the sensor no longer answers."""
+        if (was := self.sensors.get(spot)) is not None:
+            self._last_seen[spot] = was
         self.sensors[spot] = on
         if live is None:
             return
@@ -77,6 +117,9 @@ class Bets:
         self._covered ^= {spot}
         self._overrides.pop(spot, None)
         is_open = spot in log.round.open_spots()
+        if live.setup.doubts:
+            (self._early.add if on and log.round.dealing else self._early.discard)(spot)
+            self._ever_lifted |= set() if on else {spot}
         if on:
             self._ever_covered.add(spot)
             if is_open:
@@ -95,7 +138,22 @@ class Bets:
     def follow_open_spots(self, log: RoundLog) -> None:
         """A spot that the round has opened counts as it stands when it closes, so its bet follows the chips."""
         for spot in log.round.open_spots():
-            log.set_bet(spot, self._overrides[spot] if spot in self._overrides else self.stake(spot))
+            stake = self._overrides[spot] if spot in self._overrides else self.stake(spot)
+            if (declared := log.game.spec.spot[spot.name]).declined_by and declared.requires and self._ever_lifted:
+                stake = self._weigh(spot, Spot(spot.seat, declared.requires), stake, log)
+            log.set_bet(spot, stake)
+
+    def _weigh(self, spot: Spot, required: Spot, stake: Stake | None, log: RoundLog) -> Stake | None:
+        """For a spot whose bet is a decision, where chips that were lifted say the opposite."""
+        lifted = self.sensors.get(required) is False and required in self._ever_covered
+        # Chips that lay there before the player had a hand may be no decision at all, so a key must say.
+        unsure = lifted and spot in self._early and spot not in self._overrides
+        log.set_lifted(required, lifted and not unsure)
+        if stake and not unsure:
+            for other in sorted(self._ever_lifted & log.bets.keys()):
+                if other.seat == spot.seat and other != spot:
+                    self._alarm("bet_removed", other)
+        return None if unsure else stake
 
     # Keys
 

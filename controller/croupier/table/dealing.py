@@ -6,7 +6,7 @@ from typing import Final
 from croupier.cards import Card
 from croupier.games.spec import BETTING
 from croupier.games.terms import BURN, Place, Spot, Stake
-from croupier.table import disclosure
+from croupier.table import deal_pace, disclosure
 from croupier.table.alarms import Alarms
 from croupier.table.bets import Bets
 from croupier.table.open_round import OpenRound
@@ -23,6 +23,7 @@ class Dealing:
         self._rounds, self._bets, self._shoe, self._alarms, self._out = rounds, bets, shoe, alarms, out
         self.aside: list[LoggedCard] = []
         self.waiting: list[Card] = []  # read, and waiting for spots to settle
+        self.last_card_ms: int | None = None
 
     def take(self, card: LoggedCard) -> None:
         """A card, or the place of one that was not read, has left the shoe."""
@@ -30,10 +31,17 @@ class Dealing:
             self._shoe.add(card.value)
             self.burn([card] if card.value else [])
             return
-        if log := self._rounds.log:
-            log.number(card)
-        else:
+        now_ms, current = self._out.now_ms, self._rounds.current
+        card.pause_ms, self.last_card_ms = None if self.last_card_ms is None else now_ms - self.last_card_ms, now_ms
+        if current:
+            current.log.number(card)
+            card.refused, current.refused = current.refused, ()
+        if current is None or self._rounds.reopened:
             card.closes = self._bets.closing(self._rounds.game)
+        elif current.settled:
+            card.closes = self._bets.closing_early(
+                current.log if current.setup.carry_stakes else None, self._rounds.game
+            )
         if len(self.aside) >= MAX_ASIDE:
             self._shoe.add(card.value)
             self.burn([card])
@@ -55,7 +63,9 @@ class Dealing:
         self._shoe.exchange(was, card.value)
         if card.value != was and self.is_surplus(card):
             self.announce()
-            self._alarms.hold("surplus_card", card)
+            shoe = self._rounds.game.shoe
+            shuffled = self._rounds.setup.doubts and not shoe.each_round and self._shoe.surplus(shoe.decks) > 1
+            self._alarms.hold("surplus_card", card, cause="shuffled" if shuffled and self._rounds.current else "")
 
     def is_surplus(self, card: LoggedCard) -> bool:
         return card.value is not None and self._shoe.copies(card.value) > self._rounds.game.shoe.decks
@@ -78,7 +88,7 @@ class Dealing:
         """After any change, find each card its place, or hold the table."""
         current = self._rounds.current
         if current and current.log.misfit and not self._alarms.holding("round_inconsistent"):
-            self._alarms.hold("round_inconsistent")
+            self._alarms.hold("round_inconsistent", cause="revision" if current.revision else "")
         if current and not current.begun and not self.aside:
             self._rounds.abandon()  # the no-read that closed the bets was no card
         if self.aside:
@@ -91,7 +101,9 @@ class Dealing:
                 self._open_if_due()
             current = self._rounds.current
             place = current.log.due() if current else self.due()
-            if place is BURN:
+            if self.aside[0].refused and not self.aside[0].doubted and self._rounds.live:
+                self.hold_out_of_step()
+            elif place is BURN:
                 self._shoe.burn_left -= 1
                 self.burn(self.aside[:1])
             elif place and current:
@@ -101,9 +113,22 @@ class Dealing:
                 return
 
     def play(self, current: OpenRound, card: LoggedCard) -> None:
+        log, setup, in_the_deal = current.log, current.setup, current.log.round.dealing
         self._rounds.begin(current)
-        current.log.add_card(card)
+        if not in_the_deal and setup.doubts:
+            current.suspect |= log.game.is_odd_card(log.round)
+        log.add_card(card)
         current.timed_from_ms = self._out.now_ms
+        if in_the_deal and log.guarding:
+            current.guard_ms = deal_pace.guard_ms(log.cards, setup)
+            if deal_pace.ends_after_a_pause(log.cards, setup):
+                self.announce()
+                self._alarms.hold("deal_doubtful")
+
+    def hold_out_of_step(self) -> None:
+        self.aside[0].doubted = True
+        self.announce()
+        self._alarms.hold("out_of_step")
 
     def burn(self, cards: Iterable[LoggedCard]) -> None:
         burnt = list(cards)
@@ -132,9 +157,9 @@ class Dealing:
             self.open_round(bets)
 
     def _hold_unless_ruled(self) -> None:
-        live = self._rounds.live
-        if live and live.log.round.finished and not live.log.withheld:
-            return  # the round is settled first, and that result stands
+        live, current = self._rounds.live, self._rounds.current
+        if (live and live.log.round.finished and not live.log.withheld) or (current and current.revision):
+            return  # the round is settled or adjusted first, and that result stands
         if not live:
             for card in self.aside:
                 card.ruled = False

@@ -58,7 +58,20 @@ class Devices:
             self._dealing.take(LoggedCard(card))
 
     def sense(self, name: str, on: bool | None) -> None:
-        self._bets.sense(Spot.parse(name), on, self._rounds.live)
+        spot, rounds = Spot.parse(name), self._rounds
+        if rounds.setup.doubts:
+            self._bets.forget_if_gone(spot, on, None if rounds.reopened else rounds.log)
+        self._bets.sense(spot, on, rounds.live)
+
+    def chattering(self, name: str) -> None:
+        spot = Spot.parse(name)
+        if all((alarm.code, alarm.seat, alarm.spot) != ("sensor_suspect", *spot) for alarm in self._alarms.open):
+            self._alarms.raise_("sensor_suspect", *spot)
+        self.sense(name, None)
+
+    def stalled(self) -> None:
+        if self._rounds.live and not self._alarms.holding("interrupted"):
+            self._interrupt("stall")
 
     def is_bounce(self, key: str) -> bool:
         """Whether a wired key's press follows its last too closely to count."""

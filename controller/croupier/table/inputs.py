@@ -66,15 +66,40 @@ class KeyPressed:
 
 
 @dataclass(frozen=True, slots=True)
+class RoundMoney:
+    """What the journal says of the table as it was in a past round."""
+
+    currency: str
+    decimals: int
+    seats: int
+
+
+@dataclass(frozen=True, slots=True)
 class Commanded:
     role: str
     who: str
     command: BaseCommand
+    then: RoundMoney | None = None  # for a command about a past round
 
 
 @dataclass(frozen=True, slots=True)
 class TimePassed:
     """Up to the table's deadline."""
+
+
+@dataclass(frozen=True, slots=True)
+class WaitEnded:
+    """The deal guard's, ahead of commands that were kept until then."""
+
+
+@dataclass(frozen=True, slots=True)
+class Stalled:
+    """The daemon or a driver stood still."""
+
+
+@dataclass(frozen=True, slots=True)
+class Chattering:
+    sensor: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -106,6 +131,9 @@ AnyInput = (
     | KeyPressed
     | Commanded
     | TimePassed
+    | WaitEnded
+    | Stalled
+    | Chattering
     | LinkUp
     | LinkDown
     | Faulted

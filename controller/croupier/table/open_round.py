@@ -2,15 +2,18 @@
 
 from collections import deque
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from typing import Final, Literal
 
+from croupier.games.terms import Move
 from croupier.messages import state
-from croupier.messages.events import Line
+from croupier.messages.events import Adjustment, Line
 from croupier.table import disclosure
 from croupier.table.payouts import Payouts
+from croupier.table.revision import Revision
 from croupier.table.round_log import RoundLog
+from croupier.table.setup import Setup
 
 RECENT_ROUNDS: Final = 8
 
@@ -18,12 +21,20 @@ RECENT_ROUNDS: Final = 8
 @dataclass(slots=True, eq=False)
 class OpenRound:
     number: int
+    setup: Setup
     log: RoundLog
     payouts: Payouts
     begun: bool = False  # `round_started` has been published
     settled: bool = False
     voided: bool = False
     timed_from_ms: int = 0  # when the deal guard or the paying time began to run
+    guard_ms: int = 0
+    refused: tuple[Move, ...] = ()  # wired keys of play, since the last card or accepted key
+    suspect: bool = False  # a card went where no player would have asked for one, or the dealer wants suggestions
+    # After settlement
+    revision: Revision | None = None
+    adjustments: list[Adjustment] = field(default_factory=list)
+    shoe_drawn: int | None = None  # at its close, if its cards were still in the shoe's count
 
     def layout(self) -> state.Layout:
         seats, shared = disclosure.hands(self.log)
@@ -35,6 +46,7 @@ class OpenRound:
             other_hands=shared,
             payouts=self.payouts.lines,
             voided=self.voided,
+            adjustments=list(self.adjustments),
         )
 
 
@@ -45,9 +57,13 @@ class History:
         self.last: Callable[[], state.Layout | None] = lambda: last
         self._recent = deque((_known(past) for past in recent), maxlen=RECENT_ROUNDS)
 
-    def add(self, ended: OpenRound) -> None:
-        layout = self.last = cache(ended.layout)
+    def add(self, draw: Callable[[], state.Layout]) -> None:
+        layout = self.last = cache(draw)
         self._recent.appendleft(cache(lambda: _in_brief(layout())))
+
+    def take_back(self) -> None:
+        """The latest round, which is being revised and will be added again."""
+        self._recent.popleft()
 
     def recent(self) -> list[state.PastRound]:
         return [past() for past in self._recent]

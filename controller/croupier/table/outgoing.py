@@ -6,11 +6,13 @@ from typing import NamedTuple, TypedDict
 from croupier.cards import Card
 from croupier.games.terms import Source
 from croupier.messages.events import Event, InRound
+from croupier.table.inputs import RoundMoney
 
 
 class Sender(NamedTuple):
     role: str
     who: str
+    then: RoundMoney | None = None  # what the journal says of the past round that the command names
 
     @property
     def by(self) -> str:

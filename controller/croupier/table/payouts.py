@@ -40,6 +40,12 @@ class Payouts:
                 self._out.emit(events.Payout(**line.__dict__))
         self._lines = {key: self._lines[key] for key in due}
 
+    def revise(self, results: Iterable[Result]) -> None:
+        """After settlement no line is paid or reversed, since adjustments move the chips."""
+        published, self._out = self._out, Outgoing(round=self._out.round)
+        self.follow(results)
+        self._out = published
+
     def restore(self, published: Iterable[Line]) -> None:
         self._lines = {(line.seat, line.hand, line.bet): line for line in published}
         self._made += 1000  # clear of any id that those have used

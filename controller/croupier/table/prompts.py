@@ -34,6 +34,7 @@ _REPLAY_DIFFERS: Final = _("After the restart, the last round did not work out a
 _HOLDS: Final[dict[tuple[str, str], tuple[Words, Words]]] = {
     ("interrupted", "restart"): (_("The table restarted."), _CHECK_THE_FELT),
     ("interrupted", "shoe"): (_("The link to the shoe was lost."), _CHECK_THE_FELT),
+    ("interrupted", "stall"): (_("The table stood still for a moment, and may have missed a key."), _CHECK_THE_FELT),
     ("interrupted", "fault"): (
         _("The table hit a fault of its own, and recovered."),
         _CHECK_THE_FELT + _("If it recurs, have the round voided."),
@@ -45,6 +46,10 @@ _HOLDS: Final[dict[tuple[str, str], tuple[Words, Words]]] = {
     ("round_inconsistent", "replay"): (
         _REPLAY_DIFFERS,
         _("Call the supervisor, who checks the felt and rules to play on, corrects or voids."),
+    ),
+    ("round_inconsistent", "revision"): (
+        _("As revised, the settled round is not complete."),
+        _("The supervisor revises it again, or rules to play on with the result as it was."),
     ),
     ("round_inconsistent", ""): (
         _("After the correction, the rest of the round does not fit."),
@@ -59,9 +64,21 @@ _HOLDS: Final[dict[tuple[str, str], tuple[Words, Words]]] = {
         _("The shoe could not read a card."),
         _("Key the card, with no value if it goes face down. Or scan it again and press Resume."),
     ),
+    ("surplus_card", "shuffled"): (
+        _("Cards keep coming out too often. Was New shoe forgotten?"),
+        _("Call the supervisor, who can start the count afresh."),
+    ),
     ("surplus_card", ""): (
         _("One card has come out more often than the shoe can hold it."),
         _("Call the supervisor, who corrects, voids, or rules to play on."),
+    ),
+    ("deal_doubtful", ""): (
+        _("The deal may have gone wrong, so no card is shown."),
+        _("If every hand has as many cards as the display, press Resume. If not, call the supervisor."),
+    ),
+    ("out_of_step", ""): (
+        _("A key was refused, and then a card was drawn."),
+        _("Choose the picture that matches the felt. If the key was a slip, press Resume."),
     ),
 }
 _ORDER: Final = list(_HOLDS)
@@ -71,6 +88,8 @@ _ALARMS: Final = {
     "bet_removed": _("Seat {seat}: chips removed ({spot}). The bet stays in play."),
     "device_lost": _("No answer from {device}. Key its bets, and call a technician."),
     "shuffle_suspect": _("The cards seem not to be shuffled. Call the supervisor before dealing on."),
+    "sensor_suspect": _("The sensor {sensor} is not believed. Key what it should see, and call a technician."),
+    "outside_limits": _("Seat {seat}: a stake outside the limits ({spot}). {detail}"),
     "deck_faulty": _("The cards are not complete. {detail}"),
 }
 _SHOE_LOST: Final = _("No link to the shoe. Key the cards, and call a technician.")
@@ -135,8 +154,11 @@ class Prompts:
     def _text(self, alarm: Alarm) -> Words:
         if alarm.device == SHOE:
             return _SHOE_LOST
+        sensor = f"{alarm.seat}.{alarm.spot}" if alarm.seat else alarm.spot
         spot = self.rounds.game.spec.bet_labels.get(alarm.spot or "")
-        return _ALARMS[alarm.code].fill(seat=alarm.seat, spot=spot, device=alarm.device, detail=alarm.detail)
+        return _ALARMS[alarm.code].fill(
+            sensor=sensor, seat=alarm.seat, spot=spot, device=alarm.device, detail=alarm.detail
+        )
 
 
 def _ask_for(card: LoggedCard) -> HoldView:

@@ -29,7 +29,10 @@ class LoggedCard(TableCard):
     n: int | None = None
     sealed: bool = False  # dealt face down, and not since turned by play or keyed as it lies
     keyed_as_it_lies: bool = False
+    pause_ms: int | None = None  # since the card before it, unless a person had to attend to the table in between
     # While it is set aside
+    refused: tuple[Move, ...] = ()  # keys that came straight before it, and that the dealer may think were taken
+    doubted: bool = False  # the table has been held for those keys
     unread: bool = False  # a no-read that nobody has answered yet
     ruled: bool = False  # to be the next card due
     before_gap: bool = False  # drawn before the latest interruption, so ahead of any card that it missed
@@ -54,19 +57,20 @@ class RoundLog:
         self.game = game
         self._chips = Chips(dict(bets))
         self.bets = self._chips.bets
-        self.round: Round = game.start(self._chips)
+        self.round = self.fresh_round()
         self.steps: Sequence[Step] = ()
         self.cards: list[LoggedCard] = []  # those of `steps`, in order
         self.withheld = self._guarded = guarded  # the deal's values wait for the deal guard
         self.stuck: int | None = None  # the first step that could not be played
         self.misfit = False  # it is stuck because that step breaks the rules, and not for want of a value
         self.differed: list[LoggedCard] = []  # keyed as they lie, and not as they were read
+        self.guess: Move | None = None  # what `move_card` last took to have been missed
         self.version = 0  # changes whenever the decision awaited may have
         self._unchanged = 0  # this many of the first cards are as they were at the last `changed_cards`
         self._unkeyed: list[LoggedCard] = []
         self._undo: list[tuple[Sequence[Step], KeyedBets]] = []
         self._fenced: Sequence[Step] = ()
-        self._last_n = 0
+        self.last_n = 0
 
     # Reading
 
@@ -83,6 +87,11 @@ class RoundLog:
     @property
     def can_undo(self) -> bool:
         return bool(self._undo)
+
+    def fresh_round(self) -> Round:
+        """On the same bets, for a trial that leaves this one alone."""
+        fresh: Round = self.game.start(self._chips)
+        return fresh
 
     def due(self) -> Place | None:
         return None if self.guarding or self.stuck is not None else self.round.due()
@@ -108,13 +117,13 @@ class RoundLog:
     # Writing
 
     def number(self, card: LoggedCard) -> None:
-        self._last_n += 1
-        card.n = self._last_n
+        self.last_n += 1
+        card.n = self.last_n
 
     def give_back_number(self, card: LoggedCard) -> None:
         """For a no-read that turned out to be no card. Its number was never published."""
-        if card.n == self._last_n:
-            self._last_n -= 1
+        if card.n == self.last_n:
+            self.last_n -= 1
 
     def add_card(self, card: LoggedCard) -> None:
         self.steps = (*self.steps, card)
@@ -126,7 +135,7 @@ class RoundLog:
 
     def add_move(self, move: Move) -> None:
         self.steps = (*self.steps, move)
-        self._touch()
+        self.touch()
         if not self.round.make(move):
             self._undo.clear()
             self._unseal_turned_cards()
@@ -157,13 +166,18 @@ class RoundLog:
         self.steps = tuple(steps)
         self._replay()
 
+    def restore(self, steps: Sequence[Step], last_n: int) -> None:
+        """Of a settled round. Its play is over, so whatever it turns may be shown."""
+        self.steps, self.last_n, self.withheld, self._guarded = tuple(steps), last_n, False, False
+        self._replay(turning=True)
+
     def rewrite_bets(self, bets: dict[Spot, Stake]) -> None:
         self.bets.clear()
         self.bets.update(bets)
         self._replay()
 
     def put_before_last_card(self, move: Move) -> None:
-        card = self.cards[-1]
+        card, self.guess = self.cards[-1], move
         self._undo.clear()
         self.rewrite([*self.steps[: self.steps.index(card)], move, card])
 
@@ -185,18 +199,19 @@ class RoundLog:
     def release(self) -> None:
         """End the deal guard's wait."""
         self.withheld = False
-        self._touch()
+        self.touch()
 
-    def _touch(self) -> None:
+    def touch(self) -> None:
+        """The decision awaited, and any card's place, may have changed."""
         self.version += 1
         self._unchanged = 0
 
     def _replay(self, *, turning: bool = False) -> None:
         """Work the round out again, as far as its steps fit."""
-        self.round = self.game.start(self._chips)
+        self.round = self.fresh_round()
         self.cards = [step for step in self.steps if isinstance(step, LoggedCard)]
         self.stuck, self._unkeyed = None, []
-        self._touch()
+        self.touch()
         for card in self.cards:
             card.place = ASIDE
         for index, step in enumerate(self.steps):

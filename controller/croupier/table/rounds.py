@@ -1,5 +1,7 @@
 """From one round to the next: opening, settling and closing it, and the config that is in force."""
 
+from typing import Final
+
 from croupier.games.spec import BETTING
 from croupier.games.terms import Spot, Stake
 from croupier.messages import events
@@ -9,9 +11,12 @@ from croupier.table.bets import Bets
 from croupier.table.open_round import History, OpenRound
 from croupier.table.outgoing import Outgoing
 from croupier.table.payouts import Payouts
+from croupier.table.revision import Revision
 from croupier.table.round_log import RoundLog
 from croupier.table.setup import Setup
 from croupier.table.shoe_count import ShoeCount
+
+_MOST_ADJUSTMENTS: Final = 28
 
 
 class Rounds:
@@ -20,6 +25,7 @@ class Rounds:
         self.setup, self.game = setup, setup.make_game()
         self._next_setup: Setup | None = None
         self.current: OpenRound | None = None
+        self.last: OpenRound | None = None  # settled and closed, until the next round begins
         self.history = History()
 
     @property
@@ -45,7 +51,9 @@ class Rounds:
 
     def open(self, bets: dict[Spot, Stake], covered: set[Spot]) -> OpenRound:
         log = RoundLog(self.game, bets, guarded=self.setup.deal_guard_ms > 0)
-        self.current = OpenRound(self._out.round, log, Payouts(self.setup.limits, self._out))
+        self.current = OpenRound(
+            self._out.round, self.setup, log, Payouts(self.setup.limits, self._out), guard_ms=self.setup.deal_guard_ms
+        )
         self._bets.begin_round(self.current, covered)
         return self.current
 
@@ -53,7 +61,7 @@ class Rounds:
         """Publish its start, which waits until a card is sure to have left the shoe."""
         if current.begun:
             return
-        current.begun, self._shoe.last_check = True, None
+        current.begun, self._shoe.last_check, self.last = True, None, None
         bets = [
             events.PlacedBet(seat=spot.seat, spot=spot.name, amount=stake.amount, stake_from=stake.source)
             for spot, stake in current.log.bets.items()
@@ -96,14 +104,57 @@ class Rounds:
             self._alarms.raise_("shuffle_suspect")
 
     def close(self) -> None:
-        self._bets.end_round(self.log if self.setup.carry_stakes else None)
-        if self.current:
-            self.history.add(self.current)
-            self._shoe.pick_up(self.current.log)
+        """A revision that is still under way is given up, and the result stands as it was."""
+        ended, again = self.current, self.reopened
+        if ended:
+            as_settled = ended.revision.layout if ended.revision else None
+            self.history.add(lambda: as_settled or ended.layout())
+        if ended and not again:
+            self._shoe.pick_up(ended.log)
+        self.last = ended if ended and ended.settled and not ended.revision else None
+        if not again:
+            self._bets.end_round(self.log if self.setup.carry_stakes else None)
         self._out.round += 1
         self.abandon()
-        if self.game.shoe.each_round:
+        if self.game.shoe.each_round and not again:
             self._shoe.shuffle(self.game.shoe.burn)
+        elif ended and not again:
+            ended.shoe_drawn = self._shoe.drawn
+
+    # Revision
+
+    @property
+    def reopened(self) -> bool:
+        return self.current is not None and self.current is self.last
+
+    def reopen(self) -> None:
+        """The last round becomes the open one again. What has been keyed and burnt for the next stays as it is."""
+        self.current = self.last
+        self._out.round -= 1
+        self.history.take_back()
+
+    def conclude_revision(self, current: OpenRound, revision: Revision) -> None:
+        """Publish its adjustments if the round is complete again, and otherwise hold the table."""
+        if self.held:
+            return
+        if not current.log.round.finished:
+            self._alarms.hold("round_inconsistent", cause="revision")
+            return
+        results, limits, signed = current.log.round.results(), current.setup.limits, self._out.signed(revision.sender)
+        owed = [
+            events.Adjustment(seat=seat, amount=amount)
+            for seat, amount in revision.differences(results, limits).items()
+        ]
+        current.payouts.revise(results)
+        current.revision, current.timed_from_ms = None, self._out.now_ms
+        current.adjustments = [*current.adjustments, *owed][-_MOST_ADJUSTMENTS:]
+        self._out.emit(events.RoundRevised(payouts=current.payouts.lines, adjustments=owed, **signed))
+        for each in owed:
+            if each.amount:
+                money = {"currency": limits.currency, "decimals": limits.decimals}
+                self._out.emit(events.RoundAdjusted(**dict(each) | money | signed, reason=revision.reason))
+
+    # The config
 
     def adopt(self, setup: Setup, *, new_journal: bool = False) -> None:
         """Put a config in force: now, or once the open round has ended."""

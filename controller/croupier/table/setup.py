@@ -24,6 +24,8 @@ class Setup:
     language: Language
     modules: dict[str, list[str]]  # each sensor module's name, and its spots
     simulated: bool = False
+    deal_pause_ms: int = 0
+    doubts: bool = True  # False only to replay a round of the first release, which must come out as it was recorded
 
     def make_game(self) -> AnyGame:
         game = GAMES[self.game]

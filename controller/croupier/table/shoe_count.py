@@ -1,6 +1,7 @@
 """The count of cards out of the shoe since its shuffle."""
 
 from collections import Counter, defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import Final
 
@@ -41,6 +42,15 @@ class ShoeCount:
 
     def copies(self, card: Card) -> int:
         return self.order.count(card)
+
+    def surplus(self, decks: int) -> int:
+        return sum(max(0, self.copies(card) - decks) for card in DECK)
+
+    def recount(self, cards: Iterable[Card | None]) -> None:
+        """The shoe was shuffled at some time, unannounced. Only these cards are sure to have come out since."""
+        self.order = self.previous = self.rack = self.previous_rack = ""
+        self.shuffle(burn=0)
+        self.order = "".join(filter(None, cards))
 
     def add(self, card: Card | None) -> None:
         """None is a no-read."""

@@ -8,7 +8,7 @@ from typing import Final, NamedTuple, assert_never
 
 from croupier.games.round import Round
 from croupier.games.terms import Refusal
-from croupier.messages.commands import BaseCommand, CutCard, vocabulary
+from croupier.messages.commands import BaseCommand, CutCard, Press
 from croupier.messages.events import InRound
 from croupier.messages.state import View
 from croupier.table import inputs
@@ -24,6 +24,7 @@ from croupier.table.round_log import LoggedCard
 from croupier.table.rounds import Rounds
 from croupier.table.setup import Setup
 from croupier.table.shoe_count import ShoeCount
+from croupier.table.suggestions import Suggestions
 from croupier.table.view import Viewer
 
 _WIRED_KEY: Final = Sender("dealer", "(key)")
@@ -43,13 +44,16 @@ class Table:
         out = self.out = Outgoing()
         shoe = self.shoe = shoe or ShoeCount()
         alarms = self.alarms = Alarms(out)
-        bets = self.bets = Bets(alarms)
+        bets = self.bets = Bets(alarms, out)
         rounds = self.rounds = Rounds(setup, bets, shoe, alarms, out)
         dealing = self._dealing = Dealing(rounds, bets, shoe, alarms, out)
         self.devices = Devices(rounds, dealing, bets, alarms, out)
         prompts = Prompts(rounds, shoe, alarms)
-        self.commands = Commands(rounds, dealing, bets, shoe, alarms, prompts, out)
-        self._viewer = Viewer(rounds, dealing, bets, shoe, alarms, self.devices, prompts, self.commands, out)
+        suggestions = self.suggestions = Suggestions(rounds, dealing, alarms)
+        self.commands = Commands(rounds, dealing, bets, shoe, alarms, prompts, suggestions, out)
+        self._viewer = Viewer(
+            rounds, dealing, bets, shoe, alarms, self.devices, prompts, suggestions, self.commands, out
+        )
         self.turn = 0
         self._awaited: object = None
 
@@ -58,22 +62,24 @@ class Table:
         out.events, out.now_ms = [], max(out.now_ms, at_ms)
         self._awaited = self._awaited or self._decision_awaited()
         deadline = self.deadline_ms
-        if deadline is not None and deadline <= at_ms and not isinstance(happened, inputs.Started):
+        if deadline is not None and deadline <= at_ms and not isinstance(happened, inputs.Started | inputs.Stalled):
             self._end_wait()
         was_held = self.rounds.held
         refusal = self._decide(happened)
         if was_held and self.rounds.current:  # a hold stops the timer, and it starts afresh
             self.rounds.current.timed_from_ms = at_ms
+        if was_held and not self.rounds.held:
+            self._dealing.last_card_ms = None  # the pause was for the hold
         self._follow_through()
         return Outcome(out.events, refusal)
 
     @property
     def deadline_ms(self) -> int | None:
         """When the table next needs `TimePassed`."""
-        current, setup = self.rounds.current, self.rounds.setup
+        current = self.rounds.current
         if current is None or not (current.settled or current.log.guarding) or self.rounds.held:
             return None
-        return current.timed_from_ms + (setup.pay_ms if current.settled else setup.deal_guard_ms)
+        return current.timed_from_ms + (current.setup.pay_ms if current.settled else current.guard_ms)
 
     @property
     def now_ms(self) -> int:
@@ -100,17 +106,23 @@ class Table:
     def view(self) -> View:
         return self._viewer.view(self.turn, self.phase)
 
+    @property
+    def guarding(self) -> bool:
+        """Only the deal guard stands between the deal and the displays."""
+        return self.rounds.log is not None and self.rounds.log.guarding and not self.rounds.held
+
+    def is_for_after_the_guard(self, happened: AnyInput) -> bool:
+        sent = _as_command(happened)
+        return sent is not None and self.commands.is_for_after_the_guard(*sent, self.turn)
+
     def closes_bets(self, happened: AnyInput) -> bool:
         """Whether this may close spots, so that chips which are still settling should be counted first."""
-        match happened:
-            case inputs.CardRead() | inputs.NoRead():
-                return self.rounds.current is None and not self.rounds.held
-            case inputs.KeyPressed(key=do) | inputs.Commanded(command=BaseCommand(do=do)):
-                live = self.rounds.live
-                return bool(
-                    live and self.commands.is_of_play(do) and (live.log.withheld or live.log.round.open_spots())
-                )
-        return False
+        if isinstance(happened, inputs.CardRead | inputs.NoRead):
+            return self.rounds.current is None and not self.rounds.held
+        sent, live = _as_command(happened), self.rounds.live
+        return bool(
+            sent and live and self.commands.is_of_play(sent[0]) and (live.log.withheld or live.log.round.open_spots())
+        )
 
     def _decide(self, happened: AnyInput) -> Refusal | None:
         match happened:
@@ -118,15 +130,10 @@ class Table:
                 self._dealing.waiting.append(happened.card)
             case inputs.CardRead():
                 self._dealing.take(LoggedCard(happened.card))
-            case inputs.Commanded():
-                return self.commands.run(
-                    happened.command, Sender(happened.role, happened.who), self.turn, self._end_wait
-                )
-            case inputs.KeyPressed():
-                if not self.devices.is_bounce(happened.key):
-                    return self.commands.run(
-                        vocabulary().wired_keys[happened.key], _WIRED_KEY, self.turn, self._end_wait
-                    )
+            case inputs.Commanded() | inputs.KeyPressed():
+                bounced = isinstance(happened, inputs.KeyPressed) and self.devices.is_bounce(happened.key)
+                if not bounced and (sent := _as_command(happened)):
+                    return self.commands.run(*sent, self.turn, self._end_wait)
             case inputs.SpotChanged():
                 self.devices.sense(happened.spot, happened.on)
             case inputs.SpotsSettled():
@@ -144,6 +151,13 @@ class Table:
                 self.devices.start(happened)
             case inputs.Faulted():
                 self.devices.fault(happened.card)
+            case inputs.WaitEnded():
+                if self.guarding:
+                    self._end_wait()
+            case inputs.Stalled():
+                self.devices.stalled()
+            case inputs.Chattering():
+                self.devices.chattering(happened.sensor)
             case inputs.TimePassed() | inputs.Noted():
                 pass
             case _:
@@ -161,10 +175,15 @@ class Table:
     def _follow_through(self) -> None:
         self._dealing.place()
         self._dealing.announce()
-        if (live := self.rounds.live) and not live.log.withheld:
-            self.rounds.pay(live)
-            if live.settled:
-                self._dealing.play_aside()  # any card that is left is one too many
+        rounds, current = self.rounds, self.rounds.current
+        if current and current.revision:
+            rounds.conclude_revision(current, current.revision)
+        elif current and not current.settled and not current.log.withheld:
+            rounds.pay(current)
+        if current and current.settled:
+            self._dealing.play_aside()  # any card that is left is one too many
+        if rounds.reopened and not rounds.held:
+            rounds.close()
         awaited = self._decision_awaited()
         if awaited != self._awaited:
             self._awaited, self.turn = awaited, self.turn + 1
@@ -173,3 +192,13 @@ class Table:
         current = self.rounds.current
         under_way = (current.log.version, current.settled) if current else (self.rounds.stage, self.shoe.burn_left)
         return self.out.round, under_way, tuple(self.alarms.holds), len(self._dealing.aside)
+
+
+def _as_command(happened: AnyInput) -> tuple[BaseCommand, Sender] | None:
+    if isinstance(happened, inputs.KeyPressed):
+        return Press(id="key", do="press", key=happened.key), _WIRED_KEY
+    return (
+        (happened.command, Sender(happened.role, happened.who, happened.then))
+        if isinstance(happened, inputs.Commanded)
+        else None
+    )

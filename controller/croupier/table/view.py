@@ -18,6 +18,7 @@ from croupier.table.outgoing import Outgoing
 from croupier.table.prompts import Prompts
 from croupier.table.rounds import Rounds
 from croupier.table.shoe_count import ShoeCount
+from croupier.table.suggestions import Suggestions
 
 _SENSOR: Final[dict[bool | None, state.Sensor]] = {True: "on", False: "off", None: "unknown"}
 _NO_HAND: Final = state.HandView(hand=None, cards=[])
@@ -33,12 +34,13 @@ class Viewer:
     alarms: Alarms
     devices: Devices
     prompts: Prompts
+    suggestions: Suggestions
     commands: Commands
     out: Outgoing
 
     def view(self, turn: int, phase: str) -> state.View:
         rounds, setup, game, log = self.rounds, self.rounds.setup, self.rounds.game, self.rounds.log
-        offers = Offers(self.commands, rounds, self.bets, self.alarms, bool(self.dealing.aside))
+        offers = Offers(self.commands, rounds, self.bets, self.alarms, self.suggestions, bool(self.dealing.aside))
         layout = rounds.current.layout() if rounds.current else rounds.history.last()
         stacks = self._stacks()
         seats = [
@@ -74,6 +76,8 @@ class Viewer:
             aside=[state.CardView(n=card.n, card=disclosure.public_value(card, log)) for card in aside],
             decisions=disclosure.decisions(log) if log else [],
             payouts=layout.payouts if layout else [],
+            adjustments=layout.adjustments if layout else [],
+            suggestions=[each.view for each in self.suggestions.current()],
             showing=layout.round if layout else None,
             voided=layout.voided if layout else False,
             recent=rounds.history.recent(),

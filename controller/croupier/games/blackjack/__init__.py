@@ -16,6 +16,8 @@ class Blackjack(Game[Rules, BlackjackRound]):
     prompt = staticmethod(calls.prompt)
     summary = staticmethod(calls.summary)
     advise = staticmethod(strategy.advise)
+    likelihood = staticmethod(strategy.likelihood)
+    is_odd_card = staticmethod(strategy.is_odd_card)
     tally = staticmethod(strategy.tally)
     strategy = "Basic strategy by the hand's total. Insurance is always taken, and counted apart."
 

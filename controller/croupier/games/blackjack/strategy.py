@@ -19,6 +19,26 @@ def advise(round_: BlackjackRound) -> Move:
     return Move(basic_strategy(hand, round_.up, round_.rules, may_double=may_double, may_split=may_split))
 
 
+def is_odd_card(round_: BlackjackRound) -> bool:
+    if round_.state is not State.PLAYING or (hand := round_.in_turn).owed_a_card:
+        return False
+    return hand.total.points >= 17 and not hand.total.soft
+
+
+def likelihood(round_: BlackjackRound, do: str) -> float:
+    """A rough model: players mostly follow basic strategy, err towards standing, and almost never do the absurd."""
+    if round_.state is not State.PLAYING or (hand := round_.in_turn).owed_a_card:
+        return 1.0
+    (points, soft), advised = hand.total, advise(round_).do
+    if do == advised:
+        return 0.8
+    if do == "card":
+        return 0.002 if points >= (20 if soft else 17) else 0.15 if advised == "stand" else 0.3
+    if do == "stand":
+        return 0.003 if points <= 11 else 0.05 if soft and points < 18 else 0.25
+    return 0.05 if do == "split" or soft or 8 <= points <= 11 else 0.003
+
+
 def tally(round_: BlackjackRound) -> Iterator[str]:
     for hand in round_.hands:
         points = hand.total.points

@@ -7,7 +7,7 @@ from croupier.games.terms import Refusal, Spot, Stake, not_allowed
 from croupier.messages import events
 from croupier.messages.commands import Bet, ClearBet
 from croupier.table.bets import Bets
-from croupier.table.commands.plan import Plan, check_spot
+from croupier.table.commands.plan import STALE, Plan, check_spot
 from croupier.table.outgoing import Outgoing, Sender
 from croupier.table.rounds import Rounds
 from croupier.words import _
@@ -31,11 +31,14 @@ class Betting:
         spot = Spot(command.seat, command.spot)
         if refusal := check_spot(spot, self.rounds):
             return refusal
+        if command.round not in (None, self.out.round):
+            return STALE
         if not self._is_open(spot):
             return self._late_amount(spot, command.amount, sender)
 
         def bet() -> None:
             given = Stake() if command.amount is None else Stake(command.amount, sender.source)
+            self._note_overruling(spot, command.amount, sender)
             amount = self.bets.key(spot, given, self.rounds.log).amount
             self.out.emit(
                 events.BetKeyed(do="bet", seat=spot.seat, spot=spot.name, amount=amount, **self.out.signed(sender))
@@ -73,10 +76,17 @@ class Betting:
             return _NOT_OPEN
 
         def clear() -> None:
+            self._note_overruling(spot, 0, sender)
             self.bets.clear(spot, self.rounds.log)
             self.out.emit(events.BetKeyed(do=command.do, seat=spot.seat, spot=spot.name, **self.out.signed(sender)))
 
         return clear if spot in self.bets.keyed else _NOTHING_KEYED
+
+    def _note_overruling(self, spot: Spot, amount: int | None, sender: Sender) -> None:
+        given, source = self.bets.keyed.get(spot, Stake())
+        if source == "platform" != sender.source and amount not in (None, given) and self.rounds.setup.doubts:
+            signed = self.out.signed(sender)
+            self.out.emit(events.DealerIntervened(do="bet", seat=spot.seat, spot=spot.name, amount=amount, **signed))
 
     def _is_open(self, spot: Spot) -> bool:
         log = self.rounds.log

@@ -1,19 +1,21 @@
 """A supervisor's `correct`: change the log of the open round, which then works the round out again."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Final
 
 from croupier.cards import Card
-from croupier.games.terms import Move, Refusal, Spot, Stake, not_allowed
+from croupier.games.game import AnyGame
+from croupier.games.terms import ASIDE, NOT_NOW, Move, Refusal, Spot, Stake, not_allowed
 from croupier.messages import events
-from croupier.messages.commands import Correct
+from croupier.messages.commands import Edit
 from croupier.table.alarms import Alarms, Hold
 from croupier.table.bets import Bets
 from croupier.table.commands.plan import NO_ROUND, NOT_THIS_GAME, RESULT_STANDS, Plan, check_spot
 from croupier.table.dealing import Dealing
 from croupier.table.disclosure import public_value
 from croupier.table.outgoing import Outgoing, Sender
+from croupier.table.revision import Revision
 from croupier.table.round_log import LoggedCard, RoundLog
 from croupier.table.rounds import Rounds
 from croupier.table.shoe_count import ShoeCount
@@ -22,7 +24,7 @@ from croupier.words import _
 MAX_STEPS: Final = 400  # the longest legal round has fewer than 300 cards and moves
 
 # Changes the log, and gives the card whose value it set, if any, with the value that it had.
-Edit = Callable[[], tuple[LoggedCard, Card | None] | None]
+Change = Callable[[], tuple[LoggedCard, Card | None] | None]
 
 _NO_SUCH_CARD: Final = not_allowed(_("This round has no card of that number. Read the number from the display."))
 _NO_SUCH_BET: Final = not_allowed(_("That bet is not in play. Insert it instead."))
@@ -33,6 +35,12 @@ _LAST_BET: Final = not_allowed(_("That is the round’s only seat. Insert the ri
 _NO_SUCH_DECISION: Final = not_allowed(
     _("No such decision is recorded there. Read the round’s decisions from the display.")
 )
+_NOTHING_TO_REVISE: Final = not_allowed(
+    _("Only a settled round is revised, until the next one’s first card. Use a correction or an adjustment.")
+)
+_ONLY_FIRST_BETS: Final = not_allowed(
+    _("The table’s limits are for the bets made before the deal. Give this one as the rules have it.")
+)
 _WHOSE: Final = not_allowed(_("Name the seat whose decision it was."))
 _TOO_LONG: Final = not_allowed(_("This round has grown longer than any real one. Void it."))
 
@@ -42,31 +50,58 @@ class Corrections:
     rounds: Rounds
     dealing: Dealing
     bets: Bets
-    shoe: ShoeCount
+    shoe: ShoeCount | None  # None where the cards that are changed are no longer in its count
     alarms: Alarms
     out: Outgoing
 
-    def correct(self, command: Correct, sender: Sender) -> Plan:
+    def correct(self, command: Edit, sender: Sender) -> Plan:
         current = self.rounds.current
         if current and current.settled:
             return RESULT_STANDS
         edit = self._edit(current.log, command) if current else self._first_bet(command)
+        return edit if isinstance(edit, Refusal) else lambda: self._make(edit, command, sender)
+
+    def revise(self, command: Edit, sender: Sender) -> Plan:
+        rounds = self.rounds
+        settled = rounds.current or (None if self.dealing.aside or rounds.stage == "checking" else rounds.last)
+        if settled is None or not settled.settled:
+            return _NOTHING_TO_REVISE
+        # What is keyed now is for the next round, and the cards may have been shuffled since.
+        counted = settled is not rounds.last or (self.shoe and settled.shoe_drawn == self.shoe.drawn)
+        apart = replace(self, bets=Bets(self.alarms, self.out), shoe=self.shoe if counted else None)
+        edit = apart._edit(settled.log, command)
         if isinstance(edit, Refusal):
             return edit
 
-        def correct() -> None:
-            changed, corrected = edit(), self.rounds.current
-            assert corrected is not None
-            self.rounds.begin(corrected)
-            corrected.log.fence()
-            value = public_value(changed[0], corrected.log) if changed else None
-            fields = command.model_dump(include={"change", "reason", "n", "seat", "spot", "amount", "decision"})
-            self.out.emit(events.RoundCorrected(**fields, card=value, **self.out.signed(sender)), secret=command.card)
-            if changed:
-                self.dealing.count(*changed)
-            self.alarms.clear((hold for hold in self.alarms.holds if self._is_answered(hold)), sender.by)
+        def revise() -> None:
+            if rounds.current is None:
+                rounds.reopen()
+            begun = settled.revision or Revision(settled.log.round.results(), settled.layout(), sender, "")
+            settled.revision = replace(begun, sender=sender, reason=command.reason)
+            apart._make(edit, command, sender)
 
-        return correct
+        return revise
+
+    def _make(self, edit: Change, command: Edit, sender: Sender) -> None:
+        changed, corrected = edit(), self.rounds.current
+        assert corrected is not None
+        log = corrected.log
+        self.rounds.begin(corrected)
+        if corrected.settled:
+            log.restore(log.steps, log.last_n)
+        log.fence()
+        # The supervisor has been over the cards, so neither their timing nor an odd hit is in doubt any more.
+        corrected.suspect = False
+        for card in log.cards + self.dealing.aside:
+            card.pause_ms = None
+        value = public_value(changed[0], log) if changed else None
+        fields = command.model_dump(include={"change", "reason", "n", "seat", "spot", "amount", "decision", "before"})
+        self.out.emit(events.RoundCorrected(**fields, card=value, **self.out.signed(sender)), secret=command.card)
+        if command.outside_limits and command.seat and command.spot and command.amount and command.change != "strike":
+            self.bets.report_limits(Spot(command.seat, command.spot), command.amount, log.game)
+        if changed and self.shoe:
+            self.dealing.count(*changed)
+        self.alarms.clear((hold for hold in self.alarms.holds if self._is_answered(hold)), sender.by)
 
     def _is_answered(self, hold: Hold) -> bool:
         if hold.card is None:
@@ -75,7 +110,7 @@ class Corrections:
             return not self.dealing.is_surplus(hold.card)
         return not (hold.card.unread and hold.card in self.dealing.aside)
 
-    def _edit(self, log: RoundLog, command: Correct) -> Edit | Refusal:
+    def _edit(self, log: RoundLog, command: Edit) -> Change | Refusal:
         if command.change == "insert" and len(log.steps) >= MAX_STEPS:
             return _TOO_LONG
         if command.seat is not None and command.spot is not None:
@@ -85,18 +120,21 @@ class Corrections:
             return _NO_SUCH_CARD
         if command.decision:
             return self._decision(log, command.decision, card, command)
+        if command.change == "move" and card:
+            return self._move_card(log, card, command)
         if command.change == "insert" or card is None:
-            return lambda: (self._insert_card(log, card, command), None)
+            return lambda: self._insert_card(log, card, command)
         return lambda: self._change_card(log, card, command)
 
     # Bets
 
-    def _stake(self, spot: Spot, command: Correct) -> Stake:
+    def _stake(self, spot: Spot, command: Edit, game: AnyGame) -> Stake:
         if command.amount is not None:
-            return Stake(command.amount, "corrected")
+            _least, most = game.limits_of(spot.name)
+            return Stake(min(command.amount, most) if command.outside_limits else command.amount, "corrected")
         return self.bets.keyed.get(spot, Stake()) if command.change == "insert" else Stake()
 
-    def _first_bet(self, command: Correct) -> Edit | Refusal:
+    def _first_bet(self, command: Edit) -> Change | Refusal:
         """Cards came with no bet on the table, because no sensor saw the only one."""
         unbet = self.dealing.aside and self.rounds.stage == "betting"
         if not unbet or command.change != "insert" or not command.seat or not command.spot:
@@ -104,18 +142,17 @@ class Corrections:
         spot, game = Spot(command.seat, command.spot), self.rounds.game
         if refusal := check_spot(spot, self.rounds):
             return refusal
-        if not (bets := game.admit({spot: self._stake(spot, command)})):
+        if not (bets := game.admit({spot: self._stake(spot, command, game)})):
             return _NEEDS_MAIN_BET
-        refusal = None if command.amount is None else game.check_opening(spot.name, command.amount)
-        return refusal or (lambda: self.dealing.open_round(bets))
+        return _check_opening(spot, command, game) or (lambda: self.dealing.open_round(bets))
 
-    def _bet(self, log: RoundLog, spot: Spot, command: Correct) -> Edit | Refusal:
+    def _bet(self, log: RoundLog, spot: Spot, command: Edit) -> Change | Refusal:
         game = log.game
         if refusal := check_spot(spot, self.rounds):
             return refusal
         if (spot in log.bets) == (command.change == "insert"):
             return _BET_IS_THERE if spot in log.bets else _NO_SUCH_BET
-        stake = None if command.change == "strike" else self._stake(spot, command)
+        stake = None if command.change == "strike" else self._stake(spot, command, game)
         others = {other: each for other, each in log.bets.items() if other != spot}
         bets = game.admit(others if stake is None else others | {spot: stake})
         if not bets or (stake and spot not in bets):
@@ -123,8 +160,10 @@ class Corrections:
         opening = spot.name in game.spec.opening_spots
         if not opening and (log.withheld or (log.stuck is None and log.round.dealing)):
             return _NOT_OPEN_YET
-        if stake and (amount := stake.amount) is not None:
-            refusal = game.check_opening(spot.name, amount) if opening else log.round.check_amount(spot, amount)
+        if stake and stake.amount is not None and opening:
+            refusal = _check_opening(spot, command, game)
+        elif stake and stake.amount is not None:
+            refusal = _ONLY_FIRST_BETS if command.outside_limits else log.round.check_amount(spot, stake.amount)
 
         def edit() -> None:
             log.rewrite_bets(bets)
@@ -139,26 +178,46 @@ class Corrections:
 
     # Cards
 
-    def _insert_card(self, log: RoundLog, before: LoggedCard | None, command: Correct) -> LoggedCard:
-        card, aside, steps = LoggedCard(command.card), self.dealing.aside, list(log.steps)
+    def _insert_card(self, log: RoundLog, before: LoggedCard | None, command: Edit) -> tuple[LoggedCard, None]:
+        card = LoggedCard(command.card)
         log.number(card)
+        self._put(log, card, before, command.seat)
+        return card, None
+
+    def _move_card(self, log: RoundLog, card: LoggedCard, command: Edit) -> Change | Refusal:
+        """For a card that was dealt out of order and stays where it lies, as after a seat was passed over."""
+        before = next((other for other in log.cards + self.dealing.aside if other.n == command.before), None)
+        if card is before or (command.before and before is None):
+            return _NO_SUCH_CARD
+        return NOT_NOW if card.unread else lambda: self._put(log, card, before, command.seat)
+
+    def _put(self, log: RoundLog, card: LoggedCard, before: LoggedCard | None, seat: int | None) -> None:
+        """The card leaves any place that it has."""
+        aside, steps, position = self.dealing.aside, list(log.steps), _position(log, before)
+        if card in aside:
+            aside.remove(card)
+        elif card in steps:
+            position -= steps.index(card) < position
+            steps.remove(card)
         if before in aside[1:]:
             aside.insert(aside.index(before), card)
-            return card
-        at = position = _position(log, before)
-        # With a seat, it goes before the keys that ended that seat's turn since the last card.
-        while command.seat and at and isinstance(step := steps[at - 1], Move):
-            at -= 1
-            position = at if step.seat == command.seat else position
-        log.rewrite([*steps[:position], card, *steps[position:]])
-        return card
+            card.place = ASIDE
+        else:
+            at = position
+            # With a seat, it goes before the keys that ended that seat's turn since the last card.
+            while seat and at and isinstance(step := steps[at - 1], Move):
+                at -= 1
+                position = at if step.seat == seat else position
+            steps.insert(position, card)
+        log.rewrite(steps)
 
-    def _change_card(self, log: RoundLog, card: LoggedCard, command: Correct) -> tuple[LoggedCard, Card | None] | None:
+    def _change_card(self, log: RoundLog, card: LoggedCard, command: Edit) -> tuple[LoggedCard, Card | None] | None:
         was = card.value
         if command.change == "replace":
             log.revalue(card, command.card)
             return card, was
-        self.shoe.exchange(was, None)
+        if self.shoe:
+            self.shoe.exchange(was, None)
         if card in self.dealing.aside:
             self.dealing.aside.remove(card)
         log.rewrite([step for step in log.steps if step is not card])
@@ -166,7 +225,7 @@ class Corrections:
 
     # Decisions
 
-    def _decision(self, log: RoundLog, name: str, before: LoggedCard | None, command: Correct) -> Edit | Refusal:
+    def _decision(self, log: RoundLog, name: str, before: LoggedCard | None, command: Edit) -> Change | Refusal:
         if name not in log.game.spec.decision:
             return NOT_THIS_GAME
         stake = Stake() if command.amount is None else Stake(command.amount, "corrected")
@@ -198,6 +257,12 @@ class Corrections:
         log.rewrite([*steps[:position], move, *steps[position:]])
 
 
+def _check_opening(spot: Spot, command: Edit, game: AnyGame) -> Refusal | None:
+    if command.amount is None or (command.outside_limits and command.amount > 0):
+        return None
+    return game.check_opening(spot.name, command.amount)
+
+
 def _position(log: RoundLog, before: LoggedCard | None) -> int:
     """With no card named, where the round stopped fitting, or else its end."""
     if before is None and log.stuck is not None:
@@ -205,7 +270,7 @@ def _position(log: RoundLog, before: LoggedCard | None) -> int:
     return log.steps.index(before) if before in log.cards else len(log.steps)
 
 
-def _find_decision(log: RoundLog, before: LoggedCard | None, command: Correct) -> int | None:
+def _find_decision(log: RoundLog, before: LoggedCard | None, command: Edit) -> int | None:
     """The latest that matches: in the whole round, or with `n` among those straight before that card."""
     for index in reversed(range(_position(log, before) if before else len(log.steps))):
         step = log.steps[index]

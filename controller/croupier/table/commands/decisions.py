@@ -10,7 +10,7 @@ from croupier.table.bets import Bets
 from croupier.table.commands.plan import NOT_THIS_GAME, Plan
 from croupier.table.dealing import Dealing
 from croupier.table.outgoing import Outgoing, Sender
-from croupier.table.round_log import RoundLog
+from croupier.table.round_log import LoggedCard, RoundLog
 from croupier.table.rounds import Rounds
 from croupier.words import _
 
@@ -51,15 +51,18 @@ class Decisions:
             self.bets.remember(log)
             self.bets.decline(move, log)
             log.add_move(move)
-            signed = self.out.signed(sender)
-            if move.card:  # the table has only the dealer's word for which card it was
-                self.out.emit(events.DealerIntervened(do=move.do, seat=move.seat, card=move.card, **signed))
-            else:
-                self.out.emit(
-                    events.DecisionMade(do=move.do, seat=move.seat, hand=move.hand, amount=move.stake.amount, **signed)
-                )
+            self.announce(move, sender)
 
         return make
+
+    def announce(self, move: Move, sender: Sender) -> None:
+        signed = self.out.signed(sender)
+        if move.card:  # the table has only the dealer's word for which card it was
+            self.out.emit(events.DealerIntervened(do=move.do, seat=move.seat, card=move.card, **signed))
+        else:
+            self.out.emit(
+                events.DecisionMade(do=move.do, seat=move.seat, hand=move.hand, amount=move.stake.amount, **signed)
+            )
 
     def back(self, command: Back, sender: Sender) -> Plan:
         log = self._log
@@ -85,6 +88,10 @@ class Decisions:
 
         def move_card() -> None:
             log.put_before_last_card(move)
+            if (live := self.rounds.live) and live.setup.doubts:
+                # If the hand took the card before that one too, the key may have been missed sooner.
+                before = log.steps[-3]
+                live.suspect = isinstance(before, LoggedCard) and before.place[1:3] == (move.seat, move.hand)
             self.out.emit(
                 events.DealerIntervened(do=command.do, n=log.cards[-1].n, seat=move.seat, **self.out.signed(sender))
             )

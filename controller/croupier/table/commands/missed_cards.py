@@ -58,7 +58,9 @@ class MissedCards:
                 self.dealing.play(live, card)
             self.dealing.count(card)
         else:
+            self.dealing.last_card_ms = None  # keying takes longer than dealing
             self.dealing.take(card)
+            self.dealing.last_card_ms = None
         self._note(card, command, sender)
 
     def _key_unread(self, card: LoggedCard, command: KeyCard, sender: Sender) -> Plan:
@@ -73,16 +75,16 @@ class MissedCards:
         return _VALUE_NEEDED if command.card is None and place and place.face_up else key
 
     def _key_asked(self, command: KeyCard, sender: Sender) -> Plan:
-        live, value = self.rounds.live, command.card
-        card = next((card for card in live.log.asked() if card.n == command.n), None) if live else None
-        if live is None or card is None:
+        current, value = self.rounds.current, command.card
+        card = next((card for card in current.log.asked() if card.n == command.n), None) if current else None
+        if current is None or card is None:
             return _NOT_ASKED
         if value is None:
             return _VALUE_NEEDED
 
         def key() -> None:
             was = card.value
-            live.log.key(card, value)
+            current.log.key(card, value)
             self._note(card, command, sender)
             self.dealing.count(card, was)
 
@@ -98,9 +100,11 @@ class MissedCards:
         since_no_read = list(dropwhile(lambda card: not card.unread, self.dealing.aside))
         tries = list(takewhile(lambda card: card.unread, since_no_read))
         if not tries:
-            return NOT_NOW
+            return self._resume_doubt(sender)
 
         def rescanned() -> None:
+            for scan in since_no_read[len(tries) :]:  # it left the shoe at the first try
+                scan.pause_ms, scan.refused = tries[0].pause_ms, tries[0].refused + scan.refused
             for card in reversed(tries):
                 self.dealing.aside.remove(card)
                 if log := self.rounds.log:
@@ -108,6 +112,19 @@ class MissedCards:
             self._resume([hold for hold in self.alarms.holds if hold.card in tries], sender)
 
         return _TOO_MANY_TO_RESUME if len(since_no_read) > len(tries) + 1 else rescanned
+
+    def _resume_doubt(self, sender: Sender) -> Plan:
+        """The dealer's word that the record is as the felt."""
+        holds, log = self.alarms.holds, self.rounds.log
+        if log is None or not holds or any(hold.code not in ("deal_doubtful", "out_of_step") for hold in holds):
+            return NOT_NOW
+
+        def resume() -> None:
+            if self.alarms.holding("deal_doubtful"):
+                log.release()
+            self._resume(holds, sender)
+
+        return resume
 
     def _resume(self, holds: list[Hold], sender: Sender) -> None:
         self.out.emit(events.PlayResumed(code=holds[0].code, **self.out.signed(sender)))

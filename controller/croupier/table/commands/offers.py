@@ -12,12 +12,21 @@ from croupier.table.bets import Bets
 from croupier.table.commands.rows import DEALER, SUPERVISOR, Commands
 from croupier.table.outgoing import Sender
 from croupier.table.rounds import Rounds
+from croupier.table.suggestions import Suggestions
 
 _ANYONE: Final = Sender("supervisor", "")
 
 
 class Offers:
-    def __init__(self, commands: Commands, rounds: Rounds, bets: Bets, alarms: Alarms, cards_aside: bool) -> None:
+    def __init__(
+        self,
+        commands: Commands,
+        rounds: Rounds,
+        bets: Bets,
+        alarms: Alarms,
+        suggestions: Suggestions,
+        cards_aside: bool,
+    ) -> None:
         self._commands, self._rounds, self._cards_aside = commands, rounds, cards_aside
         log = rounds.log
         # In a round no other seat can bet, and trying them all would slow every card.
@@ -32,12 +41,15 @@ class Offers:
         self.can_clear = [s for s in spots if s in bets.keyed and self._allows(c.ClearBet, seat=s.seat, spot=s.name)]
         self.rulings = [remedy for remedy in get_args(Remedy) if alarms.holds and self._allows(c.Ruling, remedy=remedy)]
         self.can_acknowledge = {alarm.id for alarm in alarms.open if self._allows(c.Acknowledge, alarm=alarm.id)}
+        self._menders = {each.view.role for each in suggestions.current()}
         self._decisions = list(self._allowed_decisions())
 
     def for_dealer(self) -> list[str]:
         asked = self._rounds.log.asked() if self._rounds.log else []
         can_key = self._allows(c.KeyCard, card="AS", n=asked[0].n if asked else None)
-        more = _names({c.KeyCard: can_key, c.Bet: self.can_bet, c.ClearBet: self.can_clear})
+        more = _names(
+            {c.KeyCard: can_key, c.Bet: self.can_bet, c.ClearBet: self.can_clear, c.Mend: "dealer" in self._menders}
+        )
         return list(dict.fromkeys([*(name for name, _seat in self._decisions), *self._tried(DEALER), *more]))
 
     def for_seat(self, seat: int) -> list[str]:
@@ -46,7 +58,9 @@ class Offers:
     def for_supervisor(self) -> list[str]:
         first_spot = self._rounds.game.spec.spots[0].name
         first_bet = self._cards_aside and self._allows(c.Correct, change="insert", seat=1, spot=first_spot)
-        more = _names({c.Correct: first_bet, c.Acknowledge: self.can_acknowledge})
+        more = _names(
+            {c.Correct: first_bet, c.Acknowledge: self.can_acknowledge, c.Mend: self._menders == {"supervisor"}}
+        )
         return list(dict.fromkeys([*_names({c.Ruling: self.rulings}), *self._tried(SUPERVISOR), *more]))
 
     def _allowed_decisions(self) -> Iterator[tuple[str, int | None]]:

@@ -9,6 +9,8 @@ from croupier.words import _
 
 Plan = Refusal | Callable[[], None]
 
+FOR_A_SUPERVISOR: Final = Refusal("forbidden", _("Only a supervisor may do that. Call one."))
+STALE: Final = Refusal("stale", _("The table has moved on since that was pressed. Look at the display again."))
 NOT_THIS_GAME: Final = not_allowed(_("That is not part of this game. Follow the prompt."))
 RESULT_STANDS: Final = not_allowed(_("This round is settled, and its result stands. Use an adjustment."))
 NO_ROUND: Final = not_allowed(_("No round is in play. For a past round, use an adjustment."))

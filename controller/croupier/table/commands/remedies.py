@@ -10,6 +10,7 @@ from croupier.money import MAX_AMOUNT
 from croupier.table.alarms import Alarms
 from croupier.table.commands.plan import NO_ROUND, RESULT_STANDS, Plan
 from croupier.table.dealing import Dealing
+from croupier.table.inputs import RoundMoney
 from croupier.table.outgoing import Outgoing, Sender
 from croupier.table.rounds import Rounds
 from croupier.words import _
@@ -24,6 +25,7 @@ _NOT_ENDED: Final = not_allowed(
 _BAD_ADJUSTMENT: Final = Refusal(
     "bad_amount", _("An adjustment is not zero, and not beyond what a table handles. Check the amount.")
 )
+_OTHER_CURRENCY: Final = _("That round was played in {currency}. Give the amount in that currency.")
 _NOT_TO_ACKNOWLEDGE: Final = not_allowed(
     _("No such alarm waits to be acknowledged. A hold needs its remedy, and a lost device clears by itself.")
 )
@@ -37,11 +39,15 @@ class Remedies:
     out: Outgoing
 
     def ruling(self, command: Ruling, sender: Sender) -> Plan:
-        live, log = self.rounds.live, self.rounds.log
+        live, log, current = self.rounds.live, self.rounds.log, self.rounds.current
+        revising = current is not None and current.revision is not None
         if command.remedy == "play_on":
             holds = self.alarms.holding("surplus_card") + [h for h in self.alarms.holds if h.cause == "replay" and live]
+            holds = holds or [hold for hold in self.alarms.holds if hold.cause == "revision"]
+        elif command.remedy == "next_round":
+            holds = self.alarms.holding("unexpected_card") if self.rounds.stage == "paying" and not revising else []
         else:
-            holds = self.alarms.holding("unexpected_card")
+            holds = self.alarms.holding("unexpected_card") + self.alarms.holding("out_of_step")
         if not holds:
             return _NO_SUCH_RULING
 
@@ -50,13 +56,15 @@ class Remedies:
             self.alarms.clear(holds, sender.by)
             if log:
                 log.fence()
-            if command.remedy == "play_on":
+            if command.remedy == "next_round" or holds[0].cause == "revision":
+                self.rounds.close()
+            if command.remedy in ("play_on", "next_round"):
                 return
             if command.remedy == "burn":
                 self.alarms.clear(self.alarms.holding("unreadable_card"), sender.by)
                 self.dealing.burn(card for card in self.dealing.aside if card.unread or not card.ruled)
             for card in self.dealing.aside:
-                card.ruled = True
+                card.ruled = card.doubted = True
             if log and log.guarding:
                 log.release()  # the supervisor has seen that the deal is as the table counted it
 
@@ -82,13 +90,17 @@ class Remedies:
 
     def adjust(self, command: Adjust, sender: Sender) -> Plan:
         setup, last_ended = self.rounds.setup, self.out.round - (self.rounds.stage != "paying")
-        if command.round > last_ended or command.seat > setup.seats:
+        then = sender.then or RoundMoney(setup.limits.currency, setup.limits.decimals, setup.seats)
+        if command.round > last_ended or command.seat > then.seats:
             return _NOT_ENDED
+        if command.currency not in (None, then.currency):
+            return Refusal("bad_amount", _OTHER_CURRENCY.fill(currency=then.currency))
 
         def adjust() -> None:
             fields = command.model_dump(include={"seat", "amount", "reason"}) | self.out.signed(sender)
-            event = events.RoundAdjusted(**fields, currency=setup.limits.currency, decimals=setup.limits.decimals)
-            self.out.emit(event, round_=command.round)
+            self.out.emit(
+                events.RoundAdjusted(**fields, currency=then.currency, decimals=then.decimals), round_=command.round
+            )
 
         return adjust if 0 < abs(command.amount) <= MAX_AMOUNT else _BAD_ADJUSTMENT
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Collection
 from typing import Any, Final, NamedTuple
 
-from croupier.games.terms import NOT_NOW, Refusal, not_allowed
+from croupier.games.terms import NOT_NOW, Move, Refusal, not_allowed
 from croupier.messages import commands as c
 from croupier.messages import events
 from croupier.messages.commands import BaseCommand
@@ -12,8 +12,9 @@ from croupier.table.bets import Bets
 from croupier.table.commands.betting import Betting
 from croupier.table.commands.corrections import Corrections
 from croupier.table.commands.decisions import Decisions
+from croupier.table.commands.mending import Mending
 from croupier.table.commands.missed_cards import MissedCards
-from croupier.table.commands.plan import Plan
+from croupier.table.commands.plan import FOR_A_SUPERVISOR, STALE, Plan
 from croupier.table.commands.remedies import Remedies
 from croupier.table.commands.shift import Shift
 from croupier.table.dealing import Dealing
@@ -21,6 +22,7 @@ from croupier.table.outgoing import Outgoing, Sender
 from croupier.table.prompts import Prompts
 from croupier.table.rounds import Rounds
 from croupier.table.shoe_count import ShoeCount
+from croupier.table.suggestions import Suggestions
 from croupier.words import _
 
 SUPERVISOR: Final = frozenset({"supervisor"})
@@ -31,12 +33,16 @@ PLATFORM: Final = DEALER | {"platform"}
 HELD: Final = frozenset({"held"})
 CHECKING: Final = frozenset({"checking"})
 
-_FOR_A_SUPERVISOR: Final = Refusal("forbidden", _("Only a supervisor may do that. Call one."))
 _FORBIDDEN: Final = Refusal("forbidden", _("This role may not send that command. Send it under the role that may."))
-_STALE: Final = Refusal("stale", _("The table has moved on since that was pressed. Look at the display again."))
 _NOT_A_TABLE_COMMAND: Final = not_allowed(_("Ask the journal for that."))
 _HELD: Final = not_allowed(_("Play is held."))
 _CHECKING: Final = not_allowed(_("Checking the cards"))
+
+# After any other command that is accepted, whoever pressed a refused key has seen where the table stands.
+_NO_SIGN_OF_LOOKING: Final = (
+    c.Bet | c.ClearBet | c.CutCard | c.SignOn | c.SignOff | c.Adjust | c.Acknowledge | c.Suggest
+)
+_MOST_REFUSED: Final = 16
 
 
 class Row(NamedTuple):
@@ -56,13 +62,16 @@ class Commands:
         shoe: ShoeCount,
         alarms: Alarms,
         prompts: Prompts,
+        suggestions: Suggestions,
         out: Outgoing,
     ) -> None:
-        self._rounds, self._shoe, self._prompts, self._out = rounds, shoe, prompts, out
+        self._rounds, self._dealing, self._shoe, self._prompts, self._out = rounds, dealing, shoe, prompts, out
+        self._suggestions = suggestions
         betting, shift = Betting(rounds, bets, out), Shift(rounds, shoe, alarms, out)
         missed, remedies = MissedCards(rounds, dealing, alarms, out), Remedies(rounds, dealing, alarms, out)
         corrections = Corrections(rounds, dealing, bets, shoe, alarms, out)
         decisions = Decisions(rounds, dealing, bets, out)
+        mending = Mending(rounds, dealing, suggestions, decisions, shoe, alarms, out)
         rows = [
             *(
                 Row(model, PLATFORM if spec.platform else DEALER, decisions.decide)
@@ -75,12 +84,16 @@ class Commands:
             Row(c.CutCard, DEALER, shift.cut_card, HELD, {}),
             Row(c.NewShoe, DEALER, shift.new_shoe, (), {}),
             Row(c.KeyCard, DEALER, missed.key_card, HELD | CHECKING),
+            Row(c.Press, DEALER, lambda command, sender: self.plan(_key_of(command), sender), HELD | CHECKING),
+            Row(c.Suggest, DEALER, mending.suggest, (), {}),
+            Row(c.Mend, DEALER, mending.mend, HELD),
             Row(c.Bet, PLATFORM, betting.bet),
             Row(c.ClearBet, PLATFORM, betting.clear_bet),
             Row(c.SignOn, DEALER, shift.sign_on, HELD | CHECKING),
             Row(c.SignOff, DEALER, shift.sign_off, HELD | CHECKING),
             Row(c.Ruling, SUPERVISOR, remedies.ruling, HELD),
             Row(c.Correct, SUPERVISOR, corrections.correct, HELD, {"change": "insert", "card": "AS"}),
+            Row(c.Revise, SUPERVISOR, corrections.revise, HELD, {"change": "insert", "card": "AS"}),
             Row(c.Void, SUPERVISOR, remedies.void, HELD, {}),
             Row(c.Adjust, SUPERVISOR, remedies.adjust, HELD | CHECKING, {"round": 1, "seat": 1, "amount": 1}),
             Row(c.CheckDeck, SUPERVISOR, shift.check_deck, CHECKING, {}),
@@ -92,10 +105,11 @@ class Commands:
 
     def check_role(self, do: str, role: str) -> Refusal | None:
         roles = self.rows[do].roles
-        return None if role in roles else _FOR_A_SUPERVISOR if role == "dealer" and roles == SUPERVISOR else _FORBIDDEN
+        return None if role in roles else FOR_A_SUPERVISOR if role == "dealer" and roles == SUPERVISOR else _FORBIDDEN
 
-    def is_of_play(self, do: str) -> bool:
-        return do == c.Next.name() or do in self._rounds.game.spec.decision
+    def is_of_play(self, command: BaseCommand) -> bool:
+        key = _key_of(command)
+        return isinstance(key, c.Next) or key.do in self._rounds.game.spec.decision
 
     def plan(self, command: BaseCommand, sender: Sender) -> Plan:
         row = self.rows[command.do]
@@ -106,25 +120,48 @@ class Commands:
         return row.plan(command, sender)
 
     def run(self, command: BaseCommand, sender: Sender, turn: int, end_wait: Callable[[], None]) -> Refusal | None:
-        refusal = self.check_role(command.do, sender.role) or (None if command.turn in (None, turn) else _STALE)
-        if refusal is None and self._ends_the_wait(command):
+        refusal, key = self._admit(command, sender, turn), _key_of(command)
+        may_end_wait = sender.role != "platform" or not self._rounds.setup.doubts
+        if may_end_wait and self.is_for_after_the_guard(command, sender, turn):
             end_wait()
-        plan = refusal or self.plan(command, sender)
+        plan, current = refusal or self.plan(command, sender), self._rounds.current
         if not isinstance(plan, Refusal):
+            if current and not isinstance(key, _NO_SIGN_OF_LOOKING):
+                current.refused = ()
             return plan()
-        self._out.emit(events.ActionRefused(do=command.do, code=plan.code, **self._out.signed(sender)))
+        self._out.emit(events.ActionRefused(do=key.do, code=plan.code, **self._out.signed(sender)))
+        if isinstance(command, c.Press) and plan.code != "forbidden":
+            self._note_refused(key)
         return self._with_advice(plan)
+
+    def _admit(self, command: BaseCommand, sender: Sender, turn: int) -> Refusal | None:
+        return self.check_role(command.do, sender.role) or (None if command.turn in (None, turn) else STALE)
+
+    def _note_refused(self, key: BaseCommand) -> None:
+        """A dealer who presses a key without looking may deal on as if it had been taken."""
+        current = self._rounds.current
+        in_play = current and current.setup.doubts and (not current.settled or self._dealing.aside)
+        if current and in_play and (self.is_of_play(key) or isinstance(key, c.Back | c.MoveCard)):
+            if self._suggestions.are_called_for:
+                current.log.touch()  # they change, so a tap on one that was on show must be stale
+            declared = current.log.game.spec.decision.get(key.do)
+            again = declared and declared.turns and Move(key.do) in current.refused
+            current.refused = (*current.refused, *[Move(key.do)] * (not again))[:_MOST_REFUSED]
 
     def _with_advice(self, refusal: Refusal) -> Refusal:
         if refusal is _CHECKING:
             return not_allowed(self._prompts.prompt().text)
         return not_allowed(refusal.words + self._prompts.prompt().text) if refusal in (NOT_NOW, _HELD) else refusal
 
-    def _ends_the_wait(self, command: BaseCommand) -> bool:
+    def is_for_after_the_guard(self, command: BaseCommand, sender: Sender, turn: int) -> bool:
         """Whether this is a key of play, pressed while only the deal guard stands in its way."""
-        log = self._rounds.log
-        if log is None or not log.guarding or self._rounds.held:
+        log, key = self._rounds.log, _key_of(command)
+        if log is None or not log.guarding or self._rounds.held or self._admit(command, sender, turn):
             return False
-        if isinstance(command, c.Bet | c.ClearBet):
-            return command.spot in log.game.spec.spot.keys() - log.game.spec.opening_spots
-        return isinstance(command, c.Back) or self.is_of_play(command.do)
+        if isinstance(key, c.Bet | c.ClearBet):
+            return key.spot in log.game.spec.spot.keys() - log.game.spec.opening_spots
+        return isinstance(key, c.Back) or self.is_of_play(key)
+
+
+def _key_of(command: BaseCommand) -> BaseCommand:
+    return c.vocabulary().wired_keys[command.key] if isinstance(command, c.Press) else command

@@ -39,8 +39,10 @@ def test_amounts_are_exact_and_paths_start_at_the_files_folder(read, tmp_path):
         CLEAN.replace("min_bet = 5", 'min_bet = "5,00"').replace("pay_seconds = 4", 'pay_seconds = "4,0"'),
         CLEAN.replace("hit_soft_17 = false", "hit_soft_17 = False").replace('"3:2"', '"3 to 2"'),
         CLEAN.replace("seats = 7", 'seats\u00a0=\u00a0"7"'),
+        CLEAN + "\n" * 19_000,
+        CLEAN + "# It's " + "." * 200 + "x" * 200,
     ],
-    ids=range(10),
+    ids=range(12),
 )
 def test_a_file_as_people_save_it_reads_like_the_clean_one(read, saved):
     assert read(saved) == read(CLEAN)
@@ -99,6 +101,13 @@ def test_an_amount_that_can_mean_one_thing_is_read(typed, decimals, amount):
         ('"127.0.0.1"', '"0.0.0.0"\nembedded = true', "stays on loopback"),
         ("port = 1883", 'password = "hunter2"', "mqtt.password is not a known key. Write password_file"),
         ("port = 1883", "port = " + "[" * 5000, "nested too deeply"),
+        ("port = 1883", "\n" * 100_000, "limit of 20,000 lines"),
+        ("port = 1883", "a." * 20_000 + "a = 1", r"line \d+ is longer than the limit of 16,000"),
+        ("port = 1883", "b." * 7000 + "a = 1", "limit of 8 dotted parts"),
+        ("[mqtt]", "[" + '"a" . ' * 2000 + "a]", "limit of 8 dotted parts"),
+        ("port = 1883", 'x = {s = """a"#""", ' + "a." * 7000 + "a = 1}", "limit of 8 dotted parts"),
+        ("port = 1883", "port = 0x" + "f" * 9000, "limit of 100 characters"),
+        ("port = 1883", "port = 1e999999999", "too many digits"),
         ("port = 1883", "#" * 300_000, "larger than the limit"),
     ],
     ids=lambda value: value[:24],

@@ -6,9 +6,10 @@ import typer
 
 from croupier.cli.shell import ConfigPath, reported
 from croupier.config.reading import load
+from croupier.config.slips import likely_slips
 from croupier.config.table import TableConfig
 from croupier.games.placards import limit_lines
-from croupier.words import Language, Words, _
+from croupier.words import Language, _
 
 
 def check(
@@ -31,13 +32,7 @@ def _placard(config: TableConfig, language: Language) -> list[str]:
     for table in placard.pay_tables:
         lines += ["", table.title.in_(language)]
         lines += [f"  {row.name.in_(language):<18}{row.odds:>8}" for row in table.rows]
-    warnings = [_("Warning:") + warning for warning in review.warnings + _warnings(config)]
+    warnings = [_("Warning:") + warning for warning in review.warnings + likely_slips(config)]
     if review.notes or warnings:
         lines += ["", *(note.in_(language) for note in review.notes + warnings)]
     return lines
-
-
-def _warnings(config: TableConfig) -> list[Words]:
-    if config.table.deal_guard_ms:
-        return []
-    return [_("with deal_guard_ms = 0, a bet that the table misses can put a face-down card on a display.")]

@@ -15,9 +15,20 @@ from croupier.section import Origin, Section
 from croupier_drivers.textfile import TextFileError, read_text
 
 MAX_CONFIG_BYTES: Final = 256 * 1024
+MAX_LINES: Final = 20_000
+MAX_LINE: Final = 16_000  # characters: room for a list of a large floor's tables
+MAX_KEY_PARTS: Final = 8  # tomllib's time and memory grow with the square of this
+MAX_DIGITS: Final = 100
 
 S = TypeVar("S", bound=Section)
 
+# No quantifier here gives anything back, and each branch ends where the text does, so one pass reads the file.
+_TEXT_OR_COMMENT: Final = re.compile(
+    r'"""(?:[^"\\]|\\[\s\S]?|"(?!""))*+"{0,5}'
+    r"|'{3}(?:[^']|'(?!''))*+'{0,5}"
+    r'|"(?:[^"\\\n]|\\.?)*+"?'
+    r"|'[^'\n]*+'?|#.*"
+)
 _EXPECTED: Final = {
     "int": "is not a whole number. Write one, such as 1",
     "float": "is not a number. Write one, such as 1.5",
@@ -47,8 +58,8 @@ def load(path: Path, model: type[S]) -> S:
     try:
         return model.model_validate(_parse(path), context=origin)
     except ValidationError as error:
-        causes = [f"{path}: {_explain(each, origin)}." for each in error.errors()]
-        raise ConfigError("\n".join(dict.fromkeys(causes[:20]))) from None
+        causes = [f"{path}: {_explain(each, origin)}." for each in error.errors()[:20]]
+        raise ConfigError("\n".join(dict.fromkeys(causes))) from None
 
 
 def _parse(path: Path) -> dict[str, Any]:
@@ -56,15 +67,43 @@ def _parse(path: Path) -> dict[str, Any]:
         text = read_text(path, MAX_CONFIG_BYTES)
     except TextFileError as error:
         raise ConfigError(str(error)) from None
+    _check_limits(path, text)
     # People capitalise these two words, and indent with the no-break spaces of a web page. TOML allows neither.
-    text = re.sub(r"(?im)^([\w\s-]+=\s*)(true|false)\b", lambda match: match[1] + match[2].lower(), text)
+    text = re.sub(
+        r"(?im)^([\w \t\u00a0-]++=[ \t\u00a0]*+)(true|false)\b", lambda match: match[1] + match[2].lower(), text
+    )
     text = re.sub(r'(?m)^[^"\'\n]+', lambda match: match[0].replace("\u00a0", " "), text)
     try:
-        return tomllib.loads(text, parse_float=Decimal)
+        return tomllib.loads(text, parse_float=_decimal)
     except tomllib.TOMLDecodeError as error:
         raise ConfigError(f"{path}: {_explain_syntax(error, text)}") from None
     except (RecursionError, ValueError, ArithmeticError):
         raise ConfigError(f"{path}: a value is nested too deeply or has too many digits. Simplify it.") from None
+
+
+def _check_limits(path: Path, text: str) -> None:
+    lines = text.removesuffix("\n").split("\n")
+    if len(lines) > MAX_LINES:
+        raise ConfigError(f"{path} has more than the limit of {MAX_LINES:,} lines. Check that it is the right file.")
+    bare_lines = _TEXT_OR_COMMENT.sub(lambda match: "\n" * match[0].count("\n"), text).split("\n")
+    for number, (line, bare) in enumerate(zip(lines, bare_lines, strict=False), 1):
+        if len(line) > MAX_LINE:
+            fault = f"is longer than the limit of {MAX_LINE:,} characters. Break it up"
+        elif any(key.count(".") >= MAX_KEY_PARTS for key in re.split(r"[=,\[\]{}]", bare)):
+            fault = f"has a key of more than the limit of {MAX_KEY_PARTS} dotted parts. Shorten it, or quote text"
+        elif any(len(word) > MAX_DIGITS for word in re.findall(r"\w+", bare)):
+            fault = f"has a key or a number of more than the limit of {MAX_DIGITS} characters. Shorten it"
+        else:
+            continue
+        raise ConfigError(f"{path}: line {number} {fault}.")
+
+
+def _decimal(text: str) -> Decimal:
+    """As a whole number, 1e999999999 would take minutes to write out."""
+    number = Decimal(text)
+    if abs(number.adjusted()) > 10 * MAX_DIGITS:
+        raise OverflowError
+    return number
 
 
 def _explain_syntax(error: tomllib.TOMLDecodeError, text: str) -> str:

@@ -1,0 +1,57 @@
+"""What a table's config allows, and its author is unlikely to have meant. It holds for any game."""
+
+import difflib
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import Final
+
+from iso4217 import Currency
+
+from croupier.config.table import TableConfig
+from croupier.games.terms import PayTable
+from croupier.money import Limits, odds_text
+from croupier.section import Section
+from croupier.words import Words, _
+
+_LONG_ODDS: Final = 2  # a cap is there for wins at these odds and longer
+
+
+def likely_slips(config: TableConfig) -> list[Words]:
+    limits, tables = config.table.limits, config.game().placard().pay_tables
+    slips = [*_backward_odds(config.rules), *_low_cap(tables, limits), *_unlisted(limits.currency)]
+    if not config.table.deal_guard_ms:
+        slips.append(_("with deal_guard_ms = 0, a bet that the table misses can put a face-down card on a display."))
+    return slips
+
+
+def _backward_odds(section: Section, prefix: str = "") -> Iterator[Words]:
+    for key, value in section:
+        if isinstance(value, Section):
+            yield from _backward_odds(value, f"{prefix}{key}.")
+        elif isinstance(value, Fraction) and value < 1:
+            warning = _("{key} {odds} pays less than even money. Did you mean {turned}?")
+            yield warning.fill(key=prefix + key, odds=odds_text(value), turned=odds_text(1 / value))
+
+
+def _low_cap(tables: list[PayTable], limits: Limits) -> Iterator[Words]:
+    posted = [Fraction(row.odds.replace(":", "/")) for table in tables for row in table.rows]
+    best = max((odds for odds in posted if odds < _LONG_ODDS), default=Fraction(1))
+    win = limits.win(limits.max_bet, best)
+    if win.capped:
+        yield _(
+            "max_payout {cap} cuts an ordinary win: max_bet at {odds} wins {win}. Raise it, or lower max_bet.",
+            cap=limits.say(win.paid),
+            odds=odds_text(best),
+            win=limits.say(win.paid + win.capped),
+        )
+
+
+def _unlisted(currency: str) -> Iterator[Words]:
+    listed = {each.code: each.currency_name.upper().split() for each in Currency}
+    if currency in listed:
+        return
+    named = [code for code, name in listed.items() if currency in name]
+    warning = _("currency {code} is not in ISO 4217, so its amounts have two decimal places.", code=currency)
+    if close := named or difflib.get_close_matches(currency, listed, n=3):
+        warning += _("Did you mean {codes}?", codes=", ".join(close))
+    yield warning

@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from typing import Final, NamedTuple, Self
 
-from croupier.journal.file import is_new, prepare, sole_writer
+from croupier.journal.file import sole_writer
 from croupier.journal.records import (
     COLUMNS,
     SCHEMA,
@@ -49,7 +49,8 @@ class Journal:
         self.published_seq = 0  # all up to here have reached the broker; it is stored with the next commit
         self._last_id, self._last_hash = 0, b""
         with ExitStack() as stack, explained(path):
-            self._db = stack.enter_context(sole_writer(path, _IN_USE))
+            self.file = stack.enter_context(sole_writer(path, _IN_USE))
+            self._db = self.file.db
             self._open(Header(journal=secrets.token_hex(4), table=table, game=game, simulated=simulated), durable)
             self._stack = stack.pop_all()
         envelope = {"v": VERSION, "table": table, "journal": self.header.journal}
@@ -135,11 +136,10 @@ class Journal:
         return records
 
     def _open(self, wanted: Header, durable: bool) -> None:
-        db = self._db
-        new = is_new(db)
-        self.header = wanted if new else read_header(db, self.path)
+        new = self.file.is_new()
+        self.header = wanted if new else read_header(self._db, self.path)
         self._check_owner(wanted)
-        prepare(db, self.path, durable=durable)
+        self.file.prepare(durable=durable)
         if new:
             rows: list[Record] = []
             self._chain(rows, "header", 0, wanted.model_dump_json())

@@ -9,7 +9,7 @@ from typing import Any, Final, Literal, NamedTuple, Self
 
 from pydantic_core import to_json
 
-from croupier.journal.file import is_new, prepare, sole_writer
+from croupier.journal.file import sole_writer
 from croupier.journal.times import now_ms
 from croupier.pit.archive import ledgers
 from croupier.pit.archive.records import (
@@ -57,7 +57,8 @@ class Archive:
         self.path, self.clock_ms = path, clock_ms
         self.last_id, self.last_hash = 0, b""
         with ExitStack() as stack, archive_errors(path):
-            self._db = stack.enter_context(sole_writer(path, _IN_USE))
+            self.file = stack.enter_context(sole_writer(path, _IN_USE))
+            self._db = self.file.db
             self._open(durable)
             self._stack = stack.pop_all()
 
@@ -202,10 +203,10 @@ class Archive:
 
     def _open(self, durable: bool) -> None:
         db = self._db
-        new = is_new(db)
+        new = self.file.is_new()
         if not new:
             check_header(db, self.path)
-        prepare(db, self.path, durable=durable)
+        self.file.prepare(durable=durable)
         db.execute("PRAGMA cache_size = -8192")  # KiB: the last page of each table's part of each index
         db.execute("PRAGMA journal_size_limit = 67108864")  # the log shrinks again after a long export
         if new:

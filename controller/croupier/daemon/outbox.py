@@ -1,4 +1,7 @@
-"""From the journal to the broker: events in order, then the state, then the replies that they explain."""
+"""From the journal to the broker: events in order, then the state, then the replies that they explain.
+
+Only a backlog is overtaken, since the dealer cannot wait for it.
+"""
 
 import threading
 from collections import deque
@@ -15,7 +18,8 @@ ONLINE: Final = Status(online=True).model_dump_json()
 OFFLINE: Final = Status(online=False).model_dump_json()
 
 _WINDOW: Final = 64  # events on their way; a backlog sent faster would overrun a subscriber's queue at the broker
-_MAX_REPLIES: Final = 256  # waiting behind a backlog; a client with no answer sends its command again
+_BACKLOG: Final = 256  # unsent events: more than any one input causes
+_MAX_REPLIES: Final = 256  # waiting behind events; a client with no answer sends its command again
 
 
 class Outbox:
@@ -29,10 +33,14 @@ class Outbox:
         self._fresh: list[str] = []  # the journal's last events, which need not be read back
         self._replies: deque[tuple[str, str]] = deque(maxlen=_MAX_REPLIES)
         self._state_due = self._online_due = True
+        self._catching_up = False
 
     def committed(self, events: list[str]) -> None:
         self._fresh = events or self._fresh
         self._state_due = True
+
+    def announce(self) -> None:
+        self._state_due = self._online_due = True
 
     def reply(self, topic: str, payload: str) -> None:
         self._replies.append((topic, payload))
@@ -43,8 +51,11 @@ class Outbox:
             return
         if session is not self._session:
             self._session, self._sent_seq = session, self._journal.published_seq
-            self._state_due = self._online_due = True
-        if not self._send_events(session):
+            self.announce()
+        self._send_events(session)
+        unsent = self._journal.last_seq - self._sent_seq
+        self._catching_up = unsent > (0 if self._catching_up else _BACKLOG)
+        if unsent and not self._catching_up:
             return
         if self._state_due:
             state = self._state()
@@ -59,19 +70,17 @@ class Outbox:
         if session and session.publish(self._topics.status, OFFLINE, retain=True, then=done.set):
             done.wait(wait_s)
 
-    def _send_events(self, session: Session) -> bool:
-        """Whether all have now been sent."""
+    def _send_events(self, session: Session) -> None:
+        """One window at most, however fast the broker is, so that the next card gets its turn."""
         journal = self._journal
-        while behind := journal.last_seq - self._sent_seq:
-            room = _WINDOW - (self._sent_seq - journal.published_seq)
-            if room <= 0:
-                return False
-            fresh = behind <= len(self._fresh)
-            for body in self._fresh[-behind:][:room] if fresh else journal.events(self._sent_seq + 1, room):
-                if not session.publish(self._topics.event, body, then=partial(self._acknowledged, self._sent_seq + 1)):
-                    return False
-                self._sent_seq += 1
-        return True
+        behind, room = journal.last_seq - self._sent_seq, _WINDOW - (self._sent_seq - journal.published_seq)
+        if behind <= 0 or room <= 0:
+            return
+        fresh = behind <= len(self._fresh)
+        for body in self._fresh[-behind:][:room] if fresh else journal.events(self._sent_seq + 1, room):
+            if not session.publish(self._topics.event, body, then=partial(self._acknowledged, self._sent_seq + 1)):
+                return
+            self._sent_seq += 1
 
     def _acknowledged(self, seq: int) -> None:
         self._journal.published_seq = max(self._journal.published_seq, seq)

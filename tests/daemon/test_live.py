@@ -180,3 +180,22 @@ def test_the_embedded_broker_serves_a_live_table(tmp_path):
         assert table.send("sign_on", who="dealer-1 é.")["ok"]
         table.process.terminate()
         assert table.process.wait() == 0
+
+
+def test_an_idle_table_whose_journal_is_moved_saves_it_and_stops_and_will_not_start_afresh(live):
+    live.bet(1, 10)
+    live.deal("TS 9H")
+    live.journal.rename(live.journal.with_name("moved"))
+    assert live.process.wait(30) == 1
+    live.launch()
+    assert live.process.wait(30) == 1
+    (saved,) = live.journal.parent.glob("*.rescued-*.sqlite3")
+    assert str(saved) in live.log
+    assert "Traceback" not in live.log
+    for left in live.journal.parent.glob(f"{live.journal.name}-*"):
+        left.unlink()
+    saved.rename(live.journal)
+    assert journalled(live) == list(live.events.values())
+    live.start()
+    live.await_phase("held")
+    assert "Two tables" not in live.log

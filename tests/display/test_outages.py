@@ -1,5 +1,6 @@
 """A page says when it has lost the gateway, the broker or the table, and catches up by itself."""
 
+import json
 import signal
 from contextlib import contextmanager
 
@@ -81,3 +82,18 @@ def test_a_screen_that_only_reads_asks_for_a_dealer_and_then_notices_a_hung_tabl
     dealer.live().keys("0", "8")
     expect(dealer("#bar [data-do=sign_on]")).to_be_visible()
     expect(dealer(".seat:enabled")).to_have_count(0)
+
+
+def test_the_screens_name_a_twin(open_table, open_page):
+    table = open_table(sensors=False)
+    dealer, players = open_page(table), open_page(table, "/players?lang=fr")
+    table.send("resend", "pit", journal=table.state["journal"], twin="other", from_seq=1)
+    expect(dealer("#top")).to_contain_text("Two tables have this id")
+    assert not dealer.overflows()
+
+    table.connection.session.publish(table.topics.state, json.dumps(table.state | {"journal": "other"}))
+    dealer.covered("twin")
+    expect(dealer("#cover")).to_contain_text("wired keys")
+    expect(players("#cover")).to_contain_text("Deux tables ont cet identifiant")
+    table.connection.session.publish(table.topics.status, '{"online": false}')
+    dealer.live()

@@ -17,7 +17,7 @@ def parse(**fields):
 
 def test_a_command_is_parsed_and_claims_about_its_sender_are_ignored():
     command = parse(do="double", amount=500, turn=3, role="supervisor", v=1)
-    assert dict(command) == {"id": "a", "do": "double", "seat": None, "amount": 500, "turn": 3}
+    assert dict(command) == {"id": "a", "do": "double", "seat": None, "amount": 500, "turn": 3, "journal": None}
 
 
 @pytest.mark.parametrize(

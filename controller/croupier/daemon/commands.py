@@ -6,7 +6,9 @@ from typing import Final
 from croupier.config.broker import Access
 from croupier.daemon.engine import refused
 from croupier.daemon.inbox import Inbox, Request
+from croupier.daemon.twins import Twins
 from croupier.games.terms import Refusal
+from croupier.messages.commands import Resend
 from croupier.messages.parsing import Malformed, parse_command
 from croupier.messages.topics import MAX_NAME, Topics, is_name
 from croupier.mqtt.connection import Session
@@ -18,11 +20,16 @@ _BUSY: Final = Refusal("busy", _("Too many commands at once. Wait for each reply
 
 
 class CommandListener:
-    def __init__(self, inbox: Inbox, topics: Topics, access: Access, language: Language) -> None:
-        self._inbox, self._topics, self._language = inbox, topics, language
+    def __init__(self, inbox: Inbox, topics: Topics, access: Access, language: Language, twins: Twins) -> None:
+        self._inbox, self._topics, self._language, self._twins = inbox, topics, language, twins
         self._broker = f"{access.host}:{access.port}"
         self._session: Session | None = None
         self._logged: set[bool] = set()  # an outage is logged once, and again if the account is then refused
+
+    @property
+    def subscriptions(self) -> list[str]:
+        """In this order, what the broker has retained of a twin comes before any command."""
+        return [self._topics.status, self._topics.state, self._topics.command("+", "+")]
 
     def connected(self, session: Session) -> None:
         log.info("Connected to the broker at %s.", self._broker)
@@ -35,6 +42,11 @@ class CommandListener:
         self._logged.add(refused)
 
     def received(self, topic: str, payload: bytes, *, retained: bool) -> None:
+        if topic in (self._topics.status, self._topics.state):
+            hear = self._twins.heard_status if topic == self._topics.status else self._twins.heard_state
+            if hear(payload, retained=retained):
+                self._inbox.wake()
+            return
         role, who = ["", *topic.split("/")][-2:]
         # A retained command is an old one. No reply could go to a topic that a lax broker let hold a wildcard.
         if retained or topic != self._topics.command(role, who) or set(topic) & set("+#"):
@@ -42,5 +54,13 @@ class CommandListener:
         command = parse_command(payload)
         if not is_name(who) or len(role) > MAX_NAME:
             command = Malformed(command.id, f"a name in a topic is 1 to {MAX_NAME} printable characters")
-        if not self._inbox.put_request(Request(role, who, command)) and self._session:
-            self._session.publish(self._topics.reply(role, who), refused(command.id, _BUSY, self._language).encode())
+        if role == "pit" and isinstance(command, Resend):
+            self._twins.heard_pit(command)
+        refusal = None
+        if not isinstance(command, Malformed):
+            if self._twins.is_for_twin(command):
+                return
+            refusal = self._twins.refusal(role, command)
+        if (refusal or not self._inbox.put_request(Request(role, who, command))) and self._session:
+            reply = refused(command.id, refusal or _BUSY, self._language)
+            self._session.publish(self._topics.reply(role, who), reply.encode())

@@ -1,6 +1,7 @@
 """The table's own thread: take the next arrival, commit what it causes, and only then publish."""
 
 import logging
+import secrets
 import threading
 import time
 from collections.abc import Iterator
@@ -16,6 +17,7 @@ from croupier.daemon.inbox import Arrival, Inbox, Request
 from croupier.daemon.outbox import OFFLINE, Outbox
 from croupier.daemon.readings import Translator
 from croupier.daemon.stalls import Stalls
+from croupier.daemon.twins import Twins
 from croupier.daemon.wiring import drivers_of, setup_of
 from croupier.journal.times import now_ms, rfc3339
 from croupier.journal.writer import Journal
@@ -46,19 +48,21 @@ class Daemon:
         self._drivers = drivers_of(config, self._inbox.put_reading)
         self._translator = Translator(self._setup.modules)
         self._settle_s = 3 * max((module.debounce_ms for module in config.sensors), default=0) / 1000 + 0.5
-        self._connection = Connection(
-            access,
-            [self._topics.command("+", "+")],
-            CommandListener(self._inbox, self._topics, access, table.language),
-            client_id=f"croupier-table-{table.id}",
-            will=(self._topics.status, OFFLINE),
-        )
         self._journal = Journal(table.journal, table.id, table.game, simulated=simulated)
         try:
             self._engine = Engine(self._journal, self._setup)
         except BaseException:
             self._journal.close()
             raise
+        self._twins = Twins(table.id, self._journal.header.journal)
+        listener = CommandListener(self._inbox, self._topics, access, table.language, self._twins)
+        self._connection = Connection(
+            access,
+            listener.subscriptions,
+            listener,
+            client_id=f"croupier-table-{table.id}-{secrets.token_hex(4)}",  # twins must not throw each other off
+            will=(self._topics.status, OFFLINE),
+        )
         self._outbox = Outbox(self._journal, self._state, self._inbox.wake)
         self._deferring = Deferring(self._engine, self._apply_after_settling, self._reply)
         self._stalls = Stalls([driver.pulse for driver in self._drivers])
@@ -68,7 +72,7 @@ class Daemon:
         self._ready = self._stopping = self._view_failed = self._state_put_off = False
 
     def run(self) -> None:
-        """Until `stop`, or until the journal fails."""
+        """Until `stop`, or until the journal fails or is taken away."""
         with self._journal:
             self._outbox.committed(self._engine.start(rfc3339(now_ms())).events)
             log.info("Table %s is in round %d.", self._topics.table, self._engine.table.round)
@@ -77,7 +81,7 @@ class Daemon:
                 driver.start()
             try:
                 self._await_ports()
-                while not self._stopping:
+                while not self._stopping and self._journal.file.in_place():
                     self._step()
                 self._notifier.stopping()
                 self._stop_drivers()
@@ -87,7 +91,7 @@ class Daemon:
                 self._outbox.sign_off(self._connection.session, wait_s=2)
                 self._connection.stop()
             self._journal.note_published()
-            log.info("Stopped.")
+        log.info("Stopped.")
 
     def stop(self) -> None:
         """Safe from a signal handler and from any thread."""
@@ -121,6 +125,8 @@ class Daemon:
     def _step(self) -> None:
         if self._state_put_off:
             self._outbox.committed([])
+        if self._twins.must_speak():
+            self._outbox.announce()
         self._outbox.send(self._connection.session)
         self._notifier.feed_watchdog()
         deadline_ms, live = self._engine.table.deadline_ms, self._engine.table.rounds.live
@@ -191,7 +197,9 @@ class Daemon:
         try:
             # Suggestions take some milliseconds, which no card waits for.
             self._state_put_off = not self._engine.table.suggestions.think(self._inbox.has_reading)
-            state, self._view_failed = None if self._state_put_off else self._engine.state(), False
+            state, self._view_failed = None if self._state_put_off else self._engine.state(self._twins.clash), False
+            if state:
+                self._twins.publishing(state)
         except Exception as error:
             if not self._view_failed:
                 log.error("The state cannot be drawn, so displays are out of date. %s", describe(error))

@@ -16,7 +16,7 @@ from croupier.journal.writer import Entry, Journal
 from croupier.messages.commands import Adjust, BaseCommand, Reply, Resend
 from croupier.messages.events import ROUND_ENDS, InRound, Line
 from croupier.messages.parsing import Malformed
-from croupier.messages.state import StateHeader
+from croupier.messages.state import Clash, StateHeader
 from croupier.table import inputs
 from croupier.table.inputs import AnyInput
 from croupier.table.setup import Setup
@@ -31,6 +31,9 @@ _RESTART_MS: Final = 60_000  # the table's time leaps this far at a start, past 
 
 _FAULT: Final = not_allowed(_("The table hit a fault of its own, and did not act. Check the felt and press Resume."))
 _OTHER_JOURNAL: Final = not_allowed(_("This table now keeps another journal. Ask with the id in this reply."))
+_NOT_THIS_TABLE: Final = not_allowed(
+    _("This command names another journal than this table’s. Look again, and check that no two tables share an id.")
+)
 
 
 class Committed(NamedTuple):
@@ -79,18 +82,20 @@ class Engine:
         body = storing.write_input(happened, at_ms, time, reply)
         return Committed(self.journal.commit(Entry("input", round_, body, time, key, events, checkpoint)), reply)
 
-    def state(self) -> str:
-        header = self._state_header.model_copy(update={"seq": self.journal.last_seq})
+    def state(self, clash: Clash | None = None) -> str:
+        header = self._state_header.model_copy(update={"seq": self.journal.last_seq, "clash": clash})
         return f"{header.model_dump_json()[:-1]},{self.table.view().model_dump_json()[1:]}"
 
     def answer(
         self, role: str, who: str, command: BaseCommand | Malformed, apply: Callable[[inputs.Commanded], Reply | None]
     ) -> Reply | None:
-        """A malformed command and a `resend` leave no record. Any other goes to `apply`, which stamps it."""
+        """A malformed or misdirected command and a `resend` leave no record. Any other goes to `apply`."""
         if isinstance(command, Malformed):
             return refused(command.id, bad_request(command), self._setup.language)
         if isinstance(command, Resend) and self.table.commands.check_role(command.do, role) is None:
             return self._resend(command)
+        if not isinstance(command, Resend) and command.journal not in (None, self.journal.header.journal):
+            return refused(command.id, _NOT_THIS_TABLE, self._setup.language)
         return apply(inputs.Commanded(role, who, command))
 
     def _resend(self, command: Resend) -> Reply:

@@ -69,7 +69,7 @@ class Desk:
             return await self._signed_in(request, address, remote=not trusted)
         if not dealer and not trusted:
             return refusal("sign_on", _SIGN_ON_FIRST)
-        return await (dealer or self._feed.account).send(self._table, request.command)
+        return await (dealer or self._feed.account).send(self._table, self._addressed(request.command))
 
     async def _signed_in(self, request: _SignedIn, address: str | None, *, remote: bool) -> dict[str, Any]:
         stays = request.type == "sign_on"
@@ -80,7 +80,7 @@ class Desk:
             return error.answer
         try:
             command = {"id": request.command.get("id"), "do": "sign_on"} if stays else request.command
-            answer = await person.send(self._table, command)
+            answer = await person.send(self._table, self._addressed(command))
             if stays and answer["ok"]:
                 answer["token"] = secrets.token_urlsafe(32)
                 self._sessions[answer["token"]] = person
@@ -90,6 +90,11 @@ class Desk:
         finally:
             if person not in self._sessions.values():
                 await person.close()
+
+    def _addressed(self, command: dict[str, Any]) -> dict[str, Any]:
+        """To the table on show, if it is of a release that takes `journal`."""
+        state = self._feed.state
+        return {"journal": state.journal} | command if state and "clash" in state.model_fields_set else command
 
     def signed_on(self) -> Person | None:
         return next((person for person in self._sessions.values() if person.link.up), None)

@@ -21,7 +21,7 @@ from croupier.web.signin import Person
 
 log = logging.getLogger(__name__)
 
-Lost = Literal["connecting", "broker", "account", "table", "format"]
+Lost = Literal["connecting", "broker", "account", "table", "format", "twin"]
 _Call = Callable[[], None]
 
 _TICK_S: Final = 0.5
@@ -158,6 +158,8 @@ class Feed:
             return "account" if self.link.refused else "broker"
         if self._unreadable:
             return "format"
+        if self.state and self.state.clash == "broker":  # any state may be the other table's
+            return "twin"
         if not self._online or self.state is None or self._table.stopped or self._table_to_dealer.stopped:
             return "table"
         return None

@@ -43,6 +43,9 @@ class BaseCommand(BaseModel):
 
     id: str = Field(min_length=1, max_length=MAX_ID, description="Made by the sender. The same id acts once.")
     turn: int | None = Field(None, ge=0, lt=2**53, description="Refuse the command if the state's turn has moved on.")
+    journal: str | None = Field(
+        None, max_length=64, exclude=True, description="Refuse the command unless the table keeps this journal."
+    )
     do: str
 
     @classmethod
@@ -253,6 +256,7 @@ class Resend(BaseCommand):
     do: Literal["resend"]
     journal: str = Field(max_length=64)
     from_seq: Count
+    twin: str | None = Field(None, max_length=64, description="From the pit: another journal heard under this id.")
 
 
 class Vocabulary(NamedTuple):

@@ -207,11 +207,17 @@ class View(Payload):
     placard: PlacardView | None = Field(None, description="The first release did not give it.")
 
 
+Clash = Literal["broker", "floor"]
+
+
 class StateHeader(Payload):
     v: int = VERSION
     table: str
     journal: str
-    seq: int = Field(description="That of the last event.")
+    seq: int = Field(description="That of the last event, which a backlog may not have delivered yet.")
+    clash: Clash | None = Field(
+        None, description="Where another table has this id. A table that gives this field takes a command's `journal`."
+    )
 
 
 class State(View, StateHeader):

@@ -4,11 +4,14 @@ import logging
 from typing import Final, Literal
 
 from croupier.pit.archive.writer import Alarm, Archive, Stream
+from croupier.pit.clocks import Fault
 from croupier.words import Words, _
 
 log = logging.getLogger(__name__)
 
-Code = Literal["event_differs", "chain_differs", "rolled_back", "journal_changed", "events_missing"]
+Code = (
+    Literal["event_differs", "chain_differs", "rolled_back", "journal_changed", "events_missing", "two_tables"] | Fault
+)
 
 WORDS: Final[dict[str, Words]] = {
     "event_differs": _(
@@ -23,6 +26,21 @@ WORDS: Final[dict[str, Words]] = {
     ),
     "events_missing": _(
         "Events from {seq} on cannot be had from the table. Verify its journal, and check its release."
+    ),
+    "two_tables": _(
+        "Two tables have this id, so nothing is sent to either from here. Have a technician give each its own id and "
+        "journal."
+    ),
+    "clock_forward": _(
+        "The table’s clock jumped forward before event {seq}, or the pit’s jumped back. Rounds may be misdated. Check "
+        "both."
+    ),
+    "clock_back": _(
+        "The table’s clock jumped back before event {seq}, or the pit’s jumped forward. Rounds may be misdated. Check "
+        "both."
+    ),
+    "clock_differs": _(
+        "At event {seq}, the table’s clock was over a minute from the pit’s. Rounds may be misdated. Check both."
     ),
 }
 

@@ -37,6 +37,8 @@ class Tile:
     behind: int  # events that are being fetched
     unanswered: bool  # it plays, but does not answer `resend`
     skipped: int
+    journal: str | None  # for a command to name, if the table is of a release that takes it
+    doubt: Words | None  # why a command might reach another table
 
 
 class Changes(NamedTuple):

@@ -6,9 +6,11 @@ from typing import Any, Final
 
 from pydantic_core import to_json
 
+from croupier.journal.times import epoch_ms
 from croupier.messages.events import ROUND_ENDS
 from croupier.pit.alarms import Alarms
 from croupier.pit.archive.writer import Archive, Stream
+from croupier.pit.clocks import TableClock
 from croupier.pit.tally import Tally
 from croupier.pit.vetting import MAX_BYTES, Page, UnreadableError, Vetted, vet_event
 
@@ -31,6 +33,7 @@ class Ask:
     from_seq: int
     held_seq: int  # the table had published this before it was asked, so its answer cannot honestly end earlier
     claimed_seq: int
+    made_ms: int
     sent_s: float = 0.0
     sent: int = 0
 
@@ -59,6 +62,8 @@ class Follower:
         self._reread_seq: int | None = None  # after a forgery, the whole journal is read again
         self._reread_begun = False
         self._tries, self._not_before_s = 0, 0.0
+        self._clock = TableClock()
+        self._last_timed = (0, 0)  # a `seq` and its time
 
     @property
     def behind(self) -> int:
@@ -116,7 +121,9 @@ class Follower:
         from_seq = self._wanted(now_s) if now_s >= self._not_before_s else None
         if from_seq is not None:
             journal, held_seq = (self.stream.journal, self.stream.last_seq) if self.stream else ("", 0)
-            self.ask = Ask(secrets.token_hex(8), journal, from_seq, held_seq, self._claimed_seq)
+            self.ask = Ask(
+                secrets.token_hex(8), journal, from_seq, held_seq, self._claimed_seq, self._archive.clock_ms()
+            )
         return self.ask
 
     def answered(self, page: Page | None, now_s: float) -> None:
@@ -153,7 +160,7 @@ class Follower:
         if self._spot_check_due:  # an edit that leaves the hashes alone does not show in the last head
             self._spot_check_due = False
             return 1 + _PAGE * secrets.randbelow(max(0, self._next - 2) // _PAGE + 1)
-        return self._claimed_seq + 1 if now_s >= self.heard_s + QUIET_S else None
+        return self._claimed_seq + 1 if now_s >= self.heard_s + QUIET_S or self._clock.worth_asking else None
 
     def _has_gap(self, stream: Stream) -> bool:
         if self._next <= stream.last_seq:
@@ -171,6 +178,7 @@ class Follower:
         if last_seq < ask.held_seq and ask.held_seq > self._archive.alarmed_up_to(stream, "rolled_back"):
             self.alarms.raise_(stream, "rolled_back", last_seq)
             self._read_all_again()
+        self._clock.counted(last_seq, ask.made_ms)
         self._claimed_seq = max(last_seq, self._claimed_seq if self._claimed_seq > ask.claimed_seq else 0)
         if ask.from_seq <= last_seq and not page.events:
             self._fruitless(ask, now_s)
@@ -208,11 +216,23 @@ class Follower:
         self._tally.events[kept] += 1
         if stream is self.stream and seq == self._next:
             self._next += 1
+        if kept == "new" and stream is self.stream:
+            self._check_clock(stream, seq, epoch_ms(vetted.event["time"]))
         # A table that plays on from a restored journal differs in every event, and that is one alarm.
         if kept == "differs" and not any(self._archive.has_variant(stream, near) for near in (seq - 1, seq + 1)):
             self.alarms.raise_(stream, "event_differs", seq)
             self._head_due = True
         return kept in ("new", "repeat")
+
+    def _check_clock(self, stream: Stream, seq: int, time_ms: int) -> None:
+        last_seq, last_ms = self._last_timed
+        before_ms: int | None = last_ms if 0 < last_seq == seq - 1 else None
+        if before_ms is None and (before := self._archive.event(stream, seq - 1)):
+            before_ms = epoch_ms(before["time"])
+        self._last_timed = seq, time_ms
+        fault = self._clock.heard(seq, time_ms, before_ms, self._archive.clock_ms())
+        if fault and not self._archive.is_simulated(stream):  # a demo plays in the past
+            self.alarms.raise_(stream, fault, seq)
 
     def _read_all_again(self) -> None:
         """So that the archive holds both versions of every event that was changed."""

@@ -138,6 +138,7 @@ class Recorder:
         if now_s >= self._swept_s + _SWEEP_S:
             self._swept_s = now_s
             self._wanting |= dict.fromkeys(self.watches)
+            self._changed.update(table for table, watch in self.watches.items() if watch.doubted)
         self._asking = {
             table: since_s
             for table, since_s in self._asking.items()
@@ -148,6 +149,8 @@ class Recorder:
                 break
             del self._wanting[table]
             each = self.watches.get(table)
+            if each and (notice := each.twins.notice(now_s)):
+                sender.publish(Topics(table).command("pit", self._who), notice)
             if each is None or not each.worth_asking or not (ask := each.follower.due(now_s)):
                 continue
             if sender.publish(Topics(table).command("pit", self._who), ask.encode()):

@@ -176,10 +176,16 @@ class Site:
             case _ if visit.read_only:
                 return refusal("forbidden", _READ_ONLY)
             case {"type": "command", "table": str(table), "command": dict(command)} if table in self._recorder.watches:
-                return await visit.person.send(table, command)
+                return await self._command(visit.person, table, command)
             case {"type": "acknowledge", "table": str(table), "alarm": int(alarm), "reason": str(reason)}:
                 return await self._acknowledge(visit.person, table, alarm, reason.strip())
         return refusal("bad_request")
+
+    async def _command(self, person: Person, table: str, command: dict[str, Any]) -> Mapping[str, Any]:
+        tile = next((tile for tile in self._board.since().tiles if tile.table == table), None)
+        if tile and tile.doubt:
+            return refusal("not_allowed", tile.doubt)
+        return await person.send(table, {"journal": tile.journal} | command if tile and tile.journal else command)
 
     async def _acknowledge(self, person: Person, table: str, alarm: int, reason: str) -> Mapping[str, Any]:
         """For the pit's own alarms, which no table can judge. One that is in touch still says who supervises it."""

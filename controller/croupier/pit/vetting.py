@@ -95,6 +95,7 @@ class Glance(_Header):
     dealer: Name | None = None
     hold: Hold | None = None
     alarms: list[OpenAlarm] = []
+    clash: Name | None = None
     spec: _Spec | None = None  # the first release gave none
 
 

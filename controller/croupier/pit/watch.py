@@ -5,15 +5,21 @@ from typing import Final
 from croupier.journal.times import epoch_ms
 from croupier.messages.story import spec_of
 from croupier.pit import vetting
-from croupier.pit.alarms import words_of
+from croupier.pit.alarms import WORDS, words_of
 from croupier.pit.archive.writer import Archive
 from croupier.pit.board import Link, Tile, TileAlarm
 from croupier.pit.follower import QUIET_S, Follower
 from croupier.pit.inbox import Message, Post
 from croupier.pit.tally import Tally
+from croupier.pit.twins import Twins
 from croupier.pit.vetting import Glance, UnreadableError
+from croupier.words import Words, _
 
 MAX_TILE_ALARMS: Final = 20
+
+_UNSURE: Final = _(
+    "The table has just changed its journal, and may be another with the same id. Look again in a few seconds."
+)
 
 
 class Watch:
@@ -21,8 +27,10 @@ class Watch:
         self.table, self._archive = table, archive
         self.tally = Tally(table)
         self.follower = Follower(archive, table, self.tally, now_s)
+        self.twins = Twins()
         self.state: bytes | None = None
         self.retired = False
+        self.doubted = False  # its tile says so, and must be drawn again when time ends that
         self._glance: Glance | None = None
         self._status = archive.status(table)
         self._bridged, self._published_since_status = True, False
@@ -63,6 +71,8 @@ class Watch:
             self._needed_since_ms = min([self._archive.clock_ms(), *(each.at_ms for each in follower.alarms.open)])
         spec = (glance.spec or spec_of(glance.game)) if glance else None
         labels = {each.name: each.label for each in spec.phases} if spec else {}
+        doubt = self._doubt(now_s)
+        self.doubted = doubt is not None
         return Tile(
             table=self.table,
             link=link,
@@ -80,7 +90,18 @@ class Watch:
             behind=follower.behind if follower.ask or link != "online" else 0,
             unanswered=follower.unanswered and link == "online",
             skipped=self.tally.skipped.total() - self.tally.skipped["overflow"],
+            journal=glance.journal if glance and "clash" in glance.model_fields_set else None,
+            doubt=doubt,
         )
+
+    def _doubt(self, now_s: float) -> Words | None:
+        if self.twins.clashing(now_s) or (self._glance and self._glance.clash):
+            return WORDS["two_tables"]
+        return _UNSURE if self.twins.unsure(now_s) else None
+
+    def _name_clash(self) -> None:
+        if stream := self.follower.stream:
+            self.follower.alarms.raise_(stream, "two_tables", stream.last_seq)
 
     def _link(self, now_s: float) -> tuple[Link, int | None]:
         if self._status and not self._status[0]:
@@ -102,7 +123,7 @@ class Watch:
             self.follower.published(vetting.read_event(self.table, message.payload))
             self._published_since_status = True
         elif message.kind == "state":
-            self._read_state(message.payload)
+            self._read_state(message.payload, now_s)
         elif message.kind == "status":
             self._read_status(vetting.read_status(message.payload))
         elif message.kind == "link":
@@ -115,8 +136,10 @@ class Watch:
                 self.follower.answered(None, now_s)
                 raise
             self.follower.answered(page, now_s)
+            if page.journal and self.twins.spoke(page.journal, now_s):
+                self._name_clash()
 
-    def _read_state(self, payload: bytes) -> None:
+    def _read_state(self, payload: bytes, now_s: float) -> None:
         # A state that cannot be read also ends the one before it, which would otherwise pass for the present.
         self._glance = self.state = None
         if payload:
@@ -124,6 +147,8 @@ class Watch:
             self.follower.keeps(glance.journal, simulated=glance.simulated)
             self.follower.has_reached(glance.seq)
             self._glance, self.state, self._simulated = glance, payload, glance.simulated
+            if self.twins.spoke(glance.journal, now_s, glance.seq) or glance.clash == "broker":
+                self._name_clash()
 
     def _read_status(self, online: bool | None) -> None:
         self._published_since_status = False
@@ -135,6 +160,8 @@ class Watch:
                 return
         if online:
             self.follower.doubt()
+        else:
+            self.twins.stopped()
         if self._status is None or self._status[0] != bool(online):
             self._status = (True, self._archive.clock_ms()) if online else (False, self._last_heard_ms())
             self._archive.note_status(self.table, *self._status)

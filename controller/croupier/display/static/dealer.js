@@ -19,17 +19,18 @@ function alarmStrip(alarms) {
   return keyButton("9", `⚠\ufe0e ${text}${count}`, openAlarms, { class: "alarm", "data-do": "alarms" });
 }
 
-function drawTop({ table: id, round, dealer, limits, shoe, simulated, alarms }) {
+function drawTop({ table: id, round, dealer, limits, shoe, simulated, alarms, clash }) {
   const open = alarms.filter((alarm) => !alarm.holds);
   const left = Math.max(0, shoe.size - shoe.drawn);
-  redraw(byId("top"), [id, round, dealer, limits, open.length ? open : shoe, simulated], () => [
+  redraw(byId("top"), [id, round, dealer, limits, open.length ? open : shoe, simulated, clash], () => [
     simulated && el("span", { class: "simulated" }, pgettext("banner", "Simulated")),
     open.length
       ? alarmStrip(open)
       : [
           el("b", { class: "typed" }, id),
+          clash && el("b", { class: "cut" }, t("Two tables have this id")),
           el("span", {}, t("Round {round}", { round })),
-          el(
+          !clash && el(
             "span",
             { class: "quiet" },
             `${money(limits.min_bet, limits)} – ${money(limits.max_bet, limits)} ${limits.currency}`,

@@ -17,10 +17,11 @@ const CAUSES = {
   account: () => [t("The broker refuses this display"), t("Have a technician check its username and password.")],
   table: () => [t("The table is not answering"), t("Draw no card. If this lasts, call a technician.")],
   format: () => [t("This display cannot read the table"), t("Have a technician install the same release on both.")],
+  twin: () => [t("Two tables have this id"), t("Have a technician give each table its own id.")],
 };
 
 // With these, nothing says that the table itself has stopped.
-const SCREEN_ONLY = ["gateway", "broker", "account", "format"];
+const SCREEN_ONLY = ["gateway", "broker", "account", "format", "twin"];
 
 const unanswered = () => ({
   ok: false,

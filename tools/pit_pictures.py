@@ -24,6 +24,7 @@ def pit_pictures(browser, folder):
     with floor_of(browser, folder, 4, DESK) as screen:
         screen("[data-table=bj-01][data-need=held]").click()
         expect(screen("#panel .card").first).to_be_visible()
+        screen("[data-remedy=ruling]").click()
         yield "pit", screen
         screen.page.evaluate("location.hash = 'rounds?table=bj-01&round=20'")
         expect(screen(".cloth .card").first).to_be_visible()

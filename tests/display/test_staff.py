@@ -28,6 +28,8 @@ def as_supervisor(screen, remedy, reason="Checked on camera", **fields):
     screen.keys("0", "5")
     screen(f"[data-remedy={remedy}]").press("Space")
     submit(screen, reason, **fields)
+    if remedy in ("adjust", "void", "revise"):
+        screen("[data-review=confirm]").press("Enter")
     screen("[name=name]").fill("supervisor-1")
     screen("[name=password]").fill("supervisor-1-pw")
     screen("[name=password]").press("Enter")

@@ -75,6 +75,8 @@ def remedy(screen, action, reason, **fields):
         (control.fill if name in ("amount", "round") else control.select_option)(value)
     screen(".remedies [name=reason]").fill(reason)
     screen(".remedies [type=submit]").click()
+    if action in ("adjust", "void"):
+        screen("[data-review=confirm]").click()
     expect(screen("#panel .done")).to_contain_text("Done")
 
 

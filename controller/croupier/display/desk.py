@@ -92,9 +92,11 @@ class Desk:
                 await person.close()
 
     def _addressed(self, command: dict[str, Any]) -> dict[str, Any]:
-        """To the table on show, if it is of a release that takes `journal`."""
+        """To the table on show, if it is of a release that takes `journal` and `currency`."""
         state = self._feed.state
-        return {"journal": state.journal} | command if state and "clash" in state.model_fields_set else command
+        if state and "clash" in state.model_fields_set:
+            return {"journal": state.journal} | command
+        return {name: value for name, value in command.items() if name != "currency"}
 
     def signed_on(self) -> Person | None:
         return next((person for person in self._sessions.values() if person.link.up), None)

@@ -164,8 +164,8 @@ def _round_corrected(s: Story, e: Fields) -> Words:
         what = what.fill(decision=s.action(e["decision"]), n=e["n"])
     elif e["spot"]:
         what = _("the {spot} bet of seat {seat}", spot=s.bet(e["spot"]), seat=e["seat"])
-    elif e.get("before"):
-        what = _("card {n} before card {before}", n=e["n"], before=e["before"])
+    elif e["change"] == "move":
+        what = (_("card {n} before card {before}") if e["before"] else _("card {n} to the end")).fill(**e)
     elif e["n"]:
         what = (_("a card before card {n}") if e["change"] == "insert" else _("card {n}")).fill(n=e["n"])
     else:

@@ -14,7 +14,10 @@ from croupier.money import major
 from croupier.pit.archive import lookup
 from croupier.pit.archive.ledgers import HOUR_MS
 
-MISTAKES: Final = ("unexpected_card", "unreadable_card", "surplus_card", "read_differed", "action_refused")
+MISTAKES: Final = (
+    *("unexpected_card", "unreadable_card", "surplus_card", "read_differed", "action_refused"),
+    *("deal_doubtful", "out_of_step"),
+)
 REMEDIES: Final = ("ruling_made", "round_corrected", "round_voided", "round_adjusted")
 
 _KEYS: Final = {"hour": "hour", "table": "table_id"}

@@ -102,9 +102,9 @@ export function openSupervisor(action = null, values = {}) {
       const attempt = (name, password) => ask({ type: "supervise", name, password, command });
       openSignIn(t("Supervisor: sign in for this action"), attempt, finish, () => finish(null));
     });
-  const forms = new Remedies(signAndSend, (command) => {
+  const forms = new Remedies(signAndSend, (command, told) => {
     closeSheet();
-    if (command.do === "adjust") toast(t("The adjustment is recorded."));
+    if (command.do === "adjust") toast(t("✓ Done, and recorded: {what}", { what: told }));
   });
   forms.node.addEventListener("click", (event) => offerKeyboard(event, show));
   forms.open(action, values);

@@ -1,6 +1,6 @@
 // A tile for each table: those that need someone first, and the one that has waited longest at their head.
 
-import { el, put, redraw } from "/web/dom.js";
+import { arrange, el, put, redraw } from "/web/dom.js";
 import { pgettext, say, t } from "/web/language.js";
 import { byName } from "./asking.js";
 import { dealerName, lasting, name, number, roundName, simulatedName, since } from "./words.js";
@@ -101,11 +101,7 @@ export class Floor {
   #arrange({ title, grid }, tiles, words) {
     title.hidden = grid.hidden = !tiles.length;
     redraw(title, tiles.length, () => `${words} · ${tiles.length}`);
-    const wanted = tiles.map((tile) => this.#nodes.get(tile.table));
-    const kept = new Set(wanted);
-    for (const node of [...grid.children]) if (!kept.has(node)) node.remove();
-    // Only what is out of place is moved, so a tile keeps its focus and a press on it is not lost.
-    wanted.forEach((node, index) => grid.children[index] === node || grid.insertBefore(node, grid.children[index] ?? null));
+    arrange(grid, tiles.map((tile) => this.#nodes.get(tile.table)));
   }
 
   #drawSummary(all) {

@@ -1,11 +1,13 @@
 // One table beside the floor: its alarms, its cards, and what a supervisor may do about them.
 
-import { el, put, redraw } from "/web/dom.js";
-import { say, t } from "/web/language.js";
+import { arrange, el, put, redraw } from "/web/dom.js";
+import { say, seatName, t } from "/web/language.js";
 import { Remedies } from "/web/remedies.js";
-import { field, submitted } from "./asking.js";
+import { signedAmount } from "/web/adjustment.js";
+import { dataPath, field, request, submitted } from "./asking.js";
 import { felt } from "./felt.js";
 import { notes, phaseBadge } from "./floor.js";
+import { endedRound } from "./story.js";
 import { dealerName, name, roundName, simulatedName } from "./words.js";
 
 const UNKNOWN_GAME = { spots: [], stacks: [], hands: [], decisions: [], phases: [], bank: "dealer" };
@@ -23,6 +25,12 @@ function layout(state) {
   return { shared, aside: state.aside, hands };
 }
 
+function adjustments({ adjustments: owed = [], showing, limits }) {
+  const seats = owed.map(({ seat, amount }) => `${seatName(seat)} ${signedAmount(amount, limits)}`);
+  const title = t("Round {round} was revised. To each player:", { round: showing });
+  return owed.length > 0 && el("p", { class: "notice revised", "data-need": "alarm" }, el("b", {}, title), seats.join(" · "));
+}
+
 export class Panel {
   table = null;
   readOnly = false;
@@ -30,25 +38,43 @@ export class Panel {
   #tile = null;
   #state = null;
   #forms = null;
+  #begun = new Map(); // the forms of other tables, while one of them is open
+  #own = new Map(); // the form of each of the pit's own alarms
+  #wanted = null;
   #parts = Object.fromEntries(["head", "alarms", "own", "done", "forms", "cards"].map((part) => [part, el("div", { class: part })]));
 
   constructor(node, ask) {
     Object.assign(this, { node, ask });
     this.#parts.done.role = "status";
-    // The word that one remedy was recorded must not stand over the next, which may yet fail.
-    for (const part of ["own", "forms"]) this.#parts[part].addEventListener("click", () => put(this.#parts.done));
+    // The word that one remedy was recorded must not stand over the next, which may yet fail. A double click leaves it.
+    this.#parts.forms.addEventListener("click", ({ target, detail }) => target.dataset.remedy && detail < 2 && put(this.#parts.done));
     put(node, Object.values(this.#parts));
-    addEventListener("keydown", (event) => event.key === "Escape" && this.table && (location.hash = "floor"));
+    addEventListener("keydown", ({ key, target }) => {
+      const writing = this.#forms?.isOpen || target.closest("form") || [...this.#own.values()].some((form) => form.elements.reason?.value);
+      if (key === "Escape" && this.table && !writing) location.hash = "floor";
+    });
   }
 
-  open(table) {
+  /** `adjust` and `journal` name a past round, whose adjustment is wanted. */
+  open({ table = null, adjust, journal }) {
+    this.#wanted = adjust ? { round: adjust, journal } : null;
     if (table === this.table) return;
+    if (this.#forms?.isOpen) this.#begun.set(this.table, this.#forms);
     [this.table, this.#state, this.node.hidden] = [table, null, !table];
-    // New forms, so that nothing typed for one table is sent to another.
-    this.#forms = new Remedies((command) => this.#send({ type: "command", table, command }), () => this.#done(table));
+    // Each table has its own, so that nothing typed for one is sent to another.
+    this.#forms = this.#begun.get(table) ?? this.#newForms(table);
+    this.#begun.delete(table);
     put(this.#parts.forms, this.#forms.node);
     put(this.#parts.done);
     this.watch();
+  }
+
+  #newForms(table) {
+    const lookUp = async (round) => {
+      const replay = await request(dataPath("round", { table, journal: this.#state?.journal, round }));
+      return replay.ok ? endedRound(replay) : undefined;
+    };
+    return new Remedies((command) => this.#send({ type: "command", table, command }), (_command, told) => this.#done(table, told), lookUp);
   }
 
   watch() {
@@ -76,8 +102,8 @@ export class Panel {
     return this.ask(message);
   }
 
-  #done(table) {
-    if (table === this.table) put(this.#parts.done, t("✓ Done, and recorded."));
+  #done(table, what) {
+    if (table === this.table) put(this.#parts.done, t("✓ Done, and recorded: {what}", { what }));
   }
 
   #draw() {
@@ -91,7 +117,8 @@ export class Panel {
     ]);
     redraw(alarms, tile, () => (tile ? this.#situation(tile) : t("No such table is on the floor.")));
     const pits = tile?.alarms.filter((alarm) => alarm.of === "pit") ?? [];
-    redraw(own, [this.table, pits], () => pits.map((alarm) => this.#ownAlarm(alarm)));
+    this.#own = new Map(pits.map((alarm) => [alarm.alarm, this.#ownAlarm(alarm)]));
+    arrange(own, [...this.#own.values()]);
     this.#drawPlay(tile?.link === "online" ? this.#state : null);
   }
 
@@ -109,26 +136,20 @@ export class Panel {
   }
 
   #ownAlarm({ alarm, code, text }) {
-    const [table, problem] = [this.table, el("p", { class: "problem", role: "alert" })];
-    const onsubmit = submitted(async ({ reason }) => {
+    const [table, form] = [this.table, this.#own.get(alarm) ?? el("form", { class: "notice", "data-need": "record" })];
+    form.onsubmit = submitted(async ({ reason }) => {
       const answer = await this.#send({ type: "acknowledge", table, alarm, reason });
-      if (answer.ok) this.#done(table);
-      else put(problem, say(answer.text));
+      if (answer.ok) this.#done(table, [t("Acknowledge"), name(code), reason].join(" · "));
+      else put(form.querySelector(".problem"), say(answer.text));
     });
-    return el(
-      "form",
-      { class: "notice", "data-need": "record", onsubmit },
+    const reason = form.elements.reason ?? el("input", { name: "reason", maxlength: 500, autocomplete: "off" });
+    redraw(form, null, () => [
       el("b", {}, name(code)),
       say(text),
-      !this.readOnly &&
-        el(
-          "div",
-          { class: "line" },
-          field(t("What you found"), el("input", { name: "reason", maxlength: 500, autocomplete: "off" })),
-          el("button", { type: "submit" }, t("Acknowledge")),
-        ),
-      problem,
-    );
+      !this.readOnly && el("div", { class: "line" }, field(t("What you found"), reason), el("button", { type: "submit" }, t("Acknowledge"))),
+      el("p", { class: "problem", role: "alert" }),
+    ]);
+    return form;
   }
 
   #drawPlay(state) {
@@ -136,12 +157,27 @@ export class Panel {
     [forms.hidden, cards.hidden] = [!state || this.readOnly, !state];
     if (!state) return;
     try {
-      redraw(cards, [layout(state), state.prompt, state.spec], () => [felt(layout(state), state.limits, state.spec), el("p", { class: "quiet" }, say(state.prompt.text))]);
+      redraw(cards, [layout(state), state.prompt, state.spec, state.adjustments], () => [
+        felt(layout(state), state.limits, state.spec),
+        adjustments(state),
+        el("p", { class: "quiet" }, say(state.prompt.text)),
+      ]);
       this.#forms.update(state);
+      if (this.#wanted) this.#openAdjustment(state);
     } catch (error) {
       // Another make of table may publish only the fixed fields. Its tile still works.
       if (!(error instanceof TypeError)) throw error;
       forms.hidden = cards.hidden = true;
     }
+  }
+
+  #openAdjustment(state) {
+    const { round, journal } = this.#wanted;
+    this.#wanted = null;
+    // Or a reload would offer the same adjustment again.
+    history.replaceState(null, "", `#floor?table=${encodeURIComponent(this.table)}`);
+    const problem = journal !== state.journal ? t("That round is in a journal that the table no longer keeps, so it cannot be adjusted.") : "";
+    put(this.#parts.done, problem && el("p", { class: "problem" }, problem));
+    if (!problem) this.#forms.open("adjust", { round });
   }
 }

@@ -57,7 +57,7 @@ function route() {
   if (!person) return;
   const { view, query } = place();
   for (const each of Object.keys(VIEWS)) byId(each).hidden = each !== view;
-  panel.open(view === "floor" ? (query.table ?? null) : null);
+  panel.open(view === "floor" ? query : {});
   panel.setTile(floor.tile(panel.table));
   floor.choose(panel.table);
   views[view]?.show(query);
@@ -81,6 +81,7 @@ async function receive(message) {
 
 function enter({ name, read_only, codes, specs }) {
   [person, panel.readOnly, panel.specs] = [name, read_only, specs];
+  views.rounds.replay.canAdjust = !read_only;
   learnNames(codes);
   put(byId("sign-in")).hidden = true;
   link = new Link("/pit/socket", receive);

@@ -7,10 +7,11 @@ import { layoutAfter } from "./story.js";
 import { clock, moment, roundName, simulatedName } from "./words.js";
 
 const STEP_MS = 700;
-const NOTABLE = /^(alarm_raised|ruling|dealer_int|payout_rev|read_diff|round_(void|corr|adj))/;
+const NOTABLE = /^(alarm_raised|ruling|dealer_int|payout_rev|read_diff|round_(void|corr|rev|adj))/;
 
 export class Replay {
   node = el("div", { id: "replay" });
+  canAdjust = false;
   #events = [];
   #at = 0;
   #timer = 0;
@@ -35,6 +36,7 @@ export class Replay {
       el("li", { class: NOTABLE.test(event.type) && "notable", onclick }, el("time", {}, clock(event.time)), el("span", {}, say(sentence)), el("small", {}, `#${event.seq}`));
     const key = (id, sign, label, onclick) => el("button", { id, "aria-label": label, title: label, onclick }, sign);
     const started = events.find((event) => event.type === "round_started") ?? events[0];
+    const ended = events.some((event) => ["round_settled", "round_voided"].includes(event.type));
     this.cloth = el("div", { class: "cloth" });
     this.log = el("ol", { class: "log" }, events.map((event, index) => row(event, told[index], () => this.#go(index))));
     this.slider = el("input", { type: "range", min: 0, max: events.length - 1, "aria-label": t("Event"), oninput: (e) => this.#go(Number(e.target.value)) });
@@ -47,6 +49,7 @@ export class Replay {
         el("h2", {}, `${table} · ${roundName(started.round)}`),
         simulated && el("span", { class: "simulated" }, simulatedName()),
         el("p", { class: "quiet" }, [moment(started.time), this.limits.currency, `journal ${journal}`].filter(Boolean).join(" · ")),
+        this.canAdjust && ended && el("a", { class: "button", id: "adjust", href: `#floor?${new URLSearchParams({ table, journal, adjust: started.round })}` }, t("Adjust")),
       ),
       el(
         "div",

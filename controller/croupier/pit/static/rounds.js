@@ -19,11 +19,11 @@ export class Rounds {
   #form = el("div");
   #problem = el("p", { class: "problem", role: "alert" });
   #list = el("div", { class: "found" });
-  #replay = new Replay();
+  replay = new Replay();
   #ask = latestOnly();
 
   constructor(node) {
-    put(node, this.#form, this.#problem, el("div", { class: "columns" }, this.#list, this.#replay.node));
+    put(node, this.#form, this.#problem, el("div", { class: "columns" }, this.#list, this.replay.node));
   }
 
   async show(query) {
@@ -45,7 +45,7 @@ export class Rounds {
     put(this.#list, near.rounds.map(entry).reverse());
     this.#list.scrollTop = this.#list.querySelector("[aria-current]").offsetTop - this.#list.clientHeight / 2;
     const round = await this.#fetch("round", { table, journal: found.journal, round: found.round });
-    if (round) this.#replay.show(round);
+    if (round) this.replay.show(round);
   }
 
   async #fetch(what, query) {
@@ -58,7 +58,7 @@ export class Rounds {
   #fail(text) {
     put(this.#problem, text);
     put(this.#list);
-    this.#replay.clear();
+    this.replay.clear();
   }
 
   #drawForm(tables, query) {

@@ -5,7 +5,7 @@ function correct(e, cards, stakes) {
     const key = `${e.seat} ${e.spot}`;
     if (e.change === "strike") stakes.delete(key);
     else stakes.set(key, { seat: e.seat, bet: e.spot, amount: e.amount });
-  } else if (!e.decision && cards.has(e.n) && e.change !== "insert") {
+  } else if (!e.decision && cards.has(e.n) && ["strike", "replace"].includes(e.change)) {
     if (e.change === "strike") cards.delete(e.n);
     else cards.set(e.n, { ...cards.get(e.n), card: e.card });
   }
@@ -34,7 +34,7 @@ export function layoutAfter(events) {
     if (e.type === "round_corrected") correct(e, cards, stakes);
     if (e.type === "payout") lines.set(e.id, e);
     if (e.type === "payout_reversed") lines.delete(e.id);
-    if (e.type === "round_settled") lines = new Map(e.payouts.map((line) => [line.id, line]));
+    if (e.type === "round_settled" || e.type === "round_revised") lines = new Map(e.payouts.map((line) => [line.id, line]));
   }
   const hands = new Map();
   const handOf = ({ seat, hand }) => {
@@ -49,4 +49,15 @@ export function layoutAfter(events) {
   for (const line of lines.values()) handOf(line).payouts.push(line);
   const inOrder = [...hands.values()].sort((a, b) => a.seat - b.seat || a.hand - b.hand);
   return { shared, aside: apart.get("aside"), burnt: apart.get("burn"), hands: inOrder };
+}
+
+/** A round from the archive, as the review of an adjustment needs it. Undefined if the archive lacks its end. */
+export function endedRound({ events, limits, spec }) {
+  const ofType = (type) => events.filter((e) => e.type === type);
+  const voided = ofType("round_voided").length > 0;
+  if (!voided && !ofType("round_settled").length) return undefined;
+  const { hands } = layoutAfter(events);
+  const payouts = hands.flatMap((hand) => hand.payouts);
+  const known = ofType("round_started")[0]?.limits ?? (limits.currency && limits);
+  return known ? { round: events[0].round, limits: known, spec, voided, hands, payouts, adjustments: ofType("round_adjusted") } : undefined;
 }

@@ -25,6 +25,13 @@ export function put(node, ...children) {
   return node;
 }
 
+/** Makes these a node's children. Only what is out of place is moved, so the rest keep their focus and any press. */
+export function arrange(node, wanted) {
+  const kept = new Set(wanted);
+  for (const child of [...node.children]) if (!kept.has(child)) child.remove();
+  wanted.forEach((child, at) => node.children[at] === child || node.insertBefore(child, node.children[at] ?? null));
+}
+
 const drawn = new WeakMap();
 
 /** Fills a node with `draw()` if `facts` (any JSON) have changed, and says so. No button is replaced under a finger. */

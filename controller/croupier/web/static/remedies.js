@@ -1,316 +1,109 @@
-// A supervisor's forms: ruling, correct, void, adjust, acknowledge, and the deck's read-through.
+// A supervisor's forms, on the dealer's page and in the pit: a button for each that the table allows, and the open one.
 
-import { cardText, RANKS, SUITS } from "./cards.js";
-import { el, newId, put, redraw } from "./dom.js";
-import { _, say, seatName, t } from "./language.js";
-import { parseMoney } from "./money.js";
-import { byName, sharedHands } from "./spec.js";
+import { endedOnShow } from "./adjustment.js";
+import { arrange, el, redraw } from "./dom.js";
+import { say, t } from "./language.js";
+import { FORMS, lastEnded, offeredIn } from "./remedy-forms.js";
+import { onSingleClick, Remedy } from "./remedy.js";
 
-const DECK = RANKS.flatMap((rank) => SUITS.map((suit) => rank + suit));
-
-const NAMES = {
-  ruling: _("Ruling"),
-  correct: _("Correct"),
-  void: _("Void the round"),
-  adjust: _("Adjust"),
-  acknowledge: _("Acknowledge"),
-  check_deck: _("Check the cards"),
-  end_check: _("End the check"),
-  burn: _("Burn the cards set aside"),
-  use_next: _("Use them as the next cards due"),
-  play_on: _("Play on"),
-  replace: _("Replace"),
-  insert: _("Insert"),
-  strike: _("Strike"),
-  card: _("A card"),
-  bet: _("A bet"),
-  decision: _("A decision"),
-};
-const REASONS = [_("Dealer’s error"), _("Misread by the shoe"), _("Sensor fault"), _("Player’s claim upheld")];
-
-const name = (key) => say(NAMES[key]) || key;
-const named = (keys) => keys.map((key) => [key, name(key)]);
-const nounOf = (each) => say(each?.noun ?? each?.label);
-const declared = (all) => all.map((each) => [each.name, nounOf(each)]);
-
-// A field is {key, label} with `options` ([value, text] pairs) or a `kind` of text to type.
-const choice = (key, label, options, wide = false) => ({ key, label, options, wide });
-const unchosen = () => [undefined, t("Choose…")];
-const seatField = (state) =>
-  choice("seat", t("Seat"), [unchosen(), ...state.seats.map(({ seat }) => [seat, seatName(seat)])]);
-const valueField = (first) => choice("card", t("Value"), [...first, ...DECK.map((c) => [c, cardText(c)])]);
-const amountField = (optional) => ({
-  key: "amount",
-  label: optional ? t("Amount, if known") : t("Amount"),
-  kind: "money",
-  optional,
-});
-
-function cardsOfRound(state) {
-  const live = state.showing === state.round;
-  const held = [
-    ...(live ? state.seats.flatMap(({ seat, hands }) => hands.map((hand) => [hand.cards, seatName(seat)])) : []),
-    ...(live ? sharedHands(state).map(({ hand, label }) => [hand.cards, say(label)]) : []),
-    [state.aside, t("Set aside")],
-  ];
-  return held
-    .flatMap(([cards, where]) => cards.map(({ n, card }) => [n, `${n} · ${card ? cardText(card) : "▒"} · ${where}`]))
-    .filter(([n]) => n != null)
-    .sort(([a], [b]) => a - b);
-}
-
-const beforeField = (state) => choice("n", t("Before card"), [[null, t("At the end")], ...cardsOfRound(state)]);
-
-function cardCorrection(state, { change }) {
-  const value = valueField([unchosen(), [null, t("Face down")]]);
-  if (change === "insert") return [beforeField(state), value];
-  const which = choice("n", t("Card"), [unchosen(), ...cardsOfRound(state)]);
-  return change === "strike" ? [which] : [which, value];
-}
-
-function betCorrection(state, { change }) {
-  const spot = choice("spot", t("Spot"), declared(state.spec.spots));
-  return [seatField(state), spot, change !== "strike" && amountField(true)];
-}
-
-function decisionCorrection(state, { change, decision }) {
-  const { decisions } = state.spec;
-  const recorded = state.decisions.map((made) => [
-    { decision: made.decision, seat: made.seat, n: made.before },
-    [made.seat && seatName(made.seat), nounOf(byName(decisions, made.decision)), made.before && `→ ${made.before}`]
-      .filter(Boolean)
-      .join(" · "),
-  ]);
-  const which = choice("recorded", t("Recorded"), [unchosen(), ...recorded]);
-  if (change === "strike") return [which];
-  const offered = decisions.filter((each) => change === "insert" || !each.turns);
-  const chosen = byName(decisions, decision);
-  return [
-    change === "replace" && which,
-    choice("decision", t("Decision"), [unchosen(), ...declared(offered)]),
-    change === "insert" && [chosen?.seat !== "none" && seatField(state), beforeField(state)],
-    chosen?.amount && amountField(true),
-    chosen?.card && valueField([unchosen()]),
-  ];
-}
-
-const CORRECTIONS = { card: cardCorrection, bet: betCorrection, decision: decisionCorrection };
-
-const FIELDS = {
-  ruling: (state) => [choice("remedy", name("ruling"), named(state.rulings), true)],
-  correct: (state, values) => [
-    choice("change", t("Change"), named(["replace", "insert", "strike"])),
-    choice("what", t("What"), named(Object.keys(CORRECTIONS))),
-    CORRECTIONS[values.what ?? "card"](state, values),
-  ],
-  void: () => [],
-  adjust: (state) => [
-    { key: "round", label: t("Round"), kind: "count", first: state.round - (state.phase === "paying" ? 0 : 1) },
-    seatField(state),
-    choice("sign", t("Goes to"), [
-      [1, t("The player")],
-      [-1, t("The house")],
-    ]),
-    amountField(false),
-  ],
-  acknowledge: (state) => {
-    const open = state.alarms.filter((alarm) => alarm.can_acknowledge);
-    return [
-      choice(
-        "alarm",
-        t("Alarm"),
-        open.map(({ alarm, text }) => [alarm, say(text)]),
-        true,
-      ),
-    ];
-  },
-  check_deck: () => [],
-  end_check: () => [],
-};
-
-const NOTES = {
-  void: _("Every stake goes back, and early payouts are reversed."),
-  check_deck: _(
-    "Starts a read-through: every card is passed through the shoe, and the table names what is missing or surplus.",
-  ),
-  end_check: _("The table compares what it read with a full set."),
-};
-
-class Unfit extends Error {}
-
-function typed(field, text, limits) {
-  if (field.optional && !text.trim()) return null;
-  const value = field.kind === "money" ? parseMoney(text, limits) : /^\s*\d{1,15}\s*$/.test(text) ? Number(text) : null;
-  if (value) return value;
-  const example = field.kind === "money" && limits.decimals ? t("25 or 7.50") : "25";
-  throw new Unfit(t("{label}: type a number above zero, such as {example}.", { label: field.label, example }));
-}
+/** @typedef {import("./remedy-forms.js").State} State */
+/** @typedef {import("./fields.js").Values} Values */
+/** @typedef {import("./adjustment.js").Ended} Ended */
 
 /**
  * const forms = new Remedies(send, onDone);  parent.append(forms.node);  forms.update(state) with every new state.
  *
- * `send(command)` gets a whole command, with its `id`, and resolves to the reply, or to null if it was called off.
- * A refusal is shown in the form. `onDone(command)` follows a success. Only what the state allows is offered, and
- * what has been typed outlasts an update. `forms.open("acknowledge", {alarm: 3})` goes to a form.
+ * No form is open until its button is pressed, or `forms.open("acknowledge", {alarm: 3})` is called. `open(null)` takes
+ * the first that is offered. No state opens, closes or empties a form.
  */
 export class Remedies {
   node = el("div", { class: "remedies" });
-  #problem = el("p", { class: "problem", role: "alert" });
+  #choices = el("div", { class: "choices" });
+  #nothing = el("p");
+  #tabs = Object.keys(FORMS).map((action) =>
+    el("button", { type: "button", "data-remedy": action, onclick: onSingleClick(() => this.#choose(action)) }),
+  );
+  /** @type {State | null} */
   #state = null;
-  #action = null;
-  #values = {};
-  #fields = [];
-  #unanswered = null;
-  #busy = false;
+  /** @type {Remedy | null} */
+  #form = null;
+  /** @type {{action: string | null, values: Values} | null} */
+  #wanted = null;
+  /** The latest, which may leave the screen while its adjustment is typed. @type {Ended | undefined} */
+  #ended;
 
-  constructor(send, onDone = () => {}) {
-    Object.assign(this, { send, onDone });
+  /**
+   * @param {import("./remedy.js").Host["send"]} send  gets a whole command, with its `id`, and resolves to the reply,
+   *   or to null if it was called off. A refusal is shown in the form.
+   * @param {import("./remedy.js").Host["done"]} onDone  follows a success, with what was recorded in words.
+   * @param {import("./remedy.js").Host["ended"]} lookUp  finds a past round, for a page that has an archive.
+   */
+  constructor(send, onDone = () => {}, lookUp = async () => undefined) {
+    this.send = send;
+    this.onDone = onDone;
+    this.lookUp = lookUp;
   }
 
+  get isOpen() {
+    return this.#form !== null;
+  }
+
+  /** @param {string | null} action  @param {Values} values */
   open(action, values = {}) {
-    [this.#action, this.#values] = [action, values];
-    put(this.#problem);
-    redraw(this.node, null, () => []);
+    this.#wanted = { action, values };
     if (this.#state) this.update(this.#state);
   }
 
+  /** @param {State} state */
   update(state) {
+    if (state.journal !== this.#state?.journal) this.#ended = undefined;
+    if (state.showing === lastEnded(state)) this.#ended = endedOnShow(state);
     this.#state = state;
-    const offered = Object.keys(FIELDS).filter((action) => state.supervisor_actions.includes(action));
-    if (!offered.includes(this.#action)) {
-      this.#action = offered.includes("end_check") ? "end_check" : offered[0];
-      this.#values = {};
+    const offered = offeredIn(state);
+    if (this.#wanted) {
+      const first = offered.includes("end_check") ? "end_check" : offered[0];
+      const action = this.#wanted.action ?? first;
+      this.#form = action ? this.#make(action, this.#wanted.values, state) : null;
+      this.#wanted = null;
     }
-    this.#fields = this.#action ? FIELDS[this.#action](state, this.#values).flat(Infinity).filter(Boolean) : [];
-    redraw(this.node, [offered, this.#action, this.#fields], () => {
-      if (!this.#action) return el("p", {}, t("Nothing needs a supervisor now."));
-      const tab = (action) =>
-        el(
-          "button",
-          {
-            type: "button",
-            "data-remedy": action,
-            "aria-pressed": String(action === this.#action),
-            onclick: () => this.open(action),
-          },
-          name(action),
-        );
-      return [el("div", { class: "choices" }, offered.map(tab)), this.#form()];
-    });
-  }
-
-  get #takesReason() {
-    return !this.#action.endsWith("check") && this.#action !== "check_deck";
-  }
-
-  #chosen({ key, options }) {
-    const wanted = JSON.stringify(this.#values[key]);
-    return Math.max(
-      0,
-      options.findIndex(([value]) => JSON.stringify(value) === wanted),
-    );
-  }
-
-  #control(field) {
-    const { key, options } = field;
-    if (!options) {
-      const oninput = (event) => (this.#values[key] = event.target.value);
-      const inputmode = field.kind ? "decimal" : null;
-      this.#values[key] ??= String(field.first ?? "");
-      return el("input", {
-        name: key,
-        value: this.#values[key],
-        maxlength: 500,
-        inputmode,
-        autocomplete: "off",
-        oninput,
-      });
+    this.#form?.update(state);
+    const open = this.#form?.action;
+    const tabs = this.#tabs.filter(({ dataset }) => dataset.remedy === open || offered.includes(dataset.remedy));
+    for (const tab of tabs) {
+      redraw(tab, null, () => say(FORMS[tab.dataset.remedy].name));
+      tab.ariaPressed = String(tab.dataset.remedy === open);
     }
-    const onchange = (event) => {
-      this.#values[key] = options[event.target.selectedIndex][0];
+    arrange(this.#choices, tabs);
+    redraw(this.#nothing, null, () => t("Nothing needs a supervisor now."));
+    arrange(this.node, [tabs.length ? this.#choices : this.#nothing, this.#form?.node].filter(Boolean));
+  }
+
+  /** A form that has lapsed hands on its reason, since the table and not the supervisor ended it. @param {string} action */
+  #choose(action) {
+    const form = this.#form;
+    const again = action === form?.action;
+    if (!this.#state || (again && !form.lapsed)) return;
+    if (offeredIn(this.#state).includes(action)) {
+      this.open(action, form?.lapsed ? { reason: form.fields.values.reason ?? "" } : {});
+    } else {
+      this.#form = null;
       this.update(this.#state);
-      this.node.querySelector(`[name="${key}"]`)?.focus();
-    };
-    const option = ([value, text], index) =>
-      el(
-        "option",
-        { value: typeof value === "object" ? `#${index}` : (value ?? ""), selected: index === this.#chosen(field) },
-        text,
-      );
-    return el("select", { name: key, onchange }, options.map(option));
+    }
   }
 
-  #form() {
-    const labelled = (field) =>
-      el("label", { class: field.wide && "wide" }, el("span", {}, field.label), this.#control(field));
-    const reason = this.#takesReason && labelled({ key: "reason", label: t("Reason"), wide: true });
-    const usual = (words) => {
-      const onclick = () => (this.#values.reason = reason.querySelector("input").value = say(words));
-      return el("button", { type: "button", onclick }, say(words));
-    };
-    const onsubmit = (event) => {
-      event.preventDefault();
-      this.#submit();
-    };
-    return el(
-      "form",
-      { onsubmit },
-      NOTES[this.#action] && el("p", {}, say(NOTES[this.#action])),
-      el("div", { class: "fields" }, this.#fields.map(labelled), reason),
-      reason && el("div", { class: "choices reasons" }, REASONS.map(usual)),
-      el(
-        "div",
-        { class: "finish" },
-        this.#problem,
-        el("button", { class: "primary", type: "submit" }, name(this.#action)),
-      ),
-    );
-  }
-
-  #command() {
-    const given = {};
-    for (const field of this.#fields) {
-      const value = field.options
-        ? field.options[this.#chosen(field)]?.[0]
-        : typed(field, this.#values[field.key], this.#state.limits);
-      if (value === undefined) throw new Unfit(t("{label}: choose one.", { label: field.label }));
-      given[field.key] = value;
-    }
-    const reason = this.#values.reason?.trim() || null;
-    if (!reason && this.#takesReason && this.#action !== "acknowledge") {
-      throw new Unfit(t("The record needs a reason. Type or tap one."));
-    }
-    const { what, sign, recorded, ...fields } = given;
-    if (sign) fields.amount *= sign;
-    // These three are about the round as the supervisor saw it, so they are refused if it has moved on.
-    const turn = ["ruling", "correct", "void"].includes(this.#action) ? this.#state.turn : null;
-    const all = Object.entries({ do: this.#action, ...recorded, ...fields, reason, turn });
-    return Object.fromEntries(all.filter(([, value]) => value != null));
-  }
-
-  async #submit() {
-    if (this.#busy) return;
-    this.#busy = true;
-    try {
-      const fields = this.#command();
-      // Sent again under the same id, a command that went unanswered cannot act twice.
-      const signature = JSON.stringify(fields);
-      const id = this.#unanswered?.signature === signature ? this.#unanswered.id : newId();
-      this.#unanswered = { signature, id };
-      put(this.#problem);
-      const reply = await this.send({ id, ...fields });
-      if (reply?.id === id) this.#unanswered = null;
-      if (reply?.ok) {
-        this.open(null);
-        this.onDone({ id, ...fields });
-      } else {
-        put(this.#problem, say(reply?.text));
-      }
-    } catch (error) {
-      if (!(error instanceof Unfit)) throw error;
-      put(this.#problem, error.message);
-    } finally {
-      this.#busy = false;
-    }
+  /** @param {string} action  @param {Values} values  @param {State} state */
+  #make(action, values, state) {
+    const onShow = this.#ended;
+    /** @type {Remedy} */
+    const form = new Remedy(action, values, state, {
+      send: this.send,
+      ended: async (round) => (await this.lookUp(round)) ?? [this.#ended, onShow].find((each) => each?.round === round),
+      done: (command, told) => {
+        if (this.#form === form) this.#form = null;
+        this.update(this.#state ?? state);
+        this.onDone(command, told);
+      },
+    });
+    return form;
   }
 }

@@ -1,0 +1,62 @@
+// An adjustment in words, beside the hand that it is about, for a supervisor to confirm.
+
+import { el } from "./dom.js";
+import { say, t } from "./language.js";
+import { money } from "./money.js";
+import { faceOf } from "./remedy-forms.js";
+import { betLabel } from "./spec.js";
+
+/** @typedef {import("./remedy-forms.js").State} State */
+/** @typedef {import("./fields.js").Values} Values */
+/** @typedef {{currency: string, decimals: number, max_bet?: number}} Limits */
+/**
+ * What is known of a round that has ended.
+ * @typedef {{round: number, limits: Limits, spec: any, voided: boolean, payouts: Values[], adjustments: Values[],
+ *   hands: {seat: number, cards: {card: string | null}[]}[]}} Ended
+ */
+
+/** @type {(state: State) => Ended} */
+export const endedOnShow = ({ showing, limits, spec, voided, payouts, adjustments, seats }) => ({
+  round: showing,
+  limits,
+  spec,
+  voided,
+  payouts,
+  adjustments: adjustments ?? [],
+  hands: seats.flatMap(({ seat, hands }) => hands.map(({ cards }) => ({ seat, cards }))),
+});
+
+/** @type {(amount: number | null, limits: Limits) => string} */
+export const signedAmount = (amount, limits) =>
+  amount == null ? t("an unknown amount") : money(amount, limits, { signed: true });
+
+/** @type {(command: Values, limits: Limits) => string} */
+export function adjustmentText({ round, seat, amount }, limits) {
+  const values = { round, seat, amount: money(Math.abs(amount), limits), currency: limits.currency };
+  return amount > 0
+    ? t("Round {round}: the house pays {amount} {currency} to the player at seat {seat}.", values)
+    : t("Round {round}: the house takes {amount} {currency} from the player at seat {seat}.", values);
+}
+
+/** The seat's hand, and whatever makes the adjustment unlikely. @param {Values} command  @param {Limits} limits  @param {Ended} [ended] */
+export function adjustmentReview({ round, seat, amount }, limits, ended) {
+  const [hands, lines, earlier] = [ended?.hands, ended?.payouts, ended?.adjustments].map(
+    (/** @type {Values[] | undefined} */ all) => all?.filter((each) => each.seat === seat) ?? [],
+  );
+  const most = limits.max_bet ?? Infinity;
+  const doubts = [
+    !ended && t("Round {round} is not on this screen, so the seat’s hand cannot be shown.", { round }),
+    ended && !hands.length && !lines.length && t("Seat {seat} did not play in round {round}.", { seat, round }),
+    ended?.voided && t("That round was voided."),
+    Math.abs(amount) > most && t("That is more than the table’s maximum bet of {most}.", { most: money(most, limits) }),
+    earlier.length > 0 &&
+      t("This seat has been adjusted already: {amounts}.", {
+        amounts: earlier.map((each) => signedAmount(each.amount, limits)).join(" · "),
+      }),
+  ].filter(Boolean);
+  const cards = hands.map((hand) => hand.cards.map((/** @type {Values} */ each) => faceOf(each.card)).join(" "));
+  const paid = lines.map(
+    (line) => `${say(betLabel(ended?.spec, line.bet)) || line.bet} ${signedAmount(line.net, limits)}`,
+  );
+  return { doubts, hand: el("p", { class: "played" }, [cards.join(" | "), ...paid].filter(Boolean).join(" · ")) };
+}

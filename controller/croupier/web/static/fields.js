@@ -1,0 +1,105 @@
+// Form fields that outlast what a live table does. A control is made once and never replaced, and only its user
+// changes what it holds: a choice that is no longer on offer stays chosen, and cannot be sent.
+
+import { arrange, el, redraw } from "./dom.js";
+import { t } from "./language.js";
+
+/** @typedef {[value: any, text: string]} Option */
+/** @typedef {Record<string, any>} Values */
+/**
+ * One with `options` is a choice, and `gone` says why a chosen option has left them. Any other is typed.
+ * @typedef {{key: string, label: string, options?: Option[], gone?: string, kind?: "money" | "count",
+ *   optional?: boolean, wide?: boolean}} Field
+ */
+
+/** @type {(value: any) => string} */
+const idOf = (value) => (typeof value === "object" ? JSON.stringify(value) : String(value ?? ""));
+
+/** @type {(options: Option[], value: any) => Option | undefined} */
+const optionOf = (options, value) => options.find(([each]) => idOf(each) === idOf(value));
+
+export class Fields {
+  node = el("div", { class: "fields" });
+  /** @type {Map<string, {label: HTMLElement, options: Option[]}>} */
+  #controls = new Map();
+  /** @type {Field[]} */
+  #shown = [];
+
+  /** @param {Values} values  @param {() => void} onChoice */
+  constructor(values, onChoice) {
+    this.values = values;
+    this.onChoice = onChoice;
+  }
+
+  /** Why the form cannot be sent as it is, if something that was chosen has gone. */
+  get gone() {
+    const field = this.#shown.find(({ key, options }) => options && !optionOf(options, this.values[key]));
+    return field && (field.gone ?? t("{label}: that choice is no longer there. Choose again.", field));
+  }
+
+  /** @param {Field[]} fields  @param {boolean} chosen  whether the user's own choice has brought these fields */
+  show(fields, chosen) {
+    for (const { key, options } of fields) {
+      const before = this.#shown.find((each) => each.key === key)?.options;
+      // What went from under the user stays in sight. What the user's own choice has ruled out starts again.
+      const stays = before && !(chosen && optionOf(before, this.values[key]));
+      const fits = key in this.values && (!options || stays || optionOf(options, this.values[key]));
+      if (!fits) this.values[key] = options ? options[0]?.[0] : "";
+    }
+    this.#shown = fields;
+    arrange(
+      this.node,
+      fields.map((field) => this.#labelled(field)),
+    );
+  }
+
+  /** @param {string} key  @param {string} text */
+  type(key, text) {
+    this.values[key] = this.node.querySelector(`[name="${key}"]`).value = text;
+  }
+
+  /** Each choice and typed value, as it reads. */
+  inWords() {
+    return this.#shown
+      .map(({ key, label, options }) => [label, options ? optionOf(options, this.values[key])?.[1] : this.values[key]])
+      .filter(([, text]) => text);
+  }
+
+  /** @param {Field} field */
+  #labelled(field) {
+    const { key, label, options, wide } = field;
+    const control = this.#controls.get(key) ?? { label: el("label", {}, el("span"), this.#make(field)), options: [] };
+    this.#controls.set(key, control);
+    const [title, input] = control.label.children;
+    control.label.classList.toggle("wide", Boolean(wide));
+    redraw(title, label, () => label);
+    if (options && input instanceof HTMLSelectElement) {
+      const value = this.values[key];
+      const gone = optionOf(options, value) ? undefined : optionOf(control.options, value);
+      control.options = gone ? [gone, ...options] : options;
+      const nodes = control.options.map(([each, text]) => {
+        const node = [...input.options].find((old) => old.value === idOf(each)) ?? el("option", { value: idOf(each) });
+        redraw(node, text, () => text);
+        node.disabled = gone !== undefined && each === gone[0];
+        return node;
+      });
+      arrange(input, nodes);
+      if (input.value !== idOf(value)) input.value = idOf(value);
+    }
+    return control.label;
+  }
+
+  /** @param {Field} field */
+  #make({ key, options, kind }) {
+    const node = options
+      ? el("select", { name: key })
+      : el("input", { name: key, maxlength: 500, inputmode: kind && "decimal", autocomplete: "off" });
+    if (!options) node.value = this.values[key];
+    // Not `change`, which can come later than a new state, and so would find the old choice put back.
+    node.addEventListener("input", () => {
+      this.values[key] = options ? optionOf(this.#controls.get(key)?.options ?? [], node.value)?.[0] : node.value;
+      if (options) this.onChoice();
+    });
+    return node;
+  }
+}

@@ -1,0 +1,284 @@
+// What each of a supervisor's forms asks, and what it is about.
+
+import { cardText, RANKS, SUITS } from "./cards.js";
+import { _, say, seatName, t } from "./language.js";
+import { byName, sharedHands } from "./spec.js";
+
+/** @typedef {import("./fields.js").Field} Field */
+/** @typedef {import("./fields.js").Option} Option */
+/** @typedef {import("./fields.js").Values} Values */
+/** @typedef {import("./spec.js").Words} Words */
+/** @typedef {{n: number | null, card: string | null}} Card */
+/** @typedef {{name: string, label: Words, noun?: Words, turns?: boolean, seat?: string, amount?: Words, card?: Words}} Declared */
+/** @typedef {{suggestion: number, text: Words, layout: Record<string, number[][]>}} Suggestion */
+/**
+ * A table's state (messages/state.py), as far as these forms go through its lists.
+ * @typedef {Values & {spec: any, bank: any, supervisor_actions: string[], rulings: string[], aside: Card[],
+ *   seats: {seat: number, hands: {hand: number, cards: Card[]}[]}[], suggestions?: Suggestion[],
+ *   payouts: Values[], alarms: Values[], decisions: Values[]}} State
+ */
+/**
+ * `about` is the thing that the form was opened for. Once that is another thing, the form has `lapsed`. A form that
+ * moves money is sent only from its `review`, and one that is `timely` is refused if the table's turn has moved on.
+ * @typedef {{name: Words, fields?: (state: State, values: Values) => any[], about?: (state: State) => unknown,
+ *   round?: (state: State) => number, lapsed?: Words, note?: (state: State, values: Values) => string | false,
+ *   reason?: "needed" | "optional", review?: Words, timely?: boolean}} Form
+ */
+
+const DECK = RANKS.flatMap((rank) => SUITS.map((suit) => rank + suit));
+
+/** @type {Record<string, Words>} */
+const NAMES = {
+  burn: _("Burn the cards set aside"),
+  use_next: _("Use them as the next cards due"),
+  next_round: _("Open the next round with them"),
+  play_on: _("Play on"),
+  replace: _("Replace"),
+  insert: _("Insert"),
+  strike: _("Strike"),
+  move: _("Dealt out of order"),
+  card: _("A card"),
+  bet: _("A bet"),
+  decision: _("A decision"),
+};
+
+/** It refuses a command with a field that it does not know. @type {(state: State) => boolean} */
+export const isFirstRelease = (state) => !state.suggestions;
+
+/** A round that is on show and cannot be voided has been settled, even if a hold has followed. @param {State} state */
+export const lastEnded = ({ round, showing, supervisor_actions: actions }) =>
+  showing === round && !actions.includes("void") ? round : round - 1;
+
+/** @type {(keys: string[]) => Option[]} */
+const named = (keys) => keys.map((key) => [key, say(NAMES[key]) || key]);
+/** @type {(each?: Declared) => string} */
+const nounOf = (each) => say(each?.noun ?? each?.label);
+/** @type {(all: Declared[]) => Option[]} */
+const declared = (all) => all.map((each) => [each.name, nounOf(each)]);
+/** @type {(key: string, label: string, options: Option[], wide?: boolean) => Field} */
+const choice = (key, label, options, wide = false) => ({ key, label, options, wide });
+/** @type {() => Option} */
+const unchosen = () => [undefined, t("Choose…")];
+/** @type {(state: State, first?: Option) => Field} */
+const seatField = (state, first = unchosen()) =>
+  choice("seat", t("Seat"), [first, ...state.seats.map(({ seat }) => /** @type {Option} */ ([seat, seatName(seat)]))]);
+/** @type {(first: Option[]) => Field} */
+const valueField = (first) =>
+  choice("card", t("Value"), [...first, ...DECK.map((card) => /** @type {Option} */ ([card, cardText(card)]))]);
+/** @type {(optional: boolean) => Field} */
+const amountField = (optional) => ({
+  key: "amount",
+  label: optional ? t("Amount, if known") : t("Amount"),
+  kind: "money",
+  optional,
+});
+
+/** @type {(card: string | null | undefined) => string} */
+export const faceOf = (card) => (card ? cardText(card) : "▒");
+
+/** The cards of the round on show, and those set aside. @param {State} state */
+function cardsOnShow(state) {
+  return [
+    ...state.seats.flatMap(({ seat, hands }) => hands.map(({ cards }) => ({ cards, where: seatName(seat) }))),
+    ...sharedHands(state).map(({ hand, label }) => ({ cards: hand.cards, where: say(label) })),
+    { cards: state.aside, where: t("Set aside") },
+  ]
+    .flatMap(({ cards, where }) => cards.flatMap(({ n, card }) => (n == null ? [] : [{ n, card, where }])))
+    .sort((a, b) => a.n - b.n);
+}
+
+/** @type {(cards: Option[], key?: string, label?: string) => Field} */
+const beforeField = (cards, key = "n", label = t("Before card")) =>
+  choice(key, label, [[null, t("At the end")], ...cards]);
+
+/** @typedef {(state: State, values: Values, cards: Option[]) => any[]} Change */
+
+/** @type {Change} */
+function cardChange(state, { change, n }, cards) {
+  const value = valueField([unchosen(), [null, t("Face down")]]);
+  const whose = seatField(state, [null, t("The one in turn")]);
+  const which = choice("n", t("Card"), [unchosen(), ...cards]);
+  if (change === "insert") return [beforeField(cards), value, whose];
+  if (change !== "move") return change === "strike" ? [which] : [which, value];
+  const others = cards.filter(([each]) => each !== n);
+  return [
+    which,
+    choice("before", t("Should have come before"), [unchosen(), ...others, [null, t("At the end")]]),
+    whose,
+  ];
+}
+
+/** @type {Change} */
+function betChange(state, { change, spot, outside_limits: outside }) {
+  const { spots } = state.spec;
+  const limited =
+    change !== "strike" && (byName(spots, spot) ?? spots[0])?.opens === "betting" && !isFirstRelease(state);
+  return [
+    seatField(state),
+    choice("spot", t("Spot"), declared(spots)),
+    change !== "strike" && amountField(!(limited && outside)),
+    limited &&
+      choice("outside_limits", t("Limits"), [
+        [null, t("Within the limits")],
+        [true, t("Outside the limits")],
+      ]),
+  ];
+}
+
+/** @type {Change} */
+function decisionChange(state, { change, decision }, cards) {
+  /** @type {Declared[]} */
+  const decisions = state.spec.decisions;
+  /** @type {Option[]} */
+  const recorded = state.decisions.map((made) => [
+    { decision: made.decision, seat: made.seat, n: made.before },
+    [made.seat && seatName(made.seat), nounOf(byName(decisions, made.decision)), made.before && `→ ${made.before}`]
+      .filter(Boolean)
+      .join(" · "),
+  ]);
+  // Once paying has ended the state lists no decisions, so one is named by its seat and the card that followed it.
+  const listed = change !== "insert" && state.showing === state.round;
+  const which = choice("recorded", t("Recorded"), [unchosen(), ...recorded]);
+  if (listed && change === "strike") return [which];
+  const offered = decisions.filter((each) => change === "insert" || !each.turns);
+  const chosen = byName(decisions, decision);
+  const before =
+    change === "insert" ? beforeField(cards) : choice("n", t("Before card"), [[null, t("The latest")], ...cards]);
+  return [
+    listed && which,
+    choice("decision", t("Decision"), [unchosen(), ...declared(offered)]),
+    !listed && [(change !== "insert" || chosen?.seat !== "none") && seatField(state), before],
+    change !== "strike" && [chosen?.amount && amountField(true), chosen?.card && valueField([unchosen()])],
+  ];
+}
+
+/** @type {Record<string, Change>} */
+const CHANGES = { card: cardChange, bet: betChange, decision: decisionChange };
+
+/** @param {(state: State) => number} round  @returns {Omit<Form, "name">} */
+const edit = (round) => ({
+  round,
+  reason: "needed",
+  timely: true,
+  note: (_state, { change }) =>
+    change === "move" && t("The cards stay where they lie. The record takes them in the order that was due."),
+  fields(state, values) {
+    const moving = values.change === "move";
+    const cards = state.showing === round(state) ? cardsOnShow(state) : [];
+    /** @type {Option[]} */
+    const options = cards.map(({ n, card, where }) => [n, `${n} · ${faceOf(card)} · ${where}`]);
+    return [
+      choice("change", t("Change"), named(["replace", "insert", "strike", ...(isFirstRelease(state) ? [] : ["move"])])),
+      !moving && choice("what", t("What"), named(Object.keys(CHANGES))),
+      CHANGES[moving ? "card" : (values.what ?? "card")](state, values, options),
+    ];
+  },
+});
+
+/** @type {(state: State, suggestion: Suggestion, tell: (n: number) => string) => string} */
+function layoutText(state, { layout }, tell) {
+  /** @type {Declared[]} */
+  const shared = state.spec.hands;
+  const owner = (/** @type {string} */ key) => say(byName(shared, key)?.label) || seatName(key);
+  return Object.entries(layout)
+    .map(([key, hands]) => [owner(key), hands.map((hand) => hand.map(tell).join(" ")).join(" | ")].join(" "))
+    .join(" · ");
+}
+
+/** @type {(state: State, values: Values) => string} */
+function chosenLayout(state, values) {
+  const chosen = state.suggestions?.find((each) => each.suggestion === values.suggestion);
+  if (!chosen) return t("Choose the layout that is on the felt. The figures are the cards’ numbers.");
+  const cards = new Map(cardsOnShow(state).map(({ n, card }) => [n, card]));
+  return layoutText(state, chosen, (n) => `${faceOf(cards.get(n))}\u00a0(${n})`);
+}
+
+const ROUND_OVER = _("Round {round} has ended, so this form cannot be sent.");
+const ALARM_ANSWERED = _("That alarm has been answered already.");
+
+/** In the order of their buttons. @type {Record<string, Form>} */
+export const FORMS = {
+  ruling: {
+    name: _("Ruling"),
+    about: (state) => state.hold?.alarm,
+    lapsed: _("That hold has been answered, so this form cannot be sent."),
+    fields: (state) => [choice("remedy", t("Ruling"), named(state.rulings), true)],
+    reason: "needed",
+    timely: true,
+  },
+  mend: {
+    name: _("Misdeal"),
+    round: (state) => state.round,
+    about: (state) => state.suggestions,
+    lapsed: _("The likely layouts have changed, so this form cannot be sent."),
+    note: chosenLayout,
+    fields(state) {
+      /** @type {Option[]} */
+      const layouts = (state.suggestions ?? []).map((each) => [
+        each.suggestion,
+        `${say(each.text)} ${layoutText(state, each, (n) => `(${n})`)}`,
+      ]);
+      return [choice("suggestion", t("On the felt"), [unchosen(), ...layouts], true)];
+    },
+    timely: true,
+  },
+  correct: { name: _("Correct"), lapsed: ROUND_OVER, ...edit((state) => state.round) },
+  void: {
+    name: _("Void the round"),
+    round: (state) => state.round,
+    lapsed: ROUND_OVER,
+    note: () => t("Every stake goes back, and early payouts are reversed."),
+    review: _("Void round {round}? Every stake goes back, and early payouts are reversed."),
+    reason: "needed",
+    timely: true,
+  },
+  adjust: {
+    name: _("Adjust"),
+    fields: (state) => [
+      { key: "round", label: t("Round"), kind: "count" },
+      seatField(state),
+      choice("sign", t("Goes to"), [
+        [1, t("The player")],
+        [-1, t("The house")],
+      ]),
+      amountField(false),
+    ],
+    reason: "needed",
+  },
+  revise: {
+    name: _("Revise"),
+    lapsed: _("Round {round} can no longer be revised. Use Adjust."),
+    review: _("Revise round {round}? The table records each seat’s difference as an adjustment."),
+    ...edit((state) => state.showing),
+  },
+  acknowledge: {
+    name: _("Acknowledge"),
+    lapsed: ALARM_ANSWERED,
+    fields(state) {
+      /** @type {Option[]} */
+      const open = state.alarms.filter((each) => each.can_acknowledge).map(({ alarm, text }) => [alarm, say(text)]);
+      const alarm = choice(
+        "alarm",
+        t("Alarm"),
+        open.length === 1 ? [...open, unchosen()] : [unchosen(), ...open],
+        true,
+      );
+      return [{ ...alarm, gone: say(ALARM_ANSWERED) }];
+    },
+    reason: "optional",
+  },
+  check_deck: {
+    name: _("Check the cards"),
+    note: () =>
+      t(
+        "Starts a read-through: every card is passed through the shoe, and the table names what is missing or surplus.",
+      ),
+  },
+  end_check: { name: _("End the check"), note: () => t("The table compares what it read with a full set.") },
+};
+
+/** A supervisor may take a dealer's suggestions too. @type {(state: State) => string[]} */
+export const offeredIn = (state) =>
+  Object.keys(FORMS).filter((action) =>
+    action === "mend" ? state.suggestions?.length : state.supervisor_actions.includes(action),
+  );

@@ -1,0 +1,231 @@
+// One of a supervisor's forms, from when it is opened. It stays about what it was opened for, or cannot be sent.
+
+import { adjustmentReview, adjustmentText } from "./adjustment.js";
+import { el, newId, put, redraw } from "./dom.js";
+import { Fields } from "./fields.js";
+import { _, pgettext, say, t } from "./language.js";
+import { parseMoney } from "./money.js";
+import { FORMS, isFirstRelease, lastEnded, offeredIn } from "./remedy-forms.js";
+
+/** @typedef {import("./remedy-forms.js").State} State */
+/** @typedef {import("./fields.js").Field} Field */
+/** @typedef {import("./fields.js").Values} Values */
+/** @typedef {import("./adjustment.js").Limits} Limits */
+/** @typedef {{command: Values, told: string, review?: {doubts: unknown[], hand?: Node, question?: string}}} Ready */
+/**
+ * @typedef {object} Host
+ * @property {(command: Values) => Promise<Values | null>} send
+ * @property {(round: number) => Promise<import("./adjustment.js").Ended | undefined>} ended
+ * @property {(command: Values, told: string) => void} done
+ */
+
+const REASONS = [_("Dealer’s error"), _("Misread by the shoe"), _("Sensor fault"), _("Player’s claim upheld")];
+const MOVED_ON = _("The table has moved on, so this form cannot be sent.");
+
+class Unfit extends Error {}
+
+/** @type {(field: Field, given: any, limits: Limits) => any} */
+function valueOf({ label, options, kind, optional }, given, limits) {
+  if (options && given === undefined) throw new Unfit(t("{label}: choose one.", { label }));
+  if (options) return given;
+  if (optional && !given.trim()) return null;
+  const value = kind === "money" ? parseMoney(given, limits) : /^\s*\d{1,15}\s*$/.test(given) ? Number(given) : null;
+  if (value) return value;
+  const example = kind === "money" && limits.decimals ? t("25 or 7.50") : "25";
+  throw new Unfit(t("{label}: type a number above zero, such as {example}.", { label, example }));
+}
+
+/** A second click of a double click may land on a button that the first one brought. @param {() => void} act */
+export const onSingleClick = (act) => (/** @type {MouseEvent} */ event) => event.detail > 1 || act();
+
+export class Remedy {
+  #note = el("p", { class: "note-on-form" });
+  #reasons = el("div", { class: "choices reasons" });
+  #review = el("div", { class: "review", tabindex: -1, hidden: true });
+  #problem = el("p", { class: "problem", role: "alert" });
+  #submit = el("button", { class: "primary", type: "submit" });
+  #back = el("button", { type: "button", "data-review": "back", onclick: onSingleClick(() => this.#ask(null)) });
+  #confirm = el("button", {
+    type: "button",
+    "data-review": "confirm",
+    onclick: onSingleClick(() => this.#confirmed()),
+  });
+  /** @type {Field[]} */
+  #asked = [];
+  /** @type {Ready | null} */
+  #inReview = null;
+  /** @type {{signature: string, command: Values} | null} */
+  #unanswered = null;
+  #refusal = "";
+  #busy = false;
+
+  /** @param {string} action  @param {Values} values  @param {State} state  @param {Host} host */
+  constructor(action, values, state, host) {
+    this.action = action;
+    this.form = FORMS[action];
+    this.state = state;
+    this.host = host;
+    this.round = this.form.round?.(state);
+    this.about = this.#aboutNow();
+    this.fields = new Fields({ round: String(lastEnded(state)), ...values }, () => this.#draw(true));
+    const onsubmit = (/** @type {Event} */ event) => {
+      event.preventDefault();
+      if (!this.#inReview) this.#attempt(() => this.#submitted());
+    };
+    const finish = el("div", { class: "finish" }, this.#problem, this.#confirm, this.#back, this.#submit);
+    this.node = el("form", { onsubmit }, this.#note, this.fields.node, this.#reasons, this.#review, finish);
+    this.#draw();
+  }
+
+  get lapsed() {
+    return !offeredIn(this.state).includes(this.action) || this.#aboutNow() !== this.about;
+  }
+
+  /** @param {State} state */
+  update(state) {
+    this.state = state;
+    this.#draw();
+  }
+
+  #aboutNow() {
+    return JSON.stringify([this.state.journal, this.form.round?.(this.state), this.form.about?.(this.state)]);
+  }
+
+  #obstacle() {
+    return this.lapsed ? say(this.form.lapsed ?? MOVED_ON, { round: this.round }) : this.fields.gone;
+  }
+
+  #draw(chosen = false) {
+    const { form, fields, state, round } = this;
+    // A form that has lapsed is left as it was, and never shows another round's cards.
+    if (!this.lapsed) {
+      this.#asked = (form.fields?.(state, fields.values) ?? []).flat(Infinity).filter(Boolean);
+      const reason = form.reason ? [{ key: "reason", label: t("Reason"), wide: true }] : [];
+      fields.show([...this.#asked, ...reason], chosen);
+      const note = form.note?.(state, fields.values);
+      redraw(this.#note, note, () => [round && el("b", {}, t("Round {round}", { round })), note]);
+    }
+    redraw(this.#reasons, null, () => form.reason && REASONS.map((words) => this.#usualReason(say(words))));
+    const [reviewing, obstacle] = [Boolean(this.#inReview), !this.#busy && this.#obstacle()];
+    for (const part of [this.#note, fields.node, this.#reasons, this.#submit]) part.hidden = reviewing;
+    for (const part of [this.#review, this.#confirm, this.#back]) part.hidden = !reviewing;
+    this.#submit.disabled = this.#confirm.disabled = Boolean(obstacle);
+    const doubted = Boolean(this.#inReview?.review?.doubts.length);
+    this.#confirm.className = doubted ? "doubted" : "primary";
+    redraw(this.#submit, null, () => say(form.name));
+    redraw(this.#back, null, () => pgettext("to the form", "Go back"));
+    redraw(this.#confirm, doubted, () => (doubted ? t("Record it anyway") : t("Record it")));
+    const problem = obstacle || this.#refusal;
+    redraw(this.#problem, problem, () => problem);
+  }
+
+  /** It is added to a reason that was typed. @param {string} text */
+  #usualReason(text) {
+    const onclick = () => {
+      const own = REASONS.reduce((rest, words) => rest.replace(say(words), ""), this.fields.values.reason);
+      this.fields.type("reason", [own.replace(/[\s·]+$/, ""), text].filter(Boolean).join(" · "));
+    };
+    return el("button", { type: "button", onclick }, text);
+  }
+
+  /** @param {() => Promise<void>} step */
+  async #attempt(step) {
+    if (this.#busy || this.#obstacle()) return;
+    [this.#busy, this.#refusal] = [true, ""];
+    try {
+      await step();
+    } catch (error) {
+      if (!(error instanceof Unfit)) throw error;
+      this.#refusal = error.message;
+    } finally {
+      this.#busy = false;
+      this.#draw();
+    }
+  }
+
+  async #submitted() {
+    const ready = this.action === "adjust" ? await this.#adjustment() : this.#remedy();
+    if (ready.review) this.#ask(ready);
+    else await this.#send(ready);
+  }
+
+  #confirmed() {
+    const ready = this.#inReview;
+    if (ready) this.#attempt(() => this.#send(ready));
+  }
+
+  /** @param {Values} values  @param {Limits} limits  @returns {Values} */
+  #command(values, limits) {
+    const given = Object.fromEntries(this.#asked.map((each) => [each.key, valueOf(each, values[each.key], limits)]));
+    const reason = this.form.reason && values.reason.trim();
+    if (!reason && this.form.reason === "needed") throw new Unfit(t("The record needs a reason. Type or tap one."));
+    const { what, sign, recorded, ...fields } = given;
+    if (sign) fields.amount *= sign;
+    if (what === "card" && fields.change === "insert" && !fields.card && !fields.n) {
+      if (isFirstRelease(this.state)) throw new Unfit(t("This table’s release needs the card’s value, or Key card."));
+      fields.face_down = true;
+    }
+    const all = Object.entries({ do: this.action, ...recorded, ...fields, reason: reason || null });
+    return Object.fromEntries(all.filter(([, value]) => value != null));
+  }
+
+  /** @returns {Ready} */
+  #remedy() {
+    const { form, round } = this;
+    const command = this.#command(this.fields.values, this.state.limits);
+    const said = this.fields.inWords().map(([, text]) => text);
+    const told = [say(form.name), round && t("Round {round}", { round }), ...said].filter(Boolean).join(" · ");
+    return { command, told, review: form.review && { doubts: [], question: say(form.review, { round }) } };
+  }
+
+  /** The amount is in the round's own currency, which need not be today's. @returns {Promise<Ready>} */
+  async #adjustment() {
+    const values = { ...this.fields.values };
+    const round = valueOf(this.#asked[0], values.round, this.state.limits);
+    if (round > lastEnded(this.state)) throw new Unfit(t("Round {round} has not ended. Check the number.", { round }));
+    const ended = await this.host.ended(round);
+    const limits = ended?.limits ?? this.state.limits;
+    const command = this.#command(values, limits);
+    if (!isFirstRelease(this.state)) command.currency = limits.currency;
+    else if (limits.currency !== this.state.limits.currency) {
+      throw new Unfit(t("That round was played in {currency}, and this table’s release cannot adjust it.", limits));
+    }
+    const told = adjustmentText(command, limits);
+    return { command, told, review: { question: told, ...adjustmentReview(command, limits, ended) } };
+  }
+
+  /** @param {Ready | null} ready */
+  #ask(ready) {
+    [this.#inReview, this.#refusal] = [ready, ""];
+    const said = this.action === "adjust" ? [[t("Reason"), ready?.command.reason]] : this.fields.inWords();
+    put(
+      this.#review,
+      el("h3", {}, ready?.review?.question),
+      ready?.review?.hand,
+      el(
+        "dl",
+        {},
+        said.map(([label, text]) => el("div", {}, el("dt", {}, label), el("dd", {}, text))),
+      ),
+      ready?.review?.doubts.map((doubt) => el("p", { class: "doubt" }, doubt)),
+    );
+    this.#draw();
+    // Not the button, which a second Enter would press.
+    this.#review.focus();
+  }
+
+  /** @param {Ready} ready */
+  async #send({ command: fields, told }) {
+    // Sent again under the same id, a command that went unanswered cannot act twice.
+    const signature = JSON.stringify(fields);
+    const turn = this.form.timely && { turn: this.state.turn };
+    const command =
+      this.#unanswered?.signature === signature ? this.#unanswered.command : { id: newId(), ...fields, ...turn };
+    this.#unanswered = { signature, command };
+    this.#draw();
+    const reply = await this.host.send(command);
+    if (reply?.id === command.id) this.#unanswered = null;
+    if (reply?.ok) this.host.done(command, told);
+    else this.#refusal = say(reply?.text);
+  }
+}

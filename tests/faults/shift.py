@@ -164,8 +164,16 @@ class Shift:
         if self.sensing and self.fault("sensor flicker", 0.01) and table.phase not in ("betting", "burning"):
             spot = self.rng.choice(table.setup.modules["sensors-1"])
             was_on, self.flickered = spot in table.on, True
+            count, keyed = len(table.events), {(e["seat"], e["spot"]): e for e in table.of_type("bet_keyed")}
             table.chips(spot, on=not was_on)
             table.chips(spot, on=was_on)
+            for gone in (event for event in table.events[count:] if event["type"] == "bet_keyed"):
+                self.key_again(keyed[gone["seat"], gone["spot"]])
+
+    def key_again(self, bet):
+        """Its amount left with the chips, which the dealer sees on the display."""
+        if bet["amount"] and self.table.phase != "held":
+            self.table.do("bet", seat=bet["seat"], spot=bet["spot"], amount=bet["amount"] / 100)
 
     def crash(self):
         self.table.restart()

@@ -49,5 +49,12 @@ def test_a_shift_goes_as_it_did_when_released(tmp_path, name):
     tape, state = TAPES[name], {}
     for number, (step, today) in enumerate(zip(tape, played(tape, tmp_path / "journal.sqlite3"), strict=True)):
         state |= step["state"]
+        if (
+            any((line["bet"], line["outcome"]) == ("ante", "push") for line in state["payouts"])
+            and state["prompt"]["code"] == "pay"
+        ):
+            # That release called a tie "Bank wins", which has since been corrected.
+            assert "Push" in today["state"]["prompt"]["call"]["en"]
+            state["prompt"] = state["prompt"] | {"call": today["state"]["prompt"]["call"]}
         released = {"events": step["events"], "reply": step["reply"], "state": state}
         assert released_part(today, released) == released, f"step {number}: {step.get('input', 'start')}"

@@ -46,6 +46,8 @@ class TableSection(Section):
     pay_seconds: float = Field(4, ge=0, le=86_400)
     deal_guard_ms: int = Field(700, ge=0, le=60_000)
     deal_pause_ms: int = Field(1200, ge=0, le=60_000)
+    landing_ms: int = Field(1200, ge=0, le=60_000)
+    reveal_ms: int = Field(1000, ge=0, le=60_000)
     key_guard_ms: int = Field(300, ge=0, le=60_000)
     smallest_chip: Amount = 1
     rounding: Literal["down", "up"] = "down"
@@ -141,10 +143,12 @@ class TableConfig(Section):
         return GAMES[self.table.game](self.rules, self.table.limits)
 
     def input_names(self) -> list[str]:
-        """Every spot and key that could be wired."""
+        """Every spot, card sensor and key that could be wired."""
         seats = range(1, self.table.seats + 1)
         spots = [f"{seat}.{spot}" for spot in GAMES[self.table.game].spec.spot for seat in seats]
-        return spots + [f"key.{key}" for key in vocabulary().wired_keys]
+        return [*spots, *GAMES[self.table.game].spec.sign_names(self.table.seats)] + [
+            f"key.{key}" for key in vocabulary().wired_keys
+        ]
 
     def buses(self) -> list[Bus]:
         buses: dict[str, Bus] = {}

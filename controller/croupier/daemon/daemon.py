@@ -166,14 +166,15 @@ class Daemon:
             self._deferring.apply(happened, at_ms)
 
     def _apply_after_settling(self, happened: AnyInput, at_ms: int) -> Reply | None:
-        """A chip counts from its first edge, so whatever closes the bets waits for spots that are still settling."""
-        if not self._translator.settling or not self._engine.table.closes_bets(happened):
+        """A chip counts from its first edge, as does a sign, so whatever they bear on waits for them to settle."""
+        awaits = partial(self._engine.table.awaits_sensors, happened)
+        if not awaits(self._translator.settling):
             return self._apply(happened, at_ms)
         if isinstance(happened, inputs.CardRead):  # the card is made durable before the wait
             self._apply(inputs.CardRead(happened.card, waits=True), at_ms)
             happened = inputs.SpotsSettled()
         until_s = time.monotonic() + self._settle_s
-        while self._translator.settling and time.monotonic() < until_s:
+        while awaits(self._translator.settling) and time.monotonic() < until_s:
             self._notifier.feed_watchdog()
             self._stalls.own.beat()
             reading = self._inbox.take(self._translator.ends_settling, BEAT_S)

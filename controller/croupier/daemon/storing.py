@@ -17,6 +17,7 @@ from croupier.table.disclosure import announce
 from croupier.table.inputs import AnyInput
 from croupier.table.open_round import History, OpenRound
 from croupier.table.outgoing import Outgoing
+from croupier.table.pay_checks import PayCheck
 from croupier.table.payouts import Payouts
 from croupier.table.round_log import LoggedCard, RoundLog, Step
 from croupier.table.setup import Setup
@@ -34,6 +35,7 @@ _STORED: Final[dict[type, type]] = {
     inputs.NoRead: format1.NoRead,
     inputs.Noted: format1.Noted,
     inputs.SpotChanged: format1.Spot,
+    inputs.StackRead: format1.Stack,
     inputs.KeyPressed: format1.Key,
     inputs.LinkUp: format1.LinkUp,
     inputs.LinkDown: format1.LinkDown,
@@ -128,6 +130,7 @@ def write_checkpoint(table: Table) -> str:
         last_check=_payload(table.shoe.last_check),
         last_layout=_payload(history.last()),
         recent=list(map(_payload, history.recent())),
+        sight=_stored_sight(table),
         last_round=_stored_round(table.rounds.last, table.rounds.setup) if table.rounds.last else None,
     )
     return _CHECKPOINT.dump_json(stored).decode()
@@ -150,9 +153,23 @@ def read_checkpoint(body: str) -> Table:
     table.alarms.last_id = stored.last_alarm
     last_layout = Layout.model_validate(stored.last_layout) if stored.last_layout else None
     table.rounds.history = History(last_layout, map(PastRound.model_validate, stored.recent))
+    if sight := stored.sight:
+        table.card_sensors.levels, table.devices.readers = sight.signs, sight.readers
+        table.bets.readings = {Spot.parse(name): Stake(*stake) for name, stake in sight.readings.items()}
+        table.pay_checks.round = sight.checked_round
+        table.pay_checks.by_spot = {Spot.parse(name): _recast(each, PayCheck) for name, each in sight.checks.items()}
+    table.devices.follow_the_wiring()
     if stored.last_round and last_layout:
         table.rounds.last = _live_round(stored.last_round, last_layout, table)
     return table
+
+
+def _stored_sight(table: Table) -> format1.Sight | None:
+    if not (table.card_sensors.levels or table.bets.readings):
+        return None
+    readings: dict[str, Any] = {str(spot): stake for spot, stake in table.bets.readings.items()}
+    checks = {str(spot): _recast(each, format1.PayCheck) for spot, each in table.pay_checks.by_spot.items()}
+    return format1.Sight(table.card_sensors.levels, table.devices.readers, readings, table.pay_checks.round, checks)
 
 
 def _stored_round(last: OpenRound, in_force: Setup) -> format1.LastRound:

@@ -26,6 +26,8 @@ def setup_of(config: TableConfig, *, simulated: bool) -> Setup:
         },
         simulated=simulated,
         deal_pause_ms=table.deal_pause_ms,
+        landing_ms=table.landing_ms,
+        reveal_ms=table.reveal_ms,
     )
 
 

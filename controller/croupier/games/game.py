@@ -45,6 +45,15 @@ class Game(ABC, Generic[RulesT, RoundT]):
     @abstractmethod
     def start(self, chips: Chips) -> RoundT: ...
 
+    @property
+    def deals_face_down(self) -> bool:
+        return True
+
+    @property
+    def peeks(self) -> bool:
+        """Whether the dealer may lift a face-down card without turning it."""
+        return False
+
     def admit(self, bets: Mapping[Spot, Stake]) -> dict[Spot, Stake]:
         """The bets that can be in play."""
         spots = self.spec.spot

@@ -85,6 +85,15 @@ class Round(ABC):
         """The move that, made before the last card, sends that card to the next hand."""
         return _CARDS_STAY
 
+    # What a game with card sensors or chip readers adds
+
+    def step_towards(self, seat: int | None) -> Move | None:
+        """The next move that must have been made, if a card now lands at this seat or, with None, all have played."""
+        return None
+
+    def may_add_a_stack(self, seat: int) -> bool:
+        return False
+
     # What follows from the state table
 
     @property

@@ -8,6 +8,7 @@ from croupier.words import Words, _
 
 BETTING: Final = "betting"
 
+SignKind = Literal["face_down", "turned", "card", "chips"]
 KeypadKey = Literal["/", "*", "+", "Enter"]
 
 
@@ -96,6 +97,20 @@ class StatusSpec:
 
 
 @dataclass(frozen=True)
+class SignSpec:
+    """A card sensor that a table may wire, named after its seat or after the bank's hand, as "2.hit" or "dealer.hole".
+
+    By its `kind`, it is covered by the bank's face-down card in its place, by that card once it is turned, by a seat's
+    first card beyond the deal, or by the chips for the decision of the same name.
+    """
+
+    name: str
+    label: Words
+    kind: SignKind
+    per_seat: bool = False
+
+
+@dataclass(frozen=True)
 class GameSpec:
     """`bank` names the shared hand that the state gives as `bank`."""
 
@@ -108,6 +123,12 @@ class GameSpec:
     stacks: tuple[StackSpec, ...] = ()
     bank: str = "dealer"
     statuses: tuple[StatusSpec, ...] = ()
+    signs: tuple[SignSpec, ...] = ()
+
+    def sign_names(self, seats: int) -> dict[str, tuple[SignSpec, int | None]]:
+        """As they are wired, each with its seat."""
+        owners: dict[bool, list[int | None]] = {True: [*range(1, seats + 1)], False: [None]}
+        return {f"{seat or self.bank}.{s.name}": (s, seat) for s in self.signs for seat in owners[s.per_seat]}
 
     @cached_property
     def spot(self) -> dict[str, SpotSpec]:

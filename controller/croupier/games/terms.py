@@ -12,7 +12,7 @@ from croupier.money import Limits
 from croupier.words import Words, _
 
 Outcome = Literal["win", "lose", "push"]
-Source = Literal["keyed", "platform", "carried", "corrected", "rule", "unknown"]
+Source = Literal["keyed", "platform", "chips", "carried", "corrected", "rule", "unknown"]
 RefusalCode = Literal["bad_request", "forbidden", "stale", "not_allowed", "bad_amount", "busy"]
 
 

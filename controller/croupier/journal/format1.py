@@ -5,7 +5,7 @@ class that the table runs on. A field that came after the first release has a de
 published, and is held by the same promise.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Annotated, Any, Literal
 
 from pydantic import Field
@@ -39,6 +39,9 @@ class Setup:
     simulated: bool
     deal_pause_ms: int = 0
     doubts: bool = False
+    landing_ms: int = 0
+    reveal_ms: int = 0
+    readers: dict[str, list[str]] = field(default_factory=dict)
 
 
 @dataclass
@@ -100,6 +103,14 @@ class Spot:
 
 
 @dataclass
+class Stack:
+    spot: str
+    amount: int | None
+    unknown_chip: bool
+    kind: Literal["stack"] = "stack"
+
+
+@dataclass
 class Key:
     key: str
     kind: Literal["key"] = "key"
@@ -135,7 +146,7 @@ class Bare:
     kind: Literal["spots_settled", "cut_card", "timer", "wait_ended", "stalled"]
 
 
-Input = Started | Command | Card | NoRead | Noted | Spot | Key | LinkUp | LinkDown | Faulted | Chattering | Bare
+Input = Started | Command | Card | NoRead | Noted | Spot | Stack | Key | LinkUp | LinkDown | Faulted | Chattering | Bare
 
 
 @dataclass
@@ -175,6 +186,7 @@ class Alarm:
     spot: str | None
     device: str | None
     detail: Payload | None
+    amounts: tuple[int | None, int | None] | None = None
 
 
 @dataclass
@@ -191,6 +203,25 @@ class LastRound:
     ]
     last_n: int
     shoe_drawn: int | None
+
+
+@dataclass
+class PayCheck:
+    lines: list[str]
+    before: int | None
+    expected: int | None
+    highest: int | None
+    now: int | None
+    result: Literal["right", "wrong", "unchecked"] | None
+
+
+@dataclass
+class Sight:
+    signs: dict[str, bool | None]
+    readers: dict[str, list[str]]
+    readings: dict[str, tuple[int | None, Any]]
+    checked_round: int
+    checks: dict[str, PayCheck]
 
 
 @dataclass
@@ -212,3 +243,4 @@ class Checkpoint:
     last_layout: Payload | None
     recent: list[Payload]
     last_round: LastRound | None = None
+    sight: Sight | None = None

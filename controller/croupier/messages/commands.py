@@ -111,6 +111,7 @@ class Bet(BaseCommand):
     spot: SpotName
     amount: Amount | None = None
     round: Count | None = Field(None, description="Refuse the command in any other round.")
+    next_round: bool = Field(False, description="While the last round is being paid, it is for the coming one.")
 
 
 class ClearBet(BaseCommand):
@@ -119,6 +120,16 @@ class ClearBet(BaseCommand):
     do: Literal["clear_bet"]
     seat: Seat
     spot: SpotName
+    next_round: bool = False
+
+
+class Stack(BaseCommand):
+    """What lies on a spot now, as a reader or a camera finds it. 0 is bare."""
+
+    do: Literal["stack"]
+    seat: Seat
+    spot: SpotName
+    amount: Amount
 
 
 class KeyCard(BaseCommand):
@@ -181,6 +192,7 @@ class Edit(BaseCommand):
     amount: Amount | None = None
     decision: DecisionName | None = None
     before: Count | None = Field(None, description="For `move`: the card that it should have preceded, if any.")
+    face_down: bool = Field(False, description="Says that a card inserted at the end has no value.")
     outside_limits: bool = Field(False, description="Lets a bet's amount lie outside the limits.")
 
     @model_validator(mode="after")
@@ -193,7 +205,9 @@ class Edit(BaseCommand):
             if self.seat is None or self.n or self.card or self.decision:
                 raise ValueError("a bet is named by seat and spot, with no n, card or decision")
         elif self.decision is None:
-            if self.amount is not None or (self.n is None and (self.change != "insert" or self.card is None)):
+            if self.amount is not None or (
+                self.n is None and (self.change != "insert" or not (self.card or self.face_down))
+            ):
                 raise ValueError("name a card (n), a bet (seat and spot) or a decision")
         elif self.card is not None and not vocabulary().decision_names[self.decision].card:
             raise ValueError("that decision has no card")

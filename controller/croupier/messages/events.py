@@ -24,7 +24,12 @@ AlarmCode = Literal[
     "deck_faulty",
     "sensor_suspect",
     "outside_limits",
+    "unknown_chip",
+    "bet_changed",
+    "wrong_pay",
 ]
+
+CheckResult = Literal["right", "wrong", "unchecked"]
 
 ROUND_ENDS: Final = ("round_settled", "round_voided")
 
@@ -148,6 +153,26 @@ class PayoutReversed(Payload):
     id: str
 
 
+class StackRead(Payload):
+    """The chips on a spot changed, in a round or while it was being paid."""
+
+    type: Literal["stack_read"] = "stack_read"
+    seat: int
+    spot: str
+    amount: int | None
+
+
+class PaymentChecked(_OfDealer):
+    """A spot came to hold what its lines say, or did not, or could not be checked."""
+
+    type: Literal["payment_checked"] = "payment_checked"
+    seat: int
+    spot: str
+    result: CheckResult
+    expected: int | None
+    seen: int | None
+
+
 class RoundEnded(_OfDealer):
     head: Head | None = Field(None, description="The journal's chain up to this event.")
 
@@ -250,6 +275,8 @@ class AlarmRaised(_OfDealer):
     seat: int | None = None
     spot: str | None = None
     device: str | None = None
+    expected: int | None = Field(None, description="For `wrong_pay` and `bet_changed`: what the spot should hold.")
+    seen: int | None = Field(None, description="What it was found to hold: for `wrong_pay`, at most.")
 
 
 class AlarmCleared(Payload):
@@ -307,6 +334,8 @@ Event = (
     | DecisionMade
     | Payout
     | PayoutReversed
+    | StackRead
+    | PaymentChecked
     | RoundSettled
     | RoundVoided
     | RoundCorrected

@@ -9,7 +9,7 @@ from croupier.games.placards import money_rules
 from croupier.games.spec import GameSpec
 from croupier.games.terms import Source
 from croupier.messages.commands import Remedy
-from croupier.messages.events import Adjustment, AlarmCode, DeckReport, Line
+from croupier.messages.events import Adjustment, AlarmCode, CheckResult, DeckReport, Line
 from croupier.messages.payload import VERSION, Payload
 from croupier.money import Limits
 from croupier.words import Language, Words
@@ -52,6 +52,24 @@ class SeatView(Payload):
     can_bet: list[str] = Field(description="Spots on which `bet` can succeed.")
     can_clear: list[str] = Field(description="Spots on which `clear_bet` can succeed.")
     actions: list[str] = Field(description="Commands that need a `seat`, and can succeed with this one.")
+    can_bet_next: list[str] = Field([], description="While paying: spots on which `bet` can succeed with `next_round`.")
+    next_stacks: list[StackView] = Field([], description="What has been keyed in that way.")
+
+
+class LineView(Line):
+    due: bool = Field(False, description="False once the dealer has been told to move its chips and play has gone on.")
+
+
+class PayCheckView(Payload):
+    """What a reader makes of the payment of a spot's lines."""
+
+    seat: int
+    spot: str
+    lines: list[str]
+    expected: int | None
+    seen: int | None = Field(description="The reading now.")
+    status: CheckResult | Literal["open"]
+    note: Words | None = Field(description="By how much it is off, while that can be put right.")
 
 
 class Layout(Payload):
@@ -61,7 +79,8 @@ class Layout(Payload):
     hands: dict[int, list[HandView]]
     bank: HandView
     other_hands: dict[str, HandView] = Field(default_factory=dict)
-    payouts: list[Line]
+    payouts: list[LineView]
+    undo: list[LineView] = Field(default_factory=list)
     voided: bool
     adjustments: list[Adjustment] = Field(default_factory=list)
 
@@ -184,13 +203,17 @@ class View(Payload):
     supervisor_actions: list[str] = Field(description="The further commands that can succeed for a supervisor.")
     rulings: list[Remedy]
     alarms: list[AlarmView]
-    spots: dict[str, Sensor]
+    spots: dict[str, Sensor] = Field(description="Every wired bet spot and card sensor.")
+    amounts: dict[str, int | None] = Field({}, description="The steady reading of each spot that has had one.")
     seats: list[SeatView]
     bank: HandView = Field(description="The dealer's hand.")
     other_hands: dict[str, HandView] = Field({}, description="Any further hands that the table shares, by name.")
     aside: list[CardView]
+    landing: bool = Field(False, description="The card in `aside` is only waiting for a sensor to say where it lies.")
     decisions: list[DecisionView]
-    payouts: list[Line] = Field(description="In paying order.")
+    payouts: list[LineView] = Field(description="In paying order.")
+    undo: list[LineView] = Field([], description="Lines that have been reversed, until the next round's first card.")
+    pay_checks: list[PayCheckView] = Field([], description="Of the round on show, where a reader sees its spots.")
     adjustments: list[Adjustment] = Field([], description="What revisions of the round on show have found, in order.")
     suggestions: list[SuggestionView] = Field([], description="The likeliest first, and at most eight.")
     showing: int | None = Field(

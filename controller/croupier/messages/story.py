@@ -147,6 +147,15 @@ def _payout(s: Story, e: Fields) -> Words:
     return told.fill(who=s.who(e), bet=s.bet(e["bet"]), odds=e["odds"], outcome=e["outcome"], id=e["id"], **amounts)
 
 
+def _payment_checked(s: Story, e: Fields) -> Words:
+    told = {
+        "right": _("Seat {seat}, {spot}: rightly paid or collected"),
+        "wrong": _("Seat {seat}, {spot}: {seen} was seen for {expected}"),
+        "unchecked": _("Seat {seat}, {spot}: the payment was not seen"),
+    }[e["result"]]
+    return told.fill(seat=e["seat"], spot=s.bet(e["spot"]), seen=s.amount(e["seen"]), expected=s.amount(e["expected"]))
+
+
 def _round_settled(s: Story, e: Fields) -> Words:
     nets: dict[int, int | None] = {}
     for line in e["payouts"]:
@@ -203,6 +212,10 @@ _TELLERS: Final[dict[str, Callable[[Story, Fields], Words | list[Words]]]] = {
     "decision_made": _decision_made,
     "payout": _payout,
     "payout_reversed": lambda s, e: _("Payout {id} is reversed", id=e["id"]),
+    "stack_read": lambda s, e: _(
+        "Seat {seat} has {amount} on {spot}", seat=e["seat"], amount=s.amount(e["amount"]), spot=s.bet(e["spot"])
+    ),
+    "payment_checked": _payment_checked,
     "round_settled": _round_settled,
     "round_voided": lambda s, e: _by(pgettext("round", "Voided"), e, comma=False),
     "round_corrected": _round_corrected,

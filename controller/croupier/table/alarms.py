@@ -22,6 +22,7 @@ class Alarm:
     spot: str | None = None
     device: str | None = None
     detail: Words | None = None
+    amounts: tuple[int | None, int | None] | None = None  # expected, and seen
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,18 +45,37 @@ class Alarms:
         code: AlarmCode,
         seat: int | None = None,
         spot: str | None = None,
+        *,
         device: str | None = None,
         detail: Words | None = None,
+        amounts: tuple[int | None, int | None] | None = None,
+        round_: int | None = None,
     ) -> None:
         if len(self.open) >= MAX_OPEN_ALARMS:
             self.clear([min(self.open, key=lambda alarm: alarm.code not in ("late_bet", "bet_removed"))])
         self.last_id += 1
-        self.open.append(Alarm(self.last_id, code, self._out.round, seat, spot, device, detail))
-        self._out.emit(
-            events.AlarmRaised(
-                alarm=self.last_id, code=code, seat=seat, spot=spot, device=device, dealer=self._out.dealer
-            )
+        self.open.append(Alarm(self.last_id, code, round_ or self._out.round, seat, spot, device, detail, amounts))
+        expected, seen = amounts or (None, None)
+        raised = events.AlarmRaised(
+            alarm=self.last_id,
+            code=code,
+            seat=seat,
+            spot=spot,
+            device=device,
+            expected=expected,
+            seen=seen,
+            dealer=self._out.dealer,
         )
+        self._out.emit(raised, round_=round_)
+
+    def raise_once(self, code: AlarmCode, seat: int | None, spot: str) -> None:
+        """Unless the same is still open."""
+        if all((alarm.code, alarm.seat, alarm.spot) != (code, seat, spot) for alarm in self.open):
+            self.raise_(code, seat, spot)
+
+    def suspect(self, sensor: str) -> None:
+        owner, _dot, name = sensor.partition(".")
+        self.raise_once("sensor_suspect", *((int(owner), name) if owner.isdigit() else (None, sensor)))
 
     def hold(self, code: AlarmCode, card: LoggedCard | None = None, cause: str = "") -> None:
         self.last_id += 1

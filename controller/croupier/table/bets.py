@@ -1,8 +1,8 @@
 """The chips on the cloth: what the sensors see, what has been keyed, and which bets follow from the two."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from copy import copy
-from typing import Final, Literal
+from typing import Literal
 
 from croupier.games.game import AnyGame
 from croupier.games.spec import BETTING
@@ -10,20 +10,22 @@ from croupier.games.terms import Move, Spot, Stake
 from croupier.messages import events
 from croupier.table.alarms import Alarms
 from croupier.table.open_round import OpenRound
-from croupier.table.outgoing import Outgoing, Sender
+from croupier.table.outgoing import A_SENSOR, Outgoing
 from croupier.table.round_log import Closing, KeyedBets, RoundLog, Step
 from croupier.words import _
-
-_A_SENSOR: Final = Sender("dealer", "(sensor)")
 
 
 class Bets:
     def __init__(self, alarms: Alarms, out: Outgoing) -> None:
         self._alarms, self._out = alarms, out
         self._last_seen: dict[Spot, bool] = {}  # which outlasts a lost link
-        self.sensors: dict[Spot, bool | None] = {}  # each wired spot; None while unknown
+        self.sensors: dict[Spot, bool | None] = {}  # whether each is covered; None while unknown
+        self.wired: set[Spot] = set()  # the others go by their readings
+        self.readings: dict[Spot, Stake] = {}  # what a reader or a platform last found on each
         self.keyed: dict[Spot, Stake] = {}
+        self.keyed_early: dict[Spot, Stake] = {}  # for the coming round, while the last is being paid
         # Of the round in play
+        self.read_at_close: dict[Spot, int | None] = {}
         self._covered: set[Spot] = set()  # by the last word from each sensor
         self._ever_covered: set[Spot] = set()
         self._early: set[Spot] = set()  # covered since before the deal ended
@@ -36,6 +38,8 @@ class Bets:
         sensed, keyed = self.sensors.get(spot), self.keyed.get(spot)
         if sensed is None:
             return None if keyed is None or keyed.source == "carried" else keyed
+        if sensed and (read := self.readings.get(spot)) and read.amount:
+            return read
         return (keyed or Stake()) if sensed else None
 
     def covered(self) -> set[Spot]:
@@ -46,7 +50,10 @@ class Bets:
 
     def closing(self, game: AnyGame) -> Closing:
         opening = {spot: stake for spot, stake in self.standing().items() if spot.name in game.spec.opening_spots}
-        return Closing(game.admit(opening), self.covered())
+        bets = {spot: self.within_limits(spot, stake, game, opening) for spot, stake in game.admit(opening).items()}
+        return Closing(
+            bets, self.covered(), {spot: read.amount for spot, read in self.readings.items() if spot in bets}
+        )
 
     def closing_early(self, carried: RoundLog | None, game: AnyGame) -> Closing:
         """While the last round is being paid, when all that has been keyed is still that round's."""
@@ -56,8 +63,9 @@ class Bets:
 
     # From round to round
 
-    def begin_round(self, round_: OpenRound, covered: set[Spot]) -> None:
-        """`covered` is as it was when the first card left the shoe. Chips may have moved since."""
+    def begin_round(self, round_: OpenRound, closing: Closing) -> None:
+        """Chips may have moved since the first card left the shoe."""
+        covered, self.read_at_close = closing.covered, closing.readings
         self._covered, self._ever_covered, self._overrides, self._alarmed = set(covered), set(covered), {}, set()
         self._early, self._ever_lifted = set(covered) if round_.setup.doubts else set(), set()
         for spot in sorted(covered ^ self.covered()):
@@ -69,8 +77,14 @@ class Bets:
         self.keyed = {}
         if carried:
             for spot, (amount, _source) in carried.bets.items():
-                if amount and spot.name in carried.game.spec.opening_spots and self.sensors.get(spot) is not None:
+                if (
+                    amount
+                    and spot not in self.readings
+                    and spot.name in carried.game.spec.opening_spots
+                    and self.sensors.get(spot) is not None
+                ):
                     self.keyed[spot] = Stake(amount, "carried")
+        self.keyed, self.keyed_early = self.keyed | self.keyed_early, {}
 
     def rewire(self, spots: Iterable[Spot], log: RoundLog | None) -> None:
         """At a start, nothing is known of any sensor."""
@@ -80,9 +94,14 @@ class Bets:
             for spot in self._ever_covered:
                 log.set_lifted(spot, False)
 
-    def report_limits(self, spot: Spot, amount: int, game: AnyGame) -> None:
-        """Of chips that are in play, whatever the limits say."""
-        least, most = game.limits_of(spot.name)
+    def within_limits(self, spot: Spot, stake: Stake, game: AnyGame, bets: Mapping[Spot, Stake]) -> Stake:
+        """A stack that was read is in play whatever it holds, but for no more than the maximum."""
+        if stake.amount is None or stake is not self.readings.get(spot):
+            return stake
+        return stake._replace(amount=min(stake.amount, _limits_of(spot, game, bets)[1]))
+
+    def report_limits(self, spot: Spot, amount: int, game: AnyGame, bets: Mapping[Spot, Stake]) -> None:
+        least, most = _limits_of(spot, game, bets)
         if amount > most:
             rest = _(
                 "It plays as {most}. Give back {rest}.", most=game.limits.say(most), rest=game.limits.say(amount - most)
@@ -97,11 +116,14 @@ class Bets:
         """An amount belongs to the chips that it was given for, and leaves with them while their spot is open."""
         was, keyed = self.sensors.get(spot), self.keyed.get(spot)
         was = self._last_seen.get(spot) if was is None else was
+        if was and on is False and self.keyed_early.pop(spot, None):
+            self._out.emit(self._cleared(spot), round_=self._out.round + 1)
         if was and on is False and keyed and keyed.source != "carried" and not (log and _too_late(log, spot)):
             del self.keyed[spot]
-            self._out.emit(
-                events.BetKeyed(do="clear_bet", seat=spot.seat, spot=spot.name, **self._out.signed(_A_SENSOR))
-            )
+            self._out.emit(self._cleared(spot))
+
+    def _cleared(self, spot: Spot) -> events.BetKeyed:
+        return events.BetKeyed(do="clear_bet", seat=spot.seat, spot=spot.name, **self._out.signed(A_SENSOR))
 
     def sense(self, spot: Spot, on: bool | None, live: OpenRound | None) -> None:
         """None says that the sensor no longer answers."""
@@ -126,7 +148,11 @@ class Bets:
                 _strike_declining(log, spot)
             elif spot not in log.bets and _too_late(log, spot):
                 self._alarm("late_bet", spot)
-        elif spot in log.bets and not (is_open or live.payouts.on(*spot) or log.round.moves_chips(spot)):
+        elif (
+            spot in log.bets
+            and spot in self.wired
+            and not (is_open or live.payouts.on(*spot) or log.round.moves_chips(spot))
+        ):
             self._alarm("bet_removed", spot)
 
     def _alarm(self, code: Literal["late_bet", "bet_removed"], spot: Spot) -> None:
@@ -141,7 +167,7 @@ class Bets:
             stake = self._overrides[spot] if spot in self._overrides else self.stake(spot)
             if (declared := log.game.spec.spot[spot.name]).declined_by and declared.requires and self._ever_lifted:
                 stake = self._weigh(spot, Spot(spot.seat, declared.requires), stake, log)
-            log.set_bet(spot, stake)
+            log.set_bet(spot, stake and self.within_limits(spot, stake, log.game, log.bets))
 
     def _weigh(self, spot: Spot, required: Spot, stake: Stake | None, log: RoundLog) -> Stake | None:
         """For a spot whose bet is a decision, where chips that were lifted say the opposite."""
@@ -210,6 +236,15 @@ class Bets:
             self.keyed.pop(spot, None)
             if spot in keyed:
                 self.keyed[spot] = keyed[spot]
+
+
+def _limits_of(spot: Spot, game: AnyGame, bets: Mapping[Spot, Stake]) -> tuple[int, int]:
+    declared = game.spec.spot[spot.name]
+    if not (declared.share and declared.requires):
+        return game.limits_of(spot.name)
+    required = bets.get(Spot(spot.seat, declared.requires), Stake()).amount
+    most = (required or game.limits.max_bet) * declared.share[0] // declared.share[1]
+    return most if declared.declined_by and required else 1, most
 
 
 def _too_late(log: RoundLog, spot: Spot) -> bool:

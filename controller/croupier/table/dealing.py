@@ -1,7 +1,7 @@
 """A card's way from the shoe to its place. Every card is first set aside, and is played from there if it fits."""
 
 from collections.abc import Iterable
-from typing import Final
+from typing import Final, Protocol
 
 from croupier.cards import Card
 from croupier.games.spec import BETTING
@@ -18,7 +18,20 @@ from croupier.table.shoe_count import ShoeCount
 MAX_ASIDE: Final = 64  # further cards are recorded as burnt
 
 
+class Eyes(Protocol):
+    """The card sensors, which may have their say before a card is played."""
+
+    @property
+    def watches_the_deal(self) -> bool: ...
+
+    def note(self, card: LoggedCard) -> None: ...
+
+    def admits(self, live: OpenRound, card: LoggedCard) -> bool: ...
+
+
 class Dealing:
+    eyes: Eyes  # they play cards and hold the table in their turn, so the table hands them over once both exist
+
     def __init__(self, rounds: Rounds, bets: Bets, shoe: ShoeCount, alarms: Alarms, out: Outgoing) -> None:
         self._rounds, self._bets, self._shoe, self._alarms, self._out = rounds, bets, shoe, alarms, out
         self.aside: list[LoggedCard] = []
@@ -47,6 +60,7 @@ class Dealing:
             self.burn([card])
             return
         self.aside.append(card)
+        self.eyes.note(card)
         if card.unread:
             if not self._alarms.holds:
                 self._open_if_due()
@@ -80,7 +94,7 @@ class Dealing:
         return BURN if stage == "burning" else None
 
     def open_round(self, bets: dict[Spot, Stake]) -> None:
-        log = self._rounds.open(bets, self._closing().covered).log
+        log = self._rounds.open(bets, self._closing(), watched=self.eyes.watches_the_deal).log
         for card in self.aside:
             log.number(card)
 
@@ -99,11 +113,15 @@ class Dealing:
         while self.aside and not self._rounds.held and (up_to is None or up_to in self.aside):
             if self._rounds.current is None:
                 self._open_if_due()
-            current = self._rounds.current
+            current, card = self._rounds.current, self.aside[0]
+            if current and not current.settled:
+                if card.refused and not (card.doubted or card.hole_was_bare or current.log.guarding):
+                    self.hold_out_of_step()
+                    return
+                if not self.eyes.admits(current, card):
+                    return
             place = current.log.due() if current else self.due()
-            if self.aside[0].refused and not self.aside[0].doubted and self._rounds.live:
-                self.hold_out_of_step()
-            elif place is BURN:
+            if place is BURN:
                 self._shoe.burn_left -= 1
                 self.burn(self.aside[:1])
             elif place and current:
@@ -121,14 +139,14 @@ class Dealing:
         current.timed_from_ms = self._out.now_ms
         if in_the_deal and log.guarding:
             current.guard_ms = deal_pace.guard_ms(log.cards, setup)
-            if deal_pace.ends_after_a_pause(log.cards, setup):
+            if not self.eyes.watches_the_deal and deal_pace.ends_after_a_pause(log.cards, setup):
                 self.announce()
                 self._alarms.hold("deal_doubtful")
 
-    def hold_out_of_step(self) -> None:
+    def hold_out_of_step(self, cause: str = "") -> None:
         self.aside[0].doubted = True
         self.announce()
-        self._alarms.hold("out_of_step")
+        self._alarms.hold("out_of_step", cause=cause)
 
     def burn(self, cards: Iterable[LoggedCard]) -> None:
         burnt = list(cards)

@@ -1,22 +1,37 @@
 """Start-up, lost and regained links, and the interruptions that they cause."""
 
 from croupier.cards import Card
-from croupier.games.terms import Spot
+from croupier.games.terms import Spot, Stake
 from croupier.messages import events
 from croupier.table.alarms import Alarms
 from croupier.table.bets import Bets
+from croupier.table.card_sensors import CardSensors
 from croupier.table.dealing import Dealing
 from croupier.table.inputs import Published, Started
 from croupier.table.outgoing import Outgoing
 from croupier.table.round_log import LoggedCard
 from croupier.table.rounds import Rounds
 from croupier.table.setup import SHOE
+from croupier.table.sight import Sight
+from croupier.table.stacks import Stacks
 
 
 class Devices:
-    def __init__(self, rounds: Rounds, dealing: Dealing, bets: Bets, alarms: Alarms, out: Outgoing) -> None:
+    def __init__(
+        self,
+        rounds: Rounds,
+        dealing: Dealing,
+        bets: Bets,
+        sensors: CardSensors,
+        sight: Sight,
+        stacks: Stacks,
+        alarms: Alarms,
+        out: Outgoing,
+    ) -> None:
+        self._sensors, self._sight, self._stacks = sensors, sight, stacks
         self._rounds, self._dealing, self._bets, self._alarms, self._out = rounds, dealing, bets, alarms, out
         self.modules: dict[str, list[str]] = {}
+        self.readers: dict[str, list[str]] = {}
         self.links: dict[str, bool | None] = {}
         self.pressed_ms: dict[str, int] = {}
 
@@ -29,13 +44,27 @@ class Devices:
         rounds.adopt(setup, new_journal=not self.links)
         if rounds.current and rounds.current.settled:
             rounds.current.timed_from_ms = self._out.now_ms
-        self.modules, self.links = setup.modules, dict.fromkeys([SHOE, *setup.modules])
-        self._bets.rewire((Spot.parse(name) for names in setup.modules.values() for name in names), rounds.log)
+        for spot in list(self._bets.readings):
+            self._stacks.lose(spot)
+        self.modules, self.readers = setup.modules, setup.readers
+        self.links = dict.fromkeys([SHOE, *setup.modules, *setup.readers])
+        signs = rounds.game.spec.sign_names(setup.seats)
+        self._sensors.levels = {name: None for names in setup.modules.values() for name in names if name in signs}
+        self._bets.readings = {Spot.parse(name): Stake() for names in setup.readers.values() for name in names}
+        self._bets.rewire(self._wired_spots(), rounds.log)
+        self.follow_the_wiring()
         self._alarms.clear(alarm for alarm in self._alarms.open if alarm.device not in (None, *self.links))
         if published and not published.ended:
             self._alarms.hold("round_inconsistent", cause="replay")
         elif published or rounds.live:
             self._interrupt("replay_ended" if published else "restart")
+
+    def follow_the_wiring(self) -> None:
+        self._bets.wired = set(self._wired_spots())
+
+    def _wired_spots(self) -> list[Spot]:
+        names = (name for names in self.modules.values() for name in names)
+        return [Spot.parse(name) for name in names if name not in self._sensors.levels]
 
     def _follow(self, published: Published) -> None:
         """Where a replay differs from what was published, the latter stands, so that nothing is paid twice."""
@@ -58,15 +87,16 @@ class Devices:
             self._dealing.take(LoggedCard(card))
 
     def sense(self, name: str, on: bool | None) -> None:
+        if name in self._sensors.levels:
+            self._sight.sense(name, on)
+            return
         spot, rounds = Spot.parse(name), self._rounds
         if rounds.setup.doubts:
             self._bets.forget_if_gone(spot, on, None if rounds.reopened else rounds.log)
         self._bets.sense(spot, on, rounds.live)
 
     def chattering(self, name: str) -> None:
-        spot = Spot.parse(name)
-        if all((alarm.code, alarm.seat, alarm.spot) != ("sensor_suspect", *spot) for alarm in self._alarms.open):
-            self._alarms.raise_("sensor_suspect", *spot)
+        self._alarms.suspect(name)
         self.sense(name, None)
 
     def stalled(self) -> None:
@@ -93,6 +123,8 @@ class Devices:
             self._alarms.raise_("device_lost", device=device)
         for name in self.modules.get(device, ()):
             self.sense(name, None)
+        for name in self.readers.get(device, ()):
+            self._stacks.lose(Spot.parse(name))
         if device == SHOE and was_up and self._rounds.live:
             self._interrupt("shoe")
 

@@ -7,7 +7,7 @@ from croupier.cards import Card
 from croupier.games.round import Round
 from croupier.games.terms import ASIDE, Move, Place, Stake, Summary, stake_on
 from croupier.messages import events, state
-from croupier.table.outgoing import Outgoing
+from croupier.table.outgoing import Outgoing, Sender
 from croupier.table.round_log import LoggedCard, RoundLog
 
 
@@ -17,7 +17,7 @@ def public_value(card: LoggedCard, log: RoundLog | None) -> Card | None:
         return None
     if card.place.face_up and not card.sealed and (card.seen or not log.withheld):
         return card.value
-    return card.value if card.seen and card.place is ASIDE else None
+    return card.value if (card.seen or card.in_sight) and card.place is ASIDE else None
 
 
 def public_round(log: RoundLog) -> Round | None:
@@ -45,6 +45,14 @@ def announce(cards: Iterable[LoggedCard], log: RoundLog | None, out: Outgoing) -
         out.emit(events.CardsMoved(cards=moved))
     if shown:
         out.emit(events.CardsShown(cards=shown))
+
+
+def announce_move(move: Move, sender: Sender, out: Outgoing) -> None:
+    signed = out.signed(sender)
+    if move.card:  # the table has only the dealer's word for which card it was
+        out.emit(events.DealerIntervened(do=move.do, seat=move.seat, card=move.card, **signed))
+    else:
+        out.emit(events.DecisionMade(do=move.do, seat=move.seat, hand=move.hand, amount=move.stake.amount, **signed))
 
 
 def _placed(card: LoggedCard, value: Card | None) -> events.PlacedCard:

@@ -61,6 +61,13 @@ class SpotChanged:
 
 
 @dataclass(frozen=True, slots=True)
+class StackRead:
+    spot: str
+    amount: int | None  # 0 is bare
+    unknown_chip: bool = False
+
+
+@dataclass(frozen=True, slots=True)
 class KeyPressed:
     key: str
 
@@ -128,6 +135,7 @@ AnyInput = (
     | CutCardRead
     | Noted
     | SpotChanged
+    | StackRead
     | KeyPressed
     | Commanded
     | TimePassed

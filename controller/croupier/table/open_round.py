@@ -1,7 +1,7 @@
 """A round from its first card to the end of paying, and the results that stay on show after that."""
 
 from collections import deque
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Final, Literal
@@ -44,7 +44,8 @@ class OpenRound:
             hands=seats,
             bank=bank,
             other_hands=shared,
-            payouts=self.payouts.lines,
+            payouts=self.payouts.views(),
+            undo=self.payouts.views(reversed_=True),
             voided=self.voided,
             adjustments=list(self.adjustments),
         )
@@ -79,7 +80,7 @@ def _in_brief(layout: state.Layout) -> state.PastRound:
     return state.PastRound(round=layout.round, voided=layout.voided, bank=layout.bank, seats=outcomes)
 
 
-def _outcome(lines: list[Line]) -> Literal["win", "lose", "push", "mixed"]:
+def _outcome(lines: Sequence[Line]) -> Literal["win", "lose", "push", "mixed"]:
     moved = {line.outcome for line in lines} - {"push"}
     if len(moved) < 2:
         return moved.pop() if moved else "push"

@@ -1,7 +1,7 @@
 """The events that one input causes, and what they are stamped with."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple, TypedDict
+from typing import Final, NamedTuple, TypedDict
 
 from croupier.cards import Card
 from croupier.games.terms import Source
@@ -21,6 +21,9 @@ class Sender(NamedTuple):
     @property
     def source(self) -> Source:
         return "platform" if self.role == "platform" else "keyed"
+
+
+A_SENSOR: Final = Sender("dealer", "(sensor)")
 
 
 class Signature(TypedDict):

@@ -1,12 +1,16 @@
 """A round's payout lines, as they have been published."""
 
 from collections.abc import Iterable
+from typing import Final
 
 from croupier.games.terms import Lose, Push, Result, Win
 from croupier.messages import events
 from croupier.messages.events import Line
+from croupier.messages.state import LineView
 from croupier.money import Limits, odds_text
 from croupier.table.outgoing import Outgoing
+
+_MOST_REVERSED: Final = 128
 
 
 class Payouts:
@@ -14,11 +18,26 @@ class Payouts:
         self._limits, self._out = limits, out
         self._lines: dict[tuple[int, int, str], Line] = {}  # by seat, hand and bet
         self._made = 0
+        self._reversed: list[Line] = []
+        self.told = 0  # how many lines and reversals the dealer has been told of
+        self._due: dict[tuple[str, bool], int] = {}  # by id and whether it is the reversal: its place in that count
 
     @property
     def lines(self) -> list[Line]:
         """In paying order."""
         return list(self._lines.values())
+
+    def views(self, *, reversed_: bool = False) -> list[LineView]:
+        lines = self._reversed if reversed_ else self.lines
+        return [LineView(**line.__dict__ | {"due": (line.id, reversed_) in self._due}) for line in lines]
+
+    def have_moved(self, told: int) -> None:
+        """Play has gone on since the dealer had been told of that many."""
+        self._due = {key: place for key, place in self._due.items() if place > told}
+
+    def _tell(self, line: Line, *, reversal: bool) -> None:
+        self.told += 1
+        self._due[line.id, reversal] = self.told
 
     def on(self, seat: int, spot: str) -> Line | None:
         return self._lines.get((seat, 1, spot))
@@ -30,6 +49,8 @@ class Payouts:
             result = due.get(key)
             if result is None or not _stands(line, result):
                 self._out.emit(events.PayoutReversed(id=self._lines.pop(key).id))
+                self._reversed = [*self._reversed[1 - _MOST_REVERSED :], line]
+                self._tell(line, reversal=True)
             elif (line.stake, line.stake_from) != result.stake:
                 # The amount came after the chips had moved, so it is recorded and nothing is paid again.
                 self._lines[key] = price(line.id, result, self._limits)
@@ -38,13 +59,14 @@ class Payouts:
                 self._made += 1
                 line = self._lines[key] = price(f"{self._out.round}-{self._made}", result, self._limits)
                 self._out.emit(events.Payout(**line.__dict__))
+                self._tell(line, reversal=False)
         self._lines = {key: self._lines[key] for key in due}
 
     def revise(self, results: Iterable[Result]) -> None:
         """After settlement no line is paid or reversed, since adjustments move the chips."""
         published, self._out = self._out, Outgoing(round=self._out.round)
         self.follow(results)
-        self._out = published
+        self._out, self._reversed, self._due = published, [], {}
 
     def restore(self, published: Iterable[Line]) -> None:
         self._lines = {(line.seat, line.hand, line.bet): line for line in published}

@@ -11,6 +11,7 @@ from croupier.table.round_log import LoggedCard
 from croupier.table.rounds import Rounds
 from croupier.table.setup import SHOE
 from croupier.table.shoe_count import ShoeCount
+from croupier.table.sight import Sight
 from croupier.words import Words, _, ngettext
 
 _BETTING: Final = Prompt("bet", _("Deal when the bets are down."), _("Place your bets"))
@@ -21,6 +22,7 @@ _CHECKING: Final = Prompt(
     _("Checking the cards"),
 )
 _GUARDING: Final = Prompt("wait", _("The deal is complete."))
+_PLACE_THE_CARD: Final = Prompt("wait", _("Lay your card face down in its place. If it is there, press Resume."))
 _LAST_ROUND: Final = _("Then shuffle.")
 
 _CHECK_THE_FELT: Final = _(
@@ -76,6 +78,14 @@ _HOLDS: Final[dict[tuple[str, str], tuple[Words, Words]]] = {
         _("The deal may have gone wrong, so no card is shown."),
         _("If every hand has as many cards as the display, press Resume. If not, call the supervisor."),
     ),
+    ("out_of_step", "hole"): (
+        _("A card was drawn while your own was out of its place."),
+        _("If you have turned your card, press Reveal. If not, put it back and press Resume."),
+    ),
+    ("out_of_step", "landing"): (
+        _("The sensors do not show where the last card went."),
+        _("Choose the picture that matches the felt, or press Resume to give it to the hand in turn."),
+    ),
     ("out_of_step", ""): (
         _("A key was refused, and then a card was drawn."),
         _("Choose the picture that matches the felt. If the key was a slip, press Resume."),
@@ -90,6 +100,9 @@ _ALARMS: Final = {
     "shuffle_suspect": _("The cards seem not to be shuffled. Call the supervisor before dealing on."),
     "sensor_suspect": _("The sensor {sensor} is not believed. Key what it should see, and call a technician."),
     "outside_limits": _("Seat {seat}: a stake outside the limits ({spot}). {detail}"),
+    "unknown_chip": _("Seat {seat}: a chip that the house does not know ({spot}). Call the supervisor."),
+    "bet_changed": _("Seat {seat}: the stack has changed from {expected} to {seen} ({spot}). The stake stays."),
+    "wrong_pay": _("Seat {seat}: {seen} lay there, for {expected} ({spot}). Check the payment."),
     "deck_faulty": _("The cards are not complete. {detail}"),
 }
 _SHOE_LOST: Final = _("No link to the shoe. Key the cards, and call a technician.")
@@ -100,13 +113,14 @@ class Prompts:
     rounds: Rounds
     shoe: ShoeCount
     alarms: Alarms
+    sight: Sight
 
     def prompt(self) -> Prompt:
         if hold := self.hold():
             return Prompt("held", hold.remedy)
         if current := self.rounds.current:
             if current.log.guarding:
-                return _GUARDING
+                return _PLACE_THE_CARD if self.sight.watches_the_deal else _GUARDING
             own = self.rounds.game.prompt(current.log.round)
             return own._replace(text=own.text + _LAST_ROUND) if current.settled and self.shoe.cut else own
         if self.rounds.stage == "burning":
@@ -156,8 +170,15 @@ class Prompts:
             return _SHOE_LOST
         sensor = f"{alarm.seat}.{alarm.spot}" if alarm.seat else alarm.spot
         spot = self.rounds.game.spec.bet_labels.get(alarm.spot or "")
+        expected, seen = (self.rounds.setup.limits.say(amount or 0) for amount in alarm.amounts or (0, 0))
         return _ALARMS[alarm.code].fill(
-            sensor=sensor, seat=alarm.seat, spot=spot, device=alarm.device, detail=alarm.detail
+            expected=expected,
+            seen=seen,
+            sensor=sensor,
+            seat=alarm.seat,
+            spot=spot,
+            device=alarm.device,
+            detail=alarm.detail,
         )
 
 

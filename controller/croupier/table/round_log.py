@@ -20,6 +20,7 @@ class Closing(NamedTuple):
 
     bets: dict[Spot, Stake]
     covered: set[Spot]
+    readings: dict[Spot, int | None]
 
 
 @dataclass(slots=True, eq=False)
@@ -37,6 +38,14 @@ class LoggedCard(TableCard):
     ruled: bool = False  # to be the next card due
     before_gap: bool = False  # drawn before the latest interruption, so ahead of any card that it missed
     closes: Closing | None = None  # for a card drawn with no round open
+    # What the card sensors said of it
+    covered_the_hole: bool = False  # the face-down card's place was covered straight after it
+    hole_was_bare: bool = False  # when it was drawn
+    landed_at: int | None = None
+    chips: Sequence[str] = ()  # the decisions whose chips were down at that seat
+    lands_by_ms: int | None = None  # while it waits for a sign
+    in_sight: bool = False  # it lies face up, wherever that is
+    steps_before: int | None = None  # in the log, before the moves that were made for it
     # What has been published of it
     seen: bool = False  # its value, at some time
     told: tuple[Place, Card | None] | None = None  # the latest word
@@ -65,6 +74,8 @@ class RoundLog:
         self.misfit = False  # it is stuck because that step breaks the rules, and not for want of a value
         self.differed: list[LoggedCard] = []  # keyed as they lie, and not as they were read
         self.guess: Move | None = None  # what `move_card` last took to have been missed
+        self.deal_size = 0  # this many of the first cards are the deal
+        self.advances = 0  # steps that have been added at the end
         self.version = 0  # changes whenever the decision awaited may have
         self._unchanged = 0  # this many of the first cards are as they were at the last `changed_cards`
         self._unkeyed: list[LoggedCard] = []
@@ -92,6 +103,25 @@ class RoundLog:
         """On the same bets, for a trial that leaves this one alone."""
         fresh: Round = self.game.start(self._chips)
         return fresh
+
+    def trial(self, moves: Sequence[Move]) -> Round:
+        """The round as it would be after these. It is for a log that is in the open, and its cards are copies."""
+        trial = self.fresh_round()
+        for step in (*self.steps, *moves):
+            if isinstance(step, Move):
+                trial.replay(step)
+            elif place := trial.due():
+                trial.take(TableCard(step.value, place, step.blind))
+        return trial
+
+    @property
+    def turned(self) -> bool:
+        """Whether a decision has turned the face-down cards."""
+        declared = self.game.spec.decision
+        return any(isinstance(step, Move) and step.do in declared and declared[step.do].turns for step in self.steps)
+
+    def hits_of(self, seat: int) -> list[LoggedCard]:
+        return [card for card in self.cards[self.deal_size :] if card.place.seat == seat]
 
     def due(self) -> Place | None:
         return None if self.guarding or self.stuck is not None else self.round.due()
@@ -128,6 +158,7 @@ class RoundLog:
     def add_card(self, card: LoggedCard) -> None:
         self.steps = (*self.steps, card)
         self.cards.append(card)
+        self.advances += 1
         self._undo.clear()
         self.version += 1
         if not self._play(card):
@@ -135,6 +166,7 @@ class RoundLog:
 
     def add_move(self, move: Move) -> None:
         self.steps = (*self.steps, move)
+        self.advances += 1
         self.touch()
         if not self.round.make(move):
             self._undo.clear()
@@ -210,7 +242,7 @@ class RoundLog:
         """Work the round out again, as far as its steps fit."""
         self.round = self.fresh_round()
         self.cards = [step for step in self.steps if isinstance(step, LoggedCard)]
-        self.stuck, self._unkeyed = None, []
+        self.stuck, self._unkeyed, self.deal_size = None, [], 0
         self.touch()
         for card in self.cards:
             card.place = ASIDE
@@ -238,6 +270,7 @@ class RoundLog:
         elif card.sealed or card.value is None:
             self._unkeyed = [card]
             return False
+        self.deal_size += self.round.dealing
         self.round.take(card)
         return True
 

@@ -12,7 +12,7 @@ from croupier.table.open_round import History, OpenRound
 from croupier.table.outgoing import Outgoing
 from croupier.table.payouts import Payouts
 from croupier.table.revision import Revision
-from croupier.table.round_log import RoundLog
+from croupier.table.round_log import Closing, RoundLog
 from croupier.table.setup import Setup
 from croupier.table.shoe_count import ShoeCount
 
@@ -49,12 +49,13 @@ class Rounds:
         shoe = self._shoe
         return "checking" if shoe.checking else "shuffling" if shoe.cut else "burning" if shoe.burn_left else BETTING
 
-    def open(self, bets: dict[Spot, Stake], covered: set[Spot]) -> OpenRound:
-        log = RoundLog(self.game, bets, guarded=self.setup.deal_guard_ms > 0)
+    def open(self, bets: dict[Spot, Stake], closing: Closing, *, watched: bool) -> OpenRound:
+        """With `watched`, a sensor will say when the deal may be shown."""
+        log = RoundLog(self.game, bets, guarded=watched or self.setup.deal_guard_ms > 0)
         self.current = OpenRound(
             self._out.round, self.setup, log, Payouts(self.setup.limits, self._out), guard_ms=self.setup.deal_guard_ms
         )
-        self._bets.begin_round(self.current, covered)
+        self._bets.begin_round(self.current, closing)
         return self.current
 
     def begin(self, current: OpenRound) -> None:

@@ -1,6 +1,6 @@
 """The part of a config that play depends on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Final
 
 from croupier.games import GAMES
@@ -22,10 +22,13 @@ class Setup:
     key_guard_ms: int
     carry_stakes: bool
     language: Language
-    modules: dict[str, list[str]]  # each sensor module's name, and its spots
+    modules: dict[str, list[str]]  # each sensor module's name, and its spots and card sensors
     simulated: bool = False
     deal_pause_ms: int = 0
     doubts: bool = True  # False only to replay a round of the first release, which must come out as it was recorded
+    landing_ms: int = 0
+    reveal_ms: int = 0
+    readers: dict[str, list[str]] = field(default_factory=dict)  # each device of chip readers, and its spots
 
     def make_game(self) -> AnyGame:
         game = GAMES[self.game]

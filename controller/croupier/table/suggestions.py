@@ -124,13 +124,12 @@ def _view(
         if isinstance(step, Move) and (at == reading.missed or at >= len(played) - tail)
     ]
     moves = [(step, declared[step.do]) for step in played if isinstance(step, Move) and step.do in declared]
-    shown = any(isinstance(step, Move) and step.do in declared and declared[step.do].turns for step in log.steps)
     told = [declared[key.decision].told.fill(who=_("Seat {seat}", seat=key.seat)) for key in keys]
     text = joined(told, ". ")
     return SuggestionView(
         suggestion=number,
         # Once the dealer's cards are known, or where stakes change, a dealer could choose what suits a friend.
-        role="supervisor" if shown or stacks != _stacks(log.round) else "dealer",
+        role="supervisor" if log.turned or stacks != _stacks(log.round) else "dealer",
         text=Words(f"{text.en}.", f"{text.fr}."),
         keys=keys,
         layout=layout,

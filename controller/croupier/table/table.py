@@ -4,26 +4,32 @@ Each input takes the same way. It is decided and recorded by the part that it co
 placed, what has changed is disclosed, and what the round now shows is paid.
 """
 
+from collections.abc import Collection
 from typing import Final, NamedTuple, assert_never
 
 from croupier.games.round import Round
-from croupier.games.terms import Refusal
+from croupier.games.terms import Refusal, Spot
 from croupier.messages.commands import BaseCommand, CutCard, Press
 from croupier.messages.events import InRound
 from croupier.messages.state import View
 from croupier.table import inputs
 from croupier.table.alarms import Alarms
 from croupier.table.bets import Bets
+from croupier.table.card_sensors import CardSensors
 from croupier.table.commands.rows import Commands
 from croupier.table.dealing import Dealing
 from croupier.table.devices import Devices
 from croupier.table.inputs import AnyInput
+from croupier.table.landing import Landing
 from croupier.table.outgoing import Outgoing, Sender
+from croupier.table.pay_checks import PayChecks
 from croupier.table.prompts import Prompts
 from croupier.table.round_log import LoggedCard
 from croupier.table.rounds import Rounds
 from croupier.table.setup import Setup
 from croupier.table.shoe_count import ShoeCount
+from croupier.table.sight import Sight
+from croupier.table.stacks import Stacks
 from croupier.table.suggestions import Suggestions
 from croupier.table.view import Viewer
 
@@ -47,23 +53,42 @@ class Table:
         bets = self.bets = Bets(alarms, out)
         rounds = self.rounds = Rounds(setup, bets, shoe, alarms, out)
         dealing = self._dealing = Dealing(rounds, bets, shoe, alarms, out)
-        self.devices = Devices(rounds, dealing, bets, alarms, out)
-        prompts = Prompts(rounds, shoe, alarms)
+        sensors = self.card_sensors = CardSensors(rounds, alarms)
+        self._landing = Landing(sensors, rounds, dealing, bets, alarms, out)
+        sight = self._sight = dealing.eyes = Sight(sensors, self._landing, rounds, dealing, alarms, out)
+        checks = self.pay_checks = PayChecks(alarms, out)
+        stacks = self._stacks = Stacks(rounds, bets, checks, alarms, out)
+        self.devices = Devices(rounds, dealing, bets, sensors, sight, stacks, alarms, out)
+        prompts = Prompts(rounds, shoe, alarms, sight)
         suggestions = self.suggestions = Suggestions(rounds, dealing, alarms)
-        self.commands = Commands(rounds, dealing, bets, shoe, alarms, prompts, suggestions, out)
+        self.commands = Commands(rounds, dealing, bets, shoe, alarms, prompts, suggestions, sight, stacks, out)
         self._viewer = Viewer(
-            rounds, dealing, bets, shoe, alarms, self.devices, prompts, suggestions, self.commands, out
+            rounds,
+            dealing,
+            bets,
+            shoe,
+            alarms,
+            self.devices,
+            prompts,
+            suggestions,
+            self.commands,
+            sensors,
+            sight,
+            checks,
+            out,
         )
         self.turn = 0
         self._awaited: object = None
+        self._unsure = False
 
     def handle(self, happened: AnyInput, at_ms: int) -> Outcome:
         out = self.out
         out.events, out.now_ms = [], max(out.now_ms, at_ms)
         self._awaited = self._awaited or self._decision_awaited()
-        deadline = self.deadline_ms
+        current, deadline = self.rounds.current, self.deadline_ms
+        told, advances = (current.payouts.told, current.log.advances) if current else (0, 0)
         if deadline is not None and deadline <= at_ms and not isinstance(happened, inputs.Started | inputs.Stalled):
-            self._end_wait()
+            self._end_wait(by_key=False)
         was_held = self.rounds.held
         refusal = self._decide(happened)
         if was_held and self.rounds.current:  # a hold stops the timer, and it starts afresh
@@ -71,13 +96,17 @@ class Table:
         if was_held and not self.rounds.held:
             self._dealing.last_card_ms = None  # the pause was for the hold
         self._follow_through()
+        if current and told and current.log.advances != advances:
+            current.payouts.have_moved(told)
         return Outcome(out.events, refusal)
 
     @property
     def deadline_ms(self) -> int | None:
         """When the table next needs `TimePassed`."""
         current = self.rounds.current
-        if current is None or not (current.settled or current.log.guarding) or self.rounds.held:
+        if current is None or not (current.settled or current.log.guarding):
+            return self._sight.deadline_ms
+        if self.rounds.held or (not current.settled and self._sight.watches_the_deal):
             return None
         return current.timed_from_ms + (current.setup.pay_ms if current.settled else current.guard_ms)
 
@@ -115,13 +144,17 @@ class Table:
         sent = _as_command(happened)
         return sent is not None and self.commands.is_for_after_the_guard(*sent, self.turn)
 
-    def closes_bets(self, happened: AnyInput) -> bool:
-        """Whether this may close spots, so that chips which are still settling should be counted first."""
-        if isinstance(happened, inputs.CardRead | inputs.NoRead):
-            return self.rounds.current is None and not self.rounds.held
+    def awaits_sensors(self, happened: AnyInput, settling: Collection[str]) -> bool:
+        """Whether one of these, which began to change before this came, bears on what it does."""
+        if not settling or self.rounds.held:
+            return False
         sent, live = _as_command(happened), self.rounds.live
-        return bool(
-            sent and live and self.commands.is_of_play(sent[0]) and (live.log.withheld or live.log.round.open_spots())
+        is_card = isinstance(happened, inputs.CardRead | inputs.NoRead)
+        if live is None or not (is_card or (sent and self.commands.is_of_play(sent[0]))):
+            return is_card and self.rounds.current is None
+        closes_spots = live.log.round.open_spots() if is_card else live.log.withheld or live.log.round.open_spots()
+        return bool(closes_spots and (sent or self.card_sensors.in_use)) or any(
+            name in self.card_sensors.levels for name in settling
         )
 
     def _decide(self, happened: AnyInput) -> Refusal | None:
@@ -136,6 +169,10 @@ class Table:
                     return self.commands.run(*sent, self.turn, self._end_wait)
             case inputs.SpotChanged():
                 self.devices.sense(happened.spot, happened.on)
+            case inputs.StackRead():
+                self._stacks.read(
+                    Spot.parse(happened.spot), happened.amount, "chips", unknown_chip=happened.unknown_chip
+                )
             case inputs.SpotsSettled():
                 self._dealing.take_waiting()
             case inputs.NoRead():
@@ -164,22 +201,33 @@ class Table:
                 assert_never(happened)
         return None
 
-    def _end_wait(self) -> None:
-        """End whichever of the deal guard and the paying time is running."""
-        if live := self.rounds.live:
-            live.log.release()
-        else:
+    def _end_wait(self, *, by_key: bool = True) -> None:
+        """End whichever wait is running: the deal guard's, a card's for its sign, or the paying time."""
+        live = self.rounds.live
+        if live is None:
             self.rounds.close()
+        elif live.log.guarding and not self._sight.watches_the_deal:
+            live.log.release()
+        elif by_key:
+            self._landing.give_up_waiting()
         self._follow_through()
 
     def _follow_through(self) -> None:
+        self._sight.follow()
         self._dealing.place()
+        self._sight.follow()  # the cards just placed may have begun a round, or ended its deal
         self._dealing.announce()
+        # Chips that moved while the table was making sure are judged only once it has paid what they may have been for.
+        was_unsure, self._unsure = self._unsure, self._sight.is_waiting or self.rounds.held
+        self._stacks.watch(ahead=was_unsure or self._unsure)
         rounds, current = self.rounds, self.rounds.current
         if current and current.revision:
             rounds.conclude_revision(current, current.revision)
         elif current and not current.settled and not current.log.withheld:
             rounds.pay(current)
+        self._stacks.check_payments()
+        if was_unsure and not self._unsure:
+            self._stacks.watch(ahead=False)
         if current and current.settled:
             self._dealing.play_aside()  # any card that is left is one too many
         if rounds.reopened and not rounds.held:

@@ -10,14 +10,17 @@ from croupier.messages import state
 from croupier.table import disclosure
 from croupier.table.alarms import Alarms
 from croupier.table.bets import Bets
+from croupier.table.card_sensors import CardSensors
 from croupier.table.commands.offers import Offers
 from croupier.table.commands.rows import Commands
 from croupier.table.dealing import Dealing
 from croupier.table.devices import Devices
 from croupier.table.outgoing import Outgoing
+from croupier.table.pay_checks import PayChecks
 from croupier.table.prompts import Prompts
 from croupier.table.rounds import Rounds
 from croupier.table.shoe_count import ShoeCount
+from croupier.table.sight import Sight
 from croupier.table.suggestions import Suggestions
 
 _SENSOR: Final[dict[bool | None, state.Sensor]] = {True: "on", False: "off", None: "unknown"}
@@ -36,6 +39,9 @@ class Viewer:
     prompts: Prompts
     suggestions: Suggestions
     commands: Commands
+    sensors: CardSensors
+    sight: Sight
+    pay_checks: PayChecks
     out: Outgoing
 
     def view(self, turn: int, phase: str) -> state.View:
@@ -51,10 +57,17 @@ class Viewer:
                 can_bet=[spot.name for spot in offers.can_bet if spot.seat == seat],
                 can_clear=[spot.name for spot in offers.can_clear if spot.seat == seat],
                 actions=offers.for_seat(seat),
+                can_bet_next=list(game.spec.opening_spots) if phase == "paying" else [],
+                next_stacks=[
+                    state.StackView(bet=spot.name, hand=1, amount=stake.amount, stake_from=stake.source)
+                    for spot, stake in self.bets.keyed_early.items()
+                    if spot.seat == seat
+                ],
             )
             for seat in range(1, setup.seats + 1)
         ]
         aside = [card for card in (log.cards if log else ()) if card.place.to == "aside"] + self.dealing.aside
+        wired = {str(spot): on for spot, on in self.bets.sensors.items() if spot in self.bets.wired}
         return state.View(
             game=setup.game,
             simulated=setup.simulated,
@@ -69,13 +82,17 @@ class Viewer:
             supervisor_actions=offers.for_supervisor(),
             rulings=offers.rulings,
             alarms=self.prompts.alarms_in_words(self.out.round, offers.can_acknowledge),
-            spots={str(spot): _SENSOR[on] for spot, on in self.bets.sensors.items()},
+            spots={name: _SENSOR[on] for name, on in (wired | self.sensors.levels).items()},
+            amounts={str(spot): read.amount for spot, read in self.bets.readings.items()},
             seats=seats,
             bank=layout.bank if layout else _NO_HAND,
             other_hands=layout.other_hands if layout else {},
             aside=[state.CardView(n=card.n, card=disclosure.public_value(card, log)) for card in aside],
+            landing=self.sight.is_landing,
             decisions=disclosure.decisions(log) if log else [],
             payouts=layout.payouts if layout else [],
+            undo=layout.undo if layout else [],
+            pay_checks=self.pay_checks.view(setup.limits),
             adjustments=layout.adjustments if layout else [],
             suggestions=[each.view for each in self.suggestions.current()],
             showing=layout.round if layout else None,

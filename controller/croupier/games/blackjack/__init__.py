@@ -24,6 +24,14 @@ class Blackjack(Game[Rules, BlackjackRound]):
     def shoe_rules(self) -> ShoeRules:
         return ShoeRules(self.rules.decks, self.rules.burn, each_round=self.rules.shuffle == "each_round")
 
+    @property
+    def deals_face_down(self) -> bool:
+        return self.rules.hole_card
+
+    @property
+    def peeks(self) -> bool:
+        return self.rules.peek != "none"
+
     def start(self, chips: Chips) -> BlackjackRound:
         return BlackjackRound(self.rules, self.limits, chips)
 

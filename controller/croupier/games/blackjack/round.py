@@ -187,6 +187,20 @@ class BlackjackRound(Round):
         hand = self.hands[self._last_hit]
         return Move("stand", hand.seat, hand.number, addressed=True)
 
+    def step_towards(self, seat: int | None) -> Move | None:
+        if self.state is State.INSURANCE:
+            return Move("next") if self.rules.peek == "none" else None
+        hand = self.in_turn if self.state is State.PLAYING else None
+        if hand and hand.seat == seat:
+            return None
+        if any(self.hands[index].seat == seat for index in self._assumed):
+            return self.reopening()
+        passed = hand and not hand.owed_a_card and (seat is None or hand.seat < seat)
+        return Move("stand", hand.seat, hand.number, addressed=True) if hand and passed else None
+
+    def may_add_a_stack(self, seat: int) -> bool:
+        return any(hand.seat == seat for hand in self.hands[self.turn :])
+
     def _is_moot(self, move: Move) -> bool:
         """Whether a correction has left a recorded key with nothing to do."""
         if move.do == "reopen":

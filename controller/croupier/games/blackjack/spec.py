@@ -10,6 +10,7 @@ from croupier.games.spec import (
     GameSpec,
     HandSpec,
     PhaseSpec,
+    SignSpec,
     SpotSpec,
     StackSpec,
     StatusSpec,
@@ -44,6 +45,13 @@ SPEC: Final = GameSpec(
         ),
         DecisionSpec("split", _("Split"), _("{who} splits"), "/", "optional", wired=True, platform=True, noun=_SPLIT),
         REVEAL,
+    ),
+    signs=(
+        SignSpec("hole", _("Hole card"), "face_down"),
+        SignSpec("turned", _("Hole card, turned"), "turned"),
+        SignSpec("hit", _("First hit"), "card", per_seat=True),
+        SignSpec("split", _SPLIT, "chips", per_seat=True),
+        SignSpec("double", _DOUBLE, "chips", per_seat=True),
     ),
     phases=(
         DEALING,

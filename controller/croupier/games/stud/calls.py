@@ -54,7 +54,12 @@ def _pay(round_: StudRound) -> Prompt:
     if not round_.bank.unread and not qualifies(round_.bank.strength):
         calls.append(_("The bank does not qualify"))
     elif not round_.bank.unread and not won - {"bonus"}:
-        calls.append(_("Bank wins"))
+        antes = {
+            result.fate.outcome
+            for result in round_.results()
+            if result.bet == "ante" and round_.has_raised(result.seat)
+        }
+        calls += [_("Bank wins")] * (antes != {"push"}) + [_("Push")] * ("push" in antes)
     if "bonus" in won:
         calls.append(_("Bonus paid"))
     return PAY._replace(call=joined(calls, ". ")) if calls else PAY

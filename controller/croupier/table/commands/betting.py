@@ -1,15 +1,17 @@
-"""`bet` and `clear_bet`."""
+"""`bet`, `clear_bet` and `stack`."""
 
 from dataclasses import dataclass
 from typing import Final
 
 from croupier.games.terms import Refusal, Spot, Stake, not_allowed
 from croupier.messages import events
-from croupier.messages.commands import Bet, ClearBet
+from croupier.messages.commands import Bet, ClearBet, Stack
+from croupier.money import MAX_AMOUNT
 from croupier.table.bets import Bets
 from croupier.table.commands.plan import STALE, Plan, check_spot
 from croupier.table.outgoing import Outgoing, Sender
 from croupier.table.rounds import Rounds
+from croupier.table.stacks import Stacks
 from croupier.words import _
 
 _STILL_PAYING: Final = not_allowed(_("This round is settled. Press Next before keying the next bets."))
@@ -18,6 +20,9 @@ _AMOUNT_IS_FIXED: Final = not_allowed(
     _("Bets are closed, and this one has its amount. Only the supervisor can change it.")
 )
 _AMOUNT_NEEDED: Final = not_allowed(_("That bet is in play already. Give its amount."))
+_NO_SUCH_STACK: Final = Refusal(
+    "bad_amount", _("A stack is 0 or more, and not beyond what a table handles. Check the amount.")
+)
 _NOTHING_KEYED: Final = not_allowed(_("Nothing was keyed for that spot. If it has chips, lift them."))
 
 
@@ -25,14 +30,18 @@ _NOTHING_KEYED: Final = not_allowed(_("Nothing was keyed for that spot. If it ha
 class Betting:
     rounds: Rounds
     bets: Bets
+    stacks: Stacks
     out: Outgoing
 
     def bet(self, command: Bet, sender: Sender) -> Plan:
         spot = Spot(command.seat, command.spot)
         if refusal := check_spot(spot, self.rounds):
             return refusal
-        if command.round not in (None, self.out.round):
+        early = command.next_round and self.rounds.stage == "paying"
+        if command.round not in (None, self.out.round + early):
             return STALE
+        if early:
+            return self._key_early(spot, command, sender)
         if not self._is_open(spot):
             return self._late_amount(spot, command.amount, sender)
 
@@ -72,6 +81,8 @@ class Betting:
         spot = Spot(command.seat, command.spot)
         if refusal := check_spot(spot, self.rounds):
             return refusal
+        if command.next_round and self.rounds.stage == "paying":
+            return self._key_early(spot, command, sender) if spot in self.bets.keyed_early else _NOTHING_KEYED
         if not self._is_open(spot):
             return _NOT_OPEN
 
@@ -81,6 +92,29 @@ class Betting:
             self.out.emit(events.BetKeyed(do=command.do, seat=spot.seat, spot=spot.name, **self.out.signed(sender)))
 
         return clear if spot in self.bets.keyed else _NOTHING_KEYED
+
+    def _key_early(self, spot: Spot, command: Bet | ClearBet, sender: Sender) -> Plan:
+        """For the coming round, while the last is being paid."""
+        game, amount = self.rounds.game, command.amount if isinstance(command, Bet) else None
+        if spot.name not in game.spec.opening_spots:
+            return _NOT_OPEN
+
+        def key() -> None:
+            self.bets.keyed_early[spot] = Stake() if amount is None else Stake(amount, sender.source)
+            if isinstance(command, ClearBet):
+                del self.bets.keyed_early[spot]
+            keyed = events.BetKeyed(
+                do=command.do, seat=spot.seat, spot=spot.name, amount=amount, **self.out.signed(sender)
+            )
+            self.out.emit(keyed, round_=self.out.round + 1)
+
+        return (None if amount is None else game.check_opening(spot.name, amount)) or key
+
+    def stack(self, command: Stack, sender: Sender) -> Plan:
+        spot = Spot(command.seat, command.spot)
+        if not 0 <= command.amount <= MAX_AMOUNT:
+            return _NO_SUCH_STACK
+        return check_spot(spot, self.rounds) or (lambda: self.stacks.read(spot, command.amount, sender.source))
 
     def _note_overruling(self, spot: Spot, amount: int | None, sender: Sender) -> None:
         given, source = self.bets.keyed.get(spot, Stake())

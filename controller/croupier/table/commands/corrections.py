@@ -98,7 +98,12 @@ class Corrections:
         fields = command.model_dump(include={"change", "reason", "n", "seat", "spot", "amount", "decision", "before"})
         self.out.emit(events.RoundCorrected(**fields, card=value, **self.out.signed(sender)), secret=command.card)
         if command.outside_limits and command.seat and command.spot and command.amount and command.change != "strike":
-            self.bets.report_limits(Spot(command.seat, command.spot), command.amount, log.game)
+            self.bets.report_limits(Spot(command.seat, command.spot), command.amount, log.game, log.bets)
+        now_in_play = (alarm for alarm in self.alarms.open if (alarm.seat, alarm.spot) in log.bets)
+        self.alarms.clear(
+            (a for a in now_in_play if a.code == "late_bet" and a.round == corrected.number and corrected.setup.doubts),
+            sender.by,
+        )
         if changed and self.shoe:
             self.dealing.count(*changed)
         self.alarms.clear((hold for hold in self.alarms.holds if self._is_answered(hold)), sender.by)

@@ -5,13 +5,16 @@ from typing import Final
 
 from croupier.games.terms import NOT_NOW, Move, Refusal, Stake, not_allowed
 from croupier.messages import events
-from croupier.messages.commands import Back, Decide, MoveCard, Next
+from croupier.messages.commands import Back, BaseCommand, Decide, MoveCard, Next
 from croupier.table.bets import Bets
 from croupier.table.commands.plan import NOT_THIS_GAME, Plan
 from croupier.table.dealing import Dealing
+from croupier.table.disclosure import announce_move
+from croupier.table.open_round import OpenRound
 from croupier.table.outgoing import Outgoing, Sender
 from croupier.table.round_log import LoggedCard, RoundLog
 from croupier.table.rounds import Rounds
+from croupier.table.sight import Sight
 from croupier.words import _
 
 _NOTHING_TO_TAKE_BACK: Final = not_allowed(_("No key can be taken back now. Call the supervisor to correct the round."))
@@ -22,6 +25,7 @@ class Decisions:
     rounds: Rounds
     dealing: Dealing
     bets: Bets
+    sight: Sight
     out: Outgoing
 
     @property
@@ -31,14 +35,32 @@ class Decisions:
         return live.log if live and not live.log.withheld else None
 
     def next(self, command: Next, sender: Sender) -> Plan:
-        return self.rounds.close if self.rounds.stage == "paying" else self.move(Move(command.do), sender)
+        current = self.rounds.current
+        if current is None or not current.settled:
+            return self.move(Move(command.do), sender)
+
+        def close() -> None:
+            current.payouts.have_moved(current.payouts.told)
+            self.rounds.close()
+
+        return close
+
+    def is_second_sign(self, command: BaseCommand) -> bool:
+        """Whether it turns the cards, and a sensor already says that they are turned."""
+        declared, live = self.rounds.game.spec.decision.get(command.do), self.rounds.live
+        return bool(declared and declared.turns and live and self.sight.would_turn(live))
 
     def decide(self, command: Decide, sender: Sender) -> Plan:
         if command.do not in self.rounds.game.spec.decision:
             return NOT_THIS_GAME
+        if (live := self.rounds.live) and self.is_second_sign(command):
+            return lambda: self._turn(live, sender)
         seat, amount, card = command.details()
         stake = Stake() if amount is None else Stake(amount, sender.source)
         return self.move(Move(command.do, seat, stake=stake, card=card, addressed=seat is not None), sender)
+
+    def _turn(self, live: OpenRound, sender: Sender) -> None:
+        self.sight.turn(live, sender)
 
     def move(self, wanted: Move, sender: Sender) -> Plan:
         if (log := self._log) is None:
@@ -51,18 +73,9 @@ class Decisions:
             self.bets.remember(log)
             self.bets.decline(move, log)
             log.add_move(move)
-            self.announce(move, sender)
+            announce_move(move, sender, self.out)
 
         return make
-
-    def announce(self, move: Move, sender: Sender) -> None:
-        signed = self.out.signed(sender)
-        if move.card:  # the table has only the dealer's word for which card it was
-            self.out.emit(events.DealerIntervened(do=move.do, seat=move.seat, card=move.card, **signed))
-        else:
-            self.out.emit(
-                events.DecisionMade(do=move.do, seat=move.seat, hand=move.hand, amount=move.stake.amount, **signed)
-            )
 
     def back(self, command: Back, sender: Sender) -> Plan:
         log = self._log

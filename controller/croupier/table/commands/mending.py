@@ -10,6 +10,7 @@ from croupier.table.alarms import Alarms
 from croupier.table.commands.decisions import Decisions
 from croupier.table.commands.plan import FOR_A_SUPERVISOR, Plan
 from croupier.table.dealing import Dealing
+from croupier.table.disclosure import announce_move
 from croupier.table.missed_keys import Reading
 from croupier.table.open_round import OpenRound
 from croupier.table.outgoing import Outgoing, Sender
@@ -62,7 +63,7 @@ class Mending:
         log.rewrite(reading.played[: reading.recorded])
         for at, step in enumerate(log.steps):
             if at == reading.missed and isinstance(step, Move):
-                self.decisions.announce(step, sender)
+                announce_move(step, sender, self.out)
         # The rest was worked out on guesses at cards that were not public, so each step is checked as it is played.
         for step in reading.tape[reading.recorded :]:
             if isinstance(step, Move) and not isinstance(plan := self.decisions.move(step, sender), Refusal):

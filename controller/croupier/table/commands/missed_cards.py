@@ -14,6 +14,7 @@ from croupier.table.dealing import MAX_ASIDE, Dealing
 from croupier.table.outgoing import Outgoing, Sender
 from croupier.table.round_log import LoggedCard
 from croupier.table.rounds import Rounds
+from croupier.table.sight import Sight
 from croupier.words import _
 
 _VALUE_NEEDED: Final = not_allowed(_("This card lies face up. Key its value."))
@@ -27,6 +28,7 @@ _TOO_MANY_TO_RESUME: Final = not_allowed(
 class MissedCards:
     rounds: Rounds
     dealing: Dealing
+    sight: Sight
     alarms: Alarms
     out: Outgoing
 
@@ -105,6 +107,7 @@ class MissedCards:
         def rescanned() -> None:
             for scan in since_no_read[len(tries) :]:  # it left the shoe at the first try
                 scan.pause_ms, scan.refused = tries[0].pause_ms, tries[0].refused + scan.refused
+                scan.landed_at, scan.chips = scan.landed_at or tries[0].landed_at, scan.chips or tries[0].chips
             for card in reversed(tries):
                 self.dealing.aside.remove(card)
                 if log := self.rounds.log:
@@ -116,16 +119,23 @@ class MissedCards:
     def _resume_doubt(self, sender: Sender) -> Plan:
         """The dealer's word that the record is as the felt."""
         holds, log = self.alarms.holds, self.rounds.log
-        if log is None or not holds or any(hold.code not in ("deal_doubtful", "out_of_step") for hold in holds):
+        unseen = log is not None and log.guarding and self.sight.watches_the_deal  # the sensor may have missed the card
+        if (
+            log is None
+            or not (holds or unseen)
+            or any(hold.code not in ("deal_doubtful", "out_of_step") for hold in holds)
+        ):
             return NOT_NOW
 
         def resume() -> None:
-            if self.alarms.holding("deal_doubtful"):
+            for card in log.cards:
+                card.covered_the_hole = False
+            if log.guarding and not self.alarms.holding("out_of_step"):
                 log.release()
             self._resume(holds, sender)
 
         return resume
 
     def _resume(self, holds: list[Hold], sender: Sender) -> None:
-        self.out.emit(events.PlayResumed(code=holds[0].code, **self.out.signed(sender)))
+        self.out.emit(events.PlayResumed(code=holds[0].code if holds else "deal_doubtful", **self.out.signed(sender)))
         self.alarms.clear(holds, sender.by)

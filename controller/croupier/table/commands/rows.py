@@ -22,6 +22,8 @@ from croupier.table.outgoing import Outgoing, Sender
 from croupier.table.prompts import Prompts
 from croupier.table.rounds import Rounds
 from croupier.table.shoe_count import ShoeCount
+from croupier.table.sight import Sight
+from croupier.table.stacks import Stacks
 from croupier.table.suggestions import Suggestions
 from croupier.words import _
 
@@ -40,7 +42,7 @@ _CHECKING: Final = not_allowed(_("Checking the cards"))
 
 # After any other command that is accepted, whoever pressed a refused key has seen where the table stands.
 _NO_SIGN_OF_LOOKING: Final = (
-    c.Bet | c.ClearBet | c.CutCard | c.SignOn | c.SignOff | c.Adjust | c.Acknowledge | c.Suggest
+    c.Bet | c.ClearBet | c.Stack | c.CutCard | c.SignOn | c.SignOff | c.Adjust | c.Acknowledge | c.Suggest
 )
 _MOST_REFUSED: Final = 16
 
@@ -63,14 +65,16 @@ class Commands:
         alarms: Alarms,
         prompts: Prompts,
         suggestions: Suggestions,
+        sight: Sight,
+        stacks: Stacks,
         out: Outgoing,
     ) -> None:
         self._rounds, self._dealing, self._shoe, self._prompts, self._out = rounds, dealing, shoe, prompts, out
-        self._suggestions = suggestions
-        betting, shift = Betting(rounds, bets, out), Shift(rounds, shoe, alarms, out)
-        missed, remedies = MissedCards(rounds, dealing, alarms, out), Remedies(rounds, dealing, alarms, out)
+        self._suggestions, self._sight, self._alarms = suggestions, sight, alarms
+        betting, shift = Betting(rounds, bets, stacks, out), Shift(rounds, shoe, alarms, out)
+        missed, remedies = MissedCards(rounds, dealing, sight, alarms, out), Remedies(rounds, dealing, alarms, out)
         corrections = Corrections(rounds, dealing, bets, shoe, alarms, out)
-        decisions = Decisions(rounds, dealing, bets, out)
+        decisions = self._decisions = Decisions(rounds, dealing, bets, sight, out)
         mending = Mending(rounds, dealing, suggestions, decisions, shoe, alarms, out)
         rows = [
             *(
@@ -89,6 +93,7 @@ class Commands:
             Row(c.Mend, DEALER, mending.mend, HELD),
             Row(c.Bet, PLATFORM, betting.bet),
             Row(c.ClearBet, PLATFORM, betting.clear_bet),
+            Row(c.Stack, {"platform"}, betting.stack, HELD | CHECKING),
             Row(c.SignOn, DEALER, shift.sign_on, HELD | CHECKING),
             Row(c.SignOff, DEALER, shift.sign_off, HELD | CHECKING),
             Row(c.Ruling, SUPERVISOR, remedies.ruling, HELD),
@@ -113,16 +118,23 @@ class Commands:
 
     def plan(self, command: BaseCommand, sender: Sender) -> Plan:
         row = self.rows[command.do]
-        if "held" not in row.even_while and self._rounds.held:
+        if "held" not in row.even_while and self._rounds.held and not self._answers_the_hold(command):
             return _HELD
         if "checking" not in row.even_while and self._shoe.checking:
             return _CHECKING
         return row.plan(command, sender)
 
+    def _answers_the_hold(self, command: BaseCommand) -> bool:
+        """A card was drawn with the face-down card lifted, and this is the key that says why."""
+        return [hold.cause for hold in self._alarms.holds] == ["hole"] and self._decisions.is_second_sign(command)
+
     def run(self, command: BaseCommand, sender: Sender, turn: int, end_wait: Callable[[], None]) -> Refusal | None:
         refusal, key = self._admit(command, sender, turn), _key_of(command)
         may_end_wait = sender.role != "platform" or not self._rounds.setup.doubts
-        if may_end_wait and self.is_for_after_the_guard(command, sender, turn):
+        of_play = refusal is None and (self.is_of_play(key) or isinstance(key, c.Back | c.MoveCard))
+        if (may_end_wait and self.is_for_after_the_guard(command, sender, turn)) or (
+            of_play and self._sight.is_landing
+        ):
             end_wait()
         plan, current = refusal or self.plan(command, sender), self._rounds.current
         if not isinstance(plan, Refusal):
@@ -145,7 +157,7 @@ class Commands:
             if self._suggestions.are_called_for:
                 current.log.touch()  # they change, so a tap on one that was on show must be stale
             declared = current.log.game.spec.decision.get(key.do)
-            again = declared and declared.turns and Move(key.do) in current.refused
+            again = declared and declared.turns and (Move(key.do) in current.refused or self._sight.has_turned)
             current.refused = (*current.refused, *[Move(key.do)] * (not again))[:_MOST_REFUSED]
 
     def _with_advice(self, refusal: Refusal) -> Refusal:

@@ -1,0 +1,157 @@
+"""Chips that tell their value, from a reader or a platform."""
+
+from dataclasses import replace
+
+import pytest
+
+from croupier.table import inputs
+from tests.support.virtual import minor
+from tests.table.test_sight import SIGNS, SPOTS, TURN
+from tests.table.test_sight import play as play_word
+
+
+@pytest.fixture
+def read(make_table):
+    def make(script, game="blackjack", sensors=False, **changes):
+        table = make_table(game, sensors=sensors, **changes)
+        spots = [f"{seat}.{spot}" for seat in (1, 2) for spot in table.engine.table.rounds.game.spec.spot]
+        table.setup = replace(table.setup, readers={"readers-1": spots})
+        table.restart()
+        table.feed(inputs.LinkUp("readers-1", {}))
+        return play(table, " ".join(f"{spot}=0" for spot in spots) + f" {script}")
+
+    return make
+
+
+def play(table, script):
+    """As for card sensors, and "1.main=25" is a reading. "?" is a stack with a chip that the house does not know."""
+    for word in script.split():
+        spot, is_reading, amount = word.partition("=")
+        if is_reading:
+            table.feed(inputs.StackRead(spot, None if amount == "?" else minor(amount), amount == "?"))
+        else:
+            play_word(table, word)
+    return table
+
+
+def alarms(table):
+    return [(each["code"], each["expected"], each["seen"]) for each in table.of_type("alarm_raised")]
+
+
+def checked(table):
+    return [each["result"] for each in table.of_type("payment_checked")]
+
+
+WIN = "1.main=25 TS 9H TD KC next reveal"
+
+
+@pytest.mark.parametrize(
+    ("script", "result", "raised"),
+    [
+        pytest.param(f"{WIN} 1.main=35 1.main=50 1.main=55 1.main=0", "right", None, id="paid in two moves"),
+        pytest.param(f"{WIN} 1.main=125", "wrong", (5000, 12500), id="overpaid"),
+        pytest.param(f"{WIN} 1.main=35 1.main=0", "wrong", (5000, 3500), id="short, and taken away"),
+        pytest.param(f"{WIN} next 2S", "wrong", (5000, 2500), id="never paid"),
+        pytest.param(f"{WIN} next 1.main=50 2S", "right", None, id="paid after the paying time"),
+        pytest.param(f"{WIN} 1.main=0", "unchecked", None, id="paid beside the antenna"),
+        pytest.param("1.main=25 TS 9H 8D KC next reveal 1.main=0", "right", None, id="collected"),
+        pytest.param("1.main=25 TS 9H 8D KC next reveal 1.main=50", "wrong", (0, 5000), id="a loser paid"),
+        pytest.param("1.main=10 AS 9H KD 8C 1.main=20 1.main=0", "wrong", (2500, 2000), id="blackjack at even money"),
+        pytest.param(
+            "1.main=10 6S 9H 5D KC 1.main=15 double 9S reveal 1.main=30", "right", None, id="a double for less"
+        ),
+        pytest.param(
+            "1.main=10 6S 9H 5D KC double 1.main=20 9S reveal 1.main=40", "right", None, id="its chips after the key"
+        ),
+        pytest.param(
+            "1.main=10 6S 9H 5D KC double 9S reveal 1.main=20", "right", None, id="a double beside the antenna"
+        ),
+        pytest.param(
+            "1.main=10 9S 7H 9D KC 1.main=20 split TS next TD next reveal 1.main=40", "right", None, id="a split"
+        ),
+    ],
+)
+def test_each_payment_is_checked(read, script, result, raised):
+    table = read(script)
+    assert (checked(table), alarms(table)) == ([result], [("wrong_pay", *raised)] if raised else [])
+    assert {each["round"] for each in table.of_type("payment_checked") + table.of_type("alarm_raised")} == {1}
+
+
+def test_the_dealer_is_told_how_much_is_missing_while_it_can_be_put_right(read):
+    (check,) = read(f"{WIN} 1.main=35").view.pay_checks
+    assert (check.status, check.note.en) == ("open", "15.00 short on seat 1")
+
+
+@pytest.mark.parametrize(
+    ("script", "seen", "net"),
+    [
+        pytest.param("TS 9H TD KC 1.main=110 next", 11000, 10, id="capped"),
+        pytest.param("TS 9H 6D KC 1.main=5 next", 500, -10, id="pinched"),
+        pytest.param("TS 9H 6D KC 1.main=0 next", 0, -10, id="removed"),
+        pytest.param("6S 9H 5D KC 1.main=15 double 9S 1.main=20", 2000, 15, id="a double topped up after its card"),
+    ],
+)
+def test_a_live_stack_that_changes_is_reported_and_its_stake_stays(read, script, seen, net):
+    table = read(f"1.main=10 {script}")
+    assert alarms(table) == [("bet_changed", 1000, seen)]
+    assert play(table, "reveal").nets == {1: net}
+
+
+def test_what_is_over_the_maximum_goes_back_with_no_further_alarm(read):
+    table = read("1.main=600 TS 9H TD KC 1.main=500 next reveal 1.main=1000")
+    assert (table.nets, table.alarms, checked(table)) == ({1: 500}, ["outside_limits"], ["right"])
+
+
+def test_insurance_is_read_as_it_stands_when_it_closes_and_for_at_most_half(read):
+    table = read("1.main=10 TS AH 9D KC 1.insurance=2 1.insurance=8 next next reveal")
+    assert (table.nets, table.alarms) == ({1: 0}, ["outside_limits"])
+
+
+def test_a_chip_that_the_house_does_not_know_leaves_the_amount_unknown(read):
+    table = read("1.main=? TS 9H TD KC next reveal")
+    assert (table.nets, table.alarms, checked(table)) == ({1: None}, ["unknown_chip"], ["unchecked"])
+
+
+def test_a_lost_reader_leaves_no_stale_amount(read):
+    table = read("1.main=25 +1.main", sensors=True)
+    table.feed(inputs.LinkDown("readers-1"))
+    assert (play(table, "AS 9H KD KC").paid, table.view.amounts["1.main"], table.alarms) == (
+        {1: None},
+        None,
+        ["device_lost"],
+    )
+
+
+@pytest.mark.parametrize(("after_ms", "net"), [(500, 15), (2001, None)])
+def test_a_sensor_gives_the_time_and_a_slower_reader_the_amount(read, after_ms, net):
+    assert read(f"+1.main AS {after_ms} 1.main=10 9H KD KC", sensors=True).paid == {1: net}
+
+
+def test_chips_that_move_while_the_sensors_make_sure_are_a_payment(read):
+    deal = "+1.main 1.main=10 +2.main 2.main=10 TS 9H 7C 3D TH TC +dealer.hole"
+    table = read(f"{deal} 2S +1.hit KD 1.main=0 1200 {TURN} 2.main=20 1000", sensors={"wiring": SPOTS + SIGNS})
+    assert (checked(table), table.alarms) == (["right", "right"], [])
+
+
+def test_stud_is_played_by_its_stacks_alone(read):
+    deal = "3H 3D 8S 8C 2H QS QH JS 7D 5S AD KD 4C 6S 9C"
+    table = read(
+        f"1.ante=10 2.ante=10 {deal} 1.raise=20 2.ante=0 reveal 1.ante=20 1.raise=60", "stud", rules={"deal": "packets"}
+    )
+    assert (table.nets, checked(table), table.alarms) == ({1: 50, 2: -10}, ["right"] * 3, [])
+
+
+def test_a_platforms_stack_is_the_same_fact_in_any_phase(make_table):
+    table = make_table(sensors=False)
+    table.refuses("stack", "forbidden", seat=1, spot="main", amount=10)
+    table.refuses("stack", "bad_amount", role="platform", seat=1, spot="main", amount=-1)
+    table.do("stack", role="platform", seat=1, spot="main", amount=10)
+    table.deal("AS 9H KD KC ?")
+    table.do("stack", role="platform", seat=1, spot="main", amount=25)
+    assert (table.of_type("payout")[0]["stake_from"], checked(table), table.view.spots) == ("platform", ["right"], {})
+
+
+def test_an_open_check_is_in_the_checkpoint_and_a_restart_gives_it_up(read, caplog):
+    table = read(f"{WIN} next 1.main=35")
+    table.restart()
+    assert (checked(table), table.alarms, caplog.records) == (["unchecked"], [], [])

@@ -2,12 +2,13 @@
 
 from croupier.cards import DECK
 from croupier.games import GAMES
+from croupier.messages.commands import vocabulary
 from croupier.table import inputs
 from tests.support.virtual import SUPERVISORS
 
 GAME_COMMANDS = (
     *("bet", "clear_bet", "next", "stand", "double", "split", "fold", "buy", "discard", "reveal"),
-    *("cut_card", "new_shoe", "back", "move_card", "resume", "key_card"),
+    *("cut_card", "new_shoe", "back", "move_card", "resume", "key_card", "press", "suggest", "mend"),
     *SUPERVISORS,
 )
 
@@ -24,7 +25,10 @@ def forms(table, do):
         "buy": [{"seat": seat} for seat in seats],
         "discard": [{"seat": seat, "card": card} for seat in seats for card in held[seat] or ["AS"]],
         "key_card": [{"card": "7D"}, {}, *({"card": "7D", "n": n} for n in range(1, 60))],
-        "ruling": [{"remedy": remedy} for remedy in ("burn", "use_next", "play_on")],
+        "ruling": [{"remedy": remedy} for remedy in ("burn", "use_next", "play_on", "next_round")],
+        "press": [{"key": key} for key in vocabulary().wired_keys],
+        "mend": [{"suggestion": number} for number in range(1, 2 + len(view.suggestions))],
+        "revise": [{"change": "insert", "card": "7D"}],
         "correct": [{"change": "insert", "card": "7D"}, *({"change": "insert"} | spot for spot in spots)],
         "adjust": [{"round": 1, "seat": 1, "amount": 1}],
         "acknowledge": [{"alarm": alarm.alarm} for alarm in view.alarms] or [{"alarm": 1}],
@@ -33,10 +37,14 @@ def forms(table, do):
 
 def random_correction(table, rng):
     game, n, seat = GAMES[table.game], rng.randint(1, 12), rng.randint(1, 3)
+    if rng.random() < 0.2:
+        return {"change": "move", "n": n, "before": rng.choice([None, rng.randint(1, 12)])}
     what = rng.choice(
         [
             {"n": n, "card": rng.choice([*DECK, None, None]), "seat": rng.choice([None, seat])},
             {"seat": seat, "spot": rng.choice(list(game.spec.spot)), "amount": rng.choice([None, 5, 10])},
+            {"seat": seat, "spot": rng.choice(list(game.spec.spot)), "amount": rng.choice([1, 900])}
+            | {"outside_limits": True},
             {"decision": rng.choice(list(game.spec.decision)), "n": rng.choice([None, n])}
             | {"seat": rng.choice([None, seat])},
         ]
@@ -47,13 +55,14 @@ def random_correction(table, rng):
 def random_command(table, rng):
     view = table.view
     offered = [do for do in view.actions + view.supervisor_actions if do in GAME_COMMANDS]
+    offered += ["press"] * 2 + ["mend"] * 2 * bool(view.suggestions)
     rare = ("void", "check_deck", "cut_card", "new_shoe", "adjust", "clear_bet")
     do = (
         rng.choices(offered, [0.05 if do in rare else 1 for do in offered])[0]
         if rng.random() < 0.9
         else rng.choice(GAME_COMMANDS)
     )
-    if do == "correct":
+    if do in ("correct", "revise"):
         return do, random_correction(table, rng)
     if do == "key_card" and view.hold and view.hold.code == "card_asked":
         return do, {"n": view.hold.n, "card": rng.choice(DECK)}
@@ -72,8 +81,16 @@ def random_happening(table, rng):
     elif roll < 0.08:
         table.feed(inputs.LinkUp("shoe", {}))
         table.sensors_up()
-    elif roll < 0.12:
+    elif roll < 0.11:
         table.deal("?")
+    elif roll < 0.12:
+        table.feed(inputs.Stalled())
+    elif roll < 0.13 and spots:
+        table.feed(inputs.Chattering(rng.choice(spots)))
+    elif roll < 0.17:
+        table.wait(rng.choice([300, 1500]))
+    elif roll < 0.22:
+        table.press(rng.choice(["next", "reveal", "double", "split", "back"]))
     elif due or roll < 0.45 or not spots:
         table.deal(rng.choice(DECK))
     elif roll < 0.7:

@@ -34,12 +34,14 @@ def random_rules(rng):
 def play(script, rules, draw, rng):
     seats = sorted(int(spot[0]) for spot in script.bets if spot.endswith("ante"))
     # Hands are drawn whole, so that a stacked deck gives rare ones, and are then dealt in the table's order.
-    held = {who: [draw() for _ in range(5)] for who in ["bank", *seats]}
-    everyone = [*seats, "bank"]
+    held = {who: [draw() for _ in range(5)] for who in ["dealer", *seats]}
+    everyone = [*seats, "dealer"]
     order = [(who, i) for who in everyone for i in range(5)]
     if rules["deal"] == "one_by_one":
         order = [(who, i) for i in range(5) for who in everyone]
-    dealt = {(who, i): script.card(held[who][i], in_deal=True, up=(who, i) == ("bank", 4)) for who, i in order}
+    dealt = {
+        (who, i): script.card(held[who][i], in_deal=True, up=(who, i) == ("dealer", 4), to=who) for who, i in order
+    }
     raised, bought = [], {}
     for seat in rng.sample(seats, len(seats)):
         if rng.random() < 0.25:
@@ -49,15 +51,15 @@ def play(script, rules, draw, rng):
         script.key("chips", seat=seat, spot="raise", amount=rng.choice([None, 2 * script.bets[f"{seat}.ante"]]))
         if rules["buy_card"] and rng.random() < 0.25:
             script.key("buy", seat=seat)
-            bought[seat] = script.card(draw()).card
+            bought[seat] = script.card(draw(), to=seat).card
     script.key("reveal")
-    qualified = rank(held["bank"]) <= WORST_THAT_QUALIFIES
-    turned = ["bank"]
+    qualified = rank(held["dealer"]) <= WORST_THAT_QUALIFIES
+    turned = ["dealer"]
     for seat in seats:
         if qualified and seat in bought:
             script.key("discard", seat=seat, card=held[seat].pop(rng.randrange(5)))
             held[seat].append(bought[seat])
-        wins_bonus = settle(script, seat, held[seat], held["bank"], seat in raised, seat in bought)
+        wins_bonus = settle(script, seat, held[seat], held["dealer"], seat in raised, seat in bought)
         turned += [seat] * (seat in raised and (qualified or wins_bonus))
     for (who, _), step in dealt.items():
         step.turned = who in turned

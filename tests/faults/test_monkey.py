@@ -27,7 +27,7 @@ def wander(make_table, seed, steps):
             do, fields = random_command(table, rng)
             reply, before, view = table.send(do, **fields), view, table.view
             if not reply.ok and before.prompt.code != "wait":  # any key ends the deal guard's wait
-                assert view == before
+                assert view == before or do == "press"  # which is remembered, in case the dealer plays on
                 assert table.events[-1]["type"] == "action_refused"
         else:
             random_happening(table, rng)
@@ -37,7 +37,7 @@ def wander(make_table, seed, steps):
 
 def succeeds(core, do, fields):
     fields = fields | {"amount": fields.get("amount") and minor(fields["amount"])}
-    if do in ("ruling", "correct", "void", "adjust"):
+    if do in ("ruling", "correct", "revise", "void", "adjust"):
         fields["reason"] = "checked"
     command = COMMAND.validate_python({"id": "try", "do": do} | {k: v for k, v in fields.items() if v is not None})
     return not isinstance(core.handle(inputs.Commanded("supervisor", "test", command), core.now_ms).refusal, Refusal)
@@ -49,7 +49,7 @@ def test_every_offered_command_can_succeed_and_no_other_does(make_table, seed):
         if step % 5 or view.prompt.code == "wait":
             continue
         offered, core = {*view.actions, *view.supervisor_actions}, copy.deepcopy(table.engine.table)
-        for do in GAME_COMMANDS:
+        for do in (do for do in GAME_COMMANDS if do != "press"):  # it stands for the others
             succeeded = any(succeeds(core, do, fields) for fields in forms(table, do))
             assert succeeded == (do in offered), do
             core = copy.deepcopy(table.engine.table) if succeeded else core
@@ -58,11 +58,11 @@ def test_every_offered_command_can_succeed_and_no_other_does(make_table, seed):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_the_record_holds_together(make_table, caplog, seed):
     stacks = {}
-    for table, view in wander(make_table, seed + 100, 500):  # noqa: B007  the table is read after the loop
+    for table, view in wander(make_table, seed + 100, 500):
         assert view.hold is None or {*view.actions, *view.supervisor_actions} & {"void", "ruling", "resume", "key_card"}
-        if view.phase == "paying":
+        if table.engine.table.rounds.stage == "paying":  # as it was settled, before any revision
             on_the_felt = [(seat.seat, stack.hand, stack.bet) for seat in view.seats for stack in seat.stacks]
-            stacks[view.round] = sorted(on_the_felt)
+            stacks.setdefault(view.round, sorted(on_the_felt))
     assert not caplog.records, "the table raised, or a replay differed"
     ends = Counter(event["round"] for event in table.of_type("round_settled") + table.of_type("round_voided"))
     assert set(ends.values()) == {1}

@@ -158,3 +158,11 @@ def test_when_surplus_cards_keep_coming_one_mend_starts_the_count_afresh(make_ta
     table.do("mend", role="supervisor", suggestion=1)
     play(table, 0, "TD KC next reveal")
     assert (table.nets, table.alarms, table.view.shoe.drawn) == ({1: 10}, ["surplus_card"] * 2, 4)
+
+
+@pytest.mark.parametrize("hole", ["KC", "5C"])
+def test_a_missed_close_of_insurance_is_suggested_where_the_peek_may_have_ended_play(make_table, hole):
+    table = play(make_table(rules={"peek": "ace"}), 1, f"TS AH 8D {hole} reveal")
+    assert [key.decision for key in table.view.suggestions[0].keys] == ["next", "reveal"]
+    table.do("mend", suggestion=1)
+    assert (table.phase, table.has_published(hole)) == (("paying", True) if hole == "KC" else ("playing", False))

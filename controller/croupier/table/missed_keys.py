@@ -62,15 +62,13 @@ class Search:
         queue: list[tuple[float, int, Reading]] = []
         for record in records[: 1 + (len(records[1]) < len(recorded))]:
             steps = [self._as_pressed(step) for step in record]
-            queue.append((-2, next(order), Reading([*steps, *self._tail], len(steps))))
-            for at, key in self._keys_that_were_legal(steps):
-                queue.append(
-                    (
-                        -2,
-                        next(order),
-                        Reading([*steps[:at], key, *steps[at:], *self._tail], len(steps) + (at < len(steps)), at),
-                    )
-                )
+            tapes = [Reading([*steps, *self._tail], len(steps))] + [
+                Reading([*steps[:at], key, *steps[at:], *self._tail], len(steps) + (at < len(steps)), at)
+                for at, key in self._keys_that_were_legal(steps)
+            ]
+            if card := self._not_yet_peeked_at():
+                tapes += [Reading(each.tape, each.recorded, each.missed, (card,)) for each in tapes]
+            queue += [(-2, next(order), tape) for tape in tapes]
         found = []
         for _ in range(len(queue) + _MOST_GUESSES):
             if not queue:
@@ -82,6 +80,14 @@ class Search:
                 guess = Reading(reading.tape, reading.recorded, reading.missed, (*reading.high, card))
                 heapq.heappush(queue, (-reading.likelihood, next(order), guess))
         return sorted(found, key=lambda reading: -reading.likelihood)
+
+    def _not_yet_peeked_at(self) -> LoggedCard | None:
+        """A face-down card that ends the record. The missed key may have brought a peek that found it high."""
+        steps, last = self._log.steps, self._log.cards[-1]
+        if steps[-1] is not last or self._values[last]:
+            return None
+        if_high = self._play(Reading(steps, len(steps), high=(last,)))
+        return last if if_high.round.state is self._log.round.state else None
 
     def _as_pressed(self, step: Step) -> Step:
         """A key that named no seat falls on whichever hand is then in turn."""
@@ -110,6 +116,8 @@ class Search:
     def _could_be_high(self, reading: Reading) -> list[LoggedCard]:
         """A high card ends a hand sooner, which changes the layout only if something follows it."""
         unseen = [card for card in reading.cards if card not in self._values]
+        if reading.high and reading.high[-1] in self._values:
+            return []  # a peek has ended the players' turns
         later = unseen[unseen.index(reading.high[-1]) + 1 :] if reading.high else unseen
         return [
             card for card in later if card is not reading.tape[-1] and (reading.dealt_to[card].seat or not reading.fits)

@@ -76,7 +76,7 @@ _HOLDS: Final[dict[tuple[str, str], tuple[Words, Words]]] = {
     ),
     ("deal_doubtful", ""): (
         _("The deal may have gone wrong, so no card is shown."),
-        _("If every hand has as many cards as the display, press Resume. If not, call the supervisor."),
+        _("If every hand was dealt in turn and has as many cards as shown, press Resume. If not, call the supervisor."),
     ),
     ("out_of_step", "hole"): (
         _("A card was drawn while your own was out of its place."),

@@ -1,0 +1,82 @@
+"""Holds, suggestions and revisions say nothing of a card that is face down or set aside."""
+
+import random
+from collections import Counter
+
+import pytest
+
+from croupier.cards import DECK
+from croupier.table import inputs
+from tests.faults.house import House
+from tests.faults.monkey import random_command, random_happening
+from tests.faults.slips import SLIPS
+from tests.faults.twins import check_twin
+from tests.faults.unwatched import UnwatchedShift
+from tests.support.virtual import VirtualTable
+
+
+def what_shows(view):
+    if view is None:
+        return []
+    return [
+        view.hold and view.hold.code,
+        *["suggestions"] * bool(view.suggestions),
+        *["adjustments"] * bool(view.adjustments),
+    ]
+
+
+@pytest.mark.parametrize(("game", "seeds"), [("blackjack", range(6)), ("stud", range(3))])
+def test_what_a_dealer_who_slipped_sees_rests_on_public_cards(game, seeds):
+    seen = Counter()
+    for seed in seeds:
+        shift = UnwatchedShift(game, seed)
+        for slip in SLIPS[game].values():
+            played = None
+            while not (played and slip(played.plan, shift.house, shift.pace)):
+                shift.table = None
+                burns = shift.prepare_shoe()
+                shift.house.cards = shift.house.rng.sample(sorted(set(DECK) - {burns[0].card}), 51)
+                played = shift.plan_round(burns)
+            played.play()
+            for length in played.looks[:1]:
+                seen.update(what_shows(check_twin(shift.table.tape[:length], seed)))
+    assert min(seen[each] for each in ("suggestions", "deal_doubtful", "unexpected_card")) > 1, seen
+    assert game == "stud" or seen["out_of_step"] > 5
+
+
+class Recorded(VirtualTable):
+    """It deals no card twice, and never restarts."""
+
+    def __init__(self, path, game, rng, **changes):
+        self.deck, self.tape = rng.sample(DECK, len(DECK)), []
+        super().__init__(path, game, **changes)
+
+    def restart(self, **changes):
+        if not self.events:
+            super().restart(**changes)
+            self.tape.insert(0, (inputs.Started(self.setup), self.now_ms))
+
+    def feed(self, happened):
+        happened = inputs.CardRead(self.deck.pop()) if isinstance(happened, inputs.CardRead) else happened
+        self.tape.append((happened, self.now_ms))
+        return super().feed(happened)
+
+
+def test_whatever_is_done_to_a_table_what_it_says_rests_on_public_cards(tmp_path):
+    seen = Counter()
+    for seed in range(24):
+        rng, game = random.Random(seed), ("blackjack", "blackjack", "stud")[seed % 3]
+        table = Recorded(tmp_path / str(seed), game, rng, **House(game, rng).config)
+        core, cuts = table.engine.table, {}
+        while len(table.deck) > 1 and len(table.tape) < 150:
+            if rng.random() < (0.1 if core.phase == "dealing" else 0.6):
+                do, fields = random_command(table, rng)
+                if table.send(do, **fields).ok and do in ("revise", "mend", "suggest"):
+                    cuts.setdefault(do, len(table.tape))
+            else:
+                random_happening(table, rng)
+            if core.suggestions.current():
+                cuts.setdefault("suggestions", len(table.tape))
+        table.close()
+        seen.update(name for name, length in [*cuts.items(), ("end", None)] if check_twin(table.tape[:length], seed))
+    assert min(seen[each] for each in ("revise", "mend", "suggestions", "end")) > 2, seen

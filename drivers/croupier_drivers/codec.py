@@ -9,7 +9,7 @@ MAX_FRAME_BYTES = 256
 _NOISE_READINGS = 3
 _WRONG_BAUD = (
     "The shoe sends bytes that make no message. The likely cause is a wrong baud rate: set `baud` to the reader's "
-    "own, with 8 data bits and no parity. If that is right, check `protocol` and the cable."
+    "own, with 8 data bits. If that is right, check `parity`, `protocol` and the cable."
 )
 
 

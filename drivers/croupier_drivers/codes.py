@@ -1,15 +1,15 @@
 """What each code of a barcode or RFID shoe means, and the file in which an installer says so."""
 
 import csv
-import json
-import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from pathlib import Path
 from types import MappingProxyType
 
+from croupier_drivers.card_sheet import CUT_CARD, NO_READ, Entry, entries, meaning_of
+from croupier_drivers.mangling import SPREADSHEET_DIGITS, mangling
 from croupier_drivers.readings import CardRead, CutCard, NoRead
-from croupier_drivers.sheet import CUT_CARD, NO_READ, Entry, SheetError, entries, meaning_of
+from croupier_drivers.sheet import SheetError, quoted
 from croupier_drivers.textfile import TextFileError, read_text
 
 __all__ = [
@@ -26,14 +26,6 @@ _EXACT = "exact:"
 _AS_TEXT = (
     f'Format the column as text and enter the codes again. If the reader does send this, write "{_EXACT}" before it.'
 )
-_MANGLED = (
-    (re.compile(r"\d([.,]\d+)?[Ee]\+\d+|\d[.,]\d+[Ee]-?\d+"), "rounded to scientific notation"),
-    (re.compile(r"\d+[.,]0+"), "given decimals"),
-    (re.compile(r"[1-9]\d{0,2}([,.' ’]\d{3})+([.,]0+)?"), "given thousands separators"),
-    (re.compile(r"\d{1,4}([-/.])\d\d?\1\d{1,4}|\d\d?-[A-Z][a-z]{2}|[A-Z][a-z]{2}-\d\d"), "turned into a date"),
-    (re.compile(r"#+|#[A-Z/0]+[!?]|#N/A"), "replaced by an error"),
-)
-_SPREADSHEET_DIGITS = 15
 
 
 class CodeTableError(Exception):
@@ -77,7 +69,7 @@ def load_codes(path: Path) -> CodeTable:
     except TextFileError as error:
         raise CodeTableError(str(error)) from None
     except SheetError as error:
-        raise CodeTableError(f"{path}, line {error.line}: {error}" if error.line else f"{path}: {error}") from None
+        raise CodeTableError(error.in_file(path)) from None
 
 
 def write_codes(table: CodeTable, path: Path) -> None:
@@ -88,7 +80,7 @@ def write_codes(table: CodeTable, path: Path) -> None:
         writer = csv.writer(file)
         writer.writerow(("code", "card"))
         for code, meaning in table.meanings.items():
-            plain = code not in doubtful and not _mangling(code) and code[0].isalnum() and not code.startswith(_EXACT)
+            plain = code not in doubtful and not mangling(code) and code[0].isalnum() and not code.startswith(_EXACT)
             writer.writerow((code if plain else _EXACT + code, meaning))
 
 
@@ -109,7 +101,7 @@ def _table(rows: list[Entry]) -> CodeTable:
     cards = {code: card for code, card in meanings.items() if card in CARDS}
     for doubtful, problem in (
         (_short_codes(cards), "is shorter than the others, as if a spreadsheet had dropped its leading zeros"),
-        (_rounded_codes(cards), f"ends in zeros, as if a spreadsheet had kept only {_SPREADSHEET_DIGITS} digits"),
+        (_rounded_codes(cards), f"ends in zeros, as if a spreadsheet had kept only {SPREADSHEET_DIGITS} digits"),
     ):
         # One mark settles it, since a spreadsheet treats a whole column alike.
         if doubtful and not any(sources[code].code.startswith(_EXACT) for code in doubtful):
@@ -121,13 +113,13 @@ def _meaning(row: Entry) -> str:
     if meaning := meaning_of(row.card):
         return meaning
     if not row.card:
-        raise SheetError(row.line, f"the code {_quoted(row.code)} has no card. Give it one, or delete the row.")
+        raise SheetError(row.line, f"the code {quoted(row.code)} has no card. Give it one, or delete the row.")
     if "?" in row.card:
         raise SheetError(
-            row.line, f'{_quoted(row.card)} has lost its suit sign. Save as "CSV UTF-8", or write S, H, C, D.'
+            row.line, f'{quoted(row.card)} has lost its suit sign. Save as "CSV UTF-8", or write S, H, C, D.'
         )
     raise SheetError(
-        row.line, f'{_quoted(row.card)} is not a card. Write rank then suit (AS, 10h, Q♠), "{CUT_CARD}" or "{NO_READ}".'
+        row.line, f'{quoted(row.card)} is not a card. Write rank then suit (AS, 10h, Q♠), "{CUT_CARD}" or "{NO_READ}".'
     )
 
 
@@ -135,22 +127,14 @@ def _code(row: Entry) -> str:
     code = row.code.removeprefix(_EXACT).strip()
     if not code:
         raise SheetError(row.line, f"{row.card} has no code. Give it one, or delete the row.")
-    if not row.code.startswith(_EXACT) and (mangling := _mangling(code)):
-        raise SheetError(row.line, f"the code {_quoted(code)} looks {mangling} by a spreadsheet. {_AS_TEXT}")
+    if not row.code.startswith(_EXACT) and (how := mangling(code)):
+        raise SheetError(row.line, f"the code {quoted(code)} looks {how} by a spreadsheet. {_AS_TEXT}")
     if len(code) > MAX_CODE_LENGTH or not (code.isascii() and code.isprintable()):
         raise SheetError(
             row.line,
-            f"{_quoted(code)} cannot be a code. A reader sends at most {MAX_CODE_LENGTH} ASCII characters.",
+            f"{quoted(code)} cannot be a code. A reader sends at most {MAX_CODE_LENGTH} ASCII characters.",
         )
     return code
-
-
-def _quoted(cell: str) -> str:
-    return json.dumps(cell[:80], ensure_ascii=False)
-
-
-def _mangling(code: str) -> str | None:
-    return next((what for pattern, what in _MANGLED if pattern.fullmatch(code)), None)
 
 
 def _short_codes(cards: Mapping[str, str]) -> list[str]:
@@ -172,5 +156,5 @@ def _short_codes(cards: Mapping[str, str]) -> list[str]:
 
 
 def _rounded_codes(cards: Mapping[str, str]) -> list[str]:
-    long = [code for code in cards if code.isdigit() and len(code) > _SPREADSHEET_DIGITS]
-    return [] if any(code[_SPREADSHEET_DIGITS:].strip("0") for code in long) else long
+    long = [code for code in cards if code.isdigit() and len(code) > SPREADSHEET_DIGITS]
+    return [] if any(code[SPREADSHEET_DIGITS:].strip("0") for code in long) else long

@@ -9,7 +9,7 @@ import termios
 import threading
 import time
 from collections.abc import Callable
-from typing import Self
+from typing import Final, Literal, NamedTuple, Self
 
 import serial
 
@@ -23,7 +23,19 @@ _SLICE_S = BEAT_S
 _LIBRARY_READ_S = 0.01
 _WRITE_S = 1.0
 _JOIN_S = 2.0
+_BABBLE_S = 0.1
 _READ_BYTES = 4096
+
+
+class Framing(NamedTuple):
+    """What goes with each byte's eight data bits."""
+
+    parity: Literal["none", "even", "odd"] = "none"
+    stop_bits: int = 1
+
+
+PLAIN: Final = Framing()
+_PARITIES: Final = {"none": serial.PARITY_NONE, "even": serial.PARITY_EVEN, "odd": serial.PARITY_ODD}
 
 
 class LinkLost(Exception):
@@ -37,8 +49,9 @@ class _Stopped(Exception):
 class Port:
     """As a context manager it is opened once, for the caller's own thread. Any fault raises `LinkLost`."""
 
-    def __init__(self, port: str, baud: int) -> None:
-        self.port, self.baud = port, baud
+    def __init__(self, port: str, baud: int, framing: Framing = PLAIN) -> None:
+        self.port, self.baud, self.framing = port, baud, framing
+        self.byte_s = (9 + (framing.parity != "none") + framing.stop_bits) / baud  # on the wire
         self._serial: serial.Serial | None = None
         self._descriptor: int | None = None
         self._stopping = threading.Event()
@@ -72,6 +85,12 @@ class Port:
         except _FAULTS as error:
             raise self._fail(error) from error
 
+    def await_silence(self, seconds: float) -> None:
+        """Drops what comes. It gives up on a bus that never falls silent, whose devices must still be reported lost."""
+        give_up_s = time.monotonic() + _BABBLE_S
+        while self.read(seconds) and time.monotonic() < give_up_s:
+            pass
+
     def pause(self, seconds: float) -> None:
         time.sleep(min(max(seconds, 0), _SLICE_S))
         self.pulse.beat()
@@ -83,7 +102,13 @@ class Port:
         write_s = None if self.port.lower().startswith("rfc2217://") else _WRITE_S
         try:
             port = self._serial = serial.serial_for_url(
-                self.port, self.baud, timeout=_LIBRARY_READ_S, write_timeout=write_s, exclusive=True
+                self.port,
+                self.baud,
+                parity=_PARITIES[self.framing.parity],
+                stopbits=self.framing.stop_bits,
+                timeout=_LIBRARY_READ_S,
+                write_timeout=write_s,
+                exclusive=True,
             )
             if type(port) is serial.Serial:
                 self._descriptor = port.fileno()
@@ -95,7 +120,7 @@ class Port:
                 _tune_socket(self._descriptor)
         except (*_FAULTS, ValueError, OverflowError) as error:
             self._close()
-            raise LinkLost(_why_closed(self.port, error)) from error
+            raise LinkLost(_why_closed(self.port, self.framing, error)) from error
 
     def _read(self, wait_s: float, limit: int) -> bytes:
         assert self._serial is not None
@@ -132,8 +157,10 @@ class Link(Port):
     `serve` uses `read`, `write` and `pause`, and ends by the exception that one of them raises.
     """
 
-    def __init__(self, port: str, baud: int, serve: Callable[[], None], lost: Callable[[str], None]) -> None:
-        super().__init__(port, baud)
+    def __init__(
+        self, port: str, baud: int, serve: Callable[[], None], lost: Callable[[str], None], framing: Framing = PLAIN
+    ) -> None:
+        super().__init__(port, baud, framing)
         self._serve, self._lost = serve, lost
         self._thread = threading.Thread(target=self._run, name=f"link {port}", daemon=True)
 
@@ -171,7 +198,9 @@ def _tune_socket(descriptor: int) -> None:
                 twin.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
 
 
-def _why_closed(port: str, error: BaseException) -> str:
+def _why_closed(port: str, framing: Framing, error: BaseException) -> str:
+    if isinstance(error, termios.error) and error.args[0] == errno.EINVAL and framing.parity != "none":
+        return f'{port} cannot do {framing.parity} parity. Use another adapter, or for a pty set `parity = "none"`.'
     if isinstance(error, ValueError | OverflowError):
         return f"{port} cannot be used as set ({error}). Check `port` and `baud`."
     if "://" in port:

@@ -7,11 +7,8 @@ import minimalmodbus  # type: ignore[import-untyped]
 
 from croupier_drivers.link import Port
 
-_BITS_PER_BYTE = 10
 _REQUEST_BYTES = 8
 _REPLY_FRAME_BYTES = 5
-# A bus that never falls silent must not stop the polling, or its modules would never be reported lost.
-_BABBLE_S = 0.1
 
 
 Fault = Literal["silent", "echo", "no_echo", "exception", "garbled"]
@@ -65,22 +62,17 @@ class ModbusMaster:
     def read_inputs(self, unit: int, function: int, count: int, patience_s: float) -> list[int]:
         """Inputs 0 to `count` - 1. The module has `patience_s` beyond the time that the bytes take on the wire."""
         exchange_bytes = _REQUEST_BYTES + _REPLY_FRAME_BYTES + (count + 7) // 8
-        self._wire.wait_s = patience_s + exchange_bytes * _BITS_PER_BYTE / self._link.baud
+        self._wire.wait_s = patience_s + exchange_bytes * self._link.byte_s
         self._instrument.address = unit
-        self._await_silence(0)
+        self._link.await_silence(0)
         try:
             bits: list[int] = self._instrument.read_bits(0, count, function)
         except minimalmodbus.ModbusException as error:
             cause = self._cause(error, unit, function, count)
             # A reply that is only late would collide with the next request, or be taken for its answer.
-            self._await_silence(patience_s / 2)
+            self._link.await_silence(patience_s / 2)
             raise PollFailed(*cause) from error
         return bits
-
-    def _await_silence(self, seconds: float) -> None:
-        give_up_s = time.monotonic() + _BABBLE_S
-        while self._link.read(seconds) and time.monotonic() < give_up_s:
-            pass
 
     def _cause(self, error: Exception, unit: int, function: int, count: int) -> tuple[Fault, str]:
         who, sent, heard = f"Unit {unit} on {self._link.port}", self._wire.sent, self._wire.heard

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import Final, Literal
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,9 +72,37 @@ class Pressed:
 
 
 @dataclass(frozen=True, slots=True)
+class StackRead:
+    """What the chips on a spot are worth, in minor units. None if that is not known."""
+
+    spot: str
+    amount: int | None
+    doubt: Literal["unknown_chip", "shared", "unsteady"] | None = None  # why not, unless its reader is lost
+
+
+DOUBTS: Final = {
+    "unknown_chip": "A chip there is not in the inventory.",
+    "shared": "Two antennas see one of its chips. If no chip lies between two spots, lower the readers' power.",
+    "unsteady": "Its reader cannot list every chip steadily. Check the stack's height, and for metal near the antenna.",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class InventoryReplaced:
+    chips: int
+
+
+@dataclass(frozen=True, slots=True)
+class InventoryRefused:
+    """The file has changed and cannot be used, so the inventory before it stays in force."""
+
+    cause: str  # with the remedy
+
+
+@dataclass(frozen=True, slots=True)
 class LinkUp:
     device: str
-    spots: Mapping[str, bool]  # each of a module's spots as it stands now; empty for a shoe
+    spots: Mapping[str, bool]  # each of a module's spots as it stands now; empty for any other device
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,5 +112,6 @@ class LinkDown:
 
 
 ShoeReading = CardRead | Repeat | NoRead | CutCard | Unknown | Garbled
-Reading = ShoeReading | Settling | Flickered | Settled | Pressed | LinkUp | LinkDown
+ChipReading = StackRead | InventoryReplaced | InventoryRefused
+Reading = ShoeReading | ChipReading | Settling | Flickered | Settled | Pressed | LinkUp | LinkDown
 Report = Callable[[Reading], None]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from croupier_drivers.debounce import Debouncer
-from croupier_drivers.link import Link
+from croupier_drivers.link import PLAIN, Framing, Link
 from croupier_drivers.modbus import ModbusMaster, PollFailed
 from croupier_drivers.readings import LinkDown, LinkUp, Report
 
@@ -50,10 +50,12 @@ class _Station:
 class SensorBus:
     """Calls `report` from its own thread."""
 
-    def __init__(self, port: str, baud: int, modules: Sequence[Module], echo: bool, report: Report) -> None:
+    def __init__(
+        self, port: str, baud: int, modules: Sequence[Module], echo: bool, report: Report, framing: Framing = PLAIN
+    ) -> None:
         self._report = report
         self._stations = [_Station(module) for module in modules]
-        self._link = Link(port, baud, self._serve, self._lost)
+        self._link = Link(port, baud, self._serve, self._lost, framing)
         self.pulse = self._link.pulse
         self._master = ModbusMaster(self._link, echo)
 

@@ -1,34 +1,18 @@
-"""Finds the code and card columns in a spreadsheet's CSV, and reads the ways in which people write a card."""
+"""Finds the two columns that matter in a spreadsheet's CSV, and reads its rows a few at a time."""
 
 import csv
 import io
+import json
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
 
-CUT_CARD = "cut"
-NO_READ = "no-read"
-
-_RANKS = {rank: rank for rank in "A23456789TJQK"} | {
-    "10": "T", "ACE": "A", "TEN": "T", "JACK": "J", "QUEEN": "Q", "KING": "K",
-}  # fmt: skip
-_SUITS = {
-    spelling: suit
-    for suit, name, signs in (("S", "SPADE", "♠♤"), ("H", "HEART", "♥♡"), ("C", "CLUB", "♣♧"), ("D", "DIAMOND", "♦♢"))
-    for spelling in (suit, *signs, name, f"{name}S", f"OF{name}S")
-}
-_MEANINGS = (
-    {spelling + sign: rank + suit for spelling, rank in _RANKS.items() for sign, suit in _SUITS.items()}
-    | {sign + spelling: rank + suit for spelling, rank in _RANKS.items() for sign, suit in _SUITS.items()}
-    | dict.fromkeys(("CUT", "CUTCARD"), CUT_CARD)
-    | dict.fromkeys(("NOREAD", "NR"), NO_READ)
-)
-# From the surest heading to the least sure: beside "Barcode", a column "ID" only numbers the rows.
-_CODE_HEADINGS = ({"code", "codes", "barcode", "barcodes"}, {"tag", "uid", "rfid", "epc"}, {"id"})
-_CARD_HEADINGS = {"card", "cards", "carte", "cartes", "meaning", "value"}
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\ufe0e\ufe0f"))
-_HEADER_REMEDY = 'Head one column "code" and one "card".'
+_BATCH_ROWS = 500
 
 
 class SheetError(Exception):
@@ -36,16 +20,24 @@ class SheetError(Exception):
         super().__init__(problem)
         self.line = line
 
-
-@dataclass(frozen=True, slots=True)
-class Entry:
-    line: int
-    code: str
-    card: str  # as written
+    def in_file(self, path: Path) -> str:
+        return f"{path}, line {self.line}: {self}" if self.line else f"{path}: {self}"
 
 
 @dataclass(frozen=True, slots=True)
-class _Row:
+class Kind:
+    """A kind of sheet. Its anchors, such as cards or UIDs, can be told by sight, and each has a partner beside it."""
+
+    is_anchor: Callable[[str], bool]
+    anchor_headings: frozenset[str]
+    partner_headings: tuple[frozenset[str], ...]  # from the surest to the least sure
+    partners: str  # what messages call them
+    no_anchor: str
+    remedy: str
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
     line: int
     cells: list[str]
 
@@ -53,54 +45,82 @@ class _Row:
         return self.cells[column] if column < len(self.cells) else ""
 
 
-def meaning_of(written: str) -> str | None:
-    """A card such as "TH" for "10h" or "10♥", `CUT_CARD`, `NO_READ`, or None."""
-    return _MEANINGS.get(re.sub(r"[\s_-]", "", written).upper())
+@dataclass(frozen=True, slots=True)
+class Layout:
+    separator: str
+    anchor: int
+    partner: int
+    headings: tuple[str, ...]  # up to the last one; blank in a sheet with no header
+    header_line: int  # 0 if there is none
+
+    def is_header(self, row: Row) -> bool:
+        """A long export repeats it on each page."""
+        return any(self.headings) and tuple(row.cells[: len(self.headings)]) == self.headings
 
 
-def entries(text: str) -> list[Entry]:
-    """The rows that should each hold a code and a card, without titles, headers, notes and empty rows."""
-    rows = _split(text)
-    first = next((at for at, row in enumerate(rows) if any(map(meaning_of, row.cells))), None)
+@dataclass(frozen=True, slots=True)
+class Batch:
+    after_line: int
+    cells: list[list[str]]  # of each row, as they were saved
+
+    def rows(self) -> Iterator[Row]:
+        line = self.after_line
+        for cells in self.cells:
+            line += 1 + "".join(cells).count("\n")
+            yield Row(line, [_tidy(cell) for cell in cells])
+
+
+def layout_of(text: str, kind: Kind) -> Layout:
+    """`text` is the sheet, or its beginning."""
+    # The separator that lays bare the most anchors is the right one, whatever a title or a `sep=` line holds.
+    declared = re.match(r'"?sep=([^"\n])', text, re.IGNORECASE)
+    separators = dict.fromkeys((declared[1] if declared else "") + ",;\t|")
+    split = {each: [row for batch in _batches(io.StringIO(text), each) for row in batch.rows()] for each in separators}
+    separator = max(
+        split, key=lambda each: sum(len(row.cells) > 1 and any(map(kind.is_anchor, row.cells)) for row in split[each])
+    )
+    rows = split[separator]
+    anchors_in = Counter(column for row in rows for column, cell in enumerate(row.cells) if kind.is_anchor(cell))
+    first = next((at for at, row in enumerate(rows) if any(map(kind.is_anchor, row.cells))), None)
+    # Upwards from the first anchor, since a title may read like a header. With no anchor, a header is all to go by.
+    above = (
+        [(separator, row) for row in rows[:first]]
+        if first is not None
+        else [(each, row) for each in split for row in split[each]]
+    )
+    for each, row in reversed(above):
+        if columns := _headed_columns(row, anchors_in, kind):
+            width = max(column for column, cell in enumerate(row.cells, 1) if cell)
+            return Layout(each, *columns, tuple(row.cells[:width]), row.line)
     if first is None:
-        raise SheetError(None, f"no row names a card. Write a row for each, such as 1010,AS. {_HEADER_REMEDY}")
-    cards_in = Counter(column for row in rows for column, cell in enumerate(row.cells) if meaning_of(cell))
-    # Upwards from the first card, since a title may read like a header.
-    for at in range(first - 1, -1, -1):
-        if columns := _headed_columns(rows[at], cards_in):
-            rows = [row for row in rows[at + 1 :] if row.cells != rows[at].cells]
-            break
-    else:
-        columns = _bare_columns(rows[first:], cards_in)
-    code, card = columns
-    return [
-        Entry(row.line, row.cell(code), row.cell(card))
-        for row in rows
-        if meaning_of(row.cell(card)) or _looks_like_a_code(row.cell(code))
-    ]
+        raise SheetError(None, f"{kind.no_anchor} {kind.remedy}")
+    columns = _bare_columns(rows[first:], anchors_in, kind)
+    return Layout(separator, *columns, ("",) * (max(columns) + 1), 0)
 
 
-def _looks_like_a_code(cell: str) -> bool:
-    """Tells a row whose card is mistyped or missing from a title, a total or a note."""
+def batches(lines: Iterable[str], layout: Layout) -> Iterator[Batch]:
+    """The rows below the header."""
+    return _batches(islice(lines, layout.header_line, None), layout.separator, layout.header_line)
+
+
+def looks_like_a_code(cell: str) -> bool:
+    """Tells a row whose other cell is mistyped or missing from a title, a total or a note."""
     return bool(re.fullmatch(r"[^\s#]+", cell) and re.search(r"\d", cell))
 
 
-def _split(text: str) -> list[_Row]:
-    # The separator that lays bare the most cards is the right one, whatever a title or a `sep=` line holds.
-    declared = re.match(r'"?sep=([^"\n])', text, re.IGNORECASE)
-    separators = dict.fromkeys((declared[1] if declared else "") + ",;\t|")
-    return max(
-        (_rows(text, separator) for separator in separators),
-        key=lambda rows: sum(len(row.cells) > 1 and any(map(meaning_of, row.cells)) for row in rows),
-    )
+def quoted(cell: str) -> str:
+    return json.dumps(cell[:80], ensure_ascii=False)
 
 
-def _rows(text: str, separator: str) -> list[_Row]:
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
+def _batches(lines: Iterable[str], separator: str, skipped: int = 0) -> Iterator[Batch]:
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     try:
-        return [_Row(reader.line_num, [_tidy(cell) for cell in cells]) for cells in reader if cells]
+        while (batch := Batch(skipped + reader.line_num, list(islice(reader, _BATCH_ROWS)))).cells:
+            yield batch
     except csv.Error as error:
-        raise SheetError(reader.line_num, f"this is not CSV ({error}). Save the sheet as CSV again.") from None
+        raise SheetError(
+            skipped + reader.line_num, f"this is not CSV ({error}). Save the sheet as CSV again."
+        ) from None
 
 
 def _tidy(cell: str) -> str:
@@ -110,27 +130,29 @@ def _tidy(cell: str) -> str:
     return formula[1] if formula else cell.removeprefix("'")
 
 
-def _headed_columns(row: _Row, cards_in: Counter[int]) -> tuple[int, int] | None:
-    words = [set(re.findall(r"[a-z]+", cell.lower())) for cell in row.cells]
-    for headings in _CODE_HEADINGS:
-        if codes := [column for column, heading in enumerate(words) if heading & headings]:
+def _headed_columns(row: Row, anchors_in: Counter[int], kind: Kind) -> tuple[int, int] | None:
+    words = [
+        set(re.findall(r"[a-z]+", unicodedata.normalize("NFD", cell.lower()).replace("\u0301", "")))
+        for cell in row.cells
+    ]
+    for headings in kind.partner_headings:
+        if partners := [column for column, heading in enumerate(words) if heading & headings]:
             break
     else:
         return None
-    cards = [at for at, heading in enumerate(words) if heading & _CARD_HEADINGS and at not in codes and cards_in[at]]
-    if not cards:
+    named = [at for at, heading in enumerate(words) if heading & kind.anchor_headings and at not in partners]
+    anchors = [at for at in named if anchors_in[at] or not anchors_in]
+    if not anchors:
         return None
-    if len(codes) > 1:
-        names = " and ".join(f'"{row.cells[column]}"' for column in codes)
-        raise SheetError(
-            row.line, f"both {names} could hold the codes. Keep one such column, with a row for each code."
-        )
-    return codes[0], max(cards, key=cards_in.__getitem__)
+    if len(partners) > 1:
+        names = " and ".join(f'"{row.cells[column]}"' for column in partners)
+        raise SheetError(row.line, f"both {names} could hold the {kind.partners}. Keep one such column.")
+    return max(anchors, key=lambda at: (anchors_in[at], "uid" in words[at])), partners[0]
 
 
-def _bare_columns(rows: list[_Row], cards_in: Counter[int]) -> tuple[int, int]:
-    used = {column for row in rows if any(map(meaning_of, row.cells)) for column, cell in enumerate(row.cells) if cell}
-    (card, most), *others = cards_in.most_common()
+def _bare_columns(rows: list[Row], anchors_in: Counter[int], kind: Kind) -> tuple[int, int]:
+    used = {at for row in rows if any(map(kind.is_anchor, row.cells)) for at, cell in enumerate(row.cells) if cell}
+    (anchor, most), *others = anchors_in.most_common()
     if len(used) != 2 or any(count == most for _, count in others):
-        raise SheetError(rows[0].line, f"it is not clear which column holds the codes. {_HEADER_REMEDY}")
-    return (used - {card}).pop(), card
+        raise SheetError(rows[0].line, f"it is not clear which column holds the {kind.partners}. {kind.remedy}")
+    return anchor, (used - {anchor}).pop()

@@ -3,7 +3,7 @@
 import time
 
 from croupier_drivers.codec import Codec
-from croupier_drivers.link import Link
+from croupier_drivers.link import PLAIN, Framing, Link
 from croupier_drivers.readings import LinkDown, LinkUp, Report, ShoeReading
 from croupier_drivers.reread import RereadWindow
 
@@ -16,10 +16,12 @@ POWER_UP_S = 2.0
 class Shoe:
     """Calls `report` from its own thread, in the order of the wire."""
 
-    def __init__(self, device: str, port: str, baud: int, codec: Codec, reread_ms: int, report: Report) -> None:
+    def __init__(
+        self, device: str, port: str, baud: int, codec: Codec, reread_ms: int, report: Report, framing: Framing = PLAIN
+    ) -> None:
         self._device, self._codec, self._report = device, codec, report
         self._window = RereadWindow(reread_ms)
-        self._link = Link(port, baud, self._serve, self._lost)
+        self._link = Link(port, baud, self._serve, self._lost, framing)
         self.pulse = self._link.pulse
         self._up: bool | None = None
 

@@ -2,7 +2,10 @@
 
 import re
 import stat
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import TextIO
 
 from charset_normalizer import from_bytes
 
@@ -11,6 +14,7 @@ _UNMARKED_UTF_16 = ["utf_16_le", "utf_16_be"]
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _LINE_END = re.compile(r"\r{0,2}\n|\r")
+_SAMPLE_BYTES = 16 * 1024
 
 
 class TextFileError(Exception):
@@ -19,7 +23,28 @@ class TextFileError(Exception):
 
 def read_text(path: Path, limit_bytes: int, *, password: bool = False) -> str:
     """The file's text, with no byte-order mark and with "\\n" for every line end."""
-    data = _read_bytes(path, limit_bytes)
+    with _reading(path, limit_bytes), path.open("rb") as file:
+        data = file.read(limit_bytes)
+    return _LINE_END.sub("\n", _decoded(path, data, password=password)[0])
+
+
+@contextmanager
+def open_text(path: Path, limit_bytes: int) -> Iterator[TextIO]:
+    """As `read_text`, for a file too large to hold. Its beginning gives the encoding."""
+    with _reading(path, limit_bytes):
+        with path.open("rb") as raw:
+            sample = raw.read(_SAMPLE_BYTES)
+        if len(sample) == _SAMPLE_BYTES:
+            while sample[-1:] >= b"\x80":  # back to the end of a character
+                sample = sample[:-4]
+        with path.open(encoding=_decoded(path, sample)[1], errors="replace") as file:
+            if file.read(1) != "\ufeff":
+                file.seek(0)
+            yield file
+
+
+def _decoded(path: Path, data: bytes, *, password: bool = False) -> tuple[str, str]:
+    """The text and its encoding."""
     if data.startswith(_WORKBOOKS):
         raise TextFileError(f"{path} is a workbook or an archive, not text. Save it as plain text (a sheet as CSV).")
     # The library judges a sample by how much it looks like language, and takes some passwords for Chinese in UTF-16.
@@ -32,27 +57,26 @@ def read_text(path: Path, limit_bytes: int, *, password: bool = False) -> str:
         raise TextFileError(
             f"{path} is binary, cut short or in an unknown encoding. Check the path, or save it again as UTF-8 text."
         )
-    return _LINE_END.sub("\n", text)
+    return text, match.encoding
 
 
-def _read_bytes(path: Path, limit_bytes: int) -> bytes:
+@contextmanager
+def _reading(path: Path, limit_bytes: int) -> Iterator[None]:
     try:
-        mode = path.stat().st_mode
-        if stat.S_ISDIR(mode):
+        status = path.stat()
+        if stat.S_ISDIR(status.st_mode):
             raise TextFileError(f"{path} is a folder. Give the path of a file.")
-        if not stat.S_ISREG(mode):
+        if not stat.S_ISREG(status.st_mode):
             # Reading a serial port or a pipe could wait for ever.
             raise TextFileError(f"{path} is a device or a pipe. Give the path of an ordinary file.")
-        with path.open("rb") as file:
-            data = file.read(limit_bytes + 1)
+        if status.st_size > limit_bytes:
+            raise TextFileError(
+                f"{path} is larger than the limit of {limit_bytes:,} bytes. Check that it is the right file."
+            )
+        yield
     except (FileNotFoundError, NotADirectoryError):
         raise TextFileError(f"{path} does not exist. Check the path.") from None
     except PermissionError:
         raise TextFileError(f"{path} may not be read by this user. Check its owner and permissions.") from None
     except (OSError, ValueError) as error:
         raise TextFileError(f"{path} cannot be read ({error}). Check the path and the disk.") from None
-    if len(data) > limit_bytes:
-        raise TextFileError(
-            f"{path} is larger than the limit of {limit_bytes:,} bytes. Check that it is the right file."
-        )
-    return data

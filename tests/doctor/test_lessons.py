@@ -3,7 +3,9 @@
 import signal
 import subprocess
 import tomllib
+from itertools import takewhile
 
+from croupier.messages.commands import vocabulary
 from croupier_drivers.codes import CARDS, DEFAULT_CODES, load_codes
 from tests.doctor.clinic import WIRING, module
 from tests.support.programs import ROOT
@@ -30,7 +32,7 @@ def test_the_live_view_shows_codes_spots_keys_and_a_wire_on_an_unused_input(clin
 
 def test_wiring_and_polarity_are_learnt_across_modules(clinic):
     clinic.configure([{"wiring": [""]}, {"unit": 2, "wiring": [""]}], table={"seats": 3})
-    first = module(1, wiring=["", "2.main", *[""] * 8, "1.main"], inverted=["2.main"])
+    first = module(1, wiring=["", "2.main", "dealer.hole", *[""] * 7, "1.main"], inverted=["2.main"])
     bus = clinic.bus(first, module(2, wiring=["key.next"], inverted=["key.next"]))
     before, doctor = clinic.path.read_bytes(), clinic.start("--learn-wiring")
 
@@ -48,6 +50,14 @@ def test_wiring_and_polarity_are_learnt_across_modules(clinic):
     for prompt, typed in (("3.main", ""), ("1.insurance", "s")):
         doctor.expect(f"Put a chip on {prompt}")
         doctor.type(typed)
+    doctor.expect("Cover the sensor dealer.hole")
+    use("dealer.hole", "dealer.hole is sensors-1 input 2.")
+    for sign in ("dealer.turned", "1.hit", "1.split", "1.double"):
+        doctor.expect(f"Cover the sensor {sign}")
+        doctor.type("s")
+    for key in takewhile(lambda key: key != "next", vocabulary().wired_keys):
+        doctor.expect(f"Press key.{key}")
+        doctor.type()
     doctor.expect("Press key.next")
     use("key.next", "sensors-2 input 0")
     doctor.expect("Press key.")

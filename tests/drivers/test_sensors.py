@@ -102,7 +102,7 @@ def test_a_few_bad_replies_are_nothing(path, reports):
 def test_a_late_reply_is_not_taken_for_the_next(path, reports, monkeypatch):
     # Once the driver has given up on the first request, the module answers it.
     gave_up, answered = threading.Event(), threading.Event()
-    await_silence = sensors.ModbusMaster._await_silence
+    await_silence = sensors.Link.await_silence
 
     def watched(master, seconds):
         if seconds and not gave_up.is_set():
@@ -117,7 +117,7 @@ def test_a_late_reply_is_not_taken_for_the_next(path, reports, monkeypatch):
         time.sleep(0.03)
         return TWO_ON
 
-    monkeypatch.setattr(sensors.ModbusMaster, "_await_silence", watched)
+    monkeypatch.setattr(sensors.Link, "await_silence", watched)
     with scripted(path, late, NONE_ON), driver(path, [EIGHT], reports):
         assert reports.next() == LinkUp("eight", dict.fromkeys(EIGHT.wiring, False))
 

@@ -5,7 +5,7 @@ import json
 from croupier.games import GAMES
 
 
-def sections(game="blackjack", *, port=1883, sensors=True, **changes):
+def sections(game="blackjack", *, port=1883, sensors=True, readers=(), **changes):
     """A table with no guards, no burn and no hurry. Each keyword is a section's changes."""
     wiring = [f"{seat}.{spot}" for spot in GAMES[game].spec.spot for seat in range(1, 8)] + ["key.next", "key.reveal"]
     base = {
@@ -19,6 +19,9 @@ def sections(game="blackjack", *, port=1883, sensors=True, **changes):
     if sensors:
         module = {"port": "bus", "baud": 115200, "debounce_ms": 0, "wiring": wiring}
         made["sensors"] = [module | (sensors if isinstance(sensors, dict) else {})]
+    if readers:
+        made["chips"] = {"inventory": "chips.csv"}
+        made["chip_readers"] = [{"port": "antennas", "parity": "none", "wiring": list(readers)}]
     return made
 
 

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from croupier.cli.shell import ConfigPath, reported
+from croupier.config.devices import inventory_as_config
 from croupier.config.reading import load
 from croupier.config.slips import likely_slips
 from croupier.config.table import TableConfig
@@ -21,10 +22,12 @@ def check(
         config = load(config_path, TableConfig)
         config.shoe.code_table()
         config.mqtt.access()
-    typer.echo("\n".join(_placard(config, language or config.table.language)))
+        with inventory_as_config():
+            chips = file.read().counts() if (file := config.inventory_file()) else {}
+    typer.echo("\n".join(_placard(config, language or config.table.language, chips)))
 
 
-def _placard(config: TableConfig, language: Language) -> list[str]:
+def _placard(config: TableConfig, language: Language, chips: dict[int, int]) -> list[str]:
     game = config.game()
     placard, review = game.placard(), game.review()
     title = f"{game.spec.title.in_(language)}, table {config.table.id}"
@@ -32,6 +35,9 @@ def _placard(config: TableConfig, language: Language) -> list[str]:
     for table in placard.pay_tables:
         lines += ["", table.title.in_(language)]
         lines += [f"  {row.name.in_(language):<18}{row.odds:>8}" for row in table.rows]
+    if chips:
+        lines += ["", _("Chips in the inventory").in_(language)]
+        lines += [f"  {game.limits.say(value).in_(language):>12} × {count}" for value, count in chips.items()]
     warnings = [_("Warning:") + warning for warning in review.warnings + likely_slips(config)]
     if review.notes or warnings:
         lines += ["", *(note.in_(language) for note in review.notes + warnings)]

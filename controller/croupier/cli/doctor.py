@@ -14,6 +14,7 @@ from croupier.config.table import TableConfig
 from croupier.doctor.findings import DoctorError, Finding
 
 _WAIT_S: Final = 60
+_RACK_WAIT_S: Final = 600
 _COLOURS: Final = {"FAIL": "red", "warn": "yellow"}
 
 
@@ -22,8 +23,15 @@ def doctor(
     card: Annotated[bool, typer.Option("--card", help="Ask for a card, to prove the shoe or find its rate.")] = False,
     thorough: Annotated[bool, typer.Option("--thorough", help="Seek a lost module at every unit and rate.")] = False,
     user: Annotated[str | None, typer.Option(help="Whom the table runs as. Under sudo, croupier by default.")] = None,
-    watch: Annotated[bool, typer.Option("--watch", help="Show inputs and scanned codes until Ctrl-C.")] = False,
+    watch: Annotated[bool, typer.Option("--watch", help="Show inputs, codes and stacks until Ctrl-C.")] = False,
     wiring: Annotated[bool, typer.Option("--learn-wiring", help="Ask for a chip on each spot.")] = False,
+    readers: Annotated[bool, typer.Option("--learn-readers", help="The same, for the chip readers.")] = False,
+    enrol: Annotated[
+        str | None, typer.Option(metavar="VALUE", help="Add chips of this value to the inventory.")
+    ] = None,
+    on: Annotated[
+        str | None, typer.Option(metavar="SPOT", help="With --enrol: its reader. By default the first.")
+    ] = None,
     codes: Annotated[
         Path | None,
         typer.Option("--learn-codes", metavar="FILE", readable=False, help="Write a code table from a deck in order."),
@@ -37,25 +45,36 @@ def doctor(
 ) -> None:
     """Test a table's ports, devices, broker, disk and clock. Exits 0 if no check fails."""
     from croupier.doctor.checkup import checkup, require_free
+    from croupier.doctor.enrol import enrol_rack
     from croupier.doctor.host import User
     from croupier.doctor.learn_codes import learn_codes
+    from croupier.doctor.learn_readers import learn_readers
     from croupier.doctor.learn_wiring import learn_wiring
     from croupier_drivers.link import LinkLost
 
-    if sum(map(bool, (card or thorough or user, watch, wiring, codes))) > 1:
-        raise typer.BadParameter("--watch, --learn-wiring, --learn-codes and the checks each run alone. Choose one.")
+    if sum(map(bool, (card or thorough or user, watch, wiring, readers, enrol is not None, codes))) > 1:
+        raise typer.BadParameter("--watch, --enrol, the --learn flags and the checks each run alone. Choose one.")
     if not codes and (overwrite or decks > 1):
         raise typer.BadParameter("--decks and --overwrite are for --learn-codes. Add it, or remove them.")
+    if on and enrol is None:
+        raise typer.BadParameter("--on is for --enrol. Add it, or remove --on.")
     wait_s = seconds or _WAIT_S
     with reported(DoctorError, LinkLost):
         config = load(config_path, TableConfig)
         buses = [bus.port for bus in config.buses()]
+        antennas = [bus.port for bus in config.chip_readers]
         if watch:
-            require_free(config, [config.shoe.port, *buses])
+            require_free(config, [config.shoe.port, *buses, *antennas])
             _watch(config, seconds)
         elif wiring:
             require_free(config, buses)
             typer.echo(learn_wiring(config, typer.echo, wait_s))
+        elif readers:
+            require_free(config, antennas)
+            typer.echo(learn_readers(config, typer.echo, wait_s))
+        elif enrol is not None:
+            require_free(config, antennas)
+            typer.echo(enrol_rack(config, enrol, on, typer.echo, seconds or _RACK_WAIT_S))
         elif codes:
             require_free(config, [config.shoe.port])
             typer.echo(learn_codes(config.shoe, codes, typer.echo, wait_s, decks=decks, overwrite=overwrite))

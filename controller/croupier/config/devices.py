@@ -1,17 +1,26 @@
-"""The `[shoe]` and `[[sensors]]` sections."""
+"""The sections of a table's devices, and of the chips that its readers see."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
 
+from croupier.config.amounts import minor_units
 from croupier.config.reading import ConfigError
+from croupier.money import decimals_of
 from croupier.section import Origin, RelativePath, Section
 from croupier_drivers.barcode import BarcodeCodec
 from croupier_drivers.beetek import BeetekCodec
+from croupier_drivers.chip_readers import ReaderBus
 from croupier_drivers.codec import Codec
 from croupier_drivers.codes import DEFAULT_CODES, CodeTable, CodeTableError, load_codes
+from croupier_drivers.feig import MOST_ADDRESSES
+from croupier_drivers.inventory import InventoryError
+from croupier_drivers.inventory_file import InventoryFile
+from croupier_drivers.link import Framing
 from croupier_drivers.sensors import Module
 
 
@@ -27,12 +36,24 @@ def _path_or_url(port: str, info: ValidationInfo) -> str:
 
 Port = Annotated[str, AfterValidator(_path_or_url)]
 Name = Annotated[str, AfterValidator(lambda name: name.strip().lower())]
+Baud = Annotated[int, Field(ge=50, le=4_000_000)]
+Parity = Literal["none", "even", "odd"]
 
 
-class ShoeSection(Section):
-    protocol: Literal["barcode", "beetek"] = "barcode"
+class SerialSection(Section):
     port: Port
-    baud: int = Field(115200, ge=50, le=4_000_000)
+    baud: Baud
+    parity: Parity = "none"
+    stop_bits: int = Field(1, ge=1, le=2)
+
+    @property
+    def framing(self) -> Framing:
+        return Framing(self.parity, self.stop_bits)
+
+
+class ShoeSection(SerialSection):
+    protocol: Literal["barcode", "beetek"] = "barcode"
+    baud: Baud = 115200
     reread_ms: int = Field(250, ge=0, le=10_000)
     codes: RelativePath | None = None
 
@@ -58,10 +79,9 @@ class ShoeSection(Section):
         return BeetekCodec() if self.protocol == "beetek" else BarcodeCodec(self.code_table())
 
 
-class SensorsSection(Section):
+class SensorsSection(SerialSection):
     protocol: Literal["modbus"] = "modbus"
-    port: Port
-    baud: int = Field(9600, ge=50, le=4_000_000)
+    baud: Baud = 9600
     unit: int = Field(1, ge=1, le=247)
     function: int = Field(2, ge=1, le=2)
     debounce_ms: int = Field(150, ge=0, le=5000)
@@ -85,3 +105,33 @@ class SensorsSection(Section):
 
     def module(self, device: str) -> Module:
         return Module(device, self.unit, self.function, tuple(self.wiring), self.debounce_ms, frozenset(self.inverted))
+
+
+class ChipReadersSection(SerialSection):
+    protocol: Literal["feig"] = "feig"
+    baud: Baud = 38400
+    parity: Parity = "even"
+    wiring: list[Name] = Field(min_length=1, max_length=MOST_ADDRESSES)
+
+    def bus(self) -> ReaderBus:
+        spots = {address: spot for address, spot in enumerate(self.wiring, 1) if spot}
+        return ReaderBus(self.port, self.baud, self.framing, spots)
+
+
+class ChipsSection(Section):
+    inventory: RelativePath
+
+    def file(self, currency: str) -> InventoryFile:
+        def amount_of(value: str) -> int:
+            return minor_units(value.upper().removeprefix(currency).removesuffix(currency), decimals_of(currency))
+
+        return InventoryFile(self.inventory, amount_of)
+
+
+@contextmanager
+def inventory_as_config() -> Iterator[None]:
+    """A bad inventory is a bad config."""
+    try:
+        yield
+    except InventoryError as error:
+        raise ConfigError(f"chips.inventory: {error}") from None

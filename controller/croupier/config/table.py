@@ -8,7 +8,7 @@ from pydantic import BeforeValidator, Field, SerializeAsAny, ValidationInfo, fie
 
 from croupier.config.amounts import minor_units
 from croupier.config.broker import MqttSection
-from croupier.config.devices import SensorsSection, ShoeSection
+from croupier.config.devices import ChipReadersSection, ChipsSection, SensorsSection, ShoeSection
 from croupier.config.display import DisplaySection
 from croupier.config.reading import suggest
 from croupier.games import GAMES
@@ -17,6 +17,9 @@ from croupier.messages.commands import MAX_SEATS, vocabulary
 from croupier.money import Limits, decimals_of
 from croupier.section import RelativePath, Section
 from croupier.words import Language
+from croupier_drivers.chip_readers import ReaderBus
+from croupier_drivers.inventory_file import InventoryFile
+from croupier_drivers.link import Framing
 from croupier_drivers.sensors import Module
 
 
@@ -93,6 +96,7 @@ class TableSection(Section):
 class Bus(NamedTuple):
     port: str
     baud: int
+    framing: Framing
     echo: bool
     modules: list[Module]
 
@@ -102,6 +106,8 @@ class TableConfig(Section):
     rules: SerializeAsAny[Section] = Field(default_factory=dict, validate_default=True)
     shoe: ShoeSection
     sensors: list[SensorsSection] = Field([], max_length=32)
+    chips: ChipsSection | None = None
+    chip_readers: list[ChipReadersSection] = Field([], max_length=35)
     mqtt: MqttSection = MqttSection()
     display: DisplaySection = DisplaySection()
 
@@ -119,8 +125,8 @@ class TableConfig(Section):
             for name in filter(None, module.wiring):
                 if name not in known:
                     raise ValueError(
-                        f"sensors[{number}].wiring: {name!r} is no spot or key of this table's {self.table.seats} "
-                        f"seats. {suggest(name, known)}"
+                        f"sensors[{number}].wiring: {name!r} is no spot, sensor or key of this table's "
+                        f"{self.table.seats} seats. {suggest(name, known)}"
                     )
         for name, uses in Counter(name for module in self.sensors for name in module.wiring if name).items():
             if uses > 1:
@@ -137,6 +143,33 @@ class TableConfig(Section):
                     raise ValueError(f"sensors[{number}].unit is taken on that port. Give each module its own unit")
                 if (other.baud, other.echo) != (module.baud, module.echo):
                     raise ValueError(f"sensors[{number}].baud or .echo differs on a shared port. Make them the same")
+                if other.framing != module.framing:
+                    raise ValueError(
+                        f"sensors[{number}].parity or .stop_bits differs on a shared port. Make them the same"
+                    )
+        return self
+
+    @model_validator(mode="after")
+    def _readers_are_sound(self) -> Self:
+        if self.chip_readers and not self.chips:
+            raise ValueError('chip_readers need the values of the chips. Add [chips], with inventory = "chips.csv"')
+        known, wired = self.bet_spots(), set[str]()
+        owners = {self.shoe.port: "the shoe"} | {module.port: "the sensors" for module in self.sensors}
+        for number, section in enumerate(self.chip_readers, 1):
+            key = f"chip_readers[{number}]"
+            if (owner := owners.setdefault(section.port, key)) != key:
+                raise ValueError(
+                    f"{key}.port is also the port of {owner}. Give each bus of readers its own adapter and one section"
+                )
+            for name in filter(None, section.wiring):
+                if name not in known:
+                    raise ValueError(
+                        f"{key}.wiring: {name!r} is no bet spot of this table's {self.table.seats} seats. "
+                        f"{suggest(name, known)}"
+                    )
+                if name in wired:
+                    raise ValueError(f"chip_readers.wiring names {name!r} twice. Give each spot one reader")
+                wired.add(name)
         return self
 
     def game(self) -> AnyGame:
@@ -144,15 +177,22 @@ class TableConfig(Section):
 
     def input_names(self) -> list[str]:
         """Every spot, card sensor and key that could be wired."""
+        signs = GAMES[self.table.game].spec.sign_names(self.table.seats)
+        return [*self.bet_spots(), *signs, *(f"key.{key}" for key in vocabulary().wired_keys)]
+
+    def bet_spots(self) -> list[str]:
         seats = range(1, self.table.seats + 1)
-        spots = [f"{seat}.{spot}" for spot in GAMES[self.table.game].spec.spot for seat in seats]
-        return [*spots, *GAMES[self.table.game].spec.sign_names(self.table.seats)] + [
-            f"key.{key}" for key in vocabulary().wired_keys
-        ]
+        return [f"{seat}.{spot}" for spot in GAMES[self.table.game].spec.spot for seat in seats]
+
+    def reader_buses(self) -> list[ReaderBus]:
+        return [section.bus() for section in self.chip_readers]
+
+    def inventory_file(self) -> InventoryFile | None:
+        return self.chips.file(self.table.currency) if self.chips else None
 
     def buses(self) -> list[Bus]:
         buses: dict[str, Bus] = {}
         for number, section in enumerate(self.sensors, 1):
-            bus = buses.setdefault(section.port, Bus(section.port, section.baud, section.echo, []))
+            bus = buses.setdefault(section.port, Bus(section.port, section.baud, section.framing, section.echo, []))
             bus.modules.append(section.module(f"sensors-{number}"))
         return list(buses.values())

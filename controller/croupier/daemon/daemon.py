@@ -29,6 +29,7 @@ from croupier.table import inputs
 from croupier.table.inputs import AnyInput
 from croupier.table.setup import SHOE
 from croupier.table.table import Table
+from croupier_drivers.chip_readers import ChipReaders
 from croupier_drivers.pulse import BEAT_S
 from croupier_drivers.readings import LinkDown, LinkUp, Reading
 
@@ -65,7 +66,8 @@ class Daemon:
         )
         self._outbox = Outbox(self._journal, self._state, self._inbox.wake)
         self._deferring = Deferring(self._engine, self._apply_after_settling, self._reply)
-        self._stalls = Stalls([driver.pulse for driver in self._drivers])
+        # Chip readers give no key and no time, so a bus of them that stands still is no reason to hold a round.
+        self._stalls = Stalls([driver.pulse for driver in self._drivers if not isinstance(driver, ChipReaders)])
         self._notifier = Notifier()
         self._table_lock = threading.Lock()
         self._offset_ms = self._engine.start_ms - time.monotonic_ns() // 1_000_000

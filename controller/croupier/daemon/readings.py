@@ -68,6 +68,16 @@ class Translator:
                 return inputs.KeyPressed(reading.key)
             case readings.Settling() | readings.Flickered() | readings.Settled():
                 return self._edge(reading, at_ms)
+            case readings.StackRead():
+                if reading.doubt:
+                    log.warning("The amount on %s is unknown. %s", reading.spot, readings.DOUBTS[reading.doubt])
+                return inputs.StackRead(reading.spot, reading.amount, unknown_chip=reading.doubt == "unknown_chip")
+            case readings.InventoryReplaced():
+                log.info("The chip inventory has been replaced. It lists %d chips.", reading.chips)
+                return None
+            case readings.InventoryRefused():
+                log.error("The new chip inventory is refused, and the old one stays in force. %s", reading.cause)
+                return None
             case readings.LinkUp():
                 log.info("%s: connected.", reading.device)
                 self._levels |= reading.spots

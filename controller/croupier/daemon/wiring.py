@@ -1,7 +1,9 @@
 """What a config means for the table and its drivers."""
 
+from croupier.config.devices import inventory_as_config
 from croupier.config.table import TableConfig
 from croupier.table.setup import SHOE, Setup
+from croupier_drivers.chip_readers import ChipReaders, reader_of
 from croupier_drivers.readings import Report
 from croupier_drivers.sensors import SensorBus
 from croupier_drivers.shoe import Shoe
@@ -24,6 +26,7 @@ def setup_of(config: TableConfig, *, simulated: bool) -> Setup:
             for bus in config.buses()
             for module in bus.modules
         },
+        readers={reader_of(spot): [spot] for bus in config.reader_buses() for spot in bus.spots.values()},
         simulated=simulated,
         deal_pause_ms=table.deal_pause_ms,
         landing_ms=table.landing_ms,
@@ -31,7 +34,11 @@ def setup_of(config: TableConfig, *, simulated: bool) -> Setup:
     )
 
 
-def drivers_of(config: TableConfig, report: Report) -> list[Shoe | SensorBus]:
+def drivers_of(config: TableConfig, report: Report) -> list[Shoe | SensorBus | ChipReaders]:
+    """Raises ConfigError."""
     shoe = config.shoe
-    buses = [SensorBus(bus.port, bus.baud, bus.modules, bus.echo, report) for bus in config.buses()]
-    return [Shoe(SHOE, shoe.port, shoe.baud, shoe.codec(), shoe.reread_ms, report), *buses]
+    buses = [SensorBus(bus.port, bus.baud, bus.modules, bus.echo, report, bus.framing) for bus in config.buses()]
+    inventory = config.inventory_file()
+    with inventory_as_config():
+        readers = [ChipReaders(config.reader_buses(), inventory, report)] if inventory and config.chip_readers else []
+    return [Shoe(SHOE, shoe.port, shoe.baud, shoe.codec(), shoe.reread_ms, report, shoe.framing), *buses, *readers]

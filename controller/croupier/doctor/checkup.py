@@ -9,6 +9,7 @@ from croupier.doctor import ports
 from croupier.doctor.broker import check_broker
 from croupier.doctor.findings import DoctorError, Finding
 from croupier.doctor.host import Host, User, may, name_of
+from croupier.doctor.readers import ReadersCheck
 from croupier.doctor.sensors import BusCheck
 from croupier.doctor.shoe import check_shoe
 from croupier.doctor.storage import check_storage, in_use
@@ -23,15 +24,19 @@ def checkup(
     config.shoe.code_table()
     accounts = config.mqtt.access(), config.display.access(config.mqtt)
     yield Finding("ok", "config", f"{path} is valid. Permissions are checked for the user {name_of(user)}.")
-    for file in filter(None, (path, config.shoe.codes)):
-        if not may(user, file, os.R_OK):
+    for file in filter(None, (path, config.shoe.codes, config.chips.inventory if config.chips else None)):
+        if os.access(file, os.F_OK) and not may(user, file, os.R_OK):
             yield Finding("FAIL", "config", f"That user cannot read {file}. Put it in /etc/croupier, with mode 644.")
+    readers = ReadersCheck(config, thorough=thorough)
+    yield from readers.inventory()
     if busy:
         yield Finding("FAIL", "ports", busy)
     else:
         devices = [("shoe", config.shoe.port, check_shoe(config.shoe, card_wait_s))]
         for bus in config.buses():
             devices.append((bus.modules[0].device, bus.port, BusCheck(bus, thorough=thorough).findings()))
+        for number, antennas in enumerate(config.reader_buses(), 1):
+            devices.append((f"readers-{number}", antennas.port, readers.bus(f"readers-{number}", antennas)))
         yield from _devices(devices, user, host)
     yield from check_broker(config, *accounts, running=bool(busy))
     yield from check_storage(config.table, user, host)

@@ -25,7 +25,7 @@ def learn_codes(
     if shoe.protocol != "barcode":
         raise DoctorError("A Bee-Tek shoe names its cards itself, so there are no codes to learn. Try it with --watch.")
     _require_writable(path, overwrite)
-    with Port(shoe.port, shoe.baud) as port:
+    with Port(shoe.port, shoe.baud, shoe.framing) as port:
         say("Pass the cards one at a time: spades, hearts, clubs, diamonds, each from ace to king, with no jokers.")
         say("To take the last card back, type u and Enter.")
         meanings = _Lesson(port, say, wait_s).run([*CARDS * decks, CUT_CARD])

@@ -4,6 +4,7 @@ from collections import deque
 from collections.abc import Iterable
 from typing import Final, NamedTuple
 
+from croupier.config.table import Bus
 from croupier_drivers.link import Port
 from croupier_drivers.modbus import ModbusMaster, PollFailed
 
@@ -42,11 +43,11 @@ def echoes(port: Port) -> bool:
     return False
 
 
-def find(port: str, baud: int, echo: bool, units: Iterable[int], function: int, wanted: int) -> Answer | None:
+def find(bus: Bus, baud: int, echo: bool, units: Iterable[int], function: int, wanted: int) -> Answer | None:
     """The first of these units that answers. Each gets a short wait, and a long one once anything has been heard."""
     recent: deque[int] = deque(maxlen=_LATE_UNITS)
     looks = 0
-    with _Tap(port, baud) as tap:
+    with _Tap(bus.port, baud, bus.framing) as tap:
         master = ModbusMaster(tap, echo)
         for unit in (*units, None):
             tap.heard = 0

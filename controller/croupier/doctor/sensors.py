@@ -32,7 +32,7 @@ class BusCheck:
 
     def findings(self) -> Iterator[Finding]:
         bus, subject, silent = self._bus, self._bus.modules[0].device, []
-        with Port(bus.port, bus.baud) as port:
+        with Port(bus.port, bus.baud, bus.framing) as port:
             # Twice, since one burst may be left over from before.
             if port.read(PATIENT_S / 2) and port.read(PATIENT_S) and port.read(PATIENT_S):
                 remedy = (
@@ -91,11 +91,11 @@ class BusCheck:
         # Garbled replies come from a module that is at this unit, so only its rate is in doubt.
         for baud, units in [(baud, [module.unit]) for baud in others] if otherwise else rounds:
             fresh = [unit for unit in dict.fromkeys(units) if (baud, unit) not in self._asked and unit not in theirs]
-            answer = search.find(bus.port, baud, self._echo, fresh, module.function, len(module.wiring))
+            answer = search.find(bus, baud, self._echo, fresh, module.function, len(module.wiring))
             self._asked |= {(baud, unit) for unit in ([answer.unit] if answer else fresh)}
             if answer:
                 return Finding("FAIL", module.device, self._advice(module, answer))
-        remedy = "Check its power and that it uses no parity, and try swapping the A and B wires."
+        remedy = "Check its power and `parity`, and try swapping the A and B wires."
         more = "" if self._thorough or not others else " --thorough tries every unit at every rate."
         return Finding("FAIL", module.device, otherwise or f"No module on {bus.port} answers for it. {remedy}{more}")
 
@@ -134,4 +134,4 @@ def _at_rest(module: Module, bits: list[int]) -> Iterator[Finding]:
     if keys := [name for name in on if name.startswith(KEY_PREFIX)]:
         yield Finding("FAIL", module.device, f"Pressed now: {', '.join(keys)}. If no finger is on it, {remedy}")
     if spots := [name for name in on if name not in keys]:
-        yield Finding("warn", module.device, f"Covered now: {', '.join(spots)}. If no chip is there, {remedy}")
+        yield Finding("warn", module.device, f"Covered now: {', '.join(spots)}. If nothing lies there, {remedy}")

@@ -25,7 +25,7 @@ _WHOLE_CODE: Final = re.compile(rb"(?:^|[\r\n\x02\x03])([ -~]{2,%d})(?=[\r\n\x03
 
 def check_shoe(shoe: ShoeSection, card_wait_s: float | None) -> Iterator[Finding]:
     """With `card_wait_s` it asks for cards. Without, it has only what the shoe sends by itself."""
-    heard = yield from _listen(shoe.port, shoe.baud, card_wait_s)
+    heard = yield from _listen(shoe, shoe.baud, card_wait_s)
     if verdict := _verdict(shoe, heard):
         yield verdict
     elif heard:
@@ -42,20 +42,20 @@ def _find_baud(shoe: ShoeSection, card_wait_s: float | None) -> Iterator[Finding
     # A serial server's rate is set on the server. The configured one comes again, as the noise may have been a burst.
     others = [] if shoe.port.lower().startswith("socket://") else [baud for baud in BAUD_RATES if baud != shoe.baud]
     for baud in (*others, shoe.baud):
-        heard = yield from _listen(shoe.port, baud, card_wait_s)
+        heard = yield from _listen(shoe, baud, card_wait_s)
         if verdict := _verdict(shoe, heard):
             if baud != shoe.baud:
                 yield Finding("FAIL", "shoe", f"It sends at {baud} baud. Set `baud = {baud}` in [shoe].")
             if baud == shoe.baud or verdict.level != "ok":
                 yield verdict
             return
-    remedy = "Set the reader, and any serial server, to that baud rate, 8 data bits and no parity. Check the cable."
+    remedy = "Set the reader, and any serial server, to that baud rate, 8 data bits and `parity`. Check the cable."
     more = "" if card_wait_s else " With --card, each rate is tried with a card."
     yield Finding("FAIL", "shoe", f"It sends noise at {shoe.baud} baud, and no other rate gave a code. {remedy}{more}")
 
 
-def _listen(port: str, baud: int, card_wait_s: float | None) -> Generator[Finding, None, bytes]:
-    with Port(port, baud) as line:
+def _listen(shoe: ShoeSection, baud: int, card_wait_s: float | None) -> Generator[Finding, None, bytes]:
+    with Port(shoe.port, baud, shoe.framing) as line:
         if card_wait_s:
             yield Finding("...", "shoe", f"Draw a card. Listening at {baud} baud for {card_wait_s:g} s.")
         heard = more = line.read(card_wait_s or _UNASKED_S)

@@ -11,6 +11,7 @@ from croupier.config.devices import SensorsSection
 from croupier.config.table import TableConfig
 from croupier.daemon.wiring import drivers_of
 from croupier.doctor import search
+from croupier.money import major
 from croupier_drivers import readings
 from croupier_drivers.link import LinkLost, Port
 from croupier_drivers.modbus import ModbusMaster
@@ -39,7 +40,7 @@ def watch(config: TableConfig, stop: threading.Event, seconds: float | None) -> 
                     down.discard(reading.device)
                 elif isinstance(reading, readings.LinkDown):
                     down.add(reading.device)
-                if told := _tell(reading, inputs):
+                if told := _tell(reading, inputs, config.table.limits.decimals):
                     yield f"{datetime.now():%H:%M:%S}  {told}", not down
 
 
@@ -57,12 +58,12 @@ def _with_every_input_named(config: TableConfig) -> tuple[dict[str, str], TableC
 
 def _width(section: SensorsSection) -> int:
     """0 for a module that cannot be reached, which its driver will report."""
-    with suppress(LinkLost), Port(section.port, section.baud) as port:
+    with suppress(LinkLost), Port(section.port, section.baud, section.framing) as port:
         return search.width(ModbusMaster(port, section.echo), section.unit, section.function, search.MOST_INPUTS)
     return 0
 
 
-def _tell(reading: Reading, inputs: dict[str, str]) -> str | None:
+def _tell(reading: Reading, inputs: dict[str, str], decimals: int) -> str | None:
     def named(name: str) -> str:
         return f"{inputs[name]} ({'unused' if name.startswith('unused') else name})"
 
@@ -81,6 +82,13 @@ def _tell(reading: Reading, inputs: dict[str, str]) -> str | None:
             return f"{named(spot)}: {'on' if on else 'off'}"
         case readings.Pressed(key):
             return f"{named(f'key.{key}')}: pressed"
+        case readings.StackRead(spot, amount, doubt):
+            worth = "unknown" if amount is None else major(amount, decimals)
+            return f"chips on {spot}: {worth}{f'. {readings.DOUBTS[doubt]}' if doubt else ''}"
+        case readings.InventoryReplaced(chips):
+            return f"The inventory now lists {chips:,} chips."
+        case readings.InventoryRefused(cause):
+            return f"The new inventory is refused. {cause}"
         case readings.LinkUp(device, spots):
             covered = ", ".join(named(spot) for spot, on in spots.items() if on)
             return f"{device} is up.{f' On: {covered}' if covered else ''}"

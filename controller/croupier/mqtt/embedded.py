@@ -1,6 +1,5 @@
 """A broker with no accounts, on loopback, for demos, schools and trials."""
 
-import asyncio
 import logging
 import socket
 import threading
@@ -25,7 +24,9 @@ def free_port(wanted: int = 0) -> int:
 
 @contextmanager
 def embedded_broker(port: int, host: str = "127.0.0.1") -> Iterator[None]:
-    # Imported here, since a live table has no use for the memory that it takes.
+    # Imported here, since a live table has no use for the memory that they take.
+    import asyncio
+
     from amqtt.broker import Broker
     from amqtt.errors import BrokerError
 

@@ -9,10 +9,11 @@ from typing import Self
 
 from croupier.cards import Card
 from croupier.config.broker import MqttSection
+from croupier.config.devices import ChipsSection, SerialSection
 from croupier.config.table import TableConfig
 from croupier.daemon.daemon import Daemon
 from croupier.simulator.pile import Pile
-from croupier_drivers.simulated import SimulatedBus, SimulatedShoe
+from croupier_drivers.simulated import SimulatedBus, SimulatedChips, SimulatedReaders, SimulatedShoe
 
 
 class Rig:
@@ -25,6 +26,8 @@ class Rig:
         self.failure: BaseException | None = None  # what stopped the daemon
         self._broker_port, self._journal = broker_port, journal
         self._bus_of: dict[str, SimulatedBus] = {}
+        self._readers_of: dict[str, SimulatedReaders] = {}
+        self._chips = SimulatedChips([spot for bus in config.reader_buses() for spot in bus.spots.values()])
         self._stack = ExitStack()
 
     def __enter__(self) -> Self:
@@ -37,6 +40,12 @@ class Rig:
             for bus in config.buses():
                 self.buses.append(stack.enter_context(SimulatedBus(Path(bus.port), bus.modules, bus.echo)))
                 self._bus_of |= {name: self.buses[-1] for module in bus.modules for name in module.wiring if name}
+            self.readers = []
+            for readers in config.reader_buses():
+                self.readers.append(stack.enter_context(SimulatedReaders(Path(readers.port), readers.spots)))
+                self._readers_of |= dict.fromkeys(readers.spots.values(), self.readers[-1])
+            if config.chips:
+                self._chips.write_inventory(config.chips.inventory, config.table.limits.decimals)
             daemon = self.daemon = Daemon(config, simulated=True)
             thread = threading.Thread(target=self._run, name="table")
             thread.start()
@@ -55,6 +64,19 @@ class Rig:
     def set_chips(self, spot: str, on: bool) -> None:
         self._bus_of[spot].set(spot, on)
 
+    def has_reader(self, spot: str) -> bool:
+        return spot in self._readers_of
+
+    def put_stack(self, spot: str, amount: int, *, foreign: bool = False) -> None:
+        """Leaves chips worth `amount`, in minor units, on a spot's reader and on its sensor, whichever it has.
+
+        0 is bare. `foreign` adds a chip that is not in the inventory.
+        """
+        if self.has_reader(spot):
+            self._readers_of[spot].put(spot, self._chips.stack(spot, amount, foreign=foreign))
+        if self.is_wired(spot):
+            self.set_chips(spot, amount > 0 or foreign)
+
     def press(self, key: str) -> None:
         self._bus_of[f"key.{key}"].press(key)
 
@@ -68,12 +90,14 @@ class Rig:
 
     def _on_ptys(self, folder: Path) -> TableConfig:
         config = self.config
-        ports = {bus.port: str(folder / f"bus-{number}") for number, bus in enumerate(config.buses())}
+        ports = {bus.port: folder / f"bus-{number}" for number, bus in enumerate(config.buses())}
         changes = {
             "table": config.table.model_copy(update={"journal": self._journal or folder / "simulated.sqlite3"}),
             # A simulated dealer can draw two equal cards faster than any real one.
-            "shoe": config.shoe.model_copy(update={"port": str(folder / "shoe"), "reread_ms": 0}),
-            "sensors": [module.model_copy(update={"port": ports[module.port]}) for module in config.sensors],
+            "shoe": _on_pty(config.shoe, folder / "shoe").model_copy(update={"reread_ms": 0}),
+            "sensors": [_on_pty(module, ports[module.port]) for module in config.sensors],
+            "chip_readers": [_on_pty(bus, folder / f"readers-{at}") for at, bus in enumerate(config.chip_readers)],
+            "chips": ChipsSection(inventory=folder / "chips.csv") if config.chip_readers else None,
             "mqtt": MqttSection(port=self._broker_port),
         }
         return config.model_copy(update=changes)
@@ -83,3 +107,8 @@ class Rig:
             self.daemon.run()
         except Exception as error:
             self.failure = error
+
+
+def _on_pty(section: SerialSection, path: Path) -> SerialSection:
+    """A pty refuses parity."""
+    return section.model_copy(update={"port": str(path), "parity": "none"})

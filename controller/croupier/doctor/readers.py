@@ -1,0 +1,128 @@
+"""Checks the inventory and the chip readers of one bus, and looks for readers that do not answer as configured."""
+
+import itertools
+import statistics
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import Final, get_args
+
+from croupier.config.devices import Parity
+from croupier.config.table import TableConfig
+from croupier.doctor.findings import Finding
+from croupier.money import major
+from croupier_drivers.chip_index import UID_BYTES, ChipIndex
+from croupier_drivers.chip_readers import ReaderBus, reader_of
+from croupier_drivers.feig import MOST_ADDRESSES
+from croupier_drivers.feig_host import FeigHost, PassFailed
+from croupier_drivers.inventory import InventoryError, uid_text
+from croupier_drivers.link import LinkLost, Port
+from croupier_drivers.readings import DOUBTS
+
+SPARE_ADDRESSES: Final = 8  # that are tried beyond those in `wiring`
+
+_PASSES: Final = 10
+_TOO_MANY_FAILURES: Final = 3
+_SLOW_ROUND_MS: Final = 1000
+_BAUD_RATES: Final = (38400, 9600, 19200, 57600, 115200)
+
+
+def answering(host: FeigHost, addresses: Iterable[int]) -> Iterator[int]:
+    for address in addresses:
+        with suppress(PassFailed):
+            host.reset(address)
+            yield address
+
+
+class ReadersCheck:
+    def __init__(self, config: TableConfig, *, thorough: bool) -> None:
+        self._config, self._thorough = config, thorough
+        self._inventory: ChipIndex | None = None
+        self._seen_on: dict[int, str] = {}
+
+    def inventory(self) -> Iterator[Finding]:
+        if file := self._config.inventory_file():
+            try:
+                self._inventory = file.read()
+                yield Finding("ok", "chips", f"{file.path} lists {len(self._inventory):,} chips.")
+            except InventoryError as error:
+                yield Finding("FAIL", "chips", str(error))
+
+    def bus(self, subject: str, bus: ReaderBus) -> Iterator[Finding]:
+        silent, round_ms = {}, 0.0
+        with Port(bus.port, bus.baud, bus.framing) as port:
+            host = FeigHost(port)
+            for address, spot in bus.spots.items():
+                passes, times_ms, failures = _sample(host, address)
+                if not passes:
+                    silent[spot] = str(failures[-1])
+                    continue
+                round_ms += (pass_ms := statistics.median(times_ms))
+                if failures:
+                    text = f"{len(failures)} of {len(failures) + len(passes)} passes failed. {failures[-1]}"
+                    yield Finding("FAIL" if len(failures) >= _TOO_MANY_FAILURES else "warn", reader_of(spot), text)
+                else:
+                    yield Finding("ok", reader_of(spot), f"Address {address} makes a pass in {pass_ms:.0f} ms.")
+                yield from self._chips(spot, passes)
+            yield from (Finding("FAIL", reader_of(spot), cause) for spot, cause in silent.items())
+            strays = self._strays(host, bus) if silent else []
+        if strays:
+            remedy = "Readers are wired from address 1: set that with the maker's tool, and use --learn-readers."
+            yield Finding("FAIL", subject, f"Not in `wiring`, but answering: address {_listed(strays)}. {remedy}")
+        elif silent and not round_ms:
+            yield Finding("...", subject, "No reader answers. Trying other settings.")
+            yield from _other_settings(subject, bus)
+        if round_ms > _SLOW_ROUND_MS:
+            text = f"Going round this bus takes {round_ms:.0f} ms, so a quick payment may not be seen."
+            yield Finding("warn", subject, f"{text} Raise the baud rate, or share the readers among more buses.")
+
+    def _strays(self, host: FeigHost, bus: ReaderBus) -> list[int]:
+        last = MOST_ADDRESSES if self._thorough else min(max(bus.spots) + SPARE_ADDRESSES, MOST_ADDRESSES)
+        return list(answering(host, (address for address in range(last + 1) if address not in bus.spots)))
+
+    def _chips(self, spot: str, passes: list[frozenset[int] | None]) -> Iterator[Finding]:
+        subject, uids = reader_of(spot), sorted(frozenset[int]().union(*filter(None, passes)))
+        if (whole := passes.count(frozenset(uids))) < len(passes) - 1:
+            yield Finding("warn", subject, f"{whole} of {len(passes)} passes were whole. {DOUBTS['unsteady']}")
+        if others := {self._seen_on.setdefault(uid, spot) for uid in uids} - {spot}:
+            yield Finding("warn", subject, f"It overlaps {_listed(sorted(others))}. {DOUBTS['shared']}")
+        if not uids or self._inventory is None:
+            return
+        values = {uid: self._inventory.value_of(uid) for uid in uids}
+        if unknown := [uid for uid in uids if values[uid] is None]:
+            backwards = self._inventory.value_of(int.from_bytes(unknown[0].to_bytes(UID_BYTES), "little"))
+            remedy = "It lists UIDs with their last byte first: turn them round." if backwards else "Use --enrol."
+            text = f"Chips that the inventory lacks: {len(unknown)}, such as {uid_text(unknown[0])}. {remedy}"
+            yield Finding("warn", subject, text)
+        else:
+            worth = major(sum(filter(None, values.values())), self._config.table.limits.decimals)
+            yield Finding("ok", subject, f"Chips on it: {len(uids)}, worth {worth}.")
+
+
+def _sample(host: FeigHost, address: int) -> tuple[list[frozenset[int] | None], list[float], list[PassFailed]]:
+    passes: list[frozenset[int] | None] = []
+    times_ms: list[float] = []
+    failures: list[PassFailed] = []
+    while len(passes) + len(failures) < _PASSES and len(failures) < _TOO_MANY_FAILURES:
+        began_s = time.monotonic()
+        try:
+            passes.append(host.tags(address))
+            times_ms.append((time.monotonic() - began_s) * 1000)
+        except PassFailed as failure:
+            failures.append(failure)
+    return passes, times_ms, failures
+
+
+def _other_settings(subject: str, bus: ReaderBus) -> Iterator[Finding]:
+    if bus.port.lower().startswith("socket://"):  # a serial server's are set on the server
+        return
+    for baud, parity in itertools.product(_BAUD_RATES, get_args(Parity)):
+        # Not every adapter can do every setting.
+        with suppress(LinkLost), Port(bus.port, baud, bus.framing._replace(parity=parity)) as port:
+            if list(answering(FeigHost(port), [min(bus.spots)])):
+                yield Finding("FAIL", subject, f'A reader answers. Set `baud = {baud}` and `parity = "{parity}"`.')
+                return
+
+
+def _listed(items: Iterable[object]) -> str:
+    return ", ".join(map(str, items))

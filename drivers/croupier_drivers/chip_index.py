@@ -1,0 +1,102 @@
+"""Finds a chip's value among millions, at eight bytes a chip where a dict would take eighty."""
+
+import mmap
+import struct
+from array import array
+from collections import Counter
+from collections.abc import Callable, Iterable
+from itertools import accumulate
+from typing import Final
+
+UID_BYTES: Final = 8
+
+Buckets = list[bytearray]  # each of UIDs end to end
+
+_BUCKETS: Final = 256
+_LOOSE_CHIPS: Final = 65_536
+
+
+class _Shelf:
+    """Some chips of one value. It is mapped, so that the system gets its memory back when it is replaced."""
+
+    def __init__(self, value: int, buckets: Buckets) -> None:
+        self.value, self._starts = value, array("I", accumulate(map(len, buckets), initial=0))
+        self._uids = mmap.mmap(-1, self._starts[-1], mmap.MAP_PRIVATE)
+        self._uids.write(b"".join(buckets))
+        self.count = len(self._uids) // UID_BYTES
+
+    def bucket(self, key: int) -> bytes:
+        return self._uids[self._starts[key] : self._starts[key + 1]]
+
+
+class ChipIndex:
+    """Chips are added, and then `shelve` makes the last of them count."""
+
+    def __init__(self) -> None:
+        self._shelves: list[_Shelf] = []
+        self._loose: dict[int, Buckets] = {}
+        self._loose_count = 0
+
+    def __len__(self) -> int:
+        return sum(shelf.count for shelf in self._shelves) + self._loose_count
+
+    def counts(self) -> dict[int, int]:
+        """How many chips there are of each value."""
+        counts = dict.fromkeys(sorted(self._loose), 0)
+        for shelf in self._shelves:
+            counts[shelf.value] += shelf.count
+        return counts
+
+    def value_of(self, uid: int) -> int | None:
+        packed = uid.to_bytes(UID_BYTES)
+        (key,) = _keys(packed)
+        return next((shelf.value for shelf in self._shelves if holds(shelf.bucket(key), packed)), None)
+
+    def home_of(self, value: int) -> Buckets:
+        if value not in self._loose:
+            self._loose[value] = [bytearray() for _ in range(_BUCKETS)]
+        return self._loose[value]
+
+    def add(self, uids: bytes, homes: Iterable[Buckets]) -> None:
+        """UIDs end to end, each with the `home_of` its value."""
+        for uid, key, home in zip(_split(uids), _keys(uids), homes, strict=True):
+            home[key] += uid
+        self._loose_count += len(uids) // UID_BYTES
+        if self._loose_count >= _LOOSE_CHIPS:
+            self.shelve()
+
+    def shelve(self) -> None:
+        for value, buckets in self._loose.items():
+            if any(buckets):
+                self._shelves.append(_Shelf(value, buckets))
+                for bucket in buckets:
+                    bucket.clear()
+        self._loose_count = 0
+
+    def doubled(self, rest: Callable[[], object]) -> int | None:
+        """A UID that is there twice."""
+        for key in range(_BUCKETS):
+            uids = memoryview(b"".join(shelf.bucket(key) for shelf in self._shelves)).cast("Q")
+            if len(set(uids)) < len(uids):
+                return int.from_bytes(struct.pack("Q", Counter(uids).most_common(1)[0][0]))
+            rest()
+        return None
+
+
+def holds(uids: bytes, uid: bytes) -> bool:
+    at = uids.find(uid)
+    while at > 0 and at % UID_BYTES:  # the end of one UID and the start of the next
+        at = uids.find(uid, at + 1)
+    return at >= 0
+
+
+def _keys(uids: bytes) -> bytes:
+    """The XOR of each UID's bytes, which spreads a series evenly. One long number does them all at once."""
+    folded = int.from_bytes(uids)
+    for shift in (32, 16, 8):
+        folded ^= folded >> shift
+    return folded.to_bytes(len(uids))[UID_BYTES - 1 :: UID_BYTES]
+
+
+def _split(uids: bytes) -> tuple[bytes, ...]:
+    return struct.Struct("8s" * (len(uids) // UID_BYTES)).unpack(uids)

@@ -1,0 +1,58 @@
+"""FEIG's ISO host protocol for ISO 15693 tags, with no I/O and no clock."""
+
+import re
+from binascii import crc_hqx
+from typing import Final, NamedTuple
+
+RF_RESET: Final = b"\x69"
+INVENTORY: Final = b"\xb0\x01\x00"
+MORE: Final = b"\xb0\x01\x80"
+
+OK: Final = 0x00
+NO_TAG: Final = 0x01
+COLLISION: Final = 0x83
+TOO_MANY_TAGS: Final = 0x93
+MORE_DATA: Final = 0x94
+
+MOST_ADDRESSES: Final = 254  # 255 is every reader at once
+ISO_15693: Final = 0x03
+_TAG_BYTES: Final = 10  # its type, a format byte and its UID
+_SHORTEST_REPLY: Final = 8
+LONGEST_REPLY: Final = _SHORTEST_REPLY + 1 + 255 * _TAG_BYTES
+_MIRRORED: Final = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
+
+
+class Damaged(Exception):
+    """The reply came, and cannot be believed."""
+
+
+class Reply(NamedTuple):
+    status: int
+    data: bytes
+
+
+def frame(address: int, body: bytes) -> bytes:
+    head = b"\x02" + (len(body) + 6).to_bytes(2, "big") + bytes([address]) + body
+    # FEIG's CRC is the standard library's, with the bits of each byte in the other order.
+    return head + crc_hqx(head.translate(_MIRRORED), 0xFFFF).to_bytes(2, "big").translate(_MIRRORED)
+
+
+def reply_to(request: bytes, heard: bytes) -> Reply | None:
+    """None until it is all there. Noise, the request's own echo and late replies to other requests are passed over."""
+    for head in re.finditer(rb"\x02(?=(..)%b)" % re.escape(request[3:5]), heard, re.DOTALL):
+        size, rest = int.from_bytes(head[1], "big"), heard[head.start() :]
+        if rest.startswith(request) or not _SHORTEST_REPLY <= size <= LONGEST_REPLY:
+            continue
+        if len(rest) < size:
+            return None
+        if frame(rest[3], rest[4 : size - 2]) != rest[:size]:
+            raise Damaged
+        return Reply(rest[5], rest[6 : size - 2])
+    return None
+
+
+def uids_in(data: bytes) -> list[int]:
+    """The tags of one reply to an inventory."""
+    if not data or len(data) != 1 + data[0] * _TAG_BYTES or set(data[1::_TAG_BYTES]) - {ISO_15693}:
+        raise Damaged
+    return [int.from_bytes(data[at + 2 : at + _TAG_BYTES], "big") for at in range(1, len(data), _TAG_BYTES)]

@@ -1,0 +1,113 @@
+"""An RS-485 bus of FEIG chip readers."""
+
+import threading
+from collections import Counter, deque
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Final, Self
+
+from croupier_drivers import feig
+from croupier_drivers.simulated.cable import Cable
+
+_PAGE: Final = 16  # tags in a reply
+_UNKNOWN_COMMAND: Final = 0x80
+_SLICE_S: Final = 0.05
+_PASSES_WAIT_S: Final = 10.0
+
+
+class SimulatedReaders:
+    """Answers in its own thread. As on a real reader, a tag that has answered is quiet until an RF reset."""
+
+    def __init__(self, path: Path, spots: Mapping[int, str]) -> None:
+        self.path, self._spots = path, dict(spots)
+        self._changed = threading.Condition()
+        self._tags: dict[str, list[int]] = {spot: [] for spot in spots.values()}
+        self._quiet: dict[str, set[int]] = {spot: set() for spot in self._tags}
+        self._unsent: dict[str, deque[int]] = {spot: deque() for spot in self._tags}
+        self._statuses: dict[str, int | None] = {}
+        self._silent: set[str] = set()
+        self._passes: Counter[str] = Counter()
+        self._cable = Cable(path)
+        self._plugged = False
+        self.plug()
+
+    def put(self, spot: str, uids: Iterable[int]) -> None:
+        """Leaves just these chips on the spot."""
+        with self._changed:
+            if spot not in self._tags:
+                raise KeyError(f"no reader is wired as {spot!r}")
+            self._tags[spot] = list(uids)
+
+    def silence(self, spot: str, silent: bool) -> None:
+        with self._changed:
+            (self._silent.add if silent else self._silent.discard)(spot)
+
+    def spoil(self, spot: str, status: int | None) -> None:
+        """Each inventory gets this status, such as `feig.COLLISION`, and only its first tag. None ends that."""
+        with self._changed:
+            self._statuses[spot] = status
+
+    def await_passes(self, count: int) -> bool:
+        """Waits until each reader that is not silent has had `count` whole passes more. False if not in time."""
+        with self._changed:
+            goals = {spot: self._passes[spot] + count + 1 for spot in self._tags.keys() - self._silent}
+            return self._changed.wait_for(
+                lambda: all(self._passes[spot] >= goal for spot, goal in goals.items()), _PASSES_WAIT_S
+            )
+
+    def plug(self) -> None:
+        self._cable.plug()
+        self._plugged = True
+        self._thread = threading.Thread(target=self._serve, name=f"simulated {self.path}", daemon=True)
+        self._thread.start()
+
+    def unplug(self) -> None:
+        self._plugged = False
+        self._thread.join()
+        self._cable.unplug()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.unplug()
+
+    def _serve(self) -> None:
+        pending = b""
+        while self._plugged:
+            pending += self._cable.read(_SLICE_S)
+            while len(pending) >= 7:
+                size = 9 if pending[2] == 9 else 7  # the two sizes of request
+                if len(pending) < size:
+                    break
+                address, command = pending[3], pending[4 : size - 2]
+                if feig.frame(address, command) == pending[:size]:
+                    self._cable.write(self._reply(address, command))
+                    pending = pending[size:]
+                else:
+                    pending = pending[1:]
+
+    def _reply(self, address: int, command: bytes) -> bytes:
+        with self._changed:
+            spot = self._spots.get(address)
+            if spot is None or spot in self._silent:
+                return b""
+            return feig.frame(address, command[:1] + self._answer(spot, command))
+
+    def _answer(self, spot: str, command: bytes) -> bytes:
+        if command == feig.RF_RESET:
+            self._quiet[spot].clear()
+            self._passes[spot] += 1
+            self._changed.notify_all()
+            return bytes([feig.OK])
+        if command == feig.INVENTORY:
+            self._unsent[spot] = deque(uid for uid in self._tags[spot] if uid not in self._quiet[spot])
+            self._quiet[spot].update(self._tags[spot])
+        elif command != feig.MORE:
+            return bytes([_UNKNOWN_COMMAND])
+        unsent, spoilt = self._unsent[spot], self._statuses.get(spot)
+        page = [unsent.popleft() for _ in range(min(len(unsent), 1 if spoilt else _PAGE))]
+        if not page:
+            return bytes([spoilt or feig.NO_TAG])
+        tags = b"".join(bytes([feig.ISO_15693, 0]) + uid.to_bytes(8, "big") for uid in page)
+        return bytes([spoilt or (feig.MORE_DATA if unsent else feig.OK), len(page)]) + tags

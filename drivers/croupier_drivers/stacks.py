@@ -1,0 +1,109 @@
+"""Turns the passes of all a table's antennas into steady amounts. It has no clock: it counts passes."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Final
+
+from croupier_drivers.readings import StackRead
+
+Tags = frozenset[int]
+ValueOf = Callable[[int], int | None]
+
+# After this many passes that neither bear out an amount nor agree on another, it is too old to stand.
+UNSURE_PASSES: Final = 5
+# A chip that has moved leaves its old antenna's reading within three passes, one of which was already under way.
+SHARED_PASSES: Final = 4
+
+_NOTHING: Final[Tags] = frozenset()
+
+
+@dataclass(slots=True, eq=False)
+class _Antenna:
+    spot: str
+    told: StackRead
+    counted: Tags = _NOTHING  # the chips in the amount that was told
+    last: Tags | None = None  # its latest complete pass
+    agreed: Tags | None = None
+    unsure: int = 0
+    shared: int = 0  # passes for which another antenna has claimed one of its chips
+
+    def hear(self, tags: Tags | None) -> None:
+        if tags is not None and tags == self.last:
+            self.agreed = tags
+        # In a tall stack every pass may miss some tag, and another each time.
+        borne_out = tags is not None and self.agreed in (tags, tags | (self.last or _NOTHING))
+        self.unsure = 0 if borne_out else self.unsure + 1
+        if self.unsure >= UNSURE_PASSES:
+            self.agreed = None
+        if tags is not None or self.unsure >= UNSURE_PASSES:
+            self.last = tags
+
+
+class Stacks:
+    """Each method gives the readings that have changed. Every amount is unknown at first."""
+
+    def __init__(self, spots: Iterable[str], value_of: ValueOf) -> None:
+        self._antennas = {spot: _Antenna(spot, StackRead(spot, None)) for spot in spots}
+        self._value_of = value_of
+
+    def expected(self, spot: str) -> Tags:
+        return self._antennas[spot].agreed or _NOTHING
+
+    def passed(self, spot: str, tags: Tags | None) -> list[StackRead]:
+        """`tags` is None for a pass that failed or was incomplete."""
+        antenna = self._antennas[spot]
+        before = antenna.agreed
+        antenna.hear(tags)
+        if antenna.agreed == before and not antenna.shared and antenna.unsure != UNSURE_PASSES:
+            return []
+        antenna.shared += bool(antenna.shared)
+        return self._changes()
+
+    def lost(self, spot: str) -> list[StackRead]:
+        self._antennas[spot] = _Antenna(spot, self._antennas[spot].told)
+        return self._changes()
+
+    def revalued(self, value_of: ValueOf) -> list[StackRead]:
+        self._value_of = value_of
+        return self._changes()
+
+    def _changes(self) -> list[StackRead]:
+        antennas = list(self._antennas.values())
+        rivals = {
+            each.spot: [other for other in antennas if other is not each and each.agreed & self.expected(other.spot)]
+            for each in antennas
+            if each.agreed
+        }
+        for each in antennas:
+            each.shared = max(each.shared, 1) if rivals.get(each.spot) else 0
+        # Until it is clear whether a chip has moved or lies between two antennas, both keep their amounts.
+        waiting = [
+            each
+            for each in antennas
+            if each.shared and min(one.shared for one in (each, *rivals[each.spot])) <= SHARED_PASSES
+        ]
+        free = [each for each in antennas if each not in waiting]
+        for held in waiting:  # it grows: a chip that is still counted on one spot is not yet counted on another
+            for each in [each for each in free if not each.shared and held.counted & self.expected(each.spot)]:
+                free.remove(each)
+                waiting.append(each)
+        # A chip leaves one spot before it comes to another.
+        free.sort(key=lambda each: bool(self.expected(each.spot) - each.counted))
+        changes = []
+        for each in free:
+            reading = self._reading(each)
+            each.counted = _NOTHING if reading.amount is None else self.expected(each.spot)
+            if reading != each.told:
+                each.told = reading
+                changes.append(reading)
+        return changes
+
+    def _reading(self, antenna: _Antenna) -> StackRead:
+        if antenna.agreed is None:
+            return StackRead(antenna.spot, None, "unsteady" if antenna.unsure >= UNSURE_PASSES else None)
+        values = [self._value_of(uid) for uid in antenna.agreed]
+        if None in values:
+            return StackRead(antenna.spot, None, "unknown_chip")
+        if antenna.shared:
+            return StackRead(antenna.spot, None, "shared")
+        return StackRead(antenna.spot, sum(filter(None, values)))

@@ -1,0 +1,119 @@
+import os
+
+import pytest
+
+from croupier.config.devices import ChipsSection
+from croupier_drivers.inventory import InventoryError
+
+A, B, C = 0xE004010012345678, 0xE00401001234ABCD, 0x0004010012345679
+MANY = "".join(f"{0xE004020000000000 + number:X},25\n" for number in range(1500))
+
+
+@pytest.fixture
+def file(tmp_path):
+    return ChipsSection(inventory=tmp_path / "chips.csv").file("CAD")
+
+
+def read(file, text, encoding="utf-8"):
+    file.path.write_bytes(text.format(a=f"{A:X}", b=f"{B:X}", c=f"{C:016X}").encode(encoding))
+    return file.read()
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "uid,value\n{a},2.5\n{b},1000\n{c},25",
+        "{a},2.50\r\n{b},1000.00\r\n\r\n{c},25\r\n",
+        'Value,UID\n$2.50,{a}\n"$1,000.00",{b}\nCAD 25,{c}\n',
+        "sep=;\nJetons, 2026\n\nN°;UID;Dénomination;Note\n1;{a};2,50 €;\n2;{b};1 000;x\n3;{c};25;\nTotal;3;1027,5;\n",
+        'Chip ID\tSerial\tFace value\n1\t="{a}"\t2.5\nChip ID\tSerial\tFace value\n2\t\'{b}\t1000\n3\t{c}\t25\n',
+        "uid,value,,\nE0:04:01:00:12:34:56:78,2.5,,\ne0 04 01 00 12 34 ab cd,1000,,\n0x{c},25,,\n,,,\n# 3 chips\n",
+    ],
+)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_a_sheet_is_read_as_people_save_it(file, text, encoding):
+    inventory = read(file, text, encoding)
+    assert [inventory.value_of(uid) for uid in (A, B, C, A + 1)] == [250, 100_000, 2500, None]
+    assert inventory.counts() == {250: 1, 2500: 1, 100_000: 1}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
+def test_a_long_sheet_is_read_whole_wherever_its_sample_ends(file, encoding):
+    for title in ("", "x", "xx"):
+        inventory = read(file, title + "\nuid,value\n" + MANY.replace(",25", ",€€€25") + "{a},5\n", encoding)
+        assert inventory.counts() == {500: 1, 2500: 1500}
+        assert inventory.value_of(0xE004020000000000 + 1234) == 2500
+
+
+@pytest.mark.parametrize(
+    ("row", "words"),
+    [
+        ("{a},5", "E004010012345678 is given twice, here and on line 2"),
+        ("e004010012345678,25", "E004010012345678 is given twice, here and on line 2"),
+        ("4.01001E+12,25", '"4.01001E.12" looks rounded to scientific notation'),
+        ("4010012345679,25", '"4010012345679" has fewer than 16 digits.*leading zeros'),
+        ("########,25", "replaced by an error"),
+        ("E00401001234567,25", "is not a UID"),
+        ("E004 0100 12O4 5678,25", "is not a UID"),
+        (",25", "has no UID"),
+        ("{b}", "has no value"),
+        ("{b},ten", '"ten" is not an amount'),
+        ("{b},0", "out of range"),
+        ("{b},1.000", "ambiguous"),
+        ("{b},25,50", '"25,50" runs over two columns'),
+        ("{b},25 USD", "is not an amount"),
+    ],
+)
+@pytest.mark.parametrize("before", ["", MANY])
+def test_a_bad_row_is_named_with_its_line(file, before, row, words):
+    line = 3 + before.count("\n")
+    with pytest.raises(InventoryError, match=f"chips.csv, line {line}: .*{words}"):
+        read(file, f"uid,value\n{{a}},5\n{before}{row}\n")
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("", "no row holds a UID"),
+        ("uid,value\n", "lists no chip"),
+        ("uid;value\n123;5\n", "line 2: .*leading zeros"),
+        ("uid,value\n1604010012345670,5\n1604010012345680,5\n", "line 2: .*only 15 digits"),
+        ("{a},5,7\n", "which column holds the values"),
+        ('uid,value,note\n{a},5,"two\nlines"\n{a},5,\n', "line 4: .*given twice"),
+        ("".join(f"{A + number:X},{number}\n" for number in range(1, 300)), "line 101: .*100 different values"),
+    ],
+)
+def test_a_sheet_that_is_no_inventory_is_refused(file, text, words):
+    with pytest.raises(InventoryError, match=words):
+        read(file, text)
+
+
+def test_a_uid_is_found_and_found_twice_across_a_large_inventory(file):
+    rows = "".join(f"{A + number:X},{1 + number % 3}\n" for number in range(70_000))
+    inventory = read(file, rows)
+    assert [inventory.value_of(A + number) for number in (-1, 0, 40_000, 69_998, 70_000)] == [None, 100, 200, 300, None]
+    with pytest.raises(InventoryError, match=r"line 70001: .*twice, here and on line 1\."):
+        read(file, rows + "{a},2\n")
+
+
+def test_a_replacement_is_taken_once_it_is_still_and_a_bad_one_is_refused_once(file):
+    def look(rest=lambda: None):
+        return file.replacement(rest)
+
+    def append(text):
+        with file.path.open("a") as sheet:
+            sheet.write(text)
+
+    read(file, "{a},5\n")
+    assert [look(), look()] == [None, None]
+    append(f"{B:X},1")
+    assert look() is None
+    assert look(rest=lambda: os.utime(file.path, (1, 1))) is None
+    append("00\n")
+    assert look() is None
+    assert look().value_of(B) == 10_000
+    file.path.unlink()
+    assert look() is None
+    with pytest.raises(InventoryError, match="does not exist"):
+        look()
+    assert look() is None

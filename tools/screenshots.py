@@ -2,10 +2,11 @@
 
 import sys
 import tempfile
+from itertools import chain
 from pathlib import Path
 
 from tests.display.scenes import GAMES
-from tests.display.tour import tour
+from tests.display.tour import tour, tour_of_moments
 from tests.support.browser import LARGE, SMALL, chromium
 from tests.support.mosquitto import Mosquitto
 from tests.support.programs import ROOT
@@ -23,13 +24,14 @@ def shoot(screen, size, path):
 
 def main(out):
     with tempfile.TemporaryDirectory() as folder, Mosquitto(Path(folder)) as broker, chromium() as browser:
-        for game in GAMES if out else ["blackjack"]:
-            for name, screen in tour(browser, Path(folder, game), broker.port, game, ("en", "fr") if out else ("en",)):
-                if out:
-                    for size in (LARGE, SMALL):
-                        shoot(screen, size, out / f"{name}-{size[0]}.png")
-                elif name == README_SCENE:
-                    shoot(screen, README_SIZE, IMAGES / "dealer.png")
+        games, languages = (GAMES, ("en", "fr")) if out else (["blackjack"], ("en",))
+        tours = [tour(browser, Path(folder, game), broker.port, game, languages) for game in games]
+        for name, screen in chain(*tours, tour_of_moments(browser, Path(folder)) if out else ()):
+            if out:
+                for size in (LARGE, SMALL):
+                    shoot(screen, size, out / f"{name}-{size[0]}.png")
+            elif name == README_SCENE:
+                shoot(screen, README_SIZE, IMAGES / "dealer.png")
         for name, screen in () if out else pit_pictures(browser, Path(folder)):
             screen.page.screenshot(path=IMAGES / f"{name}.png")
             print(IMAGES / f"{name}.png")

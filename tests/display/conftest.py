@@ -6,6 +6,7 @@ from contextlib import ExitStack
 import pytest
 
 from croupier.config.broker import Access
+from tests.display.stage import stages
 from tests.support.browser import Screen, chromium, display_of
 from tests.support.live import LiveTable
 from tests.support.mosquitto import Mosquitto
@@ -32,6 +33,12 @@ pattern read croupier/t-1/reply/+/%u
 def browser():
     with chromium() as launched:
         yield launched
+
+
+@pytest.fixture(scope="module")
+def open_stage(browser):
+    with stages(browser) as open_:
+        yield open_
 
 
 @pytest.fixture

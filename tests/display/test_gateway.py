@@ -96,7 +96,8 @@ def test_a_read_only_account_serves_players_who_can_send_nothing(open_table):
     async def talk(page):
         state = (await page.until(lambda message: message["type"] == "state"))["state"]
         assert state["phase"] == "betting"
-        assert not state.keys() & {"alarms", "hold", "dealer", "actions"}
+        assert not state.keys() & {"alarms", "hold", "dealer", "actions", "suggestions", "aside"}
+        assert (state["adjustments"], set(state["seats"][0])) == ([], {"seat", "stacks", "hands"})
         await page.link(None)
         # Longer than the patience with a table whose answers this account could see.
         heard = [await page.ws.receive_json(timeout=30) for _ in range(7)]

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from croupier.table.prompts import _HOLDS
 from tests.display.scenes import GAMES
-from tests.display.tour import tour
+from tests.display.tour import tour, tour_of_moments
 from tests.support.browser import LARGE, SMALL
 
 pytestmark = pytest.mark.needs("chromium")
@@ -50,3 +50,9 @@ def test_every_scene_fits(browser, tmp_path, mosquitto, game):
             screen.resize(SMALL)
     assert len(faults) > 40
     assert {scene: found for scene, found in faults.items() if found} == {}
+
+
+def test_every_moment_fits(browser, tmp_path):
+    faults = {name: screen.overflows() for name, screen in tour_of_moments(browser, tmp_path)}
+    assert len(faults) > 20
+    assert {moment: found for moment, found in faults.items() if found} == {}

@@ -1,4 +1,4 @@
-"""The pages follow the state's `spec`. Each game here is only a state, published in place of the table's own."""
+"""The pages follow the state's `spec`. Each game here is only a state, shown in place of a table's own."""
 
 import json
 import re
@@ -11,9 +11,9 @@ from playwright.sync_api import expect
 import croupier
 from croupier.games import GAMES
 from croupier.games.spec import DEALING, SEAT_HAND, DecisionSpec, GameSpec, HandSpec, PhaseSpec, SpotSpec
+from croupier.messages.commands import Reply
 from croupier.words import verbatim
 from tests.display.scenes import first_release
-from tests.support.programs import wait_for
 
 needs_chromium = pytest.mark.needs("chromium")
 
@@ -50,50 +50,58 @@ def seats(spots, **fields):
     return [{"seat": seat} | empty | fields for seat in range(1, 8)]
 
 
-def show(table, spec, **fields):
-    state = table.state | {"game": spec.name, "spec": asdict(spec), "showing": table.state["round"]} | fields
-    table.connection.session.publish(table.topics.state, json.dumps(state))
+class Pictured:
+    """A table that is only a state, and takes every command."""
+
+    def __init__(self, real):
+        self.engine, self._real = self, json.loads(real.engine.state())
+        self.shown = self._real
+
+    def show(self, spec, **fields):
+        self.shown = self._real | {"game": spec.name, "spec": asdict(spec), "showing": self._real["round"]} | fields
+
+    def state(self):
+        return json.dumps(self.shown)
+
+    def obey(self, _role, _who, _command):
+        return Reply(ok=True)
 
 
 @needs_chromium
-def test_a_new_games_decisions_have_buttons(open_table, open_page):
-    table = open_table(sensors=False)
-    dealer, players, sent = open_page(table), open_page(table, "/players"), []
-    dealer.page.expose_function("sent", sent.append)
-    dealer.page.evaluate("() => { WebSocket.prototype.send = (text) => sent(JSON.parse(text).command); }")
-    prompt = table.state["prompt"] | {"code": "decide", "call": None, "seat": 2, "hand": 1}
+def test_a_new_games_decisions_have_buttons(make_table, open_stage):
+    table = Pictured(make_table(sensors=False))
+    prompt = table.shown["prompt"] | {"code": "decide", "call": None, "seat": 2, "hand": 1}
     playing = seats(HIGH_CARD.spots, hands=[hand("7H", 7, 1)], actions=["swap"])
-    show(table, HIGH_CARD, phase="choosing", prompt=prompt, seats=playing, actions=["swap", "keep"])
+    table.show(HIGH_CARD, phase="choosing", prompt=prompt, seats=playing, actions=["swap", "keep"])
+    dealer, players = open_stage(table), open_stage(table, "/players")
     expect(players("#call")).to_have_text("Swap or keep?")
     expect(dealer("[data-seat='1'] .stack")).to_have_text(["Wager25", "Pair25"])
     dealer.do("swap")
-    dealer.keys("5", "NumpadMultiply", "0", "NumpadDivide")
-    wait_for(lambda: dealer.page.evaluate("1") and len(sent) == 3, "three commands")
-    assert [(each["do"], each.get("seat")) for each in sent] == [("swap", 2), ("swap", 5), ("keep", None)]
+    dealer.keys("5* 0/")
+    assert [(each["do"], each.get("seat")) for each in dealer.sent] == [("swap", 2), ("swap", 5), ("keep", None)]
 
 
 @needs_chromium
-def test_two_shared_hands_and_five_spots_fit(open_table, open_page):
-    table = open_table(sensors=False)
-    screens = open_page(table), open_page(table, "/players")
+def test_two_shared_hands_and_five_spots_fit(make_table, open_stage):
+    table = Pictured(make_table(sensors=False))
+    screens = open_stage(table), open_stage(table, "/players")
     line = {"hand": 1, "outcome": "win", "odds": "1:1", "stake": 2500, "net": 2500, "stake_from": "keyed"}
     payouts = [line | {"id": "", "seat": seat, "bet": bet} for seat in range(1, 8) for bet in TWO_HANDS.spot]
     cards = {"bank": hand("2S 3H 2D", 7), "other_hands": {"player": hand("AS 4H 3C", 8)}}
-    next_round = {"payouts": payouts, "round": table.state["round"] + 1, "showing": table.state["round"]}
+    next_round = {"payouts": payouts, "round": table.shown["round"] + 1, "showing": table.shown["round"]}
     for fields, lines in (({"payouts": []}, 0), ({"payouts": payouts}, 5), (next_round, 1)):
-        show(table, TWO_HANDS, seats=seats(TWO_HANDS.spots), **cards, **fields)
+        table.show(TWO_HANDS, seats=seats(TWO_HANDS.spots), **cards, **fields)
         for screen in screens:
-            expect(screen(".shared .about")).to_have_text(["Player8", "Banker7"])
+            expect(screen.sync()(".shared .about")).to_have_text(["Player8", "Banker7"])
             expect(screen("[data-seat='7'] .line")).to_have_count(lines)
             assert screen.overflows() == []
 
 
 @needs_chromium
-def test_a_table_of_the_first_release_is_drawn(open_table, open_page):
-    table = open_table("stud", sensors=False)
-    dealer, players = open_page(table), open_page(table, "/players")
-    state = first_release(table.state) | {"seats": seats(GAMES["stud"].spec.spots[:1])}
-    table.connection.session.publish(table.topics.state, json.dumps(state))
+def test_a_table_of_the_first_release_is_drawn(make_table, open_stage):
+    table = Pictured(make_table("stud", sensors=False))
+    table.shown = first_release(table.shown) | {"seats": seats(GAMES["stud"].spec.spots[:1])}
+    dealer, players = open_stage(table), open_stage(table, "/players")
     for screen in (dealer, players):
         expect(screen("[data-seat='1'] .stack")).to_have_text("Ante25")
     expect(players("#pays tr").nth(1)).to_have_text("Royal flush100:15000:1")

@@ -100,8 +100,12 @@ class VirtualTable:
             fields["amount"] = minor(fields["amount"])
         if do in ("ruling", "correct", "revise", "void", "adjust"):
             fields.setdefault("reason", "checked")
-        command = COMMAND.validate_python({"id": f"c{next(self._ids)}", "do": do} | fields)
-        return self.feed(inputs.Commanded(role or ("supervisor" if do in SUPERVISORS else "dealer"), "test", command))
+        command = {"id": f"c{next(self._ids)}", "do": do} | fields
+        return self.obey(role or ("supervisor" if do in SUPERVISORS else "dealer"), "test", command)
+
+    def obey(self, role, who, command):
+        """As it comes over the wire, so in minor units."""
+        return self.feed(inputs.Commanded(role, who, COMMAND.validate_python(command)))
 
     def do(self, *dos, **fields):
         for do in dos:

@@ -18,7 +18,8 @@ _STATIC: Final = Path(__file__).with_name("static")
 # Alarms, remedies and the staff's names are none of the guests' business.
 _FOR_PLAYERS: Final[dict[str, Any]] = {
     **dict.fromkeys(("table", "game", "spec", "simulated", "language", "limits", "seq", "round", "phase"), True),
-    **dict.fromkeys(("seats", "bank", "other_hands", "payouts", "showing", "voided", "recent"), True),
+    **dict.fromkeys(("bank", "other_hands", "payouts", "adjustments", "showing", "voided", "recent"), True),
+    "seats": {"__all__": {"seat", "stacks", "hands"}},
     "prompt": {"code", "call", "seat", "hand"},
 }
 

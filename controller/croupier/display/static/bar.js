@@ -3,6 +3,7 @@
 import { el, fit, redraw } from "/web/dom.js";
 import { pgettext, say, t } from "/web/language.js";
 import { byName } from "/web/spec.js";
+import { confirmed } from "./confirm.js";
 import { decisionsOf } from "./decisions.js";
 import { keyButton } from "./keys.js";
 import { openMenu } from "./menu.js";
@@ -14,6 +15,19 @@ const PLACES = ["0", "-", "/", "*", "+", "Enter"];
 
 const nextMeans = ({ phase, spec }) =>
   phase === "paying" ? t("end the round") : say(byName(spec.phases, phase)?.next);
+
+// These come of a dealer who is not looking, and whose next + may be meant for play.
+const DOUBTS = ["deal_doubtful", "out_of_step"];
+
+function resume({ hold }) {
+  if (!DOUBTS.includes(hold?.code)) return ["resume", t("Resume"), () => send({ do: "resume" })];
+  const onclick = (event) => {
+    const { turn } = table.state;
+    const stands = () => table.state.turn === turn;
+    confirmed(t("Is the record right as it stands?"), () => send({ do: "resume" }, turn), { stands })(event);
+  };
+  return ["resume", t("Resume"), onclick, pgettext("key", "as recorded")];
+}
 
 /** By key: the action's name, its label, what it does, and a word more. The first that is allowed has the key. */
 function offers(state) {
@@ -33,7 +47,7 @@ function offers(state) {
     "/": decide("/") || (state.hold && supervisor),
     "*": decide("*") || (state.hold && keyCard),
     "+":
-      plain("resume", t("Resume")) ||
+      (may("resume") && resume(state)) ||
       decide("+") ||
       (code === "shuffle" && plain("new_shoe", t("New shoe"))) ||
       (code === "check" && ["end_check", pgettext("key", "End the check"), () => openSupervisor("end_check")]) ||

@@ -4,13 +4,16 @@ import { fan } from "/web/cards.js";
 import { byId, el, redraw } from "/web/dom.js";
 import { onLanguage, pgettext, say, setUsualLanguage, t } from "/web/language.js";
 import { money } from "/web/money.js";
+import { drawSuggestions } from "./assistant.js";
 import { drawBar } from "./bar.js";
+import { onDeadKey } from "./dead-keys.js";
 import { drawSharedHands, drawSeats } from "./felt.js";
 import { keyButton, listenForKeys } from "./keys.js";
 import { openAlarms } from "./menu.js";
-import { closeSheet, followSheet, sheetIsOpen } from "./sheet.js";
+import { soundHold, toast } from "./notices.js";
+import { abandonSheet, followSheet, sheetIsOpen } from "./sheet.js";
 import { canOpenSeat, openSeat } from "./stakes.js";
-import { connect, table, toast } from "./table.js";
+import { connect, table } from "./table.js";
 
 function alarmStrip(alarms) {
   const latest = alarms.at(-1);
@@ -30,11 +33,12 @@ function drawTop({ table: id, round, dealer, limits, shoe, simulated, alarms, cl
           el("b", { class: "typed" }, id),
           clash && el("b", { class: "cut" }, t("Two tables have this id")),
           el("span", {}, t("Round {round}", { round })),
-          !clash && el(
-            "span",
-            { class: "quiet" },
-            `${money(limits.min_bet, limits)} – ${money(limits.max_bet, limits)} ${limits.currency}`,
-          ),
+          !clash &&
+            el(
+              "span",
+              { class: "quiet" },
+              `${money(limits.min_bet, limits)} – ${money(limits.max_bet, limits)} ${limits.currency}`,
+            ),
           el("span", { class: "gap" }),
           shoe.cut_card
             ? el("b", { class: "cut" }, t("Cut card out"))
@@ -59,7 +63,10 @@ function drawPrompt(state) {
   const note = noteOf(state);
   const node = byId("prompt");
   node.dataset.code = prompt.code;
-  redraw(node, [prompt, note], () => {
+  redraw(node, [prompt, note, byId("doubt").hidden], () => {
+    if (hold?.code === "deal_doubtful") return el("p", {}, t("Count the cards of each hand, and your own."));
+    if (hold?.code === "out_of_step")
+      return el("p", {}, t("No picture fits. If the felt differs, call the supervisor."));
     if (hold) return el("p", { class: "quiet" }, t("Play is held. Each card shows its number in the round."));
     const [call, text] = [prompt.code === "check" ? note : say(prompt.call), say(prompt.text)];
     return el(
@@ -94,17 +101,24 @@ let lastHold = null;
 
 function draw() {
   const { state, link } = table;
-  if (link.lost) toast("");
+  if (link.lost) {
+    toast("");
+    abandonSheet(t("The link was lost."));
+  }
   if (!state) return;
   setUsualLanguage(state.language);
   document.title = t("{table} · Dealer", { table: state.table });
   // A new hold must be seen, whatever the dealer was keying.
   const hold = state.hold && `${state.hold.alarm} ${state.hold.n}`;
-  if (hold && hold !== lastHold) closeSheet();
+  if (hold && hold !== lastHold) {
+    if (sheetIsOpen() && !abandonSheet(t("Play is held."))) toast(`${t("Play is held.")} ${say(state.hold.cause)}`);
+    soundHold();
+  }
   lastHold = hold;
   const numbered = Boolean(state.hold);
   drawTop(state);
   drawHold(state);
+  drawSuggestions(byId("suggestions"), byId("doubt"));
   drawSeats(byId("seats"), state, { onSeat: openSeat, canOpen: canOpenSeat, numbered });
   drawSharedHands(byId("bank"), state, { numbered });
   drawBar(byId("bar"));
@@ -115,4 +129,4 @@ function draw() {
 
 connect(draw);
 onLanguage(draw);
-listenForKeys(() => (table.link.lost ? null : byId(sheetIsOpen() ? "sheet" : "page")));
+listenForKeys(() => (table.link.lost ? null : byId(sheetIsOpen() ? "sheet" : "page")), onDeadKey);

@@ -2,7 +2,7 @@
 
 import { fan } from "/web/cards.js";
 import { el, put, redraw } from "/web/dom.js";
-import { say, t } from "/web/language.js";
+import { ngettext, pgettext, say, t } from "/web/language.js";
 import { money } from "/web/money.js";
 import { betLabel, byName, sharedHands } from "/web/spec.js";
 
@@ -12,6 +12,11 @@ const lookOf = (spec, hand) => byName(spec.statuses, hand.status)?.look;
 
 /** Whether the cards on show are those of a round that is over. */
 const isPast = (state) => state.showing !== null && state.showing !== state.round;
+
+/** Whether the dealer is asked to count the cards. */
+const isCounting = (state) => state.hold?.code === "deal_doubtful";
+
+const countView = ({ cards }) => el("b", { class: "count" }, ngettext("{count} card", "{count} cards", cards.length));
 
 function totalText({ total, soft }, stillDrawing) {
   if (total == null) return "";
@@ -80,6 +85,7 @@ function handView(hand, lines, facts, view) {
     class: `hand ${several && facts.turn === hand.hand ? "in-turn" : ""}`,
     "data-look": lookOf(spec, hand),
   };
+  if (view.counting) return el("div", attributes, cards, countView(hand));
   if (!several)
     return el("div", attributes, cards, summary(spec, hand), lineViews(lines, view, facts.past && !view.staff));
   const sums = merged(lines).map((line) => lineView(line, view, true));
@@ -110,6 +116,21 @@ function stackViews(facts, view) {
   return unpaid.map((stack) => row(say(betLabel(view.spec, stack.bet)), [stack]));
 }
 
+/** What a revision of the settled round owes, beyond the chips that have moved. */
+function adjustmentView({ amount }, { limits, staff }) {
+  const outcome = amount == null ? "mixed" : amount > 0 ? "win" : "lose";
+  const words = staff
+    ? { win: t("Revised: pay"), lose: t("Revised: take"), mixed: t("Revised: amount unknown") }[outcome]
+    : pgettext("payout", "Revised");
+  const figure = amount == null ? "?" : money(staff ? Math.abs(amount) : amount, limits, { signed: !staff });
+  return el(
+    "div",
+    { class: `adjustment ${outcome}` },
+    el("span", {}, words),
+    el("b", {}, MARKS[outcome], "\u00a0", figure),
+  );
+}
+
 function seatView(facts, view) {
   const several = facts.hands.length > 1;
   const handless = !view.spec.hands.some((hand) => hand.per_seat);
@@ -137,6 +158,7 @@ function seatView(facts, view) {
           facts.open && !facts.stacks.length && "+",
         ),
     ),
+    facts.adjustments.map((adjustment) => adjustmentView(adjustment, view)),
     el("div", { class: "stacks" }, stackViews(facts, view), facts.awaitsChips && el("small", {}, t("Keyed, no chips"))),
   ];
 }
@@ -160,7 +182,13 @@ export function drawSeats(parent, state, { onSeat = null, canOpen = () => false,
     put(parent, state.seats.map(node));
   }
   const lines = state.payouts.map((line, index) => ({ ...line, order: index + 1 }));
-  const view = { spec: state.spec, limits: state.limits, staff: Boolean(onSeat), numbered };
+  const view = {
+    spec: state.spec,
+    limits: state.limits,
+    staff: Boolean(onSeat),
+    numbered,
+    counting: isCounting(state),
+  };
   state.seats.forEach(({ seat, hands, stacks, can_clear }, index) => {
     const node = parent.children[index];
     const open = canOpen(state.seats[index]);
@@ -177,19 +205,21 @@ export function drawSeats(parent, state, { onSeat = null, canOpen = () => false,
       turn,
       past: isPast(state),
       lines: own,
+      adjustments: state.adjustments.filter((adjustment) => adjustment.seat === seat),
       flag: flagOf(state, seat),
     };
     node.classList.toggle("in-turn", turn !== null);
     node.classList.toggle("wide", hands.length > 1);
     node.classList.toggle("empty", !hands.length && !stacks.length);
     if (view.staff) node.disabled = !open;
-    redraw(node, [facts, numbered, state.limits], () => seatView(facts, view));
+    redraw(node, [facts, numbered, view.counting, state.limits], () => seatView(facts, view));
   });
 }
 
 export function drawSharedHands(node, state, { numbered = false } = {}) {
   const { spec, voided } = state;
   const shared = sharedHands(state);
+  const counting = isCounting(state);
   const draws = state.prompt.code === "dealer_draws";
   const view = ({ name, label, hand }) =>
     el(
@@ -200,9 +230,10 @@ export function drawSharedHands(node, state, { numbered = false } = {}) {
         "div",
         { class: "about" },
         el("span", { class: "quiet" }, hand.cards.length > 0 && say(label)),
-        voided ? el("b", { class: "void" }, t("Round void")) : summary(spec, hand, { total: totalText(hand, draws) }),
+        voided && el("b", { class: "void" }, t("Round void")),
+        !voided && (counting ? countView(hand) : summary(spec, hand, { total: totalText(hand, draws) })),
       ),
     );
   node.classList.toggle("past", isPast(state));
-  redraw(node, [shared, voided, draws, numbered], () => shared.map(view));
+  redraw(node, [shared, voided, draws, numbered, counting], () => shared.map(view));
 }

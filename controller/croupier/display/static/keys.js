@@ -1,6 +1,7 @@
 // Buttons that a USB keypad can press, and the rule that a double tap acts once.
 
 import { el } from "/web/dom.js";
+import { discard, stopDiscarding } from "./leftovers.js";
 
 // The table answers in milliseconds, so by a second tap the next hand is in turn and `turn` would not refuse it.
 const GUARD_MS = 350;
@@ -10,9 +11,17 @@ const CAPS = { Enter: "↵", Backspace: "⌫", "-": "−", "*": "∗" };
 // By position, so that Num Lock and the keyboard's language make no difference.
 const KEYPAD = { Add: "+", Subtract: "-", Multiply: "*", Divide: "/", Decimal: ".", Comma: ".", Enter: "Enter" };
 
+export const capOf = (key) => CAPS[key] ?? key;
+export const isFigure = (key) => /^[\d.]$/.test(key);
+
+let byKeypad = false;
+
+/** Whether the dealer's last press was a key, and not a tap. */
+export const isKeying = () => byKeypad;
+
 /** `options` are attributes. `"data-repeats"` marks a button that may be pressed twice in a row, like a digit. */
 export function keyButton(key, label, onclick, options = {}) {
-  const cap = key && String(key) !== label && el("kbd", {}, CAPS[key] ?? key);
+  const cap = key && String(key) !== label && el("kbd", {}, capOf(key));
   return el("button", { type: "button", "data-key": key, onclick, ...options }, el("span", {}, label), cap);
 }
 
@@ -24,8 +33,8 @@ function keyOf(event) {
   return digit && !event.shiftKey && event.key !== "-" ? digit : event.key;
 }
 
-/** `layer()` gives the element whose buttons the keys press now, or null for none. */
-export function listenForKeys(layer) {
+/** `layer()` gives the element whose buttons the keys press now, or null for none. `onDead` gets any other key. */
+export function listenForKeys(layer, onDead) {
   let last = { at: -Infinity };
   const doubled = (event, press) => {
     const same = press.key
@@ -39,6 +48,8 @@ export function listenForKeys(layer) {
   const onClick = (event) => {
     const button = event.target.closest("button");
     if (!button || !event.detail) return;
+    byKeypad = false;
+    stopDiscarding();
     if (doubled(event, { x: event.clientX, y: event.clientY, repeats: button.hasAttribute("data-repeats") })) {
       event.stopPropagation();
       event.preventDefault();
@@ -47,16 +58,22 @@ export function listenForKeys(layer) {
 
   const onKey = (event) => {
     if (event.ctrlKey || event.altKey || event.metaKey) return;
-    if (event.target.closest("form") && event.key !== "Escape") return;
     const key = keyOf(event);
+    const closes = event.key === "Escape" || event.code === "NumpadSubtract";
+    if (event.target.closest("form, .remedies") && !closes) return;
+    if (!isFigure(key) && !Object.hasOwn(CAPS, key) && key !== "+" && key !== "/") return;
     // Otherwise Enter would press whichever button was last touched.
-    if (key === "Enter" && !event.target.closest(".remedies")) event.preventDefault();
-    const button = [...(layer()?.querySelectorAll("button[data-key]:enabled") ?? [])].find(
-      (b) => b.dataset.key === key,
-    );
-    if (!button) return;
     event.preventDefault();
-    if (!event.repeat && !doubled(event, { key, repeats: button.hasAttribute("data-repeats") })) button.click();
+    if (event.repeat) return;
+    byKeypad = true;
+    const button = [...(layer()?.querySelectorAll("button[data-key]:enabled") ?? [])].find(
+      (b) => b.dataset.key === key && b.checkVisibility(),
+    );
+    // A figure is part of a sequence, which would be another without it.
+    const repeats = button ? button.hasAttribute("data-repeats") : isFigure(key);
+    if (doubled(event, { key, repeats }) || discard(key)) return;
+    if (button) button.click();
+    else onDead(key, event);
   };
 
   document.addEventListener("click", onClick, true);

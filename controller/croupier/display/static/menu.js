@@ -3,36 +3,43 @@
 import { cardText } from "/web/cards.js";
 import { el, redraw } from "/web/dom.js";
 import { pgettext, say, switchLanguage, t } from "/web/language.js";
+import { askForSuggestions } from "./assistant.js";
+import { confirmed } from "./confirm.js";
 import { decisionsOf } from "./decisions.js";
 import { keyButton } from "./keys.js";
 import { openKeyCard } from "./picker.js";
-import { closingSheet, openSheet } from "./sheet.js";
+import { closeSheet, closingSheet, openSheet } from "./sheet.js";
 import { openSignOn, openSupervisor } from "./staff.js";
 import { send, table } from "./table.js";
 
 const ALARMS_SHOWN = 4;
-// For the places after the ninth, which go to the decisions that have no key on the bar.
-const FURTHER_KEYS = { 10: "/", 11: "*", 12: "+" };
+// For the places after the ninth: the decisions that have no key on the bar, and then the assistant.
+const FURTHER_KEYS = ["/", "*", "+", "."];
 
 export function openMenu() {
   const body = el("div", { class: "menu" });
-  const entry = (place, name, label, action) =>
-    keyButton(place < 10 ? place : FURTHER_KEYS[place], label, closingSheet(action), {
+  const entry = (place, name, label, action, handler = closingSheet) =>
+    keyButton(place < 10 ? place : FURTHER_KEYS[place - 10], label, handler(action), {
       "data-do": name,
       vars: { row: Math.ceil(place / 3), column: ((place - 1) % 3) + 1 },
     });
   const follow = () => {
     const { state, me } = table;
     const may = (action) => me.may_send && state.actions.includes(action);
-    const command = (key, action, label) => may(action) && entry(key, action, label, () => send({ do: action }));
+    const command = (key, action, label, handler) =>
+      may(action) && entry(key, action, label, () => send({ do: action }), handler);
+    const final = (key, action, label) =>
+      command(key, action, label, (act) =>
+        confirmed(label, act, { stands: () => table.state.actions.includes(action) }),
+      );
     const keyless = me.may_send ? decisionsOf(state, state.seats[state.prompt.seat - 1]).filter(({ key }) => !key) : [];
     redraw(
       body,
       [state.actions, state.dealer, state.alarms.length, me, keyless, keyless.length && state.prompt.seat],
       () => [
         command(1, "move_card", t("Move the last card to the next hand")),
-        command(2, "cut_card", t("Cut card is out")),
-        command(3, "new_shoe", t("New shoe")),
+        final(2, "cut_card", t("Cut card is out")),
+        final(3, "new_shoe", t("New shoe")),
         may("key_card") && entry(4, "key_card", t("Key a card"), openKeyCard),
         entry(5, "supervisor", t("Supervisor"), openSupervisor),
         state.alarms.length > 0 && entry(6, "alarms", t("Alarms"), openAlarms),
@@ -42,6 +49,7 @@ export function openMenu() {
           entry(8, "sign_off", t("Dealer signs off"), () => send({ do: "sign_off" }, null)),
         entry(9, "language", pgettext("the other language", "Français"), switchLanguage),
         keyless.map(({ allowed, name, label, make }, index) => allowed && entry(10 + index, name, label, make)),
+        may("suggest") && entry(10 + keyless.length, "suggest", t("Was a key missed?"), askForSuggestions),
       ],
     );
   };
@@ -88,7 +96,7 @@ export function openAlarms() {
       listed.map(row),
       more > 0 && el("p", { class: "quiet" }, t("And {more} more.", { more })),
     ]);
-    return alarms.length > 0;
+    if (!alarms.length) closeSheet();
   };
   openSheet("alarms", t("Alarms"), body, { follow });
 }

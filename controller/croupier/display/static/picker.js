@@ -15,8 +15,9 @@ function openPicker(title, fields, { blind = false, among = null } = {}) {
   const { turn } = table.state;
   let [rank, suit] = [null, null];
 
-  const finish = async (value) => {
-    if (await send({ ...fields, card: value }, turn)) closeSheet();
+  const finish = (value) => {
+    closeSheet();
+    send({ ...fields, card: value }, turn);
   };
   const choose = (newRank, newSuit) => () => {
     [rank, suit] = [newRank, newSuit];

@@ -2,7 +2,9 @@
 
 import { byId, el, put } from "/web/dom.js";
 import { t } from "/web/language.js";
-import { keyButton } from "./keys.js";
+import { isKeying, keyButton } from "./keys.js";
+import { discardRest, shield } from "./leftovers.js";
+import { reportLoss } from "./notices.js";
 
 let shown = null;
 
@@ -18,9 +20,13 @@ export const closingSheet = (action) => () => {
   action();
 };
 
-/** `follow()` is called now and with each state, and closes the sheet by returning false. */
-export function openSheet(name, title, body, { follow = () => true, onClose = closeSheet } = {}) {
-  shown = { follow };
+/**
+ * `follow()` is called now and with each state, and returns false when the table has moved on. `unsent()` then says
+ * what was lost. A sheet that `stays` is closed only by whoever is filling it in.
+ */
+export function openSheet(name, title, body, options = {}) {
+  const { follow = () => true, onClose = closeSheet, stays = false, unsent = () => t("Nothing was sent.") } = options;
+  shown = { follow, stays, unsent };
   const node = byId("sheet");
   const close = keyButton("-", t("Close"), onClose, { "data-do": "close" });
   put(node, el("header", {}, el("h2", {}, title), close), body);
@@ -31,6 +37,16 @@ export function openSheet(name, title, body, { follow = () => true, onClose = cl
   followSheet();
 }
 
+/** Closes the sheet under the dealer's hands, and says whether it did. `ended` says that no key of it is to come. */
+export function abandonSheet(why, { ended = false } = {}) {
+  if (!shown || shown.stays) return false;
+  reportLoss(`${shown.unsent()} ${why}`);
+  closeSheet();
+  if (!isKeying()) shield(byId("page"));
+  else if (!ended) discardRest();
+  return true;
+}
+
 export function followSheet() {
-  if (shown?.follow() === false) closeSheet();
+  if (shown?.follow() === false) abandonSheet(t("The table has moved on."));
 }

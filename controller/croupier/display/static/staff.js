@@ -4,8 +4,9 @@ import { el, newId, put } from "/web/dom.js";
 import { pgettext, say, t } from "/web/language.js";
 import { Remedies } from "/web/remedies.js";
 import { screenKeyboard } from "./keyboard.js";
+import { refuse, toast } from "./notices.js";
 import { closeSheet, openSheet } from "./sheet.js";
-import { ask, keepSession, table, toast } from "./table.js";
+import { ask, keepSession, table } from "./table.js";
 
 // A password that was typed and then left on the screen would be anybody's.
 const FORGET_MS = 60_000;
@@ -55,7 +56,7 @@ function openSignIn(title, attempt, done, onClose) {
     el("div", { class: "said" }, problem, hint && el("p", { class: "quiet" }, hint)),
     screenKeyboard([name, password]),
   );
-  openSheet("sign-in", title, form, { onClose });
+  openSheet("sign-in", title, form, { onClose, stays: true });
   name.focus();
 }
 
@@ -65,6 +66,19 @@ export function openSignOn() {
     if (!answer.ok) return put(problem, say(answer.text));
     await keepSession(answer.token);
     closeSheet();
+  });
+}
+
+function openSupervisorsSignIn(command, done, onClose) {
+  const attempt = (name, password) => ask({ type: "supervise", name, password, command });
+  openSignIn(t("Supervisor: sign in for this action"), attempt, done, onClose);
+}
+
+/** For a command that needs no form. */
+export function sendAsSupervisor(fields) {
+  openSupervisorsSignIn({ id: newId(), ...fields }, (answer) => {
+    closeSheet();
+    if (!answer.ok) refuse(say(answer.text));
   });
 }
 
@@ -86,21 +100,21 @@ function offerKeyboard(event, back) {
     el("button", { class: "primary", type: "submit" }, "OK"),
   );
   const form = el("form", { class: "sign-in", onsubmit: finish }, fields, screenKeyboard([copy]));
-  openSheet("typing", field.labels[0].firstChild.textContent, form, { onClose: back });
+  openSheet("typing", field.labels[0].firstChild.textContent, form, { onClose: back, stays: true });
   copy.focus();
 }
 
 export function openSupervisor(action = null, values = {}) {
   const title = t("Supervisor");
-  const show = () => openSheet("supervisor", title, forms.node, { follow: () => forms.update(table.state) });
+  const show = () =>
+    openSheet("supervisor", title, forms.node, { follow: () => forms.update(table.state), stays: true });
   const signAndSend = (command) =>
     new Promise((resolve) => {
       const finish = (answer) => {
         show();
         resolve(answer);
       };
-      const attempt = (name, password) => ask({ type: "supervise", name, password, command });
-      openSignIn(t("Supervisor: sign in for this action"), attempt, finish, () => finish(null));
+      openSupervisorsSignIn(command, finish, () => finish(null));
     });
   const forms = new Remedies(signAndSend, (command, told) => {
     closeSheet();

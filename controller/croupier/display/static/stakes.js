@@ -6,8 +6,9 @@ import { chipValues, decimalPoint, money, parseMoney } from "/web/money.js";
 import { betLabel, byName } from "/web/spec.js";
 import { decisionsOf } from "./decisions.js";
 import { keyButton } from "./keys.js";
+import { toast } from "./notices.js";
 import { closeSheet, closingSheet, openSheet } from "./sheet.js";
-import { send, table, toast } from "./table.js";
+import { send, table } from "./table.js";
 
 const CHIPS = 12;
 const KEY_ORDER = ["/", "*", "+", "Enter", null];

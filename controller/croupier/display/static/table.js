@@ -1,22 +1,15 @@
 // What the dealer's page knows of the table, and its way of telling it something.
 
-import { byId, newId, put } from "/web/dom.js";
+import { newId } from "/web/dom.js";
 import { say } from "/web/language.js";
 import { Link } from "/web/link.js";
+import { refuse, toast } from "./notices.js";
 
 const TOKEN = "croupier-session";
-const TOAST_MS = 6000;
 
 export const table = { state: null, link: null, me: { name: null, may_send: true } };
 
 let changed = () => {};
-let toastTimer = 0;
-
-export function toast(text) {
-  clearTimeout(toastTimer);
-  put(byId("toast"), text).hidden = !text;
-  toastTimer = text && setTimeout(() => toast(""), TOAST_MS);
-}
 
 export const ask = (message) => table.link.ask({ ...message, token: sessionStorage.getItem(TOKEN) });
 
@@ -31,11 +24,19 @@ export function keepSession(token) {
   return learnWhoIAm();
 }
 
-/** Sends a dealer's command for the decision on show, and shows a refusal. */
-export async function send(fields, turn = table.state.turn) {
+/**
+ * Sends a dealer's command for that turn, or with null for any, and gives the answer.
+ * @type {(fields: object, turn: number | null) => Promise<{ok: boolean, code?: string, text?: object}>}
+ */
+export function command(fields, turn) {
   toast("");
-  const answer = await ask({ type: "command", command: { id: newId(), turn, ...fields } });
-  if (!answer.ok) toast(say(answer.text));
+  return ask({ type: "command", command: { id: newId(), turn, ...fields } });
+}
+
+/** The same for the decision on show, and shows a refusal. */
+export async function send(fields, turn = table.state.turn) {
+  const answer = await command(fields, turn);
+  if (!answer.ok) refuse(say(answer.text));
   return answer.ok;
 }
 

@@ -1,0 +1,65 @@
+// The misdeal assistant. Under a hold its pictures take the felt's place, and otherwise they wait behind one button.
+
+import { el, redraw } from "/web/dom.js";
+import { ngettext, t } from "/web/language.js";
+import { confirmed } from "./confirm.js";
+import { keyButton } from "./keys.js";
+import { shield } from "./leftovers.js";
+import { toast } from "./notices.js";
+import { pictures } from "./pictures.js";
+import { openSheet } from "./sheet.js";
+import { sendAsSupervisor } from "./staff.js";
+import { send, table } from "./table.js";
+
+/** @typedef {import("./pictures.js").State & {turn: number, hold: object | null}} State */
+
+const STATE_LAG_MS = 300;
+
+/** @type {() => State} */
+const now = () => /** @type {any} */ (table.state);
+
+/** @type {(state: State) => string} */
+const offerIn = ({ turn, suggestions }) => JSON.stringify([turn, suggestions]);
+
+/** @param {State} state */
+function choices(state) {
+  const stands = () => offerIn(now()) === offerIn(state);
+  return pictures(state, state.suggestions, (chosen) => {
+    const [fields, { turn }] = [{ do: "mend", suggestion: chosen.suggestion }, state];
+    const mend = () => (chosen.role === "supervisor" ? sendAsSupervisor({ ...fields, turn }) : send(fields, turn));
+    return confirmed(t("Does the felt look like this?"), mend, { stands, picture: () => pictures(state, [chosen]) });
+  });
+}
+
+function openPictures() {
+  const state = now();
+  const follow = () => offerIn(now()) === offerIn(state);
+  openSheet("pictures", t("Which picture matches the felt?"), choices(state), { follow });
+}
+
+export async function askForSuggestions() {
+  if (!(await send({ do: "suggest" }))) return;
+  // A dealer who has signed on is answered over a connection of their own, which can be ahead of the state's.
+  if (!now().suggestions.length) await new Promise((resolve) => setTimeout(resolve, STATE_LAG_MS));
+  if (now().suggestions.length) openPictures();
+  else toast(t("No missed key would change the layout. If the felt differs, call the supervisor."));
+}
+
+/**
+ * @param {HTMLElement} held For the pictures.
+ * @param {HTMLElement} doubt For the button.
+ */
+export function drawSuggestions(held, doubt) {
+  const state = now();
+  const count = table.me.may_send ? state.suggestions.length : 0;
+  held.hidden = !(count && state.hold);
+  doubt.hidden = !(count && !state.hold);
+  if (redraw(held, !held.hidden && offerIn(state), () => !held.hidden && choices(state))) shield(held);
+  const label = [t("Missed a key?"), el("small", {}, ngettext("{count} picture", "{count} pictures", count, {}))];
+  // No table has an eighth seat.
+  redraw(
+    doubt,
+    !doubt.hidden && count,
+    () => !doubt.hidden && keyButton("8", label, openPictures, { "data-do": "pictures" }),
+  );
+}

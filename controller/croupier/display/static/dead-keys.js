@@ -1,0 +1,35 @@
+// A key that presses no button. It is seen and heard, and a key of play is told to the table all the same.
+
+import { say, t } from "/web/language.js";
+import { capOf, isFigure } from "./keys.js";
+import { discardRest } from "./leftovers.js";
+import { refuse, soundRefusal } from "./notices.js";
+import { abandonSheet, sheetIsOpen } from "./sheet.js";
+import { command, table } from "./table.js";
+
+/** @typedef {{spec: {decisions: {name: string, key: string | null, wired: boolean}[]}, seats: unknown[]}} State */
+
+/** @type {Record<string, string>} */
+const TABLES_OWN = { Enter: "next", "-": "back" };
+
+/** @type {(state: State, key: string) => string | undefined} */
+const wiredKeyAt = ({ spec }, key) =>
+  TABLES_OWN[key] ?? spec.decisions.find((decision) => decision.wired && decision.key === key)?.name;
+
+/**
+ * @param {string} key
+ * @param {KeyboardEvent} event
+ */
+export async function onDeadKey(key, event) {
+  const /** @type {State} */ state = /** @type {any} */ (table.state);
+  const dead = t("The key {key} does nothing now.", { key: capOf(key) });
+  if (sheetIsOpen()) return abandonSheet(dead, { ended: key === "Enter" }) || refuse(dead);
+  const isLost = /** @type {any} */ (table.link).lost;
+  if (isFigure(key)) discardRest();
+  if (isLost) return soundRefusal();
+  const wired = table.me.may_send && event.key !== "Escape" && wiredKeyAt(state, key);
+  if (!wired) return refuse(state.seats[Number(key) - 1] ? t("Seat {seat} takes no stake now.", { seat: key }) : dead);
+  const answer = await command({ do: "press", key: wired }, null);
+  // A table of the first release does not know `press`.
+  if (!answer.ok) refuse(answer.code === "bad_request" ? dead : say(answer.text));
+}

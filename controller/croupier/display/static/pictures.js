@@ -1,0 +1,124 @@
+// The misdeal assistant's layouts as rows of small cards and chips, with a column for each hand's owner.
+
+import { rankText, suitIcon } from "/web/cards.js";
+import { el } from "/web/dom.js";
+import { pgettext, say, seatName, t } from "/web/language.js";
+import { betLabel, byName, sharedHands } from "/web/spec.js";
+
+/** @import {Hand, Spec, Words} from "/web/spec.js" */
+/** @typedef {{seat: number, hand: number, bet: string}} Stack */
+/** @typedef {{layout: Record<string, (number | null)[][]>, stacks: Stack[]}} Layout */
+/** @typedef {Layout & {suggestion: number, role: string, text: Words}} Suggestion */
+/** @typedef {{seat: number, hands: Hand[], stacks: {hand: number, bet: string}[]}} Seat */
+/** @typedef {{spec: Spec, seats: Seat[], bank: Hand, aside: Hand["cards"], suggestions: Suggestion[]}} State */
+
+// With more owners than this, those that every layout agrees on give their room to the others.
+const ROOMY = 4;
+// In cards' widths.
+const [BETWEEN_HANDS, LEAST_COLUMN] = [0.4, 2.4];
+
+/** @type {(state: State) => [string, Hand[]][]} */
+const handsByOwner = (state) => [
+  ...state.seats.map(({ seat, hands }) => /** @type {[string, Hand[]]} */ ([String(seat), hands])),
+  ...sharedHands(state).map(({ name, hand }) => /** @type {[string, Hand[]]} */ ([name, [hand]])),
+];
+
+/** @type {(state: State) => Layout} */
+const recordOf = (state) => ({
+  layout: Object.fromEntries(
+    handsByOwner(state).map(([owner, hands]) => [owner, hands.map(({ cards }) => cards.map(({ n }) => n))]),
+  ),
+  stacks: state.seats.flatMap(({ seat, stacks }) =>
+    stacks.filter(({ bet }) => byName(state.spec.stacks, bet)).map(({ hand, bet }) => ({ seat, hand, bet })),
+  ),
+});
+
+/** @type {(of: Layout, owner: string) => {cards: (number | null)[], bets: string[]}[]} */
+const handsOf = ({ layout, stacks }, owner) =>
+  (layout[owner] ?? [])
+    .filter((cards) => cards.length)
+    .map((cards, index) => ({
+      cards,
+      bets: stacks.filter(({ seat, hand }) => String(seat) === owner && hand === index + 1).map(({ bet }) => bet),
+    }));
+
+/** @type {(hands: ReturnType<typeof handsOf>) => number} */
+const widthOf = (hands) => hands.reduce((sum, { cards, bets }) => sum + cards.length + bets.length + BETWEEN_HANDS, 0);
+
+/** @type {(n: number | null, value: string | null | undefined, isNew: boolean) => Element} */
+const smallCard = (n, value, isNew) =>
+  el(
+    "span",
+    { class: `small-card ${value ? "" : "back"}`, "data-n": n, "data-card": value, "data-new": isNew },
+    value ? [el("b", {}, rankText(value[0])), suitIcon(value[1])] : el("b", {}, n),
+  );
+
+/**
+ * The record, and under it each of `shown`. With `choose`, each is a button, and that gives its handler.
+ * @param {State} state
+ * @param {Suggestion[]} shown
+ * @param {(suggestion: Suggestion) => (event: MouseEvent) => void} [choose]
+ */
+export function pictures(state, shown, choose) {
+  const record = recordOf(state);
+  const cards = [...handsByOwner(state).flatMap(([, hands]) => hands.flatMap((hand) => hand.cards)), ...state.aside];
+  const values = new Map(cards.map(({ n, card }) => [n, card]));
+  /** @type {(of: Layout, owner: string) => boolean} */
+  const differs = (of, owner) => JSON.stringify(handsOf(of, owner)) !== JSON.stringify(handsOf(record, owner));
+  const playing = Object.keys(record.layout).filter((owner) => [record, ...shown].some((of) => handsOf(of, owner)[0]));
+  const disputed = playing.filter((owner) => shown.some((of) => differs(of, owner)));
+  const owners = playing.length > ROOMY && disputed.length && shown.length > 2 ? disputed : playing;
+  const widths = owners.map((owner) =>
+    Math.max(LEAST_COLUMN, ...[record, ...shown].map((of) => widthOf(handsOf(of, owner)))),
+  );
+
+  /** @type {(of: Layout, owner: string) => Element} */
+  const cell = (of, owner) => {
+    const recorded = handsOf(record, owner);
+    const hands = handsOf(of, owner).map(({ cards: numbers, bets }, index) => {
+      const chips = bets.map((bet) => {
+        const [title, isNew] = [say(betLabel(state.spec, bet)), !recorded[index]?.bets.includes(bet)];
+        return el("span", { class: "small-chip", title, "data-bet": bet, "data-new": isNew }, title[0]);
+      });
+      const drawn = numbers.map((n) => smallCard(n, values.get(n), !recorded[index]?.cards.includes(n)));
+      return el("span", { class: "small-hand" }, drawn, chips);
+    });
+    return el("span", { class: "owner", "data-owner": owner, "data-differs": differs(of, owner) }, hands);
+  };
+  /** @type {(suggestion: Suggestion) => Element} */
+  const row = (each) => {
+    const { suggestion: number, role, text } = each;
+    const needs = role === "supervisor" && el("em", {}, t("Supervisor"));
+    return el(
+      choose ? "button" : "div",
+      { class: "picture", "data-suggestion": number, "data-key": choose && number, onclick: choose?.(each) },
+      el("span", { class: "told" }, el("i", {}, number), el("span", {}, needs, say(text))),
+      owners.map((owner) => cell(each, owner)),
+    );
+  };
+  /** @param {string} owner */
+  const heading = (owner) => el("b", {}, say(byName(state.spec.hands, owner)?.label) || seatName(owner));
+  const aside = state.aside.map(({ n }) => n).join(", ");
+  const vars = {
+    rows: shown.length + 1,
+    owners: owners.length,
+    cards: widths.reduce((sum, width) => sum + width, 0),
+    columns: widths.map((width) => `minmax(0, ${width}fr)`).join(" "),
+  };
+  return el(
+    "div",
+    { class: "pictures", vars },
+    el("div", { class: "headings" }, el("span"), owners.map(heading)),
+    el(
+      "div",
+      { class: "picture record" },
+      el(
+        "span",
+        { class: "told" },
+        el("span", {}, el("b", {}, pgettext("layout", "As recorded")), aside && t("Set aside: {aside}", { aside })),
+      ),
+      owners.map((owner) => cell(record, owner)),
+    ),
+    shown.map(row),
+  );
+}

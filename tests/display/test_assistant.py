@@ -1,0 +1,106 @@
+"""The misdeal assistant, the holds of doubt and revisions, as the dealer sees and works them."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.display.stage import play
+
+pytestmark = pytest.mark.needs("chromium")
+
+
+@pytest.fixture
+def dealt(make_table, open_stage):
+    def deal(seats, script, game="blackjack", amount=10, **changes):
+        table = make_table(game, sensors=False, **changes)
+        for seat in range(1, seats + 1):
+            table.do("bet", seat=seat, spot=table.view.spec.spots[0].name, amount=amount)
+        play(table, script)
+        return open_stage(table), table
+
+    return deal
+
+
+def test_a_key_that_is_not_offered_reaches_the_table_and_one_tap_mends_the_round(dealt):
+    dealer, table = dealt(1, "TS 6C 8D TC")
+    dealer.keys("+")
+    assert [(each["do"], each["key"], each["ok"]) for each in dealer.sent] == [("press", "reveal", False)]
+    assert dealer.heard()
+    dealer.play("KS")
+    assert dealer.heard()
+    first = dealer("#suggestions [data-suggestion='1']")
+    expect(first.locator("[data-owner=dealer] .small-card")).to_have_text(["6", "4", "5"])
+    expect(first.locator(".back[data-new]")).to_have_text("5")
+    expect(first.locator("[data-differs]")).to_have_attribute("data-owner", "dealer")
+    assert dealer.cards_drawn() == {"TS", "6C", "8D"}
+    turn = table.view.turn
+    dealer.tap("#suggestions [data-suggestion='1']")
+    assert (dealer.sent[-1]["turn"], table.nets) == (turn, {1: 10})
+
+
+def test_a_dealer_who_is_not_looking_neither_mends_nor_resumes(dealt):
+    dealer, table = dealt(1, "TS 6C 8D TC reveal KS")
+    dealer.keys("1↵ 125↵ +↵")
+    assert (dealer.sent, table.view.hold.code) == ([], "out_of_step")
+    dealer.keys("1*")
+    assert (dealer.sent[-1]["do"], dealer.sent[-1]["ok"]) == ("mend", True)
+
+
+def test_with_no_hold_the_pictures_wait_and_the_seats_keep_their_keys(dealt):
+    dealer, table = dealt(2, "TS 5H 9C 9D 4H TC KD", amount=None)
+    expect(dealer("#doubt")).to_be_visible()
+    expect(dealer(".picture")).to_have_count(0)
+    dealer.keys("2 25↵")
+    assert table.view.seats[1].stacks[0].amount == 2500
+    dealer.keys("8 1 *")
+    assert table.hand(2) == "5H 4H KD"
+    expect(dealer("#doubt")).to_be_hidden()
+
+
+def test_a_picture_that_changes_before_it_is_confirmed_is_not_taken(dealt):
+    dealer, _table = dealt(2, "TS 5H 9C 9D 4H TC KD")
+    dealer.keys("8 1")
+    dealer.play("reveal")
+    dealer.keys("*")
+    assert dealer.sent == []
+    expect(dealer("#toast")).to_contain_text("Nothing was sent. The table has moved on.")
+
+
+def test_a_double_is_drawn_as_a_chip_and_needs_the_supervisor(dealt):
+    dealer, table = dealt(1, "6S 9C 5D TC 9S reveal")
+    dealer.do("pictures")
+    dealer.tap("button.picture:has(.small-chip[data-new])")
+    assert dealer.sent == []
+    dealer.sign_in("ann", "secret")
+    expect(dealer("#sheet")).to_be_hidden()
+    assert (table.nets, table.of_type("dealer_intervened")[-1]["by"]) == ({1: 20}, "supervisor/page")
+
+
+def test_the_dealer_can_ask_and_is_told_when_there_is_nothing(dealt):
+    dealer, _table = dealt(1, "TS 9C 2D TC 2S 2H")
+    dealer.keys("0/")
+    dealer.wait(1000)
+    expect(dealer("#toast")).to_contain_text("No missed key would change the layout.")
+    dealer, _table = dealt(2, "TS 5H 9C 3D 4H TC 2S 5D")
+    dealer.do("more")
+    dealer.do("suggest")
+    expect(dealer("#sheet [data-suggestion='1']")).to_be_visible()
+
+
+def test_a_doubtful_deal_gives_each_hands_count_and_takes_a_confirmed_resume(dealt):
+    dealer, table = dealt(2, "TS 400 9S 400 6C 400 TD 400 9D 5000 KC", table={"deal_guard_ms": 500})
+    expect(dealer(".count")).to_have_text(["2 cards"] * 3)
+    dealer.keys("+")
+    assert table.view.hold.code == "deal_doubtful"
+    dealer.keys("*")
+    assert table.view.hold is None
+
+
+@pytest.mark.parametrize(
+    ("amount", "told", "shown"),
+    [(10, ["Revised: pay▲ 20", "Revised: pay▲ 10"], ["Revised▲ +20", "Revised▲ +10"]), (None, None, None)],
+)
+def test_a_revision_says_who_is_paid_on_both_screens(dealt, open_stage, amount, told, shown):
+    dealer, table = dealt(2, "TS TH TC 8S 9C 9H next next reveal", amount=amount)
+    table.do("revise", change="replace", n=6, card="7D")
+    expect(dealer.sync()(".adjustment")).to_have_text(told or ["Revised: amount unknown◆ ?"] * 2)
+    expect(open_stage(table, "/players")(".adjustment")).to_have_text(shown or ["Revised◆ ?"] * 2)

@@ -42,3 +42,14 @@ def test_the_floor_plays_takes_a_ruling_and_leaves_nothing(tmp_path):
     assert (demo.process.returncode, list(scratch.iterdir())) == (0, [])
     assert "SIMULATED" in demo.log
     assert "Traceback" not in demo.log
+
+
+def test_a_dealer_at_a_table_that_sees_now_and_then_overpays(tmp_path):
+    table = SimulatedTable(tmp_path, 2, random.Random(1), mistakes=0.3, sees=True)
+    with table.journal:
+        table.open()
+        for _ in range(300):
+            table.step()
+    events = "".join(table.unsent)
+    assert table.engine.table.round > 10
+    assert 0 < events.count('"result":"wrong"') < events.count('"result":"right"')

@@ -2,15 +2,22 @@
 
 import resource
 import time
+from pathlib import Path
 
+from croupier.config.reading import load
 from croupier.config.table import TableConfig
 from croupier.daemon.wiring import setup_of
 from croupier.simulator.batches import simulate
 from tests.support.configs import sections
 
+SEEING = Path(__file__).parents[2] / "config" / "blackjack-sight.toml"
+
 
 def play(game, rounds, seats, **rules):
-    config = TableConfig.model_validate(sections(game, rules=rules, table={"deal_guard_ms": 700}))
+    return run(TableConfig.model_validate(sections(game, rules=rules, table={"deal_guard_ms": 700})), rounds, seats)
+
+
+def run(config, rounds, seats):
     return simulate(setup_of(config, simulated=True), rounds=rounds, seats=seats, seed=1, workers=1, progress=int)
 
 
@@ -23,10 +30,15 @@ def measure_speed():
             print(f"simulate {rounds:,} one-seat rounds of {game}: {rate:,.0f} a second, peak {peak / 1024:.1f} MiB")
 
 
+def keys(tally):
+    return f"{tally.keys / tally.rounds:.2f}, and {(tally.keys + tally.stake_keys) / tally.rounds:.2f} with stakes"
+
+
 def measure_keys():
     for assumed in (False, True):
         tally = play("blackjack", 10_000, seats=7, assume_stand=assumed)
-        print(f"Dealer's keys per seven-seat round, assume_stand = {assumed}: {tally.keys / tally.rounds:.2f}")
+        print(f"Dealer's keys per seven-seat round, assume_stand = {assumed}: {keys(tally)}")
+    print(f"The same on {SEEING.name}: {keys(run(load(SEEING, TableConfig), 4000, seats=7))}")
 
 
 if __name__ == "__main__":

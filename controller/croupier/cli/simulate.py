@@ -65,4 +65,9 @@ def _report(tally: "Tally", game: AnyGame) -> list[str]:
     lines += ["", "Players' final hands"]
     hands = tally.hands.total()
     lines += [f"  {kind:<16}{count / hands:9.4%} {count:>14,}" for kind, count in tally.hands.most_common()]
-    return [*lines, "", f"Dealer's keys per round: {tally.keys / tally.rounds:.2f}, not counting stakes"]
+    return [
+        *lines,
+        "",
+        f"Dealer's keys per round: {tally.keys / tally.rounds:.2f}, not counting stakes",
+        f"With every stake that no reader counts, on a keypad: {(tally.keys + tally.stake_keys) / tally.rounds:.2f}",
+    ]

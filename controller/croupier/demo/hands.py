@@ -5,6 +5,7 @@ import threading
 from typing import Final
 
 from croupier.messages.state import State
+from croupier.simulator.acts import Lay
 from croupier.simulator.at_rig import PATIENCE_S, DealerAtRig
 from croupier.simulator.client import TableClient
 from croupier.simulator.rig import Rig
@@ -24,7 +25,7 @@ class Hands:
 
     def move_chips(self, seat: int, spot: str, on: bool, amount: int | None) -> None:
         """An amount reaches the table as it would from chips that carry a tag: by a platform's `bet`."""
-        state = self._dealer.move_chips([f"{seat}.{spot}"], on=on)
+        state = self._dealer.lay([Lay(f"{seat}.{spot}", int(on))])
         if state is None:
             return
         view = state.seats[seat - 1]

@@ -1,6 +1,7 @@
 """The simulated dealer at a real table with no devices, where it makes mistakes."""
 
 import random
+from dataclasses import replace
 from pathlib import Path
 
 from pydantic_core import to_json
@@ -12,7 +13,8 @@ from croupier.journal.times import now_ms, rfc3339
 from croupier.journal.writer import Journal
 from croupier.messages.commands import Reply
 from croupier.messages.parsing import parse_command
-from croupier.simulator.dealer import CARD, END_PAYING, Act, Dealer, casual_bets
+from croupier.simulator.acts import BARE, CARD, END_PAYING, WAIT, Act, Lay, bare_cloth
+from croupier.simulator.dealer import Dealer, casual_bets
 from croupier.simulator.pile import Pile
 from croupier.table import inputs
 
@@ -20,8 +22,10 @@ from croupier.table import inputs
 class SimulatedTable:
     """The daemon's own engine and journal. `step` is one thing that its dealer does."""
 
-    def __init__(self, folder: Path, number: int, rng: random.Random, mistakes: float = 0.0) -> None:
-        """`mistakes` is the share of rounds that end in one."""
+    def __init__(
+        self, folder: Path, number: int, rng: random.Random, mistakes: float = 0.0, *, sees: bool = False
+    ) -> None:
+        """`mistakes` is the share of rounds that end in one. A table that `sees` has every card sensor and reader."""
         game, prefix = ("stud", "stud") if number % 3 == 0 else ("blackjack", "bj")
         self.id, self._rng, self.mistakes = f"{prefix}-{number:02}", rng, mistakes
         table = {"id": self.id, "game": game, "currency": "CAD", "min_bet": 5, "max_bet": 500, "deal_guard_ms": 0}
@@ -30,7 +34,12 @@ class SimulatedTable:
         rules, self._name = config.game(), f"Dealer {number}"
         self._dealer = Dealer(rules, Pile(rules.shoe.decks, rng), lambda: casual_bets(rules, config.table.seats, rng))
         self.journal = Journal(config.table.journal, self.id, game, simulated=True, durable=False)
-        self.engine = Engine(self.journal, setup_of(config, simulated=True))
+        self._setup = setup_of(config, simulated=True)
+        if sees:
+            signs = list(rules.spec.sign_names(config.table.seats))
+            spots = [f"{seat}.{spot}" for spot in rules.spec.spot for seat in range(1, config.table.seats + 1)]
+            self._setup = replace(self._setup, modules={"sensors-1": spots + signs}, readers={"readers": spots})
+        self.engine = Engine(self.journal, self._setup)
         self.time_ms: int | None = None  # in place of the clock, for play in the past
         self.patience = 0  # steps for which a hold is left to a visitor
         self.unsent: list[str] = []
@@ -39,6 +48,8 @@ class SimulatedTable:
     def open(self) -> None:
         self.unsent += self.engine.start(self._time()).events
         self.apply(inputs.LinkUp("shoe", {}))
+        for happened in bare_cloth(self._setup):
+            self.apply(happened)
         self.send("sign_on")
 
     def apply(self, happened: inputs.AnyInput) -> Reply | None:
@@ -60,12 +71,24 @@ class SimulatedTable:
         self._waited = self._waited + 1 if self.engine.table.phase == "held" else 0
         if not 0 < self._waited <= self.patience:
             for act in self._dealer.next_acts(self.engine.table):
-                self._fumble(act, self._rng.random())
+                if isinstance(act, Lay):
+                    self._lay(act)
+                else:
+                    self._fumble(act, self._rng.random())
         if self.engine.table.phase == "betting" and self.engine.table.bets.keyed:
             self.step()  # the first card goes with the bets
 
+    def _lay(self, lay: Lay) -> None:
+        is_a_win = self.engine.table.phase == "paying" and lay.amount != BARE
+        if is_a_win and self._rng.random() < self.mistakes:
+            lay = lay._replace(amount=lay.amount + self._setup.limits.min_bet)
+        for happened in lay.seen(self._setup):
+            self.apply(happened)
+
     def _fumble(self, act: Act, luck: float) -> None:
-        if act is CARD and self.engine.table.game_round and luck < self.mistakes / 20:
+        if act is WAIT:
+            self.apply(inputs.TimePassed())
+        elif act is CARD and self.engine.table.game_round and luck < self.mistakes / 20:
             self.apply(inputs.NoRead("?"))
         elif act is CARD or (act is END_PAYING and luck < self.mistakes):  # the latter is one card too many
             self.draw()

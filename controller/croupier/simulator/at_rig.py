@@ -3,14 +3,17 @@
 import random
 import threading
 from collections.abc import Sequence
+from itertools import groupby
 from typing import Final, NamedTuple
 
 from croupier.messages.state import State
+from croupier.simulator.acts import BARE, CARD, END_PAYING, WAIT, Act, Deed, Lay
 from croupier.simulator.client import TableClient
-from croupier.simulator.dealer import CARD, END_PAYING, WAIT, Act, Dealer, casual_bets
+from croupier.simulator.dealer import Dealer, casual_bets
 from croupier.simulator.rig import Rig
 
 PATIENCE_S: Final = 5.0
+_GLANCE_S: Final = 0.1
 
 
 class DealerAtRig(NamedTuple):
@@ -22,8 +25,9 @@ class DealerAtRig(NamedTuple):
         """Until `stop` is set, that many rounds have been paid, or the daemon fails."""
         game, first_unpaid = self.rig.config.game(), None
         dealer = Dealer(game, self.rig.pile, lambda: casual_bets(game, self.rig.config.table.seats, rng))
+        self.client.wait(lambda now: stop.is_set() or self.rig.failure or _is_all_seen(now), PATIENCE_S)
         while not stop.wait(self.pace_s) and not self.rig.failure:
-            if (state := self.client.wait(lambda _: True, 0.5)) is None:
+            if self.client.wait(lambda _: True, 0.5) is None:
                 continue
             with self.rig.daemon.paused() as table:
                 unpaid = table.round + (table.phase == "paying")
@@ -31,36 +35,59 @@ class DealerAtRig(NamedTuple):
                 if rounds and unpaid >= first_unpaid + rounds:
                     return
                 acts, turn = dealer.next_acts(table), table.turn
-            if acts[0] is END_PAYING:
+            if acts[-1] is END_PAYING:
                 stop.wait(3 * self.pace_s)
-                self.move_chips([spot for spot, sensed in state.spots.items() if sensed == "on"], on=False)
-            self._carry_out(acts, turn, state)
+            self.carry_out(acts, turn)
 
-    def move_chips(self, spots: Sequence[str], *, on: bool) -> State | None:
-        for spot in spots:
-            self.rig.set_chips(spot, on)
-        before = "off" if on else "on"
-        return self.client.wait(lambda now: all(now.spots[spot] != before for spot in spots), PATIENCE_S)
+    def lay(self, lays: Sequence[Lay]) -> State | None:
+        """Returns once every device that answers has seen it."""
+        for each in lays:
+            self.rig.put_stack(*each)
+        return self.client.wait(lambda now: all(_has_seen(now, each) for each in lays), PATIENCE_S)
 
-    def _carry_out(self, acts: Sequence[Act], turn: int, state: State) -> None:
-        sensed = [spot for act in acts if state.spots.get(spot := f"{act.seat}.{act.spot}") == "off"]
-        self.move_chips(sensed, on=True)
-        for act in acts:
-            if act is CARD:
-                self.rig.draw()
-            elif key := self._wired_key(act, state):
-                self.rig.press(key)
-            elif act is not WAIT:
-                if act.amount or not sensed:  # a sensor tells all but the amount
-                    self.client.send(**act.given(), turn=turn)
+    def carry_out(self, deeds: Sequence[Deed], turn: int) -> None:
+        """They were chosen at that turn. What follows a refused key is left undone."""
+        for is_by_hand, group in groupby(deeds, lambda deed: isinstance(deed, Lay)):
+            if is_by_hand:
+                self.lay([deed for deed in group if isinstance(deed, Lay)])
                 continue
-            self.client.wait(lambda now: now.turn > turn, PATIENCE_S)
+            for act in (deed for deed in group if isinstance(deed, Act)):
+                if (reached := self._act(act, turn)) is None:
+                    return
+                turn = reached
 
-    def _wired_key(self, act: Act, state: State) -> str | None:
+    def _act(self, act: Act, turn: int) -> int | None:
+        """Gives the turn that it leads to."""
+        if act is WAIT:
+            self.client.wait(lambda now: now.turn > turn, _GLANCE_S)
+            return None
+        if act is CARD:
+            self.rig.draw()
+        elif key := self._wired_key(act):
+            self.rig.press(key)
+        else:
+            reply = self.client.send(**act.given(), turn=turn)
+            if not (reply and reply.ok):
+                return None
+            if act.do not in self.rig.config.game().spec.decision:
+                return turn
+        state = self.client.wait(lambda now: now.turn > turn, PATIENCE_S)
+        return state.turn if state else None
+
+    def _wired_key(self, act: Act) -> str | None:
         """A wired key pressed again within its guard is ignored, so a fast dealer uses the screen."""
-        decision = state.spec.decision.get(act.do) if state.spec and act is not END_PAYING else None
+        decision = self.rig.config.game().spec.decision.get(act.do) if act is not END_PAYING else None
         rested = self.pace_s * 1000 >= self.rig.config.table.key_guard_ms
-        if not (decision and rested and all(device.up for device in state.devices)):
+        if not (decision and rested and self.client.wait(lambda now: all(device.up for device in now.devices), 0)):
             return None
         key = "next" if decision.key == "Enter" else decision.name
         return key if self.rig.is_wired(f"key.{key}") else None
+
+
+def _is_all_seen(state: State) -> bool:
+    return all(device.up for device in state.devices) and None not in state.amounts.values()
+
+
+def _has_seen(state: State, lay: Lay) -> bool:
+    before = "on" if lay.amount == BARE else "off"
+    return state.spots.get(lay.place) != before and state.amounts.get(lay.place) in (None, lay.amount)

@@ -2,33 +2,17 @@
 
 import random
 from collections.abc import Callable, Collection, Iterator, Sequence
-from typing import Any, Final, NamedTuple
+from typing import Final, NamedTuple
 
 from croupier.games.game import AnyGame
+from croupier.games.round import Round
+from croupier.games.terms import Move, Place
+from croupier.simulator.acts import CARD, END_PAYING, WAIT, Act, Deed
+from croupier.simulator.cloth import Cloth
 from croupier.simulator.pile import Pile
+from croupier.table.round_log import RoundLog
 from croupier.table.table import Table
 
-
-class Act(NamedTuple):
-    """A command with its fields, or else `CARD` or `WAIT`."""
-
-    do: str
-    seat: int | None = None
-    spot: str | None = None
-    amount: int | None = None
-    card: str | None = None
-    n: int | None = None
-    remedy: str | None = None
-    reason: str | None = None
-    role: str = "dealer"
-
-    def given(self) -> dict[str, Any]:
-        return {name: value for name, value in self._asdict().items() if value is not None}
-
-
-CARD: Final = Act("card")
-WAIT: Final = Act("wait")  # for the deal guard to run out
-END_PAYING: Final = Act("next")
 _VOID: Final = Act("void", reason="Simulated supervisor", role="supervisor")
 
 
@@ -46,6 +30,12 @@ def casual_bets(game: AnyGame, seats: int, rng: random.Random) -> Iterator[Act]:
         yield from (least_bet(game, seat, spot) for spot in others if rng.random() < 0.5)
 
 
+def in_turn(move: Move, felt: Round) -> Move:
+    """With the seat that it is for, if the round says which."""
+    meant = felt.due() if move.do == CARD.do else felt.check(move)
+    return move._replace(seat=meant.seat) if isinstance(meant, Move | Place) else move
+
+
 class Dealer(NamedTuple):
     """It remembers nothing, so it can take over a table at any point of a round."""
 
@@ -54,32 +44,56 @@ class Dealer(NamedTuple):
     opening_bets: Callable[[], Iterator[Act]]
     always_taken: Collection[str] = ()  # spots that the players bet on whenever a round opens them
 
-    def next_acts(self, table: Table) -> Sequence[Act]:
-        match table.phase:
-            case "held":
-                return [self._answer_hold(table)]
+    def next_acts(self, table: Table) -> Sequence[Deed]:
+        cloth, phase = Cloth(table), table.phase
+        if phase == "held":
+            return [self._answer_hold(table)]
+        if table.pay_checks.by_spot and (payments := cloth.payments()):
+            return payments
+        match phase:
             case "checking":
                 return [Act("end_check", role="supervisor")]
             case "shuffling":
                 return [Act("new_shoe")]
             case "paying":
-                cut = self.pile.past_the_cut and not (self.game.shoe.each_round or table.shoe.cut)
-                return [Act("cut_card") if cut else END_PAYING]
+                # Cut card only reminds a dealer to shuffle, and one who presses no other key does without it.
+                if self._is_past_the_cut and not (table.shoe.cut or cloth.sees):
+                    return [Act("cut_card")]
+                return [*cloth.sweep(opening_bets=True), END_PAYING]
+            case "betting" if cloth.sees and (left := cloth.sweep(opening_bets=False)):
+                return left
             case "betting" if not self.game.admit(table.bets.standing()):
-                return list(self.opening_bets())
-        if (round_ := table.game_round) is None:
+                if cloth.sees and table.shoe.drawn > self.game.shoe.burn and self._is_past_the_cut:
+                    return [Act("new_shoe")]
+                return [deed for bet in self.opening_bets() for deed in cloth.bet(bet)]
+        if (log := table.rounds.log) is None:
             if not table.shoe.drawn:
                 self.pile.shuffle()
             return [CARD]
-        if round_.dealing:
+        if log.round.dealing:
             return [CARD]
         if table.deadline_ms is not None:
             return [WAIT]
-        for spot in round_.open_spots() if self.always_taken else ():
-            if spot.name in self.always_taken and spot not in round_.bets:
-                return [Act("bet", *spot)]
-        move = self.game.advise(round_)
-        return [CARD if move.do == "card" else Act(move.do, move.seat, move.spot, card=move.card)]
+        for spot in log.round.open_spots() if self.always_taken and not cloth.tuck(log) else ():
+            if spot.name in self.always_taken and spot not in log.bets:
+                return cloth.bet(Act("bet", *spot))
+        return cloth.tuck(log) or cloth.play(log, *self._choose(log, unkeyed=table.card_sensors.in_use))
+
+    @property
+    def _is_past_the_cut(self) -> bool:
+        return self.pile.past_the_cut and not self.game.shoe.each_round
+
+    def _choose(self, log: RoundLog, *, unkeyed: bool) -> tuple[list[Move], Move]:
+        """With `unkeyed`, the players pass the turn on among themselves until one of them wants something."""
+        move, passes = self.game.advise(log.round), list[Move]()
+        if not unkeyed:
+            return passes, move
+        felt = log.trial([])
+        while (passing := felt.step_towards(None)) and passing.do == move.do:
+            felt.make(passing)
+            passes.append(passing)
+            move = self.game.advise(felt)
+        return passes, in_turn(move, felt)
 
     def _answer_hold(self, table: Table) -> Act:
         """The simplest remedy will do. A card that nobody has read might as well be the next in the pile."""

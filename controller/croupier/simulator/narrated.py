@@ -4,6 +4,7 @@ import random
 import threading
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 from croupier.config.broker import Access
 from croupier.config.table import TableConfig
@@ -29,9 +30,17 @@ def play_narrated(
     rig = Rig(config, port, rng, journal)
     access = Access("127.0.0.1", port)
 
-    def narrate(event: dict[str, object]) -> None:
+    aside: set[int] = set()
+
+    def narrate(event: dict[str, Any]) -> None:
+        if event["type"] == "round_started":
+            aside.clear()
+        elif event["type"] == "card_drawn" and event["to"] == "aside":
+            aside.add(event["n"])
+        elif event["type"] == "cards_moved":
+            event = event | {"cards": [card for card in event["cards"] if card["n"] in aside]}
         dealt_unseen = event["type"] == "card_drawn" and not event["card"] and event["to"] != "burn"
-        if dealt_unseen or event["type"] == "cards_moved":
+        if dealt_unseen:
             return  # a hand is told when it is shown
         try:
             for line in story.tell(event):

@@ -51,6 +51,7 @@ class Sums:
 class Tally:
     rounds: int = 0
     keys: int = 0
+    stake_keys: int = 0  # those that the stakes would add, if the dealer keyed each that no reader counts
     bets: defaultdict[str, Sums] = field(default_factory=lambda: defaultdict(Sums))
     hands: Counter[str] = field(default_factory=Counter)
 
@@ -69,6 +70,7 @@ class Tally:
     def merge(self, other: "Tally") -> None:
         self.rounds += other.rounds
         self.keys += other.keys
+        self.stake_keys += other.stake_keys
         self.hands += other.hands
         for bet, sums in other.bets.items():
             self.bets[bet].merge(sums)

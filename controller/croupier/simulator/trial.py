@@ -1,11 +1,14 @@
 """The simulated dealer straight at the real table, on virtual time, with a tally of what comes of it."""
 
 import random
+from decimal import Decimal
 from functools import cache
 
 from croupier.messages.commands import vocabulary
 from croupier.messages.events import RoundSettled
-from croupier.simulator.dealer import CARD, END_PAYING, WAIT, Act, Dealer, least_bet
+from croupier.simulator.acts import CARD, END_PAYING, WAIT, Act, Lay, bare_cloth
+from croupier.simulator.cloth import Cloth
+from croupier.simulator.dealer import Dealer, least_bet
 from croupier.simulator.pile import Pile
 from croupier.simulator.tally import Tally
 from croupier.table import inputs
@@ -25,13 +28,20 @@ class Trial:
         self._stakes = [spot.name for spot in game.spec.spots if not spot.declined_by]
         bets = [least_bet(game, seat, spot) for seat in range(1, seats + 1) for spot in game.spec.opening_spots]
         self._dealer = Dealer(game, self._pile, lambda: iter(bets), set(self._stakes) - set(game.spec.opening_spots))
+        self._setup = setup
         self._feed(inputs.Started(setup))
+        if Cloth(self._table).sees:  # elsewhere it is quicker to send what the spots would say
+            for happened in bare_cloth(setup):
+                self._feed(happened)
 
     def play(self, rounds: int) -> Tally:
         while self.tally.rounds < rounds:
             for act in self._dealer.next_acts(self._table):
                 if act is CARD:
                     self._feed(_card_read(self._pile.draw()))
+                elif isinstance(act, Lay):
+                    for happened in act.seen(self._setup):
+                        self._feed(happened)
                 elif act is WAIT or act is END_PAYING:
                     self._now_ms = self._table.deadline_ms or self._now_ms
                     self._feed(inputs.TimePassed())
@@ -40,6 +50,7 @@ class Trial:
                     raise RuntimeError("the table held sound play")
                 else:
                     self.tally.keys += self._takes_a_key(act)
+                    self.tally.stake_keys += self._keys_for_a_stake(act)
                     self._feed(_commanded(act))
         return self.tally
 
@@ -57,6 +68,17 @@ class Trial:
             return False
         declined = self._spec.declines.get(act.do)
         return f"{act.seat}.{self._spec.spot[declined].requires if declined else act.spot}" not in self._sensed
+
+    def _keys_for_a_stake(self, act: Act) -> int:
+        """On a keypad: the seat, the figures and Enter. A sensor tells of a bet whose amount follows from the rules."""
+        if act.spot not in self._stakes or (act.amount is None and f"{act.seat}.{act.spot}" in self._sensed):
+            return 0
+        return 2 + (_figures(act.amount, self._setup.limits.decimals) if act.amount else 0)
+
+
+@cache
+def _figures(amount: int, decimals: int) -> int:
+    return len(f"{Decimal(amount).scaleb(-decimals).normalize():f}")
 
 
 @cache

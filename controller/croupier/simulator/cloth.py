@@ -1,0 +1,109 @@
+"""What hands do on the cloth so that the table sees it, and the keys that are left where nothing can."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from croupier.games.spec import SignKind
+from croupier.games.terms import Move, Spot, Stake, stake_on
+from croupier.simulator.acts import BARE, CARD, COVERED, Act, Deed, Lay
+from croupier.table.round_log import RoundLog
+from croupier.table.table import Table
+
+
+class Cloth(NamedTuple):
+    """It goes by the sensors and readers that answer now, so a lost one gives its key back."""
+
+    table: Table
+
+    @property
+    def sees(self) -> bool:
+        return self.table.card_sensors.in_use or bool(self.table.bets.readings)
+
+    # Chips
+
+    def bet(self, bet: Act) -> list[Deed]:
+        spot, log = Spot(bet.seat or 0, bet.spot or ""), self.table.rounds.log
+        if self._reading(spot) is not None:
+            by_rule = log and stake_on(spot, log.bets | {spot: Stake()}, log.game.spec).amount
+            return [Lay(str(spot), bet.amount or by_rule or self.table.rounds.game.limits.min_bet)]
+        if self.table.bets.sensors.get(spot) is None:
+            return [bet]
+        return [Lay(str(spot), COVERED), *[bet] * bool(bet.amount)]  # a sensor tells all but the amount
+
+    def payments(self) -> list[Lay]:
+        """Each stack as it should be once it is paid or collected, where it is not yet."""
+        return [
+            Lay(str(spot), check.expected)
+            for spot, check in self.table.pay_checks.by_spot.items()
+            if check.expected is not None
+            and check.now not in (None, check.expected)
+            and (check.result is None or (check.result == "wrong" and check.now != BARE))
+        ]
+
+    def sweep(self, *, opening_bets: bool) -> list[Lay]:
+        """The cards and the chips of a round that is over."""
+        bets, opening = self.table.bets, self.table.rounds.game.spec.opening_spots
+        spots = bets.covered() | {spot for spot, read in bets.readings.items() if read.amount}
+        places = [str(spot) for spot in sorted(spots) if opening_bets or spot.name not in opening]
+        return [Lay(place, BARE) for place in places + [n for n, on in self.table.card_sensors.levels.items() if on]]
+
+    # Play
+
+    def tuck(self, log: RoundLog) -> list[Lay]:
+        """The card that ended the deal goes face down in its place."""
+        return self._sign(log, "face_down", None, COVERED) if log.guarding else []
+
+    def play(self, log: RoundLog, passes: Sequence[Move], move: Move) -> list[Deed]:
+        """`passes` have been made on the felt and not keyed. A card's seat is given, unless it is for no seat."""
+        spec, keys = log.game.spec, [Act(each.do, each.seat) for each in passes]
+        key, declared = Act(move.do, move.seat, move.spot, card=move.card), spec.decision.get(move.do)
+        if move.do == "bet":
+            return [*keys, *self.bet(key)]
+        if move.do in spec.declines:
+            return [*keys, *(self._give_up(log, move) or [key])]
+        if declared and declared.turns:
+            signs = self._sign(log, "face_down", None, BARE) + self._sign(log, "turned", None, COVERED)
+            return [*signs, *[key] * (len(signs) < 2 or log.game.peeks)] if signs else [*keys, key]
+        if move.seat is None:
+            return [*keys, CARD if move.do == CARD.do else key]
+        stack, chips = self._add_stack(log, move.seat, move.do), self._chips(log, move.seat, move.do)
+        if move.do != CARD.do and not chips:
+            return [*keys, *stack, key]
+        lands = self._sign(log, "card", move.seat, COVERED)
+        shown = lands or all(each.seat is None for each in passes)  # the card itself closes the spots that are open
+        return [*keys * (not shown), *stack, *chips, CARD, *lands]
+
+    def _sign(self, log: RoundLog, kind: SignKind, seat: int | None, amount: int) -> list[Lay]:
+        """Nothing, unless a sensor would see the change."""
+        if self.table.card_sensors.level(kind, seat) is not (amount == BARE):
+            return []
+        spec = log.game.spec
+        return [Lay(f"{seat or spec.bank}.{sign.name}", amount) for sign in spec.signs if sign.kind == kind]
+
+    def _chips(self, log: RoundLog, seat: int, decision: str) -> list[Lay]:
+        """They speak only for a seat's first decision."""
+        place = f"{seat}.{decision}"
+        is_seen = self.table.card_sensors.levels.get(place) is False
+        return [Lay(place, COVERED)] if is_seen and not log.hits_of(seat) and not any(log.round.stacks(seat)) else []
+
+    def _add_stack(self, log: RoundLog, seat: int, decision: str) -> list[Lay]:
+        """It goes on the first spot's reader, or beside it once the dealer has begun to clear that spot."""
+        spot = Spot(seat, log.game.spec.spots[0].name)
+        if not (reading := self._reading(spot)) or spot in self.table.pay_checks.by_spot:
+            return []
+        adds = any(stack.name == decision for stack in log.game.spec.stacks)
+        return [Lay(str(spot), reading + (log.bets[spot].amount or 0))] * adds
+
+    def _give_up(self, log: RoundLog, move: Move) -> list[Deed]:
+        """The dealer takes the seat's chips away."""
+        spec, sensors = log.game.spec, self.table.bets.sensors
+        required = Spot(move.seat or 0, spec.spot[spec.declines[move.do]].requires or "")
+        if not sensors.get(required):
+            return []
+        return [Lay(str(spot), BARE) for spot in log.bets if spot.seat == move.seat and sensors.get(spot)]
+
+    def _reading(self, spot: Spot) -> int | None:
+        """None unless a reader is counting it, and its sensor, if it has one, answers."""
+        bets = self.table.bets
+        counted = spot in bets.readings and bets.readings[spot].source == "chips" and bets.sensors.get(spot) is not None
+        return bets.readings[spot].amount if counted else None

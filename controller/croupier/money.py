@@ -1,6 +1,6 @@
 """Exact money: integer minor units and ratios, never a float."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from typing import Final, Literal, NamedTuple
 
@@ -45,10 +45,21 @@ class Limits:
     smallest_chip: int = 1
     rounding: Literal["down", "up"] = "down"
     max_payout: int | None = None
+    spots: dict[str, tuple[int, int]] = field(
+        default_factory=dict, hash=False
+    )  # the least and most, where a spot has its own
+
+    def of(self, spot: str, *, side: bool = False) -> tuple[int, int]:
+        return self.spots.get(spot, (1 if side else self.min_bet, self.max_bet))
 
     def say(self, amount: int) -> Words:
         text = major(amount, self.decimals)
         return Words(text, text.replace(".", ","))
+
+    def loss(self, stake: int, share: Fraction) -> tuple[int, int]:
+        """What is taken, and what rounding added to the rest, which goes back in chips as a win would."""
+        back, rounding, _capped = replace(self, max_payout=None).win(stake, 1 - share) if share < 1 else (0, 0, 0)
+        return stake - min(back, stake), rounding
 
     def win(self, stake: int, odds: Fraction) -> Win:
         scaled = stake * odds.numerator

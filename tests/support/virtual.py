@@ -82,7 +82,7 @@ class VirtualTable:
         self.chips(*spots, on=False)
 
     def bet(self, seat, amount, spot=None):
-        spot = spot or {"blackjack": "main", "stud": "ante"}[self.game]
+        spot = spot or {"blackjack": "main", "stud": "ante", "baccarat": "player"}[self.game]
         if self.setup.modules:
             self.chips(f"{seat}.{spot}")
         self.do("bet", seat=seat, spot=spot, amount=amount)

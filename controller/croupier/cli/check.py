@@ -31,7 +31,11 @@ def _placard(config: TableConfig, language: Language, chips: dict[int, int]) -> 
     game = config.game()
     placard, review = game.placard(), game.review()
     title = f"{game.spec.title.in_(language)}, table {config.table.id}"
-    lines = [title, "=" * len(title), *(rule.in_(language) for rule in limit_lines(game.limits) + placard.rules)]
+    lines = [
+        title,
+        "=" * len(title),
+        *(rule.in_(language) for rule in limit_lines(game.limits, game.spec) + placard.rules),
+    ]
     for table in placard.pay_tables:
         lines += ["", table.title.in_(language)]
         lines += [f"  {row.name.in_(language):<18}{row.odds:>8}" for row in table.rows]

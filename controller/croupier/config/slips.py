@@ -19,7 +19,7 @@ _LONG_ODDS: Final = 2  # a cap is there for wins at these odds and longer
 def likely_slips(config: TableConfig) -> list[Words]:
     limits, tables = config.table.limits, config.game().placard().pay_tables
     slips = [*_backward_odds(config.rules), *_low_cap(tables, limits), *_unlisted(limits.currency)]
-    if not config.table.deal_guard_ms:
+    if not config.table.deal_guard_ms and config.game().has_deal_guard:
         slips.append(_("with deal_guard_ms = 0, a bet that the table misses can put a face-down card on a display."))
     return slips
 

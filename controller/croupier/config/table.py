@@ -57,6 +57,23 @@ class TableSection(Section):
     max_payout: Amount | None = None
     language: Language = "en"
     carry_stakes: bool = False
+    spot_limits: dict[str, tuple[int, int]] = Field(default_factory=dict)
+
+    @field_validator("spot_limits", mode="plain")
+    @classmethod
+    def _are_ranges(cls, given: object, info: ValidationInfo) -> dict[str, tuple[int, int]]:
+        if not isinstance(given, dict) or any(not isinstance(both, list) or len(both) != 2 for both in given.values()):
+            raise ValueError("give each spot its least and its most, as spot_limits = { name = [1, 50] }")
+        ranges = {}
+        for spot, both in given.items():
+            try:
+                least, most = (_in_minor_units(amount, info) for amount in both)
+            except ValueError as error:
+                raise ValueError(f"a limit of {spot[:40]!r} {error}") from None
+            if least > most:
+                raise ValueError(f"the least of {spot[:40]!r} is above its most. Write the least first")
+            ranges[spot.strip().lower()] = least, most
+        return ranges
 
     @field_validator("id")
     @classmethod
@@ -89,7 +106,14 @@ class TableSection(Section):
     def limits(self) -> Limits:
         decimals = decimals_of(self.currency)
         return Limits(
-            self.currency, decimals, self.min_bet, self.max_bet, self.smallest_chip, self.rounding, self.max_payout
+            self.currency,
+            decimals,
+            self.min_bet,
+            self.max_bet,
+            self.smallest_chip,
+            self.rounding,
+            self.max_payout,
+            self.spot_limits,
         )
 
 
@@ -117,6 +141,15 @@ class TableConfig(Section):
         if "table" not in info.data:
             return Section()  # the game is not known, and that error is reported
         return GAMES[info.data["table"].game].rules_model.model_validate(rules, context=info.context)
+
+    @model_validator(mode="after")
+    def _limits_are_for_its_spots(self) -> Self:
+        known = self.game().spec.opening_spots
+        for spot in self.table.spot_limits.keys() - known:
+            raise ValueError(
+                f"table.spot_limits: {spot[:40]!r} is no bet made before this table's deal. {suggest(spot, known)}"
+            )
+        return self
 
     @model_validator(mode="after")
     def _wiring_is_sound(self) -> Self:
@@ -177,12 +210,12 @@ class TableConfig(Section):
 
     def input_names(self) -> list[str]:
         """Every spot, card sensor and key that could be wired."""
-        signs = GAMES[self.table.game].spec.sign_names(self.table.seats)
+        signs = self.game().spec.sign_names(self.table.seats)
         return [*self.bet_spots(), *signs, *(f"key.{key}" for key in vocabulary().wired_keys)]
 
     def bet_spots(self) -> list[str]:
         seats = range(1, self.table.seats + 1)
-        return [f"{seat}.{spot}" for spot in GAMES[self.table.game].spec.spot for seat in seats]
+        return [f"{seat}.{spot}" for spot in self.game().spec.spot for seat in seats]
 
     def reader_buses(self) -> list[ReaderBus]:
         return [section.bus() for section in self.chip_readers]

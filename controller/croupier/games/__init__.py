@@ -2,8 +2,9 @@
 
 from typing import Final
 
+from croupier.games.baccarat import Baccarat
 from croupier.games.blackjack import Blackjack
 from croupier.games.game import AnyGame
 from croupier.games.stud import Stud
 
-GAMES: Final[dict[str, type[AnyGame]]] = {game.spec.name: game for game in (Blackjack, Stud)}
+GAMES: Final[dict[str, type[AnyGame]]] = {game.spec.name: game for game in (Blackjack, Stud, Baccarat)}

@@ -30,7 +30,8 @@ RoundT = TypeVar("RoundT", bound=Round)
 
 
 class Game(ABC, Generic[RulesT, RoundT]):
-    spec: ClassVar[GameSpec]
+    spec: GameSpec  # under the default rules; a game whose rules add to it sets its own
+    has_deal_guard: ClassVar[bool] = True
     flow: ClassVar[Flow[Any]]
     rules_model: ClassVar[type[Section]]
     strategy: ClassVar[str]  # how `advise` plays
@@ -38,6 +39,11 @@ class Game(ABC, Generic[RulesT, RoundT]):
     def __init__(self, rules: RulesT, limits: Limits) -> None:
         self.rules, self.limits = rules, limits
         self.shoe = self.shoe_rules()
+
+    @classmethod
+    def widest_spec(cls) -> GameSpec:
+        """With all that any house's rules can add."""
+        return cls.spec
 
     @abstractmethod
     def shoe_rules(self) -> ShoeRules: ...
@@ -65,7 +71,8 @@ class Game(ABC, Generic[RulesT, RoundT]):
 
     def limits_of(self, spot: str) -> tuple[int, int]:
         """The least and the most for a spot that the first card closes. The table's minimum is not for side bets."""
-        return 1 if self.spec.spot[spot].requires else self.limits.min_bet, self.limits.max_bet
+        declared = self.spec.spot[spot]
+        return self.limits.of(spot, side=declared.side or declared.requires is not None)
 
     def check_opening(self, spot: str, amount: int) -> Refusal | None:
         return check_range(_("This bet"), amount, *self.limits_of(spot), self.limits)

@@ -1,19 +1,33 @@
 """The part of a placard that is the same for every game."""
 
+from collections.abc import Mapping
+from fractions import Fraction
+
+from croupier.games.spec import GameSpec
+from croupier.games.terms import Review
 from croupier.money import Limits
-from croupier.words import Words, _
+from croupier.words import Words, _, figure
 
 
-def limit_lines(limits: Limits) -> list[Words]:
+def limit_lines(limits: Limits, spec: GameSpec) -> list[Words]:
     least, most = limits.say(limits.min_bet), limits.say(limits.max_bet)
     return [
         _("Bets from {least} to {most} {currency}.", least=least, most=most, currency=limits.currency),
-        *money_rules(limits),
+        *money_rules(limits, spec),
     ]
 
 
-def money_rules(limits: Limits) -> list[Words]:
-    lines = []
+def review_of_edges(edges: Mapping[str, Fraction], places: int) -> Review:
+    note = _("House edge on {bet}: {edge}%, exactly enumerated, before rounding and any maximum payout.")
+    notes = [note.fill(bet=bet, edge=figure(f"{float(edge) * 100:.{places}f}")) for bet, edge in edges.items()]
+    warning = _("{bet} favours the player. Lower what it pays until the house edge is above zero.")
+    return Review(notes, [warning.fill(bet=bet) for bet, edge in edges.items() if edge < 0])
+
+
+def money_rules(limits: Limits, spec: GameSpec) -> list[Words]:
+    own = _("{bet}: from {least} to {most} {currency}.")
+    said = {spec.bet_labels[spot]: map(limits.say, both) for spot, both in limits.spots.items() if spot in spec.spot}
+    lines = [own.fill(bet=bet, least=least, most=most, currency=limits.currency) for bet, (least, most) in said.items()]
     if limits.max_payout is not None:
         lines.append(_("No bet wins more than {cap} {currency}."))
     if limits.smallest_chip > 1 and limits.rounding == "up":

@@ -85,6 +85,15 @@ class Round(ABC):
         """The move that, made before the last card, sends that card to the next hand."""
         return _CARDS_STAY
 
+    # What a game adds whose hands are shared, once it has finished
+
+    def winner(self) -> str | None:
+        return None
+
+    def score(self) -> str | None:
+        """A short token for the shoe's scoreboard."""
+        return None
+
     # What a game with card sensors or chip readers adds
 
     def step_towards(self, seat: int | None) -> Move | None:

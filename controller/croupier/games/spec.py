@@ -1,6 +1,6 @@
 """What a game declares. The table publishes it, and commands, the story, the simulator and the pages follow it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Final, Literal
 
@@ -30,6 +30,7 @@ class SpotSpec:
     blank: Words | None = None
     declined_by: str | None = None
     key: KeypadKey | None = None
+    side: bool = False  # the table's minimum is not for it, as it is not for a spot that requires another
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,8 @@ class DecisionSpec:
     turns: bool = False
     among: int | None = None
     noun: Words | None = None
+    stakes: bool = False  # it changes what a seat stands to win or lose, so only a supervisor may add it afterwards
+    out_of_turn: bool = False  # it may be taken by a seat that is not in turn
 
 
 @dataclass(frozen=True)
@@ -124,6 +127,12 @@ class GameSpec:
     bank: str = "dealer"
     statuses: tuple[StatusSpec, ...] = ()
     signs: tuple[SignSpec, ...] = ()
+    needs_a_bet: bool = True
+
+    def without(self, *names: str) -> "GameSpec":
+        """Less the spots and decisions that a house does not offer."""
+        spots = tuple(spot for spot in self.spots if spot.name not in names)
+        return replace(self, spots=spots, decisions=tuple(each for each in self.decisions if each.name not in names))
 
     def sign_names(self, seats: int) -> dict[str, tuple[SignSpec, int | None]]:
         """As they are wired, each with its seat."""

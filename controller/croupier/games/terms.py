@@ -1,6 +1,7 @@
 """The values that pass between a table and its game."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cache
@@ -105,6 +106,7 @@ class Win:
 @dataclass(frozen=True, slots=True)
 class Lose:
     outcome: ClassVar[Outcome] = "lose"
+    share: Fraction = Fraction(1)
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,6 +118,15 @@ Fate = Win | Lose | Push
 EVENS: Final = Win()
 LOSE: Final = Lose()
 PUSH: Final = Push()
+
+
+def house_edge(fates: Iterable[tuple[Fate, int]]) -> Fraction:
+    """From each fate, with the number of ways in which it comes about."""
+    ways: Counter[Fate] = Counter()
+    for fate, count in fates:
+        ways[fate] += count
+    kept = {fate: -fate.odds if isinstance(fate, Win) else fate.share if isinstance(fate, Lose) else 0 for fate in ways}
+    return Fraction(sum(kept[fate] * count for fate, count in ways.items())) / ways.total()
 
 
 class Result(NamedTuple):
@@ -132,6 +143,10 @@ class ShoeRules(NamedTuple):
     decks: int
     burn: int  # cards, after each shuffle
     each_round: bool  # the cards are shuffled for every round
+    burns_after: Callable[[Card], int] | None = None  # the first card is shown, and says how many more are burnt
+    burn_on_relief: bool = False
+    # Whether a round is still begun after the cut card: never, if none was in play, or always.
+    after_the_cut: Literal["none", "unless_in_play", "one_more"] = "none"
 
 
 class Refusal(NamedTuple):

@@ -22,6 +22,7 @@ class Limits:
     smallest_chip: int
     rounding: Literal["down", "up"]
     max_payout: int | None
+    spots: dict[str, tuple[int, int]] = field(default_factory=dict)
 
 
 @dataclass
@@ -175,6 +176,9 @@ class Shoe:
     rack: str = ""
     previous_rack: str = ""
     rack_doubted: bool = False
+    burnt: int = 0
+    rounds_left: int = 0
+    scores: list[str] = field(default_factory=list)
 
 
 @dataclass

@@ -295,12 +295,12 @@ def vocabulary() -> Vocabulary:
 @cache
 def _vocabulary(*games: str) -> Vocabulary:
     """Games that share a decision's name share its fields."""
-    specs = [GAMES[game].spec for game in games]
+    specs = [GAMES[game].widest_spec() for game in games]
     names = {decision.name: decision for spec in specs for decision in spec.decisions}
     decisions = {_model(decision): decision for name, decision in names.items() if name != Next.name()}
     union = reduce(or_, [*decisions, *_OWN])
     wired: list[type[BaseCommand]] = [*(model for model, decision in decisions.items() if decision.wired), *_KEYS]
-    keys = {model.name(): model(id="key", do=model.name()) for model in wired}
+    keys = {model.name(): model.model_construct(id="key", do=model.name()) for model in wired}
     spots = sorted({name for spec in specs for name in spec.spot})
     return Vocabulary(union, TypeAdapter(_told_apart(union)), decisions, names, keys, spots)
 

@@ -59,7 +59,7 @@ class Line(Payload):
     hand: int
     bet: str
     outcome: Outcome
-    odds: str | None
+    odds: str | None = Field(description="Of a win. For a loss, the share of the stake that is lost, if not all.")
     stake: int | None
     net: int | None
     stake_from: Source
@@ -184,6 +184,7 @@ class RoundSettled(RoundEnded):
     payouts: list[Line]
     currency: str
     decimals: int
+    winner: str | None = Field(None, description="In a game of shared hands: the name of one, or a tie.")
 
 
 class RoundVoided(RoundEnded, _ByCommand):
@@ -219,6 +220,7 @@ class RoundRevised(_ByCommand):
     type: Literal["round_revised"] = "round_revised"
     payouts: list[Line]
     adjustments: list[Adjustment]
+    winner: str | None = None
 
 
 class RoundAdjusted(_ByCommand):

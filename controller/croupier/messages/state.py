@@ -184,7 +184,7 @@ class PlacardView(Payload):
             PayTableView(title=title, rows=[PayRowView(name=name, odds=odds) for name, odds in rows])
             for title, rows in placard.pay_tables
         ]
-        return cls(rules=placard.rules + money_rules(game.limits), pay_tables=tables)
+        return cls(rules=placard.rules + money_rules(game.limits, game.spec), pay_tables=tables)
 
 
 class View(Payload):
@@ -222,6 +222,7 @@ class View(Payload):
     voided: bool = Field(description="Whether that round was voided.")
     recent: list[PastRound] = Field(description="The newest first.")
     shoe: ShoeView
+    scores: list[str] = Field([], description="For a scoreboard: the game's token for each round of this shoe.")
     deck_check: DeckReport | None = Field(description="The read-through under way, or the last until a round begins.")
     devices: list[DeviceView]
     limits: Limits

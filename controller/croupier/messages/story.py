@@ -17,7 +17,7 @@ _PIPS: Final = str.maketrans({"T": "10", "S": "♠\ufe0e", "H": "♥\ufe0e", "D"
 
 def spec_of(game: str) -> GameSpec:
     """A game that this release does not know declares nothing, so its names are shown as they are."""
-    return GAMES[game].spec if game in GAMES else GameSpec(game, verbatim(game), (), (), (), ())
+    return GAMES[game].widest_spec() if game in GAMES else GameSpec(game, verbatim(game), (), (), (), ())
 
 
 class Story:
@@ -143,7 +143,9 @@ def _payout(s: Story, e: Fields) -> Words:
         "lose": _("{who}, {bet}: loses {stake} [{id}]"),
         "push": _("{who}, {bet}: pushes [{id}]"),
     }.get(e["outcome"], _("{who}, {bet}: {outcome} [{id}]"))
-    amounts = {name: s.amount(e[name]) for name in ("net", "stake")}
+    if e["outcome"] == "lose" and e["odds"]:
+        told = _("{who}, {bet}: loses {lost}, which is {odds} of the stake [{id}]")
+    amounts = {name: s.amount(e[name]) for name in ("net", "stake")} | {"lost": s.amount(e["net"] and -e["net"])}
     return told.fill(who=s.who(e), bet=s.bet(e["bet"]), odds=e["odds"], outcome=e["outcome"], id=e["id"], **amounts)
 
 

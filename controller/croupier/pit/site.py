@@ -223,7 +223,7 @@ class Site:
 
 def _welcome(visit: Visit) -> web.Response:
     """With the specs that tables of the first release do not publish."""
-    names = {"codes": CODE_NAMES, "specs": [game.spec for game in GAMES.values()]}
+    names = {"codes": CODE_NAMES, "specs": [game.widest_spec() for game in GAMES.values()]}
     return _json({"ok": True, "name": visit.person.name, "read_only": visit.read_only, **names})
 
 

@@ -16,6 +16,8 @@ from croupier.table.rounds import Rounds
 from croupier.table.shoe_count import ShoeCount
 
 MAX_ASIDE: Final = 64  # further cards are recorded as burnt
+_OVERDUE_MS: Final = 5000
+_CHIPS_MOVED: Final = ("bet_removed", "bet_changed", "late_bet")
 
 
 class Eyes(Protocol):
@@ -89,9 +91,9 @@ class Dealing:
         if log := self._rounds.log:
             return log.due()
         stage = self._rounds.stage
-        if stage == BETTING and (bets := self._closing().bets):
-            return RoundLog(self._rounds.game, bets, guarded=False).due()
-        return BURN if stage == "burning" else None
+        if self._can_open():
+            return RoundLog(self._rounds.game, self._closing().bets, guarded=False).due()
+        return self._shoe.next_burn(self._rounds.game.shoe) if stage == "burning" else None
 
     def open_round(self, bets: dict[Spot, Stake]) -> None:
         log = self._rounds.open(bets, self._closing(), watched=self.eyes.watches_the_deal).log
@@ -118,12 +120,15 @@ class Dealing:
                 if card.refused and not (card.doubted or card.hole_was_bare or current.log.guarding):
                     self.hold_out_of_step()
                     return
+                if self._is_overdue(current, card):
+                    self.hold_out_of_step("overdue")
+                    return
                 if not self.eyes.admits(current, card):
                     return
             place = current.log.due() if current else self.due()
-            if place is BURN:
-                self._shoe.burn_left -= 1
-                self.burn(self.aside[:1])
+            if place and place.to == BURN.to:
+                self._shoe.burn(card.value, self._rounds.game.shoe)
+                self.burn([card], place)
             elif place and current:
                 self.play(current, self.aside.pop(0))
             else:
@@ -148,11 +153,11 @@ class Dealing:
         self.announce()
         self._alarms.hold("out_of_step", cause=cause)
 
-    def burn(self, cards: Iterable[LoggedCard]) -> None:
+    def burn(self, cards: Iterable[LoggedCard], place: Place = BURN) -> None:
         burnt = list(cards)
         self.aside = [card for card in self.aside if card not in burnt]
         for card in burnt:
-            card.place = BURN
+            card.place = place
         disclosure.announce(burnt, self._rounds.log, self._out)
 
     def announce(self) -> None:
@@ -171,8 +176,18 @@ class Dealing:
         return (self.aside and self.aside[0].closes) or self._bets.closing(self._rounds.game)
 
     def _open_if_due(self) -> None:
-        if self._rounds.current is None and self._rounds.stage == BETTING and (bets := self._closing().bets):
-            self.open_round(bets)
+        if self._can_open():
+            self.open_round(self._closing().bets)
+
+    def _can_open(self) -> bool:
+        rounds = self._rounds
+        return rounds.stage == BETTING and (not rounds.game.spec.needs_a_bet or bool(self._closing().bets))
+
+    def _is_overdue(self, live: OpenRound, card: LoggedCard) -> bool:
+        """Where nobody decides, a long wait in which chips moved says that the dealer took the round to be over."""
+        if live.log.game.spec.decisions or live.log.round.dealing or card.doubted or (card.pause_ms or 0) < _OVERDUE_MS:
+            return False
+        return any(alarm.round == live.number and alarm.code in _CHIPS_MOVED for alarm in self._alarms.open)
 
     def _hold_unless_ruled(self) -> None:
         live, current = self._rounds.live, self._rounds.current

@@ -14,7 +14,7 @@ from croupier.table.round_log import LoggedCard, RoundLog
 def public_value(card: LoggedCard, log: RoundLog | None) -> Card | None:
     """The one test of whether a card's value may be published."""
     if log is None:
-        return None
+        return card.value if card.place.face_up else None  # only a burn that the rules show
     if card.place.face_up and not card.sealed and (card.seen or not log.withheld):
         return card.value
     return card.value if (card.seen or card.in_sight) and card.place is ASIDE else None

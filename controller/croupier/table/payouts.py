@@ -74,7 +74,12 @@ class Payouts:
 
 
 def _odds(result: Result) -> str | None:
-    return odds_text(result.fate.odds) if isinstance(result.fate, Win) else None
+    match result.fate:
+        case Win(odds):
+            return odds_text(odds)
+        case Lose(share) if share != 1:
+            return odds_text(share)
+    return None
 
 
 def _stands(line: Line, result: Result) -> bool:
@@ -89,8 +94,9 @@ def price(line_id: str, result: Result, limits: Limits) -> Line:
     match result.fate:
         case Win(odds) if stake is not None:
             net, rounding, capped = limits.win(stake, odds)
-        case Lose() if stake is not None:
-            net = -stake
+        case Lose(share) if stake is not None:
+            taken, rounding = limits.loss(stake, share)
+            net = -taken
         case Push():
             net = 0
     return Line(

@@ -4,6 +4,7 @@ from collections.abc import Container
 from dataclasses import dataclass
 from typing import Final
 
+from croupier.games.spec import BETTING
 from croupier.games.terms import Prompt
 from croupier.messages.state import AlarmView, HoldView
 from croupier.table.alarms import Alarm, Alarms
@@ -78,6 +79,10 @@ _HOLDS: Final[dict[tuple[str, str], tuple[Words, Words]]] = {
         _("The deal may have gone wrong, so no card is shown."),
         _("If every hand was dealt in turn and has as many cards as shown, press Resume. If not, call the supervisor."),
     ),
+    ("out_of_step", "overdue"): (
+        _("A card was still due, but chips have moved. Is this the next round’s card?"),
+        _("If it belongs to this round, press Resume. If not, call the supervisor."),
+    ),
     ("out_of_step", "hole"): (
         _("A card was drawn while your own was out of its place."),
         _("If you have turned your card, press Reveal. If not, put it back and press Resume."),
@@ -122,7 +127,11 @@ class Prompts:
             if current.log.guarding:
                 return _PLACE_THE_CARD if self.sight.watches_the_deal else _GUARDING
             own = self.rounds.game.prompt(current.log.round)
-            return own._replace(text=own.text + _LAST_ROUND) if current.settled and self.shoe.cut else own
+            return own._replace(text=own.text + _LAST_ROUND) if current.settled and self.shoe.is_finished else own
+        if self.rounds.stage == "burning" and self.shoe.next_burn(self.rounds.game.shoe).face_up:
+            return Prompt("burn", _("Draw the first card, face up. It says how many to burn."))
+        if self.rounds.stage == BETTING and self.shoe.cut:
+            return _BETTING._replace(call=_("Last round of the shoe"))
         if self.rounds.stage == "burning":
             return Prompt(
                 "burn", ngettext("Burn {count} card, face down.", "Burn {count} cards, face down.", self.shoe.burn_left)

@@ -17,6 +17,7 @@ from croupier.table.setup import Setup
 from croupier.table.shoe_count import ShoeCount
 
 _MOST_ADJUSTMENTS: Final = 28
+_MOST_SCORES: Final = 110  # eight decks give at most 104 rounds
 
 
 class Rounds:
@@ -47,11 +48,19 @@ class Rounds:
         if current := self.current:
             return "paying" if current.settled else "dealing" if current.log.withheld else current.log.round.phase
         shoe = self._shoe
-        return "checking" if shoe.checking else "shuffling" if shoe.cut else "burning" if shoe.burn_left else BETTING
+        return (
+            "checking"
+            if shoe.checking
+            else "shuffling"
+            if shoe.is_finished
+            else "burning"
+            if shoe.burn_left
+            else BETTING
+        )
 
     def open(self, bets: dict[Spot, Stake], closing: Closing, *, watched: bool) -> OpenRound:
         """With `watched`, a sensor will say when the deal may be shown."""
-        log = RoundLog(self.game, bets, guarded=watched or self.setup.deal_guard_ms > 0)
+        log = RoundLog(self.game, bets, guarded=self.game.has_deal_guard and (watched or self.setup.deal_guard_ms > 0))
         self.current = OpenRound(
             self._out.round, self.setup, log, Payouts(self.setup.limits, self._out), guard_ms=self.setup.deal_guard_ms
         )
@@ -63,6 +72,7 @@ class Rounds:
         if current.begun:
             return
         current.begun, self._shoe.last_check, self.last = True, None, None
+        self._shoe.rounds_left = 0
         bets = [
             events.PlacedBet(seat=spot.seat, spot=spot.name, amount=stake.amount, stake_from=stake.source)
             for spot, stake in current.log.bets.items()
@@ -92,9 +102,14 @@ class Rounds:
             limits, lines = self.setup.limits, live.payouts.lines
             self._out.emit(
                 events.RoundSettled(
-                    payouts=lines, currency=limits.currency, decimals=limits.decimals, dealer=self._out.dealer
+                    payouts=lines,
+                    currency=limits.currency,
+                    decimals=limits.decimals,
+                    winner=round_.winner(),
+                    dealer=self._out.dealer,
                 )
             )
+            self._shoe.scores = [*self._shoe.scores, *filter(None, [round_.score()])][-_MOST_SCORES:]
             self.report_afterwards(live)
 
     def report_afterwards(self, ended: OpenRound) -> None:
@@ -118,7 +133,7 @@ class Rounds:
         self._out.round += 1
         self.abandon()
         if self.game.shoe.each_round and not again:
-            self._shoe.shuffle(self.game.shoe.burn)
+            self._shoe.shuffle(max(self.game.shoe.burn, self._shoe.burn_left))  # a relief may have asked for one
         elif ended and not again:
             ended.shoe_drawn = self._shoe.drawn
 
@@ -147,9 +162,15 @@ class Rounds:
             for seat, amount in revision.differences(results, limits).items()
         ]
         current.payouts.revise(results)
+        if (score := current.log.round.score()) and self._shoe.scores:  # with none, the shoe has been changed since
+            self._shoe.scores[-1] = score
         current.revision, current.timed_from_ms = None, self._out.now_ms
         current.adjustments = [*current.adjustments, *owed][-_MOST_ADJUSTMENTS:]
-        self._out.emit(events.RoundRevised(payouts=current.payouts.lines, adjustments=owed, **signed))
+        self._out.emit(
+            events.RoundRevised(
+                payouts=current.payouts.lines, adjustments=owed, winner=current.log.round.winner(), **signed
+            )
+        )
         for each in owed:
             if each.amount:
                 money = {"currency": limits.currency, "decimals": limits.decimals}

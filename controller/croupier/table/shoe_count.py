@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Final
 
 from croupier.cards import DECK, Card
-from croupier.games.terms import Move, ShoeRules
+from croupier.games.terms import BURN, Move, Place, ShoeRules
 from croupier.messages.events import DeckReport
 from croupier.table.rack import RackSearch, racked
 from croupier.table.round_log import RoundLog
@@ -28,6 +28,9 @@ class ShoeCount:
     rack: str = ""  # the hands picked up since the shuffle, as `racked` writes them
     previous_rack: str = ""
     rack_doubted: bool = False  # the rack seemed to come back once, on too few cards for an alarm
+    burnt: int = 0  # by rule, since the shuffle
+    rounds_left: int = 0  # that may still begin, after the cut card
+    scores: list[str] = field(default_factory=list)
     no_reads: int | None = None  # of the read-through under way
     last_check: DeckReport | None = None
     _search: RackSearch | None = field(default=None, init=False, compare=False)
@@ -40,6 +43,23 @@ class ShoeCount:
     def drawn(self) -> int:
         return len(self.order) // 2
 
+    @property
+    def is_finished(self) -> bool:
+        return self.cut and not self.rounds_left
+
+    def cut_card(self, rules: ShoeRules, *, in_play: bool) -> None:
+        self.cut = True
+        self.rounds_left = int(
+            rules.after_the_cut == "one_more" or (rules.after_the_cut == "unless_in_play" and not in_play)
+        )
+
+    def next_burn(self, rules: ShoeRules) -> Place:
+        return BURN.turned() if rules.burns_after and not self.burnt else BURN
+
+    def burn(self, card: Card | None, rules: ShoeRules) -> None:
+        more = rules.burns_after(card) if rules.burns_after and card and not self.burnt else 0
+        self.burnt, self.burn_left = self.burnt + 1, self.burn_left - 1 + more
+
     def copies(self, card: Card) -> int:
         return self.order.count(card)
 
@@ -50,7 +70,7 @@ class ShoeCount:
         """The shoe was shuffled at some time, unannounced. Only these cards are sure to have come out since."""
         self.order = self.previous = self.rack = self.previous_rack = ""
         self.shuffle(burn=0)
-        self.order = "".join(filter(None, cards))
+        self.order, self.burnt = "".join(filter(None, cards)), 1
 
     def add(self, card: Card | None) -> None:
         """None is a no-read."""
@@ -83,6 +103,7 @@ class ShoeCount:
         self.previous, self.order = self.order or self.previous, ""
         self.previous_rack, self.rack, self._search = self.rack or self.previous_rack, "", None
         self.burn_left, self.cut, self.examined, self.suspected = burn, False, 0, False
+        self.burnt, self.rounds_left, self.scores = 0, 0, []
 
     def newly_suspect(self, decks: int) -> bool:
         """True once for each shuffle, when the evidence against it is in."""

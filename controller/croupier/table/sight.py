@@ -69,6 +69,16 @@ class Sight:
             return not self._rounds.held
         return self._landing.admits(live, card, last_chance=self._is_time_to_turn(live))
 
+    def way_for_a_key(self, live: OpenRound, wanted: Move) -> list[Move]:
+        """Where stands take no key, a decision that names a later seat says that the hands before it have stood."""
+        if wanted.seat is None or self._sensors.level("card", wanted.seat) is None or not live.log.in_the_open:
+            return []
+        way = self._landing.way_to(live, wanted.seat) if not live.log.round.open_spots() else []
+        return [] if not way or isinstance(live.log.trial(way).check(wanted), Refusal) else way
+
+    def make(self, way: list[Move], live: OpenRound) -> None:
+        self._landing.make(way, live, A_SENSOR)
+
     def would_turn(self, live: OpenRound) -> bool:
         """Whether the key would be the second sign, and so stand every hand that is left."""
         return self._sensors.in_use and live.log.in_the_open and any(self._signs(live)) and self._can_turn(live)

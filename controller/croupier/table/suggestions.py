@@ -80,13 +80,15 @@ class Suggestions:
         tail = [step for step in since if isinstance(step, LoggedCard) or step.do in log.game.spec.decision]
         readings = yield from Search(log, tail).readings()
         # With no key or card to explain, a reading that changes nothing is no help.
-        seen = [] if tail else [(_layout((card, card.place) for card in log.cards), _stacks(log.round))]
+        seen = [] if tail else [(_layout((card, card.place) for card in log.cards), _staked(log.steps, log))]
         for reading in readings:
-            picture = _layout((card, copy.place) for card, copy in reading.cards.items()), _stacks(reading.round)
+            picture = _layout((card, copy.place) for card, copy in reading.cards.items()), _staked(reading.played, log)
             explains = reading.missed is not None or any(isinstance(step, Move) for step in tail)
             if explains and picture not in seen and len(self._found) < MOST_SUGGESTIONS:
                 seen.append(picture)
-                self._found.append(Suggestion(_view(len(self._found) + 1, reading, len(tail), log, *picture), reading))
+                self._found.append(
+                    Suggestion(_view(len(self._found) + 1, reading, len(tail), log, picture[0]), reading)
+                )
 
 
 def _layout(cards: Iterable[tuple[LoggedCard, Place]]) -> dict[str, list[list[int]]]:
@@ -99,6 +101,12 @@ def _layout(cards: Iterable[tuple[LoggedCard, Place]]) -> dict[str, list[list[in
     return layout
 
 
+def _staked(steps: Iterable[Step], log: RoundLog) -> list[tuple[str, int | None, int | None]]:
+    """The decisions that change what a seat stands to win or lose."""
+    staking = [each.name for each in log.game.spec.decisions if each.stakes]
+    return [(step.do, step.seat, step.hand or 1) for step in steps if isinstance(step, Move) and step.do in staking]
+
+
 def _stacks(round_: Round) -> list[SuggestedStack]:
     return [
         SuggestedStack(seat=seat, hand=hand, bet=bet)
@@ -108,12 +116,7 @@ def _stacks(round_: Round) -> list[SuggestedStack]:
 
 
 def _view(
-    number: int,
-    reading: Reading,
-    tail: int,
-    log: RoundLog,
-    layout: dict[str, list[list[int]]],
-    stacks: list[SuggestedStack],
+    number: int, reading: Reading, tail: int, log: RoundLog, layout: dict[str, list[list[int]]]
 ) -> SuggestionView:
     declared, played = log.game.spec.decision, reading.played
     keys = [
@@ -129,12 +132,12 @@ def _view(
     return SuggestionView(
         suggestion=number,
         # Once the dealer's cards are known, or where stakes change, a dealer could choose what suits a friend.
-        role="supervisor" if log.turned or stacks != _stacks(log.round) else "dealer",
+        role="supervisor" if log.turned or _staked(played, log) != _staked(log.steps, log) else "dealer",
         text=Words(f"{text.en}.", f"{text.fr}."),
         keys=keys,
         layout=layout,
         doubled=sorted({move.seat for move, spec in moves if spec.amount and move.seat}),
-        stacks=stacks,
+        stacks=_stacks(reading.round),
     )
 
 

@@ -99,6 +99,7 @@ class Viewer:
             voided=layout.voided if layout else False,
             recent=rounds.history.recent(),
             shoe=state.ShoeView(drawn=self.shoe.drawn, size=len(DECK) * game.shoe.decks, cut_card=self.shoe.cut),
+            scores=self.shoe.scores,
             deck_check=self.shoe.check_so_far(game.shoe.decks),
             devices=[state.DeviceView(device=device, up=up) for device, up in self.devices.links.items()],
             limits=setup.limits,

@@ -1,5 +1,7 @@
 """Blackjack."""
 
+from typing import Final
+
 from croupier.games.blackjack import calls, strategy
 from croupier.games.blackjack.placard import placard, review
 from croupier.games.blackjack.round import BlackjackRound
@@ -7,11 +9,15 @@ from croupier.games.blackjack.rules import Rules
 from croupier.games.blackjack.spec import SPEC
 from croupier.games.blackjack.states import FLOW
 from croupier.games.game import Game
+from croupier.games.spec import GameSpec
 from croupier.games.terms import Chips, Placard, Review, ShoeRules
+from croupier.money import Limits
+
+_OPTIONS: Final = ("pairs", "plus_three", "surrender", "even_money")
 
 
 class Blackjack(Game[Rules, BlackjackRound]):
-    spec, flow = SPEC, FLOW
+    spec, flow = SPEC.without(*_OPTIONS), FLOW
     rules_model = Rules
     prompt = staticmethod(calls.prompt)
     summary = staticmethod(calls.summary)
@@ -21,8 +27,24 @@ class Blackjack(Game[Rules, BlackjackRound]):
     tally = staticmethod(strategy.tally)
     strategy = "Basic strategy by the hand's total. Insurance is always taken, and counted apart."
 
+    def __init__(self, rules: Rules, limits: Limits) -> None:
+        super().__init__(rules, limits)
+        offered = [*rules.side_bets, *["surrender"] * (rules.surrender != "none"), *["even_money"] * rules.even_money]
+        self.spec = SPEC.without(*(name for name in _OPTIONS if name not in offered))
+
+    @classmethod
+    def widest_spec(cls) -> GameSpec:
+        return SPEC
+
     def shoe_rules(self) -> ShoeRules:
-        return ShoeRules(self.rules.decks, self.rules.burn, each_round=self.rules.shuffle == "each_round")
+        rules = self.rules
+        return ShoeRules(
+            rules.decks,
+            rules.burn,
+            each_round=rules.shuffle == "each_round",
+            burn_on_relief=rules.burn_on_relief,
+            after_the_cut="unless_in_play" if rules.cut_card_first == "deal" else "none",
+        )
 
     @property
     def deals_face_down(self) -> bool:

@@ -16,8 +16,12 @@ def prompt(round_: BlackjackRound) -> Prompt:
     match round_.state:
         case State.DEALING:
             return _deal(round_.deal[round_.dealt])
+        case State.INSURANCE if round_.surrender_comes_first:
+            return Prompt("insurance", _("Take insurance bets and surrenders, then press Next."), _("Insurance open"))
         case State.INSURANCE:
             return Prompt("insurance", _("Take insurance bets, then press Next."), _("Insurance open"))
+        case State.SURRENDER:
+            return Prompt("surrender", _("Take any surrenders, then press Next and peek."), _("Surrender?"))
         case State.PLAYING:
             return _with_reminder(_play(round_.in_turn), round_)
         case State.REVEAL if round_.skipped_by_peek:
@@ -68,6 +72,8 @@ def summary(round_: BlackjackRound, hand: Place) -> Summary:
         return _dealers_summary(round_)
     held = round_.hands_of(hand.seat)[(hand.hand or 1) - 1]
     points, soft = held.total
+    if held.surrendered:
+        return Summary(points, soft, "surrendered", _("Surrendered"))
     if held.blackjack:
         return Summary(points, soft, "blackjack", _BLACKJACK)
     if held.bust:

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Final
 
+from croupier.cards import Card
+from croupier.games.blackjack import side_bets
 from croupier.games.blackjack.rules import (
     ACE,
     POINTS,
@@ -11,6 +13,7 @@ from croupier.games.blackjack.rules import (
     Rules,
     dealer_must_draw,
     is_natural,
+    may_double_on,
     peeks_under,
     stand_is_assumed,
     total,
@@ -37,11 +40,18 @@ from croupier.words import _, pgettext
 
 _UP: Final = Place("dealer", face_up=True)
 _HOLE: Final = Place("dealer")
+_BEFORE_PLAY: Final = (State.INSURANCE, State.SURRENDER)
 
 _DOUBLE_ON_TWO: Final = not_allowed(_("A hand doubles on its first two cards only. Draw a card or stand."))
 _NO_DOUBLE_ON_ACES: Final = not_allowed(_("Split aces do not double. Split again or stand."))
 _NO_DOUBLE_AFTER_SPLIT: Final = not_allowed(_("This table allows no double after a split. Draw a card or stand."))
 _SPLIT_A_PAIR: Final = not_allowed(_("Only two first cards of equal value split. Draw a card or stand."))
+_NOT_THAT_TOTAL: Final = _("This table doubles on a hard {totals} only. Draw a card or stand.")
+_SURRENDER_ON_TWO: Final = not_allowed(
+    _("Only a hand’s first two cards surrender, and not after a split or with a blackjack.")
+)
+_NO_EVEN_MONEY: Final = not_allowed(_("Even money is for a blackjack that is not insured, once."))
+_WHICH_SEAT: Final = not_allowed(_("More than one seat could do that. Choose the seat on the display."))
 _NO_MORE_HANDS: Final = _("This seat has as many hands as the table allows ({most}). Draw a card or stand.")
 _NO_HIT_TO_MOVE: Final = not_allowed(
     _("Only a hit that was just drawn can move. Take back any key since, or call the supervisor.")
@@ -61,6 +71,7 @@ class BlackjackRound(Round):
         self.deal = [*seats, _UP, *seats, *[_HOLE] * rules.hole_card]
         self.dealt = 0
         self.turn = 0  # index of the hand in turn; past the end once all are done
+        self._first_three: dict[int, list[Card]] = {}  # each seat's two and the up card, which a split does not change
         self._peeked = False
         self._assumed: list[int] = []  # hands that stood without a key since the last card or key
         self._last_hit: int | None = None  # the hand that chose the last card, if no key has followed
@@ -70,6 +81,10 @@ class BlackjackRound(Round):
     @property
     def ace_up(self) -> bool:
         return self.up == ACE
+
+    @property
+    def surrender_comes_first(self) -> bool:
+        return self.rules.surrender == "early" and peeks_under(self.up, self.rules)
 
     @property
     def hand_to_play(self) -> bool:
@@ -115,7 +130,9 @@ class BlackjackRound(Round):
             self.hands[self.dealt % (len(self.hands) + 1)].add(card)
         self.dealt += 1
         if self.dealt == len(self.deal):
-            if not self.ace_up:
+            if self.rules.side_bets:
+                self._first_three = {h.seat: [c.value or "" for c in (*h.cards, self.dealer[0])] for h in self.hands}
+            if not (self.ace_up or self.surrender_comes_first):
                 self._begin_play()
             FLOW.fire(self, "dealt")
 
@@ -129,7 +146,7 @@ class BlackjackRound(Round):
         if not FLOW.allows(self.state, do):
             return NOT_NOW
         if self.state is not State.PLAYING:
-            return Move(do)
+            return self._check_before_play(move) if do in ("surrender", "even_money") else Move(do)
         hand = self.in_turn
         if hand.owed_a_card or move.seat not in (None, hand.seat):
             return NOT_NOW
@@ -138,7 +155,27 @@ class BlackjackRound(Round):
             refusal = self.check_double(hand, move.stake.amount)
         elif do == "split":
             refusal = self.check_split(hand)
+        elif do == "surrender" and not self.may_surrender(hand):
+            refusal = _SURRENDER_ON_TWO
         return refusal or Move(do, hand.seat, hand.number, move.stake, addressed=move.addressed)
+
+    def _check_before_play(self, move: Move) -> Move | Refusal:
+        """No hand is in turn yet. A wired key names no seat, so it serves where only one could be meant."""
+        if move.do == "surrender" and not self.surrender_comes_first:
+            return NOT_NOW
+        may = self.may_surrender if move.do == "surrender" else self._may_take_even_money
+        seats = [hand.seat for hand in self.hands if may(hand) and move.seat in (None, hand.seat)]
+        if not seats:
+            return _SURRENDER_ON_TWO if move.do == "surrender" else _NO_EVEN_MONEY
+        return _WHICH_SEAT if len(seats) > 1 else Move(move.do, seats[0], 1, addressed=True)
+
+    def may_surrender(self, hand: Hand) -> bool:
+        first_two = len(hand.cards) == 2 and not (hand.split or hand.blackjack or hand.surrendered)
+        return first_two and self.rules.surrender != "none"
+
+    def _may_take_even_money(self, hand: Hand) -> bool:
+        insured = (hand.seat, "insurance") in self.bets
+        return self.rules.even_money and hand.blackjack and not (insured or hand.took_even_money)
 
     def make(self, move: Move) -> bool:
         if move.do == "reopen":
@@ -155,6 +192,12 @@ class BlackjackRound(Round):
             self.in_turn.double = move.stake
         elif move.do == "split":
             self._split()
+        elif move.do == "surrender":
+            self.hands_of(move.seat or 0)[0].surrendered = True
+            if self.state is State.PLAYING:
+                self._pass_finished_hands()
+        elif move.do == "even_money":
+            self.hands_of(move.seat or 0)[0].took_even_money = True
         elif move.do == "reveal":
             self.dealer[-1].place = _UP
         FLOW.fire(self, move.do)
@@ -163,7 +206,9 @@ class BlackjackRound(Round):
     def replay(self, move: Move) -> bool:
         if self._is_moot(move):
             return True
-        while move.do in ("double", "split") and any(self.hands[index].seat == move.seat for index in self._assumed):
+        while move.do in ("double", "split", "surrender") and any(
+            self.hands[index].seat == move.seat for index in self._assumed
+        ):
             self.make(Move("reopen"))
         if move.do == "stand" and not move.addressed:
             move = Move("stand")  # the dealer pressed it for whichever hand was in turn on the felt
@@ -188,7 +233,7 @@ class BlackjackRound(Round):
         return Move("stand", hand.seat, hand.number, addressed=True)
 
     def step_towards(self, seat: int | None) -> Move | None:
-        if self.state is State.INSURANCE:
+        if self.state in _BEFORE_PLAY:
             return Move("next") if self.rules.peek == "none" else None
         hand = self.in_turn if self.state is State.PLAYING else None
         if hand and hand.seat == seat:
@@ -206,7 +251,11 @@ class BlackjackRound(Round):
         if move.do == "reopen":
             return move != self.reopening()
         if move.do == "next":
-            return not move.addressed and self.state is not State.DEALING and not self.ace_up
+            return (
+                not move.addressed
+                and self.state is not State.DEALING
+                and not (self.ace_up or self.surrender_comes_first)
+            )
         passed = self.hands[: self.turn]
         return move.do == "stand" and any((h.seat, h.number) == (move.seat, move.hand) and not h.stood for h in passed)
 
@@ -215,9 +264,11 @@ class BlackjackRound(Round):
             return _DOUBLE_ON_TWO
         if hand.split_ace or (hand.split and not self.rules.double_after_split):
             return _NO_DOUBLE_ON_ACES if hand.split_ace else _NO_DOUBLE_AFTER_SPLIT
+        if not may_double_on(hand.total, self.rules):
+            return not_allowed(_NOT_THAT_TOTAL.fill(totals=self.rules.double_on))
         if amount is None:
             return None
-        return check_range(_("A double"), amount, self.limits.min_bet, self._main_at_most(hand.seat), self.limits)
+        return check_range(_("A double"), amount, self.limits.of("main")[0], self._main_at_most(hand.seat), self.limits)
 
     def check_split(self, hand: Hand) -> Refusal | None:
         if not hand.pair:
@@ -257,17 +308,27 @@ class BlackjackRound(Round):
             return False
         if hand.split_ace:
             return not (self.rules.resplit_aces and hand.pair and not self._seat_is_full(hand.seat))
-        return hand.total.points >= 21 or hand.double is not None
+        return hand.total.points >= 21 or hand.double is not None or hand.surrendered
 
     # Chips
 
     def results(self) -> list[Result]:
-        if self.state is State.DEALING or self.state is State.INSURANCE:
+        if self.state is State.DEALING:
             return []
         dealer, hands = self.showing(), self.hands
         if dealer.final is None and not dealer.blackjack:  # this is asked after every card, and most hands must wait
-            hands = [hand for hand in hands if hand.total.points >= 21 or (hand.seat, "insurance") in self.bets]
-        return [result for result in settle(hands, self.bets, dealer, self.rules) if result]
+            hands = [h for h in hands if h.total.points >= 21 or h.surrendered or (h.seat, "insurance") in self.bets]
+        results = [result for result in settle(hands, self.bets, dealer, self.rules) if result]
+        if not self._first_three:
+            return results
+        for name, pays in self.rules.side_pays().items():
+            for seat, cards in self._first_three.items():
+                if stake := self.bets.get(Spot(seat, name)):
+                    results.append(Result(seat, 1, name, stake, side_bets.fate(pays, cards)))
+        return sorted(results, key=lambda result: result.seat)
+
+    def open_spots(self) -> list[Spot]:
+        return [spot for spot in super().open_spots() if not self.hands_of(spot.seat)[0].took_even_money]
 
     def stacks(self, seat: int) -> Iterator[tuple[int, str, Stake]]:
         for hand in self.hands_of(seat):
@@ -278,13 +339,15 @@ class BlackjackRound(Round):
             return check_range(
                 pgettext("subject", "Insurance"), amount, 1, self._main_at_most(spot.seat) // 2, self.limits
             )
+        if spot.name != "main":
+            return None
         doubles = [hand.double.amount or 0 for hand in self.hands_of(spot.seat) if hand.double]
         insured = self.bets.get(Spot(spot.seat, "insurance"), Stake()).amount or 0
-        least = max(self.limits.min_bet, 2 * insured, *doubles)
-        return check_range(_("This bet"), amount, least, self.limits.max_bet, self.limits)
+        least, most = self.limits.of("main")
+        return check_range(_("This bet"), amount, max(least, 2 * insured, *doubles), most, self.limits)
 
     def _main_at_most(self, seat: int) -> int:
-        return self.bets[Spot(seat, "main")].amount or self.limits.max_bet
+        return self.bets[Spot(seat, "main")].amount or self.limits.of("main")[1]
 
     def showing(self) -> Showing:
         turned = len(self.dealer) > 1 and self.dealer[1].place.face_up and self.dealer[1].value is not None

@@ -3,17 +3,23 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Final, Literal, NamedTuple, Self
+from typing import Annotated, Any, Final, Literal, NamedTuple, Self
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from croupier.cards import DECK, Card
+from croupier.games.blackjack.side_bets import PairsPays, PlusThreePays, SideBet
 from croupier.games.terms import Stake, TableCard
 from croupier.section import Ratio, Section
 
 ACE: Final = 1
 TEN: Final = 10
 POINTS: Final[dict[Card | None, int]] = {card: min("A23456789TJQK".index(card[0]) + 1, TEN) for card in DECK}
+
+
+def _if_set(default: Any) -> Any:
+    """Published only where it differs, so that a display of the first release still reads a table with its rules."""
+    return Field(default, exclude_if=lambda value: value == default)
 
 
 class Rules(Section):
@@ -29,6 +35,22 @@ class Rules(Section):
     resplit_aces: bool = False
     double_after_split: bool = True
     assume_stand: bool = False
+    surrender: Literal["none", "late", "early"] = _if_set("none")
+    even_money: bool = _if_set(False)
+    double_on: Literal["any", "9-11", "10-11"] = _if_set("any")
+    side_bets: list[Annotated[SideBet, BeforeValidator(lambda name: str(name).strip().lower())]] = _if_set([])
+    pairs_pays: PairsPays = _if_set(PairsPays.model_validate({"mixed": 6, "coloured": 12, "perfect": 25}))
+    plus_three_pays: PlusThreePays = _if_set(
+        PlusThreePays.model_validate(
+            {"flush": 5, "straight": 10, "three_of_a_kind": 30, "straight_flush": 40, "suited_three": 100}
+        )
+    )
+    burn_on_relief: bool = _if_set(False)
+    cut_card_first: Literal["shuffle", "deal"] = _if_set("shuffle")
+
+    def side_pays(self) -> dict[str, PairsPays | PlusThreePays]:
+        tables: dict[str, PairsPays | PlusThreePays] = {"pairs": self.pairs_pays, "plus_three": self.plus_three_pays}
+        return {name: pays for name, pays in tables.items() if name in self.side_bets}
 
     @model_validator(mode="after")
     def _peek_needs_a_hole_card(self) -> Self:
@@ -61,6 +83,11 @@ def peeks_under(up: int, rules: Rules) -> bool:
     return (up == ACE and rules.peek != "none") or (up == TEN and rules.peek == "ace_and_ten")
 
 
+def may_double_on(hand: Total, rules: Rules) -> bool:
+    least = {"9-11": 9, "10-11": 10}.get(rules.double_on)
+    return least is None or (not hand.soft and least <= hand.points <= 11)
+
+
 def stand_is_assumed(hand: Total, rules: Rules) -> bool:
     return rules.assume_stand and hand.points >= (19 if hand.soft else 17)
 
@@ -74,6 +101,8 @@ class Hand:
     split: bool = False
     double: Stake | None = None  # an unknown amount here means the main bet's
     stood: bool = False
+    surrendered: bool = False
+    took_even_money: bool = False
 
     def add(self, card: TableCard) -> None:
         self.cards.append(card)

@@ -6,7 +6,7 @@ from typing import Final, NamedTuple
 
 from croupier.games.blackjack.rules import Hand, Rules
 from croupier.games.blackjack.spec import SPEC
-from croupier.games.terms import EVENS, LOSE, PUSH, Fate, Result, Spot, Stake, Win, stake_on
+from croupier.games.terms import EVENS, LOSE, PUSH, Fate, Lose, Result, Spot, Stake, Win, stake_on
 
 INSURANCE_PAYS: Final = Fraction(2)
 
@@ -28,6 +28,10 @@ def stacks(hand: Hand, bets: Mapping[Spot, Stake]) -> Iterator[tuple[str, Stake]
 
 def fate(hand: Hand, bet: str, dealer: Showing, rules: Rules) -> Fate | None:
     """None while the stack must wait for the dealer's hand."""
+    if hand.took_even_money:
+        return EVENS
+    if hand.surrendered and (rules.surrender == "early" or dealer.blackjack is False):
+        return Lose(Fraction(1, 2))
     returned_by_blackjack = bet != "main" and rules.dealer_blackjack_takes == "original"
     if dealer.blackjack is None:
         return LOSE if hand.bust and not returned_by_blackjack else None

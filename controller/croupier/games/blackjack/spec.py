@@ -26,6 +26,8 @@ SPEC: Final = GameSpec(
     spots=(
         SpotSpec("main", _("Bet")),
         SpotSpec("insurance", _("Insurance"), "insurance", requires="main", share=(1, 2), blank=_("Half the bet")),
+        SpotSpec("pairs", _("Pairs"), requires="main"),
+        SpotSpec("plus_three", _("21+3"), requires="main"),
     ),
     stacks=(StackSpec("split", _SPLIT), StackSpec("double", _DOUBLE)),
     hands=(SEAT_HAND, HandSpec("dealer", pgettext("hand", "Dealer"))),
@@ -42,9 +44,34 @@ SPEC: Final = GameSpec(
             wired=True,
             platform=True,
             noun=_DOUBLE,
+            stakes=True,
         ),
-        DecisionSpec("split", _("Split"), _("{who} splits"), "/", "optional", wired=True, platform=True, noun=_SPLIT),
+        DecisionSpec(
+            "split", _("Split"), _("{who} splits"), "/", "optional", wired=True, platform=True, noun=_SPLIT, stakes=True
+        ),
         REVEAL,
+        # It has no key of its own, since the free one is Reveal's, which a dealer who missed a Stand presses blindly.
+        DecisionSpec(
+            "surrender",
+            _("Surrender"),
+            _("{who} surrenders"),
+            None,
+            "optional",
+            wired=True,
+            platform=True,
+            stakes=True,
+            out_of_turn=True,
+        ),
+        DecisionSpec(
+            "even_money",
+            _("Even money"),
+            _("{who} takes even money"),
+            "*",
+            "required",
+            wired=True,
+            platform=True,
+            stakes=True,
+        ),
     ),
     signs=(
         SignSpec("hole", _("Hole card"), "face_down"),
@@ -61,6 +88,7 @@ SPEC: Final = GameSpec(
             next=_("close insurance"),
             hint=_("Put chips on an insurance spot if you like, then press Next on the dealer’s screen."),
         ),
+        PhaseSpec("surrender", _("Surrender"), next=_("close surrender")),
         PhaseSpec(
             "playing",
             _("Playing"),
@@ -68,5 +96,5 @@ SPEC: Final = GameSpec(
             hint=_("To hit, draw a card. To stand, double or split, use the dealer’s screen."),
         ),
     ),
-    statuses=(StatusSpec("blackjack", "gold"), StatusSpec("bust", "struck")),
+    statuses=(StatusSpec("blackjack", "gold"), StatusSpec("bust", "struck"), StatusSpec("surrendered", "dimmed")),
 )

@@ -9,14 +9,29 @@ from croupier.games.terms import Move
 
 
 def advise(round_: BlackjackRound) -> Move:
-    if round_.state is State.INSURANCE:
-        return Move("next")
+    if round_.state in (State.INSURANCE, State.SURRENDER):
+        early = [hand.seat for hand in round_.hands if round_.surrender_comes_first and _surrenders(hand, round_)]
+        return Move("surrender", early[0]) if early else Move("next")
     if round_.state is State.REVEAL:
         return Move("reveal")
     if round_.state is not State.PLAYING or (hand := round_.in_turn).owed_a_card:
         return Move("card")
+    if _surrenders(hand, round_):
+        return Move("surrender", hand.seat)
     may_double, may_split = round_.check_double(hand, None) is None, round_.check_split(hand) is None
     return Move(basic_strategy(hand, round_.up, round_.rules, may_double=may_double, may_split=may_split))
+
+
+def _surrenders(hand: Hand, round_: BlackjackRound) -> bool:
+    """Even money is never taken, since it gives up about 4% of the bet."""
+    (points, soft), rules, up = hand.total, round_.rules, round_.up
+    if soft or not round_.may_surrender(hand):
+        return False
+    if rules.surrender == "early" and round_.showing().blackjack is None:  # it then saves half from a blackjack too
+        return points in ((5, 6, 7, *range(12, 18)) if up == ACE else (14, 15, 16))
+    if hand.pair and points == 16:
+        return up == ACE and rules.hit_soft_17
+    return points in {9: (16,), TEN: (15, 16), ACE: (15, 16, 17) if rules.hit_soft_17 else (16,)}.get(up, ())
 
 
 def is_odd_card(round_: BlackjackRound) -> bool:
@@ -34,6 +49,8 @@ def likelihood(round_: BlackjackRound, do: str) -> float:
         return 0.8
     if do == "card":
         return 0.002 if points >= (20 if soft else 17) else 0.15 if advised == "stand" else 0.3
+    if do == "surrender":
+        return 0.05 if 12 <= points <= 17 and not soft else 0.002
     if do == "stand":
         return 0.003 if points <= 11 else 0.05 if soft and points < 18 else 0.25
     return 0.05 if do == "split" or soft or 8 <= points <= 11 else 0.003
@@ -42,6 +59,9 @@ def likelihood(round_: BlackjackRound, do: str) -> float:
 def tally(round_: BlackjackRound) -> Iterator[str]:
     for hand in round_.hands:
         points = hand.total.points
+        if hand.surrendered:
+            yield "surrendered"
+            continue
         yield "blackjack" if hand.blackjack else "bust" if hand.bust else str(points) if points > 16 else "under 17"
 
 

@@ -29,7 +29,9 @@ SPEC: Final = GameSpec(
     decisions=(
         REVEAL,
         DecisionSpec("fold", _("Fold"), _("{who} folds"), "/", "required", platform=True),
-        DecisionSpec("buy", _("Buy a card"), _("{who} buys a card"), "+", "required", platform=True, noun=_("Buy")),
+        DecisionSpec(
+            "buy", _("Buy a card"), _("{who} buys a card"), "+", "required", platform=True, stakes=True, noun=_("Buy")
+        ),
         DecisionSpec(
             "discard",
             _("Discard"),

@@ -160,7 +160,7 @@ class Corrections:
         stake = None if command.change == "strike" else self._stake(spot, command, game)
         others = {other: each for other, each in log.bets.items() if other != spot}
         bets = game.admit(others if stake is None else others | {spot: stake})
-        if not bets or (stake and spot not in bets):
+        if (not bets and game.spec.needs_a_bet) or (stake and spot not in bets):
             return _NEEDS_MAIN_BET if bets else _LAST_BET
         opening = spot.name in game.spec.opening_spots
         if not opening and (log.withheld or (log.stuck is None and log.round.dealing)):

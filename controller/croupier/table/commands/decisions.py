@@ -57,7 +57,16 @@ class Decisions:
             return lambda: self._turn(live, sender)
         seat, amount, card = command.details()
         stake = Stake() if amount is None else Stake(amount, sender.source)
-        return self.move(Move(command.do, seat, stake=stake, card=card, addressed=seat is not None), sender)
+        wanted = Move(command.do, seat, stake=stake, card=card, addressed=seat is not None)
+        plan = self.move(wanted, sender)
+        if isinstance(plan, Refusal) and live and (way := self.sight.way_for_a_key(live, wanted)):
+            return lambda: self._make_after(way, wanted, live, sender)
+        return plan
+
+    def _make_after(self, way: list[Move], wanted: Move, live: OpenRound, sender: Sender) -> None:
+        self.sight.make(way, live)
+        if not isinstance(plan := self.move(wanted, sender), Refusal):
+            plan()
 
     def _turn(self, live: OpenRound, sender: Sender) -> None:
         self.sight.turn(live, sender)

@@ -76,7 +76,9 @@ class Offers:
         for seat in log.round.seats:
             for spec in log.game.spec.decisions:
                 card = {"card": next((c.value for c in log.cards if c.place.seat == seat), None)} if spec.card else {}
-                if spec.seat == "required" and self._allows(rows[spec.name].model, seat=seat, **card):
+                if (spec.seat == "required" or spec.out_of_turn) and self._allows(
+                    rows[spec.name].model, seat=seat, **card
+                ):
                     yield spec.name, seat
 
     def _tried(self, roles: frozenset[str]) -> list[str]:

@@ -31,7 +31,7 @@ class Shift:
 
     def cut_card(self, command: CutCard, sender: Sender) -> Plan:
         def cut() -> None:
-            self.shoe.cut = True
+            self.shoe.cut_card(self.rounds.game.shoe, in_play=self.rounds.live is not None)
             self.out.emit(events.ShoeChanged(do=command.do, **self.out.signed(sender)))
 
         return _NO_SHOE_TO_CUT if self.rounds.game.shoe.each_round else _ALREADY_CUT if self.shoe.cut else cut
@@ -74,6 +74,8 @@ class Shift:
 
     def _change_dealer(self, dealer: str | None, sender: Sender) -> None:
         self.out.dealer = dealer
+        if dealer and self.rounds.game.shoe.burn_on_relief and not self.shoe.checking:
+            self.shoe.burn_left = self.shoe.burn_left or 1  # a burn that is already due will serve
         self.out.emit(events.DealerChanged(**self.out.signed(sender)))
 
 

@@ -1,0 +1,35 @@
+"""What the table says to a baccarat dealer, and of each hand."""
+
+from croupier.games.baccarat.round import BaccaratRound, State
+from croupier.games.baccarat.rules import total
+from croupier.games.terms import PAY, Place, Prompt, Summary
+from croupier.words import _
+
+
+def prompt(round_: BaccaratRound) -> Prompt:
+    player, banker = total(round_.player), total(round_.banker)
+    match round_.state:
+        case State.DEALING:
+            to_the_bank = len(round_.banker) < len(round_.player)
+            return Prompt("deal", _("Deal to the bank.") if to_the_bank else _("Deal to the player."))
+        case State.PLAYER_DRAWS:
+            return Prompt("draw", _("Draw one card for the player."), _("Card for the player"))
+        case State.BANKER_DRAWS:
+            stood = len(round_.player) == 2
+            call = _("The player stands. Card for the bank") if stood else _("Card for the bank")
+            return Prompt("draw", _("Draw one card for the bank."), call)
+    calls = {
+        "player": _("The player wins, {player} to {banker}"),
+        "banker": _("The bank wins, {banker} to {player}"),
+        "tie": _("A tie at {player}"),
+    }
+    why = _("A natural: no more cards.") if round_.natural else _("The bank stands.")
+    text = PAY.text if len(round_.banker) > 2 else why + PAY.text
+    return Prompt("pay", text, calls[round_.winner() or ""].fill(player=player, banker=banker))
+
+
+def summary(round_: BaccaratRound, hand: Place) -> Summary:
+    cards = round_.hands[hand.to]
+    if round_.finished and round_.winner() == hand.to:
+        return Summary(total(cards), status="wins", label=_("Wins"))
+    return Summary(total(cards)) if cards else Summary()

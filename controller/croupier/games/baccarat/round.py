@@ -1,0 +1,93 @@
+"""One round of baccarat, and its state table."""
+
+from enum import Enum, auto
+from typing import Final
+
+from croupier.games.baccarat import rules as rule
+from croupier.games.baccarat.rules import POINTS, Rules, total
+from croupier.games.baccarat.spec import SPEC
+from croupier.games.flow import Flow, Row
+from croupier.games.round import Round
+from croupier.games.terms import LOSE, Chips, Fate, Place, Result, TableCard, Win
+
+
+class State(Enum):
+    DEALING = auto()
+    PLAYER_DRAWS = auto()
+    BANKER_DRAWS = auto()
+    SETTLED = auto()
+
+
+FLOW: Final = Flow(
+    State,
+    [
+        Row(State.DEALING, "dealt", State.PLAYER_DRAWS, when="player_draws"),
+        Row(State.DEALING, "dealt", State.BANKER_DRAWS, when="banker_draws"),
+        Row(State.DEALING, "dealt", State.SETTLED),
+        Row(State.PLAYER_DRAWS, "card", State.BANKER_DRAWS, when="banker_draws"),
+        Row(State.PLAYER_DRAWS, "card", State.SETTLED),
+        Row(State.BANKER_DRAWS, "card", State.SETTLED),
+    ],
+)
+
+_PLAYER: Final = Place("player", face_up=True)
+_BANKER: Final = Place("banker", face_up=True)
+
+
+class BaccaratRound(Round):
+    spec, flow = SPEC, FLOW
+
+    def __init__(self, rules: Rules, chips: Chips) -> None:
+        super().__init__(chips)
+        self.rules = rules
+        self.hands: dict[str, list[TableCard]] = {"player": [], "banker": []}
+        self.player, self.banker = self.hands.values()
+
+    @property
+    def player_draws(self) -> bool:
+        return rule.player_draws(total(self.player), total(self.banker))
+
+    @property
+    def banker_draws(self) -> bool:
+        third = POINTS[self.player[2].value] if len(self.player) > 2 else None
+        return rule.banker_draws(total(self.player[:2]), total(self.banker), third)
+
+    @property
+    def natural(self) -> bool:
+        return rule.is_natural(total(self.player[:2]), total(self.banker[:2]))
+
+    def due(self) -> Place | None:
+        if self.state is State.DEALING:
+            return _BANKER if len(self.banker) < len(self.player) else _PLAYER
+        return {State.PLAYER_DRAWS: _PLAYER, State.BANKER_DRAWS: _BANKER}.get(self.state)
+
+    def take(self, card: TableCard) -> None:
+        self.hands[card.place.to].append(card)
+        if self.state is not State.DEALING:
+            FLOW.fire(self, "card")
+        elif len(self.banker) == 2:
+            FLOW.fire(self, "dealt")
+
+    def results(self) -> list[Result]:
+        spots = [(seat, name) for seat in self.seats for name in SPEC.spot] if self.finished else []
+        bets = {tuple(spot): stake for spot, stake in self.bets.items()}
+        return [
+            Result(seat, 1, name, bets[seat, name], self._fate(name)) for seat, name in spots if (seat, name) in bets
+        ]
+
+    def winner(self) -> str | None:
+        player, banker = total(self.player), total(self.banker)
+        return "tie" if player == banker else "player" if player > banker else "banker"
+
+    def score(self) -> str | None:
+        """The winner's capital and its total, then "p" and "b" for each hand's pair, and "n" for a natural."""
+        marks = "p" * self.is_pair("player") + "b" * self.is_pair("banker") + "n" * self.natural
+        return f"{(self.winner() or '')[0].upper()}{max(total(self.player), total(self.banker))}{marks}"
+
+    def is_pair(self, hand: str) -> bool:
+        return len({(card.value or "")[0] for card in self.hands[hand][:2]}) == 1
+
+    def _fate(self, bet: str) -> Fate:
+        if bet.endswith("_pair"):
+            return Win(self.rules.pair_pays) if self.is_pair(bet.removesuffix("_pair")) else LOSE
+        return rule.fate_of_totals(bet, total(self.player), total(self.banker), self.rules)

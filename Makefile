@@ -35,6 +35,7 @@ lint-js:
 ROUNDS ?= 100000
 bench: install
 	$(BIN)/python -m tools.bench.latency
+	$(BIN)/python -m tools.bench.inventory
 	$(BIN)/python -m tools.bench.play
 	$(BIN)/python -m tools.bench.shuffle
 	$(BIN)/python -m tools.bench.page

@@ -13,7 +13,8 @@ from croupier_drivers.readings import InventoryRefused, InventoryReplaced, LinkD
 from croupier_drivers.rota import Rota
 from croupier_drivers.stacks import Stacks
 
-PASS_S: Final = 0.1  # a bus is gone round no oftener, since polling is most of an idle table's work
+# A bus is gone round no oftener, since polling is most of an idle table's work. A real one of seven is slower still.
+PASS_S: Final = 0.2
 _LOOK_S: Final = 0.5
 _REST_S: Final = 0.001
 _JOIN_S: Final = 2.0
@@ -88,7 +89,8 @@ class _Poller:
             began_s = time.monotonic()
             for address in self._rota.due(began_s):
                 self._pass(address)
-            self.link.pause(began_s + PASS_S - time.monotonic())
+            while (left_s := began_s + PASS_S - time.monotonic()) > 0:
+                self.link.pause(left_s)
 
     def _pass(self, address: int) -> None:
         spot = self._spots[address]

@@ -43,15 +43,10 @@ class Driven:
         self.broker = stack.enter_context(Mosquitto(self.folder))
         self.house, self.seats = House("blackjack", random.Random(1), **RULES), seats
         self.config_path = self.folder / "table.toml"
-        made = sections(port=self.broker.port, rules=self.house.rules, sensors={"debounce_ms": 150})
-        self.config_path.write_text(toml(made))
+        self.config_path.write_text(toml(self.sections()))
         self.config = load(self.config_path, TableConfig)
         self.shoe = stack.enter_context(SimulatedShoe(self.folder / "shoe"))
-        context = multiprocessing.get_context("spawn")
-        sensors = context.Process(target=serve_sensors, args=(self.config, seats, ready := context.Event()))
-        sensors.start()
-        stack.callback(sensors.kill)
-        ready.wait()
+        stack.callback(self.plug_in(multiprocessing.get_context("spawn")).kill)
         self.cards, self.replies, self.online = queue.SimpleQueue(), queue.SimpleQueue(), queue.SimpleQueue()
         topics = ["croupier/+/event", "croupier/t-1/reply/#", "croupier/t-1/status"]
         self.connection, self.ids = Connection(Access("127.0.0.1", self.broker.port), topics, self), itertools.count()
@@ -60,6 +55,16 @@ class Driven:
         wait_for(lambda: self.connection.session)
         self.process = None
         stack.callback(self.stop)
+
+    def sections(self):
+        return sections(port=self.broker.port, rules=self.house.rules, sensors={"debounce_ms": 150})
+
+    def plug_in(self, context):
+        """Gives the process that serves the devices, once they are there."""
+        process = context.Process(target=serve_sensors, args=(self.config, self.seats, ready := context.Event()))
+        process.start()
+        ready.wait()
+        return process
 
     def connected(self, session):
         pass
@@ -117,10 +122,17 @@ class Driven:
 
     @property
     def resident_mib(self):
-        return next(int(line.split()[1]) for line in self.proc("status").splitlines() if "VmRSS" in line) / 1024
+        return self._mib("VmRSS")
+
+    @property
+    def peak_mib(self):
+        return self._mib("VmHWM")
+
+    def _mib(self, measure):
+        return next(int(line.split()[1]) for line in self.proc("status").splitlines() if measure in line) / 1024
 
 
 @contextmanager
-def driven(seats):
+def driven(seats, kind=Driven):
     with ExitStack() as stack:
-        yield Driven(stack, seats)
+        yield kind(stack, seats)

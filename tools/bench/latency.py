@@ -1,5 +1,6 @@
 """From a card's last byte to its event at a subscriber, beside the bare loop; and what an idle table costs."""
 
+import argparse
 import os
 import statistics
 import subprocess
@@ -7,14 +8,14 @@ import sys
 import time
 
 from croupier_drivers.simulated import SimulatedShoe
-from tools.bench.driven import driven
+from tools.bench.driven import Driven, driven
+from tools.bench.seeing import Seeing
 
-CARDS = 2000
 GAP_S = 0.01  # as between a dealer's cards, each finds the table at rest
 IDLE_S = 20
 
 
-def measure_latency(table):
+def measure_latency(table, cards):
     daemon, bare = [], []
     with SimulatedShoe(table.folder / "bare") as shoe:
         args = [sys.executable, "-m", "tools.bench.bare_loop", table.folder / "bare", table.folder / "bare.db"]
@@ -27,7 +28,7 @@ def measure_latency(table):
 
             try:
                 loop.stdout.readline()
-                while len(daemon) < CARDS:
+                while len(daemon) < cards:
                     table.play_round(draw_on_both)
             finally:
                 loop.kill()
@@ -54,8 +55,17 @@ def measure_idle(table):
     )
 
 
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--cards", type=int, default=2000)
+    cards = parser.parse_args().cards
+    for title, kind in (("A keyed table, with 16 inputs", Driven), ("With 39 inputs and seven chip readers", Seeing)):
+        print(f"{title}:", flush=True)
+        with driven(seats=7, kind=kind) as bench:
+            bench.start()
+            measure_latency(bench, cards)
+            measure_idle(bench)
+
+
 if __name__ == "__main__":
-    with driven(seats=7) as bench:
-        bench.start()
-        measure_latency(bench)
-        measure_idle(bench)
+    main()

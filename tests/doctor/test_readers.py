@@ -83,3 +83,14 @@ def test_a_rack_is_enrolled_only_as_counted_and_only_once(clinic):
     doctor.type("q")
     assert doctor.end() == 0
     assert config.inventory_file().read().counts() == {500: 1, 2500: 21}
+
+
+def test_the_live_view_shows_each_stack_and_a_refused_inventory(clinic):
+    config, bus = readers(clinic, ["1.main"], {1: "1.main"})
+    bus.put("1.main", [KNOWN, OTHER])
+    doctor = clinic.start("--watch")
+    doctor.expect("chips on 1.main: 30.00")
+    config.chips.inventory.write_text("uid,value\n")
+    doctor.expect("The new inventory is refused.")
+    bus.put("1.main", [KNOWN])
+    doctor.expect("chips on 1.main: 25.00")

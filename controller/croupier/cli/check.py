@@ -7,7 +7,6 @@ import typer
 from croupier.cli.shell import ConfigPath, reported
 from croupier.config.devices import inventory_as_config
 from croupier.config.reading import load
-from croupier.config.slips import likely_slips
 from croupier.config.table import TableConfig
 from croupier.games.placards import limit_lines
 from croupier.words import Language, _
@@ -28,6 +27,8 @@ def check(
 
 
 def _placard(config: TableConfig, language: Language, chips: dict[int, int]) -> list[str]:
+    from croupier.config.slips import likely_slips
+
     game = config.game()
     placard, review = game.placard(), game.review()
     title = f"{game.spec.title.in_(language)}, table {config.table.id}"

@@ -1,6 +1,5 @@
-"""The driven daemon on a table that sees: 39 inputs on three modules, seven chip readers, and a dealer who keys nothing."""
+"""The driven daemon with 39 inputs on three modules, seven chip readers, and a dealer who keys nothing."""
 
-import multiprocessing
 import queue
 from pathlib import Path
 

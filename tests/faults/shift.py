@@ -8,8 +8,10 @@ import random
 from collections import Counter
 
 from croupier.cards import DECK
+from croupier.games import GAMES
 from croupier.table import inputs
 from tests.faults.house import House
+from tests.faults.posted import house_of
 from tests.faults.shaky import ShakyTable
 
 
@@ -20,11 +22,12 @@ class Voided(Exception):
 class Shift:
     def __init__(self, path, game, seed, rate, *, transcribe=False, twist=None, guarded=False):
         """`rate` scales every fault's chance. `twist` may change a script before it is played."""
-        self.house = House(game, random.Random(f"house {seed}"))
+        self.house = (House if game in ("blackjack", "stud") else house_of)(game, random.Random(f"house {seed}"))
+        game = self.house.game
         self.house.guard_ms = 700 if guarded else self.house.guard_ms
         self.rng, self.rate, self.twist = random.Random(f"faults {seed}"), rate, twist
         self.table = ShakyTable(path, game, transcribe=transcribe, **self.house.config)
-        self.main = "main" if game == "blackjack" else "ante"
+        self.main = next(iter(GAMES[game].spec.spot))
         self.counts = Counter()
 
     def fault(self, name, chance):
@@ -42,6 +45,7 @@ class Shift:
             self.twist(script, house)
         self.steps, self.truth, self.revealed, self.slips = list(script.steps), {}, False, []
         self.folded, self.flickered = [step.fields["seat"] for step in script.steps if step.do == "fold"], False
+        self.revealed = house.game == "baccarat"  # any card may settle it, as the dealer's own draws do
         self.mark = len(table.events)
         try:
             self.place_bets(script.bets)

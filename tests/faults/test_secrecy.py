@@ -31,7 +31,7 @@ class Twist:
     def looks_the_same(self, card, step, script, house):
         if house.game == "stud":
             return step.turned or not self.may_win_a_bonus(card, step, script, house)
-        up = [each for each in script.steps if each.in_deal][len(script.bets)].card
+        up = next(each for each in script.steps if each.to == "dealer").card
         natural = [plain_blackjack.count([up, hole])[0] == 21 for hole in (card, step.card)]
         return house.rules["peek"] == "none" or natural[0] == natural[1]
 

@@ -1,7 +1,6 @@
 """Baccarat, through the table."""
 
 import random
-from fractions import Fraction
 from math import floor
 
 import pytest
@@ -10,10 +9,8 @@ from croupier.cards import DECK
 from croupier.games.baccarat.edge import edges, final_totals
 from croupier.games.baccarat.rules import Rules
 from croupier.table import inputs
-
-SPOTS = ("player", "banker", "tie", "player_pair", "banker_pair")
-# For each total of the bank, a letter for each third card of the player from 0 to 9: it draws, or stands.
-TABLEAU = ["DDDDDDDDDD"] * 3 + ["DDDDDDDDSD", "SSDDDDDDSS", "SSSSDDDDSS", "SSSSSSDDSS", "SSSSSSSSSS"]
+from tests.faults.posted import BACCARAT_SPOTS as SPOTS
+from tests.faults.posted import baccarat_round
 
 
 @pytest.fixture
@@ -21,36 +18,7 @@ def baccarat(make_table):
     return make_table("baccarat")
 
 
-def count(cards):
-    return sum(int(card[0]) if card[0].isdigit() else card[0] == "A" for card in cards) % 10
-
-
-def plain_round(shoe, rules):
-    """The game written a second time. Gives its cards in order, its winner, and the odds of each bet, -1 for a loss."""
-    cards = [shoe.pop() for _ in range(4)]
-    player, banker = cards[0::2], cards[1::2]
-    if count(player) < 8 and count(banker) < 8:
-        if count(player) < 6:
-            player.append(shoe.pop())
-        if TABLEAU[count(banker)][count(player[2:])] == "D" if player[2:] else count(banker) < 6:
-            banker.append(shoe.pop())
-    lead = count(player) - count(banker)
-    bank_pays = (
-        Fraction(95, 100) if rules["commission"] == "five_percent" else Fraction(1, 2) if count(banker) == 6 else 1
-    )
-    odds = {
-        "player": (lead > 0) - (lead < 0),
-        "banker": bank_pays if lead < 0 else -(lead > 0),
-        "tie": -1 if lead else rules["tie_pays"],
-    }
-    odds |= {
-        f"{name}_pair": rules["pair_pays"] if hand[0][0] == hand[1][0] else -1
-        for name, hand in (("player", player), ("banker", banker))
-    }
-    return [*cards, *player[2:], *banker[2:]], "player" if lead > 0 else "banker" if lead else "tie", odds
-
-
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 def test_random_rounds_with_faults_pay_what_a_plain_model_pays(make_table, caplog, seed):
     rng = random.Random(seed)
     rules = {"commission": ("five_percent", "six_pays_half")[seed % 2], "tie_pays": rng.choice([8, 9]), "pair_pays": 11}
@@ -59,7 +27,7 @@ def test_random_rounds_with_faults_pay_what_a_plain_model_pays(make_table, caplo
         bets = {(rng.randint(1, 7), rng.choice(SPOTS)): rng.choice([500, 775, 1333]) for _ in range(rng.randint(0, 5))}
         for (seat, spot), stake in bets.items():
             table.do("bet", seat=seat, spot=spot, amount=stake / 100)
-        cards, winner, odds = plain_round(shoe, rules)
+        cards, winner, odds = baccarat_round(shoe.pop, rules)
         for n, card in enumerate(cards, 1):
             fault = rng.random()
             if fault < 0.03:

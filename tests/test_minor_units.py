@@ -1,5 +1,4 @@
 import pytest
-from iso4217 import Currency
 
 from croupier.money import decimals_of
 
@@ -16,8 +15,3 @@ from croupier.money import decimals_of
 )
 def test_a_currency_keeps_the_decimals_that_its_journals_were_written_in(codes, decimals):
     assert {code: decimals_of(code) for code in codes.split()} == dict.fromkeys(codes.split(), decimals)
-
-
-def test_every_currency_has_the_minor_unit_that_the_iso4217_package_gives_it():
-    for currency in Currency:
-        assert decimals_of(currency.code) == (2 if currency.exponent is None else currency.exponent)

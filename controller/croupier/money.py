@@ -1,12 +1,10 @@
 """Exact money: integer minor units and ratios, never a float."""
 
-import re
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from functools import lru_cache
-from importlib.util import find_spec
-from pathlib import Path
 from typing import Final, Literal, NamedTuple
+
+from iso4217 import Currency
 
 from croupier.words import Words
 
@@ -14,15 +12,10 @@ from croupier.words import Words
 MAX_AMOUNT: Final = 10**11
 
 
-@lru_cache
 def decimals_of(currency: str) -> int:
     """A code that ISO 4217 lacks or gives no minor unit, such as a house's own chips, counts in hundredths."""
-    # The package's copy of ISO's list is only searched: importing the package would keep all of it in memory.
-    package = find_spec("iso4217")
-    assert package is not None
-    listing = Path(str(package.origin)).with_name("table.xml").read_bytes().decode()
-    listed = re.search(rf"<Ccy>{re.escape(currency)}</Ccy>\s*<CcyNbr>\d+</CcyNbr>\s*<CcyMnrUnts>(\d)<", listing)
-    return int(listed[1]) if listed else 2
+    listed = Currency.__members__.get(currency)
+    return 2 if listed is None or listed.exponent is None else listed.exponent
 
 
 def major(amount: int, decimals: int) -> str:

@@ -222,7 +222,7 @@ def test_a_bet_that_is_lifted_before_a_raise_is_reported_even_if_it_comes_back(s
 
 
 @pytest.mark.parametrize("unseen", [False, True])
-def test_an_amount_leaves_with_its_chips(table, unseen):
+def test_an_amount_leaves_with_its_chips(table, caplog, unseen):
     table.bet(1, 500)
     if unseen:
         table.on.clear()
@@ -230,7 +230,8 @@ def test_an_amount_leaves_with_its_chips(table, unseen):
     table.lift("1.main")
     table.chips("1.main")
     table.deal("AS 9H KD KC")
-    assert table.paid == {1: None}
+    table.restart()
+    assert (table.paid, caplog.records) == ({1: None}, [])
 
 
 def test_an_insurance_amount_leaves_with_its_chips_too(table):

@@ -18,7 +18,7 @@ def settled(table):
 
 
 @pytest.mark.parametrize("then", [(), ("next",), ("next", "restart"), ("restart",)])
-def test_a_revision_publishes_the_difference_until_the_next_rounds_first_card(settled, then):
+def test_a_revision_publishes_the_difference_until_the_next_rounds_first_card(settled, caplog, then):
     for step in then:
         (settled.restart if step == "restart" else partial(settled.do, step))()
     before, count = settled.view, len(settled.events)
@@ -38,7 +38,7 @@ def test_a_revision_publishes_the_difference_until_the_next_rounds_first_card(se
     settled.restart()
     settled.do("revise", change="strike", decision="double")
     assert adjusted(settled) == [(1, 1, 10), (1, 1, -10)]
-    assert len(settled.of_type("round_settled")) == 1
+    assert (len(settled.of_type("round_settled")), caplog.records) == (1, [])  # so no replay has differed
 
 
 def test_the_next_rounds_first_card_ends_that_and_its_keyed_bets_are_untouched(settled):

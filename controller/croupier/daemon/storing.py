@@ -119,6 +119,7 @@ def write_checkpoint(table: Table) -> str:
         felt=format1.Felt(
             {str(spot): on for spot, on in bets.sensors.items()},
             {str(spot): stake for spot, stake in bets.keyed.items()},
+            [str(spot) for spot, on in bets.last_seen.items() if on and bets.sensors.get(spot) is None],
         ),
         shoe=_recast(table.shoe, format1.Shoe),
         modules=table.devices.modules,
@@ -146,6 +147,7 @@ def read_checkpoint(body: str) -> Table:
     table.out.now_ms, table.out.round, table.out.dealer = stored.now_ms, stored.round, stored.dealer
     table.turn = stored.turn
     table.bets.sensors = {Spot.parse(name): on for name, on in stored.felt.sensors.items()}
+    table.bets.last_seen = dict.fromkeys(map(Spot.parse, stored.felt.last_covered), True)
     table.bets.keyed = {Spot.parse(name): Stake(*stake) for name, stake in stored.felt.keyed.items()}
     table.devices.modules, table.devices.links = stored.modules, stored.links
     table.devices.pressed_ms = stored.pressed_ms
@@ -180,7 +182,12 @@ def _stored_round(last: OpenRound, in_force: Setup) -> format1.LastRound:
     ]
     setup = None if last.setup == in_force else _stored_setup(last.setup)
     return format1.LastRound(
-        setup, {str(spot): stake for spot, stake in log.bets.items()}, steps, log.last_n, last.shoe_drawn
+        setup,
+        {str(spot): stake for spot, stake in log.bets.items()},
+        steps,
+        log.last_n,
+        last.shoe_drawn,
+        last.payouts.made,
     )
 
 
@@ -199,7 +206,7 @@ def _live_round(stored: format1.LastRound, layout: Layout, table: Table) -> Open
     log.restore(steps, stored.last_n)
     announce(log.cards, log, Outgoing())  # into nothing, since all that has been published
     last = OpenRound(layout.round, setup, log, Payouts(setup.limits, table.out), begun=True, settled=True)
-    last.payouts.restore(layout.payouts)
+    last.payouts.restore(layout.payouts, stored.lines_made)
     last.adjustments, last.shoe_drawn = list(layout.adjustments), stored.shoe_drawn
     return last
 

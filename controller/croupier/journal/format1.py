@@ -162,6 +162,7 @@ class Logged:
 class Felt:
     sensors: dict[str, bool | None]
     keyed: dict[str, tuple[int | None, Any]]  # an amount, and its `stake_from`
+    last_covered: list[str] = field(default_factory=list)  # of the sensors that are unknown
 
 
 @dataclass
@@ -207,6 +208,7 @@ class LastRound:
     ]
     last_n: int
     shoe_drawn: int | None
+    lines_made: int
 
 
 @dataclass

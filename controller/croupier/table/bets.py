@@ -18,7 +18,7 @@ from croupier.words import _
 class Bets:
     def __init__(self, alarms: Alarms, out: Outgoing) -> None:
         self._alarms, self._out = alarms, out
-        self._last_seen: dict[Spot, bool] = {}  # which outlasts a lost link
+        self.last_seen: dict[Spot, bool] = {}  # which outlasts a lost link
         self.sensors: dict[Spot, bool | None] = {}  # whether each is covered; None while unknown
         self.wired: set[Spot] = set()  # the others go by their readings
         self.readings: dict[Spot, Stake] = {}  # what a reader or a platform last found on each
@@ -88,7 +88,7 @@ class Bets:
 
     def rewire(self, spots: Iterable[Spot], log: RoundLog | None) -> None:
         """At a start, nothing is known of any sensor."""
-        self._last_seen |= {spot: on for spot, on in self.sensors.items() if on is not None}
+        self.last_seen |= {spot: on for spot, on in self.sensors.items() if on is not None}
         self.sensors = dict.fromkeys(spots)
         if log:
             for spot in self._ever_covered:
@@ -115,7 +115,7 @@ class Bets:
     def forget_if_gone(self, spot: Spot, on: bool | None, log: RoundLog | None) -> None:
         """An amount belongs to the chips that it was given for, and leaves with them while their spot is open."""
         was, keyed = self.sensors.get(spot), self.keyed.get(spot)
-        was = self._last_seen.get(spot) if was is None else was
+        was = self.last_seen.get(spot) if was is None else was
         if was and on is False and self.keyed_early.pop(spot, None):
             self._out.emit(self._cleared(spot), round_=self._out.round + 1)
         if was and on is False and keyed and keyed.source != "carried" and not (log and _too_late(log, spot)):
@@ -128,7 +128,7 @@ class Bets:
     def sense(self, spot: Spot, on: bool | None, live: OpenRound | None) -> None:
         """None says that the sensor no longer answers."""
         if (was := self.sensors.get(spot)) is not None:
-            self._last_seen[spot] = was
+            self.last_seen[spot] = was
         self.sensors[spot] = on
         if live is None:
             return

@@ -75,7 +75,7 @@ class Devices:
             self._rounds.close()
         elif current := self._rounds.current:
             current.number, current.settled = published.round, False
-            current.payouts.restore(published.paid)
+            current.payouts.restore(published.paid, current.payouts.made + 1000)  # clear of any id that was used
         else:
             for line in published.paid:
                 self._out.emit(events.PayoutReversed(id=line.id))

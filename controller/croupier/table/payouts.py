@@ -17,7 +17,7 @@ class Payouts:
     def __init__(self, limits: Limits, out: Outgoing) -> None:
         self._limits, self._out = limits, out
         self._lines: dict[tuple[int, int, str], Line] = {}  # by seat, hand and bet
-        self._made = 0
+        self.made = 0
         self._reversed: list[Line] = []
         self.told = 0  # how many lines and reversals the dealer has been told of
         self._due: dict[tuple[str, bool], int] = {}  # by id and whether it is the reversal: its place in that count
@@ -56,8 +56,8 @@ class Payouts:
                 self._lines[key] = price(line.id, result, self._limits)
         for key, result in due.items():
             if key not in self._lines:
-                self._made += 1
-                line = self._lines[key] = price(f"{self._out.round}-{self._made}", result, self._limits)
+                self.made += 1
+                line = self._lines[key] = price(f"{self._out.round}-{self.made}", result, self._limits)
                 self._out.emit(events.Payout(**line.__dict__))
                 self._tell(line, reversal=False)
         self._lines = {key: self._lines[key] for key in due}
@@ -68,9 +68,8 @@ class Payouts:
         self.follow(results)
         self._out, self._reversed, self._due = published, [], {}
 
-    def restore(self, published: Iterable[Line]) -> None:
-        self._lines = {(line.seat, line.hand, line.bet): line for line in published}
-        self._made += 1000  # clear of any id that those have used
+    def restore(self, published: Iterable[Line], made: int) -> None:
+        self._lines, self.made = {(line.seat, line.hand, line.bet): line for line in published}, made
 
 
 def _odds(result: Result) -> str | None:

@@ -211,3 +211,37 @@ def test_a_table_that_sees_replays_as_it_was_recorded(seeing, caplog):
     table = seeing(1, f"TS 9H 9D KC +dealer.hole {TURN} 1000 next")
     play(table, "-dealer.turned TS 9H 2D KC +dealer.hole 5S +1.hit").restart()
     assert (table.alarms, table.hand(1), caplog.records) == (["interrupted"], "TS 2D 5S", [])
+
+
+@pytest.mark.parametrize("second_sign", ["-dealer.hole 1000", "1200 -dealer.hole", "reveal", "1200 reveal"])
+def test_the_dealers_card_is_no_hit_for_want_of_the_second_sign(seeing, second_sign):
+    table = seeing(1, f"TS 6H 2D KC +dealer.hole 6S +1.hit +dealer.turned 3S {second_sign}")
+    assert (table.hand(1), table.hand(), table.nets) == ("TS 2D 6S", "6H KC 3S", {1: -10})
+
+
+def test_a_hit_that_is_seen_to_land_is_played_though_a_hand_shades_the_turned_sensor(seeing):
+    table = seeing(1, "TS 6H 2D KC +dealer.hole +dealer.turned 6S +1.hit")
+    assert (table.hand(1), table.alarms) == ("TS 2D 6S", [])
+
+
+@pytest.mark.parametrize("then", [f"{TURN} 9000", "-dealer.hole reveal"])
+def test_the_real_turn_does_not_answer_a_hold_for_a_flicker(seeing, then):
+    table = seeing(1, f"TS 6H 2D KC +dealer.hole -dealer.hole 5S +dealer.hole {then}")
+    assert (table.view.hold.code, table.paid) == ("out_of_step", {})
+
+
+@pytest.mark.parametrize(
+    ("script", "alarms"),
+    [
+        pytest.param(f"{TURN} 500 -1.main -2.main 500", [], id="losers, within reveal_ms"),
+        pytest.param("2S +1.hit KD 900 -1.main -1.hit 300", [], id="a bust, within landing_ms"),
+        pytest.param("2S +1.hit 2D 900 -1.main 300", ["bet_removed"], id="a hand that is still live"),
+    ],
+)
+def test_chips_and_cards_may_be_collected_while_the_table_makes_sure(seeing, script, alarms):
+    assert seeing(2, f"TS 9H TH 3D 8H KC +dealer.hole {script}").alarms == alarms
+
+
+@pytest.mark.parametrize(("then", "alarms"), [("1200", []), ("600 +1.hit", ["deal_doubtful"])])
+def test_with_no_hole_card_a_pause_is_doubted_only_if_a_hit_is_seen(seeing, then, alarms):
+    assert seeing(1, f"TS 500 9H 3000 2D {then}", guard_ms=700, hole_card=False).alarms == alarms

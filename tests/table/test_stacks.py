@@ -155,3 +155,9 @@ def test_an_open_check_is_in_the_checkpoint_and_a_restart_gives_it_up(read, capl
     table = read(f"{WIN} next 1.main=35")
     table.restart()
     assert (checked(table), table.alarms, caplog.records) == (["unchecked"], [], [])
+
+
+@pytest.mark.parametrize(("paying", "result"), [("1.main=20", "right"), ("1.main=19 1.main=0", "wrong")])
+def test_a_split_hand_is_checked_from_what_its_bust_twin_left(read, paying, result):
+    table = read(f"1.main=10 8S 9H 8D TC 1.main=20 split 7S KD 1.main=10 3D 9C next reveal {paying}")
+    assert checked(table) == ["right", result]

@@ -31,6 +31,7 @@ class Bets:
         self._early: set[Spot] = set()  # covered since before the deal ended
         self._ever_lifted: set[Spot] = set()
         self._overrides: dict[Spot, Stake | None] = {}  # open spots where a key has overruled the sensor
+        self._gone: set[Spot] = set()  # lifted while the table was making sure, and not yet judged
         self._alarmed: set[tuple[str, Spot]] = set()
 
     def stake(self, spot: Spot) -> Stake | None:
@@ -68,6 +69,7 @@ class Bets:
         covered, self.read_at_close = closing.covered, closing.readings
         self._covered, self._ever_covered, self._overrides, self._alarmed = set(covered), set(covered), {}, set()
         self._early, self._ever_lifted = set(covered) if round_.setup.doubts else set(), set()
+        self._gone = set()
         for spot in sorted(covered ^ self.covered()):
             if spot in self.sensors:
                 self.sense(spot, self.sensors[spot], round_)
@@ -148,12 +150,17 @@ class Bets:
                 _strike_declining(log, spot)
             elif spot not in log.bets and _too_late(log, spot):
                 self._alarm("late_bet", spot)
-        elif (
-            spot in log.bets
-            and spot in self.wired
-            and not (is_open or live.payouts.on(*spot) or log.round.moves_chips(spot))
-        ):
-            self._alarm("bet_removed", spot)
+        elif spot in log.bets and spot in self.wired and not is_open:
+            self._gone.add(spot)
+            if not live.making_sure:
+                self.judge_gone(live)
+
+    def judge_gone(self, live: OpenRound) -> None:
+        """Of live bets that have left their spots. Those that a line or a decision has moved raise nothing."""
+        while self._gone:
+            self._gone.remove(spot := min(self._gone))
+            if spot in live.log.bets and not (live.payouts.on(*spot) or live.log.round.moves_chips(spot)):
+                self._alarm("bet_removed", spot)
 
     def _alarm(self, code: Literal["late_bet", "bet_removed"], spot: Spot) -> None:
         """Once for each spot in a round, however its sensor flickers."""

@@ -26,6 +26,8 @@ class Eyes(Protocol):
     @property
     def watches_the_deal(self) -> bool: ...
 
+    def needs_no_timing(self, live: OpenRound) -> bool: ...
+
     def note(self, card: LoggedCard) -> None: ...
 
     def admits(self, live: OpenRound, card: LoggedCard) -> bool: ...
@@ -144,7 +146,7 @@ class Dealing:
         current.timed_from_ms = self._out.now_ms
         if in_the_deal and log.guarding:
             current.guard_ms = deal_pace.guard_ms(log.cards, setup)
-            if not self.eyes.watches_the_deal and deal_pace.ends_after_a_pause(log.cards, setup):
+            if not self.eyes.needs_no_timing(current) and deal_pace.ends_after_a_pause(log.cards, setup):
                 self.announce()
                 self._alarms.hold("deal_doubtful")
 

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from typing import Final
 
 from croupier.games.spec import SignSpec
-from croupier.games.terms import ASIDE, Move, Refusal
+from croupier.games.terms import ASIDE, Move, Refusal, TableCard
+from croupier.table import deal_pace
 from croupier.table.alarms import Alarms
 from croupier.table.bets import Bets
 from croupier.table.card_sensors import CardSensors
@@ -50,11 +51,8 @@ class Landing:
         due = log.due()
         seat = card.landed_at or (due and due.seat)
         if card.landed_at is None and not card.doubted and any(map(self._awaits_a_card, log.round.seats)):
-            if self._could_be_for_another_seat(log) and not last_chance and len(self._dealing.aside) == 1:
-                card.lands_by_ms = card.lands_by_ms or self._out.now_ms + live.setup.landing_ms
-                card.in_sight = True
-                if self._out.now_ms < card.lands_by_ms:
-                    return False
+            if self.waits(live, card, last_chance=last_chance):
+                return False
             seat = self._seat_with_no_sign(log)
         elif card.landed_at is None and seat is None:
             return True
@@ -66,6 +64,14 @@ class Landing:
         card.steps_before = len(log.steps)
         self.make(way or [], live, A_SENSOR)
         return True
+
+    def waits(self, live: OpenRound, card: LoggedCard, *, last_chance: bool) -> bool:
+        """Whether a card with no sign may yet get one. It is in sight meanwhile."""
+        if last_chance or len(self._dealing.aside) > 1 or not self._could_be_for_another_seat(live.log):
+            return False
+        card.lands_by_ms = card.lands_by_ms or self._out.now_ms + live.setup.landing_ms
+        card.in_sight = True
+        return self._out.now_ms < card.lands_by_ms
 
     def way_to(self, live: OpenRound, seat: int | None) -> list[Move]:
         """The moves that bring the turn to a seat, or with None past them all, as far as they go."""
@@ -107,6 +113,9 @@ class Landing:
     def _newly_covered(self, live: OpenRound, name: str, seat: int) -> None:
         log, aside = live.log, self._dealing.aside
         last = (log.cards[log.deal_size :] + aside)[-1:]
+        if not last and self._has_completed_the_deal(live):
+            self._alarms.hold("deal_doubtful")
+            return
         if not last or last[0].landed_at is not None or seat not in log.round.seats:
             self._sensors.disbelieve([name] * (not log.hits_of(seat)))
             return
@@ -122,6 +131,16 @@ class Landing:
         elif aside == [card] and [hold.cause for hold in self._alarms.holds] == ["landing"]:
             card.doubted = False  # the sign was only late
             self._alarms.clear(self._alarms.holds)
+
+    def sees_every_hit(self, log: RoundLog) -> bool:
+        """In a deal that hides nothing, a pause is then no cause for doubt until a sign says that a hit followed it."""
+        return not log.game.deals_face_down and all(map(self._awaits_a_card, log.round.seats))
+
+    def _has_completed_the_deal(self, live: OpenRound) -> bool:
+        """Of a card that a sign says was a hit."""
+        log = live.log
+        in_doubt = not log.game.deals_face_down and log.guarding and not self._rounds.held
+        return in_doubt and deal_pace.ends_after_a_pause(log.cards, live.setup)
 
     def _take_back(self, card: LoggedCard, log: RoundLog) -> None:
         """With the moves that were made for it."""
@@ -164,6 +183,10 @@ class Landing:
         return log.cards[-1].place.seat if len(log.cards) > log.deal_size else None
 
     def _is_swept(self, log: RoundLog, seat: int) -> bool:
-        return log.in_the_open and any(
-            result.seat == seat and result.bet == log.game.spec.spots[0].name for result in log.round.results()
-        )
+        """Whether its first hand is over and paid, if only by the card that is waiting for a sign."""
+        if not log.in_the_open:
+            return False
+        trial, card = log.trial([]), self.card
+        if card and (due := trial.due()) and due.seat == seat:
+            trial.take(TableCard(card.value, due))
+        return any(result.seat == seat and result.bet == log.game.spec.spots[0].name for result in trial.results())

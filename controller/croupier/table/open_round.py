@@ -31,6 +31,7 @@ class OpenRound:
     guard_ms: int = 0
     refused: tuple[Move, ...] = ()  # wired keys of play, since the last card or accepted key
     suspect: bool = False  # a card went where no player would have asked for one, or the dealer wants suggestions
+    making_sure: bool = False  # of a sign, so that the dealer may rightly move chips ahead of the record
     # After settlement
     revision: Revision | None = None
     adjustments: list[Adjustment] = field(default_factory=list)

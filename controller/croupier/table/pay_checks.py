@@ -16,7 +16,7 @@ from croupier.words import Words, _
 @dataclass(slots=True)
 class PayCheck:
     lines: list[str]
-    before: int | None  # the reading before the first of them fell due
+    before: int | None  # the reading before the first of them that has not been seen paid
     expected: int | None
     highest: int | None = None  # the highest reading since
     now: int | None = None
@@ -44,8 +44,11 @@ class PayChecks:
             self.give_up(spot)
             check.lines, check.before = ids, None
             return
-        before, nets = check.before if check else reading, [line.net for line in lines]
-        expected = None if before is None or None in nets else before + sum(filter(None, nets))
+        before, start = (check.before, check.expected) if check else (reading, reading)
+        nets = [line.net for line in lines if not (check and line.id in check.lines)]
+        expected = None if before is None or start is None or None in nets else start + sum(filter(None, nets))
+        if check and check.result == "right":
+            before = start  # the earlier lines' chips have moved, so a part payment is told from there
         self.round, self.by_spot[spot] = round_, PayCheck(ids, before, expected, before)
         if expected is None:
             self.give_up(spot)

@@ -41,6 +41,7 @@ class LoggedCard(TableCard):
     # What the card sensors said of it
     covered_the_hole: bool = False  # the face-down card's place was covered straight after it
     hole_was_bare: bool = False  # when it was drawn
+    turned_was_covered: bool = False  # likewise
     landed_at: int | None = None
     chips: Sequence[str] = ()  # the decisions whose chips were down at that seat
     lands_by_ms: int | None = None  # while it waits for a sign
@@ -76,6 +77,7 @@ class RoundLog:
         self.guess: Move | None = None  # what `move_card` last took to have been missed
         self.deal_size = 0  # this many of the first cards are the deal
         self.advances = 0  # steps that have been added at the end
+        self.turned = False  # a decision has turned the face-down cards
         self.version = 0  # changes whenever the decision awaited may have
         self._unchanged = 0  # this many of the first cards are as they were at the last `changed_cards`
         self._unkeyed: list[LoggedCard] = []
@@ -113,12 +115,6 @@ class RoundLog:
             elif place := trial.due():
                 trial.take(TableCard(step.value, place, step.blind))
         return trial
-
-    @property
-    def turned(self) -> bool:
-        """Whether a decision has turned the face-down cards."""
-        declared = self.game.spec.decision
-        return any(isinstance(step, Move) and step.do in declared and declared[step.do].turns for step in self.steps)
 
     def hits_of(self, seat: int) -> list[LoggedCard]:
         return [card for card in self.cards[self.deal_size :] if card.place.seat == seat]
@@ -166,6 +162,7 @@ class RoundLog:
 
     def add_move(self, move: Move) -> None:
         self.steps = (*self.steps, move)
+        self.turned |= self._turns(move)
         self.advances += 1
         self.touch()
         if not self.round.make(move):
@@ -243,6 +240,7 @@ class RoundLog:
         self.round = self.fresh_round()
         self.cards = [step for step in self.steps if isinstance(step, LoggedCard)]
         self.stuck, self._unkeyed, self.deal_size = None, [], 0
+        self.turned = any(self._turns(step) for step in self.steps if isinstance(step, Move))
         self.touch()
         for card in self.cards:
             card.place = ASIDE
@@ -258,6 +256,10 @@ class RoundLog:
         if self.stuck is not None and not self._unkeyed:
             self._unkeyed = [card for card in self.cards if card in self.round.needs()]
         self.misfit = self.stuck is not None and not self._unkeyed
+
+    def _turns(self, move: Move) -> bool:
+        declared = self.game.spec.decision.get(move.do)
+        return declared is not None and declared.turns
 
     def _play(self, card: LoggedCard) -> bool:
         place = self.round.due()

@@ -33,6 +33,10 @@ class Sight:
     def watches_the_deal(self) -> bool:
         return self._sensors.level("face_down") is not None
 
+    def needs_no_timing(self, live: OpenRound) -> bool:
+        """Whether sensors, and not its pace, will say if the deal's count is wrong."""
+        return self.watches_the_deal or self._landing.sees_every_hit(live.log)
+
     @property
     def is_landing(self) -> bool:
         return self._landing.card is not None
@@ -54,7 +58,7 @@ class Sight:
     def note(self, card: LoggedCard) -> None:
         """It has just left the shoe."""
         if self._sensors.in_use and (live := self._rounds.live):
-            card.hole_was_bare = self._signs(live)[0]
+            card.hole_was_bare, card.turned_was_covered = self._signs(live)
 
     def admits(self, live: OpenRound, card: LoggedCard) -> bool:
         """Makes whatever moves come before the first card set aside. False if it must wait, or the table is held."""
@@ -63,11 +67,12 @@ class Sight:
             return True
         if log.guarding:
             return self._judge_the_deal(live)
-        if card.hole_was_bare and not card.doubted:
+        last_chance = self._is_time_to_turn(live)
+        if not card.doubted and (card.hole_was_bare or self._may_be_the_banks(live, card, last_chance=last_chance)):
             if not (self._agreed_ms is not None and self.turn(live, A_SENSOR)):
                 self._dealing.hold_out_of_step("hole")
             return not self._rounds.held
-        return self._landing.admits(live, card, last_chance=self._is_time_to_turn(live))
+        return self._landing.admits(live, card, last_chance=last_chance)
 
     def way_for_a_key(self, live: OpenRound, wanted: Move) -> list[Move]:
         """Where stands take no key, a decision that names a later seat says that the hands before it have stood."""
@@ -126,6 +131,11 @@ class Sight:
         if live.log.withheld and not self._rounds.held:
             self._judge_the_deal(live)
         self._in_place |= not live.log.withheld and self._sensors.level("face_down") is True
+        if self._in_place and not any(
+            self._signs(live)
+        ):  # it lies in its place again, so no later turn explains the cards set aside
+            for card in self._dealing.aside:
+                card.hole_was_bare = card.turned_was_covered = False
         agree = all(self._signs(live)) and not live.log.game.peeks
         self._agreed_ms = None if not agree else self._out.now_ms if self._agreed_ms is None else self._agreed_ms
         # A card that was held for a bare sensor may only have come before the second sign.
@@ -168,8 +178,14 @@ class Sight:
     def _is_time_to_turn(self, live: OpenRound) -> bool:
         return self._agreed_ms is not None and self._out.now_ms >= self._agreed_ms + live.setup.reveal_ms
 
+    def _may_be_the_banks(self, live: OpenRound, card: LoggedCard, *, last_chance: bool) -> bool:
+        """Of a card drawn while one sensor saw the face-down card turned, if no seat's sensor has claimed it."""
+        unclaimed = card.turned_was_covered and card.landed_at is None
+        return unclaimed and self._can_turn(live) and not self._landing.waits(live, card, last_chance=last_chance)
+
     def _can_turn(self, live: OpenRound) -> bool:
-        if not live.log.in_the_open:
+        held_for = self._dealing.aside[:1] if any(hold.cause == "hole" for hold in self._alarms.holds) else []
+        if not live.log.in_the_open or any(not (card.hole_was_bare or card.turned_was_covered) for card in held_for):
             return False
         trial = live.log.trial(self._landing.way_to(live, None))
         return not isinstance(trial.check(self._turning_move(live)), Refusal)

@@ -80,9 +80,10 @@ class Stacks:
         if not self._bets.readings:
             return
         if watched := self._round:
-            for spot, stack in self._live.items():
+            paid = watched.payouts.lines
+            for spot, stack in self._live.items() if paid or self._checks.by_spot else ():
                 on_it = [(spot.seat, 1, spot.name), *((spot.seat, *other) for other in stack.beside)]
-                lines = [line for line in watched.payouts.lines if (line.seat, line.hand, line.bet) in on_it]
+                lines = [line for line in paid if (line.seat, line.hand, line.bet) in on_it]
                 self._checks.follow(spot, lines, stack.now, watched.number)
         self._checks.read({spot: stake.amount for spot, stake in self._bets.readings.items()})
         if self._rounds.current is not watched:

@@ -225,6 +225,10 @@ class Table:
             rounds.conclude_revision(current, current.revision)
         elif current and not current.settled and not current.log.withheld:
             rounds.pay(current)
+        if current:
+            current.making_sure = self._sight.is_waiting
+            if not current.making_sure:
+                self.bets.judge_gone(current)
         self._stacks.check_payments()
         if was_unsure and not self._unsure:
             self._stacks.watch(ahead=False)

@@ -45,6 +45,7 @@ bench: install
 faults: install
 	$(BIN)/python -m tools.faults --rounds $(ROUNDS)
 	$(BIN)/python -m tools.slips --rounds $(ROUNDS)
+	$(BIN)/python -m tools.sight --rounds $(ROUNDS)
 	$(BIN)/python -m tools.kills
 
 # The generated parts of docs/, which the tests compare with the code.

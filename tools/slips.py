@@ -8,7 +8,7 @@ from tests.faults.new_shoe import forget_new_shoe
 from tests.faults.unwatched import FAIR, UnwatchedShift
 
 # For every 100 rounds or so, with the fair rounds for which a slip has to wait.
-SHIFTS = {"blackjack": 1.6, "stud": 1.0, "new shoe": 1.0}
+SHIFTS = {"blackjack": 1.6, "stud": 1.0, "new shoe": 1.26}
 COLUMNS = ("caught", "one action", "harmless", "silent", "wrong line", "shown")
 
 

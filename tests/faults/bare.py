@@ -28,13 +28,17 @@ def command(do, **fields):
 
 class BareTable:
     def __init__(self, setup):
-        self.core, self.now_ms, self.covered = Table(setup), 0, set()
+        self.core, self.now_ms, self.covered, self.readings = Table(setup), 0, set(), {}
         self.tape = []  # every input, with its time
         self.watch()
         self.feed(inputs.Started(setup))
         self.feed(inputs.LinkUp("shoe", {}))
         for device, names in setup.modules.items():
             self.feed(inputs.LinkUp(device, dict.fromkeys(names, False)))
+        for device, spots in setup.readers.items():
+            self.feed(inputs.LinkUp(device, {}))
+            for spot in spots:
+                self.read(spot, 0)
 
     def watch(self):
         """Forget all that has been published so far."""
@@ -81,6 +85,11 @@ class BareTable:
         if (name in self.covered) != on:
             self.covered ^= {name}
             self.feed(inputs.SpotChanged(name, on))
+
+    def read(self, spot, amount):
+        if self.readings.get(spot) != amount:
+            self.readings[spot] = amount
+            self.feed(inputs.StackRead(spot, amount))
 
     def send(self, do, role=None, about=None, **fields):
         """Gives any refusal. `about` is the felt's card, for a command that puts one into the record."""

@@ -7,6 +7,8 @@ import math
 from dataclasses import dataclass, field
 from fractions import Fraction
 
+WIRED_KEYS = {"stand": "next", "next": "next", "double": "double", "split": "split", "reveal": "reveal"}
+
 
 @dataclass(eq=False)
 class Step:

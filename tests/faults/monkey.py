@@ -1,9 +1,14 @@
 """Inputs at random, sensible or not, weighted so that rounds still get somewhere."""
 
+from dataclasses import replace
+
 from croupier.cards import DECK
 from croupier.games import GAMES
 from croupier.messages.commands import vocabulary
 from croupier.table import inputs
+from tests.faults.cloth import HOLE, TURNED
+from tests.faults.house import House
+from tests.faults.seeing import SIGNS, SPOTS
 from tests.support.virtual import SUPERVISORS
 
 GAME_COMMANDS = (
@@ -11,6 +16,19 @@ GAME_COMMANDS = (
     *("cut_card", "new_shoe", "back", "move_card", "resume", "key_card", "press", "suggest", "mend"),
     *SUPERVISORS,
 )
+
+
+def random_table(make_table, game, rng, *, sees):
+    """One that sees has most of the card sensors, and readers at its first seats."""
+    config = House(game, rng).config
+    if sees and game == "blackjack":
+        config["sensors"] = {"wiring": SPOTS * config["sensors"] + [sign for sign in SIGNS if rng.random() < 0.85]}
+    table = make_table(game, **config)
+    if sees:
+        spots = [f"{seat}.{spot}" for seat in (1, 2) for spot in GAMES[game].spec.spot]
+        table.setup = replace(table.setup, readers={"readers-1": spots})
+        table.restart()
+    return table
 
 
 def forms(table, do):
@@ -74,10 +92,12 @@ def random_happening(table, rng):
     """Anything but a command."""
     roll, due = rng.random(), table.view.prompt.code in ("deal", "draw", "dealer_draws", "burn")
     spots = [spot for spot in table.setup.modules.get("sensors-1", []) if spot[0] in "123"]
-    if roll < 0.02:
+    if table.setup.readers and rng.random() < (0.1 if table.phase == "dealing" and due else 0.5):
+        random_sight(table, rng)
+    elif roll < 0.02:
         table.restart()
     elif roll < 0.04:
-        table.feed(inputs.LinkDown(rng.choice(["shoe", *table.setup.modules])))
+        table.feed(inputs.LinkDown(rng.choice(["shoe", *table.setup.modules, *table.setup.readers])))
     elif roll < 0.08:
         table.feed(inputs.LinkUp("shoe", {}))
         table.sensors_up()
@@ -97,3 +117,30 @@ def random_happening(table, rng):
         table.wait(700)
     else:
         table.chips(rng.choice(spots), on=rng.random() < 0.7)
+
+
+def random_sight(table, rng):
+    """A sign or a stack, and often the one that the round is waiting for."""
+    wired, roll = [name for name in table.setup.modules.get("sensors-1", []) if name in SIGNS], rng.random()
+    if roll < 0.3 or not wired:
+        spot, amount = (
+            rng.choice(table.setup.readers["readers-1"]),
+            rng.choice([None, 0, 100, 500, 1000, 1000, 2000, 99_000]),
+        )
+        if amount is not None and rng.random() < 0.2:
+            table.send("stack", "platform", seat=rng.randint(1, 3), spot=spot[2:], amount=amount / 100)
+        else:
+            table.feed(inputs.StackRead(spot, amount, unknown_chip=amount is None and rng.random() < 0.5))
+        return
+    likely = {
+        "dealing": {HOLE: True},
+        "playing": rng.choice([{HOLE: False, TURNED: True}, {f"{rng.randint(1, 3)}.hit": True}]),
+    }
+    changes = likely.get(table.phase, dict.fromkeys(wired, False))
+    if roll < 0.6:
+        changes = {rng.choice([name for name in wired if name[0] in "123d"] or wired): rng.random() < 0.6}
+    if roll > 0.97:
+        table.feed(inputs.Chattering(rng.choice(wired)))
+    for name, on in changes.items():
+        if name in wired:
+            table.chips(name, on=on)

@@ -9,24 +9,28 @@ import pytest
 from croupier.games.terms import Refusal
 from croupier.journal import reader
 from croupier.table import inputs
-from tests.faults.house import House
-from tests.faults.monkey import GAME_COMMANDS, forms, random_command, random_happening
+from tests.faults.monkey import GAME_COMMANDS, forms, random_command, random_happening, random_table
 from tests.support.virtual import COMMAND, minor
 
 SEEDS = range(16)
 
 
+def is_waiting(view):
+    """Any key ends the deal guard's wait, or a card's for its sign."""
+    return view.prompt.code == "wait" or view.landing
+
+
 def wander(make_table, seed, steps):
     """Yields the table and its view after each random input. A view takes most of the time, so it is made once."""
     rng, game = random.Random(seed), ("blackjack", "stud")[seed % 2]
-    table = make_table(game, **House(game, rng).config)
+    table = random_table(make_table, game, rng, sees=seed % 8 in (2, 4, 5))
     view = table.view
     for _ in range(steps):
         busy = view.prompt.code in ("deal", "burn", "dealer_draws")
         if rng.random() < (0.1 if busy else 0.75):
             do, fields = random_command(table, rng)
             reply, before, view = table.send(do, **fields), view, table.view
-            if not reply.ok and before.prompt.code != "wait":  # any key ends the deal guard's wait
+            if not reply.ok and not is_waiting(before):
                 assert view == before or do == "press"  # which is remembered, in case the dealer plays on
                 assert table.events[-1]["type"] == "action_refused"
         else:
@@ -46,7 +50,7 @@ def succeeds(core, do, fields):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_every_offered_command_can_succeed_and_no_other_does(make_table, seed):
     for step, (table, view) in enumerate(wander(make_table, seed, 150)):
-        if step % 5 or view.prompt.code == "wait":
+        if step % 5 or is_waiting(view):
             continue
         offered, core = {*view.actions, *view.supervisor_actions}, copy.deepcopy(table.engine.table)
         for do in (do for do in GAME_COMMANDS if do != "press"):  # it stands for the others

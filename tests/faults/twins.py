@@ -29,8 +29,8 @@ def check_twin(tape, seed):
     """No card may come twice in the tape, so that a value names one card. Gives the view, if there was a twin."""
     table, said = play(tape)
     view, sent = table.view(), [each.command for each, _ in tape if isinstance(each, inputs.Commanded)]
-    # While a card is asked for, the hands in the state may be ahead of the events.
-    hands = [view.bank, *view.seats] * bool(view.hold and view.hold.code == "card_asked")
+    # While a corrected round does not fit yet, the hands in the state may be ahead of the events.
+    hands = [view.bank, *view.seats] * bool(view.hold and view.hold.code in ("card_asked", "round_inconsistent"))
     named = "".join([*said, *(each.model_dump_json() for each in sent + hands)])
     free, rng = [card for card in DECK if f'"{card}"' not in named], random.Random(seed)
     # A peek shows whether the hole card makes a blackjack, so after one tens stay tens and aces stay aces.

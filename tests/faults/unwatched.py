@@ -10,14 +10,13 @@ from collections import Counter, defaultdict
 
 from croupier.table import inputs
 from tests.faults.bare import BareTable, setup_for
-from tests.faults.felt import Step, lay_out
+from tests.faults.felt import WIRED_KEYS, Step, lay_out
 from tests.faults.house import House
 from tests.faults.pace import Pace
 from tests.faults.slips import SLIPS, Plan, forgotten_burn
 
 FAIR = "No slip"
 RULES = {"blackjack": {"decks": 6, "burn": 1, "max_hands": 4}, "stud": {"burn": 1, "buy_card": True}}  # the rest vary
-WIRED = {"stand": "next", "next": "next", "double": "double", "split": "split", "reveal": "reveal"}
 PATIENCE = 40  # rounds for which a slip waits for one that has room for it
 
 
@@ -76,8 +75,8 @@ class UnwatchedRound:
             table.cover(f"{step.to}.ante", on=False)
         elif step.do == "platform":
             table.send(role="platform", **fields)
-        elif step.do in WIRED:
-            table.feed(inputs.KeyPressed(WIRED[step.do]))
+        elif step.do in WIRED_KEYS:
+            table.feed(inputs.KeyPressed(WIRED_KEYS[step.do]))
         elif table.send(step.do, **fields):  # it is on the screen alone, so the dealer sees its refusal
             self.left.insert(0, self.done.pop())
             self.attend()
@@ -122,8 +121,8 @@ class UnwatchedRound:
             self.left.remove(plan.owed)
             self.take(plan.owed)
         do, fields = plan.correction(table.number_of)
-        if "about" in fields and not (fields["n"] or fields["card"]):
-            return "no card follows, so there is no number to name"
+        if "n" in fields and not (fields["n"] or fields.get("card") or fields.get("decision")):
+            return "the table has no number for the card that a correction would name"
         return table.send("revise" if table.settled and do == "correct" else do, **fields)
 
     def key_asked_cards(self):

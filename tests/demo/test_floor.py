@@ -39,6 +39,10 @@ def test_the_floor_plays_takes_a_ruling_and_leaves_nothing(tmp_path):
         screen(".remedies [type=submit]").click()
         expect(screen("#panel .done")).to_contain_text("Done")
         expect(screen("[data-table=bj-01] .phase")).not_to_have_text("Held")
+        screen("#sign-out").click()
+        expect(screen(".sign-in")).to_be_visible()
+        screen.sign_in("Anyone", "anything")
+        expect(screen("#sign-out")).to_be_visible()
     assert (demo.process.returncode, list(scratch.iterdir())) == (0, [])
     assert "SIMULATED" in demo.log
     assert "Traceback" not in demo.log

@@ -1,9 +1,11 @@
 """`croupier demo`, as a visitor meets it."""
 
+import json
 import os
 import signal
 import socket
 import subprocess
+import time
 from contextlib import contextmanager
 
 import pytest
@@ -42,9 +44,13 @@ def make(screen, gesture):
 
 @needs_chromium
 def test_a_visitor_plays_stud_and_makes_every_mistake(tmp_path, elsewhere):
-    with visit(tmp_path, elsewhere, "--game", "stud") as (screen, dealer):
+    with visit(tmp_path, elsewhere, "--game", "stud", "--keyed") as (screen, dealer):
         expect(screen(".simulated")).to_contain_text("Simulated")
         expect(dealer(".simulated")).to_be_visible()
+        screen("[data-spot='2.bonus']").click()
+        expect(screen("#guide")).to_contain_text("“Bonus” plays only beside “Ante”")
+        expect(screen("[data-gesture=deal]")).to_be_disabled()
+        screen("[data-spot='2.bonus']").click()
         screen("[data-spot='2.ante']").click()
         expect(dealer("[data-seat='2'] .stack")).to_have_text("Ante25")
 
@@ -56,6 +62,13 @@ def test_a_visitor_plays_stud_and_makes_every_mistake(tmp_path, elsewhere):
         expect(screen("[data-gesture=scan_again]")).to_have_count(0)
         dealer("[data-do=resume]").press("+")
         expect(dealer("#hold")).to_be_hidden()
+        for _ in range(7):
+            make(screen, "draw")
+        expect(screen(".cards .card")).to_have_count(4)
+        screen.page.keyboard.press("Enter")
+        time.sleep(1.5)  # at leisure
+        expect(screen("#bank .card")).to_have_count(4)
+        expect(screen(".cards .card")).to_have_count(4)
         make(screen, "deal")
         expect(dealer("#prompt")).to_contain_text("raise or fold?")
         assert len(screen.cards_received()) == 1
@@ -71,6 +84,8 @@ def test_a_visitor_plays_stud_and_makes_every_mistake(tmp_path, elsewhere):
         expect(dealer("#hold")).to_be_hidden()
 
         screen("[data-spot='2.raise']").click()
+        expect(screen("#guide")).to_contain_text("You chose 25, but the rules make this bet 50.")
+        expect(screen("#guide")).to_contain_text("tap seat 2 on the dealer’s screen and choose “Buy a card”")
         make(screen, "overdraw")
         expect(dealer("#hold")).to_contain_text("none was due")
         dealer("[data-do=supervisor]").press("/")
@@ -84,10 +99,41 @@ def test_a_visitor_plays_stud_and_makes_every_mistake(tmp_path, elsewhere):
 
 
 @needs_chromium
+def test_a_visitor_deals_and_pays_on_the_felt_and_is_caught_capping_and_overpaying(tmp_path, elsewhere):
+    with visit(tmp_path, elsewhere) as (screen, dealer):
+        screen("[data-spot='1.insurance']").click()
+        expect(screen("#guide")).to_contain_text("“Insurance” opens only after the deal")
+        screen("[data-spot='1.insurance']").click()
+        for seat in range(1, 5):
+            screen(f"[data-spot='{seat}.main']").click()
+            expect(screen(f"[data-spot='{seat}.main']")).to_have_text("25")
+        make(screen, "deal")
+        ready = screen("#shoe .primary:enabled:is([data-gesture=choose-stand], [data-gesture=turn])")
+        ready.wait_for()
+        make(screen, "cap")
+        while (gesture := ready.get_attribute("data-gesture")) != "turn":
+            seat = screen("[data-in-turn] b").inner_text()
+            make(screen, gesture)
+            expect(screen("[data-in-turn] b").filter(has_text=seat)).to_have_count(0)
+        make(screen, "turn")
+        expect(dealer("#top")).to_contain_text("the stack has changed from 25")
+        screen("[data-gesture=pay]").wait_for()
+        make(screen, "overpay")
+        expect(screen("#guide")).to_contain_text("over on seat")
+        make(screen, "pay")
+        make(screen, "clear")
+        expect(screen("#guide")).to_contain_text("Choose a chip")
+        states = [message["state"] for message in map(json.loads, screen.frames) if "felt" in message]
+        assert sorted(alarm["code"] for alarm in states[-1]["alarms"]) == ["bet_changed", "wrong_pay"]
+        assert not any(state["hold"] for state in states)
+
+
+@needs_chromium
 def test_blackjack_plays_by_itself_and_stops_cleanly_in_the_middle(tmp_path, elsewhere):
     with visit(tmp_path, elsewhere) as (screen, dealer):
         make(screen, "cable-sensors")
         expect(dealer("#top")).to_contain_text("No answer from")
+        expect(screen("#guide")).to_contain_text("The sensors are unplugged")
         make(screen, "play_alone")
         expect(dealer("#prompt")).to_contain_text("Deal to seat", timeout=60_000)
         expect(screen("#guide")).to_contain_text("playing by itself")

@@ -11,6 +11,9 @@ from croupier.games import GAMES
 
 def demo(
     game: Annotated[str, typer.Option(help=f"One of {', '.join(GAMES)}.")] = next(iter(GAMES)),
+    keyed: Annotated[
+        bool, typer.Option("--keyed", help="A table with no card sensors or chip readers, whose dealer presses keys.")
+    ] = False,
     port: Annotated[
         int | None, typer.Option(min=0, max=65535, help="8080 unless that is in use. 0 is any that is free.")
     ] = None,
@@ -32,8 +35,8 @@ def demo(
         if tables:
             from croupier.demo.pit import run_floor_demo
 
-            run_floor_demo(tables, port, browser)
+            run_floor_demo(tables, port, browser, keyed=keyed)
         else:
             from croupier.demo.table import run_table_demo
 
-            run_table_demo(game, port, browser, typer.echo)
+            run_table_demo(game, port, browser, typer.echo, keyed=keyed)

@@ -19,14 +19,17 @@ from croupier.web.signin import refusal
 
 log = logging.getLogger(__name__)
 
+_OfCards = Literal["draw", "misread", "scan_again", "deal", "turn", "choose", "read_through"]
+
 
 class _Gesture(BaseModel):
     model_config = ConfigDict(strict=True, extra="forbid")
 
-    type: Literal["chips", "draw", "misread", "scan_again", "deal", "read_through", "cable", "play_alone"]
+    type: Literal["chips", "pay", "clear", "cable", "play_alone"] | _OfCards
     on: bool = True
     seat: Seat = 1
     spot: str = ""
+    do: str = ""
     amount: int | None = Field(None, ge=1, le=MAX_AMOUNT)
     device: Literal["shoe", "sensors"] = "shoe"
     short_by: int = Field(0, ge=0, le=51)
@@ -62,7 +65,11 @@ class Felt:
     def _tell(self) -> None:
         if state := self._feed.state:
             self._peers.send(self._feed.placards.message)
-            felt = {"doing": self._doing, "plugged": self._hands.plugged}
+            felt = {
+                "doing": self._doing,
+                "plugged": self._hands.plugged,
+                "offer": self._hands.offer().model_dump(mode="json"),
+            }
             self._peers.send({"type": "state", "state": state.model_dump(mode="json"), "felt": felt})
         self._peers.send({"type": "link", "lost": self._feed.lost})
 
@@ -71,7 +78,7 @@ class Felt:
             gesture = _Gesture.model_validate(message)
         except ValidationError:
             return refusal("bad_request")
-        if gesture.type == "chips" and not self._hands.has_spot(f"{gesture.seat}.{gesture.spot}"):
+        if gesture.type == "chips" and not self._hands.has_spot(gesture.seat, gesture.spot):
             return refusal("bad_request")
         async with self._one_at_a_time:
             await self._end_errand()  # whoever touches the table takes it over
@@ -88,6 +95,14 @@ class Felt:
                 await asyncio.to_thread(hands.draw, misread=gesture.type == "misread")
             case "scan_again":
                 await asyncio.to_thread(hands.scan_again)
+            case "pay":
+                await asyncio.to_thread(hands.pay)
+            case "clear":
+                await asyncio.to_thread(hands.clear)
+            case "turn":
+                self._start_errand("turn", hands.turn)
+            case "choose":
+                self._start_errand("choose", lambda stop: hands.choose(stop, gesture.seat, gesture.do))
             case "cable":
                 await asyncio.to_thread(hands.set_cable, gesture.device, gesture.on)
             case "deal":

@@ -2,13 +2,17 @@
 
 import random
 import threading
+from collections.abc import Callable, Sequence
 from typing import Final
 
+from croupier.demo.players import Offer, Players
 from croupier.messages.state import State
-from croupier.simulator.acts import Lay
+from croupier.simulator.acts import BARE, CARD, COVERED, END_PAYING, Deed, Lay
 from croupier.simulator.at_rig import PATIENCE_S, DealerAtRig
 from croupier.simulator.client import TableClient
+from croupier.simulator.cloth import Cloth
 from croupier.simulator.rig import Rig
+from croupier.table.table import Table
 
 _PACE_S: Final = 0.8
 _DEAL_S: Final = 0.12
@@ -19,49 +23,126 @@ class Hands:
         self.plugged = {"shoe": True, "sensors": True}
         self._rig, self._client, self._rng = rig, client, rng
         self._game, self._dealer = rig.config.game(), DealerAtRig(rig, client, _PACE_S)
+        self._players = Players()
+        self._once_read: Sequence[Lay] = ()  # where the card that did not read will land
 
-    def has_spot(self, spot: str) -> bool:
-        return self._rig.is_wired(spot)
+    def offer(self) -> Offer:
+        with self._rig.daemon.paused() as table:
+            return self._players.offer(table)
+
+    # Chips
+
+    def has_spot(self, seat: int, spot: str) -> bool:
+        return spot in self._game.spec.spot and self._rig.is_wired(f"{seat}.{spot}")
 
     def move_chips(self, seat: int, spot: str, on: bool, amount: int | None) -> None:
-        """An amount reaches the table as it would from chips that carry a tag: by a platform's `bet`."""
-        state = self._dealer.lay([Lay(f"{seat}.{spot}", int(on))])
-        if state is None:
-            return
-        view = state.seats[seat - 1]
-        if on and amount and spot in view.can_bet and spot in self._game.spec.opening_spots:
-            self._client.send("bet", "platform", seat=seat, spot=spot, amount=amount)
-        elif not on and spot in view.can_clear:
-            self._client.send("clear_bet", "platform", seat=seat, spot=spot)
+        """On a reader, chips of no amount are not the house's. With none, a platform's `bet` gives the amount."""
+        place = f"{seat}.{spot}"
+        if self._rig.has_reader(place):
+            if on and amount is None:
+                self._rig.put_stack(place, BARE, foreign=True)
+                self._client.wait(lambda now: now.amounts[place] is None, PATIENCE_S)
+            else:
+                self._dealer.lay([Lay(place, self._as_the_rules_allow(seat, spot, amount) if on and amount else BARE)])
+        elif state := self._dealer.lay([Lay(place, COVERED if on else BARE)]):
+            view = state.seats[seat - 1]
+            if on and amount and spot in view.can_bet and spot in self._game.spec.opening_spots:
+                self._client.send("bet", "platform", seat=seat, spot=spot, amount=amount)
+            elif not on and spot in view.can_clear:
+                self._client.send("clear_bet", "platform", seat=seat, spot=spot)
+
+    def _as_the_rules_allow(self, seat: int, spot: str, amount: int) -> int:
+        """For a bet that is a share of another, which one chip can seldom make."""
+        declared, state = self._game.spec.spot[spot], self._client.state
+        if not (state and declared.share and state.phase == declared.opens):
+            return amount
+        required = next((each.amount for each in state.seats[seat - 1].stacks if each.bet == declared.requires), None)
+        most = required * declared.share[0] // declared.share[1] if required else amount
+        return most if declared.declined_by else min(amount, most)
 
     def clear_side_bets(self) -> None:
         """Left from one round, a bet that is made during play would count as made in the next."""
         for seat in range(1, self._rig.config.table.seats + 1):
             for spot in self._game.spec.spot.keys() - self._game.spec.opening_spots:
-                self._rig.set_chips(f"{seat}.{spot}", False)
+                if not self._rig.has_reader(place := f"{seat}.{spot}"):  # there it may still be owed its payment
+                    self._rig.set_chips(place, False)
 
-    def draw(self, *, misread: bool = False) -> State | None:
+    def pay(self) -> None:
+        self._do(lambda table: Cloth(table).payments())
+
+    def clear(self) -> None:
+        """It also ends the time for paying, which the demo makes long."""
+        if self.offer().step == "clear":
+            self._do(lambda table: [*Cloth(table).sweep(opening_bets=True), *[END_PAYING] * (table.phase == "paying")])
+
+    # Cards
+
+    def draw(self, *, misread: bool = False) -> bool:
+        return self._do(self._players.draw, misread=misread)
+
+    def scan_again(self) -> None:
+        if self._rig.last_card and (state := self._client.state):
+            self._rig.shoe.draw(self._rig.last_card)
+            self._await_the_card(state)
+            self._dealer.lay(self._once_read)
+            self._once_read = ()
+
+    def deal(self, stop: threading.Event) -> None:
+        """Every card, for as long as nobody has anything to decide."""
+        while self.offer().step == "deal" and (self._tuck() or self.draw()) and not stop.wait(_DEAL_S):
+            pass
+
+    def turn(self, stop: threading.Event) -> None:
+        if (before := self._client.state) and self._do(self._players.turn):
+            self._client.wait(lambda now: now.turn != before.turn, PATIENCE_S)
+            self._deal_on(stop)
+
+    def choose(self, stop: threading.Event, seat: int, do: str) -> None:
+        self._do(lambda table: self._players.choose(table, seat, do))
+        self._deal_on(stop)
+
+    def _deal_on(self, stop: threading.Event) -> None:
+        self._client.wait(lambda now: not now.landing, PATIENCE_S)
+        if not stop.wait(_DEAL_S):
+            self.deal(stop)
+
+    def _do(self, choose: Callable[[Table], Sequence[Deed]], *, misread: bool = False) -> bool:
+        """False if the table did not follow."""
+        if self._client.wait(lambda now: not now.landing, PATIENCE_S) is None:
+            return False
+        with self._rig.daemon.paused() as table:
+            deeds, turn = choose(table), table.turn
+        if CARD not in deeds:
+            return self._dealer.carry_out(deeds, turn)
+        at = deeds.index(CARD)
+        if not (self._dealer.carry_out(deeds[:at], turn) and self._pull_a_card(misread=misread)):
+            return False
+        lands = [deed for deed in deeds[at:] if isinstance(deed, Lay)]
+        self._once_read = lands if misread else ()
+        self._dealer.lay(() if misread else lands)
+        self._tuck()
+        return True
+
+    def _pull_a_card(self, *, misread: bool) -> bool:
         state = self._client.wait(lambda _: True, PATIENCE_S)
         if state is None:
-            return None
+            return False
         if not state.shoe.drawn and not state.hold:
             self._rig.pile.shuffle()
         if self._rig.pile.past_the_cut and state.phase == "playing" and "cut_card" in state.actions:
             self._client.send("cut_card")
         self._rig.draw(misread=misread)
-        if not self.plugged["shoe"]:
-            return None
-        return self._client.wait(lambda now: (now.turn, now.shoe) != (state.turn, state.shoe), PATIENCE_S)
+        return self._await_the_card(state)
 
-    def scan_again(self) -> None:
-        if self._rig.last_card:
-            self._rig.shoe.draw(self._rig.last_card)
+    def _await_the_card(self, before: State) -> bool:
+        return self.plugged["shoe"] and bool(
+            self._client.wait(lambda now: (now.shoe.drawn, now.aside) != (before.shoe.drawn, before.aside), PATIENCE_S)
+        )
 
-    def deal(self, stop: threading.Event) -> None:
-        """One card, and then every card for as long as nobody has anything to decide."""
-        state = self.draw()
-        while state and state.prompt.code in ("burn", "deal", "draw", "dealer_draws") and not stop.wait(_DEAL_S):
-            state = self.draw()
+    def _tuck(self) -> bool:
+        with self._rig.daemon.paused() as table:
+            lays = Cloth(table).tuck(table.rounds.log) if table.rounds.log else []
+        return bool(lays and self._dealer.lay(lays))
 
     def read_through(self, stop: threading.Event, short_by: int) -> None:
         self._rig.pile.shuffle()
@@ -69,6 +150,8 @@ class Hands:
             if stop.wait(0.02) or not self._client.wait(lambda now: now.prompt.code == "check", 0):
                 return
             self._rig.draw()
+
+    # The rest
 
     def set_cable(self, device: str, plugged: bool) -> None:
         end = self._rig.shoe if device == "shoe" else self._rig.buses[0]

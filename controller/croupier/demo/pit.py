@@ -20,7 +20,7 @@ _PAST_ROUNDS: Final = 400  # for the whole floor, so that the reports have somet
 _MAX_STEPS_A_SECOND: Final = 40  # for the whole floor: the embedded broker is not a fast one
 
 
-def run_floor_demo(tables: int, port: int | None, open_browser: bool) -> None:
+def run_floor_demo(tables: int, port: int | None, open_browser: bool, *, keyed: bool) -> None:
     """Until a signal. Raises ListenError."""
 
     def started(url: str) -> None:
@@ -37,7 +37,7 @@ def run_floor_demo(tables: int, port: int | None, open_browser: bool) -> None:
         floor = []
         with room_for_journals(tables):
             for number in range(1, tables + 1):
-                floor.append(SimulatedTable(folder, number, rng, mistakes=0.04, sees=number % 2 == 0))
+                floor.append(SimulatedTable(folder, number, rng, mistakes=0.04, sees=number % 2 == 0 and not keyed))
                 stack.enter_context(floor[-1].journal)
         for table in floor:
             play_the_past(table, max(1, min(120, _PAST_ROUNDS // tables)), rng)

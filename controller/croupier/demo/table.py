@@ -26,17 +26,27 @@ _HOST: Final = "127.0.0.1"
 _STATIC: Final = Path(__file__).with_name("static")
 
 
-def demo_config(game: str) -> TableConfig:
-    """The rig puts its own ports and journal in place of these."""
-    wiring = [f"{seat}.{spot}" for spot in GAMES[game].spec.spot for seat in range(1, MAX_SEATS + 1)]
+def demo_config(game: str, *, keyed: bool) -> TableConfig:
+    """The rig puts its own ports, inventory and journal in place of these."""
+    spec = GAMES[game].spec
+    spots = [f"{seat}.{spot}" for spot in spec.spot for seat in range(1, MAX_SEATS + 1)]
     table = {"id": f"demo-{game}", "game": game, "currency": "CAD", "min_bet": 5, "max_bet": 500, "journal": "demo"}
-    # A visitor takes longer over a result than a dealer does, and leaves the chips where they are.
-    table |= {"pay_seconds": 30, "carry_stakes": True}
-    sensors = {"port": "bus", "baud": 115200, "debounce_ms": 50, "wiring": wiring}
-    return TableConfig.model_validate({"table": table, "shoe": {"port": "shoe"}, "sensors": [sensors]})
+    table["deal_pause_ms"] = 0  # a visitor may stop to look in the middle of a deal
+    sensors = {"port": "bus", "baud": 115200, "debounce_ms": 50, "wiring": spots}
+    sections: dict[str, object] = {"table": table, "shoe": {"port": "shoe"}, "sensors": [sensors]}
+    # A visitor takes longer over a result than a dealer does.
+    if keyed:
+        table |= {"pay_seconds": 30, "carry_stakes": True}
+    else:
+        table |= {"pay_seconds": 3600, "landing_ms": 700, "reveal_ms": 500}
+        sensors["wiring"] = [*spots, *spec.sign_names(MAX_SEATS)]
+        sections |= {"chips": {"inventory": "chips"}, "chip_readers": [{"port": "readers", "wiring": spots}]}
+    return TableConfig.model_validate(sections)
 
 
-def run_table_demo(game: str, port: int | None, open_browser: bool, say: Callable[[str], object]) -> None:
+def run_table_demo(
+    game: str, port: int | None, open_browser: bool, say: Callable[[str], object], *, keyed: bool
+) -> None:
     """Until a signal. Raises ListenError, or whatever stopped the table."""
     if port is None:
         port = free_port(USUAL_PORT)
@@ -48,7 +58,7 @@ def run_table_demo(game: str, port: int | None, open_browser: bool, say: Callabl
         if open_browser:
             open_page(f"{url}/")
 
-    config, access, rng = demo_config(game), Access(_HOST, free_port()), random.Random()
+    config, access, rng = demo_config(game, keyed=keyed), Access(_HOST, free_port()), random.Random()
     rig, client = Rig(config, access.port, rng), TableClient(access, config.table.id, "Simulated")
     stop = asyncio.Event()
 

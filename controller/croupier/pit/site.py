@@ -111,6 +111,7 @@ class Site:
 
     async def _sign_out(self, request: web.Request) -> web.Response:
         await self._supervisors.sign_out(self._visit(request))
+        self._demo = False  # or its page would sign itself in again
         return _json({"ok": True})
 
     async def _data(self, request: web.Request) -> web.Response:

@@ -45,16 +45,17 @@ class DealerAtRig(NamedTuple):
             self.rig.put_stack(*each)
         return self.client.wait(lambda now: all(_has_seen(now, each) for each in lays), PATIENCE_S)
 
-    def carry_out(self, deeds: Sequence[Deed], turn: int) -> None:
-        """They were chosen at that turn. What follows a refused key is left undone."""
+    def carry_out(self, deeds: Sequence[Deed], turn: int) -> bool:
+        """They were chosen at that turn. False if a refused key has left the rest undone."""
         for is_by_hand, group in groupby(deeds, lambda deed: isinstance(deed, Lay)):
             if is_by_hand:
                 self.lay([deed for deed in group if isinstance(deed, Lay)])
                 continue
             for act in (deed for deed in group if isinstance(deed, Act)):
                 if (reached := self._act(act, turn)) is None:
-                    return
+                    return False
                 turn = reached
+        return True
 
     def _act(self, act: Act, turn: int) -> int | None:
         """Gives the turn that it leads to."""

@@ -44,8 +44,12 @@ class Cloth(NamedTuple):
         """The cards and the chips of a round that is over."""
         bets, opening = self.table.bets, self.table.rounds.game.spec.opening_spots
         spots = bets.covered() | {spot for spot, read in bets.readings.items() if read.amount}
-        places = [str(spot) for spot in sorted(spots) if opening_bets or spot.name not in opening]
-        return [Lay(place, BARE) for place in places + [n for n, on in self.table.card_sensors.levels.items() if on]]
+        return [
+            Lay(str(spot), BARE) for spot in sorted(spots) if opening_bets or spot.name not in opening
+        ] + self.pick_up()
+
+    def pick_up(self) -> list[Lay]:
+        return [Lay(place, BARE) for place, covered in self.table.card_sensors.levels.items() if covered]
 
     # Play
 

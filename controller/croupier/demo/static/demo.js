@@ -7,6 +7,7 @@ import { Link } from "/web/link.js";
 import { money } from "/web/money.js";
 import { byName, sharedHands } from "/web/spec.js";
 import { awaitsScan, guide } from "./guide.js";
+import { capping, lit, mispaying, owed, sees } from "./sight.js";
 
 const RACK = [
   [500, "#a51c2a"],
@@ -15,12 +16,15 @@ const RACK = [
   [10000, "#17191d"],
   [null, "#59626b"],
 ];
-const CARD_DUE = ["burn", "deal", "draw", "dealer_draws"];
 
 let [state, felt] = [null, null];
 let inHand = 2500;
 // The chips as the visitor left them, for while the sensors cannot say.
 const covered = new Map();
+
+// The last chip that was put down, until play goes on.
+let placed = null;
+let cappedAt = null; // the turn
 
 const link = new Link("/ws/felt", (message) => {
   if (message.type !== "state") return;
@@ -29,27 +33,55 @@ const link = new Link("/ws/felt", (message) => {
   draw();
 });
 
-const button = (name, label, gesture, attributes = {}) =>
-  el("button", { "data-gesture": name, onclick: () => link.ask(gesture), ...attributes }, label);
+function button(name, label, gesture, attributes = {}) {
+  const onclick = () => {
+    cappedAt = name === "cap" ? state.turn : null;
+    link.ask(gesture);
+  };
+  return el("button", { "data-gesture": name, onclick, ...attributes }, label);
+}
 
 const colourOf = (amount) => (amount ? (RACK.findLast(([from]) => from && from <= amount) ?? RACK[0]) : RACK.at(-1))[1];
 const chipText = (amount) => (amount ? money(amount, state.limits) : "?");
 
-function moveChips(seat, spot) {
-  const on = !covered.get(`${seat}.${spot}`);
+const amountOn = (seat, spot) =>
+  sees(state)
+    ? state.amounts[`${seat}.${spot}`]
+    : state.seats[seat - 1].stacks.find((stack) => stack.bet === spot)?.amount;
+
+async function moveChips(seat, spot) {
+  const check = owed(state).find((each) => each.seat === seat && each.spot === spot);
+  const [on, chosen] = [check ? check.expected > 0 : !covered.get(`${seat}.${spot}`), inHand];
   covered.set(`${seat}.${spot}`, on);
-  link.ask({ type: "chips", seat, spot, on, amount: inHand });
+  placed = null;
+  await link.ask({ type: "chips", seat, spot, on, amount: check?.expected || chosen });
+  if (on && chosen && !check) placed = { seat, spot, chosen, turn: state.turn };
+  draw();
 }
 
-function spotView({ seat, stacks }, { name: spot, label }) {
+/** Where the chips on the felt are not the one that was chosen, this says why. */
+function otherAmount() {
+  if (placed?.turn !== state.turn || !felt.plugged.sensors) return null;
+  const [amount, chosen] = [amountOn(placed.seat, placed.spot), chipText(placed.chosen)];
+  if (amount === placed.chosen || !covered.get(`${placed.seat}.${placed.spot}`)) return null;
+  return amount
+    ? t("You chose {chosen}, but the rules make this bet {amount}.", { chosen, amount: chipText(amount) })
+    : t("You chose {chosen}, but the table takes no amount for these chips now.", { chosen });
+}
+
+const lamps = (owner) => lit(state, owner).map((label) => el("i", { class: "lamp" }, say(label)));
+
+function spotView({ seat }, { name: spot, label }) {
   const on = Boolean(covered.get(`${seat}.${spot}`));
-  const amount = stacks.find((stack) => stack.bet === spot)?.amount;
+  const amount = amountOn(seat, spot);
   const name = say(label);
   const attributes = {
     class: on ? "spot chip" : "spot",
     vars: { colour: colourOf(amount) },
     "data-spot": `${seat}.${spot}`,
     "data-on": String(on),
+    "data-owed": owed(state).some((each) => each.seat === seat && each.spot === spot),
+    "data-long": on && chipText(amount).length > 3,
   };
   return el(
     "button",
@@ -71,8 +103,10 @@ function drawPlaces() {
     const [spots, cards] = parent.children[index].children;
     const on = state.spec.spots.map(({ name }) => covered.get(`${seat.seat}.${name}`));
     const hands = state.showing === state.round ? seat.hands : [];
-    redraw(spots, [seat.stacks, on], () => [
-      el("b", {}, seat.seat),
+    const amounts = state.spec.spots.map(({ name }) => amountOn(seat.seat, name));
+    parent.children[index].toggleAttribute("data-in-turn", felt.offer.seat === seat.seat);
+    redraw(spots, [amounts, on, lit(state, seat.seat), owed(state)], () => [
+      el("b", {}, seat.seat, lamps(seat.seat)),
       state.spec.spots.map((spot) => spotView(seat, spot)),
     ]);
     redraw(cards, hands, () => hands.map((hand) => fan(hand.cards)));
@@ -87,7 +121,10 @@ function drawRack() {
       inHand = amount;
       drawRack();
     };
-    const title = amount ? null : t("Chips whose amount the table is not told");
+    const unknown = sees(state)
+      ? t("A chip that the house does not know")
+      : t("Chips whose amount the table is not told");
+    const title = amount ? null : unknown;
     return el(
       "button",
       { class: "chip", vars: { colour }, "data-in-hand": String(amount === inHand), title, onclick },
@@ -98,10 +135,14 @@ function drawRack() {
 }
 
 function drawShoe() {
-  const { code } = state.prompt;
-  const canDeal = CARD_DUE.includes(code) || (code === "bet" && state.seats.some((seat) => seat.stacks.length));
-  const unread = awaitsScan(state);
-  redraw(byId("shoe"), [canDeal, unread, code === "check"], () => {
+  const [{ code }, { step, seat, choices }] = [state.prompt, felt.offer];
+  const [unread, busy] = [awaitsScan(state), ["deal", "turn", "choose"].includes(felt.doing)];
+  const steps = { deal: t("Deal"), turn: t("Turn your card"), pay: t("Pay and collect"), clear: t("Clear the felt") };
+  const next = step ?? "deal";
+  const choice = ({ do: name, label }) =>
+    button(`choose-${name}`, say(label), { type: "choose", seat, do: name }, { class: "primary", disabled: busy });
+  redraw(byId("shoe"), [felt.offer, unread, busy, code === "check"], () => {
+    if (choices.length) return choices.map(choice);
     if (code === "check") {
       return [
         button("read_through", t("Pass all the cards"), { type: "read_through" }, { class: "primary" }),
@@ -111,7 +152,7 @@ function drawShoe() {
     return [
       unread
         ? button("scan_again", t("Scan it again"), { type: "scan_again" }, { class: "primary" })
-        : button("deal", t("Deal"), { type: "deal" }, { class: "primary", disabled: !canDeal }),
+        : button(next, steps[next], { type: next }, { class: "primary", disabled: !step || busy }),
       button("draw", [card(null), t("Draw a card")], { type: "draw" }, { class: "shoe" }),
     ];
   });
@@ -133,8 +174,14 @@ function drawMistakes() {
       { "aria-pressed": String(!felt.plugged[device]) },
     );
   const when = (text) => el("small", {}, text);
-  redraw(byId("mistakes"), [late, noneDue, felt.plugged], () => [
+  const [cap, { over, short }] = [capping(state), mispaying(state)];
+  const withChips = (name, label, moment, chips) =>
+    sees(state) && button(name, [label, !chips && when(moment)], { type: "chips", ...chips }, { disabled: !chips });
+  redraw(byId("mistakes"), [late, noneDue, felt.plugged, cap, over, short], () => [
     el("h2", {}, t("Make a mistake")),
+    withChips("overpay", t("Pay too much"), t("when paying"), over),
+    withChips("underpay", t("Pay too little"), t("when a bet wins"), short),
+    withChips("cap", t("Add to a bet"), t("during a round"), cap),
     button("misread", t("No-read"), { type: "misread" }),
     button(
       "overdraw",
@@ -145,7 +192,7 @@ function drawMistakes() {
     button(
       "late_bet",
       [t("Late bet"), !late && when(t("during a round"))],
-      { type: "chips", seat: free, spot: first },
+      { type: "chips", seat: free, spot: first, amount: state.limits.min_bet },
       { disabled: !late },
     ),
     cable("shoe", t("Pull the shoe’s cable"), t("Plug the shoe in")),
@@ -168,7 +215,8 @@ function draw() {
     ),
     el("button", { id: "language", onclick: switchLanguage }, pgettext("the other language", "Français")),
   ]);
-  const advice = guide(state, felt);
+  const capped = cappedAt === state.turn && t("The stake stays, and the alarm comes by the end of that seat’s turn.");
+  const advice = [otherAmount(), capped, ...guide(state, felt)].filter(Boolean).join(" ");
   redraw(byId("guide"), advice, () => advice);
   drawPlaces();
   drawRack();
@@ -186,6 +234,9 @@ function showScreens() {
     Object.assign(byId(page), { title, src: `/${page}?lang=${language()}` });
   }
 }
+
+// A clicked button would keep the focus, and an Enter that is meant for the dealer's screen would press it again.
+addEventListener("click", (event) => event.detail && document.activeElement.blur());
 
 showScreens();
 onLanguage(showScreens);

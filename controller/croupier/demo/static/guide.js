@@ -2,11 +2,14 @@
 
 import { _, say, t } from "/web/language.js";
 import { byName } from "/web/spec.js";
+import { owed, sees } from "./sight.js";
 
 const BY_HOLD = {
   unreadable_card: _("A no-read. Scan the card again and press Resume on the dealer’s screen, or key any card there."),
   interrupted: _("Cards may have left the shoe unseen. Plug it in, then press Resume on the dealer’s screen."),
   card_asked: _("Press Key the card on the dealer’s screen."),
+  deal_doubtful: _("The table doubts the deal. If each hand has the cards shown, press Resume on the dealer’s screen."),
+  out_of_step: _("The table is unsure where that card belongs. On the dealer’s screen, choose a picture or Resume."),
 };
 const RESUME = _("Now press Resume on the dealer’s screen.");
 const SUPERVISOR = _(
@@ -15,7 +18,6 @@ const SUPERVISOR = _(
 const ON_THE_SCREEN = _("Follow the prompt on the dealer’s screen.");
 const DRAW = _("Draw from the shoe, or press Deal to draw all that is due.");
 const BY_PROMPT = {
-  burn: _("A new shoe starts with a burn. Draw one card, or let it play by itself."),
   deal: DRAW,
   draw: DRAW,
   dealer_draws: DRAW,
@@ -27,18 +29,81 @@ const BY_PROMPT = {
 /** The card that did not read lies first among those set aside, and its second scan comes after it. */
 export const awaitsScan = ({ hold, aside }) => hold?.code === "unreadable_card" && aside.length < 2;
 
-export function guide(state, felt) {
+const BY_STEP = {
+  turn: _("Every player has finished. Turn your card: two sensors see it, and the hands that are left stand."),
+  pay: _("Pay the winners and collect from the losers, at once or circle by circle. The readers check each stack."),
+  clear: _("The round is over. Clear the felt for the next."),
+};
+
+/** Chips that lie where they cannot play. */
+function strayChips({ spec, seats }) {
+  for (const { seat, stacks } of seats) {
+    for (const spot of stacks.map(({ bet }) => byName(spec.spots, bet))) {
+      const names = { seat, spot: say(spot.label) };
+      if (spot.opens !== "betting")
+        return t("Seat {seat}: “{spot}” opens only after the deal. Click that chip to take it back.", names);
+      if (spot.requires && !stacks.some(({ bet }) => bet === spot.requires)) {
+        const required = say(byName(spec.spots, spot.requires).label);
+        return t("Seat {seat}: “{spot}” plays only beside “{required}”. Put a chip there too.", { ...names, required });
+      }
+    }
+  }
+  return null;
+}
+
+function betting(state, { step }) {
+  const stray = strayChips(state);
+  if (stray) return stray;
+  if (!step) return t("Choose a chip, and click a circle on the felt to bet. Or let it play by itself.");
+  return state.prompt.code === "burn"
+    ? t("Press Deal. A new shoe starts with a burn, which no hand gets.")
+    : t("Press Deal. The first card closes the bets.");
+}
+
+/** A decision that the prompt never asks for, and that nothing on the felt stands for. */
+function unprompted({ spec, seats }) {
+  for (const { seat, actions } of seats) {
+    const offered = actions.map((name) => byName(spec.decisions, name));
+    const decision = offered.find(({ name, card }) => !card && !spec.spots.some((spot) => spot.declined_by === name));
+    if (decision) {
+      const names = { seat, decision: say(decision.label) };
+      return t("If you like, tap seat {seat} on the dealer’s screen and choose “{decision}”.", names);
+    }
+  }
+  return null;
+}
+
+function choosing(state, { seat, asks, count, unseen }) {
+  const open = state.spec.spots.find(({ opens, declined_by: declined }) => opens === state.phase && !declined);
+  return [
+    count ? t("Seat {seat} has {count}. Choose for it, on the felt.", { seat, count: say(count) }) : say(asks),
+    open && t("“{spot}” is open until the next card: click its circle if you like.", { spot: say(open.label) }),
+    unseen && !open && t("The table learns who stood from where the next card lands."),
+  ];
+}
+
+/** What stands in the way of play. */
+function obstacle(state, felt) {
   if (felt.doing === "play_alone") return t("The table is playing by itself. Touch the felt to take over.");
   const scanned = state.hold?.code === "unreadable_card" && !awaitsScan(state);
   if (scanned || (state.hold?.code === "interrupted" && felt.plugged.shoe)) return say(RESUME);
   if (state.hold) return say(BY_HOLD[state.hold.code] ?? SUPERVISOR);
   if (!felt.plugged.shoe) return t("The shoe is unplugged. Plug it in, or key the cards on the dealer’s screen.");
-  const { code } = state.prompt;
-  if (code === "bet") {
-    return state.seats.some((seat) => seat.stacks.length)
-      ? t("Press Deal. The first card closes the bets.")
-      : t("Choose a chip, and click a circle on the felt to bet. Or let it play by itself.");
-  }
+  if (felt.plugged.sensors) return null;
+  return t("The sensors are unplugged. Plug them in, or key each bet and decision on the dealer’s screen.");
+}
+
+/** Sentences, of which some may be null. */
+export function guide(state, felt) {
+  const [{ code }, { offer }, stopped] = [state.prompt, felt, obstacle(state, felt)];
+  if (stopped) return [stopped];
+  const amiss = owed(state).find(({ note }) => note)?.note;
+  if (amiss) return [t("Caught: {note}. Click that stack to put it right.", { note: say(amiss) })];
+  if (BY_STEP[offer.step]) return [say(BY_STEP[offer.step])];
+  if (["bet", "burn"].includes(code)) return [betting(state, offer)];
+  if (offer.choices.length) return [...choosing(state, offer), unprompted(state)];
+  const watched = sees(state) && state.spec.signs.length > 0 && byName(state.spec.phases, state.phase);
+  if (watched) return [offer.step ? say(DRAW) : t("The table is making sure of what its sensors see.")];
   const hint = ["decide", state.phase].includes(code) ? byName(state.spec.phases, state.phase)?.hint : null;
-  return say(hint ?? BY_PROMPT[code] ?? ON_THE_SCREEN);
+  return [say(hint ?? BY_PROMPT[code] ?? ON_THE_SCREEN), unprompted(state)];
 }

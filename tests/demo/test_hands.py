@@ -1,0 +1,77 @@
+"""A visitor's choices, through the simulated devices of a table that sees."""
+
+import random
+import threading
+from contextlib import contextmanager
+
+from croupier.config.broker import Access
+from croupier.demo.hands import Hands
+from croupier.demo.table import demo_config
+from croupier.mqtt.embedded import embedded_broker
+from croupier.simulator.client import TableClient
+from croupier.simulator.rig import Rig
+from tests.support.programs import reserved_port, wait_for
+
+NEVER = threading.Event()
+
+
+@contextmanager
+def table(game, cards):
+    config, port, events = demo_config(game, keyed=False), reserved_port(), []
+    rig = Rig(config, port, random.Random(1))
+    rig.pile.draw = iter(cards.split()).__next__
+    client = TableClient(Access("127.0.0.1", port), config.table.id, "Visitor", events.append)
+    with embedded_broker(port), client, rig:
+        assert client.wait(lambda now: None not in now.amounts.values() and all(d.up for d in now.devices), 30)
+        hands = Hands(rig, client, random.Random(1))
+        yield hands, client, events
+        hands.pay()
+        hands.clear()
+        wait_for(lambda: client.state.phase == "betting", "the next round")
+        assert {check.status for check in client.state.pay_checks} == {"right"}
+        assert not [event for event in events if event["type"] in ("alarm_raised", "action_refused")]
+
+
+def nets(state):
+    return sorted((line.seat, line.bet, line.net) for line in state.payouts)
+
+
+def test_every_choice_at_blackjack_is_seen_and_only_a_stand_within_a_split_is_keyed():
+    deal = "2C  TS 6S 8S 5S AH  9S 5H 8H 4S 6D"
+    with table("blackjack", f"{deal}  TD  TH TC  3C 4C  7C") as (hands, client, events):
+        for seat in (1, 2, 3, 4):
+            hands.move_chips(seat, "main", True, 1000)
+        hands.deal(NEVER)
+        hands.move_chips(1, "insurance", True, 2500)
+        hands.choose(NEVER, 1, "stand")
+        hands.choose(NEVER, 1, "stand")  # a second click on the same button
+        assert [choice.do for choice in hands.offer().choices] == ["card", "stand", "double"]
+        for seat, do in [(2, "double"), (3, "split"), (3, "stand"), (3, "stand"), (4, "card"), (4, "card")]:
+            assert hands.offer().seat == seat
+            hands.choose(NEVER, seat, do)
+        hands.choose(NEVER, 4, "stand")
+        hands.turn(NEVER)
+        assert nets(client.state) == [
+            (1, "insurance", -500),
+            (1, "main", 1000),
+            (2, "double", 1000),
+            (2, "main", 1000),
+            (3, "main", 1000),
+            (3, "split", 1000),
+            (4, "main", -1000),
+        ]
+    keyed = [e for e in events if e["type"] == "decision_made" and e["by"] != "dealer/(sensor)"]
+    assert [(each["seat"], each["hand"]) for each in keyed] == [(3, 1)]
+
+
+def test_a_raise_and_a_fold_at_stud_are_made_with_chips():
+    with table("stud", "AS 2C KD AH 3D QD 4C 5H 9D 7S 9C 8C TH JS 2S") as (hands, client, _):
+        for seat in (1, 2):
+            hands.move_chips(seat, "ante", True, 1000)
+        hands.deal(NEVER)
+        assert client.wait(lambda now: now.prompt.code == "decide", 30)
+        hands.choose(NEVER, 1, "bet")
+        hands.choose(NEVER, 2, "fold")
+        assert client.send("reveal").ok
+        assert client.wait(lambda now: now.phase == "paying", 30)
+        assert nets(client.state) == [(1, "ante", 1000), (1, "raise", 0), (2, "ante", -1000)]

@@ -69,7 +69,7 @@ function otherAmount() {
     : t("You chose {chosen}, but the table takes no amount for these chips now.", { chosen });
 }
 
-const lamps = (owner) => lit(state, owner).map((label) => el("i", { class: "lamp" }, say(label)));
+const lamps = (owner) => lit(state, owner).map((label) => el("i", { class: "lamp", title: say(label) }));
 
 function spotView({ seat }, { name: spot, label }) {
   const on = Boolean(covered.get(`${seat}.${spot}`));

@@ -1,5 +1,6 @@
 """Crowded moments that depend on timing or a slip, played on a virtual table. Each gives a name, table and keys."""
 
+from croupier.games import GAMES
 from tests.display.stage import play
 
 SEATS = range(1, 8)
@@ -39,4 +40,63 @@ def revisions(make):
     yield "revised", table, ""
 
 
-MOMENTS = [slips, revisions]
+def stakes(make):
+    table = make("blackjack")
+    for seat in SEATS:
+        table.bet(seat, 25)
+    play(table, "TS TH TD TC 9S 9H 9D AC 8S 9C KD 7H 8H KS 9S 9H")
+    yield "insuring", table, "3"
+    yield "stake-lost", table, "1 10↵ 2 + 5↵ 8"
+    play(table, "next")
+    yield "doubling", table, "1*5"
+    play(table, "next " * 7 + "reveal")
+    yield "next-stakes", table, "1 10↵ 2 125↵ 4 12.5↵"
+    yield "next-stake", table, "3 2"
+    yield "cut-card", table, "02"
+
+
+def chips_to_move(make):
+    table = staked(make, amount=25, table={"smallest_chip": 1})
+    play(table, "AS TH 8D TC 9S 9H AD 9C KS 6C 8H 7H 8H KS QS 9H KD split 3S double TS KC next next next next")
+    yield "paid-early", table, ""
+    table.do("void")
+    yield "voided", table, ""
+
+    table = staked(make, amount=500, table={"max_payout": 700}, rules={"decks": 8})
+    play(table, "TS TH TD TC 9S AH 9D 9C KS KH KD KC 9H KH QD TH")
+    for cards in ("QS JS TS 9S KS 8S", "QH JH TH 9H KH 8H", "QD JD TD 9D KD 8D", "QC JC TC 9C KC 8C"):
+        play(table, "split {} split {} split {} next {} next {} next {} next".format(*cards.split()))
+    play(table, "next next reveal")
+    yield "four-split", table, ""
+
+
+def seeing(make):
+    spec = GAMES["blackjack"].spec
+    return make("blackjack", sensors={"wiring": [*(f"{seat}.main" for seat in SEATS), *spec.sign_names(7)]})
+
+
+def lay(table, seat, amount):
+    table.chips(f"{seat}.main")
+    table.do("stack", role="platform", seat=seat, spot="main", amount=amount)
+
+
+def sight(make):
+    table = seeing(make)
+    for seat in SEATS:
+        lay(table, seat, 25)
+    play(table, "TS TH TD TC 9S 9H 9D TC 2S 9C KD 7H 8H KS 9S 8H")
+    yield "hole-awaited", table, ""
+    play(table, "+dealer.hole 2D +1.hit 3S")
+    yield "landing", table, ""
+    play(table, "1200 -dealer.hole +dealer.turned 1000")
+    for seat, amount in ((2, 50), (3, 35), (6, 60)):
+        lay(table, seat, amount)
+    yield "pay-checks", table, ""
+
+    table = seeing(make)
+    lay(table, 2, 25)
+    play(table, "TS 6C 9D TC +dealer.hole -dealer.hole 2S")
+    yield "hole-lifted", table, ""
+
+
+MOMENTS = [slips, revisions, stakes, chips_to_move, sight]

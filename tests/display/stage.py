@@ -79,9 +79,11 @@ def stages(browser):
 
 
 def play(table, script):
-    """Cards are in capitals, a number is a wait in milliseconds, and any other word is a wired key."""
+    """Cards are in capitals, a sensor follows + or -, a number is a wait in ms, and any other word is a wired key."""
     for word in script.split():
-        if word.isdigit():
+        if word[0] in "+-":
+            table.chips(word[1:], on=word[0] == "+")
+        elif word.isdigit():
             table.wait(int(word))
         else:
             (table.press if word.islower() else table.deal)(word)

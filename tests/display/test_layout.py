@@ -16,6 +16,9 @@ SHOW_RULE = """async (index) => {
   switchLanguage();
   switchLanguage();
 }"""
+TOO_SMALL = """() => [...document.querySelectorAll(".line *")]
+  .filter((part) => parseFloat(getComputedStyle(part).fontSize) < 12)
+  .map((part) => `${part.textContent} is under 12 px`)"""
 
 
 def with_each_hold(screen, language):
@@ -53,6 +56,8 @@ def test_every_scene_fits(browser, tmp_path, mosquitto, game):
 
 
 def test_every_moment_fits(browser, tmp_path):
-    faults = {name: screen.overflows() for name, screen in tour_of_moments(browser, tmp_path)}
-    assert len(faults) > 20
+    faults = {}
+    for name, screen in tour_of_moments(browser, tmp_path):
+        faults[name] = screen.overflows() + screen.page.evaluate(TOO_SMALL)
+    assert len(faults) > 40
     assert {moment: found for moment, found in faults.items() if found} == {}

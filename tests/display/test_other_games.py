@@ -89,7 +89,8 @@ def test_two_shared_hands_and_five_spots_fit(make_table, open_stage):
     payouts = [line | {"id": "", "seat": seat, "bet": bet} for seat in range(1, 8) for bet in TWO_HANDS.spot]
     cards = {"bank": hand("2S 3H 2D", 7), "other_hands": {"player": hand("AS 4H 3C", 8)}}
     next_round = {"payouts": payouts, "round": table.shown["round"] + 1, "showing": table.shown["round"]}
-    for fields, lines in (({"payouts": []}, 0), ({"payouts": payouts}, 5), (next_round, 1)):
+    due = {"payouts": [each | {"due": True} for each in payouts]}
+    for fields, lines in (({"payouts": []}, 0), (due, 5), ({"payouts": payouts}, 5), (next_round, 1)):
         table.show(TWO_HANDS, seats=seats(TWO_HANDS.spots), **cards, **fields)
         for screen in screens:
             expect(screen.sync()(".shared .about")).to_have_text(["Player8", "Banker7"])

@@ -92,11 +92,12 @@ class Desk:
                 await person.close()
 
     def _addressed(self, command: dict[str, Any]) -> dict[str, Any]:
-        """To the table on show, if it is of a release that takes `journal` and `currency`."""
+        """To the table on show, if it is of a release that takes `journal`, `currency` and a bet's `round`."""
         state = self._feed.state
         if state and "clash" in state.model_fields_set:
             return {"journal": state.journal} | command
-        return {name: value for name, value in command.items() if name != "currency"}
+        unknown = "round" if command.get("do") == "bet" else "currency"
+        return {name: value for name, value in command.items() if name != unknown}
 
     def signed_on(self) -> Person | None:
         return next((person for person in self._sessions.values() if person.link.up), None)

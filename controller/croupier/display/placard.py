@@ -25,7 +25,11 @@ class Placards:
         facts = spec, state.placard, state.rules, state.limits
         if facts != self._made_from:
             self.message, self._made_from = _message(spec, state.placard or _placard_from_rules(state)), facts
-        return state if state.spec else state.model_copy(update={"spec": spec})
+        if state.spec:
+            return state
+        # That release did not say which lines are due either, so all are numbered, as they were on its own page.
+        payouts = [line.model_copy(update={"due": True}) for line in state.payouts]
+        return state.model_copy(update={"spec": spec, "payouts": payouts})
 
 
 def _placard_from_rules(state: State) -> PlacardView:

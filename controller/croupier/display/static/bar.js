@@ -47,19 +47,28 @@ function offers(state) {
     "/": decide("/") || (state.hold && supervisor),
     "*": decide("*") || (state.hold && keyCard),
     "+":
-      (may("resume") && resume(state)) ||
       decide("+") ||
+      (may("resume") && resume(state)) ||
       (code === "shuffle" && plain("new_shoe", t("New shoe"))) ||
       (code === "check" && ["end_check", pgettext("key", "End the check"), () => openSupervisor("end_check")]) ||
       (!state.hold && keyCard),
-    Enter: plain("next", t("Next"), nextMeans(state)) || decide("Enter"),
+    Enter:
+      plain("next", t("Next"), nextMeans(state)) || decide("Enter") || (decide("+") && may("resume") && resume(state)),
   };
+}
+
+/** Whether every card sensor that the game can use is wired and answering. */
+function needsNoKeys({ spec, seats, spots }) {
+  const owners = (sign) => (sign.per_seat ? seats.map(({ seat }) => seat) : [spec.bank]);
+  const works = (sign) => owners(sign).every((owner) => ["on", "off"].includes(spots[`${owner}.${sign.name}`]));
+  return spec.signs.length > 0 && spec.signs.every(works);
 }
 
 export function drawBar(node) {
   const { state, me } = table;
   const found = me.may_send ? offers(state) : { "+": ["sign_on", t("Sign on"), openSignOn] };
   found[0] = ["more", t("More"), openMenu];
+  node.classList.toggle("sensed", me.may_send && !state.hold && needsNoKeys(state));
   if (!node.children.length) node.append(...PLACES.map(() => el("div")));
   PLACES.forEach((key, index) => {
     const [action, label, onclick, more] = found[key] || [];

@@ -3,8 +3,8 @@
 import { say, t } from "/web/language.js";
 import { capOf, isFigure } from "./keys.js";
 import { discardRest } from "./leftovers.js";
-import { refuse, soundRefusal } from "./notices.js";
-import { abandonSheet, sheetIsOpen } from "./sheet.js";
+import { refuse, reportLoss, soundRefusal } from "./notices.js";
+import { abandonSheet, sheetHandlerOf, sheetIsOpen } from "./sheet.js";
 import { command, table } from "./table.js";
 
 /** @typedef {{spec: {decisions: {name: string, key: string | null, wired: boolean}[]}, seats: unknown[]}} State */
@@ -23,12 +23,15 @@ const wiredKeyAt = ({ spec }, key) =>
 export async function onDeadKey(key, event) {
   const /** @type {State} */ state = /** @type {any} */ (table.state);
   const dead = t("The key {key} does nothing now.", { key: capOf(key) });
+  const handler = sheetHandlerOf(key);
+  if (handler) return handler();
   if (sheetIsOpen()) return abandonSheet(dead, { ended: key === "Enter" }) || refuse(dead);
   const isLost = /** @type {any} */ (table.link).lost;
   if (isFigure(key)) discardRest();
   if (isLost) return soundRefusal();
   const wired = table.me.may_send && event.key !== "Escape" && wiredKeyAt(state, key);
-  if (!wired) return refuse(state.seats[Number(key) - 1] ? t("Seat {seat} takes no stake now.", { seat: key }) : dead);
+  if (state.seats[Number(key) - 1]) return reportLoss(t("Seat {seat} takes no stake now.", { seat: key }));
+  if (!wired) return refuse(dead);
   const answer = await command({ do: "press", key: wired }, null);
   // A table of the first release does not know `press`.
   if (!answer.ok) refuse(answer.code === "bad_request" ? dead : say(answer.text));

@@ -7,13 +7,17 @@ import { money } from "/web/money.js";
 import { drawSuggestions } from "./assistant.js";
 import { drawBar } from "./bar.js";
 import { onDeadKey } from "./dead-keys.js";
+import { reportDroppedBets } from "./entry.js";
 import { drawSharedHands, drawSeats } from "./felt.js";
 import { keyButton, listenForKeys } from "./keys.js";
+import { linesOf } from "./lines.js";
 import { openAlarms } from "./menu.js";
-import { soundHold, toast } from "./notices.js";
+import { soundAlarm, toast } from "./notices.js";
 import { abandonSheet, followSheet, sheetIsOpen } from "./sheet.js";
 import { canOpenSeat, openSeat } from "./stakes.js";
 import { connect, table } from "./table.js";
+
+const OFF_SHOWN = 2;
 
 function alarmStrip(alarms) {
   const latest = alarms.at(-1);
@@ -48,8 +52,12 @@ function drawTop({ table: id, round, dealer, limits, shoe, simulated, alarms, cl
   ]);
 }
 
-function noteOf({ prompt, deck_check: check }) {
-  if (prompt.code === "pay") return t("In the numbered order: ▲ pay, ▼ collect.");
+function noteOf(state) {
+  const { prompt, deck_check: check } = state;
+  const due = linesOf(state).filter((line) => line.due);
+  if (due.some((line) => line.reverses)) return t("First, in the numbered order: ▲ give back, ▼ take back.");
+  if (prompt.code === "pay" && due.length) return t("In the numbered order: ▲ pay, ▼ collect.");
+  if (state.voided && !check) return t("The round is void: every stake goes back.");
   if (!check) return null;
   if (prompt.code === "check")
     return check.no_reads > 0
@@ -63,11 +71,17 @@ function drawPrompt(state) {
   const note = noteOf(state);
   const node = byId("prompt");
   node.dataset.code = prompt.code;
-  redraw(node, [prompt, note, byId("doubt").hidden], () => {
+  const off = state.pay_checks.filter((check) => check.note).map((check) => say(check.note));
+  redraw(node, [prompt, hold?.code, note, off, byId("doubt").hidden], () => {
     if (hold?.code === "deal_doubtful") return el("p", {}, t("Count the cards of each hand, and your own."));
     if (hold?.code === "out_of_step")
       return el("p", {}, t("No picture fits. If the felt differs, call the supervisor."));
     if (hold) return el("p", { class: "quiet" }, t("Play is held. Each card shows its number in the round."));
+    if (off.length) {
+      const more = off.length > OFF_SHOWN && el("small", {}, t("And {more} more.", { more: off.length - OFF_SHOWN }));
+      const shown = off.slice(0, OFF_SHOWN).map((text) => el("div", {}, text));
+      return el("div", { class: "words" }, el("div", { class: "do off" }, shown, more));
+    }
     const [call, text] = [prompt.code === "check" ? note : say(prompt.call), say(prompt.text)];
     return el(
       "div",
@@ -81,7 +95,7 @@ function drawPrompt(state) {
   for (const size of ["middling", "long"]) if (words.offsetHeight > node.clientHeight) words.classList.add(size);
 }
 
-function drawHold({ hold, aside }) {
+function drawHold({ hold, aside, landing }) {
   document.body.classList.toggle("held", Boolean(hold));
   byId("hold").hidden = !hold;
   byId("aside").hidden = !aside.length;
@@ -94,10 +108,13 @@ function drawHold({ hold, aside }) {
         el("div", {}, el("h1", {}, say(hold.cause)), el("p", {}, say(hold.remedy))),
       ],
   );
-  redraw(byId("aside"), aside, () => [el("span", {}, pgettext("cards", "Set aside")), fan(aside, { numbered: true })]);
+  redraw(byId("aside"), [aside, landing], () => [
+    el("span", {}, landing ? t("Last card") : pgettext("cards", "Set aside")),
+    fan(aside, { numbered: !landing }),
+  ]);
 }
 
-let lastHold = null;
+let [lastHold, lastAlarm] = [null, null];
 
 function draw() {
   const { state, link } = table;
@@ -112,9 +129,12 @@ function draw() {
   const hold = state.hold && `${state.hold.alarm} ${state.hold.n}`;
   if (hold && hold !== lastHold) {
     if (sheetIsOpen() && !abandonSheet(t("Play is held."))) toast(`${t("Play is held.")} ${say(state.hold.cause)}`);
-    soundHold();
+    soundAlarm();
   }
-  lastHold = hold;
+  const alarm = Math.max(lastAlarm, ...state.alarms.filter(({ holds }) => !holds).map((each) => each.alarm));
+  if (alarm > (lastAlarm ?? alarm)) soundAlarm();
+  [lastHold, lastAlarm] = [hold, alarm];
+  reportDroppedBets(state);
   const numbered = Boolean(state.hold);
   drawTop(state);
   drawHold(state);

@@ -2,11 +2,10 @@
 
 import { fan } from "/web/cards.js";
 import { el, put, redraw } from "/web/dom.js";
-import { ngettext, pgettext, say, t } from "/web/language.js";
+import { ngettext, say, t } from "/web/language.js";
 import { money } from "/web/money.js";
 import { betLabel, byName, sharedHands } from "/web/spec.js";
-
-export const MARKS = { win: "▲", lose: "▼", push: "=", mixed: "◆" };
+import { adjustmentView, isOwed, linesOf, lineView, sumView } from "./lines.js";
 
 const lookOf = (spec, hand) => byName(spec.statuses, hand.status)?.look;
 
@@ -32,46 +31,11 @@ function summary(spec, hand, { labelled = true, total = totalText(hand, !hand.st
   );
 }
 
-function lineView(line, view, compact) {
-  const { spec, limits, staff } = view;
-  const words = staff
-    ? { win: t("Pay"), lose: t("Take"), push: t("Push") }
-    : { win: t("Wins"), lose: t("Loses"), push: t("Push") };
-  const known = line.net != null && line.outcome !== "push";
-  const amount = known && money(staff ? Math.abs(line.net) : line.net, limits, { signed: !staff });
-  const figure = el("b", {}, MARKS[line.outcome], "\u00a0", amount || (line.odds ?? words[line.outcome]));
-  const what = [!compact && say(betLabel(spec, line.bet)), known && line.odds, line.capped > 0 && "max"];
-  return el(
-    "div",
-    { class: `line ${line.outcome}`, "data-order": line.order, title: words[line.outcome] },
-    staff && line.order && el("i", {}, line.order),
-    el("span", {}, what.filter(Boolean).join(" ")),
-    figure,
-  );
+/** The next round's stakes need the room, and a seat that has been paid needs only the sum. */
+function lineViews(lines, view, past) {
+  const summed = past && lines.length > 1 && !(view.staff && lines.some(isOwed));
+  return summed ? sumView(lines, view) : lines.map((line) => lineView(line, view));
 }
-
-/** A seat with several hands has no room for a line to each stack, so the stacks of a hand that fare alike are added up. */
-function merged(lines) {
-  const sums = [];
-  for (const line of lines) {
-    const same = sums.find((sum) => sum.outcome === line.outcome && sum.odds === line.odds);
-    if (!same) sums.push({ ...line });
-    else same.net = same.net == null || line.net == null ? null : same.net + line.net;
-  }
-  return sums;
-}
-
-function sumView(lines, view) {
-  if (lines.some((line) => line.net == null)) {
-    return el("div", { class: "line" }, el("b", {}, lines.map((line) => MARKS[line.outcome]).join(" ")));
-  }
-  const net = lines.reduce((sum, line) => sum + line.net, 0);
-  return lineView({ net, outcome: net > 0 ? "win" : net < 0 ? "lose" : "push" }, view, true);
-}
-
-/** The next round's stakes need the room, and a player who has been paid needs only the sum. */
-const lineViews = (lines, view, summed) =>
-  summed && lines.length > 1 ? sumView(lines, view) : lines.map((line) => lineView(line, view));
 
 function handView(hand, lines, facts, view) {
   const { spec } = view;
@@ -86,17 +50,14 @@ function handView(hand, lines, facts, view) {
     "data-look": lookOf(spec, hand),
   };
   if (view.counting) return el("div", attributes, cards, countView(hand));
-  if (!several)
-    return el("div", attributes, cards, summary(spec, hand), lineViews(lines, view, facts.past && !view.staff));
-  const sums = merged(lines).map((line) => lineView(line, view, true));
+  if (!several) return el("div", attributes, cards, summary(spec, hand), lineViews(lines, view, facts.past));
+  const sums = lines.map((line) => lineView(line, view, true));
   const beside = el("div", { class: "beside" }, summary(spec, hand, { labelled: !sums.length }), sums);
   return el("div", attributes, cards, beside);
 }
 
 function stackViews(facts, view) {
-  const unpaid = facts.stacks.filter(
-    (stack) => facts.past || !facts.lines.some((line) => line.hand === stack.hand && line.bet === stack.bet),
-  );
+  const unpaid = facts.stacks.filter((stack) => facts.past || !facts.paid.includes(`${stack.hand} ${stack.bet}`));
   const unknown = view.staff ? "?" : "●";
   const amountOf = (stacks) =>
     stacks.some((stack) => stack.amount == null)
@@ -116,39 +77,27 @@ function stackViews(facts, view) {
   return unpaid.map((stack) => row(say(betLabel(view.spec, stack.bet)), [stack]));
 }
 
-/** What a revision of the settled round owes, beyond the chips that have moved. */
-function adjustmentView({ amount }, { limits, staff }) {
-  const outcome = amount == null ? "mixed" : amount > 0 ? "win" : "lose";
-  const words = staff
-    ? { win: t("Revised: pay"), lose: t("Revised: take"), mixed: t("Revised: amount unknown") }[outcome]
-    : pgettext("payout", "Revised");
-  const figure = amount == null ? "?" : money(staff ? Math.abs(amount) : amount, limits, { signed: !staff });
-  return el(
-    "div",
-    { class: `adjustment ${outcome}` },
-    el("span", {}, words),
-    el("b", {}, MARKS[outcome], "\u00a0", figure),
-  );
-}
-
 function seatView(facts, view) {
   const several = facts.hands.length > 1;
+  const undone = facts.lines.filter((line) => line.reverses);
+  const apart = facts.lines.filter((line) => line.hand === null && !line.reverses);
   const handless = !view.spec.hands.some((hand) => hand.per_seat);
-  // A side bet belongs to the seat, and not to one of its hands.
-  const apart = facts.lines.filter((line) => handless || (several && byName(view.spec.spots, line.bet)?.requires));
-  const linesOf = ({ hand }) => facts.lines.filter((line) => line.hand === hand && !apart.includes(line));
+  const ofHand = ({ hand }) => facts.lines.filter((line) => line.hand === hand);
+  const coming = facts.coming.map(({ amount }) => (amount == null ? "?" : money(amount, view.limits))).join("+");
   return [
     el(
       "div",
       { class: "name" },
       facts.turn !== null && "▶\ufe0e ",
       el("b", {}, facts.seat),
-      facts.flag && el("em", {}, facts.flag),
+      coming && el("span", { class: "coming", title: t("Next round") }, `→\u00a0${coming}`),
+      facts.flag && !coming && el("em", {}, facts.flag),
     ),
+    undone.map((line) => lineView(line, view)),
     el(
       "div",
       { class: `hands ${several ? "several" : ""} ${facts.past ? "past" : ""}` },
-      facts.hands.map((hand) => handView(hand, linesOf(hand), facts, view)),
+      facts.hands.map((hand) => handView(hand, ofHand(hand), facts, view)),
       lineViews(apart, view, handless && facts.past),
       !facts.hands.length &&
         !apart.length &&
@@ -159,14 +108,20 @@ function seatView(facts, view) {
         ),
     ),
     facts.adjustments.map((adjustment) => adjustmentView(adjustment, view)),
-    el("div", { class: "stacks" }, stackViews(facts, view), facts.awaitsChips && el("small", {}, t("Keyed, no chips"))),
+    el(
+      "div",
+      { class: "stacks" },
+      stackViews(facts, view),
+      facts.awaitingChips.map((spot) =>
+        el("small", {}, t("{spot}: keyed, no chips", { spot: say(betLabel(view.spec, spot)) })),
+      ),
+    ),
   ];
 }
 
 function flagOf(state, seat) {
   if (state.alarms?.some((alarm) => alarm.seat === seat)) return "⚠\ufe0e";
-  const blind = Object.entries(state.spots ?? {}).some(([spot, on]) => on === "unknown" && spot.startsWith(`${seat}.`));
-  return blind ? t("by key") : null;
+  return state.spec.spots.some(({ name }) => state.spots?.[`${seat}.${name}`] === "unknown") ? t("by key") : null;
 }
 
 /** With `onSeat` the page is the dealer's: a seat is a button, which works while `canOpen(seat)`. */
@@ -181,7 +136,7 @@ export function drawSeats(parent, state, { onSeat = null, canOpen = () => false,
       });
     put(parent, state.seats.map(node));
   }
-  const lines = state.payouts.map((line, index) => ({ ...line, order: index + 1 }));
+  const lines = linesOf(state);
   const view = {
     spec: state.spec,
     limits: state.limits,
@@ -189,11 +144,11 @@ export function drawSeats(parent, state, { onSeat = null, canOpen = () => false,
     numbered,
     counting: isCounting(state),
   };
-  state.seats.forEach(({ seat, hands, stacks, can_clear }, index) => {
+  state.seats.forEach(({ seat, hands, stacks, can_clear = [], next_stacks: coming = [] }, index) => {
     const node = parent.children[index];
     const open = canOpen(state.seats[index]);
     // Where a sensor decides, an amount that is keyed before its chips is no bet yet.
-    const awaitsChips = !stacks.length && can_clear?.length > 0 && view.staff;
+    const awaitingChips = can_clear.filter((spot) => !stacks.some(({ bet }) => bet === spot));
     const turn = state.prompt.seat === seat ? (state.prompt.hand ?? 1) : null;
     const own = lines.filter((line) => line.seat === seat);
     const facts = {
@@ -201,7 +156,9 @@ export function drawSeats(parent, state, { onSeat = null, canOpen = () => false,
       hands,
       stacks,
       open,
-      awaitsChips,
+      awaitingChips,
+      coming,
+      paid: state.payouts.filter((line) => line.seat === seat).map(({ hand, bet }) => `${hand} ${bet}`),
       turn,
       past: isPast(state),
       lines: own,

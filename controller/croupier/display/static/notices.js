@@ -27,7 +27,7 @@ function sound(pitches) {
 }
 
 export const soundRefusal = () => sound([330, 220]);
-export const soundHold = () => sound([880, 660, 880, 660]);
+export const soundAlarm = () => sound([880, 660, 880, 660]);
 
 /**
  * Takes the place of all but the last `kept` of its kind.

@@ -5,7 +5,8 @@ import { onLanguage, pgettext, say, setUsualLanguage, t } from "/web/language.js
 import { Link } from "/web/link.js";
 import { money } from "/web/money.js";
 import { byName } from "/web/spec.js";
-import { drawSeats, drawSharedHands, MARKS } from "./felt.js";
+import { drawSeats, drawSharedHands } from "./felt.js";
+import { MARKS } from "./lines.js";
 
 // Rules large enough for two metres do not fit side by side, so they take turns.
 const RULE_MS = 6000;

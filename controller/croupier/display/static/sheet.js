@@ -10,6 +10,8 @@ let shown = null;
 
 export const sheetIsOpen = () => shown !== null;
 
+export const sheetHandlerOf = (key) => shown?.handlerOf?.(key);
+
 export function closeSheet() {
   shown = null;
   put(byId("sheet")).hidden = true;
@@ -22,11 +24,12 @@ export const closingSheet = (action) => () => {
 
 /**
  * `follow()` is called now and with each state, and returns false when the table has moved on. `unsent()` then says
- * what was lost. A sheet that `stays` is closed only by whoever is filling it in.
+ * what was lost. A sheet that `stays` is closed only by whoever is filling it in. `handlerOf(key)` is for a key that
+ * has no button.
+ * @type {(name: string, title: string, body: Node, options?: object) => void}
  */
-export function openSheet(name, title, body, options = {}) {
-  const { follow = () => true, onClose = closeSheet, stays = false, unsent = () => t("Nothing was sent.") } = options;
-  shown = { follow, stays, unsent };
+export function openSheet(name, title, body, { onClose = closeSheet, ...options } = {}) {
+  shown = { follow: () => true, unsent: () => t("Nothing was sent."), ...options };
   const node = byId("sheet");
   const close = keyButton("-", t("Close"), onClose, { "data-do": "close" });
   put(node, el("header", {}, el("h2", {}, title), close), body);

@@ -1,14 +1,23 @@
 // A seat's sheet: its stakes by chip or by figure, and the decisions that name a seat.
 
 import { el, redraw } from "/web/dom.js";
-import { say, seatName, t } from "/web/language.js";
+import { t } from "/web/language.js";
 import { chipValues, decimalPoint, money, parseMoney } from "/web/money.js";
-import { betLabel, byName } from "/web/spec.js";
+import { byName } from "/web/spec.js";
 import { decisionsOf } from "./decisions.js";
-import { keyButton } from "./keys.js";
-import { toast } from "./notices.js";
-import { closeSheet, closingSheet, openSheet } from "./sheet.js";
-import { send, table } from "./table.js";
+import {
+  blankName,
+  notRecorded,
+  offerFor,
+  purposeName,
+  roundToStake,
+  sendDecision,
+  sendStake,
+  takeBack,
+} from "./entry.js";
+import { isFigure, isKeying, keyButton } from "./keys.js";
+import { abandonSheet, closeSheet, closingSheet, openSheet } from "./sheet.js";
+import { table } from "./table.js";
 
 const CHIPS = 12;
 const KEY_ORDER = ["/", "*", "+", "Enter", null];
@@ -22,39 +31,52 @@ const COLOURS = [
   [0, "#59626b"],
 ];
 
-/** What an amount can be given for: a spot, or a decision that takes a stake. A bet that is a decision takes none. */
-function purposes(seat) {
-  const { spec, prompt, actions } = table.state;
-  const spots = [...new Set([...seat.can_bet, ...seat.can_clear])];
-  const allowed = prompt.seat === seat.seat ? actions : seat.actions;
-  const staked = spec.decisions.filter(({ name, amount }) => amount && allowed.includes(name));
-  return [...spots.filter((name) => !spotOf(name).declined_by), ...staked.map(({ name }) => name)];
-}
-
 const spotOf = (name) => byName(table.state.spec.spots, name);
-const decisionOf = (name) => byName(table.state.spec.decisions, name);
+const seatAt = ({ seat }) => table.state.seats[seat - 1];
 const ownDecisions = (seat) => decisionsOf(table.state, seat).filter((each) => each.ofSeat);
 const decides = (seat) => ownDecisions(seat).some((each) => each.allowed && !each.isBet);
 
-export const canOpenSeat = (seat) => table.me.may_send && (purposes(seat).length > 0 || decides(seat));
+/** A bet that is a decision takes no amount. */
+const stakeSpots = () => table.state.spec.spots.filter((spot) => !spot.declined_by).map(({ name }) => name);
 
-/** What the dealer most likely came for. A stake with no amount goes before a decision, which is harder to undo. */
-function likelyPurpose(seat) {
-  const all = purposes(seat);
-  const { phase } = table.state;
-  const stackOf = (spot) => seat.stacks.find((stack) => stack.bet === spot);
+function stakedDecisions(seat) {
+  const { spec, prompt, actions } = table.state;
+  const allowed = prompt.seat === seat.seat ? actions : seat.actions;
+  return spec.decisions.filter(({ name, amount }) => amount && allowed.includes(name));
+}
+
+/** What an amount can be given for now: a spot, or a decision that takes a stake. */
+function purposes(target) {
+  const offer = offerFor(table.state, target);
+  if (!offer) return [];
+  const spots = stakeSpots().filter((name) => offer.can_bet.includes(name));
+  return [...spots, ...stakedDecisions(seatAt(target)).map(({ name }) => name)];
+}
+
+const targetAt = (seat) => ({ seat, round: roundToStake(table.state, seat), purpose: stakeSpots()[0] });
+
+export const canOpenSeat = (seat) => table.me.may_send && (purposes(targetAt(seat.seat)).length > 0 || decides(seat));
+
+/** The spot that this phase has opened, after the first card. */
+const spotOfPhase = (target) =>
+  purposes(target).find((each) => table.state.phase !== "betting" && spotOf(each)?.opens === table.state.phase);
+
+/** What a dealer who taps the seat most likely came for. That is never a decision, which is harder to undo. */
+function likelySpot(target) {
+  const spots = purposes(target).filter(spotOf);
+  const stackOf = (spot) => offerFor(table.state, target).stacks.find((stack) => stack.bet === spot);
   return (
-    all.find((each) => phase !== "betting" && spotOf(each)?.opens === phase) ??
-    all.find((each) => stackOf(each)?.amount === null) ??
-    all.find((each) => !spotOf(each)) ??
-    all.find((each) => !stackOf(each))
+    spots.find((each) => stackOf(each)?.amount === null) ??
+    spotOfPhase(target) ??
+    spots.find((each) => !stackOf(each)) ??
+    target.purpose
   );
 }
 
 /** The amounts worth a chip. The table has the last word on any other. */
-function amountsFor(purpose, seat, limits) {
+function amountsFor(purpose, offer, limits) {
   const { min_bet: least, max_bet: most } = limits;
-  const stakeOn = (name) => seat.stacks.find((stack) => stack.bet === name)?.amount ?? most;
+  const stakeOn = (name) => offer.stacks.find((stack) => stack.bet === name)?.amount ?? most;
   const unit = Math.min(10 ** limits.decimals, least);
   const spot = spotOf(purpose);
   if (!spot) return chipValues(least, stakeOn(table.state.spec.spots[0].name), CHIPS);
@@ -73,76 +95,84 @@ function chip(amount, limits, attributes) {
   );
 }
 
+/** A dealer at the keypad may not be looking, so figures are for the first spot, whatever the table holds by then. */
 export function openSeat(number) {
-  const needsCard = ownDecisions(table.state.seats[number - 1]).find((each) => each.allowed && each.card);
-  if (needsCard) return needsCard.make();
+  const target = targetAt(number);
+  const needsCard = ownDecisions(seatAt(target)).find((each) => each.allowed && each.card);
+  if (needsCard && !isKeying()) return needsCard.make();
   const body = el("div", { class: "stakes" });
   const { round, turn } = table.state;
-  const seatNow = () => table.state.seats[number - 1];
-  let purpose = likelyPurpose(seatNow());
-  let typed = "";
-  let deciding = decides(seatNow());
+  let [typed, chosen, deciding] = ["", !isKeying(), decides(seatAt(target))];
+  if (chosen) target.purpose = likelySpot(target);
 
-  // A stake stays true while cards are dealt, so it names no turn. A decision is for the turn that was on show.
-  const act = async (fields, forTurn) => {
+  const isOpen = (purpose) => purposes(target).includes(purpose);
+  // Enter alone takes the spot that the phase had opened when the sequence began.
+  const ofPhase = spotOfPhase(target);
+  const blankPurpose = () => (!chosen && ofPhase) || target.purpose;
+  const closed = () => t("{spot} takes no amount now.", { spot: purposeName(table.state.spec, target.purpose) });
+  const stake = (amount) => {
     closeSheet();
-    await send({ seat: number, ...fields }, forTurn);
+    if (spotOf(target.purpose)) sendStake(table.state, target, amount);
+    else sendDecision(table.state, target, amount, turn);
   };
-  const stake = (amount) =>
-    spotOf(purpose) ? act({ do: "bet", spot: purpose, amount }, null) : act({ do: purpose, amount }, turn);
+  // Enter always ends the sheet, since the next key begins another stake.
   const enter = () => {
     const amount = typed ? parseMoney(typed, table.state.limits) : null;
-    if (typed && !amount) toast(t("That is no amount. Key one such as 25."));
+    if (!typed) target.purpose = blankPurpose();
+    if (!isOpen(target.purpose)) abandonSheet(closed(), { ended: true });
+    else if (typed && !amount) abandonSheet(t("That is no amount. Key one such as 25."), { ended: true });
     else stake(amount);
   };
   const type = (text) => () => {
     typed = text === null ? typed.slice(0, -1) : (typed + text).slice(0, 12);
-    follow();
+    deciding = false;
+    draw();
   };
 
-  function tabs(seat, all) {
-    const next = all[(all.indexOf(purpose) + 1) % all.length];
-    const tab = (each) => {
-      const choose = () => {
-        purpose = each;
-        follow();
-      };
-      const key = each === next && each !== purpose ? "+" : null;
-      return keyButton(key, say(betLabel(table.state.spec, each) ?? decisionOf(each).label), choose, {
-        "aria-pressed": String(each === purpose),
-        "data-spot": each,
+  const spots = stakeSpots();
+  const nextSpot = () => spots[(spots.indexOf(target.purpose) + 1) % spots.length];
+  const choose = (name) => () => {
+    [target.purpose, chosen, deciding] = [name, true, false];
+    draw();
+  };
+
+  function tabs(offer) {
+    const tab = (name, key) =>
+      keyButton(key, purposeName(table.state.spec, name), choose(name), {
+        class: !isOpen(name) && "closed",
+        "aria-pressed": String(name === target.purpose),
+        "data-spot": name,
+        "data-repeats": true,
       });
-    };
-    const clear = () => act({ do: "clear_bet", spot: purpose }, null);
+    const clear = closingSheet(() => takeBack(table.state, target));
     return el(
       "div",
       { class: "tabs" },
-      all.map(tab),
+      spots.map((name) => tab(name, name === nextSpot() && name !== target.purpose ? "+" : null)),
+      stakedDecisions(seatAt(target)).map(({ name, key }) => tab(name, key === "*" ? key : null)),
       el("span", { class: "gap" }),
-      seat.can_clear.includes(purpose) && keyButton("/", t("Take back"), clear, { "data-do": "clear_bet" }),
+      offer.can_clear.includes(target.purpose) && keyButton("/", t("Take back"), clear, { "data-do": "clear_bet" }),
     );
   }
 
-  function decisions(seat, all) {
+  function decisions() {
     const offer = ({ allowed, key, name, label, make }) =>
       el("div", {}, allowed && keyButton(key, label, closingSheet(make), { "data-do": name }));
-    const toAmounts = () => {
-      deciding = false;
-      follow();
-    };
-    const places = ownDecisions(seat).filter((each) => !each.card);
+    const places = ownDecisions(seatAt(target)).filter((each) => each.allowed || !each.card);
     places.sort((a, b) => KEY_ORDER.indexOf(a.key) - KEY_ORDER.indexOf(b.key));
     return el(
       "div",
       { class: "decisions", vars: { places: places.length } },
       places.map(offer),
-      all.length > 0 && keyButton("Enter", t("Give an amount"), toAmounts, { "data-do": "amount" }),
+      purposes(target).length > 0 && keyButton(null, t("Give an amount"), type(""), { "data-do": "amount" }),
     );
   }
 
   function pad() {
+    const { spec } = table.state;
     const repeats = { "data-repeats": true };
-    const blank = say(spotOf(purpose)?.blank ?? decisionOf(purpose)?.amount);
+    const blank = blankPurpose();
+    const label = [blank !== target.purpose && el("small", {}, purposeName(spec, blank)), blankName(spec, blank)];
     return el(
       "div",
       { class: "pad" },
@@ -152,39 +182,42 @@ export function openSeat(number) {
         { type: "button", "data-key": "Backspace", onclick: type(null), "aria-label": t("Erase"), ...repeats },
         "⌫",
       ),
-      keyButton("Enter", typed ? typed.replace(".", decimalPoint()) : blank || t("No amount"), enter, {
-        class: "primary",
+      keyButton("Enter", typed ? typed.replace(".", decimalPoint()) : label, enter, {
+        class: isOpen(typed ? target.purpose : blank) && "primary",
         "data-do": "bet",
       }),
     );
   }
 
+  function chips(offer) {
+    const { limits } = table.state;
+    if (!isOpen(target.purpose)) return el("p", { class: "shut" }, closed());
+    const each = (amount) => chip(amount, limits, { onclick: () => stake(amount) });
+    return el("div", { class: "chips" }, amountsFor(target.purpose, offer, limits).map(each));
+  }
+
+  function draw() {
+    const offer = offerFor(table.state, target);
+    const facts = [seatAt(target), purposes(target), target.purpose, blankPurpose(), typed, deciding];
+    redraw(body, facts, () => (deciding ? decisions() : [tabs(offer), chips(offer), pad()]));
+  }
+
+  // Only an open spot of the same round outlasts the turn.
   function follow() {
-    const { state } = table;
-    const seat = seatNow();
-    const all = seat ? purposes(seat) : [];
-    if (state.round !== round || !seat) return false;
-    if (deciding) {
-      redraw(body, seat, () => decisions(seat, all));
-      return decides(seat) && state.turn === turn;
-    }
-    purpose ??= all[0];
-    if (!all.includes(purpose)) return false;
-    redraw(body, [seat, purpose, typed], () => [
-      tabs(seat, all),
-      (seat.can_bet.includes(purpose) || !spotOf(purpose)) && [
-        el(
-          "div",
-          { class: "chips" },
-          amountsFor(purpose, seat, state.limits).map((amount) =>
-            chip(amount, state.limits, { onclick: () => stake(amount) }),
-          ),
-        ),
-        pad(),
-      ],
-    ]);
+    const outlasts = !deciding && spotOf(target.purpose) && isOpen(typed ? target.purpose : blankPurpose());
+    if (!offerFor(table.state, target) || !(outlasts || table.state.turn === turn)) return false;
+    draw();
     return true;
   }
 
-  openSheet("seat", seatName(number), body, { follow });
+  const title =
+    target.round > round
+      ? t("Seat {seat}, next round", { seat: number })
+      : t("Seat {seat}, round {round}", { seat: number, round });
+  openSheet("seat", title, body, {
+    follow,
+    unsent: () => notRecorded(table.state.spec, target, typed.replace(".", decimalPoint())),
+    // A stake is keyed alike when the sheet shows the seat's decisions.
+    handlerOf: (key) => (isFigure(key) ? type(key) : ofPhase && { Enter: enter, "+": choose(nextSpot()) }[key]),
+  });
 }

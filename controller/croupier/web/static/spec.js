@@ -3,7 +3,8 @@
 /** @typedef {{en: string, fr: string}} Words */
 /** @typedef {{name: string, label: Words}} Named */
 /** @typedef {{cards: {n: number | null, card: string | null}[]}} Hand */
-/** @typedef {{spots: Named[], stacks: Named[], hands: (Named & {per_seat: boolean})[], bank: string}} Spec */
+/** @typedef {Named & {requires: string | null, blank: Words | null}} Spot */
+/** @typedef {{spots: Spot[], stacks: Named[], hands: (Named & {per_seat: boolean})[], bank: string}} Spec */
 
 /** @type {<T extends {name: string}>(declared: T[], name: string) => T | undefined} */
 export const byName = (declared, name) => declared.find((each) => each.name === name);

@@ -36,6 +36,19 @@ def win(table, amount=1000, cards="TS 9H TD TC"):
         assert table.send(do).ok
 
 
+def win_and_pay(table, *readings, cards="TS 9H TD TC"):
+    """A win of 10.00 on a spot that is read, which then holds these amounts in turn."""
+    if table.engine.table.phase == "burning":
+        deal(table, "2C")
+    assert table.send("stack", "platform", seat=1, spot="main", amount=1000).ok
+    deal(table, cards)
+    for do in ("stand", "reveal"):
+        assert table.send(do).ok
+    for amount in (*readings, 0):
+        assert table.send("stack", "platform", seat=1, spot="main", amount=amount).ok
+    assert table.send("next").ok
+
+
 def journal_of(table):
     return table.journal.events(1, 10**6)
 

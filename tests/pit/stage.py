@@ -72,9 +72,10 @@ class Stage(ExitStack):
             yield
             self.floor.publish(table)
 
-    def events(self, table, kind):
+    def events(self, table, kind, **fields):
         with self._lock:
-            return [each for each in map(json.loads, table.journal.events(1, 10**6)) if each["type"] == kind]
+            events = map(json.loads, table.journal.events(1, 10**6))
+        return [each for each in events if each.items() >= (fields | {"type": kind}).items()]
 
     def state(self, table):
         with self._lock:

@@ -13,7 +13,7 @@ from croupier.cli import app
 from croupier.journal.records import JournalError
 from croupier.pit import queries
 from croupier.pit.archive.writer import Archive
-from tests.pit.floors import NOON_MS, Floor, journal_of, win
+from tests.pit.floors import NOON_MS, Floor, deal, journal_of, win
 
 FORMAT_1 = Path(__file__).with_name("formats") / "archive-1.sqlite3.gz"
 
@@ -49,6 +49,32 @@ def test_an_archive_of_format_1_opens_whole_and_grows(kept):
         report = floor.read(queries.report, from_=NOON_MS, to=NOON_MS + 1, table="bj-01")
         assert [(each.rounds, each.house, each.adjusted) for each in report["tables"]] == [(1, -1000, -250)]
     assert kept.stat().st_mode & 0o777 == 0o600
+
+
+def test_what_the_first_release_adds_to_an_archive_is_entered_at_the_next_start(floor):
+    table = floor.table()
+    for _ in range(3):
+        win(table)
+    floor.deliver(table)
+    edit(floor.path, "DELETE FROM entries WHERE round > 1")
+    assert "intact" in floor.verify()
+    floor.start_pit()
+    assert floor.read(queries.report, from_=NOON_MS, to=NOON_MS + 1)["tables"][0].rounds == 3
+    edit(floor.path, "UPDATE entries SET amount = 0")
+    with pytest.raises(JournalError, match="ledger `entries`"):
+        floor.verify()
+
+
+def test_show_says_who_gave_each_stake(floor, journal):
+    table = floor.table()
+    deal(table, "2C")
+    table.send("bet", "platform", seat=1, spot="main", amount=5000)
+    win(table, 1000)
+    floor.deliver(table)
+    for path in (floor.path, table.journal.path):
+        told = journal("show", path, "--round", 1).output
+        assert "Bet keyed, seat 1, spot main, 50.00, by platform/Simulated" in told
+        assert "Bet keyed, seat 1, spot main, 10.00, by dealer/Dealer 1" in told
 
 
 TAMPERING = {

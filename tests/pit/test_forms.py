@@ -76,13 +76,21 @@ def test_cards_dealt_during_paying_open_the_next_round_and_adjust_offers_the_rou
     assert stage.events(table, "ruling_made")[0]["remedy"] == "next_round"
 
 
+def test_a_face_down_card_is_inserted_at_the_end(stage):
+    table = stage.table()
+    with stage.playing(table):
+        begin(table, "TS 9H 5D", 1000)
+    record(stage.panel(table), "correct", change="insert", card="null")
+    assert [card["card"] for card in stage.state(table)["bank"]["cards"]] == ["9H", None]
+
+
 def test_a_misdeal_is_mended_from_the_pit(stage):
     table = stage.table()
     with stage.playing(table):
         begin(table, "TS 5H 9H 8D 6C 8C 2D", 1000, 1000)
     screen = stage.panel(table)
     fill(screen, "mend", suggestion="1")
-    expect(screen(".note-on-form")).to_contain_text("Seat 2 5♥\ufe0e (2) 6♣\ufe0e (5) 2♦\ufe0e (7)")
+    expect(screen(".note-on-form")).to_contain_text("Seat 2: 5♥\ufe0e (2) 6♣\ufe0e (5) 2♦\ufe0e (7)")
     screen(SUBMIT).click()
     expect(screen(DONE)).to_contain_text("Done")
     assert hands(stage.state(table)) == [["TS", "8D"], ["5H", "6C", "2D"]]

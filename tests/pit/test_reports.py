@@ -9,8 +9,8 @@ import pytest
 from croupier.journal.reader import opened
 from croupier.pit import queries
 from croupier.pit.archive.ledgers import HOUR_MS
-from croupier.pit.reports import Takings
-from tests.pit.floors import NOON_MS, deal, win
+from croupier.pit.reports import Payments, Takings
+from tests.pit.floors import NOON_MS, deal, win, win_and_pay
 
 DAY = {"from_": NOON_MS, "to": NOON_MS + 24 * HOUR_MS}
 NOON = NOON_MS // HOUR_MS
@@ -66,7 +66,7 @@ def test_currencies_and_simulated_play_are_never_added_together(floor, table):
     floor.hear("yen", "event", settled | {"table": "yen", "currency": "JPY", "decimals": 0})
     floor.hear("live", "event", settled | {"table": "live"})
     floor.run(1)
-    hours = floor.read(queries.report, from_=NOON_MS, to=NOON_MS + 1)["hours"]
+    hours = floor.read(queries.report, from_=NOON_MS, to=NOON_MS + HOUR_MS)["hours"]
     assert [(each.currency, each.simulated, each.rounds) for each in hours] == [
         ("CAD", False, 1),
         ("CAD", True, 2),
@@ -84,6 +84,24 @@ def test_sheets_keep_names_as_text_and_amounts_as_numbers(floor, table):
         ("settled", "1", "25.00"),
         ("voided", "", ""),
     ]
+
+
+def test_mispays_and_unchecked_payments_are_totalled_by_dealer_and_table(floor):
+    first, second = floor.table(1), floor.table(2)
+    for readings in ([2000], [2500], [2700], [1500], []):
+        win_and_pay(first, *readings)
+    win_and_pay(second)
+    for table in (first, second):
+        floor.deliver(table)
+    report = floor.read(queries.report, **DAY)
+    assert report["payments"] == [
+        Payments("Dealer 1", "bj-01", "CAD", 2, True, mispaid=3, over=1200, short=500, unchecked=1),
+        Payments("Dealer 2", "bj-02", "CAD", 2, True, mispaid=0, over=0, short=0, unchecked=1),
+    ]
+    assert report["dealers"][0].counts["wrong_pay"] == 3
+    assert [(row["over"], row["short"]) for row in sheet(floor, "payments")] == [("12.00", "5.00"), ("0.00", "0.00")]
+    told = [each.en for each in floor.read(queries.one_round, table="bj-01", round=2)["told"]]
+    assert "ALARM 1: Wrong payment on seat 1: 25.00 was seen for 20.00" in told
 
 
 @pytest.mark.parametrize(("after_ms", "number"), [(-1, 1), (59_999, 1), (60_000, 2), (HOUR_MS - 1, 2), (10**9, 4)])

@@ -4,7 +4,7 @@ import itertools
 import json
 
 from croupier.pit import queries
-from tests.pit.floors import NOON_MS, journal_of, play, win
+from tests.pit.floors import NOON_MS, journal_of, play, win, win_and_pay
 
 ODD = ("null", "true", "-1", "0.5", "1e999", str(2**53 - 1), str(10**30), '""', '"\\u0000"', "[]", '{"a":[1]}')
 ODD += ("[" * 190 + "]" * 190,)
@@ -27,6 +27,8 @@ def test_no_spoilt_field_stops_the_pit_or_touches_another_table(floor):
     table, other = floor.table(1, mistakes=0.5), floor.table(2)
     play(table, 6)
     table.send("adjust", "supervisor", round=1, seat=1, amount=1, reason="Short")
+    table.send("void", "supervisor", reason="Spilt")
+    win_and_pay(table, 2500)
     table.step()
     table.send("void", "supervisor", reason="Spilt")
     one_of_each = {event["type"]: event for event in map(json.loads, journal_of(table))}

@@ -40,7 +40,7 @@ def test_every_type_of_event_has_its_row():
 
 
 def test_a_game_is_told_from_its_spec_in_both_languages(monkeypatch):
-    monkeypatch.setitem(GAMES, "duel", SimpleNamespace(spec=DUEL))
+    monkeypatch.setitem(GAMES, "duel", SimpleNamespace(widest_spec=lambda: DUEL))
     assert told(ROUND) == [
         Words("Round 7, dealt by {seat}", "Coup 7, donné par {seat}"),
         Words("Seat 1 has 7.50 on Tie", "Place 1, Égalité : 7,50"),
@@ -74,5 +74,5 @@ def test_a_replay_has_a_sentence_for_each_event(floor):
     floor.deliver(table)
     replay = floor.read(queries.one_round, table=table.id, round=1)
     sentences = {event["type"]: words for event, words in zip(replay["events"], replay["told"], strict=True)}
-    assert sentences["bet_keyed"].fr == "Mise saisie, place 1, case Mise, 10,00"
+    assert sentences["bet_keyed"].fr == "Mise saisie, place 1, case Mise, 10,00, par dealer/Dealer 1"
     assert sentences["payout"].en.startswith("Seat 1, Bet: wins 10.00 at 1:1")

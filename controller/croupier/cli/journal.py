@@ -18,6 +18,7 @@ from croupier.messages.events import ROUND_ENDS
 from croupier.messages.story import Story, printable
 from croupier.pit.archive import audit, lookup
 from croupier.pit.archive.records import archive_errors, check_header, is_archive
+from croupier.words import Language
 
 app = typer.Typer(help="Audit a table's journal or a pit's archive.", no_args_is_help=True, rich_markup_mode=None)
 
@@ -71,11 +72,13 @@ def export(
     format_: Annotated[Format, typer.Option("--format", case_sensitive=False)] = "jsonl",
     table: Table = None,
     journal: JournalId = None,
+    language: Annotated[Language, typer.Option(help="Of the spreadsheet: `fr` parts a CSV's cells with `;`.")] = "en",
 ) -> None:
     """Print the published events, as JSON Lines or CSV."""
     with reported(JournalError), reader.opened(path) as db:
         archived = _is_archive(db, path, table, journal)
-        _print(lookup.bodies(db, _chosen(db, path, table, journal)) if archived else reader.events(db, path), format_)
+        bodies = lookup.bodies(db, _chosen(db, path, table, journal)) if archived else reader.events(db, path)
+        _print(bodies, format_, language)
 
 
 def _is_archive(db: sqlite3.Connection, path: Path, *archive_options: str | None) -> bool:
@@ -117,7 +120,7 @@ def _show_archived(db: sqlite3.Connection, path: Path, among: list[lookup.Journa
 
 
 def _tell(told: list[Told]) -> None:
-    story, first = Story(), told[0].event
+    story, first = Story.of([event for event, _ in told]), told[0].event
     typer.echo(f"Table {first['table']}, journal {first['journal']}, round {first['round']}. Times are in UTC.")
     for event, secret in told:
         for line in filter(None, story.tell(event, secret)):
@@ -126,9 +129,9 @@ def _tell(told: list[Told]) -> None:
         typer.echo("This round has not ended, so its face-down cards are withheld.")
 
 
-def _print(bodies: Iterable[str], format_: Format) -> None:
+def _print(bodies: Iterable[str], format_: Format, language: Language) -> None:
     with open(sys.stdout.fileno(), "w", encoding="utf-8", newline="", closefd=False) as out:
         if format_ == "csv":
-            write_csv(out, EVENT_COLUMNS, event_rows(bodies))
+            write_csv(out, EVENT_COLUMNS, event_rows(bodies), language)
         else:
             out.writelines(f"{body}\n" for body in bodies)

@@ -1,9 +1,10 @@
 """A game under one set of rules and limits: all that the table, the simulator and `croupier check` ask of it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar, Generic, TypeVar
 
+from croupier.cards import Card
 from croupier.games.flow import Flow
 from croupier.games.round import Round
 from croupier.games.spec import GameSpec
@@ -84,6 +85,11 @@ class Game(ABC, Generic[RulesT, RoundT]):
 
     @abstractmethod
     def summary(self, round_: RoundT, hand: Place) -> Summary: ...
+
+    @staticmethod
+    def worth(shown: Sequence[Card], *, bank: bool) -> Summary:
+        """The total or the name of a hand with these cards face up, for a replay, which has no round."""
+        return Summary()
 
     @abstractmethod
     def placard(self) -> Placard: ...

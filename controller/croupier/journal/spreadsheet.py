@@ -7,6 +7,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from typing import Any, Final, TextIO
 
+from croupier.words import Language
+
 EVENT_COLUMNS: Final = (
     *("table", "journal", "seq", "time", "round", "type", "dealer", "by", "do", "code", "n", "to", "seat", "hand"),
     *("card", "id", "bet", "outcome", "odds", "stake", "net", "amount", "reason", "other"),
@@ -19,15 +21,24 @@ _NOT_KEPT_AS_TEXT: Final = re.compile(
 )
 
 
-def write_csv(out: TextIO, header: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+class _WithComma(Decimal):
+    """Still a number to the `csv` module, which therefore leaves it unquoted."""
+
+    def __str__(self) -> str:
+        return super().__str__().replace(".", ",")
+
+
+def write_csv(out: TextIO, header: Sequence[str], rows: Iterable[Sequence[object]], language: Language = "en") -> None:
     """The byte-order mark tells Excel that the file is UTF-8. Give numbers as int or Decimal, so they stay numbers."""
     out.write("\ufeff")
-    writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC)
+    writer = csv.writer(out, quoting=csv.QUOTE_NONNUMERIC, delimiter=";" if language == "fr" else ",")
     writer.writerow(header)
-    writer.writerows([_cell(value) for value in row] for row in rows)
+    writer.writerows([_cell(value, language) for value in row] for row in rows)
 
 
-def _cell(value: object) -> object:
+def _cell(value: object, language: Language) -> object:
+    if isinstance(value, Decimal) and language == "fr":
+        return _WithComma(value)
     if value is None or isinstance(value, int | float | Decimal):
         return value
     text = str(value)

@@ -1,7 +1,7 @@
 """Events told in sentences, for the command line and the pit. It reads only the record, and runs no rule."""
 
-from collections.abc import Callable, Mapping
-from typing import Any, Final
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, Final, Self
 
 from croupier.games import GAMES
 from croupier.games.spec import GameSpec
@@ -27,6 +27,14 @@ class Story:
         self._labelled = labelled
         self.spec, self.currency, self.decimals = spec_of(""), "", 2
 
+    @classmethod
+    def of(cls, events: Sequence[Fields], *, labelled: bool = False) -> Self:
+        """For one round, whose bets are keyed before the event that names the game and the currency."""
+        story = cls(labelled=labelled)
+        for event in reversed(events):
+            story.learn(event)
+        return story
+
     def learn(self, event: Fields) -> None:
         """The game and the currency, which few events give."""
         if event["type"] == "round_started" and isinstance(event.get("game"), str):
@@ -45,8 +53,8 @@ class Story:
         return [told] if isinstance(told, Words) else told
 
     def tell(self, event: Fields, secret: str | None = None) -> list[str]:
-        """English lines for a terminal. Keyed bets are left to the start of the round, which lists them."""
-        if event["type"] in ("bet_keyed", "table_started"):
+        """English lines for a terminal."""
+        if event["type"] == "table_started":
             return []
         lines = [f"  {printable(sentence.en)}" for sentence in self.sentences(event, secret)]
         return ["", lines[0].lstrip(), *lines[1:]] if event["type"] == "round_started" else lines
@@ -189,7 +197,10 @@ def _round_corrected(s: Story, e: Fields) -> Words:
 def _alarm_raised(s: Story, e: Fields) -> Words:
     told = _("ALARM {alarm}: {code}", alarm=e["alarm"], code=s.name(e["code"]))
     if e["seat"]:
-        return _("{alarm} on seat {seat}", alarm=told, seat=e["seat"])
+        told = _("{alarm} on seat {seat}", alarm=told, seat=e["seat"])
+    if e.get("expected") is not None:
+        seen, expected = s.amount(e["seen"]), s.amount(e["expected"])
+        return _("{alarm}: {seen} was seen for {expected}", alarm=told, seen=seen, expected=expected)
     return _("{what} ({value})", what=told, value=e["device"]) if e["device"] else told
 
 
@@ -207,7 +218,7 @@ _SHOE: Final = {
 _TELLERS: Final[dict[str, Callable[[Story, Fields], Words | list[Words]]]] = {
     "table_started": lambda s, e: _("The table starts"),
     "round_started": _round_started,
-    "bet_keyed": lambda s, e: _details(s, _("Bet keyed") if e["do"] == "bet" else _("Bet cleared"), e),
+    "bet_keyed": lambda s, e: _by(_details(s, _("Bet keyed") if e["do"] == "bet" else _("Bet cleared"), e), e),
     "card_drawn": _card_drawn,
     "cards_shown": _cards_shown,
     "cards_moved": lambda s, e: [_("{card} moves {place}", card=_numbered(c), place=s.place(c)) for c in e["cards"]],

@@ -2,22 +2,27 @@
 
 import io
 import sqlite3
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from typing import IO, Any, Final
 
 from croupier.journal.spreadsheet import write_csv
 from croupier.journal.times import now_ms
 from croupier.messages.story import Story
-from croupier.pit import reports
+from croupier.pit import reports, sheets
 from croupier.pit.archive import lookup
 from croupier.pit.archive.ledgers import HOUR_MS
-from croupier.pit.reports import Period, Sheet
+from croupier.pit.gaps import Gap
+from croupier.pit.past_felt import layouts
+from croupier.pit.reports import Period
+from croupier.pit.sheets import Sheet
 from croupier.words import Words, _, joined
 
 MAX_HOURS: Final = 366 * 24
 MAX_SHEET_ROWS: Final = 1_000_000  # as many as a spreadsheet opens
+_IN_TRANSIT_MS: Final = 5000  # an event that takes no longer to reach the archive is not late
 
 Query = Mapping[str, str]
+Gaps = Sequence[Gap]
 
 _NO_ROUND: Final = _("The archive has no such round of this table. Look it up by time.")
 
@@ -27,11 +32,11 @@ class QueryError(Exception):
         self.words = words
 
 
-def tables(db: sqlite3.Connection, _query: Query) -> dict[str, Any]:
+def tables(db: sqlite3.Connection, _query: Query, _gaps: Gaps = ()) -> dict[str, Any]:
     return {"tables": list(dict.fromkeys(each.table for each in lookup.journals(db)))}
 
 
-def rounds(db: sqlite3.Connection, query: Query) -> dict[str, Any]:
+def rounds(db: sqlite3.Connection, query: Query, gaps: Gaps = ()) -> dict[str, Any]:
     """Those around a time or a round's number. `found` is the place in the list of the one that was in play."""
     journals = {each.stream: each for each in _journals(db, query)}
     among, numbered = list(journals.values()), None
@@ -45,30 +50,32 @@ def rounds(db: sqlite3.Connection, query: Query) -> dict[str, Any]:
         near = [numbered]
     begun = sum(each.at_ms <= at_ms for each in near)
     listed = [each._asdict() | journals[each.stream]._asdict() for each in near]
-    return {"rounds": listed, "found": near.index(numbered) if numbered else max(0, begun - 1)}
+    lacking = [gap._asdict() for gap in gaps if gap.table == among[0].table]
+    return {"rounds": listed, "found": near.index(numbered) if numbered else max(0, begun - 1), "gaps": lacking}
 
 
-def one_round(db: sqlite3.Connection, query: Query) -> dict[str, Any]:
+def one_round(db: sqlite3.Connection, query: Query, _gaps: Gaps = ()) -> dict[str, Any]:
     journal = _journals(db, query)[-1]
     replay = lookup.replay(db, journal, _number(query, "round"))
     if not replay.events:
         raise QueryError(_NO_ROUND)
-    story = Story(labelled=True)
-    for event in reversed(replay.events):  # bets are keyed before the event that names the game and the currency
-        story.learn(event)
+    story = Story.of(replay.events, labelled=True)
     told, variants_told = (
         [joined(story.sentences(event), " · ") for event in events] for events in (replay.events, replay.variants)
     )
     setting = {"spec": story.spec, "limits": {"currency": story.currency, "decimals": story.decimals}}
-    return journal._asdict() | replay._asdict() | setting | {"told": told, "variants_told": variants_told}
+    shown = {"told": told, "variants_told": variants_told, "layouts": list(layouts(replay.events, story.spec.name))}
+    return journal._asdict() | replay._asdict() | setting | shown
 
 
-def report(db: sqlite3.Connection, query: Query) -> dict[str, Any]:
-    period = _period(query)
-    return period._asdict() | {
+def report(db: sqlite3.Connection, query: Query, gaps: Gaps = ()) -> dict[str, Any]:
+    period = _period(db, query)
+    return period.values() | {
+        "gaps": [gap._asdict() for gap in _gaps_in(db, period, gaps)],
         "hours": reports.takings(db, period, "hour"),
         "tables": reports.takings(db, period, "table"),
         "dealers": reports.conduct(db, period),
+        "payments": reports.payments(db, period),
         "kinds": {"mistakes": reports.MISTAKES, "interventions": reports.interventions(), "remedies": reports.REMEDIES},
         "decisions": reports.card_decisions(),
     }
@@ -77,22 +84,30 @@ def report(db: sqlite3.Connection, query: Query) -> dict[str, Any]:
 def _rounds_sheet(db: sqlite3.Connection, period: Period) -> Sheet:
     if sum(each.rounds for each in reports.takings(db, period, "table")) > MAX_SHEET_ROWS:
         raise QueryError(_("That is over a million rounds. Choose a shorter period, or one table."))
-    return reports.rounds_sheet(db, period)
+    return sheets.rounds(db, period)
 
 
-ANSWERS: Final = {"tables": tables, "rounds": rounds, "round": one_round, "report": report}
+ANSWERS: Final[dict[str, Callable[[sqlite3.Connection, Query, Gaps], dict[str, Any]]]] = {
+    "tables": tables,
+    "rounds": rounds,
+    "round": one_round,
+    "report": report,
+}
 SHEETS: Final[dict[str, Callable[[sqlite3.Connection, Period], Sheet]]] = {
-    "hours": lambda db, period: reports.takings_sheet(db, period, "hour"),
-    "tables": lambda db, period: reports.takings_sheet(db, period, "table"),
-    "dealers": reports.dealers_sheet,
+    "hours": lambda db, period: sheets.takings(db, period, "hour"),
+    "tables": lambda db, period: sheets.takings(db, period, "table"),
+    "dealers": sheets.dealers,
+    "payments": sheets.payments,
     "rounds": _rounds_sheet,
 }
 
 
-def write_sheet(db: sqlite3.Connection, name: str, query: Query, file: IO[bytes]) -> None:
+def write_sheet(db: sqlite3.Connection, name: str, query: Query, file: IO[bytes], gaps: Gaps = ()) -> None:
+    period = _period(db, query)
+    sheet = sheets.dated(SHEETS[name](db, period), period, [gap.table for gap in _gaps_in(db, period, gaps)])
     text = io.TextIOWrapper(file, encoding="utf-8", newline="")
     try:
-        write_csv(text, *SHEETS[name](db, _period(query)))
+        write_csv(text, *sheet, language="fr" if query.get("lang") == "fr" else "en")
     finally:
         text.detach()
 
@@ -103,11 +118,22 @@ def _journals(db: sqlite3.Connection, query: Query) -> list[lookup.Journal]:
     raise QueryError(_("The archive has no such table. Choose one from the list."))
 
 
-def _period(query: Query) -> Period:
-    first, end = _number(query, "from") // HOUR_MS, -(-_number(query, "to") // HOUR_MS)
-    if not 0 < end - first <= MAX_HOURS:
+def _period(db: sqlite3.Connection, query: Query) -> Period:
+    """With the `record` and `as_of` of an earlier answer, it is the period as the archive stood then."""
+    from_ms, to_ms = _number(query, "from"), _number(query, "to")
+    if not 0 < to_ms - from_ms <= MAX_HOURS * HOUR_MS:
         raise QueryError(_("A period ends after it starts, and lasts a year at most. Change its dates."))
-    return Period(first, end, query.get("table") or None)
+    then = "record" in query
+    as_of = (_number(query, "record"), _number(query, "as_of")) if then else (lookup.last_record(db), now_ms())
+    return Period(from_ms, to_ms, query.get("table") or None, *as_of)
+
+
+def _gaps_in(db: sqlite3.Connection, period: Period, gaps: Gaps) -> list[Gap]:
+    late = reports.tables_heard_later(db, period, period.as_of_ms - _IN_TRANSIT_MS)
+    end_ms = min(period.to_ms, period.as_of_ms)
+    found = {table: Gap(table, "behind") for table in late}
+    found |= {gap.table: gap for gap in gaps if period.table in (None, gap.table) and (gap.since_ms or 0) < end_ms}
+    return sorted(found.values())
 
 
 def _number(query: Query, name: str) -> int:

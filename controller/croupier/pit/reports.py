@@ -2,39 +2,71 @@
 
 import sqlite3
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from decimal import Decimal
-from typing import Final, Literal, NamedTuple
+from typing import Any, Final, Literal, NamedTuple
 
 from croupier.games import GAMES
 from croupier.games.spec import DecisionSpec
-from croupier.journal.times import rfc3339
-from croupier.money import major
-from croupier.pit.archive import lookup
+from croupier.messages.events import ROUND_ENDS
 from croupier.pit.archive.ledgers import HOUR_MS
 
 MISTAKES: Final = (
     *("unexpected_card", "unreadable_card", "surplus_card", "read_differed", "action_refused"),
-    *("deal_doubtful", "out_of_step"),
+    *("deal_doubtful", "out_of_step", "wrong_pay"),
 )
 REMEDIES: Final = ("ruling_made", "round_corrected", "round_voided", "round_adjusted")
 
 _KEYS: Final = {"hour": "hour", "table": "table_id"}
-_IN_PERIOD: Final = "hour >= :first AND hour < :end AND table_id = coalesce(:table, table_id)"
-# An adjustment belongs to the hour and the dealer of the round that it adjusts, whenever it was made.
-_ADJUSTED: Final = f"""(SELECT *, coalesce(ended_ms, at_ms) / {HOUR_MS} AS hour
-                        FROM rounds INDEXED BY rounds_adjusted WHERE adjustments > 0)"""
+_OF_TABLE: Final = "JOIN streams ON streams.id = stream AND table_id = coalesce(:table, table_id)"
+_WITHIN: Final = "at_ms >= :from_ms AND at_ms < :to_ms"
+_LATER: Final = "entries NOT INDEXED WHERE record > :record"
 
-Sheet = tuple[Sequence[str], Iterator[Sequence[object]]]
+# Whole hours come from the hourly ledgers. These entries make that exact: the two ends, less what has come since.
+_WHOLE: Final = f"hour * {HOUR_MS} >= :whole_from_ms AND hour >= :first AND hour < :whole_to_ms / {HOUR_MS}"
+_EDGE: Final = "SELECT *, 1 AS sign FROM entries INDEXED BY entries_by_time WHERE kind = {kind} AND record <= :record"
+_REST: Final = f"""({_EDGE} AND at_ms >= :from_ms AND at_ms < :whole_from_ms
+    UNION ALL {_EDGE} AND at_ms >= :whole_to_ms AND at_ms < :to_ms
+    UNION ALL SELECT *, -1 FROM {_LATER} AND kind = {{kind}} AND at_ms >= :whole_from_ms AND at_ms < :whole_to_ms)"""
+_SETTLED: Final = f"""(
+    SELECT hour, stream, dealer, currency, decimals, rounds, stakes, known, staked, house FROM hours WHERE {_WHOLE}
+    UNION ALL SELECT at_ms / {HOUR_MS}, stream, dealer, currency, decimals,
+        sign, sign * stakes, sign * known, sign * staked, sign * amount FROM {_REST.format(kind="'settled'")})"""
+_INCIDENTS: Final = f"""(SELECT stream, dealer, what, count FROM incidents WHERE {_WHOLE}
+    UNION ALL SELECT stream, dealer, what, sign FROM {_REST.format(kind="'incident'")})"""
+# An adjustment belongs to the time and the dealer of the round that it adjusts, whenever it was made.
+_ADJUSTED: Final = f"""(SELECT *, at_ms / {HOUR_MS} AS hour FROM (
+    SELECT stream, round, amount, currency, decimals,
+        iif(ended, ended_ms, made_ms) AS at_ms, iif(ended, dealer, '') AS dealer
+    FROM (SELECT rounds.*, amount, entries.at_ms AS made_ms, ended_ms IS NOT NULL
+            AND (stream, round) NOT IN (SELECT stream, round FROM {_LATER} AND what IN {ROUND_ENDS}) AS ended
+          FROM entries INDEXED BY entries_by_time JOIN rounds USING (stream, round)
+          WHERE kind = 'adjusted' AND record <= :record)
+    ) WHERE {_WITHIN})"""
+# A line that is paid early may be checked in a round that is never settled, whose start then gives the currency.
+_STARTED: Final = """(SELECT json_extract(body, '$.limits.{}') FROM records INDEXED BY by_round
+    WHERE records.stream = entries.stream AND records.round = entries.round AND records.kind = 'event'
+    AND json_extract(body, '$.type') = 'round_started')"""
 
 
 class Period(NamedTuple):
-    """Whole hours since 1970, `end` excluded."""
+    """With `to_ms` excluded, and as the archive stood at `record`, which was at `as_of_ms`."""
 
-    first: int
-    end: int
-    table: str | None = None
+    from_ms: int
+    to_ms: int
+    table: str | None
+    record: int
+    as_of_ms: int
+
+    def values(self) -> dict[str, Any]:
+        """`first` and `end` are the hours since 1970 that it touches, `end` excluded."""
+        whole_from_ms = min(self.from_ms + -self.from_ms % HOUR_MS, self.to_ms)
+        return self._asdict() | {
+            "first": self.from_ms // HOUR_MS,
+            "end": -(-self.to_ms // HOUR_MS),
+            "whole_from_ms": whole_from_ms,
+            "whole_to_ms": max(self.to_ms - self.to_ms % HOUR_MS, whole_from_ms),
+        }
 
 
 @dataclass(slots=True)
@@ -61,6 +93,40 @@ class Conduct:
     counts: dict[str, int] = field(default_factory=dict)
 
 
+@dataclass(slots=True)
+class Payments:
+    """Of one dealer at one table. `over` is what players got beyond their due, and `short` what they did not get."""
+
+    dealer: str
+    table: str
+    currency: str
+    decimals: int
+    simulated: bool
+    mispaid: int
+    over: int
+    short: int
+    unchecked: int
+
+
+class EndedRound(NamedTuple):
+    table: str
+    journal: str
+    simulated: bool
+    round: int
+    at_ms: int
+    ended_ms: int
+    settled: bool
+    game: str | None
+    dealer: str | None
+    currency: str | None
+    decimals: int | None
+    stakes: int | None
+    known: int | None
+    staked: int | None
+    house: int | None
+    adjusted: int
+
+
 def card_decisions() -> list[DecisionSpec]:
     """A table records these as interventions, since the dealer keys the card."""
     return list({each.name: each for game in GAMES.values() for each in game.spec.decisions if each.card}.values())
@@ -70,80 +136,74 @@ def interventions() -> list[str]:
     return ["back", "move_card", "mend", "key_card", *(each.name for each in card_decisions()), "bet", "play_resumed"]
 
 
-def _counted() -> list[str]:
+def counted() -> list[str]:
     """Whatever else is recorded, such as a lost device or a player's late chips, is not held against the dealer."""
     return [*MISTAKES, *interventions(), *REMEDIES, "other"]
 
 
 def takings(db: sqlite3.Connection, period: Period, by: Literal["hour", "table"]) -> list[Takings]:
-    rest = f"JOIN streams ON streams.id = stream WHERE {_IN_PERIOD} GROUP BY 1, 2, 3, 4"
+    rest = f"{_OF_TABLE} GROUP BY 1, 2, 3, 4"
     key = f"{_KEYS[by]}, currency, decimals, simulated"
     sums = ", ".join(map(_sum, ("rounds", "stakes", "known", "staked", "house")))
-    rows = db.execute(f"SELECT {key}, {sums} FROM hours {rest}", period._asdict())
+    rows = db.execute(f"SELECT {key}, {sums} FROM {_SETTLED} {rest} HAVING sum(rounds)", period.values())
     found = {row[:4]: Takings(row[0], row[1], row[2], bool(row[3]), *row[4:]) for row in rows}
-    for row in db.execute(f"SELECT {key}, {_sum('adjusted')} FROM {_ADJUSTED} {rest}", period._asdict()):
+    for row in db.execute(f"SELECT {key}, {_sum('amount')} FROM {_ADJUSTED} {rest}", period.values()):
         found.setdefault(row[:4], Takings(row[0], row[1], row[2], bool(row[3]))).adjusted = row[4]
     return [found[each] for each in sorted(found)]
 
 
 def conduct(db: sqlite3.Connection, period: Period) -> list[Conduct]:
-    counted = _counted()
+    names = counted()
     counts: defaultdict[tuple[str, bool], Counter[str]] = defaultdict(Counter)
     for source, what, count in (
-        ("hours", "NULL", "rounds"),
-        ("incidents", "what", "count"),
-        (_ADJUSTED, "'round_adjusted'", "adjustments"),
+        (_SETTLED, "NULL", "rounds"),
+        (_INCIDENTS, "what", "count"),
+        (_ADJUSTED, "'round_adjusted'", "1"),
     ):
-        query = f"""SELECT coalesce(dealer, ''), simulated, {what}, sum({count}) FROM {source}
-                    JOIN streams ON streams.id = stream WHERE {_IN_PERIOD} GROUP BY 1, 2, 3"""
-        for dealer, simulated, name, total in db.execute(query, period._asdict()):
-            counts[dealer, bool(simulated)]["rounds" if name is None else name if name in counted else "other"] += total
+        query = f"""SELECT coalesce(dealer, ''), simulated, {what}, sum({count}) FROM {source} {_OF_TABLE}
+                    GROUP BY 1, 2, 3 HAVING sum({count})"""
+        for dealer, simulated, name, total in db.execute(query, period.values()):
+            counts[dealer, bool(simulated)]["rounds" if name is None else name if name in names else "other"] += total
     return [
-        Conduct(*who, each["rounds"] + each["round_voided"], {name: each[name] for name in counted})
+        Conduct(*who, each["rounds"] + each["round_voided"], {name: each[name] for name in names})
         for who, each in sorted(counts.items())
     ]
 
 
-def takings_sheet(db: sqlite3.Connection, period: Period, by: Literal["hour", "table"]) -> Sheet:
-    header = (by, "simulated", "currency", "rounds", "stakes", "stakes_known", "staked", "house", "adjusted", "result")
-    rows = (
-        [
-            rfc3339(each.key * HOUR_MS) if isinstance(each.key, int) else each.key,
-            *(_yes(each.simulated), each.currency, each.rounds, each.stakes, each.known),
-            *_majors(each.decimals, each.staked, each.house, each.adjusted, each.house + each.adjusted),
-        ]
-        for each in takings(db, period, by)
-    )
-    return header, rows
+def payments(db: sqlite3.Connection, period: Period) -> list[Payments]:
+    """Those that were wrong or could not be checked."""
+    query = f"""SELECT entries.dealer, table_id, coalesce(rounds.currency, {_STARTED.format("currency")}, ''),
+            coalesce(rounds.decimals, min(8, max(0, {_STARTED.format("decimals")})), 0), simulated,
+            sum(what = 'wrong'), {_sum("max(0, -amount)")}, {_sum("max(0, amount)")}, sum(what = 'unchecked')
+        FROM (SELECT * FROM entries INDEXED BY entries_by_time
+              WHERE kind = 'payment' AND record <= :record AND {_WITHIN}) AS entries
+        LEFT JOIN rounds USING (stream, round) {_OF_TABLE}
+        GROUP BY 1, 2, 3, 4, 5"""
+    return [
+        Payments(row[0], row[1], row[2], row[3], bool(row[4]), *row[5:]) for row in db.execute(query, period.values())
+    ]
 
 
-def dealers_sheet(db: sqlite3.Connection, period: Period) -> Sheet:
-    rows = ([each.dealer, _yes(each.simulated), each.rounds, *each.counts.values()] for each in conduct(db, period))
-    return ("dealer", "simulated", "rounds", *_counted()), rows
+def rounds(db: sqlite3.Connection, period: Period) -> Iterator[EndedRound]:
+    """Those that ended in the period, by table."""
+    query = f"""SELECT table_id, journal, simulated, round, rounds.at_ms, ended.at_ms, kind = 'settled', game,
+            rounds.dealer, coalesce(ended.currency, adjusted.currency), coalesce(ended.decimals, adjusted.decimals),
+            ended.stakes, ended.known, ended.staked, ended.amount, coalesce(adjusted.amount, 0)
+        FROM (SELECT * FROM entries INDEXED BY entries_by_time WHERE kind IN ('settled', 'incident')
+              AND what IN {ROUND_ENDS} AND record <= :record AND {_WITHIN}) AS ended
+        JOIN rounds USING (stream, round) {_OF_TABLE}
+        LEFT JOIN (SELECT stream, round, currency, decimals, {_sum("amount")} AS amount FROM {_ADJUSTED} GROUP BY 1, 2)
+            AS adjusted USING (stream, round)
+        ORDER BY table_id, taken_up, rounds.at_ms, round"""
+    return (EndedRound(*row) for row in db.execute(query, period.values()))
 
 
-def rounds_sheet(db: sqlite3.Connection, period: Period) -> Sheet:
-    header = ("table", "journal", "simulated", "round", "started", "ended", "result", "game", "dealer", "currency")
-    rows = (
-        [
-            *(journal.table, journal.journal, _yes(journal.simulated), each.round, rfc3339(each.at_ms)),
-            *(rfc3339(each.ended_ms or 0), each.result, each.game, each.dealer, each.currency, each.stakes, each.known),
-            *_majors(each.decimals or 0, each.staked, each.house, each.adjusted),
-        ]
-        for journal in lookup.journals(db, period.table)
-        for each in lookup.rounds_ended(db, journal, period.first * HOUR_MS, period.end * HOUR_MS)
-    )
-    return (*header, "stakes", "stakes_known", "staked", "house", "adjusted"), rows
+def tables_heard_later(db: sqlite3.Connection, period: Period, before_ms: int) -> list[str]:
+    """Those from which something has come since that the period should have had by then."""
+    query = f"SELECT DISTINCT table_id FROM (SELECT stream FROM {_LATER} AND {_WITHIN} AND at_ms < :before) {_OF_TABLE}"
+    return [table for (table,) in db.execute(query, period.values() | {"before": before_ms})]
 
 
 def _sum(column: str) -> str:
     """Exact up to 2**53. Unlike `sum`, one table's absurd amounts cannot make it fail for the whole floor."""
     return f"CAST(total({column}) AS INTEGER)"
-
-
-def _majors(decimals: int, *amounts: int | None) -> list[Decimal | None]:
-    return [None if amount is None else Decimal(major(int(amount), decimals)) for amount in amounts]
-
-
-def _yes(truth: bool) -> str:
-    return "yes" if truth else "no"

@@ -21,6 +21,7 @@ from croupier.journal.records import JournalError
 from croupier.journal.times import now_ms
 from croupier.messages.code_names import CODE_NAMES
 from croupier.pit import queries
+from croupier.pit.gaps import gaps_on
 from croupier.pit.recorder import Recorder
 from croupier.pit.supervisors import Supervisors, Visit, supervises
 from croupier.web.peers import Peer, Peers
@@ -116,15 +117,15 @@ class Site:
 
     async def _data(self, request: web.Request) -> web.Response:
         self._visit(request)
-        answer = queries.ANSWERS[request.match_info["name"]]
-        return _json(await self._read(lambda db: answer(db, request.query) | {"ok": True}))
+        answer, gaps = queries.ANSWERS[request.match_info["name"]], gaps_on(self._board)
+        return _json(await self._read(lambda db: answer(db, request.query, gaps) | {"ok": True}))
 
     async def _sheet(self, request: web.Request) -> web.StreamResponse:
         self._visit(request)
-        name = request.match_info["name"]
+        name, gaps = request.match_info["name"], gaps_on(self._board)
         # Through a file, so that neither a large report nor a slow download holds memory or the archive.
         with tempfile.TemporaryFile() as file:
-            await self._read(lambda db: queries.write_sheet(db, name, request.query, file))
+            await self._read(lambda db: queries.write_sheet(db, name, request.query, file, gaps))
             response = web.StreamResponse(headers={"Content-Disposition": f'attachment; filename="{name}.csv"'})
             response.content_type, response.charset, response.content_length = "text/csv", "utf-8", file.tell()
             file.seek(0)

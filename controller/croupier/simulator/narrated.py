@@ -40,8 +40,8 @@ def play_narrated(
         elif event["type"] == "cards_moved":
             event = event | {"cards": [card for card in event["cards"] if card["n"] in aside]}
         dealt_unseen = event["type"] == "card_drawn" and not event["card"] and event["to"] != "burn"
-        if dealt_unseen:
-            return  # a hand is told when it is shown
+        if dealt_unseen or event["type"] == "bet_keyed":
+            return  # a hand is told when it is shown, and the bets when the round starts
         try:
             for line in story.tell(event):
                 say(line)

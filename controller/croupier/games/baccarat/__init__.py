@@ -15,6 +15,7 @@ class Baccarat(Game[Rules, BaccaratRound]):
     has_deal_guard = False
     prompt = staticmethod(calls.prompt)
     summary = staticmethod(calls.summary)
+    worth = staticmethod(calls.worth)
     strategy = "There is nothing to decide. Every seat bets on every spot."
 
     def shoe_rules(self) -> ShoeRules:

@@ -1,8 +1,11 @@
 """What the table says to a baccarat dealer, and of each hand."""
 
+from collections.abc import Sequence
+
+from croupier.cards import Card
 from croupier.games.baccarat.round import BaccaratRound, State
 from croupier.games.baccarat.rules import total
-from croupier.games.terms import PAY, Place, Prompt, Summary
+from croupier.games.terms import PAY, Place, Prompt, Summary, TableCard
 from croupier.words import _
 
 
@@ -26,6 +29,10 @@ def prompt(round_: BaccaratRound) -> Prompt:
     why = _("A natural: no more cards.") if round_.natural else _("The bank stands.")
     text = PAY.text if len(round_.banker) > 2 else why + PAY.text
     return Prompt("pay", text, calls[round_.winner() or ""].fill(player=player, banker=banker))
+
+
+def worth(shown: Sequence[Card], *, bank: bool) -> Summary:
+    return Summary(total([TableCard(card) for card in shown])) if shown else Summary()
 
 
 def summary(round_: BaccaratRound, hand: Place) -> Summary:

@@ -21,6 +21,7 @@ class Blackjack(Game[Rules, BlackjackRound]):
     rules_model = Rules
     prompt = staticmethod(calls.prompt)
     summary = staticmethod(calls.summary)
+    worth = staticmethod(calls.worth)
     advise = staticmethod(strategy.advise)
     likelihood = staticmethod(strategy.likelihood)
     is_odd_card = staticmethod(strategy.is_odd_card)

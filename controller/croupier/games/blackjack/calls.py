@@ -1,11 +1,13 @@
 """What the table says to a blackjack dealer, and of each hand."""
 
+from collections.abc import Sequence
 from typing import Final
 
+from croupier.cards import Card
 from croupier.games.blackjack.round import BlackjackRound
 from croupier.games.blackjack.rules import Hand, Total, is_natural, total
 from croupier.games.blackjack.states import State
-from croupier.games.terms import PAY, Place, Prompt, Summary
+from croupier.games.terms import PAY, Place, Prompt, Summary, TableCard
 from croupier.words import Words, _, verbatim
 
 _BLACKJACK: Final = _("Blackjack")
@@ -83,6 +85,10 @@ def summary(round_: BlackjackRound, hand: Place) -> Summary:
     if round_.hands.index(held) < round_.turn and not round_.skipped_by_peek:
         return Summary(points, soft, "stood", _("Stands"))
     return Summary(points or None, soft)
+
+
+def worth(shown: Sequence[Card], *, bank: bool) -> Summary:
+    return Summary(*total(map(TableCard, shown))) if shown else Summary()
 
 
 def _dealers_summary(round_: BlackjackRound) -> Summary:

@@ -15,6 +15,7 @@ class Stud(Game[Rules, StudRound]):
     rules_model = Rules
     prompt = staticmethod(calls.prompt)
     summary = staticmethod(calls.summary)
+    worth = staticmethod(calls.worth)
     advise = staticmethod(strategy.advise)
     tally = staticmethod(strategy.tally)
     strategy = "Raises on A-K-J-8-3 or better. Where cards are sold, buys to four of a suit or an open straight."

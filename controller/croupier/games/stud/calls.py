@@ -1,8 +1,10 @@
 """What the table says to a stud poker dealer, and of each hand."""
 
+from collections.abc import Sequence
 from typing import Final
 
-from croupier.games.stud.hands import Kind, Strength, qualifies
+from croupier.cards import Card
+from croupier.games.stud.hands import Kind, Strength, qualifies, strength
 from croupier.games.stud.round import StudRound, seats_named
 from croupier.games.stud.states import State
 from croupier.games.terms import PAY, Place, Prompt, Summary
@@ -75,6 +77,10 @@ def summary(round_: StudRound, hand: Place) -> Summary:
     if hand.seat is not None and round_.has_raised(hand.seat):
         return Summary(status="raised", label=_("Raise"), given_up=held.discarded)
     return Summary()
+
+
+def worth(shown: Sequence[Card], *, bank: bool) -> Summary:
+    return _ranked(strength(shown), bank=bank) if len(shown) == 5 else Summary()
 
 
 def _ranked(held: Strength, *, bank: bool) -> Summary:

@@ -9,7 +9,7 @@ from pathlib import Path
 from croupier.journal.records import JournalError
 from croupier.journal.times import rfc3339
 from croupier.messages.story import printable
-from croupier.pit.archive import ledgers
+from croupier.pit.archive import entries, ledgers
 from croupier.pit.archive.records import COLUMNS, Record, check_header, check_tail, damaged
 
 
@@ -67,8 +67,10 @@ def _named(afresh: sqlite3.Connection, record: Record) -> str:
 
 
 def _compare_ledgers(db: sqlite3.Connection, path: Path, afresh: sqlite3.Connection) -> None:
-    for name, key in ledgers.KEYS.items():
-        query = f"SELECT * FROM {name} ORDER BY {key}"
+    queries = {name: f"SELECT * FROM {name} ORDER BY {key}" for name, key in ledgers.KEYS.items()}
+    if (last := entries.last_entered(db)) is not None:
+        queries["entries"] = f"SELECT * FROM entries WHERE record <= {last} ORDER BY record"
+    for name, query in queries.items():
         for stored, due in zip_longest(db.execute(query), afresh.execute(query)):
             if stored != due:
                 raise damaged(path, f"its ledger `{name}` holds {stored or 'nothing'} where its records give {due}")

@@ -5,12 +5,13 @@ Events arrive in any order, so every entry is a sum, a least or a greatest, or i
 
 import json
 import sqlite3
-from collections.abc import Mapping
-from typing import Any, Final
+from typing import Final
 
 from croupier.journal.times import epoch_ms
 from croupier.messages.events import ROUND_ENDS
 from croupier.messages.topics import MAX_NAME
+from croupier.pit.archive import entries
+from croupier.pit.archive.entries import Entry, Event, dealer_of
 from croupier.pit.archive.records import Record
 
 HOUR_MS: Final = 3_600_000
@@ -43,6 +44,7 @@ SCHEMA: Final = (
         hour INTEGER NOT NULL, stream INTEGER NOT NULL, dealer TEXT NOT NULL, what TEXT NOT NULL,
         count INTEGER NOT NULL, PRIMARY KEY (hour, stream, dealer, what)
     ) WITHOUT ROWID""",
+    *entries.SCHEMA,
 )
 # Each ledger, and the columns that order it.
 KEYS: Final = {
@@ -52,20 +54,6 @@ KEYS: Final = {
     "rounds": "stream, round",
     "hours": "hour, stream, dealer, currency, decimals",
     "incidents": "hour, stream, dealer, what",
-}
-
-Event = Mapping[str, Any]
-
-# The field that says which kind of incident an event is, if its type does not.
-_INCIDENTS: Final = {
-    "alarm_raised": "code",
-    "dealer_intervened": "do",
-    "play_resumed": "type",
-    "action_refused": "type",
-    "read_differed": "type",
-    "ruling_made": "type",
-    "round_corrected": "type",
-    "round_voided": "type",
 }
 
 
@@ -97,37 +85,34 @@ def enter(db: sqlite3.Connection, record: Record, parsed: Event | None = None) -
 
 
 def _enter_event(db: sqlite3.Connection, record: Record, event: Event) -> None:
-    kind = event["type"]
+    kind, entry = event["type"], entries.enter(db, record, event)
     if kind == "table_started" and event["simulated"]:
         db.execute("UPDATE streams SET simulated = 1 WHERE id = ?", (record.stream,))
     elif kind == "round_started":
-        _note_round(db, record, event, "game = ?, dealer = coalesce(dealer, ?)", event["game"][:MAX_NAME], _who(event))
-    elif kind in ROUND_ENDS:
-        _enter_end(db, record, event)
+        changes = "game = ?, dealer = coalesce(dealer, ?)"
+        _note_round(db, record, event, changes, event["game"][:MAX_NAME], dealer_of(event) or None)
+    elif entry and kind in ROUND_ENDS:
+        _enter_end(db, record, event, entry)
     elif kind == "round_adjusted":
         changes = """adjustments = adjustments + 1, adjusted = adjusted + ?,
                      currency = coalesce(currency, ?), decimals = coalesce(decimals, ?)"""
         _note_round(db, record, event, changes, -event["amount"], event["currency"], event["decimals"])
-    # A supervisor's or a platform's refused command says nothing of the dealer.
-    if kind in _INCIDENTS and (kind != "action_refused" or event["by"].startswith("dealer/")):
+    if entry and entry.kind == "incident":
         db.execute(
             "INSERT INTO incidents VALUES (?, ?, ?, ?, 1) ON CONFLICT DO UPDATE SET count = count + 1",
-            (epoch_ms(event["time"]) // HOUR_MS, record.stream, _who(event) or "", event[_INCIDENTS[kind]][:MAX_NAME]),
+            (entry.at_ms // HOUR_MS, record.stream, entry.dealer, entry.what),
         )
 
 
-def _enter_end(db: sqlite3.Connection, record: Record, event: Event) -> None:
-    ended_ms, dealer = epoch_ms(event["time"]), _who(event)
+def _enter_end(db: sqlite3.Connection, record: Record, event: Event, entry: Entry) -> None:
+    ended_ms, dealer = entry.at_ms, entry.dealer or None
     ended = "ended_ms = ?, result = ?, dealer = coalesce(?, dealer)"
     if event.get("head"):
         db.execute("UPDATE streams SET head_seq = max(head_seq, ?) WHERE id = ?", (record.seq, record.stream))
     if event["type"] == "round_voided":
         _note_round(db, record, event, ended, ended_ms, "voided", dealer)
         return
-    lines = event["payouts"]
-    known = [line["stake"] for line in lines if line["stake"] is not None]
-    currency = (event["currency"], event["decimals"])
-    sums = (len(lines), len(known), sum(known), -sum(line["net"] or 0 for line in lines))
+    currency, sums = (entry.currency, entry.decimals), (entry.stakes, entry.known, entry.staked, entry.amount)
     changes = f"{ended}, currency = ?, decimals = ?, stakes = ?, known = ?, staked = ?, house = ?"
     _note_round(db, record, event, changes, ended_ms, "settled", dealer, *currency, *sums)
     db.execute(
@@ -146,7 +131,3 @@ def _note_round(db: sqlite3.Connection, record: Record, event: Event, changes: s
         (*key, epoch_ms(event["time"])),
     )
     db.execute(f"UPDATE rounds SET {changes} WHERE stream = ? AND round = ?", (*values, *key))
-
-
-def _who(event: Event) -> str | None:
-    return str(event["dealer"])[:MAX_NAME] if event["dealer"] else None

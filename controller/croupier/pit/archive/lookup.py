@@ -69,10 +69,8 @@ def rounds_near(db: sqlite3.Connection, among: Sequence[Journal], at_ms: int, be
     return sides[0][::-1] + sides[1]
 
 
-def rounds_ended(db: sqlite3.Connection, journal: Journal, from_ms: int, to_ms: int) -> Iterator[Round]:
-    query = f"""SELECT {_ROUND} FROM rounds INDEXED BY rounds_by_time
-                WHERE stream = ? AND at_ms < ?3 AND ended_ms >= ?2 AND ended_ms < ?3 ORDER BY at_ms"""
-    return (Round(*row) for row in db.execute(query, (journal.stream, from_ms, to_ms)))
+def last_record(db: sqlite3.Connection) -> int:
+    return int(db.execute("SELECT max(id) FROM records").fetchone()[0])
 
 
 def round_numbered(db: sqlite3.Connection, journal: Journal, number: int | None) -> Round | None:

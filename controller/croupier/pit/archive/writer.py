@@ -11,7 +11,7 @@ from pydantic_core import to_json
 
 from croupier.journal.file import sole_writer
 from croupier.journal.times import now_ms
-from croupier.pit.archive import ledgers
+from croupier.pit.archive import entries, ledgers
 from croupier.pit.archive.records import (
     COLUMNS,
     HEADER,
@@ -218,6 +218,7 @@ class Archive:
         else:
             self.last_id, self.last_hash = db.execute("SELECT id, hash FROM records ORDER BY id DESC").fetchone()
             check_tail(db, self.path, self.last_id, self.last_hash)
+            entries.catch_up(db, self.last_id)
 
 
 def _in_one_form(body: str) -> str:

@@ -1,12 +1,13 @@
 // Requests to the pit, and the form controls that its views share.
 
-import { el } from "/web/dom.js";
+import { el, redraw } from "/web/dom.js";
 import { t } from "/web/language.js";
 
-/** Always resolves: to the answer, or to {ok: false, text}. */
+/** Always resolves: to the answer, which for a CSV is {ok: true, file}, or to {ok: false, text}. */
 export async function request(path, options) {
   try {
-    return await (await fetch(path, options)).json();
+    const response = await fetch(path, options);
+    return response.headers.has("Content-Disposition") ? { ok: true, file: await response.blob() } : await response.json();
   } catch {
     const text = t("The pit is not answering. Try again, or call a technician.");
     return { ok: false, code: "no_link", text: { en: text, fr: text } };
@@ -30,8 +31,11 @@ export function latestOnly() {
 
 export const field = (label, control) => el("label", { class: "field" }, el("span", {}, label), control);
 
-export const options = (pairs, chosen) =>
-  pairs.map(([value, text]) => el("option", { value, selected: value === chosen }, text));
+/** Gives a lasting select these [value, text] pairs, and leaves its choice alone. */
+export function offer(select, pairs) {
+  const chosen = select.value;
+  redraw(select, pairs, () => pairs.map(([value, text]) => el("option", { value, selected: value === chosen }, text)));
+}
 
 export const submitted = (act) => (event) => {
   event.preventDefault();

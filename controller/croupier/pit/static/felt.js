@@ -29,17 +29,42 @@ function box(title, cards, chips = []) {
   return el("div", { class: "hand" }, el("h4", {}, title), el("div", { class: "cards" }, cards.map(drawn)), chips);
 }
 
-/** `shared` maps names to hands. `hands` are {seat, hand, cards, total, stakes, payouts}. A paid stake is shown as its payout. */
+const SOURCES = { chips: () => t("read from the chips"), carried: () => t("carried from the last round") };
+
+/** Who or what gave a stake's amount. */
+const giver = ({ by, stake_from: source, amount: given }) => given != null && (by ?? SOURCES[source]?.());
+
+/** What a reader finds on a spot, and how its payment came out. */
+function reading({ bet, amount: now, result, expected, seen, note }, limits, spec) {
+  const verdict = {
+    right: () => "✓",
+    wrong: () => (expected == null ? name("wrong_pay") : t("✕ {seen} for {expected}", { seen: amount(seen, limits), expected: amount(expected, limits) })),
+    unchecked: () => t("not checked"),
+  }[result];
+  const chips = now !== undefined && !(verdict && now === 0) && t("Chips on {spot}: {amount}", { spot: betName(bet, spec), amount: amount(now, limits) });
+  return el("p", { class: "reading", "data-result": result }, [chips || betName(bet, spec), say(note) || verdict?.()].filter(Boolean).join(" · "));
+}
+
+/** `shared` maps names to hands. `hands` are {seat, hand, cards, total, label, stakes, payouts, readings}. */
 export function felt({ shared, hands, aside, burnt = [] }, limits, spec) {
   const declared = spec.hands.filter((hand) => !hand.per_seat).map((hand) => [hand.name, { cards: [] }]);
-  const sharedHand = ([to, { cards, total }]) => box([label(to, spec.hands), total != null && el("b", {}, total)], cards);
-  const seat = ({ seat, hand, cards, total, stakes, payouts }) =>
-    box([seatName(seat), hand > 1 && ` / ${hand}`, total != null && el("b", {}, total)], cards, [
+  const worth = (hand) => (hand.total != null || hand.label) && el("b", {}, hand.total ?? say(hand.label));
+  const sharedHand = ([to, hand]) => box([label(to, spec.hands), worth(hand)], hand.cards);
+  const seat = (hand) => {
+    const { stakes, payouts, readings } = hand;
+    const given = (bet) => {
+      const text = stakes.filter((stake) => stake.bet === bet).map(giver)[0];
+      return text && el("small", {}, text);
+    };
+    return box([seatName(hand.seat), hand.hand > 1 && ` / ${hand.hand}`, worth(hand)], hand.cards, [
+      // A paid stake is shown as its payout.
       stakes
         .filter(({ bet }) => payouts.every((line) => line.bet !== bet))
-        .map((stake) => el("p", {}, `${betName(stake.bet, spec)} ${stake.amount == null ? "?" : amount(stake.amount, limits)}`)),
-      payouts.map((line) => el("p", { "data-outcome": line.outcome }, outcome(line, limits, spec))),
+        .map((stake) => el("p", {}, `${betName(stake.bet, spec)} ${stake.amount == null ? "?" : amount(stake.amount, limits)}`, given(stake.bet))),
+      payouts.map((line) => el("p", { "data-outcome": line.outcome }, outcome(line, limits, spec), given(line.bet))),
+      readings.map((each) => reading(each, limits, spec)),
     ]);
+  };
   return el(
     "div",
     { class: "felt" },

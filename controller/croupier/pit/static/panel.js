@@ -19,6 +19,9 @@ function layout(state) {
       seat,
       stakes: stacks.filter((stack) => stack.hand === hand.hand),
       payouts: state.payouts.filter((line) => line.seat === seat && line.hand === hand.hand),
+      readings: (hand.hand > 1 ? [] : (state.pay_checks ?? []))
+        .filter((check) => check.seat === seat)
+        .map(({ spot, seen, status, note }) => ({ bet: spot, amount: seen, result: status, note })),
     })),
   );
   const shared = [[state.spec.bank, state.bank], ...Object.entries(state.other_hands ?? {})];
@@ -156,6 +159,7 @@ export class Panel {
     const { forms, cards } = this.#parts;
     [forms.hidden, cards.hidden] = [!state || this.readOnly, !state];
     if (!state) return;
+    this.node.dataset.seq = state.seq;
     try {
       redraw(cards, [layout(state), state.prompt, state.spec, state.adjustments], () => [
         felt(layout(state), state.limits, state.spec),

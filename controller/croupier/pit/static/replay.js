@@ -1,13 +1,24 @@
 // A past round, event by event.
 
 import { el, put } from "/web/dom.js";
-import { pgettext, say, t } from "/web/language.js";
+import { signedAmount } from "/web/adjustment.js";
+import { pgettext, say, seatName, t } from "/web/language.js";
 import { felt } from "./felt.js";
-import { layoutAfter } from "./story.js";
-import { clock, moment, roundName, simulatedName } from "./words.js";
+import { layoutAt } from "./story.js";
+import { clock, day, moment, roundName, simulatedName } from "./words.js";
 
 const STEP_MS = 700;
-const NOTABLE = /^(alarm_raised|ruling|dealer_int|payout_rev|read_diff|round_(void|corr|rev|adj))/;
+const NOTABLE = /^(alarm_raised|ruling|dealer_int|payout_rev|read_diff|payment_checked wrong|round_(void|corr|rev|adj))/;
+
+/** What each seat, and so the house, has won or lost so far. */
+function totals({ hands }, adjusted, limits) {
+  const moved = [...hands.flatMap((hand) => hand.payouts), ...adjusted.map(({ seat, amount }) => ({ seat, net: amount }))];
+  const sum = (lines, sign) => (lines.some(({ net }) => net == null) ? null : sign * lines.reduce((all, { net }) => all + net, 0));
+  const figure = (title, amount) => el("span", {}, title, " ", el("b", {}, signedAmount(amount, limits)));
+  const seats = [...new Set(moved.map(({ seat }) => seat))].sort((a, b) => a - b);
+  const ofSeat = (seat) => figure(seatName(seat), sum(moved.filter((line) => line.seat === seat), 1));
+  return el("p", { class: "totals" }, moved.length > 0 && [seats.map(ofSeat), figure(pgettext("result", "House"), sum(moved, -1))]);
+}
 
 export class Replay {
   node = el("div", { id: "replay" });
@@ -29,11 +40,12 @@ export class Replay {
     put(this.node);
   }
 
-  show({ table, journal, simulated, spec, limits, events, told, variants, variants_told, missing }) {
+  show({ table, journal, simulated, spec, limits, events, told, layouts, variants, variants_told, missing }) {
     this.clear();
-    [this.#events, this.told, this.spec, this.limits] = [events, told, spec, limits];
+    [this.#events, this.told, this.layouts, this.spec, this.limits] = [events, told, layouts, spec, limits];
+    const dated = (event) => event.type === "round_adjusted" || day(event.time) !== day(started.time);
     const row = (event, sentence, onclick) =>
-      el("li", { class: NOTABLE.test(event.type) && "notable", onclick }, el("time", {}, clock(event.time)), el("span", {}, say(sentence)), el("small", {}, `#${event.seq}`));
+      el("li", { class: NOTABLE.test(`${event.type} ${event.result}`) && "notable", onclick }, el("time", {}, dated(event) && [day(event.time), el("br")], clock(event.time)), el("span", {}, say(sentence)), el("small", {}, `#${event.seq}`));
     const key = (id, sign, label, onclick) => el("button", { id, "aria-label": label, title: label, onclick }, sign);
     const started = events.find((event) => event.type === "round_started") ?? events[0];
     const ended = events.some((event) => ["round_settled", "round_voided"].includes(event.type));
@@ -91,7 +103,10 @@ export class Replay {
     if (this.playing) this.#timer = setTimeout(() => this.#go(this.#at + 1, true), STEP_MS);
     put(this.player, this.playing ? "Pause" : t("Replay"));
     const caption = el("p", { class: "caption" }, say(this.told[this.#at]));
-    put(this.cloth, felt(layoutAfter(this.#events.slice(0, this.#at + 1)), this.limits, this.spec), caption);
+    const layout = layoutAt(this.layouts, this.#at);
+    const adjusted = this.#events.slice(0, this.#at + 1).filter((event) => event.type === "round_adjusted");
+    const unsure = layout.unsure && el("p", { class: "note" }, t("The round was being corrected, so the cards may have lain otherwise."));
+    put(this.cloth, felt(layout, this.limits, this.spec), unsure, totals(layout, adjusted, this.limits), caption);
     [...this.log.children].forEach((row, each) => (row.dataset.when = Math.sign(each - this.#at)));
     this.log.scrollTop = this.log.children[this.#at].offsetTop - this.log.clientHeight / 2;
   }

@@ -1,11 +1,12 @@
 // Finding a past round by table and time, or by its number.
 
-import { el, put } from "/web/dom.js";
+import { el, put, redraw } from "/web/dom.js";
 import { say, t } from "/web/language.js";
 import { money } from "/web/money.js";
-import { byName, field, go, latestOnly, localTime, options, submitted } from "./asking.js";
+import { byName, field, go, latestOnly, localTime, offer, submitted } from "./asking.js";
+import { gapsNotice } from "./gaps.js";
 import { Replay } from "./replay.js";
-import { clock, day, dealerName, name, roundName } from "./words.js";
+import { clock, day, dealerName, lasting, moment, name, roundName } from "./words.js";
 
 function result(round) {
   if (round.result === "voided") return name("round_voided");
@@ -15,26 +16,45 @@ function result(round) {
   return t("House {result}", { result });
 }
 
+/** Says so if the round that was found is not one that was in play at that time. */
+function missed({ round, at_ms, ended_ms }, askedMs) {
+  const values = { round, time: moment(askedMs), lasting: lasting(askedMs < at_ms ? at_ms - askedMs : askedMs - (ended_ms ?? at_ms)) };
+  if (askedMs < at_ms) return t("No round was in play at {time}. Round {round} began {lasting} later.", values);
+  if (!ended_ms) return t("Round {round} began {lasting} before {time}, and the archive has no end for it.", values);
+  return askedMs - ended_ms >= 1000 && t("No round was in play at {time}. Round {round} had ended {lasting} earlier.", values);
+}
+
 export class Rounds {
-  #form = el("div");
+  #form = el("form", { class: "bar" });
+  #table = el("select", { name: "table", onchange: () => this.#find(this.#timed) });
+  #at = el("input", { name: "at", type: "datetime-local", step: 1, oninput: () => ([this.#timed, this.#round.value] = [true, ""]) });
+  #round = el("input", { name: "round", inputmode: "numeric", size: 10, autocomplete: "off" });
+  #timed = false; // the time is one that was asked for, and not just the present
+  #shown = null;
+  #notices = el("div", { class: "notices" });
   #problem = el("p", { class: "problem", role: "alert" });
   #list = el("div", { class: "found" });
   replay = new Replay();
   #ask = latestOnly();
 
   constructor(node) {
-    put(node, this.#form, this.#problem, el("div", { class: "columns" }, this.#list, this.replay.node));
+    put(node, this.#form, this.#problem, this.#notices, el("div", { class: "columns" }, this.#list, this.replay.node));
+    this.#form.onsubmit = submitted(() => this.#find(true));
   }
 
   async show(query) {
+    this.#drawForm(query);
     const known = await this.#fetch("tables");
     if (!known) return;
     const table = query.table ?? known.tables.sort(byName)[0];
-    this.#drawForm(known.tables.sort(byName), { ...query, table });
+    offer(this.#table, known.tables.sort(byName).map((id) => [id, id]));
+    this.#table.value = table ?? "";
     const near = table && (await this.#fetch("rounds", { ...query, table }));
     if (table && !near) return;
     if (!near?.rounds.length) return this.#fail(t("No round has been archived here yet."));
     const found = near.rounds[near.found];
+    const elsewhen = query.at && !query.round && missed(found, Number(query.at));
+    put(this.#notices, elsewhen && el("p", { id: "elsewhen", class: "notice", "data-need": "alarm" }, elsewhen), gapsNotice(near.gaps));
     const entry = (round) =>
       el(
         "a",
@@ -57,27 +77,29 @@ export class Rounds {
 
   #fail(text) {
     put(this.#problem, text);
+    put(this.#notices);
     put(this.#list);
     this.replay.clear();
   }
 
-  #drawForm(tables, query) {
-    const onsubmit = submitted(({ table, at, round }) => {
-      // The field has whole seconds, and a round that began within that second was in play.
-      const wanted = round.trim() ? { table, round } : at ? { table, at: new Date(at).getTime() + 999 } : { table };
-      go("rounds", wanted);
-    });
-    const at = localTime(/^\d{1,14}$/.test(query.at) ? Number(query.at) : Date.now());
-    put(
-      this.#form,
-      el(
-        "form",
-        { class: "bar", onsubmit },
-        field("Table", el("select", { name: "table", onchange: (event) => go("rounds", { table: event.target.value, ...(query.at && { at: query.at }) }) }, options(tables.map((id) => [id, id]), query.table))),
-        field(t("In play at"), el("input", { name: "at", type: "datetime-local", step: 1, value: at })),
-        field(t("or round number"), el("input", { name: "round", inputmode: "numeric", size: 10, autocomplete: "off" })),
-        el("button", { class: "primary", type: "submit" }, t("Find")),
-      ),
-    );
+  #find(timed) {
+    const [table, at, round] = [this.#table.value, timed && this.#at.value, this.#round.value.trim()];
+    // The field has whole seconds, and a round that began within that second was in play.
+    go("rounds", round ? { table, round } : at ? { table, at: new Date(at).getTime() + 999 } : { table });
+  }
+
+  /** Its fields last, so that choosing a table or a language leaves what was typed. */
+  #drawForm(query) {
+    redraw(this.#form, null, () => [
+      field("Table", this.#table),
+      field(t("In play at"), this.#at),
+      field(t("or round number"), this.#round),
+      el("button", { class: "primary", type: "submit" }, t("Find")),
+    ]);
+    const asked = JSON.stringify(query) !== this.#shown;
+    this.#shown = JSON.stringify(query);
+    if (asked) this.#round.value = "";
+    if (asked && /^\d{1,14}$/.test(query.at)) [this.#timed, this.#at.value] = [true, localTime(Number(query.at))];
+    if (!this.#timed) this.#at.value = localTime(Date.now());
   }
 }

@@ -181,7 +181,9 @@ function layoutText(state, { layout }, tell) {
   const shared = state.spec.hands;
   const owner = (/** @type {string} */ key) => say(byName(shared, key)?.label) || seatName(key);
   return Object.entries(layout)
-    .map(([key, hands]) => [owner(key), hands.map((hand) => hand.map(tell).join(" ")).join(" | ")].join(" "))
+    .map(([key, hands]) =>
+      t("{whose}: {cards}", { whose: owner(key), cards: hands.map((hand) => hand.map(tell).join(" ")).join(" | ") }),
+    )
     .join(" · ");
 }
 
@@ -207,7 +209,7 @@ export const FORMS = {
     timely: true,
   },
   mend: {
-    name: _("Misdeal"),
+    name: _("Mend a misdeal"),
     round: (state) => state.round,
     about: (state) => state.suggestions,
     lapsed: _("The likely layouts have changed, so this form cannot be sent."),

@@ -3,7 +3,7 @@
 import { adjustmentReview, adjustmentText } from "./adjustment.js";
 import { el, newId, put, redraw } from "./dom.js";
 import { Fields } from "./fields.js";
-import { _, pgettext, say, t } from "./language.js";
+import { _, language, pgettext, say, t } from "./language.js";
 import { parseMoney } from "./money.js";
 import { FORMS, isFirstRelease, lastEnded, offeredIn } from "./remedy-forms.js";
 
@@ -84,6 +84,7 @@ export class Remedy {
   /** @param {State} state */
   update(state) {
     this.state = state;
+    if (this.#inReview && this.#review.lang !== language()) this.#ask(null);
     this.#draw();
   }
 
@@ -196,7 +197,7 @@ export class Remedy {
 
   /** @param {Ready | null} ready */
   #ask(ready) {
-    [this.#inReview, this.#refusal] = [ready, ""];
+    [this.#inReview, this.#refusal, this.#review.lang] = [ready, "", language()];
     const said = this.action === "adjust" ? [[t("Reason"), ready?.command.reason]] : this.fields.inWords();
     put(
       this.#review,

@@ -1,0 +1,74 @@
+"""A report's figures as rows for a spreadsheet, in UTC and major units."""
+
+import sqlite3
+from collections.abc import Iterator, Sequence
+from decimal import Decimal
+from typing import Literal
+
+from croupier.journal.times import rfc3339
+from croupier.money import major
+from croupier.pit import reports
+from croupier.pit.archive.ledgers import HOUR_MS
+from croupier.pit.reports import Period
+
+Sheet = tuple[Sequence[str], Iterator[Sequence[object]]]
+
+
+def takings(db: sqlite3.Connection, period: Period, by: Literal["hour", "table"]) -> Sheet:
+    header = (by, "simulated", "currency", "rounds", "stakes", "stakes_known", "staked", "house", "adjusted", "result")
+    rows = (
+        [
+            rfc3339(each.key * HOUR_MS) if isinstance(each.key, int) else each.key,
+            *(_yes(each.simulated), each.currency, each.rounds, each.stakes, each.known),
+            *_majors(each.decimals, each.staked, each.house, each.adjusted, each.house + each.adjusted),
+        ]
+        for each in reports.takings(db, period, by)
+    )
+    return header, rows
+
+
+def dealers(db: sqlite3.Connection, period: Period) -> Sheet:
+    rows = (
+        [each.dealer, _yes(each.simulated), each.rounds, *each.counts.values()] for each in reports.conduct(db, period)
+    )
+    return ("dealer", "simulated", "rounds", *reports.counted()), rows
+
+
+def payments(db: sqlite3.Connection, period: Period) -> Sheet:
+    rows = (
+        [
+            *(each.dealer, each.table, _yes(each.simulated), each.currency, each.mispaid),
+            *(*_majors(each.decimals, each.over, each.short), each.unchecked),
+        ]
+        for each in reports.payments(db, period)
+    )
+    return ("dealer", "table", "simulated", "currency", "mispaid", "over", "short", "unchecked"), rows
+
+
+def rounds(db: sqlite3.Connection, period: Period) -> Sheet:
+    header = ("table", "journal", "simulated", "round", "started", "ended", "result", "game", "dealer", "currency")
+    rows = (
+        [
+            *(each.table, each.journal, _yes(each.simulated), each.round, rfc3339(each.at_ms), rfc3339(each.ended_ms)),
+            *("settled" if each.settled else "voided", each.game, each.dealer, each.currency, each.stakes, each.known),
+            *_majors(each.decimals or 0, each.staked, each.house, each.adjusted),
+        ]
+        for each in reports.rounds(db, period)
+    )
+    return (*header, "stakes", "stakes_known", "staked", "house", "adjusted"), rows
+
+
+def dated(sheet: Sheet, period: Period, incomplete: Sequence[str]) -> Sheet:
+    """Every row says what it covers, since a row is what gets pasted elsewhere."""
+    header, rows = sheet
+    lacking = " ".join(incomplete[:10]) + (f" +{len(incomplete) - 10}" if incomplete[10:] else "")
+    covers = [*map(rfc3339, (period.from_ms, period.to_ms, period.as_of_ms)), lacking]
+    return (*header, "from", "to", "as_of", "incomplete_tables"), ([*row, *covers] for row in rows)
+
+
+def _majors(decimals: int, *amounts: int | None) -> list[Decimal | None]:
+    return [None if amount is None else Decimal(major(int(amount), decimals)) for amount in amounts]
+
+
+def _yes(truth: bool) -> str:
+    return "yes" if truth else "no"

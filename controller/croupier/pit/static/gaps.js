@@ -1,0 +1,27 @@
+// Says which tables' play the archive may lack.
+
+import { el } from "/web/dom.js";
+import { t } from "/web/language.js";
+import { name, since } from "./words.js";
+
+/** @typedef {{table: string, why: string, since_ms: number | null}} Gap */
+
+const LISTED = 12;
+
+/** @param {Gap} gap */
+function cause({ why, since_ms: ms }) {
+  if (why === "behind") return t("Events had yet to be fetched");
+  if (why === "doubtful") return t("Its record is in doubt");
+  return ms ? t("{link} since {time}", { link: name(why), time: since(ms) }) : name(why);
+}
+
+/** @param {Gap[]} gaps */
+export const gapsNotice = (gaps) =>
+  gaps.length > 0 &&
+  el(
+    "div",
+    { class: "notice gaps", "data-need": "alarm" },
+    el("b", {}, t("Rounds may be missing")),
+    gaps.slice(0, LISTED).map((gap) => el("p", {}, `${gap.table} · ${cause(gap)}`)),
+    gaps.length > LISTED && el("p", {}, `+ ${gaps.length - LISTED}`),
+  );

@@ -1,0 +1,61 @@
+"""A replay's cards against the table's own, through corrections and whatever else is done to it."""
+
+import random
+
+import pytest
+
+from croupier.cards import DECK
+from croupier.pit.past_felt import PastFelt
+from tests.faults.house import House
+from tests.faults.monkey import random_command, random_happening
+
+
+def replayed(table, round_):
+    felt = PastFelt(table.game)
+    for event in table.events:
+        if event["round"] == round_:
+            felt.take(event)
+    return felt.layout()
+
+
+def random_change(rng):
+    n, other = rng.sample(range(1, 10), 2)
+    return rng.choice(
+        [
+            {"change": "insert", "n": rng.choice([n, n, None]), "card": rng.choice(DECK)},
+            {"change": "strike", "n": n},
+            {"change": "move", "n": n, "before": rng.choice([other, other, None])},
+        ]
+    )
+
+
+def assert_alike(replayed, hand):
+    """No event says that a card which was shown now counts as its hand's face-down one."""
+    pairs = list(zip(replayed["cards"], hand.cards, strict=True))
+    assert all(card["n"] == own.n and own.card in (None, card["card"]) for card, own in pairs)
+    if hand.total and all(card["card"] == own.card for card, own in pairs):
+        assert replayed["total"] == hand.total
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_replays_hands_are_the_tables(make_table, seed):
+    rng, game = random.Random(seed), ("blackjack", "stud")[seed % 2]
+    table, compared = make_table(game, **House(game, rng).config), 0
+    view = table.view
+    while compared < 40:
+        if (edits := {"correct", "revise"} & {*view.supervisor_actions}) and rng.random() < 0.1:
+            table.send(edits.pop(), **random_change(rng))
+        elif rng.random() < (0.1 if view.prompt.code in ("deal", "burn", "dealer_draws") else 0.75):
+            do, fields = random_command(table, rng)
+            table.send(do, **(random_change(rng) if do == "revise" else fields))
+        else:
+            random_happening(table, rng)
+        view = table.view
+        # The events do not say where cards lie while the round does not fit.
+        if view.showing and not view.hold and not (layout := replayed(table, view.showing))["unsure"]:
+            compared += 1
+            hands = {(hand["seat"], hand["hand"]): hand for hand in layout["hands"]} | dict(layout["shared"])
+            own = {(seat.seat, hand.hand): hand for seat in view.seats for hand in seat.hands} | {"dealer": view.bank}
+            assert {place for place in hands if hands[place]["cards"]} == {place for place in own if own[place].cards}
+            for place in filter(hands.get, own):
+                assert_alike(hands[place], own[place])

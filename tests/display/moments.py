@@ -99,4 +99,20 @@ def sight(make):
     yield "hole-lifted", table, ""
 
 
-MOMENTS = [slips, revisions, stakes, chips_to_move, sight]
+def many_spots(make):
+    table = make("baccarat", sensors=False)
+    for seat in SEATS:
+        for spot in table.view.spec.spots:
+            table.bet(seat, 25, spot.name)
+    yield "five-spots", table, "3+"
+    play(table, "4S 9H 4D KC")
+    yield "five-lines", table, ""
+
+    table = make("stud", sensors=False, rules={"deal": "packets"})
+    table.bet(1, 10)
+    table.do("bet", seat=1, spot="bonus")
+    play(table, "3H 3D 8S 8C 2H AD KD 4C 6S 9C")
+    yield "seat-deciding", table, "1"
+
+
+MOMENTS = [slips, revisions, stakes, chips_to_move, sight, many_spots]

@@ -103,4 +103,5 @@ def test_a_revision_says_who_is_paid_on_both_screens(dealt, open_stage, amount, 
     dealer, table = dealt(2, "TS TH TC 8S 9C 9H next next reveal", amount=amount)
     table.do("revise", change="replace", n=6, card="7D")
     expect(dealer.sync()(".adjustment")).to_have_text(told or ["Revised: amount unknown◆ ?"] * 2)
+    expect(dealer("[data-seat='1'] .line b")).to_have_text("Wins 10" if amount else "Wins 1:1")
     expect(open_stage(table, "/players")(".adjustment")).to_have_text(shown or ["Revised◆ ?"] * 2)

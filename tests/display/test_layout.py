@@ -19,6 +19,14 @@ SHOW_RULE = """async (index) => {
 TOO_SMALL = """() => [...document.querySelectorAll(".line *")]
   .filter((part) => parseFloat(getComputedStyle(part).fontSize) < 12)
   .map((part) => `${part.textContent} is under 12 px`)"""
+HEADINGS_APART = """() => {
+  const [first, second] = [...document.querySelectorAll("#pays th")].slice(-2).map((heading) => {
+    const words = new Range();
+    words.selectNodeContents(heading);
+    return words.getBoundingClientRect();
+  });
+  return second.left - first.right;
+}"""
 
 
 def with_each_hold(screen, language):
@@ -61,3 +69,7 @@ def test_every_moment_fits(browser, tmp_path):
         faults[name] = screen.overflows() + screen.page.evaluate(TOO_SMALL)
     assert len(faults) > 40
     assert {moment: found for moment, found in faults.items() if found} == {}
+
+
+def test_the_headings_of_a_french_pay_table_stand_apart(stud, open_stage):
+    assert open_stage(stud, "/players?lang=fr").page.evaluate(HEADINGS_APART) >= 8

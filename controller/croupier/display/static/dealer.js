@@ -56,6 +56,7 @@ function noteOf(state) {
   const { prompt, deck_check: check } = state;
   const due = linesOf(state).filter((line) => line.due);
   if (due.some((line) => line.reverses)) return t("First, in the numbered order: ▲ give back, ▼ take back.");
+  if (state.adjustments.length && !check) return t("Revised: move only the amounts in yellow.");
   if (prompt.code === "pay" && due.length) return t("In the numbered order: ▲ pay, ▼ collect.");
   if (state.voided && !check) return t("The round is void: every stake goes back.");
   if (!check) return null;
@@ -92,7 +93,8 @@ function drawPrompt(state) {
   });
   // The prompt is as large as fits, whatever the language and the machine's fonts.
   const words = node.firstChild;
-  for (const size of ["middling", "long"]) if (words.offsetHeight > node.clientHeight) words.classList.add(size);
+  for (const size of ["middling", "long", "longest"])
+    if (words.offsetHeight > node.clientHeight) words.classList.add(size);
 }
 
 function drawHold({ hold, aside, landing }) {

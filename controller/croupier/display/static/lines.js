@@ -20,9 +20,9 @@ import { betLabel, byName } from "/web/spec.js";
  * @property {number} capped
  * @property {boolean} due
  */
-/** @typedef {Published & {order?: number, reverses?: boolean, check?: "right" | "off" | null}} Line */
+/** @typedef {Published & {order?: number, reverses?: boolean, revised?: boolean, check?: "right" | "off" | null}} Line */
 /** @typedef {{lines: string[], status: string, note: object | null}} PayCheck */
-/** @typedef {{spec: Spec, seats: {hands: unknown[]}[], payouts: Published[]}} Table */
+/** @typedef {{spec: Spec, seats: {hands: unknown[]}[], payouts: Published[], adjustments: {seat: number}[]}} Table */
 /** @typedef {Table & {undo?: Published[], pay_checks?: PayCheck[]}} State The players are given neither. */
 /** @typedef {{spec: Spec, limits: {decimals: number}, staff: boolean}} View */
 
@@ -63,14 +63,15 @@ const likeness = (line) =>
  * @type {(state: State) => Line[]}
  */
 export function linesOf(state) {
-  const { spec, seats, payouts, undo = [] } = state;
+  const { spec, seats, payouts, adjustments, undo = [] } = state;
   const handless = !spec.hands.some((hand) => hand.per_seat);
   /** @type {(line: Line) => boolean} */
   const isCrowded = ({ seat }) => seats[seat - 1]?.hands.length > 1;
   const standing = payouts.map((line) => {
     // A side bet belongs to the seat, and not to one of its hands.
     const apart = handless || (isCrowded(line) && byName(spec.spots, line.bet)?.requires);
-    return { ...line, hand: apart ? null : line.hand, check: checkOf(state, line) };
+    const revised = adjustments.some(({ seat }) => seat === line.seat);
+    return { ...line, hand: apart ? null : line.hand, check: checkOf(state, line), revised };
   });
   const /** @type {Line[]} */ drawn = [];
   for (const line of [...undo.filter(({ due, outcome }) => due && outcome !== "push").map(reversal), ...standing]) {
@@ -92,7 +93,8 @@ export function linesOf(state) {
 function verbOf(line, staff) {
   const { outcome, reverses } = line;
   if (outcome === "push") return t("Push");
-  if (!staff) return outcome === "win" ? t("Wins") : t("Loses");
+  // A revised line was never paid as it stands: its adjustment moves the chips.
+  if (!staff || line.revised) return outcome === "win" ? t("Wins") : t("Loses");
   if (reverses) return outcome === "win" ? t("Give back") : pgettext("payout", "Take back");
   if (isOwed(line)) return outcome === "win" ? t("Pay") : t("Take");
   return outcome === "win" ? pgettext("line", "paid") : pgettext("line", "taken");
@@ -110,7 +112,7 @@ export function lineView(line, view, compact = false) {
   const { outcome, odds, net, reverses } = line;
   const [verb, isDone] = [verbOf(line, staff), staff && !isOwed(line)];
   const amount = net !== null && outcome !== "push" && money(staff ? Math.abs(net) : net, limits, { signed: !staff });
-  const figure = isDone ? `${verb} ${amount || ""}`.trim() : amount || (odds ?? (reverses ? "?" : verb));
+  const figure = isDone ? `${verb} ${amount || (odds ?? "")}`.trim() : amount || (odds ?? (reverses ? "?" : verb));
   const mark = line.check === "right" ? "✓" : !isDone && MARKS[outcome];
   const name = reverses ? verb : !compact && say(betLabel(spec, line.bet));
   const remarks = remarksOn(line, view).filter(Boolean);

@@ -69,6 +69,15 @@ def test_a_visitor_plays_stud_and_makes_every_mistake(tmp_path, elsewhere):
         time.sleep(1.5)  # at leisure
         expect(screen("#bank .card")).to_have_count(4)
         expect(screen(".cards .card")).to_have_count(4)
+        seq = dealer("body").get_attribute("data-seq")
+        screen("#dealer").focus()
+        screen.page.keyboard.press("Enter")  # there it is a refused key, so the next card is in doubt
+        expect(dealer("body")).not_to_have_attribute("data-seq", seq)
+        make(screen, "draw")
+        expect(screen("#guide")).to_contain_text("unsure where that card belongs")
+        dealer("[data-do=resume]").press("+")
+        screen.page.keyboard.press("*")
+        expect(dealer("#hold")).to_be_hidden()
         make(screen, "deal")
         expect(dealer("#prompt")).to_contain_text("raise or fold?")
         assert len(screen.cards_received()) == 1

@@ -52,7 +52,7 @@ def test_a_fully_wired_table_needs_almost_no_key_and_finds_every_payment_right()
 
 @pytest.mark.parametrize("seed", range(12))
 def test_any_subset_of_sensors_and_readers_gives_the_keyed_tables_results_with_no_alarm(seed):
-    rng, game = random.Random(seed), "stud" if seed % 4 == 3 else "blackjack"
+    rng, game = random.Random(seed), {3: "stud", 7: "stud", 11: "baccarat"}.get(seed, "blackjack")
     spots, signs = places(game)
     choices = [{}, {"assume_stand": True}, {"peek": "ace_and_ten"}, {"hole_card": False}, {"resplit_aces": True}]
     rules = choices[seed % 5] if signs else {}
@@ -60,7 +60,7 @@ def test_any_subset_of_sensors_and_readers_gives_the_keyed_tables_results_with_n
     seeing, told = play(game, 25, sensed, [name for name in spots if rng.random() < 0.6], **rules)
     keyed, _ = play(game, 25, **rules)
     assert (seeing.bets, seeing.hands) == (keyed.bets, keyed.hands)
-    assert seeing.keys < keyed.keys
+    assert seeing.keys + seeing.stake_keys < keyed.keys + keyed.stake_keys
     assert set(told) == {"right"}
 
 

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import Screen, Served, chromium
+from tests.support.browser import DOUBLE_TAP_S, Screen, Served, chromium
 from tests.support.programs import CROUPIER
 
 needs_chromium = pytest.mark.needs("chromium")
@@ -75,8 +75,8 @@ def test_a_visitor_plays_stud_and_makes_every_mistake(tmp_path, elsewhere):
         expect(dealer("body")).not_to_have_attribute("data-seq", seq)
         make(screen, "draw")
         expect(screen("#guide")).to_contain_text("unsure where that card belongs")
-        dealer("[data-do=resume]").press("+")
-        screen.page.keyboard.press("*")
+        time.sleep(DOUBLE_TAP_S)
+        dealer("[data-do=resume]").click()
         expect(dealer("#hold")).to_be_hidden()
         make(screen, "deal")
         expect(dealer("#prompt")).to_contain_text("raise or fold?")

@@ -36,7 +36,7 @@ const NAMES = {
   replace: _("Replace"),
   insert: _("Insert"),
   strike: _("Strike"),
-  move: _("Dealt out of order"),
+  move: _("Wrong order"),
   card: _("A card"),
   bet: _("A bet"),
   decision: _("A decision"),

@@ -30,8 +30,9 @@ def random_change(rng):
 
 
 def assert_alike(replayed, hand):
-    """No event says that a card which was shown now counts as its hand's face-down one."""
-    pairs = list(zip(replayed["cards"], hand.cards, strict=True))
+    """No event says that a shown card is now its hand's face-down one, nor where a round had stopped fitting."""
+    by_number = sorted(replayed["cards"], key=lambda card: card["n"]), sorted(hand.cards, key=lambda card: card.n)
+    pairs = list(zip(*by_number, strict=True))
     assert all(card["n"] == own.n and own.card in (None, card["card"]) for card, own in pairs)
     if hand.total and all(card["card"] == own.card for card, own in pairs):
         assert replayed["total"] == hand.total
@@ -59,3 +60,26 @@ def test_a_replays_hands_are_the_tables(make_table, seed):
             assert {place for place in hands if hands[place]["cards"]} == {place for place in own if own[place].cards}
             for place in filter(hands.get, own):
                 assert_alike(hands[place], own[place])
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        *({"change": "insert", "n": n, "card": "2H"} for n in (1, 4, 7)),
+        *({"change": "strike", "n": n} for n in (2, 7)),
+        *({"change": "move", "n": n, "before": before} for n, before in ((4, 1), (5, 4), (7, None), (8, 1))),
+    ],
+)
+def test_a_correction_leaves_each_hand_in_the_tables_order(make_table, change):
+    table = make_table(table={"deal_guard_ms": 0})
+    table.bet(1, 10)
+    table.bet(2, 10)
+    table.deal("2S 3S 4S 5S 2D 3D 4D 2C")
+    table.do("correct", **change)
+    while (hold := table.view.hold) and hold.code == "card_asked":
+        table.do("key_card", n=hold.n, card="3D")
+    layout, view = replayed(table, 1), table.view
+    own = [view.bank, *(hand for seat in view.seats for hand in seat.hands)]
+    assert [[card["n"] for card in hand["cards"]] for hand in (layout["shared"][0][1], *layout["hands"])] == [
+        [card.n for card in hand.cards] for hand in own
+    ]

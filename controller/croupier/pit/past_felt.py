@@ -1,7 +1,7 @@
 """The cards and chips of a recorded round, as they lay after each of its events. No round is played again."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from copy import deepcopy
 from typing import Any, Final
@@ -33,7 +33,7 @@ class PastFelt:
         self._game, self._spec = GAMES.get(game), spec_of(game)
         self._cards: dict[int, dict[str, Any]] = {}  # by `n`
         self._order: list[int] = []  # in which the round takes them; a card that is set aside has no place in it yet
-        self._waited: set[int] = set()
+        self._just_moved: list[int] = []
         self._given_up: set[tuple[int, str]] = set()
         self._stakes: dict[tuple[int, str], dict[str, Any]] = {}
         self._readings: dict[tuple[int, str], dict[str, Any]] = {}
@@ -46,8 +46,11 @@ class PastFelt:
     def take(self, e: Fields) -> None:
         match e["type"]:
             case "card_drawn" | "cards_shown" | "cards_moved":
-                for card in e.get("cards", [e]):
-                    self._place(card)
+                shown_next = (self._last_type, e["type"]) == ("cards_moved", "cards_shown")
+                just_moved, cards = self._just_moved if shown_next else [], e.get("cards", [e])
+                self._just_moved = [card["n"] for card in cards if card["n"] not in self._order]
+                for card in cards:
+                    self._place(card, just_moved)
             case "round_started":
                 self._start(e["bets"])
             case "bet_keyed" if e["do"] == "clear_bet":
@@ -107,7 +110,7 @@ class PastFelt:
         worth = self._game.worth(shown, bank=shared == self._spec.bank) if self._game else Summary()
         return {"total": worth.total, "label": worth.label}
 
-    def _place(self, card: Fields) -> None:
+    def _place(self, card: Fields, just_moved: Collection[int]) -> None:
         n, new = card["n"], card["n"] not in self._cards
         if n is None or (new and len(self._cards) >= _MOST):
             return
@@ -116,17 +119,17 @@ class PastFelt:
             self._put(n, self._inserting["n"])
             self._inserting = None
         elif card["to"] == "aside":
-            self._waited.add(n)
+            self._order = [each for each in self._order if each != n]
         elif n not in self._order and card["to"] != "burn":
-            # Those that waited are played in order, but the face-down ones among them are announced first.
-            later = (each for each in self._order if each > n and {each, n} <= self._waited)
+            # Cards that waited aside are played in order, but the face-down ones among them are announced first.
+            later = (each for each in self._order if each > n and each in just_moved)
             self._put(n, next(later, None))
 
     def _put(self, n: int, before: int | None) -> None:
         order = self._order = [each for each in self._order if each != n]
         if before in order:
             order.insert(order.index(before), n)
-        elif before is None or self._cards[n]["to"] != "aside":
+        elif before is None or (n in self._cards and self._cards[n]["to"] != "aside"):
             order.append(n)
 
     def _start(self, bets: Iterable[Fields]) -> None:

@@ -1,7 +1,7 @@
 """Crowded moments that depend on timing or a slip, played on a virtual table. Each gives a name, table and keys."""
 
 from croupier.games import GAMES
-from tests.display.stage import play
+from tests.support.virtual import play
 
 SEATS = range(1, 8)
 SMALL_HANDS = "2S 3H 2D 4C 3S 2H 3D 9C 4S 2C 5D 4H 5S 5H 3C TC"

@@ -11,6 +11,7 @@ from croupier.display.placard import Placards
 from croupier.messages.state import State
 from croupier.web.server import add_page, add_static, listening, make_app
 from tests.support.browser import SMALL, Screen
+from tests.support.virtual import play
 
 KEYPAD = {"+": "Add", "-": "Subtract", "*": "Multiply", "/": "Divide", ".": "Decimal", "↵": "Enter"}
 
@@ -78,17 +79,6 @@ def stages(browser):
         yield open_
 
 
-def play(table, script):
-    """Cards are in capitals, a sensor follows + or -, a number is a wait in ms, and any other word is a wired key."""
-    for word in script.split():
-        if word[0] in "+-":
-            table.chips(word[1:], on=word[0] == "+")
-        elif word.isdigit():
-            table.wait(int(word))
-        else:
-            (table.press if word.islower() else table.deal)(word)
-
-
 class Stage(Screen):
     """The page hears of the table only in `sync`, which `keys`, `tap`, `play` and `wait` end with."""
 
@@ -106,8 +96,9 @@ class Stage(Screen):
         """Leaves the page as if it had just been opened on that table."""
         self.table = table
         self.sync()
-        while self.page.evaluate(_IS_IN_USE):
+        if self.page.evaluate(_IS_IN_USE):
             self.keys("-")
+        assert not self.page.evaluate(_IS_IN_USE)
         self.page.clock.run_for(_EVERY_NOTICE_MS)
         self.sent = []
         self.heard()

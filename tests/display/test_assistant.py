@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.display.stage import play
+from tests.support.virtual import play
 
 pytestmark = pytest.mark.needs("chromium")
 

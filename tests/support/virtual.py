@@ -165,6 +165,18 @@ class VirtualTable:
         return f'"{card}"' in json.dumps(self.events) + self.engine.state()
 
 
+def play(table, script):
+    """A card, a sensor that is covered (+) or left bare (-), milliseconds, or a wired key."""
+    for word in script.split():
+        if word[0] in "+-":
+            table.chips(word[1:], on=word[0] == "+")
+        elif word.isdigit():
+            table.wait(int(word))
+        else:
+            (table.press if word.islower() else table.deal)(word)
+    return table
+
+
 def _by_seat(lines):
     seats = {line["seat"]: [each["net"] for each in lines if each["seat"] == line["seat"]] for line in lines}
     return {seat: None if None in nets else sum(nets) / 100 for seat, nets in seats.items()}

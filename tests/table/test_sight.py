@@ -4,6 +4,7 @@ import pytest
 
 from croupier.games import GAMES
 from croupier.table import inputs
+from tests.support.virtual import play
 
 SPOTS = [f"{seat}.{spot}" for spot in ("main", "insurance") for seat in range(1, 8)]
 SIGNS = list(GAMES["blackjack"].spec.sign_names(7))
@@ -19,18 +20,6 @@ def seeing(make_table):
         return play(table, script)
 
     return make
-
-
-def play(table, script):
-    """A card, a sensor that is covered (+) or left bare (-), milliseconds, or a wired key."""
-    for word in script.split():
-        if word[0] in "+-":
-            table.chips(word[1:], on=word[0] == "+")
-        elif word.isdigit():
-            table.wait(int(word))
-        else:
-            (table.press if word.islower() else table.deal)(word)
-    return table
 
 
 @pytest.mark.parametrize(

@@ -8,7 +8,7 @@ from tests.faults.seeing import CLEAN, SeeingShift, some_signs
 from tools.slips import share
 
 COLUMNS = ("right", "noticed", "wrong", "silent", "shown")
-PARTLY_WIRED = 0.03  # of the rounds: seven seats, no fault, and a random few of the sensors
+PARTLY_WIRED = 3000  # further rounds at most: seven seats, no fault, and a random few of the sensors
 
 
 def play(rounds, shifts):
@@ -38,8 +38,8 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rounds", type=int, default=100_000, help="at least this many")
     rounds = parser.parse_args().rounds
-    print(f"Partly wired, with no fault: {dict(play(rounds * PARTLY_WIRED, partly_wired_shifts())[CLEAN])}")
-    kinds = play(rounds * (1 - PARTLY_WIRED), faulty_shifts())
+    print(f"Partly wired, with no fault: {dict(play(min(rounds, PARTLY_WIRED), partly_wired_shifts())[CLEAN])}")
+    kinds = play(rounds, faulty_shifts())
     print(f"Fully wired, with no fault: {dict(kinds.pop(CLEAN))}")
     print(f"| fault | cases | {' | '.join(COLUMNS)} | money alarm |")
     for name, counts in kinds.items():

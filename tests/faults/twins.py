@@ -22,6 +22,10 @@ def play(tape):
         said.append(
             json.dumps([[(each.round, each.event.model_dump(mode="json")) for each in events], refusal], default=str)
         )
+        if table.rounds.log and table.rounds.log.stuck is not None:
+            # While a corrected round does not fit yet, the state shows face-up cards that no event has named.
+            view = table.view()
+            said[-1] += "".join(each.model_dump_json() for each in [view.bank, *view.seats])
     return table, said
 
 
@@ -29,9 +33,7 @@ def check_twin(tape, seed):
     """No card may come twice in the tape, so that a value names one card. Gives the view, if there was a twin."""
     table, said = play(tape)
     view, sent = table.view(), [each.command for each, _ in tape if isinstance(each, inputs.Commanded)]
-    # While a corrected round does not fit yet, the hands in the state may be ahead of the events.
-    hands = [view.bank, *view.seats] * bool(view.hold and view.hold.code in ("card_asked", "round_inconsistent"))
-    named = "".join([*said, *(each.model_dump_json() for each in sent + hands)])
+    named = "".join([*said, *(each.model_dump_json() for each in sent)])
     free, rng = [card for card in DECK if f'"{card}"' not in named], random.Random(seed)
     # A peek shows whether the hole card makes a blackjack, so after one tens stay tens and aces stay aces.
     peeked = tape[0][0].setup.rules.get("peek", "none") != "none" and table.rounds.stage != "insurance"

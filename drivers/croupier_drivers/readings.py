@@ -9,6 +9,15 @@ from typing import Final, Literal
 class CardRead:
     card: str  # rank then suit, such as "TD"
     code: str
+    place: str | None = None  # where a shoe that plays the game itself says that it goes
+
+
+@dataclass(frozen=True, slots=True)
+class ShoeResult:
+    """What such a shoe makes of the round."""
+
+    winner: str | None  # None if it was abandoned
+    pairs: tuple[str, ...]  # the hands that have one
 
 
 @dataclass(frozen=True, slots=True)
@@ -111,7 +120,7 @@ class LinkDown:
     cause: str  # with the remedy, for a technician
 
 
-ShoeReading = CardRead | Repeat | NoRead | CutCard | Unknown | Garbled
+ShoeReading = CardRead | ShoeResult | Repeat | NoRead | CutCard | Unknown | Garbled
 ChipReading = StackRead | InventoryReplaced | InventoryRefused
 Reading = ShoeReading | ChipReading | Settling | Flickered | Settled | Pressed | LinkUp | LinkDown
 Report = Callable[[Reading], None]

@@ -76,6 +76,7 @@ def with_cards(clinic, message, baud=115200):
     [
         (b"3110\r\n", 115200, "ok It read JC."),
         (b"3110\r\n", 19200, "FAIL It sends at 19200 baud. Set `baud = 19200`"),
+        (b"\x051D\x81\xb8\x034F", 115200, 'FAIL It speaks another protocol. Set `protocol = "angeleye"`'),
         (b"[Game]<Card:TD>", 115200, 'FAIL It speaks another protocol. Set `protocol = "beetek"`'),
         (b"\x02E200341\x03", 115200, "FAIL It sent 'E200341', which is not in the code table."),
         (b"3110", 115200, "FAIL It sent '3110' with no line end."),

@@ -12,6 +12,7 @@ from croupier.config.amounts import minor_units
 from croupier.config.reading import ConfigError
 from croupier.money import decimals_of
 from croupier.section import Origin, RelativePath, Section
+from croupier_drivers.angeleye import AngelEyeCodec
 from croupier_drivers.barcode import BarcodeCodec
 from croupier_drivers.beetek import BeetekCodec
 from croupier_drivers.chip_readers import ReaderBus
@@ -52,7 +53,7 @@ class SerialSection(Section):
 
 
 class ShoeSection(SerialSection):
-    protocol: Literal["barcode", "beetek"] = "barcode"
+    protocol: Literal["barcode", "beetek", "angeleye"] = "barcode"
     baud: Baud = 115200
     reread_ms: int = Field(250, ge=0, le=10_000)
     codes: RelativePath | None = None
@@ -60,13 +61,14 @@ class ShoeSection(SerialSection):
     @model_validator(mode="before")
     @classmethod
     def _makers_baud_rate(cls, data: Any) -> Any:
-        beetek = isinstance(data, dict) and str(data.get("protocol")).strip().lower() == "beetek"
-        return {"baud": 9600} | data if beetek else data
+        protocol = str(data.get("protocol")).strip().lower() if isinstance(data, dict) else ""
+        baud = {"beetek": 9600, "angeleye": 4800}.get(protocol)
+        return {"baud": baud} | data if baud else data
 
     @model_validator(mode="after")
     def _codes_are_for_barcodes(self) -> Self:
         if self.codes and self.protocol != "barcode":
-            raise ValueError("a Bee-Tek shoe names its cards itself. Remove codes")
+            raise ValueError("that shoe names its cards itself. Remove codes")
         return self
 
     def code_table(self) -> CodeTable:
@@ -76,6 +78,8 @@ class ShoeSection(SerialSection):
             raise ConfigError(f"shoe.codes: {error}") from None
 
     def codec(self) -> Codec:
+        if self.protocol == "angeleye":
+            return AngelEyeCodec()
         return BeetekCodec() if self.protocol == "beetek" else BarcodeCodec(self.code_table())
 
 

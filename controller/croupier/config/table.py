@@ -17,6 +17,7 @@ from croupier.messages.commands import MAX_SEATS, vocabulary
 from croupier.money import Limits, decimals_of
 from croupier.section import RelativePath, Section
 from croupier.words import Language
+from croupier_drivers import angeleye
 from croupier_drivers.chip_readers import ReaderBus
 from croupier_drivers.inventory_file import InventoryFile
 from croupier_drivers.link import Framing
@@ -141,6 +142,17 @@ class TableConfig(Section):
         if "table" not in info.data:
             return Section()  # the game is not known, and that error is reported
         return GAMES[info.data["table"].game].rules_model.model_validate(rules, context=info.context)
+
+    @model_validator(mode="after")
+    def _shoe_plays_its_game(self) -> Self:
+        served = [
+            name for name, game in GAMES.items() if tuple(hand.name for hand in game.spec.hands) == angeleye.HANDS
+        ]
+        if self.shoe.protocol == "angeleye" and self.table.game not in served:
+            raise ValueError(
+                f'shoe.protocol = "angeleye" is for {", ".join(served)} alone. Use another shoe for {self.table.game}'
+            )
+        return self
 
     @model_validator(mode="after")
     def _limits_are_for_its_spots(self) -> Self:

@@ -55,7 +55,9 @@ class Translator:
     def translate(self, reading: Reading, at_ms: int) -> AnyInput | None:
         match reading:
             case readings.CardRead():
-                return inputs.CardRead(reading.card)
+                return inputs.CardRead(reading.card, said=reading.place)
+            case readings.ShoeResult():
+                return inputs.ShoeResult(reading.winner, reading.pairs)
             case readings.NoRead():
                 return inputs.NoRead(reading.code)
             case readings.CutCard():

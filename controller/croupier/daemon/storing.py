@@ -32,6 +32,7 @@ _CHECKPOINT: Final = TypeAdapter(format1.Checkpoint)
 
 _STORED: Final[dict[type, type]] = {
     inputs.CardRead: format1.Card,
+    inputs.ShoeResult: format1.ShoeResult,
     inputs.NoRead: format1.NoRead,
     inputs.Noted: format1.Noted,
     inputs.SpotChanged: format1.Spot,

@@ -23,7 +23,7 @@ def learn_codes(
     shoe: ShoeSection, path: Path, say: Callable[[str], None], wait_s: float, *, decks: int, overwrite: bool
 ) -> str:
     if shoe.protocol != "barcode":
-        raise DoctorError("A Bee-Tek shoe names its cards itself, so there are no codes to learn. Try it with --watch.")
+        raise DoctorError("That shoe names its cards itself, so there are no codes to learn. Try it with --watch.")
     _require_writable(path, overwrite)
     with Port(shoe.port, shoe.baud, shoe.framing) as port:
         say("Pass the cards one at a time: spades, hearts, clubs, diamonds, each from ace to king, with no jokers.")

@@ -7,6 +7,7 @@ from typing import Final
 
 from croupier.config.devices import ShoeSection
 from croupier.doctor.findings import Finding
+from croupier_drivers.angeleye import AngelEyeCodec, has_a_whole_report
 from croupier_drivers.barcode import BarcodeCodec
 from croupier_drivers.beetek import BeetekCodec
 from croupier_drivers.codec import Codec
@@ -69,9 +70,16 @@ def _verdict(shoe: ShoeSection, heard: bytes) -> Finding | None:
     """None if the bytes are noise."""
     if card := _card(shoe.codec(), heard):
         return Finding("ok", "shoe", f"It read {card}. If that is another card than was drawn, use --learn-codes.")
-    other, codec = ("barcode", BarcodeCodec()) if shoe.protocol == "beetek" else ("beetek", BeetekCodec())
-    if _card(codec, heard):
-        return Finding("FAIL", "shoe", f'It speaks another protocol. Set `protocol = "{other}"` in [shoe].')
+    for other, codec in (("barcode", BarcodeCodec()), ("beetek", BeetekCodec()), ("angeleye", AngelEyeCodec())):
+        if other != shoe.protocol and _card(codec, heard):
+            return Finding("FAIL", "shoe", f'It speaks another protocol. Set `protocol = "{other}"` in [shoe].')
+    if shoe.protocol == "angeleye":
+        whole = has_a_whole_report(heard)
+        return (
+            Finding("FAIL", "shoe", "The link works, but it sent no card. Unlock the shoe, and try again.")
+            if whole
+            else None
+        )
     if not re.fullmatch(rb"[ -~\r\n\x02\x03]{3,}", heard):
         return None
     codes = [code.decode().strip() for code in _WHOLE_CODE.findall(heard)]

@@ -68,8 +68,12 @@ def _tell(reading: Reading, inputs: dict[str, str], decimals: int) -> str | None
         return f"{inputs[name]} ({'unused' if name.startswith('unused') else name})"
 
     match reading:
-        case readings.CardRead(card, code):
-            return f"shoe: {code!r} is {card}"
+        case readings.CardRead(card, code, place):
+            return f"shoe: {code!r} is {card}{f' ({place})' if place else ''}"
+        case readings.ShoeResult(winner, pairs):
+            return (
+                f"shoe: its result is {winner or 'abandoned'}{''.join(f', with a pair for {hand}' for hand in pairs)}"
+            )
         case readings.CutCard(code):
             return f"shoe: {code!r} is the cut card"
         case readings.NoRead(code):

@@ -90,6 +90,10 @@ class Round(ABC):
     def winner(self) -> str | None:
         return None
 
+    def pairs(self) -> set[str]:
+        """The hands whose first two cards are one."""
+        return set()
+
     def score(self) -> str | None:
         """A short token for the shoe's scoreboard."""
         return None

@@ -80,7 +80,15 @@ class Command:
 class Card:
     card: str
     waits: bool
+    said: str | None = None
     kind: Literal["card"] = "card"
+
+
+@dataclass
+class ShoeResult:
+    winner: str | None
+    pairs: tuple[str, ...]
+    kind: Literal["shoe_result"] = "shoe_result"
 
 
 @dataclass
@@ -147,7 +155,22 @@ class Bare:
     kind: Literal["spots_settled", "cut_card", "timer", "wait_ended", "stalled"]
 
 
-Input = Started | Command | Card | NoRead | Noted | Spot | Stack | Key | LinkUp | LinkDown | Faulted | Chattering | Bare
+Input = (
+    Started
+    | Command
+    | Card
+    | ShoeResult
+    | NoRead
+    | Noted
+    | Spot
+    | Stack
+    | Key
+    | LinkUp
+    | LinkDown
+    | Faulted
+    | Chattering
+    | Bare
+)
 
 
 @dataclass

@@ -17,6 +17,7 @@ CODE_NAMES: Final[dict[str, Words]] = {
     "unknown_chip": _("Unknown chip"),
     "bet_changed": _("Bet changed"),
     "wrong_pay": _("Wrong payment"),
+    "shoe_disagrees": _("Shoe disagrees"),
     "late_bet": _("Late bet"),
     "bet_removed": _("Bet removed"),
     "device_lost": _("Device lost"),

@@ -27,6 +27,7 @@ AlarmCode = Literal[
     "unknown_chip",
     "bet_changed",
     "wrong_pay",
+    "shoe_disagrees",
 ]
 
 CheckResult = Literal["right", "wrong", "unchecked"]

@@ -13,6 +13,7 @@ from croupier.table.open_round import OpenRound
 from croupier.table.outgoing import Outgoing
 from croupier.table.round_log import Closing, LoggedCard, RoundLog
 from croupier.table.rounds import Rounds
+from croupier.table.second_opinion import compare_place
 from croupier.table.shoe_count import ShoeCount
 
 MAX_ASIDE: Final = 64  # further cards are recorded as burnt
@@ -129,6 +130,7 @@ class Dealing:
                     return
             place = current.log.due() if current else self.due()
             if place and place.to == BURN.to:
+                compare_place(card, place, self._out.round, self._alarms)
                 self._shoe.burn(card.value, self._rounds.game.shoe)
                 self.burn([card], place)
             elif place and current:
@@ -143,6 +145,7 @@ class Dealing:
         if not in_the_deal and setup.doubts:
             current.suspect |= log.game.is_odd_card(log.round)
         log.add_card(card)
+        compare_place(card, card.place, current.number, self._alarms)
         current.timed_from_ms = self._out.now_ms
         if in_the_deal and log.guarding:
             current.guard_ms = deal_pace.guard_ms(log.cards, setup)

@@ -29,6 +29,13 @@ class Started:
 class CardRead:
     card: Card
     waits: bool = False  # for spots that are still settling; `SpotsSettled` follows
+    said: str | None = None  # its place, by a shoe that plays the game itself
+
+
+@dataclass(frozen=True, slots=True)
+class ShoeResult:
+    winner: str | None  # None if the shoe abandoned the round
+    pairs: tuple[str, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,6 +137,7 @@ class Faulted:
 AnyInput = (
     Started
     | CardRead
+    | ShoeResult
     | SpotsSettled
     | NoRead
     | CutCardRead

@@ -10,6 +10,7 @@ from croupier.games.terms import Move
 from croupier.messages import state
 from croupier.messages.events import Adjustment, Line
 from croupier.table import disclosure
+from croupier.table.inputs import ShoeResult
 from croupier.table.payouts import Payouts
 from croupier.table.revision import Revision
 from croupier.table.round_log import RoundLog
@@ -32,6 +33,7 @@ class OpenRound:
     refused: tuple[Move, ...] = ()  # wired keys of play, since the last card or accepted key
     suspect: bool = False  # a card went where no player would have asked for one, or the dealer wants suggestions
     making_sure: bool = False  # of a sign, so that the dealer may rightly move chips ahead of the record
+    shoe_result: ShoeResult | None = None  # until it can be compared
     # After settlement
     revision: Revision | None = None
     adjustments: list[Adjustment] = field(default_factory=list)

@@ -108,6 +108,7 @@ _ALARMS: Final = {
     "unknown_chip": _("Seat {seat}: a chip that the house does not know ({spot}). Call the supervisor."),
     "bet_changed": _("Seat {seat}: the stack has changed from {expected} to {seen} ({spot}). The stake stays."),
     "wrong_pay": _("Seat {seat}: {seen} lay there, for {expected} ({spot}). Check the payment."),
+    "shoe_disagrees": _("The shoe places a card or calls the round otherwise than the table. Call the supervisor."),
     "deck_faulty": _("The cards are not complete. {detail}"),
 }
 _SHOE_LOST: Final = _("No link to the shoe. Key the cards, and call a technician.")

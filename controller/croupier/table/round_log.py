@@ -31,6 +31,7 @@ class LoggedCard(TableCard):
     sealed: bool = False  # dealt face down, and not since turned by play or keyed as it lies
     keyed_as_it_lies: bool = False
     pause_ms: int | None = None  # since the card before it, unless a person had to attend to the table in between
+    shoe_said: str | None = None  # its place, by a shoe that plays the game itself
     # While it is set aside
     refused: tuple[Move, ...] = ()  # keys that came straight before it, and that the dealer may think were taken
     doubted: bool = False  # the table has been held for those keys

@@ -26,6 +26,7 @@ from croupier.table.pay_checks import PayChecks
 from croupier.table.prompts import Prompts
 from croupier.table.round_log import LoggedCard
 from croupier.table.rounds import Rounds
+from croupier.table.second_opinion import compare_kept_result, compare_result
 from croupier.table.setup import Setup
 from croupier.table.shoe_count import ShoeCount
 from croupier.table.sight import Sight
@@ -162,7 +163,9 @@ class Table:
             case inputs.CardRead(waits=True):
                 self._dealing.waiting.append(happened.card)
             case inputs.CardRead():
-                self._dealing.take(LoggedCard(happened.card))
+                self._dealing.take(LoggedCard(happened.card, shoe_said=happened.said))
+            case inputs.ShoeResult():
+                compare_result(happened, self.rounds, len(self._dealing.aside), self.alarms)
             case inputs.Commanded() | inputs.KeyPressed():
                 bounced = isinstance(happened, inputs.KeyPressed) and self.devices.is_bounce(happened.key)
                 if not bounced and (sent := _as_command(happened)):
@@ -233,6 +236,7 @@ class Table:
         if was_unsure and not self._unsure:
             self._stacks.watch(ahead=False)
         if current and current.settled:
+            compare_kept_result(current, self.alarms)
             self._dealing.play_aside()  # any card that is left is one too many
         if rounds.reopened and not rounds.held:
             rounds.close()

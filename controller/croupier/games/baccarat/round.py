@@ -81,13 +81,13 @@ class BaccaratRound(Round):
 
     def score(self) -> str | None:
         """The winner's capital and its total, then "p" and "b" for each hand's pair, and "n" for a natural."""
-        marks = "p" * self.is_pair("player") + "b" * self.is_pair("banker") + "n" * self.natural
+        marks = "".join(name[0] for name in self.hands if name in self.pairs()) + "n" * self.natural
         return f"{(self.winner() or '')[0].upper()}{max(total(self.player), total(self.banker))}{marks}"
 
-    def is_pair(self, hand: str) -> bool:
-        return len({(card.value or "")[0] for card in self.hands[hand][:2]}) == 1
+    def pairs(self) -> set[str]:
+        return {name for name, cards in self.hands.items() if len({(card.value or "")[0] for card in cards[:2]}) == 1}
 
     def _fate(self, bet: str) -> Fate:
         if bet.endswith("_pair"):
-            return Win(self.rules.pair_pays) if self.is_pair(bet.removesuffix("_pair")) else LOSE
+            return Win(self.rules.pair_pays) if bet.removesuffix("_pair") in self.pairs() else LOSE
         return rule.fate_of_totals(bet, total(self.player), total(self.banker), self.rules)

@@ -8,6 +8,7 @@ from threading import Thread
 
 from croupier.display.gateway import _FOR_PLAYERS, _STATIC
 from croupier.display.placard import Placards
+from croupier.display.scoreboard import scoreboard_json
 from croupier.messages.state import State
 from croupier.web.server import add_page, add_static, listening, make_app
 from tests.support.browser import SMALL, Screen
@@ -115,8 +116,9 @@ class Stage(Screen):
         if (text := self.table.engine.state()) == self._shown:
             return []
         self._shown, placards = text, Placards()
-        state = placards.follow(State.model_validate_json(text)).model_dump_json(include=self._fields)
-        return [json.loads(placards.message), {"type": "state", "state": json.loads(state)}]
+        state = placards.follow(State.model_validate_json(text))
+        shown, scoreboard = json.loads(state.model_dump_json(include=self._fields)), json.loads(scoreboard_json(state))
+        return [json.loads(placards.message), {"type": "state", "state": shown, "scoreboard": scoreboard}]
 
     def _answer(self, request):
         if request["type"] == "who":

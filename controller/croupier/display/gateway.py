@@ -11,6 +11,7 @@ from aiohttp import web
 from croupier.config.broker import Access
 from croupier.display.desk import Desk
 from croupier.display.feed import Feed
+from croupier.display.scoreboard import scoreboard_json
 from croupier.web.peers import Peer, Peers
 from croupier.web.server import add_page, add_redirect, add_static, is_local
 
@@ -72,7 +73,8 @@ class Gateway:
 
     def _state_message(self, fields: dict[str, Any] | None) -> str:
         assert self._feed.state
-        return f'{{"type":"state","state":{self._feed.state.model_dump_json(include=fields)}}}'
+        scoreboard = f',"scoreboard":{scoreboard_json(self._feed.state)}' if fields is _FOR_PLAYERS else ""
+        return f'{{"type":"state","state":{self._feed.state.model_dump_json(include=fields)}{scoreboard}}}'
 
     def _state_changed(self) -> None:
         assert self._feed.state

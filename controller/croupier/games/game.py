@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, ClassVar, Generic, TypeVar
 
 from croupier.cards import Card
+from croupier.games.boards import Scoreboard
 from croupier.games.flow import Flow
 from croupier.games.round import Round
 from croupier.games.spec import GameSpec
@@ -90,6 +91,11 @@ class Game(ABC, Generic[RulesT, RoundT]):
     def worth(shown: Sequence[Card], *, bank: bool) -> Summary:
         """The total or the name of a hand with these cards face up, for a replay, which has no round."""
         return Summary()
+
+    @staticmethod
+    def scoreboard(scores: Sequence[str]) -> Scoreboard | None:
+        """What the players' screen makes of the `score` of each round of a shoe."""
+        return None
 
     @abstractmethod
     def placard(self) -> Placard: ...

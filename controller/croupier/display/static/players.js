@@ -7,12 +7,13 @@ import { money } from "/web/money.js";
 import { byName } from "/web/spec.js";
 import { drawSeats, drawSharedHands } from "./felt.js";
 import { MARKS } from "./lines.js";
+import { drawScoreboard } from "./scoreboard.js";
 
 // Rules large enough for two metres do not fit side by side, so they take turns.
 const RULE_MS = 6000;
 const ROUNDS_SHOWN = 6;
 
-let [state, placard] = [null, null];
+let [state, placard, scoreboard] = [null, null, null];
 
 function drawTop() {
   const { limits, simulated } = state;
@@ -97,6 +98,7 @@ function draw() {
   setUsualLanguage(state.language);
   document.title = say(placard.title);
   drawTop();
+  drawScoreboard(byId("scoreboard"), scoreboard);
   drawPays();
   drawSharedHands(byId("bank"), state);
   drawRecent();
@@ -109,7 +111,7 @@ function draw() {
 
 function receive(message) {
   if (message.type === "placard") placard = message;
-  if (message.type === "state") state = message.state;
+  if (message.type === "state") ({ state, scoreboard } = message);
   draw();
 }
 

@@ -1,6 +1,6 @@
 """Baccarat, as punto banco: nobody decides anything, and every bet is on one of two shared hands."""
 
-from croupier.games.baccarat import calls
+from croupier.games.baccarat import calls, roads
 from croupier.games.baccarat.placard import placard, review
 from croupier.games.baccarat.round import FLOW, BaccaratRound
 from croupier.games.baccarat.rules import Rules, burns_after
@@ -16,6 +16,7 @@ class Baccarat(Game[Rules, BaccaratRound]):
     prompt = staticmethod(calls.prompt)
     summary = staticmethod(calls.summary)
     worth = staticmethod(calls.worth)
+    scoreboard = staticmethod(roads.scoreboard)
     strategy = "There is nothing to decide. Every seat bets on every spot."
 
     def shoe_rules(self) -> ShoeRules:

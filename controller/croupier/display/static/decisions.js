@@ -5,7 +5,7 @@ import { openHeldCard } from "./picker.js";
 import { send } from "./table.js";
 
 /** @import {Named, Words} from "/web/spec.js" */
-/** @typedef {Named & {key: string | null, seat: string, card: Words | null}} Decision */
+/** @typedef {Named & {key: string | null, seat: string, out_of_turn?: boolean, card: Words | null}} Decision */
 /** @typedef {Named & {key: string | null, declined_by: string | null}} Spot */
 /** @typedef {{seat: number, actions: string[], can_bet: string[], stacks: {bet: string}[]}} Seat */
 /** @typedef {{spec: {decisions: Decision[], spots: Spot[]}, actions: string[]}} State */
@@ -18,7 +18,7 @@ import { send } from "./table.js";
 export function decisionsOf({ spec, actions }, seat) {
   const commands = spec.decisions.map((decision) => {
     const { name, card } = decision;
-    const ofSeat = decision.seat === "required";
+    const ofSeat = decision.seat === "required" || Boolean(decision.out_of_turn && seat?.actions.includes(name));
     const allowed = (ofSeat ? seat?.actions : actions)?.includes(name);
     const command = { do: name, seat: ofSeat ? seat?.seat : undefined };
     const make = () => (card ? openHeldCard(decision, seat?.seat) : send(command));

@@ -109,13 +109,17 @@ const remarksOn = ({ rounding, capped }, { limits }) => [
 /** @type {(line: Line, view: View, compact?: boolean) => Element} `compact` leaves out the bet's name. */
 export function lineView(line, view, compact = false) {
   const { spec, limits, staff } = view;
-  const { outcome, odds, net, reverses } = line;
+  const { outcome, net, reverses } = line;
+  // On a loss, odds would read as a win's.
+  const losesHalf = outcome === "lose" && !reverses && line.odds === "1:2";
+  const odds = losesHalf ? "½" : line.odds;
   const [verb, isDone] = [verbOf(line, staff), staff && !isOwed(line)];
   const amount = net !== null && outcome !== "push" && money(staff ? Math.abs(net) : net, limits, { signed: !staff });
   const figure = isDone ? `${verb} ${amount || (odds ?? "")}`.trim() : amount || (odds ?? (reverses ? "?" : verb));
   const mark = line.check === "right" ? "✓" : !isDone && MARKS[outcome];
   const name = reverses ? verb : !compact && say(betLabel(spec, line.bet));
   const remarks = remarksOn(line, view).filter(Boolean);
+  if (losesHalf && staff && !isDone && !line.revised) remarks.unshift(t("Take half"));
   const about = [name, amount && !isDone && !reverses && odds];
   return el(
     "div",

@@ -25,16 +25,19 @@ function drawTop() {
   ]);
 }
 
-/** One table, with a column for each bet, since the bets of a game are paid on the same hands. */
+/** One table, with a column for each bet that is paid on the same hands. Tables with no row in common take turns. */
 function drawPays() {
-  const tables = placard.pay_tables;
+  const all = placard?.pay_tables ?? [];
+  const hands = all.flatMap(({ rows }) => rows.map((row) => say(row.name)));
+  const inTurns = all.length > 1 && new Set(hands).size === hands.length;
+  const tables = inTurns ? [all[Math.floor(Date.now() / RULE_MS) % all.length]] : all;
   const changed = redraw(byId("pays"), tables, () => {
     const names = [...new Set(tables.flatMap(({ rows }) => rows.map((row) => say(row.name))))];
     const odds = (name) => tables.map(({ rows }) => el("td", {}, rows.find((row) => say(row.name) === name)?.odds));
     const titles = tables.map(({ title }) => el("th", { colspan: tables.length > 1 ? 1 : 2 }, say(title)));
     return el(
       "table",
-      { class: names.length > 5 ? "long" : "short" },
+      { class: inTurns || names.length > 5 ? "long" : "short" },
       el("tr", {}, tables.length > 1 && el("th"), titles),
       names.map((name) => el("tr", {}, el("td", {}, name), odds(name))),
     );
@@ -118,3 +121,4 @@ function receive(message) {
 new Link("/ws/players", receive, { advice: false });
 onLanguage(draw);
 setInterval(drawRule, RULE_MS / 6);
+setInterval(drawPays, RULE_MS / 6);

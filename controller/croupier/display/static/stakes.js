@@ -80,7 +80,8 @@ function amountsFor(purpose, offer, limits) {
   const unit = Math.min(10 ** limits.decimals, least);
   const spot = spotOf(purpose);
   if (!spot) return chipValues(least, stakeOn(table.state.spec.spots[0].name), CHIPS);
-  if (!spot.share) return chipValues(spot.requires ? unit : least, most, CHIPS);
+  if (limits.spots?.[purpose]) return chipValues(...limits.spots[purpose], CHIPS);
+  if (!spot.share) return chipValues(spot.requires || spot.side ? unit : least, most, CHIPS);
   const share = Math.floor((stakeOn(spot.requires) * spot.share[0]) / spot.share[1]);
   return chipValues(Math.min(unit, share), share, CHIPS);
 }

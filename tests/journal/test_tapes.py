@@ -52,6 +52,7 @@ def test_a_shift_goes_as_it_did_when_released(tmp_path, name):
         if (
             any((line["bet"], line["outcome"]) == ("ante", "push") for line in state["payouts"])
             and state["prompt"]["code"] == "pay"
+            and "Bank wins" in (state["prompt"]["call"] or {}).get("en", "")
         ):
             # That release called a tie "Bank wins", which has since been corrected.
             assert "Push" in today["state"]["prompt"]["call"]["en"]

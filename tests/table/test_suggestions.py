@@ -34,6 +34,14 @@ def test_a_forgotten_stand_and_the_reveal_that_it_made_fail_are_mended_in_one_ta
     assert [each["do"] for each in table.of_type("dealer_intervened")] == ["mend"]
 
 
+@pytest.mark.parametrize("unseen", ["KS next", "KS next next", "KS reveal", "2S next KS double"])
+def test_keys_pressed_without_seeing_the_hold_lose_no_picture(table, unseen):
+    play(table, 1, f"TS 6C 8D 8C reveal {unseen}")
+    bank = [2, 4, 5, 6] if "2S" in unseen else [2, 4, 5]
+    table.do("mend", suggestion=pictured(table, {"1": [[1, 3]], "dealer": [bank]}).suggestion)
+    assert (table.nets, table.view.alarms) == ({1: 10}, [])
+
+
 def test_a_forgotten_reveal_needs_no_supervisor_however_many_cards_followed(table):
     play(table, 1, "TS 2H 9D 3C next 2S 4S 9S")
     assert "mend" in table.view.actions

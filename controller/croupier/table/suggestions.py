@@ -79,6 +79,12 @@ class Suggestions:
         since += current.refused
         tail = [step for step in since if isinstance(step, LoggedCard) or step.do in log.game.spec.decision]
         readings = yield from Search(log, tail).readings()
+        # A dealer who has not seen the hold goes on pressing keys, such as Next after paying, that fit no reading.
+        held_at = next((at for at, step in enumerate(tail) if isinstance(step, LoggedCard)), len(tail))
+        without_those = tail[:held_at] + [step for step in tail[held_at:] if isinstance(step, LoggedCard)]
+        if not readings and len(without_those) < len(tail):
+            tail = without_those
+            readings = yield from Search(log, tail).readings()
         # With no key or card to explain, a reading that changes nothing is no help.
         seen = [] if tail else [(_layout((card, card.place) for card in log.cards), _staked(log.steps, log))]
         for reading in readings:

@@ -37,7 +37,7 @@ class CardSensors:
 
     def level(self, kind: SignKind, seat: int | None = None) -> bool | None:
         """None where no such sensor is wired, working and believed."""
-        return next((self.levels[name] for name, _sign in self._believed(kind, seat)), None)
+        return next((self.levels[name] for name, _sign in self._believed(kind, seat)), None) if self.levels else None
 
     def chips_at(self, seat: int) -> list[str]:
         """The decisions whose chips are down, in the game's order."""

@@ -44,8 +44,8 @@ class Sight:
     @property
     def is_waiting(self) -> bool:
         """For something that has happened on the cloth to be sure, so that chips may move ahead of the record."""
-        live = self._rounds.live
-        return live is not None and self._sensors.in_use and (self.is_landing or any(self._signs(live)))
+        live = self._rounds.live if self._sensors.in_use else None
+        return live is not None and (self.is_landing or any(self._signs(live)))
 
     @property
     def deadline_ms(self) -> int | None:

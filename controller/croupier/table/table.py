@@ -216,14 +216,17 @@ class Table:
         self._follow_through()
 
     def _follow_through(self) -> None:
-        self._sight.follow()
+        if self.card_sensors.in_use:
+            self._sight.follow()
         self._dealing.place()
-        self._sight.follow()  # the cards just placed may have begun a round, or ended its deal
+        if self.card_sensors.in_use:
+            self._sight.follow()  # the cards just placed may have begun a round, or ended its deal
         self._dealing.announce()
+        rounds, current, reads_chips = self.rounds, self.rounds.current, bool(self.bets.readings)
         # Chips that moved while the table was making sure are judged only once it has paid what they may have been for.
-        was_unsure, self._unsure = self._unsure, self._sight.is_waiting or self.rounds.held
-        self._stacks.watch(ahead=was_unsure or self._unsure)
-        rounds, current = self.rounds, self.rounds.current
+        was_unsure, self._unsure = self._unsure, reads_chips and (self._sight.is_waiting or rounds.held)
+        if reads_chips:
+            self._stacks.watch(ahead=was_unsure or self._unsure)
         if current and current.revision:
             rounds.conclude_revision(current, current.revision)
         elif current and not current.settled and not current.log.withheld:
@@ -232,7 +235,8 @@ class Table:
             current.making_sure = self._sight.is_waiting
             if not current.making_sure:
                 self.bets.judge_gone(current)
-        self._stacks.check_payments()
+        if reads_chips:
+            self._stacks.check_payments()
         if was_unsure and not self._unsure:
             self._stacks.watch(ahead=False)
         if current and current.settled:

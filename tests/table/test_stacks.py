@@ -161,3 +161,17 @@ def test_an_open_check_is_in_the_checkpoint_and_a_restart_gives_it_up(read, capl
 def test_a_split_hand_is_checked_from_what_its_bust_twin_left(read, paying, result):
     table = read(f"1.main=10 8S 9H 8D TC 1.main=20 split 7S KD 1.main=10 3D 9C next reveal {paying}")
     assert checked(table) == ["right", result]
+
+
+@pytest.mark.parametrize(
+    ("doubling", "paying", "result"),
+    [
+        ("1.main=20 double", "1.main=40", "right"),
+        ("double 1.main=20", "1.main=40", "right"),
+        ("1.main=20 double", "1.main=30 1.main=0", "wrong"),
+        ("double", "1.main=20", "right"),  # its chips lie beside the antenna
+    ],
+)
+def test_a_double_after_the_twin_was_collected_is_checked_with_its_hand(read, doubling, paying, result):
+    table = read(f"1.main=10 8S 9H 8D TC 1.main=20 split 7S KD 1.main=10 3D {doubling} 9C reveal {paying}")
+    assert (table.nets, checked(table)) == ({1: 10}, ["right", result])

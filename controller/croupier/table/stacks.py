@@ -74,6 +74,8 @@ class Stacks:
                 self._close(spot, log)
             if spot not in self._checks.by_spot:
                 self._judge(spot, self._live[spot], log, ahead=ahead)
+            elif not ahead and spot.name == log.game.spec.spots[0].name and log.in_the_open:
+                self._find_later_stack(spot, self._live[spot], log)
 
     def check_payments(self) -> None:
         """After anything that is due has been published."""
@@ -121,6 +123,20 @@ class Stacks:
         if (left < 0 or (left > 0 and not stack.in_turn)) and not stack.reported:
             stack.reported = True
             self._alarms.raise_("bet_changed", *spot, amounts=(stack.at_close, stack.now))
+
+    def _find_later_stack(self, spot: Spot, stack: _LiveStack, log: RoundLog) -> None:
+        """A split hand may still double, or split again, once its bust twin has been collected."""
+        check = self._checks.by_spot[spot]
+        if check.result != "right" or check.expected is None:
+            return
+        for hand, name, stake in log.round.stacks(spot.seat):
+            if (
+                stake.amount
+                and (hand, name) not in stack.beside
+                and self._amount(spot) == check.expected + stake.amount
+            ):
+                stack.beside.append((hand, name))
+                check.expected += stake.amount
 
     def _explain(self, spot: Spot, stack: _LiveStack, amount: int, log: RoundLog) -> int:
         """Finds the seat's further stacks that its growth is made of, and gives what is left over."""

@@ -137,6 +137,9 @@ def test_a_round_is_played_by_its_buttons_shown_on_every_page_and_told(config, t
 
     told = croupier("journal", "show", journal, "--round", 1)
     assert [line.split(maxsplit=3)[3] for line in told.splitlines()[1:]] == [
+        "Bet keyed, seat 1, spot wager, 10.00, by platform/test",
+        "Bet keyed, seat 2, spot wager, 25.00, by platform/test",
+        "Bet keyed, seat 2, spot ace, 2.00, by platform/test",
         "Round 1",
         "Seat 1 has 10.00 on wager",
         "Seat 2 has 2.00 on ace",

@@ -75,6 +75,14 @@ def test_currencies_and_simulated_play_are_never_added_together(floor, table):
     assert [row["result"] for row in sheet(floor, "tables")] == ["12.50", "-10.00", "-1000"]
 
 
+def test_the_dealers_sheet_keeps_each_released_column_in_its_place(floor, table):
+    assert list(sheet(floor, "dealers")[0])[:19] == [
+        *("dealer", "simulated", "rounds", "unexpected_card", "unreadable_card", "surplus_card", "read_differed"),
+        *("action_refused", "back", "move_card", "key_card", "discard", "bet", "play_resumed", "ruling_made"),
+        *("round_corrected", "round_voided", "round_adjusted", "other"),
+    ]
+
+
 def test_sheets_keep_names_as_text_and_amounts_as_numbers(floor, table):
     assert [row["dealer"] for row in sheet(floor, "dealers")] == ["'=Relève", "Dealer 1"]
     assert [row["result"] for row in sheet(floor, "hours")] == ["-12.50", "25.00"]

@@ -3,7 +3,7 @@
 import sqlite3
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from typing import Literal
+from typing import Final, Literal
 
 from croupier.journal.times import rfc3339
 from croupier.money import major
@@ -12,6 +12,9 @@ from croupier.pit.archive.ledgers import HOUR_MS
 from croupier.pit.reports import Period
 
 Sheet = tuple[Sequence[str], Iterator[Sequence[object]]]
+
+# A spreadsheet reads by position, so these follow the columns that the first release had.
+_LAST_COUNTS: Final = ("deal_doubtful", "out_of_step", "wrong_pay", "mend")
 
 
 def takings(db: sqlite3.Connection, period: Period, by: Literal["hour", "table"]) -> Sheet:
@@ -28,10 +31,12 @@ def takings(db: sqlite3.Connection, period: Period, by: Literal["hour", "table"]
 
 
 def dealers(db: sqlite3.Connection, period: Period) -> Sheet:
+    names = sorted(reports.counted(), key=lambda name: name in _LAST_COUNTS)
     rows = (
-        [each.dealer, _yes(each.simulated), each.rounds, *each.counts.values()] for each in reports.conduct(db, period)
+        [each.dealer, _yes(each.simulated), each.rounds, *(each.counts[name] for name in names)]
+        for each in reports.conduct(db, period)
     )
-    return ("dealer", "simulated", "rounds", *reports.counted()), rows
+    return ("dealer", "simulated", "rounds", *names), rows
 
 
 def payments(db: sqlite3.Connection, period: Period) -> Sheet:

@@ -121,9 +121,9 @@ class Sight:
             self._landing.sense(live, name, sign, seat)
 
     def follow(self) -> None:
-        """After any input: act on the signs that no card is waiting for."""
+        """After any input at a table with card sensors: act on the signs that no card is waiting for."""
         live = self._rounds.live
-        if live is None or not self._sensors.in_use:
+        if live is None:
             return
         if live is not self._round:
             self._round, self._in_place, self._agreed_ms, self.has_turned = live, False, None, False

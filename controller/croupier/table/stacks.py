@@ -62,7 +62,7 @@ class Stacks:
     def watch(self, *, ahead: bool) -> None:
         """Before anything is paid. With `ahead`, the dealer may rightly be moving chips ahead of the record."""
         live = self._rounds.live
-        if not self._bets.readings or live is None or not live.begun:
+        if live is None or not live.begun:
             return
         if live is not self._round:
             self._checks.end_round()
@@ -74,13 +74,11 @@ class Stacks:
                 self._close(spot, log)
             if spot not in self._checks.by_spot:
                 self._judge(spot, self._live[spot], log, ahead=ahead)
-            elif not ahead and spot.name == log.game.spec.spots[0].name and log.in_the_open:
+            elif not ahead and _takes_further_stacks(spot, log) and log.in_the_open:
                 self._find_later_stack(spot, self._live[spot], log)
 
     def check_payments(self) -> None:
         """After anything that is due has been published."""
-        if not self._bets.readings:
-            return
         if watched := self._round:
             paid = watched.payouts.lines
             for spot, stack in self._live.items() if paid or self._checks.by_spot else ():
@@ -117,9 +115,7 @@ class Stacks:
         if amount != stack.now and self._explain(spot, stack, amount, log) == 0:
             stack.now = amount
         left = self._explain(spot, stack, stack.now or 0, log)
-        stack.in_turn = spot.name == log.game.spec.spots[0].name and (
-            log.withheld or log.round.may_add_a_stack(spot.seat)
-        )
+        stack.in_turn = _takes_further_stacks(spot, log) and (log.withheld or log.round.may_add_a_stack(spot.seat))
         if (left < 0 or (left > 0 and not stack.in_turn)) and not stack.reported:
             stack.reported = True
             self._alarms.raise_("bet_changed", *spot, amounts=(stack.at_close, stack.now))
@@ -141,7 +137,7 @@ class Stacks:
     def _explain(self, spot: Spot, stack: _LiveStack, amount: int, log: RoundLog) -> int:
         """Finds the seat's further stacks that its growth is made of, and gives what is left over."""
         left, stack.beside = amount - (stack.at_close or 0), []
-        if left <= 0 or spot.name != log.game.spec.spots[0].name or not log.in_the_open:
+        if left <= 0 or not _takes_further_stacks(spot, log) or not log.in_the_open:
             return left
         further = [
             (hand, name, stake.amount, _for_less(log, spot.seat, hand, name))
@@ -158,6 +154,11 @@ class Stacks:
                 left -= stake
                 stack.beside.append((hand, name))
         return left
+
+
+def _takes_further_stacks(spot: Spot, log: RoundLog) -> bool:
+    """The chips of a decision go on the antenna of the game's first spot."""
+    return spot.name == log.game.spec.spots[0].name
 
 
 def _for_less(log: RoundLog, seat: int, hand: int, name: str) -> Move | None:

@@ -62,7 +62,8 @@ class AngelEyeCodec:
 
     def quiet(self) -> list[ShoeReading]:
         readings = self._broken_off() + self._give_up()
-        self._just_opened = self._noise.storm = False
+        self._just_opened = False
+        self._noise.pause()
         return readings
 
     def _ended(self) -> list[ShoeReading]:

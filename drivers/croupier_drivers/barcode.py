@@ -1,25 +1,30 @@
-"""A reader that sends one code per message, ended by CR or LF, or wrapped in STX and ETX."""
+"""A reader that sends one code per message, ended by CR or LF, perhaps by TAB, or wrapped in STX and ETX."""
 
 import re
+from typing import Final, Literal
 
-from croupier_drivers.codec import MAX_FRAME_BYTES, Noise, escaped
+from croupier_drivers.codec import FILL, MAX_FRAME_BYTES, Noise, escaped
 from croupier_drivers.codes import DEFAULT_CODES, MAX_CODE_LENGTH, NO_READ, CodeTable
 from croupier_drivers.readings import NoRead, ShoeReading, Unknown
 
+Suffix = Literal["line", "tab"]
+ENDS: Final[dict[Suffix, str]] = {"line": "\r\n\x03", "tab": "\r\n\x03\t"}
+
 _STX = "\x02"
-_ENDS = "\r\n\x03"
 _BLANKS = " \t"
+PADDING: Final = _BLANKS + FILL
 _PRINTABLE = _BLANKS + "".join(map(chr, range(0x21, 0x7F)))
 # Endless noise spells a shorter code by chance within minutes.
 _STORM_PROOF_LENGTH = 4
 _NO_LINE_END = "The shoe sends codes with no line end. Set the reader's suffix to CR LF."
+_ONLY_A_TAB = 'The shoe ends each code with a TAB alone. Set `suffix = "tab"` in [shoe].'
 
 
 class BarcodeCodec:
     """A card comes only from a whole code. Whatever else may have been a card is a `NoRead`."""
 
-    def __init__(self, codes: CodeTable = DEFAULT_CODES) -> None:
-        self._codes = codes
+    def __init__(self, codes: CodeTable = DEFAULT_CODES, suffix: Suffix = "line") -> None:
+        self._codes, self._ends = codes, ENDS[suffix]
         self._alphabet = frozenset("".join(codes.meanings))
         self._lengths = {len(code) for code in codes.meanings}
         self._stretch = re.compile(f"[{re.escape(''.join(self._alphabet))}]{{3}}")
@@ -36,7 +41,7 @@ class BarcodeCodec:
     def feed(self, data: bytes) -> list[ShoeReading]:
         readings: list[ShoeReading] = []
         for char in data.decode("latin-1"):
-            if char in _ENDS:
+            if char in self._ends:
                 readings += self._ended()
             elif char == _STX:
                 readings += self._abandoned()
@@ -47,10 +52,12 @@ class BarcodeCodec:
         return readings
 
     def quiet(self) -> list[ShoeReading]:
-        unended = self._frame.strip(_BLANKS) in self._codes
+        unended = self._frame.strip(PADDING).rpartition("\t")[2].lstrip(PADDING) in self._codes
+        cause = _ONLY_A_TAB if self._frame.rstrip(" " + FILL).endswith("\t") else _NO_LINE_END
         readings = self._abandoned()
-        self._just_opened = self._noise.storm = self._storm_doubted = False
-        return readings + self._noise.name(_NO_LINE_END) if unended else readings
+        self._just_opened = self._storm_doubted = False
+        self._noise.pause()
+        return readings + self._noise.name(cause) if unended else readings
 
     def _take(self) -> tuple[str, bool]:
         taken = self._frame.strip(_BLANKS), self._overlong
@@ -61,6 +68,7 @@ class BarcodeCodec:
         frame, overlong = self._take()
         if not frame:
             return []
+        frame = self._unpadded(frame)
         cut_off, self._cut_off = self._cut_off, ""
         if cut_off and cut_off + frame in self._codes:
             # The late rest of a read. If it is also a code in its own right, nobody can tell which was meant.
@@ -78,6 +86,17 @@ class BarcodeCodec:
             return self._noise.drop(code)
         self._just_opened = False
         return [NoRead(code)]
+
+    def _unpadded(self, frame: str) -> str:
+        """A damaged byte may arrive as NUL too, so padding stays where it could hide the end of a longer code."""
+        bare = frame.rstrip(PADDING)
+        if bare in ("", frame):
+            return frame
+        code = bare[len(bare.rstrip(_PRINTABLE)) :].lstrip(_BLANKS)
+        hidden = range(len(code) + 1, len(code) + len(frame) - len(bare) + 1)
+        if self._lengths.isdisjoint(hidden):
+            return bare
+        return frame if any(len(each) in hidden and each.startswith(code) for each in self._codes.meanings) else bare
 
     def _believed(self, noise: str, code: str) -> list[ShoeReading]:
         if self._noise.storm and len(code) < _STORM_PROOF_LENGTH and (noise or self._codes.meanings[code] != NO_READ):

@@ -2,7 +2,7 @@
 
 import re
 
-from croupier_drivers.codec import MAX_FRAME_BYTES, Noise, escaped
+from croupier_drivers.codec import FILL, MAX_FRAME_BYTES, Noise, escaped
 from croupier_drivers.readings import CardRead, NoRead, ShoeReading, Unknown
 
 _BLANKS = " \t\r\n\x02\x03"
@@ -10,7 +10,7 @@ _CARD = re.compile(r"Card: *(10|[2-9TJQKA])([SHCD])")
 _FAILED = re.compile(r"Game$|Alarm: *E3\b|Alarm:.*Not Read", re.IGNORECASE)
 # With no checksum, a card's message that is one byte off is all that shows of a damaged read.
 _DAMAGED = re.compile(r"(?:.?ard|C.{0,2}rd|Ca.{0,2}d|Car.{0,2}):|Card(?:.?\w\w\w?)?$", re.DOTALL)
-_MODE = re.compile(r"\[[A-Za-z ]+\][ \r\n]*$")
+_MODE = re.compile(rf"\[[A-Za-z ]+\][ \t\r\n{FILL}]*$")
 _HEADLESS = re.compile(r"ard:|:(?:10|[2-9TJQKA])[SHCD]$|Game$|Read$")
 _OPENINGS = ("Card:", "Game", "Alarm:E3")
 _KEPT_BYTES = 32
@@ -47,7 +47,8 @@ class BeetekCodec:
 
     def quiet(self) -> list[ShoeReading]:
         readings = self._abandoned()
-        self._just_opened = self._noise.storm = False
+        self._just_opened = False
+        self._noise.pause()
         return readings
 
     def _take(self) -> str:
@@ -55,7 +56,7 @@ class BeetekCodec:
         return text.strip(_BLANKS)
 
     def _message(self) -> list[ShoeReading]:
-        text = self._take()
+        text = self._take().strip(_BLANKS + FILL)
         reading: ShoeReading
         if match := _CARD.fullmatch(text):
             card = match[1].replace("10", "T") + match[2]

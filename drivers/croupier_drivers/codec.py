@@ -5,7 +5,9 @@ from typing import Protocol
 from croupier_drivers.readings import Garbled, ShoeReading, Unknown
 
 MAX_FRAME_BYTES = 256
+FILL = "\0\x7f"  # what devices pad a message with, beside blanks
 
+_MOST_PADDING = 128
 _NOISE_READINGS = 3
 _WRONG_BAUD = (
     "The shoe sends bytes that make no message. The likely cause is a wrong baud rate: set `baud` to the reader's "
@@ -32,14 +34,23 @@ class Noise:
 
     def __init__(self) -> None:
         self.clear()
+        self.pause()
 
     def clear(self) -> None:
         """A good message has come."""
         self.storm = False  # so much noise, with no pause, that some of it will look like a message by chance
         self._bursts = 0
         self._named = False
+        self._padding_left = _MOST_PADDING
+
+    def pause(self) -> None:
+        """The line has fallen silent. NULs are no padding now: a rate far too high turns every byte into them."""
+        self.storm, self._padding_left = False, 0
 
     def drop(self, text: str) -> list[ShoeReading]:
+        if len(text) <= self._padding_left and not text.strip(FILL + " \t\r\n"):
+            self._padding_left -= len(text)
+            return []
         self._bursts += 1
         readings: list[ShoeReading] = [Unknown(escaped(text))] if self._bursts <= _NOISE_READINGS else []
         return readings + self.rage() if self._bursts >= _NOISE_READINGS else readings

@@ -24,12 +24,12 @@ def beetek(card):
 
 
 def whole_barcodes(stream):
-    found = re.findall(rb"(?<![ -~\t])[ \t]*([1-4])(0[1-9]|1[0-3])0[ \t]*[\r\n\x03]", stream)
+    found = re.findall(rb"(?<![ -~\t])[ \t]*([1-4])(0[1-9]|1[0-3])0[ \t\0\x7f]*[\r\n\x03]", stream)
     return [RANKS[int(rank) - 1] + SUITS[int(suit) - 1] for suit, rank in found]
 
 
 def whole_beeteks(stream):
-    found = re.findall(rb"<[\s\x02\x03]*Card: *((?:10|[2-9TJQKA])[SHCD])[\s\x02\x03]*>", stream)
+    found = re.findall(rb"<[\s\0\x02\x03\x7f]*Card: *((?:10|[2-9TJQKA])[SHCD])[\s\0\x02\x03\x7f]*>", stream)
     return [card.decode().replace("10", "T") for card in found]
 
 
@@ -45,7 +45,7 @@ scraps = st.one_of(
     messages,
     st.builds(lambda message, start, end: message[start:end], messages, st.integers(0, 9), st.integers(1, 15)),
     st.binary(max_size=8),
-    st.sampled_from([b"\r", b"\x02", b"\x03", b"<", b">", b" ", b"NR\r", b"\xff" * 250, b"1" * 250]),
+    st.sampled_from([b"\r", b"\x02", b"\x03", b"<", b">", b" ", b"\0", b"NR\r", b"\xff" * 250, b"1" * 250]),
 )
 streams = st.lists(scraps, max_size=15)
 both = pytest.mark.parametrize(("codec", "message"), [(BarcodeCodec, barcode), (BeetekCodec, beetek)])

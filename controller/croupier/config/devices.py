@@ -13,7 +13,7 @@ from croupier.config.reading import ConfigError
 from croupier.money import decimals_of
 from croupier.section import Origin, RelativePath, Section
 from croupier_drivers.angeleye import AngelEyeCodec
-from croupier_drivers.barcode import BarcodeCodec
+from croupier_drivers.barcode import BarcodeCodec, Suffix
 from croupier_drivers.beetek import BeetekCodec
 from croupier_drivers.chip_readers import ReaderBus
 from croupier_drivers.codec import Codec
@@ -57,6 +57,7 @@ class ShoeSection(SerialSection):
     baud: Baud = 115200
     reread_ms: int = Field(250, ge=0, le=10_000)
     codes: RelativePath | None = None
+    suffix: Suffix = "line"
 
     @model_validator(mode="before")
     @classmethod
@@ -69,6 +70,8 @@ class ShoeSection(SerialSection):
     def _codes_are_for_barcodes(self) -> Self:
         if self.codes and self.protocol != "barcode":
             raise ValueError("that shoe names its cards itself. Remove codes")
+        if self.suffix != "line" and self.protocol != "barcode":
+            raise ValueError("that shoe frames its messages itself. Remove suffix")
         return self
 
     def code_table(self) -> CodeTable:
@@ -80,7 +83,7 @@ class ShoeSection(SerialSection):
     def codec(self) -> Codec:
         if self.protocol == "angeleye":
             return AngelEyeCodec()
-        return BeetekCodec() if self.protocol == "beetek" else BarcodeCodec(self.code_table())
+        return BeetekCodec() if self.protocol == "beetek" else BarcodeCodec(self.code_table(), self.suffix)
 
 
 class SensorsSection(SerialSection):

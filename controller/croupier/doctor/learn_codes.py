@@ -11,6 +11,7 @@ from typing import Final
 from croupier.config.devices import ShoeSection
 from croupier.doctor.findings import DoctorError
 from croupier.doctor.keyboard import Keyboard
+from croupier_drivers.barcode import ENDS, PADDING
 from croupier_drivers.codec import MAX_FRAME_BYTES
 from croupier_drivers.codes import CARDS, CUT_CARD, MAX_CODE_LENGTH, CodeTable, write_codes
 from croupier_drivers.link import Port
@@ -28,7 +29,7 @@ def learn_codes(
     with Port(shoe.port, shoe.baud, shoe.framing) as port:
         say("Pass the cards one at a time: spades, hearts, clubs, diamonds, each from ace to king, with no jokers.")
         say("To take the last card back, type u and Enter.")
-        meanings = _Lesson(port, say, wait_s).run([*CARDS * decks, CUT_CARD])
+        meanings = _Lesson(port, ENDS[shoe.suffix], say, wait_s).run([*CARDS * decks, CUT_CARD])
     _require_writable(path, overwrite)
     try:
         with tempfile.TemporaryDirectory(dir=path.parent) as folder:
@@ -47,8 +48,9 @@ def _require_writable(path: Path, overwrite: bool) -> None:
 
 
 class _Lesson:
-    def __init__(self, port: Port, say: Callable[[str], None], wait_s: float) -> None:
+    def __init__(self, port: Port, ends: str, say: Callable[[str], None], wait_s: float) -> None:
         self._port, self._say, self._wait_s = port, say, wait_s
+        self._end = re.compile(f"[{ends}]+".encode())
         self._keyboard = Keyboard()
         self._pending = b""
         self._learnt: list[tuple[str, str]] = []
@@ -92,7 +94,7 @@ class _Lesson:
         return True
 
     def _next_code(self) -> str:
-        if not re.search(rb"[\r\n\x03]", self._pending):
+        if not self._end.search(self._pending):
             self._pending = self._pending[-MAX_FRAME_BYTES:] + self._port.read(_LOOK_S)
-        *line, self._pending = re.split(rb"[\r\n\x03]+", self._pending, maxsplit=1)
-        return line[0].rpartition(b"\x02")[2].strip(b" \t").decode("latin-1") if line else ""
+        *line, self._pending = self._end.split(self._pending, maxsplit=1)
+        return line[0].rpartition(b"\x02")[2].decode("latin-1").strip(PADDING) if line else ""

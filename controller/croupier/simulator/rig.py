@@ -34,7 +34,8 @@ class Rig:
         with ExitStack() as stack:
             folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="croupier-")))
             config = self.config = self._on_ptys(folder)
-            self.shoe = SimulatedShoe(Path(config.shoe.port), config.shoe.protocol, config.shoe.code_table())
+            shoe = config.shoe
+            self.shoe = SimulatedShoe(Path(shoe.port), shoe.protocol, shoe.code_table(), shoe.suffix)
             stack.enter_context(self.shoe)
             self.buses = []
             for bus in config.buses():

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import Self
 
 from croupier_drivers import angeleye
+from croupier_drivers.barcode import Suffix
 from croupier_drivers.codes import CARDS, DEFAULT_CODES, NO_READ, CodeTable
 from croupier_drivers.simulated.cable import Cable
 
@@ -12,10 +13,13 @@ from croupier_drivers.simulated.cable import Cable
 class SimulatedShoe:
     """Whatever it sends before the driver's `LinkUp`, or while unplugged, is lost, as on a real table."""
 
-    def __init__(self, path: Path, protocol: str = "barcode", codes: CodeTable = DEFAULT_CODES) -> None:
+    def __init__(
+        self, path: Path, protocol: str = "barcode", codes: CodeTable = DEFAULT_CODES, suffix: Suffix = "line"
+    ) -> None:
         if protocol not in ("barcode", "beetek", "angeleye"):
             raise ValueError(f"no shoe speaks {protocol!r}")
         self.path, self._protocol, self._codes = path, protocol, codes
+        self._end = "\t" if suffix == "tab" else "\r\n"
         self._sequence = cycle("0123456789")
         self._cable = Cable(path)
         self.plug()
@@ -23,7 +27,7 @@ class SimulatedShoe:
     def draw(self, card: str) -> None:
         """`card` is rank then suit, or `CUT_CARD` if the code table has a code for it."""
         if self._protocol == "barcode":
-            self.write(f"{self._codes.code_for(card)}\r\n".encode())
+            self.write(f"{self._codes.code_for(card)}{self._end}".encode())
         elif card not in CARDS:
             raise KeyError(f"no message means {card!r}")
         elif self._protocol == "beetek":

@@ -10,6 +10,7 @@ from croupier.journal import reader
 from croupier.journal.records import JournalError
 from croupier.journal.writer import Entry, Journal
 from croupier.pit.archive import audit
+from croupier.pit.archive.sqlite import Sqlite
 from croupier.pit.archive.writer import Archive
 
 
@@ -25,10 +26,13 @@ class Journalling:
 
 
 class Archiving:
-    verify = staticmethod(audit.verify)
+    def verify(self, db, path):
+        return audit.verify(Sqlite(db, str(path)))
 
     def open(self, path):
-        return Archive(path, durable=False)
+        archive = Archive(path, durable=False)
+        archive.file = archive.db.file
+        return archive
 
     def add(self, archive, records):
         for _ in range(records):

@@ -4,9 +4,15 @@ from tests.pit.floors import Floor
 from tests.pit.stage import Stage
 
 
+@pytest.fixture(params=["sqlite"])
+def place(request, tmp_path):
+    """Where an archive can be made, on each engine in turn."""
+    return tmp_path / "archive.sqlite3"
+
+
 @pytest.fixture
-def floor(tmp_path):
-    with Floor(tmp_path) as made:
+def floor(tmp_path, place):
+    with Floor(tmp_path, place) as made:
         yield made
 
 

@@ -5,9 +5,9 @@ import random
 from contextlib import ExitStack
 
 from croupier.demo.simulated_table import SimulatedTable
-from croupier.journal.reader import opened
 from croupier.messages.topics import Topics
 from croupier.pit.archive import audit, lookup
+from croupier.pit.archive.engines import reading
 from croupier.pit.archive.writer import Archive
 from croupier.pit.recorder import Recorder
 from croupier.table import inputs
@@ -54,9 +54,9 @@ def journal_of(table):
 
 
 class Floor(ExitStack):
-    def __init__(self, folder):
+    def __init__(self, folder, place=None):
         super().__init__()
-        self.folder, self.path = folder, folder / "archive.sqlite3"
+        self.folder, self.place = folder, place or folder / "archive.sqlite3"
         self.now_s, self.tables, self.asks = 0.0, {}, []
         self.answer = lambda reply: reply  # what becomes of a table's reply on its way; None loses it
         self._journals, self._pit = {}, self.enter_context(ExitStack())
@@ -65,7 +65,7 @@ class Floor(ExitStack):
     def start_pit(self):
         """As after a kill: whatever was not committed is lost."""
         self._pit.close()
-        archive = Archive(self.path, durable=False, clock_ms=lambda: NOON_MS + round(self.now_s * 1000))
+        archive = Archive(self.place, durable=False, clock_ms=lambda: NOON_MS + round(self.now_s * 1000))
         self.recorder = Recorder(self._pit.enter_context(archive), "pit", lambda: self.now_s)
         self.recorder.connected(self)
 
@@ -124,13 +124,13 @@ class Floor(ExitStack):
         return dict(+self.recorder.watches[table.id].tally.skipped)
 
     def archived(self, table):
-        with opened(self.path) as db:
+        with reading(self.place) as db:
             return list(lookup.bodies(db, lookup.journals(db, table.id)))
 
     def read(self, query, **given):
-        with opened(self.path) as db:
+        with reading(self.place) as db:
             return query(db, {name.rstrip("_"): str(value) for name, value in given.items()})
 
     def verify(self):
-        with opened(self.path) as db:
-            return audit.verify(db, self.path)
+        with reading(self.place) as db:
+            return audit.verify(db)

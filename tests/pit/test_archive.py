@@ -56,11 +56,14 @@ def test_what_the_first_release_adds_to_an_archive_is_entered_at_the_next_start(
     for _ in range(3):
         win(table)
     floor.deliver(table)
-    edit(floor.path, "DELETE FROM entries WHERE round > 1")
+    edit(
+        floor.place,
+        "DELETE FROM entries WHERE round > 1; UPDATE ledgers SET record = (SELECT max(record) FROM entries)",
+    )
     assert "intact" in floor.verify()
     floor.start_pit()
     assert floor.read(queries.report, from_=NOON_MS, to=NOON_MS + 1)["tables"][0].rounds == 3
-    edit(floor.path, "UPDATE entries SET amount = 0")
+    edit(floor.place, "UPDATE entries SET amount = 0")
     with pytest.raises(JournalError, match="ledger `entries`"):
         floor.verify()
 
@@ -71,7 +74,7 @@ def test_show_says_who_gave_each_stake(floor, journal):
     table.send("bet", "platform", seat=1, spot="main", amount=5000)
     win(table, 1000)
     floor.deliver(table)
-    for path in (floor.path, table.journal.path):
+    for path in (floor.place, table.journal.path):
         told = journal("show", path, "--round", 1).output
         assert "Bet keyed, seat 1, spot main, 50.00, by platform/Simulated" in told
         assert "Bet keyed, seat 1, spot main, 10.00, by dealer/Dealer 1" in told
@@ -132,7 +135,7 @@ def test_a_missing_folder_and_a_full_disk_name_their_remedies(floor):
         Archive(floor.folder / "absent" / "archive.sqlite3")
     table = floor.table()
     floor.deliver(table)
-    floor.recorder.archive._db.execute("PRAGMA max_page_count = 1")
+    floor.recorder.archive.db.write("PRAGMA max_page_count = 1")
     for _ in range(3):
         win(table)
     with pytest.raises(JournalError, match=r"disk is full.*start the pit again"):

@@ -7,10 +7,10 @@ import random
 from collections import Counter
 from decimal import Decimal
 
-from croupier.journal.reader import opened
 from croupier.journal.times import epoch_ms
 from croupier.pit import queries
-from croupier.pit.archive.ledgers import HOUR_MS
+from croupier.pit.archive.engines import reading
+from croupier.pit.archive.ledgers.hours import HOUR_MS
 from croupier.pit.gaps import gaps_on
 from tests.pit.floors import NOON_MS, journal_of, win
 
@@ -67,7 +67,7 @@ def without_zeros(found, keep=lambda key: True):
 
 def sheet(floor, name, **query):
     file = io.BytesIO()
-    with opened(floor.path) as db:
+    with reading(floor.place) as db:
         query = {key.rstrip("_"): str(value) for key, value in query.items()}
         queries.write_sheet(db, name, query, file, gaps_on(floor.recorder.board))
     return file.getvalue().decode("utf-8-sig")

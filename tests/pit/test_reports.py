@@ -6,10 +6,10 @@ import json
 
 import pytest
 
-from croupier.journal.reader import opened
 from croupier.pit import queries
-from croupier.pit.archive.ledgers import HOUR_MS
-from croupier.pit.reports import Payments, Takings
+from croupier.pit.archive.engines import reading
+from croupier.pit.archive.ledgers.hours import HOUR_MS
+from croupier.pit.archive.reports import Payments, Takings
 from tests.pit.floors import NOON_MS, deal, win, win_and_pay
 
 DAY = {"from_": NOON_MS, "to": NOON_MS + 24 * HOUR_MS}
@@ -41,7 +41,7 @@ def table(floor):
 
 def sheet(floor, name):
     file = io.BytesIO()
-    with opened(floor.path) as db:
+    with reading(floor.place) as db:
         queries.write_sheet(db, name, {"from": str(DAY["from_"]), "to": str(DAY["to"])}, file)
     return list(csv.DictReader(io.StringIO(file.getvalue().decode("utf-8-sig"))))
 

@@ -24,11 +24,11 @@ from prometheus_client.parser import text_string_to_metric_families
 from croupier.config.broker import Access
 from croupier.demo.floor import SimulatedFloor, room_for_journals
 from croupier.demo.simulated_table import SimulatedTable
-from croupier.journal.reader import opened
 from croupier.journal.times import epoch_ms
 from croupier.messages.topics import Topics
 from croupier.pit import queries
 from croupier.pit.archive import audit, lookup
+from croupier.pit.archive.engines import reading
 from croupier.pit.archive.writer import Archive
 from tests.pit.floors import NOON_MS, journal_of
 from tests.support.browser import LARGE, Screen, Served, chromium
@@ -79,8 +79,8 @@ def running_pit(folder):
 
 
 def archived(path):
-    with opened(path) as db:
-        return db.execute("SELECT count(*) FROM records WHERE seq IS NOT NULL").fetchone()[0]
+    with reading(path) as db:
+        return db.value("SELECT count(*) FROM records WHERE seq IS NOT NULL")
 
 
 def comes_true(holds, seconds):
@@ -143,7 +143,7 @@ def live_pace(folder, count, seconds, steps_a_round):
         screen.page.wait_for_timeout(1500)
         comes_true(lambda: archived(path) == sum(table.journal.last_seq for table in tables), 60)
         painted = screen.page.evaluate("holds")
-        with opened(path) as db:
+        with reading(path) as db:
             kept = {table.id: list(lookup.bodies(db, lookup.journals(db, table.id))) for table in tables}
         journals = {table.id: journal_of(table) for table in tables}
     every = [json.loads(body) for bodies in journals.values() for body in bodies]
@@ -226,16 +226,16 @@ def look_ups(path, samples, count, events):
     took = []
     for _ in range(300):
         table, began_s = rng.choice(list(streams)), time.perf_counter()
-        with opened(path) as db:
+        with reading(path) as db:
             near = queries.rounds(db, {"table": table, "at": str(rng.randint(NOON_MS, last_ms))})
-        with opened(path) as db:
+        with reading(path) as db:
             assert queries.one_round(db, {"table": table, "round": str(near["rounds"][near["found"]]["round"])})[
                 "events"
             ]
         took.append(1000 * (time.perf_counter() - began_s))
     began_s, events = time.perf_counter(), archived(path)
-    with opened(path) as db:
-        audit.verify(db, path)
+    with reading(path) as db:
+        audit.verify(db)
     print(f"Archive of {events} events, {path.stat().st_size / events:.0f} bytes each, in the page cache:")
     print(f"  a round found by table and time, and read: {spread(took)}; verify {time.perf_counter() - began_s:.1f} s")
 

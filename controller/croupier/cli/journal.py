@@ -1,7 +1,6 @@
 """`croupier journal`."""
 
 import signal
-import sqlite3
 import sys
 from collections.abc import Iterable
 from pathlib import Path
@@ -16,8 +15,10 @@ from croupier.journal.records import JournalError
 from croupier.journal.spreadsheet import EVENT_COLUMNS, event_rows, write_csv
 from croupier.messages.events import ROUND_ENDS
 from croupier.messages.story import Story, printable
-from croupier.pit.archive import audit, lookup
-from croupier.pit.archive.records import archive_errors, check_header, is_archive
+from croupier.pit.archive import audit, lookup, schema
+from croupier.pit.archive.database import Database, Engine
+from croupier.pit.archive.engines import Place, reading
+from croupier.pit.archive.sqlite import Sqlite
 from croupier.words import Language
 
 app = typer.Typer(help="Audit a table's journal or a pit's archive.", no_args_is_help=True, rich_markup_mode=None)
@@ -39,11 +40,12 @@ def verify(
     head: Annotated[str | None, typer.Option(help="For an archive: a head that its pit once logged.")] = None,
 ) -> None:
     """Check every record against the chain. Exits 0 only if the file is intact."""
-    with reported(JournalError), reader.opened(path) as db:
-        if _is_archive(db, path, head):
-            with archive_errors(path):
-                typer.echo(audit.verify(db, path, head and head.strip().lower()))
-        else:
+    with reported(JournalError):
+        if archive := _archive_at(path, head):
+            with reading(archive) as archived:
+                typer.echo(audit.verify(archived, head and head.strip().lower()))
+            return
+        with reader.opened(path) as db:
             typer.echo(reader.verify(db, path))
 
 
@@ -55,10 +57,12 @@ def show(
     journal: JournalId = None,
 ) -> None:
     """Tell a round card by card. Face-down cards are told only from a journal, and only once the round has ended."""
-    with reported(JournalError), reader.opened(path) as db:
-        if _is_archive(db, path, table, journal):
-            _show_archived(db, path, _chosen(db, path, table, journal), round_)
+    with reported(JournalError):
+        if archive := _archive_at(path, table, journal):
+            with reading(archive) as archived:
+                _show_archived(archived, _chosen(archived, table, journal), round_)
             return
+    with reported(JournalError), reader.opened(path) as db:
         number = round_ or reader.last_round(db) or 1
         told = reader.one_round(db, path, number)
         if not told:
@@ -75,32 +79,39 @@ def export(
     language: Annotated[Language, typer.Option(help="Of the spreadsheet: `fr` parts a CSV's cells with `;`.")] = "en",
 ) -> None:
     """Print the published events, as JSON Lines or CSV."""
-    with reported(JournalError), reader.opened(path) as db:
-        archived = _is_archive(db, path, table, journal)
-        bodies = lookup.bodies(db, _chosen(db, path, table, journal)) if archived else reader.events(db, path)
-        _print(bodies, format_, language)
+    with reported(JournalError):
+        if archive := _archive_at(path, table, journal):
+            with reading(archive) as archived:
+                _print(lookup.bodies(archived, _chosen(archived, table, journal)), format_, language)
+            return
+        with reader.opened(path) as db:
+            _print(reader.events(db, path), format_, language)
 
 
-def _is_archive(db: sqlite3.Connection, path: Path, *archive_options: str | None) -> bool:
-    if is_archive(db):
-        check_header(db, path)
-        return True
+def _archive_at(path: Path, *archive_options: str | None) -> Place | None:
+    """None for a table's journal."""
+    with reader.opened(path) as db:
+        if Sqlite(db, str(path)).is_archive():
+            return path
     if any(archive_options):
         raise JournalError(f"{path} is not a pit's archive. Leave out --table, --journal and --head.")
-    return False
+    return None
 
 
-def _chosen(db: sqlite3.Connection, path: Path, table: str | None, journal: str | None) -> list[lookup.Journal]:
+def _chosen(db: Engine, table: str | None, journal: str | None) -> list[lookup.Journal]:
+    schema.check_header(db)
     chosen = [each for each in lookup.journals(db) if table in (None, each.table) and journal in (None, each.journal)]
     if not chosen and (table or journal):
-        raise JournalError(f"{path} has no such table or journal. `croupier journal verify` lists those that it has.")
+        raise JournalError(
+            f"{db.name} has no such table or journal. `croupier journal verify` lists those that it has."
+        )
     return chosen
 
 
-def _show_archived(db: sqlite3.Connection, path: Path, among: list[lookup.Journal], number: int | None) -> None:
+def _show_archived(db: Database, among: list[lookup.Journal], number: int | None) -> None:
     tables = sorted({each.table for each in among})
     if len(tables) > 1:
-        raise JournalError(f"{path} holds {len(tables)} tables. Name one, as in --table {tables[0]}.")
+        raise JournalError(f"{db.name} holds {len(tables)} tables. Name one, as in --table {tables[0]}.")
     for journal in reversed(among):
         found = lookup.round_numbered(db, journal, number)
         replay = lookup.replay(db, journal, found.round if found else number or 1)
@@ -116,7 +127,7 @@ def _show_archived(db: sqlite3.Connection, path: Path, among: list[lookup.Journa
             if replay.variants:
                 _tell([Told(event) for event in replay.variants])
             return
-    raise JournalError(f"{path} has no round {number or 'yet'}. Check the table and the number.")
+    raise JournalError(f"{db.name} has no round {number or 'yet'}. Check the table and the number.")
 
 
 def _tell(told: list[Told]) -> None:

@@ -1,19 +1,19 @@
 """What the page may ask of the archive. Each query reads on a connection of its own, beside the recorder."""
 
 import io
-import sqlite3
 from collections.abc import Callable, Mapping, Sequence
 from typing import IO, Any, Final
 
 from croupier.journal.spreadsheet import write_csv
 from croupier.journal.times import now_ms
 from croupier.messages.story import Story
-from croupier.pit import reports, sheets
-from croupier.pit.archive import lookup
-from croupier.pit.archive.ledgers import HOUR_MS
+from croupier.pit import sheets
+from croupier.pit.archive import lookup, reports
+from croupier.pit.archive.database import Database
+from croupier.pit.archive.ledgers.hours import HOUR_MS
+from croupier.pit.archive.reports import Period
 from croupier.pit.gaps import Gap
 from croupier.pit.past_felt import layouts
-from croupier.pit.reports import Period
 from croupier.pit.sheets import Sheet
 from croupier.words import Words, _, joined
 
@@ -32,11 +32,11 @@ class QueryError(Exception):
         self.words = words
 
 
-def tables(db: sqlite3.Connection, _query: Query, _gaps: Gaps = ()) -> dict[str, Any]:
+def tables(db: Database, _query: Query, _gaps: Gaps = ()) -> dict[str, Any]:
     return {"tables": list(dict.fromkeys(each.table for each in lookup.journals(db)))}
 
 
-def rounds(db: sqlite3.Connection, query: Query, gaps: Gaps = ()) -> dict[str, Any]:
+def rounds(db: Database, query: Query, gaps: Gaps = ()) -> dict[str, Any]:
     """Those around a time or a round's number. `found` is the place in the list of the one that was in play."""
     journals = {each.stream: each for each in _journals(db, query)}
     among, numbered = list(journals.values()), None
@@ -54,7 +54,7 @@ def rounds(db: sqlite3.Connection, query: Query, gaps: Gaps = ()) -> dict[str, A
     return {"rounds": listed, "found": near.index(numbered) if numbered else max(0, begun - 1), "gaps": lacking}
 
 
-def one_round(db: sqlite3.Connection, query: Query, _gaps: Gaps = ()) -> dict[str, Any]:
+def one_round(db: Database, query: Query, _gaps: Gaps = ()) -> dict[str, Any]:
     journal = _journals(db, query)[-1]
     replay = lookup.replay(db, journal, _number(query, "round"))
     if not replay.events:
@@ -68,7 +68,7 @@ def one_round(db: sqlite3.Connection, query: Query, _gaps: Gaps = ()) -> dict[st
     return journal._asdict() | replay._asdict() | setting | shown
 
 
-def report(db: sqlite3.Connection, query: Query, gaps: Gaps = ()) -> dict[str, Any]:
+def report(db: Database, query: Query, gaps: Gaps = ()) -> dict[str, Any]:
     period = _period(db, query)
     return period.values() | {
         "gaps": [gap._asdict() for gap in _gaps_in(db, period, gaps)],
@@ -81,19 +81,19 @@ def report(db: sqlite3.Connection, query: Query, gaps: Gaps = ()) -> dict[str, A
     }
 
 
-def _rounds_sheet(db: sqlite3.Connection, period: Period) -> Sheet:
+def _rounds_sheet(db: Database, period: Period) -> Sheet:
     if sum(each.rounds for each in reports.takings(db, period, "table")) > MAX_SHEET_ROWS:
         raise QueryError(_("That is over a million rounds. Choose a shorter period, or one table."))
     return sheets.rounds(db, period)
 
 
-ANSWERS: Final[dict[str, Callable[[sqlite3.Connection, Query, Gaps], dict[str, Any]]]] = {
+ANSWERS: Final[dict[str, Callable[[Database, Query, Gaps], dict[str, Any]]]] = {
     "tables": tables,
     "rounds": rounds,
     "round": one_round,
     "report": report,
 }
-SHEETS: Final[dict[str, Callable[[sqlite3.Connection, Period], Sheet]]] = {
+SHEETS: Final[dict[str, Callable[[Database, Period], Sheet]]] = {
     "hours": lambda db, period: sheets.takings(db, period, "hour"),
     "tables": lambda db, period: sheets.takings(db, period, "table"),
     "dealers": sheets.dealers,
@@ -102,7 +102,7 @@ SHEETS: Final[dict[str, Callable[[sqlite3.Connection, Period], Sheet]]] = {
 }
 
 
-def write_sheet(db: sqlite3.Connection, name: str, query: Query, file: IO[bytes], gaps: Gaps = ()) -> None:
+def write_sheet(db: Database, name: str, query: Query, file: IO[bytes], gaps: Gaps = ()) -> None:
     period = _period(db, query)
     sheet = sheets.dated(SHEETS[name](db, period), period, [gap.table for gap in _gaps_in(db, period, gaps)])
     text = io.TextIOWrapper(file, encoding="utf-8", newline="")
@@ -112,13 +112,13 @@ def write_sheet(db: sqlite3.Connection, name: str, query: Query, file: IO[bytes]
         text.detach()
 
 
-def _journals(db: sqlite3.Connection, query: Query) -> list[lookup.Journal]:
+def _journals(db: Database, query: Query) -> list[lookup.Journal]:
     if found := lookup.journals(db, query.get("table", ""), query.get("journal")):
         return found
     raise QueryError(_("The archive has no such table. Choose one from the list."))
 
 
-def _period(db: sqlite3.Connection, query: Query) -> Period:
+def _period(db: Database, query: Query) -> Period:
     """With the `record` and `as_of` of an earlier answer, it is the period as the archive stood then."""
     from_ms, to_ms = _number(query, "from"), _number(query, "to")
     if not 0 < to_ms - from_ms <= MAX_HOURS * HOUR_MS:
@@ -128,7 +128,7 @@ def _period(db: sqlite3.Connection, query: Query) -> Period:
     return Period(from_ms, to_ms, query.get("table") or None, *as_of)
 
 
-def _gaps_in(db: sqlite3.Connection, period: Period, gaps: Gaps) -> list[Gap]:
+def _gaps_in(db: Database, period: Period, gaps: Gaps) -> list[Gap]:
     late = reports.tables_heard_later(db, period, period.as_of_ms - _IN_TRANSIT_MS)
     end_ms = min(period.to_ms, period.as_of_ms)
     found = {table: Gap(table, "behind") for table in late}

@@ -9,7 +9,6 @@ from typing import Final, NamedTuple, Protocol
 
 from croupier.config.table import check_table_id
 from croupier.messages.topics import Topics
-from croupier.pit.archive.records import archive_errors
 from croupier.pit.archive.writer import Archive
 from croupier.pit.board import Board
 from croupier.pit.inbox import MAX_TABLES, Inbox, Message
@@ -29,11 +28,9 @@ class Sender(Protocol):
     def publish(self, topic: str, payload: bytes) -> bool: ...
 
 
-class _Acknowledgement(NamedTuple):
+class _Action(NamedTuple):
     table: str
-    alarm: int
-    by: str
-    reason: str
+    act: Callable[[Archive], bool]
     done: Future[bool]
 
 
@@ -43,11 +40,10 @@ class Recorder:
     def __init__(self, archive: Archive, who: str, clock_s: Callable[[], float] = time.monotonic) -> None:
         self.archive, self._who, self._clock_s = archive, who, clock_s
         self.board, self.inbox = Board(), Inbox()
-        with archive_errors(archive.path):
-            self.watches = {table: Watch(archive, table, clock_s()) for table in archive.tables()[:MAX_TABLES]}
+        self.watches = {table: Watch(archive, table, clock_s()) for table in archive.tables()[:MAX_TABLES]}
         self.strays = 0  # messages from no table that can be followed
         self.stepped_s = self._head_logged_s = clock_s()
-        self._acknowledgements: queue.Queue[_Acknowledgement] = queue.Queue(64)
+        self._actions: queue.Queue[_Action] = queue.Queue(64)
         self._sender: Sender | None = None
         self._last_sender: Sender | None = None
         self._logged: set[bool] = set()  # an outage is logged once, and again if the account is then refused
@@ -79,26 +75,35 @@ class Recorder:
             known = False
         self.strays += not known
 
-    def acknowledge(self, table: str, alarm: int, by: str, reason: str) -> Future[bool]:
-        """True once it is in the archive; False if no such alarm is open. Raises queue.Full."""
+    def perform(self, table: str, act: Callable[[Archive], bool]) -> Future[bool]:
+        """Has `act` add records about a table, on the archive's thread. Its answer comes once they are durable.
+
+        Raises queue.Full.
+        """
         done: Future[bool] = Future()
-        self._acknowledgements.put_nowait(_Acknowledgement(table, alarm, by, reason, done))
+        self._actions.put_nowait(_Action(table, act, done))
         self.inbox.wake()
         return done
+
+    def acknowledge(self, table: str, alarm: int, by: str, reason: str) -> Future[bool]:
+        """False if no such alarm is open."""
+        return self.perform(
+            table,
+            lambda _: table in self.watches and self.watches[table].follower.alarms.acknowledge(alarm, by, reason),
+        )
 
     def step(self, wait_s: float = _SWEEP_S) -> None:
         batch = self.inbox.take(wait_s)
         now_s = self.stepped_s = self._clock_s()
-        with archive_errors(self.archive.path):
-            for table, post in batch:
-                if watch := self._watch(table, now_s):
-                    watch.read(post, now_s)
-                    self._changed.add(table)
-                    self._wanting[table] = None
-            answers = self._take_acknowledgements()
-            self._ask(now_s)
-            self.archive.commit()
-            self._show(now_s)
+        for table, post in batch:
+            if watch := self._watch(table, now_s):
+                watch.read(post, now_s)
+                self._changed.add(table)
+                self._wanting[table] = None
+        answers = self._take_actions()
+        self.archive.commit()
+        self._ask(now_s)
+        self._show(now_s)
         for done, found in answers:
             done.set_result(found)
         if now_s >= self._head_logged_s + _HEAD_LOGGED_S:
@@ -107,7 +112,8 @@ class Recorder:
 
     def log_head(self) -> None:
         """A log kept elsewhere is what shows an archive to have been rewritten whole."""
-        log.info("The archive's head is %s, at record %d.", self.archive.last_hash.hex(), self.archive.last_id)
+        chain = self.archive.chain
+        log.info("The archive's head is %s, at record %d.", chain.last_hash.hex(), chain.last_id)
 
     def _watch(self, table: str, now_s: float) -> Watch | None:
         if table not in self.watches:
@@ -117,13 +123,12 @@ class Recorder:
             self.watches[table] = Watch(self.archive, table, now_s)
         return self.watches[table]
 
-    def _take_acknowledgements(self) -> list[tuple[Future[bool], bool]]:
+    def _take_actions(self) -> list[tuple[Future[bool], bool]]:
         answers = []
-        while not self._acknowledgements.empty():
-            table, alarm, by, reason, done = self._acknowledgements.get()
+        while not self._actions.empty():
+            table, act, done = self._actions.get()
             if done.set_running_or_notify_cancel():
-                watch = self.watches.get(table)
-                answers.append((done, bool(watch and watch.follower.alarms.acknowledge(alarm, by, reason))))
+                answers.append((done, act(self.archive)))
                 self._changed.add(table)
         return answers
 

@@ -51,7 +51,7 @@ async def _run(recorder: Recorder, connection: Connection, serving: Callable[...
         await recording
     if stuck:
         raise JournalError(
-            f"{recorder.archive.path} took minutes over one write. Check its disk, and start the pit again."
+            f"{recorder.archive.place} took minutes over one write. Check its disk, and start the pit again."
         )
 
 
@@ -59,7 +59,7 @@ def _record(recorder: Recorder, connection: Connection, stopping: threading.Even
     recorder.log_head()
     connection.start()
     try:
-        while not stopping.wait(0 if recorder.inbox.size else _GATHER_S) and recorder.archive.file.in_place():
+        while not stopping.wait(0 if recorder.inbox.size else _GATHER_S) and recorder.archive.in_place():
             recorder.step()
     finally:
         connection.stop()

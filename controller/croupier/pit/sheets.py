@@ -1,15 +1,15 @@
 """A report's figures as rows for a spreadsheet, in UTC and major units."""
 
-import sqlite3
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import Final, Literal
 
 from croupier.journal.times import rfc3339
 from croupier.money import major
-from croupier.pit import reports
-from croupier.pit.archive.ledgers import HOUR_MS
-from croupier.pit.reports import Period
+from croupier.pit.archive import reports
+from croupier.pit.archive.database import Database
+from croupier.pit.archive.ledgers.hours import HOUR_MS
+from croupier.pit.archive.reports import Period
 
 Sheet = tuple[Sequence[str], Iterator[Sequence[object]]]
 
@@ -17,7 +17,7 @@ Sheet = tuple[Sequence[str], Iterator[Sequence[object]]]
 _LAST_COUNTS: Final = ("deal_doubtful", "out_of_step", "wrong_pay", "mend")
 
 
-def takings(db: sqlite3.Connection, period: Period, by: Literal["hour", "table"]) -> Sheet:
+def takings(db: Database, period: Period, by: Literal["hour", "table"]) -> Sheet:
     header = (by, "simulated", "currency", "rounds", "stakes", "stakes_known", "staked", "house", "adjusted", "result")
     rows = (
         [
@@ -30,7 +30,7 @@ def takings(db: sqlite3.Connection, period: Period, by: Literal["hour", "table"]
     return header, rows
 
 
-def dealers(db: sqlite3.Connection, period: Period) -> Sheet:
+def dealers(db: Database, period: Period) -> Sheet:
     names = sorted(reports.counted(), key=lambda name: name in _LAST_COUNTS)
     rows = (
         [each.dealer, _yes(each.simulated), each.rounds, *(each.counts[name] for name in names)]
@@ -39,7 +39,7 @@ def dealers(db: sqlite3.Connection, period: Period) -> Sheet:
     return ("dealer", "simulated", "rounds", *names), rows
 
 
-def payments(db: sqlite3.Connection, period: Period) -> Sheet:
+def payments(db: Database, period: Period) -> Sheet:
     rows = (
         [
             *(each.dealer, each.table, _yes(each.simulated), each.currency, each.mispaid),
@@ -50,7 +50,7 @@ def payments(db: sqlite3.Connection, period: Period) -> Sheet:
     return ("dealer", "table", "simulated", "currency", "mispaid", "over", "short", "unchecked"), rows
 
 
-def rounds(db: sqlite3.Connection, period: Period) -> Sheet:
+def rounds(db: Database, period: Period) -> Sheet:
     header = ("table", "journal", "simulated", "round", "started", "ended", "result", "game", "dealer", "currency")
     rows = (
         [

@@ -3,10 +3,9 @@
 import asyncio
 import logging
 import queue
-import sqlite3
 import tempfile
 from collections.abc import AsyncIterator, Callable, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Final, TypeVar
@@ -16,18 +15,19 @@ from pydantic_core import from_json, to_json
 
 from croupier.config.broker import Access
 from croupier.games import GAMES
-from croupier.journal.reader import opened
 from croupier.journal.records import JournalError
 from croupier.journal.times import now_ms
 from croupier.messages.code_names import CODE_NAMES
 from croupier.pit import queries
+from croupier.pit.archive.database import Database
+from croupier.pit.archive.engines import reading
 from croupier.pit.gaps import gaps_on
 from croupier.pit.recorder import Recorder
 from croupier.pit.supervisors import Supervisors, Visit, supervises
 from croupier.web.peers import Peer, Peers
 from croupier.web.server import add_page, add_redirect, add_static, is_local
 from croupier.web.signin import Person, refusal
-from croupier.words import _
+from croupier.words import Words, _
 
 log = logging.getLogger(__name__)
 
@@ -134,9 +134,9 @@ class Site:
                 await response.write(chunk)
         return response
 
-    async def _read(self, query: Callable[[sqlite3.Connection], T]) -> T:
+    async def _read(self, query: Callable[[Database], T]) -> T:
         def run() -> T:
-            with opened(self._recorder.archive.path) as db:
+            with reading(self._recorder.archive.place) as db:
                 return query(db)
 
         if self._queries >= _MAX_QUERIES:
@@ -196,11 +196,15 @@ class Site:
         online = any(tile.table == table and tile.link == "online" for tile in self._board.since().tiles)
         if online and not await supervises(person, [table]):
             return refusal("no_answer")
+        by = f"supervisor/{person.name}"
+        return await self._recorded(lambda: self._recorder.acknowledge(table, alarm, by, reason), _NOT_OPEN)
+
+    async def _recorded(self, action: Callable[[], Future[bool]], declined: Words) -> Mapping[str, Any]:
+        """The page's answer to an action that was given to the recorder's `perform`."""
         try:
-            done = self._recorder.acknowledge(table, alarm, f"supervisor/{person.name}", reason)
+            return {"ok": True} if await asyncio.wrap_future(action()) else refusal("not_allowed", declined)
         except queue.Full:
             return refusal("busy", _BUSY)
-        return {"ok": True} if await asyncio.wrap_future(done) else refusal("not_allowed", _NOT_OPEN)
 
     async def _push_for_ever(self) -> None:
         while True:

@@ -4,30 +4,18 @@ import json
 from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, Final, Literal, NamedTuple, Self
 
 from pydantic_core import to_json
 
-from croupier.journal.file import sole_writer
 from croupier.journal.times import now_ms
-from croupier.pit.archive import entries, ledgers
-from croupier.pit.archive.records import (
-    COLUMNS,
-    HEADER,
-    SCHEMA,
-    Kind,
-    Record,
-    archive_errors,
-    check_header,
-    check_tail,
-    end_seal,
-)
+from croupier.pit.archive import engines
+from croupier.pit.archive.chain import Chain
+from croupier.pit.archive.database import Database, Row
+from croupier.pit.archive.records import Kind
+from croupier.pit.archive.sqlite import HeldSqlite
 
 MAX_VARIANTS: Final = 3  # of one `seq`; more prove nothing more
-
-_INSERT: Final = f"INSERT INTO records ({COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
-_IN_USE: Final = "is in use. Stop the other pit, or give this one its own archive."
 
 Kept = Literal["new", "repeat", "differs", "differs_again"]
 
@@ -53,13 +41,11 @@ class Alarm(NamedTuple):
 class Archive:
     """What is added becomes durable, and visible to readers, at `commit`."""
 
-    def __init__(self, path: Path, *, durable: bool = True, clock_ms: Callable[[], int] = now_ms) -> None:
-        self.path, self.clock_ms = path, clock_ms
-        self.last_id, self.last_hash = 0, b""
-        with ExitStack() as stack, archive_errors(path):
-            self.file = stack.enter_context(sole_writer(path, _IN_USE))
-            self._db = self.file.db
-            self._open(durable)
+    def __init__(self, place: engines.Place, *, durable: bool = True, clock_ms: Callable[[], int] = now_ms) -> None:
+        self.place, self.clock_ms = place, clock_ms
+        with ExitStack() as stack:
+            self._db = stack.enter_context(engines.writing(place, durable=durable))
+            self.chain = Chain(self._db, clock_ms)
             self._stack = stack.pop_all()
 
     def __enter__(self) -> Self:
@@ -68,23 +54,35 @@ class Archive:
     def __exit__(self, *_: object) -> None:
         self._stack.close()
 
+    @property
+    def db(self) -> Database:
+        """For look-ups, which then see what has been added but not yet committed."""
+        self.chain.flush()
+        return self._db
+
+    def in_place(self) -> bool:
+        return not isinstance(self._db, HeldSqlite) or self._db.file.in_place()
+
     def commit(self) -> None:
-        if self._db.in_transaction:
-            tail = (self.last_id, end_seal(self.last_id, self.last_hash))
-            self._db.execute("UPDATE tail SET record = ?, seal = ?", tail)
-            self._db.execute("COMMIT")
+        self.chain.commit()
+
+    def note(self, kind: Kind, body: Mapping[str, Any], stream: int | None = None, round_: int | None = None) -> int:
+        """Adds a record of the pit's own, and gives its id."""
+        record = self.chain.next_id()
+        self.chain.add(kind, stream, None, round_, to_json(body).decode(), body)
+        return record
 
     def tables(self) -> list[str]:
         """Those that have not been taken off the floor."""
         query = """SELECT table_id FROM streams UNION SELECT table_id FROM statuses
                    EXCEPT SELECT table_id FROM statuses WHERE online IS NULL"""
-        return [table for (table,) in self._db.execute(query)]
+        return [table for (table,) in self._rows(query)]
 
     def stream(self, table: str, journal: str | None = None) -> Stream | None:
         """With no journal, the one that the table was last found keeping."""
         query = """SELECT id, journal FROM streams WHERE table_id = ? AND journal = coalesce(?, journal)
                    ORDER BY taken_up DESC LIMIT 1"""
-        row = self._db.execute(query, (table, journal)).fetchone()
+        row = self.db.row(query, (table, journal))
         if row is None:
             return None
         last_seq = self._one("SELECT max(seq) FROM records WHERE stream = ? AND seq IS NOT NULL", row[0])
@@ -95,8 +93,8 @@ class Archive:
 
     def take_up(self, table: str, journal: str, *, simulated: bool) -> Stream:
         """Records that the table now keeps this journal."""
-        stream = self.stream(table, journal) or Stream(self.last_id + 1, table, journal)
-        self._note("journal", stream.id, {"table": table, "journal": journal, "simulated": simulated})
+        stream = self.stream(table, journal) or Stream(self.chain.next_id(), table, journal)
+        self.note("journal", {"table": table, "journal": journal, "simulated": simulated}, stream.id)
         return stream
 
     def is_simulated(self, stream: Stream) -> bool:
@@ -109,7 +107,7 @@ class Archive:
         same = [text == body or _in_one_form(text) == _in_one_form(body) for text in bodies]
         if any(same) or len(bodies) > MAX_VARIANTS:
             return "repeat" if same[0] else "differs_again"
-        self._append("variant" if bodies else "event", stream.id, body, event, event["seq"], event["round"])
+        self.chain.add("variant" if bodies else "event", stream.id, event["seq"], event["round"], body, event)
         stream.last_seq = max(stream.last_seq, event["seq"])
         return "differs" if bodies else "new"
 
@@ -117,7 +115,7 @@ class Archive:
         """Fills the place of an event that cannot be read. False if that place is taken."""
         if self._under(stream, seq):
             return False
-        self._append("skipped", stream.id, to_json({"why": why, "text": text}).decode(), {}, seq)
+        self.chain.add("skipped", stream.id, seq, None, to_json({"why": why, "text": text}).decode(), {})
         stream.last_seq = max(stream.last_seq, seq)
         return True
 
@@ -135,26 +133,26 @@ class Archive:
         """The first `seq` from `start` on that is not held, or None if all of the next `reach` are."""
         query = "SELECT DISTINCT seq FROM records WHERE stream = ? AND seq >= ? AND seq < ? ORDER BY seq"
         span = (stream.id, start, start + reach)
-        held = self._one(f"SELECT count(*) FROM ({query})", *span)
+        held = self._one(f"SELECT count(*) FROM ({query}) AS held", *span)
         if held == reach:
             return None
         if start + held > stream.last_seq:
             return int(start + held)
-        rows = self._db.execute(query, span).fetchall()
+        rows = self._rows(query, *span)
         return next((wanted for wanted, (seq,) in enumerate(rows, start) if seq != wanted), start + len(rows))
 
     def status(self, table: str) -> tuple[bool, int] | None:
         """Whether it was last known to be online, and since when."""
         query = "SELECT online, since_ms FROM statuses WHERE table_id = ? AND online IS NOT NULL"
-        row = self._db.execute(query, (table,)).fetchone()
+        row = self.db.row(query, (table,))
         return (bool(row[0]), row[1]) if row else None
 
     def note_status(self, table: str, online: bool | None, since_ms: int) -> None:
         """None takes the table off the floor."""
-        self._note("status", None, {"table": table, "online": online, "since_ms": since_ms})
+        self.note("status", {"table": table, "online": online, "since_ms": since_ms})
 
     def raise_alarm(self, stream: Stream, code: str, seq: int) -> None:
-        self._note("alarm", stream.id, {"code": code, "seq": seq, "up_to": max(seq, stream.last_seq)})
+        self.note("alarm", {"code": code, "seq": seq, "up_to": max(seq, stream.last_seq)}, stream.id)
 
     def alarmed_up_to(self, stream: Stream, code: str) -> int:
         """How far the journal had got at the last alarm of this code, or -1."""
@@ -169,56 +167,20 @@ class Archive:
     def open_alarms(self, table: str) -> list[Alarm]:
         query = """SELECT alarms.id, code, journal, seq, at_ms FROM streams JOIN alarms ON stream = streams.id
                    WHERE table_id = ? AND acknowledged_by IS NULL ORDER BY alarms.id"""
-        return [Alarm(*row) for row in self._db.execute(query, (table,))]
+        return [Alarm(*row) for row in self._rows(query, table)]
 
     def acknowledge(self, alarm: int, by: str, reason: str) -> None:
-        self._note("acknowledged", None, {"alarm": alarm, "by": by, "reason": reason})
+        self.note("acknowledged", {"alarm": alarm, "by": by, "reason": reason})
 
     def _under(self, stream: Stream, seq: int) -> list[tuple[Kind, str]]:
         query = "SELECT kind, body FROM records WHERE stream = ? AND seq = ? ORDER BY id"
-        return self._db.execute(query, (stream.id, seq)).fetchall()
+        return self._rows(query, stream.id, seq)
+
+    def _rows(self, query: str, *values: object) -> list[Row]:
+        return self.db.rows(query, values)
 
     def _one(self, query: str, *values: object) -> Any:
-        return self._db.execute(query, values).fetchone()[0]
-
-    def _note(self, kind: Kind, stream: int | None, body: Mapping[str, Any]) -> None:
-        self._append(kind, stream, to_json(body).decode(), body)
-
-    def _append(
-        self,
-        kind: Kind,
-        stream: int | None,
-        body: str,
-        parsed: Mapping[str, Any],
-        seq: int | None = None,
-        round_: int | None = None,
-    ) -> None:
-        if not self._db.in_transaction:
-            self._db.execute("BEGIN IMMEDIATE")
-        record = Record(self.last_id + 1, kind, stream, seq, round_, self.clock_ms(), body)
-        digest = record.digest(self.last_hash)
-        self._db.execute(_INSERT, (*record[:-1], digest))
-        ledgers.enter(self._db, record, parsed)
-        self.last_id, self.last_hash = record.id, digest
-
-    def _open(self, durable: bool) -> None:
-        db = self._db
-        new = self.file.is_new()
-        if not new:
-            check_header(db, self.path)
-        self.file.prepare(durable=durable)
-        db.execute("PRAGMA cache_size = -8192")  # KiB: the last page of each table's part of each index
-        db.execute("PRAGMA journal_size_limit = 67108864")  # the log shrinks again after a long export
-        if new:
-            db.execute("BEGIN IMMEDIATE")
-            for statement in (*SCHEMA, *ledgers.SCHEMA):
-                db.execute(statement)
-            self._append("header", None, HEADER, {})
-            self.commit()
-        else:
-            self.last_id, self.last_hash = db.execute("SELECT id, hash FROM records ORDER BY id DESC").fetchone()
-            check_tail(db, self.path, self.last_id, self.last_hash)
-            entries.catch_up(db, self.last_id)
+        return self.db.value(query, values)
 
 
 def _in_one_form(body: str) -> str:

@@ -1,6 +1,6 @@
 """Figures for a period, from the archive's ledgers. Currencies are never added up, nor simulated play to live."""
 
-import sqlite3
+import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -9,7 +9,8 @@ from typing import Any, Final, Literal, NamedTuple
 from croupier.games import GAMES
 from croupier.games.spec import DecisionSpec
 from croupier.messages.events import ROUND_ENDS
-from croupier.pit.archive.ledgers import HOUR_MS
+from croupier.pit.archive.database import Database, total
+from croupier.pit.archive.ledgers.hours import HOUR_MS
 
 MISTAKES: Final = (
     *("unexpected_card", "unreadable_card", "surplus_card", "read_differed", "action_refused"),
@@ -31,22 +32,19 @@ _REST: Final = f"""({_EDGE} AND at_ms >= :from_ms AND at_ms < :whole_from_ms
 _SETTLED: Final = f"""(
     SELECT hour, stream, dealer, currency, decimals, rounds, stakes, known, staked, house FROM hours WHERE {_WHOLE}
     UNION ALL SELECT at_ms / {HOUR_MS}, stream, dealer, currency, decimals,
-        sign, sign * stakes, sign * known, sign * staked, sign * amount FROM {_REST.format(kind="'settled'")})"""
+        sign, sign * stakes, sign * known, sign * staked, sign * amount
+    FROM {_REST.format(kind="'settled'")} AS rest)"""
 _INCIDENTS: Final = f"""(SELECT stream, dealer, what, count FROM incidents WHERE {_WHOLE}
-    UNION ALL SELECT stream, dealer, what, sign FROM {_REST.format(kind="'incident'")})"""
+    UNION ALL SELECT stream, dealer, what, sign FROM {_REST.format(kind="'incident'")} AS rest)"""
 # An adjustment belongs to the time and the dealer of the round that it adjusts, whenever it was made.
 _ADJUSTED: Final = f"""(SELECT *, at_ms / {HOUR_MS} AS hour FROM (
     SELECT stream, round, amount, currency, decimals,
-        iif(ended, ended_ms, made_ms) AS at_ms, iif(ended, dealer, '') AS dealer
+        CASE WHEN ended THEN ended_ms ELSE made_ms END AS at_ms, CASE WHEN ended THEN dealer ELSE '' END AS dealer
     FROM (SELECT rounds.*, amount, entries.at_ms AS made_ms, ended_ms IS NOT NULL
             AND (stream, round) NOT IN (SELECT stream, round FROM {_LATER} AND what IN {ROUND_ENDS}) AS ended
           FROM entries INDEXED BY entries_by_time JOIN rounds USING (stream, round)
-          WHERE kind = 'adjusted' AND record <= :record)
-    ) WHERE {_WITHIN})"""
-# A line that is paid early may be checked in a round that is never settled, whose start then gives the currency.
-_STARTED: Final = """(SELECT json_extract(body, '$.limits.{}') FROM records INDEXED BY by_round
-    WHERE records.stream = entries.stream AND records.round = entries.round AND records.kind = 'event'
-    AND json_extract(body, '$.type') = 'round_started')"""
+          WHERE kind = 'adjusted' AND record <= :record) AS made
+    ) AS dated WHERE {_WITHIN})"""
 
 
 class Period(NamedTuple):
@@ -141,18 +139,18 @@ def counted() -> list[str]:
     return [*MISTAKES, *interventions(), *REMEDIES, "other"]
 
 
-def takings(db: sqlite3.Connection, period: Period, by: Literal["hour", "table"]) -> list[Takings]:
-    rest = f"{_OF_TABLE} GROUP BY 1, 2, 3, 4"
+def takings(db: Database, period: Period, by: Literal["hour", "table"]) -> list[Takings]:
+    rest = f"AS source {_OF_TABLE} GROUP BY 1, 2, 3, 4"
     key = f"{_KEYS[by]}, currency, decimals, simulated"
-    sums = ", ".join(map(_sum, ("rounds", "stakes", "known", "staked", "house")))
-    rows = db.execute(f"SELECT {key}, {sums} FROM {_SETTLED} {rest} HAVING sum(rounds)", period.values())
+    sums = ", ".join(map(total, ("rounds", "stakes", "known", "staked", "house")))
+    rows = db.rows(f"SELECT {key}, {sums} FROM {_SETTLED} {rest} HAVING sum(rounds) <> 0", period.values())
     found = {row[:4]: Takings(row[0], row[1], row[2], bool(row[3]), *row[4:]) for row in rows}
-    for row in db.execute(f"SELECT {key}, {_sum('amount')} FROM {_ADJUSTED} {rest}", period.values()):
+    for row in db.rows(f"SELECT {key}, {total('amount')} FROM {_ADJUSTED} {rest}", period.values()):
         found.setdefault(row[:4], Takings(row[0], row[1], row[2], bool(row[3]))).adjusted = row[4]
     return [found[each] for each in sorted(found)]
 
 
-def conduct(db: sqlite3.Connection, period: Period) -> list[Conduct]:
+def conduct(db: Database, period: Period) -> list[Conduct]:
     names = counted()
     counts: defaultdict[tuple[str, bool], Counter[str]] = defaultdict(Counter)
     for source, what, count in (
@@ -160,31 +158,36 @@ def conduct(db: sqlite3.Connection, period: Period) -> list[Conduct]:
         (_INCIDENTS, "what", "count"),
         (_ADJUSTED, "'round_adjusted'", "1"),
     ):
-        query = f"""SELECT coalesce(dealer, ''), simulated, {what}, sum({count}) FROM {source} {_OF_TABLE}
-                    GROUP BY 1, 2, 3 HAVING sum({count})"""
-        for dealer, simulated, name, total in db.execute(query, period.values()):
-            counts[dealer, bool(simulated)]["rounds" if name is None else name if name in names else "other"] += total
+        query = f"""SELECT coalesce(dealer, ''), simulated, {what}, sum({count}) FROM {source} AS source {_OF_TABLE}
+                    GROUP BY 1, 2, 3 HAVING sum({count}) <> 0"""
+        for dealer, simulated, name, times in db.rows(query, period.values()):
+            counts[dealer, bool(simulated)]["rounds" if name is None else name if name in names else "other"] += times
     return [
         Conduct(*who, each["rounds"] + each["round_voided"], {name: each[name] for name in names})
         for who, each in sorted(counts.items())
     ]
 
 
-def payments(db: sqlite3.Connection, period: Period) -> list[Payments]:
+def payments(db: Database, period: Period) -> list[Payments]:
     """Those that were wrong or could not be checked."""
-    query = f"""SELECT entries.dealer, table_id, coalesce(rounds.currency, {_STARTED.format("currency")}, ''),
-            coalesce(rounds.decimals, min(8, max(0, {_STARTED.format("decimals")})), 0), simulated,
-            sum(what = 'wrong'), {_sum("max(0, -amount)")}, {_sum("max(0, amount)")}, sum(what = 'unchecked')
+    query = f"""SELECT entries.dealer, table_id, simulated, rounds.currency, rounds.decimals, stream,
+            CASE WHEN rounds.currency IS NULL THEN round END, count(*) FILTER (WHERE what = 'wrong'),
+            {total("CASE WHEN amount < 0 THEN -amount END")}, {total("CASE WHEN amount > 0 THEN amount END")},
+            count(*) FILTER (WHERE what = 'unchecked')
         FROM (SELECT * FROM entries INDEXED BY entries_by_time
               WHERE kind = 'payment' AND record <= :record AND {_WITHIN}) AS entries
         LEFT JOIN rounds USING (stream, round) {_OF_TABLE}
-        GROUP BY 1, 2, 3, 4, 5"""
-    return [
-        Payments(row[0], row[1], row[2], row[3], bool(row[4]), *row[5:]) for row in db.execute(query, period.values())
-    ]
+        GROUP BY 1, 2, 3, 4, 5, 6, 7"""
+    found: dict[tuple[str, str, str, int, bool], list[int]] = {}
+    for dealer, table, simulated, currency, decimals, stream, unsettled, *sums in db.rows(query, period.values()):
+        if unsettled is not None:
+            currency, decimals = _money_at_start(db, stream, unsettled)
+        key = (dealer, table, currency, decimals, bool(simulated))
+        found[key] = [sum(pair) for pair in zip(sums, found.get(key, [0] * len(sums)), strict=True)]
+    return [Payments(*key, *found[key]) for key in sorted(found)]
 
 
-def rounds(db: sqlite3.Connection, period: Period) -> Iterator[EndedRound]:
+def rounds(db: Database, period: Period) -> Iterator[EndedRound]:
     """Those that ended in the period, by table."""
     query = f"""SELECT table_id, journal, simulated, round, rounds.at_ms, ended.at_ms, kind = 'settled', game,
             rounds.dealer, coalesce(ended.currency, adjusted.currency), coalesce(ended.decimals, adjusted.decimals),
@@ -192,18 +195,24 @@ def rounds(db: sqlite3.Connection, period: Period) -> Iterator[EndedRound]:
         FROM (SELECT * FROM entries INDEXED BY entries_by_time WHERE kind IN ('settled', 'incident')
               AND what IN {ROUND_ENDS} AND record <= :record AND {_WITHIN}) AS ended
         JOIN rounds USING (stream, round) {_OF_TABLE}
-        LEFT JOIN (SELECT stream, round, currency, decimals, {_sum("amount")} AS amount FROM {_ADJUSTED} GROUP BY 1, 2)
-            AS adjusted USING (stream, round)
+        LEFT JOIN (SELECT stream, round, currency, decimals, {total("amount")} AS amount
+            FROM {_ADJUSTED} AS adjustments GROUP BY 1, 2, 3, 4) AS adjusted USING (stream, round)
         ORDER BY table_id, taken_up, rounds.at_ms, round"""
-    return (EndedRound(*row) for row in db.execute(query, period.values()))
+    return (EndedRound(*row) for row in db.scan(query, period.values()))
 
 
-def tables_heard_later(db: sqlite3.Connection, period: Period, before_ms: int) -> list[str]:
+def tables_heard_later(db: Database, period: Period, before_ms: int) -> list[str]:
     """Those from which something has come since that the period should have had by then."""
-    query = f"SELECT DISTINCT table_id FROM (SELECT stream FROM {_LATER} AND {_WITHIN} AND at_ms < :before) {_OF_TABLE}"
-    return [table for (table,) in db.execute(query, period.values() | {"before": before_ms})]
+    query = f"""SELECT DISTINCT table_id
+                FROM (SELECT stream FROM {_LATER} AND {_WITHIN} AND at_ms < :before) AS later {_OF_TABLE}"""
+    return [table for (table,) in db.rows(query, period.values() | {"before": before_ms})]
 
 
-def _sum(column: str) -> str:
-    """Exact up to 2**53. Unlike `sum`, one table's absurd amounts cannot make it fail for the whole floor."""
-    return f"CAST(total({column}) AS INTEGER)"
+def _money_at_start(db: Database, stream: int, number: int) -> tuple[str, int]:
+    """A line that is paid early may be checked in a round that is never settled, whose start gives the currency."""
+    query = "SELECT body FROM records INDEXED BY by_round WHERE stream = ? AND round = ? AND kind = 'event' ORDER BY id"
+    for (body,) in db.scan(query, (stream, number)):
+        match json.loads(body):
+            case {"type": "round_started", "limits": {"currency": str(currency), "decimals": int(decimals)}}:
+                return currency, min(8, max(0, decimals))
+    return "", 0

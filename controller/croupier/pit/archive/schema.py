@@ -1,0 +1,104 @@
+"""Making an archive, checking that it is one which this release can use, and filling in the ledgers that it lacks."""
+
+import json
+import logging
+from collections.abc import Collection
+from contextlib import suppress
+from typing import Final
+
+from croupier.journal.records import JournalError, seal, tail_fault
+from croupier.pit.archive import ledgers
+from croupier.pit.archive.database import Engine
+from croupier.pit.archive.records import COLUMNS, FORMAT, HEADER, SCHEMA, Record
+
+log = logging.getLogger(__name__)
+
+_AT_ONCE: Final = 50_000  # records between commits, so that a start which is cut short loses little
+
+
+def check_header(db: Engine) -> None:
+    version = db.stored_format()
+    if version is None:
+        raise JournalError(f"{db.name} holds no archive yet. Check its name, or start a pit on it.")
+    if version > FORMAT:
+        raise JournalError(f"{db.name} has format {version}, and this release reads up to {FORMAT}. Upgrade Croupier.")
+    check_ledgers(db, ledgers.progress(db))
+    row = db.row(f"SELECT {COLUMNS} FROM records WHERE id = 1")
+    if version != FORMAT or not row or not Record(*row).follows(b"") or Record(*row).body != HEADER:
+        raise db.damaged("record 1, its header, is missing or has been changed")
+
+
+def check_ledgers(db: Engine, names: Collection[str]) -> None:
+    if unknown := set(names) - {ledger.name for ledger in ledgers.LATER}:
+        raise JournalError(f"{db.name} has the ledger {min(unknown)!r} of a newer release. Upgrade Croupier.")
+
+
+def checked_end(db: Engine) -> tuple[int, bytes]:
+    """The last record's id and hash, if the tail vouches for them."""
+    last_id, last_hash = db.row("SELECT id, hash FROM records ORDER BY id DESC LIMIT 1") or (0, b"")
+    if fault := tail_fault(db.rows("SELECT record, 0, seal FROM tail"), last_id, last_hash):
+        raise db.damaged(fault)
+    return last_id, last_hash
+
+
+def seal_end(db: Engine, last_id: int, last_hash: bytes) -> None:
+    """With a journal's seal, for a chain that publishes nothing."""
+    db.write("UPDATE tail SET record = ?, seal = ?", (last_id, seal(last_id, last_hash, 0)))
+
+
+def found(db: Engine, header: Record) -> None:
+    db.found(FORMAT)
+    for statement in (*SCHEMA, *(each for ledger in ledgers.FIRST for each in ledger.schema)):
+        db.create(statement)
+    db.insert_records([header])
+    db.write("INSERT INTO tail VALUES (0, ?)", (b"",))
+    seal_end(db, header.id, header.hash)
+
+
+def add_ledgers(db: Engine) -> dict[str, int]:
+    """Makes those that are lacking, empty. Gives how far each has got."""
+    if not db.has_table("ledgers"):
+        db.create(ledgers.PROGRESS)
+    progress = ledgers.progress(db)
+    for ledger in ledgers.LATER:
+        if ledger.name not in progress:
+            for table in filter(db.has_table, ledger.keys):  # with no note of how far it had got
+                db.create(f"DROP TABLE {table}")
+            for statement in ledger.schema:
+                db.create(statement)
+            db.write("INSERT INTO ledgers VALUES (?, 0)", (ledger.name,))
+    return ledgers.progress(db)
+
+
+def bring_up_to_date(db: Engine, now_ms: int) -> tuple[int, bytes]:
+    """Gives the end of the chain. Each step is under the lock, so pits that start together do nothing twice."""
+    told = False
+    while True:
+        db.lock()
+        if db.stored_format() is None:
+            header = Record(1, "header", None, None, None, now_ms, HEADER)
+            found(db, header._replace(hash=header.digest(b"")))
+        check_header(db)
+        last_id, last_hash = checked_end(db)
+        progress = add_ledgers(db)
+        start = min(progress.values())
+        end = min(start + _AT_ONCE, last_id)
+        if end < last_id and not told:
+            told = True
+            log.info("Going through %d records for the reports. This is done once.", last_id - start)
+        _fill(db, progress, start, end)
+        db.commit()
+        if end == last_id:
+            return last_id, last_hash
+
+
+def _fill(db: Engine, progress: dict[str, int], start: int, end: int) -> None:
+    takers = ledgers.Takers(ledgers.LATER)
+    for row in db.scan(f"SELECT {COLUMNS} FROM records WHERE id > ? AND id <= ? ORDER BY id", (start, end)):
+        with suppress(*ledgers.MISSHAPEN):  # it is for `verify` to name such a record
+            record = Record(*row)
+            body = json.loads(record.body)
+            for ledger in takers.of(record, body):
+                if record.id > progress[ledger.name]:
+                    ledger.enter(db, record, body)
+    db.write("UPDATE ledgers SET record = ? WHERE record < ?", (end, end))

@@ -72,6 +72,30 @@ def test_a_bad_config_exits_2_with_every_cause_and_no_traceback(example, command
     assert [line.split()[1] for line in result.stderr.splitlines()] == ["table.seats", "shoe.bauds"]
 
 
+@pytest.mark.parametrize("kind", ["pit", "floor"])
+def test_check_takes_a_pits_config_and_a_floors_list_and_writes_nothing(example, tmp_path, kind):
+    result = check(example(kind))
+    assert result.exit_code == 0
+    assert result.output.startswith(f"The {kind}'s")
+    assert [file.name for file in tmp_path.iterdir()] == ["table.toml"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "changes", "key"),
+    [
+        ("pit", ("port = 8090", "prot = 8090"), "pit.prot"),
+        ("pit", ("# username", "username", "# password_file", "password_file"), "mqtt.password_file"),
+        ("pit", ("port = 8090", 'cert_file = "lost.pem"'), "pit.cert_file"),
+        ("floor", ("[floor]", "[flor]"), "flor"),
+    ],
+)
+def test_check_names_the_bad_key_of_a_pit_or_a_floor(example, kind, changes, key):
+    result = check(example(kind, *changes))
+    assert result.exit_code == 2
+    assert key in result.output
+    assert "shoe" not in result.output
+
+
 def test_check_reads_the_code_table(example):
     result = check(example("blackjack", "reread_ms = 250", 'codes = "codes.csv"'))
     assert result.exit_code == 2

@@ -6,24 +6,43 @@ import typer
 
 from croupier.cli.shell import ConfigPath, reported
 from croupier.config.devices import inventory_as_config
-from croupier.config.reading import load
+from croupier.config.pit import PitConfig
+from croupier.config.reading import likeliest, load
 from croupier.config.table import TableConfig
 from croupier.games.placards import limit_lines
-from croupier.words import Language, _
+from croupier.words import Language, Words, _
 
 
 def check(
     config_path: ConfigPath,
     language: Annotated[Language | None, typer.Option(case_sensitive=False, help="By default, the table's.")] = None,
 ) -> None:
-    """Validate a table's config, and print the rules in force."""
+    """Validate the config of a table, a pit or a floor. For a table, print the rules in force."""
+    from croupier.config.floor import FloorConfig
+
     with reported():
-        config = load(config_path, TableConfig)
-        config.shoe.code_table()
-        config.mqtt.access()
-        with inventory_as_config():
-            chips = file.read().counts() if (file := config.inventory_file()) else {}
-    typer.echo("\n".join(_placard(config, language or config.table.language, chips)))
+        match load(config_path, likeliest(config_path, TableConfig, PitConfig, FloorConfig)):
+            case TableConfig() as table:
+                said = _check_table(table, language or table.table.language)
+            case PitConfig() as pit:
+                said = _check_pit(pit).in_(language or "en")
+            case _:
+                said = _("The floor's list is sound. Its certificates were not tried.").in_(language or "en")
+    typer.echo(said)
+
+
+def _check_table(config: TableConfig, language: Language) -> str:
+    config.shoe.code_table()
+    config.mqtt.access()
+    with inventory_as_config():
+        chips = file.read().counts() if (file := config.inventory_file()) else {}
+    return "\n".join(_placard(config, language, chips))
+
+
+def _check_pit(config: PitConfig) -> Words:
+    config.mqtt.access()
+    config.pit.tls()
+    return _("The pit's config is sound. Its archive and its broker were not tried.")
 
 
 def _placard(config: TableConfig, language: Language, chips: dict[int, int]) -> list[str]:

@@ -62,6 +62,12 @@ def load(path: Path, model: type[S]) -> S:
         raise ConfigError("\n".join(dict.fromkeys(causes))) from None
 
 
+def likeliest(path: Path, *models: type[Section]) -> type[Section]:
+    """The first of the models that know the most of this file's sections."""
+    sections = _parse(path).keys()
+    return max(models, key=lambda model: len(sections & model.model_fields))
+
+
 def _parse(path: Path) -> dict[str, Any]:
     try:
         text = read_text(path, MAX_CONFIG_BYTES)

@@ -37,6 +37,7 @@ trap 'rm -rf "$tools"' EXIT
 ln -sfn "$(basename "$release")" "$home/current"
 ln -sfn /opt/croupier/current/bin/croupier "$root/usr/local/bin/croupier"
 put 755 systemd/backup.sh /usr/local/bin/croupier-backup
+put 755 systemd/kiosk.py /usr/local/libexec/croupier-kiosk
 for unit in systemd/*.service; do put 644 "$unit" "/etc/systemd/system/$(basename "$unit")"; done
 put 644 systemd/sysusers.conf /etc/sysusers.d/croupier.conf
 put 644 systemd/70-croupier.rules /etc/udev/rules.d/70-croupier.rules

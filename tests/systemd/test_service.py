@@ -3,7 +3,6 @@
 import os
 import re
 import select
-import socket
 import sqlite3
 import subprocess
 from contextlib import closing
@@ -14,14 +13,6 @@ import pytest
 from tests.floor.site import Site
 from tests.support.live import LiveTable
 from tests.support.programs import CROUPIER, ROOT, wait_for
-
-
-@pytest.fixture
-def notify():
-    with socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as sock:
-        sock.bind("")  # the kernel picks an abstract name
-        sock.settimeout(30)
-        yield sock
 
 
 def test_the_table_says_ready_feeds_the_watchdog_and_falls_silent_while_its_loop_hangs(tmp_path, mosquitto, notify):

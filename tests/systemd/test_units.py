@@ -4,22 +4,12 @@ import fnmatch
 import subprocess
 
 import pytest
+from prometheus_client import ProcessCollector
 
 from croupier.config.reading import load
 from croupier.config.table import TableConfig
 from tests.support.programs import CROUPIER, ROOT
-
-FOLDER = ROOT / "systemd"
-PROGRAMS = ("table", "display", "pit")
-
-
-def text_of(name):
-    return (FOLDER / f"croupier-{name}.service").read_text()
-
-
-def values(name, key):
-    lines = [line.partition("=")[2] for line in text_of(name).splitlines() if line.startswith(f"{key}=")]
-    return [word for line in lines for word in line.split()]
+from tests.systemd.units import FOLDER, PROGRAMS, text_of, values
 
 
 def analyze(*arguments):
@@ -42,10 +32,10 @@ def test_exposure_is_at_most_two_and_a_half(name):
     assert status == 0, said
 
 
-def test_the_three_share_one_sandbox_and_no_user_or_secret():
+def test_the_three_share_one_sandbox_and_no_user_or_password():
     assert len({text_of(name).partition("# The sandbox")[2] for name in PROGRAMS}) == 1
     own = [word for name in PROGRAMS for key in ("User", "LoadCredential") for word in values(name, key)]
-    assert len(own) == len(set(own))
+    assert {word.partition(":")[0] for word in own if own.count(word) > 1} == {"ca.pem", "table.key"}
     for name in (*PROGRAMS, "kiosk"):
         assert all(f"u {user} " in (FOLDER / "sysusers.conf").read_text() for user in values(name, "User"))
 
@@ -72,6 +62,17 @@ def test_the_call_filter_leaves_what_ports_and_journal_need():
     assert {"openat", "ioctl", "flock", "fsync", "fdatasync", "fchmodat", "pselect6"} <= calls([allowed]) - calls(
         denied
     )
+
+
+def test_the_pit_can_read_what_the_metrics_of_its_process_need(tmp_path):
+    def collected():
+        return list(ProcessCollector(proc=str(tmp_path), registry=None).collect())
+
+    (tmp_path / "self").symlink_to("/proc/self")  # all that ProcSubset=pid leaves
+    assert not collected()
+    (tmp_path / "stat").symlink_to("/proc/stat")
+    assert collected()
+    assert not values("pit", "ProcSubset")
 
 
 def test_the_kiosk_opens_the_port_of_the_example_table():

@@ -1,7 +1,6 @@
 """The `[mqtt]` section."""
 
 import ipaddress
-import os
 import ssl
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -9,6 +8,7 @@ from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
+from croupier.config.credentials import credential, remedy_under_systemd
 from croupier.config.reading import ConfigError
 from croupier.section import RelativePath, Section
 from croupier_drivers.textfile import TextFileError, read_text
@@ -72,7 +72,7 @@ class MqttSection(Section):
         try:
             context = ssl.create_default_context(cafile=self.ca_file and credential(self.ca_file))
         except OSError as error:
-            raise _not_loaded("mqtt.ca_file", error) from None
+            raise _not_loaded("mqtt.ca_file", error, self.ca_file) from None
         if self.cert_file:
             load_certificate(context, "mqtt", self.cert_file, self.key_file)
         return context
@@ -83,24 +83,19 @@ def load_certificate(context: ssl.SSLContext, section: str, cert_file: Path, key
         # The empty password makes an encrypted key an error, and not a prompt that nobody will answer.
         context.load_cert_chain(credential(cert_file), key_file and credential(key_file), "")
     except OSError as error:
-        raise _not_loaded(f"{section}.cert_file or {section}.key_file", error) from None
+        raise _not_loaded(f"{section}.cert_file or {section}.key_file", error, cert_file, key_file) from None
 
 
-def _not_loaded(keys: str, error: OSError) -> ConfigError:
-    return ConfigError(f"{keys} cannot be loaded: {error.strerror or error}. Give a readable, unencrypted PEM file.")
-
-
-def credential(path: Path) -> Path:
-    """Under systemd, a credential of the same name stands in for the file."""
-    folder = os.environ.get("CREDENTIALS_DIRECTORY")
-    return Path(folder, path.name) if folder and Path(folder, path.name).exists() else path
+def _not_loaded(keys: str, error: OSError, *files: Path | None) -> ConfigError:
+    cause = f"{keys} cannot be loaded: {error.strerror or error}."
+    return ConfigError(f"{cause} Give a readable, unencrypted PEM file.{remedy_under_systemd(*files)}")
 
 
 def read_password(key: str, path: Path) -> str:
     try:
         password = read_text(credential(path), 4096, password=True).strip("\n")
     except TextFileError as error:
-        raise ConfigError(f"{key}: {error}") from None
+        raise ConfigError(f"{key}: {error}{remedy_under_systemd(path)}") from None
     if not password or "\n" in password:
         raise ConfigError(f"{key}: {path} is empty or has several lines. Put the password alone in it.")
     return password

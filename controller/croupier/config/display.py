@@ -29,7 +29,12 @@ class DisplaySection(PagesSection):
         username = self.username or mqtt.username
         if username and not is_name(username):
             raise ConfigError(f'display.username: {username!r} cannot go in a topic. Give one with no "/", "+" or "#".')
-        if not self.username:
-            return mqtt.access()
-        password = read_password("display.password_file", self.password_file) if self.password_file else None
-        return Access(mqtt.host, mqtt.port, self.username, password, mqtt.tls())
+        return Access(mqtt.host, mqtt.port, username, self._password(mqtt), mqtt.tls())
+
+    def _password(self, mqtt: MqttSection) -> str | None:
+        if self.username:
+            return read_password("display.password_file", self.password_file) if self.password_file else None
+        try:
+            return read_password("mqtt.password_file", mqtt.password_file) if mqtt.password_file else None
+        except ConfigError as error:
+            raise ConfigError(f"{error} To give the display its own, set display.username and password_file.") from None

@@ -1,0 +1,24 @@
+"""Secrets that belong to root, and that systemd hands to a service by name."""
+
+import os
+from pathlib import Path
+
+
+def credential(path: Path) -> Path:
+    """The file if it can be read, and otherwise the credential of its name. A unit gives a blank for one it lacks."""
+    if os.access(path, os.R_OK):
+        return path
+    return next((each for each in _handed() if each.name == path.name and each.read_bytes().strip()), path)
+
+
+def remedy_under_systemd(*paths: Path | None) -> str:
+    """A sentence to add to an error, where one of these files is out of the service's reach."""
+    names = ", ".join(each.name for each in _handed())
+    if not names or all(os.access(credential(path), os.R_OK) for path in paths if path):
+        return ""
+    return f" This service is handed only these files of /etc/croupier, if they are there and not empty: {names}."
+
+
+def _handed() -> list[Path]:
+    folder = os.environ.get("CREDENTIALS_DIRECTORY")
+    return sorted(Path(folder).glob("*")) if folder else []

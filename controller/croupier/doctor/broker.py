@@ -5,7 +5,8 @@ import threading
 from collections.abc import Iterator
 from typing import Final
 
-from croupier.config.broker import Access, credential, is_loopback
+from croupier.config.broker import Access, is_loopback
+from croupier.config.credentials import credential
 from croupier.config.table import TableConfig
 from croupier.doctor.findings import Finding
 from croupier.doctor.host import is_open_to_all

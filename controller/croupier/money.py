@@ -48,9 +48,13 @@ class Limits:
     spots: dict[str, tuple[int, int]] = field(
         default_factory=dict, hash=False
     )  # the least and most, where a spot has its own
+    seat_minimums: dict[int, int] = field(default_factory=dict, hash=False)  # kept from before `min_bet` was raised
 
-    def of(self, spot: str, *, side: bool = False) -> tuple[int, int]:
-        return self.spots.get(spot, (1 if side else self.min_bet, self.max_bet))
+    def least_at(self, seat: int) -> int:
+        return self.seat_minimums.get(seat, self.min_bet)
+
+    def of(self, seat: int, spot: str, *, side: bool = False) -> tuple[int, int]:
+        return self.spots.get(spot, (1 if side else self.least_at(seat), self.max_bet))
 
     def say(self, amount: int) -> Words:
         text = major(amount, self.decimals)

@@ -107,6 +107,7 @@ def test_resend_gives_pages_of_what_was_published_with_the_chains_heads(live):
     assert live.send("resend", "pit", journal=journal, from_seq=10**6)["events"] == []
     other = live.send("resend", "pit", journal="other", from_seq=1)
     assert (other["code"], other["journal"]) == ("not_allowed", journal)
+    assert live.send("resend", "platform", journal=journal, from_seq=2)["events"] == reply["events"]
     assert live.send("resend", "dealer", journal=journal, from_seq=1)["code"] == "forbidden"
 
 

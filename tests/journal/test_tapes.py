@@ -23,7 +23,8 @@ TAPES = json.loads(lzma.decompress((Path(__file__).parent / "formats/1-tapes.jso
 
 
 def played(tape, path):
-    """What the table says at each step."""
+    """What the table says at each step, less the events with which it now tells of a change of limits."""
+    added = 0
     with ExitStack() as running:
         for step in tape:
             if "start" in step:
@@ -37,10 +38,16 @@ def played(tape, path):
             else:
                 stored = {"at_ms": step["at_ms"], "time": TIME, "input": step["input"], "reply": None}
                 events, reply = engine.apply(*storing.read_input(json.dumps(stored)), TIME)
+            kept, state = [], json.loads(engine.state())
+            for event in map(json.loads, events):
+                if event["type"] in ("limits_changed", "amount_dropped"):
+                    added += 1
+                else:
+                    kept.append(event | {"seq": event["seq"] - added})
             yield {
-                "events": list(map(json.loads, events)),
+                "events": kept,
                 "reply": reply and json.loads(reply.encode()),
-                "state": json.loads(engine.state()),
+                "state": state | {"seq": state["seq"] - added},
             }
 
 

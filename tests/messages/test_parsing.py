@@ -90,3 +90,13 @@ def test_any_bytes_give_a_reply_and_no_exception(table, caplog):
     fuzz()
     table.restart()
     assert not caplog.records
+
+
+def test_chips_and_seats_are_the_only_lists_and_go_no_deeper():
+    def parsed(**body):
+        return parse_command(json.dumps({"id": "a"} | body).encode())
+
+    assert parsed(do="open_table", amount=5, chips=[{"value": 5, "count": 1}]).chips[0].count == 1
+    assert parsed(do="set_limits", min_bet=1, max_bet=2, keep_seats=[3]).keep_seats == [3]
+    assert "`chips`" in parsed(do="open_table", amount=5, chips=[{"value": 5, "count": -1}]).cause
+    assert "`chips`" in parsed(do="open_table", amount=5, chips=[[[[5]]]]).cause

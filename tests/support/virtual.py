@@ -17,7 +17,10 @@ from tests.support.configs import sections
 COMMAND = TypeAdapter(Command)
 TIME = "2026-01-01T00:00:00.000Z"
 MODULE = "sensors-1"
-SUPERVISORS = ("ruling", "correct", "revise", "void", "adjust", "acknowledge", "check_deck", "end_check")
+SUPERVISORS = (
+    *("ruling", "correct", "revise", "void", "adjust", "acknowledge", "check_deck", "end_check", "set_limits"),
+    *("open_table", "count_table", "close_table", "fill", "credit", "amend_entry", "seat_player", "unseat_player"),
+)
 
 
 def minor(amount):
@@ -96,9 +99,10 @@ class VirtualTable:
         self.feed(inputs.KeyPressed(key))
 
     def send(self, do, role=None, **fields):
-        if fields.get("amount") is not None:
-            fields["amount"] = minor(fields["amount"])
-        if do in ("ruling", "correct", "revise", "void", "adjust"):
+        fields |= {
+            name: minor(fields[name]) for name in ("amount", "min_bet", "max_bet") if fields.get(name) is not None
+        }
+        if do in ("ruling", "correct", "revise", "void", "adjust", "amend_entry"):
             fields.setdefault("reason", "checked")
         command = {"id": f"c{next(self._ids)}", "do": do} | fields
         return self.obey(role or ("supervisor" if do in SUPERVISORS else "dealer"), "test", command)

@@ -11,7 +11,7 @@ _AMOUNT = re.compile(
 )
 
 
-def minor_units(value: object, decimals: int) -> int:
+def minor_units(value: object, decimals: int, least: int = 1) -> int:
     if isinstance(value, bool) or not isinstance(value, int | float | Decimal | str):
         raise ValueError("is not an amount. Write one such as 5 or 7.50")
     if isinstance(value, Decimal) and value.is_finite() and abs(value.adjusted()) < 20:
@@ -28,6 +28,6 @@ def minor_units(value: object, decimals: int) -> int:
     if len(part) > decimals:
         raise ValueError(f"is finer than the currency's smallest unit. Use at most {decimals} decimal places")
     amount = int(re.sub("[^0-9]", "", match["whole"]) + part.ljust(decimals, "0"))
-    if not 0 < amount <= MAX_AMOUNT:
-        raise ValueError(f"is out of range. Make it from {major(1, decimals)} to {major(MAX_AMOUNT, decimals)}")
+    if not least <= amount <= MAX_AMOUNT:
+        raise ValueError(f"is out of range. Make it from {major(least, decimals)} to {major(MAX_AMOUNT, decimals)}")
     return amount

@@ -25,7 +25,8 @@ from croupier_drivers.sensors import Module
 
 
 def _in_minor_units(value: object, info: ValidationInfo) -> int:
-    return minor_units(value, decimals_of(info.data.get("currency", "")))
+    least = 0 if info.field_name == "tray_tolerance" else 1
+    return minor_units(value, decimals_of(info.data.get("currency", "")), least)
 
 
 Amount = Annotated[int, BeforeValidator(_in_minor_units)]
@@ -56,6 +57,8 @@ class TableSection(Section):
     smallest_chip: Amount = 1
     rounding: Literal["down", "up"] = "down"
     max_payout: Amount | None = None
+    alert_payout: Amount | None = None
+    tray_tolerance: Amount = 0
     language: Language = "en"
     carry_stakes: bool = False
     spot_limits: dict[str, tuple[int, int]] = Field(default_factory=dict)

@@ -19,6 +19,7 @@ from croupier.messages.parsing import Malformed
 from croupier.messages.state import Clash, StateHeader
 from croupier.table import inputs
 from croupier.table.inputs import AnyInput
+from croupier.table.ledger import Book
 from croupier.table.setup import Setup
 from croupier.table.table import Table
 from croupier.words import Language, _
@@ -44,7 +45,7 @@ class Committed(NamedTuple):
 class Engine:
     def __init__(self, journal: Journal, setup: Setup) -> None:
         self.journal, self._setup = journal, setup
-        self._since_checkpoint = 0
+        self._since_checkpoint, self._stored_book = 0, Book()
         self._published = self._replay()
         self._checkpoint_round = self.table.round
         self.start_ms = self.table.now_ms + _RESTART_MS
@@ -80,7 +81,8 @@ class Engine:
             return Committed(self.apply(inputs.Faulted(card), at_ms, time).events, reply)
         reply = self._reply(happened, refusal)
         body = storing.write_input(happened, at_ms, time, reply)
-        return Committed(self.journal.commit(Entry("input", round_, body, time, key, events, checkpoint)), reply)
+        entry = Entry("input", round_, body, time, key, events, checkpoint, self._book() if checkpoint else None)
+        return Committed(self.journal.commit(entry), reply)
 
     def state(self, clash: Clash | None = None) -> str:
         header = self._state_header.model_copy(update={"seq": self.journal.last_seq, "clash": clash})
@@ -121,11 +123,19 @@ class Engine:
         self._checkpoint_round, self._since_checkpoint = self.table.round, 0
         return storing.write_checkpoint(self.table)
 
+    def _book(self) -> str | None:
+        """If it has changed since the last checkpoint."""
+        book, stored, self._stored_book = self.table.ledger.book, self._stored_book, self.table.ledger.book
+        return None if book is stored else storing.write_book(book)
+
     def _replay(self) -> inputs.Published | None:
         """Rebuilds the table from the last checkpoint. If it comes out differently, says what the record holds."""
         records = self.journal.since_checkpoint()
         try:
-            self.table = storing.read_checkpoint(records[0].body) if records else Table(self._setup)
+            self.table = (
+                storing.read_checkpoint(records[0].body, self.journal.last_book) if records else Table(self._setup)
+            )
+            self._stored_book = self.table.ledger.book
             logged = {record.id: storing.read_input(record.body) for record in records if record.kind == "input"}
         except ValidationError:
             raise damaged(self.journal.path, "its last round is in a form that this release cannot read") from None

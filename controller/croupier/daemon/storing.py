@@ -1,6 +1,7 @@
 """Between the live table and the shapes that its journal stores. The reading half raises ValidationError."""
 
-from dataclasses import asdict, fields
+from collections.abc import Callable
+from dataclasses import asdict, astuple, fields
 from typing import Any, Final, TypeVar
 
 from pydantic import BaseModel, TypeAdapter
@@ -15,6 +16,7 @@ from croupier.table import inputs
 from croupier.table.alarms import Alarm
 from croupier.table.disclosure import announce
 from croupier.table.inputs import AnyInput
+from croupier.table.ledger import Book, Entry, Ledger, Sums
 from croupier.table.open_round import History, OpenRound
 from croupier.table.outgoing import Outgoing
 from croupier.table.pay_checks import PayCheck
@@ -29,6 +31,7 @@ T = TypeVar("T")
 
 _LOGGED: Final = TypeAdapter(format1.Logged)
 _CHECKPOINT: Final = TypeAdapter(format1.Checkpoint)
+_BOOK: Final = TypeAdapter(format1.Book)
 
 _STORED: Final[dict[type, type]] = {
     inputs.CardRead: format1.Card,
@@ -110,7 +113,8 @@ def read_reply(body: str) -> Reply:
 
 
 def write_checkpoint(table: Table) -> str:
-    bets, history = table.bets, table.rounds.history
+    bets, history, ledger = table.bets, table.rounds.history, table.ledger
+    configured = table.rounds.posted.instead_of
     stored = format1.Checkpoint(
         setup=_stored_setup(table.rounds.setup),
         now_ms=table.out.now_ms,
@@ -134,17 +138,33 @@ def write_checkpoint(table: Table) -> str:
         recent=list(map(_payload, history.recent())),
         sight=_stored_sight(table),
         last_round=_stored_round(table.rounds.last, table.rounds.setup) if table.rounds.last else None,
+        sums=[_recast(each, format1.Sums) for each in (ledger.sums, *ledger.counts) if ledger.book.entries],
+        players=table.out.players,
+        configured_limits=_recast(configured, format1.Limits) if configured else None,
     )
     return _CHECKPOINT.dump_json(stored).decode()
 
 
-def read_checkpoint(body: str) -> Table:
+def write_book(book: Book) -> str:
+    return _BOOK.dump_json(_recast(book, format1.Book, entries=tuple(map(astuple, book.entries)))).decode()
+
+
+def _live_ledger(sums: list[format1.Sums], body: str) -> Ledger:
+    stored = _BOOK.validate_json(body)
+    now, *counts = (_recast(each, Sums) for each in sums)
+    return Ledger(_recast(stored, Book, entries=tuple(Entry(*each) for each in stored.entries)), now, counts)
+
+
+def read_checkpoint(body: str, last_book: Callable[[], str]) -> Table:
     stored = _CHECKPOINT.validate_json(body)
     last_check = DeckReport.model_validate(stored.last_check) if stored.last_check else None
     table = Table(
         _live_setup(stored.setup),
         _recast(stored.shoe, ShoeCount, no_reads=stored.check_no_reads, last_check=last_check),
+        _live_ledger(stored.sums, last_book()) if stored.sums else None,
     )
+    table.out.players = stored.players
+    table.rounds.posted.instead_of = _recast(stored.configured_limits, Limits) if stored.configured_limits else None
     table.out.now_ms, table.out.round, table.out.dealer = stored.now_ms, stored.round, stored.dealer
     table.turn = stored.turn
     table.bets.sensors = {Spot.parse(name): on for name, on in stored.felt.sensors.items()}

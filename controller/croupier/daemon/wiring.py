@@ -31,6 +31,8 @@ def setup_of(config: TableConfig, *, simulated: bool) -> Setup:
         deal_pause_ms=table.deal_pause_ms,
         landing_ms=table.landing_ms,
         reveal_ms=table.reveal_ms,
+        alert_payout=table.alert_payout,
+        tray_tolerance=table.tray_tolerance,
     )
 
 

@@ -71,12 +71,12 @@ class Game(ABC, Generic[RulesT, RoundT]):
             if (spot.seat, spots[spot.name].requires or spot.name) in bets
         }
 
-    def limits_of(self, spot: str) -> tuple[int, int]:
+    def limits_of(self, spot: Spot) -> tuple[int, int]:
         """The least and the most for a spot that the first card closes. The table's minimum is not for side bets."""
-        declared = self.spec.spot[spot]
-        return self.limits.of(spot, side=declared.side or declared.requires is not None)
+        declared = self.spec.spot[spot.name]
+        return self.limits.of(*spot, side=declared.side or declared.requires is not None)
 
-    def check_opening(self, spot: str, amount: int) -> Refusal | None:
+    def check_opening(self, spot: Spot, amount: int) -> Refusal | None:
         return check_range(_("This bet"), amount, *self.limits_of(spot), self.limits)
 
     # Words. These read a round, and are no part of it.

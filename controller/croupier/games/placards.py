@@ -28,6 +28,11 @@ def money_rules(limits: Limits, spec: GameSpec) -> list[Words]:
     own = _("{bet}: from {least} to {most} {currency}.")
     said = {spec.bet_labels[spot]: map(limits.say, both) for spot, both in limits.spots.items() if spot in spec.spot}
     lines = [own.fill(bet=bet, least=least, most=most, currency=limits.currency) for bet, (least, most) in said.items()]
+    kept = _("Seat {seat} keeps its minimum of {least} {currency}.")
+    lines += [
+        kept.fill(seat=seat, least=limits.say(least), currency=limits.currency)
+        for seat, least in limits.seat_minimums.items()
+    ]
     if limits.max_payout is not None:
         lines.append(_("No bet wins more than {cap} {currency}."))
     if limits.smallest_chip > 1 and limits.rounding == "up":

@@ -23,6 +23,7 @@ class Limits:
     rounding: Literal["down", "up"]
     max_payout: int | None
     spots: dict[str, tuple[int, int]] = field(default_factory=dict)
+    seat_minimums: dict[int, int] = field(default_factory=dict)
 
 
 @dataclass
@@ -43,6 +44,8 @@ class Setup:
     landing_ms: int = 0
     reveal_ms: int = 0
     readers: dict[str, list[str]] = field(default_factory=dict)
+    alert_payout: int | None = None
+    tray_tolerance: int = 0
 
 
 @dataclass
@@ -254,6 +257,32 @@ class Sight:
 
 
 @dataclass
+class Book:
+    """The ledger's entries and slips. It is a record of its own, before each checkpoint at which it has changed."""
+
+    currency: str
+    decimals: int
+    closed: bool
+    last_number: int
+    # Its number, kind, amount, slip and seat, and the count that it preceded.
+    entries: tuple[tuple[int, Any, int, str | None, int | None, int | None], ...]
+    slips: tuple[str, ...]
+
+
+@dataclass
+class Sums:
+    opening: int
+    fills: int
+    credits: int
+    drop: int
+    expected: int
+    unknown_stakes: int
+    entry: int
+    counted: int
+    alarm: int | None
+
+
+@dataclass
 class Checkpoint:
     setup: Setup
     now_ms: int
@@ -273,3 +302,6 @@ class Checkpoint:
     recent: list[Payload]
     last_round: LastRound | None = None
     sight: Sight | None = None
+    sums: list[Sums] = field(default_factory=list)  # now, and at the last counts; none if there is no book
+    players: dict[int, str] = field(default_factory=dict)
+    configured_limits: Limits | None = None  # if a supervisor has set others

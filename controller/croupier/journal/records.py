@@ -34,7 +34,7 @@ SCHEMA: Final = (
 )
 COLUMNS: Final = "id, kind, round, seq, command, body, secret, salt, hash"
 
-Kind = Literal["header", "checkpoint", "input", "faulted", "event"]
+Kind = Literal["header", "checkpoint", "book", "input", "faulted", "event"]
 
 
 class JournalError(Exception):

@@ -39,6 +39,7 @@ class Entry(NamedTuple):
     command: str | None = None
     events: Sequence[InRound] = ()
     checkpoint: str | None = None
+    book: str | None = None  # the part of a checkpoint that seldom changes, if it has
 
 
 class Journal:
@@ -77,6 +78,8 @@ class Journal:
             body = f'{self._envelope},"seq":{seq},"time":"{entry.time}","round":{round_},{event.model_dump_json()[1:]}'
             published.append(body)
             self._chain(rows, "event", round_, body, seq=seq, secret=secret)
+        if entry.book:
+            self._chain(rows, "book", entry.round, entry.book)
         if entry.checkpoint:
             self._chain(rows, "checkpoint", entry.round, entry.checkpoint)
         with explained(self.path):
@@ -120,6 +123,13 @@ class Journal:
             rows = [Record(*row) for row in self._db.execute(query, (record - 1, record))]
         sound = len(rows) == 2 and rows[1].follows(rows[0].hash)
         return Head(record=record, hash=rows[1].hash.hex() if sound else "")
+
+    def last_book(self) -> str:
+        with explained(self.path):
+            found = self._db.execute("SELECT id, body FROM records WHERE kind = 'book' ORDER BY id DESC").fetchone()
+        if not found or not self.head(found[0]).hash:
+            raise damaged(self.path, "the record of its ledger is missing or has been changed")
+        return str(found[1])
 
     def since_checkpoint(self) -> list[Record]:
         """The last checkpoint and all after it, checked against the chain. Empty in a new journal."""

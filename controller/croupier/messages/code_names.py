@@ -18,6 +18,8 @@ CODE_NAMES: Final[dict[str, Words]] = {
     "bet_changed": _("Bet changed"),
     "wrong_pay": _("Wrong payment"),
     "shoe_disagrees": _("Shoe disagrees"),
+    "large_payout": _("Large payout"),
+    "tray_differs": _("Tray differs"),
     "late_bet": _("Late bet"),
     "bet_removed": _("Bet removed"),
     "device_lost": _("Device lost"),

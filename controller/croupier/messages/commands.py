@@ -26,6 +26,12 @@ def _one_of(names: Callable[[], Collection[str]]) -> AfterValidator:
     return AfterValidator(check)
 
 
+def _as_printed(reference: str) -> str:
+    if not (reference.strip() and reference.strip().isprintable()):
+        raise ValueError("should be the number as it is printed, on one line")
+    return reference.strip()
+
+
 Seat = Annotated[int, Field(ge=1, le=MAX_SEATS)]
 Count = Annotated[int, Field(ge=1, lt=2**53)]
 Amount = Annotated[int, Field(gt=-(2**53), lt=2**53, description="In minor units.")]
@@ -34,6 +40,7 @@ SpotName = Annotated[str, _one_of(lambda: vocabulary().spots)]
 Reason = Annotated[str, Field(max_length=500, pattern=r"\S")]
 Remedy = Literal["burn", "use_next", "play_on", "next_round"]
 Change = Literal["replace", "insert", "strike", "move"]
+Reference = Annotated[str, Field(max_length=32), AfterValidator(_as_printed)]
 DecisionName = Annotated[str, _one_of(lambda: vocabulary().decision_names)]
 
 
@@ -264,6 +271,99 @@ class EndCheck(BaseCommand):
     do: Literal["end_check"]
 
 
+class Denomination(BaseModel):
+    model_config = BaseCommand.model_config
+
+    value: Count = Field(description="Of one chip, in minor units.")
+    count: int = Field(ge=0, lt=2**53, description="How many there are.")
+
+
+class TrayCommand(BaseCommand):
+    """The base of the commands that say how much is in the tray, or goes into it or out of it."""
+
+    amount: Amount
+    chips: list[Denomination] = Field([], max_length=24, description="If given, they must add up to `amount`.")
+
+
+class OpenTable(TrayCommand):
+    """Opens the table with the tray's count."""
+
+    do: Literal["open_table"]
+
+
+class CountTable(TrayCommand):
+    """Counts the tray between rounds, as at a change of shift."""
+
+    do: Literal["count_table"]
+
+
+class CloseTable(TrayCommand):
+    """Closes the table with the tray's count."""
+
+    do: Literal["close_table"]
+
+
+class Transfer(TrayCommand):
+    slip: Reference = Field(description="The number of the cage's slip. It is used once.")
+    late: bool = Field(False, description="The chips moved before the last count, and were not entered then.")
+
+
+class Fill(Transfer):
+    """Chips come from the cage."""
+
+    do: Literal["fill"]
+
+
+class Credit(Transfer):
+    """Chips go back to the cage."""
+
+    do: Literal["credit"]
+
+
+class BuyIn(BaseCommand):
+    """A player changes cash for chips."""
+
+    do: Literal["buy_in"]
+    amount: Amount
+    seat: Seat | None = None
+
+
+class AmendEntry(TrayCommand):
+    """Gives an entry of the ledger its right amount. 0 strikes a fill, a credit or a buy-in, and frees its slip."""
+
+    do: Literal["amend_entry"]
+    entry: Count
+    reason: Reason
+
+
+class SetLimits(BaseCommand):
+    """New limits, which take force between rounds."""
+
+    do: Literal["set_limits"]
+    min_bet: Amount
+    max_bet: Amount
+    keep_seats: list[Seat] = Field(
+        [], max_length=MAX_SEATS, description="These keep their minimum until `unseat_player`."
+    )
+    currency: str | None = Field(None, max_length=3, description="Refuse the command at a table of another.")
+
+
+class SeatPlayer(BaseCommand):
+    """Rates the play at a seat under a player's number."""
+
+    do: Literal["seat_player"]
+    seat: Seat
+    player: Reference = Field(description="A loyalty number, never a name.")
+
+
+class UnseatPlayer(BaseCommand):
+    """The player has left. That ends their rating, and any old minimum that the seat had kept."""
+
+    do: Literal["unseat_player"]
+    seat: Seat
+    player: Reference | None = Field(None, description="Refuse the command if another is seated there.")
+
+
 class Resend(BaseCommand):
     """Asks for a page of published events."""
 
@@ -285,7 +385,11 @@ class Vocabulary(NamedTuple):
 
 
 _KEYS: Final = Key.__subclasses__()
-_OWN: Final = [*_KEYS, Correct, Revise, *(m for m in BaseCommand.__subclasses__() if m not in (Key, Decide, Edit))]
+_OWN: Final = [
+    *_KEYS,
+    *(Correct, Revise, OpenTable, CountTable, CloseTable, Fill, Credit, AmendEntry),
+    *(model for model in BaseCommand.__subclasses__() if model not in (Key, Decide, Edit, TrayCommand)),
+]
 
 
 def vocabulary() -> Vocabulary:

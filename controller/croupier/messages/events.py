@@ -28,6 +28,8 @@ AlarmCode = Literal[
     "bet_changed",
     "wrong_pay",
     "shoe_disagrees",
+    "large_payout",
+    "tray_differs",
 ]
 
 CheckResult = Literal["right", "wrong", "unchecked"]
@@ -145,6 +147,7 @@ class Payout(Line):
     """A stack's chips should move now."""
 
     type: Literal["payout"] = "payout"
+    player: str | None = Field(None, description="The number of the player who is seated there.")
 
 
 class PayoutReversed(Payload):
@@ -186,6 +189,7 @@ class RoundSettled(RoundEnded):
     currency: str
     decimals: int
     winner: str | None = Field(None, description="In a game of shared hands: the name of one, or a tie.")
+    players: dict[int, str] = Field({}, description="By seat, the numbers of those who are seated.")
 
 
 class RoundVoided(RoundEnded, _ByCommand):
@@ -280,6 +284,7 @@ class AlarmRaised(_OfDealer):
     device: str | None = None
     expected: int | None = Field(None, description="For `wrong_pay` and `bet_changed`: what the spot should hold.")
     seen: int | None = Field(None, description="What it was found to hold: for `wrong_pay`, at most.")
+    amount: int | None = Field(None, description="The win for `large_payout`, and the variance for `tray_differs`.")
 
 
 class AlarmCleared(Payload):
@@ -327,6 +332,124 @@ class DeckChecked(DeckReport, _ByCommand):
     type: Literal["deck_checked"] = "deck_checked"
 
 
+class Chips(Payload):
+    value: int = Field(description="Of one chip, in minor units.")
+    count: int = Field(description="How many there are.")
+
+
+class LedgerEntry(_ByCommand):
+    entry: int = Field(description="Its number in the table's ledger, from 1.")
+    amount: int = Field(description="In minor units.")
+    chips: list[Chips] = Field(description="By denomination, if it was given so.")
+    currency: str
+    decimals: int
+
+
+class Reckoning(Payload):
+    """A count, set against all that has been entered and settled since the table opened. Amounts are the house's."""
+
+    opening: int = Field(description="The opening count.")
+    fills: int = Field(description="The sum of the fills.")
+    credits: int = Field(description="The sum of the credits.")
+    drop: int = Field(description="The sum of the buy-ins.")
+    win: int = Field(description="The count, less the opening count and fills, plus credits and drop.")
+    expected: int = Field(description="What the settled lines and adjustments come to, as far as they are known.")
+    unknown_stakes: int = Field(description="How many of those had no amount.")
+    variance: int | None = Field(description="`win` less `expected`. Null unless every stake was known.")
+    shift_variance: int | None = Field(description="The same, since the count before.")
+
+
+class TableOpened(LedgerEntry):
+    """The table opened, with this in its tray."""
+
+    type: Literal["table_opened"] = "table_opened"
+
+
+class TableCounted(Reckoning, LedgerEntry):
+    """The tray was counted, and the table stays open."""
+
+    type: Literal["table_counted"] = "table_counted"
+
+
+class TableClosed(Reckoning, LedgerEntry):
+    """The table closed, with this in its tray. Nobody is seated any longer."""
+
+    type: Literal["table_closed"] = "table_closed"
+
+
+class Transferred(LedgerEntry):
+    slip: str = Field(description="The number of the cage's slip.")
+    before: int | None = Field(description="If it was entered late: the `entry` of the count that it preceded.")
+    reckoning: Reckoning | None = Field(description="If it was entered late: that count, worked out again.")
+
+
+class TrayFilled(Transferred):
+    """Chips came from the cage."""
+
+    type: Literal["tray_filled"] = "tray_filled"
+
+
+class TrayCredited(Transferred):
+    """Chips went back to the cage."""
+
+    type: Literal["tray_credited"] = "tray_credited"
+
+
+class BoughtIn(LedgerEntry):
+    """A player changed cash for chips."""
+
+    type: Literal["bought_in"] = "bought_in"
+    seat: int | None
+    player: str | None = Field(description="The number of the player who is seated there.")
+
+
+class EntryAmended(LedgerEntry):
+    """An earlier entry should have had this `amount`. Of several for one entry, the last stands."""
+
+    type: Literal["entry_amended"] = "entry_amended"
+    amends: int = Field(description="The number of that entry.")
+    was: int = Field(description="Its amount until now.")
+    reason: str
+    reckoning: Reckoning | None = Field(description="The last count worked out again, if this bears on it.")
+
+
+class LimitsChanged(_OfDealer):
+    """New limits took force, or a seat gave up the minimum that it had kept."""
+
+    type: Literal["limits_changed"] = "limits_changed"
+    min_bet: int
+    max_bet: int
+    seat_minimums: dict[int, int] = Field(description="By seat, the old minimums that are kept.")
+    currency: str
+    decimals: int
+    by: str | None = Field(description='The sender as "role/name". Null if the config changed.')
+
+
+class AmountDropped(Payload):
+    """The amount of a bet for the coming round does not fit the new limits, and must be given again."""
+
+    type: Literal["amount_dropped"] = "amount_dropped"
+    seat: int
+    spot: str
+    amount: int
+
+
+class PlayerSeated(_ByCommand):
+    """A rated player sat down."""
+
+    type: Literal["player_seated"] = "player_seated"
+    seat: int
+    player: str = Field(description="Their loyalty number.")
+
+
+class PlayerUnseated(_ByCommand):
+    """A rated player left, gave way to another, or was there when the table closed."""
+
+    type: Literal["player_unseated"] = "player_unseated"
+    seat: int
+    player: str = Field(description="Their loyalty number.")
+
+
 Event = (
     TableStarted
     | RoundStarted
@@ -354,6 +477,17 @@ Event = (
     | ShoeChanged
     | DealerChanged
     | DeckChecked
+    | TableOpened
+    | TableCounted
+    | TableClosed
+    | TrayFilled
+    | TrayCredited
+    | BoughtIn
+    | EntryAmended
+    | LimitsChanged
+    | AmountDropped
+    | PlayerSeated
+    | PlayerUnseated
 )
 
 

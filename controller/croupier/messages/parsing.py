@@ -15,6 +15,7 @@ MAX_COMMAND_BYTES: Final = 8192
 _ID: Final = re.compile(rb'"id"\s*:\s*("[\x20\x21\x23-\x5b\x5d-\x7e]{1,%d}")' % MAX_ID)
 # Who sent a command comes from its topic alone, so these say nothing.
 _IGNORED: Final = ("v", "role", "who", "by")
+_LISTS: Final = ("chips", "keep_seats")  # whose models refuse anything deeper
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,8 +35,8 @@ def parse_command(payload: bytes) -> BaseCommand | Malformed:
         return Malformed(None, 'a command is a JSON object, such as {"id": "a1", "do": "next"}')
     sent_id = body.get("id")
     known_id = sent_id if isinstance(sent_id, str) and 0 < len(sent_id) <= MAX_ID else None
-    if any(isinstance(value, dict | list) for value in body.values()):
-        return Malformed(known_id, "a command is flat, with no object or list inside it")
+    if any(isinstance(value, dict | list) for key, value in body.items() if key not in _LISTS):
+        return Malformed(known_id, "a command is flat, with no object or list but its chips or seats")
     try:
         return vocabulary().adapter.validate_python({key: value for key, value in body.items() if key not in _IGNORED})
     except ValidationError as error:

@@ -15,6 +15,7 @@ from croupier.money import Limits
 from croupier.words import Language, Words
 
 Sensor = Literal["on", "off", "unknown"]
+EntryKind = Literal["open_table", "count_table", "close_table", "fill", "credit", "buy_in"]
 
 
 class Status(Payload):
@@ -54,6 +55,7 @@ class SeatView(Payload):
     actions: list[str] = Field(description="Commands that need a `seat`, and can succeed with this one.")
     can_bet_next: list[str] = Field([], description="While paying: spots on which `bet` can succeed with `next_round`.")
     next_stacks: list[StackView] = Field([], description="What has been keyed in that way.")
+    rated: bool = Field(False, description="A player is seated by number. The state never gives the number.")
 
 
 class LineView(Line):
@@ -187,6 +189,21 @@ class PlacardView(Payload):
         return cls(rules=placard.rules + money_rules(game.limits, game.spec), pay_tables=tables)
 
 
+class EntryView(Payload):
+    entry: int = Field(description="Its number, for `amend_entry`.")
+    kind: EntryKind = Field(description="The command that made it.")
+    amount: int = Field(description="As last amended.")
+    slip: str | None = Field(description="Of a fill or a credit.")
+    seat: int | None = Field(description="Of a buy-in, if it was given.")
+
+
+class LedgerView(Payload):
+    """It never says what the tray should hold, so that a count is made blind."""
+
+    open: bool = Field(description="False once the table has closed.")
+    entries: list[EntryView] = Field(description="The last eight since the table opened, the newest first.")
+
+
 class View(Payload):
     """The state, as the table itself knows it."""
 
@@ -226,6 +243,8 @@ class View(Payload):
     deck_check: DeckReport | None = Field(description="The read-through under way, or the last until a round begins.")
     devices: list[DeviceView]
     limits: Limits
+    coming_limits: Limits | None = Field(None, description="Those that a supervisor has set for after this round.")
+    ledger: LedgerView | None = Field(None, description="Null at a table that has never been opened.")
     rules: dict[str, Any]
     spec: GameSpec | None = Field(None, description="What the game is made of. The first release did not give it.")
     placard: PlacardView | None = Field(None, description="The first release did not give it.")

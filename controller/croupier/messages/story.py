@@ -201,12 +201,34 @@ def _alarm_raised(s: Story, e: Fields) -> Words:
     if e.get("expected") is not None:
         seen, expected = s.amount(e["seen"]), s.amount(e["expected"])
         return _("{alarm}: {seen} was seen for {expected}", alarm=told, seen=seen, expected=expected)
-    return _("{what} ({value})", what=told, value=e["device"]) if e["device"] else told
+    value = s.amount(e["amount"]) if e.get("amount") else e["device"]
+    return _("{what} ({value})", what=told, value=value) if value else told
 
 
 def _deck_checked(s: Story, e: Fields) -> Words:
     cards = {name: s.cards(*e[name]) if e[name] else pgettext("cards", "none") for name in ("missing", "surplus")}
     return _("Read {read} of {expected} cards. Missing: {missing}. Surplus: {surplus}").fill(**{**e, **cards})
+
+
+def _entry(s: Story, what: Words, e: Fields) -> Words:
+    return _by(
+        _("Entry {entry}: {what}", entry=e["entry"], what=what.fill(**{**e, "amount": s.amount(e["amount"])})), e
+    )
+
+
+def _counted(s: Story, what: Words, e: Fields) -> list[Words]:
+    sums = {name: s.amount(e[name], signed=name != "drop") for name in ("drop", "win", "expected", "variance")}
+    return [_entry(s, what, e), _("Drop {drop}, win {win}, by the cards {expected}, variance {variance}").fill(**sums)]
+
+
+def _limits_changed(s: Story, e: Fields) -> list[Words]:
+    told = _("Limits: {least} to {most}", least=s.amount(e["min_bet"]), most=s.amount(e["max_bet"]))
+    keeps = _("Seat {seat} keeps its minimum of {least} {currency}.")
+    kept = e["seat_minimums"].items()
+    return [
+        _by(told, e),
+        *(keeps.fill(seat=seat, least=s.amount(least), currency=e["currency"]) for seat, least in kept),
+    ]
 
 
 _SHOE: Final = {
@@ -246,4 +268,15 @@ _TELLERS: Final[dict[str, Callable[[Story, Fields], Words | list[Words]]]] = {
     "shoe_changed": lambda s, e: _SHOE.get(e["do"], verbatim(e["do"])),
     "dealer_changed": lambda s, e: _("{dealer} signs on").fill(**e) if e["dealer"] else _("The dealer signs off"),
     "deck_checked": _deck_checked,
+    "table_opened": lambda s, e: _entry(s, _("opened with {amount}"), e),
+    "table_counted": lambda s, e: _counted(s, _("counted at {amount}"), e),
+    "table_closed": lambda s, e: _counted(s, _("closed with {amount}"), e),
+    "tray_filled": lambda s, e: _entry(s, _("fill of {amount}, slip {slip}"), e),
+    "tray_credited": lambda s, e: _entry(s, _("credit of {amount}, slip {slip}"), e),
+    "bought_in": lambda s, e: _entry(s, _("buy-in of {amount}"), e),
+    "entry_amended": lambda s, e: _entry(s, _("entry {amends} should be {amount}"), e),
+    "limits_changed": _limits_changed,
+    "amount_dropped": lambda s, e: _details(s, _("Amount dropped by the new limits"), e),
+    "player_seated": lambda s, e: _by(_("Player {player} takes seat {seat}").fill(**e), e),
+    "player_unseated": lambda s, e: _by(_("Player {player} leaves seat {seat}").fill(**e), e),
 }

@@ -6,7 +6,7 @@ from typing import Final, NamedTuple
 
 from croupier.games.game import AnyGame
 from croupier.games.round import Round
-from croupier.games.terms import Move, Place
+from croupier.games.terms import Move, Place, Spot
 from croupier.simulator.acts import CARD, END_PAYING, WAIT, Act, Deed
 from croupier.simulator.cloth import Cloth
 from croupier.simulator.pile import Pile
@@ -19,7 +19,7 @@ _VOID: Final = Act("void", reason="Simulated supervisor", role="supervisor")
 def least_bet(game: AnyGame, seat: int, spot: str) -> Act:
     """The table's minimum, or one unit on a side bet."""
     unit = min(game.limits.min_bet, 10**game.limits.decimals)
-    return Act("bet", seat, spot, max(game.limits_of(spot)[0], unit))
+    return Act("bet", seat, spot, max(game.limits_of(Spot(seat, spot))[0], unit))
 
 
 def casual_bets(game: AnyGame, seats: int, rng: random.Random) -> Iterator[Act]:

@@ -49,6 +49,7 @@ class Alarms:
         device: str | None = None,
         detail: Words | None = None,
         amounts: tuple[int | None, int | None] | None = None,
+        amount: int | None = None,
         round_: int | None = None,
     ) -> None:
         if len(self.open) >= MAX_OPEN_ALARMS:
@@ -64,6 +65,7 @@ class Alarms:
             device=device,
             expected=expected,
             seen=seen,
+            amount=amount,
             dealer=self._out.dealer,
         )
         self._out.emit(raised, round_=round_)

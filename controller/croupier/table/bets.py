@@ -10,7 +10,7 @@ from croupier.games.terms import Move, Spot, Stake
 from croupier.messages import events
 from croupier.table.alarms import Alarms
 from croupier.table.open_round import OpenRound
-from croupier.table.outgoing import A_SENSOR, Outgoing
+from croupier.table.outgoing import A_SENSOR, Outgoing, Sender
 from croupier.table.round_log import Closing, KeyedBets, RoundLog, Step
 from croupier.words import _
 
@@ -88,6 +88,21 @@ class Bets:
                     self.keyed[spot] = Stake(amount, "carried")
         self.keyed, self.keyed_early = self.keyed | self.keyed_early, {}
 
+    def drop_amounts(self, game: AnyGame | None) -> None:
+        """Those outside its limits, or with no game all. A bet stays, since its chips will be dealt to."""
+        for spot, (amount, source) in list(self.keyed.items()):
+            if amount and (game is None or game.check_opening(spot, amount)):
+                self.keyed[spot] = Stake()
+                if source == "carried":
+                    del self.keyed[spot]
+                self._out.emit(events.AmountDropped(seat=spot.seat, spot=spot.name, amount=amount))
+
+    def take_back_all(self, sender: Sender) -> None:
+        for spot, stake in self.keyed.items():
+            if stake.source != "carried":
+                self._out.emit(self._cleared(spot, sender))
+        self.keyed = {}
+
     def rewire(self, spots: Iterable[Spot], log: RoundLog | None) -> None:
         """At a start, nothing is known of any sensor."""
         self.last_seen |= {spot: on for spot, on in self.sensors.items() if on is not None}
@@ -124,8 +139,8 @@ class Bets:
             del self.keyed[spot]
             self._out.emit(self._cleared(spot))
 
-    def _cleared(self, spot: Spot) -> events.BetKeyed:
-        return events.BetKeyed(do="clear_bet", seat=spot.seat, spot=spot.name, **self._out.signed(A_SENSOR))
+    def _cleared(self, spot: Spot, sender: Sender = A_SENSOR) -> events.BetKeyed:
+        return events.BetKeyed(do="clear_bet", seat=spot.seat, spot=spot.name, **self._out.signed(sender))
 
     def sense(self, spot: Spot, on: bool | None, live: OpenRound | None) -> None:
         """None says that the sensor no longer answers."""
@@ -248,7 +263,7 @@ class Bets:
 def _limits_of(spot: Spot, game: AnyGame, bets: Mapping[Spot, Stake]) -> tuple[int, int]:
     declared = game.spec.spot[spot.name]
     if not (declared.share and declared.requires):
-        return game.limits_of(spot.name)
+        return game.limits_of(spot)
     required = bets.get(Spot(spot.seat, declared.requires), Stake()).amount
     most = (required or game.limits.max_bet) * declared.share[0] // declared.share[1]
     return most if declared.declined_by and required else 1, most

@@ -41,7 +41,7 @@ class Devices:
             self._follow(published)
         self._out.emit(events.TableStarted(game=setup.game, simulated=setup.simulated))
         self._dealing.take_waiting()
-        rounds.adopt(setup, new_journal=not self.links)
+        rounds.start_with(setup, new_journal=not self.links)
         if rounds.current and rounds.current.settled:
             rounds.current.timed_from_ms = self._out.now_ms
         for spot in list(self._bets.readings):

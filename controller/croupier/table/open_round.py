@@ -34,6 +34,7 @@ class OpenRound:
     suspect: bool = False  # a card went where no player would have asked for one, or the dealer wants suggestions
     making_sure: bool = False  # of a sign, so that the dealer may rightly move chips ahead of the record
     shoe_result: ShoeResult | None = None  # until it can be compared
+    large_lines: set[str] = field(default_factory=set)  # the ids of those that have raised `large_payout`
     # After settlement
     revision: Revision | None = None
     adjustments: list[Adjustment] = field(default_factory=list)

@@ -36,6 +36,7 @@ class Outgoing:
     now_ms: int = 0
     round: int = 1
     dealer: str | None = None
+    players: dict[int, str] = field(default_factory=dict)  # by seat, the numbers of those who are rated
     events: list[InRound] = field(default_factory=list)
 
     def emit(self, event: Event, *, round_: int | None = None, secret: Card | None = None) -> None:

@@ -17,6 +17,7 @@ from croupier.words import Words, _, ngettext
 
 _BETTING: Final = Prompt("bet", _("Deal when the bets are down."), _("Place your bets"))
 _SHUFFLING: Final = Prompt("shuffle", _("Shuffle, then press New shoe."), _("Shuffling"))
+_CLOSED: Final = Prompt("closed", _("The table is closed. A supervisor opens it."), _("Table closed"))
 _CHECKING: Final = Prompt(
     "check",
     _("Pass every card through the shoe, and again any that it does not read. Then end the check."),
@@ -109,6 +110,8 @@ _ALARMS: Final = {
     "bet_changed": _("Seat {seat}: the stack has changed from {expected} to {seen} ({spot}). The stake stays."),
     "wrong_pay": _("Seat {seat}: {seen} lay there, for {expected} ({spot}). Check the payment."),
     "shoe_disagrees": _("The shoe places a card or calls the round otherwise than the table. Call the supervisor."),
+    "large_payout": _("Seat {seat} wins {detail} ({spot}). Call the supervisor."),
+    "tray_differs": _("The tray’s count differs from what the cards say. {detail} Check the count and the slips."),
     "deck_faulty": _("The cards are not complete. {detail}"),
 }
 _SHOE_LOST: Final = _("No link to the shoe. Key the cards, and call a technician.")
@@ -137,7 +140,7 @@ class Prompts:
             return Prompt(
                 "burn", ngettext("Burn {count} card, face down.", "Burn {count} cards, face down.", self.shoe.burn_left)
             )
-        return {"checking": _CHECKING, "shuffling": _SHUFFLING}.get(self.rounds.stage, _BETTING)
+        return {"checking": _CHECKING, "closed": _CLOSED, "shuffling": _SHUFFLING}.get(self.rounds.stage, _BETTING)
 
     def hold(self) -> HoldView | None:
         if self.alarms.holds:

@@ -1,30 +1,39 @@
 """From one round to the next: opening, settling and closing it, and the config that is in force."""
 
+from dataclasses import replace
+from fractions import Fraction
 from typing import Final
 
 from croupier.games.spec import BETTING
 from croupier.games.terms import Spot, Stake
 from croupier.messages import events
+from croupier.money import Limits
 from croupier.table import disclosure
 from croupier.table.alarms import Alarms
 from croupier.table.bets import Bets
+from croupier.table.ledger import Ledger
 from croupier.table.open_round import History, OpenRound
 from croupier.table.outgoing import Outgoing
 from croupier.table.payouts import Payouts
+from croupier.table.posted_limits import Change, PostedLimits
 from croupier.table.revision import Revision
 from croupier.table.round_log import Closing, RoundLog
 from croupier.table.setup import Setup
 from croupier.table.shoe_count import ShoeCount
+from croupier.words import _
 
 _MOST_ADJUSTMENTS: Final = 28
 _MOST_SCORES: Final = 110  # eight decks give at most 104 rounds
 
 
 class Rounds:
-    def __init__(self, setup: Setup, bets: Bets, shoe: ShoeCount, alarms: Alarms, out: Outgoing) -> None:
-        self._bets, self._shoe, self._alarms, self._out = bets, shoe, alarms, out
+    def __init__(
+        self, setup: Setup, bets: Bets, shoe: ShoeCount, ledger: Ledger, alarms: Alarms, out: Outgoing
+    ) -> None:
+        self._bets, self._shoe, self._ledger, self._alarms, self._out = bets, shoe, ledger, alarms, out
         self.setup, self.game = setup, setup.make_game()
         self._next_setup: Setup | None = None
+        self.posted = PostedLimits()
         self.current: OpenRound | None = None
         self.last: OpenRound | None = None  # settled and closed, until the next round begins
         self.history = History()
@@ -48,15 +57,9 @@ class Rounds:
         if current := self.current:
             return "paying" if current.settled else "dealing" if current.log.withheld else current.log.round.phase
         shoe = self._shoe
-        return (
-            "checking"
-            if shoe.checking
-            else "shuffling"
-            if shoe.is_finished
-            else "burning"
-            if shoe.burn_left
-            else BETTING
-        )
+        if shoe.checking or self._ledger.book.closed:
+            return "checking" if shoe.checking else "closed"
+        return "shuffling" if shoe.is_finished else "burning" if shoe.burn_left else BETTING
 
     def open(self, bets: dict[Spot, Stake], closing: Closing, *, watched: bool) -> OpenRound:
         """With `watched`, a sensor will say when the deal may be shown."""
@@ -87,7 +90,8 @@ class Rounds:
     def abandon(self) -> None:
         self.current = None
         if self._next_setup:
-            self.adopt(self._next_setup)
+            self._adopt(self._next_setup)
+        self._bring_in_posted_limits()
 
     def pay(self, live: OpenRound) -> None:
         """Bring the bets and payouts into line with a round that is in the open, and settle it if it is over."""
@@ -97,6 +101,8 @@ class Rounds:
         if self.held:
             return
         live.payouts.follow(round_.results())
+        if live.setup.alert_payout:
+            self._report_large_payouts(live, live.setup.alert_payout)
         if round_.finished:
             live.settled, live.timed_from_ms = True, self._out.now_ms
             limits, lines = self.setup.limits, live.payouts.lines
@@ -106,11 +112,23 @@ class Rounds:
                     currency=limits.currency,
                     decimals=limits.decimals,
                     winner=round_.winner(),
+                    players=self._out.players,
                     dealer=self._out.dealer,
                 )
             )
             self._shoe.scores = [*self._shoe.scores, *filter(None, [round_.score()])][-_MOST_SCORES:]
             self.report_afterwards(live)
+
+    def _report_large_payouts(self, live: OpenRound, large: int) -> None:
+        """A line with no amount is judged as if it were a minimum bet, so that a royal flush never goes unseen."""
+        limits = live.setup.limits
+        for line in live.payouts.lines:
+            if line.outcome != "win" or not line.odds or line.id in live.large_lines:
+                continue
+            if (line.net or limits.win(limits.min_bet, Fraction(line.odds.replace(":", "/"))).paid) >= large:
+                live.large_lines.add(line.id)
+                won = limits.say(line.net) if line.net else _("an unknown amount")
+                self._alarms.raise_("large_payout", line.seat, line.bet, detail=won, amount=line.net)
 
     def report_afterwards(self, ended: OpenRound) -> None:
         """What would have said something of face-down cards while they were in play."""
@@ -178,7 +196,40 @@ class Rounds:
 
     # The config
 
-    def adopt(self, setup: Setup, *, new_journal: bool = False) -> None:
+    @property
+    def next_limits(self) -> Limits:
+        return self.posted.coming.limits if self.posted.coming else (self._next_setup or self.setup).limits
+
+    def start_with(self, configured: Setup, *, new_journal: bool) -> None:
+        self._adopt(self.posted.over(configured, (self._next_setup or self.setup).limits), new_journal=new_journal)
+
+    def post_limits(self, limits: Limits, by: str) -> None:
+        self.posted.instead_of = self.posted.instead_of or self.next_limits
+        self.posted.coming = Change(limits, by)
+        self._bring_in_posted_limits()
+
+    def _bring_in_posted_limits(self) -> None:
+        if self.current is None and (change := self.posted.coming):
+            self.setup, self.posted.coming = replace(self.setup, limits=change.limits), None
+            self.game = self.setup.make_game()
+            self._announce_limits(change.by)
+            self._bets.drop_amounts(self.game)
+
+    def _announce_limits(self, by: str | None) -> None:
+        limits = self.setup.limits
+        self._out.emit(
+            events.LimitsChanged(
+                min_bet=limits.min_bet,
+                max_bet=limits.max_bet,
+                seat_minimums=limits.seat_minimums,
+                currency=limits.currency,
+                decimals=limits.decimals,
+                by=by,
+                dealer=self._out.dealer,
+            )
+        )
+
+    def _adopt(self, setup: Setup, *, new_journal: bool = False) -> None:
         """Put a config in force: now, or once the open round has ended."""
         if self.current:
             self._next_setup = setup
@@ -186,6 +237,10 @@ class Rounds:
         before, was = self.setup, self.game.shoe
         self.setup, self.game, self._next_setup = setup, setup.make_game(), None
         if (before.limits, before.seats) != (setup.limits, setup.seats):
+            if setup.doubts and before.limits != setup.limits:
+                self._announce_limits(None)
+            if setup.doubts:
+                self._bets.drop_amounts(None)
             self._bets.end_round(None)
         wanted, shoe = self.game.shoe, self._shoe
         if (new_journal or wanted.burn != was.burn) and not shoe.drawn and not shoe.checking:

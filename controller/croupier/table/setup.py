@@ -29,6 +29,8 @@ class Setup:
     landing_ms: int = 0
     reveal_ms: int = 0
     readers: dict[str, list[str]] = field(default_factory=dict)  # each device of chip readers, and its spots
+    alert_payout: int | None = None
+    tray_tolerance: int = 0
 
     def make_game(self) -> AnyGame:
         game = GAMES[self.game]

@@ -21,6 +21,7 @@ from croupier.table.dealing import Dealing
 from croupier.table.devices import Devices
 from croupier.table.inputs import AnyInput
 from croupier.table.landing import Landing
+from croupier.table.ledger import Ledger
 from croupier.table.outgoing import Outgoing, Sender
 from croupier.table.pay_checks import PayChecks
 from croupier.table.prompts import Prompts
@@ -47,12 +48,13 @@ class Outcome(NamedTuple):
 class Table:
     """Its first input is `Started`. Its parts are in view only so that a checkpoint can save and restore them."""
 
-    def __init__(self, setup: Setup, shoe: ShoeCount | None = None) -> None:
+    def __init__(self, setup: Setup, shoe: ShoeCount | None = None, ledger: Ledger | None = None) -> None:
         out = self.out = Outgoing()
         shoe = self.shoe = shoe or ShoeCount()
+        ledger = self.ledger = ledger or Ledger()
         alarms = self.alarms = Alarms(out)
         bets = self.bets = Bets(alarms, out)
-        rounds = self.rounds = Rounds(setup, bets, shoe, alarms, out)
+        rounds = self.rounds = Rounds(setup, bets, shoe, ledger, alarms, out)
         dealing = self._dealing = Dealing(rounds, bets, shoe, alarms, out)
         sensors = self.card_sensors = CardSensors(rounds, alarms)
         self._landing = Landing(sensors, rounds, dealing, bets, alarms, out)
@@ -62,12 +64,13 @@ class Table:
         self.devices = Devices(rounds, dealing, bets, sensors, sight, stacks, alarms, out)
         prompts = Prompts(rounds, shoe, alarms, sight)
         suggestions = self.suggestions = Suggestions(rounds, dealing, alarms)
-        self.commands = Commands(rounds, dealing, bets, shoe, alarms, prompts, suggestions, sight, stacks, out)
+        self.commands = Commands(rounds, dealing, bets, shoe, ledger, alarms, prompts, suggestions, sight, stacks, out)
         self._viewer = Viewer(
             rounds,
             dealing,
             bets,
             shoe,
+            ledger,
             alarms,
             self.devices,
             prompts,
@@ -99,6 +102,8 @@ class Table:
         self._follow_through()
         if current and told and current.log.advances != advances:
             current.payouts.have_moved(told)
+        if self.ledger.is_open:  # money that moves while the table is closed comes from no tray
+            self.ledger.follow(out.events)
         return Outcome(out.events, refusal)
 
     @property

@@ -15,6 +15,7 @@ from croupier.table.commands.offers import Offers
 from croupier.table.commands.rows import Commands
 from croupier.table.dealing import Dealing
 from croupier.table.devices import Devices
+from croupier.table.ledger import Ledger
 from croupier.table.outgoing import Outgoing
 from croupier.table.pay_checks import PayChecks
 from croupier.table.prompts import Prompts
@@ -34,6 +35,7 @@ class Viewer:
     dealing: Dealing
     bets: Bets
     shoe: ShoeCount
+    ledger: Ledger
     alarms: Alarms
     devices: Devices
     prompts: Prompts
@@ -46,7 +48,9 @@ class Viewer:
 
     def view(self, turn: int, phase: str) -> state.View:
         rounds, setup, game, log = self.rounds, self.rounds.setup, self.rounds.game, self.rounds.log
-        offers = Offers(self.commands, rounds, self.bets, self.alarms, self.suggestions, bool(self.dealing.aside))
+        offers = Offers(
+            self.commands, rounds, self.bets, self.ledger, self.alarms, self.suggestions, bool(self.dealing.aside)
+        )
         layout = rounds.current.layout() if rounds.current else rounds.history.last()
         stacks = self._stacks()
         seats = [
@@ -63,6 +67,7 @@ class Viewer:
                     for spot, stake in self.bets.keyed_early.items()
                     if spot.seat == seat
                 ],
+                rated=seat in self.out.players,
             )
             for seat in range(1, setup.seats + 1)
         ]
@@ -103,6 +108,8 @@ class Viewer:
             deck_check=self.shoe.check_so_far(game.shoe.decks),
             devices=[state.DeviceView(device=device, up=up) for device, up in self.devices.links.items()],
             limits=setup.limits,
+            coming_limits=rounds.posted.coming.limits if rounds.posted.coming else None,
+            ledger=self.ledger.view(),
             rules=setup.rules,
             spec=game.spec,
             placard=_placard_of(game),

@@ -268,7 +268,8 @@ class BlackjackRound(Round):
             return not_allowed(_NOT_THAT_TOTAL.fill(totals=self.rules.double_on))
         if amount is None:
             return None
-        return check_range(_("A double"), amount, self.limits.of("main")[0], self._main_at_most(hand.seat), self.limits)
+        least, most = self.limits.of(hand.seat, "main")[0], self._main_at_most(hand.seat)
+        return check_range(_("A double"), amount, min(least, most), most, self.limits)
 
     def check_split(self, hand: Hand) -> Refusal | None:
         if not hand.pair:
@@ -343,11 +344,11 @@ class BlackjackRound(Round):
             return None
         doubles = [hand.double.amount or 0 for hand in self.hands_of(spot.seat) if hand.double]
         insured = self.bets.get(Spot(spot.seat, "insurance"), Stake()).amount or 0
-        least, most = self.limits.of("main")
+        least, most = self.limits.of(*spot)
         return check_range(_("This bet"), amount, max(least, 2 * insured, *doubles), most, self.limits)
 
     def _main_at_most(self, seat: int) -> int:
-        return self.bets[Spot(seat, "main")].amount or self.limits.of("main")[1]
+        return self.bets[Spot(seat, "main")].amount or self.limits.of(seat, "main")[1]
 
     def showing(self) -> Showing:
         turned = len(self.dealer) > 1 and self.dealer[1].place.face_up and self.dealer[1].value is not None

@@ -108,7 +108,7 @@ class Betting:
             )
             self.out.emit(keyed, round_=self.out.round + 1)
 
-        return (None if amount is None else game.check_opening(spot.name, amount)) or key
+        return (None if amount is None else game.check_opening(spot, amount)) or key
 
     def stack(self, command: Stack, sender: Sender) -> Plan:
         spot = Spot(command.seat, command.spot)
@@ -134,5 +134,5 @@ class Betting:
         if amount is None:
             return None
         game, log = self.rounds.game, self.rounds.log
-        refusal = game.check_opening(spot.name, amount) if spot.name in game.spec.opening_spots else None
+        refusal = game.check_opening(spot, amount) if spot.name in game.spec.opening_spots else None
         return refusal or (log.round.check_amount(spot, amount) if log else None)

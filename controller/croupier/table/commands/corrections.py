@@ -135,7 +135,7 @@ class Corrections:
 
     def _stake(self, spot: Spot, command: Edit, game: AnyGame) -> Stake:
         if command.amount is not None:
-            _least, most = game.limits_of(spot.name)
+            _least, most = game.limits_of(spot)
             return Stake(min(command.amount, most) if command.outside_limits else command.amount, "corrected")
         return self.bets.keyed.get(spot, Stake()) if command.change == "insert" else Stake()
 
@@ -265,7 +265,7 @@ class Corrections:
 def _check_opening(spot: Spot, command: Edit, game: AnyGame) -> Refusal | None:
     if command.amount is None or (command.outside_limits and command.amount > 0):
         return None
-    return game.check_opening(spot.name, command.amount)
+    return game.check_opening(spot, command.amount)
 
 
 def _position(log: RoundLog, before: LoggedCard | None) -> int:

@@ -10,6 +10,7 @@ from croupier.messages.commands import BaseCommand, Remedy
 from croupier.table.alarms import Alarms
 from croupier.table.bets import Bets
 from croupier.table.commands.rows import DEALER, SUPERVISOR, Commands
+from croupier.table.ledger import Ledger
 from croupier.table.outgoing import Sender
 from croupier.table.rounds import Rounds
 from croupier.table.suggestions import Suggestions
@@ -23,11 +24,12 @@ class Offers:
         commands: Commands,
         rounds: Rounds,
         bets: Bets,
+        ledger: Ledger,
         alarms: Alarms,
         suggestions: Suggestions,
         cards_aside: bool,
     ) -> None:
-        self._commands, self._rounds, self._cards_aside = commands, rounds, cards_aside
+        self._commands, self._rounds, self._ledger, self._cards_aside = commands, rounds, ledger, cards_aside
         log = rounds.log
         # In a round no other seat can bet, and trying them all would slow every card.
         seats = log.round.seats if log else range(1, rounds.setup.seats + 1)
@@ -61,7 +63,21 @@ class Offers:
         more = _names(
             {c.Correct: first_bet, c.Acknowledge: self.can_acknowledge, c.Mend: self._menders == {"supervisor"}}
         )
-        return list(dict.fromkeys([*_names({c.Ruling: self.rulings}), *self._tried(SUPERVISOR), *more]))
+        return list(
+            dict.fromkeys([*_names({c.Ruling: self.rulings}), *self._tried(SUPERVISOR), *more, *self._of_the_day()])
+        )
+
+    def _of_the_day(self) -> list[str]:
+        """A closed table still takes a slip that is entered late."""
+        book = self._ledger.book
+        offered: dict[type[BaseCommand], object] = {
+            c.Fill: book.entries,
+            c.Credit: book.entries,
+            c.AmendEntry: book.entries,
+        }
+        return _names(
+            offered | {c.SetLimits: True, c.SeatPlayer: not book.closed, c.UnseatPlayer: self._commands.seating.taken()}
+        )
 
     def _allowed_decisions(self) -> Iterator[tuple[str, int | None]]:
         """Each with the seat that it is for."""

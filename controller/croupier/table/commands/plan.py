@@ -14,6 +14,7 @@ STALE: Final = Refusal("stale", _("The table has moved on since that was pressed
 NOT_THIS_GAME: Final = not_allowed(_("That is not part of this game. Follow the prompt."))
 RESULT_STANDS: Final = not_allowed(_("This round is settled, and its result stands. Use an adjustment."))
 NO_ROUND: Final = not_allowed(_("No round is in play. For a past round, use an adjustment."))
+NO_SUCH_SEAT: Final = not_allowed(_("This table has no such seat. Check its number."))
 _NO_SUCH_SPOT: Final = not_allowed(_("This table has no such spot. Check the seat and the bet."))
 
 

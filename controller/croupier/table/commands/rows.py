@@ -16,8 +16,11 @@ from croupier.table.commands.mending import Mending
 from croupier.table.commands.missed_cards import MissedCards
 from croupier.table.commands.plan import FOR_A_SUPERVISOR, STALE, Plan
 from croupier.table.commands.remedies import Remedies
+from croupier.table.commands.seating import Seating
 from croupier.table.commands.shift import Shift
+from croupier.table.commands.tray import Tray
 from croupier.table.dealing import Dealing
+from croupier.table.ledger import Ledger
 from croupier.table.outgoing import Outgoing, Sender
 from croupier.table.prompts import Prompts
 from croupier.table.rounds import Rounds
@@ -39,10 +42,13 @@ _FORBIDDEN: Final = Refusal("forbidden", _("This role may not send that command.
 _NOT_A_TABLE_COMMAND: Final = not_allowed(_("Ask the journal for that."))
 _HELD: Final = not_allowed(_("Play is held."))
 _CHECKING: Final = not_allowed(_("Checking the cards"))
+_CLOSED: Final = not_allowed(_("The table is closed. A supervisor opens it."))
+_NEEDS_AN_OPEN_TABLE: Final = c.Bet | c.Correct | c.Revise | c.SeatPlayer
 
 # After any other command that is accepted, whoever pressed a refused key has seen where the table stands.
 _NO_SIGN_OF_LOOKING: Final = (
-    c.Bet | c.ClearBet | c.Stack | c.CutCard | c.SignOn | c.SignOff | c.Adjust | c.Acknowledge | c.Suggest
+    *(c.Bet, c.ClearBet, c.Stack, c.CutCard, c.SignOn, c.SignOff, c.Adjust, c.Acknowledge, c.Suggest),
+    *(c.TrayCommand, c.BuyIn, c.SetLimits, c.SeatPlayer, c.UnseatPlayer),
 )
 _MOST_REFUSED: Final = 16
 
@@ -62,6 +68,7 @@ class Commands:
         dealing: Dealing,
         bets: Bets,
         shoe: ShoeCount,
+        ledger: Ledger,
         alarms: Alarms,
         prompts: Prompts,
         suggestions: Suggestions,
@@ -70,12 +77,14 @@ class Commands:
         out: Outgoing,
     ) -> None:
         self._rounds, self._dealing, self._shoe, self._prompts, self._out = rounds, dealing, shoe, prompts, out
-        self._suggestions, self._sight, self._alarms = suggestions, sight, alarms
+        self._suggestions, self._sight, self._alarms, self._ledger = suggestions, sight, alarms, ledger
         betting, shift = Betting(rounds, bets, stacks, out), Shift(rounds, shoe, alarms, out)
         missed, remedies = MissedCards(rounds, dealing, sight, alarms, out), Remedies(rounds, dealing, alarms, out)
         corrections = Corrections(rounds, dealing, bets, shoe, alarms, out)
         decisions = self._decisions = Decisions(rounds, dealing, bets, sight, out)
         mending = Mending(rounds, dealing, suggestions, decisions, shoe, alarms, out)
+        seating = self.seating = Seating(rounds, out)
+        tray = Tray(ledger, rounds, bets, seating, alarms, out)
         rows = [
             *(
                 Row(model, PLATFORM if spec.platform else DEALER, decisions.decide)
@@ -104,7 +113,17 @@ class Commands:
             Row(c.CheckDeck, SUPERVISOR, shift.check_deck, CHECKING, {}),
             Row(c.EndCheck, SUPERVISOR, shift.end_check, CHECKING, {}),
             Row(c.Acknowledge, SUPERVISOR, remedies.acknowledge, HELD | CHECKING),
-            Row(c.Resend, {"pit"}, lambda _command, _sender: _NOT_A_TABLE_COMMAND),
+            Row(c.OpenTable, SUPERVISOR, tray.open_table, CHECKING, {"amount": 0}),
+            Row(c.CountTable, SUPERVISOR, tray.count, CHECKING, {"amount": 0}),
+            Row(c.CloseTable, SUPERVISOR, tray.count, CHECKING, {"amount": 0}),
+            Row(c.Fill, SUPERVISOR, tray.transfer, HELD | CHECKING),
+            Row(c.Credit, SUPERVISOR, tray.transfer, HELD | CHECKING),
+            Row(c.BuyIn, DEALER, tray.buy_in, HELD | CHECKING, {"amount": 1}),
+            Row(c.AmendEntry, SUPERVISOR, tray.amend, HELD | CHECKING),
+            Row(c.SetLimits, SUPERVISOR, seating.set_limits, HELD | CHECKING),
+            Row(c.SeatPlayer, SUPERVISOR, seating.seat_player, HELD | CHECKING),
+            Row(c.UnseatPlayer, SUPERVISOR, seating.unseat_player, HELD | CHECKING),
+            Row(c.Resend, {"pit", "platform"}, lambda _command, _sender: _NOT_A_TABLE_COMMAND),
         ]
         self.rows = {row.model.name(): row for row in rows}
 
@@ -122,6 +141,8 @@ class Commands:
             return _HELD
         if "checking" not in row.even_while and self._shoe.checking:
             return _CHECKING
+        if self._ledger.book.closed and isinstance(command, _NEEDS_AN_OPEN_TABLE):
+            return _CLOSED
         return row.plan(command, sender)
 
     def _answers_the_hold(self, command: BaseCommand) -> bool:

@@ -1,0 +1,77 @@
+"""Who is at the table, and on what limits."""
+
+from dataclasses import dataclass, replace
+from typing import Final
+
+from croupier.games.terms import Refusal, not_allowed
+from croupier.messages import events
+from croupier.messages.commands import SeatPlayer, SetLimits, UnseatPlayer
+from croupier.money import MAX_AMOUNT
+from croupier.table.commands.plan import NO_SUCH_SEAT, Plan
+from croupier.table.outgoing import Outgoing, Sender
+from croupier.table.rounds import Rounds
+from croupier.words import _
+
+_ALREADY_SEATED: Final = not_allowed(_("That player is seated there already. Check the seat."))
+_NOT_SEATED: Final = not_allowed(_("No such player is seated there. Check the seat."))
+_OTHER_CURRENCY: Final = _("This table plays in {currency}. Give its limits in that currency.")
+_OUT_OF_ORDER: Final = _("Limits run from {least} to {most} here, with the minimum first. Check both amounts.")
+
+
+@dataclass
+class Seating:
+    rounds: Rounds
+    out: Outgoing
+
+    def set_limits(self, command: SetLimits, sender: Sender) -> Plan:
+        limits = self.rounds.next_limits
+        if command.currency not in (None, limits.currency):
+            return Refusal("bad_amount", _OTHER_CURRENCY.fill(currency=limits.currency))
+        if any(seat > self.rounds.setup.seats for seat in command.keep_seats):
+            return NO_SUCH_SEAT
+        # Below the smallest chip a win could round to nothing, and above the maximum payout it would be under evens.
+        least, most = limits.smallest_chip, max(limits.max_payout or MAX_AMOUNT, limits.max_bet)
+        if not least <= command.min_bet <= command.max_bet <= most:
+            return Refusal("bad_amount", _OUT_OF_ORDER.fill(least=limits.say(least), most=limits.say(most)))
+
+        def set_limits() -> None:
+            played_at = self.rounds.setup.limits
+            old = {seat: played_at.least_at(seat) for seat in command.keep_seats} | limits.seat_minimums
+            kept = {seat: least for seat, least in sorted(old.items()) if least < command.min_bet}
+            wanted = replace(limits, min_bet=command.min_bet, max_bet=command.max_bet, seat_minimums=kept)
+            self.rounds.post_limits(wanted, sender.by)
+
+        return set_limits
+
+    def seat_player(self, command: SeatPlayer, sender: Sender) -> Plan:
+        def seat() -> None:
+            if command.seat in self.out.players:
+                self._vacate([command.seat], sender)
+            self.out.players[command.seat] = command.player
+            self.out.emit(events.PlayerSeated(seat=command.seat, player=command.player, **self.out.signed(sender)))
+
+        if command.seat > self.rounds.setup.seats:
+            return NO_SUCH_SEAT
+        return _ALREADY_SEATED if self.out.players.get(command.seat) == command.player else seat
+
+    def unseat_player(self, command: UnseatPlayer, sender: Sender) -> Plan:
+        if command.seat not in self.taken() or command.player not in (None, self.out.players.get(command.seat)):
+            return _NOT_SEATED
+        return lambda: self._vacate([command.seat], sender)
+
+    def taken(self) -> list[int]:
+        """The seats of players who are rated, or keep an old minimum."""
+        return sorted({*self.out.players, *self.rounds.next_limits.seat_minimums})
+
+    def clear_the_table(self, sender: Sender) -> None:
+        self._vacate(self.taken(), sender)
+
+    def _vacate(self, seats: list[int], sender: Sender) -> None:
+        for seat in seats:
+            if player := self.out.players.pop(seat, None):
+                self.out.emit(events.PlayerUnseated(seat=seat, player=player, **self.out.signed(sender)))
+        limits = self.rounds.next_limits
+        kept = {seat: least for seat, least in limits.seat_minimums.items() if seat not in seats}
+        if kept != limits.seat_minimums:
+            coming = self.rounds.posted.coming  # whoever set new limits stays named for them
+            self.rounds.post_limits(replace(limits, seat_minimums=kept), coming.by if coming else sender.by)

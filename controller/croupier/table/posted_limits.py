@@ -1,0 +1,25 @@
+"""Limits that a supervisor has set in place of the config's."""
+
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from croupier.money import Limits
+from croupier.table.setup import Setup
+
+
+class Change(NamedTuple):
+    limits: Limits
+    by: str
+
+
+@dataclass
+class PostedLimits:
+    instead_of: Limits | None = None  # the config's
+    coming: Change | None = None  # once the open round has ended
+
+    def over(self, configured: Setup, in_force: Limits) -> Setup:
+        """At a start. Whoever has changed the config's limits since means them."""
+        if configured.limits == self.instead_of:
+            return replace(configured, limits=in_force)
+        self.instead_of = self.coming = None
+        return configured

@@ -1,0 +1,269 @@
+"""The tray's ledger. Amounts are typed in major units, and come back in minor ones."""
+
+import sqlite3
+
+import pytest
+from pydantic import ValidationError
+
+from croupier.journal.records import JournalError
+from croupier.table.ledger import MOST_ENTRIES, MOST_SLIPS
+
+
+@pytest.fixture
+def table(make_table):
+    table = make_table(sensors=False)
+    table.do("sign_on")
+    table.do("open_table", amount=10_000)
+    return table
+
+
+def house_wins(table, amount):
+    table.bet(1, amount)
+    table.deal("TS 9H 8D KC")
+    table.do("stand", "reveal", "next")
+    table.do("new_shoe")
+
+
+def figures(event, *names):
+    return tuple(None if event[name] is None else event[name] / 100 for name in names)
+
+
+def count(table, amount, do="count_table"):
+    table.do(do, amount=amount)
+    return table.of_type({"count_table": "table_counted", "close_table": "table_closed"}[do])[-1]
+
+
+def open_alarms(table):
+    return [alarm.code for alarm in table.view.alarms]
+
+
+def test_win_is_the_count_less_the_opening_and_fills_plus_credits_and_drop(table):
+    table.do("buy_in", amount=200, seat=1)
+    house_wins(table, 50)
+    table.do("fill", amount=2000, slip="F-1")
+    table.restart()
+    table.do("credit", amount=500, slip="C-1")
+    closed = count(table, 11_350, "close_table")
+    assert figures(closed, "opening", "fills", "credits", "drop") == (10_000, 2000, 500, 200)
+    assert figures(closed, "win", "expected", "variance") == (50, 50, 0)
+    assert (closed["by"], closed["dealer"], table.alarms) == ("supervisor/test", "test", [])
+
+
+def test_an_adjustment_is_part_of_what_the_cards_say(table):
+    house_wins(table, 50)
+    table.do("adjust", round=1, seat=1, amount=20)
+    assert figures(count(table, 10_030), "expected", "variance") == (30, 0)
+
+
+def test_a_revision_is_too(table):
+    house_wins(table, 50)
+    table.do("revise", change="replace", n=3, card="AD")
+    assert figures(count(table, 9925), "expected", "variance") == (-75, 0)
+
+
+def test_a_voided_round_is_worth_nothing_though_a_line_was_paid(table):
+    table.bet(1, 50)
+    table.bet(2, 50)
+    table.deal("TS 9S 9H 6D 9D KC TD")
+    assert table.paid == {1: -50}
+    table.do("void")
+    assert figures(count(table, 10_000), "expected", "variance") == (0, 0)
+
+
+def test_a_variance_is_raised_on_its_own_shift_and_not_again(table):
+    house_wins(table, 50)
+    assert figures(count(table, 10_025), "variance", "shift_variance") == (-25, -25)
+    house_wins(table, 10)
+    assert figures(count(table, 10_035, "close_table"), "variance", "shift_variance") == (-25, 0)
+    assert [(e["code"], e["amount"]) for e in table.of_type("alarm_raised")] == [("tray_differs", -2500)]
+    assert "25.00 short" in table.view.alarms[0].text.en
+
+
+def test_variances_within_the_tolerance_are_raised_once_they_add_up(make_table):
+    table = make_table(sensors=False, table={"tray_tolerance": 5})
+    table.do("open_table", amount=100)
+    count(table, 95)
+    assert table.alarms == []
+    count(table, 90)
+    count(table, 86)
+    assert [event["amount"] for event in table.of_type("alarm_raised")] == [-1000]
+
+
+def test_an_unknown_stake_leaves_only_its_own_shift_unknown(table):
+    house_wins(table, None)
+    assert figures(count(table, 10_040), "variance", "shift_variance") == (None, None)
+    assert table.alarms == []
+    house_wins(table, 10)
+    assert figures(count(table, 10_045), "variance", "shift_variance") == (None, -5)
+    assert table.alarms == ["tray_differs"]
+
+
+def test_rounds_in_another_currency_are_not_added_to_the_tray(table):
+    table.restart(sensors=False, table={"currency": "USD"})
+    house_wins(table, 10)
+    counted = count(table, 10_010)
+    assert (counted["currency"], counted["expected"], counted["variance"]) == ("CAD", 0, None)
+
+
+def test_a_mistyped_closing_count_is_mended_by_a_new_entry_which_answers_the_alarm(table):
+    count(table, 1000, "close_table")
+    table.restart()
+    assert open_alarms(table) == ["tray_differs"]
+    table.do("amend_entry", entry=2, amount=10_000)
+    (amended,) = table.of_type("entry_amended")
+    assert (amended["entry"], amended["amends"], amended["was"], amended["reckoning"]["variance"]) == (3, 2, 100_000, 0)
+    assert (open_alarms(table), table.phase) == ([], "closed")
+
+
+def test_an_amendment_that_makes_a_count_wrong_raises_the_alarm(table):
+    table.do("buy_in", amount=100)
+    count(table, 9900)
+    table.do("amend_entry", entry=2, amount=10)
+    assert table.of_type("alarm_raised")[-1]["amount"] == -9000
+
+
+def test_amending_an_earlier_count_moves_the_variance_between_shifts(table):
+    count(table, 9000)
+    assert count(table, 10_000)["shift_variance"] == 100_000
+    table.do("amend_entry", entry=2, amount=10_000)
+    assert table.of_type("entry_amended")[0]["reckoning"]["shift_variance"] == 0
+
+
+def test_an_entry_since_the_last_count_leaves_that_count_alone(table):
+    count(table, 10_000)
+    table.do("buy_in", amount=1000)
+    table.do("amend_entry", entry=3, amount=100)
+    assert table.of_type("entry_amended")[0]["reckoning"] is None
+    assert count(table, 9900)["variance"] == 0
+
+
+def test_a_forgotten_fill_is_entered_late_even_after_the_close(table):
+    assert "as usual" in table.refuses("fill", amount=2000, slip="F-1", late=True)
+    count(table, 12_000, "close_table")
+    table.refuses("fill", amount=2000, slip="F-1")
+    table.do("fill", amount=2000, slip="F-1", late=True)
+    (filled,) = table.of_type("tray_filled")
+    assert (filled["before"], filled["reckoning"]["variance"], open_alarms(table)) == (2, 0, [])
+    table.do("amend_entry", entry=3, amount=1500)
+    assert table.of_type("entry_amended")[0]["reckoning"]["variance"] == 50_000
+
+
+def test_a_slip_is_used_once_however_it_is_typed_and_on_whichever_day(table):
+    table.do("fill", amount=100, slip="F-007")
+    assert "amend it" in table.refuses("credit", amount=100, slip=" f-007 ")
+    count(table, 10_100, "close_table")
+    table.restart()
+    table.do("open_table", amount=10_100)
+    table.refuses("fill", amount=100, slip="F-007")
+    table.do("fill", amount=100, slip="F-07")
+
+
+def test_striking_an_entry_frees_its_slip(table):
+    table.do("fill", amount=100, slip="12")
+    table.do("amend_entry", entry=2, amount=0)
+    table.do("credit", amount=100, slip="12")
+    table.refuses("amend_entry", entry=2, amount=100)
+    assert count(table, 9900)["variance"] == 0
+
+
+@pytest.mark.parametrize("slip", ["", "  ", "F\n1", "F\x001", "9" * 33])
+def test_a_slip_is_one_short_line(table, slip):
+    with pytest.raises(ValidationError):
+        table.send("fill", amount=100, slip=slip)
+
+
+@pytest.mark.parametrize("amount", [-1, 5_000_001])
+@pytest.mark.parametrize("do", ["count_table", "close_table", "buy_in"])
+def test_a_negative_or_absurd_amount_is_refused_with_the_range(table, do, amount):
+    assert "to 5000000.00 CAD" in table.refuses(do, "bad_amount", amount=amount)
+
+
+def test_chips_by_denomination_add_up_to_the_amount(table):
+    chips = [{"value": 10_000, "count": 90}, {"value": 2500, "count": 40}]
+    assert "add up to 10000.00" in table.refuses("count_table", "bad_amount", amount=9999, chips=chips)
+    table.do("count_table", amount=10_000, chips=chips)
+    assert table.of_type("table_counted")[0]["chips"] == chips
+
+
+def test_the_tray_is_not_counted_in_a_round_or_while_it_is_paid(table):
+    table.bet(1, 10)
+    table.deal("TS 9H 8D KC")
+    turn = table.view.turn
+    table.do("fill", amount=100, slip="1")
+    table.do("buy_in", amount=100)
+    assert table.view.turn == turn  # so a key that was pressed meanwhile is not stale
+    assert "between rounds" in table.refuses("close_table", amount=10_000)
+    table.do("stand", "reveal")
+    table.refuses("count_table", amount=10_000)
+
+
+def test_a_closed_table_takes_no_bet_and_a_card_is_unexpected(table):
+    table.bet(1, 10)
+    count(table, 10_000, "close_table")
+    assert table.view.seats[0].stacks == []
+    assert not {"bet", "buy_in"} & set(table.view.actions)
+    assert "closed" in table.refuses("bet", seat=1, spot="main", amount=10)
+    table.deal("4S")
+    assert (table.alarms, table.has_published("4S")) == (["unexpected_card"], False)
+    table.refuses("correct", change="insert", seat=1, spot="main", amount=10)
+    table.do("ruling", remedy="burn")
+    assert table.phase == "closed"
+
+
+@pytest.mark.parametrize("game", ["blackjack", "baccarat"])
+def test_neither_chips_on_a_sensor_nor_a_free_hand_opens_a_round_at_a_closed_table(make_table, game):
+    table = make_table(game)
+    table.do("open_table", "close_table", amount=100)
+    table.chips(f"1.{table.view.spec.opening_spots[0]}")
+    table.deal("4S")
+    assert (table.alarms, table.of_type("round_started")) == (["unexpected_card"], [])
+
+
+def test_a_new_day_starts_from_nothing(table):
+    house_wins(table, 50)
+    count(table, 10_050, "close_table")
+    table.do("adjust", round=1, seat=1, amount=20)
+    table.refuses("buy_in", amount=10)
+    table.do("open_table", amount=8000)
+    table.refuses("open_table", amount=8000)
+    table.refuses("amend_entry", entry=2, amount=1)
+    assert figures(count(table, 8000), "win", "expected") == (0, 0)
+
+
+def test_a_table_that_was_never_opened_has_no_ledger(make_table):
+    table = make_table()
+    assert table.view.ledger is None
+    assert "opens it" in table.refuses("fill", amount=1, slip="1")
+
+
+def test_only_a_buy_in_is_the_dealers(table):
+    table.refuses("fill", "forbidden", role="dealer", amount=1, slip="1")
+    table.refuses("buy_in", "forbidden", role="platform", amount=1)
+    table.do("buy_in", amount=1)
+
+
+def test_the_state_does_not_say_what_the_tray_should_hold(table):
+    house_wins(table, 37)
+    assert "1003700" not in table.engine.state()
+    assert set(table.view.ledger.model_dump()) == {"open", "entries"}
+
+
+def test_the_book_is_bounded_and_its_sums_stay_exact(table):
+    for number in range(MOST_SLIPS + 1):
+        table.do("fill", amount=2, slip=str(number))
+        table.do("buy_in", amount=1)
+    table.restart()
+    book = table.engine.table.ledger.book
+    assert (len(book.entries), len(book.slips)) == (2 * MOST_ENTRIES, MOST_SLIPS)
+    assert count(table, 10_000 + MOST_SLIPS + 1)["variance"] == 0
+
+
+def test_the_book_is_written_only_when_it_has_changed_and_is_checked_at_a_start(table):
+    for _ in range(3):
+        house_wins(table, 10)
+    table.close()
+    with sqlite3.connect(table.path) as db:
+        assert db.execute("UPDATE records SET round = 9 WHERE kind = 'book'").rowcount == 1
+    db.close()
+    with pytest.raises(JournalError, match="ledger"):
+        table.restart()

@@ -4,17 +4,16 @@ import csv
 import io
 import json
 import shutil
-import sqlite3
 import subprocess
-from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from croupier.journal import reader
-from croupier.journal.records import COLUMNS, JournalError, Record, seal
+from croupier.journal.records import COLUMNS, JournalError
 from croupier.journal.spreadsheet import write_csv
 from croupier.journal.writer import Journal
+from tests.support.forging import edit, rehash
 from tests.support.programs import CROUPIER
 from tests.support.virtual import VirtualTable
 
@@ -41,12 +40,6 @@ def journal(*args):
     return subprocess.run([CROUPIER, "journal", *map(str, args)], capture_output=True, timeout=60)
 
 
-def edit(path, *statements):
-    with closing(sqlite3.connect(path)) as db, db:
-        for statement in statements:
-            db.execute(statement)
-
-
 def verify(path):
     with reader.opened(path) as db:
         return reader.verify(db, path)
@@ -54,7 +47,7 @@ def verify(path):
 
 def test_verify_exits_0_only_for_an_intact_journal(played, tmp_path):
     assert journal("verify", played.path).returncode == 0
-    edit(played.path, "UPDATE records SET body = replace(body, '\"net\":1000', '\"net\":9000')")
+    edit(played.path, "UPDATE records SET body = replace(body, '\"net\":1000', '\"net\":9000') WHERE id > 1")
     (tmp_path / "text").write_text("not a journal" * 100)
     (tmp_path / "empty").touch()
     for path in (played.path, tmp_path / "text", tmp_path / "empty", tmp_path / "missing", tmp_path):
@@ -69,6 +62,7 @@ def test_verify_exits_0_only_for_an_intact_journal(played, tmp_path):
     [
         *(f"UPDATE records SET {column} = 9999 WHERE id = 9" for column in COLUMNS.split(", ")),
         "UPDATE records SET body = CAST(x'ff' AS TEXT) WHERE id = 9",
+        "UPDATE records SET body = x'ff' WHERE id = 9",
         "DELETE FROM records WHERE id = 9",
         "DELETE FROM records WHERE id >= 9",
         "UPDATE records SET id = -id WHERE id IN (9, 10); UPDATE records SET id = 19 + id WHERE id < 0",
@@ -91,13 +85,8 @@ def test_verify_checks_both_ends(played, change):
 
 
 def test_a_chain_worked_out_again_no_longer_matches_the_heads_that_were_published(played):
-    with closing(sqlite3.connect(played.path)) as db, db:
-        db.execute("UPDATE records SET secret = 'AC' WHERE secret = 'KC'")
-        previous = b""
-        for row in db.execute(f"SELECT {COLUMNS} FROM records ORDER BY id").fetchall():
-            previous = Record(*row).digest(previous)
-            db.execute("UPDATE records SET hash = ? WHERE id = ?", (previous, row[0]))
-        db.execute("UPDATE tail SET published_seq = 0, seal = ?", (seal(row[0], previous, 0),))
+    edit(played.path, "UPDATE records SET secret = 'AC' WHERE secret = 'KC'")
+    rehash(played.path)
     with pytest.raises(JournalError, match="that was published"):
         verify(played.path)
 
@@ -135,7 +124,7 @@ def test_csv_keeps_text_as_text_and_numbers_as_numbers(text):
     [
         ("UPDATE records SET body = replace(body, 'QD', 'AD')", "has been changed"),
         ("DELETE FROM records WHERE id = (SELECT max(id) FROM records)", "removed"),
-        ("PRAGMA user_version = 2", "Upgrade Croupier"),
+        ("PRAGMA user_version = 3", "Upgrade Croupier"),
         ("PRAGMA application_id = 1", "not a table's journal"),
     ],
 )

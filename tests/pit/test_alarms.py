@@ -6,22 +6,17 @@ from contextlib import closing
 
 import pytest
 
-from croupier.journal.records import COLUMNS, Record, seal
 from croupier.pit import queries
 from croupier.pit.follower import AUDIT_S
 from tests.pit.floors import journal_of, play, win
+from tests.support import forging
 
 
 def forge(path, old, new, *, rehash):
-    with closing(sqlite3.connect(path)) as db, db:
-        first = db.execute("SELECT min(id) FROM records WHERE instr(body, ?)", (old,)).fetchone()[0]
-        assert db.execute("UPDATE records SET body = replace(body, ?, ?) WHERE id = ?", (old, new, first)).rowcount
-        if rehash:
-            last = b""
-            for row in db.execute(f"SELECT {COLUMNS} FROM records ORDER BY id").fetchall():
-                last = Record(*row).digest(last)
-                db.execute("UPDATE records SET hash = ? WHERE id = ?", (last, row[0]))
-            db.execute("UPDATE tail SET published_seq = 0, seal = ?", (seal(row[0], last, 0),))
+    first = f"SELECT min(id) FROM records WHERE instr(body, '{old}') AND kind != 'header'"
+    forging.edit(path, f"UPDATE records SET body = replace(body, '{old}', '{new}') WHERE id = ({first})")
+    if rehash:
+        forging.rehash(path)
 
 
 @pytest.fixture

@@ -10,6 +10,7 @@ import typer
 
 from croupier.cli.shell import reported
 from croupier.journal import reader
+from croupier.journal.asking import ask_for_seal
 from croupier.journal.reader import Told
 from croupier.journal.records import JournalError
 from croupier.journal.spreadsheet import EVENT_COLUMNS, event_rows, write_csv
@@ -86,6 +87,13 @@ def export(
             return
         with reader.opened(path) as db:
             _print(reader.events(db, path), format_, language)
+
+
+@app.command()
+def seal(path: File, wait: Annotated[int, typer.Option(min=0, max=86_400, help="In seconds.")] = 120) -> None:
+    """Have a running table seal its journal between rounds, and go on in a new file. Exits 0 once it has."""
+    with reported(JournalError):
+        typer.echo(f"Sealed in {ask_for_seal(path, wait, typer.echo)}")
 
 
 def _archive_at(path: Path, *archive_options: str | None) -> Place | None:

@@ -48,6 +48,7 @@ class TableSection(Section):
     min_bet: Amount
     max_bet: Amount
     journal: RelativePath
+    seal_mib: int | None = Field(None, ge=1, le=1_000_000)
     pay_seconds: float = Field(4, ge=0, le=86_400)
     deal_guard_ms: int = Field(700, ge=0, le=60_000)
     deal_pause_ms: int = Field(1200, ge=0, le=60_000)

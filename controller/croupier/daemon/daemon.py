@@ -16,6 +16,7 @@ from croupier.daemon.engine import Engine, describe
 from croupier.daemon.inbox import Arrival, Inbox, Request
 from croupier.daemon.outbox import OFFLINE, Outbox
 from croupier.daemon.readings import Translator
+from croupier.daemon.sealer import Sealer
 from croupier.daemon.stalls import Stalls
 from croupier.daemon.twins import Twins
 from croupier.daemon.wiring import drivers_of, setup_of
@@ -68,6 +69,7 @@ class Daemon:
         self._deferring = Deferring(self._engine, self._apply_after_settling, self._reply)
         # Chip readers give no key and no time, so a bus of them that stands still is no reason to hold a round.
         self._stalls = Stalls([driver.pulse for driver in self._drivers if not isinstance(driver, ChipReaders)])
+        self._sealer = Sealer(self._engine, table.seal_mib)
         self._notifier = Notifier()
         self._table_lock = threading.Lock()
         self._offset_ms = self._engine.start_ms - time.monotonic_ns() // 1_000_000
@@ -132,7 +134,7 @@ class Daemon:
         self._outbox.send(self._connection.session)
         self._notifier.feed_watchdog()
         deadline_ms, live = self._engine.table.deadline_ms, self._engine.table.rounds.live
-        wait_s = min(BEAT_S if live else _IDLE_S, self._notifier.feed_every_s or _IDLE_S)
+        wait_s = min(BEAT_S if live or self._sealer.due else _IDLE_S, self._notifier.feed_every_s or _IDLE_S)
         if deadline_ms is not None:
             wait_s = min(wait_s, max(0, deadline_ms - self._clock_ms()) / 1000)
         if not live:
@@ -150,6 +152,8 @@ class Daemon:
             self._apply(steady, at_ms)
         if arrival:
             self._receive(arrival)
+        else:
+            self._sealer.seal_if_due(partial(self._apply, inputs.TimePassed(), at_ms))
 
     def _receive(self, arrival: Arrival) -> None:
         item = arrival.item

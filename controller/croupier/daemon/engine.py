@@ -55,8 +55,12 @@ class Engine:
         """The first input, stamped `start_ms`. Later stamps go on from there, whatever the machine's clocks do."""
         if self._published:
             log.warning("The replay of round %d differs from its record. The table is held.", self._published.round)
-        self._since_checkpoint = _INPUTS_PER_CHECKPOINT
+        self.checkpoint_soon()
         return self.apply(inputs.Started(self._setup, self._published), self.start_ms, time)
+
+    def checkpoint_soon(self) -> None:
+        """With the next input that leaves the table at rest."""
+        self._since_checkpoint = _INPUTS_PER_CHECKPOINT
 
     def apply(self, happened: AnyInput, at_ms: int, time: str) -> Committed:
         key = None
@@ -105,7 +109,7 @@ class Engine:
         about = {"journal": journal.header.journal, "last_seq": journal.last_seq}
         if command.journal != journal.header.journal:
             return refused(command.id, _OTHER_JOURNAL, self._setup.language).model_copy(update=about)
-        events = [json.loads(body) for body in journal.events(command.from_seq, RESEND_PAGE)]
+        events = list(map(_resent, journal.events(command.from_seq, RESEND_PAGE)))
         heads = [journal.head(event["head"]["record"]) for event in events if event.get("head")]
         return Reply(id=command.id, ok=True, events=events, heads=heads).model_copy(update=about)
 
@@ -170,6 +174,14 @@ def describe(error: Exception) -> str:
     frames = traceback.extract_tb(error.__traceback__)[-4:]
     places = " > ".join(f"{frame.filename.rpartition('/')[2]}:{frame.lineno}" for frame in frames)
     return f"{type(error).__name__} at {places}"
+
+
+def _resent(body: str) -> dict[str, Any]:
+    """One that has become unreadable goes empty, so that the pit raises its alarm and the table plays on."""
+    try:
+        return dict(json.loads(body))
+    except (ValueError, TypeError):
+        return {}
 
 
 def _events_after(records: list[Record], index: int) -> list[Record]:

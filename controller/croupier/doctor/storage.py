@@ -18,7 +18,8 @@ from typing import Final
 from croupier.config.table import TableSection
 from croupier.doctor.findings import Finding
 from croupier.doctor.host import Host, User, may, name_of
-from croupier.journal.records import JournalError, damaged, explained, read_header, sealed_tail
+from croupier.journal.chain import Chain
+from croupier.journal.records import JournalError, damaged, explained
 
 _MIB: Final = 1024 * 1024
 _FULL_MIB: Final = 50
@@ -128,14 +129,14 @@ def _journal(table: TableSection, user: User | None) -> tuple[Finding, datetime 
     uri = f"{path.absolute().as_uri()}?mode=ro{'' if wal.exists() else '&immutable=1'}"
     with closing(sqlite3.connect(uri, uri=True, isolation_level=None)) as db:
         db.execute("BEGIN")
-        header = read_header(db, path)
-        sealed_tail(db, path, *db.execute("SELECT id, hash FROM records ORDER BY id DESC LIMIT 1").fetchone())
-        last = db.execute("SELECT body FROM records WHERE seq IS NOT NULL ORDER BY seq DESC LIMIT 1").fetchone()
+        chain = Chain(db, path)
+        chain.end()
+        header, last = chain.header, chain.latest("event")
     if (header.table, header.game, header.simulated) != (table.id, table.game, False):
         owner = f"{'simulated ' * header.simulated}table {header.table} ({header.game})"
         raise JournalError(f"{path} is the journal of {owner}. Give this table its own.")
     try:
-        last_event = datetime.fromisoformat(json.loads(last[0])["time"]).astimezone(UTC) if last else None
+        last_event = datetime.fromisoformat(json.loads(last.body)["time"]).astimezone(UTC) if last else None
     except (ValueError, KeyError, TypeError):
         raise damaged(path, "its last event cannot be read") from None
     text = f"{path} is this table's, and its end is whole. `croupier journal verify` checks all of it."

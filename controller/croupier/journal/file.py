@@ -34,6 +34,23 @@ class HeldFile:
         self.db.execute("PRAGMA schema_version")  # a first read makes the WAL
         self._names = {log: log.stat(), self.path: self._seen}
 
+    @property
+    def size(self) -> int:
+        """In bytes, with what is still in its log."""
+        return int(
+            self.db.execute("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size").fetchone()[0]
+        )
+
+    def keep_readers_out(self) -> None:
+        """Until it is closed, even if this fails, which it does at once while another program has the file open."""
+        self.db.executescript("PRAGMA busy_timeout = 0; PRAGMA locking_mode = EXCLUSIVE; BEGIN IMMEDIATE; COMMIT")
+
+    def close_without_log(self) -> None:
+        """It is then free to take another name."""
+        self.db.execute("PRAGMA journal_mode = DELETE")
+        self._names = {}
+        self.db.close()
+
     def in_place(self) -> bool:
         """False, and for good, once the file or its WAL has been moved, deleted or replaced."""
         if self._names and not self._displaced:
@@ -52,6 +69,15 @@ class HeldFile:
         if (now.st_mtime_ns, now.st_size) != (before.st_mtime_ns, before.st_size):
             self.overwritten = now.st_size < before.st_size or not wal.continues(self.db, self.path)
         return self.overwritten
+
+
+def has_writer(path: Path) -> bool:
+    with path.open("rb") as file:
+        try:
+            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return True
+    return False
 
 
 @contextmanager

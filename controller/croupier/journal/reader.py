@@ -4,10 +4,12 @@ import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from croupier.journal.records import COLUMNS, JournalError, Record, damaged, explained, read_header, sealed_tail
+from croupier.journal.chain import Chain, starts_a_round
+from croupier.journal.records import JournalError, Record, damaged, explained, sealed_tail
 from croupier.messages.events import ROUND_ENDS
 
 
@@ -41,11 +43,11 @@ def opened(path: Path) -> Iterator[sqlite3.Connection]:
 
 def verify(db: sqlite3.Connection, path: Path) -> str:
     """Says what was found intact, or raises a JournalError that names the first bad record."""
-    header = read_header(db, path)
-    last_id, last_hash, seq = 0, b"", 0
+    chain = Chain(db, path)
+    header, start = chain.header, chain.header.start
+    last_id, last_hash, seq, sealed = start.record, bytes.fromhex(start.hash), start.seq, False
     try:
-        for row in db.execute(f"SELECT {COLUMNS} FROM records ORDER BY id"):
-            record = Record(*row)
+        for record in chain.records("ORDER BY id"):
             if record.id != last_id + 1:
                 raise damaged(path, f"record {last_id + 1}, after event {seq}, has been removed or renumbered")
             if not record.follows(last_hash):
@@ -53,15 +55,28 @@ def verify(db: sqlite3.Connection, path: Path) -> str:
             if record.kind == "event":
                 seq += 1
                 _check_event(record, seq, last_hash, path)
-            last_id, last_hash = record.id, record.hash
+            last_id, last_hash, sealed = record.id, record.hash, record.kind == "sealed"
     except sqlite3.DatabaseError as error:
         raise damaged(path, f"record {last_id + 1} cannot be read ({error})") from None
     sealed_tail(db, path, last_id, last_hash)
     if (found := db.execute("PRAGMA integrity_check(1)").fetchone()[0]) != "ok":
         raise damaged(path, f"its records are whole, but SQLite's own structure is not ({found})")
     kind = "SIMULATED journal" if header.simulated else "Journal"
-    counted = f"{last_id} records, {seq} events"
-    return f"{kind} {header.journal} of table {header.table} is intact: {counted}.\nHead: {last_hash.hex()}"
+    counted = f"{last_id - start.record} records, {seq - start.seq} events"
+    lines = [f"{kind} {header.journal} of table {header.table} is intact: {counted}."]
+    if header.follows:
+        lines.append(_check_link(chain))
+    if sealed:
+        lines.append(f"This file is sealed, after event {seq}.")
+    return "\n".join([*lines, f"Head: {last_hash.hex()}"])
+
+
+def _check_link(chain: Chain) -> str:
+    link = chain.header.start
+    follows = f"From event {link.seq + 1} and round {link.round}, it follows {link.file}"
+    if len(list(islice(chain.and_earlier(), 2))) == 2:
+        return f"{follows}, whose end matches."
+    return f"{follows}, which is not beside it. That file's head must be {link.hash}."
 
 
 def _check_event(record: Record, seq: int, last_hash: bytes, path: Path) -> None:
@@ -79,23 +94,32 @@ def _check_event(record: Record, seq: int, last_hash: bytes, path: Path) -> None
 
 
 def events(db: sqlite3.Connection, path: Path) -> Iterator[str]:
-    """Exactly as they were published."""
-    read_header(db, path)
-    return (body for (body,) in db.execute("SELECT body FROM records WHERE seq IS NOT NULL ORDER BY seq"))
+    """This file's, exactly as they were published."""
+    return (_body(record, path) for record in Chain(db, path).records("WHERE kind = 'event' ORDER BY id"))
 
 
 def last_round(db: sqlite3.Connection) -> int | None:
     """The latest that has had a card."""
-    query = """SELECT round FROM records WHERE seq IS NOT NULL AND instr(body, '"type":"round_started"')
-               ORDER BY seq DESC LIMIT 1"""
-    row = db.execute(query).fetchone()
-    return row[0] if row else None
+    path = Path(db.execute("PRAGMA database_list").fetchone()[2])
+    for chain in Chain(db, path).and_earlier():
+        for event in filter(starts_a_round, chain.records("WHERE kind = 'event' ORDER BY id DESC")):
+            return event.round
+    return None
 
 
 def one_round(db: sqlite3.Connection, path: Path, number: int) -> list[Told]:
-    """Face-down cards are given only once the round has ended."""
-    read_header(db, path)
-    query = "SELECT body, secret FROM records WHERE seq IS NOT NULL AND round = ? ORDER BY id"
-    told = [Told(json.loads(body), secret) for body, secret in db.execute(query, (number,))]
+    """With its part in the sealed files beside this one. Face-down cards are given only once the round has ended."""
+    told: list[Told] = []
+    for chain in Chain(db, path).and_earlier():
+        records = chain.records("WHERE seq IS NOT NULL AND round = ? ORDER BY id", number)
+        told[:0] = [Told(json.loads(_body(record, chain.path)), record.secret) for record in records]
+        if chain.header.start.round < number:
+            break
     ended = any(event["type"] in ROUND_ENDS for event, _ in told)
     return told if ended else [Told(event) for event, _ in told]
+
+
+def _body(record: Record, path: Path) -> str:
+    if not record.body:
+        raise damaged(path, f"record {record.id} cannot be read")
+    return record.body

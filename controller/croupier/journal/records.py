@@ -8,10 +8,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, Final, Literal, NamedTuple
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 APPLICATION_ID: Final = int.from_bytes(b"CRJL")
-FORMAT: Final = 1
+FORMAT: Final = 2
 
 SCHEMA: Final = (
     """CREATE TABLE records (
@@ -20,29 +20,45 @@ SCHEMA: Final = (
         round INTEGER NOT NULL,
         seq INTEGER,
         command TEXT,
-        body TEXT NOT NULL,
+        body BLOB NOT NULL,
         secret TEXT,
         salt BLOB NOT NULL,
         hash BLOB NOT NULL
     )""",
-    "CREATE UNIQUE INDEX by_seq ON records (seq) WHERE seq IS NOT NULL",
-    "CREATE INDEX by_round ON records (round) WHERE seq IS NOT NULL",
     "CREATE UNIQUE INDEX by_command ON records (command) WHERE command IS NOT NULL",
+    "CREATE INDEX books ON records (id) WHERE kind = 'book'",
     "CREATE TABLE tail (record INTEGER NOT NULL, published_seq INTEGER NOT NULL, seal BLOB NOT NULL)",
+    "INSERT INTO tail VALUES (0, 0, x'')",
     f"PRAGMA application_id = {APPLICATION_ID}",
     f"PRAGMA user_version = {FORMAT}",
 )
 COLUMNS: Final = "id, kind, round, seq, command, body, secret, salt, hash"
 
-Kind = Literal["header", "checkpoint", "book", "input", "faulted", "event"]
+Kind = Literal["header", "checkpoint", "book", "input", "faulted", "event", "answered", "sealed"]
 
 
 class JournalError(Exception):
     """The message names the file, the cause and the remedy."""
 
 
+class Link(BaseModel):
+    """Where a sealed file ended."""
+
+    model_config = ConfigDict(frozen=True)
+
+    file: str = Field(pattern="^[^/]+$")
+    part: int  # the journal's files are counted from 1
+    record: int
+    hash: str = Field(pattern="^([0-9a-f]{64})?$")
+    seq: int
+    round: int  # the coming one
+
+
+_NOTHING: Final = Link(file="-", part=0, record=0, hash="", seq=0, round=0)
+
+
 class Header(BaseModel):
-    """The body of record 1."""
+    """The body of a file's first record."""
 
     model_config = ConfigDict(frozen=True)
 
@@ -51,6 +67,16 @@ class Header(BaseModel):
     table: str
     game: str
     simulated: bool
+    follows: Link | None = None
+    phrases: str | None = None  # that the other bodies are packed with
+
+    @property
+    def start(self) -> Link:
+        return self.follows or _NOTHING
+
+    @property
+    def part(self) -> int:
+        return self.start.part + 1
 
 
 class Record(NamedTuple):
@@ -111,13 +137,15 @@ def read_header(db: sqlite3.Connection, path: Path) -> Header:
     if db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
         raise JournalError(f"{path} is not a table's journal. Check the path.")
     version = stored_format(db, path, FORMAT)
-    row = db.execute(f"SELECT {COLUMNS} FROM records WHERE id = 1").fetchone()
+    # A record that has been renumbered to below 1 is not the first, and `verify` names it.
+    row = db.execute(f"SELECT {COLUMNS} FROM records WHERE id > 0 ORDER BY id LIMIT 1").fetchone()
     try:
-        if row and Record(*row).follows(b"") and (header := Header.model_validate_json(row[5])).format == version:
+        header = Header.model_validate_json(row[5] if row else "")
+        if Record(*row).follows(bytes.fromhex(header.start.hash)) and header.format == version:
             return header
     except ValidationError:
         pass
-    raise damaged(path, "record 1, its header, is missing or has been changed")
+    raise damaged(path, "its first record, the header, is missing or has been changed")
 
 
 def damaged(path: Path, cause: str) -> JournalError:

@@ -22,8 +22,9 @@ def save(db: sqlite3.Connection, path: Path, *, overwritten: bool) -> str:
         copy = _new_file(path)
         with closing(sqlite3.connect(copy)) as saved:
             db.backup(saved)
-            count, end = saved.execute("SELECT count(*), (SELECT record FROM tail) FROM records").fetchone()
-            if count != end or saved.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
+            query = "SELECT count(*), (SELECT record FROM tail) - min(id) + 1 FROM records"
+            count, due = saved.execute(query).fetchone()
+            if count != due or saved.execute("PRAGMA quick_check(1)").fetchone()[0] != "ok":
                 raise sqlite3.DatabaseError(f"{copy} has only a part")
     except (OSError, sqlite3.Error) as error:
         return (

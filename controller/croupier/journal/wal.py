@@ -67,7 +67,7 @@ def kept_apart(path: Path) -> Iterator[None]:
 def _has_no_hole(db: sqlite3.Connection, path: Path) -> bool:
     """An older copy lacks the records between its own end and the log's beginning."""
     alone = _alone(path)
-    start = alone[1]["record"] if alone else 1
+    start = alone[1]["record"] if alone else db.execute("SELECT coalesce(min(id), 1) FROM records").fetchone()[0]
     query = "SELECT count(*), (SELECT record FROM tail) FROM records WHERE id >= ?"
     count, end = db.execute(query, (start,)).fetchone()
     return bool(count == end - start + 1)

@@ -1,31 +1,31 @@
 """The daemon's side of a journal. One process holds it, and one thread uses it."""
 
 import json
+import logging
 import secrets
-from collections.abc import Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, closing
+from functools import partial
 from pathlib import Path
-from typing import Final, NamedTuple, Self
+from typing import Final, Literal, NamedTuple, Self, TypeVar
 
+from croupier.journal import sealing
+from croupier.journal.appending import Batch, begin_file
+from croupier.journal.chain import Chain
 from croupier.journal.file import sole_writer
-from croupier.journal.records import (
-    COLUMNS,
-    SCHEMA,
-    Header,
-    JournalError,
-    Kind,
-    Record,
-    damaged,
-    explained,
-    read_header,
-    seal,
-    sealed_tail,
-)
+from croupier.journal.packing import phrases_for
+from croupier.journal.records import FORMAT, Header, JournalError, Kind, Link, Record, damaged, explained
+from croupier.journal.times import now_ms, rfc3339
 from croupier.messages.commands import Head
 from croupier.messages.events import InRound, RoundEnded
 from croupier.messages.payload import VERSION
+from croupier.messages.topics import ROLES
 
-_INSERT: Final = f"INSERT INTO records ({COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+CARRIED_COMMANDS: Final = 1000  # of each role, so that a busy dealer's never crowd out a supervisor's
 _IN_USE: Final = "is in use by another table daemon. Stop that one, or give this table its own journal."
 
 
@@ -42,20 +42,18 @@ class Entry(NamedTuple):
     book: str | None = None  # the part of a checkpoint that seldom changes, if it has
 
 
+class NotSealedError(Exception):
+    """The journal is as it was, and play may go on."""
+
+
 class Journal:
     def __init__(self, path: Path, table: str, game: str, *, simulated: bool, durable: bool = True) -> None:
         """Opens it, or makes it. Only a simulation may give up durability."""
-        self.path = path
+        self.path, self._durable = path, durable
+        self.header = Header(journal=secrets.token_hex(4), table=table, game=game, simulated=simulated)
         self.last_seq = 0
         self.published_seq = 0  # all up to here have reached the broker; it is stored with the next commit
-        self._last_id, self._last_hash = 0, b""
-        with ExitStack() as stack, explained(path):
-            self.file = stack.enter_context(sole_writer(path, _IN_USE))
-            self._db = self.file.db
-            self._open(Header(journal=secrets.token_hex(4), table=table, game=game, simulated=simulated), durable)
-            self._stack = stack.pop_all()
-        envelope = {"v": VERSION, "table": table, "journal": self.header.journal}
-        self._envelope = json.dumps(envelope, separators=(",", ":"))[:-1]
+        self._open()
 
     def __enter__(self) -> Self:
         return self
@@ -66,96 +64,132 @@ class Journal:
     def close(self) -> None:
         self._stack.close()
 
+    @property
+    def all_published(self) -> bool:
+        return self.published_seq >= self.last_seq
+
     def commit(self, entry: Entry) -> list[str]:
         """Once this returns, the entry survives a power cut. Gives the events as they are to be published."""
-        rows: list[Record] = []
-        seq, published = self.last_seq, []
-        self._chain(rows, entry.kind, entry.round, entry.body, command=entry.command)
+        batch, seq, published = Batch(*self._end), self.last_seq, []
+        batch.add(entry.kind, entry.round, entry.body, command=entry.command)
         for round_, event, secret in entry.events:
             seq += 1
             if isinstance(event, RoundEnded):
-                event = event.model_copy(update={"head": Head(record=rows[-1].id, hash=rows[-1].hash.hex())})
+                event = event.model_copy(update={"head": Head(record=batch.last_id, hash=batch.last_hash.hex())})
             body = f'{self._envelope},"seq":{seq},"time":"{entry.time}","round":{round_},{event.model_dump_json()[1:]}'
             published.append(body)
-            self._chain(rows, "event", round_, body, seq=seq, secret=secret)
+            batch.add("event", round_, body, seq=seq, secret=secret)
         if entry.book:
-            self._chain(rows, "book", entry.round, entry.book)
+            batch.add("book", entry.round, entry.book)
         if entry.checkpoint:
-            self._chain(rows, "checkpoint", entry.round, entry.checkpoint)
-        with explained(self.path):
-            self._write(rows)
+            batch.add("checkpoint", entry.round, entry.checkpoint)
+        self._write(batch)
         self.last_seq = seq
         return published
 
     def note_published(self) -> None:
         """At a clean stop, so that the next start repeats nothing."""
-        with explained(self.path):
-            self._write([])
+        self._write(Batch(*self._end))
+
+    def seal(self, round_: int) -> Path:
+        """Goes on in a new file, and gives the sealed one. The last record must be a checkpoint before this round."""
+        if not (self.all_published and self.file.in_place()):
+            raise NotSealedError("The broker lacks some of its events, or it has been moved.")
+        batch = Batch(*self._end)
+        last = batch.add("sealed", 0, json.dumps({"time": rfc3339(now_ms())}))
+        name, part = sealing.sealed_name(self.path, self.header, last), self.header.part
+        link = Link(file=name, part=part, record=last.id, hash=last.hash.hex(), seq=self.last_seq, round=round_)
+        try:
+            with explained(self.path), sealing.writing_next(self.path) as db:
+                self.file.keep_readers_out()
+                begin_file(db, self._new_header(link), self._carried())
+        except JournalError as error:
+            self.close()
+            self._open()
+            raise NotSealedError(str(error)) from None
+        self._write(batch)
+        self._go_on_after(last)
+        return self.path.resolve().with_name(name)
 
     def answered(self, command: str) -> str | None:
         """The input that a command of this sender and id made, if one has."""
         with explained(self.path):
-            row = self._db.execute("SELECT body FROM records WHERE command = ?", (command,)).fetchone()
-        return row[0] if row else None
+            record = self._chain.first("WHERE command = ?", command)
+        return record.body if record else None
 
     def events(self, from_seq: int, limit: int) -> list[str]:
-        with explained(self.path):
-            query = "SELECT body FROM records WHERE seq >= ? ORDER BY seq LIMIT ?"
-            bodies = [body for (body,) in self._db.execute(query, (from_seq, limit))]
-        if len(bodies) != max(0, min(limit, self.last_seq - from_seq + 1)):
-            raise damaged(self.path, f"events from {from_seq} on are missing")
+        """They stop short where a sealed file is no longer to be had."""
+        bodies: list[str] = []
+        while (seq := from_seq + len(bodies)) <= self.last_seq and len(bodies) < limit:
+            found = self._look_up("seq", seq - 1, partial(Chain.events, from_seq=seq, limit=limit - len(bodies)))
+            if not found or found[-1].seq != seq + len(found) - 1:
+                if seq > self.header.start.seq:
+                    raise damaged(self.path, f"events from {from_seq} on are missing")
+                break
+            bodies += [record.body for record in found]
         return bodies
 
     def round_opening(self, number: int) -> tuple[str, str] | None:
         """The `round_started` of a round, and the last checkpoint before it."""
-        query = """SELECT body, (SELECT body FROM records WHERE id < started.id AND kind = 'checkpoint'
-                                 ORDER BY id DESC LIMIT 1)
-                   FROM records AS started
-                   WHERE seq IS NOT NULL AND round = ? AND json_extract(body, '$.type') = 'round_started'"""
-        with explained(self.path):
-            found: tuple[str, str] | None = self._db.execute(query, (number,)).fetchone()
-        return found
+        return self._look_up("round", number, lambda chain: chain.round_opening(number))
 
     def head(self, record: int) -> Head:
         """A record's hash worked out afresh from the one before it, so that an edit of either shows."""
-        with explained(self.path):
-            query = f"SELECT {COLUMNS} FROM records WHERE id IN (?, ?) ORDER BY id"
-            rows = [Record(*row) for row in self._db.execute(query, (record - 1, record))]
+        clause = "WHERE id IN (?, ?) ORDER BY id"
+        rows = self._look_up("record", record - 1, lambda chain: list(chain.records(clause, record - 1, record))) or []
         sound = len(rows) == 2 and rows[1].follows(rows[0].hash)
         return Head(record=record, hash=rows[1].hash.hex() if sound else "")
 
     def last_book(self) -> str:
         with explained(self.path):
-            found = self._db.execute("SELECT id, body FROM records WHERE kind = 'book' ORDER BY id DESC").fetchone()
-        if not found or not self.head(found[0]).hash:
+            found = self._chain.latest("book")
+        if not found or not self.head(found.id).hash:
             raise damaged(self.path, "the record of its ledger is missing or has been changed")
-        return str(found[1])
+        return found.body
 
     def since_checkpoint(self) -> list[Record]:
-        """The last checkpoint and all after it, checked against the chain. Empty in a new journal."""
         with explained(self.path):
-            start = self._db.execute(
-                "SELECT id FROM records WHERE kind = 'checkpoint' ORDER BY id DESC LIMIT 1"
-            ).fetchone()
-            query = f"SELECT {COLUMNS} FROM records WHERE id >= ? ORDER BY id"
-            before, *records = [Record(*row) for row in self._db.execute(query, (start[0] - 1 if start else 1,))]
-        for record in records:
-            if not record.follows(before.hash):
-                raise damaged(self.path, f"record {before.id + 1} is missing or has been changed")
-            before = record
-        return records
+            return self._chain.since_checkpoint()
 
-    def _open(self, wanted: Header, durable: bool) -> None:
-        new = self.file.is_new()
-        self.header = wanted if new else read_header(self._db, self.path)
-        self._check_owner(wanted)
-        self.file.prepare(durable=durable)
-        if new:
-            rows: list[Record] = []
-            self._chain(rows, "header", 0, wanted.model_dump_json())
-            self._write(rows, first=(*SCHEMA, "INSERT INTO tail VALUES (0, 0, x'')"))
-        else:
-            self._find_tail()
+    def _look_up(self, count: Literal["record", "seq", "round"], reached: int, find: Callable[[Chain], T]) -> T | None:
+        """In the last file that was begun by the time that the count stood there. A sealed one never stops play."""
+        if getattr(self.header.start, count) <= reached:
+            with explained(self.path):
+                return find(self._chain)
+        try:
+            with closing(self._chain.and_earlier()) as chains:
+                for chain in chains:
+                    if getattr(chain.header.start, count) <= reached:
+                        with explained(chain.path):
+                            return find(chain)
+        except JournalError as error:
+            log.warning("A sealed file of the journal is passed over. %s", error)
+        return None
+
+    def _open(self) -> None:
+        wanted = self.header
+        with ExitStack() as stack, explained(self.path):
+            sealing.promote_next(self.path)
+            self.file = stack.enter_context(sole_writer(self.path, _IN_USE))
+            if self.file.is_new():
+                self.file.prepare(durable=self._durable)
+                begin_file(self.file.db, self._new_header(None))
+            self._chain = Chain(self.file.db, self.path)
+            self.header = self._chain.header
+            self._check_owner(wanted)
+            last, published_seq = self._chain.end()
+            self.published_seq = max(self.published_seq, published_seq)
+            if last.kind != "sealed":
+                self.file.prepare(durable=self._durable)
+                sealing.discard_next(self.path)
+            elif not sealing.next_file(self.path).exists():
+                raise JournalError(f"{self.path} is sealed. Give that name to the file that the table went on in.")
+            event = self._chain.latest("event")
+            self._stack = stack.pop_all()
+        self._end, self.last_seq = (last.id, last.hash), (event and event.seq) or self.header.start.seq
+        self._envelope = _envelope_of(self.header)
+        if last.kind == "sealed":
+            self._go_on_after(last)
 
     def _check_owner(self, wanted: Header) -> None:
         found = self.header
@@ -167,35 +201,35 @@ class Journal:
                 f"{self.path} is the journal of table {found.table} ({found.game}). Give each table and game its own."
             )
 
-    def _find_tail(self) -> None:
-        db = self._db
-        self._last_id, self._last_hash = db.execute("SELECT id, hash FROM records ORDER BY id DESC LIMIT 1").fetchone()
-        self.last_seq = db.execute("SELECT max(seq) FROM records WHERE seq IS NOT NULL").fetchone()[0] or 0
-        self.published_seq = sealed_tail(db, self.path, self._last_id, self._last_hash)
+    def _new_header(self, follows: Link | None) -> Header:
+        phrases = phrases_for(_envelope_of(self.header), rfc3339(now_ms()))
+        return self.header.model_copy(update={"format": FORMAT, "follows": follows, "phrases": phrases})
 
-    def _chain(
-        self,
-        rows: list[Record],
-        kind: Kind,
-        round_: int,
-        body: str,
-        *,
-        seq: int | None = None,
-        command: str | None = None,
-        secret: str | None = None,
-    ) -> None:
-        last_id, last_hash = (rows[-1].id, rows[-1].hash) if rows else (self._last_id, self._last_hash)
-        record = Record(last_id + 1, kind, round_, seq, command, body, secret, secrets.token_bytes(16))
-        rows.append(Record(*record[:-1], record.digest(last_hash)))
+    def _carried(self) -> list[Record]:
+        """All that the table needs of a file once it has gone."""
+        clause = (
+            "WHERE id IN (SELECT id FROM records WHERE command BETWEEN ? AND ? ORDER BY id DESC LIMIT ?) ORDER BY id"
+        )
+        answered = [
+            record._replace(kind="answered", round=0)
+            for role in ROLES
+            for record in self._chain.records(clause, f"{role}/", f"{role}0", CARRIED_COMMANDS)
+        ]
+        if book := self._chain.latest("book"):
+            self.last_book()  # or the new chain would vouch for one that has been edited
+        return [*answered, *filter(None, [book, *self._chain.since_checkpoint()])]
 
-    def _write(self, rows: list[Record], first: Sequence[str] = ()) -> None:
-        last_id, last_hash = (rows[-1].id, rows[-1].hash) if rows else (self._last_id, self._last_hash)
-        db, published = self._db, self.published_seq
-        db.execute("BEGIN IMMEDIATE")
-        with db:
-            for statement in first:
-                db.execute(statement)
-            db.executemany(_INSERT, rows)
-            tail = (last_id, published, seal(last_id, last_hash, published))
-            db.execute("UPDATE tail SET record = ?, published_seq = ?, seal = ?", tail)
-        self._last_id, self._last_hash = last_id, last_hash
+    def _go_on_after(self, sealed: Record) -> None:
+        with explained(self.path), self._stack:
+            sealing.retire(self.file, sealing.sealed_name(self.path, self.header, sealed))
+        self._open()
+
+    def _write(self, batch: Batch) -> None:
+        with explained(self.path):
+            batch.write(self.file.db, self._chain.packing, self.published_seq)
+        self._end = batch.last_id, batch.last_hash
+
+
+def _envelope_of(header: Header) -> str:
+    """How each event begins."""
+    return json.dumps({"v": VERSION, "table": header.table, "journal": header.journal}, separators=(",", ":"))[:-1]

@@ -1,0 +1,45 @@
+"""When a running table seals its journal: at a technician's request, or at the configured size."""
+
+import logging
+import time
+from collections.abc import Callable
+from typing import Final
+
+from croupier.daemon.engine import Engine
+from croupier.journal import sealing
+from croupier.journal.writer import NotSealedError
+
+log = logging.getLogger(__name__)
+
+RETRY_S: Final = 20.0
+
+
+class Sealer:
+    def __init__(self, engine: Engine, at_mib: int | None, clock_s: Callable[[], float] = time.monotonic) -> None:
+        self._engine, self._at_mib, self._clock_s = engine, at_mib, clock_s
+        self._request = sealing.request(engine.journal.path)
+        self._not_before_s = 0.0
+
+    @property
+    def due(self) -> bool:
+        if not self._engine.table.at_rest or self._clock_s() < self._not_before_s:
+            return False
+        full = self._at_mib is not None and self._engine.journal.file.size >= self._at_mib << 20
+        return full or self._request.exists()
+
+    def seal_if_due(self, pass_time: Callable[[], object]) -> None:
+        """`pass_time` gives the table an input that does nothing, for the last checkpoint to go with."""
+        engine, journal = self._engine, self._engine.journal
+        if not (self.due and journal.all_published):
+            return
+        engine.checkpoint_soon()
+        pass_time()
+        if not engine.table.at_rest:
+            return
+        try:
+            sealed = journal.seal(engine.table.round)
+        except NotSealedError as error:
+            self._not_before_s = self._clock_s() + RETRY_S
+            log.warning("The journal is not sealed yet. Play goes on, and the table keeps trying. %s", error)
+        else:
+            log.info("The journal up to round %d is sealed in %s.", engine.table.round - 1, sealed)

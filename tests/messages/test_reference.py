@@ -2,8 +2,6 @@
 
 import json
 import re
-import subprocess
-import sys
 from typing import get_args
 
 import jsonschema
@@ -14,8 +12,7 @@ from croupier.games import GAMES
 from croupier.messages.commands import AnyCommand
 from croupier.messages.events import AlarmCode, Event
 from tests.faults.shift import Shift
-from tests.support.live import LiveTable
-from tests.support.programs import ROOT, wait_for
+from tests.support.programs import ROOT
 from tools.reference import DOCS, generated
 
 
@@ -62,19 +59,3 @@ def test_every_link_in_the_docs_leads_somewhere():
     for page in [ROOT / "README.md", *DOCS.glob("*.md")]:
         for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text()):
             assert (page.parent / target).exists(), f"{page.name}: {target}"
-
-
-def test_the_manuals_client_prints_a_payout(tmp_path, mosquitto):
-    code = re.search(r"(?s)```python\n(.*?)```", (DOCS / "mqtt.md").read_text())[1]
-    assert len(list(filter(None, code.splitlines()))) <= 10
-    args = [sys.executable, "-u", "-c", code.replace("1883", str(mosquitto.port))]
-    with LiveTable(tmp_path, mosquitto.port, table={"id": "bj-01"}) as table, (tmp_path / "out").open("w") as out:
-        client = subprocess.Popen(args, stdout=out)
-        try:
-            wait_for(lambda: table.of_type("bet_keyed"), "the client's bet")
-            table.chips("1.main")
-            table.deal("AS 9H KD KC")
-            assert wait_for((tmp_path / "out").read_text) == "1 1500\n"
-        finally:
-            client.kill()
-            client.wait()

@@ -57,7 +57,9 @@ def test_malformed_commands_are_refused_and_change_nothing(live):
     assert live.state["seq"] == seq == len(journalled(live))
 
 
-def test_a_retained_command_never_acts_late(live):
+def test_a_retained_command_acts_at_once_or_not_at_all(live):
+    live.publish(json.dumps({"id": "now", "do": "sign_on"}), retain=True)
+    assert wait_for(lambda: live.replies.get("now"))["ok"]
     live.kill()
     live.publish(json.dumps({"id": "old", "do": "cut_card"}), retain=True)
     live.start()

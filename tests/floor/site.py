@@ -89,19 +89,19 @@ class Site(ExitStack):
         tls = ssl.create_default_context(cafile=self.out / "floor/croupier/ca.pem") if broker == "floor" else None
         return Access("127.0.0.1", self.ports[broker], account, self.password(account), tls)
 
-    def client(self, broker, account):
-        client = self.attempt(self.access(broker, account))
+    def client(self, broker, account, topics=("#",)):
+        client = self.attempt(self.access(broker, account), topics)
         wait_for(lambda: client.connection.session, f"{account} to sign in at {broker}")
         return client
 
-    def attempt(self, access):
-        client = Client(access)
+    def attempt(self, access, topics=("#",)):
+        client = Client(access, topics)
         self.callback(client.connection.stop)
         return client
 
     def await_bridge(self, table):
         """Until a command crosses it, since its link topic says "1" a moment before it has subscribed."""
-        sender, ear = self.client("floor", "pit"), self.client(table, table)
+        sender, ear = self.client("floor", "pit", []), self.client(table, table)
         topic = f"croupier/{table}/command/pit/pit"
         wait_for(lambda: ear.last(f"croupier/{table}/link") == b"1", f"the bridge of {table}")
         wait_for(lambda: sender.publish(topic, "{}") or ear.last(topic), f"a command to cross to {table}")

@@ -15,6 +15,7 @@ from tests.support.configs import toml
 from tests.support.programs import ROOT
 
 PLAIN = {"host": "floor.test", "tls": False}
+NATS = PLAIN | {"external": "nats"}
 
 
 def write(folder, floor=PLAIN, tables=("t-1", "t-2"), people=PEOPLE):
@@ -69,6 +70,12 @@ def test_a_name_cannot_become_a_rule_a_topic_or_a_path(tmp_path, name):
         ({"people": [{"name": "d", "role": "dealer", "tables": ["t1"]}]}, "Write t-1 if you meant that"),
         ({"floor": {"host": "a\nallow_anonymous true"}}, "is not a host"),
         ({"floor": {"host": "a", "ca_file": "ca.pem"}}, "go together"),
+        ({"floor": PLAIN | {"other_hosts": ["b"]}}, "Mosquitto is no cluster"),
+        ({"floor": PLAIN | {"external": "hive"}}, 'Write true, false or "nats"'),
+        ({"floor": NATS | {"other_hosts": ["b:70000"]}}, 'floor.other_hosts[1] = "b:70000" is not a host'),
+        ({"floor": NATS | {"other_hosts": ["b\nlistener 1"]}}, "is not a host"),
+        ({"floor": NATS, "tables": ["t.1"], "people": []}, "tables[1].id: nats-server cannot put"),
+        ({"floor": NATS, "people": [{"name": "J Roy", "role": "supervisor"}]}, "no space or dot"),
     ],
 )
 def test_a_bad_list_is_explained(tmp_path, change, cause):
@@ -129,6 +136,16 @@ def test_an_external_broker_gets_an_acl_and_no_relay(tmp_path):
     assert "floor/mosquitto/croupier.conf" not in written
     assert b"topic read croupier/t-1/command/pit/+" in written["floor/mosquitto/acl"]
     assert b"relay" not in b"".join(written.values())
+
+
+def test_each_bridge_has_every_node_of_a_cluster_and_they_start_at_different_ones(tmp_path):
+    ids = [f"t-{number}" for number in range(1, 10)]
+    write(tmp_path, NATS | {"other_hosts": ["B.test", "fd00::3", "[fd00::4]:1884"]}, ids)
+    settings = [(tmp_path / f"out/tables/{each}/mosquitto/croupier.conf").read_text() for each in ids]
+    lists = [re.search(r"\naddress (.*)", text)[1].split() for text in settings]
+    nodes = {"floor.test:8883", "b.test:8883", "fd00::3:8883", "fd00::4:1884"}
+    assert all(set(each) == nodes for each in lists)
+    assert {each[0] for each in lists} == nodes
 
 
 def test_a_trial_is_told_how_to_start_each_broker_and_not_to_install_it(tmp_path):

@@ -190,6 +190,21 @@ def test_a_table_is_out_of_touch_when_its_bridge_is_down_or_it_stops_answering(f
     assert floor.tile(table).link == "silent"
 
 
+def test_a_link_that_says_1_proves_no_table_and_one_that_says_0_hides_none(floor):
+    table = floor.table()
+    floor.deliver(table)
+    floor.answer = lambda reply: None
+    for _ in range(4):  # a bridge that keeps reconnecting, with nothing behind it
+        floor.run(10)
+        floor.hear(table, "link", b"1")
+    floor.run(1)
+    assert floor.tile(table).link == "silent"
+    floor.answer = lambda reply: reply
+    floor.hear(table, "link", b"0")  # the will of a connection that a new one has already replaced
+    floor.run(1)
+    assert floor.tile(table).link == "online"
+
+
 def test_a_table_that_plays_on_under_a_stale_last_will_is_still_caught_up(floor):
     table = floor.table()
     floor.hear(table, "status", {"online": False})

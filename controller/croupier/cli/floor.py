@@ -20,7 +20,7 @@ def floor(
         bool, typer.Option("--in-place", help="For a trial: the brokers run from that folder, and not from /etc.")
     ] = False,
 ) -> None:
-    """Write the Mosquitto files of a floor and its tables. Running it again keeps the passwords."""
+    """Write the broker files of a floor and its tables. Running it again keeps the passwords."""
     from croupier.config.floor import FloorConfig
     from croupier.floor.bundles import write_floor
     from croupier.floor.folder import FloorError

@@ -1,10 +1,11 @@
 """The `[mqtt]` section."""
 
 import ipaddress
+import re
 import ssl
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated, NamedTuple, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
@@ -28,6 +29,33 @@ def check_host(host: str) -> str:
 Host = Annotated[str, AfterValidator(check_host)]
 
 
+class Address(NamedTuple):
+    host: str
+    port: int
+
+    def __str__(self) -> str:
+        return f"{self.host}:{self.port}"
+
+
+def read_address(text: str, port: int) -> Address:
+    """A host, which takes that port unless it names its own: `b.example:8884`, or `[fd00::2]:8884`."""
+    with_port = re.fullmatch(r"(?:\[(.+)\]|([^:]+)):([0-9]{1,5})", text.strip())
+    try:
+        if with_port and 0 < int(with_port[3]) <= 65535:
+            return Address(check_host(with_port[1] or with_port[2]), int(with_port[3]))
+        return Address(check_host(text), port)
+    except ValueError:
+        raise ValueError('is not a host. Write one as "10.0.0.3", or with its port as "10.0.0.3:8884"') from None
+
+
+def _is_an_address(text: str) -> str:
+    read_address(text, 1)
+    return text
+
+
+OtherHosts = list[Annotated[str, AfterValidator(_is_an_address)]]
+
+
 @dataclass(frozen=True, slots=True)
 class Access:
     """How to reach a broker, with the secrets read."""
@@ -37,11 +65,21 @@ class Access:
     username: str | None = None
     password: str | None = field(default=None, repr=False)
     tls: ssl.SSLContext | None = None
+    others: tuple[Address, ...] = ()  # the other nodes of a cluster
+
+    @property
+    def addresses(self) -> tuple[Address, ...]:
+        return Address(self.host, self.port), *self.others
+
+    def starting_at(self, first: Address) -> Self:
+        others = tuple(address for address in self.addresses if address != first)
+        return replace(self, host=first.host, port=first.port, others=others)
 
 
 class MqttSection(Section):
     host: Host = "127.0.0.1"
     port: int = Field(1883, ge=1, le=65535)
+    other_hosts: OtherHosts = Field([], max_length=8)
     username: str | None = Field(None, min_length=1, max_length=256)
     password_file: RelativePath | None = None
     ca_file: RelativePath | None = None
@@ -59,12 +97,18 @@ class MqttSection(Section):
             raise ValueError('the embedded broker has no accounts, so it stays on loopback. Set host = "127.0.0.1"')
         if self.embedded and (self.username or self.ca_file or self.cert_file):
             raise ValueError("the embedded broker has no accounts and no TLS. Remove those keys, or use Mosquitto")
+        if self.embedded and self.other_hosts:
+            raise ValueError("the embedded broker is no cluster. Remove other_hosts, or remove embedded")
         return self
 
     def access(self) -> Access:
         """Reads the files. Only the program that connects does so, since they may be its alone."""
         password = read_password("mqtt.password_file", self.password_file) if self.password_file else None
-        return Access(self.host, self.port, self.username, password, self.tls())
+        return self.access_as(self.username, password)
+
+    def access_as(self, username: str | None, password: str | None) -> Access:
+        others = tuple(read_address(other, self.port) for other in self.other_hosts)
+        return Access(self.host, self.port, username, password, self.tls(), others)
 
     def tls(self) -> ssl.SSLContext | None:
         if not self.ca_file and not self.cert_file:
@@ -73,6 +117,8 @@ class MqttSection(Section):
             context = ssl.create_default_context(cafile=self.ca_file and credential(self.ca_file))
         except OSError as error:
             raise _not_loaded("mqtt.ca_file", error, self.ca_file) from None
+        # From Python 3.13 this would refuse an authority that Mosquitto takes, such as one with no key usage.
+        context.verify_flags &= ~ssl.VERIFY_X509_STRICT
         if self.cert_file:
             load_certificate(context, "mqtt", self.cert_file, self.key_file)
         return context

@@ -29,7 +29,7 @@ class DisplaySection(PagesSection):
         username = self.username or mqtt.username
         if username and not is_name(username):
             raise ConfigError(f'display.username: {username!r} cannot go in a topic. Give one with no "/", "+" or "#".')
-        return Access(mqtt.host, mqtt.port, username, self._password(mqtt), mqtt.tls())
+        return mqtt.access_as(username, self._password(mqtt))
 
     def _password(self, mqtt: MqttSection) -> str | None:
         if self.username:

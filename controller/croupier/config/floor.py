@@ -5,9 +5,16 @@ import re
 import unicodedata
 from typing import Annotated, Any, Final, Literal, Self
 
-from pydantic import AfterValidator, Field, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    Field,
+    ValidationError,
+    ValidatorFunctionWrapHandler,
+    field_validator,
+    model_validator,
+)
 
-from croupier.config.broker import Host
+from croupier.config.broker import Address, Host, OtherHosts, read_address
 from croupier.config.reading import suggest
 from croupier.config.table import check_table_id
 from croupier.messages.topics import MAX_NAME
@@ -36,13 +43,22 @@ def _as_name(name: str) -> str:
 class FloorSection(Section):
     host: Host
     port: PortNumber = 8883
+    other_hosts: OtherHosts = Field([], max_length=8)
     listen: str | None = None
     local_port: PortNumber = 1883
     tls: bool = True
     ca_file: RelativePath | None = None
     cert_file: RelativePath | None = None
     key_file: RelativePath | None = None
-    external: bool = False
+    external: bool | Literal["nats"] = False
+
+    @field_validator("external", mode="wrap")
+    @classmethod
+    def _is_a_choice(cls, external: Any, read: ValidatorFunctionWrapHandler) -> Any:
+        try:
+            return read(external.strip().lower() if isinstance(external, str) else external)
+        except ValidationError:
+            raise ValueError('is not one of the choices. Write true, false or "nats"') from None
 
     @field_validator("host")
     @classmethod
@@ -72,7 +88,13 @@ class FloorSection(Section):
             raise ValueError("ca_file, cert_file and key_file go together. Give all three, or none to have them made")
         if not self.external and self.port == self.local_port:
             raise ValueError("port and local_port are the same. Change one")
+        if not self.external and self.other_hosts:
+            raise ValueError('Mosquitto is no cluster. Remove other_hosts, or set external = "nats"')
         return self
+
+    @property
+    def addresses(self) -> list[Address]:
+        return [Address(self.host, self.port), *(read_address(other, self.port) for other in self.other_hosts)]
 
 
 class FloorTable(Section):
@@ -154,4 +176,14 @@ class FloorConfig(Section):
                 raise ValueError(
                     f"people[{at}].tables: {unknown!r} is not a listed table. {suggest(unknown, ids[:50])}"
                 )
+        return self
+
+    @model_validator(mode="after")
+    def _fits_nats(self) -> Self:
+        """nats-server 2.9 hangs up on a topic with a space or a dot. A reply to such a name would break the bridge."""
+        names = {f"tables[{at}].id": table.id for at, table in enumerate(self.tables, 1)}
+        names |= {f"people[{at}].name": each.name for at, each in enumerate(self.people, 1) if each.role != "dealer"}
+        for key, name in names.items():
+            if self.floor.external == "nats" and set(name) & set(" ."):
+                raise ValueError(f"{key}: nats-server cannot put {name!r} in a topic. Write it with no space or dot")
         return self

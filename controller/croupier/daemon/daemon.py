@@ -62,6 +62,7 @@ class Daemon:
             access,
             listener.subscriptions,
             listener,
+            optional=(self._topics.status, self._topics.state),  # they only show a twin
             client_id=f"croupier-table-{table.id}-{secrets.token_hex(4)}",  # twins must not throw each other off
             will=(self._topics.status, OFFLINE),
         )

@@ -73,7 +73,7 @@ class Feed:
         self._broker, self._table, self._table_to_dealer = _Pulse(), _Pulse(), _Pulse()
         self._dealer: Person | None = None
         topics = [self._topics.state, self._topics.status, self._replies]
-        self.link = BrokerLink(access, topics, self._receive, self._link_changed)
+        self.link = BrokerLink(access, topics, self._receive, self._link_changed, optional=[self._replies])
         self.account = Person(name, "dealer", self.link)
 
     async def watch(self, wanted: Callable[[], bool], signed_on: Callable[[], Person | None]) -> None:
@@ -91,7 +91,7 @@ class Feed:
             self._judge()
 
     def _probe(self, person: Person, pulse: _Pulse) -> None:
-        if pulse.tick():
+        if pulse.tick() and person.link.hears(self._topics.reply("dealer", person.name)):
             person.link.publish(self._topics.command("dealer", person.name), _PROBE)
 
     def _borrow(self, dealer: Person | None) -> None:

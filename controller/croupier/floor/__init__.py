@@ -1,1 +1,1 @@
-"""The files of a floor's Mosquitto brokers: accounts, ACLs, bridges and TLS."""
+"""The files of a floor's brokers: accounts, ACLs, bridges and TLS."""

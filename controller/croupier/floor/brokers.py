@@ -1,13 +1,14 @@
 """The settings of a table's Mosquitto and of the floor's, as lines of their config files."""
 
 import hashlib
+import zlib
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Final
 
 from croupier.config.floor import RELAY, FloorSection, FloorTable
 from croupier.floor import rights
-from croupier.messages.topics import Topics
+from croupier.messages.topics import Topics, echo_topic
 
 CONFIG: Final = "croupier.conf"
 ACL: Final = "acl"
@@ -18,6 +19,7 @@ KEY: Final = "floor.key"
 
 MAX_PACKET_BYTES: Final = 2 * 1024 * 1024  # a page of resent events is several hundred KB
 _MAX_COMMAND_PACKET_BYTES: Final = 16 * 1024  # twice what a table accepts
+_OPEN_FILES: Final = 16384  # twice the most tables and people that a list holds
 _MIB: Final = 1024 * 1024
 
 
@@ -30,21 +32,29 @@ class Home:
 
 
 def table_settings(floor: FloorSection, table: FloorTable, bridge_password: str, home: Home) -> list[str]:
-    prefix = "" if floor.external else f' "" {rights.RELAYED}'
+    relay, echo = rights.command_prefix(floor), echo_topic(table.id)
+    # nats-server would store a command of QoS 1, and might deliver it again long afterwards.
+    inward = f"in {0 if floor.external == 'nats' else 1}" + (f' "" {relay}' if relay else "")
+    # Each table starts at a node of its own, so that they share the load.
+    first = zlib.crc32(table.id.encode()) % len(floor.addresses)
+    addresses = floor.addresses[first:] + floor.addresses[:first]
     return [
         *_common(home, queued_messages=1000, queued_bytes=16 * _MIB),
         "",
         f"listener {table.port} 127.0.0.1",
         "max_connections 256",
         "",
-        *_bridge(f"{floor.host}:{floor.port}", table.bridge, bridge_password),
+        *_bridge(" ".join(map(str, addresses)), table.bridge, bridge_password),
+        *(["round_robin true"] if floor.other_hosts else []),
         "keepalive_interval 5",
         f"bridge_max_packet_size {MAX_PACKET_BYTES}",
         f"notification_topic {Topics(table.id).link}",
         *(["try_private false"] if floor.external else []),
         *([f"bridge_cafile {home.folder / CA}"] if floor.tls else []),
         *(f"topic {topic} out 1" for topic in rights.outbound(table.id)),
-        *(f"topic {topic} in 1{prefix}" for topic in rights.inbound(table.id)),
+        *(f"topic {topic} {inward}" for topic in rights.inbound(table.id)),
+        f"topic {echo} out 0 {rights.LEAVING}",
+        f"topic {echo} in 0 {rights.RETURNED} {rights.echo_prefix(floor)}".strip(),
     ]
 
 
@@ -66,7 +76,19 @@ def floor_settings(floor: FloorSection, relay_password: str, home: Home) -> list
         "bridge_outgoing_retain false",
         "notifications false",
         # At QoS 1, Mosquitto 2.0.11 stalls a bridge once it has dropped a few oversized messages.
-        f'topic {Topics("+").command("+", "+")} out 0 "" {rights.RELAYED}',
+        *(f'topic {topic} out 0 "" {rights.RELAYED}' for topic in (rights.COMMANDS, rights.ECHOES)),
+    ]
+
+
+def floor_unit(floor: FloorSection) -> list[str]:
+    """A drop-in for mosquitto.service. A table gets none: its broker must not wait for the network."""
+    waits = ["# It cannot listen on one address until the computer has that address.", "[Unit]"]
+    waits += ["Wants=network-online.target", "After=network-online.target", ""]
+    return [
+        *(waits if floor.listen else []),
+        "# Each table and each person is an open file, and systemd allows only 1,024.",
+        "[Service]",
+        f"LimitNOFILE={_OPEN_FILES}",
     ]
 
 

@@ -3,11 +3,12 @@
 import getpass
 import shlex
 from collections.abc import Iterable, Iterator
+from importlib import resources
 from pathlib import Path
 from typing import Final
 
 from croupier.config.floor import PIT, RELAY, FloorConfig, FloorTable
-from croupier.floor import brokers, rights
+from croupier.floor import brokers, nats, rights
 from croupier.floor.brokers import Home
 from croupier.floor.certificates import Chain, chain_of
 from croupier.floor.folder import FloorError, claim, write
@@ -62,7 +63,11 @@ class _Bundles:
             yield "Warning: with tls = false, passwords and play cross the network in the clear."
 
     def _floor(self, folder: Path) -> Files:
-        files = {"croupier/pit.password": self._password(PIT)} | self._broker(self._floor_rights)
+        files = {"croupier/pit.password": self._password(PIT)} | _installer()
+        if self._config.floor.external == "nats":
+            files[f"nats/{nats.ACCOUNTS}"] = _text([_HEADING, *nats.account_lines(self._floor_rights, self._passwords)])
+        else:
+            files |= self._broker(self._floor_rights)
         if chain := self._chain:
             files[f"croupier/{brokers.CA}"] = chain.ca.read_bytes()
             for name, source in ((brokers.CERTIFICATE, chain.certificate), (brokers.KEY, chain.key)):
@@ -70,6 +75,7 @@ class _Bundles:
         if not self._config.floor.external:
             lines = brokers.floor_settings(self._config.floor, self._passwords.for_a_bridge(RELAY), self._home(folder))
             files[f"mosquitto/{brokers.CONFIG}"] = _text([_HEADING, *lines])
+            files[f"systemd/{brokers.CONFIG}"] = _text([_HEADING, *brokers.floor_unit(self._config.floor)])
         return files
 
     def _table(self, table: FloorTable, folder: Path) -> Files:
@@ -80,6 +86,7 @@ class _Bundles:
             "croupier/display.password": self._password(table.display),
             "croupier/players.password": self._password(table.players),
             f"mosquitto/{brokers.CONFIG}": _text([_HEADING, *lines]),
+            **_installer(),
             **self._broker(rights.on_table(self._config, table)),
             **({f"mosquitto/{brokers.CA}": self._chain.ca.read_bytes()} if self._chain else {}),
         }
@@ -94,12 +101,18 @@ class _Bundles:
         return _text([self._passwords.plain(account)])
 
     def _next_step(self, folder: Path) -> str:
+        if self._config.floor.external and folder == self._out / "floor":
+            return "Give its accounts to the floor's broker, and install it on each pit's computer."
         if self._in_place:
             return f"Start its broker with: mosquitto -c {shlex.quote(str(folder / 'mosquitto/croupier.conf'))}"
         return "Install it on its computer."
 
     def _home(self, folder: Path) -> Home:
         return Home(folder.absolute() / "mosquitto", getpass.getuser()) if self._in_place else Home(INSTALLED)
+
+
+def _installer() -> Files:
+    return {"install.sh": resources.files(__package__).joinpath("install.sh").read_bytes()}
 
 
 def _text(lines: Iterable[str]) -> bytes:

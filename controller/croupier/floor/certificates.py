@@ -123,12 +123,17 @@ def _save(key: ec.EllipticCurvePrivateKey, key_path: Path, certificate: x509.Cer
 
 def _fault(chain: Chain, host: str) -> str | None:
     """Why a table would not get through to a broker with this certificate."""
+    # OpenSSL's own checks, which are Mosquitto's. Those of `create_default_context` changed in Python 3.13.
+    client = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     try:
-        client = ssl.create_default_context(cafile=chain.ca)
+        client.load_verify_locations(chain.ca)
         if b"PRIVATE KEY" in chain.ca.read_bytes():
             return "floor.ca_file holds a private key, and every table gets a copy. Give the certificate alone."
     except OSError as error:
         return f"floor.ca_file cannot be loaded: {error.strerror}. Give a readable PEM certificate."
+    authorities = client.get_ca_certs()
+    if authorities and all(each["subject"] != each["issuer"] for each in authorities):
+        return "floor.ca_file holds only an intermediate authority, which Mosquitto does not trust. Add its root."
     if not chain.certificate:
         return None
     server = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)

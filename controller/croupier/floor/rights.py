@@ -3,10 +3,15 @@
 from collections.abc import Iterable
 from typing import Final, NamedTuple
 
-from croupier.config.floor import PIT, RELAY, FloorConfig, FloorTable
-from croupier.messages.topics import Topics, viewer_topic
+from croupier.config.floor import PIT, RELAY, FloorConfig, FloorSection, FloorTable
+from croupier.messages.topics import Topics, echo_topic, viewer_topic
 
+COMMANDS: Final = Topics("+").command("+", "+")
+ECHOES: Final = echo_topic("+")
 RELAYED: Final = "relay/"  # before a command's topic, once the floor's broker has taken its retain flag off
+# Before the echo's topic on a table's broker, so that the doctor can tell its way out from its way back.
+LEAVING: Final = "out/"
+RETURNED: Final = "back/"
 REMOTE_ROLES: Final = ("supervisor", "platform", "pit")  # a dealer is at the table, and never commands over a bridge
 
 
@@ -28,13 +33,27 @@ def inbound(table: str) -> list[str]:
     return [Topics(table).command(role, "+") for role in REMOTE_ROLES]
 
 
+def command_prefix(floor: FloorSection) -> str:
+    """Before the commands that a bridge fetches. A broker that is not set up from here has no relay."""
+    return "" if floor.external is True else RELAYED
+
+
+def echo_prefix(floor: FloorSection) -> str:
+    """Mosquitto hands a bridge none of its own messages, so there the echo goes by the relay."""
+    return "" if floor.external else RELAYED
+
+
 def on_table(config: FloorConfig, table: FloorTable) -> dict[str, Rights]:
     topics, here = Topics(table.id), [table.id]
+    leaving, returned = LEAVING + echo_topic(table.id), RETURNED + echo_topic(table.id)
     accounts = {
-        table.id: Rights([topics.command("+", "+"), *_public(here)], [*published(table.id), topics.reply("+", "+")]),
+        table.id: Rights(
+            [topics.command("+", "+"), *_public(here), leaving, returned],
+            [*published(table.id), topics.reply("+", "+"), leaving],
+        ),
         table.display: _reader(here) if table.sign_in else _sender("dealer", table.display, here, here),
         table.players: _reader(here),
-        table.bridge: Rights(outbound(table.id), [*inbound(table.id), topics.link]),
+        table.bridge: Rights([*outbound(table.id), leaving], [*inbound(table.id), topics.link, returned]),
     }
     for person in config.people:
         if person.role != "observer" and person.works_at(table):
@@ -43,20 +62,20 @@ def on_table(config: FloorConfig, table: FloorTable) -> dict[str, Rights]:
 
 
 def on_floor(config: FloorConfig) -> dict[str, Rights]:
-    every, commands = ["+"], Topics("+").command("+", "+")
-    prefix = "" if config.floor.external else RELAYED
+    every, copied = ["+"], [COMMANDS, ECHOES]
     accounts = {PIT: _sender("pit", PIT, every, every)}
     if not config.floor.external:
-        accounts[RELAY] = Rights([commands], [RELAYED + commands])
+        accounts[RELAY] = Rights(copied, [RELAYED + topic for topic in copied])
     for table in config.tables:
-        reads = [prefix + topic for topic in inbound(table.id)]
-        accounts[table.bridge] = Rights(reads, [*outbound(table.id), Topics(table.id).link])
+        reads = [command_prefix(config.floor) + topic for topic in inbound(table.id)]
+        reads.append(echo_prefix(config.floor) + echo_topic(table.id))
+        accounts[table.bridge] = Rights(reads, [*outbound(table.id), Topics(table.id).link, echo_topic(table.id)])
     for person in config.people:
-        theirs = [table.id for table in config.tables if person.works_at(table)]
+        theirs = every if person.everywhere else [table.id for table in config.tables if person.works_at(table)]
         if person.role == "observer":
             accounts[person.name] = _reader(every)
         elif person.role == "supervisor":
-            accounts[person.name] = _sender(person.role, person.name, every if person.everywhere else theirs, every)
+            accounts[person.name] = _sender(person.role, person.name, theirs, every)
         elif person.role == "platform":
             accounts[person.name] = _sender(person.role, person.name, theirs, theirs)
         if person.role in ("observer", "supervisor"):

@@ -43,6 +43,11 @@ def viewer_topic(who: str) -> str:
     return f"croupier-pit/viewer/{who}"
 
 
+def echo_topic(table: str) -> str:
+    """What a table's bridge publishes here, the floor's broker hands back to it. The doctor proves a bridge so."""
+    return f"croupier-echo/{table}"
+
+
 def is_name(who: str) -> bool:
     """Whether a person's or a system's name can be one level of a topic."""
     return 0 < len(who) <= MAX_NAME and who.isprintable() and not set(who) & set("/+#")

@@ -1,25 +1,30 @@
-"""A connection to a broker that comes back by itself.
+"""A connection to a broker that comes back by itself, at the next node if the broker is a cluster.
 
 Each attempt uses a new paho client with a clean session, so paho never queues or repeats anything on its own. Every
 call into paho is made under one lock, which lets a publish write to the socket at once from the caller's thread.
 """
 
+import itertools
+import secrets
 import select
 import socket
 import ssl
 import threading
-from collections.abc import Callable, Sequence
+import time
+from collections.abc import Callable, Collection, Sequence
 from typing import Any, Final, Protocol
 
 import paho.mqtt.client as paho
 from paho.mqtt.enums import CallbackAPIVersion, MQTTErrorCode
 from paho.mqtt.reasoncodes import ReasonCode
 
-from croupier.config.broker import Access
+from croupier.config.broker import Access, Address
 
 RETRY_S: Final = 0.5
 MAX_UNACKNOWLEDGED: Final = 5000
 _POLL_S: Final = 0.25
+_SUBSCRIBED_S: Final = 10  # a node that has lost its cluster may answer pings, and nothing else
+_ACCOUNT_REFUSALS: Final = ("Bad user name or password", "Not authorized")  # paho's names for CONNACK 4 and 5
 
 
 class Listener(Protocol):
@@ -29,7 +34,7 @@ class Listener(Protocol):
         """The subscriptions are in place."""
 
     def disconnected(self, cause: str, *, refused: bool) -> None:
-        """An attempt failed or a session ended. `refused` says that the broker turned the account down."""
+        """A session ended, or none could begin. `refused` says that the broker turned the account down."""
 
     def received(self, topic: str, payload: bytes, *, retained: bool) -> None: ...
 
@@ -37,11 +42,36 @@ class Listener(Protocol):
 class Session:
     """One stay at the broker. Once it has ended it publishes nothing, so nothing can arrive out of turn."""
 
-    def __init__(self, client: paho.Client) -> None:
-        self.client = client
+    def __init__(self, client: paho.Client, address: Address) -> None:
+        self.client, self.address = client, address
         self.lock = threading.RLock()
         self.open = False
         self.awaited: dict[int, Callable[[], None] | None] = {}
+        self.granted: frozenset[str] = frozenset()
+        self.failure: tuple[str, bool] | None = None  # why the broker would not have it, and whether for its account
+        self._subscribing: dict[int, tuple[Sequence[str], Callable[[], object]]] = {}
+
+    def hears(self, topic: str) -> bool:
+        """Whether the broker granted a subscription that covers it. Some grant everything, and deliver less."""
+        return topic in self.granted or any(
+            "+" in each and paho.topic_matches_sub(each, topic) for each in self.granted
+        )
+
+    def subscribe(self, topics: Sequence[str], qos: int, then: Callable[[], object]) -> bool:
+        """`then` is called on the connection's thread once the broker has granted or refused each."""
+        with self.lock:
+            if len(self._subscribing) >= MAX_UNACKNOWLEDGED:
+                return False
+            _, mid = self.client.subscribe([(topic, qos) for topic in topics])
+            if mid is not None:
+                self._subscribing[mid] = topics, then
+            return mid is not None
+
+    def subscribed(self, mid: int, reasons: Sequence[ReasonCode]) -> None:
+        if asked := self._subscribing.pop(mid, None):
+            topics, then = asked
+            self.granted |= {topic for topic, reason in zip(topics, reasons, strict=False) if not reason.is_failure}
+            then()
 
     def publish(
         self, topic: str, payload: str | bytes, *, retain: bool = False, then: Callable[[], None] | None = None
@@ -63,16 +93,20 @@ class Connection:
         subscriptions: Sequence[str],
         listener: Listener,
         *,
+        optional: Collection[str] = (),
         client_id: str = "",
         will: tuple[str, str] | None = None,
         keepalive_s: int = 5,
     ) -> None:
-        """`will` is a topic and a payload, which the broker retains if this end goes silent."""
+        """The broker must grant each subscription that is not also in `optional`.
+
+        `will` is a topic and a payload, which the broker retains if this end goes silent.
+        """
         self._access, self._subscriptions, self._listener = access, subscriptions, listener
+        self._needed = [topic for topic in subscriptions if topic not in optional]
         self._client_id, self._will, self._keepalive_s = client_id, will, keepalive_s
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, name="mqtt", daemon=True)
-        self._refusal: ReasonCode | None = None
         self.session: Session | None = None  # while connected and subscribed
 
     def start(self) -> None:
@@ -88,30 +122,43 @@ class Connection:
         self._thread.join(1)
 
     def _run(self) -> None:
-        while not self._stopping.is_set():
-            session = self._new_session()
-            self._refusal = None
-            try:
-                session.client.connect(self._access.host, self._access.port, self._keepalive_s)
-                self._serve(session)
-                cause = "the connection was closed"
-            except ssl.SSLError as error:
-                cause = f"TLS failed ({error.reason or error}); check ca_file, cert_file and the broker's name"
-            except (OSError, ValueError) as error:
-                cause = getattr(error, "strerror", None) or str(error)
-            with session.lock:
-                session.open, self.session = False, None
-                if sock := session.client.socket():
-                    sock.close()
-            if self._refusal is not None:
-                cause = f"it refused the connection ({self._refusal}); check the username and password"
-            if not self._stopping.is_set():
-                self._listener.disconnected(cause, refused=self._refusal is not None)
-            self._stopping.wait(RETRY_S)
+        addresses, failed = self._access.addresses, 0
+        for address in itertools.cycle(addresses):
+            session = self._new_session(address)
+            cause, refused = self._stay(session)
+            was_up, self.session, failed = self.session is session, None, failed + 1
+            if self._stopping.is_set():
+                return
+            if was_up or refused or failed == len(addresses):
+                failed = 0
+                self._listener.disconnected(f"{address}: {cause}" if self._access.others else cause, refused=refused)
+                if self._stopping.wait(RETRY_S):
+                    return
+
+    def _stay(self, session: Session) -> tuple[str, bool]:
+        """Gives why it ended, and whether the broker turned the account down."""
+        try:
+            session.client.connect(*session.address, self._keepalive_s)
+            self._serve(session)
+            cause = "the connection was closed"
+        except ssl.SSLError as error:
+            cause = f"TLS failed ({error.reason or error}); check ca_file, cert_file and the broker's name"
+        except (OSError, ValueError) as error:
+            cause = getattr(error, "strerror", None) or str(error)
+        with session.lock:
+            session.open = False
+            if sock := session.client.socket():
+                sock.close()
+        return session.failure or (cause, False)
 
     def _serve(self, session: Session) -> None:
-        client = session.client
+        client, patience_s = session.client, time.monotonic() + _SUBSCRIBED_S
         while (sock := client.socket()) and not self._stopping.is_set():
+            if session.failure:
+                client.disconnect()  # so that the will is not sent
+                return
+            if self.session is not session and time.monotonic() > patience_s:
+                raise TimeoutError("it does not answer")
             pending = isinstance(sock, ssl.SSLSocket) and sock.pending()
             readable, _, _ = select.select([sock], [sock] if client.want_write() else [], [], 0 if pending else _POLL_S)
             with session.lock:
@@ -122,10 +169,11 @@ class Connection:
                 if (client.want_write() and client.loop_write()) or client.loop_misc():
                     return
 
-    def _new_session(self) -> Session:
-        access = self._access
-        client = paho.Client(CallbackAPIVersion.VERSION2, self._client_id, reconnect_on_failure=False)
-        session = Session(client)
+    def _new_session(self, address: Address) -> Session:
+        # A broker may refuse to make up an id, and need not take one of over 23 characters.
+        access, client_id = self._access, self._client_id or f"croupier{secrets.token_hex(7)}"
+        client = paho.Client(CallbackAPIVersion.VERSION2, client_id, reconnect_on_failure=False)
+        session = Session(client, address)
         client.max_inflight_messages = 0
         if access.username:
             client.username_pw_set(access.username, access.password)
@@ -138,16 +186,25 @@ class Connection:
             sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
 
         def on_connect(_client: paho.Client, _data: Any, _flags: Any, reason: ReasonCode, _properties: Any) -> None:
-            if reason.is_failure:
-                self._refusal = reason
+            if str(reason) in _ACCOUNT_REFUSALS:
+                session.failure = f"it refused the connection ({reason}); check the username and password", True
+            elif reason.is_failure:
+                session.failure = f"it cannot take the connection ({reason}); see the broker's log", False
             elif self._subscriptions:
-                client.subscribe([(topic, 1) for topic in self._subscriptions])
+                # A cluster replicates a subscription of QoS 1, which can take it many tries while a node is down.
+                session.subscribe(self._subscriptions, 0 if access.others else 1, begin)
             else:
-                on_subscribe()
+                begin()
 
-        def on_subscribe(*_: Any) -> None:
-            session.open, self.session = True, session
-            self._listener.connected(session)
+        def begin() -> None:
+            if lacking := ", ".join(topic for topic in self._needed if topic not in session.granted):
+                session.failure = f"it refused the subscription to {lacking}; let this account read that", True
+            else:
+                session.open, self.session = True, session
+                self._listener.connected(session)
+
+        def on_subscribe(_client: paho.Client, _data: Any, mid: int, reasons: list[ReasonCode], *_: Any) -> None:
+            session.subscribed(mid, reasons)
 
         def on_message(_client: paho.Client, _data: Any, message: paho.MQTTMessage) -> None:
             # The embedded broker hands over retained messages that nobody asked for.

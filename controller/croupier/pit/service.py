@@ -27,7 +27,8 @@ def run_pit(config: PitConfig, started: Callable[[str], object], *, demo: bool =
     access, tls = config.mqtt.access(), config.pit.tls()
     with Archive(config.pit.archive, durable=not demo) as archive:
         recorder = Recorder(archive, config.who)
-        connection = Connection(access, recorder.subscriptions, recorder, keepalive_s=10)
+        links = [topic for topic in recorder.subscriptions if topic.endswith("/link")]  # only bridges publish these
+        connection = Connection(access, recorder.subscriptions, recorder, optional=links, keepalive_s=10)
         app = make_app(config.pit.allowed_hosts)
         Site(app, recorder, access, demo=demo)
         add_metrics(app, recorder)

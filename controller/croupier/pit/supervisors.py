@@ -1,6 +1,6 @@
 """Who is signed in to the pit.
 
-A password proves an account and not its role, and a broker says nothing when it denies a topic. So an account counts
+A password proves an account and not its role, and a broker may not say that it denies a topic. So an account counts
 as a supervisor's once a table has answered a command that it sent as one. Failing that, it may look and not act if it
 hears itself on its viewer's topic.
 """
@@ -9,6 +9,7 @@ import asyncio
 import secrets
 import time
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Final
 
@@ -27,6 +28,7 @@ ABANDONED_S: Final = 10 * 60  # with no page open
 _MAX_REMEMBERED: Final = 1000
 _PROBED_AT_ONCE: Final = 50
 _PROBE_S: Final = 3.0
+_ONE_BY_ONE_S: Final = 20.0
 
 # A floor's broker has no accounts for dealers, so it refuses a dealer's right password like any wrong one.
 _NOT_KNOWN: Final = _("That name or password is wrong, or the account is not a supervisor’s or an observer’s.")
@@ -114,11 +116,26 @@ class Supervisors:
 
 async def supervises(person: Person, tables: Sequence[str]) -> bool:
     """Whether any of these tables answers. The command has no `do`, so a table refuses it and records nothing."""
-    probe = {"id": secrets.token_hex(8)}
+    losses = person.link.losses
+    answered = await _any_answers(person, tables)
+    if answered or person.link.losses == losses:
+        return answered
+    # The broker has hung up, as HiveMQ does on a denied publish, and the other tables' answers were lost with that.
+    with suppress(TimeoutError):
+        async with asyncio.timeout(_ONE_BY_ONE_S):
+            for table in tables:
+                await person.link.until_up()
+                if await _any_answers(person, [table]):
+                    return True
+    return False
+
+
+async def _any_answers(person: Person, tables: Sequence[str]) -> bool:
+    probe, losses = {"id": secrets.token_hex(8)}, person.link.losses
     asked: set[asyncio.Task[Any]] = set()
     rest = list(tables)
     try:
-        while rest or asked:
+        while (rest or asked) and person.link.losses == losses:
             some, rest = rest[:_PROBED_AT_ONCE], rest[_PROBED_AT_ONCE:]
             for table in some:
                 asked.add(asyncio.create_task(person.link.command(table, person.role, person.name, probe, _PROBE_S)))

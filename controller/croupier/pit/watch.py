@@ -51,7 +51,8 @@ class Watch:
         # The state first: it says whether a journal is a simulated one. The status last: it is the final word.
         state, link, status = map(post.latest.get, ("state", "link", "status"))
         for message in filter(None, (state, *post.messages, link, status)):
-            if not message.retained:
+            # A bridge that comes and goes says nothing of the table behind it.
+            if not message.retained and message.kind != "link":
                 self._bridged = True
                 self.follower.heard_s, self._heard_ms = now_s, self._archive.clock_ms()
             try:

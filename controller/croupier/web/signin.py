@@ -30,7 +30,7 @@ FAILURES_BY_NAME: Final = 5
 FAILURES_BY_ADDRESS: Final = 20
 WINDOW_S: Final = 60
 _MAX_REMEMBERED: Final = 4096
-_CONNECT_S: Final = 5
+_CONNECT_S: Final = 6  # for each node of a cluster
 _ECHO_S: Final = 2
 
 _TEXTS: Final = {
@@ -106,9 +106,11 @@ class Door:
             for failures in counted:
                 if now in failures:
                     failures.remove(now)
-        if link.up and not (remote and await self._takes_any_password(name)):
+        code: str | None = "bad_password" if link.refused else "no_broker"
+        if link.up:
+            code = await self._fault_for_remote(name) if remote else None
+        if code is None:
             return Person(name, role, link)
-        code = "no_accounts" if link.up else "bad_password" if link.refused else "no_broker"
         await link.close()
         raise SignInError(code)
 
@@ -119,7 +121,7 @@ class Door:
         link.on_message = lambda _topic, payload: heard.set() if payload == sent.encode() else None
         try:
             with suppress(TimeoutError):
-                if link.publish(topic, sent):
+                if link.hears(topic) and link.publish(topic, sent):
                     await asyncio.wait_for(heard.wait(), _ECHO_S)
         finally:
             await link.close()
@@ -134,20 +136,27 @@ class Door:
         return failures
 
     async def _connect(self, name: str, password: str, subscriptions: list[str]) -> BrokerLink:
-        link = BrokerLink(replace(self._access, username=name, password=password), subscriptions)
+        """A subscription that the broker refuses says nothing about the password."""
+        link = BrokerLink(
+            replace(self._access, username=name, password=password), subscriptions, optional=subscriptions
+        )
         try:
-            async with asyncio.timeout(_CONNECT_S):
+            async with asyncio.timeout(_CONNECT_S * len(self._access.addresses)):
                 await link.tried.wait()
         except TimeoutError:
             pass
         except asyncio.CancelledError:
             await link.close()
             raise
+        if link.address:  # so that the next person does not wait for a node that is down
+            self._access = self._access.starting_at(link.address)
         return link
 
-    async def _takes_any_password(self, name: str) -> bool:
-        if not self._checks_passwords:
-            link = await self._connect(name, secrets.token_hex(16), [])
-            self._checks_passwords = link.refused
-            await link.close()
-        return not self._checks_passwords
+    async def _fault_for_remote(self, name: str) -> str | None:
+        """None once the broker has been seen to refuse a wrong password."""
+        if self._checks_passwords:
+            return None
+        link = await self._connect(name, secrets.token_hex(16), [])
+        self._checks_passwords, code = link.refused, "no_accounts" if link.up else "no_broker"
+        await link.close()
+        return None if self._checks_passwords else code

@@ -11,9 +11,10 @@ from tests.faults.house import House
 from tests.faults.seeing import SIGNS, SPOTS
 from tests.support.virtual import SUPERVISORS
 
+OF_THE_DAY = ("close_table", "fill", "credit", "buy_in", "amend_entry", "set_limits", "seat_player", "unseat_player")
 GAME_COMMANDS = (
     *("bet", "clear_bet", "next", "stand", "double", "split", "fold", "buy", "discard", "reveal"),
-    *("cut_card", "new_shoe", "back", "move_card", "resume", "key_card", "press", "suggest", "mend"),
+    *("cut_card", "new_shoe", "back", "move_card", "resume", "key_card", "press", "suggest", "mend", "buy_in"),
     *SUPERVISORS,
 )
 
@@ -36,6 +37,8 @@ def forms(table, do):
     view, seats = table.view, range(1, 8)
     spots = [{"seat": seat, "spot": spot} for seat in seats for spot in GAMES[table.game].spec.spot]
     held = {seat.seat: [c.card for hand in seat.hands for c in hand.cards if c.card] for seat in view.seats}
+    slip = {"amount": 100, "slip": str(len(table.events))}
+    entries = [entry.entry for entry in view.ledger.entries] if view.ledger else []
     return {
         "bet": [spot | {"amount": amount} for spot in spots for amount in (None, 0.01, 5, 10, 20, 500)],
         "clear_bet": spots,
@@ -50,6 +53,12 @@ def forms(table, do):
         "correct": [{"change": "insert", "card": "7D"}, *({"change": "insert"} | spot for spot in spots)],
         "adjust": [{"round": 1, "seat": 1, "amount": 1}],
         "acknowledge": [{"alarm": alarm.alarm} for alarm in view.alarms] or [{"alarm": 1}],
+        **{do: [{"amount": 1000}, {"amount": 990}] for do in ("open_table", "count_table", "close_table", "buy_in")},
+        **{do: [slip, slip | {"late": True}] for do in ("fill", "credit")},
+        "amend_entry": [{"entry": n, "amount": 1 + len(table.events)} for n in entries or [1]],
+        "set_limits": [{"min_bet": least, "max_bet": 500, "keep_seats": [1]} for least in (5, 5, 10)],
+        "seat_player": [{"seat": seat, "player": f"P{len(table.events)}"} for seat in seats],
+        "unseat_player": [{"seat": seat} for seat in seats],
     }.get(do, [{}])
 
 
@@ -74,7 +83,7 @@ def random_command(table, rng):
     view = table.view
     offered = [do for do in view.actions + view.supervisor_actions if do in GAME_COMMANDS]
     offered += ["press"] * 2 + ["mend"] * 2 * bool(view.suggestions)
-    rare = ("void", "check_deck", "cut_card", "new_shoe", "adjust", "clear_bet")
+    rare = ("void", "check_deck", "cut_card", "new_shoe", "adjust", "clear_bet", *OF_THE_DAY)
     do = (
         rng.choices(offered, [0.05 if do in rare else 1 for do in offered])[0]
         if rng.random() < 0.9

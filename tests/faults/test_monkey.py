@@ -40,8 +40,8 @@ def wander(make_table, seed, steps):
 
 
 def succeeds(core, do, fields):
-    fields = fields | {"amount": fields.get("amount") and minor(fields["amount"])}
-    if do in ("ruling", "correct", "revise", "void", "adjust"):
+    fields = fields | {name: fields.get(name) and minor(fields[name]) for name in ("amount", "min_bet", "max_bet")}
+    if do in ("ruling", "correct", "revise", "void", "adjust", "amend_entry"):
         fields["reason"] = "checked"
     command = COMMAND.validate_python({"id": "try", "do": do} | {k: v for k, v in fields.items() if v is not None})
     return not isinstance(core.handle(inputs.Commanded("supervisor", "test", command), core.now_ms).refusal, Refusal)
@@ -81,5 +81,12 @@ def test_the_record_holds_together(make_table, caplog, seed):
         )
         one_for_each_stack = sorted((line["seat"], line["hand"], line["bet"]) for line in lines)
         assert one_for_each_stack == stacks[settled["round"]]
+    owed = 0
+    for event in table.events:
+        if event["type"] == "table_opened":
+            owed = 0
+        owed -= sum(line["net"] or 0 for line in event["payouts"]) if event["type"] == "round_settled" else 0
+        owed -= event["amount"] if event["type"] == "round_adjusted" else 0
+        assert event["type"] not in ("table_counted", "table_closed") or event["expected"] == owed
     with reader.opened(table.path) as db:
         assert "intact" in reader.verify(db, table.path)

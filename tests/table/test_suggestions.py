@@ -174,3 +174,17 @@ def test_a_missed_close_of_insurance_is_suggested_where_the_peek_may_have_ended_
     assert [key.decision for key in table.view.suggestions[0].keys] == ["next", "reveal"]
     table.do("mend", suggestion=1)
     assert (table.phase, table.has_published(hole)) == (("paying", True) if hole == "KC" else ("playing", False))
+
+
+def test_suggestions_follow_the_chips_so_that_a_restart_finds_the_same(stud, caplog):
+    stud.bet(1, 10)
+    stud.deal("3H 3D 8S 8C 2H AD KD 4C 6S 9C")
+    stud.do("suggest")
+    before = stud.view
+    stud.chips("1.raise")
+    after = stud.view
+    assert before.suggestions != after.suggestions
+    assert before.turn != after.turn
+    stud.do("mend", role="supervisor", suggestion=1)
+    stud.restart()
+    assert not caplog.records

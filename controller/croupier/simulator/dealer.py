@@ -53,6 +53,8 @@ class Dealer(NamedTuple):
         match phase:
             case "checking":
                 return [Act("end_check", role="supervisor")]
+            case "closed":
+                return [WAIT]  # for a supervisor
             case "shuffling":
                 return [Act("new_shoe")]
             case "paying":

@@ -117,6 +117,10 @@ class RoundLog:
                 trial.take(TableCard(step.value, place, step.blind))
         return trial
 
+    def chips(self) -> tuple[dict[Spot, Stake], set[Spot]]:
+        """The bets, and the spots whose chips are lifted, as they stand. These change with no new `version`."""
+        return dict(self.bets), set(self._chips.lifted)
+
     def hits_of(self, seat: int) -> list[LoggedCard]:
         return [card for card in self.cards[self.deal_size :] if card.place.seat == seat]
 

@@ -59,6 +59,7 @@ class Suggestions:
             current.log.version,
             current.refused,
             current.suspect,
+            self.are_called_for and current.log.chips(),
             *self._alarms.holds,
             *self._dealing.aside,
         )

@@ -83,6 +83,7 @@ class Table:
         )
         self.turn = 0
         self._awaited: object = None
+        self._chips: object = None
         self._unsure = False
 
     def handle(self, happened: AnyInput, at_ms: int) -> Outcome:
@@ -250,7 +251,9 @@ class Table:
         if rounds.reopened and not rounds.held:
             rounds.close()
         awaited = self._decision_awaited()
-        if awaited != self._awaited:
+        # Suggestions follow the chips, so a tap on one that was on show before they moved must be stale.
+        chips_were, self._chips = self._chips, current and self.suggestions.are_called_for and current.log.chips()
+        if awaited != self._awaited or (chips_were and self._chips and chips_were != self._chips):
             self._awaited, self.turn = awaited, self.turn + 1
 
     def _decision_awaited(self) -> object:

@@ -81,6 +81,8 @@ class Platform:
         if not reply["ok"]:
             tell = sys.exit if command["do"] == "resend" else warn
             tell(f"The table refuses {command['do']} ({reply['code']}): {reply['message']}")
+        if reply.get("events") == []:
+            sys.exit(f"The table no longer keeps event {self.next_seq}. Take it from the pit, and give --from-seq.")
         for event in reply.get("events", []):
             self.take_event(event)
 

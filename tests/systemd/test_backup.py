@@ -40,7 +40,7 @@ def test_the_copy_of_a_busy_file_is_finished_private_and_intact(tmp_path, backup
             table.step()
             floor.deliver(table)
 
-        with backup(floor.path if kind == "archive" else table.journal.path, copies / "copy") as copying:
+        with backup(floor.place if kind == "archive" else table.journal.path, copies / "copy") as copying:
             wait_for(lambda: play_on() or copying.poll() is not None, "the backup")
             said = copying.stdout.read()
         assert copying.returncode == 0, said

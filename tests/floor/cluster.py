@@ -1,5 +1,6 @@
 """The floor of `site.py`, with three nodes of nats-server in the place of its Mosquitto."""
 
+import re
 from dataclasses import replace
 
 from croupier.config.broker import MqttSection
@@ -24,10 +25,15 @@ class ClusterSite(Site):
                 first.connection.stop()
         super().start(*names)
 
-    def mqtt(self, account):
-        """The `[mqtt]` section of a program on the floor."""
+    def mqtt(self, account, first=None):
+        """The `[mqtt]` section of a program on the floor, which tries that node first."""
         secrets = {"password_file": str(self.out / f"passwords/{account}.password"), "ca_file": self.cluster.ca_file}
-        return self.cluster.hosts | secrets | {"username": account}
+        return self.cluster.hosts(first) | secrets | {"username": account}
+
+    def node_of(self, table):
+        """The one that its bridge tries first."""
+        port = re.search(r"\naddress \S+:(\d+)", (self.out / f"tables/{table}/mosquitto/croupier.conf").read_text())[1]
+        return next(node for node in self.cluster.nodes if node.port == int(port))
 
     def access(self, broker, account):
         return MqttSection(**self.mqtt(account)).access() if broker == "floor" else super().access(broker, account)

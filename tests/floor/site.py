@@ -1,5 +1,6 @@
 """A floor on loopback: real Mosquittos, run from the files that `croupier floor` wrote."""
 
+import json
 import ssl
 import subprocess
 from contextlib import ExitStack
@@ -112,3 +113,8 @@ class Site(ExitStack):
         access = self.access(name, "supervisor-1")
         live = LiveTable(self.folder / name, access.port, access=access, sensors=False, table={"id": name}, mqtt=mqtt)
         return self.enter_context(live)
+
+
+def exported(path):
+    lines = subprocess.run([CROUPIER, "journal", "export", path], capture_output=True, text=True).stdout.splitlines()
+    return sorted(map(json.loads, lines), key=lambda event: (event["table"], event["seq"]))

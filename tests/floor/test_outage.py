@@ -5,7 +5,7 @@ import subprocess
 
 import pytest
 
-from tests.floor.site import Site
+from tests.floor.site import Site, exported
 from tests.support.certificates import certify
 from tests.support.configs import toml
 from tests.support.programs import CROUPIER, wait_for
@@ -34,11 +34,6 @@ def play(table, events):
             table.do("bet", **SUPERVISOR, seat=seat, spot="main", amount=1000)
         table.deal("TS")
         table.do("void", **SUPERVISOR, reason="Practice")
-
-
-def exported(path):
-    lines = subprocess.run([CROUPIER, "journal", "export", path], capture_output=True, text=True).stdout.splitlines()
-    return sorted(map(json.loads, lines), key=lambda event: (event["table"], event["seq"]))
 
 
 def test_the_archive_ends_equal_to_the_journals_after_a_late_start_an_outage_and_a_kill(tmp_path):

@@ -36,9 +36,7 @@ class NatsCluster:
         self._files = folder / "nats-server"
         made = certify(self._files, HOST)
         self.ca_file, self.nodes = made["ca_file"], [Node(folder / f"floor-{number}") for number in (1, 2, 3)]
-        first, *others = (node.port for node in self.nodes)
-        self.hosts = {"host": HOST, "port": first, "other_hosts": [f"{HOST}:{port}" for port in others]}
-        self.floor = self.hosts | {"external": "nats", "ca_file": self.ca_file}
+        self.floor = self.hosts() | {"external": "nats", "ca_file": self.ca_file}
         shared = {f"floor-{n}.casino.example:6222": f"{HOST}:{node.route_port}" for n, node in enumerate(self.nodes, 1)}
         shared |= {"/etc/nats-server/node.pem": made["cert_file"], "/etc/nats-server/node.key": made["key_file"]}
         shared |= {"/etc/nats-server/ca.pem": self.ca_file}
@@ -50,6 +48,11 @@ class NatsCluster:
                 assert sample in text
                 text = text.replace(sample, here)
             node.config.write_text(text)
+
+    def hosts(self, first=None):
+        """The config keys that name the nodes, with that one first."""
+        port, *others = (node.port for node in sorted(self.nodes, key=lambda node: node is not first))
+        return {"host": HOST, "port": port, "other_hosts": [f"{HOST}:{other}" for other in others]}
 
     def start(self, accounts):
         shutil.copy(accounts, self._files / "accounts.conf")

@@ -4,6 +4,7 @@ import time
 from typing import Final
 
 from croupier_drivers import feig
+from croupier_drivers.bad_answer import BadAnswer, is_silence, line_checks
 from croupier_drivers.link import Port
 
 _GAP_S: Final = 0.005  # readers that share a bus find the start of a frame by the silence before it
@@ -14,8 +15,8 @@ _MOST_PAGES: Final = 64
 _MOST_HEARD: Final = 2 * feig.LONGEST_REPLY
 
 
-class PassFailed(Exception):
-    """The port works but the reader gave no good answer. The message gives the cause and the remedy."""
+class PassFailed(BadAnswer):
+    """The port works but the reader gave no good answer."""
 
 
 class FeigHost:
@@ -48,7 +49,8 @@ class FeigHost:
             try:
                 uids = [] if status == feig.NO_TAG else feig.uids_in(data)
             except feig.Damaged:
-                raise PassFailed(f"{self._who(address)} lists no ISO 15693 tags. Set it to read only those.") from None
+                fact = f"{self._who(address)} lists no ISO 15693 tags."
+                raise PassFailed(fact, "Check that it is set to read only those.", data) from None
             if page and not uids:  # more were promised
                 return None
             found.update(uids)
@@ -68,17 +70,18 @@ class FeigHost:
                     return reply
             except feig.Damaged:
                 break
-        if heard in (b"", request):
-            remedy = "Check its power, the A and B wires, its address, `baud` and `parity`."
-            raise PassFailed(f"{self._who(address)} is silent. {remedy}")
+        if is_silence(heard, request):
+            remedy = f"Check its power, its address, {line_checks(link.port)}."
+            raise PassFailed(f"{self._who(address)} is silent.", remedy, heard)
         raise PassFailed(
-            f"{self._who(address)} answers with a bad CRC or a broken frame. "
-            "Check `baud`, `parity`, the bus's termination, and that no two readers share an address."
+            f"{self._who(address)} answers with a bad CRC or a broken frame.",
+            "Check `baud`, `parity`, the bus's termination, and that no two readers share an address.",
+            heard,
         )
 
     def _refused(self, address: int, status: int) -> PassFailed:
         remedy = "Check its antenna, and that it is in ISO host mode. Its manual explains the status."
-        return PassFailed(f"{self._who(address)} answers with status {status:02X}. {remedy}")
+        return PassFailed(f"{self._who(address)} answers with status {status:02X}.", remedy, bytes([status]))
 
     def _who(self, address: int) -> str:
         return f"The reader at address {address} on {self._link.port}"

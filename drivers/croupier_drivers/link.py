@@ -1,4 +1,4 @@
-"""One serial port: opened exclusively, closed at the first fault, and reopened for as long as it takes."""
+"""One serial or network port: opened exclusively, closed at the first fault, and reopened for as long as it takes."""
 
 import contextlib
 import errno
@@ -10,12 +10,15 @@ import threading
 import time
 from collections.abc import Callable
 from typing import Final, Literal, NamedTuple, Self
+from urllib.parse import urlsplit
 
 import serial
 
 from croupier_drivers.pulse import BEAT_S, Pulse
 
 RETRY_S = 0.2
+MODBUS_TCP: Final = "modbus-tcp://"
+RAW_TCP: Final = "socket://"
 
 _FAULTS = (serial.SerialException, OSError, termios.error)
 # No wait is longer than this, which is how soon a stop is noticed: not every port can cancel a read.
@@ -25,6 +28,10 @@ _WRITE_S = 1.0
 _JOIN_S = 2.0
 _BABBLE_S = 0.1
 _READ_BYTES = 4096
+_RFC_2217: Final = "rfc2217://"
+_MODBUS_TCP_PORT: Final = 502
+# Keep-alives find a dead server while nothing is sent, as to a shoe. The last one does while a request is unanswered.
+_DEAD_IN_5_S: Final = {"TCP_KEEPIDLE": 2, "TCP_KEEPINTVL": 1, "TCP_KEEPCNT": 3, "TCP_USER_TIMEOUT": 5000}
 
 
 class Framing(NamedTuple):
@@ -36,6 +43,25 @@ class Framing(NamedTuple):
 
 PLAIN: Final = Framing()
 _PARITIES: Final = {"none": serial.PARITY_NONE, "even": serial.PARITY_EVEN, "odd": serial.PARITY_ODD}
+
+
+def is_modbus_tcp(port: str) -> bool:
+    return port.lower().startswith(MODBUS_TCP)
+
+
+def is_bare_tcp(port: str) -> bool:
+    """Such a port cannot pass on a baud rate or parity."""
+    return port.lower().startswith((MODBUS_TCP, RAW_TCP))
+
+
+def is_remote(port: str) -> bool:
+    return is_bare_tcp(port) or port.lower().startswith(_RFC_2217)
+
+
+def as_raw_tcp(port: str) -> str:
+    """The same connection as a `modbus-tcp://` port, as pyserial writes it. Raises ValueError."""
+    url = urlsplit(port)
+    return RAW_TCP + (url.netloc if url.port else f"{url.netloc}:{_MODBUS_TCP_PORT}")
 
 
 class LinkLost(Exception):
@@ -99,10 +125,10 @@ class Port:
 
     def _open(self) -> None:
         # pyserial's RFC 2217 client refuses a write time-out.
-        write_s = None if self.port.lower().startswith("rfc2217://") else _WRITE_S
+        write_s = None if self.port.lower().startswith(_RFC_2217) else _WRITE_S
         try:
             port = self._serial = serial.serial_for_url(
-                self.port,
+                as_raw_tcp(self.port) if is_modbus_tcp(self.port) else self.port,
                 self.baud,
                 parity=_PARITIES[self.framing.parity],
                 stopbits=self.framing.stop_bits,
@@ -115,9 +141,10 @@ class Port:
                 # Lowers an FTDI adapter's 16 ms latency timer. Other ports have none, and refuse.
                 with contextlib.suppress(ValueError, NotImplementedError):
                     port.set_low_latency_mode(True)
-            elif self.port.lower().startswith("socket://"):
-                self._descriptor = port.fileno()
-                _tune_socket(self._descriptor)
+            elif is_remote(self.port):
+                # pyserial has no other way to an RFC 2217 port's socket, which its own thread reads.
+                _tune_socket(port._socket)  # type: ignore[attr-defined]
+                self._descriptor = port.fileno() if is_bare_tcp(self.port) else None
         except (*_FAULTS, ValueError, OverflowError) as error:
             self._close()
             raise LinkLost(_why_closed(self.port, self.framing, error)) from error
@@ -188,14 +215,12 @@ class Link(Port):
             self._stopping.wait(RETRY_S)
 
 
-def _tune_socket(descriptor: int) -> None:
-    # A shoe is never written to, so only keep-alives show that its serial server has lost power.
-    with socket.socket(fileno=os.dup(descriptor)) as twin:
-        twin.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        twin.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
-        for name, value in (("TCP_KEEPIDLE", 2), ("TCP_KEEPINTVL", 1), ("TCP_KEEPCNT", 3)):
-            if hasattr(socket, name):
-                twin.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
+def _tune_socket(connection: socket.socket) -> None:
+    connection.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    connection.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
+    for name, value in _DEAD_IN_5_S.items():
+        if hasattr(socket, name):
+            connection.setsockopt(socket.IPPROTO_TCP, getattr(socket, name), value)
 
 
 def _why_closed(port: str, framing: Framing, error: BaseException) -> str:
@@ -204,7 +229,7 @@ def _why_closed(port: str, framing: Framing, error: BaseException) -> str:
     if isinstance(error, ValueError | OverflowError):
         return f"{port} cannot be used as set ({error}). Check `port` and `baud`."
     if "://" in port:
-        return f"{port} cannot be reached ({error.__context__ or error}). Check the address and the serial server."
+        return f"{port} cannot be reached ({error.__context__ or error}). Check the address, and the server there."
     match getattr(error, "errno", None):
         case errno.ENOENT | errno.ENODEV | errno.ENXIO:
             return f"{port} is missing. Plug the device in, or check `port` against /dev/serial/by-id/."

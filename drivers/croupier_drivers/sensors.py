@@ -1,4 +1,4 @@
-"""The driver of one RS-485 bus: polls its modules in turn, and reports their spots and keys."""
+"""The driver of one RS-485 bus or Modbus TCP server: polls its modules in turn, and reports their spots and keys."""
 
 import time
 from collections.abc import Sequence
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from croupier_drivers.debounce import Debouncer
 from croupier_drivers.link import PLAIN, Framing, Link
-from croupier_drivers.modbus import ModbusMaster, PollFailed
+from croupier_drivers.modbus import Block, ModbusMaster, PollFailed
 from croupier_drivers.readings import LinkDown, LinkUp, Report
 
 # Short enough to catch a 50 ms press, and no shorter, since polling is most of an idle table's work.
@@ -28,10 +28,20 @@ _LONG_WAIT_EVERY = 10
 class Module:
     device: str
     unit: int
-    function: int  # 1 or 2
-    wiring: tuple[str, ...]  # from input 0: "" is unused, "key.X" is a key, and any other name is a spot
+    function: int  # 1 to 4
+    wiring: tuple[str, ...]  # from `first_input`: "" is unused, "key.X" is a key, and any other name is a spot
     debounce_ms: int
     inverted: frozenset[str] = frozenset()  # names whose input reads 0 when on
+    first_input: int = 0
+
+    @property
+    def block(self) -> Block:
+        return Block(self.unit, self.function, self.first_input, len(self.wiring))
+
+    def levels(self, values: Sequence[int]) -> dict[str, bool]:
+        """Whether each wired input is on."""
+        wired = zip(self.wiring, values, strict=True)
+        return {name: bool(value) != (name in self.inverted) for name, value in wired if name}
 
 
 @dataclass(slots=True)
@@ -91,14 +101,13 @@ class SensorBus:
         module, last_chance = station.module, station.on_last_chance(time.monotonic())
         patience_s = _SHORT_WAIT_S if hurried and not last_chance else _LONG_WAIT_S
         try:
-            bits = self._master.read_inputs(module.unit, module.function, len(module.wiring), patience_s)
+            levels = module.levels(self._master.read(module.block, patience_s))
         except PollFailed as failure:
             if last_chance:
                 self._give_up(station, str(failure))
             self._put_off(station)
             return
         station.failures = 0
-        levels = {name: bit != (name in module.inverted) for name, bit in zip(module.wiring, bits, strict=True) if name}
         if station.debouncer is None:
             station.debouncer, station.lost = Debouncer(levels, module.debounce_ms), False
             self._report(LinkUp(module.device, station.debouncer.spots))

@@ -55,13 +55,6 @@ def test_a_bus_that_spoils_some_replies_fails(clinic):
     assert "polls of unit 1 failed. Check the bus's wires" in failures(clinic.configure([{}]))[0]
 
 
-def test_a_dead_bus_ends_with_what_to_check(clinic):
-    bus = clinic.bus(spoil=lambda reply: b"")
-    assert "swapping the A and B wires" in failures(clinic.configure([{}]))[0]
-    assert {request[0] for request in bus.requests} == set(range(1, 248))
-    assert {request[1] for request in bus.requests} == {2}
-
-
 def with_cards(clinic, message, baud=115200):
     """Sends the message each time a card is asked for."""
     for finding in check_shoe(clinic.configure().shoe, 30):

@@ -78,19 +78,35 @@ def test_the_frames_are_those_of_the_manuals(path, reports, module, asked, answe
     ("reply", "echo", "words"),
     [
         (b"", False, "is silent"),
+        (b"\0", False, "is silent"),
         (BAD_CRC, False, "bad CRC"),
+        (b"\0" + BAD_CRC, False, "bad CRC"),
         (b"\xff" * 300, False, "bad CRC"),
         (bytes.fromhex("01 82 02 C1 61"), False, "illegal data address"),
         (bytes.fromhex("01 02 00 00 00 08 79 CC") + NONE_ON, False, "`echo = true`"),
         (bytes.fromhex("01 02 00 00 00 08 79 CC"), True, "is silent"),
         (NONE_ON, True, "`echo = false`"),
     ],
-    ids=["silence", "crc", "babble", "exception", "echo", "only the echo", "no echo"],
+    ids=["silence", "stray", "crc", "stray and crc", "babble", "exception", "echo", "only the echo", "no echo"],
 )
 @pytest.mark.usefixtures("impatient")
 def test_a_failing_module_is_lost_with_its_cause(path, reports, reply, echo, words):
     with scripted(path, reply), driver(path, [EIGHT], reports, echo):
         assert words in reports.next().cause
+
+
+@pytest.mark.parametrize("stray", [b"\0", b"\xff", b"\0" * 9, b"\x01", b"\x01\x02\x01", b"\x7e\x01\x82"], ids=repr)
+@pytest.mark.parametrize("echo", [b"", bytes.fromhex("00 01 02 00 00 00 08 79 CC")], ids=["", "echo"])
+def test_stray_bytes_before_every_reply_are_passed_over(path, reports, stray, echo):
+    with scripted(path, echo + stray + TWO_ON), driver(path, [EIGHT], reports, bool(echo)):
+        assert reports.next() == LinkUp("eight", {name: name in "06" for name in EIGHT.wiring})
+
+
+@pytest.mark.usefixtures("impatient")
+def test_an_echo_that_looks_like_a_reply_turns_no_input_on(path, reports):
+    module = Module("wide", 1, 2, tuple(map(str, range(24))), 0, first_input=0x0300)
+    with scripted(path, lambda: requests.all[-1]) as requests, driver(path, [module], reports):
+        assert "`echo = true`" in reports.next().cause
 
 
 def test_a_few_bad_replies_are_nothing(path, reports):
@@ -136,6 +152,15 @@ def test_chips_and_keys_come_from_several_modules(path, reports, echo):
             assert bus.press("next")
             assert bus.press("next")
             assert reports.rest() == [Settled("3.main", True), Pressed("reveal"), Pressed("next"), Pressed("next")]
+
+
+@pytest.mark.parametrize("function", [1, 2, 3, 4])
+def test_the_simulated_bus_has_every_kind_of_module(path, reports, function):
+    module = replace(LEFT, unit=254, function=function, first_input=129)
+    with SimulatedBus(path, [module]) as bus, driver(path, [module], reports):
+        reports.next()
+        bus.set("2.main", True)
+        assert reports.next() == Settled("2.main", True)
 
 
 def test_a_chip_settles(path, reports):

@@ -1,10 +1,12 @@
 """The sections of a table's devices, and of the chips that its readers see."""
 
+import re
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
+from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
 
@@ -21,7 +23,8 @@ from croupier_drivers.codes import DEFAULT_CODES, CodeTable, CodeTableError, loa
 from croupier_drivers.feig import MOST_ADDRESSES
 from croupier_drivers.inventory import InventoryError
 from croupier_drivers.inventory_file import InventoryFile
-from croupier_drivers.link import Framing
+from croupier_drivers.link import Framing, is_modbus_tcp
+from croupier_drivers.modbus import ADDRESSES, MOST_REGISTERS, MOST_UNITS, Block
 from croupier_drivers.sensors import Module
 
 
@@ -30,9 +33,23 @@ def _path_or_url(port: str, info: ValidationInfo) -> str:
     scheme, is_url, _ = port.partition("://")
     if not port or not port.isprintable():
         raise ValueError('is not a port. Write its path, such as "/dev/serial/by-id/usb-scanner"')
+    if is_modbus_tcp(port):
+        raise ValueError('is Modbus TCP, which only [[sensors]] speak. For a serial server, write "socket://host:port"')
     if is_url and not (scheme.isalnum() and find_spec(f"serial.urlhandler.protocol_{scheme.lower()}")):
         raise ValueError('is not a URL that pyserial knows. For a serial server, write "socket://host:port"')
     return port if is_url or not isinstance(info.context, Origin) else str(info.context.folder / Path(port))
+
+
+def _modules_port(port: str, info: ValidationInfo) -> str:
+    scheme, is_url, address = (port := port.strip()).partition("://")
+    if not (is_url and scheme.lower().startswith(("modbus", "tcp"))):
+        return _path_or_url(port, info)
+    with suppress(ValueError):
+        url = urlsplit(port)
+        plain = re.fullmatch(r"[\w.:\[\]-]+(?<!:)/?", address)
+        if is_modbus_tcp(port) and plain and url.hostname and url.port != 0:
+            return f"{url.scheme}://{url.netloc}"
+    raise ValueError('is not an address. Write "modbus-tcp://host:502", or for a serial server "socket://host:port"')
 
 
 Port = Annotated[str, AfterValidator(_path_or_url)]
@@ -88,9 +105,11 @@ class ShoeSection(SerialSection):
 
 class SensorsSection(SerialSection):
     protocol: Literal["modbus"] = "modbus"
+    port: Annotated[str, AfterValidator(_modules_port)]
     baud: Baud = 9600
-    unit: int = Field(1, ge=1, le=247)
-    function: int = Field(2, ge=1, le=2)
+    unit: int = Field(1, ge=1, le=MOST_UNITS + 1)
+    function: int = Field(2, ge=1, le=4)
+    first_input: int = Field(0, ge=0, lt=ADDRESSES)
     debounce_ms: int = Field(150, ge=0, le=5000)
     wiring: list[Name] = Field(min_length=1, max_length=256)
     echo: bool = False
@@ -110,8 +129,25 @@ class SensorsSection(SerialSection):
                 raise ValueError(f"inverted names {name!r}, which is not in this module's wiring. Correct or remove it")
         return self
 
+    @model_validator(mode="after")
+    def _can_be_asked(self) -> Self:
+        if self.unit > MOST_UNITS and not is_modbus_tcp(self.port):
+            raise ValueError(f"unit {self.unit} is for Modbus TCP alone. Write one from 1 to {MOST_UNITS}")
+        if self.echo and is_modbus_tcp(self.port):
+            raise ValueError("Modbus TCP has no echo. Remove echo")
+        if self.block.in_registers and len(self.wiring) > MOST_REGISTERS:
+            raise ValueError(f"one request reads at most {MOST_REGISTERS} registers. Shorten wiring")
+        if self.first_input + len(self.wiring) > ADDRESSES:
+            raise ValueError(f"wiring runs past the last address, {ADDRESSES - 1}. Lower first_input")
+        return self
+
+    @property
+    def block(self) -> Block:
+        return Block(self.unit, self.function, self.first_input, len(self.wiring))
+
     def module(self, device: str) -> Module:
-        return Module(device, self.unit, self.function, tuple(self.wiring), self.debounce_ms, frozenset(self.inverted))
+        wiring, inverted = tuple(self.wiring), frozenset(self.inverted)
+        return Module(device, self.unit, self.function, wiring, self.debounce_ms, inverted, self.first_input)
 
 
 class ChipReadersSection(SerialSection):

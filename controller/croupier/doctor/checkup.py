@@ -32,7 +32,7 @@ def checkup(
     if busy:
         yield Finding("FAIL", "ports", busy)
     else:
-        devices = [("shoe", config.shoe.port, check_shoe(config.shoe, card_wait_s))]
+        devices = [("shoe", config.shoe.port, check_shoe(config.shoe, card_wait_s, thorough=thorough))]
         for bus in config.buses():
             devices.append((bus.modules[0].device, bus.port, BusCheck(bus, thorough=thorough).findings()))
         for number, antennas in enumerate(config.reader_buses(), 1):

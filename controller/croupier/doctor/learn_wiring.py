@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from typing import Final
 
 from croupier.config.table import TableConfig
-from croupier.doctor import search
+from croupier.doctor import blocks
 from croupier.doctor.findings import DoctorError
 from croupier.doctor.lesson import Input, Lesson
 from croupier_drivers.debounce import KEY_PREFIX
@@ -51,10 +51,7 @@ def _lines(config: TableConfig, lesson: Lesson) -> Iterator[str]:
 class _Modules:
     def __init__(self, config: TableConfig, masters: dict[str, ModbusMaster]) -> None:
         self._config, self._masters = config, masters
-        self._widths = [
-            search.width(masters[each.port], each.unit, each.function, max(search.MOST_INPUTS, len(each.wiring))) or 1
-            for each in config.sensors
-        ]
+        self._widths = [blocks.widest(masters[each.port], each.block).inputs or 1 for each in config.sensors]
 
     def high(self) -> frozenset[Input]:
         return frozenset(
@@ -64,12 +61,12 @@ class _Modules:
             if bit
         )
 
-    def _read(self, module: int) -> list[int]:
+    def _read(self, module: int) -> tuple[int, ...]:
         section, cause = self._config.sensors[module - 1], ""
         for _ in range(_TRIES):
             try:
                 master = self._masters[section.port]
-                return master.read_inputs(section.unit, section.function, self._widths[module - 1], search.PATIENT_S)
+                return master.read(section.block._replace(inputs=self._widths[module - 1]), blocks.PATIENT_S)
             except PollFailed as failure:
                 cause = str(failure)
         raise DoctorError(f"{cause} With no flag, the doctor looks for the right settings.")

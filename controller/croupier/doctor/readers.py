@@ -1,22 +1,21 @@
 """Checks the inventory and the chip readers of one bus, and looks for readers that do not answer as configured."""
 
-import itertools
 import statistics
 import time
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from typing import Final, get_args
+from typing import Final
 
-from croupier.config.devices import Parity
 from croupier.config.table import TableConfig
-from croupier.doctor.findings import Finding
+from croupier.doctor.findings import Finding, Level, set_keys, unknown
+from croupier.doctor.lines import Line
 from croupier.money import major
 from croupier_drivers.chip_index import UID_BYTES, ChipIndex
 from croupier_drivers.chip_readers import ReaderBus, reader_of
 from croupier_drivers.feig import MOST_ADDRESSES
 from croupier_drivers.feig_host import FeigHost, PassFailed
 from croupier_drivers.inventory import InventoryError, uid_text
-from croupier_drivers.link import LinkLost, Port
+from croupier_drivers.link import LinkLost
 from croupier_drivers.readings import DOUBTS
 
 SPARE_ADDRESSES: Final = 8  # that are tried beyond those in `wiring`
@@ -24,7 +23,7 @@ SPARE_ADDRESSES: Final = 8  # that are tried beyond those in `wiring`
 _PASSES: Final = 10
 _TOO_MANY_FAILURES: Final = 3
 _SLOW_ROUND_MS: Final = 1000
-_BAUD_RATES: Final = (38400, 9600, 19200, 57600, 115200)
+_PROOFS: Final = 3
 
 
 def answering(host: FeigHost, addresses: Iterable[int]) -> Iterator[int]:
@@ -49,29 +48,35 @@ class ReadersCheck:
                 yield Finding("FAIL", "chips", str(error))
 
     def bus(self, subject: str, bus: ReaderBus) -> Iterator[Finding]:
-        silent, round_ms = {}, 0.0
-        with Port(bus.port, bus.baud, bus.framing) as port:
+        unheard, round_ms, line = {}, 0.0, Line(bus.port, bus.baud, bus.framing)
+        with line.open() as port:
             host = FeigHost(port)
             for address, spot in bus.spots.items():
                 passes, times_ms, failures = _sample(host, address)
                 if not passes:
-                    silent[spot] = str(failures[-1])
+                    unheard[spot] = failures[-1]
                     continue
                 round_ms += (pass_ms := statistics.median(times_ms))
                 if failures:
-                    text = f"{len(failures)} of {len(failures) + len(passes)} passes failed. {failures[-1]}"
-                    yield Finding("FAIL" if len(failures) >= _TOO_MANY_FAILURES else "warn", reader_of(spot), text)
+                    last, count = failures[-1], f"{len(failures)} of {len(failures) + len(passes)} passes failed."
+                    level: Level = "FAIL" if len(failures) >= _TOO_MANY_FAILURES else "warn"
+                    yield unknown(reader_of(spot), f"{count} {last.fact}", last.remedy, last.heard, level)
                 else:
                     yield Finding("ok", reader_of(spot), f"Address {address} makes a pass in {pass_ms:.0f} ms.")
                 yield from self._chips(spot, passes)
-            yield from (Finding("FAIL", reader_of(spot), cause) for spot, cause in silent.items())
-            strays = self._strays(host, bus) if silent else []
+            strays = self._strays(host, bus) if unheard else []
+        cause = None
         if strays:
             remedy = "Readers are wired from address 1: set that with the maker's tool, and use --learn-readers."
-            yield Finding("FAIL", subject, f"Not in `wiring`, but answering: address {_listed(strays)}. {remedy}")
-        elif silent and not round_ms:
-            yield Finding("...", subject, "No reader answers. Trying other settings.")
-            yield from _other_settings(subject, bus)
+            cause = f"Not in `wiring`, but answering: address {_listed(strays)}. {remedy}"
+        elif unheard and not round_ms:
+            yield Finding("...", subject, "No reader answers well. Trying other settings.")
+            cause = _other_settings(line, min(bus.spots))
+        for spot, failure in unheard.items():
+            fact = Finding("FAIL", reader_of(spot), failure.fact)
+            yield fact if cause else unknown(fact.subject, fact.text, failure.remedy, failure.heard)
+        if cause:
+            yield Finding("FAIL", subject, cause)
         if round_ms > _SLOW_ROUND_MS:
             text = f"Going round this bus takes {round_ms:.0f} ms, so a quick payment may not be seen."
             yield Finding("warn", subject, f"{text} Raise the baud rate, or share the readers among more buses.")
@@ -89,10 +94,10 @@ class ReadersCheck:
         if not uids or self._inventory is None:
             return
         values = {uid: self._inventory.value_of(uid) for uid in uids}
-        if unknown := [uid for uid in uids if values[uid] is None]:
-            backwards = self._inventory.value_of(int.from_bytes(unknown[0].to_bytes(UID_BYTES), "little"))
+        if foreign := [uid for uid in uids if values[uid] is None]:
+            backwards = self._inventory.value_of(int.from_bytes(foreign[0].to_bytes(UID_BYTES), "little"))
             remedy = "It lists UIDs with their last byte first: turn them round." if backwards else "Use --enrol."
-            text = f"Chips that the inventory lacks: {len(unknown)}, such as {uid_text(unknown[0])}. {remedy}"
+            text = f"Chips that the inventory lacks: {len(foreign)}, such as {uid_text(foreign[0])}. {remedy}"
             yield Finding("warn", subject, text)
         else:
             worth = major(sum(filter(None, values.values())), self._config.table.limits.decimals)
@@ -113,15 +118,20 @@ def _sample(host: FeigHost, address: int) -> tuple[list[frozenset[int] | None], 
     return passes, times_ms, failures
 
 
-def _other_settings(subject: str, bus: ReaderBus) -> Iterator[Finding]:
-    if bus.port.lower().startswith("socket://"):  # a serial server's are set on the server
-        return
-    for baud, parity in itertools.product(_BAUD_RATES, get_args(Parity)):
+def _other_settings(configured: Line, address: int) -> str | None:
+    """Only a setting that works every time, while the configured one never does, is the cause."""
+
+    def answers(line: Line, tries: int) -> int:
         # Not every adapter can do every setting.
-        with suppress(LinkLost), Port(bus.port, baud, bus.framing._replace(parity=parity)) as port:
-            if list(answering(FeigHost(port), [min(bus.spots)])):
-                yield Finding("FAIL", subject, f'A reader answers. Set `baud = {baud}` and `parity = "{parity}"`.')
-                return
+        with suppress(LinkLost), line.open() as port:
+            return len(list(answering(FeigHost(port), [address] * tries)))
+        return 0
+
+    for line in configured.others():
+        if answers(line, 1) and answers(line, _PROOFS) == _PROOFS:
+            advice = f"A reader answers at {line}.{set_keys(line.keys(), configured.keys())}"
+            return None if answers(configured, _PROOFS) else advice
+    return None
 
 
 def _listed(items: Iterable[object]) -> str:

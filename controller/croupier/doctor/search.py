@@ -1,89 +1,138 @@
-"""Finds the settings at which a Modbus module answers. It only ever reads inputs, which changes no device."""
+"""Finds the settings and the unit at which a Modbus module answers. It only ever reads, which changes no device."""
 
 from collections import deque
-from collections.abc import Iterable
-from typing import Final, NamedTuple
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from typing import Final
 
-from croupier.config.table import Bus
-from croupier_drivers.link import Port
-from croupier_drivers.modbus import ModbusMaster, PollFailed
-
-PATIENT_S: Final = 0.25
-MOST_INPUTS: Final = 64  # that are looked for beyond those in `wiring`
+from croupier.doctor.blocks import PATIENT_S
+from croupier.doctor.lines import Line
+from croupier_drivers.bad_answer import IDLE
+from croupier_drivers.link import MODBUS_TCP, PLAIN, RAW_TCP, LinkLost, Port, as_raw_tcp, is_bare_tcp, is_modbus_tcp
+from croupier_drivers.modbus import FUNCTIONS, MOST_UNITS, Block, ModbusMaster, PollFailed
 
 _HURRIED_S: Final = 0.02
-_REQUEST_BYTES: Final = 8
-_LATE_UNITS: Final = 8  # a reply may come this many hurried polls late
+_LATE_POLLS: Final = 8  # a reply may come this many hurried polls late
 _SECOND_LOOKS: Final = 24  # bounds the search of a noisy bus
-
-
-class Answer(NamedTuple):
-    baud: int
-    unit: int
-    function: int | None  # None if it is a device with no digital inputs
-    inputs: int
+_PROOFS: Final = 3
+_LIKELY_UNITS: Final = (1, 2, 3, 4)
+_FACTORY_BAUD: Final = 9600
+_CONTROL_BAUD: Final = 4800
 
 
 class _Tap(Port):
-    """Counts the bytes, late ones included, which the Modbus master throws away."""
+    """Notes whether more comes than an echo and stray bytes, even so late that the Modbus master throws it away."""
 
-    heard = 0
+    def __init__(self, line: Line, echo: bool) -> None:
+        super().__init__(*line)
+        self._echo, self._surplus = echo, 0
+
+    def write(self, data: bytes) -> None:
+        super().write(data)
+        self._surplus = -len(data.translate(None, IDLE)) if self._echo else 0
 
     def read(self, wait_s: float, limit: int = 256) -> bytes:
         data = super().read(wait_s, limit)
-        self.heard += len(data)
+        self._surplus += len(data.translate(None, IDLE))
         return data
 
+    @property
+    def heard(self) -> bool:
+        return self._surplus > 0
 
-def echoes(port: Port) -> bool:
+
+class Search:
+    """For the modules of one bus. `units` are theirs, and `working` those that answer as configured."""
+
+    def __init__(self, line: Line, echo: bool, units: set[int], working: set[int], *, thorough: bool) -> None:
+        self._line, self._echo, self._taken, self._working, self._thorough = line, echo, set(units), working, thorough
+        self._asked: set[tuple[Line, Block]] = set()
+
+    def master(self, port: Port) -> ModbusMaster:
+        return ModbusMaster(port, self._echoes(port.port))
+
+    def find(self, wanted: Block, *, any_unit: bool) -> tuple[Line, int] | None:
+        """Where a module answers every time, while nothing does as configured."""
+        wanted = wanted._replace(inputs=1)
+        for line, blocks in self._rounds(wanted, any_unit):
+            fresh = [block for block in dict.fromkeys(blocks) if (line, block) not in self._asked]
+            # Not every adapter can do every setting, and a server may hang up on another protocol.
+            with suppress(LinkLost):
+                if found := self._first_to_answer(line, fresh):
+                    self._asked.add((line, found))
+                    if proven := self._proven(line, found):
+                        self._taken.add(found.unit)
+                        return proven, found.unit
+        return None
+
+    def answers(self, line: Line, block: Block) -> int:
+        """To how many of a few polls."""
+        with suppress(LinkLost), line.open() as port:
+            return sum(_answers(self.master(port), block, PATIENT_S) for _ in range(_PROOFS))
+        return 0
+
+    def _rounds(self, wanted: Block, any_unit: bool) -> Iterator[tuple[Line, Iterable[Block]]]:
+        def units(line: Line, numbers: Iterable[int]) -> list[Block]:
+            numbers = [*numbers, *[MOST_UNITS + 1] * is_modbus_tcp(line.port)] if any_unit else []
+            return [wanted._replace(unit=unit) for unit in numbers if unit not in self._taken]
+
+        line, others = self._line, self._line.others()
+        if is_bare_tcp(line.port):
+            other = line._replace(port=_other_protocol(line.port))
+            yield other, [wanted, *units(other, _LIKELY_UNITS)]
+        if any_unit:
+            # Some modules keep silent where they should send an exception.
+            asks = [wanted._replace(function=each, first=at) for each in FUNCTIONS for at in (wanted.first, 0, 1)]
+            yield line, [*units(line, _LIKELY_UNITS), *asks]
+        for other in others:
+            yield other, [wanted, *units(other, _LIKELY_UNITS)]
+        if any_unit and 1 in self._working and (factory := Line(line.port, _FACTORY_BAUD, PLAIN)) in others:
+            yield factory, [wanted._replace(unit=1)]
+        for each in (line, *(others if self._thorough else ())) if any_unit else ():
+            yield each, units(each, range(1, MOST_UNITS + 1))
+
+    def _first_to_answer(self, line: Line, blocks: list[Block]) -> Block | None:
+        """Each gets a short wait, and a long one once anything has been heard."""
+        recent: deque[Block] = deque(maxlen=_LATE_POLLS)
+        looks = 0
+        with _Tap(line, self._echoes(line.port)) as tap:
+            master = self.master(tap)
+            for block in (*blocks, None) if blocks else ():
+                if block is None:
+                    tap.read(PATIENT_S / 2)
+                elif _answers(master, block, _HURRIED_S):
+                    return block
+                else:
+                    recent.append(block)
+                heard = tap.heard
+                while heard and recent and looks < _SECOND_LOOKS:
+                    looks += 1
+                    if _answers(master, suspect := recent.pop(), PATIENT_S):
+                        return suspect
+        self._asked.update((line, block) for block in blocks)
+        return None
+
+    def _proven(self, line: Line, found: Block) -> Line | None:
+        """A port may ignore its settings, and a module may answer only now and then. Neither shows a wrong setting."""
+        if self.answers(line, found) < _PROOFS:
+            return None
+        if found.unit in self._working:  # a new module may share its unit, if the rate really tells the two apart
+            control = line._replace(baud=_CONTROL_BAUD)
+            return None if line.baud == self._line.baud or self.answers(control, found) else line
+        return self._line if line == self._line or self.answers(self._line, found) else line
+
+    def _echoes(self, port: str) -> bool:
+        return self._echo and not is_modbus_tcp(port)
+
+
+def _other_protocol(port: str) -> str:
+    return as_raw_tcp(port) if is_modbus_tcp(port) else MODBUS_TCP + port[len(RAW_TCP) :].partition("?")[0]
+
+
+def _answers(master: ModbusMaster, block: Block, patience_s: float) -> bool:
+    """An exception shows too that a device is there."""
     try:
-        ModbusMaster(port, echo=False).read_inputs(1, 2, 1, PATIENT_S)
+        master.read(block, patience_s)
     except PollFailed as failure:
-        return failure.fault == "echo"
-    return False
-
-
-def find(bus: Bus, baud: int, echo: bool, units: Iterable[int], function: int, wanted: int) -> Answer | None:
-    """The first of these units that answers. Each gets a short wait, and a long one once anything has been heard."""
-    recent: deque[int] = deque(maxlen=_LATE_UNITS)
-    looks = 0
-    with _Tap(bus.port, baud, bus.framing) as tap:
-        master = ModbusMaster(tap, echo)
-        for unit in (*units, None):
-            tap.heard = 0
-            if unit is None:
-                tap.read(PATIENT_S / 2)
-            else:
-                recent.append(unit)
-                _answers(master, unit, function, 1, _HURRIED_S)
-            while tap.heard > (_REQUEST_BYTES if echo and unit else 0) and recent and looks < _SECOND_LOOKS:
-                looks += 1
-                if _answers(master, suspect := recent.pop(), function, 1, PATIENT_S) is not None:
-                    return describe(master, baud, suspect, function, wanted)
-    return None
-
-
-def describe(master: ModbusMaster, baud: int, unit: int, function: int, wanted: int) -> Answer:
-    """Of the two functions the one that reads more inputs, and how many up to `wanted`."""
-    best = Answer(baud, unit, None, 0)
-    for each in (function, 3 - function):
-        if best.inputs < wanted and (inputs := width(master, unit, each, wanted)) > best.inputs:
-            best = Answer(baud, unit, each, inputs)
-    return best
-
-
-def width(master: ModbusMaster, unit: int, function: int, most: int) -> int:
-    low, high, count = 0, most, most
-    while low < high:
-        low, high = (count, high) if _answers(master, unit, function, count, PATIENT_S) else (low, count - 1)
-        count = (low + high + 1) // 2
-    return low
-
-
-def _answers(master: ModbusMaster, unit: int, function: int, count: int, patience_s: float) -> bool | None:
-    """False for an exception, which shows that a device is there. None if none is."""
-    try:
-        master.read_inputs(unit, function, count, patience_s)
-    except PollFailed as failure:
-        return False if failure.fault == "exception" else None
+        return failure.fault == "exception"
     return True

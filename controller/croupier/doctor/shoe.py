@@ -1,105 +1,93 @@
-"""Listens to a shoe, and finds the baud rate and protocol at which it makes sense."""
+"""Listens to a shoe, and finds the baud rate and parity at which it makes sense."""
 
-import re
 import time
 from collections.abc import Generator, Iterator
+from contextlib import suppress
 from typing import Final
 
 from croupier.config.devices import ShoeSection
-from croupier.doctor.findings import Finding
-from croupier_drivers.angeleye import AngelEyeCodec, has_a_whole_report
-from croupier_drivers.barcode import BarcodeCodec
-from croupier_drivers.beetek import BeetekCodec
-from croupier_drivers.codec import Codec
-from croupier_drivers.codes import MAX_CODE_LENGTH
-from croupier_drivers.link import Port
-from croupier_drivers.readings import CardRead, CutCard, NoRead
+from croupier.doctor.findings import Finding, set_keys, unknown
+from croupier.doctor.lines import Line
+from croupier.doctor.shoe_verdict import verdict_on
+from croupier_drivers.link import LinkLost
 from croupier_drivers.shoe import QUIET_S
-
-BAUD_RATES: Final = (9600, 115200, 19200, 38400, 57600, 4800, 2400, 1200)
 
 _UNASKED_S: Final = 1.0
 _LONGEST_S: Final = 1.0
 _MOST_BYTES: Final = 4096
-_WHOLE_CODE: Final = re.compile(rb"(?:^|[\r\n\x02\x03])([ -~]{2,%d})(?=[\r\n\x03])" % MAX_CODE_LENGTH)
 
 
-def check_shoe(shoe: ShoeSection, card_wait_s: float | None) -> Iterator[Finding]:
+def check_shoe(shoe: ShoeSection, card_wait_s: float | None, *, thorough: bool = False) -> Iterator[Finding]:
     """With `card_wait_s` it asks for cards. Without, it has only what the shoe sends by itself."""
-    heard = yield from _listen(shoe, shoe.baud, card_wait_s)
-    if verdict := _verdict(shoe, heard):
+    line = Line(shoe.port, shoe.baud, shoe.framing)
+    heard = yield from _listen(line, card_wait_s)
+    if verdict := _proven(shoe, heard):
         yield verdict
     elif heard:
-        yield from _find_baud(shoe, card_wait_s)
+        yield Finding("...", "shoe", f"No card was read at {line}. Listening again.")
+        others = line.others(every_pair=thorough)
+        legible = verdict_on(shoe, heard) is not None
+        yield from _search(
+            shoe, line, [each for each in others if each.baud == line.baud or not legible], heard, card_wait_s
+        )
     elif card_wait_s:
-        remedy = "Check its power and cable, that it is in serial mode, and that `port` is not the sensors' adapter."
-        yield Finding("FAIL", "shoe", f"Nothing came from {shoe.port}. {remedy}")
+        checks = "Check its power and cable, that it is in serial mode, and that `port` is not the sensors'."
+        yield unknown("shoe", f"Nothing came from {shoe.port}.", checks, b"")
     else:
         yield Finding("ok", "shoe", f"{shoe.port} opens and is quiet. Only a card proves a shoe: add --card.")
 
 
-def _find_baud(shoe: ShoeSection, card_wait_s: float | None) -> Iterator[Finding]:
-    yield Finding("...", "shoe", f"Its bytes make no message at {shoe.baud} baud. Trying other rates.")
-    # A serial server's rate is set on the server. The configured one comes again, as the noise may have been a burst.
-    others = [] if shoe.port.lower().startswith("socket://") else [baud for baud in BAUD_RATES if baud != shoe.baud]
-    for baud in (*others, shoe.baud):
-        heard = yield from _listen(shoe, baud, card_wait_s)
-        if verdict := _verdict(shoe, heard):
-            if baud != shoe.baud:
-                yield Finding("FAIL", "shoe", f"It sends at {baud} baud. Set `baud = {baud}` in [shoe].")
-            if baud == shoe.baud or verdict.level != "ok":
-                yield verdict
-            return
-    remedy = "Set the reader, and any serial server, to that baud rate, 8 data bits and `parity`. Check the cable."
-    more = "" if card_wait_s else " With --card, each rate is tried with a card."
-    yield Finding("FAIL", "shoe", f"It sends noise at {shoe.baud} baud, and no other rate gave a code. {remedy}{more}")
+def _proven(shoe: ShoeSection, heard: bytes) -> Finding | None:
+    """A byte with the wrong parity may arrive as a NUL, so beside one only a card proves the settings."""
+    verdict = verdict_on(shoe, heard)
+    return verdict if verdict and (verdict.level == "ok" or 0 not in heard) else None
 
 
-def _listen(shoe: ShoeSection, baud: int, card_wait_s: float | None) -> Generator[Finding, None, bytes]:
-    with Port(shoe.port, baud, shoe.framing) as line:
+def _search(
+    shoe: ShoeSection, line: Line, others: list[Line], first: bytes, card_wait_s: float | None
+) -> Iterator[Finding]:
+    found = yield from _best_of(shoe, others, card_wait_s)
+    # The noise may have been one burst, and a USB scanner makes sense at any rate.
+    again = yield from _listen(line, card_wait_s)
+    if verdict := _proven(shoe, again):
+        yield unknown("shoe", "It sent noise once, and then made sense.", "Check its cable.", first, "warn")
+        yield verdict
+    elif found and again:
+        yield Finding("FAIL", "shoe", f"It sends at {found[0]}.{set_keys(found[0].keys(), line.keys(), ' in [shoe]')}")
+        if found[1].level != "ok":
+            yield found[1]
+    elif not found and verdict_on(shoe, first) and (verdict := verdict_on(shoe, again)):
+        yield verdict
+    else:
+        once = f" At {found[0]} it made sense, once." if found else ""
+        checks = "Check the cable, and that the reader and any serial server send plain text with 8 data bits."
+        checks += " --card --thorough tries each rate and parity with a card." if others else ""
+        yield unknown("shoe", f"Its bytes make no message at {line}.{once}", checks, first)
+
+
+def _best_of(
+    shoe: ShoeSection, lines: list[Line], card_wait_s: float | None
+) -> Generator[Finding, None, tuple[Line, Finding] | None]:
+    """A card may survive the wrong parity with NULs about it, so then the other parities are tried too."""
+    found: tuple[Line, Finding] | None = None
+    for line in lines:
+        if found and line.baud != found[0].baud:
+            break
+        with suppress(LinkLost):  # not every adapter can do every setting
+            heard = yield from _listen(line, card_wait_s)
+            if verdict := _proven(shoe, heard):
+                if 0 not in heard:
+                    return line, verdict
+                found = found or (line, verdict)
+    return found
+
+
+def _listen(line: Line, card_wait_s: float | None) -> Generator[Finding, None, bytes]:
+    with line.open() as port:
         if card_wait_s:
-            yield Finding("...", "shoe", f"Draw a card. Listening at {baud} baud for {card_wait_s:g} s.")
-        heard = more = line.read(card_wait_s or _UNASKED_S)
+            yield Finding("...", "shoe", f"Draw a card. Listening at {line} for {card_wait_s:g} s.")
+        heard = more = port.read(card_wait_s or _UNASKED_S)
         until_s = time.monotonic() + _LONGEST_S
         while more and len(heard) < _MOST_BYTES and time.monotonic() < until_s:
-            heard += (more := line.read(QUIET_S))
+            heard += (more := port.read(QUIET_S))
     return heard
-
-
-def _verdict(shoe: ShoeSection, heard: bytes) -> Finding | None:
-    """None if the bytes are noise."""
-    if card := _card(shoe.codec(), heard):
-        return Finding("ok", "shoe", f"It read {card}. If that is another card than was drawn, use --learn-codes.")
-    for other, codec in (("barcode", BarcodeCodec()), ("beetek", BeetekCodec()), ("angeleye", AngelEyeCodec())):
-        if other != shoe.protocol and _card(codec, heard):
-            return Finding("FAIL", "shoe", f'It speaks another protocol. Set `protocol = "{other}"` in [shoe].')
-    if shoe.protocol == "angeleye":
-        whole = has_a_whole_report(heard)
-        return (
-            Finding("FAIL", "shoe", "The link works, but it sent no card. Unlock the shoe, and try again.")
-            if whole
-            else None
-        )
-    if not re.fullmatch(rb"[ -~\r\n\x02\x03]{3,}", heard):
-        return None
-    codes = [code.decode().strip() for code in _WHOLE_CODE.findall(heard)]
-    if shoe.protocol == "beetek":
-        failed = any(isinstance(reading, NoRead) for reading in shoe.codec().feed(heard))
-    else:
-        failed = bool(codes) and set(codes) <= shoe.code_table().meanings.keys()
-    if failed:
-        text = "The link works, but the reader could not read the card. Clean its window, and try again."
-    elif shoe.protocol == "beetek":
-        text = f'It sent {heard[:60].decode()!r} and no card. Put it in its "Manual Burn Cards" mode.'
-    elif codes:
-        text = f"It sent {codes[-1]!r}, which is not in the code table. Make one with --learn-codes FILE."
-    else:
-        text = f"It sent {heard[:60].decode()!r} with no line end. Set the reader's suffix to CR LF."
-    return Finding("FAIL", "shoe", text)
-
-
-def _card(codec: Codec, heard: bytes) -> str | None:
-    for reading in codec.feed(heard):
-        if isinstance(reading, CardRead | CutCard):
-            return reading.card if isinstance(reading, CardRead) else "the cut card"
-    return None

@@ -10,7 +10,7 @@ from datetime import datetime
 from croupier.config.devices import SensorsSection
 from croupier.config.table import TableConfig
 from croupier.daemon.wiring import drivers_of
-from croupier.doctor import search
+from croupier.doctor import blocks
 from croupier.money import major
 from croupier_drivers import readings
 from croupier_drivers.link import LinkLost, Port
@@ -59,7 +59,7 @@ def _with_every_input_named(config: TableConfig) -> tuple[dict[str, str], TableC
 def _width(section: SensorsSection) -> int:
     """0 for a module that cannot be reached, which its driver will report."""
     with suppress(LinkLost), Port(section.port, section.baud, section.framing) as port:
-        return search.width(ModbusMaster(port, section.echo), section.unit, section.function, search.MOST_INPUTS)
+        return blocks.widest(ModbusMaster(port, section.echo), section.block).inputs
     return 0
 
 

@@ -123,14 +123,18 @@ class SimulatedBus:
             module = next((module for module in present if module.function == function), None)
             if module is None:
                 return _framed(bytes([unit, function | 0x80, _ILLEGAL_FUNCTION]))
-            if first + count > (len(module.wiring) + 7) // 8 * 8:
+            first -= module.first_input
+            if first < 0 or first + count > (len(module.wiring) + 7) // 8 * 8:
                 return _framed(bytes([unit, function | 0x80, _ILLEGAL_ADDRESS]))
             inputs = enumerate(module.wiring[first : first + count])
             bits = sum(1 << at for at, name in inputs if name and self._on[name] != (name in module.inverted))
             self._polls[module.device] += 1
             self._changed.notify_all()
-        size = (count + 7) // 8
-        return _framed(bytes([unit, function, size]) + bits.to_bytes(size, "little"))
+        if module.block.in_registers:
+            data = struct.pack(f">{count}H", *(bits >> at & 1 for at in range(count)))
+        else:
+            data = bits.to_bytes((count + 7) // 8, "little")
+        return _framed(bytes([unit, function, len(data)]) + data)
 
 
 def _framed(body: bytes) -> bytes:

@@ -202,7 +202,7 @@ def test_what_cannot_be_known_is_not_guessed_and_its_bytes_are_shown(monkeypatch
     wire, texts = examine(monkeypatch, *BEYOND_IT[name])
     assert blamed(texts) == set(), texts
     (text,) = texts
-    if shown := re.search(rf"{UNKNOWN} It sent ((?:[0-9A-F]{{2}} )+)", text):
+    if shown := re.search(rf"{UNKNOWN} These bytes came: ((?:[0-9A-F]{{2}} )+)", text):
         assert bytes.fromhex(shown[1]) in wire.sent
     else:
         assert text.endswith(f"{UNKNOWN} No byte came.")

@@ -24,7 +24,9 @@ def unknown(subject: str, fact: str, checks: str, heard: bytes, level: Level = "
     """For a fault whose cause nothing has proved. A wrong guess would cost the technician more than none."""
     shown = heard[:_BYTES_SHOWN]
     text = "".join(chr(byte) if 0x20 <= byte < 0x7F else "." for byte in shown)
-    came = f"It sent {shown.hex(' ').upper()}{' ...' * (shown != heard)} |{text}|" if heard else "No byte came."
+    came = (
+        f"These bytes came: {shown.hex(' ').upper()}{' ...' * (shown != heard)} |{text}|" if heard else "No byte came."
+    )
     return Finding(level, subject, f"{fact} {checks} The cause is not known. {came}")
 
 

@@ -175,3 +175,10 @@ def test_a_split_hand_is_checked_from_what_its_bust_twin_left(read, paying, resu
 def test_a_double_after_the_twin_was_collected_is_checked_with_its_hand(read, doubling, paying, result):
     table = read(f"1.main=10 8S 9H 8D TC 1.main=20 split 7S KD 1.main=10 3D {doubling} 9C reveal {paying}")
     assert (table.nets, checked(table)) == ({1: 10}, ["right", result])
+
+
+def test_chips_taken_off_a_double_do_not_pass_for_a_double_for_less(read):
+    table = read("1.main=10 6S 9H 5D KC 1.main=20 1.main=19 double 9S")
+    assert [(e["code"], e["expected"], e["seen"]) for e in table.of_type("alarm_raised")] == [
+        ("bet_changed", 2000, 1900)
+    ]

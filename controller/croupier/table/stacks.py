@@ -23,6 +23,7 @@ class _LiveStack:
     now: int | None  # the same, but for a change that may be a payment made ahead of the record
     beside: list[tuple[int, str]] = field(default_factory=list)  # the hand and name of other stacks on its antenna
     in_turn: bool = True  # its seat could still add a stack, when it was last looked at
+    highest: int = 0
     reported: bool = False
 
 
@@ -116,9 +117,12 @@ class Stacks:
             stack.now = amount
         left = self._explain(spot, stack, stack.now or 0, log)
         stack.in_turn = _takes_further_stacks(spot, log) and (log.withheld or log.round.may_add_a_stack(spot.seat))
-        if (left < 0 or (left > 0 and not stack.in_turn)) and not stack.reported:
+        stack.highest = max(stack.highest, stack.now or 0)
+        # Chips taken off a double would otherwise pass for a double for less.
+        pinched = stack.beside and (stack.now or 0) < min(stack.highest, 2 * (stake or 0))
+        if (left < 0 or pinched or (left > 0 and not stack.in_turn)) and not stack.reported:
             stack.reported = True
-            self._alarms.raise_("bet_changed", *spot, amounts=(stack.at_close, stack.now))
+            self._alarms.raise_("bet_changed", *spot, amounts=(stack.highest if pinched else stack.at_close, stack.now))
 
     def _find_later_stack(self, spot: Spot, stack: _LiveStack, log: RoundLog) -> None:
         """A split hand may still double, or split again, once its bust twin has been collected."""

@@ -3,6 +3,7 @@
 Only a backlog is overtaken, since the dealer cannot wait for it.
 """
 
+import os
 import threading
 from collections import deque
 from collections.abc import Callable
@@ -81,6 +82,7 @@ class Outbox:
             if not session.publish(self._topics.event, body, then=partial(self._acknowledged, self._sent_seq + 1)):
                 return
             self._sent_seq += 1
+        os.sched_yield()  # a broker that is waiting for this core passes them on before the state is drawn
 
     def _acknowledged(self, seq: int) -> None:
         self._journal.published_seq = max(self._journal.published_seq, seq)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import asdict, astuple, fields
+from functools import cache
 from typing import Any, Final, TypeVar
 
 from pydantic import BaseModel, TypeAdapter
@@ -58,8 +59,13 @@ _LIVE: Final = {stored: live for live, stored in (_STORED | _BARE).items()}
 
 def _recast(value: Any, kind: type[T], **converted: object) -> T:
     """Field by field in order, so that the two classes need not share a name. `converted` goes by the new one's."""
-    pairs = zip(fields(kind), fields(value), strict=False)  # type: ignore[arg-type]
-    return kind(**{new.name: getattr(value, old.name) for new, old in pairs} | converted)
+    pairs = _paired(kind, type(value))  # type: ignore[arg-type]
+    return kind(**{new: getattr(value, old) for new, old in pairs} | converted)
+
+
+@cache
+def _paired(new: type, old: type) -> list[tuple[str, str]]:
+    return [(one.name, other.name) for one, other in zip(fields(new), fields(old), strict=False)]
 
 
 def _payload(model: BaseModel | None) -> Any:

@@ -1,6 +1,6 @@
 """Adding records to the end of one file."""
 
-import secrets
+import os
 import sqlite3
 from collections.abc import Sequence
 from typing import Final
@@ -28,7 +28,7 @@ class Batch:
         command: str | None = None,
         secret: str | None = None,
     ) -> Record:
-        fields = (self.last_id + 1, kind, round_, seq, command, body, secret, secrets.token_bytes(16))
+        fields = (self.last_id + 1, kind, round_, seq, command, body, secret, os.urandom(16))
         record = Record(*fields, Record(*fields).digest(self.last_hash))
         self.records.append(record)
         self.last_id, self.last_hash = record.id, record.hash
@@ -46,6 +46,7 @@ class Batch:
                 db.execute(statement)
             db.executemany(_INSERT, rows)
             db.execute("UPDATE tail SET record = ?, published_seq = ?, seal = ?", tail)
+            db.execute("COMMIT")  # the one that `with` would make is compiled anew each time
 
 
 def begin_file(db: sqlite3.Connection, header: Header, carried: Sequence[Record] = ()) -> None:

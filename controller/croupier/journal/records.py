@@ -1,10 +1,10 @@
 """The journal's format: one SQLite table of salted, hash-chained records."""
 
 import hashlib
-import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
+from json.encoder import encode_basestring_ascii
 from pathlib import Path
 from typing import Any, Final, Literal, NamedTuple
 
@@ -91,8 +91,11 @@ class Record(NamedTuple):
     hash: bytes = b""
 
     def digest(self, previous: bytes) -> bytes:
-        fields = json.dumps([self.id, self.kind, self.round, self.seq, self.command, self.secret])
-        return hashlib.sha256(b"%b%b%b\n%b" % (previous, self.salt, fields.encode(), self.body.encode())).digest()
+        """The fields are as `json.dumps` would list them, which takes several times as long."""
+        id_, kind, round_, seq, command, body, secret, salt, _ = self
+        seq_text = "null" if seq is None else f"{seq:d}"
+        fields = f"[{id_:d}, {_quoted(kind)}, {round_:d}, {seq_text}, {_quoted(command)}, {_quoted(secret)}]\n"
+        return hashlib.sha256(previous + salt + (fields + body).encode()).digest()
 
     def follows(self, previous: bytes) -> bool:
         """False also where an edit has changed a column's type."""
@@ -100,6 +103,10 @@ class Record(NamedTuple):
             return self.hash == self.digest(previous)
         except (TypeError, AttributeError, ValueError):
             return False
+
+
+def _quoted(text: str | None) -> str:
+    return "null" if text is None else encode_basestring_ascii(text)
 
 
 def seal(record: int, last_hash: bytes, published_seq: int) -> bytes:

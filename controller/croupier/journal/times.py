@@ -2,6 +2,7 @@
 
 import time
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 from typing import Final
 
 _EPOCH: Final = datetime(1970, 1, 1, tzinfo=UTC)
@@ -21,4 +22,11 @@ def epoch_ms(text: str) -> int:
 
 
 def rfc3339(at_ms: int) -> str:
-    return (_EPOCH + at_ms * _MILLISECOND).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+    hour, ms = divmod(at_ms, 3_600_000)
+    return f"{_hour(hour)}:{ms // 60_000:02}:{ms // 1000 % 60:02}.{ms % 1000:03}Z"
+
+
+@lru_cache(1)
+def _hour(since_epoch: int) -> str:
+    """Every card is stamped, and the calendar is slow."""
+    return (_EPOCH + timedelta(hours=since_epoch)).isoformat()[:13]

@@ -50,7 +50,8 @@ class Inbox:
 
     def put_reading(self, reading: Reading) -> None:
         with self._changed:
-            self._changed.wait_for(lambda: len(self._line) < MAX_READINGS)
+            while len(self._line) >= MAX_READINGS:
+                self._changed.wait()
             self._line.append(Arrival(self._clock_ms(), reading))
             self._changed.notify_all()
 
@@ -91,7 +92,8 @@ class Inbox:
                 self._pending -= 1
                 self._in_line -= Counter([arrival.item.sender])
                 self._let_one_in()
-            self._changed.notify_all()
+            if len(self._line) >= MAX_READINGS - 1:
+                self._changed.notify_all()
             return arrival
 
     def take(self, wanted: Callable[[Reading], bool], timeout_s: float) -> Reading | None:

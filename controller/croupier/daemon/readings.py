@@ -34,6 +34,8 @@ class Translator:
 
     def steadied(self, now_ms: int) -> list[AnyInput]:
         """The sensors that have stopped chattering, as they now read."""
+        if not self._chatter.suspects:
+            return []
         return [inputs.SpotChanged(spot, self._levels[spot]) for spot in self._chatter.steadied(now_ms)]
 
     def play_went_on(self) -> None:

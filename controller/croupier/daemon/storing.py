@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import asdict, astuple, fields
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any, Final, TypeVar
 
 from pydantic import BaseModel, TypeAdapter
+from pydantic_core import to_json
 
 from croupier.games.terms import Move, Spot, Stake
 from croupier.journal import format1
@@ -81,6 +82,8 @@ def _live_setup(setup: format1.Setup) -> Setup:
 
 
 def write_input(happened: AnyInput, at_ms: int, time: str, reply: Reply | None) -> str:
+    if type(happened) is inputs.CardRead:  # the same as below, in a sixth of the time
+        return f'{{"at_ms":{at_ms},"time":"{time}","input":{_stored_card(happened)},"reply":null}}'
     stored: format1.Input
     match happened:
         case inputs.Commanded(role, who, command, then):
@@ -92,6 +95,11 @@ def write_input(happened: AnyInput, at_ms: int, time: str, reply: Reply | None) 
             kind = type(happened)
             stored = format1.Bare(_BARE[kind]) if kind in _BARE else _recast(happened, _STORED[kind])
     return _LOGGED.dump_json(format1.Logged(at_ms, time, stored, _payload(reply))).decode()
+
+
+@lru_cache(1024)
+def _stored_card(card: inputs.CardRead) -> str:
+    return to_json(_recast(card, format1.Card)).decode()
 
 
 def read_input(body: str) -> tuple[AnyInput, int]:

@@ -3,6 +3,7 @@
 import json
 import logging
 import secrets
+import sqlite3
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, closing
 from functools import partial
@@ -225,8 +226,11 @@ class Journal:
         self._open()
 
     def _write(self, batch: Batch) -> None:
-        with explained(self.path):
+        try:
             batch.write(self.file.db, self._chain.packing, self.published_seq)
+        except sqlite3.Error:
+            with explained(self.path):  # entered only now, since a card is waiting
+                raise
         self._end = batch.last_id, batch.last_hash
 
 

@@ -23,8 +23,10 @@ mkdir "$release"
 trap 'rm -rf "$tools" "$release"' EXIT
 "$python" -m venv "$tools" || fail "This Python cannot make an environment. Run: sudo apt install python3-venv"
 "$tools/bin/python" -m pip install --quiet --disable-pip-version-check 'uv>=0.13,<0.14'
+extra=
+! grep -qsi '^[^#]*postgres[a-z]*://' "$root/etc/croupier/pit.toml" || extra=--extra=postgres
 UV_PROJECT_ENVIRONMENT=$release "$tools/bin/uv" sync --quiet --frozen --no-dev --no-editable --no-cache \
-    --compile-bytecode --python "$python"
+    --compile-bytecode --python "$python" $extra
 cp -r docs config "$release/"
 "$release/bin/croupier" --help >/dev/null
 if [ -e "$root/etc/croupier/table.toml" ]; then

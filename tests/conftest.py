@@ -4,6 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.support.mosquitto import Mosquitto
+from tests.support.postgres import Postgres
 from tests.support.programs import find_program
 from tests.support.virtual import VirtualTable
 
@@ -17,11 +18,15 @@ def pytest_addoption(parser):
 
 def pytest_runtest_setup(item):
     needed = {marker.args[0] for marker in item.iter_markers("needs")}
+    needed |= {"initdb"} if "postgres" in item.fixturenames else set()
     for program in needed | ({"mosquitto"} & set(item.fixturenames)):
         if not find_program(program):
-            package = {"systemd-analyze": "systemd", "udevadm": "udev", "mosquitto_passwd": "mosquitto"}.get(
-                program, program
-            )
+            package = {
+                "initdb": "postgresql",
+                "systemd-analyze": "systemd",
+                "udevadm": "udev",
+                "mosquitto_passwd": "mosquitto",
+            }.get(program, program)
             pytest.skip(f"needs {program}. On Debian: sudo apt install {package}")
 
 
@@ -37,6 +42,20 @@ def pytest_runtest_makereport(item):
 def mosquitto(tmp_path):
     with Mosquitto(tmp_path / "mosquitto") as broker:
         yield broker
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    """One server for each worker. A test that stops it has it started again by `database`."""
+    with Postgres() as server:
+        yield server
+
+
+@pytest.fixture
+def database(postgres):
+    """An empty one, as a `Server`."""
+    with postgres.database() as made:
+        yield made
 
 
 @pytest.fixture

@@ -44,13 +44,13 @@ class Origin:
     known_keys: dict[str, list[str]] = field(default_factory=dict)
 
 
-def _from_the_files_folder(value: object, info: ValidationInfo) -> Path:
+def from_the_files_folder(value: object, info: ValidationInfo) -> Path:
     if not isinstance(value, str | Path) or not str(value).strip() or "\0" in str(value):
         raise ValueError("is not a path. Write the file's name in quotes")
     return info.context.folder / value if isinstance(info.context, Origin) else Path(value)
 
 
-RelativePath = Annotated[Path, BeforeValidator(_from_the_files_folder)]
+RelativePath = Annotated[Path, BeforeValidator(from_the_files_folder)]
 
 
 class Section(BaseModel):

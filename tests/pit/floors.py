@@ -2,15 +2,20 @@
 
 import json
 import random
-from contextlib import ExitStack
+import sqlite3
+from contextlib import ExitStack, closing
+from pathlib import Path
 
 from croupier.demo.simulated_table import SimulatedTable
 from croupier.messages.topics import Topics
+from croupier.pit import queries
 from croupier.pit.archive import audit, lookup
-from croupier.pit.archive.engines import reading
+from croupier.pit.archive.engines import reading, writing
 from croupier.pit.archive.writer import Archive
+from croupier.pit.gaps import gaps_on
 from croupier.pit.recorder import Recorder
 from croupier.table import inputs
+from tests.support.programs import wait_for
 
 NOON_MS = 1_800_000_000_000 + 4 * 3_600_000  # 2027-01-15T12:00:00Z
 
@@ -53,6 +58,16 @@ def journal_of(table):
     return table.journal.events(1, 10**6)
 
 
+def edit(place, *statements):
+    """Behind the back of any pit."""
+    if isinstance(place, Path):
+        with closing(sqlite3.connect(place)) as db:
+            db.executescript(";".join(statements))
+    else:
+        with writing(place) as db:
+            db.script(";".join(statements))
+
+
 class Floor(ExitStack):
     def __init__(self, folder, place=None):
         super().__init__()
@@ -62,12 +77,19 @@ class Floor(ExitStack):
         self._journals, self._pit = {}, self.enter_context(ExitStack())
         self.start_pit()
 
-    def start_pit(self):
+    def start_pit(self, share=("*",)):
         """As after a kill: whatever was not committed is lost."""
         self._pit.close()
         archive = Archive(self.place, durable=False, clock_ms=lambda: NOON_MS + round(self.now_s * 1000))
-        self.recorder = Recorder(self._pit.enter_context(archive), "pit", lambda: self.now_s)
+        self.recorder = Recorder(self._pit.enter_context(archive), "pit", lambda: self.now_s, share)
         self.recorder.connected(self)
+
+    def beside(self, share=("*",)):
+        """Another pit on the same archive and tables, with a clock of its own."""
+        other = self.enter_context(Floor(self.folder, self.place))
+        other.tables = self.tables
+        other.start_pit(share)
+        return other
 
     def table(self, number=1, seed=1, **options):
         table = SimulatedTable(self.folder, number, random.Random(seed), **options)
@@ -106,6 +128,14 @@ class Floor(ExitStack):
             self.now_s += 0.25
             self.recorder.step(0)
 
+    def run_until_archiving(self):
+        wait_for(lambda: self.run(1) or self.recorder.board.archiving, "the archive")
+        self.run()
+
+    def changed(self, table, card, to):
+        """The event that dealt a card, with another in its place."""
+        return next(event for event in map(json.loads, journal_of(table)) if event.get("card") == card) | {"card": to}
+
     def tile(self, table):
         return next(tile for tile in self.recorder.board.since().tiles if tile.table == getattr(table, "id", table))
 
@@ -130,6 +160,14 @@ class Floor(ExitStack):
     def read(self, query, **given):
         with reading(self.place) as db:
             return query(db, {name.rstrip("_"): str(value) for name, value in given.items()})
+
+    def report(self, from_ms, to_ms):
+        with reading(self.place) as db:
+            return queries.report(db, {"from": str(from_ms), "to": str(to_ms)}, gaps_on(self.recorder.board))
+
+    def count(self, kind):
+        with reading(self.place) as db:
+            return db.value("SELECT count(*) FROM records WHERE kind = ?", (kind,))
 
     def verify(self):
         with reading(self.place) as db:

@@ -1,39 +1,15 @@
-"""The archive as a file, and `croupier journal` on it."""
+"""The archive, and `croupier journal` on it."""
 
-import gzip
 import json
 import sqlite3
 from contextlib import closing
-from pathlib import Path
 
 import pytest
-from typer.testing import CliRunner
 
-from croupier.cli import app
 from croupier.journal.records import JournalError
 from croupier.pit import queries
 from croupier.pit.archive.writer import Archive
-from tests.pit.floors import NOON_MS, Floor, deal, journal_of, win
-
-FORMAT_1 = Path(__file__).with_name("formats") / "archive-1.sqlite3.gz"
-
-
-@pytest.fixture
-def kept(tmp_path):
-    path = tmp_path / "archive.sqlite3"
-    path.write_bytes(gzip.decompress(FORMAT_1.read_bytes()))
-    return path
-
-
-def edit(path, script):
-    with closing(sqlite3.connect(path)) as db:
-        db.executescript(script)
-
-
-@pytest.fixture
-def journal(monkeypatch):
-    monkeypatch.setattr("signal.signal", lambda *_: None)  # the command's choice for SIGPIPE is not the suite's
-    return lambda *arguments: CliRunner().invoke(app, ["journal", *map(str, arguments)])
+from tests.pit.floors import NOON_MS, Floor, deal, edit, journal_of, win
 
 
 def test_an_archive_of_format_1_opens_whole_and_grows(kept):
@@ -83,19 +59,38 @@ def test_show_says_who_gave_each_stake(floor, journal):
 TAMPERING = {
     "UPDATE records SET body = replace(body, 'TS', 'AS')": "(event 6 of table bj-01) has been changed",
     "UPDATE records SET seq = 99 WHERE id = 6": "record 6 (",
-    "UPDATE records SET body = CAST(body AS BLOB) WHERE id = 6": "record 6 (",
     "DELETE FROM records WHERE id = 6": "record 6, after",
     "UPDATE records SET id = -id WHERE id IN (6, 7); UPDATE records SET id = 13 + id WHERE id < 0": "record 6 (",
     "DELETE FROM records WHERE id = (SELECT max(id) FROM records)": "any after it have been removed",
     "UPDATE hours SET house = 0": "ledger `hours`",
     "UPDATE alarms SET acknowledged_by = 'me'": "ledger `alarms`",
-    "DROP TABLE rounds": "no such table",
+    "ALTER TABLE rounds RENAME TO gone": "rounds",
+    "INSERT INTO ledgers VALUES ('tips', 1)": "Upgrade Croupier",
+}
+OF_A_FILE = {
+    "UPDATE records SET body = CAST(body AS BLOB) WHERE id = 6": "record 6 (",
     "PRAGMA user_version = 2": "Upgrade Croupier",
 }
 
 
+@pytest.fixture
+def either(kept, place, journal):
+    """The sample of format 1, brought up to date on each engine."""
+    if place != kept:
+        assert journal("move", kept, place).exit_code == 0
+    with Archive(place):
+        return place
+
+
 @pytest.mark.parametrize(("script", "named"), TAMPERING.items())
-def test_verify_names_what_was_tampered_with(kept, journal, script, named):
+def test_verify_names_what_was_tampered_with(either, journal, script, named):
+    edit(either, script)
+    result = journal("verify", either)
+    assert (result.exit_code, named in result.output) == (1, True)
+
+
+@pytest.mark.parametrize(("script", "named"), OF_A_FILE.items())
+def test_verify_names_what_was_done_to_a_file(kept, journal, script, named):
     assert journal("verify", kept).exit_code == 0
     edit(kept, script)
     result = journal("verify", kept)
@@ -130,6 +125,7 @@ def test_the_pit_will_not_write_to_what_it_cannot_vouch_for(kept, script, said):
         Archive(kept)
 
 
+@pytest.mark.parametrize("place", ["sqlite"], indirect=True)
 def test_a_missing_folder_and_a_full_disk_name_their_remedies(floor):
     with pytest.raises(JournalError, match="Make its folder"):
         Archive(floor.folder / "absent" / "archive.sqlite3")
@@ -144,3 +140,22 @@ def test_a_missing_folder_and_a_full_disk_name_their_remedies(floor):
     floor.run()
     assert floor.archived(table) == journal_of(table)
     assert f"{json.loads(journal_of(table)[-1])['seq']} events." in floor.verify()
+
+
+def test_odd_text_and_absurd_amounts_are_kept_added_up_and_verified(floor):
+    table = floor.table()
+    win(table)
+    floor.answer = lambda reply: None
+    floor.deliver(table)
+    settled = next(event for event in map(json.loads, journal_of(table)) if event["type"] == "round_settled")
+    dealers = ["\0", "\1", "\1\1", "\1\2", "a\0b", "B", "é", "\\u0000", "'?:x%s$1\t\n", "\U0001f600", "\uffff"]
+    huge = [settled["payouts"][0] | {"stake": 2**53 - 1, "net": 1 - 2**53}] * 320
+    for number, changes in enumerate([{"dealer": each} for each in dealers] + [{"payouts": huge}] * 4, 100):
+        floor.hear(table, "event", settled | {"seq": number, "round": number} | changes)
+    floor.hear(table, "event", settled | {"seq": 200, "dealer": "\ud800"})
+    floor.run()
+    assert (floor.recorder.board.archiving, floor.skipped(table)) == (True, {"malformed": 1})
+    assert [each.dealer for each in floor.report(NOON_MS, NOON_MS + 1)["dealers"]] == sorted([*dealers, "Dealer 1"])
+    with pytest.raises(queries.QueryError):
+        floor.read(queries.rounds, table="\0")
+    assert "intact" in floor.verify()

@@ -37,7 +37,8 @@ def test_no_spoilt_field_stops_the_pit_or_touches_another_table(floor):
     for event in one_of_each.values():
         for payload in spoilt(event | {"seq": "##"}):
             floor.hear(table, "event", payload.replace(b'"##"', b"%d" % next(seqs)))
-            floor.recorder.step(0)
+            if floor.recorder.inbox.size > 10_000:
+                floor.recorder.step(0)
     for payload in spoilt(json.loads(table.engine.state())):
         floor.hear(table, "state", payload)
         floor.recorder.step(0)

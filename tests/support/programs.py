@@ -13,7 +13,8 @@ _OTHER_NAMES = {"chromium": ("chromium-browser", "google-chrome")}
 
 
 def find_program(name):
-    path = os.environ.get("PATH", "") + ":/usr/sbin:/usr/local/sbin"
+    postgres = sorted(map(str, Path("/usr/lib/postgresql").glob("*/bin")), reverse=True)
+    path = ":".join([os.environ.get("PATH", ""), "/usr/sbin", "/usr/local/sbin", *postgres])
     return next(filter(None, (shutil.which(each, path=path) for each in (name, *_OTHER_NAMES.get(name, ())))), None)
 
 

@@ -52,7 +52,9 @@ def write_configs(folder):
 
     table = sections(sensors=False, mqtt=broker("table", "table.key"))
     (folder / "table.toml").write_text(toml(table | {"display": pages("display") | account("display")}))
-    pit = {"pit": pages("pit") | {"archive": "archive.sqlite3"}, "mqtt": broker("pit", "pit-mqtt.key")}
+    archive = {"archive": f"postgresql://pit@127.0.0.1:{reserved_port()}/casino"}
+    archive |= secret("archive_password_file", "archive.password")
+    pit = {"pit": pages("pit") | archive, "mqtt": broker("pit", "pit-mqtt.key")}
     (folder / "pit.toml").write_text(toml(pit))
     return secrets
 

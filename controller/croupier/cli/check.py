@@ -42,6 +42,7 @@ def _check_table(config: TableConfig, language: Language) -> str:
 def _check_pit(config: PitConfig) -> Words:
     config.mqtt.access()
     config.pit.tls()
+    config.pit.place()
     return _("The pit's config is sound. Its archive and its broker were not tried.")
 
 

@@ -9,6 +9,9 @@ from typing import Annotated, Literal
 import typer
 
 from croupier.cli.shell import reported
+from croupier.config.archive import Place, Server, server_named
+from croupier.config.broker import read_password
+from croupier.config.reading import ConfigError
 from croupier.journal import reader
 from croupier.journal.asking import ask_for_seal
 from croupier.journal.reader import Told
@@ -16,15 +19,17 @@ from croupier.journal.records import JournalError
 from croupier.journal.spreadsheet import EVENT_COLUMNS, event_rows, write_csv
 from croupier.messages.events import ROUND_ENDS
 from croupier.messages.story import Story, printable
-from croupier.pit.archive import audit, lookup, schema
+from croupier.pit.archive import audit, lookup, moving, schema
 from croupier.pit.archive.database import Database, Engine
-from croupier.pit.archive.engines import Place, reading
+from croupier.pit.archive.engines import reading
 from croupier.pit.archive.sqlite import Sqlite
 from croupier.words import Language
 
 app = typer.Typer(help="Audit a table's journal or a pit's archive.", no_args_is_help=True, rich_markup_mode=None)
 
 File = Annotated[Path, typer.Argument(metavar="FILE", readable=False, show_default=False)]
+Source = Annotated[str, typer.Argument(metavar="FILE", help="Or an archive's postgresql:// URL.", show_default=False)]
+PasswordFile = Annotated[Path | None, typer.Option(readable=False, help="Holds the database's password.")]
 Table = Annotated[str | None, typer.Option(help="In an archive: this table only.")]
 JournalId = Annotated[str | None, typer.Option("--journal", help="In an archive: the journal with this id only.")]
 Format = Literal["jsonl", "csv"]
@@ -37,12 +42,14 @@ def _end_quietly_with_the_pipe() -> None:
 
 @app.command()
 def verify(
-    path: File,
+    source: Source,
     head: Annotated[str | None, typer.Option(help="For an archive: a head that its pit once logged.")] = None,
+    password_file: PasswordFile = None,
 ) -> None:
     """Check every record against the chain. Exits 0 only if the file is intact."""
+    path = Path(source)
     with reported(JournalError):
-        if archive := _archive_at(path, head):
+        if archive := _archive_at(source, password_file, head):
             with reading(archive) as archived:
                 typer.echo(audit.verify(archived, head and head.strip().lower()))
             return
@@ -52,14 +59,16 @@ def verify(
 
 @app.command()
 def show(
-    path: File,
+    source: Source,
     round_: Annotated[int | None, typer.Option("--round", min=1, max=2**53, help="By default, the latest.")] = None,
     table: Table = None,
     journal: JournalId = None,
+    password_file: PasswordFile = None,
 ) -> None:
     """Tell a round card by card. Face-down cards are told only from a journal, and only once the round has ended."""
+    path = Path(source)
     with reported(JournalError):
-        if archive := _archive_at(path, table, journal):
+        if archive := _archive_at(source, password_file, table, journal):
             with reading(archive) as archived:
                 _show_archived(archived, _chosen(archived, table, journal), round_)
             return
@@ -73,15 +82,17 @@ def show(
 
 @app.command()
 def export(
-    path: File,
+    source: Source,
     format_: Annotated[Format, typer.Option("--format", case_sensitive=False)] = "jsonl",
     table: Table = None,
     journal: JournalId = None,
     language: Annotated[Language, typer.Option(help="Of the spreadsheet: `fr` parts a CSV's cells with `;`.")] = "en",
+    password_file: PasswordFile = None,
 ) -> None:
     """Print the published events, as JSON Lines or CSV."""
+    path = Path(source)
     with reported(JournalError):
-        if archive := _archive_at(path, table, journal):
+        if archive := _archive_at(source, password_file, table, journal):
             with reading(archive) as archived:
                 _print(lookup.bodies(archived, _chosen(archived, table, journal)), format_, language)
             return
@@ -96,8 +107,33 @@ def seal(path: File, wait: Annotated[int, typer.Option(min=0, max=86_400, help="
         typer.echo(f"Sealed in {ask_for_seal(path, wait, typer.echo)}")
 
 
-def _archive_at(path: Path, *archive_options: str | None) -> Place | None:
+@app.command()
+def move(
+    path: File,
+    url: Annotated[str, typer.Argument(metavar="URL", help="Of an empty PostgreSQL database.", show_default=False)],
+    password_file: PasswordFile = None,
+) -> None:
+    """Copy a stopped pit's archive into PostgreSQL, whole and verified, or not at all. The file is left as it is."""
+    with reported(JournalError):
+        if (server := _server(url, password_file)) is None or _server(str(path), None):
+            raise ConfigError("Name the file first, and then the database, as postgresql://pit@db.example/casino.")
+        typer.echo(moving.move(path, server))
+        typer.echo(f'It has been moved. Set archive = "{server}" in the config of the pit, and start it.')
+
+
+def _server(text: str, password_file: Path | None) -> Server | None:
+    try:
+        server = server_named(text, "--password-file")
+    except ValueError as error:
+        raise ConfigError(f"The archive's name {error}.") from None
+    return Server(server.url, read_password("--password-file", password_file)) if server and password_file else server
+
+
+def _archive_at(source: str, password_file: Path | None, *archive_options: str | None) -> Place | None:
     """None for a table's journal."""
+    if server := _server(source, password_file):
+        return server
+    path = Path(source)
     with reader.opened(path) as db:
         if Sqlite(db, str(path)).is_archive():
             return path

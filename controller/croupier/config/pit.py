@@ -1,20 +1,58 @@
 """The pit's config."""
 
-from typing import Self
+import re
+from pathlib import Path
+from typing import Annotated, Any, Self
 
-from pydantic import Field, model_validator
+from pydantic import AfterValidator, Field, PlainValidator, ValidationInfo, model_validator
 
-from croupier.config.broker import MqttSection
+from croupier.config.archive import Place, Server, server_named
+from croupier.config.broker import MqttSection, read_password
 from croupier.config.pages import PagesSection
 from croupier.messages.topics import MAX_NAME, is_name
-from croupier.section import RelativePath, Section
+from croupier.section import RelativePath, Section, from_the_files_folder
+
+
+def _file_or_server(value: object, info: ValidationInfo) -> Place:
+    return value if isinstance(value, Server) else from_the_files_folder(value, info)
+
+
+def _check_pattern(pattern: str) -> str:
+    if not re.fullmatch(r"(?:[\w.*?-]|\[!?\w(?:-?\w)*\]){1,64}", pattern.strip(), re.ASCII):
+        raise ValueError('is not a table\'s id or a pattern of ids. Write each in its own quotes, as "bj-01" or "bj-*"')
+    return pattern.strip()
 
 
 class PitSection(PagesSection):
     title = "pit"
 
-    archive: RelativePath
+    archive: Annotated[Place, PlainValidator(_file_or_server, json_schema_input_type=str)]
+    archive_password_file: RelativePath | None = None
+    share: list[Annotated[str, AfterValidator(_check_pattern)]] = Field(["*"], min_length=1, max_length=5000)
     port: int = Field(8090, ge=0, le=65535)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _names_no_password(cls, data: Any) -> Any:
+        """Here, since the error of a single key quotes its value."""
+        if isinstance(data, dict) and isinstance(data.get("archive"), str):
+            try:
+                return data | {"archive": server_named(data["archive"], "archive_password_file") or data["archive"]}
+            except ValueError as error:
+                raise ValueError(f"archive {error}") from None
+        return data
+
+    @model_validator(mode="after")
+    def _suits_its_archive(self) -> Self:
+        if isinstance(self.archive, Path) and (given := {"archive_password_file", "share"} & self.model_fields_set):
+            raise ValueError(f'{min(given)} needs archive = "postgresql://…". Remove it, or name a database')
+        return self
+
+    def place(self) -> Place:
+        """Reads the password. Only the pit itself does so, since the file may be its alone."""
+        if isinstance(self.archive, Path) or not self.archive_password_file:
+            return self.archive
+        return Server(self.archive.url, read_password("pit.archive_password_file", self.archive_password_file))
 
 
 class PitConfig(Section):

@@ -1,9 +1,12 @@
 """The pit's own alarms, each of which says that a table's record cannot be taken on trust."""
 
 import logging
+from contextlib import suppress
 from typing import Final, Literal
 
-from croupier.pit.archive.writer import Alarm, Archive, Stream
+from croupier.pit.archive.database import UnavailableError
+from croupier.pit.archive.news import Stream
+from croupier.pit.archive.writer import Alarm, Archive
 from croupier.pit.clocks import Fault
 from croupier.words import Words, _
 
@@ -54,13 +57,25 @@ class Alarms:
 
     def __init__(self, archive: Archive, table: str) -> None:
         self._archive, self._table = archive, table
-        self.open = archive.open_alarms(table)
+        self.open: list[Alarm] = []
+
+    def recall(self) -> None:
+        """Takes them from the archive, and gives it any that were raised while it was away."""
+        for alarm in list(self.open):
+            stream = self._archive.stream(self._table, alarm.journal)
+            if stream and not self._archive.was_alarmed(stream, alarm.code, alarm.seq):
+                self._store(stream, alarm.code, alarm.seq)
+        self.open = self._archive.open_alarms(self._table)
 
     def raise_(self, stream: Stream, code: Code, seq: int) -> None:
-        if all(alarm.code != code for alarm in self.open):
-            self._archive.raise_alarm(stream, code, seq)
+        if any(alarm.code == code for alarm in self.open):
+            return
+        unstored = Alarm(-1 - len(self.open), code, stream.journal, seq, self._archive.clock_ms())
+        log.warning("ALARM %s on table %s. %s", code, self._table, words_of(unstored).en)
+        self.open = [*self.open, unstored]
+        with suppress(UnavailableError):
+            self._store(stream, code, seq)
             self.open = self._archive.open_alarms(self._table)
-            log.warning("ALARM %s on table %s. %s", code, self._table, words_of(self.open[-1]).en)
 
     def raise_once(self, stream: Stream, code: Code, seq: int) -> None:
         """Not again for the same event, once a supervisor has acknowledged it."""
@@ -68,8 +83,15 @@ class Alarms:
             self.raise_(stream, code, seq)
 
     def acknowledge(self, alarm: int, by: str, reason: str) -> bool:
+        self.recall()  # another pit may just have answered it
         if all(each.id != alarm for each in self.open):
             return False
         self._archive.acknowledge(alarm, by, reason)
         self.open = self._archive.open_alarms(self._table)
         return True
+
+    def _store(self, stream: Stream, code: str, seq: int) -> None:
+        """Unless another pit has seen the same."""
+        self._archive.chain.lock()
+        if all(alarm.code != code for alarm in self._archive.open_alarms(self._table)):
+            self._archive.raise_alarm(stream, code, seq)

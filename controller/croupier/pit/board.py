@@ -50,6 +50,7 @@ class Changes(NamedTuple):
 class Board:
     def __init__(self) -> None:
         self.connected = False
+        self.archiving = True
         self._lock = threading.Lock()
         self._tiles: dict[str, tuple[int, Tile]] = {}
         self._states: dict[str, bytes | None] = {}

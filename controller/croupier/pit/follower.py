@@ -9,7 +9,8 @@ from pydantic_core import to_json
 from croupier.journal.times import epoch_ms
 from croupier.messages.events import ROUND_ENDS
 from croupier.pit.alarms import Alarms
-from croupier.pit.archive.writer import Archive, Stream
+from croupier.pit.archive.news import Stream
+from croupier.pit.archive.writer import Archive
 from croupier.pit.clocks import TableClock
 from croupier.pit.tally import Tally
 from croupier.pit.vetting import MAX_BYTES, Page, UnreadableError, Vetted, vet_event
@@ -48,12 +49,17 @@ class Follower:
         self.heard_s = now_s
         # Spread out, so that a floor's audits do not all fall together.
         self._audit_s = now_s + AUDIT_S * (0.5 + secrets.randbelow(1000) / 1000)
-        self._follow(archive.stream(table))
+        self._follow(None)
+
+    def recall(self) -> None:
+        """Starts again from what the archive holds."""
+        self.alarms.recall()
+        self._follow(self._archive.stream(self._table))
 
     def _follow(self, stream: Stream | None) -> None:
         self.stream = stream
         self.ask: Ask | None = None
-        self._claimed_seq = self._state_seq = stream.last_seq if stream else 0
+        self._claimed_seq = self._state_seq = self._timed_up_to = stream.last_seq if stream else 0
         self._next = 1  # all before it is held, or has been put off
         self._scanned = False  # whether `_next` has ever been found to be missing
         self._put_off: int | None = None
@@ -71,6 +77,11 @@ class Follower:
         return max(0, self._claimed_seq - self._next + 1) if self._scanned else 0
 
     @property
+    def lagging(self) -> bool:
+        """Whether `behind` is more than events that are on their way."""
+        return self.ask is not None
+
+    @property
     def unanswered(self) -> bool:
         return self.ask is not None and self.ask.sent > 2
 
@@ -79,6 +90,10 @@ class Follower:
         old = self.stream
         if old and old.journal == journal:
             return old
+        if noted := self._archive.taken_up_since(old, self._table, journal):
+            self._follow(noted)
+            return noted
+        old = self._archive.stream(self._table)
         if self._archive.journals_of(self._table) >= MAX_JOURNALS and not self._archive.stream(self._table, journal):
             raise UnreadableError("overflow")
         stream = self._archive.take_up(self._table, journal, simulated=simulated)
@@ -87,8 +102,9 @@ class Follower:
         self._follow(stream)
         return stream
 
-    def has_reached(self, seq: int) -> None:
-        """The `seq` of a state. One that goes backwards may only be stale, so the table is asked."""
+    def stated(self, journal: str, seq: int, *, simulated: bool) -> None:
+        """What a state says. One that goes backwards may only be stale, so the table is asked."""
+        self.keeps(journal, simulated=simulated)
         if seq < self._state_seq:
             self.doubt()
         self._state_seq, self._claimed_seq = seq, max(seq, self._claimed_seq)
@@ -216,7 +232,8 @@ class Follower:
         self._tally.events[kept] += 1
         if stream is self.stream and seq == self._next:
             self._next += 1
-        if kept == "new" and stream is self.stream:
+        # An event that another pit stored first is still news of the table's clock.
+        if stream is self.stream and (kept == "new" or (kept == "repeat" and seq > self._timed_up_to)):
             self._check_clock(stream, seq, epoch_ms(vetted.event["time"]))
         # A table that plays on from a restored journal differs in every event, and that is one alarm.
         if kept == "differs" and not any(self._archive.has_variant(stream, near) for near in (seq - 1, seq + 1)):
@@ -229,10 +246,10 @@ class Follower:
         before_ms: int | None = last_ms if 0 < last_seq == seq - 1 else None
         if before_ms is None and (before := self._archive.event(stream, seq - 1)):
             before_ms = epoch_ms(before["time"])
-        self._last_timed = seq, time_ms
+        self._last_timed, self._timed_up_to = (seq, time_ms), max(seq, self._timed_up_to)
         fault = self._clock.heard(seq, time_ms, before_ms, self._archive.clock_ms())
         if fault and not self._archive.is_simulated(stream):  # a demo plays in the past
-            self.alarms.raise_(stream, fault, seq)
+            self.alarms.raise_once(stream, fault, seq)
 
     def _read_all_again(self) -> None:
         """So that the archive holds both versions of every event that was changed."""

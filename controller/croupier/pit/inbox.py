@@ -17,6 +17,7 @@ MAX_FLOOR_BYTES: Final = 64 * 1024 * 1024
 
 _TURN_BYTES: Final = 16 * 1024
 _BATCH_BYTES: Final = 256 * 1024
+_BATCH_TABLES: Final = 256  # each takes one of a database server's locks
 
 
 class Message(NamedTuple):
@@ -70,7 +71,7 @@ class Inbox:
             for table in list(self._posts):
                 batch.append((table, turn := self._turn(table)))
                 size += turn.size + sum(len(message.payload) for message in turn.latest.values())
-                if size >= _BATCH_BYTES:
+                if size >= _BATCH_BYTES or len(batch) >= _BATCH_TABLES:
                     break
             return batch
 

@@ -37,7 +37,8 @@ class FloorCollector(Collector):
         for name, text, value in (
             ("broker_connected", "1 while the pit is connected to the broker.", recorder.board.connected),
             ("inbox_bytes", "Messages waiting to be archived.", recorder.inbox.size),
-            ("archive_records", "Records in the archive.", recorder.archive.chain.last_id),
+            ("archive_connected", "1 while the pit can write to its archive.", recorder.board.archiving),
+            ("archive_records", "Records in the archive.", recorder.archive.head[0]),
         ):
             yield GaugeMetricFamily(f"croupier_{name}", text, value)
         yield CounterMetricFamily("croupier_stray_messages", "Messages under no usable table id.", recorder.strays)

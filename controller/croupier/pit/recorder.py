@@ -1,17 +1,23 @@
 """The thread that owns the archive: it takes what the tables sent, asks for what they did not, and keeps the board."""
 
+import fnmatch
 import logging
 import queue
+import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
+from contextlib import contextmanager
+from itertools import islice, zip_longest
 from typing import Final, NamedTuple, Protocol
 
 from croupier.config.table import check_table_id
 from croupier.messages.topics import Topics
+from croupier.pit.archive.database import UnavailableError
 from croupier.pit.archive.writer import Archive
 from croupier.pit.board import Board
 from croupier.pit.inbox import MAX_TABLES, Inbox, Message
+from croupier.pit.outage import Outage
 from croupier.pit.vetting import MAX_BYTES
 from croupier.pit.watch import Watch
 
@@ -21,6 +27,8 @@ MAX_ASKING: Final = 8  # tables at once, so that a floor catching up does not bu
 
 _SWEEP_S: Final = 0.1
 _TURN_S: Final = 0.5  # after which a table that has not answered gives up its place
+_ASKING_S: Final = 0.1  # of a step, so that looking through a large archive for gaps keeps no alarm waiting
+_RECALLED_AT_ONCE: Final = 50
 _HEAD_LOGGED_S: Final = 3600.0
 
 
@@ -37,10 +45,14 @@ class _Action(NamedTuple):
 class Recorder:
     """It is a connection's listener. `step` belongs to one thread, and the rest is safe from any."""
 
-    def __init__(self, archive: Archive, who: str, clock_s: Callable[[], float] = time.monotonic) -> None:
+    def __init__(
+        self, archive: Archive, who: str, clock_s: Callable[[], float] = time.monotonic, share: Sequence[str] = ("*",)
+    ) -> None:
+        """`share` has patterns for the tables whose events this pit archives."""
         self.archive, self._who, self._clock_s = archive, who, clock_s
+        self._share = re.compile("|".join(map(fnmatch.translate, share)))
         self.board, self.inbox = Board(), Inbox()
-        self.watches = {table: Watch(archive, table, clock_s()) for table in archive.tables()[:MAX_TABLES]}
+        self.watches: dict[str, Watch] = {}
         self.strays = 0  # messages from no table that can be followed
         self.stepped_s = self._head_logged_s = clock_s()
         self._actions: queue.Queue[_Action] = queue.Queue(64)
@@ -50,7 +62,14 @@ class Recorder:
         self._swept_s = -_SWEEP_S
         self._asking: dict[str, float] = {}
         self._wanting: dict[str, None] = {}  # tables waiting for their turn to be asked, in order
-        self._changed = set(self.watches)
+        self._changed: set[str] = set()
+        self._to_recall: dict[str, None] = {}  # tables that have not been looked up since the archive was opened
+        self._outage = Outage(archive, archive.fault, clock_s()) if archive.fault else None
+        with self._while_available(clock_s()):
+            self._list_tables()
+            for table in list(self._to_recall):
+                self._recall(table, clock_s())
+            archive.commit()
 
     @property
     def subscriptions(self) -> list[str]:
@@ -70,6 +89,8 @@ class Recorder:
     def received(self, topic: str, payload: bytes, *, retained: bool) -> None:
         try:
             _, table, kind, *_ = topic.split("/")
+            if kind in ("event", "reply") and not self._share.match(table):
+                return
             known = kind in MAX_BYTES and self.inbox.put(check_table_id(table), Message(kind, payload, retained))
         except ValueError:
             known = False
@@ -78,7 +99,7 @@ class Recorder:
     def perform(self, table: str, act: Callable[[Archive], bool]) -> Future[bool]:
         """Has `act` add records about a table, on the archive's thread. Its answer comes once they are durable.
 
-        Raises queue.Full.
+        Raises queue.Full. The answer is an UnavailableError if they may not be.
         """
         done: Future[bool] = Future()
         self._actions.put_nowait(_Action(table, act, done))
@@ -95,76 +116,125 @@ class Recorder:
     def step(self, wait_s: float = _SWEEP_S) -> None:
         batch = self.inbox.take(wait_s)
         now_s = self.stepped_s = self._clock_s()
+        with self._while_available(now_s):
+            self._begin([table for table, _ in batch], now_s)
         for table, post in batch:
             if watch := self._watch(table, now_s):
                 watch.read(post, now_s)
                 self._changed.add(table)
                 self._wanting[table] = None
-        answers = self._take_actions()
-        self.archive.commit()
-        self._ask(now_s)
+        if now_s >= self._swept_s + _SWEEP_S:
+            self._swept_s = now_s
+            self._wanting |= dict.fromkeys(self.watches)
+            self._changed.update(table for table, watch in self.watches.items() if watch.doubted)
+        actions, answers = self._take_actions(), []
+        with self._while_available(now_s):
+            found = [self._act(action) for action in actions]
+            self.archive.commit()
+            answers = found
+            self._ask(now_s)
+            self.archive.commit()
         self._show(now_s)
-        for done, found in answers:
-            done.set_result(found)
+        for action, answer in zip_longest(actions, answers):
+            if answer is None:
+                action.done.set_exception(UnavailableError(self.archive.fault))
+            else:
+                action.done.set_result(answer)
         if now_s >= self._head_logged_s + _HEAD_LOGGED_S:
             self._head_logged_s = now_s
             self.log_head()
 
     def log_head(self) -> None:
         """A log kept elsewhere is what shows an archive to have been rewritten whole."""
-        chain = self.archive.chain
-        log.info("The archive's head is %s, at record %d.", chain.last_hash.hex(), chain.last_id)
+        last_id, last_hash = self.archive.head
+        if last_id:
+            log.info("The archive's head is %s, at record %d.", last_hash.hex(), last_id)
+
+    @contextmanager
+    def _while_available(self, now_s: float) -> Iterator[None]:
+        try:
+            yield
+        except UnavailableError as error:
+            if self._outage is None:
+                self.archive.give_up(str(error))
+                self._outage = Outage(self.archive, str(error), now_s)
+                self.log_head()
+        self.board.archiving = self._outage is None
+
+    def _begin(self, tables: list[str], now_s: float) -> None:
+        if self._outage and self._outage.is_over(now_s):
+            self._outage = None
+            self._list_tables()
+        alarmed = self.archive.begin(list(filter(self._share.match, tables)))
+        for table in (*tables, *alarmed, *islice(self._to_recall, _RECALLED_AT_ONCE)):
+            if table in self._to_recall or table not in self.watches:
+                self._recall(table, now_s)
+        for table in alarmed & self.watches.keys():
+            self.watches[table].follower.alarms.recall()
+            self._changed.add(table)
+
+    def _list_tables(self) -> None:
+        ours = filter(self._share.match, self.archive.tables())
+        self._to_recall = dict.fromkeys((*self.watches, *ours, *self.archive.alarmed_tables()))
+
+    def _recall(self, table: str, now_s: float) -> None:
+        self._to_recall.pop(table, None)
+        if (table in self.watches or len(self.watches) < MAX_TABLES) and (watch := self._watch(table, now_s)):
+            watch.recall()
+            self._changed.add(table)
 
     def _watch(self, table: str, now_s: float) -> Watch | None:
         if table not in self.watches:
             if len(self.watches) >= MAX_TABLES:
                 self.strays += 1
                 return None
-            self.watches[table] = Watch(self.archive, table, now_s)
+            self.watches[table] = Watch(self.archive, table, now_s, in_share=bool(self._share.match(table)))
         return self.watches[table]
 
-    def _take_actions(self) -> list[tuple[Future[bool], bool]]:
-        answers = []
-        while not self._actions.empty():
-            table, act, done = self._actions.get()
-            if done.set_running_or_notify_cancel():
-                answers.append((done, act(self.archive)))
-                self._changed.add(table)
-        return answers
+    def _take_actions(self) -> list[_Action]:
+        taken = [self._actions.get() for _ in range(self._actions.qsize())]
+        return [action for action in taken if action.done.set_running_or_notify_cancel()]
+
+    def _act(self, action: _Action) -> bool:
+        self.archive.chain.lock()  # so that what it reads still holds when it writes
+        self._changed.add(action.table)
+        return action.act(self.archive)
 
     def _ask(self, now_s: float) -> None:
-        sender = self._sender
+        sender, until_s = self._sender, self._clock_s() + _ASKING_S
         if sender is None:
             return
         if sender is not self._last_sender:
             self._last_sender = sender
             for watch in self.watches.values():
                 watch.follower.doubt()
-        if now_s >= self._swept_s + _SWEEP_S:
-            self._swept_s = now_s
-            self._wanting |= dict.fromkeys(self.watches)
-            self._changed.update(table for table, watch in self.watches.items() if watch.doubted)
         self._asking = {
             table: since_s
             for table, since_s in self._asking.items()
             if now_s < since_s + _TURN_S and table in self.watches and self.watches[table].follower.ask
         }
         for table in list(self._wanting):
-            if len(self._asking) >= MAX_ASKING:
+            if len(self._asking) >= MAX_ASKING or self._clock_s() > until_s:
                 break
             del self._wanting[table]
             each = self.watches.get(table)
-            if each and (notice := each.twins.notice(now_s)):
-                sender.publish(Topics(table).command("pit", self._who), notice)
-            if each is None or not each.worth_asking or not (ask := each.follower.due(now_s)):
+            if each is None or table in self._to_recall:
                 continue
-            if sender.publish(Topics(table).command("pit", self._who), ask.encode()):
+            if each.status_unnoted:
+                each.note_status()
+            if notice := each.twins.notice(now_s):
+                sender.publish(Topics(table).command("pit", self._who), notice)
+            behind = each.follower.behind
+            ask = each.follower.due(now_s) if each.worth_asking else None
+            if each.follower.behind != behind:
+                self._changed.add(table)
+            if ask and sender.publish(Topics(table).command("pit", self._who), ask.encode()):
                 ask.sent, ask.sent_s, self._asking[table] = ask.sent + 1, now_s, now_s
                 self._changed.add(table)
 
     def _show(self, now_s: float) -> None:
         for watch in filter(None, map(self.watches.get, self._changed)):
-            if watch.retired:
+            if watch.retired or not (self._share.match(watch.table) or watch.heard or watch.follower.alarms.open):
                 del self.watches[watch.table]
                 self.board.remove(watch.table)
             else:

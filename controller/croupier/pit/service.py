@@ -25,8 +25,8 @@ _GATHER_S: Final = 0.02  # between commits, so that a busy floor does not cost a
 def run_pit(config: PitConfig, started: Callable[[str], object], *, demo: bool = False) -> None:
     """Until a signal, or until the archive fails. `started` gets the URL. A demo's page signs itself in."""
     access, tls = config.mqtt.access(), config.pit.tls()
-    with Archive(config.pit.archive, durable=not demo) as archive:
-        recorder = Recorder(archive, config.who)
+    with Archive(config.pit.place(), durable=not demo) as archive:
+        recorder = Recorder(archive, config.who, share=config.pit.share)
         links = [topic for topic in recorder.subscriptions if topic.endswith("/link")]  # only bridges publish these
         connection = Connection(access, recorder.subscriptions, recorder, optional=links, keepalive_s=10)
         app = make_app(config.pit.allowed_hosts)

@@ -19,7 +19,7 @@ from croupier.journal.records import JournalError
 from croupier.journal.times import now_ms
 from croupier.messages.code_names import CODE_NAMES
 from croupier.pit import queries
-from croupier.pit.archive.database import Database
+from croupier.pit.archive.database import Database, UnavailableError
 from croupier.pit.archive.engines import reading
 from croupier.pit.gaps import gaps_on
 from croupier.pit.recorder import Recorder
@@ -38,6 +38,8 @@ _MAX_QUERIES: Final = 32
 
 _READ_ONLY: Final = _("This visit is read only. Sign in as a supervisor while a table is online.")
 _UNREADABLE: Final = _("The archive cannot be read. Have a technician see the pit’s log.")
+_AWAY: Final = _("The archive’s database is out of reach. Try again once it is back.")
+_UNCERTAIN: Final = _("The archive’s database is out of reach. Once it is back, see whether this was recorded.")
 _NOT_OPEN: Final = _("That alarm has been answered already.")
 _BUSY: Final = _("The pit is busy. Try again in a moment.")
 
@@ -49,7 +51,7 @@ class _Shown:
     """What one page has been sent."""
 
     version: int = 0
-    connected: bool | None = None
+    links: tuple[bool, bool] | None = None
     table: str | None = None
     state: bytes | None = b""
 
@@ -139,6 +141,8 @@ class Site:
             with reading(self._recorder.archive.place) as db:
                 return query(db)
 
+        if not self._board.archiving:
+            raise _failure(web.HTTPServiceUnavailable, refusal("unreadable", _AWAY))
         if self._queries >= _MAX_QUERIES:
             raise _failure(web.HTTPServiceUnavailable, refusal("busy", _BUSY))
         self._queries += 1
@@ -205,6 +209,8 @@ class Site:
             return {"ok": True} if await asyncio.wrap_future(action()) else refusal("not_allowed", declined)
         except queue.Full:
             return refusal("busy", _BUSY)
+        except UnavailableError:
+            return refusal("unreadable", _UNCERTAIN)
 
     async def _push_for_ever(self) -> None:
         while True:
@@ -215,12 +221,12 @@ class Site:
             await self._supervisors.sweep()
 
     def _push(self, peer: Peer) -> None:
-        shown, connected = self._shown[peer], self._board.connected
+        shown, links = self._shown[peer], (self._board.connected, self._board.archiving)
         changes = self._board.since(shown.version)
-        if (changes.version, connected) != (shown.version, shown.connected):
-            shown.version, shown.connected = changes.version, connected
-            floor = {"type": "floor", "connected": connected, "now_ms": now_ms(), **changes._asdict()}
-            peer.send(to_json(floor).decode())
+        if (changes.version, links) != (shown.version, shown.links):
+            shown.version, shown.links = changes.version, links
+            floor = {"type": "floor", "connected": links[0], "archiving": links[1], "now_ms": now_ms()}
+            peer.send(to_json(floor | changes._asdict()).decode())
         if shown.table and (state := self._board.state(shown.table)) != shown.state:
             shown.state = state
             # As text, so that whatever a table sent cannot break the message around it.

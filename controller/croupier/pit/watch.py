@@ -1,15 +1,18 @@
 """One table as the pit knows it: its link, its state, its journal, and the tile that sums them up."""
 
+from contextlib import suppress
 from typing import Final
 
 from croupier.journal.times import epoch_ms
 from croupier.messages.story import spec_of
 from croupier.pit import vetting
 from croupier.pit.alarms import WORDS, words_of
+from croupier.pit.archive.database import UnavailableError
 from croupier.pit.archive.writer import Archive
 from croupier.pit.board import Link, Tile, TileAlarm
 from croupier.pit.follower import QUIET_S, Follower
 from croupier.pit.inbox import Message, Post
+from croupier.pit.onlooker import Onlooker
 from croupier.pit.tally import Tally
 from croupier.pit.twins import Twins
 from croupier.pit.vetting import Glance, UnreadableError
@@ -23,20 +26,41 @@ _UNSURE: Final = _(
 
 
 class Watch:
-    def __init__(self, archive: Archive, table: str, now_s: float) -> None:
+    def __init__(self, archive: Archive, table: str, now_s: float, *, in_share: bool = True) -> None:
         self.table, self._archive = table, archive
         self.tally = Tally(table)
-        self.follower = Follower(archive, table, self.tally, now_s)
+        self.follower = (Follower if in_share else Onlooker)(archive, table, self.tally, now_s)
         self.twins = Twins()
         self.state: bytes | None = None
         self.retired = False
         self.doubted = False  # its tile says so, and must be drawn again when time ends that
         self._glance: Glance | None = None
-        self._status = archive.status(table)
+        self._status: tuple[bool, int] | None = None
+        self._status_heard = self.status_unnoted = False
         self._bridged, self._published_since_status = True, False
         self._heard_ms: int | None = None
         self._needed_since_ms: int | None = None
-        self._simulated = bool(self.follower.stream and archive.is_simulated(self.follower.stream))
+        self._simulated = False
+
+    def recall(self) -> None:
+        """Takes what the archive knows of the table, and tells it what has been heard without it."""
+        self.follower.recall()
+        if glance := self._glance:
+            with suppress(UnreadableError):
+                self.follower.stated(glance.journal, glance.seq, simulated=glance.simulated)
+        elif stream := self.follower.stream:
+            self._simulated = self._archive.is_simulated(stream)
+        if self._status_heard:
+            self.note_status()
+        else:
+            self._status = self._archive.status(self.table)
+
+    def note_status(self) -> None:
+        self.status_unnoted = self._status is not None and not self._archive.agree_status(self.table, *self._status)
+
+    @property
+    def heard(self) -> bool:
+        return self._status_heard or self.state is not None
 
     @property
     def worth_asking(self) -> bool:
@@ -47,7 +71,8 @@ class Watch:
         for (kind, why), count in post.refused.items():
             self.tally.skip(why, count)
             if (kind, why) == ("reply", "oversized"):
-                self.follower.answered(None, now_s)
+                with suppress(UnavailableError):
+                    self.follower.answered(None, now_s)
         # The state first: it says whether a journal is a simulated one. The status last: it is the final word.
         state, link, status = map(post.latest.get, ("state", "link", "status"))
         for message in filter(None, (state, *post.messages, link, status)):
@@ -59,6 +84,8 @@ class Watch:
                 self._read(message, now_s)
             except UnreadableError as error:
                 self.tally.skip(error.why)
+            except UnavailableError:
+                continue  # the tile has what it needs, and the archive will ask for the rest
 
     def tile(self, now_s: float) -> Tile:
         glance, follower = self._glance, self.follower
@@ -88,7 +115,7 @@ class Watch:
             simulated=self._simulated,
             alarms=alarms,
             needed_since_ms=self._needed_since_ms,
-            behind=follower.behind if follower.ask or link != "online" else 0,
+            behind=follower.behind if follower.lagging or link != "online" else 0,
             unanswered=follower.unanswered and link == "online",
             skipped=self.tally.skipped.total() - self.tally.skipped["overflow"],
             journal=glance.journal if glance and "clash" in glance.model_fields_set else None,
@@ -115,8 +142,9 @@ class Watch:
 
     def _last_heard_ms(self) -> int:
         stream, now_ms = self.follower.stream, self._archive.clock_ms()
-        if self._heard_ms is None and stream and (last := self._archive.event(stream, stream.last_seq)):
-            return min(epoch_ms(last["time"]), now_ms)
+        with suppress(UnavailableError):
+            if self._heard_ms is None and stream and (last := self._archive.event(stream, stream.last_seq)):
+                return min(epoch_ms(last["time"]), now_ms)
         return self._heard_ms or (self._status[1] if self._status else now_ms)
 
     def _read(self, message: Message, now_s: float) -> None:
@@ -145,8 +173,8 @@ class Watch:
         self._glance = self.state = None
         if payload:
             glance = vetting.read_state(self.table, payload)
-            self.follower.keeps(glance.journal, simulated=glance.simulated)
-            self.follower.has_reached(glance.seq)
+            with suppress(UnavailableError):
+                self.follower.stated(glance.journal, glance.seq, simulated=glance.simulated)
             self._glance, self.state, self._simulated = glance, payload, glance.simulated
             if self.twins.spoke(glance.journal, now_s, glance.seq) or glance.clash == "broker":
                 self._name_clash()
@@ -157,7 +185,7 @@ class Watch:
             # An open alarm cannot be got rid of by clearing a retained message.
             self.retired = not self.follower.alarms.open
             if self.retired:
-                self._archive.note_status(self.table, None, self._archive.clock_ms())
+                self._archive.agree_status(self.table, None, self._archive.clock_ms())
                 return
         if online:
             self.follower.doubt()
@@ -165,4 +193,5 @@ class Watch:
             self.twins.stopped()
         if self._status is None or self._status[0] != bool(online):
             self._status = (True, self._archive.clock_ms()) if online else (False, self._last_heard_ms())
-            self._archive.note_status(self.table, *self._status)
+        self._status_heard = True
+        self.note_status()

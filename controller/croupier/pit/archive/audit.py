@@ -1,6 +1,7 @@
 """Checking an archive, offline or beside its running pit."""
 
 import json
+import math
 from collections.abc import Iterator
 from itertools import zip_longest
 
@@ -8,7 +9,7 @@ from croupier.journal.records import JournalError
 from croupier.journal.times import rfc3339
 from croupier.messages.story import printable
 from croupier.pit.archive import ledgers, schema, sqlite
-from croupier.pit.archive.database import DamageError, Database, Engine
+from croupier.pit.archive.database import DamageError, Database, Engine, Row
 from croupier.pit.archive.records import COLUMNS, Record
 
 
@@ -61,8 +62,14 @@ class _Reworking:
         for name, key in (each for ledger in self._kept for each in ledger.keys.items()):
             query = f"SELECT * FROM {name} ORDER BY {key}"
             for stored, due in zip_longest(db.scan(query), self._afresh.scan(query)):
-                if stored != due:
+                if stored != due and not _overflowed(stored, due):
                     raise db.damaged(f"its ledger `{name}` holds {stored or 'nothing'} where its records give {due}")
+
+
+def _overflowed(stored: Row | None, due: Row | None) -> bool:
+    """Past 64 bits SQLite keeps a total roughly, and PostgreSQL exactly."""
+    pairs = zip_longest(stored or (), due or ())
+    return all(a == b or (isinstance(a, int) and isinstance(b, float) and math.isclose(a, b)) for a, b in pairs)
 
 
 def records(db: Database) -> Iterator[Record]:

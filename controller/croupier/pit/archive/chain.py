@@ -1,53 +1,86 @@
-"""The end of the chain, as one pit knows it. Records wait here, and get their places only under the lock."""
+"""The end of the chain, as one pit knows it.
 
-from collections.abc import Callable
+Several pits may add to one chain. Each reads its messages under a claim on their tables alone, and its records wait
+here. They get their places under the lock on the whole chain, which is thus held only for hashing and writing.
+"""
+
+from collections.abc import Callable, Collection
 from typing import Final
 
 from croupier.pit.archive import ledgers, schema
 from croupier.pit.archive.database import Engine
 from croupier.pit.archive.ledgers.ledger import Body
-from croupier.pit.archive.records import Kind, Record
+from croupier.pit.archive.records import COLUMNS, FORMAT, Kind, Record
 
 _TAKERS: Final = ledgers.Takers((*ledgers.FIRST, *ledgers.LATER))
+_AT_ONCE: Final = 2000
 
 
 class Chain:
-    def __init__(self, db: Engine, clock_ms: Callable[[], int]) -> None:
-        self._db, self._clock_ms = db, clock_ms
+    def __init__(self, db: Engine, clock_ms: Callable[[], int], learn: Callable[[Record], None]) -> None:
+        """`learn` is given each record that another pit adds from now on."""
+        self.db, self._clock_ms, self._learn = db, clock_ms, learn
         self.last_id, self.last_hash = schema.bring_up_to_date(db, clock_ms())
         self._waiting: list[tuple[Record, Body]] = []
-        self._locked = False
+        self.waiting_streams: set[int | None] = set()
+        self._locked = self._grown = False
+
+    def claim(self, tables: Collection[str]) -> None:
+        self.db.claim(tables)
+        self._catch_up()
+
+    def lock(self) -> None:
+        """From now until the commit, what this pit knows of the archive is all that there is."""
+        if self._locked:
+            return
+        self.db.lock()
+        self._locked, version = True, self.db.stored_format()
+        end, later = self.db.rows("SELECT (SELECT max(record) FROM tail), count(*) FROM ledgers")[0]
+        if (version, later) != (FORMAT, len(ledgers.LATER)):  # a newer pit has started since
+            schema.check_header(self.db)
+        if end != self.last_id:
+            self._catch_up()
+        if end != self.last_id:
+            raise self.db.damaged(f"record {self.last_id}, its last, does not match the seal on its end")
 
     def add(self, kind: Kind, stream: int | None, seq: int | None, round_: int | None, text: str, body: Body) -> None:
         self._waiting.append((Record(0, kind, stream, seq, round_, self._clock_ms(), text), body))
+        self.waiting_streams.add(stream)
 
     def next_id(self) -> int:
         """That of the next record to be added."""
-        self._lock()
+        self.lock()
         return self.last_id + len(self._waiting) + 1
 
     def flush(self) -> None:
         """Lets this pit read what it has added."""
         if not self._waiting:
             return
-        self._lock()
-        waiting, self._waiting, records = self._waiting, [], []
-        for unplaced, body in waiting:
-            record = Record(self.last_id + 1, *unplaced[1:])
-            self.last_id, self.last_hash = record.id, record.digest(self.last_hash)
-            records.append((*record[:-1], self.last_hash))
-            _TAKERS.enter(self._db, record, body)
-        self._db.insert_records(records)
+        self.lock()
+        waiting, self._waiting, self._grown, placed = self._waiting, [], True, []
+        self.waiting_streams.clear()
+        for unplaced, _ in waiting:
+            self.last_id += 1
+            self.last_hash = Record(self.last_id, *unplaced[1:]).digest(self.last_hash)
+            placed.append(Record(self.last_id, *unplaced[1:-1], self.last_hash))
+        self.db.insert_records(placed)
+        for record, (_, body) in zip(placed, waiting, strict=True):
+            _TAKERS.enter(self.db, record, body)
 
     def commit(self) -> None:
         self.flush()
-        if self._locked:
-            schema.seal_end(self._db, self.last_id, self.last_hash)
-            self._db.write("UPDATE ledgers SET record = ?", (self.last_id,))
-        self._locked = False
-        self._db.commit()
+        if self._grown:
+            schema.seal_end(self.db, self.last_id, self.last_hash)
+            self.db.write("UPDATE ledgers SET record = ?", (self.last_id,))
+        self._locked = self._grown = False
+        self.db.commit()
 
-    def _lock(self) -> None:
-        if not self._locked:
-            self._db.lock()
-            self._locked = True
+    def _catch_up(self) -> None:
+        query = f"SELECT {COLUMNS} FROM records WHERE id > ? ORDER BY id LIMIT {_AT_ONCE}"
+        while True:
+            rows = self.db.rows(query, (self.last_id,))
+            for record in map(Record._make, rows):
+                self._learn(record)
+                self.last_id, self.last_hash = record.id, record.hash
+            if len(rows) < _AT_ONCE:
+                return

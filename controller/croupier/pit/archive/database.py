@@ -2,7 +2,7 @@
 
 - Values are given as `?` or `:name`, never formatted in. They are text, None, or integers that fit 64 bits.
 - Columns are INTEGER (64 bits, and 0 or 1 for a truth), TEXT or BLOB. One that adds up amounts is TOTAL, which cannot
-  overflow. Text may hold any character, and sorts by code point.
+  overflow. Text may hold any character, and sorts by code point. In a key or an index it is short.
 - Add up amounts with `total()` below. Count with `count(*) FILTER (WHERE …)`. `least` and `greatest` take no NULL.
 - A condition is a comparison, and never a bare number. Test a value that may be None as `x = coalesce(?, x)`.
 - A subquery in FROM has a name. Whatever is selected beside GROUP BY is grouped or added up. Nothing sorts on NULL.
@@ -29,6 +29,10 @@ class DamageError(JournalError):
 
 class UnavailableError(JournalError):
     """The server is away or has refused. What was not committed is lost, and a commit under way may or may not be."""
+
+
+class RefusedError(UnavailableError):
+    """The server is there, and will not let this account do what it must."""
 
 
 class Database(ABC):
@@ -73,6 +77,10 @@ class Engine(Database):
 
     @abstractmethod
     def create(self, statement: str) -> None: ...
+
+    @abstractmethod
+    def add_views(self) -> None:
+        """For outside tools, once every ledger is there."""
 
     @abstractmethod
     def has_table(self, name: str) -> bool: ...

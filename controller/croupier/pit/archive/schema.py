@@ -2,7 +2,6 @@
 
 import json
 import logging
-from collections.abc import Collection
 from contextlib import suppress
 from typing import Final
 
@@ -22,15 +21,11 @@ def check_header(db: Engine) -> None:
         raise JournalError(f"{db.name} holds no archive yet. Check its name, or start a pit on it.")
     if version > FORMAT:
         raise JournalError(f"{db.name} has format {version}, and this release reads up to {FORMAT}. Upgrade Croupier.")
-    check_ledgers(db, ledgers.progress(db))
+    if unknown := ledgers.progress(db).keys() - {ledger.name for ledger in ledgers.LATER}:
+        raise JournalError(f"{db.name} has the ledger {min(unknown)!r} of a newer release. Upgrade Croupier.")
     row = db.row(f"SELECT {COLUMNS} FROM records WHERE id = 1")
     if version != FORMAT or not row or not Record(*row).follows(b"") or Record(*row).body != HEADER:
         raise db.damaged("record 1, its header, is missing or has been changed")
-
-
-def check_ledgers(db: Engine, names: Collection[str]) -> None:
-    if unknown := set(names) - {ledger.name for ledger in ledgers.LATER}:
-        raise JournalError(f"{db.name} has the ledger {min(unknown)!r} of a newer release. Upgrade Croupier.")
 
 
 def checked_end(db: Engine) -> tuple[int, bytes]:
@@ -87,6 +82,7 @@ def bring_up_to_date(db: Engine, now_ms: int) -> tuple[int, bytes]:
             told = True
             log.info("Going through %d records for the reports. This is done once.", last_id - start)
         _fill(db, progress, start, end)
+        db.add_views()
         db.commit()
         if end == last_id:
             return last_id, last_hash

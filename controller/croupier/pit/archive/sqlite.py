@@ -1,5 +1,6 @@
 """The archive as one SQLite file, which one pit holds."""
 
+import fcntl
 import re
 import sqlite3
 from collections.abc import Collection, Iterator, Sequence
@@ -65,6 +66,9 @@ class Sqlite(Engine):
     def create(self, statement: str) -> None:
         self.write(statement)
 
+    def add_views(self) -> None:
+        """A file is for the pit alone."""
+
     def has_table(self, name: str) -> bool:
         return bool(self.rows("SELECT 1 FROM sqlite_schema WHERE name = ?", (name,)))
 
@@ -124,6 +128,17 @@ def writing(path: Path, *, durable: bool) -> Iterator[HeldSqlite]:
 def reading(path: Path) -> Iterator[Sqlite]:
     with reader.opened(path) as db:
         yield Sqlite(db, str(path))
+
+
+@contextmanager
+def reading_at_rest(path: Path) -> Iterator[Sqlite]:
+    """Refuses a file that a pit holds, and keeps any from starting on it."""
+    with reading(path) as db, path.open("rb") as file:
+        try:
+            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        except OSError:
+            raise JournalError(f"{path} is in use. Stop its pit first.") from None
+        yield db
 
 
 @contextmanager

@@ -1,33 +1,27 @@
-"""The pit's side of an archive. One process holds it, and one thread uses it."""
+"""The pit's side of an archive. One thread uses it."""
 
 import json
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from contextlib import ExitStack
-from dataclasses import dataclass
 from typing import Any, Final, Literal, NamedTuple, Self
 
 from pydantic_core import to_json
 
+from croupier.config.archive import Place
 from croupier.journal.times import now_ms
 from croupier.pit.archive import engines
 from croupier.pit.archive.chain import Chain
-from croupier.pit.archive.database import Database, Row
+from croupier.pit.archive.database import Database, RefusedError, Row, UnavailableError
+from croupier.pit.archive.news import News, Stream
 from croupier.pit.archive.records import Kind
 from croupier.pit.archive.sqlite import HeldSqlite
 
 MAX_VARIANTS: Final = 3  # of one `seq`; more prove nothing more
+STATUS_SETTLES_MS: Final = 5000
+
+_AHEAD: Final = 200  # places that are read at a time, since events that come late come by the page
 
 Kept = Literal["new", "repeat", "differs", "differs_again"]
-
-
-@dataclass(slots=True)
-class Stream:
-    """One journal of one table."""
-
-    id: int
-    table: str
-    journal: str
-    last_seq: int = 0  # the highest that is held
 
 
 class Alarm(NamedTuple):
@@ -39,14 +33,25 @@ class Alarm(NamedTuple):
 
 
 class Archive:
-    """What is added becomes durable, and visible to readers, at `commit`."""
+    """What is added becomes durable, and visible to readers, at `commit`.
 
-    def __init__(self, place: engines.Place, *, durable: bool = True, clock_ms: Callable[[], int] = now_ms) -> None:
-        self.place, self.clock_ms = place, clock_ms
-        with ExitStack() as stack:
-            self._db = stack.enter_context(engines.writing(place, durable=durable))
-            self.chain = Chain(self._db, clock_ms)
-            self._stack = stack.pop_all()
+    While a server is away, whatever needs it raises UnavailableError, and `fault` says why.
+    """
+
+    def __init__(self, place: Place, *, durable: bool = True, clock_ms: Callable[[], int] = now_ms) -> None:
+        self.place, self.clock_ms, self._durable = place, clock_ms, durable
+        self.fault: str | None = None
+        self.head = (0, b"")  # the id and hash of the last record that is known to be committed
+        self._stack, self._news = ExitStack(), News()
+        self._ahead: dict[tuple[int, int], list[tuple[Kind, str]]] = {}
+        try:
+            self.reopen()
+        except RefusedError:
+            raise
+        except UnavailableError as error:
+            self.fault = str(error)
+        else:
+            self.resume()
 
     def __enter__(self) -> Self:
         return self
@@ -54,17 +59,48 @@ class Archive:
     def __exit__(self, *_: object) -> None:
         self._stack.close()
 
+    def give_up(self, fault: str) -> None:
+        self.fault = fault
+        self._stack.close()
+
+    def reopen(self) -> None:
+        """Any thread may do this, between `give_up` and `resume`."""
+        with ExitStack() as stack:
+            db = stack.enter_context(engines.writing(self.place, durable=self._durable))
+            self._chain = Chain(db, self.clock_ms, lambda record: self._news.learn(record, self.clock_ms()))
+            self._stack = stack.pop_all()
+
+    def resume(self) -> None:
+        """Every `Stream` from before is out of date."""
+        self.fault, self._news, self._ahead = None, News(), {}
+        self.head = self._chain.last_id, self._chain.last_hash
+
+    @property
+    def chain(self) -> Chain:
+        if self.fault:
+            raise UnavailableError(self.fault)
+        return self._chain
+
     @property
     def db(self) -> Database:
         """For look-ups, which then see what has been added but not yet committed."""
         self.chain.flush()
-        return self._db
+        return self.chain.db
 
     def in_place(self) -> bool:
-        return not isinstance(self._db, HeldSqlite) or self._db.file.in_place()
+        return bool(self.fault) or not isinstance(self._chain.db, HeldSqlite) or self._chain.db.file.in_place()
+
+    def begin(self, tables: Collection[str]) -> set[str]:
+        """Before events of these tables are kept. Gives the tables whose alarms another pit has changed."""
+        self.chain.claim(tables)
+        alarms, self._news.alarms = self._news.alarms, set()
+        query = "SELECT table_id FROM alarms JOIN streams ON streams.id = stream WHERE alarms.id = ?"
+        return {table for alarm in alarms for (table,) in self._rows(query, alarm)}
 
     def commit(self) -> None:
         self.chain.commit()
+        self.head = self.chain.last_id, self.chain.last_hash
+        self._ahead.clear()
 
     def note(self, kind: Kind, body: Mapping[str, Any], stream: int | None = None, round_: int | None = None) -> int:
         """Adds a record of the pit's own, and gives its id."""
@@ -85,8 +121,17 @@ class Archive:
         row = self.db.row(query, (table, journal))
         if row is None:
             return None
-        last_seq = self._one("SELECT max(seq) FROM records WHERE stream = ? AND seq IS NOT NULL", row[0])
-        return Stream(row[0], table, row[1], last_seq or 0)
+        if (stream := self._news.streams.get(row[0])) is None:
+            last_seq = self._one("SELECT max(seq) FROM records WHERE stream = ? AND seq IS NOT NULL", row[0]) or 0
+            stream = self._news.streams[row[0]] = Stream(row[0], table, row[1], last_seq, max(1, last_seq))
+        return stream
+
+    def taken_up_since(self, old: Stream | None, table: str, journal: str) -> Stream | None:
+        """The journal, if another pit has already noted the table's change to it."""
+        self.chain.lock()
+        query = """SELECT 1 FROM streams WHERE table_id = ? AND journal = ?
+                   AND taken_up > coalesce((SELECT taken_up FROM streams WHERE id = ?), 0)"""
+        return self.stream(table, journal) if self._rows(query, table, journal, old and old.id) else None
 
     def journals_of(self, table: str) -> int:
         return int(self._one("SELECT count(*) FROM streams WHERE table_id = ?", table))
@@ -94,29 +139,33 @@ class Archive:
     def take_up(self, table: str, journal: str, *, simulated: bool) -> Stream:
         """Records that the table now keeps this journal."""
         stream = self.stream(table, journal) or Stream(self.chain.next_id(), table, journal)
+        self._news.streams[stream.id] = stream
         self.note("journal", {"table": table, "journal": journal, "simulated": simulated}, stream.id)
         return stream
 
     def is_simulated(self, stream: Stream) -> bool:
-        return bool(self._one("SELECT simulated FROM streams WHERE id = ?", stream.id))
+        return bool(self._about(stream).value("SELECT simulated FROM streams WHERE id = ?", (stream.id,)))
 
     def keep(self, stream: Stream, event: Mapping[str, Any], body: str) -> Kept:
         """An event is kept once. One that differs from the first is kept beside it."""
-        held = self._under(stream, event["seq"]) if event["seq"] <= stream.last_seq else []
+        seq, held = event["seq"], []
+        if seq <= stream.last_seq:
+            if self._news.is_repeat(stream, seq, body):
+                return "repeat"
+            self._read_ahead(stream, seq)
+            held = self._under(stream, seq)
         bodies = [text for kind, text in held if kind != "skipped"]
         same = [text == body or _in_one_form(text) == _in_one_form(body) for text in bodies]
         if any(same) or len(bodies) > MAX_VARIANTS:
             return "repeat" if same[0] else "differs_again"
-        self.chain.add("variant" if bodies else "event", stream.id, event["seq"], event["round"], body, event)
-        stream.last_seq = max(stream.last_seq, event["seq"])
+        self._put(stream, "variant" if bodies else "event", seq, body, event)
         return "differs" if bodies else "new"
 
     def skip(self, stream: Stream, seq: int, why: str, text: str | None) -> bool:
         """Fills the place of an event that cannot be read. False if that place is taken."""
         if self._under(stream, seq):
             return False
-        self.chain.add("skipped", stream.id, seq, None, to_json({"why": why, "text": text}).decode(), {})
-        stream.last_seq = max(stream.last_seq, seq)
+        self._put(stream, "skipped", seq, to_json({"why": why, "text": text}).decode(), {})
         return True
 
     def event(self, stream: Stream, seq: int) -> dict[str, Any] | None:
@@ -131,14 +180,16 @@ class Archive:
 
     def first_missing(self, stream: Stream, start: int, reach: int) -> int | None:
         """The first `seq` from `start` on that is not held, or None if all of the next `reach` are."""
+        if start >= stream.whole_from:
+            return max(start, stream.last_seq + 1)
         query = "SELECT DISTINCT seq FROM records WHERE stream = ? AND seq >= ? AND seq < ? ORDER BY seq"
         span = (stream.id, start, start + reach)
-        held = self._one(f"SELECT count(*) FROM ({query}) AS held", *span)
+        held = self._about(stream).value(f"SELECT count(*) FROM ({query}) AS held", span)
         if held == reach:
             return None
         if start + held > stream.last_seq:
             return int(start + held)
-        rows = self._rows(query, *span)
+        rows = self._about(stream).rows(query, span)
         return next((wanted for wanted, (seq,) in enumerate(rows, start) if seq != wanted), start + len(rows))
 
     def status(self, table: str) -> tuple[bool, int] | None:
@@ -150,6 +201,23 @@ class Archive:
     def note_status(self, table: str, online: bool | None, since_ms: int) -> None:
         """None takes the table off the floor."""
         self.note("status", {"table": table, "online": online, "since_ms": since_ms})
+
+    def agree_status(self, table: str, online: bool | None, since_ms: int) -> bool:
+        """Notes it unless it is noted. False while that must wait.
+
+        What another pit has only just noted may be the later news, which this one has yet to hear.
+        """
+        query = "SELECT online FROM statuses WHERE table_id = ?"
+        if self.chain.db.rows(query, (table,)) == [(online,)] and None not in self.chain.waiting_streams:
+            return True
+        if self._status_is_settling(table):
+            return False
+        self.chain.lock()
+        if self._rows(query, table) != [(online,)]:
+            if self._status_is_settling(table):
+                return False
+            self.note_status(table, online, since_ms)
+        return True
 
     def raise_alarm(self, stream: Stream, code: str, seq: int) -> None:
         self.note("alarm", {"code": code, "seq": seq, "up_to": max(seq, stream.last_seq)}, stream.id)
@@ -169,12 +237,39 @@ class Archive:
                    WHERE table_id = ? AND acknowledged_by IS NULL ORDER BY alarms.id"""
         return [Alarm(*row) for row in self._rows(query, table)]
 
+    def alarmed_tables(self) -> list[str]:
+        query = "SELECT DISTINCT table_id FROM alarms JOIN streams ON streams.id = stream WHERE acknowledged_by IS NULL"
+        return [table for (table,) in self._rows(query)]
+
     def acknowledge(self, alarm: int, by: str, reason: str) -> None:
         self.note("acknowledged", {"alarm": alarm, "by": by, "reason": reason})
 
+    def _status_is_settling(self, table: str) -> bool:
+        noted_ms = self._news.statuses.get(table)
+        return noted_ms is not None and 0 <= self.clock_ms() - noted_ms < STATUS_SETTLES_MS
+
+    def _put(self, stream: Stream, kind: Kind, seq: int, body: str, event: Mapping[str, Any]) -> None:
+        self.chain.add(kind, stream.id, seq, event.get("round"), body, event)
+        self._ahead.get((stream.id, seq), []).append((kind, body))
+        stream.holds(seq)
+
+    def _read_ahead(self, stream: Stream, start: int) -> None:
+        if (stream.id, start) not in self._ahead:
+            query = "SELECT seq, kind, body FROM records WHERE stream = ? AND seq >= ? AND seq < ? ORDER BY seq, id"
+            rows = self._about(stream).rows(query, (stream.id, start, start + _AHEAD))
+            self._ahead = {(stream.id, seq): [] for seq in range(start, start + _AHEAD)}
+            for seq, kind, body in rows:
+                self._ahead[stream.id, seq].append((kind, body))
+
     def _under(self, stream: Stream, seq: int) -> list[tuple[Kind, str]]:
+        if (held := self._ahead.get((stream.id, seq))) is not None:
+            return held
         query = "SELECT kind, body FROM records WHERE stream = ? AND seq = ? ORDER BY id"
-        return self._rows(query, stream.id, seq)
+        return self._about(stream).rows(query, (stream.id, seq))
+
+    def _about(self, stream: Stream) -> Database:
+        """As `db`, for one journal's records. Writing out the rest would take the lock from other pits too soon."""
+        return self.db if stream.id in self.chain.waiting_streams else self.chain.db
 
     def _rows(self, query: str, *values: object) -> list[Row]:
         return self.db.rows(query, values)

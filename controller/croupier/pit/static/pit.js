@@ -15,7 +15,7 @@ const VIEWS = { floor: () => t("Floor"), rounds: () => t("Rounds"), reports: () 
 const floor = new Floor(byId("floor"));
 const panel = new Panel(byId("panel"), (message) => link.ask(message));
 const views = { rounds: new Rounds(byId("rounds")), reports: new Reports(byId("reports")) };
-let [link, person, connected] = [null, null, true];
+let [link, person, connected, archiving] = [null, null, true, true];
 
 function place() {
   const [view, query] = location.hash.slice(1).split("?");
@@ -47,8 +47,10 @@ function drawTop() {
     person && el("button", { id: "sign-out", onclick: signOut }, t("Sign out")),
   ]);
   document.body.classList.toggle("stale", !connected);
-  redraw(byId("banner"), connected, () =>
-    !connected && t("No link to the floor’s broker. These tiles are out of date. The tables play on, and the archive will catch up."),
+  redraw(byId("banner"), [connected, archiving], () =>
+    connected
+      ? !archiving && t("No link to the archive’s database. The floor is live, but rounds and reports must wait. The archive will catch up.")
+      : t("No link to the floor’s broker. These tiles are out of date. The tables play on, and the archive will catch up."),
   );
 }
 
@@ -65,7 +67,7 @@ function route() {
 
 async function receive(message) {
   if (message.type === "floor") {
-    connected = message.connected;
+    ({ connected, archiving } = message);
     floor.update(message);
     panel.setTile(floor.tile(panel.table));
     drawTop();

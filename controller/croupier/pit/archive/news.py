@@ -1,0 +1,58 @@
+"""What a pit remembers of the archive, so as not to ask. Other pits' records keep it true."""
+
+import hashlib
+import json
+from collections import OrderedDict
+from dataclasses import dataclass
+from typing import Final
+from weakref import WeakValueDictionary
+
+from croupier.pit.archive.records import Record
+
+_MAX_EVENTS: Final = 20_000
+
+
+@dataclass(slots=True, weakref_slot=True)
+class Stream:
+    """One journal of one table."""
+
+    id: int
+    table: str
+    journal: str
+    last_seq: int = 0  # the highest that is held
+    whole_from: int = 1  # every `seq` from here to `last_seq` is known to be held
+
+    def holds(self, seq: int) -> None:
+        if seq > self.last_seq + 1:
+            self.whole_from = seq
+        self.last_seq = max(self.last_seq, seq)
+
+
+class News:
+    def __init__(self) -> None:
+        self.streams: WeakValueDictionary[int, Stream] = WeakValueDictionary()  # those that somebody follows
+        self.alarms: set[int] = set()  # that another pit has raised or acknowledged
+        self.statuses: dict[str, int] = {}  # by table: when this pit learnt that another had noted one
+        # A hash of each event that another pit has stored, and that this one is thus about to hear.
+        self._events: OrderedDict[tuple[int, int], bytes] = OrderedDict()
+
+    def learn(self, record: Record, now_ms: int) -> None:
+        if record.seq is not None:
+            if stream := self.streams.get(record.stream or 0):
+                stream.holds(record.seq)
+                if record.kind == "event":
+                    self._events[stream.id, record.seq] = _digest(record.body)
+                    if len(self._events) > _MAX_EVENTS:
+                        self._events.popitem(last=False)
+        elif record.kind in ("alarm", "acknowledged"):
+            self.alarms.add(record.id if record.kind == "alarm" else json.loads(record.body)["alarm"])
+        elif record.kind == "status":
+            self.statuses[json.loads(record.body)["table"]] = now_ms
+
+    def is_repeat(self, stream: Stream, seq: int, body: str) -> bool:
+        """False proves nothing."""
+        return self._events.pop((stream.id, seq), None) == _digest(body)
+
+
+def _digest(body: str) -> bytes:
+    return hashlib.sha256(body.encode()).digest()

@@ -1,0 +1,85 @@
+"""A PostgreSQL cluster of the test's own, on loopback, whose account `pit` needs its password."""
+
+import os
+import pwd
+import shutil
+import signal
+import subprocess
+import tempfile
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+
+import psycopg
+
+from croupier.config.archive import Server
+from tests.support.programs import find_program, reserved_port, wait_for
+
+PASSWORD = "s3cret pa'ss:@/é"
+
+
+class Postgres(ExitStack):
+    def __init__(self, *, durable=False):
+        """Unless durable, it outlasts its own crash but not the computer's."""
+        super().__init__()
+        self.port, self.process, self._durable = reserved_port(), None, durable
+
+    def __enter__(self):
+        with ExitStack() as stack:
+            # Not under pytest's folder, which only its owner can enter: the server refuses to run as root.
+            self.folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="croupier-postgres-")))
+            self._as_user = {"cwd": self.folder}
+            if os.geteuid() == 0:
+                nobody = pwd.getpwnam("nobody")
+                shutil.chown(self.folder, nobody.pw_uid, nobody.pw_gid)
+                self._as_user |= {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
+            self._programs = Path(find_program("initdb")).resolve().parent
+            initdb = [self._programs / "initdb", "data", "-U", "admin", "-E", "UTF8", "--no-locale", "--no-sync"]
+            subprocess.run(initdb, check=True, capture_output=True, **self._as_user)
+            rules = "local all admin trust\nhost all all 127.0.0.1/32 scram-sha-256\n"
+            (self.folder / "data" / "pg_hba.conf").write_text(rules)
+            stack.callback(self.stop)
+            self.start()
+            self.admin(f"CREATE ROLE pit LOGIN PASSWORD {psycopg.sql.quote(PASSWORD)}", "postgres")
+            self.admin("CREATE DATABASE casino OWNER pit", "postgres")
+            self.push(stack.pop_all())
+        return self
+
+    def start(self):
+        settings = {"listen_addresses": "127.0.0.1", "port": self.port, "unix_socket_directories": self.folder}
+        if not self._durable:
+            settings |= {"fsync": "off", "full_page_writes": "off", "shared_buffers": "32MB", "autovacuum": "off"}
+        command = [self._programs / "postgres", "-D", "data", *(f"--{key}={value}" for key, value in settings.items())]
+        with (self.folder / "log").open("a") as log:
+            self.process = subprocess.Popen(command, stderr=log, **self._as_user)
+        wait_for(self._accepts, "PostgreSQL")
+
+    def stop(self):
+        """As in a crash: no client is warned, and the next start recovers."""
+        if self.process:
+            self.process.send_signal(signal.SIGQUIT)
+            self.process.wait()
+            self.process = None
+
+    def admin(self, statement, database="casino", role="admin"):
+        address = f"host={self.folder} port={self.port} user=admin dbname={database} options=-crole={role}"
+        with psycopg.connect(address, autocommit=True) as db:
+            cursor = db.execute(statement)
+            return cursor.fetchall() if cursor.description else None
+
+    @contextmanager
+    def database(self):
+        """Emptied after use. Its `url` goes in a config, and its `password` in a file."""
+        try:
+            yield Server(f"postgresql://pit@127.0.0.1:{self.port}/casino", PASSWORD)
+        finally:
+            if not self.process:
+                self.start()
+            self.admin(
+                """SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE usename = 'pit';
+                   DROP SCHEMA IF EXISTS croupier, croupier_reports CASCADE"""
+            )
+
+    def _accepts(self):
+        assert self.process.poll() is None, (self.folder / "log").read_text()
+        address = f"host={self.folder} port={self.port} user=admin dbname=postgres"
+        return psycopg.pq.PGconn.ping(address.encode()) == psycopg.pq.Ping.OK

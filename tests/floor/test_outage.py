@@ -65,3 +65,14 @@ def test_the_archive_ends_equal_to_the_journals_after_a_late_start_an_outage_and
         command = {"id": "from-the-floor", "do": "bet", "seat": 1, "spot": "main"}
         supervisor.publish("croupier/t-2/command/supervisor/supervisor-1", json.dumps(command))
         assert json.loads(wait_for(lambda: supervisor.last(reply), "the table's reply"))["ok"]
+
+
+def test_a_platform_on_the_floor_fills_a_gap_from_its_own_table(tmp_path):
+    with Site(tmp_path) as site:
+        site.start("floor", "t-1")
+        site.await_bridge("t-1")
+        table, platform = site.table("t-1"), site.client("floor", "chips")
+        asked = {"id": "gap", "do": "resend", "journal": table.state["journal"], "from_seq": 1}
+        platform.publish("croupier/t-1/command/platform/chips", json.dumps(asked))
+        page = json.loads(wait_for(lambda: platform.last("croupier/t-1/reply/platform/chips"), "the table's reply"))
+        assert page["events"][0] == table.events[1]

@@ -104,11 +104,11 @@ class Journal:
             with explained(self.path), sealing.writing_next(self.path) as db:
                 self.file.keep_readers_out()
                 begin_file(db, self._new_header(link), self._carried())
+            self._write(batch)
         except JournalError as error:
             self.close()
             self._open()
             raise NotSealedError(str(error)) from None
-        self._write(batch)
         self._go_on_after(last)
         return self.path.resolve().with_name(name)
 

@@ -3,7 +3,7 @@ PYTHON ?= python3
 UV := .tools/bin/uv
 BIN := .venv/bin
 
-.PHONY: demo test quick lint lint-js bench faults docs catalogue install
+.PHONY: demo test quick lint lint-js bench faults docs catalogue bundle install
 
 demo: install
 	@$(BIN)/croupier demo
@@ -55,6 +55,12 @@ docs: install
 # Adds the source's new texts to the French catalogue, and drops those that have gone.
 catalogue: install
 	$(BIN)/python -m tools.catalogue
+
+# For a computer with no network: see docs/install.md. By default it is one like this.
+ARCH ?= $(shell uname -m)
+FOR_PYTHON ?= $(shell $(PYTHON) -c 'import sys; print(*sys.version_info[:2], sep=".")')
+bundle: | $(UV)
+	@systemd/bundle.sh '$(ARCH)' '$(FOR_PYTHON)'
 
 install: .venv/.installed
 

@@ -2,6 +2,7 @@ import os
 import re
 import signal
 import subprocess
+import sys
 
 import pytest
 from typer.testing import CliRunner
@@ -94,6 +95,15 @@ def test_check_names_the_bad_key_of_a_pit_or_a_floor(example, kind, changes, key
     assert result.exit_code == 2
     assert key in result.output
     assert "shoe" not in result.output
+
+
+def test_check_tries_no_database_but_says_when_its_driver_is_missing(example, monkeypatch):
+    config = example("pit", '"archive.sqlite3"', f'"postgresql://pit@127.0.0.1:{reserved_port()}/casino"')
+    assert check(config).exit_code == 0
+    monkeypatch.setitem(sys.modules, "psycopg", None)
+    result = check(config)
+    assert result.exit_code == 1
+    assert "install.sh" in result.output
 
 
 def test_check_reads_the_code_table(example):

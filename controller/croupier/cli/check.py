@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from croupier.cli.shell import ConfigPath, reported
+from croupier.config.archive import Server
 from croupier.config.devices import inventory_as_config
 from croupier.config.pit import PitConfig
 from croupier.config.reading import likeliest, load
@@ -40,9 +41,14 @@ def _check_table(config: TableConfig, language: Language) -> str:
 
 
 def _check_pit(config: PitConfig) -> Words:
+    from croupier.journal.records import JournalError
+    from croupier.pit.archive.engines import require_psycopg
+
     config.mqtt.access()
     config.pit.tls()
-    config.pit.place()
+    if isinstance(place := config.pit.place(), Server):
+        with reported(JournalError):
+            require_psycopg(place)
     return _("The pit's config is sound. Its archive and its broker were not tried.")
 
 

@@ -14,7 +14,7 @@ def reading(place: Place) -> AbstractContextManager[Engine]:
     """Read-only, and as the archive stood at one moment."""
     if isinstance(place, Path):
         return sqlite.reading(place)
-    _require_psycopg(place)
+    require_psycopg(place)
     from croupier.pit.archive import postgres
 
     return postgres.reading(place)
@@ -24,12 +24,15 @@ def writing(place: Place, *, durable: bool = True, beside_others: bool = True) -
     """A server's own settings say how durable it is."""
     if isinstance(place, Path):
         return sqlite.writing(place, durable=durable)
-    _require_psycopg(place)
+    require_psycopg(place)
     from croupier.pit.archive import postgres
 
     return postgres.writing(place, beside_others=beside_others)
 
 
-def _require_psycopg(server: Server) -> None:
+def require_psycopg(server: Server) -> None:
     if not find_spec("psycopg"):
-        raise JournalError(f"{server} needs psycopg, which is not installed. Install the extra: croupier[postgres].")
+        raise JournalError(
+            f"{server} needs psycopg, which is not installed. Run systemd/install.sh again, now that pit.toml names a "
+            'database. Or, in a checkout: pip install ".[postgres]"'
+        )

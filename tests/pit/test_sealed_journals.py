@@ -51,6 +51,18 @@ def test_events_that_only_an_absent_file_has_are_missing_until_it_is_back(floor,
     assert floor.archived(table) == journal_of(table)
 
 
+def test_a_new_pit_goes_straight_on_to_the_events_that_the_table_still_has(floor):
+    table = floor.table()
+    play(table, 30)
+    play_and_seal(table).unlink()
+    gone = table.journal.last_seq
+    play_and_seal(table)
+    floor.deliver(table, lose=lambda seq: True)
+    floor.run(30)
+    assert gone > 400
+    assert (floor.alarms(table), floor.archived(table)) == (["events_missing"], table.journal.events(gone + 1, 1000))
+
+
 def test_an_event_that_can_no_longer_be_unpacked_is_an_alarm_and_the_table_plays_on(floor):
     table = floor.table()
     play(table, 2)

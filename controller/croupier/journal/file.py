@@ -47,8 +47,8 @@ class HeldFile:
 
     def close_without_log(self) -> None:
         """It is then free to take another name."""
-        self.db.execute("PRAGMA journal_mode = DELETE")
         self._names = {}
+        self.db.execute("PRAGMA journal_mode = DELETE")
         self.db.close()
 
     def in_place(self) -> bool:

@@ -23,7 +23,7 @@ _PHRASES: Final = (
     '"input":{"key":"next","kind":"key"},"reply":null}'
     '"input":{"role":"dealer","who":"","command":{"id":"","turn":null,"do":"","seat":null},"then":null,'
     '"kind":"command"},"reply":{"id":"","ok":true,"code":null,"message":null,"text":null,"journal":null,'
-    '"last_seq":null,"events":null,"heads":null}}'
+    '"last_seq":null,"first_seq":null,"events":null,"heads":null}}'
     ',"dealer":null,"by":"dealer/(key)","type":"decision_made","do":"","seat":1,"hand":1,"amount":null}'
     ',"hand":1,"bet":"","outcome":"win","odds":"1:1","stake":1000,"net":1000,"stake_from":"chips",'
     '"hand":1,"bet":"","outcome":"lose","odds":null,"stake":null,"net":null,"stake_from":"unknown","rounding":0,'

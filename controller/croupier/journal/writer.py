@@ -5,7 +5,7 @@ import logging
 import secrets
 import sqlite3
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack, closing
+from contextlib import ExitStack, closing, suppress
 from functools import partial
 from pathlib import Path
 from typing import Final, Literal, NamedTuple, Self, TypeVar
@@ -129,6 +129,14 @@ class Journal:
                 break
             bodies += [record.body for record in found]
         return bodies
+
+    def first_seq(self) -> int:
+        """Of the events that are still to be had."""
+        before = self.header.start.seq
+        with suppress(JournalError):
+            for chain in self._chain.and_earlier():
+                before = chain.header.start.seq
+        return before + 1
 
     def round_opening(self, number: int) -> tuple[str, str] | None:
         """The `round_started` of a round, and the last checkpoint before it."""

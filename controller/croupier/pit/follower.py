@@ -197,7 +197,7 @@ class Follower:
         self._clock.counted(last_seq, ask.made_ms)
         self._claimed_seq = max(last_seq, self._claimed_seq if self._claimed_seq > ask.claimed_seq else 0)
         if ask.from_seq <= last_seq and not page.events:
-            self._fruitless(ask, now_s)
+            self._fruitless(ask, now_s, kept_from=page.first_seq or 0)
             return
         self._tries = 0
         self._has_gap(stream)
@@ -256,7 +256,7 @@ class Follower:
         if not self._reread_begun:
             self._reread_begun, self._reread_seq = True, 1
 
-    def _fruitless(self, ask: Ask, now_s: float) -> None:
+    def _fruitless(self, ask: Ask, now_s: float, kept_from: int = 0) -> None:
         self._tries += 1
         self._not_before_s = now_s + min(PATIENCE_S * self._tries, LONGEST_WAIT_S)
         if self._tries < MAX_TRIES or self.stream is None:
@@ -266,4 +266,5 @@ class Follower:
         if ask.from_seq == self._next <= self._claimed_seq:
             self.alarms.raise_once(self.stream, "events_missing", ask.from_seq)
             self._put_off = self._put_off or self._next
-            self._next, self._tries = min(self._next + _PAGE, self._claimed_seq + 1), 0
+            onward = kept_from if kept_from > self._next else self._next + _PAGE
+            self._next, self._tries = min(onward, self._claimed_seq + 1), 0

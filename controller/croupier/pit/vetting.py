@@ -106,6 +106,7 @@ class Page(_Read):
     ok: bool
     journal: JournalId | None = None
     last_seq: Count | None = None
+    first_seq: Count | None = None
     events: list[Any] = Field([], max_length=MAX_PAGE)
     heads: list[Head] | None = None
 

@@ -1,44 +1,44 @@
-"""The pit under a large floor: `python -m tools.bench.pit`. Exits 1 if an event is lost at the live pace.
+"""The pit under a large floor, on each engine: `python -m tools.bench.pit`. Exits 1 if an event is lost.
 
 One Mosquitto on loopback, `croupier pit` in a process of its own with a durable archive, and its page in Chromium.
-The tables are real engines and journals in this process, so they, the broker and the browser share the pit's cores.
+The tables replay recorded play from this process. They, the broker, the database and the browser share the pit's cores.
 """
 
 import argparse
-import itertools
 import json
 import os
 import random
-import re
 import statistics
 import sys
 import tempfile
+import threading
 import time
 import urllib.request
-from contextlib import ExitStack, contextmanager
-from functools import partial
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
-from prometheus_client.parser import text_string_to_metric_families
-
+from croupier.config.archive import Server
 from croupier.config.broker import Access
-from croupier.demo.floor import SimulatedFloor, room_for_journals
-from croupier.demo.simulated_table import SimulatedTable
+from croupier.demo.floor import SimulatedFloor
 from croupier.journal.times import epoch_ms
-from croupier.messages.topics import Topics
 from croupier.pit import queries
 from croupier.pit.archive import audit, lookup
 from croupier.pit.archive.engines import reading
 from croupier.pit.archive.writer import Archive
-from tests.pit.floors import NOON_MS, journal_of
 from tests.support.browser import LARGE, Screen, Served, chromium
 from tests.support.configs import toml
 from tests.support.mosquitto import Mosquitto
-from tests.support.programs import wait_for
+from tests.support.postgres import Postgres
+from tests.support.programs import find_program, wait_for
+from tools.bench.replayed import ReplayedTable, record
 
-RATES = (500, 1000, 1500, 2000, 3000, 4000, 6000, 8000)
+ENGINES = ("sqlite", "postgres")
+RATES = (1000, 1500, 2000, 2500, 3000, 4000, 5000, 6000, 8000)
 RUNG_S = 5
-SAMPLE_ROUNDS = 60
+BATCH = 100  # events to a commit, where the archive is timed alone
+
+SQLITE_SIZE = "SELECT page_count * page_size FROM pragma_page_count(), pragma_page_size()"
+POSTGRES_SIZE = "SELECT sum(pg_total_relation_size(relid)) FROM pg_stat_user_tables"
 
 # When each tile was painted as held: the task after the next frame.
 NOTE_HOLDS = """() => {
@@ -52,42 +52,94 @@ NOTE_HOLDS = """() => {
 }"""
 
 
-class Pit(Served):
-    def metrics(self):
-        with urllib.request.urlopen(f"{self.url}/metrics", timeout=30) as response:
-            return [s for family in text_string_to_metric_families(response.read().decode()) for s in family.samples]
+def cpu_s(pid):
+    """With that of its children, the ended ones included."""
+    used = 0
+    with suppress(OSError):
+        fields = Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()
+        used = sum(map(int, fields[11:15])) / os.sysconf("SC_CLK_TCK")
+        used += sum(map(cpu_s, Path(f"/proc/{pid}/task/{pid}/children").read_text().split()))
+    return used
 
-    def total(self, name):
-        return sum(sample.value for sample in self.metrics() if sample.name == name)
+
+class Rig(ExitStack):
+    """A pit on one engine, and a floor of which it has fetched the first round or two."""
+
+    def __init__(self, folder, engine, recordings, count):
+        super().__init__()
+        self._folder, self._engine, self._rng = folder, engine, random.Random(0)
+        self.tables = [ReplayedTable(recordings[number % len(recordings)], number) for number in range(count)]
+        self.steps_a_round = statistics.harmonic_mean(len(each.steps) / each.rounds for each in recordings)
+        self.events_a_step = statistics.mean(len(events) for each in recordings for events, _ in each.steps)
+
+    def start(self):
+        folder, self.processes = self._folder, {}
+        broker = self.enter_context(Mosquitto(folder, "allow_anonymous true\nmax_queued_messages 20000\n"))
+        self.place, section = folder / "archive.sqlite3", {"archive": "archive.sqlite3"}
+        if self._engine == "postgres":
+            server = self.enter_context(Postgres(durable=True))
+            self.place, self.processes["database"] = self.enter_context(server.database()), server.process.pid
+            (folder / "archive.password").write_text(self.place.password)
+            section = {"archive": self.place.url, "archive_password_file": "archive.password"}
+        (folder / "pit.toml").write_text(toml({"pit": section | {"port": 0}, "mqtt": {"port": broker.port}}))
+        self.pit = self.enter_context(Served(folder / "pit.log", "pit", folder / "pit.toml"))
+        self.processes |= {"pit": self.pit.process.pid, "broker": broker.process.pid}
+        wait_for(lambda: "croupier_broker_connected 1" in self._metrics(), "the pit")
+        for table in self.tables:
+            for _ in range(self._rng.randrange(1, round(2 * self.steps_a_round))):  # so that no two rounds end together
+                table.step()
+            table.unsent = []
+        self.floor, began_s = SimulatedFloor(self.tables, Access("127.0.0.1", broker.port)), time.monotonic()
+        self.floor.connection.start()
+        self.callback(self.floor.connection.stop)
+        self._own_records = 1 + 2 * len(self.tables)  # the header, and each table's journal and status
+        assert self.catches_up(180), "the pit did not fetch the first events"
+        print(f"  a new pit fetched {self.sent()} events in {time.monotonic() - began_s:.1f} s")
+
+    def _metrics(self):
+        with urllib.request.urlopen(f"{self.pit.url}/metrics", timeout=30) as response:
+            return response.read().decode()
 
     def memory_mib(self):
-        return int(Path(f"/proc/{self.process.pid}/statm").read_text().split()[1]) * os.sysconf("SC_PAGESIZE") / 2**20
+        pages = int(Path(f"/proc/{self.pit.process.pid}/statm").read_text().split()[1])
+        return pages * os.sysconf("SC_PAGESIZE") / 2**20
 
-    def cpu_s(self):
-        fields = Path(f"/proc/{self.process.pid}/stat").read_text().rpartition(")")[2].split()
-        return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
+    def sent(self):
+        return sum(len(table.events) for table in self.tables)
+
+    def behind(self):
+        with reading(self.place) as db:
+            return self.sent() + self._own_records - lookup.last_record(db)
+
+    def catches_up(self, seconds):
+        deadline_s = time.monotonic() + seconds
+        while self.behind() > 0 and time.monotonic() < deadline_s:
+            until_s = time.monotonic() + 0.25
+            while (left_s := until_s - time.monotonic()) > 0:
+                self.floor.serve(left_s)
+        return self.behind() <= 0
+
+    @contextmanager
+    def playing(self, step_s):
+        """Gives what will then hold the events a second, and each process's share of a core."""
+
+        def counts():
+            used = {name: cpu_s(pid) for name, pid in self.processes.items()}
+            return used | {"tables": time.process_time(), "events": self.sent()}
+
+        stop, began_s, before, rates = threading.Event(), time.monotonic(), counts(), {}
+        thread = threading.Thread(target=self.floor.play, args=(stop, step_s, self._rng))
+        thread.start()
+        try:
+            yield rates
+        finally:
+            stop.set()
+            thread.join()
+        rates |= {name: (count - before[name]) / (time.monotonic() - began_s) for name, count in counts().items()}
 
 
-@contextmanager
-def running_pit(folder):
-    with Mosquitto(folder, "allow_anonymous true\nmax_queued_messages 20000\n") as broker:
-        config = {"pit": {"archive": "archive.sqlite3", "port": 0}, "mqtt": {"port": broker.port}}
-        (folder / "pit.toml").write_text(toml(config))
-        with Pit(folder / "pit.log", "pit", folder / "pit.toml") as pit:
-            wait_for(lambda: pit.total("croupier_broker_connected"), "the pit")
-            yield pit, Access("127.0.0.1", broker.port), folder / "archive.sqlite3"
-
-
-def archived(path):
-    with reading(path) as db:
-        return db.value("SELECT count(*) FROM records WHERE seq IS NOT NULL")
-
-
-def comes_true(holds, seconds):
-    deadline = time.monotonic() + seconds
-    while not holds() and time.monotonic() < deadline:
-        time.sleep(0.1)
-    return holds()
+def cores(rates):
+    return ", ".join(f"{name} {share:.0%}" for name, share in rates.items() if name != "events")
 
 
 def spread(values_ms):
@@ -96,69 +148,28 @@ def spread(values_ms):
     return f"median {statistics.median(ordered):.1f} ms, p99 {p99:.1f} ms, worst {ordered[-1]:.1f} ms"
 
 
-def sample_play(folder):
-    """For each game, one table's events and a state; and how many steps a round takes on a mixed floor."""
-    samples, steps = [], []
-    for number in (1, 2, 3):
-        table = SimulatedTable(folder, number, random.Random(number))
-        with table.journal:
-            table.time_ms, taken = NOON_MS, 0
-            table.open()
-            while table.engine.table.round <= SAMPLE_ROUNDS:
-                table.time_ms, taken = table.time_ms + 3000, taken + 1
-                table.step()
-            steps.append(taken / SAMPLE_ROUNDS)
-            for _ in range(8):
-                table.step()
-            samples.append((table.id, journal_of(table), table.engine.state()))
-    return samples, statistics.harmonic_mean(steps)
-
-
-def live_pace(folder, count, seconds, steps_a_round):
-    rng = random.Random(0)
-    with running_pit(folder) as (pit, access, path), chromium() as browser, ExitStack() as stack:
-        with room_for_journals(count):
-            tables = [SimulatedTable(folder, number, rng) for number in range(1, count + 1)]
-        for table in tables:
-            stack.enter_context(table.journal)
-            table.open()
-            for _ in range(rng.randrange(20, 80)):  # so that the floor's rounds do not all end together
-                table.step()
-        floor = SimulatedFloor(tables, access)
-        stack.enter_context(floor.playing(60 / steps_a_round, rng))
-        wait_for(lambda: pit.total("croupier_table_online") == count, "every table", 120)
-        screen = stack.enter_context(Screen(browser, f"{pit.url}/pit", LARGE, record=False))
+def live_pace(rig, seconds):
+    with chromium() as browser, Screen(browser, f"{rig.pit.url}/pit", LARGE, record=False) as screen:
         screen.sign_in("bench", "any")
-        wait_for(lambda: screen(".tile").count() == count, "every tile")
+        wait_for(lambda: screen(".tile").count() == len(rig.tables), "every tile")
         screen.page.evaluate(NOTE_HOLDS)
-        began_ms, began_cpu_s, memory = time.time() * 1000, pit.cpu_s(), []
-        for table in tables:
-            table.mistakes, table.patience = 0.05, 1
-        for _ in range(10):
-            screen.page.wait_for_timeout(seconds * 100)
-            memory.append(pit.memory_mib())
-        ended_ms, cpu_s = time.time() * 1000, pit.cpu_s() - began_cpu_s
-        for table in tables:
-            table.step = lambda: None
+        earlier, memory = [len(table.events) for table in rig.tables], []
+        with rig.playing(60 / rig.steps_a_round) as rates:
+            for _ in range(10):
+                screen.page.wait_for_timeout(seconds * 100)
+                memory.append(rig.memory_mib())
         screen.page.wait_for_timeout(1500)
-        comes_true(lambda: archived(path) == sum(table.journal.last_seq for table in tables), 60)
         painted = screen.page.evaluate("holds")
-        with reading(path) as db:
-            kept = {table.id: list(lookup.bodies(db, lookup.journals(db, table.id))) for table in tables}
-        journals = {table.id: journal_of(table) for table in tables}
-    every = [json.loads(body) for bodies in journals.values() for body in bodies]
-    timed = [event for event in every if began_ms <= epoch_ms(event["time"]) <= ended_ms]
-    took_s, unequal = (ended_ms - began_ms) / 1000, sum(kept[table] != journals[table] for table in journals)
-    rounds = sum(event["type"] == "round_settled" for event in timed)
-    print(f"{count} tables for {took_s:.0f} s: {60 * rounds / took_s / count:.2f} rounds a minute each, ", end="")
-    print(f"{len(timed) / took_s:.0f} events a second; the pit used {cpu_s / took_s:.0%} of a core")
-    print(
-        f"  archived {sum(map(len, kept.values()))} of {len(every)} events; {unequal} tables differ from their journal"
+    timed = [
+        json.loads(body) for table, start in zip(rig.tables, earlier, strict=True) for body in table.events[start:]
+    ]
+    pace = (
+        rates["events"] * 60 * sum(event["type"] == "round_settled" for event in timed) / len(timed) / len(rig.tables)
     )
+    print(f"  {len(rig.tables)} tables for {seconds} s at {pace:.2f} rounds a minute each: ", end="")
+    print(f"{rates['events']:.0f} events a second; of a core, {cores(rates)}")
     report_alarms([event for event in timed if event["type"] == "alarm_raised"], painted)
     print(f"  the pit's memory at each tenth of the run, MiB: {' '.join(f'{each:.1f}' for each in memory)}")
-    print("  (it may rise until SQLite's page cache, of 8 MiB, is full)")
-    return len(every), unequal
 
 
 def report_alarms(raised, painted):
@@ -173,90 +184,105 @@ def report_alarms(raised, painted):
     print(f"{spread(seen)}; {sum(delay > 1000 for delay in seen)} over a second" if seen else "none")
 
 
-def copies(samples, count):
-    """A floor made of the samples under other names, its tables taking turns: (table, event, state)."""
-    for seq in range(1, min(len(events) for _, events, _ in samples) + 1):
-        for number in range(count):
-            (name, events, state), table = samples[number % len(samples)], f"copy-{number}"
-            state = re.sub(r'"seq":\d+', f'"seq":{seq}', state.replace(name, table, 1), count=1)
-            yield table, events[seq - 1].replace(name, table, 1), state
+def highest_rate(rig):
+    """A rate is held if the archive has every event a second after the last."""
+    held, limit = 0, "nothing that was tried"
+    for rate in RATES:
+        with rig.playing(len(rig.tables) * rig.events_a_step / rate) as rates:
+            time.sleep(RUNG_S)
+        kept_up = rig.catches_up(1)
+        verdict = "held" if kept_up else f"{rig.behind()} behind"
+        print(f"    {rates['events']:.0f} events a second: {verdict}, {rig.memory_mib():.0f} MiB; {cores(rates)}")
+        held = max(held, rates["events"]) if kept_up else held
+        if not kept_up or rates["events"] < 0.8 * rate:
+            limit = "the tables' process, which could go no faster" if kept_up else limit_of(rates)
+            break
+    print(f"  highest rate held for {RUNG_S} s: {held:.0f} events a second, limited by {limit}")
 
 
-def highest_rate(folder, samples, count):
-    """These copies answer no `resend`, so a rate is held only if no event is dropped on the way."""
-    held, sent, messages = None, 0, copies(samples, count)
-    with running_pit(folder) as (pit, access, path), ExitStack() as stack:
-        connection = SimulatedFloor([], access).connection
-        connection.start()
-        stack.callback(connection.stop)
-        session = wait_for(lambda: connection.session, "the broker")
-        for rate in RATES:
-            rung = list(itertools.islice(messages, rate * RUNG_S))
-            if len(rung) < rate * RUNG_S:
-                break
-            began_s = time.monotonic()
-            for index, (table, event, state) in enumerate(rung):
-                if (early_s := began_s + index / rate - time.monotonic()) > 0.005:
-                    time.sleep(early_s)
-                for topic, payload in ((Topics(table).event, event), (Topics(table).state, state)):
-                    wait_for(partial(session.publish, topic, payload), "room at the broker")
-            offered, sent = len(rung) / (time.monotonic() - began_s), sent + len(rung)
-            kept_up = comes_true(lambda sent=sent: archived(path) == sent, 1)
-            print(f"  {offered:.0f} events a second, each with a state: ", end="")
-            print(
-                f"{'held' if kept_up else f'{sent - archived(path)} behind after a second'}, {pit.memory_mib():.0f} MiB"
-            )
-            held = max(held or 0, offered) if kept_up else held
-            if not kept_up or offered < 0.9 * rate:
-                print("  (the sender could go no faster)\n" * kept_up, end="")
-                break
-    print(f"Highest rate held for {RUNG_S} s: {f'{held:.0f} events a second' if held else 'none'}")
+def limit_of(rates):
+    if rates["pit"] > 0.85:
+        return "the pit's one core"
+    if sum(rates.values()) - rates["events"] > 0.85 * len(os.sched_getaffinity(0)):
+        return "the cores that these programs share"
+    return "waiting, for the disk or for other work on this computer"
 
 
-def look_ups(path, samples, count, events):
-    rng, streams, last_ms = random.Random(0), {}, NOON_MS
-    with Archive(path, durable=False) as archive:
-        for table, body, _ in itertools.islice(copies(samples, count), events):
-            event = json.loads(body)
-            if table not in streams:
-                streams[table] = archive.take_up(table, event["journal"], simulated=True)
-            archive.keep(streams[table], event, body)
-            last_ms = max(last_ms, epoch_ms(event["time"]))
-        archive.commit()
-    took = []
-    for _ in range(300):
-        table, began_s = rng.choice(list(streams)), time.perf_counter()
-        with reading(path) as db:
-            near = queries.rounds(db, {"table": table, "at": str(rng.randint(NOON_MS, last_ms))})
-        with reading(path) as db:
-            assert queries.one_round(db, {"table": table, "round": str(near["rounds"][near["found"]]["round"])})[
-                "events"
-            ]
-        took.append(1000 * (time.perf_counter() - began_s))
-    began_s, events = time.perf_counter(), archived(path)
-    with reading(path) as db:
+def compare_with_journals(rig):
+    """Gives how many tables differ."""
+    rig.catches_up(60)
+    with reading(rig.place) as db:
+        kept = [list(lookup.bodies(db, lookup.journals(db, table.id))) for table in rig.tables]
+    unequal = sum(bodies != table.events for bodies, table in zip(kept, rig.tables, strict=True))
+    print(f"  archived {sum(map(len, kept))} of {rig.sent()} events; {unequal} tables differ from their journal")
+    return unequal
+
+
+def look_ups(rig):
+    rng, took = random.Random(0), []
+    for _ in range(100):
+        table, began_s = rng.choice(rig.tables), time.perf_counter()
+        asked = {"table": table.id, "at": str(epoch_ms(json.loads(rng.choice(table.events))["time"]))}
+        with reading(rig.place) as db:
+            near = queries.rounds(db, asked)
+        if near["rounds"]:
+            with reading(rig.place) as db:
+                assert queries.one_round(db, asked | {"round": str(near["rounds"][near["found"]]["round"])})["events"]
+            took.append(1000 * (time.perf_counter() - began_s))
+    with reading(rig.place) as db:
+        began_s = time.perf_counter()
         audit.verify(db)
-    print(f"Archive of {events} events, {path.stat().st_size / events:.0f} bytes each, in the page cache:")
-    print(f"  a round found by table and time, and read: {spread(took)}; verify {time.perf_counter() - began_s:.1f} s")
+        verified_s, rounds = time.perf_counter() - began_s, db.value("SELECT count(*) FROM rounds")
+        size = db.value(POSTGRES_SIZE if isinstance(rig.place, Server) else SQLITE_SIZE)
+    print(f"  a round found by table and time, and read: {spread(took)}; verify {verified_s:.1f} s")
+    print(f"  {rig.sent() / rounds:.1f} events and {size / rounds:.0f} bytes a round, indexes and ledgers included")
+
+
+def serial_part(rig):
+    """Hashing, ledgers and the commit, which pits on one database take turns at."""
+    rig.pit.kill()
+    serial_s, count = 0, 0
+    with Archive(rig.place) as archive:
+        streams = {table.id: archive.stream(table.id) for table in rig.tables}
+        for table in rig.tables * max(1, 10_000 // len(rig.tables)):
+            table.unsent = []
+            table.step()
+            for body in table.unsent:
+                archive.keep(streams[table.id], json.loads(body), body)
+                count += 1
+                if count % BATCH == 0:
+                    began_s = time.perf_counter()
+                    archive.commit()
+                    serial_s += time.perf_counter() - began_s
+    if serial_s:
+        print(f"  under the chain's lock, at {BATCH} events a commit: {1e6 * serial_s / count:.0f} µs an event")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--tables", type=int, default=500)
-    parser.add_argument("--seconds", type=int, default=100, help="at the live pace")
+    parser.add_argument("--tables", type=int, default=2000)
+    parser.add_argument("--seconds", type=int, default=90, help="at the live pace")
+    parser.add_argument("--engine", choices=ENGINES, help="by default, each")
     options = parser.parse_args()
-    if not (3 <= options.tables <= 2000 and 10 <= options.seconds <= 3600):
-        parser.error("give 3 to 2000 tables, and 10 to 3600 seconds")
+    if not (3 <= options.tables <= 2400 and 10 <= options.seconds <= 1200):
+        parser.error("give 3 to 2400 tables, and 10 to 1200 seconds")
     sys.stdout.reconfigure(line_buffering=True)
+    unequal = 0
     with tempfile.TemporaryDirectory(prefix="croupier-bench-") as name:
-        folder = Path(name)
-        samples, steps_a_round = sample_play(folder)
-        events, unequal = live_pace(folder / "live", options.tables, options.seconds, steps_a_round)
-        print("Rising rates:")
-        highest_rate(folder / "rising", samples, options.tables)
-        base = min(max(events, 20 * options.tables), 60 * options.tables)
-        for times in (1, 10):
-            look_ups(folder / f"{times}.sqlite3", samples, options.tables, times * base)
+        rounds = min(60, 6 + options.seconds // 60 + sum(RATES) * RUNG_S // (15 * options.tables))
+        recordings = [record(Path(name), number, rounds) for number in range(1, 13)]
+        for engine in [options.engine] if options.engine else ENGINES:
+            if engine == "postgres" and not find_program("initdb"):
+                print("postgres is left out. On Debian: sudo apt install postgresql")
+                continue
+            print(f"On {engine}:")
+            with Rig(Path(name, engine), engine, recordings, options.tables) as rig:
+                rig.start()
+                live_pace(rig, options.seconds)
+                highest_rate(rig)
+                unequal += compare_with_journals(rig)
+                look_ups(rig)
+                serial_part(rig)
     return 1 if unequal else 0
 
 

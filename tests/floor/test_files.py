@@ -47,9 +47,10 @@ def test_a_change_of_people_keeps_the_other_passwords_and_names_what_to_do(tmp_p
     before = files(tmp_path / "out/passwords")
     said = write(tmp_path, people=[*PEOPLE[1:], {"name": "dealer-3", "role": "Dealer", "tables": "t-1"}])
     assert files(tmp_path / "out/passwords").items() > before.items()
-    for line in ("t-1: changed", "t-2: unchanged", "floor: unchanged", ": dealer-3.", "dealer-1.password is no longer"):
+    for line in ("t-1: changed", "t-2: unchanged", "floor: changed", ": dealer-3.", "dealer-1.password is no longer"):
         assert line in said
     assert b"dealer-1" not in b"".join(files(tmp_path / "out/tables").values())
+    assert b"dealer-1" not in (tmp_path / "out/floor/roster.json").read_bytes()
 
 
 @pytest.mark.parametrize("name", ["a\ntopic #", "a/b", "+", "#", "a:b", "%u", "..", "", "x" * 65, "a\u2028b", "$SYS"])

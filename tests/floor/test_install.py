@@ -53,4 +53,4 @@ def test_the_floors_broker_has_files_enough_and_waits_only_for_an_address_of_its
 def test_a_pit_beside_another_broker_gets_only_its_own_files(tmp_path):
     write(tmp_path, FLOOR | {"tls": False, "external": True})
     root = install(tmp_path, "floor")
-    assert [path.name for path in root.rglob("*") if path.is_file()] == ["pit.password"]
+    assert {path.name for path in root.rglob("*") if path.is_file()} == {"pit.password", "roster.json"}

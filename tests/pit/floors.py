@@ -75,19 +75,20 @@ class Floor(ExitStack):
         self.now_s, self.tables, self.asks = 0.0, {}, []
         self.answer = lambda reply: reply  # what becomes of a table's reply on its way; None loses it
         self._journals, self._pit = {}, self.enter_context(ExitStack())
+        self.rules = None
         self.start_pit()
 
     def start_pit(self, share=("*",)):
         """As after a kill: whatever was not committed is lost."""
         self._pit.close()
         archive = Archive(self.place, durable=False, clock_ms=lambda: NOON_MS + round(self.now_s * 1000))
-        self.recorder = Recorder(self._pit.enter_context(archive), "pit", lambda: self.now_s, share)
+        self.recorder = Recorder(self._pit.enter_context(archive), "pit", lambda: self.now_s, share, self.rules)
         self.recorder.connected(self)
 
     def beside(self, share=("*",)):
         """Another pit on the same archive and tables, with a clock of its own."""
         other = self.enter_context(Floor(self.folder, self.place))
-        other.tables = self.tables
+        other.tables, other.rules = self.tables, self.rules
         other.start_pit(share)
         return other
 

@@ -41,6 +41,7 @@ def _check_table(config: TableConfig, language: Language) -> str:
 
 
 def _check_pit(config: PitConfig) -> Words:
+    from croupier.config.roster import Roster
     from croupier.journal.records import JournalError
     from croupier.pit.archive.engines import require_psycopg
 
@@ -49,6 +50,8 @@ def _check_pit(config: PitConfig) -> Words:
     if isinstance(place := config.pit.place(), Server):
         with reported(JournalError):
             require_psycopg(place)
+    if config.pit.roster:
+        Roster.read(config.pit.roster)
     return _("The pit's config is sound. Its archive and its broker were not tried.")
 
 

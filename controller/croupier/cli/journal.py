@@ -45,10 +45,16 @@ def verify(
     source: Source,
     head: Annotated[str | None, typer.Option(help="For an archive: a head that its pit once logged.")] = None,
     password_file: PasswordFile = None,
+    against: Annotated[str | None, typer.Option(help="For a dispute file: its journal or archive.")] = None,
 ) -> None:
     """Check every record against the chain. Exits 0 only if the file is intact."""
+    from croupier.cli import dispute
+
     path = Path(source)
     with reported(JournalError):
+        if against or dispute.is_page(path):
+            dispute.verify(path, head, against, _archive_at(against, password_file) if against else None)
+            return
         if archive := _archive_at(source, password_file, head):
             with reading(archive) as archived:
                 typer.echo(audit.verify(archived, head and head.strip().lower()))
@@ -83,15 +89,25 @@ def show(
 @app.command()
 def export(
     source: Source,
-    format_: Annotated[Format, typer.Option("--format", case_sensitive=False)] = "jsonl",
+    format_: Annotated[Format | None, typer.Option("--format", case_sensitive=False, help="By default, jsonl.")] = None,
     table: Table = None,
     journal: JournalId = None,
-    language: Annotated[Language, typer.Option(help="Of the spreadsheet: `fr` parts a CSV's cells with `;`.")] = "en",
+    language: Annotated[Language, typer.Option(help="Of a page. `fr` parts a CSV's cells with `;`.")] = "en",
+    round_: Annotated[int | None, typer.Option("--round", min=1, max=2**53, help="Print its dispute file.")] = None,
+    timezone: Annotated[str, typer.Option(help="Of a dispute file's times.")] = "UTC",
     password_file: PasswordFile = None,
 ) -> None:
-    """Print the published events, as JSON Lines or CSV."""
+    """Print the published events as JSON Lines or CSV, or one round as a page of HTML."""
+    from croupier.cli import dispute
+
     path = Path(source)
+    if round_ and format_:
+        raise typer.BadParameter("a round's file is always HTML. Leave it out.", param_hint="--format")
     with reported(JournalError):
+        if round_:
+            archive = None if dispute.is_page(path) else _archive_at(source, password_file, table, journal)
+            dispute.export(path, archive, table, journal, round_, language, timezone)
+            return
         if archive := _archive_at(source, password_file, table, journal):
             with reading(archive) as archived:
                 _print(lookup.bodies(archived, _chosen(archived, table, journal)), format_, language)
@@ -184,7 +200,7 @@ def _tell(told: list[Told]) -> None:
         typer.echo("This round has not ended, so its face-down cards are withheld.")
 
 
-def _print(bodies: Iterable[str], format_: Format, language: Language) -> None:
+def _print(bodies: Iterable[str], format_: Format | None, language: Language) -> None:
     with open(sys.stdout.fileno(), "w", encoding="utf-8", newline="", closefd=False) as out:
         if format_ == "csv":
             write_csv(out, EVENT_COLUMNS, event_rows(bodies), language)

@@ -4,8 +4,9 @@ import re
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import AfterValidator, Field, PlainValidator, ValidationInfo, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, ValidationInfo, model_validator
 
+from croupier.config.amounts import minor_units
 from croupier.config.archive import Place, Server, server_named
 from croupier.config.broker import MqttSection, read_password
 from croupier.config.pages import PagesSection
@@ -30,6 +31,8 @@ class PitSection(PagesSection):
     archive_password_file: RelativePath | None = None
     share: list[Annotated[str, AfterValidator(_check_pattern)]] = Field(["*"], min_length=1, max_length=5000)
     port: int = Field(8090, ge=0, le=65535)
+    alert_adjustment: Annotated[int, BeforeValidator(lambda typed: minor_units(typed, 2))] | None = None  # hundredths
+    roster: RelativePath | None = None
 
     @model_validator(mode="before")
     @classmethod

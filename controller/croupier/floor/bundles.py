@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Final
 
 from croupier.config.floor import PIT, RELAY, FloorConfig, FloorTable
+from croupier.config.roster import Roster
 from croupier.floor import brokers, nats, rights
 from croupier.floor.brokers import Home
 from croupier.floor.certificates import Chain, chain_of
@@ -68,6 +69,7 @@ class _Bundles:
             files[f"nats/{nats.ACCOUNTS}"] = _text([_HEADING, *nats.account_lines(self._floor_rights, self._passwords)])
         else:
             files |= self._broker(self._floor_rights)
+        files["roster.json"] = _text([Roster.of(self._config).model_dump_json(indent=1)])
         if chain := self._chain:
             files[f"croupier/{brokers.CA}"] = chain.ca.read_bytes()
             for name, source in ((brokers.CERTIFICATE, chain.certificate), (brokers.KEY, chain.key)):

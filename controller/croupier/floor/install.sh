@@ -8,6 +8,11 @@ root=${DESTDIR:-}
 
 mkdir -p "$root/etc/croupier"
 install -m 600 croupier/* "$root/etc/croupier/"
+if [ -f roster.json ]; then
+    # The pit reads it again whenever it changes, so it cannot be one of its credentials.
+    install -m 640 roster.json "$root/etc/croupier/"
+    [ -n "$root" ] || chgrp croupier-pit /etc/croupier/roster.json || echo "For a pit here, install it and run this again." >&2
+fi
 [ -f mosquitto/croupier.conf ] || exit 0
 
 # AppArmor lets Mosquitto read under conf.d, and judges a link by where it leads. The settings name the link, so they

@@ -1,20 +1,32 @@
-"""The pit's own alarms, each of which says that a table's record cannot be taken on trust."""
+"""The pit's own alarms: that a table's record cannot be taken on trust, or that its staff need looking into."""
 
 import logging
 from contextlib import suppress
 from typing import Final, Literal
 
+from croupier.messages.story import printable
+from croupier.money import major
+from croupier.pit.archive import of_round
 from croupier.pit.archive.database import UnavailableError
 from croupier.pit.archive.news import Stream
 from croupier.pit.archive.writer import Alarm, Archive
 from croupier.pit.clocks import Fault
-from croupier.words import Words, _
+from croupier.words import Words, _, figure
 
 log = logging.getLogger(__name__)
 
 Code = (
-    Literal["event_differs", "chain_differs", "rolled_back", "journal_changed", "events_missing", "two_tables"] | Fault
+    Literal["event_differs", "chain_differs", "rolled_back", "journal_changed", "events_missing", "two_tables"]
+    | Literal["large_adjustment", "dealer_unlisted", "no_dealer", "dealer_at_two_tables"]
+    | Fault
 )
+
+OF_STAFF: Final[dict[str, Words]] = {
+    "large_adjustment": _("Large adjustment"),
+    "dealer_unlisted": _("Dealer not on the floor"),
+    "no_dealer": _("Dealt under no name"),
+    "dealer_at_two_tables": _("Dealer at two tables"),
+}
 
 WORDS: Final[dict[str, Words]] = {
     "event_differs": _(
@@ -45,15 +57,27 @@ WORDS: Final[dict[str, Words]] = {
     "clock_differs": _(
         "At event {seq}, the table’s clock was over a minute from the pit’s. Rounds may be misdated. Check both."
     ),
+    "large_adjustment": _(
+        "The adjustments of round {round} move {total} {currency}. They were made by {names}, so another supervisor "
+        "must check them."
+    ),
+    "dealer_unlisted": _(
+        "Round {round} was dealt under the name of {dealer}, who is not on the floor’s list for this table. Sign them "
+        "off, and find out who is dealing."
+    ),
+    "no_dealer": _("Round {round} was dealt with nobody signed on. Find out who is dealing, and have them sign on."),
+    "dealer_at_two_tables": _(
+        "{dealer} signed on here while still signed on at {other}. Sign them off where they are not dealing."
+    ),
 }
 
 
 def words_of(alarm: Alarm) -> Words:
-    return WORDS[alarm.code].fill(seq=alarm.seq, journal=alarm.journal)
+    return WORDS[alarm.code].fill(**{**alarm.about, "seq": alarm.seq, "journal": alarm.journal, "round": alarm.round})
 
 
 class Alarms:
-    """Those that are open on one table: at most one of each code."""
+    """Those that are open on one table: at most one of each code, or for each dealer or adjusted round."""
 
     def __init__(self, archive: Archive, table: str) -> None:
         self._archive, self._table = archive, table
@@ -61,33 +85,47 @@ class Alarms:
 
     def recall(self) -> None:
         """Takes them from the archive, and gives it any that were raised while it was away."""
-        for alarm in list(self.open):
+        for alarm in [each for each in self.open if each.code not in OF_STAFF]:  # those are found again
             stream = self._archive.stream(self._table, alarm.journal)
             if stream and not self._archive.was_alarmed(stream, alarm.code, alarm.seq):
                 self._store(stream, alarm.code, alarm.seq)
-        self.open = self._archive.open_alarms(self._table)
+        self.open = self._load()
 
     def raise_(self, stream: Stream, code: Code, seq: int) -> None:
         if any(alarm.code == code for alarm in self.open):
             return
-        unstored = Alarm(-1 - len(self.open), code, stream.journal, seq, self._archive.clock_ms())
+        unstored = Alarm(-1 - len(self.open), code, stream.journal, seq, self._archive.clock_ms(), stream.id, None, {})
         log.warning("ALARM %s on table %s. %s", code, self._table, words_of(unstored).en)
         self.open = [*self.open, unstored]
         with suppress(UnavailableError):
             self._store(stream, code, seq)
-            self.open = self._archive.open_alarms(self._table)
+            self.open = self._load()
 
     def raise_once(self, stream: Stream, code: Code, seq: int) -> None:
         """Not again for the same event, once a supervisor has acknowledged it."""
         if not self._archive.was_alarmed(stream, code, seq):
             self.raise_(stream, code, seq)
 
+    def raise_about(self, stream: Stream, code: Code, seq: int, round_: int | None, **about: str | None) -> None:
+        """Once for an event. An open alarm about the same dealer, or the same round's adjustments, takes it in."""
+        self._archive.chain.lock()
+        if self._archive.was_alarmed(stream, code, seq):
+            return
+        self.recall()
+        same = (each for each in self.open if each.code == code and about.items() <= each.about.items())
+        if not any(about or (each.stream, each.round) == (stream.id, round_) for each in same):
+            self._archive.raise_alarm(stream, code, seq, round_, **about)
+            self.open = self._load()
+            log.warning("ALARM %s on table %s. %s", code, self._table, printable(words_of(self.open[-1]).en))
+
     def acknowledge(self, alarm: int, by: str, reason: str) -> bool:
+        """False if it is not open, or is about an adjustment of their own."""
         self.recall()  # another pit may just have answered it
-        if all(each.id != alarm for each in self.open):
+        found = next((each for each in self.open if each.id == alarm), None)
+        if found is None or by in found.about.get("made_by", ()):
             return False
-        self._archive.acknowledge(alarm, by, reason)
-        self.open = self._archive.open_alarms(self._table)
+        self._archive.acknowledge(found, by, reason)
+        self.open = self._load()
         return True
 
     def _store(self, stream: Stream, code: str, seq: int) -> None:
@@ -95,3 +133,16 @@ class Alarms:
         self._archive.chain.lock()
         if all(alarm.code != code for alarm in self._archive.open_alarms(self._table)):
             self._archive.raise_alarm(stream, code, seq)
+
+    def _load(self) -> list[Alarm]:
+        found = self._archive.open_alarms(self._table)
+        return [self._with_its_adjustments(each) if each.code == "large_adjustment" else each for each in found]
+
+    def _with_its_adjustments(self, alarm: Alarm) -> Alarm:
+        made = of_round.unanswered_adjustments(self._archive.db, alarm.stream, alarm.round or 0)
+        made_by = sorted({each["by"] for each in made})
+        total = figure(major(sum(abs(each["amount"]) for each in made), made[0]["decimals"]))
+        names = ", ".join(each.removeprefix("supervisor/") for each in made_by)
+        return alarm._replace(
+            about={"made_by": made_by, "names": names, "total": total, "currency": made[0]["currency"]}
+        )

@@ -17,6 +17,9 @@ class TileAlarm:
     of: Literal["table", "pit"]
     holds: bool
     can_acknowledge: bool
+    doubts: bool = False  # the table's record
+    past_round: tuple[str, int] | None = None  # a journal and the round in it that is concerned
+    made_by: tuple[str, ...] = ()  # who may not acknowledge it
 
 
 @dataclass(frozen=True, slots=True)

@@ -12,6 +12,7 @@ from croupier.pit.alarms import Alarms
 from croupier.pit.archive.news import Stream
 from croupier.pit.archive.writer import Archive
 from croupier.pit.clocks import TableClock
+from croupier.pit.oversight import HouseRules, Oversight
 from croupier.pit.tally import Tally
 from croupier.pit.vetting import MAX_BYTES, Page, UnreadableError, Vetted, vet_event
 
@@ -43,8 +44,8 @@ class Ask:
 
 
 class Follower:
-    def __init__(self, archive: Archive, table: str, tally: Tally, now_s: float) -> None:
-        self._archive, self._table, self._tally = archive, table, tally
+    def __init__(self, archive: Archive, table: str, tally: Tally, now_s: float, rules: HouseRules) -> None:
+        self._archive, self._table, self._tally, self._rules = archive, table, tally, rules
         self.alarms = Alarms(archive, table)
         self.heard_s = now_s
         # Spread out, so that a floor's audits do not all fall together.
@@ -68,7 +69,7 @@ class Follower:
         self._reread_seq: int | None = None  # after a forgery, the whole journal is read again
         self._reread_begun = False
         self._tries, self._not_before_s = 0, 0.0
-        self._clock = TableClock()
+        self._clock, self._oversight = TableClock(), Oversight(self._archive, self.alarms, self._rules)
         self._last_timed = (0, 0)  # a `seq` and its time
 
     @property
@@ -232,6 +233,8 @@ class Follower:
         self._tally.events[kept] += 1
         if stream is self.stream and seq == self._next:
             self._next += 1
+        if kept == "new":
+            self._oversight.judge(stream, vetted.event)
         # An event that another pit stored first is still news of the table's clock.
         if stream is self.stream and (kept == "new" or (kept == "repeat" and seq > self._timed_up_to)):
             self._check_clock(stream, seq, epoch_ms(vetted.event["time"]))

@@ -8,7 +8,7 @@ from croupier.journal.spreadsheet import write_csv
 from croupier.journal.times import now_ms
 from croupier.messages.story import Story
 from croupier.pit import sheets
-from croupier.pit.archive import lookup, reports
+from croupier.pit.archive import lookup, of_round, reports
 from croupier.pit.archive.database import Database
 from croupier.pit.archive.ledgers.hours import HOUR_MS
 from croupier.pit.archive.reports import Period
@@ -24,7 +24,7 @@ _IN_TRANSIT_MS: Final = 5000  # an event that takes no longer to reach the archi
 Query = Mapping[str, str]
 Gaps = Sequence[Gap]
 
-_NO_ROUND: Final = _("The archive has no such round of this table. Look it up by time.")
+NO_ROUND: Final = _("The archive has no such round of this table. Look it up by time.")
 
 
 class QueryError(Exception):
@@ -43,7 +43,7 @@ def rounds(db: Database, query: Query, gaps: Gaps = ()) -> dict[str, Any]:
     if "round" in query:
         found = (lookup.round_numbered(db, each, _number(query, "round") or -1) for each in reversed(among))
         if (numbered := next(filter(None, found), None)) is None:
-            raise QueryError(_NO_ROUND)
+            raise QueryError(NO_ROUND)
     at_ms = numbered.at_ms if numbered else _number(query, "at") if "at" in query else now_ms() + 24 * HOUR_MS
     near = lookup.rounds_near(db, among, at_ms, before=20, after=10)
     if numbered and numbered not in near:
@@ -54,18 +54,24 @@ def rounds(db: Database, query: Query, gaps: Gaps = ()) -> dict[str, Any]:
     return {"rounds": listed, "found": near.index(numbered) if numbered else max(0, begun - 1), "gaps": lacking}
 
 
+def chosen_round(db: Database, query: Query) -> tuple[lookup.Journal, int]:
+    return _journals(db, query)[-1], _number(query, "round")
+
+
 def one_round(db: Database, query: Query, _gaps: Gaps = ()) -> dict[str, Any]:
-    journal = _journals(db, query)[-1]
-    replay = lookup.replay(db, journal, _number(query, "round"))
+    journal, number = chosen_round(db, query)
+    replay = lookup.replay(db, journal, number)
     if not replay.events:
-        raise QueryError(_NO_ROUND)
+        raise QueryError(NO_ROUND)
     story = Story.of(replay.events, labelled=True)
     told, variants_told = (
         [joined(story.sentences(event), " · ") for event in events] for events in (replay.events, replay.variants)
     )
     setting = {"spec": story.spec, "limits": {"currency": story.currency, "decimals": story.decimals}}
     shown = {"told": told, "variants_told": variants_told, "layouts": list(layouts(replay.events, story.spec.name))}
-    return journal._asdict() | replay._asdict() | setting | shown
+    return (
+        journal._asdict() | replay._asdict() | setting | shown | {"notes": of_round.notes(db, journal.stream, number)}
+    )
 
 
 def report(db: Database, query: Query, gaps: Gaps = ()) -> dict[str, Any]:

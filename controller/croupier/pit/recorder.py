@@ -16,8 +16,10 @@ from croupier.messages.topics import Topics
 from croupier.pit.archive.database import UnavailableError
 from croupier.pit.archive.writer import Archive
 from croupier.pit.board import Board
+from croupier.pit.doubled import Doubled
 from croupier.pit.inbox import MAX_TABLES, Inbox, Message
 from croupier.pit.outage import Outage
+from croupier.pit.oversight import HouseRules
 from croupier.pit.vetting import MAX_BYTES
 from croupier.pit.watch import Watch
 
@@ -46,9 +48,15 @@ class Recorder:
     """It is a connection's listener. `step` belongs to one thread, and the rest is safe from any."""
 
     def __init__(
-        self, archive: Archive, who: str, clock_s: Callable[[], float] = time.monotonic, share: Sequence[str] = ("*",)
+        self,
+        archive: Archive,
+        who: str,
+        clock_s: Callable[[], float] = time.monotonic,
+        share: Sequence[str] = ("*",),
+        rules: HouseRules | None = None,
     ) -> None:
         """`share` has patterns for the tables whose events this pit archives."""
+        self._rules, self._doubled = rules or HouseRules(), Doubled()
         self.archive, self._who, self._clock_s = archive, who, clock_s
         self._share = re.compile("|".join(map(fnmatch.translate, share)))
         self.board, self.inbox = Board(), Inbox()
@@ -116,6 +124,7 @@ class Recorder:
     def step(self, wait_s: float = _SWEEP_S) -> None:
         batch = self.inbox.take(wait_s)
         now_s = self.stepped_s = self._clock_s()
+        self._rules.refresh(now_s)
         with self._while_available(now_s):
             self._begin([table for table, _ in batch], now_s)
         for table, post in batch:
@@ -132,6 +141,7 @@ class Recorder:
             found = [self._act(action) for action in actions]
             self.archive.commit()
             answers = found
+            self._changed.update(self._doubled.raise_due(self.archive, self.watches, now_s))
             self._ask(now_s)
             self.archive.commit()
         self._show(now_s)
@@ -188,7 +198,9 @@ class Recorder:
             if len(self.watches) >= MAX_TABLES:
                 self.strays += 1
                 return None
-            self.watches[table] = Watch(self.archive, table, now_s, in_share=bool(self._share.match(table)))
+            self.watches[table] = Watch(
+                self.archive, table, now_s, self._rules, in_share=bool(self._share.match(table))
+            )
         return self.watches[table]
 
     def _take_actions(self) -> list[_Action]:
@@ -237,6 +249,8 @@ class Recorder:
             if watch.retired or not (self._share.match(watch.table) or watch.heard or watch.follower.alarms.open):
                 del self.watches[watch.table]
                 self.board.remove(watch.table)
+                self._doubled.note(watch.table, None, now_s)
             else:
-                self.board.show(watch.tile(now_s), watch.state)
+                self.board.show(tile := watch.tile(now_s), watch.state)
+                self._doubled.note(watch.table, tile, now_s)
         self._changed.clear()

@@ -14,6 +14,7 @@ from croupier.journal.records import JournalError
 from croupier.mqtt.connection import Connection
 from croupier.pit.archive.writer import Archive
 from croupier.pit.metrics import add_metrics
+from croupier.pit.oversight import HouseRules
 from croupier.pit.recorder import Recorder
 from croupier.pit.site import Site
 from croupier.web.server import make_app, serve
@@ -25,8 +26,9 @@ _GATHER_S: Final = 0.02  # between commits, so that a busy floor does not cost a
 def run_pit(config: PitConfig, started: Callable[[str], object], *, demo: bool = False) -> None:
     """Until a signal, or until the archive fails. `started` gets the URL. A demo's page signs itself in."""
     access, tls = config.mqtt.access(), config.pit.tls()
+    rules = HouseRules(config.pit.alert_adjustment, config.pit.roster)
     with Archive(config.pit.place(), durable=not demo) as archive:
-        recorder = Recorder(archive, config.who, share=config.pit.share)
+        recorder = Recorder(archive, config.who, share=config.pit.share, rules=rules)
         links = [topic for topic in recorder.subscriptions if topic.endswith("/link")]  # only bridges publish these
         connection = Connection(access, recorder.subscriptions, recorder, optional=links, keepalive_s=10)
         app = make_app(config.pit.allowed_hosts)

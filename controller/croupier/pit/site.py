@@ -7,10 +7,12 @@ import tempfile
 from collections.abc import AsyncIterator, Callable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Any, Final, TypeVar
 
 from aiohttp import web
+from pydantic import ValidationError
 from pydantic_core import from_json, to_json
 
 from croupier.config.broker import Access
@@ -19,8 +21,11 @@ from croupier.journal.records import JournalError
 from croupier.journal.times import now_ms
 from croupier.messages.code_names import CODE_NAMES
 from croupier.pit import queries
+from croupier.pit.alarms import OF_STAFF
 from croupier.pit.archive.database import Database, UnavailableError
 from croupier.pit.archive.engines import reading
+from croupier.pit.dispute.notes import BAD_NOTE, NOT_NOTED, Note
+from croupier.pit.dispute.request import dispute_file
 from croupier.pit.gaps import gaps_on
 from croupier.pit.recorder import Recorder
 from croupier.pit.supervisors import Supervisors, Visit, supervises
@@ -41,6 +46,7 @@ _UNREADABLE: Final = _("The archive cannot be read. Have a technician see the pi
 _AWAY: Final = _("The archive’s database is out of reach. Try again once it is back.")
 _UNCERTAIN: Final = _("The archive’s database is out of reach. Once it is back, see whether this was recorded.")
 _NOT_OPEN: Final = _("That alarm has been answered already.")
+_THEIR_OWN: Final = _("You made this adjustment. Have another supervisor check it and answer.")
 _BUSY: Final = _("The pit is busy. Try again in a moment.")
 
 T = TypeVar("T")
@@ -71,6 +77,7 @@ class Site:
         app.router.add_delete("/pit/visit", self._sign_out)
         app.router.add_get(f"/pit/data/{{name:{'|'.join(queries.ANSWERS)}}}", self._data)
         app.router.add_get(f"/pit/data/{{name:{'|'.join(queries.SHEETS)}}}.csv", self._sheet)
+        app.router.add_get("/pit/data/dispute.html", self._dispute_file)
         app.router.add_get("/pit/socket", self._socket)
         app.cleanup_ctx.append(self._life)
 
@@ -136,6 +143,11 @@ class Site:
                 await response.write(chunk)
         return response
 
+    async def _dispute_file(self, request: web.Request) -> web.Response:
+        self._visit(request)
+        body = await self._read(lambda db: dispute_file(db, request.query))
+        return web.Response(body=body, content_type="text/html", headers={"Content-Disposition": "attachment"})
+
     async def _read(self, query: Callable[[Database], T]) -> T:
         def run() -> T:
             with reading(self._recorder.archive.place) as db:
@@ -185,6 +197,8 @@ class Site:
                 return await self._command(visit.person, table, command)
             case {"type": "acknowledge", "table": str(table), "alarm": int(alarm), "reason": str(reason)}:
                 return await self._acknowledge(visit.person, table, alarm, reason.strip())
+            case {"type": "note"}:
+                return await self._note(visit.person, asked)
         return refusal("bad_request")
 
     async def _command(self, person: Person, table: str, command: dict[str, Any]) -> Mapping[str, Any]:
@@ -194,14 +208,30 @@ class Site:
         return await person.send(table, {"journal": tile.journal} | command if tile and tile.journal else command)
 
     async def _acknowledge(self, person: Person, table: str, alarm: int, reason: str) -> Mapping[str, Any]:
-        """For the pit's own alarms, which no table can judge. One that is in touch still says who supervises it."""
+        """For the pit's own alarms, which no table can judge."""
         if not 0 < len(reason) <= 500:
             return refusal("bad_request", _("The record needs a reason, of up to 500 characters. Type one."))
-        online = any(tile.table == table and tile.link == "online" for tile in self._board.since().tiles)
-        if online and not await supervises(person, [table]):
+        if not await self._may_answer_for(person, table):
             return refusal("no_answer")
         by = f"supervisor/{person.name}"
-        return await self._recorded(lambda: self._recorder.acknowledge(table, alarm, by, reason), _NOT_OPEN)
+        shown = (each for tile in self._board.since().tiles if tile.table == table for each in tile.alarms)
+        why_not = _THEIR_OWN if any(each.alarm == alarm and by in each.made_by for each in shown) else _NOT_OPEN
+        return await self._recorded(lambda: self._recorder.acknowledge(table, alarm, by, reason), why_not)
+
+    async def _note(self, person: Person, asked: dict[str, Any]) -> Mapping[str, Any]:
+        try:
+            note = Note.model_validate(asked)
+        except ValidationError:
+            return refusal("bad_request", BAD_NOTE)
+        if not await self._may_answer_for(person, note.table):
+            return refusal("no_answer")
+        add = partial(note.add_to, by=f"supervisor/{person.name}")
+        return await self._recorded(lambda: self._recorder.perform(note.table, add), NOT_NOTED)
+
+    async def _may_answer_for(self, person: Person, table: str) -> bool:
+        """A table that is in touch says who supervises it."""
+        online = any(tile.table == table and tile.link == "online" for tile in self._board.since().tiles)
+        return not online or await supervises(person, [table])
 
     async def _recorded(self, action: Callable[[], Future[bool]], declined: Words) -> Mapping[str, Any]:
         """The page's answer to an action that was given to the recorder's `perform`."""
@@ -235,7 +265,7 @@ class Site:
 
 def _welcome(visit: Visit) -> web.Response:
     """With the specs that tables of the first release do not publish."""
-    names = {"codes": CODE_NAMES, "specs": [game.widest_spec() for game in GAMES.values()]}
+    names = {"codes": CODE_NAMES | OF_STAFF, "specs": [game.widest_spec() for game in GAMES.values()]}
     return _json({"ok": True, "name": visit.person.name, "read_only": visit.read_only, **names})
 
 

@@ -6,13 +6,14 @@ from typing import Final
 from croupier.journal.times import epoch_ms
 from croupier.messages.story import spec_of
 from croupier.pit import vetting
-from croupier.pit.alarms import WORDS, words_of
+from croupier.pit.alarms import OF_STAFF, WORDS, words_of
 from croupier.pit.archive.database import UnavailableError
-from croupier.pit.archive.writer import Archive
+from croupier.pit.archive.writer import Alarm, Archive
 from croupier.pit.board import Link, Tile, TileAlarm
 from croupier.pit.follower import QUIET_S, Follower
 from croupier.pit.inbox import Message, Post
 from croupier.pit.onlooker import Onlooker
+from croupier.pit.oversight import HouseRules
 from croupier.pit.tally import Tally
 from croupier.pit.twins import Twins
 from croupier.pit.vetting import Glance, UnreadableError
@@ -26,10 +27,10 @@ _UNSURE: Final = _(
 
 
 class Watch:
-    def __init__(self, archive: Archive, table: str, now_s: float, *, in_share: bool = True) -> None:
+    def __init__(self, archive: Archive, table: str, now_s: float, rules: HouseRules, *, in_share: bool = True) -> None:
         self.table, self._archive = table, archive
         self.tally = Tally(table)
-        self.follower = (Follower if in_share else Onlooker)(archive, table, self.tally, now_s)
+        self.follower = (Follower if in_share else Onlooker)(archive, table, self.tally, now_s, rules)
         self.twins = Twins()
         self.state: bytes | None = None
         self.retired = False
@@ -90,7 +91,7 @@ class Watch:
     def tile(self, now_s: float) -> Tile:
         glance, follower = self._glance, self.follower
         link, since_ms = self._link(now_s)
-        alarms = [TileAlarm(each.id, each.code, words_of(each), "pit", False, True) for each in follower.alarms.open]
+        alarms = [_on_the_tile(each) for each in sorted(follower.alarms.open, key=_is_of_staff)[:MAX_TILE_ALARMS]]
         for each in sorted(glance.alarms if glance else [], key=lambda alarm: not alarm.holds)[:MAX_TILE_ALARMS]:
             alarms.append(TileAlarm(each.alarm, each.code, each.text, "table", each.holds, each.can_acknowledge))
         if not alarms and not (glance and glance.hold):
@@ -195,3 +196,14 @@ class Watch:
             self._status = (True, self._archive.clock_ms()) if online else (False, self._last_heard_ms())
         self._status_heard = True
         self.note_status()
+
+
+def _is_of_staff(alarm: Alarm) -> bool:
+    return alarm.code in OF_STAFF
+
+
+def _on_the_tile(alarm: Alarm) -> TileAlarm:
+    past_round, made_by = (alarm.journal, alarm.round) if alarm.round else None, tuple(alarm.about.get("made_by", ()))
+    return TileAlarm(
+        alarm.id, alarm.code, words_of(alarm), "pit", False, True, not _is_of_staff(alarm), past_round, made_by
+    )

@@ -32,12 +32,15 @@ class News:
     def __init__(self) -> None:
         self.streams: WeakValueDictionary[int, Stream] = WeakValueDictionary()  # those that somebody follows
         self.alarms: set[int] = set()  # that another pit has raised or acknowledged
+        self.adjusted: set[int] = set()  # streams in which it has stored an adjustment, which an alarm may take in
         self.statuses: dict[str, int] = {}  # by table: when this pit learnt that another had noted one
         # A hash of each event that another pit has stored, and that this one is thus about to hear.
         self._events: OrderedDict[tuple[int, int], bytes] = OrderedDict()
 
     def learn(self, record: Record, now_ms: int) -> None:
         if record.seq is not None:
+            if '"type":"round_adjusted"' in record.body:
+                self.adjusted.add(record.stream or 0)
             if stream := self.streams.get(record.stream or 0):
                 stream.holds(record.seq)
                 if record.kind == "event":

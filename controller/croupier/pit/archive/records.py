@@ -32,6 +32,7 @@ Kind = Literal[
     "status",  # a table came, went, or was taken off the floor
     "alarm",  # one of the pit's own
     "acknowledged",
+    "note",  # a supervisor's, of a dispute over a round
 ]
 
 

@@ -30,6 +30,9 @@ class Alarm(NamedTuple):
     journal: str
     seq: int
     at_ms: int
+    stream: int
+    round: int | None  # that it concerns
+    about: Mapping[str, Any]
 
 
 class Archive:
@@ -95,7 +98,9 @@ class Archive:
         self.chain.claim(tables)
         alarms, self._news.alarms = self._news.alarms, set()
         query = "SELECT table_id FROM alarms JOIN streams ON streams.id = stream WHERE alarms.id = ?"
-        return {table for alarm in alarms for (table,) in self._rows(query, alarm)}
+        changed = {table for alarm in alarms for (table,) in self._rows(query, alarm)}
+        adjusted, self._news.adjusted = self._news.adjusted, set()
+        return changed | {self._one("SELECT table_id FROM streams WHERE id = ?", stream) for stream in adjusted}
 
     def commit(self) -> None:
         self.chain.commit()
@@ -219,8 +224,8 @@ class Archive:
             self.note_status(table, online, since_ms)
         return True
 
-    def raise_alarm(self, stream: Stream, code: str, seq: int) -> None:
-        self.note("alarm", {"code": code, "seq": seq, "up_to": max(seq, stream.last_seq)}, stream.id)
+    def raise_alarm(self, stream: Stream, code: str, seq: int, round_: int | None = None, **about: object) -> None:
+        self.note("alarm", {"code": code, "seq": seq, "up_to": max(seq, stream.last_seq), **about}, stream.id, round_)
 
     def alarmed_up_to(self, stream: Stream, code: str) -> int:
         """How far the journal had got at the last alarm of this code, or -1."""
@@ -233,16 +238,18 @@ class Archive:
         )
 
     def open_alarms(self, table: str) -> list[Alarm]:
-        query = """SELECT alarms.id, code, journal, seq, at_ms FROM streams JOIN alarms ON stream = streams.id
+        query = """SELECT alarms.id, code, journal, alarms.seq, alarms.at_ms, streams.id, round, body FROM streams
+                   JOIN alarms ON alarms.stream = streams.id JOIN records ON records.id = alarms.id
                    WHERE table_id = ? AND acknowledged_by IS NULL ORDER BY alarms.id"""
-        return [Alarm(*row) for row in self._rows(query, table)]
+        return [Alarm._make((*row[:-1], json.loads(row[-1]))) for row in self._rows(query, table)]
 
     def alarmed_tables(self) -> list[str]:
         query = "SELECT DISTINCT table_id FROM alarms JOIN streams ON streams.id = stream WHERE acknowledged_by IS NULL"
         return [table for (table,) in self._rows(query)]
 
-    def acknowledge(self, alarm: int, by: str, reason: str) -> None:
-        self.note("acknowledged", {"alarm": alarm, "by": by, "reason": reason})
+    def acknowledge(self, alarm: Alarm, by: str, reason: str) -> None:
+        body = {"alarm": alarm.id, "by": by, "reason": reason, "code": alarm.code}
+        self.note("acknowledged", body, alarm.stream, alarm.round)
 
     def _status_is_settling(self, table: str) -> bool:
         noted_ms = self._news.statuses.get(table)

@@ -3,7 +3,7 @@
 import { el, redraw } from "/web/dom.js";
 import { t } from "/web/language.js";
 
-/** Always resolves: to the answer, which for a CSV is {ok: true, file}, or to {ok: false, text}. */
+/** Always resolves: to the answer, which for a file is {ok: true, file}, or to {ok: false, text}. */
 export async function request(path, options) {
   try {
     const response = await fetch(path, options);
@@ -27,6 +27,12 @@ export function latestOnly() {
     const answer = await request(dataPath(what, query));
     return mine === asked ? answer : null;
   };
+}
+
+export function save(file, name) {
+  const link = el("a", { href: URL.createObjectURL(file), download: name });
+  link.click();
+  URL.revokeObjectURL(link.href);
 }
 
 export const field = (label, control) => el("label", { class: "field" }, el("span", {}, label), control);

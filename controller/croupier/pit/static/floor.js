@@ -10,7 +10,7 @@ const FEW = 9; // so few that each can be read from across the pit
 const ROOMY = 24; // with more tables than this, those that are playing get small tiles
 
 export function need(tile) {
-  if (tile.alarms.some((alarm) => alarm.of === "pit")) return "record";
+  if (tile.alarms.some((alarm) => alarm.doubts)) return "record";
   if (tile.link !== "online") return "away";
   if (tile.hold) return "held";
   return tile.alarms.length || tile.unanswered || !tile.phase ? "alarm" : "none";

@@ -138,17 +138,18 @@ export class Panel {
     ];
   }
 
-  #ownAlarm({ alarm, code, text }) {
-    const [table, form] = [this.table, this.#own.get(alarm) ?? el("form", { class: "notice", "data-need": "record" })];
+  #ownAlarm({ alarm, code, text, doubts, past_round: past }) {
+    const [table, form] = [this.table, this.#own.get(alarm) ?? el("form", { class: "notice", "data-need": doubts ? "record" : "alarm" })];
     form.onsubmit = submitted(async ({ reason }) => {
       const answer = await this.#send({ type: "acknowledge", table, alarm, reason });
       if (answer.ok) this.#done(table, [t("Acknowledge"), name(code), reason].join(" · "));
       else put(form.querySelector(".problem"), say(answer.text));
     });
     const reason = form.elements.reason ?? el("input", { name: "reason", maxlength: 500, autocomplete: "off" });
-    redraw(form, null, () => [
+    redraw(form, text, () => [
       el("b", {}, name(code)),
       say(text),
+      past && el("a", { href: `#rounds?${new URLSearchParams({ table, journal: past[0], round: past[1] })}` }, roundName(past[1])),
       !this.readOnly && el("div", { class: "line" }, field(t("What you found"), reason), el("button", { type: "submit" }, t("Acknowledge"))),
       el("p", { class: "problem", role: "alert" }),
     ]);

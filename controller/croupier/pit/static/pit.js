@@ -84,6 +84,7 @@ async function receive(message) {
 function enter({ name, read_only, codes, specs }) {
   [person, panel.readOnly, panel.specs] = [name, read_only, specs];
   views.rounds.replay.canAdjust = !read_only;
+  views.rounds.replay.dispute.send = read_only ? null : (message) => link.ask(message);
   learnNames(codes);
   put(byId("sign-in")).hidden = true;
   link = new Link("/pit/socket", receive);

@@ -3,6 +3,7 @@
 import { el, put } from "/web/dom.js";
 import { signedAmount } from "/web/adjustment.js";
 import { pgettext, say, seatName, t } from "/web/language.js";
+import { Dispute } from "./dispute.js";
 import { felt } from "./felt.js";
 import { layoutAt } from "./story.js";
 import { clock, day, moment, roundName, simulatedName } from "./words.js";
@@ -23,6 +24,7 @@ function totals({ hands }, adjusted, limits) {
 export class Replay {
   node = el("div", { id: "replay" });
   canAdjust = false;
+  dispute = new Dispute();
   #events = [];
   #at = 0;
   #timer = 0;
@@ -40,7 +42,7 @@ export class Replay {
     put(this.node);
   }
 
-  show({ table, journal, simulated, spec, limits, events, told, layouts, variants, variants_told, missing }) {
+  show({ table, journal, simulated, spec, limits, events, told, layouts, variants, variants_told, missing, notes }) {
     this.clear();
     [this.#events, this.told, this.layouts, this.spec, this.limits] = [events, told, layouts, spec, limits];
     const dated = (event) => event.type === "round_adjusted" || day(event.time) !== day(started.time);
@@ -53,6 +55,7 @@ export class Replay {
     this.log = el("ol", { class: "log" }, events.map((event, index) => row(event, told[index], () => this.#go(index))));
     this.slider = el("input", { type: "range", min: 0, max: events.length - 1, "aria-label": t("Event"), oninput: (e) => this.#go(Number(e.target.value)) });
     this.player = el("button", { id: "play", class: "primary", onclick: () => this.#toggle() });
+    this.dispute.show({ table, journal, round: started.round }, notes);
     put(
       this.node,
       el(
@@ -62,10 +65,12 @@ export class Replay {
         simulated && el("span", { class: "simulated" }, simulatedName()),
         el("p", { class: "quiet" }, [moment(started.time), this.limits.currency, `journal ${journal}`].filter(Boolean).join(" · ")),
         this.canAdjust && ended && el("a", { class: "button", id: "adjust", href: `#floor?${new URLSearchParams({ table, journal, adjust: started.round })}` }, t("Adjust")),
+        this.dispute.buttons(),
       ),
       el(
         "div",
         { class: "stage" },
+        this.dispute.node,
         missing > 0 && el("p", { class: "notice", "data-need": "alarm" }, t("The archive lacks {missing} events here.", { missing })),
         this.cloth,
         el(

@@ -3,7 +3,7 @@
 import { el, put, redraw } from "/web/dom.js";
 import { language, pgettext, say, t } from "/web/language.js";
 import { money } from "/web/money.js";
-import { byName, dataPath, field, go, latestOnly, localTime, offer, request, submitted } from "./asking.js";
+import { byName, dataPath, field, go, latestOnly, localTime, offer, request, save, submitted } from "./asking.js";
 import { gapsNotice } from "./gaps.js";
 import { plot } from "./plot.js";
 import { dealers, mark, payments, signed, tables } from "./report-tables.js";
@@ -143,10 +143,7 @@ export class Reports {
         event.preventDefault();
         const { file, text } = await request(href);
         put(this.#problem, say(text));
-        if (!file) return;
-        const save = el("a", { href: URL.createObjectURL(file), download: `${id}.csv` });
-        save.click();
-        URL.revokeObjectURL(save.href);
+        if (file) save(file, `${id}.csv`);
       };
       return el("a", { class: "button", "data-sheet": id, href, onclick }, label);
     };

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Final
 
 from croupier.pit.archive.database import Database, Engine
-from croupier.pit.archive.ledgers import alarms, entries, hours, rounds, statuses, streams
+from croupier.pit.archive.ledgers import alarms, entries, hours, rounds, sign_ons, statuses, streams
 from croupier.pit.archive.ledgers.ledger import Body, Ledger
 from croupier.pit.archive.records import Record
 
@@ -14,6 +14,7 @@ FIRST: Final = (streams.LEDGER, statuses.LEDGER, alarms.LEDGER, rounds.LEDGER, h
 # The first release neither keeps these nor minds them. So the archive notes the last record entered in each.
 LATER: Final = (
     entries.LEDGER,  # one to a line
+    sign_ons.LEDGER,
 )
 
 PROGRESS: Final = "CREATE TABLE ledgers (name TEXT PRIMARY KEY, record INTEGER NOT NULL) WITHOUT ROWID"

@@ -1,0 +1,89 @@
+// With a replay: the supervisors' notes on the round, and its dispute file.
+
+import { el, put } from "/web/dom.js";
+import { language, say, t } from "/web/language.js";
+import { dataPath, field, request, save, submitted } from "./asking.js";
+import { moment } from "./words.js";
+
+/**
+ * @typedef {{ table: string, journal: string, round: number }} Round
+ * @typedef {{ by: string, at_ms: number, dispute: string, outcome: string }} Note
+ * @typedef {{ ok: boolean, text?: { en: string, fr: string } }} Answer
+ */
+
+/** @param {Note} note */
+const drawn = ({ by, at_ms, dispute, outcome }) =>
+  el(
+    "div",
+    { class: "notice" },
+    el("small", { class: "quiet" }, `${moment(at_ms)} · ${by}`),
+    dispute && el("p", {}, el("b", {}, t("Dispute")), " ", dispute),
+    outcome && el("p", {}, el("b", {}, t("Outcome")), " ", outcome),
+  );
+
+export class Dispute {
+  node = el("div", { id: "dispute" });
+  /** @type {((message: object) => Promise<Answer>) | null} Null for a visit that is read only. */
+  send = null;
+  /** @type {Round | null} */
+  #round = null;
+  #notes = el("div", { class: "notes" });
+  #problem = el("p", { class: "problem", role: "alert" });
+  #form = el("form", { hidden: true, onsubmit: submitted(/** @param {object} said */ (said) => this.#note(said)) });
+  #fields = ["dispute", "outcome"].map((name) => el("input", { name, maxlength: 500, autocomplete: "off" }));
+
+  /**
+   * What was typed lasts through a change of language, and never passes to another round.
+   * @param {Round} round
+   * @param {Note[]} notes
+   */
+  show(round, notes) {
+    if (JSON.stringify(round) !== JSON.stringify(this.#round)) this.#close();
+    this.#round = round;
+    put(this.#notes, notes.map(drawn));
+    put(this.#problem);
+    put(
+      this.#form,
+      field(t("What is disputed"), this.#fields[0]),
+      field(t("Outcome"), this.#fields[1]),
+      el("button", { class: "primary" }, t("Record the note")),
+    );
+    put(this.node, this.#notes, this.#form, this.#problem);
+  }
+
+  buttons() {
+    const toggle = () => {
+      this.#form.hidden = !this.#form.hidden;
+      this.#fields[0].focus();
+    };
+    return [
+      this.send && el("button", { id: "note", onclick: toggle }, t("Note a dispute")),
+      el("button", { id: "dispute-file", onclick: () => this.#download() }, t("Dispute file")),
+    ];
+  }
+
+  #close() {
+    this.#form.reset();
+    this.#form.hidden = true;
+  }
+
+  /** @param {object} said */
+  async #note(said) {
+    const round = this.#round;
+    if (!round || !this.send) return;
+    const answer = await this.send({ type: "note", ...round, ...said });
+    const fresh = answer.ok ? await request(dataPath("round", round)) : answer;
+    if (round !== this.#round) return;
+    if (answer.ok) this.#close();
+    if (fresh.ok) this.show(round, fresh.notes);
+    else put(this.#problem, say(fresh.text));
+  }
+
+  async #download() {
+    const { table, journal, round } = /** @type {Round} */ (this.#round);
+    const timezone = Intl.DateTimeFormat().resolvedOptions().timeZone;
+    const answer = await request(dataPath("dispute.html", { table, journal, round, timezone, lang: language() }));
+    put(this.#problem, !answer.ok && say(answer.text));
+    if (answer.ok) save(answer.file, `${table}-${journal}-${round}.html`);
+  }
+}

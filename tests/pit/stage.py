@@ -19,14 +19,16 @@ DESK, PHONE = (1440, 900), (360, 740)
 
 
 class Stage(ExitStack):
-    def __init__(self, folder):
+    def __init__(self, folder, **pit):
+        """`pit` has changes to that section of the config."""
         super().__init__()
+        self._section = {"archive": "archive.sqlite3", "port": 0} | pit
         self._folder, self._lock, self._stop = folder, threading.Lock(), threading.Event()
 
     def __enter__(self):
         with ExitStack() as stack:
             self.broker = stack.enter_context(Mosquitto(self._folder))
-            config = {"pit": {"archive": "archive.sqlite3", "port": 0}, "mqtt": {"port": self.broker.port}}
+            config = {"pit": self._section, "mqtt": {"port": self.broker.port}}
             (self._folder / "pit.toml").write_text(toml(config))
             self.pit = stack.enter_context(Served(self._folder / "pit.log", "pit", self._folder / "pit.toml"))
             self.floor = SimulatedFloor([], Access("127.0.0.1", self.broker.port))

@@ -75,7 +75,7 @@ def test_a_pit_starts_without_its_database_and_keeps_an_alarm_until_it_is_back(f
 
 
 @pytest.mark.parametrize("committed", [False, True])
-def test_a_connection_dropped_in_mid_commit_doubles_and_loses_nothing(floor, postgres, monkeypatch, committed):
+def test_a_connection_dropped_in_mid_commit_doubles_and_loses_nothing(floor, postgres, monkeypatch, caplog, committed):
     table, commit = floor.table(), Postgres.commit
 
     def dropped(db):
@@ -92,7 +92,17 @@ def test_a_connection_dropped_in_mid_commit_doubles_and_loses_nothing(floor, pos
     floor.run_until_archiving()
     assert (floor.archived(table), floor.alarms(table)) == (journal_of(table), [])
     assert [floor.count(kind) for kind in ("journal", "status", "variant")] == [1, 1, 0]
+    assert "has lost records" not in caplog.text
     assert "intact" in floor.verify()
+
+
+def test_a_database_that_comes_back_with_less_is_named_in_the_log_and_filled_again(floor, postgres, caplog):
+    win(table := floor.table())
+    floor.deliver(table)
+    postgres.admin(f"SELECT pg_terminate_backend(pid, 5000) {OF_PITS}; DROP SCHEMA croupier CASCADE")
+    floor.run_until_archiving()
+    assert "has lost records that it had committed" in caplog.text
+    assert (floor.archived(table), floor.alarms(table)) == (journal_of(table), [])
 
 
 def test_a_server_that_freezes_is_given_up(floor, postgres, monkeypatch, caplog):

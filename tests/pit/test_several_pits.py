@@ -6,6 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from croupier.pit import queries
+from croupier.pit.archive.postgres import Postgres
 from croupier.pit.archive.writer import Archive
 from tests.pit.floors import NOON_MS, Floor, journal_of, play, win
 
@@ -127,3 +128,21 @@ def test_a_pit_archives_its_share_and_serves_the_whole_floor(first):
     second.acknowledge_all(ours)
     first.run(1)
     assert (first.alarms(ours), list(second.recorder.watches)) == ([], [theirs.id])
+
+
+def test_round_trips_do_not_grow_with_the_events_whether_new_or_repeated_or_late(first, second, monkeypatch):
+    table, trips, talking = first.table(), [], Postgres._talking
+    deliver(table, first, second)
+    play(table, 8)
+    monkeypatch.setattr(Postgres, "_talking", lambda db: trips.append(db) or talking(db))
+    for floor, bodies in ((first, table.unsent[-50:]), (first, table.unsent[:-50]), (second, table.unsent)):
+        floor.recorder.disconnected("so that nothing is asked", refused=False)
+        trips.clear()
+        for body in bodies:
+            floor.hear(table, "event", body.encode())
+        steps = 0
+        while floor.recorder.inbox.size:
+            floor.recorder.step(0)
+            steps += 1
+        assert len(trips) <= 12 * steps < len(bodies)
+    assert first.archived(table) == journal_of(table)

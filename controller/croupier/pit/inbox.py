@@ -17,6 +17,7 @@ MAX_FLOOR_BYTES: Final = 64 * 1024 * 1024
 
 _TURN_BYTES: Final = 16 * 1024
 _BATCH_BYTES: Final = 256 * 1024
+_GLANCE: Final = 8  # a state is only glanced at, so its bytes count for less, and a commit is shared by more events
 _BATCH_TABLES: Final = 256  # each takes one of a database server's locks
 
 
@@ -70,7 +71,7 @@ class Inbox:
             self._woken, batch, size = False, [], 0
             for table in list(self._posts):
                 batch.append((table, turn := self._turn(table)))
-                size += turn.size + sum(len(message.payload) for message in turn.latest.values())
+                size += turn.size + sum(len(message.payload) for message in turn.latest.values()) // _GLANCE
                 if size >= _BATCH_BYTES or len(batch) >= _BATCH_TABLES:
                     break
             return batch

@@ -1,6 +1,7 @@
 """The pit's side of an archive. One thread uses it."""
 
 import json
+import logging
 from collections.abc import Callable, Collection, Mapping
 from contextlib import ExitStack
 from typing import Any, Final, Literal, NamedTuple, Self
@@ -15,6 +16,8 @@ from croupier.pit.archive.database import Database, RefusedError, Row, Unavailab
 from croupier.pit.archive.news import News, Stream
 from croupier.pit.archive.records import Kind
 from croupier.pit.archive.sqlite import HeldSqlite
+
+log = logging.getLogger(__name__)
 
 MAX_VARIANTS: Final = 3  # of one `seq`; more prove nothing more
 STATUS_SETTLES_MS: Final = 5000
@@ -71,6 +74,14 @@ class Archive:
         with ExitStack() as stack:
             db = stack.enter_context(engines.writing(self.place, durable=self._durable))
             self._chain = Chain(db, self.clock_ms, lambda record: self._news.learn(record, self.clock_ms()))
+            last_id, last_hash = self.head
+            if last_id and db.value("SELECT hash FROM records WHERE id = ?", (last_id,)) != last_hash:
+                log.error(
+                    "%s has lost records that it had committed, such as %d. Events will be fetched again, but not what "
+                    "people entered on the pit's page. Find out who restored it, or why it failed over.",
+                    db.name,
+                    last_id,
+                )
             self._stack = stack.pop_all()
 
     def resume(self) -> None:

@@ -30,10 +30,10 @@ def start_display(site, table, account):
     return serve(site, "display", account, config, "--port", "0")
 
 
-def start_pit(site):
+def start_pit(site, **keys):
     mqtt = {"port": site.ports["local"], "username": "pit"}
     mqtt["password_file"] = str(site.out / "floor/croupier/pit.password")
-    return serve(site, "pit", "pit", {"pit": {"archive": "archive.sqlite3", "port": 0}, "mqtt": mqtt})
+    return serve(site, "pit", "pit", {"pit": {"archive": "archive.sqlite3", "port": 0} | keys, "mqtt": mqtt})
 
 
 def rule(screen):

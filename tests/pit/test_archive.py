@@ -34,7 +34,8 @@ def test_what_the_first_release_adds_to_an_archive_is_entered_at_the_next_start(
     floor.deliver(table)
     edit(
         floor.place,
-        "DELETE FROM entries WHERE round > 1; UPDATE ledgers SET record = (SELECT max(record) FROM entries)",
+        "DELETE FROM entries WHERE round > 1; "
+        "UPDATE ledgers SET record = (SELECT max(record) FROM entries) WHERE name = 'entries'",
     )
     assert "intact" in floor.verify()
     floor.start_pit()

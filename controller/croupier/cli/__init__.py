@@ -2,7 +2,7 @@
 
 import typer
 
-from croupier.cli import check, demo, display, doctor, floor, journal, pit, run, simulate
+from croupier.cli import check, demo, display, doctor, floor, journal, pit, report, run, simulate
 
 app = typer.Typer(
     help="The daemon under a live casino table, and its tools.",
@@ -19,6 +19,7 @@ for command in (
     doctor.doctor,
     display.display,
     pit.pit,
+    report.report,
     floor.floor,
 ):
     app.command()(command)

@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, Val
 from croupier.config.amounts import minor_units
 from croupier.config.archive import Place, Server, server_named
 from croupier.config.broker import MqttSection, read_password
+from croupier.config.gaming_day import GamingDayKeys
 from croupier.config.pages import PagesSection
 from croupier.messages.topics import MAX_NAME, is_name
 from croupier.section import RelativePath, Section, from_the_files_folder
@@ -24,7 +25,7 @@ def _check_pattern(pattern: str) -> str:
     return pattern.strip()
 
 
-class PitSection(PagesSection):
+class PitSection(PagesSection, GamingDayKeys):
     title = "pit"
 
     archive: Annotated[Place, PlainValidator(_file_or_server, json_schema_input_type=str)]
@@ -52,7 +53,7 @@ class PitSection(PagesSection):
         return self
 
     def place(self) -> Place:
-        """Reads the password. Only the pit itself does so, since the file may be its alone."""
+        """Reads the password. Only what opens the archive does so, since the file may be the pit's alone."""
         if isinstance(self.archive, Path) or not self.archive_password_file:
             return self.archive
         return Server(self.archive.url, read_password("pit.archive_password_file", self.archive_password_file))

@@ -7,6 +7,7 @@ from typing import Any, ClassVar, Generic, TypeVar
 from croupier.cards import Card
 from croupier.games.boards import Scoreboard
 from croupier.games.flow import Flow
+from croupier.games.rating import Edge, SeatPlay
 from croupier.games.round import Round
 from croupier.games.spec import GameSpec
 from croupier.games.terms import (
@@ -37,6 +38,7 @@ class Game(ABC, Generic[RulesT, RoundT]):
     flow: ClassVar[Flow[Any]]
     rules_model: ClassVar[type[Section]]
     strategy: ClassVar[str]  # how `advise` plays
+    count_tags: ClassVar[Mapping[Card, int] | None] = None  # what each card adds to a card counter's running count
 
     def __init__(self, rules: RulesT, limits: Limits) -> None:
         self.rules, self.limits = rules, limits
@@ -104,6 +106,14 @@ class Game(ABC, Generic[RulesT, RoundT]):
         return Review([], [])
 
     # How people play
+
+    def edges(self) -> Mapping[str, Edge]:
+        """By spot. A stake that only follows another is left out, since the other's edge takes it in."""
+        return {}
+
+    def judge(self, play: SeatPlay) -> list[bool] | None:
+        """For each of the seat's decisions, whether it followed basic strategy. None where that cannot be said."""
+        return None
 
     @abstractmethod
     def advise(self, round_: RoundT) -> Move:

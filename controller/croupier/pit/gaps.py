@@ -2,6 +2,8 @@
 
 from typing import Final, Literal, NamedTuple
 
+from croupier.pit.archive import trays
+from croupier.pit.archive.database import Database
 from croupier.pit.board import Board, Tile
 
 _LOSSES: Final = ("events_missing", "rolled_back", "journal_changed", "two_tables")
@@ -15,6 +17,13 @@ class Gap(NamedTuple):
 
 def gaps_on(board: Board) -> list[Gap]:
     return sorted(filter(None, (_gap(tile, connected=board.connected) for tile in board.since().tiles)))
+
+
+def gaps_last_known(db: Database) -> list[Gap]:
+    """For a reader that has only the archive."""
+    found = {table: Gap(table, "offline", since_ms) for table, since_ms in trays.offline_tables(db)}
+    found |= {table: Gap(table, "doubtful") for table, code in trays.open_alarms(db) if code in _LOSSES}
+    return sorted(found.values())
 
 
 def _gap(tile: Tile, *, connected: bool) -> Gap | None:

@@ -110,7 +110,11 @@ SHEETS: Final[dict[str, Callable[[Database, Period], Sheet]]] = {
 
 def write_sheet(db: Database, name: str, query: Query, file: IO[bytes], gaps: Gaps = ()) -> None:
     period = _period(db, query)
-    sheet = sheets.dated(SHEETS[name](db, period), period, [gap.table for gap in _gaps_in(db, period, gaps)])
+    incomplete = [gap.table for gap in _gaps_in(db, period, gaps)]
+    save(sheets.dated(SHEETS[name](db, period), period, incomplete), query, file)
+
+
+def save(sheet: Sheet, query: Query, file: IO[bytes]) -> None:
     text = io.TextIOWrapper(file, encoding="utf-8", newline="")
     try:
         write_csv(text, *sheet, language="fr" if query.get("lang") == "fr" else "en")

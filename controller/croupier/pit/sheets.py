@@ -22,8 +22,8 @@ def takings(db: Database, period: Period, by: Literal["hour", "table"]) -> Sheet
     rows = (
         [
             rfc3339(each.key * HOUR_MS) if isinstance(each.key, int) else each.key,
-            *(_yes(each.simulated), each.currency, each.rounds, each.stakes, each.known),
-            *_majors(each.decimals, each.staked, each.house, each.adjusted, each.house + each.adjusted),
+            *(yes(each.simulated), each.currency, each.rounds, each.stakes, each.known),
+            *majors(each.decimals, each.staked, each.house, each.adjusted, each.house + each.adjusted),
         ]
         for each in reports.takings(db, period, by)
     )
@@ -33,7 +33,7 @@ def takings(db: Database, period: Period, by: Literal["hour", "table"]) -> Sheet
 def dealers(db: Database, period: Period) -> Sheet:
     names = sorted(reports.counted(), key=lambda name: name in _LAST_COUNTS)
     rows = (
-        [each.dealer, _yes(each.simulated), each.rounds, *(each.counts[name] for name in names)]
+        [each.dealer, yes(each.simulated), each.rounds, *(each.counts[name] for name in names)]
         for each in reports.conduct(db, period)
     )
     return ("dealer", "simulated", "rounds", *names), rows
@@ -42,8 +42,8 @@ def dealers(db: Database, period: Period) -> Sheet:
 def payments(db: Database, period: Period) -> Sheet:
     rows = (
         [
-            *(each.dealer, each.table, _yes(each.simulated), each.currency, each.mispaid),
-            *(*_majors(each.decimals, each.over, each.short), each.unchecked),
+            *(each.dealer, each.table, yes(each.simulated), each.currency, each.mispaid),
+            *(*majors(each.decimals, each.over, each.short), each.unchecked),
         ]
         for each in reports.payments(db, period)
     )
@@ -54,9 +54,9 @@ def rounds(db: Database, period: Period) -> Sheet:
     header = ("table", "journal", "simulated", "round", "started", "ended", "result", "game", "dealer", "currency")
     rows = (
         [
-            *(each.table, each.journal, _yes(each.simulated), each.round, rfc3339(each.at_ms), rfc3339(each.ended_ms)),
+            *(each.table, each.journal, yes(each.simulated), each.round, rfc3339(each.at_ms), rfc3339(each.ended_ms)),
             *("settled" if each.settled else "voided", each.game, each.dealer, each.currency, each.stakes, each.known),
-            *_majors(each.decimals or 0, each.staked, each.house, each.adjusted),
+            *majors(each.decimals or 0, each.staked, each.house, each.adjusted),
         ]
         for each in reports.rounds(db, period)
     )
@@ -66,14 +66,17 @@ def rounds(db: Database, period: Period) -> Sheet:
 def dated(sheet: Sheet, period: Period, incomplete: Sequence[str]) -> Sheet:
     """Every row says what it covers, since a row is what gets pasted elsewhere."""
     header, rows = sheet
-    lacking = " ".join(incomplete[:10]) + (f" +{len(incomplete) - 10}" if incomplete[10:] else "")
-    covers = [*map(rfc3339, (period.from_ms, period.to_ms, period.as_of_ms)), lacking]
+    covers = [*map(rfc3339, (period.from_ms, period.to_ms, period.as_of_ms)), lacking(incomplete)]
     return (*header, "from", "to", "as_of", "incomplete_tables"), ([*row, *covers] for row in rows)
 
 
-def _majors(decimals: int, *amounts: int | None) -> list[Decimal | None]:
+def lacking(tables: Sequence[str]) -> str:
+    return " ".join(tables[:10]) + (f" +{len(tables) - 10}" if tables[10:] else "")
+
+
+def majors(decimals: int, *amounts: int | None) -> list[Decimal | None]:
     return [None if amount is None else Decimal(major(int(amount), decimals)) for amount in amounts]
 
 
-def _yes(truth: bool) -> str:
+def yes(truth: bool) -> str:
     return "yes" if truth else "no"

@@ -24,6 +24,10 @@ from croupier.pit import queries
 from croupier.pit.alarms import OF_STAFF
 from croupier.pit.archive.database import Database, UnavailableError
 from croupier.pit.archive.engines import reading
+from croupier.pit.archive.ledgers.fields import read
+from croupier.pit.day.answers import SHEETS, DayAnswers
+from croupier.pit.day.calendar import Calendar
+from croupier.pit.day.count_room import BAD_DROP, NO_SUCH_COUNTS, CountedDrop
 from croupier.pit.dispute.notes import BAD_NOTE, NOT_NOTED, Note
 from croupier.pit.dispute.request import dispute_file
 from croupier.pit.gaps import gaps_on
@@ -63,21 +67,26 @@ class _Shown:
 
 
 class Site:
-    def __init__(self, app: web.Application, recorder: Recorder, access: Access, *, demo: bool = False) -> None:
+    def __init__(
+        self, app: web.Application, recorder: Recorder, access: Access, calendar: Calendar, *, demo: bool = False
+    ) -> None:
         self._recorder, self._board, self._demo = recorder, recorder.board, demo
         self._supervisors = Supervisors(access, recorder.board)
         self._peers = Peers(app, max_peers=128, max_backlog=4 * 1024 * 1024)
         self._shown: dict[Peer, _Shown] = {}
         self._readers, self._queries = ThreadPoolExecutor(3, "query"), 0
+        self._day = DayAnswers(calendar)
+        self._answers = queries.ANSWERS | self._day.by_name
+        self._sheets = dict.fromkeys(queries.SHEETS, queries.write_sheet) | dict.fromkeys(SHEETS, self._day.write_sheet)
         add_redirect(app, "/", "/pit")
         add_page(app, "/pit", _STATIC / "pit.html")
         add_static(app, "/pit/", _STATIC)
         app.router.add_get("/pit/visit", self._who)
         app.router.add_post("/pit/visit", self._sign_in)
         app.router.add_delete("/pit/visit", self._sign_out)
-        app.router.add_get(f"/pit/data/{{name:{'|'.join(queries.ANSWERS)}}}", self._data)
-        app.router.add_get(f"/pit/data/{{name:{'|'.join(queries.SHEETS)}}}.csv", self._sheet)
         app.router.add_get("/pit/data/dispute.html", self._dispute_file)
+        app.router.add_get(f"/pit/data/{{name:{'|'.join(self._answers)}}}", self._data)
+        app.router.add_get(f"/pit/data/{{name:{'|'.join(self._sheets)}}}.csv", self._sheet)
         app.router.add_get("/pit/socket", self._socket)
         app.cleanup_ctx.append(self._life)
 
@@ -126,7 +135,7 @@ class Site:
 
     async def _data(self, request: web.Request) -> web.Response:
         self._visit(request)
-        answer, gaps = queries.ANSWERS[request.match_info["name"]], gaps_on(self._board)
+        answer, gaps = self._answers[request.match_info["name"]], gaps_on(self._board)
         return _json(await self._read(lambda db: answer(db, request.query, gaps) | {"ok": True}))
 
     async def _sheet(self, request: web.Request) -> web.StreamResponse:
@@ -134,7 +143,7 @@ class Site:
         name, gaps = request.match_info["name"], gaps_on(self._board)
         # Through a file, so that neither a large report nor a slow download holds memory or the archive.
         with tempfile.TemporaryFile() as file:
-            await self._read(lambda db: queries.write_sheet(db, name, request.query, file, gaps))
+            await self._read(lambda db: self._sheets[name](db, name, request.query, file, gaps))
             response = web.StreamResponse(headers={"Content-Disposition": f'attachment; filename="{name}.csv"'})
             response.content_type, response.charset, response.content_length = "text/csv", "utf-8", file.tell()
             file.seek(0)
@@ -199,6 +208,8 @@ class Site:
                 return await self._acknowledge(visit.person, table, alarm, reason.strip())
             case {"type": "note"}:
                 return await self._note(visit.person, asked)
+            case {"type": "drop", "drop": dict(drop)}:
+                return await self._enter_drop(visit.person, read(CountedDrop, drop))
         return refusal("bad_request")
 
     async def _command(self, person: Person, table: str, command: dict[str, Any]) -> Mapping[str, Any]:
@@ -232,6 +243,14 @@ class Site:
         """A table that is in touch says who supervises it."""
         online = any(tile.table == table and tile.link == "online" for tile in self._board.since().tiles)
         return not online or await supervises(person, [table])
+
+    async def _enter_drop(self, person: Person, drop: CountedDrop | None) -> Mapping[str, Any]:
+        if drop is None:
+            return refusal("bad_request", BAD_DROP)
+        if not await self._may_answer_for(person, drop.table):
+            return refusal("no_answer")
+        enter = partial(drop.enter, by=f"supervisor/{person.name}")
+        return await self._recorded(lambda: self._recorder.perform(drop.table, enter), NO_SUCH_COUNTS)
 
     async def _recorded(self, action: Callable[[], Future[bool]], declined: Words) -> Mapping[str, Any]:
         """The page's answer to an action that was given to the recorder's `perform`."""

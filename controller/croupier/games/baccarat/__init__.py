@@ -1,11 +1,12 @@
 """Baccarat, as punto banco: nobody decides anything, and every bet is on one of two shared hands."""
 
-from croupier.games.baccarat import calls, roads
+from croupier.games.baccarat import calls, edge, roads
 from croupier.games.baccarat.placard import placard, review
 from croupier.games.baccarat.round import FLOW, BaccaratRound
 from croupier.games.baccarat.rules import Rules, burns_after
 from croupier.games.baccarat.spec import SPEC
 from croupier.games.game import Game
+from croupier.games.rating import Edge
 from croupier.games.terms import Chips, Move, Placard, Review, ShoeRules
 
 
@@ -32,6 +33,9 @@ class Baccarat(Game[Rules, BaccaratRound]):
 
     def review(self) -> Review:
         return review(self.rules)
+
+    def edges(self) -> dict[str, Edge]:
+        return {bet: Edge(share) for bet, share in edge.edges(self.rules).items()}
 
     def advise(self, round_: BaccaratRound) -> Move:
         return Move("card")

@@ -2,13 +2,14 @@
 
 from typing import Final
 
-from croupier.games.blackjack import calls, strategy
+from croupier.games.blackjack import calls, edge, judging, strategy
 from croupier.games.blackjack.placard import placard, review
 from croupier.games.blackjack.round import BlackjackRound
 from croupier.games.blackjack.rules import Rules
 from croupier.games.blackjack.spec import SPEC
 from croupier.games.blackjack.states import FLOW
 from croupier.games.game import Game
+from croupier.games.rating import Edge, SeatPlay
 from croupier.games.spec import GameSpec
 from croupier.games.terms import Chips, Placard, Review, ShoeRules
 from croupier.money import Limits
@@ -25,6 +26,7 @@ class Blackjack(Game[Rules, BlackjackRound]):
     advise = staticmethod(strategy.advise)
     likelihood = staticmethod(strategy.likelihood)
     is_odd_card = staticmethod(strategy.is_odd_card)
+    count_tags = judging.COUNT_TAGS
     tally = staticmethod(strategy.tally)
     strategy = "Basic strategy by the hand's total. Insurance is always taken, and counted apart."
 
@@ -63,3 +65,9 @@ class Blackjack(Game[Rules, BlackjackRound]):
 
     def review(self) -> Review:
         return review(self.rules)
+
+    def edges(self) -> dict[str, Edge]:
+        return edge.edges(self.rules)
+
+    def judge(self, play: SeatPlay) -> list[bool] | None:
+        return judging.judge(play, self.rules, self.limits)

@@ -1,7 +1,8 @@
 """French casino stud poker: each player against the bank."""
 
 from croupier.games.game import Game
-from croupier.games.stud import calls, strategy
+from croupier.games.rating import Edge
+from croupier.games.stud import calls, edge, strategy
 from croupier.games.stud.placard import placard, review
 from croupier.games.stud.round import StudRound
 from croupier.games.stud.rules import Rules
@@ -31,3 +32,6 @@ class Stud(Game[Rules, StudRound]):
 
     def review(self) -> Review:
         return review(self.rules)
+
+    def edges(self) -> dict[str, Edge]:
+        return edge.edges(self.rules)

@@ -9,13 +9,20 @@ from math import comb
 from typing import Final
 
 from croupier.cards import DECK, RANKS, SUITS, Card
+from croupier.games.rating import Edge
 from croupier.games.stud.hands import Kind, strength
 from croupier.games.stud.rules import BonusPays, RaisePays, Rules
+from croupier.words import _
 
 HANDS: Final = comb(52, 5)
 QUALIFYING: Final = 1_463_700
 COUNTS: Final = dict(zip(Kind, (1_302_540, 1_098_240, 123_552, 54_912, 10_200, 5_108, 3_744, 624, 36, 4), strict=True))
 PUBLISHED_EDGE: Final = 0.05224  # on the ante, with the default raise table, best play and no purchase
+
+
+def edges(rules: Rules) -> dict[str, Edge]:
+    ante = Edge(estimated_edge(rules.raise_pays), _("An estimate for the best play, with no card bought."))
+    return {"ante": ante, "bonus": Edge(bonus_edge(rules.bonus_pays))}
 
 
 def bonus_edge(pays: BonusPays) -> Fraction:
@@ -43,7 +50,7 @@ def _bonus_chances() -> dict[Kind, Fraction]:
     hands = sorted(((strength(cards), cards) for cards in _flush_or_better()), reverse=True)
     # Bit i of a mask stands for hands[i], so the hands that beat one are the bits below its strength's first.
     holding = dict.fromkeys(DECK, 0)
-    for index, (_, cards) in enumerate(hands):
+    for index, (_held, cards) in enumerate(hands):
         for card in cards:
             holding[card] |= 1 << index
     banks, better = comb(47, 5), 0

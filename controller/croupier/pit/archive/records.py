@@ -33,6 +33,7 @@ Kind = Literal[
     "alarm",  # one of the pit's own
     "acknowledged",
     "note",  # a supervisor's, of a dispute over a round
+    "drop",  # the count room's
 ]
 
 

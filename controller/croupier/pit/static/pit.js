@@ -1,20 +1,36 @@
-// The page: its sign-in, its bar, and the three views. The address after # says what is shown.
+// The page: its sign-in, its bar, and the views. The address after # says what is shown.
 
 import { byId, el, put, redraw } from "/web/dom.js";
 import { language, onLanguage, say, switchLanguage, t } from "/web/language.js";
 import { Link } from "/web/link.js";
 import { field, request, submitted } from "./asking.js";
+import { Day } from "./day.js";
 import { Floor } from "./floor.js";
 import { Panel } from "./panel.js";
+import { ratings } from "./ratings.js";
 import { Reports } from "./reports.js";
 import { Rounds } from "./rounds.js";
+import { surveillance } from "./surveillance.js";
 import { learnNames } from "./words.js";
 
-const VIEWS = { floor: () => t("Floor"), rounds: () => t("Rounds"), reports: () => t("Reports") };
+const VIEWS = {
+  floor: () => t("Floor"),
+  rounds: () => t("Rounds"),
+  reports: () => t("Reports"),
+  day: () => t("Gaming day"),
+  ratings: () => t("Ratings"),
+  surveillance: () => t("Surveillance"),
+};
 
 const floor = new Floor(byId("floor"));
 const panel = new Panel(byId("panel"), (message) => link.ask(message));
-const views = { rounds: new Rounds(byId("rounds")), reports: new Reports(byId("reports")) };
+const views = {
+  rounds: new Rounds(byId("rounds")),
+  reports: new Reports(byId("reports")),
+  day: new Day(byId("day"), (message) => link.ask(message)),
+  ratings: ratings(byId("ratings")),
+  surveillance: surveillance(byId("surveillance")),
+};
 let [link, person, connected, archiving] = [null, null, true, true];
 
 function place() {
@@ -85,6 +101,7 @@ function enter({ name, read_only, codes, specs }) {
   [person, panel.readOnly, panel.specs] = [name, read_only, specs];
   views.rounds.replay.canAdjust = !read_only;
   views.rounds.replay.dispute.send = read_only ? null : (message) => link.ask(message);
+  [views.day.specs, views.day.drops.canEnter] = [specs, !read_only];
   learnNames(codes);
   put(byId("sign-in")).hidden = true;
   link = new Link("/pit/socket", receive);

@@ -7,7 +7,7 @@ import { byName } from "./asking.js";
 import { dealerName, name, number, share, simulatedName } from "./words.js";
 
 /** @typedef {Record<string, any> & {currency: string, decimals: number}} Row */
-/** @typedef {{title: string, text: (row: Row) => string, card?: string, attributes?: object}} Column */
+/** @typedef {{title: string, text: (row: Row) => unknown, card?: string, attributes?: object}} Column */
 
 /** @type {(value: number, row: Row) => string} */
 export const signed = (value, row) => money(value, row, { signed: true });
@@ -17,8 +17,8 @@ export const mark = (row) => row.simulated && el("span", { class: "simulated" },
 const tableLink = (table) => el("a", { href: `#rounds?table=${table}` }, table);
 
 /** @param {string} title  @param {(row: Row) => unknown} first  @param {Column[]} columns  @param {Row[]} rows  @param {Node} [above] */
-function sheet(title, first, columns, rows, above) {
-  const cell = (/** @type {Column} */ column, /** @type {string} */ text) =>
+export function sheet(title, first, columns, rows, above) {
+  const cell = (/** @type {Column} */ column, /** @type {unknown} */ text) =>
     el("td", { "data-label": column.card ?? column.title, "data-none": !text, ...column.attributes }, text || "·");
   const line = (/** @type {Row} */ row) =>
     el(

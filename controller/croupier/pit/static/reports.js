@@ -1,12 +1,13 @@
 // Pace, the house's result and each dealer's record, for a period. Each currency has its own figures.
 
 import { el, put, redraw } from "/web/dom.js";
-import { language, pgettext, say, t } from "/web/language.js";
+import { pgettext, say, t } from "/web/language.js";
 import { money } from "/web/money.js";
-import { byName, dataPath, field, go, latestOnly, localTime, offer, request, save, submitted } from "./asking.js";
+import { byName, field, go, latestOnly, localTime, offer, submitted } from "./asking.js";
 import { gapsNotice } from "./gaps.js";
 import { plot } from "./plot.js";
 import { dealers, mark, payments, signed, tables } from "./report-tables.js";
+import { sheetLinks } from "./sheet-links.js";
 import { day, minute, moment, number, share } from "./words.js";
 
 const HOUR_MS = 3600000;
@@ -136,17 +137,6 @@ export class Reports {
   /** Of the report that is on show, as the archive stood when it was made. */
   #exports({ from_ms: from, to_ms: to, table, record, as_of_ms: as_of }) {
     const sheets = { hours: t("Hours"), tables: "Tables", dealers: t("Dealers"), rounds: t("Rounds"), payments: t("Payments") };
-    const link = ([id, label]) => {
-      const href = dataPath(`${id}.csv`, { from, to, table, record, as_of, lang: language() });
-      // Fetched here, since a refusal that the browser followed would replace the page.
-      const onclick = async (event) => {
-        event.preventDefault();
-        const { file, text } = await request(href);
-        put(this.#problem, say(text));
-        if (file) save(file, `${id}.csv`);
-      };
-      return el("a", { class: "button", "data-sheet": id, href, onclick }, label);
-    };
-    return el("div", { class: "field exports" }, el("span", {}, t("Export as CSV")), el("div", { class: "line" }, Object.entries(sheets).map(link)));
+    return sheetLinks(sheets, { from, to, table, record, as_of }, this.#problem);
   }
 }

@@ -46,7 +46,7 @@ export const roundName = (round) => t("Round {round}", { round });
 export const dealerName = (dealer) => dealer || t("Nobody signed on");
 export const simulatedName = () => t("Simulated");
 
-const locale = () => (language() === "fr" ? "fr-FR" : "en-GB");
+export const locale = () => (language() === "fr" ? "fr-FR" : "en-GB");
 const dated = (options) => (ms) => new Date(ms).toLocaleString(locale(), options);
 
 export const number = (value, digits = 0) =>

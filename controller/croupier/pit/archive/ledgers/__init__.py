@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Final
 
 from croupier.pit.archive.database import Database, Engine
-from croupier.pit.archive.ledgers import alarms, entries, hours, rounds, sign_ons, statuses, streams
+from croupier.pit.archive.ledgers import alarms, entries, hours, players, rounds, sign_ons, statuses, streams, trays
 from croupier.pit.archive.ledgers.ledger import Body, Ledger
 from croupier.pit.archive.records import Record
 
@@ -15,6 +15,8 @@ FIRST: Final = (streams.LEDGER, statuses.LEDGER, alarms.LEDGER, rounds.LEDGER, h
 LATER: Final = (
     entries.LEDGER,  # one to a line
     sign_ons.LEDGER,
+    trays.LEDGER,
+    players.LEDGER,
 )
 
 PROGRESS: Final = "CREATE TABLE ledgers (name TEXT PRIMARY KEY, record INTEGER NOT NULL) WITHOUT ROWID"

@@ -1,0 +1,104 @@
+"""What ratings and surveillance's view read."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any, Final, NamedTuple
+
+from pydantic_core import from_json
+
+from croupier.pit.archive.batches import ENDLESS, for_each
+from croupier.pit.archive.database import Database, total
+
+_NEXT: Final = "FROM seatings WHERE stream = sat.stream AND seat = sat.seat AND seq > sat.seq ORDER BY seq LIMIT 1"
+
+
+class Sitting(NamedTuple):
+    """From a player's being seated until the next change at that seat."""
+
+    stream: int
+    seat: int
+    seq: int
+    from_ms: int
+    player: str
+    to_seq: int
+    to_ms: int | None
+
+
+class Staked(NamedTuple):
+    """Rounds of a sitting that had the same rules and the same stakes."""
+
+    currency: str
+    decimals: int
+    rules: int | None  # their digest
+    stakes: dict[str, int | None]
+    rounds: int
+    house: int
+    first_round: int
+    last_round: int
+    last_ms: int
+
+
+def sittings(db: Database, from_ms: int, to_ms: int) -> list[Sitting]:
+    """Those that began in this time."""
+    query = f"""SELECT stream, seat, seq, at_ms, player, coalesce((SELECT seq {_NEXT}), ?), (SELECT at_ms {_NEXT})
+        FROM seatings AS sat WHERE sits = 1 AND at_ms >= ? AND at_ms < ? ORDER BY sat.at_ms, stream, sat.seq"""
+    return list(map(Sitting._make, db.rows(query, (ENDLESS, from_ms, to_ms))))
+
+
+def player_seated_at(db: Database, stream: int, seq: int) -> str | None:
+    found: str | None = db.value("SELECT player FROM seatings WHERE stream = ? AND seq = ?", (stream, seq))
+    return found
+
+
+def streams_of(db: Database, player: str, from_ms: int, to_ms: int) -> set[int]:
+    """Where the player was seated at any moment of this time."""
+    query = f"""SELECT DISTINCT stream FROM seatings AS sat
+        WHERE player = ? AND sits = 1 AND at_ms < ? AND coalesce((SELECT at_ms {_NEXT}), ?) >= ?"""
+    return {stream for (stream,) in db.rows(query, (player, to_ms, ENDLESS, from_ms))}
+
+
+def staked(db: Database, among: Sequence[Sitting]) -> defaultdict[int, list[Staked]]:
+    """By the sitting's place among these."""
+    query = f"""SELECT place, currency, decimals, digest, stakes, count(*), {total("house")},
+            min(rated.round), max(rated.round), max(at_ms)
+        FROM given CROSS JOIN rated_rounds AS rated
+        LEFT JOIN round_rules ON round_rules.stream = rated.stream AND round_rules.round = rated.round
+        WHERE rated.stream = id AND seat = at_seat AND seq > from_seq AND seq < to_seq AND player = who
+        GROUP BY place, currency, decimals, digest, stakes"""
+    given = [(place, each.stream, each.seat, each.seq, each.to_seq, each.player) for place, each in enumerate(among)]
+    found = defaultdict(list)
+    for row in for_each(db, "place, id, at_seat, from_seq, to_seq, who", given, query):
+        found[row[0]].append(Staked(row[1], row[2], row[3], from_json(row[4]), *row[5:]))
+    return found
+
+
+def adjustments(db: Database, spans: Sequence[tuple[int, int, int]]) -> list[tuple[int, int, int, int]]:
+    """Of each stream's rounds from a first to a last, whenever made: the stream, round, seat and house's amount."""
+    query = """SELECT stream, round, seat, amount FROM given CROSS JOIN upsets INDEXED BY upsets_by_round
+        WHERE stream = id AND round BETWEEN first_round AND last_round AND kind = 'adjusted'"""
+    return for_each(db, "id, first_round, last_round", spans, query)
+
+
+def round_start(db: Database, stream: int, round_: int) -> dict[str, Any] | None:
+    query = "SELECT body FROM records INDEXED BY by_round WHERE stream = ? AND round = ? AND kind = 'event' LIMIT 500"
+    events = (json.loads(body) for (body,) in db.rows(query, (stream, round_)))
+    return next((event for event in events if event["type"] == "round_started"), None)
+
+
+def shoe_starts(db: Database, stream: int, first_round: int, last_round: int) -> list[int]:
+    """The first round of each shoe that has any of these, and of the next if there is one."""
+    query = """SELECT round FROM shoes WHERE stream = :stream
+        AND round >= coalesce((SELECT max(round) FROM shoes WHERE stream = :stream AND round <= :first), 0)
+        AND round <= coalesce((SELECT min(round) FROM shoes WHERE stream = :stream AND round > :last), :last)"""
+    starts = sorted(each for (each,) in db.rows(query, {"stream": stream, "first": first_round, "last": last_round}))
+    return starts if starts and starts[0] <= first_round else [1, *starts]
+
+
+def events(db: Database, stream: int, first_round: int, last_round: int) -> Iterator[dict[str, Any]]:
+    """In order, from just before the first of these rounds until the last can no longer be revised."""
+    begins = """SELECT seq FROM records INDEXED BY by_round WHERE stream = ? AND round >= ? AND seq IS NOT NULL
+                ORDER BY round, seq LIMIT 1"""
+    start, end = (db.value(begins, (stream, round_)) or ENDLESS for round_ in (first_round, last_round + 2))
+    query = "SELECT body FROM records WHERE stream = ? AND seq >= ? AND seq < ? AND kind = 'event' ORDER BY seq"
+    return (from_json(body) for (body,) in db.scan(query, (stream, start - 1, end)))

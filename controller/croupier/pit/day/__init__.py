@@ -1,0 +1,1 @@
+"""The gaming day: its report, the players' ratings, and surveillance's view."""

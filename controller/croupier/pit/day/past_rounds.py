@@ -1,0 +1,82 @@
+"""Rounds as their published events tell them, and so with no card that was never shown."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Final
+
+from croupier.cards import Card
+from croupier.games.rating import SeatPlay
+from croupier.pit.archive.ledgers.players import SHOE_ENDS
+from croupier.pit.day.rulebooks import Rulebook, rulebook
+
+Event = Mapping[str, Any]
+
+_UNDOING: Final = ("back", "move_card", "mend")
+
+
+@dataclass(slots=True)
+class PastRound:
+    number: int
+    rules: Rulebook | None = None
+    settled: Event | None = None
+    cards: dict[int, Event] = field(default_factory=dict)  # by `n`, each as last placed
+    decisions: defaultdict[int | None, set[str]] = field(default_factory=lambda: defaultdict(set))
+    is_whole: bool = True  # the archive has all its events
+    was_mended: bool = False
+    follows_a_shuffle: bool = True  # False if one was only found out in this round
+    _has_begun: bool = False
+
+    def take(self, event: Event) -> None:
+        match event["type"]:
+            case "round_started":
+                self.rules, self._has_begun = rulebook(event), True
+            case "card_drawn" | "cards_shown" | "cards_moved":
+                self.cards |= {card["n"]: card for card in event.get("cards", [event]) if card["n"] is not None}
+            case "decision_made":
+                self.decisions[event["seat"]].add(event["do"])
+            case "round_settled":
+                self.settled = event
+            case "round_corrected":
+                self._correct(event)
+            case "dealer_intervened" if event["do"] in _UNDOING:
+                self.was_mended = True
+            case "shoe_changed" if event["do"] in SHOE_ENDS and self._has_begun:
+                self.follows_a_shuffle = False
+
+    def _correct(self, event: Event) -> None:
+        self.was_mended = True
+        card = None if event["spot"] or event["decision"] else self.cards.get(event["n"])
+        if card and event["change"] in ("strike", "replace"):
+            self.cards[event["n"]] = {**card, "card": event["card"] if event["change"] == "replace" else None}
+
+    def shown(self) -> Iterator[Card]:
+        """A card that is left aside may be dealt in the next round, and is counted there."""
+        return (each["card"] for each in self.cards.values() if each["card"] and each["to"] != "aside")
+
+    def judged(self, seat: int) -> list[bool] | None:
+        """A round that was mended is not judged: the record does not say whose choice each card was."""
+        if self.was_mended or not (self.is_whole and self.rules and self.settled):
+            return None
+        hands: defaultdict[int, list[Card | None]] = defaultdict(list)
+        shared: defaultdict[str, list[Card | None]] = defaultdict(list)
+        for _n, card in sorted(self.cards.items()):
+            if card["seat"] in (None, seat):
+                (hands[card["hand"] or 1] if card["seat"] else shared[card["to"]]).append(card["card"])
+        stacks = {(line["hand"], line["bet"]) for line in self.settled["payouts"] if line["seat"] == seat}
+        return self.rules.game.judge(SeatPlay([hands[n] for n in sorted(hands)], shared, stacks, self.decisions[seat]))
+
+
+def past_rounds(events: Iterable[Event], first: int, last: int) -> list[PastRound]:
+    """One for each number. The events are in order, and begin just before the first."""
+    rounds = {number: PastRound(number) for number in range(first, last + 1)}
+    seq, playing = 0, first
+    for event in events:
+        before, playing = playing, playing if event["type"] == "round_adjusted" else event["round"]
+        if event["seq"] != seq + 1 and (seq or playing >= first):
+            for number in range(max(before, first), min(playing, last) + 1):
+                rounds[number].is_whole = False
+        seq = event["seq"]
+        if event["round"] in rounds:
+            rounds[event["round"]].take(event)
+    return list(rounds.values())

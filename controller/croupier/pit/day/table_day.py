@@ -1,0 +1,182 @@
+"""One journal's gaming day: which shift each stretch, round and alarm belongs to."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+
+from croupier.pit.archive.batches import ENDLESS
+from croupier.pit.archive.lookup import Journal
+from croupier.pit.archive.trays import Book, Dealt, Entry, Result, Stint, Upset
+from croupier.pit.day.calendar import Calendar, Shift
+from croupier.pit.day.figures import Figures, Heading, Note, reckon
+from croupier.pit.day.stretches import Stretch, stretches
+
+
+@dataclass(frozen=True, slots=True)
+class Signed:
+    """Something that a person put their name to, or a `wrong_pay` alarm."""
+
+    of: Heading
+    at_ms: int
+    kind: str  # the type of its event, "drop" or "wrong_pay"
+    amount: int | None  # as last amended
+    by: str = ""
+    dealer: str = ""
+    entry: int | None = None
+    slip: str | None = None
+    concerns: int | None = None  # the entry that it amends, or the count that it preceded
+    was: int | None = None
+    reason: str | None = None
+    round: int | None = None
+    seat: int | None = None
+
+
+class TableDay:
+    def __init__(
+        self, journal: Journal, dealt: Dealt, book: Book, calendar: Calendar, day: date, as_of_ms: int
+    ) -> None:
+        self.journal, self._dealt, self._shifts = journal, dealt, calendar.shifts(day)
+        self._figures: dict[Heading, Figures] = {}
+        self._signed: dict[Signed, None] = {}
+        self._counted: list[tuple[Entry, Entry, Shift]] = []
+        self._lacking: list[tuple[Entry, Entry]] = []
+        self._open: tuple[Entry, Shift] | None = None
+        for stretch in stretches(book):
+            first, last = stretch.first, stretch.last
+            shift = calendar.mostly_covering(first.at_ms, last.at_ms if last else max(as_of_ms, first.at_ms))
+            if last is None:
+                self._open = first, shift
+                self._note_the_wait(first, shift, as_of_ms)
+            elif stretch.is_whole:
+                self._counted.append((first, last, shift))
+                self._reckon(stretch, last, shift, calendar)
+            else:
+                self._lacking.append((first, last))
+                self._note_the_lack(first, last, shift)
+            self._list(stretch, shift)
+
+    @property
+    def figures(self) -> list[Figures]:
+        return [self._figures[of] for of in sorted(self._figures)]
+
+    @property
+    def signed(self) -> list[Signed]:
+        return sorted(self._signed, key=lambda each: (each.of.shift, each.at_ms, each.entry or 0))
+
+    def time_covered(self) -> tuple[int, int]:
+        """The day, and as far beyond it as its stretches reach."""
+        counts = [count for *pair, shift in self._counted if shift in self._shifts for count in pair]
+        counts += [self._open[0]] if self._open and self._open[1] in self._shifts else []
+        times = [self._shifts[0].from_ms, self._shifts[-1].to_ms, *(count.at_ms for count in counts)]
+        return min(times), max(times)
+
+    def uncounted(self) -> Iterator[tuple[Stint, Shift, Note]]:
+        """The rounds that lie between no two counts. They go by their time."""
+        stream, start, end = self.journal.stream, self._dealt.first_round, self._dealt.last_round + 1
+        spans: list[tuple[int, int, Note | None]] = [
+            (first.round, last.round, None) for first, last, _ in self._counted
+        ]
+        spans += [(first.round, last.round, "missing") for first, last in self._lacking]
+        spans.append((self._open[0].round if self._open else ENDLESS, ENDLESS, "not_counted"))
+        reached = 0
+        for first, last, why in sorted(spans, key=lambda span: span[:2]):
+            parts: list[tuple[int, int, Note | None]] = [(reached, first, "no_ledger"), (first, last, why)]
+            for low, high, note in parts:
+                for shift in self._shifts if note else ():
+                    from_ms, to_ms = self._waiting_time(shift) if note == "not_counted" else shift[2:]
+                    rounds = max(low, start if from_ms else 0), min(high, end if from_ms else ENDLESS)
+                    if note and rounds[0] < rounds[1] and from_ms < to_ms:
+                        yield Stint(stream, *rounds, from_ms, to_ms), shift, note
+            reached = last
+
+    def add_result(self, result: Result, shift: Shift, why: Note) -> None:
+        figures = self._of(shift, result.currency, result.decimals)
+        figures.uncounted_rounds += result.rounds
+        figures.uncounted_cards += result.house
+        figures.uncounted_unknown_stakes += result.unknown_stakes
+        figures.notes |= {why, "unknown"} if result.unknown_stakes else {why}
+
+    def add_upset(self, upset: Upset) -> None:
+        shift, why = self._place_of(upset)
+        if shift is None or shift not in self._shifts:
+            return
+        if upset.kind == "wrong_pay":
+            # The alarm names no currency, so it goes beside the table's other figures.
+            near = min(self._figures, key=lambda of: abs(of.shift - shift.number), default=None)
+            figures = self._of(shift, near.currency, near.decimals) if near else self._of(shift, "", 0)
+            figures.wrong_pays += 1
+            figures.mispaid += upset.amount or 0
+            what = (figures.of, upset.at_ms, upset.kind, upset.amount)
+            self._sign(Signed(*what, dealer=upset.dealer, round=upset.round, seat=upset.seat))
+        elif why:
+            self.add_result(Result(0, upset.currency or "", upset.decimals or 0, 0, upset.amount or 0, 0), shift, why)
+
+    def _place_of(self, upset: Upset) -> tuple[Shift | None, Note | None]:
+        """Its shift, and why no count takes it in."""
+        for first, last, shift in self._counted:
+            if first.seq < upset.seq < last.seq:
+                return shift, None
+        if self._open and upset.seq > self._open[0].seq:
+            return self._waiting_shift(upset.at_ms), "not_counted"
+        lacking = any(first.seq < upset.seq < last.seq for first, last in self._lacking)
+        by_time = (shift for shift in self._shifts if shift.from_ms <= upset.at_ms < shift.to_ms)
+        return next(by_time, None), "missing" if lacking else "no_ledger"
+
+    def _waiting_time(self, shift: Shift) -> tuple[int, int]:
+        """Play since the last count goes by its time, but to no shift before the one that it mostly covers so far."""
+        if self._open is None or shift.from_ms < self._open[1].from_ms:
+            return 0, 0
+        return 0 if shift == self._open[1] else shift.from_ms, shift.to_ms
+
+    def _waiting_shift(self, at_ms: int) -> Shift | None:
+        return next((shift for shift in self._shifts if at_ms in range(*self._waiting_time(shift))), None)
+
+    def _reckon(self, stretch: Stretch, last: Entry, shift: Shift, calendar: Calendar) -> None:
+        first = stretch.first
+        if shift in self._shifts:
+            figures = self._of(shift, last.currency, last.decimals)
+            figures.extend(reckon(figures.of, stretch, last))
+            beside = (calendar.mostly_covering(at_ms, at_ms) for at_ms in (shift.from_ms - 1, shift.to_ms))
+            if any(_is_mostly_within(each, first, last) for each in beside):
+                figures.notes.add("long")
+        for other in self._shifts:
+            if other != shift and _is_mostly_within(other, first, last):
+                self._of(other, last.currency, last.decimals).notes.add("elsewhere")
+
+    def _note_the_wait(self, since: Entry, mostly: Shift, as_of_ms: int) -> None:
+        for shift in self._shifts:
+            if shift == mostly or mostly.from_ms < shift.from_ms <= as_of_ms:
+                self._of(shift, since.currency, since.decimals).notes.add("not_counted")
+
+    def _note_the_lack(self, first: Entry, last: Entry, mostly: Shift) -> None:
+        for shift in self._shifts:
+            if shift == mostly or _is_mostly_within(shift, first, last):
+                self._of(shift, last.currency, last.decimals).notes.add("missing")
+
+    def _list(self, stretch: Stretch, mostly: Shift) -> None:
+        counts = [count for count in (stretch.first, stretch.last) if count and count.entry]
+        for each in (*counts, *stretch.slips, *stretch.amendments):
+            shift = mostly if stretch.last else self._waiting_shift(each.at_ms)
+            if shift and shift in self._shifts:
+                figures = self._of(shift, each.currency, each.decimals)
+                told = (each.signed_by, each.dealer, each.entry, each.slip, each.concerns, each.was, each.reason)
+                self._sign(Signed(figures.of, each.at_ms, each.kind, each.amount, *told))
+                if each.concerns:
+                    figures.notes.add("amended")
+        for drop in stretch.drops if mostly in self._shifts else ():
+            of = self._of(mostly, stretch.first.currency, stretch.first.decimals).of
+            self._sign(Signed(of, drop.at_ms, "drop", drop.amount, drop.signed_by))
+
+    def _sign(self, signed: Signed) -> None:
+        self._signed[signed] = None  # a count within a shift ends one stretch and begins the next
+
+    def _of(self, shift: Shift, currency: str, decimals: int) -> Figures:
+        journal = self.journal
+        of = Heading(
+            journal.simulated, currency, decimals, self._dealt.game or "", journal.table, journal.stream, shift.number
+        )
+        return self._figures.setdefault(of, Figures(of=of))
+
+
+def _is_mostly_within(shift: Shift, first: Entry, last: Entry) -> bool:
+    return 2 * shift.overlap(first.at_ms, last.at_ms) > shift.to_ms - shift.from_ms

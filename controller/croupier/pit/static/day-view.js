@@ -1,0 +1,118 @@
+// What the views of a gaming day share: the choice of day and shift, and times by the casino's clocks.
+
+import { el, put, redraw } from "/web/dom.js";
+import { pgettext, say, t } from "/web/language.js";
+import { byName, field, go, latestOnly, offer, submitted } from "./asking.js";
+import { gapsNotice } from "./gaps.js";
+import { sheetLinks } from "./sheet-links.js";
+import { locale } from "./words.js";
+
+/** @typedef {Record<string, any>} Answer */
+/** @typedef {Record<string, string>} Query */
+/**
+ * @typedef {object} Kind
+ * @property {string} name  of the view, and of its data
+ * @property {() => string} title
+ * @property {(answer: Answer, query: Query) => unknown} draw
+ * @property {() => Record<string, string>} [sheets]
+ * @property {() => string} [noTable]  the label of choosing none, in a view that offers tables
+ */
+
+/** @type {Map<string, Intl.DateTimeFormat>} */
+const formats = new Map(); // making one takes far longer than using it
+
+/** @type {(options: Intl.DateTimeFormatOptions) => (ms: number, answer: Answer) => string} */
+const zoned = (options) => (ms, answer) => {
+  const key = JSON.stringify([locale(), answer.zone, options]);
+  const format = formats.get(key) ?? new Intl.DateTimeFormat(locale(), { ...options, timeZone: answer.zone });
+  formats.set(key, format);
+  return format.format(ms);
+};
+
+export const timeOfDay = zoned({ timeStyle: "short" });
+export const dayAndTime = zoned({ day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" });
+const dateName = (/** @type {string} */ day) => zoned({ dateStyle: "full" })(Date.parse(day), { zone: "UTC" });
+
+/** @param {number} number */
+export const shiftName = (number) => (number ? t("Shift {number}", { number }) : t("Whole day"));
+
+/** @param {string} id  @param {string} title  @param {unknown[]} body */
+export const box = (id, title, ...body) => el("div", { class: "box", "data-box": id }, el("h3", {}, title), body);
+
+export class DayView {
+  #ask = latestOnly();
+  #form = el("form", { class: "bar" });
+  #problem = el("p", { class: "problem", role: "alert" });
+  #body = el("div", { class: "report" });
+  #day = el("input", { name: "day", type: "date", required: true });
+  #shift = el("select", { name: "shift", onchange: () => this.#form.requestSubmit() });
+  #table = el("select", { name: "table", onchange: () => this.#form.requestSubmit() });
+  #kind;
+
+  /** @param {Element} node  @param {Kind} kind */
+  constructor(node, kind) {
+    this.#kind = kind;
+    put(node, this.#form, this.#problem, this.#body);
+  }
+
+  /** @param {Query} query */
+  async show(query) {
+    const { name, noTable } = this.#kind;
+    const player = query.visit ? { visit: query.visit } : {};
+    this.#form.onsubmit = submitted((/** @type {Query} */ given) => go(name, { ...given, ...player }));
+    redraw(this.#form, null, () => [
+      field(t("Gaming day"), this.#day),
+      field(t("Shift"), this.#shift),
+      noTable && field("Table", this.#table),
+      el("button", { type: "submit" }, t("Show")),
+      el("button", { type: "button", onclick: () => print() }, t("Print")),
+    ]);
+    if (noTable) {
+      const known = await this.#ask("tables");
+      if (!known) return;
+      const tables = (known.tables ?? []).sort(byName).map((/** @type {string} */ id) => [id, id]);
+      offer(this.#table, [["", player.visit ? pgettext("tables", "All") : noTable()], ...tables]);
+      this.#table.value = query.table ?? "";
+    }
+    const answer = await this.#ask(name, query);
+    if (!answer) return;
+    put(this.#problem, !answer.ok && say(answer.text));
+    put(this.#body, answer.ok && [this.#heading(answer, query), gapsNotice(answer.gaps), this.#kind.draw(answer, query)]);
+    if (answer.ok) this.#showChoice(answer);
+  }
+
+  /** @param {Answer} answer */
+  #showChoice(answer) {
+    const label = (/** @type {Answer} */ { number, from_ms, to_ms }) =>
+      `${shiftName(number)} · ${timeOfDay(from_ms, answer)}–${timeOfDay(to_ms, answer)}`;
+    const shifts = answer.shifts.map((/** @type {Answer} */ shift) => [String(shift.number), label(shift)]);
+    offer(this.#shift, [["0", shiftName(0)], ...(shifts.length > 1 ? shifts : [])]);
+    this.#shift.value = String(shifts.length > 1 ? answer.number : 0);
+    if (document.activeElement !== this.#day) this.#day.value = answer.day;
+  }
+
+  /** @param {Answer} answer  @param {Query} query */
+  #heading(answer, query) {
+    const [from, to, now] = [answer.from_ms, answer.to_ms, answer.as_of_ms].map((ms) => dayAndTime(ms, answer));
+    const hours = ((answer.to_ms - answer.from_ms) / 3600000).toLocaleString(locale(), { maximumFractionDigits: 2 });
+    const player = answer.player && t("Player {player}", answer);
+    const title = [this.#kind.title(), dateName(answer.day), answer.number && shiftName(answer.number), query.table, player];
+    const sheets = this.#kind.sheets?.();
+    return el(
+      "div",
+      { class: "bar heading" },
+      el(
+        "div",
+        {},
+        el("h2", {}, title.filter(Boolean).join(" · ")),
+        el(
+          "p",
+          { class: "quiet" },
+          t("From {from} to {to} ({hours} h, {zone}), as of {now}.", { from, to, now, hours, zone: answer.zone }),
+          answer.as_of_ms < answer.to_ms && [" ", el("b", {}, t("It has not ended yet."))],
+        ),
+      ),
+      sheets && sheetLinks(sheets, { ...query, day: answer.day }, this.#problem, `-${answer.day}`),
+    );
+  }
+}

@@ -124,8 +124,9 @@ class Stage(Screen):
         if request["type"] == "who":
             return {"ok": True, "name": None, "may_send": True}
         role = "supervisor" if request["type"] == "supervise" else "dealer"
-        reply = self.table.obey(role, "page", request["command"])
-        self.sent.append(request["command"] | {"ok": reply.ok})
+        command = request["command"] | ({"do": "sign_on"} if request["type"] == "sign_on" else {})
+        reply = self.table.obey(role, request.get("name", "page"), command)
+        self.sent.append(command | {"ok": reply.ok})
         return json.loads(reply.encode())
 
     def wait(self, ms):

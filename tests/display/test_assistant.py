@@ -72,7 +72,7 @@ def test_a_double_is_drawn_as_a_chip_and_needs_the_supervisor(dealt):
     assert dealer.sent == []
     dealer.sign_in("ann", "secret")
     expect(dealer("#sheet")).to_be_hidden()
-    assert (table.nets, table.of_type("dealer_intervened")[-1]["by"]) == ({1: 20}, "supervisor/page")
+    assert (table.nets, table.of_type("dealer_intervened")[-1]["by"]) == ({1: 20}, "supervisor/ann")
 
 
 def test_the_dealer_can_ask_and_is_told_when_there_is_nothing(dealt):

@@ -46,6 +46,7 @@ def play_on(table, chance, shoe):
 @pytest.mark.parametrize(("game", "seed"), [("blackjack", 1), ("stud", 2)])
 def test_what_is_recorded_is_what_was_typed(make_table, open_stage, game, seed):
     table = make_table(game, sensors=False, table={"seats": SEATS, "pay_seconds": 6})
+    table.do("open_table", amount=10_000)  # so that the point of 12.5 is also the key of a buy-in
     dealer, chance, shoe, seen = open_stage(table), random.Random(seed), [], Counter()
     for _ in range(SEQUENCES):
         # Most stakes are begun when they can be given.

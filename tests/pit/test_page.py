@@ -209,7 +209,7 @@ def test_a_tile_and_its_panel_follow_the_tables_own_spec_or_the_registrys_if_it_
         expect(screen("[data-table=y-1] .phase")).to_have_text(phase)
         expect(screen("[data-table=y-1] .about")).to_contain_text(title)
         expect(screen("#panel .row:first-child h4")).to_contain_text(hands)
-        expect(screen("#panel .remedies")).to_be_visible()
+        expect(screen("#panel .remedies").first).to_be_visible()
     publish(site, "y-1/state", None)
     publish(site, "y-1/status", None)
     expect(screen(".tile")).to_have_count(1)

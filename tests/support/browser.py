@@ -149,6 +149,10 @@ class Screen:
         self("[name=password]").fill(password)
         self.tap(".sign-in [type=submit]")
 
+    def scan(self, text):
+        """As a scanner that passes for a keyboard."""
+        self.page.keyboard.type(text + "\n")
+
     def resize(self, size):
         self.page.set_viewport_size({"width": size[0], "height": size[1]})
 

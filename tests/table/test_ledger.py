@@ -245,7 +245,7 @@ def test_only_a_buy_in_is_the_dealers(table):
 def test_the_state_does_not_say_what_the_tray_should_hold(table):
     house_wins(table, 37)
     assert "1003700" not in table.engine.state()
-    assert set(table.view.ledger.model_dump()) == {"open", "entries"}
+    assert set(table.view.ledger.model_dump()) == {"open", "entries", "denominations"}
 
 
 def test_the_book_is_bounded_and_its_sums_stay_exact(table):

@@ -59,7 +59,13 @@ class _Pulse:
 
 class Feed:
     def __init__(
-        self, access: Access, table: str, on_state: _Call, on_link: _Call, on_rights: _Call = lambda: None
+        self,
+        access: Access,
+        table: str,
+        on_state: _Call,
+        on_link: _Call,
+        on_rights: _Call = lambda: None,
+        on_event: Callable[[bytes], None] | None = None,
     ) -> None:
         name = access.username or "display"
         self.state: State | None = None
@@ -72,8 +78,10 @@ class Feed:
         self._online = self._unreadable = False
         self._broker, self._table, self._table_to_dealer = _Pulse(), _Pulse(), _Pulse()
         self._dealer: Person | None = None
-        topics = [self._topics.state, self._topics.status, self._replies]
-        self.link = BrokerLink(access, topics, self._receive, self._link_changed, optional=[self._replies])
+        self._on_event = on_event
+        optional = [self._replies, *([self._topics.event] if on_event else [])]
+        topics = [self._topics.state, self._topics.status, *optional]
+        self.link = BrokerLink(access, topics, self._receive, self._link_changed, optional=optional)
         self.account = Person(name, "dealer", self.link)
 
     async def watch(self, wanted: Callable[[], bool], signed_on: Callable[[], Person | None]) -> None:
@@ -115,7 +123,9 @@ class Feed:
 
     def _receive(self, topic: str, payload: bytes) -> None:
         self._broker.heard()
-        if topic == self._topics.state:
+        if self._on_event and topic == self._topics.event:
+            self._on_event(payload)
+        elif topic == self._topics.state:
             if self._table_to_dealer.silent:  # the table lives, so it may be the dealer's rights that have gone
                 self._table_to_dealer = _Pulse()
             self._read_state(payload)

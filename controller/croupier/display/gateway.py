@@ -2,16 +2,19 @@
 
 import asyncio
 from collections.abc import AsyncIterator
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, Final
 
 from aiohttp import web
+from pydantic import ValidationError
 
 from croupier.config.broker import Access
 from croupier.display.desk import Desk
 from croupier.display.feed import Feed
 from croupier.display.scoreboard import scoreboard_json
+from croupier.messages.events import AmountDropped
 from croupier.web.peers import Peer, Peers
 from croupier.web.server import add_page, add_redirect, add_static, is_local
 
@@ -20,6 +23,7 @@ _STATIC: Final = Path(__file__).with_name("static")
 _FOR_PLAYERS: Final[dict[str, Any]] = {
     **dict.fromkeys(("table", "game", "spec", "simulated", "language", "limits", "seq", "round", "phase"), True),
     **dict.fromkeys(("bank", "other_hands", "payouts", "adjustments", "showing", "voided", "recent"), True),
+    "coming_limits": True,
     "seats": {"__all__": {"seat", "stacks", "hands"}},
     "prompt": {"code", "call", "seat", "hand"},
 }
@@ -43,7 +47,9 @@ class Gateway:
         app.cleanup_ctx.append(self._connected)
 
     async def _connected(self, _app: web.Application) -> AsyncIterator[None]:
-        self._feed = Feed(self._access, self._table, self._state_changed, self._link_changed, self._rights_changed)
+        self._feed = Feed(
+            self._access, self._table, self._state_changed, self._link_changed, self._rights_changed, self._event_came
+        )
         self._desk = Desk(self._access, self._table, self._feed)
         watch = asyncio.create_task(self._feed.watch(self._is_watched, self._desk.signed_on))
         yield
@@ -86,6 +92,12 @@ class Gateway:
             if peers.all:
                 peers.send(self._state_message(fields))
         self._placard_sent = placard
+
+    def _event_came(self, payload: bytes) -> None:
+        """The one event that no state shows. Others hold players' numbers, and none is passed on."""
+        if b'"amount_dropped"' in payload:
+            with suppress(ValidationError):
+                self._dealers.send(AmountDropped.model_validate_json(payload).model_dump_json())
 
     def _rights_changed(self) -> None:
         self._dealers.send({"type": "rights"})

@@ -10,6 +10,7 @@ from typing import Final
 from croupier.config.floor import PIT, RELAY, FloorConfig, FloorTable
 from croupier.config.roster import Roster
 from croupier.floor import brokers, nats, rights
+from croupier.floor.badges import write_badges
 from croupier.floor.brokers import Home
 from croupier.floor.certificates import Chain, chain_of
 from croupier.floor.folder import FloorError, claim, write
@@ -58,6 +59,7 @@ class _Bundles:
         people = {person.name for person in self._config.people}
         if new := [name for name in self._passwords.new if name in people]:
             yield f"New passwords to hand out, from {self._out / 'passwords'}: {', '.join(new)}."
+        yield from write_badges(self._out / "badges", self._config.people, self._passwords)
         gone = sorted(set((self._out / "tables").iterdir()) - set(bundles)) + self._passwords.unlisted()
         yield from (f"{path} is no longer in the list, and the new files do not admit it. Delete it." for path in gone)
         if not self._config.floor.tls:

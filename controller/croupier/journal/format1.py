@@ -267,6 +267,7 @@ class Book:
     # Its number, kind, amount, slip and seat, and the count that it preceded.
     entries: tuple[tuple[int, Any, int, str | None, int | None, int | None], ...]
     slips: tuple[str, ...]
+    denominations: tuple[int, ...] = ()
 
 
 @dataclass

@@ -202,6 +202,7 @@ class LedgerView(Payload):
 
     open: bool = Field(description="False once the table has closed.")
     entries: list[EntryView] = Field(description="The last eight since the table opened, the newest first.")
+    denominations: list[int] = Field([], description="The chips' values in the last count that gave them.")
 
 
 class View(Payload):

@@ -31,6 +31,7 @@ from croupier.pit.day.count_room import BAD_DROP, NO_SUCH_COUNTS, CountedDrop
 from croupier.pit.dispute.notes import BAD_NOTE, NOT_NOTED, Note
 from croupier.pit.dispute.request import dispute_file
 from croupier.pit.gaps import gaps_on
+from croupier.pit.limits import limits_on
 from croupier.pit.recorder import Recorder
 from croupier.pit.supervisors import Supervisors, Visit, supervises
 from croupier.web.peers import Peer, Peers
@@ -123,6 +124,8 @@ class Site:
             log.info("A sign-in from %s was refused: %s.", request.remote, visit["code"])
             raise _failure(web.HTTPUnauthorized, visit)
         log.info("%s signed in from %s.", visit.person.name, request.remote)
+        if relieved := self._supervisors.find(request.cookies.get(COOKIE, "")):
+            await self._supervisors.sign_out(relieved)
         response = _welcome(visit)
         secure = request.headers.get("Origin", "").startswith("https:")
         response.set_cookie(COOKIE, visit.token, path="/pit", httponly=True, samesite="Strict", secure=secure or None)
@@ -202,6 +205,8 @@ class Site:
                 return {"ok": True}
             case _ if visit.read_only:
                 return refusal("forbidden", _READ_ONLY)
+            case {"type": "limits"}:
+                return await asyncio.to_thread(limits_on, self._board)
             case {"type": "command", "table": str(table), "command": dict(command)} if table in self._recorder.watches:
                 return await self._command(visit.person, table, command)
             case {"type": "acknowledge", "table": str(table), "alarm": int(alarm), "reason": str(reason)}:

@@ -60,6 +60,7 @@ class Book:
     last_number: int = 0
     entries: tuple[Entry, ...] = ()  # the latest since the opening, which can be amended
     slips: tuple[str, ...] = ()
+    denominations: tuple[int, ...] = ()  # of the last count that gave them, for the next one's form
 
 
 @dataclass
@@ -117,6 +118,9 @@ class Ledger:
         self._add(entry, amount)
         return entry
 
+    def counted_by(self, values: Iterable[int]) -> None:
+        self.book = replace(self.book, denominations=tuple(sorted(set(values))) or self.book.denominations)
+
     def amend(self, entry: Entry, amount: int) -> None:
         book, freed = self.book, entry.slip.casefold() if entry.slip and not amount else None
         self.book = replace(
@@ -162,4 +166,4 @@ class Ledger:
             state.EntryView(entry=each.number, kind=each.kind, amount=each.amount, slip=each.slip, seat=each.seat)
             for each in self.book.entries[: -_ON_SHOW - 1 : -1]
         ]
-        return state.LedgerView(open=self.is_open, entries=entries)
+        return state.LedgerView(open=self.is_open, entries=entries, denominations=list(self.book.denominations))

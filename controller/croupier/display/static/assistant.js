@@ -8,7 +8,7 @@ import { shield } from "./leftovers.js";
 import { toast } from "./notices.js";
 import { pictures } from "./pictures.js";
 import { openSheet } from "./sheet.js";
-import { sendAsSupervisor } from "./staff.js";
+import { sendAsSupervisor } from "./supervisor.js";
 import { send, table } from "./table.js";
 
 /** @typedef {import("./pictures.js").State & {turn: number, hold: object | null}} State */

@@ -3,15 +3,17 @@
 import { el, fit, redraw } from "/web/dom.js";
 import { pgettext, say, t } from "/web/language.js";
 import { byName } from "/web/spec.js";
+import { openBuyIn } from "./buy-in.js";
 import { confirmed } from "./confirm.js";
 import { decisionsOf } from "./decisions.js";
 import { keyButton } from "./keys.js";
 import { openMenu } from "./menu.js";
 import { openKeyCard } from "./picker.js";
-import { openSignOn, openSupervisor } from "./staff.js";
+import { openSignOn } from "./staff.js";
+import { openSupervisor } from "./supervisor.js";
 import { send, table } from "./table.js";
 
-const PLACES = ["0", "-", "/", "*", "+", "Enter"];
+const PLACES = ["0", ".", "-", "/", "*", "+", "Enter"];
 
 const nextMeans = ({ phase, spec }) =>
   phase === "paying" ? t("end the round") : say(byName(spec.phases, phase)?.next);
@@ -43,8 +45,9 @@ function offers(state) {
   const keyCard = may("key_card") && (state.hold || shoeIsDown) && ["key_card", t("Key the card"), openKeyCard];
   const supervisor = ["supervisor", t("Supervisor"), () => openSupervisor()];
   return {
+    ".": may("buy_in") && !state.hold && ["buy_in", t("Buy-in"), openBuyIn],
     "-": plain("back", t("Back")),
-    "/": decide("/") || (state.hold && supervisor),
+    "/": decide("/") || ((state.hold || state.phase === "closed") && supervisor),
     "*": decide("*") || (state.hold && keyCard),
     "+":
       decide("+") ||
@@ -69,10 +72,11 @@ export function drawBar(node) {
   const found = me.may_send ? offers(state) : { "+": ["sign_on", t("Sign on"), openSignOn] };
   found[0] = ["more", t("More"), openMenu];
   node.classList.toggle("sensed", me.may_send && !state.hold && needsNoKeys(state));
+  node.classList.toggle("with-ledger", Boolean(state.ledger));
   if (!node.children.length) node.append(...PLACES.map(() => el("div")));
   PLACES.forEach((key, index) => {
     const [action, label, onclick, more] = found[key] || [];
-    const changed = redraw(node.children[index], [action, more], () => {
+    const changed = redraw(node.children[index], [action, more, Boolean(state.ledger)], () => {
       if (key === "Enter" && !action) return keyButton(key, t("Next"), null, { "data-do": "next", disabled: true });
       const attributes = { "data-do": action, class: (key === "Enter" || key === "+") && "primary" };
       return action && keyButton(key, [label, more && el("small", {}, more)], onclick, attributes);

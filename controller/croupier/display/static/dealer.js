@@ -1,18 +1,20 @@
 // The dealer's page. All of it is drawn from the table's latest state, so a reload loses nothing.
 
+import { listenForBadges } from "/web/badge.js";
 import { fan } from "/web/cards.js";
 import { byId, el, redraw } from "/web/dom.js";
 import { onLanguage, pgettext, say, setUsualLanguage, t } from "/web/language.js";
-import { money } from "/web/money.js";
+import { rangeOf } from "/web/limits.js";
 import { drawSuggestions } from "./assistant.js";
 import { drawBar } from "./bar.js";
 import { onDeadKey } from "./dead-keys.js";
-import { reportDroppedBets } from "./entry.js";
+import { reportDroppedAmount, reportDroppedBets } from "./entry.js";
 import { drawSharedHands, drawSeats } from "./felt.js";
 import { keyButton, listenForKeys } from "./keys.js";
 import { linesOf } from "./lines.js";
 import { openAlarms } from "./menu.js";
 import { soundAlarm, toast } from "./notices.js";
+import { onScan } from "./scans.js";
 import { abandonSheet, followSheet, sheetIsOpen } from "./sheet.js";
 import { canOpenSeat, openSeat } from "./stakes.js";
 import { connect, table } from "./table.js";
@@ -26,10 +28,10 @@ function alarmStrip(alarms) {
   return keyButton("9", `⚠\ufe0e ${text}${count}`, openAlarms, { class: "alarm", "data-do": "alarms" });
 }
 
-function drawTop({ table: id, round, dealer, limits, shoe, simulated, alarms, clash }) {
+function drawTop({ table: id, round, dealer, limits, coming_limits: coming, shoe, simulated, alarms, clash }) {
   const open = alarms.filter((alarm) => !alarm.holds);
   const left = Math.max(0, shoe.size - shoe.drawn);
-  redraw(byId("top"), [id, round, dealer, limits, open.length ? open : shoe, simulated, clash], () => [
+  redraw(byId("top"), [id, round, dealer, limits, coming, open.length ? open : shoe, simulated, clash], () => [
     simulated && el("span", { class: "simulated" }, pgettext("banner", "Simulated")),
     open.length
       ? alarmStrip(open)
@@ -38,11 +40,9 @@ function drawTop({ table: id, round, dealer, limits, shoe, simulated, alarms, cl
           clash && el("b", { class: "cut" }, t("Two tables have this id")),
           el("span", {}, t("Round {round}", { round })),
           !clash &&
-            el(
-              "span",
-              { class: "quiet" },
-              `${money(limits.min_bet, limits)} – ${money(limits.max_bet, limits)} ${limits.currency}`,
-            ),
+            (coming
+              ? el("b", { class: "cut" }, `→ ${rangeOf(coming)}`)
+              : el("span", { class: "quiet" }, rangeOf(limits))),
           el("span", { class: "gap" }),
           shoe.cut_card
             ? el("b", { class: "cut" }, t("Cut card out"))
@@ -149,6 +149,7 @@ function draw() {
   Object.assign(document.body.dataset, { phase: state.phase, seq: state.seq, turn: state.turn });
 }
 
-connect(draw);
+connect(draw, reportDroppedAmount);
 onLanguage(draw);
+listenForBadges(onScan);
 listenForKeys(() => (table.link.lost ? null : byId(sheetIsOpen() ? "sheet" : "page")), onDeadKey);

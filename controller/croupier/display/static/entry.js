@@ -15,6 +15,8 @@ import { command } from "./table.js";
 /** @typedef {Play & {seats: Seat[], spec: Game, limits: {decimals: number}}} State */
 /** @typedef {{seat: number, round: number, purpose: string}} Target `purpose` is a spot, or a decision with a stake. */
 
+const MOST_DROPPED = 7; // one for each seat, since a raised minimum drops them all at once
+
 /**
  * The round that a stake is for if it is begun now: the coming one, while the last is being paid.
  * @type {(state: State, seat: number) => number}
@@ -62,6 +64,15 @@ export function reportDroppedBets(state) {
     }
     bet.waiting = isBare && seat.can_clear.includes(bet.purpose);
   }
+}
+
+/** @type {(state: State, dropped: {seat: number, spot: string, amount: number}) => void} */
+export function reportDroppedAmount({ spec, limits }, { seat, spot, amount }) {
+  const values = { seat, spot: purposeName(spec, spot), amount: money(amount, limits) };
+  reportLoss(
+    t("Seat {seat}, {spot}: the new limits have dropped {amount}. Key the stake again.", values),
+    MOST_DROPPED,
+  );
 }
 
 /** @type {(state: State, target: Target) => object} */

@@ -9,7 +9,8 @@ import { decisionsOf } from "./decisions.js";
 import { keyButton } from "./keys.js";
 import { openKeyCard } from "./picker.js";
 import { closeSheet, closingSheet, openSheet } from "./sheet.js";
-import { openSignOn, openSupervisor } from "./staff.js";
+import { openSignOn } from "./staff.js";
+import { openSupervisor } from "./supervisor.js";
 import { send, table } from "./table.js";
 
 const ALARMS_SHOWN = 4;

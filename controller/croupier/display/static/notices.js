@@ -51,8 +51,8 @@ export function refuse(text) {
 }
 
 /** @param {string} text Of something typed that went nowhere. It outlasts the keys that follow. */
-export function reportLoss(text) {
-  post({ kind: "lasting", kept: MOST_LASTING - 1, ms: LASTING_MS }, text);
+export function reportLoss(text, most = MOST_LASTING) {
+  post({ kind: "lasting", kept: most - 1, ms: LASTING_MS }, text);
   soundRefusal();
 }
 

@@ -2,6 +2,7 @@
 
 import { byId, el, fit, redraw } from "/web/dom.js";
 import { onLanguage, pgettext, say, setUsualLanguage, t } from "/web/language.js";
+import { rangeOf } from "/web/limits.js";
 import { Link } from "/web/link.js";
 import { money } from "/web/money.js";
 import { byName } from "/web/spec.js";
@@ -16,11 +17,12 @@ const ROUNDS_SHOWN = 6;
 let [state, placard, scoreboard] = [null, null, null];
 
 function drawTop() {
-  const { limits, simulated } = state;
+  const { limits, coming_limits: coming, simulated } = state;
   const limit = (name, amount) => el("span", {}, el("small", {}, name), el("b", {}, money(amount, limits)));
-  redraw(byId("top"), [placard.title, limits, simulated], () => [
+  redraw(byId("top"), [placard.title, limits, coming, simulated], () => [
     el("h1", {}, say(placard.title)),
     simulated && el("span", { class: "simulated" }, pgettext("banner", "Simulated")),
+    coming && el("p", { class: "coming-limits" }, el("small", {}, t("Next round")), el("b", {}, rangeOf(coming))),
     el("p", {}, limit("Min", limits.min_bet), limit("Max", limits.max_bet), el("small", {}, limits.currency)),
   ]);
 }

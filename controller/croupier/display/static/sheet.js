@@ -10,6 +10,8 @@ let shown = null;
 
 export const sheetIsOpen = () => shown !== null;
 
+export const sheetName = () => shown && byId("sheet").dataset.sheet;
+
 export const sheetHandlerOf = (key) => shown?.handlerOf?.(key);
 
 export function closeSheet() {
@@ -25,14 +27,14 @@ export const closingSheet = (action) => () => {
 /**
  * `follow()` is called now and with each state, and returns false when the table has moved on. `unsent()` then says
  * what was lost. A sheet that `stays` is closed only by whoever is filling it in. `handlerOf(key)` is for a key that
- * has no button.
+ * has no button. `beside` goes next to the title.
  * @type {(name: string, title: string, body: Node, options?: object) => void}
  */
-export function openSheet(name, title, body, { onClose = closeSheet, ...options } = {}) {
+export function openSheet(name, title, body, { onClose = closeSheet, beside, ...options } = {}) {
   shown = { follow: () => true, unsent: () => t("Nothing was sent."), ...options };
   const node = byId("sheet");
   const close = keyButton("-", t("Close"), onClose, { "data-do": "close" });
-  put(node, el("header", {}, el("h2", {}, title), close), body);
+  put(node, el("header", {}, el("h2", {}, title), beside, close), body);
   node.hidden = false;
   node.dataset.sheet = name;
   node.setAttribute("aria-label", title);

@@ -191,7 +191,8 @@ export function openSeat(number) {
   }
 
   function chips(offer) {
-    const { limits } = table.state;
+    const posted = table.state.limits;
+    const limits = { ...posted, min_bet: posted.seat_minimums?.[number] ?? posted.min_bet };
     if (!isOpen(target.purpose)) return el("p", { class: "shut" }, closed());
     const each = (amount) => chip(amount, limits, { onclick: () => stake(amount) });
     return el("div", { class: "chips" }, amountsFor(target.purpose, offer, limits).map(each));

@@ -40,11 +40,12 @@ export async function send(fields, turn = table.state.turn) {
   return answer.ok;
 }
 
-export function connect(onChange) {
+export function connect(onChange, onDropped) {
   changed = onChange;
   const receive = (message) => {
     const relieved = message.type === "state" && table.state && message.state.dealer !== table.state.dealer;
     if (message.type === "state") table.state = message.state;
+    if (message.type === "amount_dropped" && table.state) onDropped(table.state, message);
     if (relieved || message.type === "rights" || (message.type === "link" && !message.lost)) learnWhoIAm();
     changed();
   };

@@ -41,7 +41,7 @@ export class Floor {
   #clockAheadMs = 0;
   #summary = el("div", { class: "summary" });
   #search = el("input", { type: "search", id: "search", oninput: (event) => this.#narrow(event.target.value) });
-  #groups = ["urgent", "calm"].map((id) => ({ title: el("h2"), grid: el("div", { id, class: "tiles" }) }));
+  #groups = ["urgent", "calm", "closed"].map((id) => ({ title: el("h2"), grid: el("div", { id, class: "tiles" }) }));
   #empty = el("p", { class: "empty" });
 
   constructor(node) {
@@ -83,8 +83,10 @@ export class Floor {
     // A search never hides a table that needs someone.
     const found = calm.filter((tile) => `${tile.table} ${tile.dealer ?? ""}`.toLowerCase().includes(this.#filter));
     this.#arrange(this.#groups[0], urgent, t("Need someone"));
-    this.#arrange(this.#groups[1], found.sort((a, b) => byName(a.table, b.table)), t("Running normally"));
-    this.#groups[1].grid.classList.toggle("dense", all.length > ROOMY);
+    found.sort((a, b) => byName(a.table, b.table));
+    this.#arrange(this.#groups[1], found.filter((tile) => tile.phase !== "closed"), t("Running normally"));
+    this.#arrange(this.#groups[2], found.filter((tile) => tile.phase === "closed"), pgettext("count of tables", "Closed"));
+    for (const { grid } of this.#groups.slice(1)) grid.classList.toggle("dense", all.length > ROOMY);
     this.node.classList.toggle("few", all.length <= FEW);
     this.#drawSummary(all);
     this.#search.placeholder = this.#search.ariaLabel = t("Find a table or a dealer");

@@ -2,7 +2,10 @@
 
 import { arrange, el, put, redraw } from "/web/dom.js";
 import { say, seatName, t } from "/web/language.js";
+import { LEDGER_FORMS } from "/web/ledger-forms.js";
+import { rangeOf } from "/web/limits.js";
 import { Remedies } from "/web/remedies.js";
+import { TABLE_FORMS } from "/web/table-forms.js";
 import { signedAmount } from "/web/adjustment.js";
 import { dataPath, field, request, submitted } from "./asking.js";
 import { felt } from "./felt.js";
@@ -40,11 +43,11 @@ export class Panel {
   specs = []; // for a table of the first release, which publishes none
   #tile = null;
   #state = null;
-  #forms = null;
+  #forms = []; // the round's, the ledger's and the table's
   #begun = new Map(); // the forms of other tables, while one of them is open
   #own = new Map(); // the form of each of the pit's own alarms
   #wanted = null;
-  #parts = Object.fromEntries(["head", "alarms", "own", "done", "forms", "cards"].map((part) => [part, el("div", { class: part })]));
+  #parts = Object.fromEntries(["head", "alarms", "terms", "own", "done", "forms", "cards"].map((part) => [part, el("div", { class: part })]));
 
   constructor(node, ask) {
     Object.assign(this, { node, ask });
@@ -53,7 +56,7 @@ export class Panel {
     this.#parts.forms.addEventListener("click", ({ target, detail }) => target.dataset.remedy && detail < 2 && put(this.#parts.done));
     put(node, Object.values(this.#parts));
     addEventListener("keydown", ({ key, target }) => {
-      const writing = this.#forms?.isOpen || target.closest("form") || [...this.#own.values()].some((form) => form.elements.reason?.value);
+      const writing = this.#formIsOpen() || target.closest("form") || [...this.#own.values()].some((form) => form.elements.reason?.value);
       if (key === "Escape" && this.table && !writing) location.hash = "floor";
     });
   }
@@ -62,14 +65,18 @@ export class Panel {
   open({ table = null, adjust, journal }) {
     this.#wanted = adjust ? { round: adjust, journal } : null;
     if (table === this.table) return;
-    if (this.#forms?.isOpen) this.#begun.set(this.table, this.#forms);
+    if (this.#formIsOpen()) this.#begun.set(this.table, this.#forms);
     [this.table, this.#state, this.node.hidden] = [table, null, !table];
     // Each table has its own, so that nothing typed for one is sent to another.
     this.#forms = this.#begun.get(table) ?? this.#newForms(table);
     this.#begun.delete(table);
-    put(this.#parts.forms, this.#forms.node);
+    put(this.#parts.forms, this.#forms.map((each) => each.node));
     put(this.#parts.done);
     this.watch();
+  }
+
+  #formIsOpen() {
+    return this.#forms.some((each) => each.isOpen);
   }
 
   #newForms(table) {
@@ -77,7 +84,9 @@ export class Panel {
       const replay = await request(dataPath("round", { table, journal: this.#state?.journal, round }));
       return replay.ok ? endedRound(replay) : undefined;
     };
-    return new Remedies((command) => this.#send({ type: "command", table, command }), (_command, told) => this.#done(table, told), lookUp);
+    const send = (command) => this.#send({ type: "command", table, command });
+    const kinds = [{ lookUp }, { forms: LEDGER_FORMS }, { forms: TABLE_FORMS }];
+    return kinds.map((options) => new Remedies(send, (_command, told) => this.#done(table, told), options));
   }
 
   watch() {
@@ -157,8 +166,8 @@ export class Panel {
   }
 
   #drawPlay(state) {
-    const { forms, cards } = this.#parts;
-    [forms.hidden, cards.hidden] = [!state || this.readOnly, !state];
+    const { forms, cards, terms } = this.#parts;
+    [forms.hidden, cards.hidden, terms.hidden] = [!state || this.readOnly, !state, !state];
     if (!state) return;
     this.node.dataset.seq = state.seq;
     try {
@@ -167,7 +176,9 @@ export class Panel {
         adjustments(state),
         el("p", { class: "quiet" }, say(state.prompt.text)),
       ]);
-      this.#forms.update(state);
+      const limits = [state.limits, state.coming_limits].filter(Boolean).map(rangeOf).join(" → ");
+      redraw(terms, limits, () => el("p", { class: "quiet" }, t("Limits of {range}", { range: limits })));
+      for (const each of this.#forms) each.update(state);
       if (this.#wanted) this.#openAdjustment(state);
     } catch (error) {
       // Another make of table may publish only the fixed fields. Its tile still works.
@@ -183,6 +194,6 @@ export class Panel {
     history.replaceState(null, "", `#floor?table=${encodeURIComponent(this.table)}`);
     const problem = journal !== state.journal ? t("That round is in a journal that the table no longer keeps, so it cannot be adjusted.") : "";
     put(this.#parts.done, problem && el("p", { class: "problem" }, problem));
-    if (!problem) this.#forms.open("adjust", { round });
+    if (!problem) this.#forms[0].open("adjust", { round });
   }
 }

@@ -1,11 +1,13 @@
 // The page: its sign-in, its bar, and the views. The address after # says what is shown.
 
+import { listenForBadges, NOT_A_BADGE } from "/web/badge.js";
 import { byId, el, put, redraw } from "/web/dom.js";
 import { language, onLanguage, say, switchLanguage, t } from "/web/language.js";
 import { Link } from "/web/link.js";
 import { field, request, submitted } from "./asking.js";
 import { Day } from "./day.js";
 import { Floor } from "./floor.js";
+import { FloorLimits } from "./floor-limits.js";
 import { Panel } from "./panel.js";
 import { ratings } from "./ratings.js";
 import { Reports } from "./reports.js";
@@ -13,8 +15,10 @@ import { Rounds } from "./rounds.js";
 import { surveillance } from "./surveillance.js";
 import { learnNames } from "./words.js";
 
+const PROBLEM_MS = 8000;
 const VIEWS = {
   floor: () => t("Floor"),
+  limits: () => t("Limits"),
   rounds: () => t("Rounds"),
   reports: () => t("Reports"),
   day: () => t("Gaming day"),
@@ -25,6 +29,7 @@ const VIEWS = {
 const floor = new Floor(byId("floor"));
 const panel = new Panel(byId("panel"), (message) => link.ask(message));
 const views = {
+  limits: new FloorLimits(byId("limits"), (message) => link.ask(message), (table) => floor.tile(table)),
   rounds: new Rounds(byId("rounds")),
   reports: new Reports(byId("reports")),
   day: new Day(byId("day"), (message) => link.ask(message)),
@@ -32,6 +37,7 @@ const views = {
   surveillance: surveillance(byId("surveillance")),
 };
 let [link, person, connected, archiving] = [null, null, true, true];
+let [scanning, scanProblem] = [false, null];
 
 function place() {
   const [view, query] = location.hash.slice(1).split("?");
@@ -63,8 +69,8 @@ function drawTop() {
     person && el("button", { id: "sign-out", onclick: signOut }, t("Sign out")),
   ]);
   document.body.classList.toggle("stale", !connected);
-  redraw(byId("banner"), [connected, archiving], () =>
-    connected
+  redraw(byId("banner"), [connected, archiving, scanProblem], () =>
+    scanProblem ? say(scanProblem) : connected
       ? !archiving && t("No link to the archive’s database. The floor is live, but rounds and reports must wait. The archive will catch up.")
       : t("No link to the floor’s broker. These tiles are out of date. The tables play on, and the archive will catch up."),
   );
@@ -91,9 +97,11 @@ async function receive(message) {
     panel.setState(message);
   } else if (!message.lost) {
     panel.watch();
-  } else {
+    if (place().view === "limits") route();
+  } else if (!scanning) {
     // A browser is not told why a socket was refused.
-    if ((await request("/pit/visit")).code === "sign_in") location.reload();
+    const visit = await request("/pit/visit");
+    if (visit.code === "sign_in" || (visit.ok && visit.name !== person)) location.reload();
   }
 }
 
@@ -102,10 +110,30 @@ function enter({ name, read_only, codes, specs }) {
   views.rounds.replay.canAdjust = !read_only;
   views.rounds.replay.dispute.send = read_only ? null : (message) => link.ask(message);
   [views.day.specs, views.day.drops.canEnter] = [specs, !read_only];
+  if (read_only) delete VIEWS.limits;
   learnNames(codes);
   put(byId("sign-in")).hidden = true;
   link = new Link("/pit/socket", receive);
   route();
+}
+
+const signIn = ({ name, password }) => request("/pit/visit", { method: "POST", body: JSON.stringify({ name, password }) });
+
+function forgetScanProblem() {
+  scanProblem = null;
+  drawTop();
+}
+
+/** Another's badge takes over the page, which starts afresh so that nothing half typed is sent under their name. */
+async function scanned(badge) {
+  if (scanning || (badge?.name === person && !panel.readOnly)) return;
+  scanning = true;
+  const answer = badge ? await signIn(badge) : { text: NOT_A_BADGE };
+  if (answer.ok && person) return location.reload();
+  [scanning, scanProblem] = [false, answer.text];
+  setTimeout(forgetScanProblem, PROBLEM_MS);
+  if (answer.ok) enter(answer);
+  else drawTop();
 }
 
 function drawSignIn() {
@@ -113,7 +141,7 @@ function drawSignIn() {
   const button = el("button", { class: "primary", type: "submit" }, t("Sign in"));
   const onsubmit = submitted(async (given) => {
     button.disabled = true;
-    const answer = await request("/pit/visit", { method: "POST", body: JSON.stringify(given) });
+    const answer = await signIn(given);
     button.disabled = false;
     if (answer.ok) enter(answer);
     else put(problem, say(answer.text));
@@ -122,7 +150,7 @@ function drawSignIn() {
     "form",
     { class: "sign-in box", onsubmit },
     el("h2", {}, t("The pit")),
-    el("p", { class: "quiet" }, t("For supervisors and surveillance.")),
+    el("p", { class: "quiet" }, t("For supervisors and surveillance."), " ", t("Scan your badge, or sign in.")),
     field(t("Name"), el("input", { name: "name", required: true, autocomplete: "username", autocapitalize: "none" })),
     field(t("Password"), el("input", { name: "password", type: "password", autocomplete: "current-password" })),
     problem,
@@ -139,6 +167,7 @@ onLanguage(() => {
   route();
 });
 drawTop();
+listenForBadges(scanned);
 const visit = await request("/pit/visit");
 if (visit.ok) enter(visit);
 else drawSignIn();

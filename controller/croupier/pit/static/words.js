@@ -9,6 +9,7 @@ const NAMES = new Map(Object.entries({
   paying: () => t("Paying"),
   shuffling: () => t("Shuffling"),
   checking: () => t("Card check"),
+  closed: () => pgettext("phase", "Closed"),
   held: () => pgettext("phase", "Held"),
   offline: () => t("Offline"),
   silent: () => t("Out of touch"),

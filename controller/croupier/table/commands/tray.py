@@ -49,6 +49,7 @@ class Tray:
             limits = self.rounds.setup.limits
             self.ledger.begin(limits.currency, limits.decimals)
             self.ledger.enter(command.do, command.amount)
+            self.ledger.counted_by(each.value for each in command.chips)
             self.out.emit(events.TableOpened(**self._entered(command, sender)))
 
         if self.ledger.is_open:
@@ -62,6 +63,7 @@ class Tray:
                 self.seating.clear_the_table(sender)
                 self.bets.take_back_all(sender)
             self.ledger.enter(command.do, command.amount)
+            self.ledger.counted_by(each.value for each in command.chips)
             fields = self._entered(command, sender) | dict(self.ledger.reckoning() or ())
             self.out.emit((events.TableClosed if closing else events.TableCounted)(**fields))
             self._judge()

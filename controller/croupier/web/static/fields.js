@@ -3,14 +3,35 @@
 
 import { arrange, el, redraw } from "./dom.js";
 import { t } from "./language.js";
+import { parseMoney } from "./money.js";
 
 /** @typedef {[value: any, text: string]} Option */
 /** @typedef {Record<string, any>} Values */
 /**
  * One with `options` is a choice, and `gone` says why a chosen option has left them. Any other is typed.
- * @typedef {{key: string, label: string, options?: Option[], gone?: string, kind?: "money" | "count",
- *   optional?: boolean, wide?: boolean}} Field
+ * @typedef {{key: string, label: string, options?: Option[], gone?: string, kind?: "money" | "count" | "reference",
+ *   optional?: boolean, mayBeZero?: boolean, wide?: boolean}} Field
  */
+
+const LONGEST_REFERENCE = 32;
+
+/** What was typed will not do. Its message says why. */
+export class Unfit extends Error {}
+
+/** @type {(field: Field, given: any, limits: {decimals: number}) => any} */
+export function valueOf({ label, options, kind, optional, mayBeZero }, given, limits) {
+  if (options && given === undefined) throw new Unfit(t("{label}: choose one.", { label }));
+  if (options) return given;
+  if (optional && !given.trim()) return null;
+  if (kind === "reference") {
+    if (/^\P{C}+$/u.test(given.trim())) return given.trim();
+    throw new Unfit(t("{label}: type it as it is printed.", { label }));
+  }
+  const value = kind === "money" ? parseMoney(given, limits) : /^\s*\d{1,15}\s*$/.test(given) ? Number(given) : null;
+  if (value || (mayBeZero && value === 0)) return value;
+  const example = kind === "money" && limits.decimals ? t("25 or 7.50") : "25";
+  throw new Unfit(t("{label}: type a number above zero, such as {example}.", { label, example }));
+}
 
 /** @type {(value: any) => string} */
 const idOf = (value) => (typeof value === "object" ? JSON.stringify(value) : String(value ?? ""));
@@ -91,9 +112,9 @@ export class Fields {
 
   /** @param {Field} field */
   #make({ key, options, kind }) {
-    const node = options
-      ? el("select", { name: key })
-      : el("input", { name: key, maxlength: 500, inputmode: kind && "decimal", autocomplete: "off" });
+    const typed =
+      kind === "reference" ? { maxlength: LONGEST_REFERENCE } : { maxlength: 500, inputmode: kind && "decimal" };
+    const node = options ? el("select", { name: key }) : el("input", { name: key, autocomplete: "off", ...typed });
     if (!options) node.value = this.values[key];
     // Not `change`, which can come later than a new state, and so would find the old choice put back.
     node.addEventListener("input", () => {

@@ -22,7 +22,17 @@ import { byName, sharedHands } from "./spec.js";
  * moves money is sent only from its `review`, and one that is `timely` is refused if the table's turn has moved on.
  * @typedef {{name: Words, fields?: (state: State, values: Values) => any[], about?: (state: State) => unknown,
  *   round?: (state: State) => number, lapsed?: Words, note?: (state: State, values: Values) => string | false,
- *   reason?: "needed" | "optional", review?: Words, timely?: boolean}} Form
+ *   reason?: "needed" | "optional", review?: Words, timely?: boolean, offered?: (state: State) => boolean,
+ *   waits?: (state: State) => string | false, part?: (state: State) => Part, compose?: Compose}} Form
+ */
+/**
+ * A control of the form's own, below its fields.
+ * @typedef {{node: HTMLElement, draw: () => void, read: () => Values, inWords?: () => string[][]}} Part
+ */
+/**
+ * Says in words what will be recorded. With `doubts`, even none, that is read back first. `begun` is the state at the
+ * first thing typed.
+ * @typedef {(fields: Values, state: State, begun: State) => {told: string, fields?: Values, doubts?: unknown[]}} Compose
  */
 
 const DECK = RANKS.flatMap((rank) => SUITS.map((suit) => rank + suit));
@@ -56,9 +66,9 @@ const nounOf = (each) => say(each?.noun ?? each?.label);
 /** @type {(all: Declared[]) => Option[]} */
 const declared = (all) => all.map((each) => [each.name, nounOf(each)]);
 /** @type {(key: string, label: string, options: Option[], wide?: boolean) => Field} */
-const choice = (key, label, options, wide = false) => ({ key, label, options, wide });
+export const choice = (key, label, options, wide = false) => ({ key, label, options, wide });
 /** @type {() => Option} */
-const unchosen = () => [undefined, t("Choose…")];
+export const unchosen = () => [undefined, t("Choose…")];
 /** @type {(state: State, first?: Option) => Field} */
 const seatField = (state, first = unchosen()) =>
   choice("seat", t("Seat"), [first, ...state.seats.map(({ seat }) => /** @type {Option} */ ([seat, seatName(seat)]))]);
@@ -211,6 +221,8 @@ export const FORMS = {
   mend: {
     name: _("Mend a misdeal"),
     round: (state) => state.round,
+    // A supervisor may take a dealer's suggestions too.
+    offered: (state) => Boolean(state.suggestions?.length),
     about: (state) => state.suggestions,
     lapsed: _("The likely layouts have changed, so this form cannot be sent."),
     note: chosenLayout,
@@ -279,8 +291,5 @@ export const FORMS = {
   end_check: { name: _("End the check"), note: () => t("The table compares what it read with a full set.") },
 };
 
-/** A supervisor may take a dealer's suggestions too. @type {(state: State) => string[]} */
-export const offeredIn = (state) =>
-  Object.keys(FORMS).filter((action) =>
-    action === "mend" ? state.suggestions?.length : state.supervisor_actions.includes(action),
-  );
+/** @type {(state: State, action: string, form: Form) => boolean} */
+export const isOffered = (state, action, form) => form.offered?.(state) ?? state.supervisor_actions.includes(action);

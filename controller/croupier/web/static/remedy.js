@@ -2,12 +2,12 @@
 
 import { adjustmentReview, adjustmentText } from "./adjustment.js";
 import { el, newId, put, redraw } from "./dom.js";
-import { Fields } from "./fields.js";
+import { Fields, Unfit, valueOf } from "./fields.js";
 import { _, language, pgettext, say, t } from "./language.js";
-import { parseMoney } from "./money.js";
-import { FORMS, isFirstRelease, lastEnded, offeredIn } from "./remedy-forms.js";
+import { isFirstRelease, isOffered, lastEnded } from "./remedy-forms.js";
 
 /** @typedef {import("./remedy-forms.js").State} State */
+/** @typedef {import("./remedy-forms.js").Form} Form */
 /** @typedef {import("./fields.js").Field} Field */
 /** @typedef {import("./fields.js").Values} Values */
 /** @typedef {import("./adjustment.js").Limits} Limits */
@@ -17,23 +17,11 @@ import { FORMS, isFirstRelease, lastEnded, offeredIn } from "./remedy-forms.js";
  * @property {(command: Values) => Promise<Values | null>} send
  * @property {(round: number) => Promise<import("./adjustment.js").Ended | undefined>} ended
  * @property {(command: Values, told: string) => void} done
+ * @property {() => void} discard
  */
 
 const REASONS = [_("Dealer’s error"), _("Misread by the shoe"), _("Sensor fault"), _("Player’s claim upheld")];
 const MOVED_ON = _("The table has moved on, so this form cannot be sent.");
-
-class Unfit extends Error {}
-
-/** @type {(field: Field, given: any, limits: Limits) => any} */
-function valueOf({ label, options, kind, optional }, given, limits) {
-  if (options && given === undefined) throw new Unfit(t("{label}: choose one.", { label }));
-  if (options) return given;
-  if (optional && !given.trim()) return null;
-  const value = kind === "money" ? parseMoney(given, limits) : /^\s*\d{1,15}\s*$/.test(given) ? Number(given) : null;
-  if (value) return value;
-  const example = kind === "money" && limits.decimals ? t("25 or 7.50") : "25";
-  throw new Unfit(t("{label}: type a number above zero, such as {example}.", { label, example }));
-}
 
 /** A second click of a double click may land on a button that the first one brought. @param {() => void} act */
 export const onSingleClick = (act) => (/** @type {MouseEvent} */ event) => event.detail > 1 || act();
@@ -50,6 +38,9 @@ export class Remedy {
     "data-review": "confirm",
     onclick: onSingleClick(() => this.#confirmed()),
   });
+  #discard = el("button", { type: "button", "data-discard": true, onclick: onSingleClick(() => this.host.discard()) });
+  /** The state at the first thing typed. @type {State | null} */
+  #begun = null;
   /** @type {Field[]} */
   #asked = [];
   /** @type {Ready | null} */
@@ -59,32 +50,46 @@ export class Remedy {
   #refusal = "";
   #busy = false;
 
-  /** @param {string} action  @param {Values} values  @param {State} state  @param {Host} host */
-  constructor(action, values, state, host) {
+  /** @param {string} action  @param {Form} form  @param {Values} values  @param {State} state  @param {Host} host */
+  constructor(action, form, values, state, host) {
     this.action = action;
-    this.form = FORMS[action];
+    this.form = form;
     this.state = state;
     this.host = host;
     this.round = this.form.round?.(state);
     this.about = this.#aboutNow();
     this.fields = new Fields({ round: String(lastEnded(state)), ...values }, () => this.#draw(true));
+    this.part = form.part?.(state);
     const onsubmit = (/** @type {Event} */ event) => {
       event.preventDefault();
       if (!this.#inReview) this.#attempt(() => this.#submitted());
     };
     const finish = el("div", { class: "finish" }, this.#problem, this.#confirm, this.#back, this.#submit);
-    this.node = el("form", { onsubmit }, this.#note, this.fields.node, this.#reasons, this.#review, finish);
+    if (form.compose) finish.prepend(this.#discard);
+    const parts = [this.#note, this.fields.node, this.part?.node, this.#reasons, this.#review, finish];
+    this.node = el("form", { onsubmit }, parts);
+    this.node.addEventListener("input", () => (this.#begun ??= this.state), true);
     this.#draw();
   }
 
+  /** Whether it is of the day and not of a round, and so worth keeping once something has been typed. */
+  get isDraft() {
+    return Boolean(this.form.compose && this.#begun);
+  }
+
   get lapsed() {
-    return !offeredIn(this.state).includes(this.action) || this.#aboutNow() !== this.about;
+    return !isOffered(this.state, this.action, this.form) || this.#aboutNow() !== this.about;
   }
 
   /** @param {State} state */
   update(state) {
     this.state = state;
     if (this.#inReview && this.#review.lang !== language()) this.#ask(null);
+    // What is read back is what would be recorded now.
+    if (this.#inReview && this.form.compose && !this.#busy && !this.#obstacle()) {
+      const ready = this.#composed(this.form.compose);
+      if (JSON.stringify(ready) !== JSON.stringify(this.#inReview)) this.#ask(ready);
+    }
     this.#draw();
   }
 
@@ -93,7 +98,8 @@ export class Remedy {
   }
 
   #obstacle() {
-    return this.lapsed ? say(this.form.lapsed ?? MOVED_ON, { round: this.round }) : this.fields.gone;
+    if (this.lapsed) return say(this.form.lapsed ?? MOVED_ON, { round: this.round });
+    return this.form.waits?.(this.state) || this.fields.gone;
   }
 
   #draw(chosen = false) {
@@ -106,14 +112,17 @@ export class Remedy {
       const note = form.note?.(state, fields.values);
       redraw(this.#note, note, () => [round && el("b", {}, t("Round {round}", { round })), note]);
     }
+    this.part?.draw();
     redraw(this.#reasons, null, () => form.reason && REASONS.map((words) => this.#usualReason(say(words))));
     const [reviewing, obstacle] = [Boolean(this.#inReview), !this.#busy && this.#obstacle()];
-    for (const part of [this.#note, fields.node, this.#reasons, this.#submit]) part.hidden = reviewing;
+    const toFillIn = [this.#note, fields.node, this.part?.node, this.#reasons, this.#discard, this.#submit];
+    for (const part of toFillIn.filter(Boolean)) part.hidden = reviewing;
     for (const part of [this.#review, this.#confirm, this.#back]) part.hidden = !reviewing;
     this.#submit.disabled = this.#confirm.disabled = Boolean(obstacle);
     const doubted = Boolean(this.#inReview?.review?.doubts.length);
     this.#confirm.className = doubted ? "doubted" : "primary";
     redraw(this.#submit, null, () => say(form.name));
+    redraw(this.#discard, null, () => pgettext("a form", "Discard"));
     redraw(this.#back, null, () => pgettext("to the form", "Go back"));
     redraw(this.#confirm, doubted, () => (doubted ? t("Record it anyway") : t("Record it")));
     const problem = obstacle || this.#refusal;
@@ -173,10 +182,19 @@ export class Remedy {
   /** @returns {Ready} */
   #remedy() {
     const { form, round } = this;
+    if (form.compose) return this.#composed(form.compose);
     const command = this.#command(this.fields.values, this.state.limits);
     const said = this.fields.inWords().map(([, text]) => text);
     const told = [say(form.name), round && t("Round {round}", { round }), ...said].filter(Boolean).join(" · ");
     return { command, told, review: form.review && { doubts: [], question: say(form.review, { round }) } };
+  }
+
+  /** @param {import("./remedy-forms.js").Compose} compose  @returns {Ready} */
+  #composed(compose) {
+    const given = { ...this.#command(this.fields.values, this.state.limits), ...this.part?.read() };
+    const { fields = given, told, doubts } = compose(given, this.state, this.#begun ?? this.state);
+    const review = doubts && { question: told, doubts: doubts.filter(Boolean) };
+    return { command: { ...fields, do: this.action }, told, review };
   }
 
   /** The amount is in the round's own currency, which need not be today's. @returns {Promise<Ready>} */
@@ -198,7 +216,9 @@ export class Remedy {
   /** @param {Ready | null} ready */
   #ask(ready) {
     [this.#inReview, this.#refusal, this.#review.lang] = [ready, "", language()];
-    const said = this.action === "adjust" ? [[t("Reason"), ready?.command.reason]] : this.fields.inWords();
+    const beyondQuestion = [...(this.part?.inWords?.() ?? []), [t("Reason"), ready?.command.reason]];
+    const isTold = this.action === "adjust" || this.form.compose;
+    const said = isTold ? beyondQuestion.filter(([, text]) => text) : this.fields.inWords();
     put(
       this.#review,
       el("h3", {}, ready?.review?.question),

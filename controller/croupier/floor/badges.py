@@ -1,0 +1,53 @@
+"""A badge for each of the staff: their role, name and password in a QR code, which web/static/badge.js reads."""
+
+from collections.abc import Iterable, Iterator
+from html import escape
+from pathlib import Path
+from typing import Final
+
+import segno
+
+from croupier.config.floor import Person
+from croupier.floor.folder import write
+from croupier.floor.passwords import Passwords
+from croupier.words import _
+
+# A scanner types. These letters are no key of play, and QWERTY, AZERTY and QWERTZ all have them in the same places.
+_START: Final = "XIXO"
+_FROM_HEX: Final = str.maketrans("0123456789abcdef", "BCDEFGHJKLNPRSTU")
+_END: Final = "V"
+
+_ROLES: Final = {"dealer": _("Dealer"), "supervisor": _("Supervisor"), "observer": _("Observer")}
+_WARNING: Final = _("This is your password. Keep it out of sight.")
+_PAGE: Final = """<!doctype html>
+<meta charset="utf-8">
+<title>{name}</title>
+<style>
+body {{ display: flex; align-items: center; width: 85mm; height: 54mm; border: 0.2mm solid; border-radius: 3mm;
+  background: #fff; color: #000; font: 9pt sans-serif; }}
+svg {{ flex: none; width: 44mm; }}
+h1 {{ font-size: 12pt; overflow-wrap: anywhere; }}
+h1, p {{ margin: 1.5mm 2mm 1.5mm 0; }}
+</style>
+{code}
+<div><h1>{name}</h1><p>{role.en} · {role.fr}</p><p><small>{warning.en}<br>{warning.fr}</small></p></div>
+"""
+
+
+def badge_text(role: str, name: str, password: str) -> str:
+    return _START + f"{role[0]}{name}/{password}".encode().hex().translate(_FROM_HEX) + _END
+
+
+def write_badges(folder: Path, people: Iterable[Person], passwords: Passwords) -> Iterator[str]:
+    """Gives what to tell the installer. The badge of one who has left is deleted."""
+    staff = {folder / f"{person.name}.html": person for person in people if person.role in _ROLES}
+    new = [person.name for file, person in staff.items() if write(file, _page(person, passwords.plain(person.name)))]
+    for file in set(folder.glob("*.html")) - set(staff):
+        file.unlink()
+    if new:
+        yield f"New badges to print, from {folder}: {', '.join(new)}."
+
+
+def _page(person: Person, password: str) -> bytes:
+    code = segno.make_qr(badge_text(person.role, person.name, password), error="m").svg_inline(omitsize=True)
+    return _PAGE.format(name=escape(person.name), role=_ROLES[person.role], warning=_WARNING, code=code).encode()

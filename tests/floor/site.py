@@ -19,6 +19,7 @@ PEOPLE = [
     {"name": "supervisor-2", "role": "supervisor", "tables": ["t-2"]},
     {"name": "chips", "role": "platform", "tables": ["t-1"]},
     {"name": "surveillance", "role": "observer"},
+    {"name": "standby", "role": "pit"},
 ]
 
 
@@ -115,6 +116,6 @@ class Site(ExitStack):
         return self.enter_context(live)
 
 
-def exported(path):
-    lines = subprocess.run([CROUPIER, "journal", "export", path], capture_output=True, text=True).stdout.splitlines()
+def exported(*source):
+    lines = subprocess.run([CROUPIER, "journal", "export", *source], capture_output=True, text=True).stdout.splitlines()
     return sorted(map(json.loads, lines), key=lambda event: (event["table"], event["seq"]))

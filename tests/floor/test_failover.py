@@ -12,6 +12,7 @@ from tests.floor.cluster import ClusterSite
 from tests.floor.site import exported
 from tests.support.browser import Served
 from tests.support.configs import toml
+from tests.support.postgres import PASSWORD
 from tests.support.programs import CROUPIER, wait_for
 
 pytestmark = [pytest.mark.needs("mosquitto"), pytest.mark.needs("nats-server")]
@@ -20,12 +21,14 @@ SUPERVISOR = {"role": "supervisor", "who": "supervisor-1"}
 
 
 def play_a_round(tables, meanwhile=lambda: None):
+    """`meanwhile` happens with cards on every felt."""
+    suit = "SHDC"[len(tables[0].of_type("round_settled")) % 4]  # the shoe holds only six of each card
     for table in tables:
         table.do("bet", **SUPERVISOR, seat=1, spot="main", amount=1000)
-        table.deal("TS 9H")
+        table.deal(f"K{suit} 9{suit}")
     meanwhile()
     for table in tables:
-        table.deal("TD TC")
+        table.deal(f"Q{suit} J{suit}")
         for do in ("stand", "reveal", "next"):
             table.do(do, **SUPERVISOR)
 
@@ -40,27 +43,42 @@ def may_act(site, pit, name):
         return False
 
 
-def test_the_archive_ends_equal_to_the_journals_though_a_broker_node_is_killed_in_play(tmp_path):
-    def await_archive():
-        journals = [event for table in tables for event in exported(table.journal)]
-        wait_for(lambda: exported(archive) == journals or time.sleep(1), "the archive to catch up", 120)
+def start_pit(site, database, name, first_node):
+    archive = {"archive": database.url, "archive_password_file": "archive.password", "port": 0}
+    config = site.folder / f"{name}.toml"
+    config.write_text(toml({"pit": archive, "mqtt": site.mqtt(name, first_node)}))
+    return site.enter_context(Served(config.with_suffix(".log"), "pit", config))
 
+
+def test_with_a_pit_and_a_node_killed_and_the_database_restarted_the_archive_ends_whole(tmp_path, postgres, database):
+    def published():
+        return [event for table in tables for _, event in sorted(table.events.items())]
+
+    def await_archive():
+        """Each look starts a program, so they are spaced out."""
+        wait_for(lambda: exported(*archive) == published() or time.sleep(2), "the archive to catch up", 120)
+
+    (tmp_path / "archive.password").write_text(PASSWORD)
+    archive = database.url, "--password-file", tmp_path / "archive.password"
     with ClusterSite(tmp_path) as site:
         site.start()
-        tables, archive = [site.table("t-1"), site.table("t-2")], tmp_path / "archive.sqlite3"
-        doomed, config = site.node_of("t-1"), tmp_path / "pit.toml"
-        config.write_text(toml({"pit": {"archive": str(archive), "port": 0}, "mqtt": site.mqtt("pit", doomed)}))
-        pit = site.enter_context(Served(tmp_path / "pit.log", "pit", config))
+        tables = [site.table("t-1"), site.table("t-2")]
+        # Both pits, their sign-ins and a table's bridge all begin at the node that dies.
+        node = site.node_of("t-1")
+        doomed, survivor = (start_pit(site, database, name, node) for name in ("pit", "standby"))
         play_a_round(tables)
+        wait_for(lambda: all("Connected" in pit.log for pit in (doomed, survivor)), "both pits to connect")
         await_archive()
 
-        play_a_round(tables, doomed.kill)
-        for _ in range(3):
-            play_a_round(tables)
+        for mishap in (doomed.kill, node.kill, postgres.stop, postgres.start):
+            play_a_round(tables, mishap)
         await_archive()
-        wait_for(lambda: may_act(site, pit, "supervisor-2"), "a sign-in at another node", 60)
+        wait_for(lambda: may_act(site, survivor, "supervisor-2"), "a sign-in at another node", 60)
 
-        doomed.start()
-        play_a_round(tables)
+        for recovery in (node.start, doomed.start):
+            play_a_round(tables, recovery)
         await_archive()
-        subprocess.run([CROUPIER, "journal", "verify", archive], check=True)
+        assert published() == [event for table in tables for event in exported(table.journal)]
+        assert [len(table.of_type("round_settled")) for table in tables] == [7, 7]
+        said = subprocess.run([CROUPIER, "journal", "verify", *archive], check=True, capture_output=True).stdout
+        assert b"Alarm" not in said

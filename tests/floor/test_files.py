@@ -77,6 +77,7 @@ def test_a_name_cannot_become_a_rule_a_topic_or_a_path(tmp_path, name):
         ({"floor": NATS | {"other_hosts": ["b\nlistener 1"]}}, "is not a host"),
         ({"floor": NATS, "tables": ["t.1"], "people": []}, "tables[1].id: nats-server cannot put"),
         ({"floor": NATS, "people": [{"name": "J Roy", "role": "supervisor"}]}, "no space or dot"),
+        ({"floor": NATS, "people": [{"name": "p", "role": "pit", "tables": "t-1"}]}, "use pit.share"),
     ],
 )
 def test_a_bad_list_is_explained(tmp_path, change, cause):

@@ -127,10 +127,10 @@ class FloorTable(Section):
 
 
 class Person(Section):
-    """A platform is listed as a person."""
+    """A platform is listed as a person, and so is each pit after the first."""
 
     name: Annotated[str, AfterValidator(_as_name)]
-    role: Literal["dealer", "supervisor", "platform", "observer"]
+    role: Literal["dealer", "supervisor", "platform", "observer", "pit"]
     tables: list[str] | None = Field(None, min_length=1)
 
     @field_validator("tables", mode="before")
@@ -180,10 +180,16 @@ class FloorConfig(Section):
 
     @model_validator(mode="after")
     def _fits_nats(self) -> Self:
-        """nats-server 2.9 hangs up on a topic with a space or a dot. A reply to such a name would break the bridge."""
+        if self.floor.external != "nats":
+            return self
         names = {f"tables[{at}].id": table.id for at, table in enumerate(self.tables, 1)}
         names |= {f"people[{at}].name": each.name for at, each in enumerate(self.people, 1) if each.role != "dealer"}
         for key, name in names.items():
-            if self.floor.external == "nats" and set(name) & set(" ."):
+            if set(name) & set(" ."):  # it hangs up on such a topic, so a reply to that name would break the bridge
                 raise ValueError(f"{key}: nats-server cannot put {name!r} in a topic. Write it with no space or dot")
+        for at, person in enumerate(self.people, 1):
+            if person.role == "pit" and not person.everywhere:
+                raise ValueError(
+                    f"people[{at}].tables: nats-server lets a pit hear all tables or none. Remove it, and use pit.share"
+                )
         return self

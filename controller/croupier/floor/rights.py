@@ -56,7 +56,7 @@ def on_table(config: FloorConfig, table: FloorTable) -> dict[str, Rights]:
         table.bridge: Rights([*outbound(table.id), leaving], [*inbound(table.id), topics.link, returned]),
     }
     for person in config.people:
-        if person.role != "observer" and person.works_at(table):
+        if person.role not in ("observer", "pit") and person.works_at(table):
             accounts[person.name] = _sender(person.role, person.name, here, here)
     return accounts
 
@@ -76,7 +76,7 @@ def on_floor(config: FloorConfig) -> dict[str, Rights]:
             accounts[person.name] = _reader(every)
         elif person.role == "supervisor":
             accounts[person.name] = _sender(person.role, person.name, theirs, every)
-        elif person.role == "platform":
+        elif person.role in ("platform", "pit"):
             accounts[person.name] = _sender(person.role, person.name, theirs, theirs)
         if person.role in ("observer", "supervisor"):
             for topics in accounts[person.name]:

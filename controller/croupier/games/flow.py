@@ -5,7 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from enum import Enum
 from typing import Generic, NamedTuple, TypeVar
 
-from transitions import Machine
+from transitions import EventData, Machine, Transition
 
 # The library logs each change of state, and which state follows the deal can depend on a face-down card.
 logging.getLogger("transitions").setLevel(logging.WARNING)
@@ -22,6 +22,22 @@ class Row(NamedTuple, Generic[S]):
     when: str | None = None
 
 
+class _Transition(Transition):
+    """A row has a guard and no callbacks, and the library's search for those takes a tenth of a simulated round."""
+
+    def execute(self, event_data: EventData) -> bool:
+        for guard in self.conditions:
+            if not guard.check(event_data):
+                return False
+        if self.dest:
+            event_data.machine.set_state(self.dest, event_data.model)
+        return True
+
+
+class _Machine(Machine):
+    transition_cls = _Transition
+
+
 class Flow(Generic[S]):
     def __init__(
         self, states: type[S], rows: Sequence[Row[S]], phases: Mapping[S, str] = {}, taking_bets: Collection[S] = ()
@@ -35,7 +51,7 @@ class Flow(Generic[S]):
         self.phases = dict.fromkeys(states, "playing") | {self.initial: "dealing"} | dict(phases)
         self.taking_bets = taking_bets
         # With automatic transitions, `to_<state>()` would bypass the rules.
-        self._machine = Machine(model=None, states=states, initial=self.initial, auto_transitions=False)
+        self._machine = _Machine(model=None, states=states, initial=self.initial, auto_transitions=False)
         for row in rows:
             dest = None if row.dest is row.source else row.dest
             self._machine.add_transition(row.trigger, row.source, dest, conditions=row.when)

@@ -37,7 +37,8 @@ class CardSensors:
 
     def level(self, kind: SignKind, seat: int | None = None) -> bool | None:
         """None where no such sensor is wired, working and believed."""
-        return next((self.levels[name] for name, _sign in self._believed(kind, seat)), None) if self.levels else None
+        believed = self._believed(kind, seat) if self.levels else None
+        return self.levels[believed[0][0]] if believed else None
 
     def chips_at(self, seat: int) -> list[str]:
         """The decisions whose chips are down, in the game's order."""
@@ -52,7 +53,7 @@ class CardSensors:
                 self._disbelieved.add(name)
             self._alarms.suspect(name)
 
-    def _believed(self, kind: SignKind, seat: int | None) -> Iterable[tuple[str, SignSpec]]:
+    def _believed(self, kind: SignKind, seat: int | None) -> list[tuple[str, SignSpec]]:
         found = _by_place(self._rounds.game).get((kind, seat), ())
         return [(name, sign) for name, sign in found if name in self.levels and name not in self._disbelieved]
 

@@ -3,7 +3,7 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cached_property
 from typing import Final, Literal
 
 from croupier.games.terms import Move
@@ -55,27 +55,39 @@ class OpenRound:
         )
 
 
-class History:
-    """Each round is drawn when it is first looked at, since a simulation never looks."""
+class _Drawn:
+    """A past round, which is drawn when it is first looked at, since a simulation never looks."""
 
+    def __init__(self, draw: Callable[[], state.Layout]) -> None:
+        self._draw = draw
+
+    @cached_property
+    def layout(self) -> state.Layout:
+        return self._draw()
+
+    @cached_property
+    def in_brief(self) -> state.PastRound:
+        return _in_brief(self.layout)
+
+
+class History:
     def __init__(self, last: state.Layout | None = None, recent: Iterable[state.PastRound] = ()) -> None:
-        self.last: Callable[[], state.Layout | None] = lambda: last
-        self._recent = deque((_known(past) for past in recent), maxlen=RECENT_ROUNDS)
+        self._last = _Drawn(lambda: last) if last else None
+        self._recent = deque[_Drawn | state.PastRound](recent, maxlen=RECENT_ROUNDS)
 
     def add(self, draw: Callable[[], state.Layout]) -> None:
-        layout = self.last = cache(draw)
-        self._recent.appendleft(cache(lambda: _in_brief(layout())))
+        self._last = _Drawn(draw)
+        self._recent.appendleft(self._last)
 
     def take_back(self) -> None:
         """The latest round, which is being revised and will be added again."""
         self._recent.popleft()
 
+    def last(self) -> state.Layout | None:
+        return self._last.layout if self._last else None
+
     def recent(self) -> list[state.PastRound]:
-        return [past() for past in self._recent]
-
-
-def _known(past: state.PastRound) -> Callable[[], state.PastRound]:
-    return lambda: past
+        return [past.in_brief if isinstance(past, _Drawn) else past for past in self._recent]
 
 
 def _in_brief(layout: state.Layout) -> state.PastRound:

@@ -1,6 +1,6 @@
 """A round's payout lines, as they have been published."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Final
 
 from croupier.games.terms import Lose, Push, Result, Win
@@ -42,8 +42,10 @@ class Payouts:
     def on(self, seat: int, spot: str) -> Line | None:
         return self._lines.get((seat, 1, spot))
 
-    def follow(self, results: Iterable[Result]) -> None:
+    def follow(self, results: Sequence[Result]) -> None:
         """Reverse the lines that the round no longer bears out, and publish those that are new."""
+        if not (results or self._lines):
+            return
         due = {(result.seat, result.hand, result.bet): result for result in results}
         for key, line in list(self._lines.items()):
             result = due.get(key)
@@ -62,7 +64,7 @@ class Payouts:
                 self._tell(line, reversal=False)
         self._lines = {key: self._lines[key] for key in due}
 
-    def revise(self, results: Iterable[Result]) -> None:
+    def revise(self, results: Sequence[Result]) -> None:
         """After settlement no line is paid or reversed, since adjustments move the chips."""
         published, self._out = self._out, Outgoing(round=self._out.round)
         self.follow(results)

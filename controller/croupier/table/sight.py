@@ -49,8 +49,7 @@ class Sight:
 
     @property
     def deadline_ms(self) -> int | None:
-        live = self._rounds.live
-        if live is None or not self._sensors.in_use or self._rounds.held:
+        if not self._sensors.in_use or (live := self._rounds.live) is None or self._rounds.held:
             return None
         turned_ms = None if self._agreed_ms is None else self._agreed_ms + live.setup.reveal_ms
         return min((ms for ms in (turned_ms, self._landing.deadline_ms) if ms is not None), default=None)
@@ -131,12 +130,11 @@ class Sight:
         if live.log.withheld and not self._rounds.held:
             self._judge_the_deal(live)
         self._in_place |= not live.log.withheld and self._sensors.level("face_down") is True
-        if self._in_place and not any(
-            self._signs(live)
-        ):  # it lies in its place again, so no later turn explains the cards set aside
+        signs = self._signs(live)
+        if self._in_place and not any(signs):  # it is back in its place, so no later turn explains the cards set aside
             for card in self._dealing.aside:
                 card.hole_was_bare = card.turned_was_covered = False
-        agree = all(self._signs(live)) and not live.log.game.peeks
+        agree = all(signs) and not live.log.game.peeks
         self._agreed_ms = None if not agree else self._out.now_ms if self._agreed_ms is None else self._agreed_ms
         # A card that was held for a bare sensor may only have come before the second sign.
         only_for_the_hole = [hold.cause for hold in self._alarms.holds] == ["hole"]

@@ -58,7 +58,8 @@ class Stacks:
         self._bets.sense(spot, covered, self._rounds.live)
 
     def _amount(self, spot: Spot) -> int | None:
-        return self._bets.readings.get(spot, Stake()).amount
+        read = self._bets.readings.get(spot)
+        return read.amount if read else None
 
     def watch(self, *, ahead: bool) -> None:
         """Before anything is paid. With `ahead`, the dealer may rightly be moving chips ahead of the record."""
@@ -86,7 +87,8 @@ class Stacks:
                 on_it = [(spot.seat, 1, spot.name), *((spot.seat, *other) for other in stack.beside)]
                 lines = [line for line in paid if (line.seat, line.hand, line.bet) in on_it]
                 self._checks.follow(spot, lines, stack.now, watched.number)
-        self._checks.read({spot: stake.amount for spot, stake in self._bets.readings.items()})
+        if self._checks.by_spot:
+            self._checks.read({spot: stake.amount for spot, stake in self._bets.readings.items()})
         if self._rounds.current is not watched:
             self._round, self._live = None, {}
 

@@ -42,10 +42,10 @@ class Suggestions:
     def are_called_for(self) -> bool:
         """Whether there is a sign of a missed key, in a round whose cards can be spoken of."""
         live, holds = self._rounds.live, self._alarms.holds
-        if live is None or not live.log.in_the_open or live.log.round.dealing:
+        if live is None or not (holds or live.refused or live.suspect):
             return False
         mendable = all(hold.code in ("out_of_step", "unexpected_card") for hold in holds)
-        return mendable and bool(holds or live.refused or live.suspect)
+        return mendable and live.log.in_the_open and not live.log.round.dealing
 
     def current(self) -> list[Suggestion]:
         self.think(lambda: False)

@@ -166,7 +166,7 @@ class Table:
 
     def _decide(self, happened: AnyInput) -> Refusal | None:
         match happened:
-            case inputs.CardRead(waits=True):
+            case inputs.CardRead() if happened.waits:
                 self._dealing.waiting.append(happened.card)
             case inputs.CardRead():
                 self._dealing.take(LoggedCard(happened.card, shoe_said=happened.said))
@@ -222,10 +222,10 @@ class Table:
         self._follow_through()
 
     def _follow_through(self) -> None:
-        if self.card_sensors.in_use:
+        if sees := self.card_sensors.in_use:
             self._sight.follow()
         self._dealing.place()
-        if self.card_sensors.in_use:
+        if sees:
             self._sight.follow()  # the cards just placed may have begun a round, or ended its deal
         self._dealing.announce()
         rounds, current, reads_chips = self.rounds, self.rounds.current, bool(self.bets.readings)
@@ -238,7 +238,7 @@ class Table:
         elif current and not current.settled and not current.log.withheld:
             rounds.pay(current)
         if current:
-            current.making_sure = self._sight.is_waiting
+            current.making_sure = sees and self._sight.is_waiting
             if not current.making_sure:
                 self.bets.judge_gone(current)
         if reads_chips:

@@ -319,7 +319,7 @@ class BlackjackRound(Round):
         dealer, hands = self.showing(), self.hands
         if dealer.final is None and not dealer.blackjack:  # this is asked after every card, and most hands must wait
             hands = [h for h in hands if h.total.points >= 21 or h.surrendered or (h.seat, "insurance") in self.bets]
-        results = [result for result in settle(hands, self.bets, dealer, self.rules) if result]
+        results = list(filter(None, settle(hands, self.bets, dealer, self.rules))) if hands else []
         if not self._first_three:
             return results
         for name, pays in self.rules.side_pays().items():
@@ -329,6 +329,8 @@ class BlackjackRound(Round):
         return sorted(results, key=lambda result: result.seat)
 
     def open_spots(self) -> list[Spot]:
+        if self.state is not State.INSURANCE:
+            return []
         return [spot for spot in super().open_spots() if not self.hands_of(spot.seat)[0].took_even_money]
 
     def stacks(self, seat: int) -> Iterator[tuple[int, str, Stake]]:

@@ -9,12 +9,12 @@ from pathlib import Path
 
 import pytest
 
-from croupier.journal import reader
 from croupier.journal.records import COLUMNS, JournalError
 from croupier.journal.spreadsheet import write_csv
 from croupier.journal.writer import Journal
 from tests.support.forging import edit, rehash
 from tests.support.programs import CROUPIER
+from tests.support.sealed import verify
 from tests.support.virtual import VirtualTable
 
 FORMATS = Path(__file__).parent / "formats"
@@ -38,11 +38,6 @@ def played(make_table):
 
 def journal(*args):
     return subprocess.run([CROUPIER, "journal", *map(str, args)], capture_output=True, timeout=60)
-
-
-def verify(path):
-    with reader.opened(path) as db:
-        return reader.verify(db, path)
 
 
 def test_verify_exits_0_only_for_an_intact_journal(played, tmp_path):

@@ -12,8 +12,8 @@ from pathlib import Path
 
 import pytest
 
-from croupier.journal import reader
 from tests.journal.released import released_part
+from tests.support.sealed import verify
 from tests.support.virtual import VirtualTable
 
 ARCHIVE = Path(__file__).parent / "formats/1-cut-off.tar.xz"
@@ -100,11 +100,6 @@ class Reopened(VirtualTable):
 def files():
     with tarfile.open(ARCHIVE) as archive:
         return {member.name: archive.extractfile(member).read() for member in archive}
-
-
-def verify(path):
-    with reader.opened(path) as db:
-        return reader.verify(db, path)
 
 
 @pytest.mark.parametrize("name", JOURNALS)

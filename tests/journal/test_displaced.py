@@ -1,5 +1,6 @@
 """A journal or an archive that is taken from under its writer, or put beside another's log."""
 
+import random
 import shutil
 import sqlite3
 from contextlib import closing
@@ -13,6 +14,8 @@ from croupier.pit.archive import audit
 from croupier.pit.archive.sqlite import Sqlite
 from croupier.pit.archive.writer import Archive
 
+BODY = random.Random(1).randbytes(500).hex()  # about 500 bytes once packed, so that the file grows
+
 
 class Journalling:
     verify = staticmethod(reader.verify)
@@ -22,7 +25,7 @@ class Journalling:
 
     def add(self, journal, records):
         for _ in range(records):
-            journal.commit(Entry("input", 1, "x" * 500, ""))
+            journal.commit(Entry("input", 1, BODY, ""))
 
 
 class Archiving:

@@ -3,6 +3,8 @@
 import hashlib
 import json
 import random
+import shutil
+from pathlib import Path
 
 import pytest
 
@@ -13,8 +15,10 @@ from croupier.table import inputs
 from tests.faults import plain_blackjack
 from tests.faults.felt import Script
 from tests.faults.house import House
-from tests.support.virtual import TIME
+from tests.support.sealed import verify
+from tests.support.virtual import TIME, VirtualTable
 
+FORMATS = Path(__file__).parent / "formats"
 ROUNDS = 20
 
 
@@ -50,3 +54,21 @@ def test_a_card_is_read_back_as_it_was_stored(card):
 @pytest.mark.parametrize("time", ["1970-01-01T00:00:00.000Z", "2028-02-29T23:59:59.999Z", "2028-03-01T00:01:02.003Z"])
 def test_a_time_is_written_as_it_is_read(time):
     assert rfc3339(epoch_ms(time)) == time
+
+
+def test_a_sealed_journal_of_format_2_that_was_cut_off_opens_whole_and_plays_on(tmp_path, caplog, request):
+    sealed, path = (Path(shutil.copy(file, tmp_path)) for file in sorted(FORMATS.glob("2-blackjack.*")))
+    assert "is sealed" in verify(sealed)
+    assert "whose end matches" in verify(path)
+    table = VirtualTable(path)
+    request.addfinalizer(table.close)
+    assert not caplog.records, "the replay differed"
+    table.chips("1.main")
+    table.do("fill", id="fill-1", amount=200, slip="F-1")
+    for do in ("resume", "reveal", "next"):
+        table.do(do, id=f"new-{do}")
+    table.do("close_table", id="new-close", amount=1170)
+    table.events = list(map(json.loads, table.journal.events(1, 1000)))
+    assert [event["payouts"][0]["net"] for event in table.of_type("round_settled")] == [1000, 2000]
+    assert table.of_type("table_closed")[0]["variance"] == 0
+    assert "intact" in verify(path)

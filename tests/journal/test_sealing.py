@@ -17,7 +17,7 @@ from croupier.table import inputs
 from tests.support.forging import edit, rehash
 from tests.support.live import LiveTable
 from tests.support.programs import CROUPIER
-from tests.support.sealed import seal, sealed_files
+from tests.support.sealed import seal, sealed_files, verify
 from tests.support.virtual import VirtualTable
 
 FORMATS = Path(__file__).parent / "formats"
@@ -27,11 +27,6 @@ def win(table):
     table.bet(1, 10)
     table.deal("TS 9H TD TC")
     table.do("stand", "reveal", "next")
-
-
-def verify(path):
-    with reader.opened(path) as db:
-        return reader.verify(db, path)
 
 
 def exported(*paths):
@@ -118,6 +113,19 @@ def test_a_sealed_file_that_is_rewritten_breaks_the_link_and_does_not_stop_play(
     assert table.journal.events(1, 10) == []
     assert "passed over" in caplog.text
     win(table)
+
+
+def test_any_sealed_file_that_is_there_serves_its_events(table):
+    ends = []
+    for _ in range(4):
+        win(table)
+        seal(table)
+        ends.append(table.journal.last_seq)
+    for sealed in sealed_files(table.path)[1::2]:
+        sealed.unlink()
+    assert list(map(json.loads, table.journal.events(1, 1000))) == table.events[: ends[0]]
+    assert list(map(json.loads, table.journal.events(ends[1] + 1, 1000))) == table.events[ends[1] : ends[2]]
+    assert [table.journal.first_kept_after(end) for end in ends[1::2]] == [ends[1] + 1, ends[3] + 1]
 
 
 def test_a_round_is_told_whole_across_a_seal(make_table):

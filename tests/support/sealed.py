@@ -1,8 +1,13 @@
-"""Sealing the journal of a table that is played by plain calls."""
+"""Verifying and sealing the journal of a table that is played by plain calls."""
 
 from croupier.daemon.sealer import Sealer
-from croupier.journal import sealing
+from croupier.journal import reader, sealing
 from croupier.table import inputs
+
+
+def verify(path):
+    with reader.opened(path) as db:
+        return reader.verify(db, path)
 
 
 def sealed_files(path):

@@ -111,7 +111,8 @@ class Engine:
             return refused(command.id, _OTHER_JOURNAL, self._setup.language).model_copy(update=about)
         events = list(map(_resent, journal.events(command.from_seq, RESEND_PAGE)))
         heads = [journal.head(event["head"]["record"]) for event in events if event.get("head")]
-        first_seq = journal.first_seq() if not events and command.from_seq <= journal.last_seq else None
+        gone = not events and command.from_seq <= journal.last_seq
+        first_seq = journal.first_kept_after(command.from_seq) if gone else None
         return Reply(id=command.id, ok=True, first_seq=first_seq, events=events, heads=heads).model_copy(update=about)
 
     def _reply(self, happened: AnyInput, refusal: Refusal | None) -> Reply | None:

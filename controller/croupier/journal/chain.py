@@ -5,12 +5,12 @@ An index costs each commit a page, so events and rounds are found by halving: bo
 
 import sqlite3
 from bisect import bisect_left
-from collections.abc import Generator, Iterator
-from contextlib import closing
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
 from pathlib import Path
 
 from croupier.journal.packing import Packing
-from croupier.journal.records import COLUMNS, Kind, Record, damaged, explained, read_header, sealed_tail
+from croupier.journal.records import COLUMNS, Kind, Link, Record, damaged, explained, read_header, sealed_tail
 
 
 class Chain:
@@ -61,19 +61,28 @@ class Chain:
             before = record
         return records
 
-    def and_earlier(self) -> Generator["Chain", None, None]:
+    def and_earlier(self) -> Iterator["Chain"]:
         """This file, and then each sealed one before it, until one is no longer in its folder."""
         yield self
         link = self.header.follows
-        while link and (path := self.path.resolve().with_name(link.file)).exists():
-            uri = f"{path.as_uri()}?mode=ro&immutable=1"
-            with explained(path), closing(sqlite3.connect(uri, uri=True)) as db:
-                earlier = Chain(db, path)
-                last, _ = earlier.end()
-                if (last.id, last.hash.hex()) != (link.record, link.hash):
-                    raise damaged(path, f"it does not end with record {link.record} as the next file says it does")
+        while link and self.has_beside(link):
+            with self.sealed(link) as earlier:
                 yield earlier
             link = earlier.header.follows
+
+    def has_beside(self, link: Link) -> bool:
+        return self.path.resolve().with_name(link.file).exists()
+
+    @contextmanager
+    def sealed(self, link: Link) -> Iterator["Chain"]:
+        """An earlier file, which must end as the link says."""
+        path = self.path.resolve().with_name(link.file)
+        with explained(path), closing(sqlite3.connect(f"{path.as_uri()}?mode=ro&immutable=1", uri=True)) as db:
+            earlier = Chain(db, path)
+            last, _ = earlier.end()
+            if (last.id, last.hash.hex()) != (link.record, link.hash):
+                raise damaged(path, f"it does not end with record {link.record} as the next file says it does")
+            yield earlier
 
     def _first_id(self, column: str, kind: Kind, least: int) -> int:
         """Just after the last record of that kind whose `column` is less."""

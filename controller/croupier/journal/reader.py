@@ -4,7 +4,6 @@ import json
 import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
-from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -74,9 +73,10 @@ def verify(db: sqlite3.Connection, path: Path) -> str:
 def _check_link(chain: Chain) -> str:
     link = chain.header.start
     follows = f"From event {link.seq + 1} and round {link.round}, it follows {link.file}"
-    if len(list(islice(chain.and_earlier(), 2))) == 2:
+    if not chain.has_beside(link):
+        return f"{follows}, which is not beside it. That file's head must be {link.hash}."
+    with chain.sealed(link):
         return f"{follows}, whose end matches."
-    return f"{follows}, which is not beside it. That file's head must be {link.hash}."
 
 
 def _check_event(record: Record, seq: int, last_hash: bytes, path: Path) -> None:

@@ -68,11 +68,16 @@ class Header(BaseModel):
     game: str
     simulated: bool
     follows: Link | None = None
+    earlier: tuple[Link, ...] = ()  # sealed files before that one, oldest first, so that any is found at once
     phrases: str | None = None  # that the other bodies are packed with
 
     @property
     def start(self) -> Link:
         return self.follows or _NOTHING
+
+    @property
+    def links(self) -> tuple[Link, ...]:
+        return (*self.earlier, self.follows) if self.follows else ()
 
     @property
     def part(self) -> int:

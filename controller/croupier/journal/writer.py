@@ -5,8 +5,9 @@ import logging
 import secrets
 import sqlite3
 from collections.abc import Callable, Sequence
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from typing import Final, Literal, NamedTuple, Self, TypeVar
 
@@ -27,6 +28,8 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 CARRIED_COMMANDS: Final = 1000  # of each role, so that a busy dealer's never crowd out a supervisor's
+_MOST_EARLIER: Final = 500  # an older sealed file serves the table no more
+_CACHE_KIB: Final = 256  # play touches only the file's end
 _IN_USE: Final = "is in use by another table daemon. Stop that one, or give this table its own journal."
 
 
@@ -123,20 +126,18 @@ class Journal:
         bodies: list[str] = []
         while (seq := from_seq + len(bodies)) <= self.last_seq and len(bodies) < limit:
             found = self._look_up("seq", seq - 1, partial(Chain.events, from_seq=seq, limit=limit - len(bodies)))
-            if not found or found[-1].seq != seq + len(found) - 1:
+            if not found or [each.seq for each in found] != list(range(seq, seq + len(found))):
                 if seq > self.header.start.seq:
                     raise damaged(self.path, f"events from {from_seq} on are missing")
                 break
             bodies += [record.body for record in found]
         return bodies
 
-    def first_seq(self) -> int:
-        """Of the events that are still to be had."""
-        before = self.header.start.seq
-        with suppress(JournalError):
-            for chain in self._chain.and_earlier():
-                before = chain.header.start.seq
-        return before + 1
+    def first_kept_after(self, seq: int) -> int:
+        """The first event of the next file that is still to be had."""
+        links = self.header.links
+        starts = (link.seq for link, after in pairwise(links) if link.seq >= seq and self._chain.has_beside(after))
+        return next(starts, self.header.start.seq) + 1
 
     def round_opening(self, number: int) -> tuple[str, str] | None:
         """The `round_started` of a round, and the last checkpoint before it."""
@@ -161,16 +162,15 @@ class Journal:
             return self._chain.since_checkpoint()
 
     def _look_up(self, count: Literal["record", "seq", "round"], reached: int, find: Callable[[Chain], T]) -> T | None:
-        """In the last file that was begun by the time that the count stood there. A sealed one never stops play."""
-        if getattr(self.header.start, count) <= reached:
+        """In the first file that ends with that count past `reached`. A sealed one never stops play."""
+        link = next((each for each in self.header.links if getattr(each, count) > reached), None)
+        if link is None:
             with explained(self.path):
                 return find(self._chain)
         try:
-            with closing(self._chain.and_earlier()) as chains:
-                for chain in chains:
-                    if getattr(chain.header.start, count) <= reached:
-                        with explained(chain.path):
-                            return find(chain)
+            if self._chain.has_beside(link):
+                with self._chain.sealed(link) as chain:
+                    return find(chain)
         except JournalError as error:
             log.warning("A sealed file of the journal is passed over. %s", error)
         return None
@@ -183,6 +183,7 @@ class Journal:
             if self.file.is_new():
                 self.file.prepare(durable=self._durable)
                 begin_file(self.file.db, self._new_header(None))
+            self.file.db.execute(f"PRAGMA cache_size = -{_CACHE_KIB}")
             self._chain = Chain(self.file.db, self.path)
             self.header = self._chain.header
             self._check_owner(wanted)
@@ -212,7 +213,8 @@ class Journal:
 
     def _new_header(self, follows: Link | None) -> Header:
         phrases = phrases_for(_envelope_of(self.header), rfc3339(now_ms()))
-        return self.header.model_copy(update={"format": FORMAT, "follows": follows, "phrases": phrases})
+        changes = {"format": FORMAT, "follows": follows, "earlier": self.header.links[-_MOST_EARLIER:]}
+        return self.header.model_copy(update=changes | {"phrases": phrases})
 
     def _carried(self) -> list[Record]:
         """All that the table needs of a file once it has gone."""

@@ -447,9 +447,7 @@ class Reply(Payload):
     text: Words | None = Field(None, description="The message in every language.")
     journal: str | None = Field(None, description="For `resend`: the id of the table's journal.")
     last_seq: int | None = Field(None, description="For `resend`: the journal's last event.")
-    first_seq: int | None = Field(
-        None, description="For a `resend` of events that have left the table: the first kept."
-    )
+    first_seq: int | None = Field(None, description="For a `resend` of events that have left the table: the next kept.")
     events: list[dict[str, Any]] | None = Field(None, description="For `resend`: the next page, empty at the end.")
     heads: list[Head] | None = Field(
         None, description="For `resend`: the records that the page names, as they are now."

@@ -27,7 +27,7 @@ _PHRASES: Final = (
     ',"dealer":null,"by":"dealer/(key)","type":"decision_made","do":"","seat":1,"hand":1,"amount":null}'
     ',"hand":1,"bet":"","outcome":"win","odds":"1:1","stake":1000,"net":1000,"stake_from":"chips",'
     '"hand":1,"bet":"","outcome":"lose","odds":null,"stake":null,"net":null,"stake_from":"unknown","rounding":0,'
-    '"capped":0,"type":"payout","player":null},"to":"dealer","seat":null,"hand":null,"card":null,'
+    '"capped":0,"type":"payout",,"to":"dealer","seat":null,"hand":null,"card":null,'
     '{"at_ms":Z","input":{"card":"AS","waits":false,"said":null,"kind":"card"},"reply":null}'
     'Z","round":1,"n":1,"to":"seat","seat":1,"hand":1,"card":"AS","type":"card_drawn"}'
 )

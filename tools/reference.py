@@ -1,12 +1,16 @@
 """Writes the generated parts of docs/ from the code. `make docs` runs it, and a test compares the two."""
 
+import ast
+import inspect
 import json
 import re
+from itertools import pairwise
 from typing import get_args
 
 from pydantic import TypeAdapter, create_model
 
-from croupier.games import GAMES
+from croupier import money, words
+from croupier.games import GAMES, spec
 from croupier.messages.commands import Command, Reply
 from croupier.messages.events import Envelope, Event
 from croupier.messages.payload import VERSION
@@ -41,7 +45,32 @@ def schemas():
     made["command"] = TypeAdapter(Command).json_schema()
     made["command"].pop("discriminator")  # OpenAPI's form of it is not AsyncAPI's
     made["reply"] = Reply.model_json_schema()
+    notes = dict(_field_docstrings(spec, money, words))
+    for schema in made.values():
+        for name, model in {"": schema, **schema.get("$defs", {})}.items():
+            for key, field in model.get("properties", {}).items():
+                _describe(field, notes.get((name, key)))
     return {name: _without_titles(schema) for name, schema in made.items()}
+
+
+def _field_docstrings(*modules):
+    """A dataclass describes a field in the string below it. pydantic would read those only as each program starts."""
+    for module in modules:
+        for kind in ast.parse(inspect.getsource(module)).body:
+            for field, note in pairwise(kind.body if isinstance(kind, ast.ClassDef) else ()):
+                if isinstance(field, ast.AnnAssign) and isinstance(note, ast.Expr):
+                    yield (kind.name, field.target.id), note.value.value
+
+
+def _describe(field, note):
+    """An optional field takes the description of its type, and `type` and `do` share one."""
+    if note:
+        field["description"] = note
+    for choice in field.get("anyOf", ()):
+        if "description" in choice:
+            field.setdefault("description", choice.pop("description"))
+    if "const" in field:
+        field.setdefault("description", "Tells this message from the others on its topic.")
 
 
 def _without_titles(schema):

@@ -39,16 +39,23 @@ class Limits:
     """A table's money rules. Amounts are in minor units."""
 
     currency: str
+    """The three-letter code of the table's currency."""
     decimals: int
+    """Its decimal places: with 2, an amount of 750 is 7.50."""
     min_bet: int
+    """The least for a main bet."""
     max_bet: int
+    """The most for a bet made before the deal, unless its spot has its own."""
     smallest_chip: int = 1
+    """Wins are rounded to a multiple of this."""
     rounding: Literal["down", "up"] = "down"
+    """Which way they are rounded."""
     max_payout: int | None = None
-    spots: dict[str, tuple[int, int]] = field(
-        default_factory=dict, hash=False
-    )  # the least and most, where a spot has its own
-    seat_minimums: dict[int, int] = field(default_factory=dict, hash=False)  # kept from before `min_bet` was raised
+    """The most that one line wins. Null for no cap."""
+    spots: dict[str, tuple[int, int]] = field(default_factory=dict, hash=False)
+    """The least and the most, for each spot that has its own."""
+    seat_minimums: dict[int, int] = field(default_factory=dict, hash=False)
+    """By seat, a minimum kept from before `min_bet` rose."""
 
     def least_at(self, seat: int) -> int:
         return self.seat_minimums.get(seat, self.min_bet)

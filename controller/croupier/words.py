@@ -21,7 +21,9 @@ CATALOGUE: Final = Path(__file__).with_name("locale") / "fr.po"
 @dataclass(frozen=True, slots=True)
 class Words:
     en: str
+    """In English."""
     fr: str
+    """In French."""
 
     def in_(self, language: Language) -> str:
         return self.fr if language == "fr" else self.en

@@ -13,7 +13,7 @@ from croupier.messages.commands import AnyCommand
 from croupier.messages.events import AlarmCode, Event
 from tests.faults.shift import Shift
 from tests.support.programs import ROOT
-from tools.reference import DOCS, generated
+from tools.reference import DOCS, generated, schemas
 
 
 def validator(name):
@@ -24,6 +24,17 @@ def validator(name):
 
 def test_the_generated_docs_are_up_to_date():
     assert [path.name for path, text in generated().items() if path.read_text() != text] == [], "run: make docs"
+
+
+def test_every_field_of_every_schema_has_a_description():
+    def bare(schema, path):
+        for key, inner in schema.items() if isinstance(schema, dict) else enumerate(schema):
+            if key == "properties":
+                yield from (f"{path}.{name}" for name, field in inner.items() if not field.get("description"))
+            if isinstance(inner, dict | list):
+                yield from bare(inner, f"{path}/{key}")
+
+    assert list(bare(schemas(), "")) == [], "give each a Field(description=...), or a type from messages/fields.py"
 
 
 @pytest.mark.parametrize("game", GAMES)

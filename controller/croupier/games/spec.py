@@ -2,101 +2,113 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Final, Literal
+from typing import Annotated, Final, Literal
+
+from pydantic import Field
 
 from croupier.words import Words, _
 
 BETTING: Final = "betting"
 
 SignKind = Literal["face_down", "turned", "card", "chips"]
+Name = Annotated[str, Field(description="As commands, events and the state name it.")]
+Label = Annotated[Words, Field(description="As people read it.")]
 KeypadKey = Literal["/", "*", "+", "Enter"]
 
 
 @dataclass(frozen=True)
 class SpotSpec:
-    """A place for chips at each seat.
+    """A place for chips at each seat. Where betting on it is a decision, either choice overrules a working sensor."""
 
-    It takes bets in the phase `opens`. With `requires`, it is in play only beside that bet of the same seat. With
-    `share`, a numerator and a denominator, its stake is at most that share of that bet, and is just that when no amount
-    is given, which `blank` then names. With `declined_by`, betting on it is a decision: `key` makes the bet, that
-    decision leaves the spot empty, and either overrules even a working sensor.
-    """
-
-    name: str
-    label: Words
+    name: Name
+    label: Label
     opens: str = BETTING
+    """The phase in which it takes bets."""
     requires: str | None = None
+    """It is in play only beside this bet of the same seat."""
     share: tuple[int, int] | None = None
+    """Its most as a fraction of that bet, and its stake if none is given."""
     blank: Words | None = None
+    """The name of that stake."""
     declined_by: str | None = None
+    """The decision that leaves it empty, if betting on it is one."""
     key: KeypadKey | None = None
-    side: bool = False  # the table's minimum is not for it, as it is not for a spot that requires another
+    """The keypad's key that then makes the bet."""
+    side: bool = False
+    """The table's minimum is not for it, nor for one that `requires`."""
 
 
 @dataclass(frozen=True)
 class StackSpec:
     """Chips that a decision puts beside a seat's spots, with a payout line of their own."""
 
-    name: str
-    label: Words
+    name: Name
+    label: Label
 
 
 @dataclass(frozen=True)
 class HandSpec:
-    """A card's `to` is its hand's name. A hand that is not `per_seat` is shared by the table."""
+    """A card's `to` is its hand's name."""
 
-    name: str
-    label: Words
+    name: Name
+    label: Label
     per_seat: bool = False
+    """False for a hand that the table shares."""
 
 
 @dataclass(frozen=True)
 class DecisionSpec:
-    """A command of play, with its button's `label` and `key`. In `told`, the story's sentence, `{who}` is the hand.
+    """A command of play, and its button."""
 
-    `seat` says whether the command may or must name one. With `amount` it takes a stake of up to the seat's first bet,
-    and the label names that stake when none is given. With `card` it takes one of the cards dealt to the seat, and the
-    label asks for it, of `{seat}`; only the hand's first `among` cards can be meant. `wired` lets a push button send
-    it, and `platform` another system. One that `turns` shows face-down cards. `noun` names it in a supervisor's forms,
-    where `label` will not do. With no `key`, its button is behind More.
-    """
-
-    name: str
-    label: Words
+    name: Name
+    label: Label
     told: Words
+    """The story's sentence for it, in which `{who}` is the hand."""
     key: KeypadKey | None = None
+    """Its key on the keypad. With none, its button is behind More."""
     seat: Literal["none", "optional", "required"] = "none"
+    """Whether the command may or must name a seat."""
     amount: Words | None = None
+    """If it takes a stake, of up to the seat's first bet: its name when none is given."""
     card: Words | None = None
+    """If it takes one of the seat's cards: the question, asked of `{seat}`."""
     wired: bool = False
+    """Whether a push button may send it."""
     platform: bool = False
+    """Whether a platform may send it."""
     turns: bool = False
+    """Whether it shows face-down cards."""
     among: int | None = None
+    """Only this many of the hand's first cards can be meant."""
     noun: Words | None = None
-    stakes: bool = False  # it changes what a seat stands to win or lose, so only a supervisor may add it afterwards
-    out_of_turn: bool = False  # it may be taken by a seat that is not in turn
+    """Its name in a supervisor's forms, where `label` will not do."""
+    stakes: bool = False
+    """It changes what a seat can win or lose, so only a supervisor adds it late."""
+    out_of_turn: bool = False
+    """Whether a seat that is not in turn may take it."""
 
 
 @dataclass(frozen=True)
 class PhaseSpec:
-    """A phase between the first card and settlement. `next` says what that key does, and `asks` what players decide.
+    """A phase between the first card and settlement."""
 
-    `hint` tells a visitor to the demo how to decide, while the prompt's code is `decide` or the phase's name.
-    """
-
-    name: str
-    label: Words
+    name: Name
+    label: Label
     next: Words | None = None
+    """What the Next key does in it."""
     asks: Words | None = None
+    """What players decide in it."""
     hint: Words | None = None
+    """Advice for the demo, while the prompt's code is `decide` or this name."""
 
 
 @dataclass(frozen=True)
 class StatusSpec:
-    """A hand's `status` that the pages mark: its total in gold or struck out, or its cards dimmed."""
+    """A hand's `status` that the pages mark."""
 
-    name: str
+    name: Name
     look: Literal["gold", "struck", "dimmed"]
+    """Its total in gold or struck out, or its cards dimmed."""
 
 
 @dataclass(frozen=True)
@@ -107,27 +119,39 @@ class SignSpec:
     first card beyond the deal, or by the chips for the decision of the same name.
     """
 
-    name: str
-    label: Words
+    name: Name
+    label: Label
     kind: SignKind
+    """What covers it."""
     per_seat: bool = False
+    """Whether each seat has one, and not the bank."""
 
 
 @dataclass(frozen=True)
 class GameSpec:
-    """`bank` names the shared hand that the state gives as `bank`."""
+    """What a game is made of, as this house offers it."""
 
-    name: str
+    name: Name
     title: Words
+    """The game's name, for people."""
     spots: tuple[SpotSpec, ...]
+    """Where each seat can bet."""
     hands: tuple[HandSpec, ...]
+    """Where cards go."""
     decisions: tuple[DecisionSpec, ...]
+    """The commands of play."""
     phases: tuple[PhaseSpec, ...]
+    """Those between the first card and settlement."""
     stacks: tuple[StackSpec, ...] = ()
+    """The further stakes that decisions make."""
     bank: str = "dealer"
+    """The shared hand that the state gives as `bank`."""
     statuses: tuple[StatusSpec, ...] = ()
+    """Those that the pages mark."""
     signs: tuple[SignSpec, ...] = ()
+    """The card sensors that a table may wire."""
     needs_a_bet: bool = True
+    """False if a round can be dealt with no bet."""
 
     def without(self, *names: str) -> "GameSpec":
         """Less the spots and decisions that a house does not offer."""

@@ -32,12 +32,16 @@ def _as_printed(reference: str) -> str:
     return reference.strip()
 
 
-Seat = Annotated[int, Field(ge=1, le=MAX_SEATS)]
+Seat = Annotated[int, Field(ge=1, le=MAX_SEATS, description="The seat's number, from 1.")]
 Count = Annotated[int, Field(ge=1, lt=2**53)]
 Amount = Annotated[int, Field(gt=-(2**53), lt=2**53, description="In minor units.")]
 CardName = Annotated[str, Field(pattern="^[2-9TJQKA][SHDC]$", description="Rank then suit.")]
-SpotName = Annotated[str, _one_of(lambda: vocabulary().spots)]
-Reason = Annotated[str, Field(max_length=500, pattern=r"\S")]
+SpotName = Annotated[
+    str, _one_of(lambda: vocabulary().spots), Field(description="The name of one of the game's `spots`.")
+]
+Reason = Annotated[
+    str, Field(max_length=500, pattern=r"\S", description="Why, in the sender's own words. It goes on the record.")
+]
 Remedy = Literal["burn", "use_next", "play_on", "next_round"]
 Change = Literal["replace", "insert", "strike", "move"]
 Reference = Annotated[str, Field(max_length=32), AfterValidator(_as_printed)]
@@ -116,7 +120,7 @@ class Bet(BaseCommand):
     do: Literal["bet"]
     seat: Seat
     spot: SpotName
-    amount: Amount | None = None
+    amount: Amount | None = Field(None, description="The stake in minor units. With none, the bet has no known amount.")
     round: Count | None = Field(None, description="Refuse the command in any other round.")
     next_round: bool = Field(False, description="While the last round is being paid, it is for the coming one.")
 
@@ -127,7 +131,7 @@ class ClearBet(BaseCommand):
     do: Literal["clear_bet"]
     seat: Seat
     spot: SpotName
-    next_round: bool = False
+    next_round: bool = Field(False, description="While the last round is being paid, it is the coming one's bet.")
 
 
 class Stack(BaseCommand):
@@ -136,22 +140,24 @@ class Stack(BaseCommand):
     do: Literal["stack"]
     seat: Seat
     spot: SpotName
-    amount: Amount
+    amount: Amount = Field(description="The value of the chips, in minor units.")
 
 
 class KeyCard(BaseCommand):
     """A card that the shoe did not read; or, with `n`, the value of a card that the table asks for."""
 
     do: Literal["key_card"]
-    card: CardName | None = None
-    n: Count | None = None
+    card: CardName | None = Field(None, description="Rank then suit. With none, the card's value stays unknown.")
+    n: Count | None = Field(None, description="The `n` of the state's `card_asked` hold.")
 
 
 class Press(BaseCommand):
     """Acts as that wired key."""
 
     do: Literal["press"]
-    key: Annotated[str, _one_of(lambda: vocabulary().wired_keys)]
+    key: Annotated[str, _one_of(lambda: vocabulary().wired_keys)] = Field(
+        description="The key's name, as in a module's `wiring`, without `key.`."
+    )
 
 
 class Suggest(BaseCommand):
@@ -164,7 +170,7 @@ class Mend(BaseCommand):
     """Takes one of the state's `suggestions`."""
 
     do: Literal["mend"]
-    suggestion: Count
+    suggestion: Count = Field(description="Its number in the state.")
 
 
 class SignOn(BaseCommand):
@@ -183,21 +189,23 @@ class Ruling(BaseCommand):
     """A supervisor's answer to an unexpected or surplus card."""
 
     do: Literal["ruling"]
-    remedy: Remedy
+    remedy: Remedy = Field(description="One of the state's `rulings`.")
     reason: Reason
 
 
 class Edit(BaseCommand):
     """Changes a decision if `decision` is given, a bet if `spot` is, and otherwise a card."""
 
-    change: Change
+    change: Change = Field(description="What to do to the card, bet or decision. Only a card can `move`.")
     reason: Reason
-    n: Count | None = None
+    n: Count | None = Field(
+        None, description="The card to change; for `insert`, the card that the new step came before, if any."
+    )
     card: CardName | None = None
     seat: Seat | None = None
     spot: SpotName | None = None
-    amount: Amount | None = None
-    decision: DecisionName | None = None
+    amount: Amount | None = Field(None, description="The stake of the bet or decision in minor units, if it is known.")
+    decision: DecisionName | None = Field(None, description="The name of one of the `decisions` in the game's `spec`.")
     before: Count | None = Field(None, description="For `move`: the card that it should have preceded, if any.")
     face_down: bool = Field(False, description="Says that a card inserted at the end has no value.")
     outside_limits: bool = Field(False, description="Lets a bet's amount lie outside the limits.")
@@ -244,9 +252,11 @@ class Adjust(BaseCommand):
     """Records money that moved after a round's end. A positive amount goes to the player."""
 
     do: Literal["adjust"]
-    round: Count
+    round: Count = Field(description="The number of a round that has ended.")
     seat: Seat
-    amount: Amount
+    amount: Amount = Field(
+        description="To the player, in the minor units of that round. Negative if it is taken from them."
+    )
     reason: Reason
     currency: str | None = Field(None, max_length=3, description="Refuse the command if the round was in another.")
 
@@ -255,7 +265,7 @@ class Acknowledge(BaseCommand):
     """Closes an alarm that does not hold the table."""
 
     do: Literal["acknowledge"]
-    alarm: Count
+    alarm: Count = Field(description="Its number, from the state's `alarms`.")
     reason: Reason | None = None
 
 
@@ -332,7 +342,7 @@ class AmendEntry(TrayCommand):
     """Gives an entry of the ledger its right amount. 0 strikes a fill, a credit or a buy-in, and frees its slip."""
 
     do: Literal["amend_entry"]
-    entry: Count
+    entry: Count = Field(description="Its number, from the state's `ledger` or from its event.")
     reason: Reason
 
 
@@ -368,8 +378,10 @@ class Resend(BaseCommand):
     """Asks for a page of published events."""
 
     do: Literal["resend"]
-    journal: str = Field(max_length=64)
-    from_seq: Count
+    journal: str = Field(
+        max_length=64, description="The journal whose events are wanted. If the table keeps another, it refuses."
+    )
+    from_seq: Count = Field(description="The `seq` of the first event wanted.")
     twin: str | None = Field(None, max_length=64, description="From the pit: another journal heard under this id.")
 
 
@@ -433,16 +445,16 @@ Command = _told_apart(AnyCommand)
 class Head(Payload):
     """A record of a journal, and the hash that covers it and all before it."""
 
-    record: int
-    hash: str
+    record: int = Field(description="The record's number in the journal.")
+    hash: str = Field(description="In hexadecimal, as `croupier journal verify` prints a head.")
 
 
 class Reply(Payload):
     """Fields that do not apply are left out."""
 
-    id: str | None = None
-    ok: bool
-    code: RefusalCode | None = None
+    id: str | None = Field(None, description="The command's. Left out if it had none that could be read.")
+    ok: bool = Field(description="Whether the command was accepted.")
+    code: RefusalCode | None = Field(None, description="The kind of refusal. After `busy`, send the same `id` again.")
     message: str | None = Field(None, description="Why it was refused and what to do, in the table's language.")
     text: Words | None = Field(None, description="The message in every language.")
     journal: str | None = Field(None, description="For `resend`: the id of the table's journal.")

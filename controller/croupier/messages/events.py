@@ -1,11 +1,29 @@
 """The record of play. Each event is published inside an `Envelope`, as one flat object."""
 
-from typing import Any, Final, Literal, NamedTuple
+from typing import Annotated, Final, Literal, NamedTuple
 
 from pydantic import Field
 
-from croupier.games.terms import Outcome, RefusalCode, Source
+from croupier.games.terms import Outcome, RefusalCode
 from croupier.messages.commands import Change, Head, Remedy
+from croupier.messages.fields import (
+    AlarmId,
+    BetName,
+    CurrencyCode,
+    Decimals,
+    ExpectedOnSpot,
+    GameName,
+    GameRules,
+    GivenReason,
+    HandNumber,
+    SeatNumber,
+    Simulated,
+    SpotName,
+    Stake,
+    StakeSource,
+    TableId,
+    Version,
+)
 from croupier.messages.payload import VERSION, Payload
 from croupier.money import Limits
 
@@ -32,14 +50,16 @@ AlarmCode = Literal[
     "tray_differs",
 ]
 
+Cause = Annotated[AlarmCode, Field(description="What the alarm is about. docs/dealers.md gives each code's remedy.")]
+
 CheckResult = Literal["right", "wrong", "unchecked"]
 
 ROUND_ENDS: Final = ("round_settled", "round_voided")
 
 
 class Envelope(Payload):
-    v: int = VERSION
-    table: str
+    v: Version = VERSION
+    table: TableId
     journal: str = Field(description="The random id of the journal that holds the event.")
     seq: int = Field(description="From 1, with no gaps.")
     time: str = Field(description="RFC 3339 in UTC, from a clock that may jump. Order by `seq`.")
@@ -49,32 +69,34 @@ class Envelope(Payload):
 class PlacedCard(Payload):
     n: int | None = Field(description="Its number in the round. Null before the round has begun.")
     to: str = Field(description="The name of a hand in the game's `spec`, `burn` or `aside`.")
-    seat: int | None
-    hand: int | None
+    seat: int | None = Field(description="Null unless the card goes to a seat.")
+    hand: int | None = Field(description="Which of that seat's hands, from 1. Null with no seat.")
     card: str | None = Field(description="Null unless it may be shown.")
 
 
 class Line(Payload):
     """The payout line of one stack of chips. Amounts are in minor units, and `net` is the player's."""
 
-    id: str
-    seat: int
-    hand: int
-    bet: str
-    outcome: Outcome
+    id: str = Field(description="Unique in the journal. `payout_reversed` names it.")
+    seat: SeatNumber
+    hand: HandNumber
+    bet: BetName
+    outcome: Outcome = Field(description="For the player. A surrender is a `lose`.")
     odds: str | None = Field(description="Of a win. For a loss, the share of the stake that is lost, if not all.")
-    stake: int | None
-    net: int | None
-    stake_from: Source
+    stake: Stake
+    net: int | None = Field(
+        description="The player's gain, the stake apart. Null with an unknown stake, except that a push nets 0."
+    )
+    stake_from: StakeSource
     rounding: int = Field(0, description="What rounding to the smallest chip added to the win; negative if less.")
     capped: int = Field(0, description="What the maximum payout took from the win.")
 
 
 class PlacedBet(Payload):
-    seat: int
-    spot: str
-    amount: int | None
-    stake_from: Source
+    seat: SeatNumber
+    spot: SpotName
+    amount: Stake
+    stake_from: StakeSource
 
 
 class _OfDealer(Payload):
@@ -89,18 +111,18 @@ class TableStarted(Payload):
     """The daemon started."""
 
     type: Literal["table_started"] = "table_started"
-    game: str
-    simulated: bool
+    game: GameName
+    simulated: Simulated
 
 
 class RoundStarted(_OfDealer):
     """The first card closed the bets."""
 
     type: Literal["round_started"] = "round_started"
-    game: str
-    bets: list[PlacedBet]
-    limits: Limits
-    rules: dict[str, Any]
+    game: GameName
+    bets: list[PlacedBet] = Field(description="Those that the first card closed.")
+    limits: Limits = Field(description="The money rules of this round.")
+    rules: GameRules
 
 
 class CardDrawn(PlacedCard):
@@ -113,34 +135,34 @@ class CardsShown(Payload):
     """Cards became public, or a public card's value was corrected."""
 
     type: Literal["cards_shown"] = "cards_shown"
-    cards: list[PlacedCard]
+    cards: list[PlacedCard] = Field(description="Each with its value, and where it lies now.")
 
 
 class CardsMoved(Payload):
     """Cards changed place: by a split, by a remedy, or out of those set aside."""
 
     type: Literal["cards_moved"] = "cards_moved"
-    cards: list[PlacedCard]
+    cards: list[PlacedCard] = Field(description="Each with its new place.")
 
 
 class BetKeyed(_ByCommand):
     """A bet or its amount was given while its spot was open, or was taken back."""
 
     type: Literal["bet_keyed"] = "bet_keyed"
-    do: Literal["bet", "clear_bet"]
-    seat: int
-    spot: str
-    amount: int | None = None
+    do: Literal["bet", "clear_bet"] = Field(description="The command: `clear_bet` took the bet back.")
+    seat: SeatNumber
+    spot: SpotName
+    amount: int | None = Field(None, description="The stake in minor units. Null if it is unknown, or was taken back.")
 
 
 class DecisionMade(_ByCommand):
     """A key moved the round on."""
 
     type: Literal["decision_made"] = "decision_made"
-    do: str
-    seat: int | None
-    hand: int | None
-    amount: int | None
+    do: str = Field(description="The name of one of the `decisions` in the game's `spec`.")
+    seat: int | None = Field(description="The seat that it applied to, if any.")
+    hand: int | None = Field(description="Which of that seat's hands, if it applied to one.")
+    amount: int | None = Field(description="What it staked in minor units, if it stakes and the amount was given.")
 
 
 class Payout(Line):
@@ -154,27 +176,27 @@ class PayoutReversed(Payload):
     """An early payout was undone."""
 
     type: Literal["payout_reversed"] = "payout_reversed"
-    id: str
+    id: str = Field(description="The `id` of the line that no longer stands.")
 
 
 class StackRead(Payload):
     """The chips on a spot changed, in a round or while it was being paid."""
 
     type: Literal["stack_read"] = "stack_read"
-    seat: int
-    spot: str
-    amount: int | None
+    seat: SeatNumber
+    spot: SpotName
+    amount: int | None = Field(description="What lies there now, in minor units. 0 is bare, and null unreadable.")
 
 
 class PaymentChecked(_OfDealer):
     """A spot came to hold what its lines say, or did not, or could not be checked."""
 
     type: Literal["payment_checked"] = "payment_checked"
-    seat: int
-    spot: str
-    result: CheckResult
-    expected: int | None
-    seen: int | None
+    seat: SeatNumber
+    spot: SpotName
+    result: CheckResult = Field(description="Whether the spot came to hold `expected`.")
+    expected: ExpectedOnSpot
+    seen: int | None = Field(description="The right reading, or else the highest, in minor units.")
 
 
 class RoundEnded(_OfDealer):
@@ -185,9 +207,9 @@ class RoundSettled(RoundEnded):
     """Every line of the round. This is the authority."""
 
     type: Literal["round_settled"] = "round_settled"
-    payouts: list[Line]
-    currency: str
-    decimals: int
+    payouts: list[Line] = Field(description="One line for each stack that was in play.")
+    currency: CurrencyCode
+    decimals: Decimals
     winner: str | None = Field(None, description="In a game of shared hands: the name of one, or a tie.")
     players: dict[int, str] = Field({}, description="By seat, the numbers of those who are seated.")
 
@@ -196,26 +218,26 @@ class RoundVoided(RoundEnded, _ByCommand):
     """Every stake goes back."""
 
     type: Literal["round_voided"] = "round_voided"
-    reason: str
+    reason: GivenReason
 
 
 class RoundCorrected(_ByCommand):
     """A supervisor corrected the open round, or revised the settled one. `card` is null unless it is public."""
 
     type: Literal["round_corrected"] = "round_corrected"
-    change: Change
-    reason: str
-    n: int | None
-    card: str | None
-    seat: int | None
-    spot: str | None
-    amount: int | None
-    decision: str | None
-    before: int | None = None
+    change: Change = Field(description="What was done to the card, bet or decision.")
+    reason: GivenReason
+    n: int | None = Field(description="The card that was changed, or before which something was inserted.")
+    card: str | None = Field(description="The value that was given, if it is public.")
+    seat: int | None = Field(description="The seat that the supervisor named, if any.")
+    spot: str | None = Field(description="Given if a bet was changed.")
+    amount: int | None = Field(description="The stake given for that bet or decision, in minor units.")
+    decision: str | None = Field(description="Given if a decision was changed.")
+    before: int | None = Field(None, description="For `move`: the card that it now precedes. Null for the end.")
 
 
 class Adjustment(Payload):
-    seat: int
+    seat: SeatNumber
     amount: int | None = Field(description="To the player. Null where a stake is unknown, so compare the lines.")
 
 
@@ -223,39 +245,39 @@ class RoundRevised(_ByCommand):
     """A revision is complete: the lines as they should have been. A `round_adjusted` follows for each amount."""
 
     type: Literal["round_revised"] = "round_revised"
-    payouts: list[Line]
-    adjustments: list[Adjustment]
-    winner: str | None = None
+    payouts: list[Line] = Field(description="Every line of the round, as it should have been.")
+    adjustments: list[Adjustment] = Field(description="How each seat's result differs from what had been recorded.")
+    winner: str | None = Field(None, description="As in `round_settled`, after the revision.")
 
 
 class RoundAdjusted(_ByCommand):
     """Money moved after a round's end. The envelope's `round` is the round adjusted."""
 
     type: Literal["round_adjusted"] = "round_adjusted"
-    seat: int
-    amount: int
-    reason: str
-    currency: str
-    decimals: int
+    seat: SeatNumber
+    amount: int = Field(description="To the player, in minor units. Negative if it was taken from them.")
+    reason: GivenReason
+    currency: CurrencyCode
+    decimals: Decimals
 
 
 class RulingMade(_ByCommand):
     """A supervisor answered a hold."""
 
     type: Literal["ruling_made"] = "ruling_made"
-    remedy: Remedy
-    reason: str
+    remedy: Remedy = Field(description="What became of the cards that were set aside, or `play_on`.")
+    reason: GivenReason
 
 
 class DealerIntervened(_ByCommand):
     """A remedy that a dealer has alone."""
 
     type: Literal["dealer_intervened"] = "dealer_intervened"
-    do: str
-    n: int | None = None
-    seat: int | None = None
-    spot: str | None = None
-    amount: int | None = None
+    do: str = Field(description="The command that the dealer sent.")
+    n: int | None = Field(None, description="The card concerned, by its number in the round.")
+    seat: int | None = Field(None, description="The seat concerned, if any.")
+    spot: str | None = Field(None, description="For `bet`: the spot whose amount was given late, or overruled.")
+    amount: int | None = Field(None, description="For `bet`: that amount, in minor units.")
     card: str | None = Field(None, description="For a decision that names one.")
 
 
@@ -263,25 +285,25 @@ class PlayResumed(_ByCommand):
     """The dealer answered a hold with `resume`."""
 
     type: Literal["play_resumed"] = "play_resumed"
-    code: AlarmCode
+    code: AlarmCode = Field(description="The code of the hold that was answered.")
 
 
 class ReadDiffered(_OfDealer):
     """A card keyed from the felt after a correction was not the card that the shoe read. The journal has both."""
 
     type: Literal["read_differed"] = "read_differed"
-    n: int | None
+    n: int | None = Field(description="That card's number in the round.")
 
 
 class AlarmRaised(_OfDealer):
     """Something needs a person."""
 
     type: Literal["alarm_raised"] = "alarm_raised"
-    alarm: int
-    code: AlarmCode
-    seat: int | None = None
-    spot: str | None = None
-    device: str | None = None
+    alarm: AlarmId
+    code: Cause
+    seat: int | None = Field(None, description="The seat concerned, if any.")
+    spot: str | None = Field(None, description="The name of the spot or sensor concerned, if any.")
+    device: str | None = Field(None, description="The device concerned, as the state's `devices` name it.")
     expected: int | None = Field(None, description="For `wrong_pay` and `bet_changed`: what the spot should hold.")
     seen: int | None = Field(None, description="What it was found to hold: for `wrong_pay`, at most.")
     amount: int | None = Field(None, description="The win for `large_payout`, and the variance for `tray_differs`.")
@@ -291,25 +313,25 @@ class AlarmCleared(Payload):
     """An alarm was answered, or with no `by` ended by itself."""
 
     type: Literal["alarm_cleared"] = "alarm_cleared"
-    alarm: int
-    code: AlarmCode
-    by: str | None = None
-    reason: str | None = None
+    alarm: AlarmId
+    code: Cause
+    by: str | None = Field(None, description='Who answered it, as "role/name". Null if it ended by itself.')
+    reason: str | None = Field(None, description="What they said of it, if anything.")
 
 
 class ActionRefused(_ByCommand):
     """A well-formed command was not allowed."""
 
     type: Literal["action_refused"] = "action_refused"
-    do: str
-    code: RefusalCode
+    do: str = Field(description="The command, or the wired key, that was refused.")
+    code: RefusalCode = Field(description="The kind of refusal, as in its reply.")
 
 
 class ShoeChanged(_ByCommand):
     """The cut card came out, a new shoe went in, or a read-through began."""
 
     type: Literal["shoe_changed"] = "shoe_changed"
-    do: str
+    do: str = Field(description="`cut_card`, `new_shoe` or `check_deck`.")
 
 
 class DealerChanged(_ByCommand):
@@ -319,11 +341,11 @@ class DealerChanged(_ByCommand):
 
 
 class DeckReport(Payload):
-    read: int
-    expected: int
-    no_reads: int
+    read: int = Field(description="How many cards were read.")
+    expected: int = Field(description="How many the shoe should hold.")
+    no_reads: int = Field(description="How many left the shoe unread.")
     missing: list[str] = Field(description="One entry for each copy.")
-    surplus: list[str]
+    surplus: list[str] = Field(description="One entry for each copy too many.")
 
 
 class DeckChecked(DeckReport, _ByCommand):
@@ -341,8 +363,8 @@ class LedgerEntry(_ByCommand):
     entry: int = Field(description="Its number in the table's ledger, from 1.")
     amount: int = Field(description="In minor units.")
     chips: list[Chips] = Field(description="By denomination, if it was given so.")
-    currency: str
-    decimals: int
+    currency: CurrencyCode
+    decimals: Decimals
 
 
 class Reckoning(Payload):
@@ -399,7 +421,7 @@ class BoughtIn(LedgerEntry):
     """A player changed cash for chips."""
 
     type: Literal["bought_in"] = "bought_in"
-    seat: int | None
+    seat: int | None = Field(description="The buyer's seat, if it was given.")
     player: str | None = Field(description="The number of the player who is seated there.")
 
 
@@ -409,7 +431,7 @@ class EntryAmended(LedgerEntry):
     type: Literal["entry_amended"] = "entry_amended"
     amends: int = Field(description="The number of that entry.")
     was: int = Field(description="Its amount until now.")
-    reason: str
+    reason: GivenReason
     reckoning: Reckoning | None = Field(description="The last count worked out again, if this bears on it.")
 
 
@@ -417,11 +439,11 @@ class LimitsChanged(_OfDealer):
     """New limits took force, or a seat gave up the minimum that it had kept."""
 
     type: Literal["limits_changed"] = "limits_changed"
-    min_bet: int
-    max_bet: int
+    min_bet: int = Field(description="The table's minimum from now on, in minor units.")
+    max_bet: int = Field(description="The table's maximum from now on, in minor units.")
     seat_minimums: dict[int, int] = Field(description="By seat, the old minimums that are kept.")
-    currency: str
-    decimals: int
+    currency: CurrencyCode
+    decimals: Decimals
     by: str | None = Field(description='The sender as "role/name". Null if the config changed.')
 
 
@@ -429,16 +451,16 @@ class AmountDropped(Payload):
     """The amount of a bet for the coming round does not fit the new limits, and must be given again."""
 
     type: Literal["amount_dropped"] = "amount_dropped"
-    seat: int
-    spot: str
-    amount: int
+    seat: SeatNumber
+    spot: SpotName
+    amount: int = Field(description="The amount that was dropped, in minor units.")
 
 
 class PlayerSeated(_ByCommand):
     """A rated player sat down."""
 
     type: Literal["player_seated"] = "player_seated"
-    seat: int
+    seat: SeatNumber
     player: str = Field(description="Their loyalty number.")
 
 
@@ -446,7 +468,7 @@ class PlayerUnseated(_ByCommand):
     """A rated player left, gave way to another, or was there when the table closed."""
 
     type: Literal["player_unseated"] = "player_unseated"
-    seat: int
+    seat: SeatNumber
     player: str = Field(description="Their loyalty number.")
 
 

@@ -1,15 +1,29 @@
 """All that a display needs, in one form for every game."""
 
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
 from pydantic import Field
 
 from croupier.games.game import AnyGame
 from croupier.games.placards import money_rules
 from croupier.games.spec import GameSpec
-from croupier.games.terms import Source
 from croupier.messages.commands import Remedy
-from croupier.messages.events import Adjustment, AlarmCode, CheckResult, DeckReport, Line
+from croupier.messages.events import Adjustment, AlarmCode, Cause, CheckResult, DeckReport, Line
+from croupier.messages.fields import (
+    AlarmId,
+    BetName,
+    ExpectedOnSpot,
+    GameName,
+    GameRules,
+    HandNumber,
+    SeatNumber,
+    Simulated,
+    SpotName,
+    Stake,
+    StakeSource,
+    TableId,
+    Version,
+)
 from croupier.messages.payload import VERSION, Payload
 from croupier.money import Limits
 from croupier.words import Language, Words
@@ -19,37 +33,39 @@ EntryKind = Literal["open_table", "count_table", "close_table", "fill", "credit"
 
 
 class Status(Payload):
-    online: bool
+    online: bool = Field(description="True once the table has tried its ports, and for as long as it takes commands.")
 
 
 class CardView(Payload):
-    n: int | None
+    n: int | None = Field(description="Its number in the round. Null if it has none yet.")
     card: str | None = Field(description="Null while it is face down, withheld or unread.")
     counts: bool = Field(True, description="False for a card that its hand has given up.")
 
 
 class HandView(Payload):
-    hand: int | None
-    cards: list[CardView]
-    total: int | None = None
-    soft: bool = False
-    status: str | None = None
-    label: Words | None = None
+    hand: int | None = Field(description="Which of its seat's hands, from 1. Null for a shared hand.")
+    cards: list[CardView] = Field(description="The cards that lie in it.")
+    total: int | None = Field(None, description="Null in a game that has none, or while it could give a card away.")
+    soft: bool = Field(False, description="Whether the total counts an ace as eleven.")
+    status: str | None = Field(
+        None, description="The game's code for what has become of it. `spec.statuses` marks some."
+    )
+    label: Words | None = Field(None, description="What to call it, such as its poker rank.")
 
 
 class StackView(Payload):
     """Chips on the felt: on a spot, or beside it like a double."""
 
-    bet: str
-    hand: int
-    amount: int | None
-    stake_from: Source
+    bet: BetName
+    hand: HandNumber
+    amount: Stake
+    stake_from: StakeSource
 
 
 class SeatView(Payload):
-    seat: int
-    stacks: list[StackView]
-    hands: list[HandView]
+    seat: SeatNumber
+    stacks: list[StackView] = Field(description="Its bets in play, or between rounds those that stand for the next.")
+    hands: list[HandView] = Field(description="Its hands in the round on show.")
     can_bet: list[str] = Field(description="Spots on which `bet` can succeed.")
     can_clear: list[str] = Field(description="Spots on which `clear_bet` can succeed.")
     actions: list[str] = Field(description="Commands that need a `seat`, and can succeed with this one.")
@@ -65,12 +81,12 @@ class LineView(Line):
 class PayCheckView(Payload):
     """What a reader makes of the payment of a spot's lines."""
 
-    seat: int
-    spot: str
-    lines: list[str]
-    expected: int | None
+    seat: SeatNumber
+    spot: SpotName
+    lines: list[str] = Field(description="The `id` of each line that is paid on this spot.")
+    expected: ExpectedOnSpot
     seen: int | None = Field(description="The reading now.")
-    status: CheckResult | Literal["open"]
+    status: CheckResult | Literal["open"] = Field(description="`open` until the payment has been judged.")
     note: Words | None = Field(description="By how much it is off, while that can be put right.")
 
 
@@ -88,49 +104,51 @@ class Layout(Payload):
 
 
 class PromptView(Payload):
-    code: str
+    code: str = Field(description="Names the prompt, in any language. `wait` is the deal guard's, and `held` a hold's.")
     text: Words = Field(description="What the dealer should do.")
     call: Words | None = Field(description="What the dealer should call out. Players may be shown it.")
-    seat: int | None
-    hand: int | None
+    seat: int | None = Field(description="The seat that it is about, if any.")
+    hand: int | None = Field(description="Which of that seat's hands, if it is about one.")
 
 
 class HoldView(Payload):
     """The hold to answer first."""
 
-    code: AlarmCode | Literal["card_asked"]
-    alarm: int | None
-    cause: Words
-    remedy: Words
+    code: AlarmCode | Literal["card_asked"] = Field(
+        description="Its alarm's code, or `card_asked` when the table needs a card's value."
+    )
+    alarm: int | None = Field(description="Its alarm's number, if it has one.")
+    cause: Words = Field(description="What went wrong.")
+    remedy: Words = Field(description="What to do about it.")
     n: int | None = Field(description="The card concerned. For `card_asked`, send it with `key_card`.")
 
 
 class AlarmView(Payload):
-    alarm: int
-    code: AlarmCode
-    round: int
-    seat: int | None
-    holds: bool
-    can_acknowledge: bool
-    text: Words
+    alarm: AlarmId
+    code: Cause
+    round: int = Field(description="The round that it belongs to.")
+    seat: int | None = Field(description="The seat concerned, if any.")
+    holds: bool = Field(description="Whether play waits for it to be answered.")
+    can_acknowledge: bool = Field(description="Whether `acknowledge` can close it.")
+    text: Words = Field(description="What happened, for people.")
 
 
 class DeviceView(Payload):
-    device: str
+    device: str = Field(description="`shoe`, or a module or reader of the config, such as `sensors-1`.")
     up: bool | None = Field(description="Null until its port has been tried.")
 
 
 class ShoeView(Payload):
     drawn: int = Field(description="Cards read since the shuffle.")
-    size: int
-    cut_card: bool
+    size: int = Field(description="How many cards a full shoe holds.")
+    cut_card: bool = Field(description="Whether a shuffle is coming, as after the cut card.")
 
 
 class DecisionView(Payload):
     """A recorded decision, as `correct` names it."""
 
-    decision: str
-    seat: int | None
+    decision: str = Field(description="The name of one of the `decisions` in the game's `spec`.")
+    seat: int | None = Field(description="The seat that it applies to, if any.")
     before: int | None = Field(description="The `n` of the card after it.")
 
 
@@ -139,45 +157,47 @@ class SuggestedKey(DecisionView):
 
 
 class SuggestedStack(Payload):
-    seat: int
-    hand: int
-    bet: str
+    seat: SeatNumber
+    hand: HandNumber
+    bet: BetName
 
 
 class SuggestionView(Payload):
     """One way in which the felt may differ from the record. `mend` takes it."""
 
-    suggestion: int
+    suggestion: int = Field(description="Its number, for `mend`.")
     role: Literal["dealer", "supervisor"] = Field(description="Who may take it.")
-    text: Words
-    keys: list[SuggestedKey]
+    text: Words = Field(description="What is supposed to have happened.")
+    keys: list[SuggestedKey] = Field(description="The decisions that taking it would record.")
     layout: dict[str, list[list[int]]] = Field(description="By seat or shared hand, each hand's cards by `n`.")
     doubled: list[int] = Field(description="The seats with a double.")
     stacks: list[SuggestedStack] = Field(description="Every stack that lies beside a seat's spots.")
 
 
 class PastRound(Payload):
-    round: int
-    voided: bool
-    bank: HandView
-    seats: dict[int, Literal["win", "lose", "push", "mixed"]]
+    round: int = Field(description="Its number.")
+    voided: bool = Field(description="Whether it was voided.")
+    bank: HandView = Field(description="The bank's hand at its end.")
+    seats: dict[int, Literal["win", "lose", "push", "mixed"]] = Field(
+        description="By seat, the result of all its lines. `mixed` is wins and losses whose sum is unknown."
+    )
 
 
 class PayRowView(Payload):
-    name: Words
-    odds: str
+    name: Words = Field(description="The hand or result that is paid.")
+    odds: str = Field(description='What it wins against the stake, as "3:2".')
 
 
 class PayTableView(Payload):
-    title: Words
-    rows: list[PayRowView]
+    title: Words = Field(description="The bet that it is for.")
+    rows: list[PayRowView] = Field(description="In the order in which they are posted.")
 
 
 class PlacardView(Payload):
     """The rules in force, in a player's words."""
 
-    rules: list[Words]
-    pay_tables: list[PayTableView]
+    rules: list[Words] = Field(description="One sentence or two for each.")
+    pay_tables: list[PayTableView] = Field(description="The odds of the game's bets.")
 
     @classmethod
     def of(cls, game: AnyGame) -> Self:
@@ -208,27 +228,29 @@ class LedgerView(Payload):
 class View(Payload):
     """The state, as the table itself knows it."""
 
-    game: str
-    simulated: bool
-    language: Language
-    round: int
-    turn: int
-    phase: str
+    game: GameName
+    simulated: Simulated
+    language: Language = Field(description="The table's own, in which a reply's `message` is written.")
+    round: int = Field(description="From 1. Between rounds, the coming one.")
+    turn: int = Field(description="Rises whenever the decision awaited changes. Copy it into a command.")
+    phase: str = Field(
+        description="One of `spec.phases`, or one of the table's own, such as `betting`, `paying` or `held`."
+    )
     dealer: str | None = Field(description="Who is signed on.")
-    prompt: PromptView
-    hold: HoldView | None
+    prompt: PromptView = Field(description="What comes next.")
+    hold: HoldView | None = Field(description="Null unless the table is held.")
     actions: list[str] = Field(description="The dealer's commands that can succeed now.")
     supervisor_actions: list[str] = Field(description="The further commands that can succeed for a supervisor.")
-    rulings: list[Remedy]
-    alarms: list[AlarmView]
+    rulings: list[Remedy] = Field(description="The remedies with which `ruling` can succeed now.")
+    alarms: list[AlarmView] = Field(description="Those that are open.")
     spots: dict[str, Sensor] = Field(description="Every wired bet spot and card sensor.")
     amounts: dict[str, int | None] = Field({}, description="The steady reading of each spot that has had one.")
-    seats: list[SeatView]
+    seats: list[SeatView] = Field(description="Every seat of the table, in order.")
     bank: HandView = Field(description="The dealer's hand.")
     other_hands: dict[str, HandView] = Field({}, description="Any further hands that the table shares, by name.")
-    aside: list[CardView]
+    aside: list[CardView] = Field(description="Cards that have left the shoe, and have no place yet.")
     landing: bool = Field(False, description="The card in `aside` is only waiting for a sensor to say where it lies.")
-    decisions: list[DecisionView]
+    decisions: list[DecisionView] = Field(description="Those of the open round that a correction can name, in order.")
     payouts: list[LineView] = Field(description="In paying order.")
     undo: list[LineView] = Field([], description="Lines that have been reversed, until the next round's first card.")
     pay_checks: list[PayCheckView] = Field([], description="Of the round on show, where a reader sees its spots.")
@@ -239,14 +261,14 @@ class View(Payload):
     )
     voided: bool = Field(description="Whether that round was voided.")
     recent: list[PastRound] = Field(description="The newest first.")
-    shoe: ShoeView
+    shoe: ShoeView = Field(description="The count since the last shuffle.")
     scores: list[str] = Field([], description="For a scoreboard: the game's token for each round of this shoe.")
     deck_check: DeckReport | None = Field(description="The read-through under way, or the last until a round begins.")
-    devices: list[DeviceView]
-    limits: Limits
+    devices: list[DeviceView] = Field(description="The shoe, and each module and reader, with the state of its link.")
+    limits: Limits = Field(description="The money rules in force.")
     coming_limits: Limits | None = Field(None, description="Those that a supervisor has set for after this round.")
     ledger: LedgerView | None = Field(None, description="Null at a table that has never been opened.")
-    rules: dict[str, Any]
+    rules: GameRules
     spec: GameSpec | None = Field(None, description="What the game is made of. The first release did not give it.")
     placard: PlacardView | None = Field(None, description="The first release did not give it.")
 
@@ -255,9 +277,9 @@ Clash = Literal["broker", "floor"]
 
 
 class StateHeader(Payload):
-    v: int = VERSION
-    table: str
-    journal: str
+    v: Version = VERSION
+    table: TableId
+    journal: str = Field(description="The random id of the table's journal, within which `seq` counts.")
     seq: int = Field(description="That of the last event, which a backlog may not have delivered yet.")
     clash: Clash | None = Field(
         None, description="Where another table has this id. A table that gives this field takes a command's `journal`."

@@ -82,7 +82,7 @@ class Platform:
             tell = sys.exit if command["do"] == "resend" else warn
             tell(f"The table refuses {command['do']} ({reply['code']}): {reply['message']}")
         if reply.get("events") == []:
-            sys.exit(f"The table no longer keeps event {self.next_seq}. Take it from the pit, and give --from-seq.")
+            sys.exit(f"The table keeps no event before {reply.get('first_seq')}. Take those from the pit.")
         for event in reply.get("events", []):
             self.take_event(event)
 

@@ -142,6 +142,13 @@ def test_a_round_is_told_whole_across_a_seal(make_table):
     assert "2C" in [each.secret for each in told]
 
 
+def test_a_round_whose_file_has_gone_names_that_file(table):
+    win(table)
+    (sealed := seal(table)).unlink()
+    with pytest.raises(JournalError, match=f"Round 1 is in {sealed.name}"), reader.opened(table.path) as db:
+        reader.one_round(db, table.path, 1)
+
+
 def test_a_command_acts_once_across_seals_and_a_dealer_never_crowds_out_a_supervisor(table, monkeypatch):
     monkeypatch.setattr(writer, "CARRIED_COMMANDS", 3)
     win(table)

@@ -115,6 +115,8 @@ def one_round(db: sqlite3.Connection, path: Path, number: int) -> list[Told]:
         told[:0] = [Told(json.loads(_body(record, chain.path)), record.secret) for record in records]
         if chain.header.start.round < number:
             break
+    if not told and (link := chain.header.start).round > number:
+        raise JournalError(f"Round {number} is in {link.file} or an earlier sealed file. Name that file instead.")
     ended = any(event["type"] in ROUND_ENDS for event, _ in told)
     return told if ended else [Told(event) for event, _ in told]
 

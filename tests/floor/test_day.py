@@ -117,12 +117,13 @@ def play_a_round(table, dealer, players, pit):
 
     pit("[data-view=limits]").click()
     expect(pit("#limits li")).to_have_count(2)
-    pit("#limits [name=min_bet]").fill("50")
     pit("[data-choose=all]").click()
     pit("#limits [data-table=t-1] [data-keep='1']").click()
-    pit("#limits [type=submit]").click()
-    pit("#limits [data-review=confirm]").click()
-    expect(pit("#limits li p")).to_contain_text(["✓ Limits of 50", "This table plays in CHF"])
+    for least, answer in (("5000", "with the minimum first"), ("50", "✓ Limits of 50")):
+        pit("#limits [name=min_bet]").fill(least)
+        pit("#limits [type=submit]").click()
+        pit("#limits [data-review=confirm]").click()
+        expect(pit("#limits li p")).to_contain_text([answer, "This table plays in CHF"])
     expect(players(".coming-limits")).to_contain_text("50 – ")
 
     dealer.keys("NumpadEnter")
@@ -133,7 +134,7 @@ def play_a_round(table, dealer, players, pit):
     dealer.keys(*keypad("210↵"))
     expect(dealer(".receipt")).to_contain_text("next round: 10")
     dealer.keys("NumpadEnter")
-    expect(dealer(".lasting")).to_contain_text("Seat 2, Bet: the new limits have dropped 10.")
+    expect(dealer(".dropped")).to_have_text("Dropped by the new limits, so key them again: Seat 2, Bet: 10")
     expect(players("#top p b").first).to_have_text("50")
     assert table.state["limits"]["seat_minimums"] == {"1": 500}
 

@@ -1,10 +1,11 @@
 // Cash for chips. It begins with a key that begins no stake, and ends with one that ends none: `.`, the figures, `*`.
 
-import { el, newId, redraw } from "/web/dom.js";
+import { byId, el, newId, redraw } from "/web/dom.js";
 import { say, seatName, t } from "/web/language.js";
 import { inCurrency } from "/web/ledger-forms.js";
 import { chipValues, decimalPoint, money, parseMoney } from "/web/money.js";
 import { isKeying, keyButton } from "./keys.js";
+import { shield } from "./leftovers.js";
 import { receipt, reportLoss } from "./notices.js";
 import { abandonSheet, closeSheet, openSheet } from "./sheet.js";
 import { command, table } from "./table.js";
@@ -74,6 +75,8 @@ export function openBuyIn() {
     const isPlay = isKeying() && draft.typed.length < 2;
     if (!amount || isPlay) return abandonSheet(t("Key two figures or more, such as 50 or 05."), { ended: !isPlay });
     closeSheet();
+    // Next lies under the button.
+    if (!isKeying()) shield(byId("page"));
     record(draft, amount);
   }
 

@@ -3,7 +3,7 @@
 import { say, t } from "/web/language.js";
 import { money } from "/web/money.js";
 import { betLabel, byName } from "/web/spec.js";
-import { receipt, refuse, reportLoss } from "./notices.js";
+import { receipt, refuse, reportDropped, reportLoss } from "./notices.js";
 import { command } from "./table.js";
 
 /** @import {Named, Spec, Words} from "/web/spec.js" */
@@ -14,8 +14,6 @@ import { command } from "./table.js";
 /** @typedef {{round: number, showing: number | null, hold: unknown, spots: Record<string, string>}} Play */
 /** @typedef {Play & {seats: Seat[], spec: Game, limits: {decimals: number}}} State */
 /** @typedef {{seat: number, round: number, purpose: string}} Target `purpose` is a spot, or a decision with a stake. */
-
-const MOST_DROPPED = 7; // one for each seat, since a raised minimum drops them all at once
 
 /**
  * The round that a stake is for if it is begun now: the coming one, while the last is being paid.
@@ -69,10 +67,7 @@ export function reportDroppedBets(state) {
 /** @type {(state: State, dropped: {seat: number, spot: string, amount: number}) => void} */
 export function reportDroppedAmount({ spec, limits }, { seat, spot, amount }) {
   const values = { seat, spot: purposeName(spec, spot), amount: money(amount, limits) };
-  reportLoss(
-    t("Seat {seat}, {spot}: the new limits have dropped {amount}. Key the stake again.", values),
-    MOST_DROPPED,
-  );
+  reportDropped(t("Dropped by the new limits, so key them again:"), t("Seat {seat}, {spot}: {amount}", values));
 }
 
 /** @type {(state: State, target: Target) => object} */

@@ -51,9 +51,16 @@ export function refuse(text) {
 }
 
 /** @param {string} text Of something typed that went nowhere. It outlasts the keys that follow. */
-export function reportLoss(text, most = MOST_LASTING) {
-  post({ kind: "lasting", kept: most - 1, ms: LASTING_MS }, text);
+export function reportLoss(text) {
+  post({ kind: "lasting", kept: MOST_LASTING - 1, ms: LASTING_MS }, text);
   soundRefusal();
+}
+
+/** One notice for all that go at once, since a notice for each would hide the seats. @type {(lead: string, item: string) => void} */
+export function reportDropped(lead, item) {
+  const listed = board.querySelector(".dropped")?.textContent;
+  post({ kind: "dropped", ms: LASTING_MS }, listed ? `${listed} · ${item}` : `${lead} ${item}`);
+  if (!listed) soundRefusal();
 }
 
 /** @param {string} text Where something typed went. */

@@ -9,11 +9,13 @@ from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import Final
 
+from croupier.config.archive import Server
 from croupier.config.pit import PitConfig
 from croupier.journal.records import JournalError
 from croupier.mqtt.connection import Connection
 from croupier.pit.archive.writer import Archive
 from croupier.pit.day.calendar import Calendar
+from croupier.pit.day.publishing import publish_for_ever
 from croupier.pit.metrics import add_metrics
 from croupier.pit.oversight import HouseRules
 from croupier.pit.recorder import Recorder
@@ -35,6 +37,8 @@ def run_pit(config: PitConfig, started: Callable[[str], object], *, demo: bool =
         app = make_app(config.pit.allowed_hosts)
         Site(app, recorder, access, Calendar(config.pit), demo=demo)
         add_metrics(app, recorder)
+        if isinstance(archive.place, Server):
+            threading.Thread(target=publish_for_ever, args=(archive.place, config.pit), daemon=True).start()
         gc.freeze()
         sys.setswitchinterval(0.001)  # an alarm does not wait for a thread that is catching up
         serving = partial(serve, app, config.pit.host, config.pit.port, started, tls=tls)

@@ -22,6 +22,7 @@ from psycopg.types.numeric import Int8BinaryDumper
 
 from croupier.config.archive import Server
 from croupier.journal.records import JournalError
+from croupier.pit.archive import day_figures
 from croupier.pit.archive.database import Engine, RefusedError, Row, UnavailableError, Values
 from croupier.pit.archive.hang_up import HangUp
 from croupier.pit.archive.records import COLUMNS
@@ -156,6 +157,9 @@ class Postgres(Engine):
 
     def add_views(self) -> None:
         """One that is there is left alone, since a report that is reading it would keep the pit waiting."""
+        if not self.has_table("day_figures"):
+            for statement in day_figures.SCHEMA:
+                self.create(statement)
         if lacking := [name for name in VIEWS if not self._has("croupier_reports", name)]:
             self.script("CREATE SCHEMA IF NOT EXISTS croupier_reports")
             self.script(";".join(f"CREATE VIEW croupier_reports.{name} AS {VIEWS[name]}" for name in lacking))

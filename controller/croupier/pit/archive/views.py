@@ -2,6 +2,8 @@
 
 from typing import Final
 
+from croupier.pit.archive.day_figures import AMOUNTS
+
 
 def _time(at_ms: str) -> str:
     return f"to_timestamp(0) + {at_ms} / 1000 * interval '1 second' + {at_ms} % 1000 * interval '1 millisecond'"
@@ -28,4 +30,8 @@ VIEWS: Final = {
         FROM entries JOIN streams ON streams.id = entries.stream JOIN records ON records.id = record,
             json_array_elements({_EVENT} -> 'payouts') AS line
         WHERE entries.kind = 'settled'""",
+    "table_days": f"""SELECT {_OF_TABLE}, day::date, game, currency, {_time("opened_ms")} AS opened,
+            {_time("closed_ms")} AS closed, {", ".join(f"{_major(name)} AS {name}" for name in AMOUNTS)},
+            drop_from, notes, {_time("as_of_ms")} AS as_of
+        FROM day_figures JOIN streams ON streams.id = stream, day_figures_made""",
 }

@@ -20,9 +20,10 @@ _SCHEMA: Final = (
         at_ms INTEGER NOT NULL, kind TEXT NOT NULL, amount INTEGER NOT NULL, currency TEXT NOT NULL,
         decimals INTEGER NOT NULL, signed_by TEXT NOT NULL, dealer TEXT NOT NULL, slip TEXT, concerns INTEGER,
         was INTEGER, reason TEXT, expected INTEGER NOT NULL, unknown_stakes INTEGER NOT NULL, folded_slip TEXT,
-        PRIMARY KEY (stream, entry)
+        record INTEGER NOT NULL, PRIMARY KEY (stream, entry)
     ) WITHOUT ROWID""",
     f"CREATE INDEX tray_counts ON tray_entries (stream, entry, at_ms) WHERE {IS_A_COUNT}",
+    "CREATE INDEX tray_by_record ON tray_entries (record)",
     "CREATE INDEX tray_mends ON tray_entries (stream, concerns) WHERE concerns IS NOT NULL",
     "CREATE INDEX tray_slips ON tray_entries (folded_slip) WHERE folded_slip IS NOT NULL",
     # Each is the cash taken between two counts, given by their `entry`.
@@ -78,12 +79,13 @@ def _enter(db: Database, record: Record, body: Body) -> None:
 def _enter_entry(db: Database, record: Record, event: Body) -> None:
     if each := read(_Entry, event):
         db.write(
-            f"INSERT INTO tray_entries VALUES (?{', ?' * 17}) ON CONFLICT (stream, entry) DO NOTHING",
+            f"INSERT INTO tray_entries VALUES (?{', ?' * 18}) ON CONFLICT (stream, entry) DO NOTHING",
             (
                 *(record.stream, each.entry, record.seq, record.round, epoch_ms(event["time"]), event["type"]),
                 *(each.amount, each.currency, each.decimals, each.by, dealer_of(event), each.slip),
                 *(each.amends or each.before, each.was, each.reason, each.expected, each.unknown_stakes),
                 each.slip and each.slip.casefold(),
+                record.id,
             ),
         )
 

@@ -1,0 +1,72 @@
+"""The day's report, kept in PostgreSQL for the view `table_days`. It depends on the config, so it is no ledger."""
+
+from collections.abc import Iterable, Sequence
+from typing import Final, NamedTuple
+
+from croupier.pit.archive.database import Database, Engine
+from croupier.pit.archive.ledgers.trays import IS_A_COUNT
+
+AMOUNTS: Final = ("opening", "closing", "fills", "credits", "drop", "win", "cards", "variance", "uncounted_cards")
+
+SCHEMA: Final = (
+    f"""CREATE TABLE day_figures (
+        day TEXT NOT NULL, stream INTEGER NOT NULL, game TEXT, currency TEXT NOT NULL, decimals INTEGER NOT NULL,
+        opened_ms INTEGER, closed_ms INTEGER, drop_from TEXT, notes TEXT NOT NULL,
+        {", ".join(f"{name} TOTAL" for name in AMOUNTS)}, PRIMARY KEY (day, stream, currency, decimals)
+    )""",
+    "CREATE TABLE day_figures_made (calendar TEXT NOT NULL, record INTEGER NOT NULL, as_of_ms INTEGER NOT NULL)",
+)
+
+_QUARTER_MS: Final = 900_000
+
+
+class Made(NamedTuple):
+    calendar: str
+    record: int  # the last that the figures take in
+    as_of_ms: int
+
+
+def take_turn(db: Engine, calendar: str) -> Made:
+    """Waits for any other pit that is at it. Figures that were cut by another calendar go."""
+    db.claim(["no table/days"])
+    if row := db.row("SELECT * FROM day_figures_made WHERE calendar = ?", (calendar,)):
+        return Made(*row)
+    db.write("DELETE FROM day_figures")
+    return Made(calendar, 0, 0)
+
+
+def times_played(db: Database, after_record: int) -> list[int]:
+    """To the quarter of an hour."""
+    query = " UNION ".join(
+        f"SELECT at_ms / {_QUARTER_MS} FROM {ledger} WHERE record > :after" for ledger in ("entries", "tray_entries")
+    )
+    return [quarter * _QUARTER_MS for (quarter,) in db.rows(query, {"after": after_record})]
+
+
+def earliest_touched_ms(db: Database, after_record: int) -> int | None:
+    """The start of the earliest stretch that an entry or a drop has changed, however late that came."""
+    query = f"""SELECT min((SELECT at_ms FROM tray_entries WHERE {IS_A_COUNT} AND stream = new.stream
+                            AND entry <= new.concerned ORDER BY entry DESC LIMIT 1))
+        FROM (SELECT stream, coalesce(concerns, entry) - 1 AS concerned FROM tray_entries
+              WHERE record > :after AND kind <> 'table_opened'
+              UNION ALL SELECT stream, concerns FROM tray_entries WHERE record > :after
+              UNION ALL SELECT stream, first_count FROM counted_drops WHERE record > :after) AS new"""
+    earliest: int | None = db.value(query, {"after": after_record})
+    return earliest
+
+
+def days_from(db: Database, day: str) -> list[str]:
+    return [each for (each,) in db.rows("SELECT DISTINCT day FROM day_figures WHERE day >= ?", (day,))]
+
+
+def replace_day(db: Database, day: str, rows: Iterable[Sequence[object]]) -> None:
+    """Each row has the columns from `stream` on."""
+    db.write("DELETE FROM day_figures WHERE day = ?", (day,))
+    for row in rows:
+        db.write(f"INSERT INTO day_figures VALUES (?{', ?' * len(row)})", (day, *row))
+
+
+def finish(db: Engine, made: Made) -> None:
+    db.write("DELETE FROM day_figures_made")
+    db.write("INSERT INTO day_figures_made VALUES (?, ?, ?)", made)
+    db.commit()

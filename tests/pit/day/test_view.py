@@ -1,0 +1,52 @@
+"""The view `table_days`, which must say what the day's report says."""
+
+from datetime import timedelta
+
+import pytest
+
+from croupier.config.gaming_day import GamingDayKeys
+from croupier.pit.archive.day_figures import AMOUNTS
+from croupier.pit.day.count_room import CountedDrop
+from croupier.pit.day.publishing import publish
+from tests.pit.day.casino import DAY, KEYS, LOSES, WINS, Casino, ms
+
+
+@pytest.fixture
+def casino(tmp_path, database):
+    with Casino(tmp_path, database) as made:
+        yield made
+
+
+@pytest.fixture
+def viewed(casino, postgres):
+    def read(columns, now="400:00", **keys):
+        publish(casino.deliver().place, GamingDayKeys.model_validate(KEYS | keys), ms(now))
+        return postgres.admin(f"SELECT {columns} FROM croupier_reports.table_days ORDER BY day, table_id")
+
+    return read
+
+
+def test_it_has_the_reports_figures_and_follows_what_is_entered_weeks_later(casino, viewed):
+    table = casino.table("t-1").at("05:50", "open_table", 1000).at("07:00", "buy_in", 200).play(LOSES, 50)
+    table.at("08:00", "fill", 5000, slip="A").at("29:00", "close_table", 1325)
+    casino.table("t-3").at("200:00", "open_table", 1325).play(WINS)
+    casino.table("t-2").at("12:00").play(WINS)
+    later = DAY + timedelta(9)  # the first day that the open table covers whole
+    assert viewed("day, table_id, drop, win, cards, variance, uncounted_cards, notes")[:3] == [
+        (DAY, "t-1", 200, -4475, 50, -4525, 0, ""),
+        (DAY, "t-2", None, None, None, None, -10, "no_ledger"),
+        (later, "t-3", None, None, None, None, -10, "not_counted"),
+    ]
+    table.at("400:00").do("amend_entry", entry=3, amount=500)
+    assert viewed("fills, variance, notes")[0] == (500, -25, "amended")
+    drop = CountedDrop(table="t-1", stream=table.stream, first_count=1, last_count=4, amount=22500)
+    assert drop.enter(casino.archive, "supervisor/cage")
+    assert viewed("drop, drop_from, variance")[0] == (225, "count_room", 0)
+    reported = casino.report(now="400:00").by_table[0]
+    assert viewed(", ".join(AMOUNTS))[0] == tuple(getattr(reported, name) / 100 for name in AMOUNTS)
+
+
+def test_another_calendar_recuts_every_day(casino, viewed):
+    casino.table().at("07:00", "open_table", 1000).play(LOSES).at("09:00", "close_table", 1010)
+    assert viewed("day, win") == [(DAY, 10)]
+    assert viewed("day, win", day_starts="10:00") == [(DAY - timedelta(1), 10)]

@@ -14,7 +14,7 @@ from croupier.pit.archive.postgres import Postgres
 from croupier.pit.archive.writer import Archive
 from tests.pit.floors import Floor, deal, edit, journal_of, play, win
 
-OF_PITS = "FROM pg_stat_activity WHERE application_name = 'croupier'"
+OF_PITS = "FROM pg_stat_activity WHERE application_name = 'croupier pit'"
 
 
 @pytest.fixture

@@ -146,3 +146,17 @@ def test_round_trips_do_not_grow_with_the_events_whether_new_or_repeated_or_late
             steps += 1
         assert len(trips) <= 12 * steps < len(bodies)
     assert first.archived(table) == journal_of(table)
+
+
+def test_a_pit_that_freezes_while_writing_is_put_out_and_comes_back(first, monkeypatch):
+    monkeypatch.setattr("croupier.pit.archive.postgres.TURN_MS", 300)
+    second, frozen = first.beside(), first.recorder.archive
+    frozen.note_status("never-committed", True, 0)
+    assert "never-committed" in frozen.tables()
+    win(table := first.table())
+    second.deliver(table)
+    second.run_until_archiving()
+    assert second.archived(table) == journal_of(table)
+    monkeypatch.undo()
+    first.run_until_archiving()
+    assert (first.recorder.archive.tables(), "intact" in first.verify()) == ([table.id], True)

@@ -69,7 +69,6 @@ class Rig(ExitStack):
         super().__init__()
         self._folder, self._engine, self._rng = folder, engine, random.Random(0)
         self.tables = [ReplayedTable(recordings[number % len(recordings)], number) for number in range(count)]
-        self.steps_a_round = statistics.harmonic_mean(len(each.steps) / each.rounds for each in recordings)
         self.events_a_step = statistics.mean(len(events) for each in recordings for events, _ in each.steps)
 
     def start(self):
@@ -86,13 +85,13 @@ class Rig(ExitStack):
         self.processes |= {"pit": self.pit.process.pid, "broker": broker.process.pid}
         wait_for(lambda: "croupier_broker_connected 1" in self._metrics(), "the pit")
         for table in self.tables:
-            for _ in range(self._rng.randrange(1, round(2 * self.steps_a_round))):  # so that no two rounds end together
+            for _ in range(self._rng.randrange(1, 36)):  # so that the floor's rounds do not all end together
                 table.step()
             table.unsent = []
         self.floor, began_s = SimulatedFloor(self.tables, Access("127.0.0.1", broker.port)), time.monotonic()
         self.floor.connection.start()
         self.callback(self.floor.connection.stop)
-        self._own_records = 1 + 2 * len(self.tables)  # the header, and each table's journal and status
+        self._counted_to = self._archived = 0
         assert self.catches_up(180), "the pit did not fetch the first events"
         print(f"  a new pit fetched {self.sent()} events in {time.monotonic() - began_s:.1f} s")
 
@@ -109,7 +108,9 @@ class Rig(ExitStack):
 
     def behind(self):
         with reading(self.place) as db:
-            return self.sent() + self._own_records - lookup.last_record(db)
+            self._archived += db.value("SELECT count(seq) FROM records WHERE id > ?", (self._counted_to,))
+            self._counted_to = lookup.last_record(db)
+        return self.sent() - self._archived
 
     def catches_up(self, seconds):
         deadline_s = time.monotonic() + seconds
@@ -154,7 +155,9 @@ def live_pace(rig, seconds):
         wait_for(lambda: screen(".tile").count() == len(rig.tables), "every tile")
         screen.page.evaluate(NOTE_HOLDS)
         earlier, memory = [len(table.events) for table in rig.tables], []
-        with rig.playing(60 / rig.steps_a_round) as rates:
+        ends = sorted(count for table in rig.tables for count in table.coming_ends())
+        steps = ends[len(rig.tables) * seconds // 60]  # in which the floor plays a round for each table and minute
+        with rig.playing(seconds / (steps + 0.5)) as rates:
             for _ in range(10):
                 screen.page.wait_for_timeout(seconds * 100)
                 memory.append(rig.memory_mib())

@@ -2,6 +2,7 @@
 
 import json
 import random
+from collections import deque
 from types import SimpleNamespace
 from typing import NamedTuple
 
@@ -18,7 +19,7 @@ _PAGE = 200
 class Recording(NamedTuple):
     table: str
     journal: str
-    rounds: int
+    dealer: str
     steps: list[tuple[list[str], str]]  # the events of each, and the state after them
 
 
@@ -32,7 +33,7 @@ def record(folder, number, rounds):
             steps.append((table.unsent, table.engine.state()))
             table.unsent = []
             table.step()
-    return Recording(table.id, table.journal.header.journal, rounds, steps)
+    return Recording(table.id, table.journal.header.journal, f"Dealer {number}", steps)
 
 
 class ReplayedTable:
@@ -41,14 +42,18 @@ class ReplayedTable:
     def __init__(self, recording, number):
         self.id, self.engine = f"copy-{number}", self
         self.events, self.unsent = [], []
-        self._recording, self._steps, self._state = recording, iter(recording.steps), ""
+        self._recording, self._steps, self._state = recording, deque(recording.steps), ""
 
     def step(self):
-        events, self._state = next(self._steps, ([], self._state))
+        events, self._state = self._steps.popleft() if self._steps else ([], self._state)
         now = rfc3339(now_ms())
         bodies = [self._renamed(body).replace(_THEN, now) for body in events]
         self.events += bodies
         self.unsent += bodies
+
+    def coming_ends(self):
+        """In how many steps each round will end."""
+        return [count for count, (events, _) in enumerate(self._steps, 1) if any('"head":' in body for body in events)]
 
     def state(self):
         return self._renamed(self._state)
@@ -62,4 +67,5 @@ class ReplayedTable:
         return SimpleNamespace(encode=lambda: to_json(reply))
 
     def _renamed(self, body):
-        return body.replace(self._recording.table, self.id, 1)
+        """The pit raises an alarm for a dealer who is at two tables."""
+        return body.replace(self._recording.table, self.id, 1).replace(self._recording.dealer, f"Dealer {self.id}")

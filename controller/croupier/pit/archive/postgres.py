@@ -29,6 +29,7 @@ from croupier.pit.archive.records import COLUMNS
 from croupier.pit.archive.views import VIEWS
 
 PATIENCE_S: Final = 10.0  # of a pit, for any one answer
+TURN_MS: Final = 5000  # that a pit waits for another, after which it connects again and puts that one out
 
 _AT_ONCE: Final = 2000  # rows of a scan, and statements that wait
 _CHAIN_LOCK: Final = int.from_bytes(b"CRAR")
@@ -44,10 +45,13 @@ _DEFAULTS: Final = {
 }
 _SESSION: Final = """SET search_path = croupier; SET jit = off; SET statement_timeout = 0;
     SET default_transaction_isolation = 'read committed'; SET idle_in_transaction_session_timeout = 0"""
-# A pit that freezes, or whose computer dies, must give up its locks before the others lose patience. And a plan that
-# is made while a table is small must still do when it has grown.
-_OF_A_PIT: Final = """SET idle_in_transaction_session_timeout = '5s'; SET tcp_user_timeout = '5s';
+# A pit whose computer dies must give up its locks. And a plan made while a table is small must do when it has grown.
+_OF_A_PIT: Final = """SET application_name = 'croupier pit'; SET lock_timeout = {turn_ms}; SET tcp_user_timeout = '3s';
     SET tcp_keepalives_idle = 2; SET tcp_keepalives_interval = 1; SET enable_seqscan = off"""
+# So must one that has frozen. The server's own limit on idle transactions does not run during a pipeline or a COPY.
+_EVICT: Final = """SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+    WHERE datname = current_database() AND usename = current_user AND application_name = 'croupier pit'
+      AND xact_start IS NOT NULL AND wait_event = 'ClientRead' AND state_change < now() - interval '{turn_ms} ms'"""
 
 _OWN_WORDS: Final = {
     "INTEGER": "BIGINT",
@@ -233,7 +237,7 @@ class Postgres(Engine):
 def writing(server: Server, *, beside_others: bool) -> Iterator[Postgres]:
     """A writer that others wait for is held to time limits."""
     with closing(Postgres(server, PATIENCE_S if beside_others else math.inf)) as db:
-        db.script(f"{_SESSION}; {_OF_A_PIT}" if beside_others else _SESSION)
+        db.script(f"{_SESSION}; {_OF_A_PIT}; {_EVICT}".format(turn_ms=TURN_MS) if beside_others else _SESSION)
         yield db
 
 

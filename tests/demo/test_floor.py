@@ -1,12 +1,15 @@
 """`croupier demo --tables N`."""
 
+import json
 import os
 import random
 
 import pytest
 from playwright.sync_api import expect
 
+from croupier.demo.simulated_day import SimulatedDay
 from croupier.demo.simulated_table import SimulatedTable
+from croupier.games import GAMES
 from tests.support.browser import LARGE, Screen, Served, chromium
 
 
@@ -32,7 +35,8 @@ def test_the_floor_plays_takes_a_ruling_and_leaves_nothing(tmp_path):
     with chromium() as browser, demo, Screen(browser, demo.url, LARGE, record=False) as screen:
         expect(screen.live()(".tile")).to_have_count(3)
         expect(screen("#top")).to_contain_text("Simulated floor")
-        expect(screen("[data-table=stud-03]")).to_contain_text("Casino stud poker")
+        expect(screen("[data-table=stud-02]")).to_contain_text("Casino stud poker")
+        expect(screen("[data-table=baccarat-03]")).to_contain_text("Tray differs")
         screen("[data-table=bj-01][data-need=held]").click()
         screen("[data-remedy=ruling]").click()
         screen(".reasons button").first.click()
@@ -46,6 +50,20 @@ def test_the_floor_plays_takes_a_ruling_and_leaves_nothing(tmp_path):
     assert (demo.process.returncode, list(scratch.iterdir())) == (0, [])
     assert "SIMULATED" in demo.log
     assert "Traceback" not in demo.log
+
+
+@pytest.mark.parametrize("game", GAMES)
+@pytest.mark.parametrize("loses", [False, True])
+def test_a_simulated_tray_is_right_unless_it_loses_chips(tmp_path, game, loses):
+    rng, hour_ms = random.Random(1), 3_600_000
+    table = SimulatedTable(tmp_path, 1, rng, mistakes=0.1, game=game)
+    table.unkeyed = 0
+    with table.journal:
+        SimulatedDay(table, [9 * hour_ms], rng, loses=loses).play_the_past(hour_ms, 11 * hour_ms, 30)
+        events = [json.loads(body) for body in table.journal.events(1, 10**6)]
+    (count,) = (event for event in events if event["type"] == "table_counted")
+    assert count["drop"] > 0
+    assert count["variance"] < 0 if loses else count["variance"] == 0
 
 
 def test_a_dealer_at_a_table_that_sees_now_and_then_overpays(tmp_path):

@@ -20,13 +20,13 @@ class Voided(Exception):
 
 
 class Shift:
-    def __init__(self, path, game, seed, rate, *, transcribe=False, twist=None, guarded=False):
+    def __init__(self, path, game, seed, rate, *, transcribe=False, twist=None, guarded=False, make_table=ShakyTable):
         """`rate` scales every fault's chance. `twist` may change a script before it is played."""
         self.house = (House if game in ("blackjack", "stud") else house_of)(game, random.Random(f"house {seed}"))
         game = self.house.game
         self.house.guard_ms = 700 if guarded else self.house.guard_ms
         self.rng, self.rate, self.twist = random.Random(f"faults {seed}"), rate, twist
-        self.table = ShakyTable(path, game, transcribe=transcribe, **self.house.config)
+        self.table = make_table(path, game, transcribe=transcribe, **self.house.config)
         self.main = next(iter(GAMES[game].spec.spot))
         self.counts = Counter()
 
@@ -38,6 +38,7 @@ class Shift:
     # A round
 
     def play_round(self):
+        """Gives the lines that the felt owed."""
         table, house = self.table, self.house
         self.prepare_shoe()
         script = house.script()
@@ -53,14 +54,15 @@ class Shift:
                 self.take_step(self.steps.pop(0))
         except Voided:
             self.counts["voided"] += 1
-            self.check_money([])
+            self.check_money(owed := [])
             house.cards.clear()
         else:
-            self.check_money(script.lines)
+            self.check_money(owed := script.lines)
             self.finish_paying()
         self.counts["rounds"] += 1
         table.lift(*sorted(table.on))
         table.sensors_up()
+        return owed
 
     def check_money(self, owed):
         events = self.table.events[self.mark :]

@@ -28,6 +28,8 @@ def minor(amount):
 
 
 class VirtualTable:
+    id, time = "t-1", TIME
+
     def __init__(self, path, game="blackjack", **changes):
         """Takes the arguments of `sections`."""
         self.path, self.game = path, game
@@ -41,10 +43,10 @@ class VirtualTable:
         self.close()
         if changes or not self.events:
             self.setup = setup_of(TableConfig.model_validate(sections(self.game, **changes)), simulated=False)
-        self.journal = Journal(self.path, "t-1", self.game, simulated=False, durable=False)
+        self.journal = Journal(self.path, self.id, self.game, simulated=False, durable=False)
         self.engine = Engine(self.journal, self.setup)
         self.now_ms = self.engine.start_ms
-        self.took(self.engine.start(TIME))
+        self.took(self.engine.start(self.time))
         self.feed(inputs.LinkUp("shoe", {}))
         self.sensors_up()
 
@@ -58,7 +60,7 @@ class VirtualTable:
         return committed.reply
 
     def feed(self, happened):
-        return self.took(self.engine.apply(happened, self.now_ms, TIME))
+        return self.took(self.engine.apply(happened, self.now_ms, self.time))
 
     # Doing
 

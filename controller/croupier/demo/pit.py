@@ -11,11 +11,17 @@ from croupier.config.broker import Access, MqttSection
 from croupier.config.pit import PitConfig, PitSection
 from croupier.demo.browser import open_page
 from croupier.demo.floor import SimulatedFloor, room_for_journals
-from croupier.demo.simulated_table import SimulatedTable, play_the_past
+from croupier.demo.simulated_day import SimulatedDay
+from croupier.demo.simulated_table import SimulatedTable
+from croupier.games import GAMES
+from croupier.journal.times import now_ms
 from croupier.mqtt.embedded import embedded_broker, free_port
 from croupier.pit.service import run_pit
 
 _HOST: Final = "127.0.0.1"
+_HOUR_MS: Final = 3_600_000
+_SHIFT_HOURS: Final = 8
+_PAST_HOURS: Final = 10  # so that one shift has been counted, and the next is under way
 _PAST_ROUNDS: Final = 400  # for the whole floor, so that the reports have something to show from the start
 _MAX_STEPS_A_SECOND: Final = 40  # for the whole floor: the embedded broker is not a fast one
 
@@ -37,17 +43,24 @@ def run_floor_demo(tables: int, port: int | None, open_browser: bool, *, keyed: 
         floor = []
         with room_for_journals(tables):
             for number in range(1, tables + 1):
-                floor.append(SimulatedTable(folder, number, rng, mistakes=0.04, sees=number % 2 == 0 and not keyed))
+                game, sees = list(GAMES)[(number - 1) % len(GAMES)], number % 2 == 0 and not keyed
+                floor.append(SimulatedTable(folder, number, rng, mistakes=0.04, sees=sees, game=game))
                 stack.enter_context(floor[-1].journal)
-        for table in floor:
-            play_the_past(table, max(1, min(120, _PAST_ROUNDS // tables)), rng)
+        first_hour = now_ms() // _HOUR_MS - _PAST_HOURS
+        opening_ms, *changes_ms = ((first_hour + hours) * _HOUR_MS for hours in range(0, 25, _SHIFT_HOURS))
+        for number, table in enumerate(floor, 1):
+            table.unkeyed = 0.1 if number % 5 == 0 else 0  # where no variance can be known
+            day = SimulatedDay(table, changes_ms, rng, loses=number % 7 == 3)
+            day.play_the_past(opening_ms, now_ms(), max(1, min(120, _PAST_ROUNDS // tables)))
             table.patience = round(45 / step_s)
         while floor[0].engine.table.phase != "paying":
             floor[0].step()
         floor[0].draw()  # so that a visitor has something to answer at once
         stack.enter_context(embedded_broker(access.port))
         stack.enter_context(SimulatedFloor(floor, access).playing(step_s, rng))
-        pit = PitSection(archive=folder / "archive.sqlite3", port=free_port(8090) if port is None else port)
+        shifts = [f"{(first_hour + hours) % 24}:00" for hours in range(0, 24, _SHIFT_HOURS)]
+        keys = {"archive": folder / "archive.sqlite3", "port": free_port(8090) if port is None else port}
+        pit = PitSection.model_validate(keys | {"day_starts": shifts[0], "shifts": shifts})
         run_pit(PitConfig(pit=pit, mqtt=MqttSection(port=access.port)), started, demo=True)
 
 

@@ -1,8 +1,10 @@
 """The simulated dealer at a real table with no devices, where it makes mistakes."""
 
 import random
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import Final
 
 from pydantic_core import to_json
 
@@ -18,20 +20,29 @@ from croupier.simulator.dealer import Dealer, casual_bets
 from croupier.simulator.pile import Pile
 from croupier.table import inputs
 
+_PREFIXES: Final = {"blackjack": "bj"}
+
 
 class SimulatedTable:
     """The daemon's own engine and journal. `step` is one thing that its dealer does."""
 
     def __init__(
-        self, folder: Path, number: int, rng: random.Random, mistakes: float = 0.0, *, sees: bool = False
+        self,
+        folder: Path,
+        number: int,
+        rng: random.Random,
+        mistakes: float = 0.0,
+        *,
+        sees: bool = False,
+        game: str | None = None,
     ) -> None:
         """`mistakes` is the share of rounds that end in one. A table that `sees` has every card sensor and reader."""
-        game, prefix = ("stud", "stud") if number % 3 == 0 else ("blackjack", "bj")
-        self.id, self._rng, self.mistakes = f"{prefix}-{number:02}", rng, mistakes
+        game = game or ("stud" if number % 3 == 0 else "blackjack")
+        self.id, self._rng, self.mistakes = f"{_PREFIXES.get(game, game)}-{number:02}", rng, mistakes
         table = {"id": self.id, "game": game, "currency": "CAD", "min_bet": 5, "max_bet": 500, "deal_guard_ms": 0}
-        table |= {"pay_seconds": 86_400, "journal": folder / f"{self.id}.sqlite3"}
+        table |= {"pay_seconds": 86_400, "alert_payout": 1000, "journal": folder / f"{self.id}.sqlite3"}
         config = TableConfig.model_validate({"table": table, "shoe": {"port": "none"}})
-        rules, self._name = config.game(), f"Dealer {number}"
+        rules, self.dealers_name = config.game(), f"Dealer {number}"
         self._dealer = Dealer(rules, Pile(rules.shoe.decks, rng), lambda: casual_bets(rules, config.table.seats, rng))
         self.journal = Journal(config.table.journal, self.id, game, simulated=True, durable=False)
         self._setup = setup_of(config, simulated=True)
@@ -42,24 +53,26 @@ class SimulatedTable:
         self.engine = Engine(self.journal, self._setup)
         self.time_ms: int | None = None  # in place of the clock, for play in the past
         self.patience = 0  # steps for which a hold is left to a visitor
+        self.unkeyed = 0.1  # the share of amounts that are not keyed
+        self.between_rounds: Callable[[], None] = lambda: None
         self.unsent: list[str] = []
         self._waited = 0
 
     def open(self) -> None:
-        self.unsent += self.engine.start(self._time()).events
+        self.unsent += self.engine.start(rfc3339(self.now_ms)).events
         self.apply(inputs.LinkUp("shoe", {}))
         for happened in bare_cloth(self._setup):
             self.apply(happened)
         self.send("sign_on")
 
     def apply(self, happened: inputs.AnyInput) -> Reply | None:
-        committed = self.engine.apply(happened, self.engine.table.now_ms + 1000, self._time())
+        committed = self.engine.apply(happened, self.engine.table.now_ms + 1000, rfc3339(self.now_ms))
         self.unsent += committed.events
         return committed.reply
 
     def send(self, do: str, role: str = "dealer", **fields: object) -> Reply | None:
         payload = to_json({"id": f"{self._rng.getrandbits(64):x}", "do": do, **fields})
-        return self.answer(role, self._name if role == "dealer" else "Simulated", payload)
+        return self.answer(role, self.dealers_name if role == "dealer" else "Simulated", payload)
 
     def answer(self, role: str, who: str, payload: bytes) -> Reply | None:
         return self.engine.answer(role, who, parse_command(payload), self.apply)
@@ -87,27 +100,19 @@ class SimulatedTable:
 
     def _fumble(self, act: Act, luck: float) -> None:
         if act is WAIT:
-            self.apply(inputs.TimePassed())
+            if self.engine.table.deadline_ms is not None:
+                self.apply(inputs.TimePassed())
         elif act is CARD and self.engine.table.game_round and luck < self.mistakes / 20:
             self.apply(inputs.NoRead("?"))
         elif act is CARD or (act is END_PAYING and luck < self.mistakes):  # the latter is one card too many
             self.draw()
         else:
-            self.send(**(act._replace(amount=None) if luck > 0.9 else act).given())  # not every amount is keyed
+            self.send(**(act._replace(amount=None) if luck > 1 - self.unkeyed else act).given())
             if (decision := self._dealer.game.spec.decision.get(act.do)) and decision.platform and luck < self.mistakes:
                 self.send("back")
+            if act is END_PAYING:
+                self.between_rounds()
 
-    def _time(self) -> str:
-        return rfc3339(self.time_ms or now_ms())
-
-
-def play_the_past(table: SimulatedTable, rounds: int, rng: random.Random) -> None:
-    """Opens the table some hours ago. Nothing of that is published, so the pit has to ask for it."""
-    end_ms = now_ms()
-    step_ms = rng.randint(6000, 8000)
-    table.time_ms = end_ms - rounds * 16 * step_ms
-    table.open()
-    while table.time_ms < end_ms - step_ms:
-        table.time_ms += step_ms
-        table.step()
-    table.time_ms, table.unsent = None, []
+    @property
+    def now_ms(self) -> int:
+        return self.time_ms or now_ms()

@@ -10,7 +10,7 @@ from croupier.config.archive import Server
 from croupier.config.gaming_day import GamingDayKeys
 from croupier.journal.records import JournalError
 from croupier.journal.times import now_ms
-from croupier.pit.archive import day_figures, lookup, schema
+from croupier.pit.archive import day_figures, lookup, schema, trays
 from croupier.pit.archive.database import Database
 from croupier.pit.archive.engines import reading, writing
 from croupier.pit.day.calendar import DAY, FIRST_DAY, LAST_DAY, Calendar
@@ -47,6 +47,8 @@ def publish(server: Server, keys: GamingDayKeys, as_of_ms: int) -> None:
         with reading(server) as db:
             record = lookup.last_record(db)
             if record == made.record and 0 <= as_of_ms - made.as_of_ms < 1000 * _LATEST_S:
+                return
+            if not trays.is_up_to_date(db):  # a pit that is starting has yet to fill a ledger in
                 return
             for day in _days_changed(db, calendar, made.record, calendar.day_at(as_of_ms)):
                 tables = day_report(db, calendar, day, as_of_ms).by_table

@@ -13,7 +13,7 @@ from croupier.pit.archive.records import Record
 FIRST: Final = (streams.LEDGER, statuses.LEDGER, alarms.LEDGER, rounds.LEDGER, hours.LEDGER)
 # The first release neither keeps these nor minds them. So the archive notes the last record entered in each.
 LATER: Final = (
-    entries.LEDGER,  # one to a line
+    entries.LEDGER,
     sign_ons.LEDGER,
     trays.LEDGER,
     players.LEDGER,

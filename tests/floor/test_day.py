@@ -107,7 +107,7 @@ def open_the_table(table, dealer, badge):
 
 
 def play_a_round(table, dealer, players, pit):
-    fill_in(pit, "seat_player", seat="1", player=PLAYER)
+    fill_in(pit, "seat_player", seat="1", loyalty=PLAYER)
     expect(pit(".done")).to_contain_text(f"Player {PLAYER} takes seat 1")
     dealer.keys(*keypad(".200+1*125↵"))
     assert (last(table, "bought_in")["player"], last(table, "bet_keyed")["amount"]) == (PLAYER, 2500)

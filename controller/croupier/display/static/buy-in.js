@@ -76,7 +76,7 @@ export function openBuyIn() {
     if (!amount || isPlay) return abandonSheet(t("Key two figures or more, such as 50 or 05."), { ended: !isPlay });
     closeSheet();
     // Next lies under the button.
-    if (!isKeying()) shield(byId("page"));
+    if (!isKeying()) shield(/** @type {Element} */ (byId("page")));
     record(draft, amount);
   }
 

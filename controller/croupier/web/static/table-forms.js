@@ -33,13 +33,13 @@ export const TABLE_FORMS = {
     name: _("Seat a player"),
     fields: (state) => [
       choice("seat", t("Seat"), [unchosen(), ...seatsOf(state).map(({ option }) => option)]),
-      { key: "player", label: t("Loyalty number, never a name"), kind: "reference" },
+      { key: "loyalty", label: t("Loyalty number, never a name"), kind: "reference" },
     ],
-    compose: (fields, state) => ({
-      told: t("Player {player} takes seat {seat}", fields),
+    compose: ({ seat, loyalty: player }, state) => ({
+      fields: { seat, player },
+      told: t("Player {player} takes seat {seat}", { seat, player }),
       doubts: [
-        /** @type {Values} */ (state.seats[fields.seat - 1]).rated &&
-          t("That ends the rating of the player who is there."),
+        /** @type {Values} */ (state.seats[seat - 1]).rated && t("That ends the rating of the player who is there."),
       ],
     }),
   },

@@ -40,6 +40,7 @@ bench: install
 	$(BIN)/python -m tools.bench.shuffle
 	$(BIN)/python -m tools.bench.page
 	$(BIN)/python -m tools.bench.pit
+	$(BIN)/python -m tools.bench.day
 	$(BIN)/python -m tools.bench.soak --rounds $(ROUNDS)
 
 faults: install

@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from playwright.sync_api import expect
 
 from tests.support.browser import LARGE, Screen, Served
+from tools.day_picture import day_picture
 
 DESK = (1440, 810)
 
@@ -34,3 +35,5 @@ def pit_pictures(browser, folder):
         yield "pit-reports", screen
     with floor_of(browser, folder, 200, LARGE, "?lang=fr") as screen:
         yield "pit-200", screen
+    with day_picture(browser, folder / "day", DESK) as screen:
+        yield "pit-day", screen

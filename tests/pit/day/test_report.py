@@ -108,6 +108,12 @@ def test_play_that_is_not_yet_counted_is_in_no_win(casino):
     assert casino.report(-1, now="16:00").by_shift == []
 
 
+def test_a_tray_that_is_left_uncounted_for_days_stays_in_the_days_of_its_play(casino):
+    casino.table().at("21:55", "open_table", 1000).at("23:00").play(LOSES).at("31:00").play(LOSES, 20)
+    assert column(casino.deliver().report(now="500:00").by_shift, "uncounted_cards") == [10]
+    assert column(casino.report(1, now="500:00").by_shift, "uncounted_cards") == [20, 0, 0]
+
+
 def test_one_count_a_day_is_said_to_cover_the_other_shifts(casino):
     casino.table().at("06:00", "open_table", 1000).at("23:00").play(LOSES).at("30:00", "close_table", 1010)
     report = casino.deliver().report()

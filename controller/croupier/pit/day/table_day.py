@@ -3,13 +3,18 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
+from typing import Final
 
 from croupier.pit.archive.batches import ENDLESS
+from croupier.pit.archive.ledgers.hours import HOUR_MS
 from croupier.pit.archive.lookup import Journal
 from croupier.pit.archive.trays import Book, Dealt, Entry, Result, Stint, Upset
 from croupier.pit.day.calendar import Calendar, Shift
 from croupier.pit.day.figures import Figures, Heading, Note, reckon
 from croupier.pit.day.stretches import Stretch, stretches
+
+# A count made shortly before a change of shift begins the next one. This much of the time after it decides which.
+_SOON_MS: Final = 2 * HOUR_MS
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +48,8 @@ class TableDay:
         self._open: tuple[Entry, Shift] | None = None
         for stretch in stretches(book):
             first, last = stretch.first, stretch.last
-            shift = calendar.mostly_covering(first.at_ms, last.at_ms if last else max(as_of_ms, first.at_ms))
+            so_far_ms = min(max(as_of_ms, first.at_ms), first.at_ms + _SOON_MS)
+            shift = calendar.mostly_covering(first.at_ms, last.at_ms if last else so_far_ms)
             if last is None:
                 self._open = first, shift
                 self._note_the_wait(first, shift, as_of_ms)
@@ -123,7 +129,7 @@ class TableDay:
         return next(by_time, None), "missing" if lacking else "no_ledger"
 
     def _waiting_time(self, shift: Shift) -> tuple[int, int]:
-        """Play since the last count goes by its time, but to no shift before the one that it mostly covers so far."""
+        """Play since the last count goes by its time, but to no shift before the one that this count began."""
         if self._open is None or shift.from_ms < self._open[1].from_ms:
             return 0, 0
         return 0 if shift == self._open[1] else shift.from_ms, shift.to_ms

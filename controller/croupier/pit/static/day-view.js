@@ -77,7 +77,8 @@ export class DayView {
     const answer = await this.#ask(name, query);
     if (!answer) return;
     put(this.#problem, !answer.ok && say(answer.text));
-    put(this.#body, answer.ok && [this.#heading(answer, query), gapsNotice(answer.gaps), this.#kind.draw(answer, query)]);
+    const gaps = () => gapsNotice(answer.gaps, (ms) => dayAndTime(ms, answer));
+    put(this.#body, answer.ok && [this.#heading(answer, query), gaps(), this.#kind.draw(answer, query)]);
     if (answer.ok) this.#showChoice(answer);
   }
 

@@ -9,14 +9,14 @@ import { DropForm } from "./day-drop.js";
 import { entries, repeatedSlips } from "./day-entries.js";
 import { box, DayView, shiftName, timeOfDay } from "./day-view.js";
 import { mark, sheet, signed } from "./report-tables.js";
-import { number } from "./words.js";
+import { number, simulatedName } from "./words.js";
 
 /** @typedef {import("./report-tables.js").Row} Row */
 /** @typedef {import("./day-view.js").Answer} Answer */
 
 const bookOf = (/** @type {Row} */ row) => `${row.currency} ${row.decimals} ${row.simulated}`;
 const small = (/** @type {unknown} */ text) => text && el("small", {}, text);
-const hold = (/** @type {Row} */ row) => (row.hold == null ? "" : t("{percent}%", { percent: number(100 * row.hold, 1) }));
+const hold = (/** @type {Row} */ row) => (row.hold == null ? "" : t("{percent}%", { percent: number(100 * row.hold, 1).replace("-", "−") }));
 const last = (/** @type {unknown} */ truth) => Number(!truth);
 
 /** A total comes after what it adds up. @type {(a: Row, b: Row) => number} */
@@ -81,7 +81,11 @@ export class Day extends DayView {
       notes.length > 0 && el("div", { class: "notes" }, notes.map(told)),
       books.map((book) => {
         const total = book[book.length - 1];
-        const table = sheet("Table", (row) => this.#name(row), this.#columns(report, letter), book.map((row) => ({ ...row, simulated: false })));
+        // The columns' titles head every printed page, so they say what the figures are in.
+        const title = ["Table", total.currency, total.simulated && simulatedName()].filter(Boolean).join(" · ");
+        const oneGame = new Set(book.filter((row) => row.table).map((row) => row.game)).size === 1 && book[0].game;
+        const listed = book.filter((row) => !oneGame || row.game).map((row) => ({ ...row, simulated: false }));
+        const table = sheet(title, (row) => this.#name(row), this.#columns(report, letter), listed);
         return el(
           "div",
           { class: "box figures-of", "data-currency": total.currency },

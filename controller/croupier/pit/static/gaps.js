@@ -8,20 +8,20 @@ import { name, since } from "./words.js";
 
 const LISTED = 12;
 
-/** @param {Gap} gap */
-function cause({ why, since_ms: ms }) {
+/** @param {Gap} gap  @param {(ms: number) => string} time */
+function cause({ why, since_ms: ms }, time) {
   if (why === "behind") return t("Events had yet to be fetched");
   if (why === "doubtful") return t("Its record is in doubt");
-  return ms ? t("{link} since {time}", { link: name(why), time: since(ms) }) : name(why);
+  return ms ? t("{link} since {time}", { link: name(why), time: time(ms) }) : name(why);
 }
 
-/** @param {Gap[]} gaps */
-export const gapsNotice = (gaps) =>
+/** @param {Gap[]} gaps  @param {(ms: number) => string} [time] */
+export const gapsNotice = (gaps, time = since) =>
   gaps.length > 0 &&
   el(
     "div",
     { class: "notice gaps", "data-need": "alarm" },
     el("b", {}, t("Rounds may be missing")),
-    gaps.slice(0, LISTED).map((gap) => el("p", {}, `${gap.table} · ${cause(gap)}`)),
+    gaps.slice(0, LISTED).map((gap) => el("p", {}, `${gap.table} · ${cause(gap, time)}`)),
     gaps.length > LISTED && el("p", {}, `+ ${gaps.length - LISTED}`),
   );

@@ -45,6 +45,7 @@ function drawn(answer, query) {
     rows.filter((row) => row[by] != null).sort((a, b) => byName(a.table, b.table) || byName(a[by], b[by])),
   );
   const shown = columns(answer, rows.some((row) => row.counted_rounds));
+  const ofShoes = [{ ...shown[0], title: t("Rounds of all seats") }, ...shown.slice(1)];
   const detail = el("div", { "data-box": "shoe" });
   const shoeName = (/** @type {Row} */ row) => `${row.table} · ${timeOfDay(row.dealt.from_ms, answer)}`;
   const open = (/** @type {Row} */ row) => () => put(detail, box("rounds", shoeName(row), roundsOf(row))).scrollIntoView();
@@ -56,7 +57,7 @@ function drawn(answer, query) {
   return [
     box("seats", t("By seat"), sheet(t("Seat"), (row) => `${row.table} · ${seatName(row.seat)}`, shown, seats)),
     players.length > 0 && box("players", t("By player"), sheet(t("Player"), (row) => row.player, shown, players)),
-    shoes.length > 0 && box("shoes", t("By shoe"), el("p", { class: "quiet" }, counting), sheet(t("Shoe"), shoe, shown, shoes)),
+    shoes.length > 0 && box("shoes", t("By shoe"), el("p", { class: "quiet" }, counting), sheet(t("Shoe"), shoe, ofShoes, shoes)),
     assumptions(rows),
     detail,
   ];

@@ -20,14 +20,16 @@ def play_a_day(casino):
     first.at("23:00", "buy_in", 800).play(WINS, 120).at("29:45", "close_table", 19_555)
     second.at("23:00").play(LOSES, 60)
     casino.table("bj-03").at("12:00").play(LOSES, 35)
+    for table in casino.tables:
+        table.at("31:00").restart()  # or the page would say that they have been out of touch since
     casino.deliver()
 
 
 @contextmanager
-def day_picture(browser, folder, size, play=play_a_day):
+def day_picture(browser, folder, size):
     folder.mkdir()
     with Casino(folder) as casino:
-        play(casino)
+        play_a_day(casino)
     with Mosquitto(folder) as broker:
         config = {"pit": {"archive": "archive.sqlite3", "port": 0} | KEYS, "mqtt": {"port": broker.port}}
         (folder / "pit.toml").write_text(toml(config))

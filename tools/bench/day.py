@@ -1,8 +1,8 @@
 """A day's report for a large floor: `python -m tools.bench.day`. Exits 1 if one takes a second, or is wrong.
 
 One real table plays a whole day, a round a minute, into an archive. To play and archive ten days of a floor would take
-hours, so its rows are then copied in the ledgers, which are all that a report reads, to the other tables and days. What is
-timed is all that the pit does for the page: opening the archive, the report, and its JSON.
+hours, so its rows are then copied in the ledgers, which are all that a report reads, to the other tables and days.
+What is timed is all that the pit does for the page: opening the archive, the report, and its JSON.
 """
 
 import argparse
@@ -26,7 +26,7 @@ from tests.support.postgres import Postgres
 from tests.support.programs import find_program
 
 DAY_MS = 86_400_000
-COPIED = ("rounds", "tray_entries", "upsets", "seatings", "rated_rounds", "round_rules", "shoes")
+OF_REPORT, OF_RATINGS = ("rounds", "tray_entries", "upsets"), ("seatings", "rated_rounds", "round_rules")
 RUNS = 5
 
 
@@ -54,14 +54,14 @@ def play_a_day(table, rounds):
     return -sum(line["net"] for each in table.of_type("round_settled") for line in each["payouts"])
 
 
-def copy(place, sample, days):
+def copy(place, sample, names, days):
     """The sample's own day, to every table on each of these."""
     schema = [statement for ledger in (*ledgers.FIRST, *ledgers.LATER) for statement in ledger.schema]
     (last,) = sample.of_type("table_closed")
     steps = {"at_ms": DAY_MS, "ended_ms": DAY_MS, "round": last["round"], "seq": last["seq"], "entry": last["entry"]}
-    with writing(place, durable=False) as db:
+    with writing(place, durable=False, beside_others=False) as db:
         db.lock()
-        for name, day in product(COPIED, days):
+        for name, day in product(names, days):
             made = next(statement for statement in schema if statement.startswith(f"CREATE TABLE {name} "))
             columns = re.findall(r"(\w+) (?:INTEGER|TEXT|TOTAL)", made)
             changed = {column: f"{column} + {day * step}" for column, step in steps.items()} | {"stream": "streams.id"}
@@ -103,13 +103,15 @@ def measure(folder, place, sample, cards, tables, analyse):
         for number in range(1, tables):
             casino.archive.take_up(f"copy-{number}", "journal", simulated=False)
         casino.archive.commit()
-    passed, counted = [], {"cards": tables * cards, "variance": tables * -500, "uncounted_rounds": 0}
-    for days, day, what in ((range(1), DAY, "one day"), (range(1, 10), DAY + timedelta(5), "ten days")):
-        copy(place, sample, days)
-        analyse()
-        passed.append(passes(place, day, f"in an archive of {what}", **counted))
-    timed(place, "ratings", day, "that day's ratings (no target)")
-    with writing(place, durable=False) as db:
+    day, counted = DAY + timedelta(5), {"cards": tables * cards, "variance": tables * -500, "uncounted_rounds": 0}
+    copy(place, sample, (*OF_REPORT, *OF_RATINGS), [0])
+    analyse()
+    passed = [passes(place, DAY, "in an archive of one day", **counted)]
+    timed(place, "ratings", DAY, "that day's ratings (no target)")
+    copy(place, sample, OF_REPORT, range(1, 10))
+    analyse()
+    passed.append(passes(place, day, "in an archive of ten days", **counted))
+    with writing(place, durable=False, beside_others=False) as db:
         db.lock()
         db.write("DELETE FROM tray_entries")
         db.commit()

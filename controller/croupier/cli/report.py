@@ -1,7 +1,6 @@
 """`croupier report`."""
 
 import io
-import math
 from typing import Annotated, Literal
 
 import typer
@@ -33,7 +32,7 @@ def report(
     with reported(JournalError):
         pit = load(config_path, PitConfig).pit
         calendar = Calendar(pit)
-        answers = DayAnswers(calendar, most_rounds_read=math.inf)
+        answers = DayAnswers(calendar, most_rounds_read=1_000_000)
         query = {"day": day or (calendar.day_at(now_ms()) - DAY).isoformat(), "lang": language}
         try:
             during = answers.during(query)

@@ -17,5 +17,5 @@ def for_each(db: Database, columns: str, given: Sequence[Sequence[object]], quer
         some = given[start : start + _AT_ONCE]
         places = ", ".join([f"({', '.join('?' * len(some[0]))})"] * len(some))
         values = [value for each in some for value in each]
-        rows += db.rows(f"WITH given ({columns}) AS (VALUES {places}) {query}", values)
+        rows += db.looked_up(f"WITH given ({columns}) AS (VALUES {places}) {query}", values)
     return rows

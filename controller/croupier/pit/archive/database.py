@@ -52,6 +52,10 @@ class Database(ABC):
     def write(self, statement: str, values: Values = ()) -> None:
         """It may wait, in order with others, for the next read or the commit."""
 
+    def looked_up(self, query: str, values: Values = ()) -> list[Row]:
+        """The rows of a join that must go by index from each row of its first table, however large the second is."""
+        return self.rows(query, values)
+
     def row(self, query: str, values: Values = ()) -> Row | None:
         return next(iter(self.rows(query, values)), None)
 

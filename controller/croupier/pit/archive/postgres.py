@@ -122,6 +122,17 @@ class Postgres(Engine):
             self._send()
             return self._cursor.fetchall()
 
+    def looked_up(self, query: str, values: Values = ()) -> list[Row]:
+        """The planner takes a range between two columns for a ninth of the table, and would then read it all."""
+        others = ("enable_hashjoin", "enable_mergejoin", "enable_seqscan")
+        self.begin()
+        for plan in others:
+            self.write(f"SET LOCAL {plan} = off")
+        rows = self.rows(query, values)
+        for plan in others:
+            self.write(f"SET LOCAL {plan} = DEFAULT")
+        return rows
+
     def scan(self, query: str, values: Values = ()) -> Iterator[Row]:
         self.begin()
         with self._talking():

@@ -1,7 +1,7 @@
 """What a gaming day's report reads. Amounts are in minor units, and results are the house's."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from typing import Final, NamedTuple
 
@@ -12,7 +12,6 @@ from croupier.pit.archive.ledgers.trays import IS_A_COUNT
 from croupier.pit.archive.lookup import last_record
 
 _COUNTS: Final = f"tray_entries INDEXED BY tray_counts WHERE {IS_A_COUNT}"
-_BEGUN: Final = "rounds INDEXED BY rounds_by_time WHERE stream = streams.id"
 
 
 class Entry(NamedTuple):
@@ -49,16 +48,8 @@ class Book:
     entries: list[Entry] = field(default_factory=list)  # in order, but for the buy-ins
     buy_ins: dict[int, int] = field(default_factory=dict)  # their amounts, by entry
     drops: list[Drop] = field(default_factory=list)  # the latest last
-    is_the_start: bool = False  # the archive has no count before these
+    is_the_start: bool = True  # the archive has no count before these
     is_the_end: bool = False  # no count has come after these
-
-
-class Dealt(NamedTuple):
-    """Every round of a journal that ended in a period lies between these."""
-
-    game: str | None
-    first_round: int
-    last_round: int
 
 
 class Stint(NamedTuple):
@@ -144,19 +135,25 @@ def has_counts(db: Database, stream: int, first: int, last: int) -> bool:
     return first < last and db.value(query, (stream, first, last)) == 2
 
 
-def dealt(db: Database, from_ms: int, to_ms: int, table: str | None = None) -> dict[int, Dealt]:
-    """By stream. A table's clock may have jumped, so its rounds need not be in order of time."""
-    within = f"{_BEGUN} AND at_ms >= :from_ms AND at_ms < :to_ms"
-    query = f"""SELECT id,
-            (SELECT game FROM rounds WHERE stream = streams.id AND game IS NOT NULL ORDER BY round DESC LIMIT 1),
-            (SELECT round FROM {_BEGUN} AND at_ms < :from_ms ORDER BY at_ms DESC, round DESC LIMIT 1),
-            (SELECT min(round + 0) FROM {within}), (SELECT max(round + 0) FROM {within})
-        FROM streams WHERE table_id = coalesce(:table, table_id)"""
-    found = {}
-    for stream, game, *rounds in db.rows(query, {"from_ms": from_ms, "to_ms": to_ms, "table": table}):
-        held = [each for each in rounds if each is not None]
-        found[stream] = Dealt(game, min(held, default=1), max(held, default=0))
-    return found
+def games(db: Database) -> dict[int, str | None]:
+    """By stream. None until a round has been dealt."""
+    latest = "SELECT game FROM rounds WHERE stream = streams.id AND game IS NOT NULL ORDER BY round DESC LIMIT 1"
+    return dict(db.rows(f"SELECT id, ({latest}) FROM streams"))
+
+
+def dealt(db: Database, streams: Collection[int], from_ms: int, to_ms: int) -> dict[int, range]:
+    """By stream, a range with every round that ended in this time, even if the table's clock has jumped."""
+    begun, given = "rounds INDEXED BY rounds_by_time WHERE stream = id", [(each, from_ms, to_ms) for each in streams]
+    found: dict[int, list[int]] = {stream: [] for stream in streams}
+    for query in (
+        f"""SELECT id, (SELECT round FROM {begun} AND at_ms < from_ms ORDER BY at_ms DESC, round DESC LIMIT 1)
+            FROM given""",
+        f"""SELECT id, min(round), max(round) FROM given CROSS JOIN {begun} AND at_ms >= from_ms AND at_ms < to_ms
+            GROUP BY id""",
+    ):
+        for stream, *rounds in for_each(db, "id, from_ms, to_ms", given, query):
+            found[stream] += filter(None, rounds)
+    return {stream: range(min(rounds, default=1), max(rounds, default=0) + 1) for stream, rounds in found.items()}
 
 
 def results(db: Database, stints: Sequence[Stint]) -> list[Result]:

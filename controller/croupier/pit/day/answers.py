@@ -32,7 +32,7 @@ _TOO_MANY_ROUNDS: Final = _("That is too many rounds to go through at once. Choo
 class DayAnswers:
     """A player is asked for by one of their visits, so that no number is ever part of an address."""
 
-    def __init__(self, calendar: Calendar, most_rounds_read: float = MOST_ROUNDS_READ) -> None:
+    def __init__(self, calendar: Calendar, most_rounds_read: int = MOST_ROUNDS_READ) -> None:
         self._calendar, self._most_rounds_read = calendar, most_rounds_read
         self.by_name: dict[str, Callable[[Database, Query, Gaps], dict[str, Any]]] = {
             "day": self.report,
@@ -66,15 +66,16 @@ class DayAnswers:
 
     def surveillance(self, db: Database, query: Query, gaps: Gaps = ()) -> dict[str, Any]:
         during, table, player = self.during(query), query.get("table") or None, _player(db, query)
-        dealt = trays.dealt(db, during.from_ms, during.to_ms, table) if table or player else {}
-        among = players.streams_of(db, player, during.from_ms, during.to_ms) if player else dealt
-        journals = [each for each in lookup.journals(db, table) if each.stream in among]
-        spans = [dealt[each.stream] for each in journals]
-        if sum(each.last_round - each.first_round + 1 for each in spans) > self._most_rounds_read:
+        journals = lookup.journals(db, table) if table or player else []
+        if player:
+            seated_at = players.streams_of(db, player, during.from_ms, during.to_ms)
+            journals = [each for each in journals if each.stream in seated_at]
+        dealt = trays.dealt(db, [each.stream for each in journals], during.from_ms, during.to_ms)
+        if sum(map(len, dealt.values())) > self._most_rounds_read:
             raise QueryError(_TOO_MANY_ROUNDS)
         study = Study(during, player)
-        for journal, span in zip(journals, spans, strict=True):
-            study.read(db, journal, span)
+        for journal in (each for each in journals if dealt[each.stream]):
+            study.read(db, journal, dealt[journal.stream])
         rows = [of._asdict() | each.shown() | {"dealt": study.shoes.get(of)} for of, each in study.watched.items()]
         about = [gap for gap in gaps if gap.table in {each.table for each in journals}]
         return self._setting(during, about) | {"watched": rows, "player": player, "high_count": HIGH_COUNT}

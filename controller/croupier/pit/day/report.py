@@ -27,12 +27,14 @@ class DayReport:
 def day_report(db: Database, calendar: Calendar, day: date, as_of_ms: int) -> DayReport:
     """`as_of_ms` is the time now, which places the play at a table that has yet to be counted."""
     whole = calendar.whole(day)
-    books, dealt = trays.books(db, whole.from_ms, whole.to_ms), trays.dealt(db, whole.from_ms, whole.to_ms)
+    books, games = trays.books(db, whole.from_ms, whole.to_ms), trays.games(db)
     tables = [
-        TableDay(journal, dealt[journal.stream], books.get(journal.stream, Book()), calendar, day, as_of_ms)
+        TableDay(journal, games[journal.stream] or "", books.get(journal.stream, Book()), calendar, day, as_of_ms)
         for journal in lookup.journals(db)
     ]
-    uncounted = [(table, *each) for table in tables for each in table.uncounted()]
+    waiting = {table.journal.stream: table for table in tables if table.uncounted}
+    dealt = trays.dealt(db, waiting, whole.from_ms, whole.to_ms)
+    uncounted = [(table, *each) for stream, table in waiting.items() for each in table.stints(dealt[stream])]
     for result in trays.results(db, [stint for _, stint, _, _ in uncounted]):
         table, _, shift, why = uncounted[result.stint]
         table.add_result(result, shift, why)

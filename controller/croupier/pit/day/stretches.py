@@ -34,7 +34,7 @@ def stretches(book: Book) -> list[Stretch]:
     amended = {each.concerns: each.amount for each in amendments}
     entries = {each.entry: each._replace(amount=amended.get(each.entry, each.amount)) for each in book.entries}
     counts = [each for each in entries.values() if each.kind in COUNTS]
-    if book.is_the_start and counts[0].kind != "table_opened":
+    if book.is_the_start and counts and counts[0].kind != "table_opened":
         # This stands for an opening that the archive lacks. Its time only says which shift is marked for that.
         counts.insert(0, counts[0]._replace(entry=0, seq=0, round=0, at_ms=max(0, counts[0].at_ms - 4 * HOUR_MS)))
     numbers = [count.entry for count in counts]

@@ -17,7 +17,6 @@ from croupier.pit.archive import players
 from croupier.pit.archive.database import Database
 from croupier.pit.archive.ledgers.players import players_of, stakes_of
 from croupier.pit.archive.lookup import Journal
-from croupier.pit.archive.trays import Dealt
 from croupier.pit.day.calendar import Shift
 from croupier.pit.day.past_rounds import PastRound, past_rounds
 from croupier.pit.day.rating import Rating, first_bets
@@ -78,9 +77,9 @@ class Study:
         self.watched: dict[Subject, Watched] = {}
         self.shoes: dict[Subject, Shoe] = {}
 
-    def read(self, db: Database, journal: Journal, dealt: Dealt) -> None:
-        starts = players.shoe_starts(db, journal.stream, dealt.first_round, dealt.last_round)
-        first, last = max(starts[0], dealt.first_round - _LONGEST_SHOE), dealt.last_round
+    def read(self, db: Database, journal: Journal, dealt: range) -> None:
+        starts = players.shoe_starts(db, journal.stream, dealt[0], dealt[-1])
+        first, last = max(starts[0], dealt[0] - _LONGEST_SHOE), dealt[-1]
         rounds = past_rounds(players.events(db, journal.stream, first, last), first, last)
         counts: dict[int, float] = {}
         for start, end in pairwise(starts):  # the last shoe here has no end

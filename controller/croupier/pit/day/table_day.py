@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
+from itertools import product
 from typing import Final
 
 from croupier.pit.archive.batches import ENDLESS
 from croupier.pit.archive.ledgers.hours import HOUR_MS
 from croupier.pit.archive.lookup import Journal
-from croupier.pit.archive.trays import Book, Dealt, Entry, Result, Stint, Upset
+from croupier.pit.archive.trays import Book, Entry, Result, Stint, Upset
 from croupier.pit.day.calendar import Calendar, Shift
 from croupier.pit.day.figures import Figures, Heading, Note, reckon
 from croupier.pit.day.stretches import Stretch, stretches
@@ -37,27 +38,31 @@ class Signed:
 
 
 class TableDay:
-    def __init__(
-        self, journal: Journal, dealt: Dealt, book: Book, calendar: Calendar, day: date, as_of_ms: int
-    ) -> None:
-        self.journal, self._dealt, self._shifts = journal, dealt, calendar.shifts(day)
+    def __init__(self, journal: Journal, game: str, book: Book, calendar: Calendar, day: date, as_of_ms: int) -> None:
+        self.journal, self._game, self._shifts = journal, game, calendar.shifts(day)
         self._figures: dict[Heading, Figures] = {}
         self._signed: dict[Signed, None] = {}
         self._counted: list[tuple[Entry, Entry, Shift]] = []
         self._lacking: list[tuple[Entry, Entry]] = []
         self._open: tuple[Entry, Shift] | None = None
-        for stretch in stretches(book):
+        self.uncounted: list[tuple[range, Note]] = []  # the rounds that lie between no two counts
+        made = stretches(book)
+        if book.is_the_start:  # once it has opened, a table deals only while it is open
+            self.uncounted.append((range(made[0].first.round if made else ENDLESS), "no_ledger"))
+        for stretch in made:
             first, last = stretch.first, stretch.last
             so_far_ms = min(max(as_of_ms, first.at_ms), first.at_ms + _SOON_MS)
             shift = calendar.mostly_covering(first.at_ms, last.at_ms if last else so_far_ms)
             if last is None:
                 self._open = first, shift
+                self.uncounted.append((range(first.round, ENDLESS), "not_counted"))
                 self._note_the_wait(first, shift, as_of_ms)
             elif stretch.is_whole:
                 self._counted.append((first, last, shift))
                 self._reckon(stretch, last, shift, calendar)
             else:
                 self._lacking.append((first, last))
+                self.uncounted.append((range(first.round, last.round), "missing"))
                 self._note_the_lack(first, last, shift)
             self._list(stretch, shift)
 
@@ -76,24 +81,13 @@ class TableDay:
         times = [self._shifts[0].from_ms, self._shifts[-1].to_ms, *(count.at_ms for count in counts)]
         return min(times), max(times)
 
-    def uncounted(self) -> Iterator[tuple[Stint, Shift, Note]]:
-        """The rounds that lie between no two counts. They go by their time."""
-        stream, start, end = self.journal.stream, self._dealt.first_round, self._dealt.last_round + 1
-        spans: list[tuple[int, int, Note | None]] = [
-            (first.round, last.round, None) for first, last, _ in self._counted
-        ]
-        spans += [(first.round, last.round, "missing") for first, last in self._lacking]
-        spans.append((self._open[0].round if self._open else ENDLESS, ENDLESS, "not_counted"))
-        reached = 0
-        for first, last, why in sorted(spans, key=lambda span: span[:2]):
-            parts: list[tuple[int, int, Note | None]] = [(reached, first, "no_ledger"), (first, last, why)]
-            for low, high, note in parts:
-                for shift in self._shifts if note else ():
-                    from_ms, to_ms = self._waiting_time(shift) if note == "not_counted" else shift[2:]
-                    rounds = max(low, start if from_ms else 0), min(high, end if from_ms else ENDLESS)
-                    if note and rounds[0] < rounds[1] and from_ms < to_ms:
-                        yield Stint(stream, *rounds, from_ms, to_ms), shift, note
-            reached = last
+    def stints(self, dealt: range) -> Iterator[tuple[Stint, Shift, Note]]:
+        """Those of the day's rounds that are `uncounted`. They go by their time."""
+        for (rounds, why), shift in product(self.uncounted, self._shifts):
+            from_ms, to_ms = self._waiting_time(shift) if why == "not_counted" else (shift.from_ms, shift.to_ms)
+            first, end = max(rounds.start, dealt.start if from_ms else 0), min(rounds.stop, dealt.stop)
+            if first < end and from_ms < to_ms:
+                yield Stint(self.journal.stream, first, end, from_ms, to_ms), shift, why
 
     def add_result(self, result: Result, shift: Shift, why: Note) -> None:
         figures = self._of(shift, result.currency, result.decimals)
@@ -178,9 +172,7 @@ class TableDay:
 
     def _of(self, shift: Shift, currency: str, decimals: int) -> Figures:
         journal = self.journal
-        of = Heading(
-            journal.simulated, currency, decimals, self._dealt.game or "", journal.table, journal.stream, shift.number
-        )
+        of = Heading(journal.simulated, currency, decimals, self._game, journal.table, journal.stream, shift.number)
         return self._figures.setdefault(of, Figures(of=of))
 
 

@@ -82,7 +82,10 @@ def test_an_amendment_or_a_late_slip_mends_the_shift_that_it_is_about(casino):
     assert column(report.by_shift, "fills") == [500, 0, 300]
     assert notes(report.by_shift) == {1: "amended", 2: "amended", 3: "amended"}
     amended = [(each.of.shift, each.concerns, each.was) for each in report.signed if each.kind == "entry_amended"]
-    assert amended[1:3] + amended[-2:] == [(1, 2, 2000), (1, 2, 25000), (2, 5, 160000), (3, 13, 3000)]
+    assert amended == [
+        *((1, 1, 10000), (1, 2, 2000), (1, 2, 25000), (1, 3, 500000), (1, 4, 13000)),
+        *((2, 4, 13000), (2, 5, 160000), (3, 5, 160000), (3, 13, 3000)),
+    ]
 
 
 def test_a_table_that_never_closes_is_in_each_day_once(casino):
@@ -140,6 +143,12 @@ def test_no_variance_is_made_of_an_entry_that_the_archive_lacks(casino, lost, sh
     days = [each for later in (-1, 0) for each in casino.report(later).by_table]
     assert sum(each.cards + each.uncounted_cards for each in days) == -4000
     assert column(casino.deliver().report().by_shift, "variance") == [0, 0, 0]
+
+
+def test_play_after_an_opening_that_the_archive_lacks_is_not_lost(casino):
+    casino.table().at("06:00", "open_table", 0).at("07:00", "close_table", 0).at("15:00", "open_table", 0).play(LOSES)
+    line = casino.deliver(lambda event: event.get("entry") == 3).report().by_shift[-1]
+    assert (line.of.shift, line.uncounted_cards, line.notes) == (2, 1000, {"missing"})
 
 
 def test_play_before_an_opening_and_a_reopening_with_other_chips(casino):

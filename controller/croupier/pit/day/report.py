@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from croupier.pit.archive import lookup, trays
+from croupier.pit.archive.batches import ENDLESS
 from croupier.pit.archive.database import Database
 from croupier.pit.archive.trays import Book, SlipUse
 from croupier.pit.day.calendar import Calendar, Shift
@@ -32,9 +33,10 @@ def day_report(db: Database, calendar: Calendar, day: date, as_of_ms: int) -> Da
         TableDay(journal, games[journal.stream] or "", books.get(journal.stream, Book()), calendar, day, as_of_ms)
         for journal in lookup.journals(db)
     ]
-    waiting = {table.journal.stream: table for table in tables if table.uncounted}
-    dealt = trays.dealt(db, waiting, whole.from_ms, whole.to_ms)
-    uncounted = [(table, *each) for stream, table in waiting.items() for each in table.stints(dealt[stream])]
+    # Rounds that the archive lacks a count for are few, but the others may be those of years.
+    many = [table.journal.stream for table in tables if any(why != "missing" for _, why in table.uncounted)]
+    dealt = defaultdict(lambda: range(ENDLESS), trays.dealt(db, many, whole.from_ms, whole.to_ms))
+    uncounted = [(table, *each) for table in tables for each in table.stints(dealt[table.journal.stream])]
     for result in trays.results(db, [stint for _, stint, _, _ in uncounted]):
         table, _, shift, why = uncounted[result.stint]
         table.add_result(result, shift, why)

@@ -19,7 +19,7 @@ class Stretch:
     first: Entry
     last: Entry | None  # None until the tray is counted again
     slips: list[Entry] = field(default_factory=list)
-    amendments: list[Entry] = field(default_factory=list)  # of its entries, and of the count that ends it
+    amendments: list[Entry] = field(default_factory=list)  # of its entries and its two counts
     keyed_drop: int = 0
     counted_drop: int | None = None
     drops: list[Drop] = field(default_factory=list)  # all that the count room gave for a time that ends with it
@@ -41,17 +41,20 @@ def stretches(book: Book) -> list[Stretch]:
     made = [Stretch(*pair) for pair in zip_longest(counts, counts[1:])]
 
     def around(number: int) -> Stretch:
-        """A count goes with the stretch that it ends, and an opening with the one that it begins."""
+        """A count goes with the stretch that it ends."""
         entry = entries.get(number)
         place = entry.concerns if entry and entry.slip and entry.concerns else number
-        index = bisect_left(numbers, place) - (not entry or entry.kind != "table_opened")
+        index = bisect_left(numbers, place) - 1
         return made[index] if index >= 0 else Stretch(counts[0], None)  # an earlier one, which is not wanted
 
     for entry in entries.values():
         if entry.slip:
             around(entry.entry).slips.append(entry)
     for amendment in amendments:
-        around(amendment.concerns or 0).amendments.append(amendment)
+        about = around(amendment.concerns or 0)
+        for each in made:
+            if each is about or each.first.entry == amendment.concerns:
+                each.amendments.append(amendment)
     for number, amount in book.buy_ins.items():
         around(number).keyed_drop += amended.get(number, amount)
     held = sorted([*entries, *book.buy_ins])

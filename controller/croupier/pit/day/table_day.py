@@ -8,6 +8,7 @@ from typing import Final
 
 from croupier.pit.archive.batches import ENDLESS
 from croupier.pit.archive.ledgers.hours import HOUR_MS
+from croupier.pit.archive.ledgers.trays import COUNTS
 from croupier.pit.archive.lookup import Journal
 from croupier.pit.archive.trays import Book, Entry, Result, Stint, Upset
 from croupier.pit.day.calendar import Calendar, Shift
@@ -49,6 +50,9 @@ class TableDay:
         made = stretches(book)
         if book.is_the_start:  # once it has opened, a table deals only while it is open
             self.uncounted.append((range(made[0].first.round if made else ENDLESS), "no_ledger"))
+        last_count = next((each for each in reversed(book.entries) if each.kind in COUNTS), None)
+        if book.is_the_end and last_count and last_count.kind == "table_closed":  # any more play lacks its opening
+            self.uncounted.append((range(last_count.round, ENDLESS), "missing"))
         for stretch in made:
             first, last = stretch.first, stretch.last
             so_far_ms = min(max(as_of_ms, first.at_ms), first.at_ms + _SOON_MS)

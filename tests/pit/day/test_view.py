@@ -31,7 +31,7 @@ def test_it_has_the_reports_figures_and_follows_what_is_entered_weeks_later(casi
     table.at("08:00", "fill", 5000, slip="A").at("29:00", "close_table", 1325)
     casino.table("t-3").at("200:00", "open_table", 1325).play(WINS)
     casino.table("t-2").at("12:00").play(WINS)
-    later = DAY + timedelta(9)  # the first day that the open table covers whole
+    later = DAY + timedelta(8)  # play that is not yet counted stays in its own day
     assert viewed("day, table_id, drop, win, cards, variance, uncounted_cards, notes")[:3] == [
         (DAY, "t-1", 200, -4475, 50, -4525, 0, ""),
         (DAY, "t-2", None, None, None, None, -10, "no_ledger"),

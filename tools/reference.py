@@ -11,9 +11,10 @@ from pydantic import TypeAdapter, create_model
 
 from croupier import money, words
 from croupier.games import GAMES, spec
-from croupier.messages.commands import Command, Reply
+from croupier.messages.commands import Command
 from croupier.messages.events import Envelope, Event
 from croupier.messages.payload import VERSION
+from croupier.messages.reply import Reply
 from croupier.messages.state import State, Status
 from croupier.messages.topics import MAX_NAME, ROLES, Topics
 from tests.support.programs import ROOT

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 import croupier
 from croupier.games import GAMES
 from croupier.games.spec import DEALING, SEAT_HAND, DecisionSpec, GameSpec, HandSpec, PhaseSpec, SpotSpec
-from croupier.messages.commands import Reply
+from croupier.messages.reply import Reply
 from croupier.words import verbatim
 from tests.display.scenes import first_release
 

@@ -12,7 +12,7 @@ import pytest
 from croupier.demo.simulated_table import SimulatedTable
 from croupier.journal import reader
 from croupier.journal.chain import Chain
-from croupier.messages import events
+from croupier.messages import day_events, events
 from croupier.pit.dispute import checking, from_journal, page
 from croupier.pit.dispute.evidence import events_in
 from croupier.pit.dispute.notes import MAX_NOTES, Note
@@ -244,7 +244,7 @@ def test_what_else_happens_in_a_round_stays_out(table, exported, verified):
     file = exported(table.path, 2)
     assert not re.search("Of round one|:313100|S-77|3H", file.read_text())
     assert f"Events {table.of_type('action_refused')[-1]['seq']} to" in verified(file)
-    ledger = [each for each in get_args(events.Event) if issubclass(each, events.LedgerEntry)]
+    ledger = [each for each in get_args(events.Event) if issubclass(each, day_events.LedgerEntry)]
     assert ledger
     assert not [each for each in ledger if is_of_play({"type": each.model_fields["type"].default})]
 

@@ -13,7 +13,8 @@ from croupier.config.display import DisplaySection
 from croupier.config.reading import suggest
 from croupier.games import GAMES
 from croupier.games.game import AnyGame
-from croupier.messages.commands import MAX_SEATS, vocabulary
+from croupier.messages.base_command import MAX_SEATS
+from croupier.messages.commands import vocabulary
 from croupier.money import Limits, decimals_of
 from croupier.section import RelativePath, Section
 from croupier.words import Language

@@ -22,7 +22,7 @@ from croupier.daemon.twins import Twins
 from croupier.daemon.wiring import drivers_of, setup_of
 from croupier.journal.times import now_ms, rfc3339
 from croupier.journal.writer import Journal
-from croupier.messages.commands import Reply
+from croupier.messages.reply import Reply
 from croupier.messages.topics import Topics
 from croupier.mqtt.connection import Connection
 from croupier.systemd import Notifier

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Final
 
 from croupier.daemon.engine import Engine
-from croupier.messages.commands import Reply
+from croupier.messages.reply import Reply
 from croupier.table import inputs
 from croupier.table.inputs import AnyInput, Commanded
 

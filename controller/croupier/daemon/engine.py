@@ -13,9 +13,11 @@ from croupier.daemon import storing
 from croupier.games.terms import Refusal, not_allowed
 from croupier.journal.records import Record, damaged
 from croupier.journal.writer import Entry, Journal
-from croupier.messages.commands import Adjust, BaseCommand, Reply, Resend
+from croupier.messages.base_command import BaseCommand
+from croupier.messages.commands import Adjust, Resend
 from croupier.messages.events import ROUND_ENDS, InRound, Line
 from croupier.messages.parsing import Malformed
+from croupier.messages.reply import Reply
 from croupier.messages.state import Clash, StateHeader
 from croupier.table import inputs
 from croupier.table.inputs import AnyInput

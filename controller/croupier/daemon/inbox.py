@@ -10,7 +10,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Final, NamedTuple
 
-from croupier.messages.commands import BaseCommand
+from croupier.messages.base_command import BaseCommand
 from croupier.messages.parsing import Malformed
 from croupier_drivers.readings import Reading
 

@@ -10,8 +10,9 @@ from pydantic_core import to_json
 
 from croupier.games.terms import Move, Spot, Stake
 from croupier.journal import format1
-from croupier.messages.commands import Reply, vocabulary
+from croupier.messages.commands import vocabulary
 from croupier.messages.events import DeckReport, Line, RoundStarted
+from croupier.messages.reply import Reply
 from croupier.messages.state import Layout, PastRound
 from croupier.money import Limits
 from croupier.table import inputs

@@ -13,7 +13,8 @@ from typing import Final
 from pydantic import ValidationError
 
 from croupier.games.terms import Refusal, not_allowed
-from croupier.messages.commands import BaseCommand, Resend
+from croupier.messages.base_command import BaseCommand
+from croupier.messages.commands import Resend
 from croupier.messages.state import Clash, StateHeader, Status
 from croupier.words import _
 

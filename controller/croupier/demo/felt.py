@@ -12,7 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from croupier.config.broker import Access
 from croupier.demo.hands import Hands
 from croupier.display.feed import Feed
-from croupier.messages.commands import Seat
+from croupier.messages.base_command import Seat
 from croupier.money import MAX_AMOUNT
 from croupier.web.peers import Peer, Peers
 from croupier.web.signin import refusal

@@ -13,8 +13,8 @@ from croupier.daemon.engine import Engine
 from croupier.daemon.wiring import setup_of
 from croupier.journal.times import now_ms, rfc3339
 from croupier.journal.writer import Journal
-from croupier.messages.commands import Reply
 from croupier.messages.parsing import parse_command
+from croupier.messages.reply import Reply
 from croupier.simulator.acts import BARE, CARD, END_PAYING, WAIT, Act, Lay, bare_cloth
 from croupier.simulator.dealer import Dealer, casual_bets
 from croupier.simulator.pile import Pile

@@ -15,7 +15,7 @@ from croupier.demo.felt import Felt
 from croupier.demo.hands import Hands
 from croupier.display.gateway import Gateway
 from croupier.games import GAMES
-from croupier.messages.commands import MAX_SEATS
+from croupier.messages.base_command import MAX_SEATS
 from croupier.mqtt.embedded import embedded_broker, free_port
 from croupier.simulator.client import TableClient
 from croupier.simulator.rig import Rig

@@ -14,7 +14,7 @@ from croupier.config.broker import Access
 from croupier.display.desk import Desk
 from croupier.display.feed import Feed
 from croupier.display.scoreboard import scoreboard_json
-from croupier.messages.events import AmountDropped
+from croupier.messages.day_events import AmountDropped
 from croupier.web.peers import Peer, Peers
 from croupier.web.server import add_page, add_redirect, add_static, is_local
 

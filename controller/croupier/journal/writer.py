@@ -18,9 +18,9 @@ from croupier.journal.file import sole_writer
 from croupier.journal.packing import phrases_for
 from croupier.journal.records import FORMAT, Header, JournalError, Kind, Link, Record, damaged, explained
 from croupier.journal.times import now_ms, rfc3339
-from croupier.messages.commands import Head
 from croupier.messages.events import InRound, RoundEnded
 from croupier.messages.payload import VERSION
+from croupier.messages.reply import Head
 from croupier.messages.topics import ROLES
 
 log = logging.getLogger(__name__)

@@ -1,20 +1,16 @@
-"""The commands that a table takes, and its reply."""
+"""The commands that a table takes. Those of the gaming day have a file of their own."""
 
 from collections.abc import Callable, Collection
 from functools import cache, reduce
 from operator import or_
-from typing import Annotated, Any, Final, Literal, NamedTuple, Self, get_args
+from typing import Annotated, Any, Final, Literal, NamedTuple, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, TypeAdapter, create_model, model_validator
+from pydantic import AfterValidator, Field, TypeAdapter, create_model, model_validator
 
 from croupier.games import GAMES
 from croupier.games.spec import DecisionSpec
-from croupier.games.terms import RefusalCode
-from croupier.messages.payload import Payload
-from croupier.words import Words
-
-MAX_SEATS: Final = 7
-MAX_ID: Final = 128
+from croupier.messages.base_command import Amount, BaseCommand, Count, Reason, Seat
+from croupier.messages.day_commands import DAY_COMMANDS
 
 
 def _one_of(names: Callable[[], Collection[str]]) -> AfterValidator:
@@ -26,43 +22,13 @@ def _one_of(names: Callable[[], Collection[str]]) -> AfterValidator:
     return AfterValidator(check)
 
 
-def _as_printed(reference: str) -> str:
-    if not (reference.strip() and reference.strip().isprintable()):
-        raise ValueError("should be the number as it is printed, on one line")
-    return reference.strip()
-
-
-Seat = Annotated[int, Field(ge=1, le=MAX_SEATS, description="The seat's number, from 1.")]
-Count = Annotated[int, Field(ge=1, lt=2**53)]
-Amount = Annotated[int, Field(gt=-(2**53), lt=2**53, description="In minor units.")]
 CardName = Annotated[str, Field(pattern="^[2-9TJQKA][SHDC]$", description="Rank then suit.")]
 SpotName = Annotated[
     str, _one_of(lambda: vocabulary().spots), Field(description="The name of one of the game's `spots`.")
 ]
-Reason = Annotated[
-    str, Field(max_length=500, pattern=r"\S", description="Why, in the sender's own words. It goes on the record.")
-]
 Remedy = Literal["burn", "use_next", "play_on", "next_round"]
 Change = Literal["replace", "insert", "strike", "move"]
-Reference = Annotated[str, Field(max_length=32), AfterValidator(_as_printed)]
 DecisionName = Annotated[str, _one_of(lambda: vocabulary().decision_names)]
-
-
-class BaseCommand(BaseModel):
-    # An unknown field is refused: a mistyped `amount` would otherwise double for the full bet.
-    model_config = ConfigDict(frozen=True, strict=True, extra="forbid")
-
-    id: str = Field(min_length=1, max_length=MAX_ID, description="Made by the sender. The same id acts once.")
-    turn: int | None = Field(None, ge=0, lt=2**53, description="Refuse the command if the state's turn has moved on.")
-    journal: str | None = Field(
-        None, max_length=64, exclude=True, description="Refuse the command unless the table keeps this journal."
-    )
-    do: str
-
-    @classmethod
-    @cache
-    def name(cls) -> str:
-        return str(get_args(cls.model_fields["do"].annotation)[0])
 
 
 class Decide(BaseCommand):
@@ -281,99 +247,6 @@ class EndCheck(BaseCommand):
     do: Literal["end_check"]
 
 
-class Denomination(BaseModel):
-    model_config = BaseCommand.model_config
-
-    value: Count = Field(description="Of one chip, in minor units.")
-    count: int = Field(ge=0, lt=2**53, description="How many there are.")
-
-
-class TrayCommand(BaseCommand):
-    """The base of the commands that say how much is in the tray, or goes into it or out of it."""
-
-    amount: Amount
-    chips: list[Denomination] = Field([], max_length=24, description="If given, they must add up to `amount`.")
-
-
-class OpenTable(TrayCommand):
-    """Opens the table with the tray's count."""
-
-    do: Literal["open_table"]
-
-
-class CountTable(TrayCommand):
-    """Counts the tray between rounds, as at a change of shift."""
-
-    do: Literal["count_table"]
-
-
-class CloseTable(TrayCommand):
-    """Closes the table with the tray's count."""
-
-    do: Literal["close_table"]
-
-
-class Transfer(TrayCommand):
-    slip: Reference = Field(description="The number of the cage's slip. It is used once.")
-    late: bool = Field(False, description="The chips moved before the last count, and were not entered then.")
-
-
-class Fill(Transfer):
-    """Chips come from the cage."""
-
-    do: Literal["fill"]
-
-
-class Credit(Transfer):
-    """Chips go back to the cage."""
-
-    do: Literal["credit"]
-
-
-class BuyIn(BaseCommand):
-    """A player changes cash for chips."""
-
-    do: Literal["buy_in"]
-    amount: Amount
-    seat: Seat | None = None
-
-
-class AmendEntry(TrayCommand):
-    """Gives an entry of the ledger its right amount. 0 strikes a fill, a credit or a buy-in, and frees its slip."""
-
-    do: Literal["amend_entry"]
-    entry: Count = Field(description="Its number, from the state's `ledger` or from its event.")
-    reason: Reason
-
-
-class SetLimits(BaseCommand):
-    """New limits, which take force between rounds."""
-
-    do: Literal["set_limits"]
-    min_bet: Amount
-    max_bet: Amount
-    keep_seats: list[Seat] = Field(
-        [], max_length=MAX_SEATS, description="These keep their minimum until `unseat_player`."
-    )
-    currency: str | None = Field(None, max_length=3, description="Refuse the command at a table of another.")
-
-
-class SeatPlayer(BaseCommand):
-    """Rates the play at a seat under a player's number."""
-
-    do: Literal["seat_player"]
-    seat: Seat
-    player: Reference = Field(description="A loyalty number, never a name.")
-
-
-class UnseatPlayer(BaseCommand):
-    """The player has left. That ends their rating, and any old minimum that the seat had kept."""
-
-    do: Literal["unseat_player"]
-    seat: Seat
-    player: Reference | None = Field(None, description="Refuse the command if another is seated there.")
-
-
 class Resend(BaseCommand):
     """Asks for a page of published events."""
 
@@ -399,8 +272,10 @@ class Vocabulary(NamedTuple):
 _KEYS: Final = Key.__subclasses__()
 _OWN: Final = [
     *_KEYS,
-    *(Correct, Revise, OpenTable, CountTable, CloseTable, Fill, Credit, AmendEntry),
-    *(model for model in BaseCommand.__subclasses__() if model not in (Key, Decide, Edit, TrayCommand)),
+    Correct,
+    Revise,
+    *(m for m in BaseCommand.__subclasses__() if m.__module__ == __name__ and m not in (Key, Decide, Edit)),
+    *DAY_COMMANDS,
 ]
 
 
@@ -440,30 +315,3 @@ def _told_apart(union: Any) -> Any:
 
 AnyCommand = vocabulary().union
 Command = _told_apart(AnyCommand)
-
-
-class Head(Payload):
-    """A record of a journal, and the hash that covers it and all before it."""
-
-    record: int = Field(description="The record's number in the journal.")
-    hash: str = Field(description="In hexadecimal, as `croupier journal verify` prints a head.")
-
-
-class Reply(Payload):
-    """Fields that do not apply are left out."""
-
-    id: str | None = Field(None, description="The command's. Left out if it had none that could be read.")
-    ok: bool = Field(description="Whether the command was accepted.")
-    code: RefusalCode | None = Field(None, description="The kind of refusal. After `busy`, send the same `id` again.")
-    message: str | None = Field(None, description="Why it was refused and what to do, in the table's language.")
-    text: Words | None = Field(None, description="The message in every language.")
-    journal: str | None = Field(None, description="For `resend`: the id of the table's journal.")
-    last_seq: int | None = Field(None, description="For `resend`: the journal's last event.")
-    first_seq: int | None = Field(None, description="For a `resend` of events that have left the table: the next kept.")
-    events: list[dict[str, Any]] | None = Field(None, description="For `resend`: the next page, empty at the end.")
-    heads: list[Head] | None = Field(
-        None, description="For `resend`: the records that the page names, as they are now."
-    )
-
-    def encode(self) -> str:
-        return self.model_dump_json(exclude={name for name, value in self if value is None})

@@ -5,7 +5,8 @@ from typing import Annotated, Final, Literal, NamedTuple
 from pydantic import Field
 
 from croupier.games.terms import Outcome, RefusalCode
-from croupier.messages.commands import Change, Head, Remedy
+from croupier.messages.commands import Change, Remedy
+from croupier.messages.day_events import DayEvent
 from croupier.messages.fields import (
     AlarmId,
     BetName,
@@ -25,6 +26,8 @@ from croupier.messages.fields import (
     Version,
 )
 from croupier.messages.payload import VERSION, Payload
+from croupier.messages.reply import Head
+from croupier.messages.signed import ByCommand, OfDealer
 from croupier.money import Limits
 
 AlarmCode = Literal[
@@ -99,14 +102,6 @@ class PlacedBet(Payload):
     stake_from: StakeSource
 
 
-class _OfDealer(Payload):
-    dealer: str | None = Field(description="Who was signed on.")
-
-
-class _ByCommand(_OfDealer):
-    by: str = Field(description='The sender as "role/name". A wired key is "dealer/(key)".')
-
-
 class TableStarted(Payload):
     """The daemon started."""
 
@@ -115,7 +110,7 @@ class TableStarted(Payload):
     simulated: Simulated
 
 
-class RoundStarted(_OfDealer):
+class RoundStarted(OfDealer):
     """The first card closed the bets."""
 
     type: Literal["round_started"] = "round_started"
@@ -145,7 +140,7 @@ class CardsMoved(Payload):
     cards: list[PlacedCard] = Field(description="Each with its new place.")
 
 
-class BetKeyed(_ByCommand):
+class BetKeyed(ByCommand):
     """A bet or its amount was given while its spot was open, or was taken back."""
 
     type: Literal["bet_keyed"] = "bet_keyed"
@@ -155,7 +150,7 @@ class BetKeyed(_ByCommand):
     amount: int | None = Field(None, description="The stake in minor units. Null if it is unknown, or was taken back.")
 
 
-class DecisionMade(_ByCommand):
+class DecisionMade(ByCommand):
     """A key moved the round on."""
 
     type: Literal["decision_made"] = "decision_made"
@@ -188,7 +183,7 @@ class StackRead(Payload):
     amount: int | None = Field(description="What lies there now, in minor units. 0 is bare, and null unreadable.")
 
 
-class PaymentChecked(_OfDealer):
+class PaymentChecked(OfDealer):
     """A spot came to hold what its lines say, or did not, or could not be checked."""
 
     type: Literal["payment_checked"] = "payment_checked"
@@ -199,7 +194,7 @@ class PaymentChecked(_OfDealer):
     seen: int | None = Field(description="The right reading, or else the highest, in minor units.")
 
 
-class RoundEnded(_OfDealer):
+class RoundEnded(OfDealer):
     head: Head | None = Field(None, description="The journal's chain up to this event.")
 
 
@@ -214,14 +209,14 @@ class RoundSettled(RoundEnded):
     players: dict[int, str] = Field({}, description="By seat, the numbers of those who are seated.")
 
 
-class RoundVoided(RoundEnded, _ByCommand):
+class RoundVoided(RoundEnded, ByCommand):
     """Every stake goes back."""
 
     type: Literal["round_voided"] = "round_voided"
     reason: GivenReason
 
 
-class RoundCorrected(_ByCommand):
+class RoundCorrected(ByCommand):
     """A supervisor corrected the open round, or revised the settled one. `card` is null unless it is public."""
 
     type: Literal["round_corrected"] = "round_corrected"
@@ -241,7 +236,7 @@ class Adjustment(Payload):
     amount: int | None = Field(description="To the player. Null where a stake is unknown, so compare the lines.")
 
 
-class RoundRevised(_ByCommand):
+class RoundRevised(ByCommand):
     """A revision is complete: the lines as they should have been. A `round_adjusted` follows for each amount."""
 
     type: Literal["round_revised"] = "round_revised"
@@ -250,7 +245,7 @@ class RoundRevised(_ByCommand):
     winner: str | None = Field(None, description="As in `round_settled`, after the revision.")
 
 
-class RoundAdjusted(_ByCommand):
+class RoundAdjusted(ByCommand):
     """Money moved after a round's end. The envelope's `round` is the round adjusted."""
 
     type: Literal["round_adjusted"] = "round_adjusted"
@@ -261,7 +256,7 @@ class RoundAdjusted(_ByCommand):
     decimals: Decimals
 
 
-class RulingMade(_ByCommand):
+class RulingMade(ByCommand):
     """A supervisor answered a hold."""
 
     type: Literal["ruling_made"] = "ruling_made"
@@ -269,7 +264,7 @@ class RulingMade(_ByCommand):
     reason: GivenReason
 
 
-class DealerIntervened(_ByCommand):
+class DealerIntervened(ByCommand):
     """A remedy that a dealer has alone."""
 
     type: Literal["dealer_intervened"] = "dealer_intervened"
@@ -281,21 +276,21 @@ class DealerIntervened(_ByCommand):
     card: str | None = Field(None, description="For a decision that names one.")
 
 
-class PlayResumed(_ByCommand):
+class PlayResumed(ByCommand):
     """The dealer answered a hold with `resume`."""
 
     type: Literal["play_resumed"] = "play_resumed"
     code: AlarmCode = Field(description="The code of the hold that was answered.")
 
 
-class ReadDiffered(_OfDealer):
+class ReadDiffered(OfDealer):
     """A card keyed from the felt after a correction was not the card that the shoe read. The journal has both."""
 
     type: Literal["read_differed"] = "read_differed"
     n: int | None = Field(description="That card's number in the round.")
 
 
-class AlarmRaised(_OfDealer):
+class AlarmRaised(OfDealer):
     """Something needs a person."""
 
     type: Literal["alarm_raised"] = "alarm_raised"
@@ -319,7 +314,7 @@ class AlarmCleared(Payload):
     reason: str | None = Field(None, description="What they said of it, if anything.")
 
 
-class ActionRefused(_ByCommand):
+class ActionRefused(ByCommand):
     """A well-formed command was not allowed."""
 
     type: Literal["action_refused"] = "action_refused"
@@ -327,14 +322,14 @@ class ActionRefused(_ByCommand):
     code: RefusalCode = Field(description="The kind of refusal, as in its reply.")
 
 
-class ShoeChanged(_ByCommand):
+class ShoeChanged(ByCommand):
     """The cut card came out, a new shoe went in, or a read-through began."""
 
     type: Literal["shoe_changed"] = "shoe_changed"
     do: str = Field(description="`cut_card`, `new_shoe` or `check_deck`.")
 
 
-class DealerChanged(_ByCommand):
+class DealerChanged(ByCommand):
     """A dealer signed on, or with a null `dealer` off."""
 
     type: Literal["dealer_changed"] = "dealer_changed"
@@ -348,128 +343,10 @@ class DeckReport(Payload):
     surplus: list[str] = Field(description="One entry for each copy too many.")
 
 
-class DeckChecked(DeckReport, _ByCommand):
+class DeckChecked(DeckReport, ByCommand):
     """A read-through ended."""
 
     type: Literal["deck_checked"] = "deck_checked"
-
-
-class Chips(Payload):
-    value: int = Field(description="Of one chip, in minor units.")
-    count: int = Field(description="How many there are.")
-
-
-class LedgerEntry(_ByCommand):
-    entry: int = Field(description="Its number in the table's ledger, from 1.")
-    amount: int = Field(description="In minor units.")
-    chips: list[Chips] = Field(description="By denomination, if it was given so.")
-    currency: CurrencyCode
-    decimals: Decimals
-
-
-class Reckoning(Payload):
-    """A count, set against all that has been entered and settled since the table opened. Amounts are the house's."""
-
-    opening: int = Field(description="The opening count.")
-    fills: int = Field(description="The sum of the fills.")
-    credits: int = Field(description="The sum of the credits.")
-    drop: int = Field(description="The sum of the buy-ins.")
-    win: int = Field(description="The count, less the opening count and fills, plus credits and drop.")
-    expected: int = Field(description="What the settled lines and adjustments come to, as far as they are known.")
-    unknown_stakes: int = Field(description="How many of those had no amount.")
-    variance: int | None = Field(description="`win` less `expected`. Null unless every stake was known.")
-    shift_variance: int | None = Field(description="The same, since the count before.")
-
-
-class TableOpened(LedgerEntry):
-    """The table opened, with this in its tray."""
-
-    type: Literal["table_opened"] = "table_opened"
-
-
-class TableCounted(Reckoning, LedgerEntry):
-    """The tray was counted, and the table stays open."""
-
-    type: Literal["table_counted"] = "table_counted"
-
-
-class TableClosed(Reckoning, LedgerEntry):
-    """The table closed, with this in its tray. Nobody is seated any longer."""
-
-    type: Literal["table_closed"] = "table_closed"
-
-
-class Transferred(LedgerEntry):
-    slip: str = Field(description="The number of the cage's slip.")
-    before: int | None = Field(description="If it was entered late: the `entry` of the count that it preceded.")
-    reckoning: Reckoning | None = Field(description="If it was entered late: that count, worked out again.")
-
-
-class TrayFilled(Transferred):
-    """Chips came from the cage."""
-
-    type: Literal["tray_filled"] = "tray_filled"
-
-
-class TrayCredited(Transferred):
-    """Chips went back to the cage."""
-
-    type: Literal["tray_credited"] = "tray_credited"
-
-
-class BoughtIn(LedgerEntry):
-    """A player changed cash for chips."""
-
-    type: Literal["bought_in"] = "bought_in"
-    seat: int | None = Field(description="The buyer's seat, if it was given.")
-    player: str | None = Field(description="The number of the player who is seated there.")
-
-
-class EntryAmended(LedgerEntry):
-    """An earlier entry should have had this `amount`. Of several for one entry, the last stands."""
-
-    type: Literal["entry_amended"] = "entry_amended"
-    amends: int = Field(description="The number of that entry.")
-    was: int = Field(description="Its amount until now.")
-    reason: GivenReason
-    reckoning: Reckoning | None = Field(description="The last count worked out again, if this bears on it.")
-
-
-class LimitsChanged(_OfDealer):
-    """New limits took force, or a seat gave up the minimum that it had kept."""
-
-    type: Literal["limits_changed"] = "limits_changed"
-    min_bet: int = Field(description="The table's minimum from now on, in minor units.")
-    max_bet: int = Field(description="The table's maximum from now on, in minor units.")
-    seat_minimums: dict[int, int] = Field(description="By seat, the old minimums that are kept.")
-    currency: CurrencyCode
-    decimals: Decimals
-    by: str | None = Field(description='The sender as "role/name". Null if the config changed.')
-
-
-class AmountDropped(Payload):
-    """The amount of a bet for the coming round does not fit the new limits, and must be given again."""
-
-    type: Literal["amount_dropped"] = "amount_dropped"
-    seat: SeatNumber
-    spot: SpotName
-    amount: int = Field(description="The amount that was dropped, in minor units.")
-
-
-class PlayerSeated(_ByCommand):
-    """A rated player sat down."""
-
-    type: Literal["player_seated"] = "player_seated"
-    seat: SeatNumber
-    player: str = Field(description="Their loyalty number.")
-
-
-class PlayerUnseated(_ByCommand):
-    """A rated player left, gave way to another, or was there when the table closed."""
-
-    type: Literal["player_unseated"] = "player_unseated"
-    seat: SeatNumber
-    player: str = Field(description="Their loyalty number.")
 
 
 Event = (
@@ -499,17 +376,7 @@ Event = (
     | ShoeChanged
     | DealerChanged
     | DeckChecked
-    | TableOpened
-    | TableCounted
-    | TableClosed
-    | TrayFilled
-    | TrayCredited
-    | BoughtIn
-    | EntryAmended
-    | LimitsChanged
-    | AmountDropped
-    | PlayerSeated
-    | PlayerUnseated
+    | DayEvent
 )
 
 

@@ -8,7 +8,8 @@ from typing import Final
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails, from_json
 
-from croupier.messages.commands import MAX_ID, BaseCommand, vocabulary
+from croupier.messages.base_command import MAX_ID, BaseCommand
+from croupier.messages.commands import vocabulary
 
 MAX_COMMAND_BYTES: Final = 8192
 

@@ -7,9 +7,9 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationErr
 from pydantic_core import from_json, to_json
 
 from croupier.journal.times import epoch_ms
-from croupier.messages.commands import Head
 from croupier.messages.events import Event
 from croupier.messages.payload import VERSION, Payload
+from croupier.messages.reply import Head
 from croupier.words import Words
 
 MAX_BYTES: Final = {"link": 16, "status": 1024, "event": 64 * 1024, "state": 128 * 1024, "reply": 16 * 1024 * 1024}

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from typing import Any, Self
 
 from croupier.config.broker import Access
-from croupier.messages.commands import Reply
+from croupier.messages.reply import Reply
 from croupier.messages.state import State, Status
 from croupier.messages.topics import Topics
 from croupier.mqtt.connection import Connection, Session

@@ -7,7 +7,7 @@ from typing import Literal
 from croupier.games.game import AnyGame
 from croupier.games.spec import BETTING
 from croupier.games.terms import Move, Spot, Stake
-from croupier.messages import events
+from croupier.messages import day_events, events
 from croupier.table.alarms import Alarms
 from croupier.table.open_round import OpenRound
 from croupier.table.outgoing import A_SENSOR, Outgoing, Sender
@@ -95,7 +95,7 @@ class Bets:
                 self.keyed[spot] = Stake()
                 if source == "carried":
                     del self.keyed[spot]
-                self._out.emit(events.AmountDropped(seat=spot.seat, spot=spot.name, amount=amount))
+                self._out.emit(day_events.AmountDropped(seat=spot.seat, spot=spot.name, amount=amount))
 
     def take_back_all(self, sender: Sender) -> None:
         for spot, stake in self.keyed.items():

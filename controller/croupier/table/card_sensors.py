@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from croupier.games.game import AnyGame
 from croupier.games.spec import SignKind, SignSpec
-from croupier.messages.commands import MAX_SEATS
+from croupier.messages.base_command import MAX_SEATS
 from croupier.table.alarms import Alarms
 from croupier.table.rounds import Rounds
 

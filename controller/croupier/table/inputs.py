@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from croupier.cards import Card
-from croupier.messages.commands import BaseCommand
+from croupier.messages.base_command import BaseCommand
 from croupier.messages.events import Line
 from croupier.table.setup import Setup
 

@@ -8,7 +8,8 @@ from dataclasses import dataclass, field, replace
 from typing import Final
 
 from croupier.messages import events, state
-from croupier.messages.events import InRound, Reckoning
+from croupier.messages.day_events import Reckoning
+from croupier.messages.events import InRound
 from croupier.messages.state import EntryKind
 
 MOST_SLIPS: Final = 500

@@ -6,7 +6,7 @@ from typing import Final
 
 from croupier.games.spec import BETTING
 from croupier.games.terms import Spot, Stake
-from croupier.messages import events
+from croupier.messages import day_events, events
 from croupier.money import Limits
 from croupier.table import disclosure
 from croupier.table.alarms import Alarms
@@ -218,7 +218,7 @@ class Rounds:
     def _announce_limits(self, by: str | None) -> None:
         limits = self.setup.limits
         self._out.emit(
-            events.LimitsChanged(
+            day_events.LimitsChanged(
                 min_bet=limits.min_bet,
                 max_bet=limits.max_bet,
                 seat_minimums=limits.seat_minimums,

@@ -9,7 +9,8 @@ from typing import Final, NamedTuple, assert_never
 
 from croupier.games.round import Round
 from croupier.games.terms import Refusal, Spot
-from croupier.messages.commands import BaseCommand, CutCard, Press
+from croupier.messages.base_command import BaseCommand
+from croupier.messages.commands import CutCard, Press
 from croupier.messages.events import InRound
 from croupier.messages.state import View
 from croupier.table import inputs

@@ -10,7 +10,7 @@ from typing import Any, Final
 from pydantic import ValidationError
 
 from croupier.config.broker import Access, Address
-from croupier.messages.commands import Reply
+from croupier.messages.reply import Reply
 from croupier.messages.topics import Topics
 from croupier.mqtt.connection import Connection, Session
 

@@ -21,7 +21,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Final
 
 from croupier.config.broker import Access
-from croupier.messages.commands import MAX_ID
+from croupier.messages.base_command import MAX_ID
 from croupier.messages.topics import Role, Topics, is_name
 from croupier.web.broker import BrokerLink
 from croupier.words import Words, _

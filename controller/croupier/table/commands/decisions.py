@@ -5,7 +5,8 @@ from typing import Final
 
 from croupier.games.terms import NOT_NOW, Move, Refusal, Stake, not_allowed
 from croupier.messages import events
-from croupier.messages.commands import Back, BaseCommand, Decide, MoveCard, Next
+from croupier.messages.base_command import BaseCommand
+from croupier.messages.commands import Back, Decide, MoveCard, Next
 from croupier.table.bets import Bets
 from croupier.table.commands.plan import NOT_THIS_GAME, Plan
 from croupier.table.dealing import Dealing

@@ -6,7 +6,9 @@ from typing import Any, Final, get_args
 
 from croupier.games.terms import Refusal, Spot
 from croupier.messages import commands as c
-from croupier.messages.commands import BaseCommand, Remedy
+from croupier.messages import day_commands as day
+from croupier.messages.base_command import BaseCommand
+from croupier.messages.commands import Remedy
 from croupier.table.alarms import Alarms
 from croupier.table.bets import Bets
 from croupier.table.commands.rows import DEALER, SUPERVISOR, Commands
@@ -71,12 +73,13 @@ class Offers:
         """A closed table still takes a slip that is entered late."""
         book = self._ledger.book
         offered: dict[type[BaseCommand], object] = {
-            c.Fill: book.entries,
-            c.Credit: book.entries,
-            c.AmendEntry: book.entries,
+            day.Fill: book.entries,
+            day.Credit: book.entries,
+            day.AmendEntry: book.entries,
         }
         return _names(
-            offered | {c.SetLimits: True, c.SeatPlayer: not book.closed, c.UnseatPlayer: self._commands.seating.taken()}
+            offered
+            | {day.SetLimits: True, day.SeatPlayer: not book.closed, day.UnseatPlayer: self._commands.seating.taken()}
         )
 
     def _allowed_decisions(self) -> Iterator[tuple[str, int | None]]:

@@ -5,8 +5,9 @@ from typing import Any, Final, NamedTuple
 
 from croupier.games.terms import NOT_NOW, Move, Refusal, not_allowed
 from croupier.messages import commands as c
+from croupier.messages import day_commands as day
 from croupier.messages import events
-from croupier.messages.commands import BaseCommand
+from croupier.messages.base_command import BaseCommand
 from croupier.table.alarms import Alarms
 from croupier.table.bets import Bets
 from croupier.table.commands.betting import Betting
@@ -43,12 +44,12 @@ _NOT_A_TABLE_COMMAND: Final = not_allowed(_("Ask the journal for that."))
 _HELD: Final = not_allowed(_("Play is held."))
 _CHECKING: Final = not_allowed(_("Checking the cards"))
 _CLOSED: Final = not_allowed(_("The table is closed. A supervisor opens it."))
-_NEEDS_AN_OPEN_TABLE: Final = c.Bet | c.Correct | c.Revise | c.SeatPlayer
+_NEEDS_AN_OPEN_TABLE: Final = c.Bet | c.Correct | c.Revise | day.SeatPlayer
 
 # After any other command that is accepted, whoever pressed a refused key has seen where the table stands.
 _NO_SIGN_OF_LOOKING: Final = (
     *(c.Bet, c.ClearBet, c.Stack, c.CutCard, c.SignOn, c.SignOff, c.Adjust, c.Acknowledge, c.Suggest),
-    *(c.TrayCommand, c.BuyIn, c.SetLimits, c.SeatPlayer, c.UnseatPlayer),
+    *(day.TrayCommand, day.BuyIn, day.SetLimits, day.SeatPlayer, day.UnseatPlayer),
 )
 _MOST_REFUSED: Final = 16
 
@@ -113,16 +114,16 @@ class Commands:
             Row(c.CheckDeck, SUPERVISOR, shift.check_deck, CHECKING, {}),
             Row(c.EndCheck, SUPERVISOR, shift.end_check, CHECKING, {}),
             Row(c.Acknowledge, SUPERVISOR, remedies.acknowledge, HELD | CHECKING),
-            Row(c.OpenTable, SUPERVISOR, tray.open_table, CHECKING, {"amount": 0}),
-            Row(c.CountTable, SUPERVISOR, tray.count, CHECKING, {"amount": 0}),
-            Row(c.CloseTable, SUPERVISOR, tray.count, CHECKING, {"amount": 0}),
-            Row(c.Fill, SUPERVISOR, tray.transfer, HELD | CHECKING),
-            Row(c.Credit, SUPERVISOR, tray.transfer, HELD | CHECKING),
-            Row(c.BuyIn, DEALER, tray.buy_in, HELD | CHECKING, {"amount": 1}),
-            Row(c.AmendEntry, SUPERVISOR, tray.amend, HELD | CHECKING),
-            Row(c.SetLimits, SUPERVISOR, seating.set_limits, HELD | CHECKING),
-            Row(c.SeatPlayer, SUPERVISOR, seating.seat_player, HELD | CHECKING),
-            Row(c.UnseatPlayer, SUPERVISOR, seating.unseat_player, HELD | CHECKING),
+            Row(day.OpenTable, SUPERVISOR, tray.open_table, CHECKING, {"amount": 0}),
+            Row(day.CountTable, SUPERVISOR, tray.count, CHECKING, {"amount": 0}),
+            Row(day.CloseTable, SUPERVISOR, tray.count, CHECKING, {"amount": 0}),
+            Row(day.Fill, SUPERVISOR, tray.transfer, HELD | CHECKING),
+            Row(day.Credit, SUPERVISOR, tray.transfer, HELD | CHECKING),
+            Row(day.BuyIn, DEALER, tray.buy_in, HELD | CHECKING, {"amount": 1}),
+            Row(day.AmendEntry, SUPERVISOR, tray.amend, HELD | CHECKING),
+            Row(day.SetLimits, SUPERVISOR, seating.set_limits, HELD | CHECKING),
+            Row(day.SeatPlayer, SUPERVISOR, seating.seat_player, HELD | CHECKING),
+            Row(day.UnseatPlayer, SUPERVISOR, seating.unseat_player, HELD | CHECKING),
             Row(c.Resend, {"pit", "platform"}, lambda _command, _sender: _NOT_A_TABLE_COMMAND),
         ]
         self.rows = {row.model.name(): row for row in rows}

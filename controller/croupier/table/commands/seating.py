@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from typing import Final
 
 from croupier.games.terms import Refusal, not_allowed
-from croupier.messages import events
-from croupier.messages.commands import SeatPlayer, SetLimits, UnseatPlayer
+from croupier.messages import day_events
+from croupier.messages.day_commands import SeatPlayer, SetLimits, UnseatPlayer
 from croupier.money import MAX_AMOUNT
 from croupier.table.commands.plan import NO_SUCH_SEAT, Plan
 from croupier.table.outgoing import Outgoing, Sender
@@ -48,7 +48,7 @@ class Seating:
             if command.seat in self.out.players:
                 self._vacate([command.seat], sender)
             self.out.players[command.seat] = command.player
-            self.out.emit(events.PlayerSeated(seat=command.seat, player=command.player, **self.out.signed(sender)))
+            self.out.emit(day_events.PlayerSeated(seat=command.seat, player=command.player, **self.out.signed(sender)))
 
         if command.seat > self.rounds.setup.seats:
             return NO_SUCH_SEAT
@@ -69,7 +69,7 @@ class Seating:
     def _vacate(self, seats: list[int], sender: Sender) -> None:
         for seat in seats:
             if player := self.out.players.pop(seat, None):
-                self.out.emit(events.PlayerUnseated(seat=seat, player=player, **self.out.signed(sender)))
+                self.out.emit(day_events.PlayerUnseated(seat=seat, player=player, **self.out.signed(sender)))
         limits = self.rounds.next_limits
         kept = {seat: least for seat, least in limits.seat_minimums.items() if seat not in seats}
         if kept != limits.seat_minimums:

@@ -4,9 +4,18 @@ from dataclasses import dataclass
 from typing import Any, Final
 
 from croupier.games.terms import Refusal, not_allowed
-from croupier.messages import events
-from croupier.messages.commands import AmendEntry, BuyIn, CloseTable, CountTable, Credit, Fill, OpenTable, TrayCommand
-from croupier.messages.events import Reckoning
+from croupier.messages import day_events
+from croupier.messages.day_commands import (
+    AmendEntry,
+    BuyIn,
+    CloseTable,
+    CountTable,
+    Credit,
+    Fill,
+    OpenTable,
+    TrayCommand,
+)
+from croupier.messages.day_events import Reckoning
 from croupier.money import MAX_AMOUNT
 from croupier.table.alarms import Alarms
 from croupier.table.bets import Bets
@@ -50,7 +59,7 @@ class Tray:
             self.ledger.begin(limits.currency, limits.decimals)
             self.ledger.enter(command.do, command.amount)
             self.ledger.counted_by(each.value for each in command.chips)
-            self.out.emit(events.TableOpened(**self._entered(command, sender)))
+            self.out.emit(day_events.TableOpened(**self._entered(command, sender)))
 
         if self.ledger.is_open:
             return _ALREADY_OPEN
@@ -65,7 +74,7 @@ class Tray:
             self.ledger.enter(command.do, command.amount)
             self.ledger.counted_by(each.value for each in command.chips)
             fields = self._entered(command, sender) | dict(self.ledger.reckoning() or ())
-            self.out.emit((events.TableClosed if closing else events.TableCounted)(**fields))
+            self.out.emit((day_events.TableClosed if closing else day_events.TableCounted)(**fields))
             self._judge()
 
         if not self.ledger.is_open:
@@ -76,7 +85,7 @@ class Tray:
         def transfer() -> None:
             was = self.ledger.reckoning()
             entry = self.ledger.enter(command.do, command.amount, slip=command.slip, late=command.late)
-            made = events.TrayFilled if isinstance(command, Fill) else events.TrayCredited
+            made = day_events.TrayFilled if isinstance(command, Fill) else day_events.TrayCredited
             again = self._changed_since(was)
             self.out.emit(
                 made(**self._entered(command, sender), slip=command.slip, before=entry.before, reckoning=again)
@@ -93,7 +102,7 @@ class Tray:
         def buy_in() -> None:
             self.ledger.enter(command.do, command.amount, seat=command.seat)
             player = self.out.players.get(command.seat or 0)
-            self.out.emit(events.BoughtIn(**self._entered(command, sender), seat=command.seat, player=player))
+            self.out.emit(day_events.BoughtIn(**self._entered(command, sender), seat=command.seat, player=player))
 
         if not self.ledger.is_open:
             return _NOT_OPEN
@@ -112,7 +121,7 @@ class Tray:
             self.ledger.amend(entry, command.amount)
             told = {"amends": entry.number, "was": entry.amount, "reason": command.reason}
             self.out.emit(
-                events.EntryAmended(**self._entered(command, sender) | told, reckoning=self._changed_since(was))
+                day_events.EntryAmended(**self._entered(command, sender) | told, reckoning=self._changed_since(was))
             )
             self._judge_again(was, sender)
 

@@ -28,6 +28,11 @@ def odds_text(odds: Fraction) -> str:
     return f"{odds.numerator}:{odds.denominator}"
 
 
+def odds_of(text: str) -> Fraction:
+    """The reverse of `odds_text`."""
+    return Fraction(text.replace(":", "/"))
+
+
 class Win(NamedTuple):
     paid: int
     rounding: int  # what rounding to a chip added to the win's whole minor units; negative if it took away

@@ -109,6 +109,12 @@ def test_limits_that_make_no_sense_are_refused(make_table, least, most):
     assert "from 1.00 to 2000.00" in table.refuses("set_limits", "bad_amount", min_bet=least, max_bet=most)
 
 
+def test_a_maximum_is_refused_whose_raise_the_cap_would_pay_under_even_money(make_table):
+    stud = make_table("stud", table={"max_payout": 2000})
+    assert "to 1000.00" in stud.refuses("set_limits", "bad_amount", min_bet=5, max_bet=1001)
+    stud.do("set_limits", min_bet=5, max_bet=1000)
+
+
 def test_limits_meant_for_another_currency_are_refused(table):
     assert "CAD" in table.refuses("set_limits", "bad_amount", min_bet=5, max_bet=100, currency="USD")
 

@@ -182,3 +182,15 @@ def test_chips_taken_off_a_double_do_not_pass_for_a_double_for_less(read):
     assert [(e["code"], e["expected"], e["seen"]) for e in table.of_type("alarm_raised")] == [
         ("bet_changed", 2000, 1900)
     ]
+
+
+def test_a_raise_beside_an_ante_of_unknown_amount_is_cut_only_by_the_antes_own_limit(read):
+    limits = {"max_bet": 100, "spot_limits": {"ante": [1, 1000]}}
+    stud = read("1.ante=? KH TH AH JH 2H 9C 9D 4S 4C 3S 1.raise=600", "stud", table=limits)
+    assert {stack.bet: stack.amount for stack in stud.view.seats[0].stacks} == {"ante": None, "raise": 60_000}
+
+
+def test_a_double_for_less_goes_down_to_the_spots_own_minimum(read):
+    limits = {"min_bet": 25, "spot_limits": {"main": [5, 100]}}
+    table = read("1.main=20 6S 9H 5D KC 1.main=30 double 9S reveal", table=limits)
+    assert {each["bet"]: each["net"] for each in table.of_type("payout")} == {"main": 2000, "double": 1000}

@@ -8,8 +8,9 @@ from typing import Final
 from iso4217 import Currency
 
 from croupier.config.table import TableConfig
-from croupier.games.terms import PayTable
-from croupier.money import Limits, odds_text
+from croupier.games.game import AnyGame
+from croupier.games.terms import Spot
+from croupier.money import odds_of, odds_text
 from croupier.section import Section
 from croupier.words import Words, _
 
@@ -17,9 +18,9 @@ _LONG_ODDS: Final = 2  # a cap is there for wins at these odds and longer
 
 
 def likely_slips(config: TableConfig) -> list[Words]:
-    limits, tables = config.table.limits, config.game().placard().pay_tables
-    slips = [*_backward_odds(config.rules), *_low_cap(tables, limits), *_unlisted(limits.currency)]
-    if not config.table.deal_guard_ms and config.game().has_deal_guard:
+    game = config.game()
+    slips = [*_backward_odds(config.rules), *_low_cap(game), *_unlisted(config.table.currency)]
+    if not config.table.deal_guard_ms and game.has_deal_guard:
         slips.append(_("with deal_guard_ms = 0, a bet that the table misses can put a face-down card on a display."))
     return slips
 
@@ -33,14 +34,19 @@ def _backward_odds(section: Section, prefix: str = "") -> Iterator[Words]:
             yield warning.fill(key=prefix + key, odds=odds_text(value), turned=odds_text(1 / value))
 
 
-def _low_cap(tables: list[PayTable], limits: Limits) -> Iterator[Words]:
-    posted = [Fraction(row.odds.replace(":", "/")) for table in tables for row in table.rows]
+def _low_cap(game: AnyGame) -> Iterator[Words]:
+    limits, spec = game.limits, game.spec
+    posted = [odds_of(row.odds) for table in game.placard().pay_tables for row in table.rows]
     best = max((odds for odds in posted if odds < _LONG_ODDS), default=Fraction(1))
-    win = limits.win(limits.max_bet, best)
+    main_bets = [spot.name for spot in spec.spots if not (spot.side or spot.requires)]
+    stake = int(max(game.limits_of(Spot(1, name))[1] for name in main_bets) * spec.largest_share)
+    win = limits.win(stake, best)
     if win.capped:
         yield _(
-            "max_payout {cap} cuts an ordinary win: max_bet at {odds} wins {win}. Raise it, or lower max_bet.",
+            "max_payout {cap} cuts an ordinary win: a stake of {stake} at {odds} wins {win}. "
+            "Raise it, or lower the most for a bet.",
             cap=limits.say(win.paid),
+            stake=limits.say(stake),
             odds=odds_text(best),
             win=limits.say(win.paid + win.capped),
         )

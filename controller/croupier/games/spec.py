@@ -1,6 +1,7 @@
 """What a game declares. The table publishes it, and commands, the story, the simulator and the pages follow it."""
 
 from dataclasses import dataclass, replace
+from fractions import Fraction
 from functools import cached_property
 from typing import Annotated, Final, Literal
 
@@ -175,6 +176,11 @@ class GameSpec:
     def opening_spots(self) -> tuple[str, ...]:
         """Those that the first card closes."""
         return tuple(spot.name for spot in self.spots if spot.opens == BETTING)
+
+    @cached_property
+    def largest_share(self) -> Fraction:
+        """The most that one spot can hold, as a multiple of the first bet."""
+        return max([Fraction(1), *(Fraction(*spot.share) for spot in self.spots if spot.share)])
 
     @cached_property
     def declines(self) -> dict[str, str]:

@@ -19,14 +19,16 @@ _VOID: Final = Act("void", reason="Simulated supervisor", role="supervisor")
 def least_bet(game: AnyGame, seat: int, spot: str) -> Act:
     """The table's minimum, or one unit on a side bet."""
     unit = min(game.limits.min_bet, 10**game.limits.decimals)
-    return Act("bet", seat, spot, max(game.limits_of(Spot(seat, spot))[0], unit))
+    least, most = game.limits_of(Spot(seat, spot))
+    return Act("bet", seat, spot, min(max(least, unit), most))
 
 
 def casual_bets(game: AnyGame, seats: int, rng: random.Random) -> Iterator[Act]:
     """A few players bet on the first spot, and now and then on the others."""
     first, *others = game.spec.opening_spots
     for seat in sorted(rng.sample(range(1, seats + 1), rng.randint(1, min(seats, 4)))):
-        yield Act("bet", seat, first, min(game.limits.min_bet * rng.choice((1, 2, 2, 4, 5)), game.limits.max_bet))
+        least, most = game.limits_of(Spot(seat, first))
+        yield Act("bet", seat, first, min(least * rng.choice((1, 2, 2, 4, 5)), most))
         yield from (least_bet(game, seat, spot) for spot in others if rng.random() < 0.5)
 
 

@@ -264,8 +264,9 @@ def _limits_of(spot: Spot, game: AnyGame, bets: Mapping[Spot, Stake]) -> tuple[i
     declared = game.spec.spot[spot.name]
     if not (declared.share and declared.requires):
         return game.limits_of(spot)
-    required = bets.get(Spot(spot.seat, declared.requires), Stake()).amount
-    most = (required or game.limits.max_bet) * declared.share[0] // declared.share[1]
+    follows = Spot(spot.seat, declared.requires)
+    required = bets.get(follows, Stake()).amount
+    most = (required or game.limits_of(follows)[1]) * declared.share[0] // declared.share[1]
     return most if declared.declined_by and required else 1, most
 
 

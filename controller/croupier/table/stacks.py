@@ -151,7 +151,7 @@ class Stacks:
         ]
         for hand, name, stake, move in sorted(further, key=lambda each: each[3] is not None):
             # Chips that are added once the seat's turn is over have seen its card, and are no part of its stake.
-            if move and stack.in_turn and left >= log.game.limits.least_at(spot.seat):
+            if move and stack.in_turn and left >= log.game.limits_of(spot)[0]:
                 given = Stake(min(left, log.bets[spot].amount or 0) or None, self._bets.readings[spot].source)
                 if given.amount and given.amount != stake:
                     log.rewrite([move._replace(stake=given) if step is move else step for step in log.steps])

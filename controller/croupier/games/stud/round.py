@@ -213,7 +213,7 @@ class StudRound(Round):
         limits = self.limits
         if spot.name == "raise":
             ante = self.bets[Spot(spot.seat, "ante")].amount
-            least, most = 2 * (ante or limits.least_at(spot.seat)), 2 * (ante or limits.max_bet)
+            least, most = (2 * (ante or limit) for limit in limits.of(spot.seat, "ante"))
             return check_range(_("A raise, at twice the ante,"), amount, least, most, limits) or (
                 _ODD_RAISE if amount % 2 else None
             )

@@ -29,8 +29,9 @@ class Seating:
             return Refusal("bad_amount", _OTHER_CURRENCY.fill(currency=limits.currency))
         if any(seat > self.rounds.setup.seats for seat in command.keep_seats):
             return NO_SUCH_SEAT
-        # Below the smallest chip a win could round to nothing, and above the maximum payout it would be under evens.
-        least, most = limits.smallest_chip, max(limits.max_payout or MAX_AMOUNT, limits.max_bet)
+        # Below the smallest chip a win could round to nothing. Above `most`, the cap would pay under even money.
+        paid_in_full = limits.max_payout // self.rounds.game.spec.largest_share if limits.max_payout else MAX_AMOUNT
+        least, most = limits.smallest_chip, max(paid_in_full, limits.max_bet)
         if not least <= command.min_bet <= command.max_bet <= most:
             return Refusal("bad_amount", _OUT_OF_ORDER.fill(least=limits.say(least), most=limits.say(most)))
 

@@ -71,7 +71,8 @@ class ChipReaders:
             # The rests leave the interpreter to the cards.
             inventory = self._inventory.replacement(rest=lambda: self._stopping.wait(_REST_S))
         except InventoryError as error:
-            self._report(InventoryRefused(str(error)))
+            refusal = InventoryRefused(str(error))
+            self._tell(lambda: [refusal])
             return
         if inventory is not None:
             self._tell(lambda: [InventoryReplaced(len(inventory)), *self._stacks.revalued(inventory.value_of)])

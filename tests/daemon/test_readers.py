@@ -11,7 +11,7 @@ from tests.support.live import Watcher
 from tests.support.programs import ROOT, reserved_port, wait_for
 
 
-def test_stacks_become_amounts_and_a_lost_reader_leaves_only_its_own_unknown():
+def test_stacks_become_amounts_and_a_lost_reader_or_a_bad_inventory_raises_its_alarm():
     config = load(ROOT / "config/blackjack-sight.toml", TableConfig)
     with embedded_broker(port := reserved_port()):
         table = Watcher(Access("127.0.0.1", port), config.table.id)
@@ -32,4 +32,15 @@ def test_stacks_become_amounts_and_a_lost_reader_leaves_only_its_own_unknown():
             assert raised == {("unknown_chip", 3), ("device_lost", "reader-1.main")}
             rig.readers[0].silence("1.main", False)
             shows(4350, 1000, None)
+
+            def lost():
+                return [each["text"]["en"] for each in table.state["alarms"] if each["code"] == "device_lost"]
+
+            good = (inventory := rig.config.chips.inventory).read_text()
+            inventory.write_text("uid,value\n1.2E+15,5\n")
+            wait_for(lambda: "inventory is refused" in "".join(lost()))
+            rig.put_stack("2.main", 500)
+            shows(4350, 500, None)
+            inventory.write_text(good)
+            wait_for(lambda: not lost())
         table.connection.stop()

@@ -6,7 +6,7 @@ from typing import assert_never
 from croupier.daemon.chatter import Chatter
 from croupier.table import inputs
 from croupier.table.inputs import AnyInput
-from croupier.table.setup import SHOE
+from croupier.table.setup import INVENTORY, SHOE
 from croupier_drivers import readings
 from croupier_drivers.readings import Reading
 
@@ -78,10 +78,10 @@ class Translator:
                 return inputs.StackRead(reading.spot, reading.amount, unknown_chip=reading.doubt == "unknown_chip")
             case readings.InventoryReplaced():
                 log.info("The chip inventory has been replaced. It lists %d chips.", reading.chips)
-                return None
+                return inputs.LinkUp(INVENTORY, {})
             case readings.InventoryRefused():
                 log.error("The new chip inventory is refused, and the old one stays in force. %s", reading.cause)
-                return None
+                return inputs.LinkDown(INVENTORY)
             case readings.LinkUp():
                 log.info("%s: connected.", reading.device)
                 self._levels |= reading.spots

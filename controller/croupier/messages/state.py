@@ -134,7 +134,7 @@ class AlarmView(Payload):
 
 
 class DeviceView(Payload):
-    device: str = Field(description="`shoe`, or a module or reader of the config, such as `sensors-1`.")
+    device: str = Field(description="`shoe`, a module or reader such as `sensors-1`, or a replaced `inventory`.")
     up: bool | None = Field(description="Null until its port has been tried.")
 
 

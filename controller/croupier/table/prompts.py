@@ -10,7 +10,7 @@ from croupier.messages.state import AlarmView, HoldView
 from croupier.table.alarms import Alarm, Alarms
 from croupier.table.round_log import LoggedCard
 from croupier.table.rounds import Rounds
-from croupier.table.setup import SHOE
+from croupier.table.setup import INVENTORY, SHOE
 from croupier.table.shoe_count import ShoeCount
 from croupier.table.sight import Sight
 from croupier.words import Words, _, ngettext
@@ -114,7 +114,10 @@ _ALARMS: Final = {
     "tray_differs": _("The tray’s count differs from what the cards say. {detail} Check the count and the slips."),
     "deck_faulty": _("The cards are not complete. {detail}"),
 }
-_SHOE_LOST: Final = _("No link to the shoe. Key the cards, and call a technician.")
+_LOST: Final = {
+    SHOE: _("No link to the shoe. Key the cards, and call a technician."),
+    INVENTORY: _("The new chip inventory is refused, so chips keep their old values. Call a technician."),
+}
 
 
 @dataclass
@@ -179,8 +182,8 @@ class Prompts:
         ]
 
     def _text(self, alarm: Alarm) -> Words:
-        if alarm.device == SHOE:
-            return _SHOE_LOST
+        if alarm.device in _LOST:
+            return _LOST[alarm.device]
         sensor = f"{alarm.seat}.{alarm.spot}" if alarm.seat else alarm.spot
         spot = self.rounds.game.spec.bet_labels.get(alarm.spot or "")
         expected, seen = (self.rounds.setup.limits.say(amount or 0) for amount in alarm.amounts or (0, 0))

@@ -9,6 +9,7 @@ from croupier.money import Limits
 from croupier.words import Language
 
 SHOE: Final = "shoe"
+INVENTORY: Final = "inventory"  # the chips' file, which counts as a device that is down while it cannot be used
 
 
 @dataclass(frozen=True, slots=True)

@@ -53,6 +53,20 @@ def test_a_change_of_people_keeps_the_other_passwords_and_names_what_to_do(tmp_p
     assert b"dealer-1" not in (tmp_path / "out/floor/roster.json").read_bytes()
 
 
+@pytest.mark.parametrize(("before", "after"), [(PLAIN, NATS), (NATS, PLAIN), (PLAIN, PLAIN | {"external": True})])
+def test_a_change_of_broker_leaves_nothing_of_the_old_one_to_install(tmp_path, before, after):
+    (fresh := tmp_path / "fresh").mkdir()
+    for folder, floor in ((tmp_path, before), (tmp_path, after), (fresh, after)):
+        write(folder, floor, people=[])
+    assert files(tmp_path / "out/floor").keys() == files(fresh / "out/floor").keys()
+
+
+def test_a_mistyped_table_is_matched_against_the_whole_of_a_large_floor(tmp_path):
+    tables = [*(f"bj-{number}" for number in range(200)), "stud-1"]
+    with pytest.raises(ConfigError, match="Write stud-1 if"):
+        write(tmp_path, tables=tables, people=[{"name": "ana", "role": "dealer", "tables": "stud1"}])
+
+
 @pytest.mark.parametrize("name", ["a\ntopic #", "a/b", "+", "#", "a:b", "%u", "..", "", "x" * 65, "a\u2028b", "$SYS"])
 def test_a_name_cannot_become_a_rule_a_topic_or_a_path(tmp_path, name):
     with pytest.raises(ConfigError, match=r"people\[1\]\.name .* is not a name"):

@@ -8,7 +8,7 @@ from croupier.cli.shell import ConfigPath, reported
 from croupier.config.archive import Server
 from croupier.config.devices import inventory_as_config
 from croupier.config.pit import PitConfig
-from croupier.config.reading import likeliest, load
+from croupier.config.reading import load, model_for
 from croupier.config.table import TableConfig
 from croupier.games.placards import limit_lines
 from croupier.words import Language, Words, _
@@ -22,7 +22,7 @@ def check(
     from croupier.config.floor import FloorConfig
 
     with reported():
-        match load(config_path, likeliest(config_path, TableConfig, PitConfig, FloorConfig)):
+        match load(config_path, model_for(config_path, TableConfig, PitConfig, FloorConfig)):
             case TableConfig() as table:
                 said = _check_table(table, language or table.table.language)
             case PitConfig() as pit:

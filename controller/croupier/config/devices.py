@@ -23,7 +23,7 @@ from croupier_drivers.codes import DEFAULT_CODES, CodeTable, CodeTableError, loa
 from croupier_drivers.feig import MOST_ADDRESSES
 from croupier_drivers.inventory import InventoryError
 from croupier_drivers.inventory_file import InventoryFile
-from croupier_drivers.link import Framing, is_modbus_tcp
+from croupier_drivers.link import Framing, is_modbus_tcp, is_remote
 from croupier_drivers.modbus import ADDRESSES, MOST_REGISTERS, MOST_UNITS, Block
 from croupier_drivers.sensors import Module
 
@@ -37,7 +37,18 @@ def _path_or_url(port: str, info: ValidationInfo) -> str:
         raise ValueError('is Modbus TCP, which only [[sensors]] speak. For a serial server, write "socket://host:port"')
     if is_url and not (scheme.isalnum() and find_spec(f"serial.urlhandler.protocol_{scheme.lower()}")):
         raise ValueError('is not a URL that pyserial knows. For a serial server, write "socket://host:port"')
+    if is_remote(port) and not _names_a_tcp_port(port):
+        raise ValueError(
+            f'is not a serial server\'s address. Give its host and TCP port, as "{scheme}://10.0.0.5:4001"'
+        )
     return port if is_url or not isinstance(info.context, Origin) else str(info.context.folder / Path(port))
+
+
+def _names_a_tcp_port(port: str) -> bool:
+    try:
+        return bool((url := urlsplit(port)).hostname and url.port)
+    except ValueError:
+        return False
 
 
 def _modules_port(port: str, info: ValidationInfo) -> str:

@@ -173,9 +173,7 @@ class FloorConfig(Section):
                 raise ValueError(f"{key}: the account {name!r} is taken by {owner}. Give each its own name")
         for at, person in enumerate(self.people, 1):
             for unknown in sorted(set(person.tables or ()) - {EVERY_TABLE, *ids}):
-                raise ValueError(
-                    f"people[{at}].tables: {unknown!r} is not a listed table. {suggest(unknown, ids[:50])}"
-                )
+                raise ValueError(f"people[{at}].tables: {unknown!r} is not a listed table. {suggest(unknown, ids)}")
         return self
 
     @model_validator(mode="after")

@@ -19,6 +19,7 @@ MAX_LINES: Final = 20_000
 MAX_LINE: Final = 16_000  # characters: room for a list of a large floor's tables
 MAX_KEY_PARTS: Final = 8  # tomllib's time and memory grow with the square of this
 MAX_DIGITS: Final = 100
+_MOST_LISTED: Final = 80
 
 S = TypeVar("S", bound=Section)
 
@@ -62,7 +63,7 @@ def load(path: Path, model: type[S]) -> S:
         raise ConfigError("\n".join(dict.fromkeys(causes))) from None
 
 
-def likeliest(path: Path, *models: type[Section]) -> type[Section]:
+def model_for(path: Path, *models: type[Section]) -> type[Section]:
     """The first of the models that know the most of this file's sections."""
     sections = _parse(path).keys()
     return max(models, key=lambda model: len(sections & model.model_fields))
@@ -151,7 +152,9 @@ def _explain(error: ErrorDetails, origin: Origin) -> str:
 
 def suggest(typed: str, known: Sequence[str]) -> str:
     close = difflib.get_close_matches(typed.lower(), known, n=1)
-    return f"Write {close[0]} if you meant that, or remove it" if close else f"Use one of {', '.join(known)}"
+    if close:
+        return f"Write {close[0]} if you meant that, or remove it"
+    return f"Use one of {', '.join(known[:_MOST_LISTED])}{' and so on' * (len(known) > _MOST_LISTED)}"
 
 
 def _key(location: tuple[int | str, ...]) -> str:

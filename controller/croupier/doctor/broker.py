@@ -60,7 +60,7 @@ class _Visit:
 
 
 def check_broker(config: TableConfig, access: Access, display: Access, *, running: bool) -> Iterator[Finding]:
-    mqtt, topics, where = config.mqtt, Topics(config.table.id), f"{access.host}:{access.port}"
+    mqtt, topics = config.mqtt, Topics(config.table.id)
     if mqtt.embedded and not running:
         if free_port(mqtt.port) == mqtt.port:
             yield Finding("ok", "broker", f"Port {mqtt.port} is free for the embedded broker, which has no accounts.")
@@ -76,8 +76,9 @@ def check_broker(config: TableConfig, access: Access, display: Access, *, runnin
                 yield _finding("display", "[display]", screen)
         if not visit.failure and visit.until(lambda: topics.link in visit.heard, _RETAINED_S):
             yield _bridge(visit, topics.link, leaving, returned)
-    if access.password and not access.tls and not is_loopback(access.host):
-        yield Finding("warn", "broker", f"The password goes to {where} in the clear. Set mqtt.ca_file to use TLS.")
+    remote = ", ".join(str(address) for address in access.addresses if not is_loopback(address.host))
+    if access.password and not access.tls and remote:
+        yield Finding("warn", "broker", f"The password goes to {remote} in the clear. Set mqtt.ca_file to use TLS.")
     for secret in filter(None, (mqtt.password_file, mqtt.key_file, config.display.password_file)):
         if is_open_to_all(credential(secret)):
             yield Finding("warn", "secrets", f"Every user can read {secret}. Run: sudo chmod 600 '{secret}'")

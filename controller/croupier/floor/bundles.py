@@ -20,6 +20,13 @@ INSTALLED: Final = Path("/etc/mosquitto/croupier")
 
 _HEADING: Final = "# Written by `croupier floor`. Change the floor's list and run it again: edits here are lost."
 
+# Left from another kind of broker, these would still be installed, with the accounts of that time.
+_BROKERS_SETTINGS: Final = {
+    *(f"mosquitto/{name}" for name in (brokers.CONFIG, brokers.ACL, brokers.ACCOUNTS)),
+    f"systemd/{brokers.CONFIG}",
+    f"nats/{nats.ACCOUNTS}",
+}
+
 Files = dict[str, bytes]
 
 
@@ -55,6 +62,8 @@ class _Bundles:
             bundles[folder] = self._table(table, folder)
         for folder, files in bundles.items():
             changed = [name for name, data in files.items() if write(folder / name, data)]
+            for name in _BROKERS_SETTINGS - files.keys():
+                (folder / name).unlink(missing_ok=True)
             yield f"{folder}: changed. {self._next_step(folder)}" if changed else f"{folder}: unchanged."
         people = {person.name for person in self._config.people}
         if new := [name for name in self._passwords.new if name in people]:

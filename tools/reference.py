@@ -27,7 +27,7 @@ CHANNELS = {
     "status": (_TOPICS.status, "Whether the table takes commands. Retained, and its last will."),
     "state": (_TOPICS.state, "All that a display needs, after every change. Retained."),
     "event": (_TOPICS.event, "The record, in order, at least once."),
-    "command": (_TOPICS.command("{role}", "{who}"), "One command. A retained one is ignored."),
+    "command": (_TOPICS.command("{role}", "{who}"), "One command. Never retain it: only its stored copy is ignored."),
     "reply": (_TOPICS.reply("{role}", "{who}"), "A command's answer, after the events and state that it caused."),
 }
 PARAMETERS = {

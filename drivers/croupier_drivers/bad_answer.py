@@ -4,7 +4,7 @@ from typing import Final
 
 from croupier_drivers.link import is_remote
 
-# What a line that nobody drives gives, as a transmitter lets go of it.
+# The stray bytes that an RS-485 line can give when a transmitter switches off.
 IDLE: Final = b"\x00\xff"
 _MOST_STRAYS: Final = 2
 

@@ -30,7 +30,7 @@ _BABBLE_S = 0.1
 _READ_BYTES = 4096
 _RFC_2217: Final = "rfc2217://"
 _MODBUS_TCP_PORT: Final = 502
-# Keep-alives find a dead server while nothing is sent, as to a shoe. The last one does while a request is unanswered.
+# Keep-alives find a dead server while nothing is sent, as to a shoe. TCP_USER_TIMEOUT finds one after a request.
 _DEAD_IN_5_S: Final = {"TCP_KEEPIDLE": 2, "TCP_KEEPINTVL": 1, "TCP_KEEPCNT": 3, "TCP_USER_TIMEOUT": 5000}
 
 

@@ -92,7 +92,7 @@ class _Exchange(Master):  # type: ignore[misc]
         self._sent = self._heard = b""
 
     def _do_open(self) -> None:
-        """That is the link's business."""
+        """The link opens and closes the port itself."""
 
     _do_close = _do_open
 

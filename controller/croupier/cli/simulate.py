@@ -1,5 +1,6 @@
 """`croupier simulate`."""
 
+import os
 import secrets
 import signal
 import time
@@ -44,7 +45,7 @@ def simulate(
             rounds=rounds,
             seats=seats,
             seed=seed,
-            workers=workers or batches.cores(),
+            workers=workers or os.cpu_count() or 1,
             progress=lambda done: bar.update(task, completed=done),
         )
     game = config.game()

@@ -5,7 +5,7 @@ from pathlib import Path
 
 
 def credential(path: Path) -> Path:
-    """The file if it can be read, and otherwise the credential of its name. A unit gives a blank for one it lacks."""
+    """The file if it can be read, and otherwise the credential of its name. A blank one stands for no file."""
     if os.access(path, os.R_OK):
         return path
     return next((each for each in _handed() if each.name == path.name and each.read_bytes().strip()), path)

@@ -38,7 +38,7 @@ class PitSection(PagesSection, GamingDayKeys):
     @model_validator(mode="before")
     @classmethod
     def _names_no_password(cls, data: Any) -> Any:
-        """Here, since the error of a single key quotes its value."""
+        """Checked on the whole section, since the error of a single key would quote the password."""
         if isinstance(data, dict) and isinstance(data.get("archive"), str):
             try:
                 return data | {"archive": server_named(data["archive"], "archive_password_file") or data["archive"]}

@@ -18,7 +18,7 @@ class Line(NamedTuple):
         return Port(*self)
 
     def others(self, *, every_pair: bool = True) -> list["Line"]:
-        """Those that differ in one setting, and then each pair of a rate and a parity. A server's are set on it."""
+        """Those that differ in one setting, and then each pair of a rate and a parity. Bare TCP has no settings."""
         if is_bare_tcp(self.port):
             return []
         framings = [self.framing._replace(parity=parity) for parity in get_args(Parity)]

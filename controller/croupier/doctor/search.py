@@ -17,7 +17,7 @@ _SECOND_LOOKS: Final = 24  # bounds the search of a noisy bus
 _PROOFS: Final = 3
 _LIKELY_UNITS: Final = (1, 2, 3, 4)
 _FACTORY_BAUD: Final = 9600
-_CONTROL_BAUD: Final = 4800
+_CONTROL_BAUD: Final = 4800  # a module that answers at this rate too is on a port that ignores the rate
 
 
 class _Tap(Port):

@@ -1,6 +1,5 @@
 """A long simulation, shared among the machine's cores."""
 
-import os
 import random
 import signal
 from collections import deque
@@ -14,10 +13,6 @@ from croupier.simulator.trial import Trial
 from croupier.table.setup import Setup
 
 BATCH_ROUNDS: Final = 2000
-
-
-def cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def simulate(

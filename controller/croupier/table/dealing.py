@@ -35,7 +35,7 @@ class Eyes(Protocol):
 
 
 class Dealing:
-    eyes: Eyes  # they play cards and hold the table in their turn, so the table hands them over once both exist
+    eyes: Eyes  # set by the table afterwards, since each of the two calls the other
 
     def __init__(self, rounds: Rounds, bets: Bets, shoe: ShoeCount, alarms: Alarms, out: Outgoing) -> None:
         self._rounds, self._bets, self._shoe, self._alarms, self._out = rounds, bets, shoe, alarms, out
@@ -109,7 +109,7 @@ class Dealing:
         if current and current.log.misfit and not self._alarms.holding("round_inconsistent"):
             self._alarms.hold("round_inconsistent", cause="revision" if current.revision else "")
         if current and not current.begun and not self.aside:
-            self._rounds.abandon()  # the no-read that closed the bets was no card
+            self._rounds.leave()  # the no-read that closed the bets was no card
         if self.aside:
             self.play_aside()
 

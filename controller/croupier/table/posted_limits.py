@@ -18,7 +18,7 @@ class PostedLimits:
     coming: Change | None = None  # once the open round has ended
 
     def over(self, configured: Setup, in_force: Limits) -> Setup:
-        """At a start. Whoever has changed the config's limits since means them."""
+        """At a start, the supervisor's limits stay in force unless the config's have been changed since."""
         if configured.limits == self.instead_of:
             return replace(configured, limits=in_force)
         self.instead_of = self.coming = None

@@ -1,13 +1,12 @@
 """From one round to the next: opening, settling and closing it, and the config that is in force."""
 
 from dataclasses import replace
-from fractions import Fraction
 from typing import Final
 
 from croupier.games.spec import BETTING
 from croupier.games.terms import Spot, Stake
 from croupier.messages import day_events, events
-from croupier.money import Limits
+from croupier.money import Limits, odds_of
 from croupier.table import disclosure
 from croupier.table.alarms import Alarms
 from croupier.table.bets import Bets
@@ -87,7 +86,8 @@ class Rounds:
             )
         )
 
-    def abandon(self) -> None:
+    def leave(self) -> None:
+        """No round is open now, so the config and the limits that were waiting for that come in."""
         self.current = None
         if self._next_setup:
             self._adopt(self._next_setup)
@@ -125,7 +125,7 @@ class Rounds:
         for line in live.payouts.lines:
             if line.outcome != "win" or not line.odds or line.id in live.large_lines:
                 continue
-            if (line.net or limits.win(limits.min_bet, Fraction(line.odds.replace(":", "/"))).paid) >= large:
+            if (line.net or limits.win(limits.min_bet, odds_of(line.odds)).paid) >= large:
                 live.large_lines.add(line.id)
                 won = limits.say(line.net) if line.net else _("an unknown amount")
                 self._alarms.raise_("large_payout", line.seat, line.bet, detail=won, amount=line.net)
@@ -149,7 +149,7 @@ class Rounds:
         if not again:
             self._bets.end_round(self.log if self.setup.carry_stakes else None)
         self._out.round += 1
-        self.abandon()
+        self.leave()
         if self.game.shoe.each_round and not again:
             self._shoe.shuffle(max(self.game.shoe.burn, self._shoe.burn_left))  # a relief may have asked for one
         elif ended and not again:

@@ -7,6 +7,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Self
 
+from modbus_tk.utils import calculate_crc
+
 from croupier_drivers.debounce import KEY_PREFIX
 from croupier_drivers.sensors import Module
 from croupier_drivers.simulated.cable import Cable
@@ -138,9 +140,4 @@ class SimulatedBus:
 
 
 def _framed(body: bytes) -> bytes:
-    crc = 0xFFFF
-    for byte in body:
-        crc ^= byte
-        for _ in range(8):
-            crc = (crc >> 1) ^ 0xA001 if crc & 1 else crc >> 1
-    return body + crc.to_bytes(2, "little")
+    return body + struct.pack(">H", calculate_crc(body))

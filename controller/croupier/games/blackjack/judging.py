@@ -39,13 +39,11 @@ def _decisions(round_: BlackjackRound, play: SeatPlay) -> Iterator[bool]:
     if round_.state is State.INSURANCE:
         yield (1, "insurance") not in play.stacks and "even_money" not in play.decisions
     if round_.state in (State.INSURANCE, State.SURRENDER):
-        if round_.surrender_comes_first and advise(round_).do == "surrender":
-            yield "surrender" in play.decisions
-            if "surrender" in play.decisions:
+        advised, surrendered = advise(round_).do == "surrender", "surrender" in play.decisions
+        if round_.surrender_comes_first and (advised or surrendered):
+            yield advised == surrendered
+            if surrendered:
                 return
-        elif round_.surrender_comes_first and "surrender" in play.decisions:
-            yield False
-            return
         _make(round_, "next")
     while round_.state is State.PLAYING:
         hand = round_.in_turn

@@ -66,10 +66,12 @@ class Offers:
             {c.Correct: first_bet, c.Acknowledge: self.can_acknowledge, c.Mend: self._menders == {"supervisor"}}
         )
         return list(
-            dict.fromkeys([*_names({c.Ruling: self.rulings}), *self._tried(SUPERVISOR), *more, *self._of_the_day()])
+            dict.fromkeys(
+                [*_names({c.Ruling: self.rulings}), *self._tried(SUPERVISOR), *more, *self._for_ledger_and_seats()]
+            )
         )
 
-    def _of_the_day(self) -> list[str]:
+    def _for_ledger_and_seats(self) -> list[str]:
         """A closed table still takes a slip that is entered late."""
         book = self._ledger.book
         offered: dict[type[BaseCommand], object] = {

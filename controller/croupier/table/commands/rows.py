@@ -46,8 +46,8 @@ _CHECKING: Final = not_allowed(_("Checking the cards"))
 _CLOSED: Final = not_allowed(_("The table is closed. A supervisor opens it."))
 _NEEDS_AN_OPEN_TABLE: Final = c.Bet | c.Correct | c.Revise | day.SeatPlayer
 
-# After any other command that is accepted, whoever pressed a refused key has seen where the table stands.
-_NO_SIGN_OF_LOOKING: Final = (
+# Any other accepted command shows that the dealer has looked at the display, so earlier refused keys are forgotten.
+_KEEP_REFUSED_KEYS: Final = (
     *(c.Bet, c.ClearBet, c.Stack, c.CutCard, c.SignOn, c.SignOff, c.Adjust, c.Acknowledge, c.Suggest),
     *(day.TrayCommand, day.BuyIn, day.SetLimits, day.SeatPlayer, day.UnseatPlayer),
 )
@@ -160,7 +160,7 @@ class Commands:
             end_wait()
         plan, current = refusal or self.plan(command, sender), self._rounds.current
         if not isinstance(plan, Refusal):
-            if current and not isinstance(key, _NO_SIGN_OF_LOOKING):
+            if current and not isinstance(key, _KEEP_REFUSED_KEYS):
                 current.refused = ()
             return plan()
         self._out.emit(events.ActionRefused(do=key.do, code=plan.code, **self._out.signed(sender)))

@@ -26,7 +26,7 @@ from croupier.table.outgoing import Outgoing, Sender
 from croupier.table.rounds import Rounds
 from croupier.words import _
 
-_MOST_MAXIMUM_BETS: Final = 10_000  # in a tray; more is a slip of the finger
+_MOST_MAXIMUM_BETS: Final = 10_000  # no tray holds this many, so a larger amount is mistyped
 
 _ALREADY_OPEN: Final = not_allowed(_("The table is open already. Count it or close it, or amend its opening count."))
 _NOT_OPEN: Final = not_allowed(_("The table is not open. A supervisor opens it with the tray’s count."))

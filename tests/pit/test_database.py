@@ -75,6 +75,7 @@ def test_a_file_that_is_in_use_or_damaged_is_not_moved(kept, database, journal):
 def test_an_accountant_reads_the_views_and_nothing_else(tmp_path, database, postgres):
     with Floor(tmp_path, database) as floor:
         table = floor.table()
+        assert table.send("seat_player", "supervisor", seat=1, player="007").ok
         win(table, 1250)
         table.send("adjust", "supervisor", round=1, seat=1, amount=250, reason="Short")
         table.unsent = [json.dumps(json.loads(body) | {"odd": "\0 \\u0000 \\\0"}) for body in table.unsent]
@@ -89,8 +90,8 @@ def test_an_accountant_reads_the_views_and_nothing_else(tmp_path, database, post
     assert read("SELECT table_id, ended, staked, house, adjusted FROM croupier_reports.rounds") == [
         (table.id, noon, won, -won, Decimal("-2.50"))
     ]
-    assert read("SELECT round, seat, bet, outcome, stake, net FROM croupier_reports.payout_lines") == [
-        (1, 1, "main", "win", won, won)
+    assert read("SELECT round, seat, player, bet, outcome, stake, net FROM croupier_reports.payout_lines") == [
+        (1, 1, "007", "main", "win", won, won)
     ]
     with pytest.raises(Exception, match="permission denied"):
         read("SELECT * FROM croupier.records")

@@ -204,7 +204,7 @@ def highest_rate(rig):
 
 
 def limit_of(rates):
-    if rates["pit"] > 0.85:
+    if rates["pit"] > 0.75:
         return "the pit's one core"
     if sum(rates.values()) - rates["events"] > 0.85 * len(os.sched_getaffinity(0)):
         return "the cores that these programs share"

@@ -43,6 +43,7 @@ class Inbox:
         self._changed = threading.Condition()
         self._woken = False
         self.size = 0
+        self.backlogged = False  # the last batch could not take all that there was
 
     def put(self, table: str, message: Message) -> bool:
         """False if there is no room for one more table."""
@@ -74,6 +75,7 @@ class Inbox:
                 size += turn.size + sum(len(message.payload) for message in turn.latest.values()) // _GLANCE
                 if size >= _BATCH_BYTES or len(batch) >= _BATCH_TABLES:
                     break
+            self.backlogged = bool(self._posts)
             return batch
 
     def wake(self) -> None:

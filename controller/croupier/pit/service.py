@@ -67,7 +67,7 @@ def _record(recorder: Recorder, connection: Connection, stopping: threading.Even
     recorder.log_head()
     connection.start()
     try:
-        while not stopping.wait(0 if recorder.inbox.size else _GATHER_S) and recorder.archive.in_place():
+        while not stopping.wait(0 if recorder.inbox.backlogged else _GATHER_S) and recorder.archive.in_place():
             recorder.step()
     finally:
         connection.stop()

@@ -24,11 +24,12 @@ VIEWS: Final = {
         FROM rounds JOIN streams ON streams.id = stream""",
     "payout_lines": f"""SELECT {_OF_TABLE}, entries.round, {_time("entries.at_ms")} AS ended,
             nullif(dealer, '') AS dealer, line ->> 'id' AS line, (line ->> 'seat')::numeric AS seat,
-            (line ->> 'hand')::numeric AS hand, line ->> 'bet' AS bet, line ->> 'player' AS player,
+            (line ->> 'hand')::numeric AS hand, line ->> 'bet' AS bet,
+            event -> 'players' ->> (line ->> 'seat') AS player,
             line ->> 'outcome' AS outcome, line ->> 'odds' AS odds, currency,
             {_major("(line ->> 'stake')::numeric")} AS stake, {_major("(line ->> 'net')::numeric")} AS net
         FROM entries JOIN streams ON streams.id = entries.stream JOIN records ON records.id = record,
-            json_array_elements({_EVENT} -> 'payouts') AS line
+            LATERAL (SELECT {_EVENT} AS event) AS parsed, json_array_elements(event -> 'payouts') AS line
         WHERE entries.kind = 'settled'""",
     "table_days": f"""SELECT {_OF_TABLE}, day::date, game, currency, {_time("opened_ms")} AS opened,
             {_time("closed_ms")} AS closed, {", ".join(f"{_major(name)} AS {name}" for name in AMOUNTS)},

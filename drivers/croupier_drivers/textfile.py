@@ -21,11 +21,11 @@ class TextFileError(Exception):
     """The message names the file, the cause and the remedy."""
 
 
-def read_text(path: Path, limit_bytes: int, *, password: bool = False) -> str:
+def read_text(path: Path, limit_bytes: int) -> str:
     """The file's text, with no byte-order mark and with "\\n" for every line end."""
     with _reading(path, limit_bytes), path.open("rb") as file:
         data = file.read(limit_bytes)
-    return _LINE_END.sub("\n", _decoded(path, data, password=password)[0])
+    return _LINE_END.sub("\n", _decoded(path, data)[0])
 
 
 @contextmanager
@@ -43,13 +43,14 @@ def open_text(path: Path, limit_bytes: int) -> Iterator[TextIO]:
             yield file
 
 
-def _decoded(path: Path, data: bytes, *, password: bool = False) -> tuple[str, str]:
+def _decoded(path: Path, data: bytes) -> tuple[str, str]:
     """The text and its encoding."""
     if data.startswith(_WORKBOOKS):
         raise TextFileError(f"{path} is a workbook or an archive, not text. Save it as plain text (a sheet as CSV).")
-    # The library judges a sample by how much it looks like language, and takes some passwords for Chinese in UTF-16.
-    # Given no sample, it goes by the byte-order mark, and then by the first encoding that is valid.
-    encodings, sample_bytes = (_ENCODINGS, 0) if password else (_ENCODINGS + _UNMARKED_UTF_16, len(data))
+    # Given a sample, the library judges by how much it looks like language, and takes some good UTF-8 for cp1252.
+    # Given none, it goes by the byte-order mark, and then by the first encoding that is valid.
+    # Only UTF-16 with no mark, whose first letter holds a NUL, needs the sample.
+    encodings, sample_bytes = (_ENCODINGS + _UNMARKED_UTF_16, len(data)) if 0 in data[:2] else (_ENCODINGS, 0)
     # A sheet of codes is mostly digits and signs, which the default threshold can take for noise.
     match = from_bytes(data, steps=1, chunk_size=sample_bytes, threshold=0.5, cp_isolation=encodings).best()
     # Old DOS tools end a file with Ctrl-Z.

@@ -35,6 +35,16 @@ def test_a_password_is_read_as_it_is_though_it_looks_like_no_language(tmp_path, 
         assert read_password("key", tmp_path / "f") == password
 
 
+@pytest.mark.parametrize("letters", ["aeéèçÉôlnr", "泛敛抖缚张伟", "ễịươờạn"])
+def test_good_utf_8_is_never_taken_for_another_encoding(tmp_path, letters):
+    rng = random.Random(1)
+    for _ in range(100):
+        text = '[[tables]]\nid = "bj-01"\n\n[[people]]\nrole = "supervisor"\n'
+        text += f'name = "{"".join(rng.choices(letters, k=6))}"\n'
+        (tmp_path / "f").write_bytes(text.encode())
+        assert read_text(tmp_path / "f", 1000) == text
+
+
 @pytest.mark.parametrize("size", [0, 10])
 def test_a_file_may_be_empty_or_as_large_as_the_limit(tmp_path, size):
     (tmp_path / "f").write_text("x" * size)

@@ -139,7 +139,7 @@ def _not_loaded(keys: str, error: OSError, *files: Path | None) -> ConfigError:
 
 def read_password(key: str, path: Path) -> str:
     try:
-        password = read_text(credential(path), 4096, password=True).strip("\n")
+        password = read_text(credential(path), 4096).strip("\n")
     except TextFileError as error:
         raise ConfigError(f"{key}: {error}{remedy_under_systemd(path)}") from None
     if not password or "\n" in password:

@@ -32,6 +32,7 @@ def test_a_module_over_tcp_with_its_inputs_in_registers(tmp_path):
             ({"port": port}, {}, "modbus-tcp://host:502")
             for port in ("tcp://io:502", "modbus://io", "modbus-tcp://", "modbus-tcp://io:x", "modbus-tcp://io:502/1")
         ),
+        ({"port": "10.0.0.7:502"}, {}, "with no protocol"),
         ({"port": "socket://io"}, {}, "socket://10.0.0.5:4001"),
         *(({}, {"port": port}, "host and TCP port") for port in ("rfc2217://io", "socket://io:x", "socket://io:70000")),
         ({}, {"port": "modbus-tcp://io:502"}, r"only \[\[sensors\]\]"),

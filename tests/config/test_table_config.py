@@ -74,6 +74,7 @@ def test_an_amount_that_can_mean_one_thing_is_read(typed, decimals, amount):
         ("max_bet = 500", "max_bet = nan", "table.max_bet = NaN is not an amount"),
         ("min_bet = 5", "min_bet = 5.0001", "table.min_bet .* at most 2 decimal places"),
         ("min_bet = 5", "min_bet = -5", "table.min_bet = -5 is not an amount above zero"),
+        ("min_bet = 5", "min_bet = 05", "min_bet: not valid TOML.* no zero before it"),
         ("min_bet = 5", "min_bet = 5,00", "min_bet: not valid TOML.* line 9.* with a point"),
         ("min_bet = 5", "minbet = 5", "table.minbet is not a known key. Write min_bet"),
         ("min_bet = 5", "", "table.min_bet is missing"),

@@ -26,6 +26,7 @@ def config(tmp_path, lines):
         ('archive = "postgres://db/casino?%70assword=hunter2"', "holds a password"),
         ('archive = "host=db password=hunter2"', "holds a password"),
         ('archive = "postgresql:/pit:hunter2@db/casino"', "neither a file nor a PostgreSQL URL"),
+        ('archive = "host=db dbname=casino"', "neither a file nor a PostgreSQL URL"),
         ('archive = "mysql://db/casino"', "neither a file nor a PostgreSQL URL"),
         ('archive = "floor.sqlite3"\nshare = ["bj-*"]', "share needs archive"),
         ('archive = "postgresql://db/casino"\nshare = ["bj-01, bj-02"]', "Write each in its own quotes"),

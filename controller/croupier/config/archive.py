@@ -6,7 +6,9 @@ from pathlib import Path
 from typing import Final
 from urllib.parse import unquote
 
-_MEANT_AS_URL: Final = re.compile(r"\s*(?:postgres\w*(?:\+\w+)?:|.*://|.*\bpassword\s*=)", re.IGNORECASE | re.DOTALL)
+_MEANT_AS_URL: Final = re.compile(
+    r"\s*(?:postgres\w*(?:\+\w+)?:|.*://|.*\b(?:password|dbname|host)\s*=)", re.IGNORECASE | re.DOTALL
+)
 _URL: Final = re.compile(r"\s*postgres(?:ql)?://(\S*)\s*", re.IGNORECASE)
 _HOLDS_PASSWORD: Final = re.compile(r"://.*:.*@|password\s*=", re.IGNORECASE | re.DOTALL)
 

@@ -37,6 +37,8 @@ def _path_or_url(port: str, info: ValidationInfo) -> str:
         raise ValueError('is Modbus TCP, which only [[sensors]] speak. For a serial server, write "socket://host:port"')
     if is_url and not (scheme.isalnum() and find_spec(f"serial.urlhandler.protocol_{scheme.lower()}")):
         raise ValueError('is not a URL that pyserial knows. For a serial server, write "socket://host:port"')
+    if re.fullmatch(r"[\w.-]+:[0-9]+", port):
+        raise ValueError('is an address with no protocol. Begin it with "socket://", "rfc2217://" or "modbus-tcp://"')
     if is_remote(port) and not _names_a_tcp_port(port):
         raise ValueError(
             f'is not a serial server\'s address. Give its host and TCP port, as "{scheme}://10.0.0.5:4001"'

@@ -17,6 +17,9 @@ def _zone(value: object) -> tzinfo:
     # "localtime" is listed on some machines, and would make a report depend on the one that it is run on.
     names = {name.lower(): name for name in available_timezones() - {"localtime"}}
     typed = str(value).strip().lower().replace(" ", "_")
+    if typed in ("est", "mst") or re.fullmatch(r"etc/gmt[+-][1-9][0-9]?", typed):
+        # These have no summer time, and Etc/GMT-5 is five hours east of Greenwich.
+        raise ValueError('is a fixed offset, which may not be what it seems. Name a city, such as "America/Toronto"')
     if typed in names:
         return ZoneInfo(names[typed])
     if not names:

@@ -43,6 +43,8 @@ _EXPECTED: Final = {
 _SYNTAX_HINTS: Final = (
     (r"[“”„\u2018’«»]", 'Use straight quotes ("), not the curly ones of a word processor.'),
     (r"[\u00a0\u202f\u200b]", "The line holds a no-break or zero-width space. Type its spaces again."),
+    (r"=[^\"'#]*[0-9][:h][0-9]", 'Put a time or an address in double quotes, as "06:00".'),
+    (r"=\s*0[0-9]+\s*(#|$)", "Write a number with no zero before it, or in hex as 0x81."),
     (r"=\s*[0-9]+,[0-9]", "Write a number with a point and no separator of thousands, as 7.50 or 1000."),
     (r"(?i)=\s*(true|false)\s*(#|$)", "Write true or false in small letters."),
     (r'=\s*"[^"]*\\', "Put a path with backslashes in single quotes."),

@@ -82,7 +82,7 @@ def test_an_amount_that_can_mean_one_thing_is_read(typed, decimals, amount):
         ("seats = 7", "seats = true", "table.seats = true is not a number"),
         ("seats = 7", "seats = 6", r"sensors\[1\].wiring: '7.main' is no spot"),
         ("seats = 7", "seats = 7\nseats = 7", "seats: .* given twice"),
-        ('"bj-01" ', '"bj/#" ', "table.id .* is not an id"),
+        ('id = "bj-01"', 'id = "bj/#"', "table.id .* is not an id"),
         ('"blackjack"', "“blackjack”", "game: .* straight quotes"),
         ('"blackjack"', "blackjack", "game: .* double quotes"),
         ('"blackjack"', '"poker"', "table.game .* one of blackjack, stud"),
@@ -139,6 +139,6 @@ def test_secrets_are_read_from_systemds_credentials_where_there_are_some(read, t
     with pytest.raises(ConfigError, match=r"mqtt.password_file: .* does not exist"):
         config.mqtt.access()
     (tmp_path / "credentials").mkdir()
-    (tmp_path / "credentials" / "bj-01.password").write_text("secret\n")
+    (tmp_path / "credentials" / "table.password").write_text("secret\n")
     monkeypatch.setenv("CREDENTIALS_DIRECTORY", str(tmp_path / "credentials"))
     assert config.mqtt.access().password == "secret"

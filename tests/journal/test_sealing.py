@@ -267,6 +267,22 @@ def test_a_journal_of_format_1_keeps_it_until_it_is_sealed(tmp_path, request):
     assert list(map(json.loads, table.journal.events(1, 1000))) == exported(sealed, table.path)
 
 
+def test_a_seal_of_format_1_does_not_read_the_whole_file(tmp_path, request):
+    table = VirtualTable(Path(shutil.copy(FORMATS / "1-blackjack.sqlite3", tmp_path)))
+    request.addfinalizer(table.close)
+    table.chips("1.main")
+    for do in ("resume", "reveal", "next"):
+        table.do(do, id=f"new-{do}")
+    table.journal.file.db.executescript(
+        """WITH RECURSIVE earlier (id) AS (SELECT -1 UNION ALL SELECT id - 1 FROM earlier WHERE id > -20000)
+           INSERT INTO records SELECT id, 'input', 0, NULL, NULL, '', NULL, x'', x'' FROM earlier"""
+    )
+    steps = []
+    table.journal.file.db.set_progress_handler(lambda: steps.append(1), 1)
+    seal(table)
+    assert 0 < len(steps) < 20_000
+
+
 def test_a_technician_seals_a_running_table_in_one_step(tmp_path, mosquitto):
     def run_seal(*options):
         return subprocess.run([CROUPIER, "journal", "seal", live.journal, *options], capture_output=True, text=True)

@@ -95,8 +95,11 @@ class Journal:
         """At a clean stop, so that the next start repeats nothing."""
         self._write(Batch(*self._end))
 
-    def seal(self, round_: int) -> Path:
-        """Goes on in a new file, and gives the sealed one. The last record must be a checkpoint before this round."""
+    def seal(self, round_: int, *, has_book: bool) -> Path:
+        """Goes on in a new file, and gives the sealed one. The last record must be a checkpoint before this round.
+
+        Format 1 has no index of books, so looking for one that is not there would read the whole file.
+        """
         if not (self.all_published and self.file.in_place()):
             raise NotSealedError("The broker lacks some of its events, or it has been moved.")
         batch = Batch(*self._end)
@@ -106,7 +109,7 @@ class Journal:
         try:
             with explained(self.path), sealing.writing_next(self.path) as db:
                 self.file.keep_readers_out()
-                begin_file(db, self._new_header(link), self._carried())
+                begin_file(db, self._new_header(link), self._carried(has_book=has_book))
             self._write(batch)
         except JournalError as error:
             self.close()
@@ -151,11 +154,7 @@ class Journal:
         return Head(record=record, hash=rows[1].hash.hex() if sound else "")
 
     def last_book(self) -> str:
-        with explained(self.path):
-            found = self._chain.latest("book")
-        if not found or not self.head(found.id).hash:
-            raise damaged(self.path, "the record of its ledger is missing or has been changed")
-        return found.body
+        return self._checked_book().body
 
     def since_checkpoint(self) -> list[Record]:
         with explained(self.path):
@@ -216,7 +215,7 @@ class Journal:
         changes = {"format": FORMAT, "follows": follows, "earlier": self.header.links[-_MOST_EARLIER:]}
         return self.header.model_copy(update=changes | {"phrases": phrases})
 
-    def _carried(self) -> list[Record]:
+    def _carried(self, *, has_book: bool) -> list[Record]:
         """All that the table needs of a file once it has gone."""
         clause = (
             "WHERE id IN (SELECT id FROM records WHERE command BETWEEN ? AND ? ORDER BY id DESC LIMIT ?) ORDER BY id"
@@ -226,9 +225,14 @@ class Journal:
             for role in ROLES
             for record in self._chain.records(clause, f"{role}/", f"{role}0", CARRIED_COMMANDS)
         ]
-        if book := self._chain.latest("book"):
-            self.last_book()  # or the new chain would vouch for one that has been edited
-        return [*answered, *filter(None, [book, *self._chain.since_checkpoint()])]
+        return [*answered, *([self._checked_book()] if has_book else []), *self._chain.since_checkpoint()]
+
+    def _checked_book(self) -> Record:
+        with explained(self.path):
+            found = self._chain.latest("book")
+        if not found or not self.head(found.id).hash:
+            raise damaged(self.path, "the record of its ledger is missing or has been changed")
+        return found
 
     def _go_on_after(self, sealed: Record) -> None:
         with explained(self.path), self._stack:

@@ -8,6 +8,7 @@ import pytest
 from croupier.pit import queries
 from croupier.pit.archive.postgres import Postgres
 from croupier.pit.archive.writer import Archive
+from croupier.pit.oversight import HouseRules
 from tests.pit.floors import NOON_MS, Floor, journal_of, play, win
 
 
@@ -90,6 +91,26 @@ def test_what_both_pits_see_is_one_alarm_which_either_acknowledges(first, second
     deliver(fresh, second, first)
     assert (first.alarms(fresh), second.alarms(fresh)) == ([], [])
     assert [first.count(kind) for kind in ("journal", "variant", "alarm", "acknowledged")] == [2, 1, 2, 2]
+
+
+def test_an_alarm_that_is_acknowledged_while_another_pit_reads_it_stops_neither(first, second, monkeypatch):
+    first.rules = HouseRules(500_00)
+    first.start_pit()
+    table = first.table()
+    win(table)
+    assert table.send("adjust", "supervisor", round=1, seat=1, amount=600_00, reason="Misread").ok
+    first.deliver(table)
+    (alarm,), read = first.tile(table).alarms, second.recorder.archive.open_alarms
+
+    def acknowledged_just_after(name):
+        found = read(name)
+        first.recorder.acknowledge(name, alarm.alarm, "supervisor/another", "Seen")
+        first.run(1)
+        return found
+
+    monkeypatch.setattr(second.recorder.archive, "open_alarms", acknowledged_just_after)
+    second.run(1)
+    assert (first.count("acknowledged"), first.alarms(table), second.alarms(table)) == (1, [], [])
 
 
 def test_a_clock_that_jumps_is_one_alarm_whichever_pit_stores_the_later_events(first, second, monkeypatch):

@@ -135,11 +135,15 @@ class Alarms:
             self._archive.raise_alarm(stream, code, seq)
 
     def _load(self) -> list[Alarm]:
-        found = self._archive.open_alarms(self._table)
-        return [self._with_its_adjustments(each) if each.code == "large_adjustment" else each for each in found]
+        return list(filter(None, map(self._with_any_adjustments, self._archive.open_alarms(self._table))))
 
-    def _with_its_adjustments(self, alarm: Alarm) -> Alarm:
+    def _with_any_adjustments(self, alarm: Alarm) -> Alarm | None:
+        """None if another pit has acknowledged it since it was read."""
+        if alarm.code != "large_adjustment":
+            return alarm
         made = of_round.unanswered_adjustments(self._archive.db, alarm.stream, alarm.round or 0)
+        if not made:
+            return None
         made_by = sorted({each["by"] for each in made})
         total = figure(major(sum(abs(each["amount"]) for each in made), made[0]["decimals"]))
         names = ", ".join(each.removeprefix("supervisor/") for each in made_by)

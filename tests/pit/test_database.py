@@ -40,6 +40,18 @@ def test_a_wrong_config_is_refused_without_quoting_a_password(tmp_path, lines, s
     assert "hunter2" not in str(refusal.value)
 
 
+@pytest.mark.parametrize(
+    "command",
+    [
+        *("verify *", "verify * --against a", "verify a --against *", "show *", "export *", "export * --round 1"),
+        *("seal *", "move a *", "move * a", "move * postgresql://db/casino"),
+    ],
+)
+def test_no_command_quotes_a_password_in_a_url(journal, command):
+    result = journal(*command.replace("*", "postgresql://pit:hunter2@db/casino").split())
+    assert (result.exit_code, "hunter2" in result.output) == (2, False)
+
+
 def test_the_password_comes_from_a_file_or_from_systemd(tmp_path, monkeypatch):
     (tmp_path / "credentials").mkdir()
     (tmp_path / "archive.password").write_text("from the file\n")

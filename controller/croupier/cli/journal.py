@@ -27,7 +27,7 @@ from croupier.words import Language
 
 app = typer.Typer(help="Audit a table's journal or a pit's archive.", no_args_is_help=True, rich_markup_mode=None)
 
-File = Annotated[Path, typer.Argument(metavar="FILE", readable=False, show_default=False)]
+File = Annotated[str, typer.Argument(metavar="FILE", show_default=False)]
 Source = Annotated[str, typer.Argument(metavar="FILE", help="Or an archive's postgresql:// URL.", show_default=False)]
 PasswordFile = Annotated[Path | None, typer.Option(readable=False, help="Holds the database's password.")]
 Table = Annotated[str | None, typer.Option(help="In an archive: this table only.")]
@@ -53,7 +53,7 @@ def verify(
     path = Path(source)
     with reported(JournalError):
         if against or dispute.is_page(path):
-            dispute.verify(path, head, against, _archive_at(against, password_file) if against else None)
+            dispute.verify(_file(source), head, against, _archive_at(against, password_file) if against else None)
             return
         if archive := _archive_at(source, password_file, head):
             with reading(archive) as archived:
@@ -117,23 +117,23 @@ def export(
 
 
 @app.command()
-def seal(path: File, wait: Annotated[int, typer.Option(min=0, max=86_400, help="In seconds.")] = 120) -> None:
+def seal(file: File, wait: Annotated[int, typer.Option(min=0, max=86_400, help="In seconds.")] = 120) -> None:
     """Have a running table seal its journal between rounds, and go on in a new file. Exits 0 once it has."""
     with reported(JournalError):
-        typer.echo(f"Sealed in {ask_for_seal(path, wait, typer.echo)}")
+        typer.echo(f"Sealed in {ask_for_seal(_file(file), wait, typer.echo)}")
 
 
 @app.command()
 def move(
-    path: File,
+    file: File,
     url: Annotated[str, typer.Argument(metavar="URL", help="Of an empty PostgreSQL database.", show_default=False)],
     password_file: PasswordFile = None,
 ) -> None:
     """Copy a stopped pit's archive into PostgreSQL, whole and verified, or not at all. The file is left as it is."""
     with reported(JournalError):
-        if (server := _server(url, password_file)) is None or _server(str(path), None):
+        if (server := _server(url, password_file)) is None:
             raise ConfigError("Name the file first, and then the database, as postgresql://pit@db.example/casino.")
-        typer.echo(moving.move(path, server))
+        typer.echo(moving.move(_file(file), server))
         typer.echo(f'It has been moved. Set archive = "{server}" in the config of the pit, and start it.')
 
 
@@ -143,6 +143,13 @@ def _server(text: str, password_file: Path | None) -> Server | None:
     except ValueError as error:
         raise ConfigError(f"The archive's name {error}.") from None
     return Server(server.url, read_password("--password-file", password_file)) if server and password_file else server
+
+
+def _file(text: str) -> Path:
+    """A message about a file quotes its name, which must not be a URL with a password in it."""
+    if server := _server(text, None):
+        raise ConfigError(f"{server} is a database. Name a file in its place.")
+    return Path(text)
 
 
 def _archive_at(source: str, password_file: Path | None, *archive_options: str | None) -> Place | None:

@@ -253,12 +253,18 @@ def test_no_table_plays_on_in_a_sealed_file(table):
     assert sealed.read_bytes() == before
 
 
-def test_a_journal_of_format_1_keeps_it_until_it_is_sealed(tmp_path, request):
+@pytest.fixture
+def of_format_1(tmp_path):
     table = VirtualTable(Path(shutil.copy(FORMATS / "1-blackjack.sqlite3", tmp_path)))
-    request.addfinalizer(table.close)
     table.chips("1.main")
     for do in ("resume", "reveal", "next"):
         table.do(do, id=f"new-{do}")
+    yield table
+    table.close()
+
+
+def test_a_journal_of_format_1_keeps_it_until_it_is_sealed(of_format_1):
+    table = of_format_1
     assert table.journal.header.format == 1
     sealed = seal(table)
     table.deal("TS")
@@ -267,12 +273,8 @@ def test_a_journal_of_format_1_keeps_it_until_it_is_sealed(tmp_path, request):
     assert list(map(json.loads, table.journal.events(1, 1000))) == exported(sealed, table.path)
 
 
-def test_a_seal_of_format_1_does_not_read_the_whole_file(tmp_path, request):
-    table = VirtualTable(Path(shutil.copy(FORMATS / "1-blackjack.sqlite3", tmp_path)))
-    request.addfinalizer(table.close)
-    table.chips("1.main")
-    for do in ("resume", "reveal", "next"):
-        table.do(do, id=f"new-{do}")
+def test_a_seal_of_format_1_does_not_read_the_whole_file(of_format_1):
+    table = of_format_1
     table.journal.file.db.executescript(
         """WITH RECURSIVE earlier (id) AS (SELECT -1 UNION ALL SELECT id - 1 FROM earlier WHERE id > -20000)
            INSERT INTO records SELECT id, 'input', 0, NULL, NULL, '', NULL, x'', x'' FROM earlier"""

@@ -38,3 +38,11 @@ def test_no_state_is_refused_for_its_rules(published):
     rule = {"en": "Aces are high.", "fr": "L’as est fort."}
     newer = published | {"game": "war", "rules": {"new": 1}, "placard": {"rules": [rule], "pay_tables": []}}
     assert told(newer) == (spec, message | {"rules": [rule], "pay_tables": []})
+
+
+def test_no_state_is_refused_for_an_alarm_or_a_ruling_of_a_later_release(table):
+    table.deal("4S")
+    state = State.model_validate_json(
+        table.engine.state().replace('"unexpected_card"', '"new_alarm"').replace('"burn"', '"new_ruling"')
+    )
+    assert (state.hold.code, state.alarms[0].code, state.rulings) == ("new_alarm", "new_alarm", ["new_ruling"])

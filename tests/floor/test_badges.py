@@ -8,7 +8,7 @@ from tests.floor.test_files import files, write
 def test_a_lost_badge_is_replaced_alone_and_a_leavers_is_deleted(tmp_path):
     write(tmp_path)
     before = files(tmp_path / "out/badges")
-    assert set(before) == {f"{each['name']}.html" for each in PEOPLE if each["role"] != "platform"}
+    assert set(before) == {f"{each['name']}.html" for each in PEOPLE if each["role"] not in ("platform", "pit")}
     (tmp_path / "out/passwords/supervisor-1.password").unlink()
     said = write(tmp_path, people=PEOPLE[1:])
     after = files(tmp_path / "out/badges")

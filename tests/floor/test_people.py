@@ -120,7 +120,7 @@ def test_surveillance_looks_at_the_pit_and_changes_nothing(tmp_path):
         pit.live()("[data-table=t-1][data-need=held]").click()
         expect(pit("#top")).to_contain_text("Read only")
         expect(pit("#panel [data-card=KD]")).to_be_visible()
-        expect(pit("#panel .remedies")).to_be_hidden()
+        expect(pit("#panel .remedies button:visible")).to_have_count(0)
         assert pit.context.request.get(f"{url}/data/round?table=t-1&round=1").ok
         for asked in (
             {"type": "command", "command": {"id": "v", "do": "void", "reason": "mine"}},

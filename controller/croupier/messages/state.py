@@ -8,7 +8,7 @@ from croupier.games.game import AnyGame
 from croupier.games.placards import money_rules
 from croupier.games.spec import GameSpec
 from croupier.messages.commands import Remedy
-from croupier.messages.events import Adjustment, AlarmCode, Cause, CheckResult, DeckReport, Line
+from croupier.messages.events import Adjustment, AlarmCode, CheckResult, DeckReport, Line
 from croupier.messages.fields import (
     AlarmId,
     BetName,
@@ -28,6 +28,7 @@ from croupier.messages.payload import VERSION, Payload
 from croupier.money import Limits
 from croupier.words import Language, Words
 
+Later = str  # a value that a later release adds, which must not blank a display of this one
 Sensor = Literal["on", "off", "unknown"]
 EntryKind = Literal["open_table", "count_table", "close_table", "fill", "credit", "buy_in"]
 
@@ -114,7 +115,7 @@ class PromptView(Payload):
 class HoldView(Payload):
     """The hold to answer first."""
 
-    code: AlarmCode | Literal["card_asked"] = Field(
+    code: AlarmCode | Literal["card_asked"] | Later = Field(
         description="Its alarm's code, or `card_asked` when the table needs a card's value."
     )
     alarm: int | None = Field(description="Its alarm's number, if it has one.")
@@ -125,7 +126,7 @@ class HoldView(Payload):
 
 class AlarmView(Payload):
     alarm: AlarmId
-    code: Cause
+    code: AlarmCode | Later = Field(description="What the alarm is about. docs/dealers.md gives each code's remedy.")
     round: int = Field(description="The round that it belongs to.")
     seat: int | None = Field(description="The seat concerned, if any.")
     holds: bool = Field(description="Whether play waits for it to be answered.")
@@ -241,7 +242,7 @@ class View(Payload):
     hold: HoldView | None = Field(description="Null unless the table is held.")
     actions: list[str] = Field(description="The dealer's commands that can succeed now.")
     supervisor_actions: list[str] = Field(description="The further commands that can succeed for a supervisor.")
-    rulings: list[Remedy] = Field(description="The remedies with which `ruling` can succeed now.")
+    rulings: list[Remedy | Later] = Field(description="The remedies with which `ruling` can succeed now.")
     alarms: list[AlarmView] = Field(description="Those that are open.")
     spots: dict[str, Sensor] = Field(description="Every wired bet spot and card sensor.")
     amounts: dict[str, int | None] = Field({}, description="The steady reading of each spot that has had one.")

@@ -122,6 +122,7 @@ def test_a_file_tells_its_round_and_no_other(floor, disputed, source, exported, 
         assert ("Nothing else could be compared" in verified(file, "--against", paths[other])) == (other != source)
     french = shown(exported(file, 1, "--language", "fr", "--timezone", "America/Toronto"))
     assert re.search("coup 1.*07:00:00 EST.*Croupier Dealer 1.*1 \\+10,00 -2,50 \\+7,50", french)
+    verified(file)
 
 
 @one_engine
@@ -141,6 +142,22 @@ def test_any_change_to_the_page_is_noticed(floor, disputed, exported, verified):
         file.write_bytes(broken)
         assert "no records that this release can read" in verified(file, status=1)
     file.write_bytes(sound.replace(b"The result stands", b"The player is paid"))
+    assert "has been changed" in verified(file, status=1)
+
+
+@one_engine
+def test_another_releases_page_is_neither_called_changed_nor_passed(floor, disputed, exported, verified):
+    file = exported(disputed.journal.path)
+    older = page.draw(checking.read(file).model_copy(update={"release": "0.0.1"}))
+    file.write_bytes(older)
+    assert "the page and its" in verified(file)
+    file.write_bytes(older.replace(b"Bets and payouts", b"Stakes and payouts"))
+    said = verified(file, "--against", floor.place, status=3)
+    assert all(each in said for each in ("PAGE WAS NOT CHECKED", '"0.0.1"', "are those of", "Do not rely on what"))
+    assert not re.search("has been changed|the page and its|its page, its records", said)
+    assert "do not lead" in verified(file, "--head", "0" * 64, status=1)
+    assert "the page and its" in verified(exported(file))
+    file.write_bytes(older.replace(b'net\\":1000', b'net\\":9000'))
     assert "has been changed" in verified(file, status=1)
 
 
@@ -270,7 +287,7 @@ def test_every_round_of_a_clumsy_dealer_gives_a_file_that_verifies(tmp_path, num
     with reader.opened(table.journal.path) as db:
         for each in range(1, 13):
             file.write_bytes(page.draw(from_journal.gather(Chain(db, table.journal.path), each)))
-            assert "lead unbroken" in checking.verify(file, checking.read(file))
+            assert "lead unbroken" in checking.verify(file, checking.read(file)).text
 
 
 def test_a_round_is_gathered_across_a_seal(table, exported, verified):

@@ -22,7 +22,7 @@ def test_a_note_a_second_supervisor_and_a_file_that_verifies(tmp_path):
         site.await_bridge("t-2")
         own = {"archive": "archive.sqlite3", "port": 0, "alert_adjustment": 100, "roster": "out/floor/roster.json"}
         mqtt = {"port": site.ports["local"], "username": "pit", "password_file": "out/floor/croupier/pit.password"}
-        (tmp_path / "pit.toml").write_text(toml({"pit": own, "mqtt": mqtt}))
+        (tmp_path / "pit.toml").write_text(toml({"pit": own | {"timezone": "Asia/Kathmandu"}, "mqtt": mqtt}))
         pit = site.enter_context(Served(tmp_path / "pit.log", "pit", tmp_path / "pit.toml"))
         table, browser, first = site.table("t-2"), site.enter_context(chromium()), {"who": "supervisor-1"}
         table.do("bet", "supervisor", seat=1, spot="main", amount=1000, **first)
@@ -67,5 +67,6 @@ def test_a_note_a_second_supervisor_and_a_file_that_verifies(tmp_path):
         paper = site.enter_context(Screen(browser, file.as_uri(), DESK))
         expect(paper(".note dd")).to_have_text([CLAIM, "Upheld on the camera"])
         expect(paper("body")).to_contain_text('supervisor-2 answered the alarm Large adjustment: "Seen on camera 4"')
+        expect(paper("body")).to_contain_text("Time zoneAsia/Kathmandu")
         assert paper.requests == [file.as_uri()]
         assert paper.context.request.get(f"{pit.url}/pit/data/dispute.html?table=t-2&round=1").status == 401

@@ -1,8 +1,8 @@
 """What `croupier journal export` and `verify` do for a dispute file. `archive` is None for a journal."""
 
 import sys
-from importlib.metadata import version
 from pathlib import Path
+from typing import Final
 
 import typer
 
@@ -13,8 +13,10 @@ from croupier.journal.records import JournalError, explained
 from croupier.pit.archive import lookup, schema
 from croupier.pit.archive.engines import reading
 from croupier.pit.dispute import checking, from_archive, from_journal, page
-from croupier.pit.dispute.evidence import Evidence, known_zone
+from croupier.pit.dispute.evidence import Evidence, known_zone, this_release
 from croupier.words import Language
+
+_PAGE_NOT_CHECKED: Final = 3  # an exit status. It is not 0, since a forger too can name another release
 
 
 def is_page(path: Path) -> bool:
@@ -35,7 +37,7 @@ def export(
     zone: str,
 ) -> None:
     try:
-        setting = {"language": language, "timezone": known_zone(zone), "release": version("croupier")}
+        setting = {"language": language, "timezone": known_zone(zone), "release": this_release()}
     except ValueError as error:
         raise typer.BadParameter(f"{error}.", param_hint="--timezone") from None
     evidence = checking.read(path) if is_page(path) else _gathered(path, archive, table, journal, number)
@@ -46,11 +48,15 @@ def export(
 
 def verify(path: Path, head: str | None, against: str | None, archive: Place | None) -> None:
     evidence = checking.read(path)
-    said = [checking.verify(path, evidence, head and head.strip().lower())]
+    found = checking.verify(path, evidence, head and head.strip().lower())
+    said = [found.text]
     if against:
         source = _gathered(Path(against), archive, evidence.table, evidence.journal, evidence.round)
         said.append(checking.compare(path, evidence, source, str(archive or against)))
     typer.echo("\n".join(said))
+    if not found.page_checked:
+        typer.echo(f"Do not rely on what {path} shows. {checking.redrawing(evidence)}", err=True)
+        raise typer.Exit(_PAGE_NOT_CHECKED)
 
 
 def _gathered(path: Path, archive: Place | None, table: str | None, journal: str | None, number: int) -> Evidence:

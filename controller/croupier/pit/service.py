@@ -14,7 +14,6 @@ from croupier.config.pit import PitConfig
 from croupier.journal.records import JournalError
 from croupier.mqtt.connection import Connection
 from croupier.pit.archive.writer import Archive
-from croupier.pit.day.calendar import Calendar
 from croupier.pit.day.publishing import publish_for_ever
 from croupier.pit.metrics import add_metrics
 from croupier.pit.oversight import HouseRules
@@ -35,7 +34,7 @@ def run_pit(config: PitConfig, started: Callable[[str], object], *, demo: bool =
         links = [topic for topic in recorder.subscriptions if topic.endswith("/link")]  # only bridges publish these
         connection = Connection(access, recorder.subscriptions, recorder, optional=links, keepalive_s=10)
         app = make_app(config.pit.allowed_hosts)
-        Site(app, recorder, access, Calendar(config.pit), demo=demo)
+        Site(app, recorder, access, config.pit, demo=demo)
         add_metrics(app, recorder)
         if isinstance(archive.place, Server):
             threading.Thread(target=publish_for_ever, args=(archive.place, config.pit), daemon=True).start()

@@ -16,6 +16,7 @@ from pydantic import ValidationError
 from pydantic_core import from_json, to_json
 
 from croupier.config.broker import Access
+from croupier.config.gaming_day import GamingDayKeys
 from croupier.games import GAMES
 from croupier.journal.records import JournalError
 from croupier.journal.times import now_ms
@@ -69,14 +70,15 @@ class _Shown:
 
 class Site:
     def __init__(
-        self, app: web.Application, recorder: Recorder, access: Access, calendar: Calendar, *, demo: bool = False
+        self, app: web.Application, recorder: Recorder, access: Access, keys: GamingDayKeys, *, demo: bool = False
     ) -> None:
         self._recorder, self._board, self._demo = recorder, recorder.board, demo
         self._supervisors = Supervisors(access, recorder.board)
         self._peers = Peers(app, max_peers=128, max_backlog=4 * 1024 * 1024)
         self._shown: dict[Peer, _Shown] = {}
         self._readers, self._queries = ThreadPoolExecutor(3, "query"), 0
-        self._day = DayAnswers(calendar)
+        self._day = DayAnswers(Calendar(keys))
+        self._zone = str(keys.timezone) if "timezone" in keys.model_fields_set else None
         self._answers = queries.ANSWERS | self._day.by_name
         self._sheets = dict.fromkeys(queries.SHEETS, queries.write_sheet) | dict.fromkeys(SHEETS, self._day.write_sheet)
         add_redirect(app, "/", "/pit")
@@ -157,7 +159,7 @@ class Site:
 
     async def _dispute_file(self, request: web.Request) -> web.Response:
         self._visit(request)
-        body = await self._read(lambda db: dispute_file(db, request.query))
+        body = await self._read(lambda db: dispute_file(db, request.query, self._zone))
         return web.Response(body=body, content_type="text/html", headers={"Content-Disposition": "attachment"})
 
     async def _read(self, query: Callable[[Database], T]) -> T:

@@ -2,19 +2,24 @@
 
 import json
 from pathlib import Path
-from typing import Annotated, Final
+from typing import Annotated, Final, NamedTuple
 
 from pydantic import Field, TypeAdapter
 
 from croupier.journal.records import JournalError, explained
 from croupier.messages.story import printable
 from croupier.pit.dispute import page, proof
-from croupier.pit.dispute.evidence import Evidence, FromJournal, JournalExhibit, events_in, published_head
+from croupier.pit.dispute.evidence import Evidence, FromJournal, JournalExhibit, events_in, published_head, this_release
 
 MAX_BYTES: Final = 64 * 1024 * 1024
 
 _EVIDENCE: Final[TypeAdapter[Evidence]] = TypeAdapter(Annotated[Evidence, Field(discriminator="source")])
 _MISSHAPEN: Final = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
+
+
+class Found(NamedTuple):
+    text: str
+    page_checked: bool
 
 
 def read(path: Path) -> Evidence:
@@ -31,13 +36,13 @@ def read(path: Path) -> Evidence:
     return evidence
 
 
-def verify(path: Path, evidence: Evidence, head: str | None = None) -> str:
+def verify(path: Path, evidence: Evidence, head: str | None = None) -> Found:
     """`head` is one that the table published, as somebody else has it."""
-    if _bytes(path) != page.draw(evidence):
+    page_agrees = _bytes(path) == page.draw(evidence)
+    if not page_agrees and evidence.release == this_release():
         raise JournalError(
             f"{path} does not show what this release draws from its records. It has been changed, or saved again by a "
-            f"browser, or another release made it (it names {printable(evidence.release)}). Do not rely on it: "
-            f"`croupier journal export FILE --round {evidence.round}` draws a new page from the records."
+            f"browser. Do not rely on it. {redrawing(evidence)}"
         )
     if head and not (isinstance(evidence, FromJournal) and evidence.up_to_head() and head == published_head(evidence)):
         raise JournalError(
@@ -46,12 +51,21 @@ def verify(path: Path, evidence: Evidence, head: str | None = None) -> str:
         )
     kind = "SIMULATED table" if evidence.simulated else "table"
     found = f"Round {evidence.round} of {kind} {evidence.table}, journal {evidence.journal}, from the {evidence.source}"
-    lines = [
-        f"{found}: the page and its {len(evidence.records)} records agree.",
-        f"Fingerprint: {evidence.fingerprint}",
-    ]
-    lines += [each.en for each in proof.claims(evidence)]
-    return "\n".join(map(printable, [*lines, *(["They lead to the head that you gave."] if head else [])]))
+    if page_agrees:
+        lines = [f"{found}: the page and its {len(evidence.records)} records agree.", proof.ALONE.en]
+    else:
+        lines = [
+            f"{found}: its {len(evidence.records)} records agree with their hashes, but its PAGE WAS NOT CHECKED.",
+            f'It says that release "{evidence.release}" drew it, and {this_release()} draws another page. That may be '
+            "other wording, or a forgery that names another release. The file is not signed.",
+        ]
+    lines += [f"Fingerprint: {evidence.fingerprint}", *(each.en for each in proof.claims(evidence))]
+    lines += ["They lead to the head that you gave."] if head else []
+    return Found("\n".join(map(printable, lines)), page_agrees)
+
+
+def redrawing(evidence: Evidence) -> str:
+    return f"`croupier journal export FILE --round {evidence.round}` draws a new page from its records."
 
 
 def compare(path: Path, evidence: Evidence, source: Evidence, name: str) -> str:

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from functools import cache, cached_property
+from functools import cache
 from importlib.metadata import version
 from typing import Annotated, Any, Literal
 from zoneinfo import available_timezones
@@ -16,6 +16,10 @@ from croupier.words import Language
 
 Hex = Annotated[str, Field(pattern="^([0-9a-f]{2})*$")]
 Event = dict[str, Any]
+
+
+def this_release() -> str:
+    return version("croupier")
 
 
 @cache
@@ -66,7 +70,7 @@ class ArchiveExhibit(_Exhibit):
 
 class _Evidence(_Carried):
     format: Literal[1] = 1
-    release: str = Field(default_factory=lambda: version("croupier"))  # which drew the page
+    release: str = Field(default_factory=this_release)  # which drew the page
     language: Language = "en"
     timezone: Annotated[str, AfterValidator(known_zone)] = "UTC"
     table: str
@@ -75,7 +79,7 @@ class _Evidence(_Carried):
     simulated: bool
     missing: int = 0  # of the round's events, from its source
 
-    @cached_property
+    @property
     def text(self) -> str:
         """In ASCII, with a line for each record, and with nothing that could end the element that holds it."""
         return json.dumps(self.model_dump(), separators=(",", ":")).replace("<", "\\u003c").replace('{"id"', '\n{"id"')

@@ -1,17 +1,20 @@
 """What a dispute file proves and what it does not, for its page and for `verify` alike."""
 
 from collections.abc import Iterator
+from typing import Final
 
 from croupier.pit.dispute.evidence import Evidence, FromArchive, FromJournal, published_head
 from croupier.pit.dispute.markup import Content, Markup
 from croupier.words import Words, _, pgettext
 
+ALONE: Final = _(
+    "Alone, this file shows that its page, its records and their hashes agree. It is not signed, and a forger "
+    "could make one that agrees too."
+)
+
 
 def claims(evidence: Evidence) -> Iterator[Words]:
-    yield _(
-        "Alone, this file shows that its page, its records and their hashes agree. It is not signed, and a forger "
-        "could make one that agrees too."
-    )
+    """Of its records."""
     yield from _of_the_archive(evidence) if isinstance(evidence, FromArchive) else _of_the_journal(evidence)
     yield _(
         "To compare every record with its source, and to find any that was left out, run `croupier journal verify "
@@ -48,7 +51,7 @@ def _of_the_journal(evidence: FromJournal) -> Iterator[Words]:
 
 def section(el: Markup, evidence: Evidence) -> Iterator[Content]:
     how = _("`croupier journal verify FILE` checks this file offline, and prints its fingerprint.")
-    for words in (how, *claims(evidence)):
+    for words in (how, ALONE, *claims(evidence)):
         parts = words.in_(evidence.language).split("`")
         yield el("p", (el("code", part) if at % 2 else part for at, part in enumerate(parts)))
     rows = ((each.id, each.kind, each.seq, el("code", each.hash or "–")) for each in evidence.records)

@@ -65,12 +65,26 @@ def test_a_badge_is_read_by_its_keys_places_whatever_they_are_called(table, open
     assert commands(dealer.sync()) == ["sign_on"]
 
 
-@pytest.mark.parametrize("text", [DEALER[2:], DEALER[:-2] + "V", DEALER[:20], "3000250"])
+@pytest.mark.parametrize("text", [DEALER[2:], DEALER[:-2] + "V", DEALER[:20], "3000250", "30025"])
 def test_a_spoilt_scan_or_a_loyalty_card_sends_nothing(table, open_stage, text):
     dealer = open_stage(table)
     scan(dealer, text)
     expect(dealer("#toast")).to_contain_text("not read as a badge")
     expect(dealer("#sheet")).to_be_hidden()
+    assert (dealer.sent, dealer.heard()) == ([], True)
+
+
+@pytest.mark.parametrize("number", ["012345678905", "0800001", "0500001", "0700001", "0900001"])
+def test_a_barcode_chooses_nothing_from_a_menu(table, open_stage, number):
+    table.do("sign_on")
+    table.bet(1, 10)
+    table.bet(2, 10)
+    table.deal("2S 3H 9H 2D 4C 8C 5D")
+    assert "move_card" in table.view.actions
+    dealer = open_stage(table)
+    scan(dealer, number)
+    expect(dealer("#sheet")).to_be_hidden()
+    expect(dealer("html")).to_have_attribute("lang", "en")
     assert (dealer.sent, dealer.heard()) == ([], True)
 
 

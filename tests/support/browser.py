@@ -141,7 +141,7 @@ class Screen:
     def keys(self, *keys):
         for key in keys:
             self._as_a_new_press(key)
-            self.live().page.keyboard.press(key)
+            self.live().page.keyboard.press(f"Numpad{key}" if key.isdigit() else key)
             self._last_press = key, time.monotonic()
 
     def sign_in(self, name, password):

@@ -1,5 +1,6 @@
 // Buttons that a USB keypad can press, and the rule that a double tap acts once.
 
+import { BURST_MS } from "/web/badge.js";
 import { el } from "/web/dom.js";
 import { discard, stopDiscarding } from "./leftovers.js";
 
@@ -45,6 +46,14 @@ export function listenForKeys(layer, onDead) {
     return false;
   };
 
+  let lastFigureAt = -Infinity;
+  const isScanned = ({ code, timeStamp }) => {
+    if (!code.startsWith("Digit")) return false;
+    const gap = timeStamp - lastFigureAt;
+    lastFigureAt = timeStamp;
+    return gap < BURST_MS;
+  };
+
   const onClick = (event) => {
     const button = event.target.closest("button");
     if (!button || !event.detail) return;
@@ -71,6 +80,8 @@ export function listenForKeys(layer, onDead) {
     );
     // A figure is part of a sequence, which would be another without it.
     const repeats = button ? button.hasAttribute("data-repeats") : isFigure(key);
+    // A barcode's figure may be typed into an amount, which its end then drops. It may not choose from a menu.
+    if (isScanned(event) && !repeats) return;
     if (doubled(event, { key, repeats }) || discard(key)) return;
     if (button) button.click();
     else onDead(key, event);

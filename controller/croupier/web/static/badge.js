@@ -16,9 +16,9 @@ const ROLES = { d: "dealer", s: "supervisor", o: "observer" };
 
 const LONGEST = 2000;
 const STALL_MS = 1000; // a wireless scanner may pause this long
-const BURST_MS = 50; // no hand keeps this pace
+export const BURST_MS = 50; // no hand keeps this pace
 const FEWEST_LETTERS = 3;
-const FEWEST_FIGURES = 7;
+const FEWEST_FIGURES = 5; // a keypad's 000 key may come hard upon another
 const ENDINGS = ["Enter", "NumpadEnter", "Tab"];
 
 export const NOT_A_BADGE = _("That was not read as a badge. Scan it again.");

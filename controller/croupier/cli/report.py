@@ -22,8 +22,8 @@ def report(
     """Print a gaming day's report as CSV, from a pit's config. The pit may be running."""
     from croupier.journal.records import JournalError
     from croupier.journal.times import now_ms
-    from croupier.pit.archive import schema, trays
-    from croupier.pit.archive.engines import reading
+    from croupier.pit.archive import trays
+    from croupier.pit.archive.whole import reading_whole
     from croupier.pit.day.answers import DayAnswers, gaps_in
     from croupier.pit.day.calendar import DAY, Calendar
     from croupier.pit.gaps import gaps_last_known
@@ -39,10 +39,7 @@ def report(
         except QueryError as error:
             raise typer.BadParameter(error.words.en, param_hint="--day") from None
         file = io.BytesIO()  # so that a failure leaves no half of a report
-        with reading(pit.place()) as db:
-            schema.check_header(db)
-            if not trays.is_up_to_date(db):
-                raise JournalError(f"{db.name} was last written by an older pit. Start this release's pit on it once.")
+        with reading_whole(pit.place(), now_ms()) as db:
             gaps, heard_ms = gaps_in(during, gaps_last_known(db)), trays.last_heard_ms(db)
             answers.write_sheet(db, sheet, query, file, gaps)
     typer.echo(file.getvalue(), nl=False)

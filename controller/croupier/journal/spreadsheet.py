@@ -4,6 +4,7 @@ import csv
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from datetime import date
 from decimal import Decimal
 from typing import Any, Final, TextIO
 
@@ -39,7 +40,7 @@ def write_csv(out: TextIO, header: Sequence[str], rows: Iterable[Sequence[object
 def _cell(value: object, language: Language) -> object:
     if isinstance(value, Decimal) and language == "fr":
         return _WithComma(value)
-    if value is None or isinstance(value, int | float | Decimal):
+    if value is None or isinstance(value, int | float | Decimal | date):
         return value
     text = str(value)
     return f"'{text}" if _NOT_KEPT_AS_TEXT.match(text) else text

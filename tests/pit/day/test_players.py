@@ -9,6 +9,7 @@ from pydantic_core import to_json
 from croupier.demo.simulated_table import SimulatedTable
 from croupier.pit.archive.engines import reading
 from croupier.pit.day.answers import DayAnswers
+from croupier.pit.day.surveillance import Watched
 from croupier.pit.queries import QueryError
 from tests.pit.day.casino import CALENDAR, DAY, LOSES, WINS, ms
 from tests.pit.day.test_report import report_command, rows_of
@@ -113,7 +114,13 @@ def test_bets_are_set_against_the_count_only_once_the_shoe_has_ended(casino):
         assert [each["count"] for each in shoes[1].rounds] == pytest.approx([0, 7 * 52 / 97, 4 * 52 / 93])
         assert [each["count"] for each in shoes[4].rounds] == [None]
         player = watched(ended, "player")["0042"]
-        assert picked(player, *against) == [3, 12_500, 1000, pytest.approx(0.91, abs=0.01)]
+        assert picked(player, *against) == [3, 12_500, 1000, None]
+
+
+@pytest.mark.parametrize(("bets", "expected"), [(29, None), (30, pytest.approx(0.5))])
+def test_a_correlation_needs_thirty_bets(bets, expected):
+    pairs = [(-1, 10), (0, 30), (1, 20)] * 10
+    assert Watched(against_count=pairs[:bets]).shown()["correlation"] == expected
 
 
 def test_a_card_that_was_never_shown_is_in_no_count(casino):

@@ -131,6 +131,8 @@ def test_an_unknown_stake_spoils_only_its_own_shifts_variance(casino):
     report = casino.deliver().report()
     assert column(report.by_shift, "variance") == [None, -5]
     assert major(report.by_table[0], "variance", "known_variance", "win") == [None, -5, 25]
+    (row,) = rows_of(report_command(casino, "--day", DAY.isoformat()))
+    assert [row[name] for name in ("gaming_day", "variance", "known_variance")] == ["2025-06-10", "", "-5.00"]
 
 
 @pytest.mark.parametrize(("lost", "shift"), [("tray_filled", 2), ("bought_in", 1), ("table_opened", 1)])
@@ -276,14 +278,17 @@ def test_the_command_gives_the_last_day_to_end(casino):
 
 def test_the_rounds_of_a_format_1_archive_have_their_cards_result(kept):
     old = SimpleNamespace(folder=kept.parent, place=kept)
-    assert "Start this release's pit on it once" in report_command(old).stderr
-    with Archive(kept), reading(kept) as db:
+    before = kept.read_bytes()
+    with reading(kept) as db:
         events = [json.loads(body) for body in lookup.bodies(db, lookup.journals(db))]
     settled = [each for each in events if each["type"] == "round_settled"]
     paid = [line["net"] or 0 for each in settled for line in each["payouts"]]
     paid += [each["amount"] for each in events if each["type"] == "round_adjusted"]
     day = Calendar(GamingDayKeys()).day_at(epoch_ms(settled[0]["time"]))
     rows = rows_of(report_command(old, "--day", day.isoformat(), keys={}))
+    assert kept.read_bytes() == before
+    with Archive(kept):
+        assert rows_of(report_command(old, "--day", day.isoformat(), keys={})) == rows
     assert sum(int(row["uncounted_rounds"]) for row in rows) == len(settled) > 0
     assert round(100 * sum(float(row["uncounted_cards"]) for row in rows)) == -sum(paid)
     assert {(row["win"], row["notes"].split()[0]) for row in rows} == {("", "no_ledger")}

@@ -93,6 +93,17 @@ class Sqlite(Engine):
         if (found := self.value("PRAGMA integrity_check(1)")) != "ok":
             raise self.damaged(f"its records are whole, but SQLite's own structure is not ({found})")
 
+    @contextmanager
+    def copied(self) -> Iterator["Sqlite"]:
+        """To a temporary file, which can be written."""
+        with closing(sqlite3.connect("", isolation_level=None)) as connection:
+            copy = Sqlite(connection, f"A temporary copy of {self.name}")
+            try:
+                self._db.backup(connection)
+            except sqlite3.Error as error:
+                copy._explain(error)
+            yield copy
+
     def _explain(self, error: sqlite3.Error) -> NoReturn:
         """As for a journal, but for the two failures whose remedy is the pit's and not a table's."""
         name = getattr(error, "sqlite_errorname", "")

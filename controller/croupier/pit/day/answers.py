@@ -91,7 +91,7 @@ class DayAnswers:
             lines = {"day": made.by_table, "shifts": made.by_shift, "games": games}
             header, rows = sheets.figures(lines[name], calendar) if name in lines else sheets.entries(made, calendar)
         incomplete = lacking([gap.table for gap in gaps_in(during, gaps)])
-        rows = ([during.day.isoformat(), *row, calendar.local(as_of_ms), incomplete] for row in rows)
+        rows = ([during.day, *row, calendar.local(as_of_ms), incomplete] for row in rows)
         save((("gaming_day", *header, "as_of", "incomplete_tables"), rows), query, file)
 
     def during(self, query: Query) -> Shift:

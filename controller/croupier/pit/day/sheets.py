@@ -14,7 +14,8 @@ def figures(among: Iterable[Figures], calendar: Calendar) -> Sheet:
     header = (
         *("shift", "table", "game", "simulated", "currency", "opened", "closed", "opening", "closing", "while_closed"),
         *("fills", "credits", "drop", "drop_from", "keyed_drop", "win", "hold_percent", "cards", "unknown_stakes"),
-        *("variance", "wrong_pays", "mispaid", "uncounted_rounds", "uncounted_cards", "uncounted_unknown_stakes"),
+        *("variance", "known_variance", "wrong_pays", "mispaid"),
+        *("uncounted_rounds", "uncounted_cards", "uncounted_unknown_stakes"),
         *("opened_by", "opening_dealer", "closed_by", "closing_dealer", "notes"),
     )
 
@@ -30,7 +31,7 @@ def figures(among: Iterable[Figures], calendar: Calendar) -> Sheet:
             *counted(each.opening, each.closing, each.while_closed, each.fills, each.credits, each.drop),
             *(each.drop_from, *counted(each.keyed_drop, each.win)),
             None if each.hold is None else Decimal(f"{100 * each.hold:.1f}"),
-            *(*counted(each.cards), each.unknown_stakes, *counted(each.variance)),
+            *(*counted(each.cards), each.unknown_stakes, *counted(each.variance, each.known_variance)),
             *(each.wrong_pays, *majors(decimals, each.mispaid)),
             *(each.uncounted_rounds, *majors(decimals, each.uncounted_cards), each.uncounted_unknown_stakes),
             *(name for count in counts for name in ((count.signed_by, count.dealer) if count else (None, None))),

@@ -23,6 +23,7 @@ from croupier.pit.day.rating import Rating, first_bets
 
 HIGH_COUNT: Final = 2  # the true count from which a counter has the better of the house
 
+_FEWEST_TO_CORRELATE: Final = 30  # bets; with these, chance alone passes 0.36 one time in twenty
 _LONGEST_SHOE: Final = 250  # rounds; eight decks give one seat fewer than a hundred
 
 
@@ -50,8 +51,10 @@ class Watched:
             [bet for count, bet in self.against_count if (count >= HIGH_COUNT) == is_high] for is_high in (True, False)
         )
         follows = None
-        with suppress(StatisticsError):  # too few bets, or all the same
-            follows = correlation([count for count, _ in self.against_count], [bet for _, bet in self.against_count])
+        if len(self.against_count) >= _FEWEST_TO_CORRELATE:
+            counts, bets = zip(*self.against_count, strict=True)
+            with suppress(StatisticsError):  # all the same
+                follows = correlation(counts, bets)
         return self.rating.shown() | {
             "least_bet": min(self.bets, default=None),
             "most_bet": max(self.bets, default=None),

@@ -1,6 +1,7 @@
 """Exact money: integer minor units and ratios, never a float."""
 
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from fractions import Fraction
 from typing import Final, Literal, NamedTuple
 
@@ -22,6 +23,14 @@ def major(amount: int, decimals: int) -> str:
     """An amount of minor units, written in major units: 750 is "7.50"."""
     whole, part = divmod(abs(amount), 10**decimals)
     return ("-" if amount < 0 else "") + (f"{whole}.{part:0{decimals}}" if decimals else str(whole))
+
+
+def said(amount: int, decimals: int) -> Words:
+    """For people to read. Thousands are parted from five figures up."""
+    text = major(amount, decimals)
+    if abs(amount) >= 10 ** (4 + decimals):
+        text = f"{Decimal(text):,f}"
+    return Words(text, text.replace(",", "\u202f").replace(".", ","))
 
 
 def odds_text(odds: Fraction) -> str:
@@ -69,8 +78,7 @@ class Limits:
         return self.spots.get(spot, (1 if side else self.least_at(seat), self.max_bet))
 
     def say(self, amount: int) -> Words:
-        text = major(amount, self.decimals)
-        return Words(text, text.replace(".", ","))
+        return said(amount, self.decimals)
 
     def loss(self, stake: int, share: Fraction) -> tuple[int, int]:
         """What is taken, and what rounding added to the rest, which goes back in chips as a win would."""

@@ -96,7 +96,7 @@ def test_every_other_remedy(open_table, open_page):
 
     dealer.keys("0", "5")
     submit(dealer, seat="2", amount="1,000")
-    expect(dealer(".problem")).to_contain_text("Amount: type a number above zero")
+    expect(dealer(".problem")).to_contain_text("Type thousands with no comma")
     dealer.keys("Escape")
     as_supervisor(dealer, "adjust", seat="2", sign="-1", amount="7.5")
     adjusted = last(table, "round_adjusted")

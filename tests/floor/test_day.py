@@ -119,7 +119,7 @@ def play_a_round(table, dealer, players, pit):
     expect(pit("#limits li")).to_have_count(2)
     pit("[data-choose=all]").click()
     pit("#limits [data-table=t-1] [data-keep='1']").click()
-    for least, answer in (("5000", "with the minimum first"), ("50", "✓ Limits of 50")):
+    for least, answer in (("5000", "is above a maximum of 500.00"), ("50", "✓ Limits of 50")):
         pit("#limits [name=min_bet]").fill(least)
         pit("#limits [type=submit]").click()
         pit("#limits [data-review=confirm]").click()

@@ -111,6 +111,7 @@ def test_an_adjustment_outlasts_rounds_and_escape_and_is_confirmed_then_stated(s
     screen(".reasons button").first.click()
     screen(SUBMIT).dblclick()
     expect(screen(".review")).to_contain_text("Round 1: the house pays 125 CAD to the player at seat 1.")
+    expect(screen(".review .of-table")).to_have_text(table.id)
     expect(screen(".played")).to_have_text("10♠\ufe0e 10♦\ufe0e · Bet +10")
     expect(screen(".doubt")).to_have_count(0)
     screen.page.keyboard.press("Enter")

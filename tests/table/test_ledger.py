@@ -175,12 +175,12 @@ def test_a_slip_is_one_short_line(table, slip):
 @pytest.mark.parametrize("amount", [-1, 5_000_001])
 @pytest.mark.parametrize("do", ["count_table", "close_table", "buy_in"])
 def test_a_negative_or_absurd_amount_is_refused_with_the_range(table, do, amount):
-    assert "to 5000000.00 CAD" in table.refuses(do, "bad_amount", amount=amount)
+    assert "to 5,000,000.00 CAD" in table.refuses(do, "bad_amount", amount=amount)
 
 
 def test_chips_by_denomination_add_up_to_the_amount(table):
     chips = [{"value": 10_000, "count": 90}, {"value": 2500, "count": 40}]
-    assert "add up to 10000.00" in table.refuses("count_table", "bad_amount", amount=9999, chips=chips)
+    assert "add up to 10,000.00" in table.refuses("count_table", "bad_amount", amount=9999, chips=chips)
     table.do("count_table", amount=10_000, chips=chips)
     assert table.of_type("table_counted")[0]["chips"] == chips
 

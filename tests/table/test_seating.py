@@ -103,15 +103,24 @@ def test_a_kept_minimum_holds_for_a_stud_raise(make_table):
     stud.bet(1, 10, "raise")
 
 
-@pytest.mark.parametrize(("least", "most"), [(0, 100), (-5, 100), (50, 25), (0.5, 100), (5, 2001)])
-def test_limits_that_make_no_sense_are_refused(make_table, least, most):
+@pytest.mark.parametrize(
+    ("least", "most", "said"),
+    [
+        (0, 100, "under 1.00"),
+        (-5, 100, "under 1.00"),
+        (50, 25, "50.00 is above a maximum of 25.00"),
+        (0.5, 100, "under 1.00"),
+        (5, 2001, "over 2000.00"),
+    ],
+)
+def test_limits_that_make_no_sense_are_refused(make_table, least, most, said):
     table = make_table(table={"smallest_chip": 1, "max_payout": 2000})
-    assert "from 1.00 to 2000.00" in table.refuses("set_limits", "bad_amount", min_bet=least, max_bet=most)
+    assert said in table.refuses("set_limits", "bad_amount", min_bet=least, max_bet=most)
 
 
 def test_a_maximum_is_refused_whose_raise_the_cap_would_pay_under_even_money(make_table):
     stud = make_table("stud", table={"max_payout": 2000})
-    assert "to 1000.00" in stud.refuses("set_limits", "bad_amount", min_bet=5, max_bet=1001)
+    assert "over 1000.00" in stud.refuses("set_limits", "bad_amount", min_bet=5, max_bet=1001)
     stud.do("set_limits", min_bet=5, max_bet=1000)
 
 

@@ -5,13 +5,13 @@ from contextlib import suppress
 from typing import Final, Literal
 
 from croupier.messages.story import printable
-from croupier.money import major
+from croupier.money import said
 from croupier.pit.archive import of_round
 from croupier.pit.archive.database import UnavailableError
 from croupier.pit.archive.news import Stream
 from croupier.pit.archive.writer import Alarm, Archive
 from croupier.pit.clocks import Fault
-from croupier.words import Words, _, figure
+from croupier.words import Words, _
 
 log = logging.getLogger(__name__)
 
@@ -145,7 +145,7 @@ class Alarms:
         if not made:
             return None
         made_by = sorted({each["by"] for each in made})
-        total = figure(major(sum(abs(each["amount"]) for each in made), made[0]["decimals"]))
+        total = said(sum(abs(each["amount"]) for each in made), made[0]["decimals"])
         names = ", ".join(each.removeprefix("supervisor/") for each in made_by)
         return alarm._replace(
             about={"made_by": made_by, "names": names, "total": total, "currency": made[0]["currency"]}

@@ -81,7 +81,8 @@ def test_a_supervisor_reads_the_day_enters_its_drop_and_prints_it(casino):
         "supervisor-1dealer-1"
     )
 
-    for typed, refusal in (("-5", "not an amount"), ("99999999999", "from 0 up"), ("2050", None), ("205", None)):
+    refused = (("-5", "not an amount"), ("2,050.00", "no comma"), ("99999999999", "from 0 up"))
+    for typed, refusal in (*refused, ("2050", None), ("205", None)):
         screen(f"{shift} .enter").click()
         screen("#day [name=amount]").fill(typed)
         screen.page.keyboard.press("Enter")

@@ -2,7 +2,7 @@
 
 import { el, put } from "/web/dom.js";
 import { say, t } from "/web/language.js";
-import { money, parseMoney } from "/web/money.js";
+import { money, parseMoney, partedThousands } from "/web/money.js";
 import { field, submitted } from "./asking.js";
 import { shiftName } from "./day-view.js";
 
@@ -30,7 +30,8 @@ export class DropForm {
     const button = el("button", { class: "primary", type: "submit" }, t("Record the drop"));
     const onsubmit = submitted(async (/** @type {{amount: string}} */ given) => {
       const amount = parseMoney(given.amount, row);
-      put(problem, amount == null && t("That is not an amount. Type it in figures, as in 12500 or 12500.50."));
+      const unread = partedThousands(given.amount) || t("That is not an amount. Type it in figures, as in 12500 or 12500.50.");
+      put(problem, amount == null && unread);
       if (amount == null) return;
       const drop = { table: row.table, stream: row.stream, first_count: row.first.entry, last_count: row.last.entry, amount };
       button.disabled = true;

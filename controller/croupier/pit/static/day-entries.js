@@ -38,7 +38,8 @@ export function entries(report) {
     { title: t("Dealer"), text: (row) => row.kind !== "drop" && dealerName(row.dealer), attributes: words },
   ];
   const rows = report.signed.toSorted((/** @type {Row} */ a, /** @type {Row} */ b) => byName(a.table, b.table));
-  return sheet("Table", (row) => row.table, columns, rows);
+  const unlisted = el("p", { class: "quiet" }, t("Buy-ins are numbered too, but not listed. They make the keyed drop."));
+  return [unlisted, sheet("Table", (row) => row.table, columns, rows)];
 }
 
 /** @param {Answer} report */

@@ -16,7 +16,7 @@ import { number, simulatedName } from "./words.js";
 
 const bookOf = (/** @type {Row} */ row) => `${row.currency} ${row.decimals} ${row.simulated}`;
 const small = (/** @type {unknown} */ text) => text && el("small", {}, text);
-const hold = (/** @type {Row} */ row) => (row.hold == null ? "" : t("{percent}%", { percent: number(100 * row.hold, 1).replace("-", "−") }));
+const hold = (/** @type {Row} */ row) => (row.hold == null ? "" : t("{percent}%", { percent: number(100 * row.hold, 1) }));
 const last = (/** @type {unknown} */ truth) => Number(!truth);
 
 /** A total comes after what it adds up. @type {(a: Row, b: Row) => number} */
@@ -29,13 +29,14 @@ const inOrder = (a, b) =>
   last(a.shift) - last(b.shift) ||
   a.shift - b.shift;
 
+const isPartlyKnown = (/** @type {Row} */ row) => row.variance == null && row.known_variance !== 0;
+
 /** @param {Row} row */
 function variance(row) {
   if (!row.stretches) return "";
   const known = row.variance ?? row.known_variance;
   const amount = el("span", { class: known !== 0 && "differs" }, signed(known, row));
-  if (row.variance != null) return amount;
-  return known ? [amount, small(t("and some unknown"))] : pgettext("variance", "Unknown");
+  return row.variance != null || known ? amount : pgettext("variance", "Unknown");
 }
 
 /** @param {Row} total */
@@ -48,7 +49,7 @@ function summary(total) {
     figure("drop", money(total.drop, total), t("Drop")),
     figure("win", signed(total.win, total), t("Win")),
     figure("hold", hold(total), pgettext("win over drop", "Hold")),
-    figure("variance", variance(total), t("Variance")),
+    figure("variance", variance(total), isPartlyKnown(total) ? t("Variance, where known") : t("Variance")),
   );
 }
 
@@ -128,7 +129,7 @@ export class Day extends DayView {
       amount("win", t("Win"), signed),
       column("hold", pgettext("win over drop", "Hold"), hold),
       amount("cards", t("Cards’ result"), signed),
-      column("variance", t("Variance"), variance),
+      column("variance", t("Variance"), (row) => (isPartlyKnown(row) ? el("span", {}, variance(row), " ", small(t("where known"))) : variance(row))),
       column("wrong_pays", t("Wrong payments (number)"), (row) => row.wrong_pays > 0 && el("span", {}, signed(row.mispaid, row), " ", small(`(${row.wrong_pays})`))),
       column("uncounted", t("Cards’ result outside counts (rounds)"), uncounted),
       column("notes", t("Notes"), (row) => row.notes.map(letter).join(" ")),

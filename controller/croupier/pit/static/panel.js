@@ -86,7 +86,7 @@ export class Panel {
     };
     const send = (command) => this.#send({ type: "command", table, command });
     const kinds = [{ lookUp }, { forms: LEDGER_FORMS }, { forms: TABLE_FORMS }];
-    return kinds.map((options) => new Remedies(send, (_command, told) => this.#done(table, told), options));
+    return kinds.map((options) => new Remedies(send, (_command, told) => this.#done(table, told), { ...options, table }));
   }
 
   watch() {

@@ -51,7 +51,7 @@ export const locale = () => (language() === "fr" ? "fr-FR" : "en-GB");
 const dated = (options) => (ms) => new Date(ms).toLocaleString(locale(), options);
 
 export const number = (value, digits = 0) =>
-  value.toLocaleString(locale(), { minimumFractionDigits: digits, maximumFractionDigits: digits });
+  value.toLocaleString(locale(), { minimumFractionDigits: digits, maximumFractionDigits: digits, signDisplay: "negative" }).replace("-", "−");
 export const compact = (value) => value.toLocaleString(locale(), { notation: "compact", maximumFractionDigits: 1 });
 export const clock = dated({ timeStyle: "medium" });
 export const minute = dated({ timeStyle: "short" });

@@ -10,12 +10,14 @@ from croupier.money import MAX_AMOUNT
 from croupier.table.commands.plan import NO_SUCH_SEAT, Plan
 from croupier.table.outgoing import Outgoing, Sender
 from croupier.table.rounds import Rounds
-from croupier.words import _
+from croupier.words import Words, _
 
 _ALREADY_SEATED: Final = not_allowed(_("That player is seated there already. Check the seat."))
 _NOT_SEATED: Final = not_allowed(_("No such player is seated there. Check the seat."))
 _OTHER_CURRENCY: Final = _("This table plays in {currency}. Give its limits in that currency.")
-_OUT_OF_ORDER: Final = _("Limits run from {least} to {most} here, with the minimum first. Check both amounts.")
+_OUT_OF_ORDER: Final = _("A minimum of {least} is above a maximum of {most}. Check both amounts.")
+_TOO_LOW: Final = _("The minimum cannot be under {least}, the smallest chip. Check it and its decimal point.")
+_TOO_HIGH: Final = _("The maximum cannot be over {most} here. Check it and its decimal point.")
 
 
 @dataclass
@@ -29,11 +31,8 @@ class Seating:
             return Refusal("bad_amount", _OTHER_CURRENCY.fill(currency=limits.currency))
         if any(seat > self.rounds.setup.seats for seat in command.keep_seats):
             return NO_SUCH_SEAT
-        # Below the smallest chip a win could round to nothing. Above `most`, the cap would pay under even money.
-        paid_in_full = limits.max_payout // self.rounds.game.spec.largest_share if limits.max_payout else MAX_AMOUNT
-        least, most = limits.smallest_chip, max(paid_in_full, limits.max_bet)
-        if not least <= command.min_bet <= command.max_bet <= most:
-            return Refusal("bad_amount", _OUT_OF_ORDER.fill(least=limits.say(least), most=limits.say(most)))
+        if fault := self._fault_of(command):
+            return Refusal("bad_amount", fault)
 
         def set_limits() -> None:
             played_at = self.rounds.setup.limits
@@ -43,6 +42,17 @@ class Seating:
             self.rounds.post_limits(wanted, sender.by)
 
         return set_limits
+
+    def _fault_of(self, wanted: SetLimits) -> Words | None:
+        limits = self.rounds.next_limits
+        if wanted.min_bet > wanted.max_bet:
+            return _OUT_OF_ORDER.fill(least=limits.say(wanted.min_bet), most=limits.say(wanted.max_bet))
+        # Below the smallest chip a win could round to nothing. Above `most`, the cap would pay under even money.
+        if wanted.min_bet < limits.smallest_chip:
+            return _TOO_LOW.fill(least=limits.say(limits.smallest_chip))
+        paid_in_full = limits.max_payout // self.rounds.game.spec.largest_share if limits.max_payout else MAX_AMOUNT
+        most = max(paid_in_full, limits.max_bet)
+        return _TOO_HIGH.fill(most=limits.say(most)) if wanted.max_bet > most else None
 
     def seat_player(self, command: SeatPlayer, sender: Sender) -> Plan:
         def seat() -> None:

@@ -3,7 +3,7 @@
 
 import { arrange, el, redraw } from "./dom.js";
 import { t } from "./language.js";
-import { parseMoney } from "./money.js";
+import { parseMoney, partedThousands } from "./money.js";
 
 /** @typedef {[value: any, text: string]} Option */
 /** @typedef {Record<string, any>} Values */
@@ -30,7 +30,8 @@ export function valueOf({ label, options, kind, optional, mayBeZero }, given, li
   const value = kind === "money" ? parseMoney(given, limits) : /^\s*\d{1,15}\s*$/.test(given) ? Number(given) : null;
   if (value || (mayBeZero && value === 0)) return value;
   const example = kind === "money" && limits.decimals ? t("25 or 7.50") : "25";
-  throw new Unfit(t("{label}: type a number above zero, such as {example}.", { label, example }));
+  const parted = value === null && partedThousands(given);
+  throw new Unfit(parted || t("{label}: type a number above zero, such as {example}.", { label, example }));
 }
 
 /** @type {(value: any) => string} */

@@ -1,6 +1,6 @@
 // Amounts are integer minor units, and never pass through a fraction. `limits` needs only {decimals}.
 
-import { pgettext } from "./language.js";
+import { pgettext, t } from "./language.js";
 
 export const decimalPoint = () => pgettext("decimal point", ".");
 
@@ -20,6 +20,10 @@ export function parseMoney(text, { decimals }) {
   if (!match || part.length > decimals || (match[2] === "," && part.length === 3)) return null;
   return Number(match[1] + part.padEnd(decimals, "0"));
 }
+
+/** Why `parseMoney` would not read it, if it was typed as the pages write amounts. */
+export const partedThousands = (text) =>
+  /^\s*\d{1,3}[.,]\d{3}(?!\d)/.test(text) && t("Type thousands with no comma or point between them, as in 12500.");
 
 /** Up to `count` round amounts from `least` to `most`, for chips to tap. */
 export function chipValues(least, most, count) {

@@ -35,10 +35,11 @@ export class Remedies {
    * @param {import("./remedy.js").Host["send"]} send  gets a whole command, with its `id`, and resolves to the reply,
    *   or to null if it was called off. A refusal is shown in the form.
    * @param {import("./remedy.js").Host["done"]} onDone  follows a success, with what was recorded in words.
-   * @param {{lookUp?: import("./remedy.js").Host["ended"], forms?: typeof FORMS}} options  `lookUp` finds a past
-   *   round, for a page that has an archive. `forms` are those to offer, if not the round's.
+   * @param {{lookUp?: import("./remedy.js").Host["ended"], forms?: typeof FORMS, table?: string}} options  `lookUp` finds
+   *   a past round, for a page that has an archive. `forms` are those to offer, if not the round's.
    */
-  constructor(send, onDone = () => {}, { lookUp = async () => undefined, forms = FORMS } = {}) {
+  constructor(send, onDone = () => {}, { lookUp = async () => undefined, forms = FORMS, table } = {}) {
+    this.table = table;
     this.forms = forms;
     this.tabs = Object.keys(forms).map((action) =>
       el("button", { type: "button", "data-remedy": action, onclick: onSingleClick(() => this.#choose(action)) }),
@@ -120,6 +121,7 @@ export class Remedies {
     };
     /** @type {Remedy} */
     const form = new Remedy(action, this.forms[action], values, state, {
+      table: this.table,
       send: this.send,
       ended: async (round) => (await this.lookUp(round)) ?? [this.#ended, onShow].find((each) => each?.round === round),
       discard,

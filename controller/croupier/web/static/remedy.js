@@ -18,6 +18,7 @@ import { isFirstRelease, isOffered, lastEnded } from "./remedy-forms.js";
  * @property {(round: number) => Promise<import("./adjustment.js").Ended | undefined>} ended
  * @property {(command: Values, told: string) => void} done
  * @property {() => void} discard
+ * @property {string} [table]  to read back, on a page that has several
  */
 
 const REASONS = [_("Dealer’s error"), _("Misread by the shoe"), _("Sensor fault"), _("Player’s claim upheld")];
@@ -221,6 +222,7 @@ export class Remedy {
     const said = isTold ? beyondQuestion.filter(([, text]) => text) : this.fields.inWords();
     put(
       this.#review,
+      this.host.table && el("b", { class: "of-table" }, this.host.table),
       el("h3", {}, ready?.review?.question),
       ready?.review?.hand,
       el(

@@ -3,7 +3,7 @@
 import { arrange, el, redraw } from "./dom.js";
 import { Unfit } from "./fields.js";
 import { t } from "./language.js";
-import { decimalPoint, money, parseMoney } from "./money.js";
+import { decimalPoint, money, parseMoney, partedThousands } from "./money.js";
 
 /** @import {State} from "./remedy-forms.js" */
 
@@ -88,7 +88,8 @@ export class Tray {
     if (this.#another.value.trim()) throw new Unfit(t("Other chip: type its value and press ↵, or erase it."));
     const amount = chips.length ? worth(chips) : parseMoney(this.#amount.value, this.limits);
     if (amount === null || !(amount || this.mayBeEmpty)) {
-      throw new Unfit(t("Type how many there are of each chip, or an amount such as 5000."));
+      const parted = amount === null && partedThousands(this.#amount.value);
+      throw new Unfit(parted || t("Type how many there are of each chip, or an amount such as 5000."));
     }
     return chips.length ? { amount, chips } : { amount };
   }

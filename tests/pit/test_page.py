@@ -195,6 +195,25 @@ def test_of_200_tables_those_that_need_someone_come_first_whatever_the_search(si
     expect(screen(".tile")).to_have_count(1)
 
 
+def test_of_a_vast_floor_only_the_first_calm_tiles_are_drawn_and_a_search_finds_any_other(site, screen):
+    calm = {"v": 1, "journal": "j", "seq": 0, "round": 1, "game": "stud", "phase": "betting"}
+
+    def is_shown(text, **changes):
+        # Sent each time, since a table that neither speaks nor answers is soon out of touch.
+        for number in range(230):
+            publish(site, f"x-{number}/state", calm | {"table": f"x-{number}"} | changes)
+        screen.page.wait_for_timeout(300)
+        return text in screen("#floor").text_content()
+
+    wait_for(lambda: is_shown("The first 200 are shown") and screen("#calm .tile").count() == 200, "the first tiles")
+    screen("#search").fill("x-229")
+    wait_for(lambda: is_shown("x-229Paying", phase="paying"), "the last table, as it is now")
+    screen("#search").fill("")
+    for number in range(230):
+        publish(site, f"x-{number}/status", None)
+    expect(screen(".tile")).to_have_count(1)
+
+
 def test_a_tile_and_its_panel_follow_the_tables_own_spec_or_the_registrys_if_it_gives_none(site, screen):
     state = site.table.state | {"table": "y-1", "phase": "dealing", "hold": None, "alarms": []}
     hand = {"hand": None, "cards": [{"n": 1, "card": "9D"}]}

@@ -157,3 +157,13 @@ def test_insurance_for_less_can_be_given_its_amount_after_it_has_closed(table):
     table.do("bet", seat=1, spot="insurance", amount=4)
     table.do("stand", "reveal")
     assert table.nets == {1: -12}
+
+
+def test_a_buyers_raise_keeps_its_amount_when_its_sensor_flickers(stud):
+    stud.bet(1, 10)
+    stud.deal("3H 3D 8S 8C 2H AD KD 4C 6S 9C")
+    stud.bet(1, 20, "raise")
+    stud.do("buy", seat=1)
+    stud.lift("1.raise")
+    stud.chips("1.raise")
+    assert (stud.alarms, {event["do"] for event in stud.of_type("bet_keyed")}) == (["bet_removed"], {"bet"})

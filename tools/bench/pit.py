@@ -43,12 +43,14 @@ POSTGRES_SIZE = "SELECT sum(pg_total_relation_size(relid)) FROM pg_stat_user_tab
 # When each tile was painted as held: the task after the next frame.
 NOTE_HOLDS = """() => {
   window.holds = [];
-  new MutationObserver((changes) => {
-    const held = changes.filter((each) => each.oldValue !== "held" && each.target.dataset.need === "held");
-    for (const { target } of held) {
-      requestAnimationFrame(() => setTimeout(() => holds.push([target.dataset.table, Date.now()])));
+  let held = new Set();
+  new MutationObserver(() => {
+    const were = held;
+    held = new Set([...document.querySelectorAll("#urgent [data-need=held]")].map((tile) => tile.dataset.table));
+    for (const table of [...held].filter((each) => !were.has(each))) {
+      requestAnimationFrame(() => setTimeout(() => holds.push([table, Date.now()])));
     }
-  }).observe(document.body, { subtree: true, attributeFilter: ["data-need"], attributeOldValue: true });
+  }).observe(document.querySelector("#urgent"), { subtree: true, childList: true });
 }"""
 
 
@@ -152,7 +154,7 @@ def spread(values_ms):
 def live_pace(rig, seconds):
     with chromium() as browser, Screen(browser, f"{rig.pit.url}/pit", LARGE, record=False) as screen:
         screen.sign_in("bench", "any")
-        wait_for(lambda: screen(".tile").count() == len(rig.tables), "every tile")
+        wait_for(lambda: screen(".summary b").first.inner_text() == str(len(rig.tables)), "every table")
         screen.page.evaluate(NOTE_HOLDS)
         earlier, memory = [len(table.events) for table in rig.tables], []
         ends = sorted(count for table in rig.tables for count in table.coming_ends())

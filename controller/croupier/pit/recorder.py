@@ -28,6 +28,7 @@ log = logging.getLogger(__name__)
 MAX_ASKING: Final = 8  # tables at once, so that a floor catching up does not bury the live events
 
 _SWEEP_S: Final = 0.1
+_SWEPT_A_SECOND: Final = 2000  # tables looked at for a wait that has run out; one that speaks is looked at anyway
 _TURN_S: Final = 0.5  # after which a table that has not answered gives up its place
 _ASKING_S: Final = 0.1  # of a step, so that looking through a large archive for gaps keeps no alarm waiting
 _RECALLED_AT_ONCE: Final = 50
@@ -132,7 +133,7 @@ class Recorder:
                 watch.read(post, now_s)
                 self._changed.add(table)
                 self._wanting[table] = None
-        if now_s >= self._swept_s + _SWEEP_S:
+        if now_s >= self._swept_s + max(_SWEEP_S, len(self.watches) / _SWEPT_A_SECOND):
             self._swept_s = now_s
             self._wanting |= dict.fromkeys(self.watches)
             self._changed.update(table for table, watch in self.watches.items() if watch.doubted)

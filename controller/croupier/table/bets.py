@@ -135,7 +135,7 @@ class Bets:
         was = self.last_seen.get(spot) if was is None else was
         if was and on is False and self.keyed_early.pop(spot, None):
             self._out.emit(self._cleared(spot), round_=self._out.round + 1)
-        if was and on is False and keyed and keyed.source != "carried" and not (log and _too_late(log, spot)):
+        if was and on is False and keyed and keyed.source != "carried" and not (log and _has_closed(log, spot)):
             del self.keyed[spot]
             self._out.emit(self._cleared(spot))
 
@@ -268,6 +268,11 @@ def _limits_of(spot: Spot, game: AnyGame, bets: Mapping[Spot, Stake]) -> tuple[i
     required = bets.get(follows, Stake()).amount
     most = (required or game.limits_of(follows)[1]) * declared.share[0] // declared.share[1]
     return most if declared.declined_by and required else 1, most
+
+
+def _has_closed(log: RoundLog, spot: Spot) -> bool:
+    """One seat's may close while the others' are open, as when it buys a card."""
+    return _too_late(log, spot) or (spot in log.bets and spot not in log.round.open_spots())
 
 
 def _too_late(log: RoundLog, spot: Spot) -> bool:

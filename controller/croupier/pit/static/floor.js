@@ -8,6 +8,7 @@ import { dealerName, lasting, name, number, roundName, simulatedName, since } fr
 const NEEDS = ["record", "held", "alarm", "away", "none"];
 const FEW = 9; // so few that each can be read from across the pit
 const ROOMY = 24; // with more tables than this, those that are playing get small tiles
+const MOST_CALM = 200; // tiles of tables that need nobody; drawing thousands would keep an alarm waiting
 
 export function need(tile) {
   if (tile.alarms.some((alarm) => alarm.doubts)) return "record";
@@ -36,6 +37,8 @@ const waitingSince = (tile) => (need(tile) === "away" ? tile.link_since_ms : til
 export class Floor {
   #tiles = new Map();
   #nodes = new Map();
+  #outdated = new Set();
+  #inOrder = [];
   #filter = "";
   #chosen = null;
   #clockAheadMs = 0;
@@ -71,21 +74,22 @@ export class Floor {
     this.#clockAheadMs = now_ms - Date.now();
     if (whole) for (const known of [this.#tiles, this.#nodes]) known.clear();
     for (const tile of tiles) this.#tiles.set(tile.table, tile);
+    if (whole || this.#inOrder.length !== this.#tiles.size) this.#inOrder = [...this.#tiles.keys()].sort(byName);
     this.draw(tiles);
   }
 
   draw(changed = this.#tiles.values()) {
-    for (const tile of changed) this.#drawTile(tile);
-    const all = [...this.#tiles.values()].map((tile) => ({ ...tile, rank: NEEDS.indexOf(need(tile)) }));
+    for (const tile of changed) this.#outdated.add(tile.table);
+    const all = this.#inOrder.map((table) => this.#tiles.get(table));
+    const rank = (tile) => NEEDS.indexOf(need(tile));
     const calm = all.filter((tile) => need(tile) === "none");
     const urgent = all.filter((tile) => need(tile) !== "none");
-    urgent.sort((a, b) => a.rank - b.rank || waitingSince(a) - waitingSince(b) || byName(a.table, b.table));
+    urgent.sort((a, b) => rank(a) - rank(b) || waitingSince(a) - waitingSince(b));
     // A search never hides a table that needs someone.
     const found = calm.filter((tile) => `${tile.table} ${tile.dealer ?? ""}`.toLowerCase().includes(this.#filter));
     this.#arrange(this.#groups[0], urgent, t("Need someone"));
-    found.sort((a, b) => byName(a.table, b.table));
-    this.#arrange(this.#groups[1], found.filter((tile) => tile.phase !== "closed"), t("Running normally"));
-    this.#arrange(this.#groups[2], found.filter((tile) => tile.phase === "closed"), pgettext("count of tables", "Closed"));
+    this.#arrange(this.#groups[1], found.filter((tile) => tile.phase !== "closed"), t("Running normally"), MOST_CALM);
+    this.#arrange(this.#groups[2], found.filter((tile) => tile.phase === "closed"), pgettext("count of tables", "Closed"), MOST_CALM);
     for (const { grid } of this.#groups.slice(1)) grid.classList.toggle("dense", all.length > ROOMY);
     this.node.classList.toggle("few", all.length <= FEW);
     this.#drawSummary(all);
@@ -100,10 +104,13 @@ export class Floor {
     this.draw([]);
   }
 
-  #arrange({ title, grid }, tiles, words) {
+  #arrange({ title, grid }, tiles, words, most = Infinity) {
+    const shown = tiles.slice(0, most);
+    const rest = shown.length < tiles.length && t("The first {count} are shown. Search for any other.", { count: most });
+    for (const tile of shown) if (this.#outdated.delete(tile.table)) this.#drawTile(tile);
     title.hidden = grid.hidden = !tiles.length;
-    redraw(title, tiles.length, () => `${words} · ${tiles.length}`);
-    arrange(grid, tiles.map((tile) => this.#nodes.get(tile.table)));
+    redraw(title, tiles.length, () => [words, tiles.length, rest].filter(Boolean).join(" · "));
+    arrange(grid, shown.map((tile) => this.#nodes.get(tile.table)));
   }
 
   #drawSummary(all) {

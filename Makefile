@@ -31,7 +31,7 @@ lint-js:
 	npm ci --ignore-scripts --no-audit --no-fund
 	npm run --silent lint
 
-# About an hour, most of it the last step. `make bench ROUNDS=5000` shortens that.
+# About an hour and a half, most of it the soak. `make bench ROUNDS=5000` shortens that.
 ROUNDS ?= 100000
 bench: install
 	$(BIN)/python -m tools.bench.latency
@@ -40,8 +40,8 @@ bench: install
 	$(BIN)/python -m tools.bench.shuffle
 	$(BIN)/python -m tools.bench.page
 	$(BIN)/python -m tools.bench.pit
-	$(BIN)/python -m tools.bench.day
 	$(BIN)/python -m tools.bench.soak --rounds $(ROUNDS)
+	$(BIN)/python -m tools.bench.day
 
 faults: install
 	$(BIN)/python -m tools.faults --rounds $(ROUNDS)

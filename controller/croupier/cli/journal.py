@@ -43,7 +43,7 @@ def _end_quietly_with_the_pipe() -> None:
 @app.command()
 def verify(
     source: Source,
-    head: Annotated[str | None, typer.Option(help="Of an archive or a dispute file: a head that was once given out.")] = None,
+    head: Annotated[str | None, typer.Option(help="For an archive or a dispute file: a known head.")] = None,
     password_file: PasswordFile = None,
     against: Annotated[str | None, typer.Option(help="For a dispute file: its journal or archive.")] = None,
 ) -> None:

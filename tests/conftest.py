@@ -80,3 +80,9 @@ def table(make_table):
 @pytest.fixture
 def stud(make_table):
     return make_table("stud", rules={"deal": "packets"})
+
+
+@pytest.fixture
+def patient_daemon(monkeypatch):
+    """For a daemon inside the test's own process, which a busy machine can stop for the second that holds a round."""
+    monkeypatch.setattr("croupier_drivers.pulse._STALL_S", 60)

@@ -31,7 +31,7 @@ def pit_pictures(browser, folder):
         expect(screen(".cloth .card").first).to_be_visible()
         yield "pit-replay", screen
         screen("[data-view=reports]").click()
-        expect(screen("#dealers tbody tr")).to_have_count(4)
+        expect(screen("#dealers tbody tr")).to_have_count(8)
         yield "pit-reports", screen
     with floor_of(browser, folder, 200, LARGE, "?lang=fr") as screen:
         yield "pit-200", screen

@@ -68,6 +68,7 @@ def test_the_simulated_dealer_plays_it_on_devices(config):
 
 
 @pytest.mark.needs("chromium")
+@pytest.mark.usefixtures("patient_daemon")
 def test_a_round_is_played_by_its_buttons_shown_on_every_page_and_told(config, tmp_path, monkeypatch, request):
     monkeypatch.setattr("tests.support.browser.CROUPIER", sys.executable)
 

@@ -36,7 +36,7 @@ def test_the_floor_plays_takes_a_ruling_and_leaves_nothing(tmp_path):
         expect(screen.live()(".tile")).to_have_count(3)
         expect(screen("#top")).to_contain_text("Simulated floor")
         expect(screen("[data-table=stud-02]")).to_contain_text("Casino stud poker")
-        expect(screen("[data-table=baccarat-03]")).to_contain_text("Tray differs")
+        expect(screen("[data-table=bacc-03]")).to_contain_text("Tray differs")
         screen("[data-table=bj-01][data-need=held]").click()
         screen("[data-remedy=ruling]").click()
         screen(".reasons button").first.click()

@@ -50,7 +50,7 @@ def run_floor_demo(tables: int, port: int | None, open_browser: bool, *, keyed: 
         opening_ms, *changes_ms = ((first_hour + hours) * _HOUR_MS for hours in range(0, 25, _SHIFT_HOURS))
         for number, table in enumerate(floor, 1):
             table.unkeyed = 0.1 if number % 5 == 0 else 0  # where no variance can be known
-            day = SimulatedDay(table, changes_ms, rng, loses=number % 7 == 3)
+            day = SimulatedDay(table, changes_ms, rng, loses=number == 3)
             day.play_the_past(opening_ms, now_ms(), max(1, min(120, _PAST_ROUNDS // tables)))
             table.patience = round(45 / step_s)
         while floor[0].engine.table.phase != "paying":

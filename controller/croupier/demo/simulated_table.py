@@ -38,7 +38,7 @@ class SimulatedTable:
     ) -> None:
         """`mistakes` is the share of rounds that end in one. A table that `sees` has every card sensor and reader."""
         game = game or ("stud" if number % 3 == 0 else "blackjack")
-        self.id, self._rng, self.mistakes = f"{_PREFIXES.get(game, game)}-{number:02}", rng, mistakes
+        self.id, self._rng, self.mistakes = f"{_PREFIXES.get(game, game[:4])}-{number:02}", rng, mistakes
         table = {"id": self.id, "game": game, "currency": "CAD", "min_bet": 5, "max_bet": 500, "deal_guard_ms": 0}
         table |= {"pay_seconds": 86_400, "alert_payout": 1000, "journal": folder / f"{self.id}.sqlite3"}
         config = TableConfig.model_validate({"table": table, "shoe": {"port": "none"}})

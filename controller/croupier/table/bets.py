@@ -271,8 +271,8 @@ def _limits_of(spot: Spot, game: AnyGame, bets: Mapping[Spot, Stake]) -> tuple[i
 
 
 def _has_closed(log: RoundLog, spot: Spot) -> bool:
-    """One seat's may close while the others' are open, as when it buys a card."""
-    return _too_late(log, spot) or (spot in log.bets and spot not in log.round.open_spots())
+    """One seat's may close while the others' are open, as when it buys a card. A hidden card has no say."""
+    return _too_late(log, spot) or (log.in_the_open and spot in log.bets and spot not in log.round.open_spots())
 
 
 def _too_late(log: RoundLog, spot: Spot) -> bool:

@@ -16,10 +16,10 @@ from croupier.demo.simulated_table import SimulatedTable
 from croupier.games import GAMES
 from croupier.journal.times import now_ms
 from croupier.mqtt.embedded import embedded_broker, free_port
+from croupier.pit.archive.ledgers.hours import HOUR_MS
 from croupier.pit.service import run_pit
 
 _HOST: Final = "127.0.0.1"
-_HOUR_MS: Final = 3_600_000
 _SHIFT_HOURS: Final = 8
 _PAST_HOURS: Final = 10  # so that one shift has been counted, and the next is under way
 _PAST_ROUNDS: Final = 400  # for the whole floor, so that the reports have something to show from the start
@@ -46,8 +46,8 @@ def run_floor_demo(tables: int, port: int | None, open_browser: bool, *, keyed: 
                 game, sees = list(GAMES)[(number - 1) % len(GAMES)], number % 2 == 0 and not keyed
                 floor.append(SimulatedTable(folder, number, rng, mistakes=0.04, sees=sees, game=game))
                 stack.enter_context(floor[-1].journal)
-        first_hour = now_ms() // _HOUR_MS - _PAST_HOURS
-        opening_ms, *changes_ms = ((first_hour + hours) * _HOUR_MS for hours in range(0, 25, _SHIFT_HOURS))
+        first_hour = now_ms() // HOUR_MS - _PAST_HOURS
+        opening_ms, *changes_ms = ((first_hour + hours) * HOUR_MS for hours in range(0, 25, _SHIFT_HOURS))
         for number, table in enumerate(floor, 1):
             table.unkeyed = 0.1 if number % 5 == 0 else 0  # where no variance can be known
             day = SimulatedDay(table, changes_ms, rng, loses=number == 3)

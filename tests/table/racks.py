@@ -9,8 +9,8 @@ from croupier.cards import DECK
 from croupier.config.table import TableConfig
 from croupier.daemon.wiring import setup_of
 from croupier.simulator.trial import Trial
-from croupier.table.rack import racked
-from croupier.table.shoe_count import ShoeCount
+from croupier.table.shoe.count import ShoeCount
+from croupier.table.shoe.rack import racked
 from tests.support.configs import sections
 
 WITHIN = 40

@@ -6,9 +6,9 @@ from itertools import permutations
 import pytest
 
 from croupier.cards import DECK
-from croupier.table import rack
-from croupier.table.rack import RackSearch, racked
-from croupier.table.shuffle import factory_runs, is_suspect
+from croupier.table.shoe import rack
+from croupier.table.shoe.rack import RackSearch, racked
+from croupier.table.shoe.shuffle import factory_runs, is_suspect
 from tests.table.racks import BLACKJACK_LENGTHS, false_alarms, is_caught, is_caught_at_once, setup_for
 
 

@@ -26,7 +26,7 @@ from croupier.table.pay_checks import PayCheck
 from croupier.table.payouts import Payouts
 from croupier.table.round_log import LoggedCard, RoundLog, Step
 from croupier.table.setup import Setup
-from croupier.table.shoe_count import ShoeCount
+from croupier.table.shoe.count import ShoeCount
 from croupier.table.table import Table
 from croupier.words import Words
 

@@ -13,8 +13,8 @@ from croupier.table.open_round import OpenRound
 from croupier.table.outgoing import Outgoing
 from croupier.table.round_log import Closing, LoggedCard, RoundLog
 from croupier.table.rounds import Rounds
-from croupier.table.second_opinion import compare_place
-from croupier.table.shoe_count import ShoeCount
+from croupier.table.shoe.count import ShoeCount
+from croupier.table.shoe.second_opinion import compare_place
 
 MAX_ASIDE: Final = 64  # further cards are recorded as burnt
 _OVERDUE_MS: Final = 5000

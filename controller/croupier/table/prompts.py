@@ -11,7 +11,7 @@ from croupier.table.alarms import Alarm, Alarms
 from croupier.table.round_log import LoggedCard
 from croupier.table.rounds import Rounds
 from croupier.table.setup import INVENTORY, SHOE
-from croupier.table.shoe_count import ShoeCount
+from croupier.table.shoe.count import ShoeCount
 from croupier.table.sight import Sight
 from croupier.words import Words, _, ngettext
 

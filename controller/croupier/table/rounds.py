@@ -18,7 +18,7 @@ from croupier.table.posted_limits import Change, PostedLimits
 from croupier.table.revision import Revision
 from croupier.table.round_log import Closing, RoundLog
 from croupier.table.setup import Setup
-from croupier.table.shoe_count import ShoeCount
+from croupier.table.shoe.count import ShoeCount
 from croupier.words import _
 
 _MOST_ADJUSTMENTS: Final = 28

@@ -28,9 +28,9 @@ from croupier.table.pay_checks import PayChecks
 from croupier.table.prompts import Prompts
 from croupier.table.round_log import LoggedCard
 from croupier.table.rounds import Rounds
-from croupier.table.second_opinion import compare_kept_result, compare_result
 from croupier.table.setup import Setup
-from croupier.table.shoe_count import ShoeCount
+from croupier.table.shoe.count import ShoeCount
+from croupier.table.shoe.second_opinion import compare_kept_result, compare_result
 from croupier.table.sight import Sight
 from croupier.table.stacks import Stacks
 from croupier.table.suggestions import Suggestions

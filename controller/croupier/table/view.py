@@ -20,7 +20,7 @@ from croupier.table.outgoing import Outgoing
 from croupier.table.pay_checks import PayChecks
 from croupier.table.prompts import Prompts
 from croupier.table.rounds import Rounds
-from croupier.table.shoe_count import ShoeCount
+from croupier.table.shoe.count import ShoeCount
 from croupier.table.sight import Sight
 from croupier.table.suggestions import Suggestions
 

@@ -18,7 +18,7 @@ from croupier.table.outgoing import Outgoing, Sender
 from croupier.table.revision import Revision
 from croupier.table.round_log import LoggedCard, RoundLog
 from croupier.table.rounds import Rounds
-from croupier.table.shoe_count import ShoeCount
+from croupier.table.shoe.count import ShoeCount
 from croupier.words import _
 
 MAX_STEPS: Final = 400  # the longest legal round has fewer than 300 cards and moves

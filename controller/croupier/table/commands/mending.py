@@ -16,7 +16,7 @@ from croupier.table.open_round import OpenRound
 from croupier.table.outgoing import Outgoing, Sender
 from croupier.table.round_log import LoggedCard
 from croupier.table.rounds import Rounds
-from croupier.table.shoe_count import ShoeCount
+from croupier.table.shoe.count import ShoeCount
 from croupier.table.suggestions import Suggestions
 from croupier.words import _
 

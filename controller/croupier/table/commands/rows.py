@@ -25,7 +25,7 @@ from croupier.table.ledger import Ledger
 from croupier.table.outgoing import Outgoing, Sender
 from croupier.table.prompts import Prompts
 from croupier.table.rounds import Rounds
-from croupier.table.shoe_count import ShoeCount
+from croupier.table.shoe.count import ShoeCount
 from croupier.table.sight import Sight
 from croupier.table.stacks import Stacks
 from croupier.table.suggestions import Suggestions

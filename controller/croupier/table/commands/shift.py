@@ -12,7 +12,7 @@ from croupier.table.alarms import Alarms
 from croupier.table.commands.plan import Plan
 from croupier.table.outgoing import Outgoing, Sender
 from croupier.table.rounds import Rounds
-from croupier.table.shoe_count import ShoeCount
+from croupier.table.shoe.count import ShoeCount
 from croupier.words import _
 
 _NO_SHOE_TO_CUT: Final = not_allowed(_("This table shuffles for every round, so it needs no key for that. Deal on."))

@@ -8,9 +8,9 @@ from typing import Final
 from croupier.cards import DECK, Card
 from croupier.games.terms import BURN, Move, Place, ShoeRules
 from croupier.messages.events import DeckReport
-from croupier.table.rack import RackSearch, racked
 from croupier.table.round_log import RoundLog
-from croupier.table.shuffle import KEPT_RUN, is_suspect
+from croupier.table.shoe.rack import RackSearch, racked
+from croupier.table.shoe.shuffle import KEPT_RUN, is_suspect
 
 _MOST_CARDS: Final = 1000  # well past eight decks; beyond it the oldest are forgotten
 

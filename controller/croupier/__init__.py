@@ -1,1 +1,3 @@
 """The daemon under a live casino table."""
+
+__version__ = "0.3.0"

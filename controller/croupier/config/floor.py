@@ -23,6 +23,7 @@ from croupier.section import RelativePath, Section
 PIT: Final = "pit"
 RELAY: Final = "relay"
 EVERY_TABLE: Final = "*"
+ONLOOKERS: Final = ("observer", "accountant")  # the roles that read the whole floor and command no table
 
 _LONGEST_ID: Final = MAX_NAME - len("-display")
 
@@ -130,7 +131,7 @@ class Person(Section):
     """A platform is listed as a person, and so is each pit after the first."""
 
     name: Annotated[str, AfterValidator(_as_name)]
-    role: Literal["dealer", "supervisor", "platform", "observer", "pit"]
+    role: Literal["dealer", "supervisor", "platform", "observer", "accountant", "pit"]
     tables: list[str] | None = Field(None, min_length=1)
 
     @field_validator("tables", mode="before")
@@ -144,8 +145,8 @@ class Person(Section):
     def _says_where(self) -> Self:
         if self.role in ("dealer", "platform") and not self.tables:
             raise ValueError(f'a {self.role} needs tables. List them, as ["bj-01"], or write tables = "all"')
-        if self.role == "observer" and self.tables:
-            raise ValueError("an observer sees the whole floor and commands nothing. Remove tables")
+        if self.role in ONLOOKERS and self.tables:
+            raise ValueError(f"an {self.role} sees the whole floor and commands no table. Remove tables")
         return self
 
     @property

@@ -17,7 +17,12 @@ _START: Final = "XIXO"
 _FROM_HEX: Final = str.maketrans("0123456789abcdef", "BCDEFGHJKLNPRSTU")
 _END: Final = "V"
 
-_ROLES: Final = {"dealer": _("Dealer"), "supervisor": _("Supervisor"), "observer": _("Observer")}
+_ROLES: Final = {
+    "dealer": _("Dealer"),
+    "supervisor": _("Supervisor"),
+    "observer": _("Observer"),
+    "accountant": _("Accountant"),
+}
 _WARNING: Final = _("This is your password. Keep it out of sight.")
 _PAGE: Final = """<!doctype html>
 <meta charset="utf-8">

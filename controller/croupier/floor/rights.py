@@ -3,11 +3,12 @@
 from collections.abc import Iterable
 from typing import Final, NamedTuple
 
-from croupier.config.floor import PIT, RELAY, FloorConfig, FloorSection, FloorTable
+from croupier.config.floor import ONLOOKERS, PIT, RELAY, FloorConfig, FloorSection, FloorTable
 from croupier.messages.topics import Topics, echo_topic, viewer_topic
 
 COMMANDS: Final = Topics("+").command("+", "+")
 ECHOES: Final = echo_topic("+")
+PIT_ALARMS: Final = "croupier-pit/alarm/{}"
 RELAYED: Final = "relay/"  # before a command's topic, once the floor's broker has taken its retain flag off
 # Before the echo's topic on a table's broker, so that the doctor can tell its way out from its way back.
 LEAVING: Final = "out/"
@@ -56,7 +57,7 @@ def on_table(config: FloorConfig, table: FloorTable) -> dict[str, Rights]:
         table.bridge: Rights([*outbound(table.id), leaving], [*inbound(table.id), topics.link, returned]),
     }
     for person in config.people:
-        if person.role not in ("observer", "pit") and person.works_at(table):
+        if person.role not in (*ONLOOKERS, "pit") and person.works_at(table):
             accounts[person.name] = _sender(person.role, person.name, here, here)
     return accounts
 
@@ -64,6 +65,7 @@ def on_table(config: FloorConfig, table: FloorTable) -> dict[str, Rights]:
 def on_floor(config: FloorConfig) -> dict[str, Rights]:
     every, copied = ["+"], [COMMANDS, ECHOES]
     accounts = {PIT: _sender("pit", PIT, every, every)}
+    _let_raise_alarms(accounts[PIT], every)
     if not config.floor.external:
         accounts[RELAY] = Rights(copied, [RELAYED + topic for topic in copied])
     for table in config.tables:
@@ -72,13 +74,16 @@ def on_floor(config: FloorConfig) -> dict[str, Rights]:
         accounts[table.bridge] = Rights(reads, [*outbound(table.id), Topics(table.id).link, echo_topic(table.id)])
     for person in config.people:
         theirs = every if person.everywhere else [table.id for table in config.tables if person.works_at(table)]
-        if person.role == "observer":
+        if person.role in ONLOOKERS:
             accounts[person.name] = _reader(every)
         elif person.role == "supervisor":
             accounts[person.name] = _sender(person.role, person.name, theirs, every)
         elif person.role in ("platform", "pit"):
             accounts[person.name] = _sender(person.role, person.name, theirs, theirs)
-        if person.role in ("observer", "supervisor"):
+        if person.role == "pit":
+            _let_raise_alarms(accounts[person.name], theirs)
+        if person.role in (*ONLOOKERS, "supervisor"):
+            accounts[person.name].read.append(PIT_ALARMS.format("+"))
             for topics in accounts[person.name]:
                 topics.append(viewer_topic(person.name))
     return accounts
@@ -93,6 +98,10 @@ def acl_lines(accounts: dict[str, Rights]) -> Iterable[str]:
 
 def _public(tables: list[str]) -> list[str]:
     return [topic for table in tables for topic in (*published(table), Topics(table).link)]
+
+
+def _let_raise_alarms(pit: Rights, tables: list[str]) -> None:
+    pit.write.extend(PIT_ALARMS.format(table) for table in tables)
 
 
 def _reader(tables: list[str]) -> Rights:

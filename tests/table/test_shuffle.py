@@ -36,9 +36,9 @@ def test_twelve_cards_kept_from_the_last_shuffle_are_evidence_and_eleven_are_not
 def test_a_fair_shoe_is_suspected_less_than_once_in_ten_thousand():
     # A union bound over every position of an eight-deck shoe. No card is likelier than 8 in 409 after seven others.
     factory = 416 * len(factory_runs()) * (8 / 409) ** 8
-    kept = 416 * 416 * (8 / 405) ** 12
+    kept = 2 * 416 * 416 * (8 / 405) ** 12
     assert factory + kept < 1e-7
-    assert factory + kept + 1 / rack.ODDS < 1e-4
+    assert factory + kept + 2 / rack.ODDS < 1e-4
     assert not any(is_suspect("".join(shuffled(seed, 6)), "".join(shuffled(seed + 1, 6))) for seed in range(200))
 
 

@@ -31,9 +31,12 @@ class ShoeCount:
     burnt: int = 0  # by rule, since the shuffle
     rounds_left: int = 0  # that may still begin, after the cut card
     scores: list[str] = field(default_factory=list)
+    # Where two sets of cards take turns, as with a shuffling machine, the cards in the shoe were last seen here.
+    before_previous: str = ""
+    rack_before_previous: str = ""
     no_reads: int | None = None  # of the read-through under way
     last_check: DeckReport | None = None
-    _search: RackSearch | None = field(default=None, init=False, compare=False)
+    _searches: list[RackSearch] = field(default_factory=list, init=False, compare=False)
 
     @property
     def checking(self) -> bool:
@@ -69,6 +72,7 @@ class ShoeCount:
     def recount(self, cards: Iterable[Card | None]) -> None:
         """The shoe was shuffled at some time, unannounced. Only these cards are sure to have come out since."""
         self.order = self.previous = self.rack = self.previous_rack = ""
+        self.before_previous = self.rack_before_previous = ""
         self.shuffle(burn=0)
         self.order, self.burnt = "".join(filter(None, cards)), 1
 
@@ -100,8 +104,12 @@ class ShoeCount:
                 self.rack += racked([card for card in hand if card != step.card] for hand in held)
 
     def shuffle(self, burn: int) -> None:
-        self.previous, self.order = self.order or self.previous, ""
-        self.previous_rack, self.rack, self._search = self.rack or self.previous_rack, "", None
+        """If no card has come out since the last one, as when New shoe is pressed twice, nothing is forgotten."""
+        if self.order:
+            self.before_previous, self.previous = self.previous, self.order
+        if self.rack:
+            self.rack_before_previous, self.previous_rack = self.previous_rack, self.rack
+        self.order, self.rack, self._searches = "", "", []
         self.burn_left, self.cut, self.examined, self.suspected = burn, False, 0, False
         self.burnt, self.rounds_left, self.scores = 0, 0, []
 
@@ -109,12 +117,12 @@ class ShoeCount:
         """True once for each shuffle, when the evidence against it is in."""
         if self.suspected:
             return False
-        if self._search is None or self._search.decks != decks:
-            self._search = RackSearch(self.previous_rack, decks)
-        came_back = self._search.finds(self.order)
+        if not self._searches or self._searches[0].decks != decks:
+            self._searches = [RackSearch(rack, decks) for rack in (self.previous_rack, self.rack_before_previous)]
+        came_back = any(search.finds(self.order) for search in self._searches)
         # As with a kept run, a few cards are not enough. A game that deals no more from a shuffle must show it twice.
         sure = came_back and (self.rack_doubted or self.drawn >= KEPT_RUN)
-        self.suspected = sure or is_suspect(self.order, self.previous, since=self.examined)
+        self.suspected = sure or is_suspect(self.order, self.previous, self.before_previous, since=self.examined)
         self.rack_doubted = (self.rack_doubted or came_back) and not self.suspected
         self.examined = self.drawn
         return self.suspected

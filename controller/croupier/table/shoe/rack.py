@@ -1,4 +1,4 @@
-"""Evidence that the discard rack went back unshuffled: the hands of the last shuffle come out again, each together.
+"""Evidence that the discard rack went back unshuffled: the hands of an earlier shuffle come out again together.
 
 Two accounts of the cards are weighed. In one the shuffle was fair. In the other, from some card on, the shoe holds the
 rack's hands, each picked at random and in any order of its cards, with a stray card between them now and then. That
@@ -16,7 +16,7 @@ from typing import Final
 
 from croupier.cards import DECK, Card
 
-ODDS: Final = 20_000
+ODDS: Final = 21_000  # two racks are sought in each shoe, and together they must stay under 1 false alarm in 10,000
 _STRAY: Final = 1 / 16  # the chance of a card of no known hand, such as a burn or a misread
 _MOST_STRAYS: Final = 4  # in a row; more would leave next to nothing of the odds
 

@@ -25,11 +25,11 @@ def factory_runs() -> frozenset[str]:
     return frozenset(runs)
 
 
-def is_suspect(order: str, previous: str, since: int = 0) -> bool:
-    """Looks at the runs that end after the first `since` cards."""
+def is_suspect(order: str, *earlier: str, since: int = 0) -> bool:
+    """Looks at the runs that end after the first `since` cards. `earlier` are the orders of earlier shuffles."""
     if not factory_runs().isdisjoint(_runs(order, FACTORY_RUN, since)):
         return True
-    return any(run in previous for run in _runs(order, KEPT_RUN, since))
+    return any(run in each for run in _runs(order, KEPT_RUN, since) for each in earlier)
 
 
 def _runs(order: str, length: int, since: int) -> list[str]:

@@ -1,0 +1,35 @@
+"""What a shoe that plays the game itself says, beside its draws and its result.
+
+It names a card's place by a hand and an index, as in the player's third card. Its other places are below.
+"""
+
+from dataclasses import dataclass
+from typing import Final
+
+from croupier.cards import Card
+
+FIRST_OF_SHOE: Final = "first"  # the first card after a shuffle, which is burnt
+OUTSIDE_THE_GAME: Final = "aside"  # as in an overdraw
+
+
+@dataclass(frozen=True, slots=True)
+class ValueGiven:
+    """The value of a card that was drawn with none."""
+
+    card: Card
+    said: str
+    index: int
+
+
+@dataclass(frozen=True, slots=True)
+class CardReused:
+    """An overdrawn card is given a place in the next round. No new card has left the shoe."""
+
+    card: Card | None
+    said: str
+    index: int
+
+
+@dataclass(frozen=True, slots=True)
+class ShoeStarted:
+    """The shoe has been started, and has forgotten any round that was under way."""

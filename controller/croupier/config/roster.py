@@ -1,4 +1,4 @@
-"""Who may sign on where. A broker lists no accounts, so `croupier floor` writes this for the pit as it writes them."""
+"""Who may do what, and what each table should run. A broker lists no accounts, so `croupier floor` writes this too."""
 
 from pathlib import Path
 from typing import Final, Self
@@ -12,9 +12,35 @@ from croupier_drivers.textfile import TextFileError, read_text
 _MAX_BYTES: Final = 8 * 1024 * 1024
 
 
+class Member(BaseModel):
+    role: str
+    tables: list[str] | None = None  # None is all
+
+    def works_at(self, table: str) -> bool:
+        return self.tables is None or table in self.tables
+
+
+class Approved(BaseModel):
+    """What one table should run. Any fingerprint of a list will do, and the last is the one that is wanted.
+
+    A list has two while a deployment is under way. An empty one is not judged.
+    """
+
+    version: str | None = None
+    software: list[str] = []
+    settings: list[str] = []
+    staff: list[str] = []
+    currency: str | None = None
+    ceiling: int | None = None  # for the maximum bet, in minor units
+    new_journal_ms: int | None = None  # when the list last gave the table a new computer or game
+
+
 class Roster(BaseModel):
     sign_in: dict[str, bool]  # of each table
-    names: dict[str, list[str] | None]  # and their tables; None is all
+    names: dict[str, list[str] | None]  # of those who may deal, and their tables; None is all
+    people: dict[str, Member] = {}  # every account that may command a table or sign in
+    approved: dict[str, Approved] = {}
+    certificate_ends_ms: int | None = None  # of the floor's certificate that expires first
 
     @classmethod
     def of(cls, config: FloorConfig) -> Self:
@@ -42,3 +68,10 @@ class Roster(BaseModel):
             return not self.sign_in[table]
         tables = self.names.get(dealer, [])
         return tables is None or table in tables
+
+    def has(self, role: str, name: str, table: str) -> bool:
+        """Whether this person may command that table in that role."""
+        if table not in self.sign_in or not self.people:
+            return True
+        member = self.people.get(name)
+        return member is not None and member.role == role and member.works_at(table)

@@ -6,6 +6,7 @@ from typing import Final, Literal, get_args
 Role = Literal["dealer", "supervisor", "platform", "pit"]
 ROLES: Final[tuple[Role, ...]] = get_args(Role)
 MAX_NAME: Final = 64
+FLOOR: Final = "(floor)"  # in place of a table's id, which cannot have brackets
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,6 +42,11 @@ class Topics:
 def viewer_topic(who: str) -> str:
     """An account that the broker lets write and read this may look at the pit's page. It is no table's topic."""
     return f"croupier-pit/viewer/{who}"
+
+
+def alarm_topic(table: str) -> str:
+    """Where the pit publishes its own alarms about a table. Those about the whole floor go under `FLOOR`."""
+    return f"croupier-pit/alarm/{table}"
 
 
 def echo_topic(table: str) -> str:

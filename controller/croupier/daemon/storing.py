@@ -26,6 +26,7 @@ from croupier.table.pay_checks import PayCheck
 from croupier.table.payouts import Payouts
 from croupier.table.round_log import LoggedCard, RoundLog, Step
 from croupier.table.setup import Setup
+from croupier.table.shoe import reports
 from croupier.table.shoe.count import ShoeCount
 from croupier.table.table import Table
 from croupier.words import Words
@@ -39,6 +40,8 @@ _BOOK: Final = TypeAdapter(format1.Book)
 _STORED: Final[dict[type, type]] = {
     inputs.CardRead: format1.Card,
     inputs.ShoeResult: format1.ShoeResult,
+    reports.ValueGiven: format1.Value,
+    reports.CardReused: format1.Reused,
     inputs.NoRead: format1.NoRead,
     inputs.Noted: format1.Noted,
     inputs.SpotChanged: format1.Spot,
@@ -55,6 +58,7 @@ _BARE: Final[dict[type, Any]] = {
     inputs.TimePassed: "timer",
     inputs.WaitEnded: "wait_ended",
     inputs.Stalled: "stalled",
+    reports.ShoeStarted: "shoe_started",
 }
 _LIVE: Final = {stored: live for live, stored in (_STORED | _BARE).items()}
 

@@ -81,10 +81,27 @@ class Command:
 
 @dataclass
 class Card:
-    card: str
+    card: str | None  # None if the shoe keeps its value back
     waits: bool
     said: str | None = None
+    index: int | None = None  # among the cards of the place that the shoe said
     kind: Literal["card"] = "card"
+
+
+@dataclass
+class Value:
+    card: str
+    said: str
+    index: int
+    kind: Literal["value"] = "value"
+
+
+@dataclass
+class Reused:
+    card: str | None
+    said: str
+    index: int
+    kind: Literal["reused"] = "reused"
 
 
 @dataclass
@@ -155,13 +172,15 @@ class Chattering:
 
 @dataclass
 class Bare:
-    kind: Literal["spots_settled", "cut_card", "timer", "wait_ended", "stalled"]
+    kind: Literal["spots_settled", "cut_card", "timer", "wait_ended", "stalled", "shoe_started"]
 
 
 Input = (
     Started
     | Command
     | Card
+    | Value
+    | Reused
     | ShoeResult
     | NoRead
     | Noted
@@ -206,6 +225,8 @@ class Shoe:
     burnt: int = 0
     rounds_left: int = 0
     scores: list[str] = field(default_factory=list)
+    before_previous: str = ""
+    rack_before_previous: str = ""
 
 
 @dataclass

@@ -9,12 +9,14 @@ from croupier.pit.archive.ledgers.trays import IS_A_COUNT
 AMOUNTS: Final = ("opening", "closing", "fills", "credits", "drop", "win", "cards", "variance", "uncounted_cards")
 
 SCHEMA: Final = (
-    f"""CREATE TABLE day_figures (
+    f"""CREATE TABLE IF NOT EXISTS day_figures (
         day TEXT NOT NULL, stream INTEGER NOT NULL, game TEXT, currency TEXT NOT NULL, decimals INTEGER NOT NULL,
         opened_ms INTEGER, closed_ms INTEGER, drop_from TEXT, notes TEXT NOT NULL,
         {", ".join(f"{name} TOTAL" for name in AMOUNTS)}, PRIMARY KEY (day, stream, currency, decimals)
     )""",
-    "CREATE TABLE day_figures_made (calendar TEXT NOT NULL, record INTEGER NOT NULL, as_of_ms INTEGER NOT NULL)",
+    """CREATE TABLE IF NOT EXISTS day_figures_made (
+        calendar TEXT NOT NULL, record INTEGER NOT NULL, as_of_ms INTEGER NOT NULL
+    )""",
 )
 
 _QUARTER_MS: Final = 900_000

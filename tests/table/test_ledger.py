@@ -98,6 +98,109 @@ def test_an_unknown_stake_leaves_only_its_own_shift_unknown(table):
     assert table.alarms == ["tray_differs"]
 
 
+def raised(table):
+    return [event["amount"] / 100 for event in table.of_type("alarm_raised")]
+
+
+def test_an_opening_is_judged_against_the_last_close_whatever_the_tolerance(make_table):
+    table = make_table(sensors=False, table={"tray_tolerance": 5})
+    table.do("open_table", "close_table", amount=400)
+    table.restart()
+    table.do("open_table", amount=399)
+    assert [each["while_closed"] for each in table.of_type("table_opened")] == [None, -100]
+    assert "opened 1.00 short of its last close" in table.view.alarms[0].text.en
+    table.restart()
+    table.do("amend_entry", entry=3, amount=400)
+    assert (raised(table), open_alarms(table)) == ([-1], [])
+
+
+def test_an_opening_is_judged_against_the_close_as_it_was_amended(table):
+    count(table, 1000, "close_table")
+    table.do("amend_entry", entry=2, amount=10_000)
+    table.do("open_table", amount=10_000)
+    assert (table.of_type("table_opened")[-1]["while_closed"], open_alarms(table)) == (0, [])
+
+
+def test_an_opening_in_another_currency_is_not_set_against_the_close(table):
+    count(table, 10_000, "close_table")
+    table.restart(sensors=False, table={"currency": "USD"})
+    table.do("open_table", amount=7000)
+    assert (table.of_type("table_opened")[-1]["while_closed"], table.alarms) == (None, [])
+
+
+def test_a_push_is_known_whatever_its_stake(table):
+    table.bet(1, None)
+    table.deal("TS TH TD TC")
+    table.do("stand", "reveal", "next")
+    assert figures(count(table, 9900), "variance") == (-100,)
+    assert raised(table) == [-100]
+
+
+@pytest.mark.parametrize(("won", "beyond"), [(4, [-1]), (5, []), (500, []), (501, [1]), (-5000, [-5005])])
+def test_an_unknown_stake_explains_only_what_the_limits_allow(table, won, beyond):
+    house_wins(table, None)
+    table.restart()
+    counted = count(table, 10_000 + won)
+    assert figures(counted, "variance", "least", "most", "shift_unexplained") == (None, 5, 500, sum(beyond))
+    assert raised(table) == beyond
+    assert all("at least" in alarm.text.en for alarm in table.view.alarms)
+
+
+def test_the_range_follows_the_odds_a_double_and_the_limits_of_that_round(table):
+    table.do("set_limits", min_bet=10, max_bet=100)
+    table.bet(1, None)
+    table.bet(2, None)
+    table.deal("AS 6S 9H KD 5D 9C")
+    table.do("double")
+    table.deal("2C")
+    table.do("set_limits", min_bet=5, max_bet=500)
+    table.do("reveal", "next")
+    assert figures(count(table, 10_000), "least", "most") == (-150 + 10 + 0, -15 + 100 + 100)
+
+
+def test_a_stake_that_a_revision_gave_is_known(table):
+    house_wins(table, None)
+    table.restart()
+    table.do("revise", change="replace", seat=1, spot="main", amount=50)
+    assert figures(count(table, 10_040), "expected", "variance") == (50, -10)
+
+
+def test_an_adjustment_of_an_unknown_stake_has_a_range_whether_or_not_its_amount_is_then_entered(table):
+    house_wins(table, None)
+    table.do("revise", change="replace", n=3, card="AD")
+    assert figures(count(table, 10_000 - 75), "least", "most", "shift_unexplained") == (5 - 1250, 500, 0)
+
+
+def test_an_amendment_judges_again_the_stretch_that_it_belongs_to(table):
+    table.do("fill", amount=1000, slip="A")
+    for _ in range(4):
+        count(table, 11_000)
+        house_wins(table, None)
+        table.do("adjust", round=1, seat=1, amount=5)
+    table.restart()
+    table.do("amend_entry", entry=2, amount=5000)
+    assert raised(table) == [-4000]
+    assert "count of entry 3" in table.view.alarms[0].text.en
+    table.restart()
+    table.do("amend_entry", entry=2, amount=1000)
+    assert (raised(table), open_alarms(table)) == ([-4000], [])
+
+
+def test_a_variance_is_not_raised_again_when_its_count_is_forgotten(table):
+    for _ in range(MOST_ENTRIES + 5):
+        count(table, 9000)
+    assert raised(table) == [-1000]
+
+
+def test_an_adjustment_in_an_earlier_currency_is_paid_from_no_tray_and_hides_nothing(table):
+    house_wins(table, 10)
+    count(table, 10_010, "close_table")
+    table.restart(sensors=False, table={"currency": "USD"})
+    table.do("open_table", amount=5000)
+    table.do("adjust", round=1, seat=1, amount=20)
+    assert figures(count(table, 4000), "variance") == (-1000,)
+
+
 def test_rounds_in_another_currency_are_not_added_to_the_tray(table):
     table.restart(sensors=False, table={"currency": "USD"})
     house_wins(table, 10)
@@ -150,7 +253,7 @@ def test_a_forgotten_fill_is_entered_late_even_after_the_close(table):
 
 def test_a_slip_is_used_once_however_it_is_typed_and_on_whichever_day(table):
     table.do("fill", amount=100, slip="F-007")
-    assert "amend it" in table.refuses("credit", amount=100, slip=" f-007 ")
+    assert "amend it" in table.refuses("fill", amount=100, slip=" f-007 ")
     count(table, 10_100, "close_table")
     table.restart()
     table.do("open_table", amount=10_100)
@@ -158,12 +261,24 @@ def test_a_slip_is_used_once_however_it_is_typed_and_on_whichever_day(table):
     table.do("fill", amount=100, slip="F-07")
 
 
+def test_fills_and_credits_are_numbered_apart_and_by_the_year(table):
+    for do in ("fill", "credit"):
+        table.do(do, amount=100, slip="1", year=2026)
+    table.restart()
+    table.refuses("credit", amount=100, slip="1", year=2026)
+    table.do("credit", amount=100, slip="1", year=2027)
+    table.restart()
+    table.do("amend_entry", entry=4, amount=0)
+    table.refuses("credit", amount=100, slip="1", year=2026)
+    table.do("credit", amount=100, slip="1", year=2027)
+
+
 def test_striking_an_entry_frees_its_slip(table):
     table.do("fill", amount=100, slip="12")
     table.do("amend_entry", entry=2, amount=0)
-    table.do("credit", amount=100, slip="12")
+    table.do("fill", amount=200, slip="12")
     table.refuses("amend_entry", entry=2, amount=100)
-    assert count(table, 9900)["variance"] == 0
+    assert count(table, 10_200)["variance"] == 0
 
 
 @pytest.mark.parametrize("slip", ["", "  ", "F\n1", "F\x001", "9" * 33])
@@ -236,10 +351,19 @@ def test_a_table_that_was_never_opened_has_no_ledger(make_table):
     assert "opens it" in table.refuses("fill", amount=1, slip="1")
 
 
-def test_only_a_buy_in_is_the_dealers(table):
-    table.refuses("fill", "forbidden", role="dealer", amount=1, slip="1")
-    table.refuses("buy_in", "forbidden", role="platform", amount=1)
-    table.do("buy_in", amount=1)
+@pytest.mark.parametrize("role", ["dealer", "platform"])
+def test_only_a_buy_in_is_not_the_supervisors(table, role):
+    table.refuses("fill", "forbidden", role=role, amount=1, slip="1")
+    table.do("buy_in", role=role, amount=1)
+    assert "buy_in" in table.view.actions
+
+
+def test_a_platform_seats_and_unseats_a_player_and_a_dealer_does_not(table):
+    table.refuses("seat_player", "forbidden", role="dealer", seat=1, player="17")
+    table.do("seat_player", role="platform", seat=1, player="17")
+    table.do("buy_in", role="platform", seat=1, amount=200)
+    table.do("unseat_player", role="platform", seat=1)
+    assert [table.of_type(kind)[0]["player"] for kind in ("bought_in", "player_unseated")] == ["17", "17"]
 
 
 def test_the_state_does_not_say_what_the_tray_should_hold(table):

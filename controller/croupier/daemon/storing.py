@@ -1,13 +1,14 @@
 """Between the live table and the shapes that its journal stores. The reading half raises ValidationError."""
 
 from collections.abc import Callable
-from dataclasses import asdict, astuple, fields
+from dataclasses import asdict, fields
 from functools import cache, lru_cache
 from typing import Any, Final, TypeVar
 
 from pydantic import BaseModel, TypeAdapter
 from pydantic_core import to_json
 
+from croupier.daemon import stored_ledger
 from croupier.games.terms import Move, Spot, Stake
 from croupier.journal import format1
 from croupier.messages.commands import vocabulary
@@ -19,7 +20,7 @@ from croupier.table import inputs
 from croupier.table.alarms import Alarm
 from croupier.table.disclosure import announce
 from croupier.table.inputs import AnyInput
-from croupier.table.ledger import Book, Entry, Ledger, Sums
+from croupier.table.ledger import Book
 from croupier.table.open_round import History, OpenRound
 from croupier.table.outgoing import Outgoing
 from croupier.table.pay_checks import PayCheck
@@ -35,7 +36,6 @@ T = TypeVar("T")
 
 _LOGGED: Final = TypeAdapter(format1.Logged)
 _CHECKPOINT: Final = TypeAdapter(format1.Checkpoint)
-_BOOK: Final = TypeAdapter(format1.Book)
 
 _STORED: Final[dict[type, type]] = {
     inputs.CardRead: format1.Card,
@@ -157,7 +157,8 @@ def write_checkpoint(table: Table) -> str:
         recent=list(map(_payload, history.recent())),
         sight=_stored_sight(table),
         last_round=_stored_round(table.rounds.last, table.rounds.setup) if table.rounds.last else None,
-        sums=[_recast(each, format1.Sums) for each in (ledger.sums, *ledger.counts) if ledger.book.entries],
+        sums=stored_ledger.stored_sums(ledger),
+        followed=stored_ledger.stored_following(ledger, table.rounds.setup),
         players=table.out.players,
         configured_limits=_recast(configured, format1.Limits) if configured else None,
     )
@@ -165,22 +166,17 @@ def write_checkpoint(table: Table) -> str:
 
 
 def write_book(book: Book) -> str:
-    return _BOOK.dump_json(_recast(book, format1.Book, entries=tuple(map(astuple, book.entries)))).decode()
-
-
-def _live_ledger(sums: list[format1.Sums], body: str) -> Ledger:
-    stored = _BOOK.validate_json(body)
-    now, *counts = (_recast(each, Sums) for each in sums)
-    return Ledger(_recast(stored, Book, entries=tuple(Entry(*each) for each in stored.entries)), now, counts)
+    return stored_ledger.write_book(book)
 
 
 def read_checkpoint(body: str, last_book: Callable[[], str]) -> Table:
     stored = _CHECKPOINT.validate_json(body)
     last_check = DeckReport.model_validate(stored.last_check) if stored.last_check else None
+    setup = _live_setup(stored.setup)
     table = Table(
-        _live_setup(stored.setup),
+        setup,
         _recast(stored.shoe, ShoeCount, no_reads=stored.check_no_reads, last_check=last_check),
-        _live_ledger(stored.sums, last_book()) if stored.sums else None,
+        stored_ledger.live_ledger(stored, setup, last_book),
     )
     table.out.players = stored.players
     table.rounds.posted.instead_of = _recast(stored.configured_limits, Limits) if stored.configured_limits else None

@@ -278,6 +278,22 @@ class Sight:
 
 
 @dataclass
+class Sums:
+    opening: int
+    fills: int
+    credits: int
+    drop: int
+    expected: int
+    unknown_stakes: int
+    entry: int
+    counted: int
+    alarm: int | None
+    ranged_stakes: int = 0
+    least: int = 0
+    most: int = 0
+
+
+@dataclass
 class Book:
     """The ledger's entries and slips. It is a record of its own, before each checkpoint at which it has changed."""
 
@@ -289,19 +305,23 @@ class Book:
     entries: tuple[tuple[int, Any, int, str | None, int | None, int | None], ...]
     slips: tuple[str, ...]
     denominations: tuple[int, ...] = ()
+    slip_series: tuple[tuple[str | None, int | None], ...] = ()  # the kind and the year of each of `slips`
+    slip_years: dict[int, int] = field(default_factory=dict)  # by the number of an entry
+    counts: tuple[Sums, ...] = ()  # with none, the checkpoint has all that were kept
+    last_closed_with: int | None = None
+    opening_alarm: int | None = None
 
 
 @dataclass
-class Sums:
-    opening: int
-    fills: int
-    credits: int
-    drop: int
-    expected: int
-    unknown_stakes: int
-    entry: int
-    counted: int
-    alarm: int | None
+class Followed:
+    """What the ledger remembers of the latest round."""
+
+    limits: Limits | None  # if they are no longer in force
+    same_currency_from: int | None
+    settled_after: int
+    # What is known, how many stakes are unknown, how many of those have a range, and its two ends.
+    by_seat: dict[int, tuple[int, int, int, int, int]] | None
+    beyond_knowing: list[int]
 
 
 @dataclass
@@ -327,3 +347,4 @@ class Checkpoint:
     sums: list[Sums] = field(default_factory=list)  # now, and at the last counts; none if there is no book
     players: dict[int, str] = field(default_factory=dict)
     configured_limits: Limits | None = None  # if a supervisor has set others
+    followed: Followed | None = None

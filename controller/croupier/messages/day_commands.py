@@ -49,7 +49,12 @@ class CloseTable(TrayCommand):
 
 
 class Transfer(TrayCommand):
-    slip: Reference = Field(description="The number of the cage's slip. It is used once.")
+    slip: Reference = Field(
+        description="The number of the cage's slip. A fill uses it once a year, and so may a credit."
+    )
+    year: int | None = Field(
+        None, ge=1970, le=9999, description="The slip's. By default, that of the table's UTC clock."
+    )
     late: bool = Field(False, description="The chips moved before the last count, and were not entered then.")
 
 

@@ -32,14 +32,21 @@ class Reckoning(Payload):
     win: int = Field(description="The count, less the opening count and fills, plus credits and drop.")
     expected: int = Field(description="What the settled lines and adjustments come to, as far as they are known.")
     unknown_stakes: int = Field(description="How many of those had no amount.")
+    ranged_stakes: int = Field(0, description="To how many of the unknown ones the limits give a range.")
+    least: int = Field(0, description="The least that those can add to `expected`.")
+    most: int = Field(0, description="The most that they can add to it.")
     variance: int | None = Field(description="`win` less `expected`. Null unless every stake was known.")
     shift_variance: int | None = Field(description="The same, since the count before.")
+    shift_unexplained: int | None = Field(
+        None, description="The part of that which no unknown stake can account for. Null if one of them has no range."
+    )
 
 
 class TableOpened(LedgerEntry):
     """The table opened, with this in its tray."""
 
     type: Literal["table_opened"] = "table_opened"
+    while_closed: int | None = Field(None, description="This count less the last closing count, where that is known.")
 
 
 class TableCounted(Reckoning, LedgerEntry):
@@ -56,6 +63,7 @@ class TableClosed(Reckoning, LedgerEntry):
 
 class Transferred(LedgerEntry):
     slip: str = Field(description="The number of the cage's slip.")
+    year: int | None = Field(None, description="The year in which the slip is numbered.")
     before: int | None = Field(description="If it was entered late: the `entry` of the count that it preceded.")
     reckoning: Reckoning | None = Field(description="If it was entered late: that count, worked out again.")
 
@@ -88,6 +96,16 @@ class EntryAmended(LedgerEntry):
     was: int = Field(description="Its amount until now.")
     reason: GivenReason
     reckoning: Reckoning | None = Field(description="The last count worked out again, if this bears on it.")
+
+
+class StakesGiven(LedgerEntry):
+    """A revision gave amounts to stakes that were unknown at a count. `amount` is what the house had won of them."""
+
+    type: Literal["stakes_given"] = "stakes_given"
+    before: int = Field(description="The `entry` of the first count after their round.")
+    stakes: int = Field(description="How many there are.")
+    least: int = Field(description="What they had added to that count's `least`.")
+    most: int = Field(description="What they had added to its `most`.")
 
 
 class LimitsChanged(OfDealer):
@@ -135,6 +153,7 @@ DayEvent = (
     | TrayCredited
     | BoughtIn
     | EntryAmended
+    | StakesGiven
     | LimitsChanged
     | AmountDropped
     | PlayerSeated

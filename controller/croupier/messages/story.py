@@ -216,6 +216,13 @@ def _entry(s: Story, what: Words, e: Fields) -> Words:
     )
 
 
+def _opened(s: Story, e: Fields) -> list[Words]:
+    told = [_entry(s, _("opened with {amount}"), e)]
+    if e.get("while_closed"):
+        told.append(_("Since the last close: {amount}", amount=s.amount(e["while_closed"], signed=True)))
+    return told
+
+
 def _counted(s: Story, what: Words, e: Fields) -> list[Words]:
     sums = {name: s.amount(e[name], signed=name != "drop") for name in ("drop", "win", "expected", "variance")}
     return [_entry(s, what, e), _("Drop {drop}, win {win}, by the cards {expected}, variance {variance}").fill(**sums)]
@@ -268,13 +275,14 @@ _TELLERS: Final[dict[str, Callable[[Story, Fields], Words | list[Words]]]] = {
     "shoe_changed": lambda s, e: _SHOE.get(e["do"], verbatim(e["do"])),
     "dealer_changed": lambda s, e: _("{dealer} signs on").fill(**e) if e["dealer"] else _("The dealer signs off"),
     "deck_checked": _deck_checked,
-    "table_opened": lambda s, e: _entry(s, _("opened with {amount}"), e),
+    "table_opened": _opened,
     "table_counted": lambda s, e: _counted(s, _("counted at {amount}"), e),
     "table_closed": lambda s, e: _counted(s, _("closed with {amount}"), e),
     "tray_filled": lambda s, e: _entry(s, _("fill of {amount}, slip {slip}"), e),
     "tray_credited": lambda s, e: _entry(s, _("credit of {amount}, slip {slip}"), e),
     "bought_in": lambda s, e: _entry(s, _("buy-in of {amount}"), e),
     "entry_amended": lambda s, e: _entry(s, _("entry {amends} should be {amount}"), e),
+    "stakes_given": lambda s, e: _entry(s, _("stakes that were unknown at entry {before} came to {amount}"), e),
     "limits_changed": _limits_changed,
     "amount_dropped": lambda s, e: _details(s, _("Amount dropped by the new limits"), e),
     "player_seated": lambda s, e: _by(_("Player {player} takes seat {seat}").fill(**e), e),

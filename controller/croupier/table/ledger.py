@@ -5,12 +5,15 @@ Sums run from the opening. A count keeps them as they stood, so that an amendmen
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from typing import Final
+from itertools import pairwise
+from typing import Final, NamedTuple
 
 from croupier.messages import events, state
+from croupier.messages.cards_result import OF_MONEY, CardsResult
 from croupier.messages.day_events import Reckoning
 from croupier.messages.events import InRound
 from croupier.messages.state import EntryKind
+from croupier.messages.tray_sums import Cards, TraySums
 
 MOST_SLIPS: Final = 500
 MOST_ENTRIES: Final = 50  # of buy-ins, and as many again of the other kinds
@@ -27,28 +30,40 @@ class Entry:
     slip: str | None = None
     seat: int | None = None
     before: int | None = None  # the count that it preceded, if it was entered late
+    year: int | None = None  # of its slip
 
     @property
     def is_a_count(self) -> bool:
         return self.kind not in _SUM_OF
 
+    @property
+    def used_slip(self) -> "UsedSlip | None":
+        return UsedSlip(self.slip.casefold(), self.kind, self.year) if self.slip else None
 
-@dataclass(slots=True)
-class Sums:
-    opening: int = 0
-    fills: int = 0
-    credits: int = 0
-    drop: int = 0
-    expected: int = 0
-    unknown_stakes: int = 0
-    # Of a count
-    entry: int = 0
-    counted: int = 0
+
+class UsedSlip(NamedTuple):
+    """An earlier release kept the number alone."""
+
+    number: str  # with its case folded
+    kind: str | None = None
+    year: int | None = None
+
+    def may_be(self, other: "UsedSlip | None") -> bool:
+        return other is not None and all(None in pair or pair[0] == pair[1] for pair in zip(self, other, strict=True))
+
+
+class Count(NamedTuple):
+    entry: int
+    sums: TraySums
     alarm: int | None = None  # the one that it raised
 
-    @property
-    def win(self) -> int:
-        return self.counted - self.opening - self.fills + self.credits + self.drop
+
+class LateStakes(NamedTuple):
+    """Amounts that a revision gave after the tray had been counted."""
+
+    before: int  # the first count since their round
+    learnt: Cards
+    revision: events.RoundRevised
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,51 +75,84 @@ class Book:
     closed: bool = False
     last_number: int = 0
     entries: tuple[Entry, ...] = ()  # the latest since the opening, which can be amended
-    slips: tuple[str, ...] = ()
+    slips: tuple[UsedSlip, ...] = ()
     denominations: tuple[int, ...] = ()  # of the last count that gave them, for the next one's form
+    counts: tuple[Count, ...] = ()  # the latest since the opening: enough for any of those entries
+    last_closed_with: int | None = None  # before this opening, if that was in the same currency
+    opening_alarm: int | None = None
 
 
 @dataclass
 class Ledger:
     book: Book = field(default_factory=Book)
-    sums: Sums = field(default_factory=Sums)
-    counts: list[Sums] = field(default_factory=list)  # the last two since the opening
+    sums: TraySums = field(default_factory=TraySums)
+    cards: CardsResult = field(default_factory=CardsResult)
+    settled_after: int = 0  # the number of the last entry before the latest round was settled
+    same_currency_from: int | None = None  # every round from this one on was played in the currency of the latest
 
     @property
     def is_open(self) -> bool:
         return bool(self.book.entries) and not self.book.closed
 
+    @property
+    def while_closed(self) -> int | None:
+        return None if self.book.last_closed_with is None else self.sums.opening - self.book.last_closed_with
+
     def find(self, number: int) -> Entry | None:
         return next((entry for entry in self.book.entries if entry.number == number), None)
 
-    def has_used(self, slip: str) -> bool:
-        return slip.casefold() in self.book.slips
+    def has_used(self, slip: UsedSlip) -> bool:
+        return any(map(slip.may_be, self.book.slips))
 
-    def follow(self, happened: Iterable[InRound]) -> None:
-        for _round, event, _secret in happened:
-            if isinstance(event, events.RoundSettled):
-                for line in event.payouts:
-                    self._pay(None if line.stake is None else line.net, event.currency)
-            elif isinstance(event, events.RoundAdjusted):
-                self._pay(event.amount, event.currency)
-            elif isinstance(event, events.RoundRevised):
-                self.sums.unknown_stakes += sum(each.amount is None for each in event.adjustments)
-
-    def _pay(self, amount: int | None, currency: str) -> None:
-        if amount is None or currency != self.book.currency:
-            self.sums.unknown_stakes += 1
-        else:
-            self.sums.expected -= amount
+    def follow(self, happened: Iterable[InRound]) -> list[LateStakes]:
+        """Gives what belongs to a count that has been made, for `enter_stakes`."""
+        late = []
+        for round_, event, _secret in happened:
+            if event.type not in OF_MONEY:
+                continue
+            if isinstance(event, events.RoundStarted):
+                was = self.cards.limits
+                if self.same_currency_from is None or was is None or was.currency != event.limits.currency:
+                    self.same_currency_from = round_
+            elif isinstance(event, events.RoundSettled):
+                self.settled_after = self.book.last_number
+            moved, learnt = self.cards.follow(event, self.book.currency)
+            if not (self.is_open and (any(moved) or any(learnt))):  # a closed table pays from no tray
+                continue
+            counted = next((count.entry for count in self.book.counts if count.entry > self.settled_after), None)
+            if counted and any(learnt) and isinstance(event, events.RoundRevised):
+                late.append(LateStakes(counted, learnt, event))
+            else:
+                moved = moved.plus(learnt)
+            self.sums = _with_cards(self.sums, moved)
+        return late
 
     def begin(self, currency: str, decimals: int) -> None:
-        self.book = replace(self.book, currency=currency, decimals=decimals, closed=False, entries=())
-        self.sums, self.counts = Sums(), []
+        book = self.book
+        comparable = book.counts and (book.currency, book.decimals) == (currency, decimals)
+        self.book = Book(
+            currency,
+            decimals,
+            last_number=book.last_number,
+            slips=book.slips,
+            denominations=book.denominations,
+            last_closed_with=book.counts[-1].sums.closing if comparable else None,
+        )
+        self.sums = TraySums()
+        self.cards.beyond_knowing.update(self.cards.by_seat or ())  # that round was paid before this opening
 
     def enter(
-        self, kind: EntryKind, amount: int, *, slip: str | None = None, seat: int | None = None, late: bool = False
+        self,
+        kind: EntryKind,
+        amount: int,
+        *,
+        slip: str | None = None,
+        year: int | None = None,
+        seat: int | None = None,
+        late: bool = False,
     ) -> Entry:
         book = self.book
-        entry = Entry(book.last_number + 1, kind, amount, slip, seat, self.counts[-1].entry if late else None)
+        entry = Entry(book.last_number + 1, kind, amount, slip, seat, book.counts[-1].entry if late else None, year)
         alike = [each for each in book.entries if (each.kind == "buy_in") == (kind == "buy_in")]
         forgotten = alike[0] if len(alike) >= MOST_ENTRIES else None
         self.book = replace(
@@ -112,52 +160,82 @@ class Ledger:
             closed=book.closed or kind == "close_table",
             last_number=entry.number,
             entries=(*(each for each in book.entries if each is not forgotten), entry),
-            slips=(*book.slips, slip.casefold())[-MOST_SLIPS:] if slip else book.slips,
+            slips=(*book.slips, entry.used_slip)[-MOST_SLIPS:] if entry.used_slip else book.slips,
+            counts=(*book.counts[-MOST_ENTRIES:], Count(entry.number, self.sums)) if entry.is_a_count else book.counts,
         )
-        if entry.is_a_count:
-            self.counts = [*self.counts[-1:], replace(self.sums, entry=entry.number)]
         self._add(entry, amount)
         return entry
+
+    def enter_stakes(self, late: LateStakes) -> None:
+        counts = tuple(
+            count._replace(sums=_with_cards(count.sums, late.learnt)) if count.entry >= late.before else count
+            for count in self.book.counts
+        )
+        self.book = replace(self.book, last_number=self.book.last_number + 1, counts=counts)
+        self.sums = _with_cards(self.sums, late.learnt)
 
     def counted_by(self, values: Iterable[int]) -> None:
         self.book = replace(self.book, denominations=tuple(sorted(set(values))) or self.book.denominations)
 
     def amend(self, entry: Entry, amount: int) -> None:
-        book, freed = self.book, entry.slip.casefold() if entry.slip and not amount else None
+        book, freed = self.book, None if amount else entry.used_slip
         self.book = replace(
             book,
             last_number=book.last_number + 1,
             entries=tuple(replace(each, amount=amount) if each is entry else each for each in book.entries),
-            slips=tuple(slip for slip in book.slips if slip != freed),
+            slips=tuple(slip for slip in book.slips if not slip.may_be(freed)),
         )
         self._add(entry, amount - entry.amount)
 
     def _add(self, entry: Entry, amount: int) -> None:
-        if entry.is_a_count:
-            name, concerned = "counted", [count for count in self.counts if count.entry == entry.number]
-        else:
-            name, place = _SUM_OF[entry.kind], entry.before or entry.number
-            concerned = [self.sums, *(count for count in self.counts if count.entry >= place)]
-        for sums in concerned:
-            setattr(sums, name, getattr(sums, name) + amount)
+        name, place = _SUM_OF.get(entry.kind, "closing"), entry.before or entry.number
+
+        def added(sums: TraySums) -> TraySums:
+            return sums._replace(**{name: getattr(sums, name) + amount})
+
+        def takes_it_in(count: Count) -> bool:
+            return count.entry == place if entry.is_a_count else count.entry >= place
+
+        counts = (each._replace(sums=added(each.sums)) if takes_it_in(each) else each for each in self.book.counts)
+        self.book = replace(self.book, counts=tuple(counts))
+        if not entry.is_a_count:
+            self.sums = added(self.sums)
+
+    def alarm_of(self, count: int | None) -> int | None:
+        """A count is given by its entry's number, and None is the opening."""
+        return next((each.alarm for each in self.book.counts if each.entry == count), self.book.opening_alarm)
+
+    def note_alarm(self, count: int | None, alarm: int) -> None:
+        book = self.book
+        counts = tuple(each._replace(alarm=alarm) if each.entry == count else each for each in book.counts)
+        self.book = replace(book, counts=counts, opening_alarm=alarm if count is None else book.opening_alarm)
+
+    def stretches(self) -> dict[int, TraySums]:
+        """By the count that ends each. The first runs from the opening, over any counts that have been forgotten."""
+        counts = self.book.counts
+        first = {count.entry: count.sums for count in counts[:1]}
+        return first | {count.entry: count.sums.since(before.sums) for before, count in pairwise(counts)}
 
     def reckoning(self) -> Reckoning | None:
         """Of the last count."""
-        if not self.counts:
+        if not self.book.counts:
             return None
-        before, last = [Sums(), *self.counts][-2:]
-        variance = last.win - last.expected
-        shift_variance = variance - (before.win - before.expected)
+        entry, sums, _alarm = self.book.counts[-1]
+        stretch = self.stretches()[entry]
         return Reckoning(
-            opening=last.opening,
-            fills=last.fills,
-            credits=last.credits,
-            drop=last.drop,
-            win=last.win,
-            expected=last.expected,
-            unknown_stakes=last.unknown_stakes,
-            variance=None if last.unknown_stakes else variance,
-            shift_variance=shift_variance if last.unknown_stakes == before.unknown_stakes else None,
+            opening=sums.opening,
+            fills=sums.fills,
+            credits=sums.credits,
+            drop=sums.drop,
+            win=sums.win,
+            expected=sums.cards.known,
+            unknown_stakes=sums.cards.unknown_stakes,
+            ranged_stakes=sums.cards.ranged_stakes,
+            least=sums.cards.least,
+            most=sums.cards.most,
+            variance=sums.variance,
+            shift_variance=stretch.variance,
+            shift_unexplained=stretch.unexplained,
         )
 
     def view(self) -> state.LedgerView | None:
@@ -168,3 +246,7 @@ class Ledger:
             for each in self.book.entries[: -_ON_SHOW - 1 : -1]
         ]
         return state.LedgerView(open=self.is_open, entries=entries, denominations=list(self.book.denominations))
+
+
+def _with_cards(sums: TraySums, more: Cards) -> TraySums:
+    return sums._replace(cards=sums.cards.plus(more))

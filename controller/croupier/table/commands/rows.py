@@ -34,6 +34,8 @@ from croupier.words import _
 SUPERVISOR: Final = frozenset({"supervisor"})
 DEALER: Final = SUPERVISOR | {"dealer"}
 PLATFORM: Final = DEALER | {"platform"}
+# Staff are offered these by their rows, and the casino's own system may send them too.
+_OF_PLAYERS: Final = (day.BuyIn, day.SeatPlayer, day.UnseatPlayer)
 
 # What stops other commands.
 HELD: Final = frozenset({"held"})
@@ -85,7 +87,7 @@ class Commands:
         decisions = self._decisions = Decisions(rounds, dealing, bets, sight, out)
         mending = Mending(rounds, dealing, suggestions, decisions, shoe, alarms, out)
         seating = self.seating = Seating(rounds, out)
-        tray = Tray(ledger, rounds, bets, seating, alarms, out)
+        tray = self.tray = Tray(ledger, rounds, bets, seating, alarms, out)
         rows = [
             *(
                 Row(model, PLATFORM if spec.platform else DEALER, decisions.decide)
@@ -129,8 +131,10 @@ class Commands:
         self.rows = {row.model.name(): row for row in rows}
 
     def check_role(self, do: str, role: str) -> Refusal | None:
-        roles = self.rows[do].roles
-        return None if role in roles else FOR_A_SUPERVISOR if role == "dealer" and roles == SUPERVISOR else _FORBIDDEN
+        row = self.rows[do]
+        if role in row.roles or (role == "platform" and row.model in _OF_PLAYERS):
+            return None
+        return FOR_A_SUPERVISOR if role == "dealer" and row.roles == SUPERVISOR else _FORBIDDEN
 
     def is_of_play(self, command: BaseCommand) -> bool:
         key = _key_of(command)

@@ -1,5 +1,7 @@
 """The ledger's commands: opening, counting and closing the table, and chips that come and go between."""
 
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from typing import Any, Final
 
@@ -16,14 +18,16 @@ from croupier.messages.day_commands import (
     TrayCommand,
 )
 from croupier.messages.day_events import Reckoning
+from croupier.messages.events import InRound
 from croupier.money import MAX_AMOUNT
 from croupier.table.alarms import Alarms
 from croupier.table.bets import Bets
 from croupier.table.commands.plan import NO_SUCH_SEAT, Plan
 from croupier.table.commands.seating import Seating
-from croupier.table.ledger import Ledger
+from croupier.table.ledger import LateStakes, Ledger, UsedSlip
 from croupier.table.outgoing import Outgoing, Sender
 from croupier.table.rounds import Rounds
+from croupier.table.tray_alarms import judging
 from croupier.words import _
 
 _MOST_MAXIMUM_BETS: Final = 10_000  # no tray holds this many, so a larger amount is mistyped
@@ -53,13 +57,40 @@ class Tray:
     alarms: Alarms
     out: Outgoing
 
+    def follow(self, happened: Iterable[InRound]) -> None:
+        """Takes the events of each input, once they are all there."""
+        for late in self.ledger.follow(happened):
+            self._enter_stakes(late)
+
+    def _enter_stakes(self, late: LateStakes) -> None:
+        with self._judging(late.revision.by):
+            self.ledger.enter_stakes(late)
+            book, learnt = self.ledger.book, late.learnt
+            self.out.emit(
+                day_events.StakesGiven(
+                    entry=book.last_number,
+                    amount=learnt.known,
+                    chips=[],
+                    currency=book.currency,
+                    decimals=book.decimals,
+                    by=late.revision.by,
+                    dealer=late.revision.dealer,
+                    before=late.before,
+                    stakes=-learnt.unknown_stakes,
+                    least=-learnt.least,
+                    most=-learnt.most,
+                )
+            )
+
     def open_table(self, command: OpenTable, sender: Sender) -> Plan:
         def open_table() -> None:
             limits = self.rounds.setup.limits
             self.ledger.begin(limits.currency, limits.decimals)
-            self.ledger.enter(command.do, command.amount)
-            self.ledger.counted_by(each.value for each in command.chips)
-            self.out.emit(day_events.TableOpened(**self._entered(command, sender)))
+            with self._judging(sender.by):
+                self.ledger.enter(command.do, command.amount)
+                self.ledger.counted_by(each.value for each in command.chips)
+                entered = self._entered(command, sender)
+                self.out.emit(day_events.TableOpened(**entered, while_closed=self.ledger.while_closed))
 
         if self.ledger.is_open:
             return _ALREADY_OPEN
@@ -71,11 +102,11 @@ class Tray:
             if closing:
                 self.seating.clear_the_table(sender)
                 self.bets.take_back_all(sender)
-            self.ledger.enter(command.do, command.amount)
-            self.ledger.counted_by(each.value for each in command.chips)
-            fields = self._entered(command, sender) | dict(self.ledger.reckoning() or ())
-            self.out.emit((day_events.TableClosed if closing else day_events.TableCounted)(**fields))
-            self._judge()
+            with self._judging(sender.by):
+                self.ledger.enter(command.do, command.amount)
+                self.ledger.counted_by(each.value for each in command.chips)
+                fields = self._entered(command, sender) | dict(self.ledger.reckoning() or ())
+                self.out.emit((day_events.TableClosed if closing else day_events.TableCounted)(**fields))
 
         if not self.ledger.is_open:
             return _NOT_OPEN
@@ -84,19 +115,20 @@ class Tray:
     def transfer(self, command: Fill | Credit, sender: Sender) -> Plan:
         def transfer() -> None:
             was = self.ledger.reckoning()
-            entry = self.ledger.enter(command.do, command.amount, slip=command.slip, late=command.late)
             made = day_events.TrayFilled if isinstance(command, Fill) else day_events.TrayCredited
-            again = self._changed_since(was)
-            self.out.emit(
-                made(**self._entered(command, sender), slip=command.slip, before=entry.before, reckoning=again)
-            )
-            self._judge_again(was, sender)
+            with self._judging(sender.by):
+                entry = self.ledger.enter(
+                    command.do, command.amount, slip=command.slip, year=command.year, late=command.late
+                )
+                told = {"slip": command.slip, "year": command.year, "before": entry.before}
+                self.out.emit(made(**self._entered(command, sender) | told, reckoning=self._changed_since(was)))
 
-        if command.late and not self.ledger.counts:
+        if command.late and not self.ledger.book.counts:
             return _NO_COUNT_YET
         if not (self.ledger.is_open or command.late):
             return _NOT_OPEN
-        return self._check_amount(command, least=1) or (_SLIP_USED if self.ledger.has_used(command.slip) else transfer)
+        used = self.ledger.has_used(UsedSlip(command.slip.casefold(), command.do, command.year))
+        return self._check_amount(command, least=1) or (_SLIP_USED if used else transfer)
 
     def buy_in(self, command: BuyIn, sender: Sender) -> Plan:
         def buy_in() -> None:
@@ -118,12 +150,11 @@ class Tray:
 
         def amend() -> None:
             was = self.ledger.reckoning()
-            self.ledger.amend(entry, command.amount)
             told = {"amends": entry.number, "was": entry.amount, "reason": command.reason}
-            self.out.emit(
-                day_events.EntryAmended(**self._entered(command, sender) | told, reckoning=self._changed_since(was))
-            )
-            self._judge_again(was, sender)
+            with self._judging(sender.by):
+                self.ledger.amend(entry, command.amount)
+                fields = self._entered(command, sender) | told
+                self.out.emit(day_events.EntryAmended(**fields, reckoning=self._changed_since(was)))
 
         return self._check_amount(command, least=0) or (_UNCHANGED if command.amount == entry.amount else amend)
 
@@ -160,26 +191,5 @@ class Tray:
         now = self.ledger.reckoning()
         return None if now == was else now
 
-    def _judge(self) -> None:
-        if variance := self._beyond_tolerance():
-            said = self.rounds.setup.limits.say(abs(variance))
-            detail = _("It is {amount} over.", amount=said) if variance > 0 else _("It is {amount} short.", amount=said)
-            self.alarms.raise_("tray_differs", detail=detail, amount=variance)
-            self.ledger.counts[-1].alarm = self.alarms.last_id
-
-    def _beyond_tolerance(self) -> int | None:
-        """A variance is raised at the count that finds it. Small ones that add up are raised once they do."""
-        found, tolerance = self.ledger.reckoning(), self.rounds.setup.tray_tolerance
-        if found is None or found.shift_variance is None:
-            return None
-        if abs(found.shift_variance) > tolerance:
-            return found.shift_variance
-        crossed = found.variance and abs(found.variance) > tolerance >= abs(found.variance - found.shift_variance)
-        return found.variance if crossed else None
-
-    def _judge_again(self, was: Reckoning | None, sender: Sender) -> None:
-        now = self.ledger.reckoning()
-        if was and now and was.shift_variance != now.shift_variance:
-            raised = self.ledger.counts[-1].alarm
-            self.alarms.clear((alarm for alarm in self.alarms.open if alarm.id == raised), sender.by)
-            self._judge()
+    def _judging(self, by: str) -> AbstractContextManager[None]:
+        return judging(self.ledger, self.rounds.setup.tray_tolerance, self.alarms, by)

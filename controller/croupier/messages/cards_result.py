@@ -1,0 +1,100 @@
+"""What a table's events say that the house won, with a range for each stake that has no amount."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from fractions import Fraction
+from typing import Final, NamedTuple
+
+from croupier.games import GAMES
+from croupier.messages.events import Event, Line, RoundAdjusted, RoundRevised, RoundSettled, RoundStarted
+from croupier.messages.tray_sums import Cards
+from croupier.money import Limits, odds_of
+
+OF_MONEY: Final = ("round_started", "round_settled", "round_revised", "round_adjusted")  # the events that it follows
+
+_NO_RANGE: Final = Cards(unknown_stakes=1)
+
+
+class Change(NamedTuple):
+    moved: Cards = Cards()  # the chips that move because of this event
+    learnt: Cards = Cards()  # what it adds to our knowledge of chips that moved when the last round was settled
+
+
+_NO_CHANGE: Final = Change()
+
+
+@dataclass
+class CardsResult:
+    """It remembers the latest round, since that one can still be revised."""
+
+    game: str = ""
+    limits: Limits | None = None
+    by_seat: dict[int, Cards] | None = None  # what its lines now come to, once it has been settled
+    # A stake that is given for one of these seats no longer tells what left the tray.
+    beyond_knowing: set[int] = field(default_factory=set)
+
+    def follow(self, event: Event, currency: str) -> Change:
+        """`currency` is the tray's."""
+        if isinstance(event, RoundStarted):
+            self.game, self.limits, self.by_seat, self.beyond_knowing = event.game, event.limits, None, set()
+        elif isinstance(event, RoundSettled):
+            self.by_seat = self._of_seats(event.payouts)
+            # Only an earlier release could settle a round in another currency than that of its open ledger.
+            return Change(_sum(self.by_seat.values() if event.currency == currency else [_NO_RANGE]))
+        elif isinstance(event, RoundRevised):
+            return self._revised(event)
+        elif isinstance(event, RoundAdjusted) and event.currency == currency:  # any other is not paid from this tray
+            return Change(Cards(-event.amount))
+        return _NO_CHANGE
+
+    def _revised(self, event: RoundRevised) -> Change:
+        """An adjustment that has an amount is left to the `round_adjusted` that follows."""
+        owed = {each.seat: each.amount for each in event.adjustments}
+        if self.by_seat is None:
+            return Change(_sum(_NO_RANGE for amount in owed.values() if amount is None))
+        before, self.by_seat = self.by_seat, self._of_seats(event.payouts)
+        moved, learnt = [], []
+        for seat in {*before, *self.by_seat}:
+            was, now, amount = before.get(seat, Cards()), self.by_seat.get(seat, Cards()), owed.get(seat, 0)
+            if amount is None:
+                self.beyond_knowing.add(seat)
+                moved.append(_unknown_adjustment(was, now))
+            elif now.unknown_stakes < was.unknown_stakes and seat not in self.beyond_knowing:
+                learnt.append(now.minus(was).plus(Cards(amount)))
+        return Change(_sum(moved), _sum(learnt))
+
+    def _of_seats(self, lines: Iterable[Line]) -> dict[int, Cards]:
+        found: dict[int, Cards] = {}
+        for line in lines:
+            cards = self._range_of(line) if line.net is None else Cards(-line.net)
+            found[line.seat] = found[line.seat].plus(cards) if line.seat in found else cards
+        return found
+
+    def _range_of(self, line: Line) -> Cards:
+        limits = self.limits
+        if limits is None or self.game not in GAMES:
+            return _NO_RANGE
+        spec, odds = GAMES[self.game].widest_spec(), odds_of(line.odds or "1:1")
+        spot = spec.spot.get(line.bet)
+        if spot and spot.name in spec.opening_spots:
+            stakes = limits.of(line.seat, spot.name, side=spot.side or spot.requires is not None)
+        else:  # a later stake is at most the bet that it follows, or its spot's share of that
+            follows = (spot and spot.requires) or spec.opening_spots[0]
+            share = Fraction(*spot.share) if spot and spot.share else 1
+            stakes = 0, int(limits.of(line.seat, follows)[1] * share)
+        ends = [
+            -limits.win(each, odds).paid if line.outcome == "win" else limits.loss(each, odds)[0] for each in stakes
+        ]
+        return Cards(0, 1, 1, min(ends), max(ends))
+
+
+def _unknown_adjustment(was: Cards, now: Cards) -> Cards:
+    """The range takes in 0, since a supervisor may go on to record the amount with `adjust`."""
+    if any(each.unknown_stakes != each.ranged_stakes for each in (was, now)):
+        return _NO_RANGE
+    known = now.known - was.known
+    return Cards(0, 1, 1, min(0, known + now.least - was.most), max(0, known + now.most - was.least))
+
+
+def _sum(parts: Iterable[Cards]) -> Cards:
+    return Cards._make(map(sum, zip(Cards(), *parts, strict=True)))

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from croupier.table.prompts import _HOLDS
+from croupier.table.view.prompts import _HOLDS
 from tests.display.scenes import GAMES
 from tests.display.tour import tour, tour_of_moments
 from tests.support.browser import LARGE, SMALL

@@ -18,14 +18,14 @@ from croupier.messages.state import Layout, PastRound
 from croupier.money import Limits
 from croupier.table import inputs
 from croupier.table.alarms import Alarm
-from croupier.table.disclosure import announce
 from croupier.table.inputs import AnyInput
 from croupier.table.ledger import Book
-from croupier.table.open_round import History, OpenRound
+from croupier.table.money.pay_checks import PayCheck
 from croupier.table.outgoing import Outgoing
-from croupier.table.pay_checks import PayCheck
-from croupier.table.payouts import Payouts
-from croupier.table.round_log import LoggedCard, RoundLog, Step
+from croupier.table.round.disclosure import announce
+from croupier.table.round.open_round import History, OpenRound
+from croupier.table.round.payouts import Payouts
+from croupier.table.round.record import LoggedCard, RoundLog, Step
 from croupier.table.setup import Setup
 from croupier.table.shoe import reports
 from croupier.table.shoe.count import ShoeCount

@@ -9,7 +9,7 @@ from croupier.games.terms import Move, Spot
 from croupier.simulator.acts import CARD, Deed, Lay
 from croupier.simulator.cloth import Cloth
 from croupier.simulator.dealer import in_turn
-from croupier.table.round_log import RoundLog
+from croupier.table.round.record import RoundLog
 from croupier.table.table import Table
 from croupier.words import Words, _
 

@@ -13,6 +13,7 @@ from croupier.money import Limits
 from croupier.words import Words, _
 
 Outcome = Literal["win", "lose", "push"]
+Bettor = Literal["seat", "behind", "behind_2", "dealer"]
 Source = Literal["keyed", "platform", "chips", "carried", "corrected", "rule", "unknown"]
 RefusalCode = Literal["bad_request", "forbidden", "stale", "not_allowed", "bad_amount", "busy"]
 
@@ -137,6 +138,7 @@ class Result(NamedTuple):
     bet: str
     stake: Stake
     fate: Fate
+    bettor: Bettor = "seat"
 
 
 class ShoeRules(NamedTuple):

@@ -136,6 +136,7 @@ class Stack:
     spot: str
     amount: int | None
     unknown_chip: bool
+    age_ms: int = 0
     kind: Literal["stack"] = "stack"
 
 

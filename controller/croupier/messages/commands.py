@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field, TypeAdapter, create_model, model_val
 
 from croupier.games import GAMES
 from croupier.games.spec import DecisionSpec
-from croupier.messages.base_command import Amount, BaseCommand, Count, Reason, Seat
+from croupier.messages.base_command import MAX_SEATS, Amount, BaseCommand, Count, Reason, Seat
 from croupier.messages.day_commands import DAY_COMMANDS
 
 
@@ -26,7 +26,15 @@ CardName = Annotated[str, Field(pattern="^[2-9TJQKA][SHDC]$", description="Rank 
 SpotName = Annotated[
     str, _one_of(lambda: vocabulary().spots), Field(description="The name of one of the game's `spots`.")
 ]
-Remedy = Literal["burn", "use_next", "play_on", "next_round"]
+Remedy = Literal["burn", "use_next", "play_on", "next_round", "dead_hand", "reshuffled"]
+Moved = Annotated[
+    list[Seat],
+    Field(
+        default_factory=list,
+        max_length=MAX_SEATS,
+        description="The seats that have done all that they were last told to.",
+    ),
+]
 Change = Literal["replace", "insert", "strike", "move"]
 DecisionName = Annotated[str, _one_of(lambda: vocabulary().decision_names)]
 
@@ -152,11 +160,18 @@ class SignOff(BaseCommand):
 
 
 class Ruling(BaseCommand):
-    """A supervisor's answer to an unexpected or surplus card."""
+    """A supervisor's answer to an unexpected or surplus card, a dead hand, or a shoe that has run out."""
 
     do: Literal["ruling"]
     remedy: Remedy = Field(description="One of the state's `rulings`.")
     reason: Reason
+    seat: Seat | None = Field(None, description="For `dead_hand`: whose it is.")
+
+    @model_validator(mode="after")
+    def _names_the_dead_hand(self) -> Self:
+        if (self.remedy == "dead_hand") != (self.seat is not None):
+            raise ValueError("dead_hand takes a seat, and no other remedy does")
+        return self
 
 
 class Edit(BaseCommand):
@@ -175,6 +190,7 @@ class Edit(BaseCommand):
     before: Count | None = Field(None, description="For `move`: the card that it should have preceded, if any.")
     face_down: bool = Field(False, description="Says that a card inserted at the end has no value.")
     outside_limits: bool = Field(False, description="Lets a bet's amount lie outside the limits.")
+    moved: Moved
 
     @model_validator(mode="after")
     def _names_one_thing(self) -> Self:
@@ -212,6 +228,7 @@ class Void(BaseCommand):
 
     do: Literal["void"]
     reason: Reason
+    moved: Moved
 
 
 class Adjust(BaseCommand):

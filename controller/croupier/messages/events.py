@@ -2,9 +2,9 @@
 
 from typing import Annotated, Final, Literal, NamedTuple
 
-from pydantic import Field
+from pydantic import Field, JsonValue
 
-from croupier.games.terms import Outcome, RefusalCode
+from croupier.games.terms import Bettor, Outcome, RefusalCode
 from croupier.messages.commands import Change, Remedy
 from croupier.messages.day_events import DayEvent
 from croupier.messages.fields import (
@@ -51,6 +51,7 @@ AlarmCode = Literal[
     "shoe_disagrees",
     "large_payout",
     "tray_differs",
+    "stake_differs",
 ]
 
 Cause = Annotated[AlarmCode, Field(description="What the alarm is about. docs/dealers.md gives each code's remedy.")]
@@ -93,6 +94,7 @@ class Line(Payload):
     stake_from: StakeSource
     rounding: int = Field(0, description="What rounding to the smallest chip added to the win; negative if less.")
     capped: int = Field(0, description="What the maximum payout took from the win.")
+    bettor: Bettor = Field("seat", description="Whose chips they are. `seat` is the player who has the hand.")
 
 
 class PlacedBet(Payload):
@@ -108,6 +110,38 @@ class TableStarted(Payload):
     type: Literal["table_started"] = "table_started"
     game: GameName
     simulated: Simulated
+    version: str | None = Field(None, description="The release that is running.")
+    software: str | None = Field(None, description="The SHA-256 of the installed program's files.")
+    settings: str | None = Field(None, description="The SHA-256 of the parsed config, less its secrets.")
+
+
+class ChangedSetting(Payload):
+    key: str = Field(description="With its section, as `rules.blackjack_pays`.")
+    old: JsonValue = Field(description="Null if it was not there.")
+    new: JsonValue = Field(description="Null if it has gone.")
+
+
+class SettingsChanged(Payload):
+    """The config is not as it was at the last start."""
+
+    type: Literal["settings_changed"] = "settings_changed"
+    changes: list[ChangedSetting] = Field(description="Each key that differs. None is a secret.")
+
+
+class PersonSuspended(ByCommand):
+    """The table refuses this name's commands from now on."""
+
+    type: Literal["person_suspended"] = "person_suspended"
+    person: str = Field(description="Their account's name.")
+    reason: GivenReason
+
+
+class PersonReinstated(ByCommand):
+    """A suspension was lifted."""
+
+    type: Literal["person_reinstated"] = "person_reinstated"
+    person: str = Field(description="Their account's name.")
+    reason: GivenReason
 
 
 class RoundStarted(OfDealer):
@@ -194,7 +228,16 @@ class PaymentChecked(OfDealer):
     seen: int | None = Field(description="The right reading, or else the highest, in minor units.")
 
 
-class RoundEnded(OfDealer):
+class LaidOut(Payload):
+    """How a round lay in the end. Both are null in an event that a release without them stored."""
+
+    layout: dict[str, list[list[int]]] | None = Field(
+        None, description="By seat or shared hand, each hand's cards by `n`, as in a suggestion."
+    )
+    doubled: list[int] | None = Field(None, description="The seats with a double.")
+
+
+class RoundEnded(LaidOut, OfDealer):
     head: Head | None = Field(None, description="The journal's chain up to this event.")
 
 
@@ -236,7 +279,7 @@ class Adjustment(Payload):
     amount: int | None = Field(description="To the player. Null where a stake is unknown, so compare the lines.")
 
 
-class RoundRevised(ByCommand):
+class RoundRevised(LaidOut, ByCommand):
     """A revision is complete: the lines as they should have been. A `round_adjusted` follows for each amount."""
 
     type: Literal["round_revised"] = "round_revised"
@@ -260,7 +303,8 @@ class RulingMade(ByCommand):
     """A supervisor answered a hold."""
 
     type: Literal["ruling_made"] = "ruling_made"
-    remedy: Remedy = Field(description="What became of the cards that were set aside, or `play_on`.")
+    remedy: Remedy = Field(description="What became of the cards that were set aside, or of the round.")
+    seat: int | None = Field(None, description="For `dead_hand`: the seat whose stakes go back.")
     reason: GivenReason
 
 
@@ -281,6 +325,21 @@ class PlayResumed(ByCommand):
 
     type: Literal["play_resumed"] = "play_resumed"
     code: AlarmCode = Field(description="The code of the hold that was answered.")
+
+
+class TableAsked(OfDealer):
+    """The round could have gone more than one way, so it is not settled until the dealer says which."""
+
+    type: Literal["table_asked"] = "table_asked"
+    seats: list[int] = Field(description="Those whose results are in doubt.")
+
+
+class QuestionAnswered(ByCommand):
+    """The dealer said which way the round went."""
+
+    type: Literal["question_answered"] = "question_answered"
+    changed: bool = Field(description="False if the record was right.")
+    adds_stake: bool = Field(description="Whether the answer put in a stake, such as a double, that was not recorded.")
 
 
 class ReadDiffered(OfDealer):
@@ -369,6 +428,11 @@ Event = (
     | RulingMade
     | DealerIntervened
     | PlayResumed
+    | TableAsked
+    | QuestionAnswered
+    | PersonSuspended
+    | PersonReinstated
+    | SettingsChanged
     | ReadDiffered
     | AlarmRaised
     | AlarmCleared

@@ -28,7 +28,6 @@ from croupier.messages.payload import VERSION, Payload
 from croupier.money import Limits
 from croupier.words import Language, Words
 
-Later = str  # a value that a later release adds, which must not blank a display of this one
 Sensor = Literal["on", "off", "unknown"]
 EntryKind = Literal["open_table", "count_table", "close_table", "fill", "credit", "buy_in"]
 
@@ -91,6 +90,29 @@ class PayCheckView(Payload):
     note: Words | None = Field(description="By how much it is off, while that can be put right.")
 
 
+class OrderView(Payload):
+    """Chips that must move now."""
+
+    seat: SeatNumber
+    spot: SpotName
+    amount: int | None = Field(description="To the player, or if negative from them. Null if it is unknown.")
+    lines: list[str] = Field(description="The `id` of each line that now stands on this spot.")
+    seen: bool = Field(description="Whether a reader is watching for it. If not, it counts as done when play goes on.")
+
+
+class AccountView(Payload):
+    """What a spot's lines come to, against the chips that have moved. Amounts go to the player."""
+
+    seat: SeatNumber
+    spot: SpotName
+    owed: int | None = Field(description="By the lines as they now stand. Null with an unknown stake.")
+    moved: int | None = Field(description="So far. Null with an unknown stake.")
+    status: Literal["due", "moved", "checked", "unchecked"] = Field(
+        description="`due` while it has an order. Then `checked` if a reader saw it right, `unchecked` if a reader "
+        "could not tell, and `moved` where there is none."
+    )
+
+
 class Layout(Payload):
     """The cards and payouts of a round."""
 
@@ -105,7 +127,7 @@ class Layout(Payload):
 
 
 class PromptView(Payload):
-    code: str = Field(description="Names the prompt, in any language. `wait` is the deal guard's, and `held` a hold's.")
+    code: str = Field(description="Names the prompt. The table's own include `wait`, `dealt`, `asking` and `held`.")
     text: Words = Field(description="What the dealer should do.")
     call: Words | None = Field(description="What the dealer should call out. Players may be shown it.")
     seat: int | None = Field(description="The seat that it is about, if any.")
@@ -115,7 +137,7 @@ class PromptView(Payload):
 class HoldView(Payload):
     """The hold to answer first."""
 
-    code: AlarmCode | Literal["card_asked"] | Later = Field(
+    code: AlarmCode | Literal["card_asked"] = Field(
         description="Its alarm's code, or `card_asked` when the table needs a card's value."
     )
     alarm: int | None = Field(description="Its alarm's number, if it has one.")
@@ -126,7 +148,7 @@ class HoldView(Payload):
 
 class AlarmView(Payload):
     alarm: AlarmId
-    code: AlarmCode | Later = Field(description="What the alarm is about. docs/dealers.md gives each code's remedy.")
+    code: AlarmCode = Field(description="What the alarm is about. docs/dealers.md gives each code's remedy.")
     round: int = Field(description="The round that it belongs to.")
     seat: int | None = Field(description="The seat concerned, if any.")
     holds: bool = Field(description="Whether play waits for it to be answered.")
@@ -143,6 +165,7 @@ class ShoeView(Payload):
     drawn: int = Field(description="Cards read since the shuffle.")
     size: int = Field(description="How many cards a full shoe holds.")
     cut_card: bool = Field(description="Whether a shuffle is coming, as after the cut card.")
+    burn_card: str | None = Field(None, description="The shoe's first card, where the rules show it, until a round.")
 
 
 class DecisionView(Payload):
@@ -173,6 +196,7 @@ class SuggestionView(Payload):
     layout: dict[str, list[list[int]]] = Field(description="By seat or shared hand, each hand's cards by `n`.")
     doubled: list[int] = Field(description="The seats with a double.")
     stacks: list[SuggestedStack] = Field(description="Every stack that lies beside a seat's spots.")
+    differs: list[int] = Field([], description="The seats whose cards or stakes are not as in the record.")
 
 
 class PastRound(Payload):
@@ -242,7 +266,7 @@ class View(Payload):
     hold: HoldView | None = Field(description="Null unless the table is held.")
     actions: list[str] = Field(description="The dealer's commands that can succeed now.")
     supervisor_actions: list[str] = Field(description="The further commands that can succeed for a supervisor.")
-    rulings: list[Remedy | Later] = Field(description="The remedies with which `ruling` can succeed now.")
+    rulings: list[Remedy] = Field(description="The remedies with which `ruling` can succeed now.")
     alarms: list[AlarmView] = Field(description="Those that are open.")
     spots: dict[str, Sensor] = Field(description="Every wired bet spot and card sensor.")
     amounts: dict[str, int | None] = Field({}, description="The steady reading of each spot that has had one.")
@@ -255,8 +279,11 @@ class View(Payload):
     payouts: list[LineView] = Field(description="In paying order.")
     undo: list[LineView] = Field([], description="Lines that have been reversed, until the next round's first card.")
     pay_checks: list[PayCheckView] = Field([], description="Of the round on show, where a reader sees its spots.")
+    to_move: list[OrderView] = Field([], description="The orders that stand, in paying order.")
+    accounts: list[AccountView] = Field([], description="Of each spot that has had a line in the round on show.")
     adjustments: list[Adjustment] = Field([], description="What revisions of the round on show have found, in order.")
     suggestions: list[SuggestionView] = Field([], description="The likeliest first, and at most eight.")
+    suspended: list[str] = Field([], description="The names whose commands the table refuses.")
     showing: int | None = Field(
         description="The round whose cards and payouts these are: the last, until the next card."
     )
@@ -270,8 +297,8 @@ class View(Payload):
     coming_limits: Limits | None = Field(None, description="Those that a supervisor has set for after this round.")
     ledger: LedgerView | None = Field(None, description="Null at a table that has never been opened.")
     rules: GameRules
-    spec: GameSpec | None = Field(None, description="What the game is made of. The first release did not give it.")
-    placard: PlacardView | None = Field(None, description="The first release did not give it.")
+    spec: GameSpec = Field(description="What the game is made of.")
+    placard: PlacardView = Field(description="The rules in force, for players.")
 
 
 Clash = Literal["broker", "floor"]
@@ -282,9 +309,7 @@ class StateHeader(Payload):
     table: TableId
     journal: str = Field(description="The random id of the table's journal, within which `seq` counts.")
     seq: int = Field(description="That of the last event, which a backlog may not have delivered yet.")
-    clash: Clash | None = Field(
-        None, description="Where another table has this id. A table that gives this field takes a command's `journal`."
-    )
+    clash: Clash | None = Field(None, description="Where another table has this id.")
 
 
 class State(View, StateHeader):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from croupier.games.spec import SignKind
 from croupier.games.terms import Move, Spot, Stake, stake_on
 from croupier.simulator.acts import BARE, CARD, COVERED, Act, Deed, Lay
-from croupier.table.round_log import RoundLog
+from croupier.table.round.record import RoundLog
 from croupier.table.table import Table
 
 

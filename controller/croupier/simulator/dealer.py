@@ -10,7 +10,7 @@ from croupier.games.terms import Move, Place, Spot
 from croupier.simulator.acts import CARD, END_PAYING, WAIT, Act, Deed
 from croupier.simulator.cloth import Cloth
 from croupier.simulator.pile import Pile
-from croupier.table.round_log import RoundLog
+from croupier.table.round.record import RoundLog
 from croupier.table.table import Table
 
 _VOID: Final = Act("void", reason="Simulated supervisor", role="supervisor")

@@ -7,7 +7,7 @@ from typing import Final
 from croupier.messages import events
 from croupier.messages.events import AlarmCode
 from croupier.table.outgoing import Outgoing
-from croupier.table.round_log import LoggedCard
+from croupier.table.round.record import LoggedCard
 from croupier.words import Words
 
 MAX_OPEN_ALARMS: Final = 50

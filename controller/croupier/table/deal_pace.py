@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from statistics import median_low
 from typing import Final
 
-from croupier.table.round_log import LoggedCard
+from croupier.table.round.record import LoggedCard
 from croupier.table.setup import Setup
 
 _SLOWER: Final = 2  # a pause is long when it is this many times the deal's own pace

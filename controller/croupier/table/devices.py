@@ -4,16 +4,16 @@ from croupier.cards import Card
 from croupier.games.terms import Spot, Stake
 from croupier.messages import events
 from croupier.table.alarms import Alarms
-from croupier.table.bets import Bets
-from croupier.table.card_sensors import CardSensors
-from croupier.table.dealing import Dealing
+from croupier.table.felt.card_sensors import CardSensors
+from croupier.table.felt.dealing import Dealing
 from croupier.table.inputs import Published, Started
+from croupier.table.money.bets import Bets
+from croupier.table.money.stacks import Stacks
 from croupier.table.outgoing import Outgoing
-from croupier.table.round_log import LoggedCard
-from croupier.table.rounds import Rounds
+from croupier.table.round.record import LoggedCard
+from croupier.table.round.rounds import Rounds
 from croupier.table.setup import SHOE
 from croupier.table.sight import Sight
-from croupier.table.stacks import Stacks
 
 
 class Devices:

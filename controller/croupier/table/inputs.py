@@ -72,6 +72,7 @@ class StackRead:
     spot: str
     amount: int | None  # 0 is bare
     unknown_chip: bool = False
+    age_ms: int = 0  # since the reader was sent the request that first saw these chips
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,14 +10,14 @@ from croupier.games.spec import SignSpec
 from croupier.games.terms import ASIDE, Move, Refusal, TableCard
 from croupier.table import deal_pace
 from croupier.table.alarms import Alarms
-from croupier.table.bets import Bets
-from croupier.table.card_sensors import CardSensors
-from croupier.table.dealing import Dealing
-from croupier.table.disclosure import announce_move
-from croupier.table.open_round import OpenRound
+from croupier.table.felt.card_sensors import CardSensors
+from croupier.table.felt.dealing import Dealing
+from croupier.table.money.bets import Bets
 from croupier.table.outgoing import A_SENSOR, Outgoing, Sender
-from croupier.table.round_log import LoggedCard, RoundLog
-from croupier.table.rounds import Rounds
+from croupier.table.round.disclosure import announce_move
+from croupier.table.round.open_round import OpenRound
+from croupier.table.round.record import LoggedCard, RoundLog
+from croupier.table.round.rounds import Rounds
 
 _LONGEST_WAY: Final = 64  # more moves than any table has hands
 

@@ -15,8 +15,8 @@ from typing import Final
 from croupier.cards import Card
 from croupier.games.round import Round
 from croupier.games.terms import Move, Place, Refusal, TableCard
-from croupier.table.disclosure import public_value
-from croupier.table.round_log import LoggedCard, RoundLog, Step
+from croupier.table.round.disclosure import public_value
+from croupier.table.round.record import LoggedCard, RoundLog, Step
 
 _LOW: Final = "2S"
 _HIGH: Final = "KS"

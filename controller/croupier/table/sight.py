@@ -7,13 +7,13 @@ What it says enters the round's log as ordinary moves, and the game never learns
 from croupier.games.terms import Move, Refusal
 from croupier.table import deal_pace
 from croupier.table.alarms import Alarms
-from croupier.table.card_sensors import CardSensors
-from croupier.table.dealing import Dealing
+from croupier.table.felt.card_sensors import CardSensors
+from croupier.table.felt.dealing import Dealing
 from croupier.table.landing import Landing
-from croupier.table.open_round import OpenRound
 from croupier.table.outgoing import A_SENSOR, Outgoing, Sender
-from croupier.table.round_log import LoggedCard
-from croupier.table.rounds import Rounds
+from croupier.table.round.open_round import OpenRound
+from croupier.table.round.record import LoggedCard
+from croupier.table.round.rounds import Rounds
 
 
 class Sight:

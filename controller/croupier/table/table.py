@@ -15,26 +15,26 @@ from croupier.messages.events import InRound
 from croupier.messages.state import View
 from croupier.table import inputs
 from croupier.table.alarms import Alarms
-from croupier.table.bets import Bets
-from croupier.table.card_sensors import CardSensors
 from croupier.table.commands.rows import Commands
-from croupier.table.dealing import Dealing
 from croupier.table.devices import Devices
+from croupier.table.felt.card_sensors import CardSensors
+from croupier.table.felt.dealing import Dealing
+from croupier.table.felt.suggestions import Suggestions
 from croupier.table.inputs import AnyInput
 from croupier.table.landing import Landing
 from croupier.table.ledger import Ledger
+from croupier.table.money.bets import Bets
+from croupier.table.money.pay_checks import PayChecks
+from croupier.table.money.stacks import Stacks
 from croupier.table.outgoing import Outgoing, Sender
-from croupier.table.pay_checks import PayChecks
-from croupier.table.prompts import Prompts
-from croupier.table.round_log import LoggedCard
-from croupier.table.rounds import Rounds
+from croupier.table.round.record import LoggedCard
+from croupier.table.round.rounds import Rounds
 from croupier.table.setup import Setup
 from croupier.table.shoe.count import ShoeCount
 from croupier.table.shoe.second_opinion import compare_kept_result, compare_result
 from croupier.table.sight import Sight
-from croupier.table.stacks import Stacks
-from croupier.table.suggestions import Suggestions
-from croupier.table.view import Viewer
+from croupier.table.view.prompts import Prompts
+from croupier.table.view.viewer import Viewer
 
 _WIRED_KEY: Final = Sender("dealer", "(key)")
 _THE_SHOE: Final = Sender("dealer", "(shoe)")

@@ -7,11 +7,11 @@ from croupier.games.terms import Refusal, Spot, Stake, not_allowed
 from croupier.messages import events
 from croupier.messages.commands import Bet, ClearBet, Stack
 from croupier.money import MAX_AMOUNT
-from croupier.table.bets import Bets
 from croupier.table.commands.plan import STALE, Plan, check_spot
+from croupier.table.money.bets import Bets
+from croupier.table.money.stacks import Stacks
 from croupier.table.outgoing import Outgoing, Sender
-from croupier.table.rounds import Rounds
-from croupier.table.stacks import Stacks
+from croupier.table.round.rounds import Rounds
 from croupier.words import _
 
 _STILL_PAYING: Final = not_allowed(_("This round is settled. Press Next before keying the next bets."))

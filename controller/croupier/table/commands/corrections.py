@@ -10,14 +10,14 @@ from croupier.games.terms import ASIDE, NOT_NOW, Move, Refusal, Spot, Stake, not
 from croupier.messages import events
 from croupier.messages.commands import Edit
 from croupier.table.alarms import Alarms, Hold
-from croupier.table.bets import Bets
 from croupier.table.commands.plan import NO_ROUND, NOT_THIS_GAME, RESULT_STANDS, Plan, check_spot
-from croupier.table.dealing import Dealing
-from croupier.table.disclosure import public_value
+from croupier.table.felt.dealing import Dealing
+from croupier.table.money.bets import Bets
 from croupier.table.outgoing import Outgoing, Sender
-from croupier.table.revision import Revision
-from croupier.table.round_log import LoggedCard, RoundLog
-from croupier.table.rounds import Rounds
+from croupier.table.round.disclosure import public_value
+from croupier.table.round.record import LoggedCard, RoundLog
+from croupier.table.round.revision import Revision
+from croupier.table.round.rounds import Rounds
 from croupier.table.shoe.count import ShoeCount
 from croupier.words import _
 

@@ -7,14 +7,14 @@ from croupier.games.terms import NOT_NOW, Move, Refusal, Stake, not_allowed
 from croupier.messages import events
 from croupier.messages.base_command import BaseCommand
 from croupier.messages.commands import Back, Decide, MoveCard, Next
-from croupier.table.bets import Bets
 from croupier.table.commands.plan import NOT_THIS_GAME, Plan
-from croupier.table.dealing import Dealing
-from croupier.table.disclosure import announce_move
-from croupier.table.open_round import OpenRound
+from croupier.table.felt.dealing import Dealing
+from croupier.table.money.bets import Bets
 from croupier.table.outgoing import Outgoing, Sender
-from croupier.table.round_log import LoggedCard, RoundLog
-from croupier.table.rounds import Rounds
+from croupier.table.round.disclosure import announce_move
+from croupier.table.round.open_round import OpenRound
+from croupier.table.round.record import LoggedCard, RoundLog
+from croupier.table.round.rounds import Rounds
 from croupier.table.sight import Sight
 from croupier.words import _
 

@@ -9,15 +9,15 @@ from croupier.messages.commands import Mend, NewShoe, Suggest
 from croupier.table.alarms import Alarms
 from croupier.table.commands.decisions import Decisions
 from croupier.table.commands.plan import FOR_A_SUPERVISOR, Plan
-from croupier.table.dealing import Dealing
-from croupier.table.disclosure import announce_move
+from croupier.table.felt.dealing import Dealing
+from croupier.table.felt.suggestions import Suggestions
 from croupier.table.missed_keys import Reading
-from croupier.table.open_round import OpenRound
 from croupier.table.outgoing import Outgoing, Sender
-from croupier.table.round_log import LoggedCard
-from croupier.table.rounds import Rounds
+from croupier.table.round.disclosure import announce_move
+from croupier.table.round.open_round import OpenRound
+from croupier.table.round.record import LoggedCard
+from croupier.table.round.rounds import Rounds
 from croupier.table.shoe.count import ShoeCount
-from croupier.table.suggestions import Suggestions
 from croupier.words import _
 
 _NO_SUCH_SUGGESTION: Final = not_allowed(_("The table makes no such suggestion now. Look at the display again."))

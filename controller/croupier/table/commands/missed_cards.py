@@ -10,10 +10,10 @@ from croupier.messages import events
 from croupier.messages.commands import KeyCard, Resume
 from croupier.table.alarms import Alarms, Hold
 from croupier.table.commands.plan import Plan
-from croupier.table.dealing import MAX_ASIDE, Dealing
+from croupier.table.felt.dealing import MAX_ASIDE, Dealing
 from croupier.table.outgoing import Outgoing, Sender
-from croupier.table.round_log import LoggedCard
-from croupier.table.rounds import Rounds
+from croupier.table.round.record import LoggedCard
+from croupier.table.round.rounds import Rounds
 from croupier.table.sight import Sight
 from croupier.words import _
 

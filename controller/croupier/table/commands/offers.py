@@ -10,12 +10,12 @@ from croupier.messages import day_commands as day
 from croupier.messages.base_command import BaseCommand
 from croupier.messages.commands import Remedy
 from croupier.table.alarms import Alarms
-from croupier.table.bets import Bets
 from croupier.table.commands.rows import DEALER, SUPERVISOR, Commands
+from croupier.table.felt.suggestions import Suggestions
 from croupier.table.ledger import Ledger
+from croupier.table.money.bets import Bets
 from croupier.table.outgoing import Sender
-from croupier.table.rounds import Rounds
-from croupier.table.suggestions import Suggestions
+from croupier.table.round.rounds import Rounds
 
 _ANYONE: Final = Sender("supervisor", "")
 

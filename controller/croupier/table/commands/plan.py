@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Final
 
 from croupier.games.terms import Refusal, Spot, not_allowed
-from croupier.table.rounds import Rounds
+from croupier.table.round.rounds import Rounds
 from croupier.words import _
 
 Plan = Refusal | Callable[[], None]

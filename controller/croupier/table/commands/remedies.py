@@ -9,10 +9,10 @@ from croupier.messages.commands import Acknowledge, Adjust, Ruling, Void
 from croupier.money import MAX_AMOUNT
 from croupier.table.alarms import Alarms
 from croupier.table.commands.plan import NO_ROUND, RESULT_STANDS, Plan
-from croupier.table.dealing import Dealing
+from croupier.table.felt.dealing import Dealing
 from croupier.table.inputs import RoundMoney
 from croupier.table.outgoing import Outgoing, Sender
-from croupier.table.rounds import Rounds
+from croupier.table.round.rounds import Rounds
 from croupier.words import _
 
 _NO_SUCH_RULING: Final = not_allowed(
@@ -48,7 +48,7 @@ class Remedies:
             holds = self.alarms.holding("unexpected_card") if self.rounds.stage == "paying" and not revising else []
         else:
             holds = self.alarms.holding("unexpected_card") + self.alarms.holding("out_of_step")
-        if not holds:
+        if not holds or command.remedy in ("dead_hand", "reshuffled"):
             return _NO_SUCH_RULING
 
         def rule() -> None:

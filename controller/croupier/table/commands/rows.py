@@ -9,7 +9,6 @@ from croupier.messages import day_commands as day
 from croupier.messages import events
 from croupier.messages.base_command import BaseCommand
 from croupier.table.alarms import Alarms
-from croupier.table.bets import Bets
 from croupier.table.commands.betting import Betting
 from croupier.table.commands.corrections import Corrections
 from croupier.table.commands.decisions import Decisions
@@ -20,15 +19,16 @@ from croupier.table.commands.remedies import Remedies
 from croupier.table.commands.seating import Seating
 from croupier.table.commands.shift import Shift
 from croupier.table.commands.tray import Tray
-from croupier.table.dealing import Dealing
+from croupier.table.felt.dealing import Dealing
+from croupier.table.felt.suggestions import Suggestions
 from croupier.table.ledger import Ledger
+from croupier.table.money.bets import Bets
+from croupier.table.money.stacks import Stacks
 from croupier.table.outgoing import Outgoing, Sender
-from croupier.table.prompts import Prompts
-from croupier.table.rounds import Rounds
+from croupier.table.round.rounds import Rounds
 from croupier.table.shoe.count import ShoeCount
 from croupier.table.sight import Sight
-from croupier.table.stacks import Stacks
-from croupier.table.suggestions import Suggestions
+from croupier.table.view.prompts import Prompts
 from croupier.words import _
 
 SUPERVISOR: Final = frozenset({"supervisor"})

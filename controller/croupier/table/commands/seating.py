@@ -9,7 +9,7 @@ from croupier.messages.day_commands import SeatPlayer, SetLimits, UnseatPlayer
 from croupier.money import MAX_AMOUNT
 from croupier.table.commands.plan import NO_SUCH_SEAT, Plan
 from croupier.table.outgoing import Outgoing, Sender
-from croupier.table.rounds import Rounds
+from croupier.table.round.rounds import Rounds
 from croupier.words import Words, _
 
 _ALREADY_SEATED: Final = not_allowed(_("That player is seated there already. Check the seat."))

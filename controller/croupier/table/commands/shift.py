@@ -11,7 +11,7 @@ from croupier.messages.commands import CheckDeck, CutCard, EndCheck, NewShoe, Si
 from croupier.table.alarms import Alarms
 from croupier.table.commands.plan import Plan
 from croupier.table.outgoing import Outgoing, Sender
-from croupier.table.rounds import Rounds
+from croupier.table.round.rounds import Rounds
 from croupier.table.shoe.count import ShoeCount
 from croupier.words import _
 

@@ -21,12 +21,12 @@ from croupier.messages.day_events import Reckoning
 from croupier.messages.events import InRound
 from croupier.money import MAX_AMOUNT
 from croupier.table.alarms import Alarms
-from croupier.table.bets import Bets
 from croupier.table.commands.plan import NO_SUCH_SEAT, Plan
 from croupier.table.commands.seating import Seating
 from croupier.table.ledger import LateStakes, Ledger, UsedSlip
+from croupier.table.money.bets import Bets
 from croupier.table.outgoing import Outgoing, Sender
-from croupier.table.rounds import Rounds
+from croupier.table.round.rounds import Rounds
 from croupier.table.tray_alarms import judging
 from croupier.words import _
 

@@ -8,7 +8,7 @@ from typing import Final
 from croupier.cards import DECK, Card
 from croupier.games.terms import BURN, Move, Place, ShoeRules
 from croupier.messages.events import DeckReport
-from croupier.table.round_log import RoundLog
+from croupier.table.round.record import RoundLog
 from croupier.table.shoe.rack import RackSearch, racked
 from croupier.table.shoe.shuffle import KEPT_RUN, is_suspect
 

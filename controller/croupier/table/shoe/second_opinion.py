@@ -5,9 +5,9 @@ from typing import Final
 from croupier.games.terms import Place
 from croupier.table.alarms import Alarms
 from croupier.table.inputs import ShoeResult
-from croupier.table.open_round import OpenRound
-from croupier.table.round_log import LoggedCard
-from croupier.table.rounds import Rounds
+from croupier.table.round.open_round import OpenRound
+from croupier.table.round.record import LoggedCard
+from croupier.table.round.rounds import Rounds
 
 _SHORTEST_ROUND: Final = 4
 

@@ -9,9 +9,9 @@ from croupier.games.spec import BETTING
 from croupier.games.terms import Move, Spot, Stake
 from croupier.messages import day_events, events
 from croupier.table.alarms import Alarms
-from croupier.table.open_round import OpenRound
 from croupier.table.outgoing import A_SENSOR, Outgoing, Sender
-from croupier.table.round_log import Closing, KeyedBets, RoundLog, Step
+from croupier.table.round.open_round import OpenRound
+from croupier.table.round.record import Closing, KeyedBets, RoundLog, Step
 from croupier.words import _
 
 

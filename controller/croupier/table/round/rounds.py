@@ -7,16 +7,16 @@ from croupier.games.spec import BETTING
 from croupier.games.terms import Spot, Stake
 from croupier.messages import day_events, events
 from croupier.money import Limits, odds_of
-from croupier.table import disclosure
 from croupier.table.alarms import Alarms
-from croupier.table.bets import Bets
 from croupier.table.ledger import Ledger
-from croupier.table.open_round import History, OpenRound
+from croupier.table.money.bets import Bets
+from croupier.table.money.posted_limits import Change, PostedLimits
 from croupier.table.outgoing import Outgoing
-from croupier.table.payouts import Payouts
-from croupier.table.posted_limits import Change, PostedLimits
-from croupier.table.revision import Revision
-from croupier.table.round_log import Closing, RoundLog
+from croupier.table.round import disclosure
+from croupier.table.round.open_round import History, OpenRound
+from croupier.table.round.payouts import Payouts
+from croupier.table.round.record import Closing, RoundLog
+from croupier.table.round.revision import Revision
 from croupier.table.setup import Setup
 from croupier.table.shoe.count import ShoeCount
 from croupier.words import _

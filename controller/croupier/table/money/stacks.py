@@ -6,12 +6,12 @@ from typing import Final
 from croupier.games.terms import Move, Source, Spot, Stake
 from croupier.messages import events
 from croupier.table.alarms import Alarms
-from croupier.table.bets import Bets
-from croupier.table.open_round import OpenRound
+from croupier.table.money.bets import Bets
+from croupier.table.money.pay_checks import PayChecks
 from croupier.table.outgoing import Outgoing
-from croupier.table.pay_checks import PayChecks
-from croupier.table.round_log import RoundLog
-from croupier.table.rounds import Rounds
+from croupier.table.round.open_round import OpenRound
+from croupier.table.round.record import RoundLog
+from croupier.table.round.rounds import Rounds
 
 _READER_LAG_MS: Final = 2000  # a sensor sees chips at once, and a reader may take this long to count them
 

@@ -8,7 +8,7 @@ from croupier.games.round import Round
 from croupier.games.terms import ASIDE, Move, Place, Stake, Summary, stake_on
 from croupier.messages import events, state
 from croupier.table.outgoing import Outgoing, Sender
-from croupier.table.round_log import LoggedCard, RoundLog
+from croupier.table.round.record import LoggedCard, RoundLog
 
 
 def public_value(card: LoggedCard, log: RoundLog | None) -> Card | None:

@@ -8,7 +8,7 @@ from croupier.games.terms import Result
 from croupier.messages.state import Layout
 from croupier.money import Limits
 from croupier.table.outgoing import Sender
-from croupier.table.payouts import price
+from croupier.table.round.payouts import price
 
 
 @dataclass(slots=True)

@@ -7,22 +7,22 @@ from typing import Final
 
 from croupier.cards import DECK
 from croupier.messages import state
-from croupier.table import disclosure
 from croupier.table.alarms import Alarms
-from croupier.table.bets import Bets
-from croupier.table.card_sensors import CardSensors
 from croupier.table.commands.offers import Offers
 from croupier.table.commands.rows import Commands
-from croupier.table.dealing import Dealing
 from croupier.table.devices import Devices
+from croupier.table.felt.card_sensors import CardSensors
+from croupier.table.felt.dealing import Dealing
+from croupier.table.felt.suggestions import Suggestions
 from croupier.table.ledger import Ledger
+from croupier.table.money.bets import Bets
+from croupier.table.money.pay_checks import PayChecks
 from croupier.table.outgoing import Outgoing
-from croupier.table.pay_checks import PayChecks
-from croupier.table.prompts import Prompts
-from croupier.table.rounds import Rounds
+from croupier.table.round import disclosure
+from croupier.table.round.rounds import Rounds
 from croupier.table.shoe.count import ShoeCount
 from croupier.table.sight import Sight
-from croupier.table.suggestions import Suggestions
+from croupier.table.view.prompts import Prompts
 
 _SENSOR: Final[dict[bool | None, state.Sensor]] = {True: "on", False: "off", None: "unknown"}
 _NO_HAND: Final = state.HandView(hand=None, cards=[])

@@ -9,11 +9,11 @@ from croupier.games.terms import Move, Place
 from croupier.messages.commands import NewShoe
 from croupier.messages.state import SuggestedKey, SuggestedStack, SuggestionView
 from croupier.table.alarms import Alarms
-from croupier.table.dealing import Dealing
+from croupier.table.felt.dealing import Dealing
 from croupier.table.missed_keys import Reading, Search
-from croupier.table.open_round import OpenRound
-from croupier.table.round_log import LoggedCard, RoundLog, Step
-from croupier.table.rounds import Rounds
+from croupier.table.round.open_round import OpenRound
+from croupier.table.round.record import LoggedCard, RoundLog, Step
+from croupier.table.round.rounds import Rounds
 from croupier.words import Words, _, joined
 
 MOST_SUGGESTIONS: Final = 8

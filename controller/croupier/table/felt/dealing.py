@@ -6,13 +6,14 @@ from typing import Final, Protocol
 from croupier.cards import Card
 from croupier.games.spec import BETTING
 from croupier.games.terms import BURN, Place, Spot, Stake
-from croupier.table import deal_pace, disclosure
+from croupier.table import deal_pace
 from croupier.table.alarms import Alarms
-from croupier.table.bets import Bets
-from croupier.table.open_round import OpenRound
+from croupier.table.money.bets import Bets
 from croupier.table.outgoing import Outgoing
-from croupier.table.round_log import Closing, LoggedCard, RoundLog
-from croupier.table.rounds import Rounds
+from croupier.table.round import disclosure
+from croupier.table.round.open_round import OpenRound
+from croupier.table.round.record import Closing, LoggedCard, RoundLog
+from croupier.table.round.rounds import Rounds
 from croupier.table.shoe.count import ShoeCount
 from croupier.table.shoe.second_opinion import compare_place
 

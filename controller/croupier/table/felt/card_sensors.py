@@ -7,7 +7,7 @@ from croupier.games.game import AnyGame
 from croupier.games.spec import SignKind, SignSpec
 from croupier.messages.base_command import MAX_SEATS
 from croupier.table.alarms import Alarms
-from croupier.table.rounds import Rounds
+from croupier.table.round.rounds import Rounds
 
 
 class CardSensors:

@@ -9,11 +9,11 @@ from typing import Final, Literal
 from croupier.games.terms import Move
 from croupier.messages import state
 from croupier.messages.events import Adjustment, Line
-from croupier.table import disclosure
 from croupier.table.inputs import ShoeResult
-from croupier.table.payouts import Payouts
-from croupier.table.revision import Revision
-from croupier.table.round_log import RoundLog
+from croupier.table.round import disclosure
+from croupier.table.round.payouts import Payouts
+from croupier.table.round.record import RoundLog
+from croupier.table.round.revision import Revision
 from croupier.table.setup import Setup
 
 RECENT_ROUNDS: Final = 8

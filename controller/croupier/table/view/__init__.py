@@ -1,0 +1,1 @@
+"""The public state, and its words."""

@@ -2,7 +2,9 @@
 
 import signal
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -12,14 +14,13 @@ from croupier.cli.shell import reported
 from croupier.config.archive import Place, Server, server_named
 from croupier.config.broker import read_password
 from croupier.config.reading import ConfigError
-from croupier.journal import reader
+from croupier.journal import in_play, reader
 from croupier.journal.asking import ask_for_seal
 from croupier.journal.reader import Told
-from croupier.journal.records import JournalError
+from croupier.journal.records import JournalError, read_header
 from croupier.journal.spreadsheet import EVENT_COLUMNS, event_rows, write_csv
-from croupier.messages.events import ROUND_ENDS
 from croupier.messages.story import Story, printable
-from croupier.pit.archive import audit, lookup, moving, schema
+from croupier.pit.archive import audit, lookup, moving, of_round, schema
 from croupier.pit.archive.database import Database, Engine
 from croupier.pit.archive.engines import reading
 from croupier.pit.archive.sqlite import Sqlite
@@ -71,7 +72,7 @@ def show(
     journal: JournalId = None,
     password_file: PasswordFile = None,
 ) -> None:
-    """Tell a round card by card. Face-down cards are told only from a journal, and only once the round has ended."""
+    """Tell a round card by card. Face-down cards are told only from a journal, and only once they are out of play."""
     path = Path(source)
     with reported(JournalError):
         if archive := _archive_at(source, password_file, table, journal):
@@ -79,11 +80,13 @@ def show(
                 _show_archived(archived, _chosen(archived, table, journal), round_)
             return
     with reported(JournalError), reader.opened(path) as db:
+        read_header(db, path)  # A file of another kind or a newer format is refused, and not called damaged.
         number = round_ or reader.last_round(db) or 1
-        told = reader.one_round(db, path, number)
-        if not told:
-            raise JournalError(f"{path} has no round {number}. Its latest is {reader.last_round(db) or 'yet to come'}.")
-        _tell(told)
+        with _warning_of(lambda: reader.check_round(db, path, number)):
+            if not (told := reader.one_round(db, path, number)):
+                latest = reader.last_round(db) or "yet to come"
+                raise JournalError(f"{path} has no round {number}. Its latest is {latest}.")
+            _tell(told)
 
 
 @app.command()
@@ -113,7 +116,9 @@ def export(
                 _print(lookup.bodies(archived, _chosen(archived, table, journal)), format_, language)
             return
         with reader.opened(path) as db:
-            _print(reader.events(db, path), format_, language)
+            events = reader.events(db, path)
+            with _warning_of(lambda: reader.verify(db, path)):
+                _print(events, format_, language)
 
 
 @app.command()
@@ -135,6 +140,25 @@ def move(
             raise ConfigError("Name the file first, and then the database, as postgresql://pit@db.example/casino.")
         typer.echo(moving.move(_file(file), server))
         typer.echo(f'It has been moved. Set archive = "{server}" in the config of the pit, and start it.')
+
+
+@contextmanager
+def _warning_of(check: Callable[[], object]) -> Iterator[None]:
+    """What a damaged file holds is evidence too, so it is printed as far as it can be. The error comes last."""
+    try:
+        check()
+    except JournalError:
+        typer.echo("WARNING: the record is damaged or has been edited. Do not rely on what follows.", err=True)
+        with suppress(LookupError, TypeError, ValueError, AttributeError):  # An edit can leave any shape.
+            yield
+        raise
+    yield
+
+
+def _check_archived(db: Database, journal: lookup.Journal, number: int) -> None:
+    for record, previous in of_round.chained(db, journal.stream, number):
+        if not record.follows(previous):
+            raise db.damaged(f"record {record.id} has been changed or moved")
 
 
 def _server(text: str, password_file: Path | None) -> Server | None:
@@ -181,20 +205,29 @@ def _show_archived(db: Database, among: list[lookup.Journal], number: int | None
         raise JournalError(f"{db.name} holds {len(tables)} tables. Name one, as in --table {tables[0]}.")
     for journal in reversed(among):
         found = lookup.round_numbered(db, journal, number)
-        replay = lookup.replay(db, journal, found.round if found else number or 1)
-        if replay.events:
-            _tell([Told(event) for event in replay.events])
-            notes = {
-                "This table is SIMULATED.": journal.simulated,
-                f"The archive lacks {replay.missing} events of this round.": replay.missing,
-                f"The table later gave {len(replay.variants)} of these events differently:": replay.variants,
-            }
-            for note in filter(notes.get, notes):
-                typer.echo(note)
-            if replay.variants:
-                _tell([Told(event) for event in replay.variants])
-            return
+        wanted = found.round if found else number or 1
+        with _warning_of(partial(_check_archived, db, journal, wanted)):
+            if _tell_archived(db, journal, wanted):
+                return
     raise JournalError(f"{db.name} has no round {number or 'yet'}. Check the table and the number.")
+
+
+def _tell_archived(db: Database, journal: lookup.Journal, number: int) -> bool:
+    """False if that journal has no such round."""
+    replay = lookup.replay(db, journal, number)
+    if not replay.events:
+        return False
+    _tell([Told(event) for event in replay.events])
+    notes = {
+        "This table is SIMULATED.": journal.simulated,
+        f"The archive lacks {replay.missing} events of this round.": replay.missing,
+        f"The table later gave {len(replay.variants)} of these events differently:": replay.variants,
+    }
+    for note in filter(notes.get, notes):
+        typer.echo(note)
+    if replay.variants:
+        _tell([Told(event) for event in replay.variants])
+    return True
 
 
 def _tell(told: list[Told]) -> None:
@@ -203,8 +236,11 @@ def _tell(told: list[Told]) -> None:
     for event, secret in told:
         for line in filter(None, story.tell(event, secret)):
             typer.echo(f"{printable(event['time'][:19]).replace('T', ' ')} {event['seq']:>7}  {line}")
-    if not any(event["type"] in ROUND_ENDS for event, _ in told):
+    events = [event for event, _ in told]
+    if not in_play.has_ended(events):
         typer.echo("This round has not ended, so its face-down cards are withheld.")
+    elif in_play.left_over(events) or in_play.is_being_revised(events):
+        typer.echo("A face-down card is withheld while it may be in play, in a revision or in the next round.")
 
 
 def _print(bodies: Iterable[str], format_: Format | None, language: Language) -> None:

@@ -7,9 +7,9 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from croupier.journal import in_play
 from croupier.journal.chain import Chain, starts_a_round
 from croupier.journal.records import JournalError, Record, damaged, explained, sealed_tail
-from croupier.messages.events import ROUND_ENDS
 
 
 class Told(NamedTuple):
@@ -108,17 +108,57 @@ def last_round(db: sqlite3.Connection) -> int | None:
 
 
 def one_round(db: sqlite3.Connection, path: Path, number: int) -> list[Told]:
-    """With its part in the sealed files beside this one. Face-down cards are given only once the round has ended."""
+    """With its part in the sealed files beside this one. No face-down card is given while it may still be in play."""
+    chain, latest = Chain(db, path), last_round(db)
+    told = _round_with_secrets(chain, number)
+    own = [each.event for each in told]
+    if not _is_over(own, latest):
+        return [each._replace(secret=None) for each in told]
+    withheld: set[int | None] = set() if in_play.has_placed(own, 0) else {None}
+    if carried := in_play.left_over(own):
+        following = [each.event for each in _round_with_secrets(chain, number + 1)]
+        if not (_is_over(following, latest) and in_play.has_placed(following, len(carried))):
+            withheld |= carried
+    return [each._replace(secret=None) if each.event.get("n") in withheld else each for each in told]
+
+
+def _is_over(events: list[dict[str, Any]], latest: int | None) -> bool:
+    return in_play.has_ended(events) and not (events[0]["round"] == latest and in_play.is_being_revised(events))
+
+
+def _round_with_secrets(newest: Chain, number: int) -> list[Told]:
     told: list[Told] = []
-    for chain in Chain(db, path).and_earlier():
+    for chain in newest.and_earlier():
         records = chain.records("WHERE seq IS NOT NULL AND round = ? ORDER BY id", number)
-        told[:0] = [Told(json.loads(_body(record, chain.path)), record.secret) for record in records]
+        told[:0] = [Told(_event(record, chain.path), record.secret) for record in records]
         if chain.header.start.round < number:
             break
     if not told and (link := chain.header.start).round > number:
         raise JournalError(f"Round {number} is in {link.file} or an earlier sealed file. Name that file instead.")
-    ended = any(event["type"] in ROUND_ENDS for event, _ in told)
-    return told if ended else [Told(event) for event, _ in told]
+    return told
+
+
+def check_round(db: sqlite3.Connection, path: Path, number: int) -> None:
+    """Raises a JournalError if a record of the round, or one beside it, has been edited, moved or removed."""
+    neighbours = """WHERE id IN (SELECT id + step FROM records, (SELECT -1 AS step UNION SELECT 0 UNION SELECT 1)
+                    WHERE round = ?) AND kind != 'header' ORDER BY id"""
+    for chain in Chain(db, path).and_earlier():
+        for record in list(chain.records(neighbours, number)):
+            if (before := chain.first("WHERE id = ?", record.id - 1)) is None:
+                raise damaged(chain.path, f"record {record.id - 1} has been removed or renumbered")
+            if not record.follows(before.hash):
+                raise damaged(chain.path, f"record {record.id} has been changed or moved")
+        if chain.first("WHERE round > ? AND kind = 'event'", number) is None:
+            chain.end()  # No later event would show that the round's last records were cut off.
+        if chain.header.start.round < number:
+            break
+
+
+def _event(record: Record, path: Path) -> dict[str, Any]:
+    try:
+        return dict(json.loads(_body(record, path)))
+    except (ValueError, TypeError):
+        raise damaged(path, f"record {record.id} cannot be read") from None
 
 
 def _body(record: Record, path: Path) -> str:

@@ -9,7 +9,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from croupier.journal import reader
+from croupier.journal import in_play, reader
 from croupier.journal.chain import Chain, starts_a_round
 from croupier.journal.records import JournalError, Record, damaged
 from croupier.messages.events import ROUND_ENDS
@@ -39,7 +39,8 @@ def gather(newest: Chain, number: int) -> FromJournal:
             break
     if not events:
         raise JournalError(f"{newest.path} has no round {number}. Its latest is {latest or 'yet to come'}.")
-    if not _keeps_its_cards(inputs, events) or (number == latest and _is_being_revised(events)):
+    is_being_revised = number == latest and in_play.is_being_revised([each.body for each in events])
+    if is_being_revised or not _keeps_its_cards(inputs, events):
         inputs = []
     first = inputs[0].record.id if inputs else None
     found = sorted([*events, *filter(_may_be_told, inputs)], key=lambda each: each.record.id)
@@ -69,21 +70,12 @@ def _inputs_of_play(chain: Chain, events: Sequence[_Found]) -> list[_Found]:
 def _keeps_its_cards(inputs: Sequence[_Found], events: Sequence[_Found]) -> bool:
     """Whether every card found its place in this round. One that was left aside or waiting may open the next."""
     waiting: Counter[str | None] = Counter()
-    places: dict[int, str] = {}
     for each in sorted([*inputs, *events], key=lambda each: each.record.id):
         if each.type == "input" and (read := each.body["input"].get("card")):
             waiting[read] += 1
         if each.type == "card_drawn":
             waiting -= Counter([each.record.secret or each.body["card"]])
-        if each.type in ("card_drawn", "cards_moved", "cards_shown"):
-            places |= {card["n"]: card["to"] for card in each.body.get("cards", [each.body]) if card["n"]}
-    return not waiting and "aside" not in places.values()
-
-
-def _is_being_revised(events: Sequence[_Found]) -> bool:
-    """Its face-down cards may then be back in play."""
-    turns = [each.type for each in events if each.type in (*ROUND_ENDS, "round_corrected", "round_revised")]
-    return turns[-1:] == ["round_corrected"]
+    return not waiting and not in_play.left_over([each.body for each in events])
 
 
 def _may_be_told(logged: _Found) -> bool:

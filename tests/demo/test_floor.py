@@ -43,6 +43,11 @@ def test_the_floor_plays_takes_a_ruling_and_leaves_nothing(tmp_path):
         screen(".remedies [type=submit]").click()
         expect(screen("#panel .done")).to_contain_text("Done")
         expect(screen("[data-table=bj-01] .phase")).not_to_have_text("Held")
+        screen("[data-remedy=count_table]").click()
+        submit = screen(".remedies [type=submit]")
+        expect(submit).to_be_enabled(timeout=90_000)
+        screen.page.wait_for_timeout(4000)  # The dealer would have begun the next round by now.
+        assert submit.is_enabled()
         screen("#sign-out").click()
         expect(screen(".sign-in")).to_be_visible()
         screen.sign_in("Anyone", "anything")
@@ -75,3 +80,43 @@ def test_a_dealer_at_a_table_that_sees_now_and_then_overpays(tmp_path):
     events = "".join(table.unsent)
     assert table.engine.table.round > 10
     assert 0 < events.count('"result":"wrong"') < events.count('"result":"right"')
+
+
+def test_the_dealer_waits_between_rounds_for_a_visitor_who_counts(tmp_path):
+    table = SimulatedTable(tmp_path, 1, random.Random(1))
+    with table.journal:
+        table.time_ms = 1
+        table.open()
+        table.send("open_table", "supervisor", amount=100_000)
+        for _ in range(3):
+            table.step()
+        table.send("wait_for_count", "supervisor")
+        for _ in range(60):
+            table.step()
+        assert (table.engine.table.round, table.send("count_table", "supervisor", amount=100_000).ok) == (2, True)
+        table.time_ms += 60_000
+        for _ in range(60):
+            table.step()
+        assert table.engine.table.round > 2
+
+
+@pytest.mark.parametrize("sees", [False, True])
+@pytest.mark.parametrize("game", GAMES)
+def test_the_players_follow_new_limits(tmp_path, game, sees):
+    table = SimulatedTable(tmp_path, 1, random.Random(1), game=game, sees=sees)
+    table.unkeyed = 0
+    with table.journal:
+        table.open()
+        assert table.send("set_limits", "supervisor", min_bet=10_000, max_bet=50_000).ok
+        for _ in range(150):
+            table.step()
+    events = [json.loads(body) for body in table.unsent]
+    first = GAMES[game].spec.spots[0].name
+    stakes = [
+        bet["amount"] for e in events if e["type"] == "round_started" for bet in e["bets"] if bet["spot"] == first
+    ]
+    assert len(stakes) > 3
+    assert min(stakes) >= 10_000
+    assert {event["code"] for event in events if event["type"] in ("action_refused", "alarm_raised")} <= {
+        "large_payout"
+    }

@@ -4,6 +4,8 @@ import random
 import threading
 from contextlib import contextmanager
 
+import pytest
+
 from croupier.config.broker import Access
 from croupier.demo.hands import Hands
 from croupier.demo.table import demo_config
@@ -16,14 +18,20 @@ NEVER = threading.Event()
 
 
 @contextmanager
-def table(game, cards):
-    config, port, events = demo_config(game, keyed=False), reserved_port(), []
+def rigged(game, cards, *, keyed=False):
+    config, port, events = demo_config(game, keyed=keyed), reserved_port(), []
     rig = Rig(config, port, random.Random(1))
     rig.pile.draw = iter(cards.split()).__next__
     client = TableClient(Access("127.0.0.1", port), config.table.id, "Visitor", events.append)
     with embedded_broker(port), client, rig:
         assert client.wait(lambda now: None not in now.amounts.values() and all(d.up for d in now.devices), 30)
-        hands = Hands(rig, client, random.Random(1))
+        yield Hands(rig, client, random.Random(1)), client, events
+
+
+@contextmanager
+def table(game, cards):
+    """Its round is paid and cleared afterwards, which must raise no alarm."""
+    with rigged(game, cards) as (hands, client, events):
         yield hands, client, events
         hands.pay()
         hands.clear()
@@ -75,3 +83,43 @@ def test_a_raise_and_a_fold_at_stud_are_made_with_chips():
         assert client.send("reveal").ok
         assert client.wait(lambda now: now.phase == "paying", 30)
         assert nets(client.state) == [(1, "ante", 1000), (1, "raise", 0), (2, "ante", -1000)]
+
+
+def stakes(events):
+    started = [event for event in events if event["type"] == "round_started"]
+    return [[bet["amount"] for bet in event["bets"]] for event in started]
+
+
+@pytest.mark.parametrize("keyed", [False, True])
+def test_chips_that_are_put_on_a_keyed_stake_are_that_stake(keyed):
+    with rigged("blackjack", "2C TS", keyed=keyed) as (hands, client, events):
+        assert client.send("bet", seat=1, spot="main", amount=750).ok
+        hands.move_chips(1, "main", True, 2500)
+        hands.draw()
+        hands.draw()
+        assert wait_for(lambda: stakes(events), "the round") == [[750]]
+
+
+@pytest.mark.parametrize("chip", [10_000, None])
+def test_a_chip_that_is_put_down_during_paying_does_not_play_as_the_last_stake(chip):
+    with rigged("baccarat", "AC 2C 9S 2H KD 3H 5S", keyed=True) as (hands, client, events):
+        hands.move_chips(1, "player", True, 2500)
+        hands.deal(NEVER)
+        assert client.wait(lambda now: now.phase == "paying", 30)
+        hands.move_chips(1, "player", False, None)
+        hands.move_chips(1, "player", True, chip)
+        assert client.send("next").ok
+        hands.draw()
+        assert wait_for(lambda: stakes(events)[1:], "the next round") == [[chip]]
+
+
+def test_the_felt_counts_the_cards_that_the_table_has_missed():
+    with rigged("baccarat", "AC 2C 9S 2H KD", keyed=True) as (hands, client, _):
+        hands.draw()
+        hands.draw()
+        hands.draw(misread=True)
+        assert (hands.missed(client.state), hands.can_scan_again(client.state)) == (1, True)
+        hands.draw(misread=True)
+        assert (hands.missed(client.state), hands.can_scan_again(client.state)) == (2, False)
+        assert client.send("key_card", card="9S").ok
+        assert client.wait(lambda now: hands.missed(now) == 1, 30)

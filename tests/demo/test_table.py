@@ -16,6 +16,14 @@ from tests.support.programs import CROUPIER
 
 needs_chromium = pytest.mark.needs("chromium")
 
+NOTE_WHAT_IS_SENT = """() => {
+  const { send } = WebSocket.prototype;
+  WebSocket.prototype.send = function (text) {
+    noteSent(JSON.parse(text));
+    send.call(this, text);
+  };
+}"""
+
 
 @pytest.fixture
 def elsewhere(tmp_path):
@@ -120,10 +128,19 @@ def test_a_visitor_deals_and_pays_on_the_felt_and_is_caught_capping_and_overpayi
         ready = screen("#shoe .primary:enabled:is([data-gesture=choose-stand], [data-gesture=turn])")
         ready.wait_for()
         make(screen, "cap")
+        if ready.get_attribute("data-gesture") != "turn":
+            sent = []
+            screen.page.expose_function("noteSent", sent.append)
+            screen.page.evaluate(NOTE_WHAT_IS_SENT)
+            ready.dblclick(delay=120)
+            ready.wait_for()
+            assert [each["type"] for each in sent] == ["choose"]
+            time.sleep(DOUBLE_TAP_S)
         while (gesture := ready.get_attribute("data-gesture")) != "turn":
             seat = screen("[data-in-turn] b").inner_text()
             make(screen, gesture)
             expect(screen("[data-in-turn] b").filter(has_text=seat)).to_have_count(0)
+            time.sleep(DOUBLE_TAP_S)
         make(screen, "turn")
         expect(dealer("#top")).to_contain_text("the stack has changed from 25")
         screen("[data-gesture=pay]").wait_for()

@@ -42,6 +42,7 @@ class Felt:
         self._one_at_a_time = asyncio.Lock()
         self._stop = threading.Event()
         self._errand: asyncio.Task[None] | None = None
+        self._telling: asyncio.Task[None] | None = None
         self._doing: str | None = None
         self._round = 0
         app.router.add_get("/ws/felt", self._socket)
@@ -51,6 +52,8 @@ class Felt:
         self._feed = Feed(self._access, self._table, self._state_changed, self._tell)
         yield
         await self._end_errand()
+        if self._telling:
+            await self._telling
         await self._feed.link.close()
 
     async def _socket(self, request: web.Request) -> web.WebSocketResponse:
@@ -60,14 +63,20 @@ class Felt:
         if (state := self._feed.state) and state.round != self._round:
             self._round = state.round
             self._hands.clear_side_bets()
+            self._telling = asyncio.create_task(self._tell_amounts())
         self._tell()
+
+    async def _tell_amounts(self) -> None:
+        async with self._one_at_a_time:
+            await asyncio.to_thread(self._hands.tell_amounts)
 
     def _tell(self) -> None:
         if state := self._feed.state:
-            self._peers.send(self._feed.placards.message)
             felt = {
                 "doing": self._doing,
                 "plugged": self._hands.plugged,
+                "missed": self._hands.missed(state),
+                "can_scan_again": self._hands.can_scan_again(state),
                 "offer": self._hands.offer().model_dump(mode="json"),
             }
             self._peers.send({"type": "state", "state": state.model_dump(mode="json"), "felt": felt})

@@ -3,9 +3,10 @@
 import random
 import threading
 from collections.abc import Callable, Sequence
-from typing import Final
+from typing import Final, NamedTuple
 
 from croupier.demo.players import Offer, Players
+from croupier.games.terms import Spot
 from croupier.messages.state import State
 from croupier.simulator.acts import BARE, CARD, COVERED, END_PAYING, Deed, Lay
 from croupier.simulator.at_rig import PATIENCE_S, DealerAtRig
@@ -18,6 +19,13 @@ _PACE_S: Final = 0.8
 _DEAL_S: Final = 0.12
 
 
+class _Missed(NamedTuple):
+    """The cards that have left the shoe and that the table has not read."""
+
+    drawn: int = 0  # What the shoe's count comes to once they have all been keyed or scanned.
+    is_last: bool = False  # Whether the last card drawn is among them.
+
+
 class Hands:
     def __init__(self, rig: Rig, client: TableClient, rng: random.Random) -> None:
         self.plugged = {"shoe": True, "sensors": True}
@@ -25,10 +33,21 @@ class Hands:
         self._game, self._dealer = rig.config.game(), DealerAtRig(rig, client, _PACE_S)
         self._players = Players()
         self._once_read: Sequence[Lay] = ()  # where the card that did not read will land
+        self._untold: dict[Spot, int | None] = {}  # Chips that no reader sees, until the table has their amount.
+        self._missed = _Missed()
 
     def offer(self) -> Offer:
         with self._rig.daemon.paused() as table:
             return self._players.offer(table)
+
+    def missed(self, state: State) -> int:
+        """How many cards the table has yet to be told of. Whoever ends the hold has said that there are none."""
+        is_open = state.hold or not self.plugged["shoe"]
+        return max(0, self._missed.drawn - state.shoe.drawn) if is_open else 0
+
+    def can_scan_again(self, state: State) -> bool:
+        """A card that is scanned again takes the last place, so it must be the only one missed, and the last drawn."""
+        return self.plugged["shoe"] and self._missed.is_last and self.missed(state) == 1
 
     # Chips
 
@@ -36,20 +55,46 @@ class Hands:
         return spot in self._game.spec.spot and self._rig.is_wired(f"{seat}.{spot}")
 
     def move_chips(self, seat: int, spot: str, on: bool, amount: int | None) -> None:
-        """On a reader, chips of no amount are not the house's. With none, a platform's `bet` gives the amount."""
-        place = f"{seat}.{spot}"
+        """On a reader, chips of no amount are not the house's. With none, a platform's `bet` gives the amount.
+
+        Chips that are put on a bare spot whose stake has been keyed are that stake.
+        """
+        place, keyed = f"{seat}.{spot}", self._keyed(seat, spot) if on else None
+        self._untold.pop(Spot(seat, spot), None)
         if self._rig.has_reader(place):
-            if on and amount is None:
+            if keyed:
+                self._dealer.lay([Lay(place, keyed)])
+            elif on and amount is None:
                 self._rig.put_stack(place, BARE, foreign=True)
                 self._client.wait(lambda now: now.amounts[place] is None, PATIENCE_S)
             else:
                 self._dealer.lay([Lay(place, self._as_the_rules_allow(seat, spot, amount) if on and amount else BARE)])
         elif state := self._dealer.lay([Lay(place, COVERED if on else BARE)]):
-            view = state.seats[seat - 1]
-            if on and amount and spot in view.can_bet and spot in self._game.spec.opening_spots:
-                self._client.send("bet", "platform", seat=seat, spot=spot, amount=amount)
-            elif not on and spot in view.can_clear:
+            if on and not keyed and spot in self._game.spec.opening_spots:
+                self._untold[Spot(seat, spot)] = amount
+                self.tell_amounts()
+            elif not on and spot in state.seats[seat - 1].can_clear:
                 self._client.send("clear_bet", "platform", seat=seat, spot=spot)
+
+    def tell_amounts(self) -> None:
+        """Of chips that were put down while no bet was taken. Otherwise the last round's stake would be carried."""
+        if (state := self._client.state) is None:
+            return
+        for (seat, spot), amount in list(self._untold.items()):
+            view = state.seats[seat - 1]
+            is_early = spot in view.can_bet_next
+            if is_early or (state.showing != state.round and spot in view.can_bet):
+                self._untold.pop(Spot(seat, spot), None)
+                if not self._keyed(seat, spot, bare_only=False):
+                    self._client.send("bet", "platform", seat=seat, spot=spot, amount=amount, next_round=is_early)
+
+    def _keyed(self, seat: int, spot: str, *, bare_only: bool = True) -> int | None:
+        """The amount that the dealer has keyed for the spot's next chips."""
+        with self._rig.daemon.paused() as table:
+            bets, place = table.bets, Spot(seat, spot)
+            stake = (bets.keyed_early if table.phase == "paying" else bets.keyed).get(place)
+            is_covered = bare_only and bets.sensors.get(place)
+        return stake.amount if stake and stake.source == "keyed" and not is_covered else None
 
     def _as_the_rules_allow(self, seat: int, spot: str, amount: int) -> int:
         """For a bet that is a share of another, which one chip can seldom make."""
@@ -81,7 +126,7 @@ class Hands:
         return self._do(self._players.draw, misread=misread)
 
     def scan_again(self) -> None:
-        if self._rig.last_card and (state := self._client.state):
+        if self._rig.last_card and (state := self._client.state) and self.can_scan_again(state):
             self._rig.shoe.draw(self._rig.last_card)
             self._await_the_card(state)
             self._dealer.lay(self._once_read)
@@ -124,6 +169,7 @@ class Hands:
         return True
 
     def _pull_a_card(self, *, misread: bool) -> bool:
+        self.tell_amounts()
         state = self._client.wait(lambda _: True, PATIENCE_S)
         if state is None:
             return False
@@ -131,6 +177,8 @@ class Hands:
             self._rig.pile.shuffle()
         if self._rig.pile.past_the_cut and state.phase == "playing" and "cut_card" in state.actions:
             self._client.send("cut_card")
+        is_missed, before = misread or not self.plugged["shoe"], self.missed(state)
+        self._missed = _Missed(state.shoe.drawn + before + 1 if before or is_missed else 0, is_missed)
         self._rig.draw(misread=misread)
         return self._await_the_card(state)
 
@@ -160,6 +208,7 @@ class Hands:
             self.plugged[device] = plugged
 
     def play_alone(self, stop: threading.Event) -> None:
+        self._untold, self._missed = {}, _Missed()
         for device in self.plugged:
             self.set_cable(device, True)
         self._client.wait(lambda now: stop.is_set() or all(device.up for device in now.devices), PATIENCE_S)

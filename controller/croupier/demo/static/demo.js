@@ -6,7 +6,7 @@ import { language, onLanguage, pgettext, say, switchLanguage, t } from "/web/lan
 import { Link } from "/web/link.js";
 import { money } from "/web/money.js";
 import { byName, sharedHands } from "/web/spec.js";
-import { awaitsScan, guide } from "./guide.js";
+import { guide } from "./guide.js";
 import { capping, lit, mispaying, owed, sees } from "./sight.js";
 
 const RACK = [
@@ -17,6 +17,9 @@ const RACK = [
   [null, "#59626b"],
 ];
 
+const DOUBLE_CLICK_MS = 350;
+
+let lastChoiceAt = -Infinity;
 let [state, felt] = [null, null];
 let inHand = 2500;
 // The chips as the visitor left them, for while the sensors cannot say.
@@ -34,7 +37,11 @@ const link = new Link("/ws/felt", (message) => {
 });
 
 function button(name, label, gesture, attributes = {}) {
-  const onclick = () => {
+  const onclick = (event) => {
+    // By a second click, the next seat's choice or the next step lies in the same place.
+    const isSecond = event.detail > 1 || (gesture.type === "choose" && event.timeStamp - lastChoiceAt < DOUBLE_CLICK_MS);
+    if (isSecond && gesture.type !== "draw") return;
+    if (gesture.type === "choose") lastChoiceAt = event.timeStamp;
     cappedAt = name === "cap" ? state.turn : null;
     link.ask(gesture);
   };
@@ -44,18 +51,21 @@ function button(name, label, gesture, attributes = {}) {
 const colourOf = (amount) => (amount ? (RACK.findLast(([from]) => from && from <= amount) ?? RACK[0]) : RACK.at(-1))[1];
 const chipText = (amount) => (amount ? money(amount, state.limits) : "?");
 
-const amountOn = (seat, spot) =>
-  sees(state)
-    ? state.amounts[`${seat}.${spot}`]
-    : state.seats[seat - 1].stacks.find((stack) => stack.bet === spot)?.amount;
+function amountOn(seat, spot) {
+  if (sees(state)) return state.amounts[`${seat}.${spot}`];
+  const { stacks, next_stacks: coming } = state.seats[seat - 1];
+  return [...coming, ...stacks].find((stack) => stack.bet === spot)?.amount;
+}
 
 async function moveChips(seat, spot) {
   const check = owed(state).find((each) => each.seat === seat && each.spot === spot);
   const [on, chosen] = [check ? check.expected > 0 : !covered.get(`${seat}.${spot}`), inHand];
   covered.set(`${seat}.${spot}`, on);
   placed = null;
+  const { can_clear: keyedNow, next_stacks: keyedNext } = state.seats[seat - 1];
+  const wasKeyed = keyedNow.includes(spot) || keyedNext.some(({ bet }) => bet === spot);
   await link.ask({ type: "chips", seat, spot, on, amount: check?.expected || chosen });
-  if (on && chosen && !check) placed = { seat, spot, chosen, turn: state.turn };
+  if (on && chosen && !check) placed = { seat, spot, chosen, wasKeyed, turn: state.turn };
   draw();
 }
 
@@ -64,6 +74,8 @@ function otherAmount() {
   if (placed?.turn !== state.turn || !felt.plugged.sensors) return null;
   const [amount, chosen] = [amountOn(placed.seat, placed.spot), chipText(placed.chosen)];
   if (amount === placed.chosen || !covered.get(`${placed.seat}.${placed.spot}`)) return null;
+  if (amount && placed.wasKeyed)
+    return t("The dealer had keyed {amount} for that circle, so those are the chips on it.", { amount: chipText(amount) });
   return amount
     ? t("You chose {chosen}, but the rules make this bet {amount}.", { chosen, amount: chipText(amount) })
     : t("You chose {chosen}, but the table takes no amount for these chips now.", { chosen });
@@ -136,7 +148,7 @@ function drawRack() {
 
 function drawShoe() {
   const [{ code }, { step, seat, choices }] = [state.prompt, felt.offer];
-  const [unread, busy] = [awaitsScan(state), ["deal", "turn", "choose"].includes(felt.doing)];
+  const [unread, busy] = [felt.can_scan_again, ["deal", "turn", "choose"].includes(felt.doing)];
   const steps = { deal: t("Deal"), turn: t("Turn your card"), pay: t("Pay and collect"), clear: t("Clear the felt") };
   const next = step ?? "deal";
   const choice = ({ do: name, label }) =>

@@ -1,12 +1,10 @@
 // What a visitor who has never dealt should do next.
 
-import { _, say, t } from "/web/language.js";
+import { _, ngettext, say, t } from "/web/language.js";
 import { byName } from "/web/spec.js";
 import { owed, sees } from "./sight.js";
 
 const BY_HOLD = {
-  unreadable_card: _("A no-read. Scan the card again and press Resume on the dealer’s screen, or key any card there."),
-  interrupted: _("Cards may have left the shoe unseen. Plug it in, then press Resume on the dealer’s screen."),
   card_asked: _("Press Key the card on the dealer’s screen."),
   deal_doubtful: _("The table doubts the deal. If each hand has the cards shown, press Resume on the dealer’s screen."),
   out_of_step: _("The table is unsure where that card belongs. On the dealer’s screen, choose a picture or Resume."),
@@ -25,9 +23,6 @@ const BY_PROMPT = {
   pay: _("Press Next on the dealer’s screen. Or draw now, to see an overdraw caught."),
   check: _("Pass the cards through the shoe, then end the check on the dealer’s screen."),
 };
-
-/** The card that did not read lies first among those set aside, and its second scan comes after it. */
-export const awaitsScan = ({ hold, aside }) => hold?.code === "unreadable_card" && aside.length < 2;
 
 const BY_STEP = {
   turn: _("Every player has finished. Turn your card: two sensors see it, and the hands that are left stand."),
@@ -82,11 +77,23 @@ function choosing(state, { seat, asks, count, unseen }) {
   ];
 }
 
+/** Under a hold for cards that the shoe may not have read. */
+function unread({ actions }, { missed, can_scan_again: canScan, plugged }) {
+  if (canScan) return t("The shoe missed that card. Scan it again, or key any card on the dealer’s screen.");
+  if (missed)
+    return ngettext(
+      "The shoe missed {count} card. On the dealer’s screen, press Key the card and key any card.",
+      "The shoe missed {count} cards. On the dealer’s screen, press Key the card for each and key any card.",
+      missed,
+    );
+  if (!plugged.shoe) return t("The link to the shoe is lost, so play is held. Plug the shoe in.");
+  return say(actions.includes("resume") ? RESUME : ON_THE_SCREEN);
+}
+
 /** What stands in the way of play. */
 function obstacle(state, felt) {
   if (felt.doing === "play_alone") return t("The table is playing by itself. Touch the felt to take over.");
-  const scanned = state.hold?.code === "unreadable_card" && !awaitsScan(state);
-  if (scanned || (state.hold?.code === "interrupted" && felt.plugged.shoe)) return say(RESUME);
+  if (["unreadable_card", "interrupted"].includes(state.hold?.code)) return unread(state, felt);
   if (state.hold) return say(BY_HOLD[state.hold.code] ?? SUPERVISOR);
   if (!felt.plugged.shoe) return t("The shoe is unplugged. Plug it in, or key the cards on the dealer’s screen.");
   if (felt.plugged.sensors) return null;

@@ -53,6 +53,11 @@ export class Remedies {
     return this.#form !== null || this.#drafts.size > 0;
   }
 
+  /** Whether the open form is one that can be sent only between rounds. */
+  get needsPause() {
+    return Boolean(this.#form?.form.waits);
+  }
+
   get isBegun() {
     return Boolean(this.#form?.isDraft) || this.#drafts.size > 0;
   }

@@ -12,11 +12,6 @@ SETTINGS = {
 }
 
 
-def first_release(state):
-    """A state as the first release published it."""
-    return {key: value for key, value in state.items() if key not in ("spec", "placard", "other_hands")}
-
-
 def blackjack(table):
     yield "burning"
     table.do("sign_on", who="dealer-1")

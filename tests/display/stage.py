@@ -7,7 +7,6 @@ from contextlib import ExitStack, contextmanager
 from threading import Thread
 
 from croupier.display.gateway import _FOR_PLAYERS, _STATIC
-from croupier.display.placard import Placards
 from croupier.display.scoreboard import scoreboard_json
 from croupier.messages.state import State
 from croupier.web.server import add_page, add_static, listening, make_app
@@ -115,14 +114,13 @@ class Stage(Screen):
     def _news(self):
         if (text := self.table.engine.state()) == self._shown:
             return []
-        self._shown, placards = text, Placards()
-        state = placards.follow(State.model_validate_json(text))
+        self._shown, state = text, State.model_validate_json(text)
         shown, scoreboard = json.loads(state.model_dump_json(include=self._fields)), json.loads(scoreboard_json(state))
-        return [json.loads(placards.message), {"type": "state", "state": shown, "scoreboard": scoreboard}]
+        return [{"type": "state", "state": shown, "scoreboard": scoreboard}]
 
     def _answer(self, request):
         if request["type"] == "who":
-            return {"ok": True, "name": None, "may_send": True}
+            return {"ok": True, "name": None, "may_send": True, "sends_as": "page"}
         role = "supervisor" if request["type"] == "supervise" else "dealer"
         command = request["command"] | ({"do": "sign_on"} if request["type"] == "sign_on" else {})
         reply = self.table.obey(role, request.get("name", "page"), command)

@@ -10,11 +10,10 @@ import pytest
 
 from croupier.config.reading import ConfigError, load
 from croupier.config.table import TableConfig
-from tests.display.scenes import first_release
 from tests.support.browser import display_of
 from tests.support.configs import sections, toml
 from tests.support.live import LiveTable
-from tests.support.programs import CROUPIER
+from tests.support.programs import CROUPIER, wait_for
 
 pytestmark = pytest.mark.needs("mosquitto")
 
@@ -79,6 +78,24 @@ def test_beyond_loopback_a_command_needs_a_sign_in(open_table):
     assert not table.of_type("shoe_changed")
 
 
+def test_a_second_page_on_the_tables_machine_sends_under_the_name_that_it_shows(open_table):
+    table = open_table(sensors=False, display=BEHIND_A_NAME)
+    assert visit(table.display, "/ws/dealer", lambda page: page.ask({"type": "who"}))["sends_as"] == "screen"
+
+    async def first(page):
+        await page.link(None)
+        assert (await page.ask(signing("sign_on", "dealer-1")))["ok"]
+
+    async def second(page):
+        await page.link(None)
+        return (await page.ask({"type": "who"}))["name"], (await page.ask(BET))["ok"]
+
+    visit(table.display, "/ws/dealer", first)
+    assert visit(table.display, "/ws/dealer", second, ON_THE_NETWORK) == (None, False)
+    assert visit(table.display, "/ws/dealer", second) == ("dealer-1", True)
+    assert wait_for(lambda: table.of_type("bet_keyed"), "the bet")[0]["by"] == "dealer/dealer-1"
+
+
 def test_a_broker_with_no_accounts_lets_nobody_in_from_the_network(tmp_path, mosquitto):
     async def talk(page):
         await page.link(None)
@@ -116,9 +133,7 @@ def test_a_state_that_cannot_be_read_covers_the_page_until_the_next(open_table):
 
     async def talk(page):
         await page.link(None)
-        for number, payload in enumerate(
-            ("{}", json.dumps(table.state | {"v": 2}), json.dumps(first_release(table.state) | {"game": "war"}))
-        ):
+        for number, payload in enumerate(("{}", json.dumps(table.state | {"v": 2}))):
             table.connection.session.publish(table.topics.state, payload)
             await page.link("format")
             assert (await page.ask(BET))["code"] == "no_link"

@@ -156,3 +156,52 @@ def test_a_tap_on_its_way_to_a_chip_presses_nothing_beneath(keyed, open_stage):
     box = dealer("[data-do=next]").bounding_box()
     dealer.page.touchscreen.tap(box["x"] + 20, box["y"] + 20)
     assert dealer.sync().sent == []
+
+
+def test_the_keypad_alone_signs_on_with_num_lock_off_and_mends_a_name(keyed, open_stage):
+    dealer = open_stage(keyed)
+    dealer.keys("07 12↵ 34")
+    expect(dealer("[name=name]")).to_have_value("12")
+    dealer.keys("+ 56 + 78")
+    expect(dealer("[name=password]")).to_have_value("78")
+    dealer.keys("↵")
+    assert keyed.view.dealer == "56"
+
+
+COVERED_BY_A_NOTICE = """() => {
+  const notices = document.querySelector("#toast").getBoundingClientRect();
+  return [...document.querySelectorAll("#page *, #sheet *")]
+    .filter((part) => part.checkVisibility() && part.getBoundingClientRect().top < notices.bottom - 1)
+    .map((part) => part.tagName);
+}"""
+
+
+def test_a_notice_covers_nothing_and_goes_with_its_cause(table, open_stage):
+    table.bet(1, 10)
+    table.deal("TS AH 9D 7C")
+    dealer = open_stage(table)
+    dealer.keys("1↵ 1")
+    expect(dealer(".passing")).to_contain_text("no chips are sensed yet")
+    assert dealer.page.evaluate(COVERED_BY_A_NOTICE) + dealer.overflows() == []
+    dealer.keys("-")
+    dealer.play("1000 +1.insurance")
+    dealer.wait(1000)
+    expect(dealer("#toast")).to_be_empty()
+
+
+def test_the_notice_of_a_lost_stake_goes_when_that_stake_is_keyed(keyed, open_stage):
+    dealer = open_stage(keyed)
+    dealer.keys("1 0↵ 2 0↵ 1 25↵")
+    expect(dealer(".lasting")).to_contain_text(["Seat 2"])
+    expect(dealer(".lasting")).to_have_count(1)
+
+
+def test_a_dropped_amount_is_seen_and_heard_until_it_is_keyed_again(keyed, open_stage):
+    dealer = open_stage(keyed)
+    dealer.sync(*({"type": "amount_dropped", "seat": seat, "spot": "main", "amount": 10_000} for seat in (1, 2)))
+    expect(dealer(".dropped span")).to_have_text(["Seat 1, Bet: 100", "Seat 2, Bet: 100"])
+    assert dealer.heard()
+    dealer.keys("1 50↵")
+    expect(dealer(".dropped span")).to_have_text(["Seat 2, Bet: 100"])
+    dealer.keys("2 50↵")
+    expect(dealer(".dropped")).to_have_count(0)

@@ -13,7 +13,6 @@ from croupier.games import GAMES
 from croupier.games.spec import DEALING, SEAT_HAND, DecisionSpec, GameSpec, HandSpec, PhaseSpec, SpotSpec
 from croupier.messages.reply import Reply
 from croupier.words import verbatim
-from tests.display.scenes import first_release
 
 needs_chromium = pytest.mark.needs("chromium")
 
@@ -96,16 +95,6 @@ def test_two_shared_hands_and_five_spots_fit(make_table, open_stage):
             expect(screen.sync()(".shared .about")).to_have_text(["Player8", "Banker7"])
             expect(screen("[data-seat='7'] .line")).to_have_count(lines)
             assert screen.overflows() == []
-
-
-@needs_chromium
-def test_a_table_of_the_first_release_is_drawn(make_table, open_stage):
-    table = Pictured(make_table("stud", sensors=False))
-    table.shown = first_release(table.shown) | {"seats": seats(GAMES["stud"].spec.spots[:1])}
-    dealer, players = open_stage(table), open_stage(table, "/players")
-    for screen in (dealer, players):
-        expect(screen("[data-seat='1'] .stack")).to_have_text("Ante25")
-    expect(players("#pays tr").nth(1)).to_have_text("Royal flush100:15000:1")
 
 
 def test_no_page_quotes_a_game():

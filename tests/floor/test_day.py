@@ -134,7 +134,7 @@ def play_a_round(table, dealer, players, pit):
     dealer.keys(*keypad("210↵"))
     expect(dealer(".receipt")).to_contain_text("next round: 10")
     dealer.keys("NumpadEnter")
-    expect(dealer(".dropped")).to_have_text("Dropped by the new limits, so key them again: Seat 2, Bet: 10")
+    expect(dealer(".dropped")).to_have_text("Dropped, so check the stake: Seat 2, Bet: 10")
     expect(players("#top p b").first).to_have_text("50")
     assert table.state["limits"]["seat_minimums"] == {"1": 500}
 

@@ -54,15 +54,16 @@ class Desk:
         self._dealer: str | None = None
 
     async def answer(self, message: dict[str, Any], address: str | None, *, trusted: bool) -> dict[str, Any]:
-        """A trusted page is on the table's own machine, and needs no sign-in to deal."""
+        """A trusted page is on the table's own machine, and sends as whoever has signed on, or else as the display."""
         try:
             request = _REQUEST.validate_python(message)
         except ValidationError:
             return refusal("bad_request")
-        dealer = self._sessions.get(request.token or "")
+        needs_no_sign_in = trusted and not self._feed.read_only
+        dealer = self._sessions.get(request.token or "") or (self.signed_on() if needs_no_sign_in else None)
         if isinstance(request, _Who):
-            may_send = dealer is not None or (trusted and not self._feed.read_only)
-            return {"ok": True, "name": dealer and dealer.name, "may_send": may_send}
+            may_send, sender = dealer is not None or needs_no_sign_in, dealer or self._feed.account
+            return {"ok": True, "name": dealer and dealer.name, "may_send": may_send, "sends_as": sender.name}
         if self._feed.lost:
             return refusal("no_link", _NO_TABLE)
         if isinstance(request, _SignedIn):
@@ -92,12 +93,8 @@ class Desk:
                 await person.close()
 
     def _addressed(self, command: dict[str, Any]) -> dict[str, Any]:
-        """To the table on show, if it is of a release that takes `journal`, `currency` and a bet's `round`."""
-        state = self._feed.state
-        if state and "clash" in state.model_fields_set:
-            return {"journal": state.journal} | command
-        unknown = "round" if command.get("do") == "bet" else "currency"
-        return {name: value for name, value in command.items() if name != unknown}
+        """Only the table on show may take it, even if another has the same id."""
+        return {"journal": self._feed.state.journal} | command if self._feed.state else command
 
     def signed_on(self) -> Person | None:
         return next((person for person in self._sessions.values() if person.link.up), None)

@@ -12,7 +12,6 @@ from typing import Final, Literal
 from pydantic import ValidationError
 
 from croupier.config.broker import Access
-from croupier.display.placard import Placards
 from croupier.messages.payload import VERSION
 from croupier.messages.state import State, Status
 from croupier.messages.topics import Topics
@@ -69,7 +68,6 @@ class Feed:
     ) -> None:
         name = access.username or "display"
         self.state: State | None = None
-        self.placards = Placards()
         self.lost: Lost | None = "connecting"
         self.read_only = False  # the table is online, and has never answered the display's own account
         self._topics, self._on_state, self._on_link, self._on_rights = Topics(table), on_state, on_link, on_rights
@@ -146,7 +144,7 @@ class Feed:
             self._unreadable = bool(payload)  # an empty message only clears the retained one
             self.state = None
             return
-        self.state = self.placards.follow(state) if state.v == VERSION else None
+        self.state = state if state.v == VERSION else None
         self._unreadable = self.state is None
         if self.state:
             self._on_state()

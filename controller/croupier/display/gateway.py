@@ -23,7 +23,7 @@ _STATIC: Final = Path(__file__).with_name("static")
 _FOR_PLAYERS: Final[dict[str, Any]] = {
     **dict.fromkeys(("table", "game", "spec", "simulated", "language", "limits", "seq", "round", "phase"), True),
     **dict.fromkeys(("bank", "other_hands", "payouts", "adjustments", "showing", "voided", "recent"), True),
-    "coming_limits": True,
+    **dict.fromkeys(("coming_limits", "placard"), True),
     "seats": {"__all__": {"seat", "stacks", "hands"}},
     "prompt": {"code", "call", "seat", "hand"},
 }
@@ -36,7 +36,6 @@ class Gateway:
         """Adds itself to `app`, and connects when that starts. `loopback` says that the server listens nowhere else."""
         self._access, self._table, self._loopback = access, table, loopback
         self._dealers, self._players = Peers(app, max_peers=16), Peers(app)
-        self._placard_sent = ""
         add_static(app, "/display/", _STATIC)
         add_page(app, "/dealer", _STATIC / "dealer.html")
         add_page(app, "/players", _STATIC / "players.html")
@@ -64,7 +63,10 @@ class Gateway:
         trusted = self._loopback and is_local(request)
 
         async def answer(_peer: Peer, message: dict[str, Any]) -> dict[str, Any]:
-            return await self._desk.answer(message, request.remote, trusted=trusted)
+            answered = await self._desk.answer(message, request.remote, trusted=trusted)
+            if "token" in answered:
+                self._rights_changed()  # The machine's other pages now send under this dealer's name too.
+            return answered
 
         return await self._dealers.serve(request, partial(self._greet, None), answer)
 
@@ -73,7 +75,6 @@ class Gateway:
 
     def _greet(self, fields: dict[str, Any] | None, peer: Peer) -> None:
         if self._feed.state:
-            peer.send(self._feed.placards.message)
             peer.send(self._state_message(fields))
         peer.send({"type": "link", "lost": self._feed.lost})
 
@@ -85,13 +86,9 @@ class Gateway:
     def _state_changed(self) -> None:
         assert self._feed.state
         self._desk.follow(self._feed.state.dealer)
-        placard = self._feed.placards.message
         for peers, fields in ((self._dealers, None), (self._players, _FOR_PLAYERS)):
-            if placard != self._placard_sent:
-                peers.send(placard)
             if peers.all:
                 peers.send(self._state_message(fields))
-        self._placard_sent = placard
 
     def _event_came(self, payload: bytes) -> None:
         """The one event that no state shows. Others hold players' numbers, and none is passed on."""
@@ -103,6 +100,5 @@ class Gateway:
         self._dealers.send({"type": "rights"})
 
     def _link_changed(self) -> None:
-        self._placard_sent = ""  # a page that opens during an outage has had none
         for peers in (self._dealers, self._players):
             peers.send({"type": "link", "lost": self._feed.lost})

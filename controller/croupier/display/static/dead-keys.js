@@ -5,7 +5,7 @@ import { capOf, isFigure } from "./keys.js";
 import { discardRest } from "./leftovers.js";
 import { refuse, reportLoss, soundRefusal } from "./notices.js";
 import { abandonSheet, sheetHandlerOf, sheetIsOpen } from "./sheet.js";
-import { command, table } from "./table.js";
+import { command, table, whileTurnLasts } from "./table.js";
 
 /** @typedef {{spec: {decisions: {name: string, key: string | null, wired: boolean}[]}, seats: unknown[]}} State */
 
@@ -31,8 +31,7 @@ export async function onDeadKey(key, event) {
   if (isLost) return soundRefusal();
   const wired = table.me.may_send && event.key !== "Escape" && wiredKeyAt(state, key);
   if (state.seats[Number(key) - 1]) return reportLoss(t("Seat {seat} takes no stake now.", { seat: key }));
-  if (!wired) return refuse(dead);
+  if (!wired) return refuse(dead, whileTurnLasts());
   const answer = await command({ do: "press", key: wired }, null);
-  // A table of the first release does not know `press`.
-  if (!answer.ok) refuse(answer.code === "bad_request" ? dead : say(answer.text));
+  if (!answer.ok) refuse(say(answer.text), whileTurnLasts());
 }

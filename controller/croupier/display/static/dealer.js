@@ -13,7 +13,7 @@ import { drawSharedHands, drawSeats } from "./felt.js";
 import { keyButton, listenForKeys } from "./keys.js";
 import { linesOf } from "./lines.js";
 import { openAlarms } from "./menu.js";
-import { soundAlarm, toast } from "./notices.js";
+import { reviewNotices, soundAlarm, toast } from "./notices.js";
 import { onScan } from "./scans.js";
 import { abandonSheet, followSheet, sheetIsOpen } from "./sheet.js";
 import { canOpenSeat, openSeat } from "./stakes.js";
@@ -31,7 +31,9 @@ function alarmStrip(alarms) {
 function drawTop({ table: id, round, dealer, limits, coming_limits: coming, shoe, simulated, alarms, clash }) {
   const open = alarms.filter((alarm) => !alarm.holds);
   const left = Math.max(0, shoe.size - shoe.drawn);
-  redraw(byId("top"), [id, round, dealer, limits, coming, open.length ? open : shoe, simulated, clash], () => [
+  // A dealer who signed on elsewhere, or before this page's server started, has no session here.
+  const sender = dealer && table.me.may_send && table.me.sends_as !== dealer && table.me.sends_as;
+  redraw(byId("top"), [id, round, dealer, sender, limits, coming, open.length ? open : shoe, simulated, clash], () => [
     simulated && el("span", { class: "simulated" }, pgettext("banner", "Simulated")),
     open.length
       ? alarmStrip(open)
@@ -48,6 +50,7 @@ function drawTop({ table: id, round, dealer, limits, coming_limits: coming, shoe
             ? el("b", { class: "cut" }, t("Cut card out"))
             : el("span", { class: "quiet" }, t("{left} cards left", { left })),
           el("span", { id: "dealer", class: dealer ? "typed" : "quiet" }, dealer ?? t("No dealer signed on")),
+          sender && el("span", { id: "sender", class: "typed quiet" }, t("(keys go as {name})", { name: sender })),
         ],
   ]);
 }
@@ -130,7 +133,8 @@ function draw() {
   // A new hold must be seen, whatever the dealer was keying.
   const hold = state.hold && `${state.hold.alarm} ${state.hold.n}`;
   if (hold && hold !== lastHold) {
-    if (sheetIsOpen() && !abandonSheet(t("Play is held."))) toast(`${t("Play is held.")} ${say(state.hold.cause)}`);
+    const isHidden = () => sheetIsOpen() && lastHold === hold;
+    if (sheetIsOpen() && !abandonSheet(t("Play is held."))) toast(`${t("Play is held.")} ${say(state.hold.cause)}`, isHidden);
     soundAlarm();
   }
   const alarm = Math.max(lastAlarm, ...state.alarms.filter(({ holds }) => !holds).map((each) => each.alarm));
@@ -146,6 +150,7 @@ function draw() {
   drawBar(byId("bar"));
   drawPrompt(state);
   followSheet();
+  reviewNotices();
   Object.assign(document.body.dataset, { phase: state.phase, seq: state.seq, turn: state.turn });
 }
 

@@ -3,11 +3,11 @@
 import { say, t } from "/web/language.js";
 import { money } from "/web/money.js";
 import { betLabel, byName } from "/web/spec.js";
-import { receipt, refuse, reportDropped, reportLoss } from "./notices.js";
-import { command } from "./table.js";
+import { receipt, refuse, reportDropped, reportLoss, reviewNotices } from "./notices.js";
+import { command, table } from "./table.js";
 
 /** @import {Named, Spec, Words} from "/web/spec.js" */
-/** @typedef {{bet: string, amount: number | null}} Stack */
+/** @typedef {{bet: string, amount: number | null, stake_from: string | null}} Stack */
 /** @typedef {{can_bet: string[], can_clear: string[], stacks: Stack[]}} Offer */
 /** @typedef {Offer & {can_bet_next: string[], next_stacks: Stack[]}} Seat */
 /** @typedef {Spec & {decisions: (Named & {amount: Words | null})[]}} Game */
@@ -45,6 +45,19 @@ export const notRecorded = (spec, { seat, purpose }, amount) =>
 /** @type {(target: Target) => string} */
 const nameOf = ({ seat, purpose }) => `${seat}.${purpose}`;
 
+/** @type {() => State} */
+const now = () => /** @type {any} */ (table.state);
+
+/** For a notice about a stake that was lost: it stands until another is keyed in its place. @param {Omit<Target, "round">} target */
+export function untilKeyedAgain({ seat, purpose }) {
+  const name = `${seat}.${purpose}`;
+  const before = recorded.get(name);
+  return () => recorded.get(name) === before;
+}
+
+/** How many stakes of this page the table has taken, by seat and spot. */
+const /** @type {Map<string, number>} */ recorded = new Map();
+
 /** What this page has keyed, by seat and spot, and whether it was last seen waiting for its chips. */
 const /** @type {Map<string, Target & {waiting?: boolean}>} */ keyed = new Map();
 
@@ -58,7 +71,8 @@ export function reportDroppedBets(state) {
     const isBare = !seat.stacks.some((stack) => stack.bet === bet.purpose);
     if (bet.waiting && isBare && !seat.can_bet.includes(bet.purpose)) {
       const values = { seat: bet.seat, spot: purposeName(state.spec, bet.purpose) };
-      reportLoss(t("Seat {seat}, {spot}: keyed, but no chips were sensed. It is not in play.", values));
+      const text = t("Seat {seat}, {spot}: keyed, but no chips were sensed. It is not in play.", values);
+      reportLoss(text, untilKeyedAgain(bet));
     }
     bet.waiting = isBare && seat.can_clear.includes(bet.purpose);
   }
@@ -67,7 +81,8 @@ export function reportDroppedBets(state) {
 /** @type {(state: State, dropped: {seat: number, spot: string, amount: number}) => void} */
 export function reportDroppedAmount({ spec, limits }, { seat, spot, amount }) {
   const values = { seat, spot: purposeName(spec, spot), amount: money(amount, limits) };
-  reportDropped(t("Dropped by the new limits, so key them again:"), t("Seat {seat}, {spot}: {amount}", values));
+  const stands = untilKeyedAgain({ seat, purpose: spot });
+  reportDropped(t("Dropped, so check the stake:"), t("Seat {seat}, {spot}: {amount}", values), stands);
 }
 
 /** @type {(state: State, target: Target) => object} */
@@ -79,12 +94,15 @@ const spotFields = (state, { seat, purpose, round }) => ({
 
 /** @type {(state: State, target: Target, answer: {ok: boolean, text?: object}, amount: string) => void} */
 function tell(state, target, answer, amount) {
-  if (!answer.ok) return reportLoss(`${notRecorded(state.spec, target, amount)} ${say(answer.text)}`);
+  const lost = `${notRecorded(state.spec, target, amount)} ${say(answer.text)}`;
+  if (!answer.ok) return reportLoss(lost, untilKeyedAgain(target));
+  recorded.set(nameOf(target), (recorded.get(nameOf(target)) ?? 0) + 1);
+  reviewNotices();
   const values = { seat: target.seat, spot: purposeName(state.spec, target.purpose), amount };
-  const isBare = state.spots[nameOf(target)] === "off";
+  const isBare = () => now().spots[nameOf(target)] === "off";
   // Before the deal, an amount often comes before its chips.
-  if (isBare && state.showing === target.round && keyed.has(nameOf(target)))
-    return refuse(t("Seat {seat}, {spot}: {amount} is keyed, but no chips are sensed yet.", values));
+  if (isBare() && state.showing === target.round && keyed.has(nameOf(target)))
+    return refuse(t("Seat {seat}, {spot}: {amount} is keyed, but no chips are sensed yet.", values), isBare);
   receipt(
     target.round > state.round
       ? t("✓ Seat {seat}, {spot}, next round: {amount}", values)

@@ -2,6 +2,7 @@
 
 import { BURST_MS } from "/web/badge.js";
 import { el } from "/web/dom.js";
+import { onFormKey } from "./form-keys.js";
 import { discard, stopDiscarding } from "./leftovers.js";
 
 // The table answers in milliseconds, so by a second tap the next hand is in turn and `turn` would not refuse it.
@@ -69,7 +70,7 @@ export function listenForKeys(layer, onDead) {
     if (event.ctrlKey || event.altKey || event.metaKey) return;
     const key = keyOf(event);
     const closes = event.key === "Escape" || event.code === "NumpadSubtract";
-    if (event.target.closest("form, .remedies") && !closes) return;
+    if (event.target.closest("form, .remedies") && !closes) return onFormKey(event);
     if (!isFigure(key) && !Object.hasOwn(CAPS, key) && key !== "+" && key !== "/") return;
     // Otherwise Enter would press whichever button was last touched.
     event.preventDefault();

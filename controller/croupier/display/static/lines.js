@@ -92,7 +92,7 @@ export function linesOf(state) {
 /** @type {(line: Line, staff: boolean) => string} */
 function verbOf(line, staff) {
   const { outcome, reverses } = line;
-  if (outcome === "push") return t("Push");
+  if (outcome === "push") return pgettext("line", "Push");
   // A revised line was never paid as it stands: its adjustment moves the chips.
   if (!staff || line.revised) return outcome === "win" ? t("Wins") : t("Loses");
   if (reverses) return outcome === "win" ? t("Give back") : pgettext("payout", "Take back");

@@ -5,12 +5,14 @@ import { el } from "/web/dom.js";
 const PASSING_MS = 6000;
 const LASTING_MS = 12_000;
 const RECEIPT_MS = 2500;
-const MOST_LASTING = 3;
+const GLANCE_MS = 1000;
+const MOST_LASTING = 2;
 const TONE_S = 0.14;
 
 const board = /** @type {HTMLElement} */ (document.getElementById("toast"));
 /** @type {AudioContext | undefined} */
 let audio;
+let lastDroppedAt = -Infinity;
 
 /** @param {number[]} pitches In hertz, one after the other. */
 function sound(pitches) {
@@ -28,43 +30,77 @@ function sound(pitches) {
 
 export const soundRefusal = () => sound([330, 220]);
 export const soundAlarm = () => sound([880, 660, 880, 660]);
+export const soundQuestion = () => sound([523, 659, 784]);
+
+/** @typedef {() => boolean} Stands Whether a notice's cause is still there. */
+
+/** The notices that have had their moment to be read, and now last only as long as their cause. @type {Map<Element, Stands>} */
+const causes = new Map();
+
+/** Takes down each notice whose cause has gone. */
+export function reviewNotices() {
+  for (const [notice, stands] of causes) {
+    if (notice.isConnected && stands()) continue;
+    const list = notice.parentElement;
+    notice.remove();
+    causes.delete(notice);
+    if (list !== board && !list?.children.length) list?.remove();
+  }
+}
+
+/** @type {(notice: Element, stands: Stands) => void} */
+function follow(notice, stands) {
+  setTimeout(() => {
+    causes.set(notice, stands);
+    reviewNotices();
+  }, GLANCE_MS);
+}
 
 /**
  * Takes the place of all but the last `kept` of its kind.
- * @param {{kind: string, kept?: number, ms?: number}} how
+ * @param {{kind: string, kept?: number, ms?: number, stands?: Stands}} how
  * @param {string} text
  */
-function post({ kind, kept = 0, ms }, text) {
+function post({ kind, kept = 0, ms, stands }, text) {
   for (const old of [...board.getElementsByClassName(kind)].reverse().slice(kept)) old.remove();
-  if (!text) return;
+  if (!text) return null;
   const notice = board.appendChild(el("p", { class: kind }, text));
   if (ms) setTimeout(() => notice.remove(), ms);
+  if (stands) follow(notice, stands);
+  return notice;
 }
 
-/** @param {string} text Until the next command, or "" for none. */
-export const toast = (text) => post({ kind: "passing", ms: PASSING_MS }, text);
+/** Until the next command, or "" for none. @type {(text: string, stands?: Stands) => void} */
+export const toast = (text, stands) => post({ kind: "passing", ms: PASSING_MS, stands }, text);
 
-/** @param {string} text */
-export function refuse(text) {
-  toast(text);
+/** @type {(text: string, stands?: Stands) => void} */
+export function refuse(text, stands) {
+  toast(text, stands);
   soundRefusal();
 }
 
-/** @param {string} text Of something typed that went nowhere. It outlasts the keys that follow. */
-export function reportLoss(text) {
-  post({ kind: "lasting", kept: MOST_LASTING - 1, ms: LASTING_MS }, text);
+/** Of something typed that went nowhere. It outlasts the keys that follow. @type {(text: string, stands?: Stands) => void} */
+export function reportLoss(text, stands) {
+  post({ kind: "lasting", kept: MOST_LASTING - 1, ms: LASTING_MS, stands }, text);
   soundRefusal();
 }
 
-/** One notice for all that go at once, since a notice for each would hide the seats. @type {(lead: string, item: string) => void} */
-export function reportDropped(lead, item) {
-  const listed = board.querySelector(".dropped")?.textContent;
-  post({ kind: "dropped", ms: LASTING_MS }, listed ? `${listed} · ${item}` : `${lead} ${item}`);
-  if (!listed) soundRefusal();
+/**
+ * One notice lists all that were dropped, since a notice for each would leave the seats no room.
+ * @type {(lead: string, text: string, stands: Stands) => void}
+ */
+export function reportDropped(lead, text, stands) {
+  const list = board.querySelector(".dropped") ?? post({ kind: "dropped" }, lead);
+  const item = list.appendChild(el("span", {}, ` ${text}`));
+  follow(item, stands);
+  setTimeout(() => follow(item, () => false), LASTING_MS);
+  // Several that are dropped together make one sound.
+  if (performance.now() - lastDroppedAt > GLANCE_MS) soundRefusal();
+  lastDroppedAt = performance.now();
 }
 
-/** @param {string} text Where something typed went. */
+/** Where something typed went, or "" for none. @type {(text: string) => void} */
 export const receipt = (text) => post({ kind: "receipt", ms: RECEIPT_MS }, text);
 
-/** @param {string} text Until it is replaced, or "" for none. */
+/** Until it is replaced, or "" for none. @type {(text: string) => void} */
 export const pin = (text) => post({ kind: "pinned" }, text);

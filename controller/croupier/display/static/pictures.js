@@ -10,7 +10,8 @@ import { betLabel, byName, sharedHands } from "/web/spec.js";
 /** @typedef {{layout: Record<string, (number | null)[][]>, stacks: Stack[]}} Layout */
 /** @typedef {Layout & {suggestion: number, role: string, text: Words}} Suggestion */
 /** @typedef {{seat: number, hands: Hand[], stacks: {hand: number, bet: string}[]}} Seat */
-/** @typedef {{spec: Spec, seats: Seat[], bank: Hand, aside: Hand["cards"], suggestions: Suggestion[]}} State */
+/** @typedef {{spec: Spec, seats: Seat[], bank: Hand, other_hands: Record<string, Hand>}} Felt */
+/** @typedef {Felt & {aside: Hand["cards"], suggestions: Suggestion[]}} State */
 
 // With more owners than this, those that every layout agrees on give their room to the others.
 const ROOMY = 4;
@@ -50,7 +51,7 @@ const smallCard = (n, value, isNew) =>
   el(
     "span",
     { class: `small-card ${value ? "" : "back"}`, "data-n": n, "data-card": value, "data-new": isNew },
-    value ? [el("b", {}, rankText(value[0])), suitIcon(value[1])] : el("b", {}, n),
+    value ? [el("b", {}, rankText(value[0])), suitIcon(value[1])] : n !== null && el("small", {}, n),
   );
 
 /**

@@ -14,13 +14,13 @@ import { drawScoreboard } from "./scoreboard.js";
 const RULE_MS = 6000;
 const ROUNDS_SHOWN = 6;
 
-let [state, placard, scoreboard] = [null, null, null];
+let [state, scoreboard] = [null, null];
 
 function drawTop() {
   const { limits, coming_limits: coming, simulated } = state;
   const limit = (name, amount) => el("span", {}, el("small", {}, name), el("b", {}, money(amount, limits)));
-  redraw(byId("top"), [placard.title, limits, coming, simulated], () => [
-    el("h1", {}, say(placard.title)),
+  redraw(byId("top"), [state.spec.title, limits, coming, simulated], () => [
+    el("h1", {}, say(state.spec.title)),
     simulated && el("span", { class: "simulated" }, pgettext("banner", "Simulated")),
     coming && el("p", { class: "coming-limits" }, el("small", {}, t("Next round")), el("b", {}, rangeOf(coming))),
     el("p", {}, limit("Min", limits.min_bet), limit("Max", limits.max_bet), el("small", {}, limits.currency)),
@@ -29,7 +29,7 @@ function drawTop() {
 
 /** One table, with a column for each bet that is paid on the same hands. Tables with no row in common take turns. */
 function drawPays() {
-  const all = placard?.pay_tables ?? [];
+  const all = state?.placard.pay_tables ?? [];
   const hands = all.flatMap(({ rows }) => rows.map((row) => say(row.name)));
   const inTurns = all.length > 1 && new Set(hands).size === hands.length;
   const tables = inTurns ? [all[Math.floor(Date.now() / RULE_MS) % all.length]] : all;
@@ -89,6 +89,7 @@ function callText() {
 }
 
 function drawRule() {
+  const placard = state?.placard;
   if (!placard?.rules.length) return redraw(byId("rules"), null, () => []);
   const index = Math.floor(Date.now() / RULE_MS) % placard.rules.length;
   const changed = redraw(byId("rules"), [index, placard.rules], () => [
@@ -99,9 +100,9 @@ function drawRule() {
 }
 
 function draw() {
-  if (!state || !placard) return;
+  if (!state) return;
   setUsualLanguage(state.language);
-  document.title = say(placard.title);
+  document.title = say(state.spec.title);
   drawTop();
   drawScoreboard(byId("scoreboard"), scoreboard);
   drawPays();
@@ -115,7 +116,6 @@ function draw() {
 }
 
 function receive(message) {
-  if (message.type === "placard") placard = message;
   if (message.type === "state") ({ state, scoreboard } = message);
   draw();
 }

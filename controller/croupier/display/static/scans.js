@@ -31,7 +31,7 @@ async function relieve(badge) {
 export function onScan(badge) {
   if (/** @type {any} */ (table.link).lost) return soundRefusal();
   if (badge?.role === "dealer") return relieve(badge);
-  if (badge?.role === "observer") return refuse(t("That badge is for the pit only."));
+  if (badge && badge.role !== "supervisor") return refuse(t("That badge is for the pit only."));
   const why = badge ? t("A supervisor’s badge was scanned.") : say(NOT_A_BADGE);
   // Nothing is typed in these two, so nothing is lost.
   if (badge && ["menu", "alarms"].includes(sheetName())) closeSheet();

@@ -3,6 +3,7 @@
 import { el, newId, put } from "/web/dom.js";
 import { pgettext, say, t } from "/web/language.js";
 import { screenKeyboard } from "./keyboard.js";
+import { isKeying } from "./keys.js";
 import { closeSheet, openSheet } from "./sheet.js";
 import { ask, keepSession, table } from "./table.js";
 
@@ -26,6 +27,7 @@ export function openSignIn(role, title, attempt, done, onClose) {
     });
   const [name, password] = [input("name", "text", 64), input("password", "password", 256)];
   const hint = table.state.simulated ? t("Simulated table: any name will do.") : t("Or scan your badge.");
+  const byKeypad = isKeying() && t("On the keypad, + goes to the other field and − closes.");
   const problem = el("p", { class: "problem", role: "alert" });
   const submit = el("button", { class: "primary", type: "submit" }, pgettext("at the table", "Sign in"));
   let forget = 0;
@@ -53,7 +55,7 @@ export function openSignIn(role, title, attempt, done, onClose) {
     "form",
     { class: "sign-in", "data-role": role, onsubmit },
     el("div", { class: "fields" }, labelled(t("Name"), name), labelled(t("Password"), password), submit),
-    el("div", { class: "said" }, problem, el("p", { class: "quiet" }, hint)),
+    el("div", { class: "said" }, problem, el("p", { class: "quiet" }, hint, " ", byKeypad)),
     screenKeyboard([name, password]),
   );
   openSheet("sign-in", title, form, { onClose, stays: true });

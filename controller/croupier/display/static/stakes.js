@@ -14,6 +14,7 @@ import {
   sendDecision,
   sendStake,
   takeBack,
+  untilKeyedAgain,
 } from "./entry.js";
 import { isFigure, isKeying, keyButton } from "./keys.js";
 import { abandonSheet, closeSheet, closingSheet, openSheet } from "./sheet.js";
@@ -219,6 +220,7 @@ export function openSeat(number) {
   openSheet("seat", title, body, {
     follow,
     unsent: () => notRecorded(table.state.spec, target, typed.replace(".", decimalPoint())),
+    untilMended: () => untilKeyedAgain(target),
     // A stake is keyed alike when the sheet shows the seat's decisions.
     handlerOf: (key) => (isFigure(key) ? type(key) : ofPhase && { Enter: enter, "+": choose(nextSpot()) }[key]),
   });

@@ -7,7 +7,7 @@ import { refuse, toast } from "./notices.js";
 
 const TOKEN = "croupier-session";
 
-export const table = { state: null, link: null, me: { name: null, may_send: true } };
+export const table = { state: null, link: null, me: { name: null, may_send: true, sends_as: null } };
 
 let changed = () => {};
 
@@ -33,10 +33,16 @@ export function command(fields, turn) {
   return ask({ type: "command", command: { id: newId(), turn, ...fields } });
 }
 
+/** For a notice about the decision on show. */
+export function whileTurnLasts() {
+  const { turn } = table.state;
+  return () => table.state.turn === turn;
+}
+
 /** The same for the decision on show, and shows a refusal. */
 export async function send(fields, turn = table.state.turn) {
   const answer = await command(fields, turn);
-  if (!answer.ok) refuse(say(answer.text));
+  if (!answer.ok) refuse(say(answer.text), whileTurnLasts());
   return answer.ok;
 }
 

@@ -1,6 +1,6 @@
 // One table beside the floor: its alarms, its cards, and what a supervisor may do about them.
 
-import { arrange, el, put, redraw } from "/web/dom.js";
+import { arrange, el, newId, put, redraw } from "/web/dom.js";
 import { say, seatName, t } from "/web/language.js";
 import { LEDGER_FORMS } from "/web/ledger-forms.js";
 import { rangeOf } from "/web/limits.js";
@@ -13,7 +13,7 @@ import { notes, phaseBadge } from "./floor.js";
 import { endedRound } from "./story.js";
 import { dealerName, name, roundName, simulatedName } from "./words.js";
 
-const UNKNOWN_GAME = { spots: [], stacks: [], hands: [], decisions: [], phases: [], bank: "dealer" };
+const ASK_TO_WAIT_MS = 1500;
 
 function layout(state) {
   const hands = state.seats.flatMap(({ seat, hands: own, stacks }) =>
@@ -22,16 +22,16 @@ function layout(state) {
       seat,
       stakes: stacks.filter((stack) => stack.hand === hand.hand),
       payouts: state.payouts.filter((line) => line.seat === seat && line.hand === hand.hand),
-      readings: (hand.hand > 1 ? [] : (state.pay_checks ?? []))
+      readings: (hand.hand > 1 ? [] : state.pay_checks)
         .filter((check) => check.seat === seat)
         .map(({ spot, seen, status, note }) => ({ bet: spot, amount: seen, result: status, note })),
     })),
   );
-  const shared = [[state.spec.bank, state.bank], ...Object.entries(state.other_hands ?? {})];
+  const shared = [[state.spec.bank, state.bank], ...Object.entries(state.other_hands)];
   return { shared, aside: state.aside, hands };
 }
 
-function adjustments({ adjustments: owed = [], showing, limits }) {
+function adjustments({ adjustments: owed, showing, limits }) {
   const seats = owed.map(({ seat, amount }) => `${seatName(seat)} ${signedAmount(amount, limits)}`);
   const title = t("Round {round} was revised. To each player:", { round: showing });
   return owed.length > 0 && el("p", { class: "notice revised", "data-need": "alarm" }, el("b", {}, title), seats.join(" · "));
@@ -40,7 +40,6 @@ function adjustments({ adjustments: owed = [], showing, limits }) {
 export class Panel {
   table = null;
   readOnly = false;
-  specs = []; // for a table of the first release, which publishes none
   #tile = null;
   #state = null;
   #forms = []; // the round's, the ledger's and the table's
@@ -55,6 +54,7 @@ export class Panel {
     // The word that one remedy was recorded must not stand over the next, which may yet fail. A double click leaves it.
     this.#parts.forms.addEventListener("click", ({ target, detail }) => target.dataset.remedy && detail < 2 && put(this.#parts.done));
     put(node, Object.values(this.#parts));
+    setInterval(() => this.#askSimulatedDealerToWait(), ASK_TO_WAIT_MS);
     addEventListener("keydown", ({ key, target }) => {
       const writing = this.#formIsOpen() || target.closest("form") || [...this.#own.values()].some((form) => form.elements.reason?.value);
       if (key === "Escape" && this.table && !writing) location.hash = "floor";
@@ -73,6 +73,12 @@ export class Panel {
     put(this.#parts.forms, this.#forms.map((each) => each.node));
     put(this.#parts.done);
     this.watch();
+  }
+
+  /** At a real table, whoever counts the tray tells the dealer so. */
+  #askSimulatedDealerToWait() {
+    if (this.#state?.simulated && this.node.checkVisibility() && this.#forms.some((each) => each.needsPause))
+      this.ask({ type: "command", table: this.table, command: { id: newId(), do: "wait_for_count" } });
   }
 
   #formIsOpen() {
@@ -102,7 +108,6 @@ export class Panel {
     if (table !== this.table) return;
     try {
       this.#state = JSON.parse(text);
-      this.#state.spec ??= this.specs.find((spec) => spec.name === this.#state.game) ?? UNKNOWN_GAME;
     } catch {
       this.#state = null;
     }

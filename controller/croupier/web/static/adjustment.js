@@ -22,7 +22,7 @@ export const endedOnShow = ({ showing, limits, spec, voided, payouts, adjustment
   spec,
   voided,
   payouts,
-  adjustments: adjustments ?? [],
+  adjustments,
   hands: seats.flatMap(({ seat, hands }) => hands.map(({ cards }) => ({ seat, cards }))),
 });
 

@@ -12,7 +12,7 @@ const START = "XIXO";
 const NIBBLES = "BCDEFGHJKLNPRSTU";
 const WHOLE = new RegExp(`^${START}((?:[${NIBBLES}]{2})+)V$`);
 /** @type {Record<string, string>} */
-const ROLES = { d: "dealer", s: "supervisor", o: "observer" };
+const ROLES = { d: "dealer", s: "supervisor", o: "observer", a: "accountant" };
 
 const LONGEST = 2000;
 const STALL_MS = 1000; // a wireless scanner may pause this long
@@ -27,7 +27,7 @@ export const NOT_A_BADGE = _("That was not read as a badge. Scan it again.");
 function badgeIn(text) {
   const pairs = WHOLE.exec(text)?.[1].match(/../g) ?? [];
   const bytes = Uint8Array.from(pairs, ([high, low]) => 16 * NIBBLES.indexOf(high) + NIBBLES.indexOf(low));
-  const [, role, name, password] = /^([dso])([^/]+)\/(.+)$/s.exec(new TextDecoder().decode(bytes)) ?? [];
+  const [, role, name, password] = /^([dsoa])([^/]+)\/(.+)$/s.exec(new TextDecoder().decode(bytes)) ?? [];
   return role ? { role: ROLES[role], name, password } : null;
 }
 

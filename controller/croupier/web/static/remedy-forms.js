@@ -13,8 +13,8 @@ import { byName, sharedHands } from "./spec.js";
 /** @typedef {{suggestion: number, text: Words, layout: Record<string, number[][]>}} Suggestion */
 /**
  * A table's state (messages/state.py), as far as these forms go through its lists.
- * @typedef {Values & {spec: any, bank: any, supervisor_actions: string[], rulings: string[], aside: Card[],
- *   seats: {seat: number, hands: {hand: number, cards: Card[]}[]}[], suggestions?: Suggestion[],
+ * @typedef {Values & {spec: any, bank: any, other_hands: any, supervisor_actions: string[], rulings: string[], aside: Card[],
+ *   seats: {seat: number, hands: {hand: number, cards: Card[]}[]}[], suggestions: Suggestion[],
  *   payouts: Values[], alarms: Values[], decisions: Values[]}} State
  */
 /**
@@ -51,9 +51,6 @@ const NAMES = {
   bet: _("A bet"),
   decision: _("A decision"),
 };
-
-/** It refuses a command with a field that it does not know. @type {(state: State) => boolean} */
-export const isFirstRelease = (state) => !state.suggestions;
 
 /** A round that is on show and cannot be voided has been settled, even if a hold has followed. @param {State} state */
 export const lastEnded = ({ round, showing, supervisor_actions: actions }) =>
@@ -121,8 +118,7 @@ function cardChange(state, { change, n }, cards) {
 /** @type {Change} */
 function betChange(state, { change, spot, outside_limits: outside }) {
   const { spots } = state.spec;
-  const limited =
-    change !== "strike" && (byName(spots, spot) ?? spots[0])?.opens === "betting" && !isFirstRelease(state);
+  const limited = change !== "strike" && (byName(spots, spot) ?? spots[0])?.opens === "betting";
   return [
     seatField(state),
     choice("spot", t("Spot"), declared(spots)),
@@ -178,7 +174,7 @@ const edit = (round) => ({
     /** @type {Option[]} */
     const options = cards.map(({ n, card, where }) => [n, `${n} · ${faceOf(card)} · ${where}`]);
     return [
-      choice("change", t("Change"), named(["replace", "insert", "strike", ...(isFirstRelease(state) ? [] : ["move"])])),
+      choice("change", t("Change"), named(["replace", "insert", "strike", "move"])),
       !moving && choice("what", t("What"), named(Object.keys(CHANGES))),
       CHANGES[moving ? "card" : (values.what ?? "card")](state, values, options),
     ];
@@ -199,7 +195,7 @@ function layoutText(state, { layout }, tell) {
 
 /** @type {(state: State, values: Values) => string} */
 function chosenLayout(state, values) {
-  const chosen = state.suggestions?.find((each) => each.suggestion === values.suggestion);
+  const chosen = state.suggestions.find((each) => each.suggestion === values.suggestion);
   if (!chosen) return t("Choose the layout that is on the felt. The figures are the cards’ numbers.");
   const cards = new Map(cardsOnShow(state).map(({ n, card }) => [n, card]));
   return layoutText(state, chosen, (n) => `${faceOf(cards.get(n))}\u00a0(${n})`);
@@ -222,13 +218,13 @@ export const FORMS = {
     name: _("Mend a misdeal"),
     round: (state) => state.round,
     // A supervisor may take a dealer's suggestions too.
-    offered: (state) => Boolean(state.suggestions?.length),
+    offered: (state) => state.suggestions.length > 0,
     about: (state) => state.suggestions,
     lapsed: _("The likely layouts have changed, so this form cannot be sent."),
     note: chosenLayout,
     fields(state) {
       /** @type {Option[]} */
-      const layouts = (state.suggestions ?? []).map((each) => [
+      const layouts = state.suggestions.map((each) => [
         each.suggestion,
         `${say(each.text)} ${layoutText(state, each, (n) => `(${n})`)}`,
       ]);

@@ -4,7 +4,7 @@ import { adjustmentReview, adjustmentText } from "./adjustment.js";
 import { el, newId, put, redraw } from "./dom.js";
 import { Fields, Unfit, valueOf } from "./fields.js";
 import { _, language, pgettext, say, t } from "./language.js";
-import { isFirstRelease, isOffered, lastEnded } from "./remedy-forms.js";
+import { isOffered, lastEnded } from "./remedy-forms.js";
 
 /** @typedef {import("./remedy-forms.js").State} State */
 /** @typedef {import("./remedy-forms.js").Form} Form */
@@ -172,10 +172,7 @@ export class Remedy {
     if (!reason && this.form.reason === "needed") throw new Unfit(t("The record needs a reason. Type or tap one."));
     const { what, sign, recorded, ...fields } = given;
     if (sign) fields.amount *= sign;
-    if (what === "card" && fields.change === "insert" && !fields.card && !fields.n) {
-      if (isFirstRelease(this.state)) throw new Unfit(t("This table’s release needs the card’s value, or Key card."));
-      fields.face_down = true;
-    }
+    if (what === "card" && fields.change === "insert" && !fields.card && !fields.n) fields.face_down = true;
     const all = Object.entries({ do: this.action, ...recorded, ...fields, reason: reason || null });
     return Object.fromEntries(all.filter(([, value]) => value != null));
   }
@@ -205,11 +202,7 @@ export class Remedy {
     if (round > lastEnded(this.state)) throw new Unfit(t("Round {round} has not ended. Check the number.", { round }));
     const ended = await this.host.ended(round);
     const limits = ended?.limits ?? this.state.limits;
-    const command = this.#command(values, limits);
-    if (!isFirstRelease(this.state)) command.currency = limits.currency;
-    else if (limits.currency !== this.state.limits.currency) {
-      throw new Unfit(t("That round was played in {currency}, and this table’s release cannot adjust it.", limits));
-    }
+    const command = { ...this.#command(values, limits), currency: limits.currency };
     const told = adjustmentText(command, limits);
     return { command, told, review: { question: told, ...adjustmentReview(command, limits, ended) } };
   }

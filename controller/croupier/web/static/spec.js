@@ -14,9 +14,9 @@ export const betLabel = (spec, bet) => byName([...spec.spots, ...spec.stacks], b
 
 /**
  * The hands that belong to no seat, in the game's order.
- * @type {(state: {spec: Spec, bank: Hand, other_hands?: Record<string, Hand>}) => (Named & {hand: Hand})[]}
+ * @type {(state: {spec: Spec, bank: Hand, other_hands: Record<string, Hand>}) => (Named & {hand: Hand})[]}
  */
 export const sharedHands = ({ spec, bank, other_hands: others }) =>
   spec.hands
     .filter((declared) => !declared.per_seat)
-    .map(({ name, label }) => ({ name, label, hand: name === spec.bank ? bank : (others?.[name] ?? { cards: [] }) }));
+    .map(({ name, label }) => ({ name, label, hand: name === spec.bank ? bank : (others[name] ?? { cards: [] }) }));

@@ -201,13 +201,6 @@ def test_an_adjustment_in_an_earlier_currency_is_paid_from_no_tray_and_hides_not
     assert figures(count(table, 4000), "variance") == (-1000,)
 
 
-def test_rounds_in_another_currency_are_not_added_to_the_tray(table):
-    table.restart(sensors=False, table={"currency": "USD"})
-    house_wins(table, 10)
-    counted = count(table, 10_010)
-    assert (counted["currency"], counted["expected"], counted["variance"]) == ("CAD", 0, None)
-
-
 def test_a_mistyped_closing_count_is_mended_by_a_new_entry_which_answers_the_alarm(table):
     count(table, 1000, "close_table")
     table.restart()

@@ -4,17 +4,16 @@ import json
 import logging
 import traceback
 from collections.abc import Callable
-from dataclasses import replace
 from typing import Any, Final, NamedTuple
 
 from pydantic import ValidationError
 
-from croupier.daemon import storing
+from croupier.daemon import books, storing
 from croupier.games.terms import Refusal, not_allowed
 from croupier.journal.records import Record, damaged
 from croupier.journal.writer import Entry, Journal
 from croupier.messages.base_command import BaseCommand
-from croupier.messages.commands import Adjust, Resend
+from croupier.messages.commands import Resend
 from croupier.messages.events import ROUND_ENDS, InRound, Line
 from croupier.messages.parsing import Malformed
 from croupier.messages.reply import Reply
@@ -49,6 +48,7 @@ class Engine:
         self.journal, self._setup = journal, setup
         self._since_checkpoint, self._stored_book = 0, Book()
         self._published = self._replay()
+        books.check_currency(journal, self.table.ledger, setup)
         self._checkpoint_round = self.table.round
         self.start_ms = self.table.now_ms + _RESTART_MS
         self._state_header = StateHeader(table=journal.header.table, journal=journal.header.journal, seq=0)
@@ -70,8 +70,7 @@ class Engine:
             key = f"{happened.role}/{happened.who}/{happened.command.id}"
             if earlier := self.journal.answered(key):
                 return Committed([], storing.read_reply(earlier))
-            if isinstance(happened.command, Adjust) and (opening := self.journal.round_opening(happened.command.round)):
-                happened = replace(happened, then=storing.read_round_money(*opening))
+            happened = books.completed(happened, self.journal, self.table.ledger, self.table.rounds.setup, time)
         round_ = self.table.round
         try:
             events, refusal = self.table.handle(happened, at_ms)

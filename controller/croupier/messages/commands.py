@@ -32,7 +32,7 @@ Moved = Annotated[
     Field(
         default_factory=list,
         max_length=MAX_SEATS,
-        description="The seats that have done all that they were last told to.",
+        description="The seats that have done as they were last told.",
     ),
 ]
 Change = Literal["replace", "insert", "strike", "move"]

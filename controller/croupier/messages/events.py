@@ -113,6 +113,14 @@ class TableStarted(Payload):
     version: str | None = Field(None, description="The release that is running.")
     software: str | None = Field(None, description="The SHA-256 of the installed program's files.")
     settings: str | None = Field(None, description="The SHA-256 of the parsed config, less its secrets.")
+    staff: str | None = Field(None, description="The SHA-256 of the table's list of staff, if it has one.")
+
+
+class StaffChanged(Payload):
+    """The table's list of staff was replaced while it ran."""
+
+    type: Literal["staff_changed"] = "staff_changed"
+    staff: str | None = Field(description="As in `table_started`.")
 
 
 class ChangedSetting(Payload):
@@ -355,6 +363,7 @@ class AlarmRaised(OfDealer):
     type: Literal["alarm_raised"] = "alarm_raised"
     alarm: AlarmId
     code: Cause
+    holds: bool | None = Field(None, description="Whether play waits for it. Null in an event stored without this.")
     seat: int | None = Field(None, description="The seat concerned, if any.")
     spot: str | None = Field(None, description="The name of the spot or sensor concerned, if any.")
     device: str | None = Field(None, description="The device concerned, as the state's `devices` name it.")
@@ -433,6 +442,7 @@ Event = (
     | PersonSuspended
     | PersonReinstated
     | SettingsChanged
+    | StaffChanged
     | ReadDiffered
     | AlarmRaised
     | AlarmCleared

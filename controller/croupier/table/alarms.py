@@ -60,6 +60,7 @@ class Alarms:
         raised = events.AlarmRaised(
             alarm=self.last_id,
             code=code,
+            holds=False,
             seat=seat,
             spot=spot,
             device=device,
@@ -82,7 +83,7 @@ class Alarms:
     def hold(self, code: AlarmCode, card: LoggedCard | None = None, cause: str = "") -> None:
         self.last_id += 1
         self.holds.append(Hold(self.last_id, code, card, cause))
-        self._out.emit(events.AlarmRaised(alarm=self.last_id, code=code, dealer=self._out.dealer))
+        self._out.emit(events.AlarmRaised(alarm=self.last_id, code=code, holds=True, dealer=self._out.dealer))
 
     def holding(self, code: AlarmCode) -> list[Hold]:
         return [hold for hold in self.holds if hold.code == code]

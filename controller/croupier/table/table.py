@@ -104,8 +104,7 @@ class Table:
         self._follow_through()
         if current and told and current.log.advances != advances:
             current.payouts.have_moved(told)
-        if self.ledger.is_open:  # money that moves while the table is closed comes from no tray
-            self.ledger.follow(out.events)
+        self.commands.tray.follow(out.events)
         return Outcome(out.events, refusal)
 
     @property

@@ -25,6 +25,12 @@ _NOT_ENDED: Final = not_allowed(
 _BAD_ADJUSTMENT: Final = Refusal(
     "bad_amount", _("An adjustment is not zero, and not beyond what a table handles. Check the amount.")
 )
+_CURRENCY_UNKNOWN: Final = not_allowed(
+    _(
+        "That round’s sealed file has left this table, so its currency is not known. "
+        "Have a technician put the file back, or send the command with `currency`."
+    )
+)
 _OTHER_CURRENCY: Final = _("That round was played in {currency}. Give the amount in that currency.")
 _NOT_TO_ACKNOWLEDGE: Final = not_allowed(
     _("No such alarm waits to be acknowledged. A hold needs its remedy, and a lost device clears by itself.")
@@ -93,6 +99,8 @@ class Remedies:
         then = sender.then or RoundMoney(setup.limits.currency, setup.limits.decimals, setup.seats)
         if command.round > last_ended or command.seat > then.seats:
             return _NOT_ENDED
+        if not then.currency:
+            return _CURRENCY_UNKNOWN
         if command.currency not in (None, then.currency):
             return Refusal("bad_amount", _OTHER_CURRENCY.fill(currency=then.currency))
 

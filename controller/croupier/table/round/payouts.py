@@ -60,7 +60,7 @@ class Payouts:
             if key not in self._lines:
                 self.made += 1
                 line = self._lines[key] = price(f"{self._out.round}-{self.made}", result, self._limits)
-                self._out.emit(events.Payout(**line.__dict__, player=self._out.players.get(line.seat)))
+                self._out.emit(events.Payout(**line.__dict__, player=self._out.rated.get(line.seat)))
                 self._tell(line, reversal=False)
         self._lines = {key: self._lines[key] for key in due}
 

@@ -74,7 +74,7 @@ class Rounds:
         if current.begun:
             return
         current.begun, self._shoe.last_check, self.last = True, None, None
-        self._shoe.rounds_left = 0
+        self._shoe.rounds_left, self._out.rated = 0, dict(self._out.players)
         bets = [
             events.PlacedBet(seat=spot.seat, spot=spot.name, amount=stake.amount, stake_from=stake.source)
             for spot, stake in current.log.bets.items()
@@ -112,7 +112,7 @@ class Rounds:
                     currency=limits.currency,
                     decimals=limits.decimals,
                     winner=round_.winner(),
-                    players=self._out.players,
+                    players=self._out.rated,
                     dealer=self._out.dealer,
                 )
             )

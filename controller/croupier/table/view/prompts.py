@@ -8,8 +8,8 @@ from croupier.games.spec import BETTING
 from croupier.games.terms import Prompt
 from croupier.messages.state import AlarmView, HoldView
 from croupier.table.alarms import Alarm, Alarms
-from croupier.table.round_log import LoggedCard
-from croupier.table.rounds import Rounds
+from croupier.table.round.record import LoggedCard
+from croupier.table.round.rounds import Rounds
 from croupier.table.setup import INVENTORY, SHOE
 from croupier.table.shoe.count import ShoeCount
 from croupier.table.sight import Sight

@@ -14,6 +14,8 @@ from croupier.config.pages import PagesSection
 from croupier.messages.topics import MAX_NAME, is_name
 from croupier.section import RelativePath, Section, from_the_files_folder
 
+_Hundredths = Annotated[int, BeforeValidator(lambda typed: minor_units(typed, 2))]
+
 
 def _file_or_server(value: object, info: ValidationInfo) -> Place:
     return value if isinstance(value, Server) else from_the_files_folder(value, info)
@@ -32,7 +34,8 @@ class PitSection(PagesSection, GamingDayKeys):
     archive_password_file: RelativePath | None = None
     share: list[Annotated[str, AfterValidator(_check_pattern)]] = Field(["*"], min_length=1, max_length=5000)
     port: int = Field(8090, ge=0, le=65535)
-    alert_adjustment: Annotated[int, BeforeValidator(lambda typed: minor_units(typed, 2))] | None = None  # hundredths
+    alert_adjustment: _Hundredths | None = None
+    alert_cash: _Hundredths | None = None
     roster: RelativePath | None = None
 
     @model_validator(mode="before")

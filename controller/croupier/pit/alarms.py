@@ -18,6 +18,7 @@ log = logging.getLogger(__name__)
 Code = (
     Literal["event_differs", "chain_differs", "rolled_back", "journal_changed", "events_missing", "two_tables"]
     | Literal["large_adjustment", "dealer_unlisted", "no_dealer", "dealer_at_two_tables"]
+    | Literal["one_signature", "large_cash", "tray_differs"]
     | Fault
 )
 
@@ -26,6 +27,9 @@ OF_STAFF: Final[dict[str, Words]] = {
     "dealer_unlisted": _("Dealer not on the floor"),
     "no_dealer": _("Dealt under no name"),
     "dealer_at_two_tables": _("Dealer at two tables"),
+    "one_signature": _("One signature"),
+    "large_cash": _("Large cash"),
+    "tray_differs": _("Tray differs"),
 }
 
 WORDS: Final[dict[str, Words]] = {
@@ -69,6 +73,17 @@ WORDS: Final[dict[str, Words]] = {
     "dealer_at_two_tables": _(
         "{dealer} signed on here while still signed on at {other}. Sign them off where they are not dealing."
     ),
+    "one_signature": _(
+        "{name} made an entry in the ledger with no other person signed on as dealer. Have a second person check it."
+    ),
+    "large_cash": _(
+        "Entry {entry} brings one player’s buy-ins to {total} {currency} within 24 hours. See the sheet of buy-ins, "
+        "and make any report that the law requires."
+    ),
+    "tray_differs": _(
+        "The tray opened with {opening} {currency}, and the counts and entries before it give {due}. The table no "
+        "longer knows those. Check the counts and the slips."
+    ),
 }
 
 
@@ -106,7 +121,7 @@ class Alarms:
         if not self._archive.was_alarmed(stream, code, seq):
             self.raise_(stream, code, seq)
 
-    def raise_about(self, stream: Stream, code: Code, seq: int, round_: int | None, **about: str | None) -> None:
+    def raise_about(self, stream: Stream, code: Code, seq: int, round_: int | None, **about: object) -> None:
         """Once for an event. An open alarm about the same dealer, or the same round's adjustments, takes it in."""
         self._archive.chain.lock()
         if self._archive.was_alarmed(stream, code, seq):

@@ -21,10 +21,12 @@ _CLOCKS_DIFFER_MS: Final = 60_000  # any more has an alarm of its own
 
 
 class HouseRules:
-    """`alert_adjustment` is in hundredths of any currency. Raises ConfigError."""
+    """The thresholds are in hundredths of any currency. Raises ConfigError."""
 
-    def __init__(self, alert_adjustment: int | None = None, roster_file: Path | None = None) -> None:
-        self.alert_adjustment, self._file = alert_adjustment, roster_file
+    def __init__(
+        self, alert_adjustment: int | None = None, roster_file: Path | None = None, alert_cash: int | None = None
+    ) -> None:
+        self.alert_adjustment, self.alert_cash, self._file = alert_adjustment, alert_cash, roster_file
         self._stamp, self._looked_s = self._file_stamp(), -_LOOK_EVERY_S
         self.roster = Roster.read(roster_file) if roster_file else None
 

@@ -28,7 +28,7 @@ _GATHER_S: Final = 0.02  # between commits, so that a busy floor does not cost a
 def run_pit(config: PitConfig, started: Callable[[str], object], *, demo: bool = False) -> None:
     """Until a signal, or until the archive fails. `started` gets the URL. A demo's page signs itself in."""
     access, tls = config.mqtt.access(), config.pit.tls()
-    rules = HouseRules(config.pit.alert_adjustment, config.pit.roster)
+    rules = HouseRules(config.pit.alert_adjustment, config.pit.roster, config.pit.alert_cash)
     with Archive(config.pit.place(), durable=not demo) as archive:
         recorder = Recorder(archive, config.who, share=config.pit.share, rules=rules)
         links = [topic for topic in recorder.subscriptions if topic.endswith("/link")]  # only bridges publish these

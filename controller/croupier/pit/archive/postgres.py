@@ -171,13 +171,12 @@ class Postgres(Engine):
         self.script(_in_own_words(statement)[0])
 
     def add_views(self) -> None:
-        """One that is there is left alone, since a report that is reading it would keep the pit waiting."""
-        if not self.has_table("day_figures"):
+        """They are made again only when one is lacking, since a report that is reading one keeps the pit waiting."""
+        if not all(self._has("croupier_reports", name) for name in VIEWS):
             for statement in day_figures.SCHEMA:
                 self.create(statement)
-        if lacking := [name for name in VIEWS if not self._has("croupier_reports", name)]:
             self.script("CREATE SCHEMA IF NOT EXISTS croupier_reports")
-            self.script(";".join(f"CREATE VIEW croupier_reports.{name} AS {VIEWS[name]}" for name in lacking))
+            self.script(";".join(f"CREATE OR REPLACE VIEW croupier_reports.{name} AS {VIEWS[name]}" for name in VIEWS))
 
     def has_table(self, name: str) -> bool:
         return self._has("croupier", name)

@@ -34,6 +34,7 @@ Kind = Literal[
     "acknowledged",
     "note",  # a supervisor's, of a dispute over a round
     "drop",  # the count room's
+    "day_closed",  # an accountant's, with the day's figures
 ]
 
 

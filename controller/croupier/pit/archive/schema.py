@@ -21,7 +21,8 @@ def check_header(db: Engine) -> None:
         raise JournalError(f"{db.name} holds no archive yet. Check its name, or start a pit on it.")
     if version > FORMAT:
         raise JournalError(f"{db.name} has format {version}, and this release reads up to {FORMAT}. Upgrade Croupier.")
-    if unknown := ledgers.progress(db).keys() - {ledger.name for ledger in ledgers.LATER}:
+    known = {name for ledger in ledgers.LATER for name in (ledger.name, *ledger.replaces)}
+    if unknown := ledgers.progress(db).keys() - known:
         raise JournalError(f"{db.name} has the ledger {min(unknown)!r} of a newer release. Upgrade Croupier.")
     row = db.row(f"SELECT {COLUMNS} FROM records WHERE id = 1")
     if version != FORMAT or not row or not Record(*row).follows(b"") or Record(*row).body != HEADER:
@@ -57,6 +58,8 @@ def add_ledgers(db: Engine) -> dict[str, int]:
     progress = ledgers.progress(db)
     for ledger in ledgers.LATER:
         if ledger.name not in progress:
+            for name in ledger.replaces:
+                db.write("DELETE FROM ledgers WHERE name = ?", (name,))
             for table in filter(db.has_table, ledger.keys):  # with no note of how far it had got
                 db.create(f"DROP TABLE {table}")
             for statement in ledger.schema:

@@ -24,3 +24,4 @@ class Ledger:
     enter: Callable[[Database, Record, Body], None]
     events: tuple[str, ...] = ()  # the types of event that it takes
     records: tuple[Kind, ...] = ()  # and the kinds of the pit's own records
+    replaces: tuple[str, ...] = ()  # ledgers of an earlier release, whose tables it makes afresh

@@ -1,5 +1,10 @@
-"""A table with no journal, on virtual time, and a watcher who notes what it publishes. A round takes milliseconds."""
+"""A table with no journal, on virtual time, and a watcher who notes what it publishes. A round takes milliseconds.
 
+It is driven by inputs alone, and nothing is read from it but its events, refusals, deadline, phase and state.
+"""
+
+from collections import deque
+from dataclasses import fields
 from functools import cache
 
 from croupier.config.table import TableConfig
@@ -10,11 +15,12 @@ from tests.support.configs import sections
 from tests.support.virtual import COMMAND, SUPERVISORS
 
 LINE = ("seat", "hand", "bet", "outcome", "stake", "net")
+_AGE = [each.name for each in fields(inputs.StackRead) if each.name.endswith("_ms")]
 
 
-def setup_for(house, **changes):
-    """The house's rules and limits, with the timings that a config has by default."""
-    made = sections(house.game, **house.config | {"sensors": True} | changes)
+def default_setup(game, **changes):
+    """Takes the arguments of `sections`, and gives a setup with the timings that a config has by default."""
+    made = sections(game, **changes)
     for timing in ("pay_seconds", "deal_guard_ms", "key_guard_ms"):
         del made["table"][timing]
     return setup_of(TableConfig.model_validate(made), simulated=False)
@@ -29,7 +35,7 @@ def command(do, **fields):
 class BareTable:
     def __init__(self, setup):
         self.core, self.now_ms, self.covered, self.readings = Table(setup), 0, set(), {}
-        self.tape = []  # every input, with its time
+        self.tape = []  # Every input, with its time.
         self.watch()
         self.feed(inputs.Started(setup))
         self.feed(inputs.LinkUp("shoe", {}))
@@ -42,43 +48,43 @@ class BareTable:
 
     def watch(self):
         """Forget all that has been published so far."""
-        self.alarms, self.shown, self.paid, self.reversals, self.settled = [], set(), [], 0, None
-        self.key_refused = False
-        self.numbered, self._drawing = {}, None  # the felt's cards by the table's numbers
+        self.alarms, self.phases, self.shown, self.paid, self.settled = [], set(), set(), [], None
+        self.numbered = {}  # The felt's cards by the table's numbers.
+        self._unannounced = deque()
 
     def feed(self, happened):
         outcome = self.core.handle(happened, self.now_ms)
-        for _round, event, _secret in outcome.events:
-            self._note(event)
+        for each in outcome.events:
+            self._note(each.event)
         self.tape.append((happened, self.now_ms))
+        self.phase = self.core.phase
+        self.phases.add(self.phase)
         return outcome.refusal
 
     def _note(self, event):
         match event.type:
             case "card_drawn" | "cards_shown" | "cards_moved":
-                if event.type == "card_drawn" and event.n:
-                    self.numbered.setdefault(event.n, self._drawing)
+                if event.type == "card_drawn" and self._unannounced and event.n not in self.numbered:
+                    step = self._unannounced.popleft()
+                    self.numbered |= {event.n: step} if event.n else {}
                 self.shown |= {self.numbered.get(each.n) for each in getattr(event, "cards", [event]) if each.card}
             case "alarm_raised":
                 self.alarms.append(event.code)
-            case "action_refused":
-                self.key_refused |= event.by == "dealer/(key)"
             case "payout":
                 self.paid += lines_of([event])
-            case "payout_reversed":
-                self.reversals += 1
-            case "round_settled" | "round_revised":
-                self.settled = lines_of(event.payouts)
+            case "round_settled":
+                self.settled = self.settled or lines_of(event.payouts)
 
     def wait(self, ms):
         until_ms = self.now_ms + ms
         while (deadline_ms := self.core.deadline_ms) is not None and deadline_ms <= until_ms:
             self.now_ms = max(self.now_ms, deadline_ms)
             self.feed(inputs.TimePassed())
+            assert self.core.deadline_ms != deadline_ms, "the table's deadline does not pass"
         self.now_ms = until_ms
 
     def draw(self, step):
-        self._drawing = step
+        self._unannounced.append(step)
         self.feed(inputs.CardRead(step.card))
 
     def cover(self, name, on=True):
@@ -86,24 +92,44 @@ class BareTable:
             self.covered ^= {name}
             self.feed(inputs.SpotChanged(name, on))
 
-    def read(self, spot, amount):
+    def read(self, spot, amount, age_ms=0):
+        """The request that first saw these chips was sent `age_ms` ago."""
         if self.readings.get(spot) != amount:
             self.readings[spot] = amount
-            self.feed(inputs.StackRead(spot, amount))
+            self.feed(inputs.StackRead(spot, amount, **dict.fromkeys(_AGE, age_ms)))
 
     def send(self, do, role=None, about=None, **fields):
         """Gives any refusal. `about` is the felt's card, for a command that puts one into the record."""
-        self._drawing = about
         role = role or ("supervisor" if do in SUPERVISORS else "dealer")
-        return self.feed(inputs.Commanded(role, "test", command(do, **fields)))
+        self._unannounced.extendleft([about] if about else [])
+        refusal = self.feed(inputs.Commanded(role, "test", command(do, **fields)))
+        if about in self._unannounced:
+            self._unannounced.remove(about)
+        return refusal
+
+    def look(self):
+        """The state. Any card that it shows counts as shown."""
+        view = self.core.view()
+        hands = [view.bank, *view.other_hands.values(), *(hand for seat in view.seats for hand in seat.hands)]
+        cards = [*view.aside, *(card for hand in hands for card in hand.cards)]
+        self.shown |= {self.numbered.get(card.n) for card in cards if card.card}
+        return view
+
+    def after(self, do, **fields):
+        """The state that a command would leave, or None if it would be refused. This table is not told of it."""
+        copy = Table(self.tape[0][0].setup)
+        for happened, at_ms in self.tape:
+            copy.handle(happened, at_ms)
+        refusal = copy.handle(inputs.Commanded("supervisor", "test", command(do, **fields)), self.now_ms).refusal
+        return None if refusal else copy.view()
 
     def number_of(self, step):
         return next((n for n, each in self.numbered.items() if each is step), None)
 
     @property
-    def held(self):
-        return self.core.phase == "held"
+    def needs_an_answer(self):
+        return self.phase in ("held", "asking")
 
 
 def lines_of(lines):
-    return sorted(tuple(getattr(line, key) for key in LINE) for line in lines)
+    return sorted((tuple(getattr(line, key) for key in LINE) for line in lines), key=lambda line: line[:3])

@@ -45,7 +45,7 @@ class Script:
             chip = self.limits["smallest_chip"]
             net = (math.ceil if self.limits["rounding"] == "up" else math.floor)(net / chip) * chip
             net = min(net, self.limits["max_payout"] or net)
-        self.lines.append((seat, hand, bet, "win" if odds > 0 else "lose" if odds else "push", stake, net))
+        self.lines.append((seat, hand, bet, "win" if odds > 0 else "lose" if odds else "push", stake, int(net)))
 
 
 def lay_out(steps):

@@ -52,17 +52,6 @@ class House:
         self.plain.play(script, self.rules, self.draw, rng)
         return script
 
-    def ordinary_script(self, seats):
-        """The cards as they fall, and players who mostly play by the book."""
-        rng, main = self.rng, "main" if self.game == "blackjack" else "ante"
-        taken = sorted(rng.sample(range(1, 8), seats))
-        script = Script(self.limits, {f"{seat}.{main}": rng.choice([500, 1000, 2500, 10_000]) for seat in taken})
-        if self.game == "blackjack":
-            plain_blackjack.play(script, self.rules, self.draw, rng, plain_blackjack.Ordinary)
-        else:
-            plain_stud.play(script, self.rules, self.draw, rng)
-        return script
-
     def _aces_and_pairs(self):
         ranks = self.rng.choice(["A", "A8", "ATK", "8T", "A6"])
         return [card for card in self.cards if card[0] in ranks][:14]

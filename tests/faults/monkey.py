@@ -6,9 +6,8 @@ from croupier.cards import DECK
 from croupier.games import GAMES
 from croupier.messages.commands import vocabulary
 from croupier.table import inputs
-from tests.faults.cloth import HOLE, TURNED
+from tests.faults.cloth import HOLE, SIGNS, SPOTS, TURNED
 from tests.faults.house import House
-from tests.faults.seeing import SIGNS, SPOTS
 from tests.support.virtual import SUPERVISORS
 
 OF_THE_DAY = ("close_table", "fill", "credit", "buy_in", "amend_entry", "set_limits", "seat_player", "unseat_player")

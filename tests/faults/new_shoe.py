@@ -1,40 +1,50 @@
-"""A steady dealer plays a shoe with no slip, and then shuffles and says nothing of it."""
+"""A dealer plays a shoe with no slip, and then shuffles and says nothing of it."""
 
+import random
 from collections import Counter
 
+from tests.faults.answers import Answering
+from tests.faults.bare import BareTable
+from tests.faults.cloth import BlackjackCloth
+from tests.faults.fitted import fitted
 from tests.faults.pace import SteadyPace
-from tests.faults.unwatched import FAIR, UnwatchedShift
+from tests.faults.unwatched import UnwatchedRound
 
-ANSWERS = {"surplus_card": "play_on", "unexpected_card": "burn"}
+CARDS_PLAYED = 212
+
+
+class Supervised(Answering):
+    def __init__(self, played, counts):
+        super().__init__(played)
+        self.counts = counts
+
+    def put_right(self):
+        while (view := self.played.look()).hold and self.rule(view):
+            self.counts["actions"] += 1
+        return not self.table.numbered or super().put_right()
+
+    def rule(self, view):
+        if view.hold.code == "surplus_card" and view.suggestions:
+            self.counts["mended"] += 1
+            return not self.table.send("mend", "supervisor", suggestion=1)
+        if view.hold.code == "unexpected_card" and not any(step.in_deal for step in self.played.done):
+            return not self.table.send("ruling", remedy="burn")
+        return view.hold.code == "surplus_card" and not self.table.send("ruling", remedy="play_on")
 
 
 def forget_new_shoe(seed):
-    """Gives the counts of the fair rounds, and those of the rounds from the shuffle to the mend or the shoe's end."""
-    shift, after = UnwatchedShift("blackjack", seed, SteadyPace, shuffle="cut_card"), Counter(cases=1)
-    while not (shift.table and shift.house.needs_shuffle):
-        shift.play_round()
-    burns = shift.shuffle()
-    while not (after["mended"] or shift.house.needs_shuffle):
-        played, burns = shift.plan_round(burns), []
-        shift.table.watch()
-        for step in played.plan.steps:
-            played.take(step)
-            while shift.table.held:
-                after.update(_answer(shift.table, played.look()))
-        after.update(rounds=1, wrong=shift.table.settled != played.owed, shown="shown" in played.marks)
-        shift.clear_up({"harmless"})
-    return shift.counts[FAIR], after
-
-
-def _answer(table, view):
-    if view.hold.code == "surplus_card" and view.suggestions:
-        assert not table.send("mend", "supervisor", suggestion=1)
-        return ["mended", "actions"]
-    if view.hold.code == "deal_doubtful":
-        assert not table.send("resume")
-    elif table.core.rounds.stage == "dealing" and view.hold.code == "unexpected_card":  # a hit within the guard
-        assert not table.send("ruling", remedy="use_next")
-    else:
-        assert not table.send("ruling", remedy=ANSWERS[view.hold.code])
-        return ["actions"]
-    return []
+    """Gives the counts of the rounds from the shuffle to the mend or the shoe's end. Holds are answered at once."""
+    house, rng, counts = fitted("blackjack", "keyed", 0), random.Random(seed), Counter(cases=1)
+    table, pace = BareTable(house.setup), SteadyPace(rng)
+    for forgotten in (False, True):
+        draw, drawn = house.shoe(rng), 0
+        while drawn < CARDS_PLAYED and not counts["mended"]:
+            cloth = BlackjackCloth(house, house.script(rng, draw, rng.randint(1, 7)), pace, draw)
+            if drawn:
+                cloth.happenings.remove(cloth.burn)
+            drawn += len(cloth.find("card"))
+            played = UnwatchedRound(table, cloth)
+            played.answering, played.patience = Supervised(played, counts), lambda: 0
+            marks = played.play()
+            counts.update(rounds=forgotten, wrong="right" not in marks, shown="shown" in marks)
+    return counts

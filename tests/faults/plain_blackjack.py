@@ -47,6 +47,10 @@ class Reckless:
     def __init__(self, rng):
         self.rng = rng
 
+    def at(self, _seat):
+        """The player who sits there."""
+        return self
+
     def choose(self, choices, _cards, _up):
         return self.rng.choice(choices)
 
@@ -97,9 +101,9 @@ def play(script, rules, draw, rng, players=Reckless):
             dealer.append(script.card(draw(), in_deal=True, up=first, turned=not first, to="dealer").card)
     insurance = {}
     if dealer[0][0] == "A":
-        for seat in (seat for seat in seats if rng.random() < players.insures):
+        for seat in (seat for seat in seats if rng.random() < players.at(seat).insures):
             half = script.bets[f"{seat}.main"] // 2
-            keyed = players.insurance(half)
+            keyed = players.at(seat).insurance(half)
             insurance[seat] = keyed or half
             script.key("chips", seat=seat, spot="insurance", amount=keyed)
         script.key("next")
@@ -109,7 +113,7 @@ def play(script, rules, draw, rng, players=Reckless):
     else:
         for seat in seats:
             for hand in hands[seat]:  # a split adds to the list as it is walked
-                play_hand(script, rules, seat, hand, hands[seat], draw, players, value(dealer[0]))
+                play_hand(script, rules, seat, hand, hands[seat], draw, players.at(seat), value(dealer[0]))
     script.key("reveal")
     play_dealer(script, rules, dealer, [hand for seat in seats for hand in hands[seat]], insurance, draw)
     for seat in seats:

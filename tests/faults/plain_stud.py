@@ -31,7 +31,8 @@ def random_rules(rng):
     }
 
 
-def play(script, rules, draw, rng):
+def play(script, rules, draw, rng, folds=None):
+    """`folds` takes a seat and its cards. Without it, one hand in four folds whatever it holds."""
     seats = sorted(int(spot[0]) for spot in script.bets if spot.endswith("ante"))
     # Hands are drawn whole, so that a stacked deck gives rare ones, and are then dealt in the table's order.
     held = {who: [draw() for _ in range(5)] for who in ["dealer", *seats]}
@@ -44,7 +45,7 @@ def play(script, rules, draw, rng):
     }
     raised, bought = [], {}
     for seat in rng.sample(seats, len(seats)):
-        if rng.random() < 0.25:
+        if folds(seat, held[seat]) if folds else rng.random() < 0.25:
             script.key("fold", seat=seat)
             continue
         raised.append(seat)

@@ -1,184 +1,244 @@
-"""The ways in which a dealer slips. Each changes a round's plan, and says which correction the manual gives for it.
+"""The ways in which a dealer slips. Each changes a cloth's happenings, or gives False if it has no room there.
 
-A slip gives False where the round has no room for it.
+A slip also notes the remedy that the manual gives for it: a function that takes the table's number of a card, and
+gives a command and its fields.
 """
 
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import partial
 
 from tests.faults.felt import Step
 
 
-@dataclass
-class Plan:
-    """A round as the dealer will play it, with the burn and the bets."""
-
-    steps: list
-    unnoticed: set = field(default_factory=set)  # steps on the felt of which the table gets no word
-    pauses: dict = field(default_factory=dict)  # before a step, in place of the usual time
-    owed: Step | None = None  # a card that the dealer gives as soon as its lack is pointed out
-    correction: object = None  # takes the table's number of a card, and gives the command and its fields
-    key_missed: bool = False
-    in_the_deal: bool = True  # the slip is made before the deal has ended
-
-    @property
-    def deal(self):
-        return [step for step in self.steps if step.in_deal]
-
-    @property
-    def bets(self):
-        return [step for step in self.steps if step.do == "bet"]
-
-    def put(self, step, before):
-        self.steps.insert(self.steps.index(before) if before else len(self.steps), step)
-        return step
-
-    def after(self, step):
-        return self.steps[self.steps.index(step) + 1 :]
-
-    def next_card(self, step):
-        return next((each for each in self.after(step) if each.do == "card"), None)
+def _any(cloth, found):
+    return cloth.rng.choice(found) if found else None
 
 
-def missed_key(do, plan, house, pace):
-    keys = [step for step in plan.steps if step.do == do]
-    if not keys:
+def _key(cloth, do):
+    keys = cloth.find("key") + cloth.find("screen")
+    return _any(cloth, [each for each in keys if each.step.do == do and each.heard and not each.why])
+
+
+def _insert_decision(cloth, key):
+    step, card = key.step, cloth.card_after(key.at_ms)
+    if step is not cloth.dealt:
+        fields = {"change": "insert", "decision": step.do, "seat": step.to}
+        cloth.remedies.append((card, lambda n: ("correct", fields | {"n": n(card.step)})))
+
+
+def missed_key(do, cloth):
+    if key := _key(cloth, do):
+        key.heard = False
+        _insert_decision(cloth, key)
+    return bool(key)
+
+
+def late_key(do, cloth):
+    """It is pressed just after the card that should have followed it."""
+    key = _key(cloth, do)
+    card = key and cloth.card_after(key.at_ms)
+    keys = cloth.find("key") + cloth.find("screen")
+    if not card or any(key.at_ms < each.at_ms < card.at_ms for each in keys):
         return False
-    plan.unnoticed.add(key := pace.rng.choice(keys))
-    plan.key_missed, plan.in_the_deal, card = True, False, plan.next_card(key)
-    plan.correction = lambda n: ("correct", {"change": "insert", "decision": do, "seat": key.to, "n": card and n(card)})
+    _insert_decision(cloth, key)
+    late_ms = cloth.rng.randint(200, 1000)
+    cloth.delay(card.at_ms + 1, late_ms)
+    key.at_ms, key.why = card.at_ms + late_ms, "late"
     return True
 
 
-def stand_twice(plan, house, pace):
-    stands = [step for step in plan.steps if step.do == "stand"]
-    if not stands:
-        return False
-    key = pace.rng.choice(stands)
-    plan.pauses[plan.put(Step("stand"), plan.after(key)[0])] = pace.about(700)
-    plan.in_the_deal, card = False, plan.next_card(key)
-    plan.correction = lambda n: ("correct", {"change": "strike", "decision": "stand", "n": card and n(card)})
+def key_twice(do, cloth):
+    """The second press is too slow for `key_guard_ms`."""
+    if key := _key(cloth, do):
+        again_ms = cloth.rng.randint(350, 1200)
+        cloth.delay(key.at_ms + 1, again_ms)
+        cloth.happenings.append(again := replace(key, at_ms=key.at_ms + again_ms, why="again"))
+        card, decision = cloth.card_after(key.at_ms), "stand" if key.name == "next" else key.name
+        fields = {"change": "strike", "decision": decision}
+        cloth.remedies.append((again, lambda n: ("correct", fields | {"n": card and n(card.step)})))
+    return bool(key)
+
+
+def next_too_soon(cloth):
+    """Before one of the deal's last three cards, and again when the deal is over."""
+    if cloth.house.deal_needs_a_key:
+        cloth.add("key", "next", at_ms=cloth.rng.choice(cloth.deal[-3:]).at_ms - 150, step=Step("slip"), why="early")
+    return cloth.house.deal_needs_a_key
+
+
+def forgotten_burn(cloth):
+    cloth.happenings.remove(cloth.burn)
+    first, second = cloth.deal[:2]
+    cloth.remedies.append((second, lambda n: _insert(first.step, n(second.step))))
     return True
 
 
-def forgotten_burn(plan, house, pace):
-    if plan.steps[0].do != "card":
-        return False
-    house.cards.insert(0, plan.steps.pop(0).card)
-    first, second = plan.deal[:2]
-    plan.correction = lambda n: _insert(first, n(second))
-    return True
-
-
-def card_not_read(plan, house, pace):
+def card_not_read(cloth):
     """It left the shoe, and the shoe said nothing at all."""
-    plan.unnoticed.add(card := pace.rng.choice(plan.deal))
-    following = plan.next_card(card)
-    plan.correction = lambda n: _insert(card, following and n(following))
+    card = cloth.rng.choice(cloth.deal)
+    card.heard, following = False, cloth.card_after(card.at_ms)
+    cloth.remedies.append((card, lambda n: _insert(card.step, following and n(following.step))))
     return True
 
 
 def _insert(card, before):
-    return "correct", {"change": "insert", "card": card.card if card.up else None, "n": before, "about": card}
+    value = {"card": card.card} if card.up else {"face_down": before is None}
+    return "correct", {"change": "insert", "n": before, "about": card} | value
 
 
-def seat_passed_over(plan, house, pace):
+def seat_passed_over(cloth):
     """In the last pass of the deal. The seat gets its card when the dealer comes to it for a decision."""
-    deal = plan.deal
-    seat = pace.rng.choice(plan.bets).to
-    card = [step for step in deal if step.to == seat][-1]
-    if card is deal[-1]:
+    seat, deal = cloth.rng.choice(cloth.bets).to, cloth.deal
+    card = [each for each in deal if each.step.to == seat][-1]
+    if card is deal[-1] or not card.heard:
         return False
-    instead = plan.next_card(card)
-    turn = next(
-        step
-        for step in plan.after(deal[-1])
-        if step.do == "reveal"
-        or step.to == seat
-        or (house.game == "blackjack" and step.do != "chips" and (step.to or 0) > seat)
+    instead, in_order = cloth.card_after(card.at_ms), cloth.house.game == "blackjack"
+    turn = min(
+        each.at_ms
+        for each in cloth.happenings
+        if each.at_ms > deal[-1].at_ms and each.kind in ("card", "step")
+        if each.step.do == "reveal"
+        or each.step.to == seat
+        or (in_order and each.step.do != "chips" and each.step.to != "dealer" and (each.step.to or 0) > seat)
     )
-    plan.steps.remove(card)
-    plan.owed = plan.put(card, turn)
-    plan.pauses[card] = pace.decision() + pace.deal()
-    plan.correction = lambda n: ("correct", {"change": "move", "n": n(card), "before": n(instead)})
+    gap_ms, closes_ms = instead.at_ms - card.at_ms, instead.at_ms
+    cloth.delay(turn, cloth.pace.decision() + cloth.pace.deal())
+    card.at_ms, cloth.passed_over = turn, card
+    cloth.delay(closes_ms, -gap_ms)
+    cloth.remedies.append(
+        (instead, lambda n: ("correct", {"change": "move", "n": n(card.step), "before": n(instead.step)}))
+    )
     return True
 
 
-def missed_bet(plan, house, pace):
-    if len(plan.bets) < 2:  # with none at all, the first card holds the table
+def _unheard(cloth, spot):
+    for each in cloth.happenings:
+        each.heard &= each.name != spot and not (
+            each.kind == "platform" and spot == "{seat}.{spot}".format(**each.value)
+        )
+
+
+def missed_bet(cloth):
+    """The chips lie beside their spot, so that nothing tells the table of them."""
+    bets = [bet for bet in cloth.bets if bet.fields["spot"] in ("main", "ante", "player", "banker")]
+    if len(bets) < 2:  # With none at all, the first card holds the table.
         return False
-    plan.unnoticed.add(bet := pace.rng.choice(plan.bets))
-    plan.correction = lambda n: ("correct", {"change": "insert"} | bet.fields)
+    bet = cloth.rng.choice(bets)
+    _unheard(cloth, "{seat}.{spot}".format(**bet.fields))
+    cloth.remedies.append((cloth.deal[0], lambda n: ("correct", {"change": "insert"} | bet.fields)))
     return True
 
 
-def platform_in_the_guard(plan, house, pace):
-    """With a missed bet, where the guard is all that hides the deal."""
-    if not missed_bet(plan, house, pace):
-        return False
-    deal, seat = plan.deal, next(bet.to for bet in plan.bets if bet not in plan.unnoticed)
-    for card in deal[-6:]:
-        sent = Step("platform", fields={"do": "stand" if house.game == "blackjack" else "fold", "seat": seat})
-        plan.pauses[plan.put(sent, card)] = 0
+def missed_bet_and_pause(cloth):
+    """The dealer stops for up to four seconds just where the table's count ends."""
+    each_seat = 2 if cloth.house.game == "blackjack" else 5
+    cloth.delay(cloth.deal[-each_seat].at_ms, cloth.rng.randint(1000, 4000))
+    return missed_bet(cloth)
+
+
+def missed_bet_and_platform(cloth):
+    """A platform sends decisions while the last cards are dealt."""
+    do = "stand" if cloth.house.game == "blackjack" else "fold"
+    each_seat = 2 if do == "stand" else 5
+    for card in cloth.deal[-each_seat - 1 : -1]:
+        cloth.add("early", do, {"seat": cloth.bets[0].to}, at_ms=card.at_ms + 100)
+    return missed_bet(cloth)
+
+
+def phantom_bet(cloth):
+    """Something lies on the spot of a seat that is dealt no cards."""
+    seat = _any(cloth, sorted(set(range(1, 8)) - {bet.to for bet in cloth.bets}))
+    if seat:
+        fields = {"seat": seat, "spot": cloth.bets[0].fields["spot"]}
+        cloth.put("{seat}.{spot}".format(**fields), 500, Step("bet"), at_ms=cloth.burn.at_ms, why="phantom")
+        cloth.remedies.append((cloth.deal[0], lambda n: ("correct", {"change": "strike"} | fields)))
+    return bool(seat)
+
+
+def missed_chips(cloth):
+    """Insurance or a raise lies beside its spot."""
+    made = _any(cloth, cloth.find("step", lambda each: each.step.do == "chips"))
+    if made:
+        fields = {"seat": made.step.to, "spot": made.step.fields["spot"]}
+        _unheard(cloth, "{seat}.{spot}".format(**fields))
+        cloth.remedies.append((made, lambda n: ("bet", fields)))
+    return bool(made)
+
+
+def missed_fold(cloth):
+    """The ante is left lying until the seats are paid."""
+    made = _any(cloth, cloth.find("step", lambda each: each.step.do == "fold"))
+    for each in cloth.happenings if made else ():
+        each.heard &= each is made or each.step is not made.step
+    cloth.remedies += [(made, lambda n: ("fold", {"seat": made.step.to}))] * bool(made)
+    return bool(made)
+
+
+def _extra_card(cloth, step, after_ms, gap_ms):
+    cloth.delay(after_ms + 1, gap_ms)
+    return cloth.add("card", step=step, at_ms=after_ms + gap_ms)
+
+
+def stray_card(cloth):
+    """With the bets down and before the deal. It goes to the discards, and is a secret only if the deal has others."""
+    step = Step("card", cloth.draw(), up=all(each.step.up for each in cloth.deal))
+    stray = _extra_card(cloth, step, cloth.began_ms, 1500)
+    cloth.remedies.append((stray, lambda n: ("correct", {"change": "strike", "n": n(stray.step)})))
     return True
 
 
-def phantom_bet(plan, house, pace):
-    """Or a seat that is dealt no cards at all."""
-    empty = sorted(set(range(1, 8)) - {bet.to for bet in plan.bets})
-    if not empty:
-        return False
-    fields = {"seat": pace.rng.choice(empty), "spot": plan.bets[0].fields["spot"]}
-    plan.put(Step("chips", fields=fields), plan.deal[0])
-    plan.correction = lambda n: ("correct", {"change": "strike"} | fields)
-    return True
-
-
-def stray_card(plan, house, pace):
-    """After paying, with the next bets down. It goes to the discards unseen."""
-    stray = plan.put(Step("card", house.draw(), up=False), plan.deal[0])
-    plan.correction = lambda n: ("correct", {"change": "strike", "n": n(stray)})
-    return True
-
-
-def card_read_twice(plan, house, pace):
+def card_read_twice(cloth):
     """In the deal, and too slowly for `reread_ms`."""
-    card = pace.rng.choice(plan.deal)
-    again = plan.put(replace(card, to=None), plan.after(card)[0])
-    plan.correction = lambda n: ("correct", {"change": "strike", "n": n(again)})
+    card = cloth.rng.choice(cloth.deal)
+    again = _extra_card(cloth, replace(card.step, to=None, in_deal=False), card.at_ms, cloth.pace.deal())
+    for landing in cloth.find("sensor", lambda each: each.step is card.step):
+        landing.at_ms = again.at_ms
+    cloth.remedies.append((again, lambda n: ("correct", {"change": "strike", "n": n(again.step)})))
     return True
 
 
-def card_too_many(plan, house, pace):
+def card_too_many(cloth):
     """Straight after the round's last card."""
-    if plan.steps[-1].do != "card":
-        return False
-    plan.pauses[plan.put(Step("card", house.draw(), up=False), None)] = pace.deal()
-    plan.in_the_deal = False
-    plan.correction = lambda n: ("ruling", {"remedy": "burn"})
+    if cloth.script.steps[-1].do == "card":
+        _extra_card(cloth, Step("card", cloth.draw(), up=False), cloth.find("card")[-1].at_ms, cloth.pace.deal())
+    return cloth.script.steps[-1].do == "card"
+
+
+def resume_by_reflex(cloth):
+    """A doubtful deal is resumed with no look at the felt. It does nothing by itself, so it is only a second slip."""
+    cloth.resumes_by_reflex = True
     return True
 
 
-_OF_THE_COUNT = {
-    "Forgotten burn": forgotten_burn,
-    "Seat passed over": seat_passed_over,
+def of_keys(keys):
+    ways = {"missed": missed_key, "twice": key_twice, "late": late_key}
+    return {f"{name} {how}": partial(slip, do) for name, do in keys.items() for how, slip in ways.items()}
+
+
+OF_THE_COUNT = {
     "Missed bet": missed_bet,
-    "Missed bet, and a platform's command": platform_in_the_guard,
     "Phantom bet": phantom_bet,
-    "Stray card after paying": stray_card,
+    "Forgotten burn": forgotten_burn,
+    "Stray card before the deal": stray_card,
     "Card of the deal read twice": card_read_twice,
     "Card of the deal not read at all": card_not_read,
 }
+_OF_A_HIDDEN_DEAL = of_keys({"Next after the deal": "dealt"}) | {
+    "Next too soon": next_too_soon,
+    "Missed bet, and a pause": missed_bet_and_pause,
+    "Missed bet, and a platform's command": missed_bet_and_platform,
+    "Seat passed over": seat_passed_over,
+}
+_BLACKJACK_KEYS = {"Stand": "stand", "Double": "double", "Split": "split", "Close of insurance": "next"}
 SLIPS = {
-    "blackjack": {
-        "Missed Stand": partial(missed_key, "stand"),
-        "Missed Double": partial(missed_key, "double"),
-        "Missed Split": partial(missed_key, "split"),
-        "Missed close of insurance": partial(missed_key, "next"),
-        "Missed Reveal": partial(missed_key, "reveal"),
-        "Stand pressed twice": stand_twice,
-        "Card too many at the end": card_too_many,
-    }
-    | _OF_THE_COUNT,
-    "stud": {"Missed Buy": partial(missed_key, "buy"), "Missed Reveal": partial(missed_key, "reveal")} | _OF_THE_COUNT,
+    "blackjack": of_keys(_BLACKJACK_KEYS | {"Reveal": "reveal"})
+    | _OF_A_HIDDEN_DEAL
+    | OF_THE_COUNT
+    | {"Card too many at the end": card_too_many, "Insurance beside its spot": missed_chips},
+    "stud": of_keys({"Buy": "buy"})
+    | {"Reveal missed": partial(missed_key, "reveal"), "Reveal twice": partial(key_twice, "reveal")}
+    | {name: slip for name, slip in _OF_A_HIDDEN_DEAL.items() if name != "Next after the deal late"}
+    | OF_THE_COUNT
+    | {"Raise beside its spot": missed_chips, "Fold not collected": missed_fold},
+    "baccarat": OF_THE_COUNT | {"Card too many at the end": card_too_many},
 }

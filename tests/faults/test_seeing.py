@@ -1,33 +1,24 @@
 """A quick run of `tools.sight`."""
 
-from collections import Counter, defaultdict
+import pytest
 
-from tests.faults.mishaps import MONEY_FAULTS, SIGN_FAULTS
-from tests.faults.seeing import CLEAN, SeeingShift, some_signs
-
-CAN_LOOK_LIKE_PLAY = ("`hit` missed", "`double` missed", "`split` missed")
+from tests.faults.story import story
+from tests.faults.trials import FAIR, PARTLY, Kind, Trial
 
 
-def test_no_single_fault_shows_a_card_and_only_a_missed_sign_settles_wrongly_in_silence():
-    kinds = defaultdict(Counter)
-    for seed in range(4):
-        shift = SeeingShift(seed)
-        shift.play_each_fault()
-        for name, counts in shift.counts.items():
-            kinds[name] += counts
-    assert kinds.keys() == {CLEAN, *SIGN_FAULTS, *MONEY_FAULTS}
-    assert not any(counts["shown"] for counts in kinds.values())
-    assert {name for name, counts in kinds.items() if counts["silent"]} <= set(CAN_LOOK_LIKE_PLAY)
-    assert all(kinds[name]["money alarm"] == kinds[name]["rounds"] for name in MONEY_FAULTS if name != "Bet pinched")
-    assert (kinds[CLEAN]["right"], kinds[CLEAN]["noticed"]) == (kinds[CLEAN]["rounds"], 0)
+@pytest.mark.parametrize(
+    "kind", [*(Kind(game, FAIR) for game in ("blackjack", "stud", "baccarat")), Kind("blackjack", PARTLY)]
+)
+def test_a_fair_round_settles_as_the_felt_says(kind):
+    for seed in range(20):
+        trial = Trial("seeing", kind, seed, habits=False)
+        marks = trial.play()
+        assert marks & {"right", "shown", "wrong line"} == {"right"}, story(trial, marks)
 
 
-def test_seven_seats_under_any_rules_and_any_sensors_have_no_payout_reversed():
-    counts = Counter()
-    for seed in range(25):
-        shift = SeeingShift(seed, some_signs(seed))
-        for _ in range(2):
-            shift.play_round(seats=7)
-        counts += shift.counts[CLEAN]
-    assert (counts["reversed"], counts["wrong"], counts["silent"], counts["shown"]) == (0, 0, 0, 0)
-    assert counts["right"] >= 48  # without `dealer.hole`, a fair deal may be held
+@pytest.mark.parametrize("game", ["blackjack", "stud", "baccarat"])
+def test_a_reader_catches_most_wrong_payments_and_capped_bets(game):
+    """docs/trust.md has those that it cannot, such as chips paid after the stack has once read right."""
+    kinds = [Kind(game, fault) for fault in ("Paid short", "Paid over", "Loser paid", "Bet capped")]
+    played = [Trial("seeing", kind, seed, habits=False).play() for kind in kinds for seed in range(5)]
+    assert sum("money alarm" in marks for marks in played) >= 18

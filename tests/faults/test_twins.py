@@ -10,8 +10,8 @@ from croupier.cards import DECK
 from croupier.table import inputs
 from tests.faults.monkey import random_command, random_happening, random_table
 from tests.faults.slips import SLIPS
+from tests.faults.trials import Kind, Trial
 from tests.faults.twins import check_twin
-from tests.faults.unwatched import UnwatchedShift
 from tests.support.virtual import VirtualTable
 
 
@@ -29,17 +29,11 @@ def what_shows(view):
 def test_what_a_dealer_who_slipped_sees_rests_on_public_cards(game, seeds):
     seen = Counter()
     for seed in seeds:
-        shift = UnwatchedShift(game, seed)
-        for slip in SLIPS[game].values():
-            played = None
-            while not (played and slip(played.plan, shift.house, shift.pace)):
-                shift.table = None
-                burns = shift.prepare_shoe()
-                shift.house.cards = shift.house.rng.sample(sorted(set(DECK) - {burns[0].card}), 51)
-                played = shift.plan_round(burns)
-            played.play()
-            for length in played.looks[:1]:
-                seen.update(what_shows(check_twin(shift.table.tape[:length], seed)))
+        for name in SLIPS[game]:
+            trial = Trial("keyed", Kind(game, name), f"{name} {seed}", one_deck=True)
+            if trial.play():
+                for length in trial.played.looks[:1]:
+                    seen.update(what_shows(check_twin(trial.played.table.tape[:length], seed)))
     assert min(seen[each] for each in ("suggestions", "deal_doubtful", "unexpected_card")) > 1, seen
     assert game == "stud" or seen["out_of_step"] > 5
 

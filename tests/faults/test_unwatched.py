@@ -1,42 +1,23 @@
 """A quick run of `tools.slips`."""
 
-from collections import Counter, defaultdict
-
 from tests.faults.new_shoe import forget_new_shoe
-from tests.faults.slips import SLIPS
-from tests.faults.unwatched import FAIR, UnwatchedShift
+from tests.faults.story import story
+from tests.faults.trials import FAIR, Kind, Trial, tally
 
 
-def play(game, seeds):
-    kinds = defaultdict(Counter)
-    for seed in seeds:
-        shift = UnwatchedShift(game, seed)
-        shift.play_each_slip()
-        for name, counts in shift.counts.items():
-            kinds[name] += counts
-    assert kinds.keys() == {FAIR, *SLIPS[game]}
-    fair = kinds.pop(FAIR, Counter())
-    assert fair["harmless"] + fair["fair deal held"] == fair["rounds"]
-    return kinds
+def test_a_fair_round_settles_as_the_felt_says():
+    for game in ("blackjack", "stud", "baccarat"):
+        for seed in range(20):
+            trial = Trial("keyed", Kind(game, FAIR), seed)
+            marks = trial.play()
+            assert marks & {"right", "shown", "wrong line"} == {"right"}, story(trial, marks)
 
 
-def test_a_blackjack_dealer_who_never_looks_is_mostly_caught_and_shown_the_felt():
-    kinds = play("blackjack", range(8))
-    keys = sum((counts for name, counts in kinds.items() if counts["sign"]), Counter())
-    assert keys["one action"] >= keys["suggested"] >= 0.95 * keys["sign"] > 20
-    assert not keys["shown"]
-    assert kinds["Missed Reveal"]["one action"] == kinds["Missed Reveal"]["rounds"]
-    counts = sum((kinds[name] for name in SLIPS["stud"].keys() & SLIPS["blackjack"].keys()), Counter())
-    assert counts["caught"] > 0.9 * counts["rounds"] > 15 * counts["shown"]
-
-
-def test_no_slip_at_stud_goes_by_in_silence():
-    total = sum(play("stud", range(4)).values(), Counter())
-    assert total["caught"] == total["rounds"]
-    assert total["suggested"] == total["sign"] > 0
+def test_a_seed_stands_for_one_round():
+    assert tally("keyed", range(20), faults=2) == tally("keyed", reversed(range(20)), faults=2)
 
 
 def test_a_forgotten_new_shoe_takes_three_actions_and_pays_nothing_wrong():
     for seed in range(2):
-        _fair, after = forget_new_shoe(seed)
+        after = forget_new_shoe(seed)
         assert (after["mended"], after["actions"], after["wrong"], after["shown"]) == (1, 3, 0, 0)

@@ -1,202 +1,134 @@
-"""A dealer who does not look at the screen, works with wired keys, and makes at most one slip in a round.
+"""One round under a dealer who goes by the felt, and looks at the screen only when it sounds.
 
-A refused key, a suggestion and an alarm that does not hold all go unseen. A hold is noticed at once half the time, and
-otherwise up to four cards or keys later. The dealer also notices when it is time to pay and the table has no result.
+A refused wired key, a suggestion and an alarm that does not hold all go unseen. A hold or a question is noticed at once
+half the time, and otherwise up to four cards, keys or payments later. The dealer also notices a refusal on the screen,
+and that the table has no result when the seats have been paid.
 """
 
-import random
-import time
-from collections import Counter, defaultdict
+import heapq
+from collections import Counter
 
 from croupier.table import inputs
-from tests.faults.bare import BareTable, setup_for
-from tests.faults.felt import WIRED_KEYS, Step, lay_out
-from tests.faults.house import House
-from tests.faults.pace import Pace
-from tests.faults.slips import SLIPS, Plan, forgotten_burn
+from tests.faults.answers import Answering
+from tests.faults.cloth import ANSWER_MS
 
-FAIR = "No slip"
-RULES = {"blackjack": {"decks": 6, "burn": 1, "max_hands": 4}, "stud": {"burn": 1, "buy_card": True}}  # the rest vary
-PATIENCE = 40  # rounds for which a slip waits for one that has room for it
+_SEEN_BY_THE_DEALER = ("card", "key", "screen")
+_PAYMENTS = ("win", "lose", "swept")
 
 
 class UnwatchedRound:
-    """Plays a plan until it ends, or until it is clear that one action does not mend it."""
-
-    def __init__(self, table, plan, owed, pace):
-        self.table, self.plan, self.owed, self.pace = table, plan, sorted(owed), pace
-        self.left, self.done, self.marks = [], [], set()
-        self.turned, self.over, self.thought_ms = False, False, []
-        self.looks = []  # the tape's length at each
+    def __init__(self, table, cloth):
+        self.table, self.cloth, self.owed = table, cloth, sorted(cloth.script.lines)
+        self.left = sorted(cloth.happenings, key=lambda each: each.at_ms)
+        self.happened, self.done, self.marks = set(), [], set()  # `done` has the steps that the felt has had.
+        self.turned = self.expects_a_result = self.refused = False
+        self.looks = []  # The length of the table's tape at each look at the screen.
+        self.diary = []  # Each happening, with the length of the tape before it.
+        self._reports, self._read_ms = [], Counter()
+        self._covered, self._flickering, self._lying, self._unread = set(), set(), Counter(), Counter()
+        self.answering = Answering(self)
 
     def play(self):
         """Gives the marks of what became of it."""
-        table, plan, lag = self.table, self.plan, self.pace.rng.choice([0, 0, 0, 0, 1, 2, 3, 4])
+        table, last_ms, patience = self.table, 0, self.patience()
         table.watch()
-        self.left = list(plan.steps)
-        while self.left and not self.over:
-            self.take(self.left.pop(0))
-            if table.held and table.core.rounds.stage == "dealing" and not (plan.correction and plan.in_the_deal):
-                return {"fair deal held"}
-            if table.held and (lag := lag - 1) < 0:
+        while self.left and "supervisor" not in self.marks:
+            each = self.left.pop(0)
+            self.wait(each.at_ms - last_ms)
+            last_ms = each.at_ms
+            self.do(each)
+            patience -= table.needs_an_answer and (each.kind in _SEEN_BY_THE_DEALER or each.why in _PAYMENTS)
+            if patience < 0 or self.refused or (each.kind == "look" and (table.needs_an_answer or not table.settled)):
                 self.attend()
-        if not self.over:
-            table.wait(1500)
-            if table.held or table.settled is None:
-                self.attend()
-        right = table.settled == self.owed and not self.over
-        if "caught" not in self.marks:
-            self.marks.add("harmless" if right else "silent")
-        elif right and not table.held:
-            self.marks.add("one action")
-        if not set(table.paid) <= set(self.owed):
-            self.marks.add("wrong line")
-        return self.marks
+                patience = self.patience()
+        if "supervisor" not in self.marks:
+            self.wait(5000)
+        return self.judge()
 
-    def take(self, step):
-        table, plan = self.table, self.plan
-        last = next((each for each in reversed(self.done) if each.do != "platform"), None)
-        table.wait(plan.pauses[step] if step in plan.pauses else self.pace.before(step, last))
-        self.done.append(step)
-        self.turned |= step.do == "reveal"
-        if step not in plan.unnoticed:
-            self.tell(step)
+    def patience(self):
+        return self.cloth.rng.choice([0, 0, 0, 0, 1, 2, 3, 4])
+
+    def do(self, each):
+        self.happened.add(each)
+        self.diary.append((len(self.table.tape), self.table.now_ms, each))
+        if each.kind in ("card", "step"):
+            self.done.append(each.step)
+            self.turned |= each.step.do == "reveal"
+        self.expects_a_result |= each.kind == "look"
+        if each.heard and each.kind not in ("step", "look"):
+            at_ms = self.table.now_ms + each.lag_ms
+            if each.kind == "chips":  # One reader's readings never overtake each other.
+                at_ms = self._read_ms[each.name] = max(at_ms, self._read_ms[each.name])
+            heapq.heappush(self._reports, (at_ms, len(self.diary), each))
+            self.wait(0)
+
+    def wait(self, ms):
+        table, until_ms = self.table, self.table.now_ms + ms
+        while self._reports and self._reports[0][0] <= until_ms:
+            at_ms, _order, each = heapq.heappop(self._reports)
+            table.wait(at_ms - table.now_ms)
+            self.tell(each)
+            self.check_secrets()
+        table.wait(until_ms - table.now_ms)
         self.check_secrets()
 
-    def tell(self, step):
-        table, fields = self.table, step.fields
-        if step.do == "card":
-            table.draw(step)
-        elif step.do in ("bet", "chips"):
-            table.cover(f"{fields['seat']}.{fields['spot']}")
-            if step.do == "bet":
-                table.send("bet", "platform", **fields)
-        elif step.do == "fold":
-            table.cover(f"{step.to}.ante", on=False)
-        elif step.do == "platform":
-            table.send(role="platform", **fields)
-        elif step.do in WIRED_KEYS:
-            table.feed(inputs.KeyPressed(WIRED_KEYS[step.do]))
-        elif table.send(step.do, **fields):  # it is on the screen alone, so the dealer sees its refusal
-            self.left.insert(0, self.done.pop())
-            self.attend()
+    def tell(self, each):
+        table, name = self.table, each.name
+        match each.kind:
+            case "card":
+                table.draw(each.step)
+            case "key":
+                table.feed(inputs.KeyPressed(name))
+            case "screen":
+                self.refused = bool(table.send(name, **each.value))
+            case "platform" | "early":
+                table.send(name, "platform", **each.value)
+            case "sensor" | "flicker":
+                levels = self._covered if each.kind == "sensor" else self._flickering
+                (levels.add if each.value else levels.discard)(name)
+                table.cover(name, (name in self._covered) != (name in self._flickering))
+            case _:
+                chips = self._lying if each.kind == "chips" else self._unread
+                chips[name] = 0 if each.value is None else chips[name] + each.value
+                table.read(name, max(0, self._lying[name] - self._unread[name]), self.cloth.house.pass_ms + ANSWER_MS)
 
     def check_secrets(self):
-        if any(step and not step.up and not (step.turned and self.turned) for step in self.table.shown):
+        shown = self.table.shown
+        if shown and any(step and not step.up and not (step.turned and self.turned) for step in shown):
             self.marks.add("shown")
-
-    # Once somebody looks
-
-    def attend(self):
-        table = self.table
-        self.over = "caught" in self.marks
-        if not self.over:
-            self.marks |= {"caught"} | ({"after settlement"} if table.settled not in (None, self.owed) else set())
-            table.wait(3000)
-            self.over = bool(self.act(self.look()))
-            table.wait(1500)
-            self.key_asked_cards()
-            self.check_secrets()
-            self.over |= table.held or not (self.left or table.settled)
+        shown.clear()
 
     def look(self):
-        core, began = self.table.core, time.process_time()
-        if core.suggestions.current():
-            self.thought_ms.append(1000 * (time.process_time() - began))
         self.looks.append(len(self.table.tape))
-        return core.view()
+        view = self.table.look()
+        self.marks |= {"answered"} if self.table.needs_an_answer else set()
+        self.check_secrets()
+        return view
 
-    def act(self, view):
-        """Gives any refusal."""
-        table, plan = self.table, self.plan
-        felt = next((each for each in view.suggestions if self.is_the_felt(each)), None)
-        if plan.key_missed and not table.settled and (view.hold or table.key_refused):
-            self.marks.add("sign")
-            self.marks |= ({"suggested"} if felt else set()) | ({"first"} if felt and felt.suggestion == 1 else set())
-        if felt and plan.key_missed:
-            return table.send("mend", felt.role, suggestion=felt.suggestion)
-        if plan.key_missed and self.done[-1] in plan.unnoticed:
-            return self.tell(self.done[-1])  # nothing has followed the key, so it is simply pressed now
-        if plan.owed in self.left:
-            self.left.remove(plan.owed)
-            self.take(plan.owed)
-        do, fields = plan.correction(table.number_of)
-        if "n" in fields and not (fields["n"] or fields.get("card") or fields.get("decision")):
-            return "the table has no number for the card that a correction would name"
-        return table.send("revise" if table.settled and do == "correct" else do, **fields)
+    def attend(self):
+        self.wait(2000)
+        if self.expects_a_result and not (self.table.settled or self.table.needs_an_answer):
+            self.marks.add("no result")
+        if not self.answering.put_right():
+            self.marks.add("supervisor")
+        # A dealer who has looked does not then press a key that is late.
+        self.left = [each for each in self.left if not (each.why in ("late", "again") and each.step in self.done)]
+        self.refused = False
 
-    def key_asked_cards(self):
-        table = self.table
-        while table.held and (hold := self.look().hold).code == "card_asked":
-            card = table.numbered[hold.n]
-            if not card or not (card.up or self.turned) or table.send("key_card", n=hold.n, card=card.card):
-                return
-            table.wait(1500)
+    def judge(self):
+        table, marks = self.table, self.marks
+        marks |= {"asked"} if "asking" in table.phases else set()
+        marks |= {"held"} if "held" in table.phases else set()
+        marks |= {"stopped"} if marks & {"asked", "held"} else set()
+        marks |= {"alarm"} if table.alarms else set()
+        marks |= {"money alarm"} if {"wrong_pay", "bet_changed"} & set(table.alarms) else set()
+        if not all(map(self.is_owed, table.paid)):
+            marks.add("wrong line")
+        if table.settled is not None:
+            right = len(table.settled) == len(self.owed) and all(map(self.is_owed, table.settled))
+            marks.add("right" if right else "wrong" if "answered" in marks else "silent")
+        return marks
 
-    def is_the_felt(self, suggestion):
-        hands, stacks = lay_out(self.done)
-        layout = {
-            str(who): [[self.table.number_of(card) for card in hand] for hand in each] for who, each in hands.items()
-        }
-        return (suggestion.layout, sorted((each.seat, each.hand, each.bet) for each in suggestion.stacks)) == (
-            layout,
-            stacks,
-        )
-
-
-class UnwatchedShift:
-    """One house and one dealer. The kinds of slip take turns, with fair rounds between."""
-
-    def __init__(self, game, seed, pace=Pace, **rules):
-        self.house = House(game, random.Random(f"house {seed}"), **RULES[game] | rules)
-        self.pace = pace(random.Random(f"dealer {seed}"))
-        self.setup, self.table = setup_for(self.house), None
-        self.counts, self.thought_ms = defaultdict(Counter), []
-
-    def play_each_slip(self):
-        for name, slip in SLIPS[self.house.game].items():
-            if slip is forgotten_burn:
-                self.table = None
-            for _ in range(PATIENCE):
-                if self.play_round(name, slip):
-                    break
-
-    def plan_round(self, burns):
-        script = self.house.ordinary_script(self.house.rng.randint(1, 7))
-        bets = [
-            Step("bet", to=int(spot[0]), fields={"seat": int(spot[0]), "spot": spot[2:], "amount": amount})
-            for spot, amount in script.bets.items()
-        ]
-        return UnwatchedRound(self.table, Plan([*burns, *bets, *script.steps]), script.lines, self.pace)
-
-    def play_round(self, name=FAIR, slip=None):
-        """Gives whether the slip was made."""
-        played = self.plan_round(self.prepare_shoe())
-        slipped = bool(slip and slip(played.plan, self.house, self.pace))
-        marks = played.play()
-        slipped &= "fair deal held" not in marks
-        self.counts[name if slipped else FAIR].update(["rounds", *marks])
-        self.thought_ms += played.thought_ms * (len(played.plan.bets) == 7)
-        self.clear_up(marks)
-        return slipped
-
-    def prepare_shoe(self):
-        house = self.house
-        if self.table and not house.needs_shuffle:
-            return []
-        if self.table and not house.each_round:
-            self.table.send("new_shoe")
-        self.table = self.table or BareTable(self.setup)
-        return self.shuffle()
-
-    def shuffle(self):
-        self.house.shuffle()
-        return [Step("card", self.house.draw(), up=False) for _ in range(self.house.rules["burn"])]
-
-    def clear_up(self, marks):
-        table = self.table
-        for name in sorted(table.covered):
-            table.cover(name, on=False)
-        table.wait(self.pace.between_rounds())
-        if not marks & {"harmless", "one action"} or not table.core.at_rest:
-            self.table = None
+    def is_owed(self, line):
+        """A line whose stake the table does not know is right if its outcome is."""
+        return line in self.owed or (line[4] is None and line[:4] in [each[:4] for each in self.owed])

@@ -4,7 +4,6 @@ It is driven by inputs alone, and nothing is read from it but its events, refusa
 """
 
 from collections import deque
-from dataclasses import fields
 from functools import cache
 
 from croupier.config.table import TableConfig
@@ -15,7 +14,6 @@ from tests.support.configs import sections
 from tests.support.virtual import COMMAND, SUPERVISORS
 
 LINE = ("seat", "hand", "bet", "outcome", "stake", "net")
-_AGE = [each.name for each in fields(inputs.StackRead) if each.name.endswith("_ms")]
 
 
 def default_setup(game, **changes):
@@ -96,7 +94,7 @@ class BareTable:
         """The request that first saw these chips was sent `age_ms` ago."""
         if self.readings.get(spot) != amount:
             self.readings[spot] = amount
-            self.feed(inputs.StackRead(spot, amount, **dict.fromkeys(_AGE, age_ms)))
+            self.feed(inputs.StackRead(spot, amount, age_ms=age_ms))
 
     def send(self, do, role=None, about=None, **fields):
         """Gives any refusal. `about` is the felt's card, for a command that puts one into the record."""

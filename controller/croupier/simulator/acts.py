@@ -26,6 +26,7 @@ class Act(NamedTuple):
 
 CARD: Final = Act("card")
 WAIT: Final = Act("wait")  # for the table's deadline
+END_DEAL: Final = Act("next")
 END_PAYING: Final = Act("next")
 
 BARE: Final = 0

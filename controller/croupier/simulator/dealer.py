@@ -7,7 +7,7 @@ from typing import Final, NamedTuple
 from croupier.games.game import AnyGame
 from croupier.games.round import Round
 from croupier.games.terms import Move, Place, Spot
-from croupier.simulator.acts import CARD, END_PAYING, WAIT, Act, Deed
+from croupier.simulator.acts import CARD, END_DEAL, END_PAYING, WAIT, Act, Deed
 from croupier.simulator.cloth import Cloth
 from croupier.simulator.pile import Pile
 from croupier.table.round.record import RoundLog
@@ -50,6 +50,8 @@ class Dealer(NamedTuple):
         cloth, phase = Cloth(table), table.phase
         if phase == "held":
             return [self._answer_hold(table)]
+        if phase == "asking":  # This dealer makes no slip, so the record is what lies on the felt.
+            return [Act("resume")]
         if table.pay_checks.by_spot and (payments := cloth.payments()):
             return payments
         match phase:
@@ -78,10 +80,12 @@ class Dealer(NamedTuple):
             return [CARD]
         if table.deadline_ms is not None:
             return [WAIT]
-        for spot in log.round.open_spots() if self.always_taken and not cloth.tuck(log) else ():
+        if log.guarding:
+            return cloth.tuck(log) or [END_DEAL]
+        for spot in log.round.open_spots() if self.always_taken else ():
             if spot.name in self.always_taken and spot not in log.bets:
                 return cloth.bet(Act("bet", *spot))
-        return cloth.tuck(log) or cloth.play(log, *self._choose(log, unkeyed=table.card_sensors.in_use))
+        return cloth.play(log, *self._choose(log, unkeyed=table.card_sensors.in_use))
 
     @property
     def _is_past_the_cut(self) -> bool:

@@ -179,10 +179,14 @@ def _extra_card(cloth, step, after_ms, gap_ms):
     return cloth.add("card", step=step, at_ms=after_ms + gap_ms)
 
 
+def _discard(cloth):
+    """A card that goes to nobody counts as face down only in a game that has others."""
+    return Step("card", cloth.draw(), up=all(each.step.up for each in cloth.deal))
+
+
 def stray_card(cloth):
-    """With the bets down and before the deal. It goes to the discards, and is a secret only if the deal has others."""
-    step = Step("card", cloth.draw(), up=all(each.step.up for each in cloth.deal))
-    stray = _extra_card(cloth, step, cloth.began_ms, 1500)
+    """With the bets down and before the deal."""
+    stray = _extra_card(cloth, _discard(cloth), cloth.began_ms, 1500)
     cloth.remedies.append((stray, lambda n: ("correct", {"change": "strike", "n": n(stray.step)})))
     return True
 
@@ -200,7 +204,7 @@ def card_read_twice(cloth):
 def card_too_many(cloth):
     """Straight after the round's last card."""
     if cloth.script.steps[-1].do == "card":
-        _extra_card(cloth, Step("card", cloth.draw(), up=False), cloth.find("card")[-1].at_ms, cloth.pace.deal())
+        _extra_card(cloth, _discard(cloth), cloth.find("card")[-1].at_ms, cloth.pace.deal())
     return cloth.script.steps[-1].do == "card"
 
 

@@ -14,6 +14,7 @@ from urllib.parse import urlsplit
 
 import serial
 
+from croupier_drivers.greeting import Greeting, Refused
 from croupier_drivers.pulse import BEAT_S, Pulse
 
 RETRY_S = 0.2
@@ -27,6 +28,7 @@ _LIBRARY_READ_S = 0.01
 _WRITE_S = 1.0
 _JOIN_S = 2.0
 _BABBLE_S = 0.1
+_GREETING_S = 0.25  # a serial server that will not pass its device on says so within this time
 _READ_BYTES = 4096
 _RFC_2217: Final = "rfc2217://"
 _MODBUS_TCP_PORT: Final = 502
@@ -47,6 +49,10 @@ _PARITIES: Final = {"none": serial.PARITY_NONE, "even": serial.PARITY_EVEN, "odd
 
 def is_modbus_tcp(port: str) -> bool:
     return port.lower().startswith(MODBUS_TCP)
+
+
+def is_raw_tcp(port: str) -> bool:
+    return port.lower().startswith(RAW_TCP)
 
 
 def is_bare_tcp(port: str) -> bool:
@@ -81,6 +87,8 @@ class Port:
         self._serial: serial.Serial | None = None
         self._descriptor: int | None = None
         self._stopping = threading.Event()
+        self.greeting: Greeting | None = None  # of the serial server, if the port is behind one
+        self._early = b""  # what the device sent while that greeting was awaited
         self.pulse = Pulse()
 
     def __enter__(self) -> Self:
@@ -90,18 +98,20 @@ class Port:
     def __exit__(self, *_: object) -> None:
         self._close()
 
+    @property
+    def is_open(self) -> bool:
+        """False too once it has been told to stop."""
+        return self._serial is not None and not self._stopping.is_set()
+
     def read(self, wait_s: float, limit: int = _READ_BYTES) -> bytes:
         """The bytes that have come, as soon as there is one. Empty only if none was there when the wait ended."""
         deadline = time.monotonic() + wait_s
         while not self._stopping.is_set():
             left_s = max(deadline - time.monotonic(), 0)
-            try:
-                data = self._read(min(left_s, _SLICE_S), limit)
-            except _FAULTS as error:
-                raise self._fail(error) from error
-            self.pulse.beat()
+            data = self._early or self._from_the_device(min(left_s, _SLICE_S), limit)
             if data or not left_s:
-                return data
+                self._early = data[limit:]
+                return data[:limit]
         raise _Stopped
 
     def write(self, data: bytes) -> None:
@@ -135,9 +145,15 @@ class Port:
                 timeout=_LIBRARY_READ_S,
                 write_timeout=write_s,
                 exclusive=True,
+                do_not_open=is_raw_tcp(self.port),
             )
+            if is_raw_tcp(self.port):
+                # pyserial drops whatever has come by the time that it has connected, which may be a server's refusal.
+                port.reset_input_buffer = lambda: None  # type: ignore[method-assign]
+                port.open()
             if type(port) is serial.Serial:
                 self._descriptor = port.fileno()
+                _check_each_byte(self._descriptor)
                 # Lowers an FTDI adapter's 16 ms latency timer. Other ports have none, and refuse.
                 with contextlib.suppress(ValueError, NotImplementedError):
                     port.set_low_latency_mode(True)
@@ -148,6 +164,26 @@ class Port:
         except (*_FAULTS, ValueError, OverflowError) as error:
             self._close()
             raise LinkLost(_why_closed(self.port, self.framing, error)) from error
+        self.greeting, self._early = Greeting() if "://" in self.port else None, b""
+        if self.greeting and is_raw_tcp(self.port):
+            self._await_greeting(self.greeting)
+
+    def _await_greeting(self, greeting: Greeting) -> None:
+        """Otherwise a port that the server refuses would be reported up and down at every try."""
+        until_s = time.monotonic() + _GREETING_S
+        while not greeting.is_over and (left_s := until_s - time.monotonic()) > 0:
+            self._early += self._from_the_device(min(left_s, _SLICE_S), _READ_BYTES)
+
+    def _from_the_device(self, wait_s: float, limit: int) -> bytes:
+        try:
+            data = self._read(wait_s, limit)
+            self.pulse.beat()
+            return self.greeting.sift(data) if self.greeting else data
+        except Refused as refusal:
+            self._close()
+            raise LinkLost(f"{self.port} {refusal}") from None
+        except _FAULTS as error:
+            raise self._fail(error) from error
 
     def _read(self, wait_s: float, limit: int) -> bytes:
         assert self._serial is not None
@@ -213,6 +249,13 @@ class Link(Port):
             finally:
                 self._close()
             self._stopping.wait(RETRY_S)
+
+
+def _check_each_byte(descriptor: int) -> None:
+    """pyserial turns the check off, so a byte with bad parity would pass for a good one. With it, it comes as a NUL."""
+    settings = termios.tcgetattr(descriptor)
+    settings[0] = settings[0] & ~(termios.IGNPAR | termios.PARMRK) | termios.INPCK
+    termios.tcsetattr(descriptor, termios.TCSANOW, settings)
 
 
 def _tune_socket(connection: socket.socket) -> None:

@@ -88,3 +88,11 @@ def test_endless_bytes_take_bounded_memory(codec, alphabet):
     for _ in range(20):
         reader.feed(bytes(chance.choices(alphabet, k=1000)))
         assert footprint(reader) < empty + 2000
+
+
+@both
+def test_a_byte_that_fails_its_parity_and_so_comes_as_a_nul_never_gives_another_card(codec, message):
+    for card in (rank + suit for rank in RANKS for suit in SUITS):
+        good = message(card)
+        for at in range(len(good)):
+            assert play(feed(codec(), None, good[:at] + b"\0" + good[at + 1 :], None)) in (card, "?"), (card, at)

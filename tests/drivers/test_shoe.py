@@ -183,3 +183,12 @@ def test_a_shoe_behind_a_serial_server_is_found_read_and_let_go(reports):
                 wire.settimeout(DEADLINE_S)
                 assert wire.recv(1) == b""
     assert reports.rest() == []
+
+
+@pytest.mark.parametrize("parity", ["none", "even"])
+def test_the_kernel_is_told_to_check_each_byte(device, parity):
+    with link.Port(str(device.path), 9600, link.Framing(parity)):
+        descriptor = os.open(device.path, os.O_RDONLY | os.O_NOCTTY)
+        flags = termios.tcgetattr(descriptor)[0]
+        os.close(descriptor)
+    assert flags & (termios.INPCK | termios.IGNPAR | termios.PARMRK) == termios.INPCK

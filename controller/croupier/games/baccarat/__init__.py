@@ -7,11 +7,13 @@ from croupier.games.baccarat.rules import Rules, burns_after
 from croupier.games.baccarat.spec import SPEC
 from croupier.games.game import Game
 from croupier.games.rating import Edge
+from croupier.games.spec import GameSpec
 from croupier.games.terms import Chips, Move, Placard, Review, ShoeRules
+from croupier.money import Limits
 
 
 class Baccarat(Game[Rules, BaccaratRound]):
-    spec, flow = SPEC, FLOW
+    spec, flow = SPEC.without("reveal"), FLOW
     rules_model = Rules
     has_deal_guard = False
     prompt = staticmethod(calls.prompt)
@@ -19,6 +21,19 @@ class Baccarat(Game[Rules, BaccaratRound]):
     worth = staticmethod(calls.worth)
     scoreboard = staticmethod(roads.scoreboard)
     strategy = "There is nothing to decide. Every seat bets on every spot."
+
+    def __init__(self, rules: Rules, limits: Limits) -> None:
+        super().__init__(rules, limits)
+        if self.deals_face_down:
+            self.spec = SPEC
+
+    @classmethod
+    def widest_spec(cls) -> GameSpec:
+        return SPEC
+
+    @property
+    def deals_face_down(self) -> bool:
+        return self.rules.deal == "face_down"
 
     def shoe_rules(self) -> ShoeRules:
         rules = self.rules
@@ -38,7 +53,7 @@ class Baccarat(Game[Rules, BaccaratRound]):
         return {bet: Edge(share) for bet, share in edge.edges(self.rules).items()}
 
     def advise(self, round_: BaccaratRound) -> Move:
-        return Move("card")
+        return Move("card" if round_.due() else "reveal")
 
     def tally(self, round_: BaccaratRound) -> list[str]:
         return [round_.winner() or ""]

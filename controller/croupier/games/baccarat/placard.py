@@ -20,6 +20,7 @@ def placard(rules: Rules) -> Placard:
     ]
     lines = [
         _("{decks} decks. One more round is dealt after the cut card.", decks=rules.decks),
+        *[_("The cards are dealt face down.")] * (rules.deal == "face_down"),
         _("The hand nearest to 9 wins. An 8 or a 9 on two cards ends the round."),
         _("The player draws on 0 to 5. The bank draws by the usual table."),
         _("A 5% commission comes off each win on the bank.") if commission else _("No commission is taken."),

@@ -8,11 +8,13 @@ from croupier.games.baccarat.rules import POINTS, Rules, total
 from croupier.games.baccarat.spec import SPEC
 from croupier.games.flow import Flow, Row
 from croupier.games.round import Round
-from croupier.games.terms import LOSE, Chips, Fate, Place, Result, TableCard, Win
+from croupier.games.terms import LOSE, Chips, Fate, Move, Place, Result, TableCard, Win
 
 
 class State(Enum):
     DEALING = auto()
+    FACE_DOWN = auto()
+    UNREAD = auto()  # once the dealer has keyed the card, the round is worked out again
     PLAYER_DRAWS = auto()
     BANKER_DRAWS = auto()
     SETTLED = auto()
@@ -21,17 +23,21 @@ class State(Enum):
 FLOW: Final = Flow(
     State,
     [
+        Row(State.DEALING, "dealt", State.FACE_DOWN, when="deals_face_down"),
         Row(State.DEALING, "dealt", State.PLAYER_DRAWS, when="player_draws"),
         Row(State.DEALING, "dealt", State.BANKER_DRAWS, when="banker_draws"),
         Row(State.DEALING, "dealt", State.SETTLED),
+        Row(State.FACE_DOWN, "reveal", State.UNREAD, when="has_an_unread_card"),
+        Row(State.FACE_DOWN, "reveal", State.PLAYER_DRAWS, when="player_draws"),
+        Row(State.FACE_DOWN, "reveal", State.BANKER_DRAWS, when="banker_draws"),
+        Row(State.FACE_DOWN, "reveal", State.SETTLED),
+        Row(State.PLAYER_DRAWS, "card", State.FACE_DOWN, when="deals_face_down"),
         Row(State.PLAYER_DRAWS, "card", State.BANKER_DRAWS, when="banker_draws"),
         Row(State.PLAYER_DRAWS, "card", State.SETTLED),
+        Row(State.BANKER_DRAWS, "card", State.FACE_DOWN, when="deals_face_down"),
         Row(State.BANKER_DRAWS, "card", State.SETTLED),
     ],
 )
-
-_PLAYER: Final = Place("player", face_up=True)
-_BANKER: Final = Place("banker", face_up=True)
 
 
 class BaccaratRound(Round):
@@ -42,15 +48,21 @@ class BaccaratRound(Round):
         self.rules = rules
         self.hands: dict[str, list[TableCard]] = {"player": [], "banker": []}
         self.player, self.banker = self.hands.values()
+        self.deals_face_down = rules.deal == "face_down"
+        self._to_player, self._to_banker = (Place(hand, face_up=not self.deals_face_down) for hand in self.hands)
+
+    @property
+    def has_an_unread_card(self) -> bool:
+        return any(card.value is None for card in self.player + self.banker)
 
     @property
     def player_draws(self) -> bool:
-        return rule.player_draws(total(self.player), total(self.banker))
+        return len(self.player) == 2 and rule.player_draws(total(self.player), total(self.banker))
 
     @property
     def banker_draws(self) -> bool:
         third = POINTS[self.player[2].value] if len(self.player) > 2 else None
-        return rule.banker_draws(total(self.player[:2]), total(self.banker), third)
+        return len(self.banker) == 2 and rule.banker_draws(total(self.player[:2]), total(self.banker), third)
 
     @property
     def natural(self) -> bool:
@@ -58,8 +70,8 @@ class BaccaratRound(Round):
 
     def due(self) -> Place | None:
         if self.state is State.DEALING:
-            return _BANKER if len(self.banker) < len(self.player) else _PLAYER
-        return {State.PLAYER_DRAWS: _PLAYER, State.BANKER_DRAWS: _BANKER}.get(self.state)
+            return self._to_banker if len(self.banker) < len(self.player) else self._to_player
+        return {State.PLAYER_DRAWS: self._to_player, State.BANKER_DRAWS: self._to_banker}.get(self.state)
 
     def take(self, card: TableCard) -> None:
         self.hands[card.place.to].append(card)
@@ -67,6 +79,18 @@ class BaccaratRound(Round):
             FLOW.fire(self, "card")
         elif len(self.banker) == 2:
             FLOW.fire(self, "dealt")
+
+    def make(self, move: Move) -> bool:
+        for card in self.player + self.banker:
+            card.place = card.place.turned()
+        return super().make(move)
+
+    def replay(self, move: Move) -> bool:
+        """A correction may take away the card that a reveal was for. That reveal then turns nothing."""
+        return super().replay(move) or self.state is not State.UNREAD
+
+    def needs(self) -> list[TableCard]:
+        return [card for card in self.player + self.banker if card.value is None] if self.state is State.UNREAD else []
 
     def results(self) -> list[Result]:
         spots = [(seat, name) for seat in self.seats for name in SPEC.spot] if self.finished else []

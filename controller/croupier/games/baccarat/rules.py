@@ -27,6 +27,7 @@ class Rules(Section):
     decks: int = Field(8, ge=4, le=8)
     burn: Annotated[int | Literal["first_card"], PlainValidator(_burn)] = "first_card"
     burn_on_relief: bool = False
+    deal: Literal["face_up", "face_down"] = "face_up"
     commission: Literal["five_percent", "six_pays_half"] = "five_percent"
     tie_pays: Ratio = Fraction(8)
     pair_pays: Ratio = Fraction(11)

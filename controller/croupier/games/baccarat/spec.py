@@ -1,8 +1,8 @@
-"""Baccarat's spots, hands and phases."""
+"""Baccarat's spots, hands and phases. Only a table that deals face down has the reveal."""
 
 from typing import Final
 
-from croupier.games.spec import DEALING, GameSpec, HandSpec, PhaseSpec, SpotSpec, StatusSpec
+from croupier.games.spec import DEALING, REVEAL, GameSpec, HandSpec, PhaseSpec, SpotSpec, StatusSpec
 from croupier.words import _, pgettext
 
 _PLAYER: Final = pgettext("baccarat", "Player")
@@ -20,7 +20,7 @@ SPEC: Final = GameSpec(
     ),
     hands=(HandSpec("player", _PLAYER), HandSpec("banker", _BANKER)),
     bank="banker",
-    decisions=(),
+    decisions=(REVEAL,),
     phases=(DEALING, PhaseSpec("playing", _("Playing"))),
     statuses=(StatusSpec("wins", "gold"),),
     needs_a_bet=False,

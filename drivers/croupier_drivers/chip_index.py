@@ -12,6 +12,7 @@ UID_BYTES: Final = 8
 
 Buckets = list[bytearray]  # each of UIDs end to end
 
+_FIRST_BYTE: Final = 0xE0  # of every ISO 15693 UID
 _BUCKETS: Final = 256
 _LOOSE_CHIPS: Final = 65_536
 
@@ -24,6 +25,9 @@ class _Shelf:
         self._uids = mmap.mmap(-1, self._starts[-1], mmap.MAP_PRIVATE)
         self._uids.write(b"".join(buckets))
         self.count = len(self._uids) // UID_BYTES
+
+    def has_in_every_uid(self, at: int, byte: int) -> bool:
+        return self._uids[at::UID_BYTES].count(byte) == self.count
 
     def bucket(self, key: int) -> bytes:
         return self._uids[self._starts[key] : self._starts[key + 1]]
@@ -48,9 +52,19 @@ class ChipIndex:
         return counts
 
     def value_of(self, uid: int) -> int | None:
+        if uid < 0:  # a tag of another type
+            return None
         packed = uid.to_bytes(UID_BYTES)
         (key,) = _keys(packed)
         return next((shelf.value for shelf in self._shelves if holds(shelf.bucket(key), packed)), None)
+
+    def is_backwards(self) -> bool:
+        """Whether every UID is written from its last byte, as a tag sends it and as some tools show it."""
+
+        def is_marked_at(at: int) -> bool:
+            return all(shelf.has_in_every_uid(at, _FIRST_BYTE) for shelf in self._shelves)
+
+        return is_marked_at(UID_BYTES - 1) and not is_marked_at(0)
 
     def home_of(self, value: int) -> Buckets:
         if value not in self._loose:

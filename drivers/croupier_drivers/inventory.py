@@ -3,10 +3,11 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import chain, islice
 from operator import itemgetter
 from pathlib import Path
-from typing import Final
+from typing import Final, TextIO
 
 from croupier_drivers.chip_index import UID_BYTES, Buckets, ChipIndex, holds
 from croupier_drivers.mangling import SPREADSHEET_DIGITS, mangling
@@ -18,6 +19,7 @@ AmountOf = Callable[[str], int]  # raises ValueError, with what follows the valu
 MAX_FILE_BYTES: Final = 512 * 1024 * 1024
 MAX_CHIPS: Final = 5_000_000
 MAX_VALUES: Final = 100
+MAX_LINE_CHARS: Final = 4096
 UID_DIGITS: Final = 16
 
 _HEAD_LINES: Final = 200
@@ -36,7 +38,7 @@ def uid_text(uid: int) -> str:
 
 
 def _is_like_a_uid(cell: str) -> bool:
-    return bool(re.fullmatch(r"(?i)(?=.*\d)[0-9A-F]{10,}|\d([.,]\d+)?E\+\d+", _DRESSING.sub("", cell)))
+    return bool(re.fullmatch(r"(?i)(?=.*\d)[0-9A-F]{10,}|\d([.,]\d+)?E\+[1-9]\d+", _DRESSING.sub("", cell)))
 
 
 _CHIPS: Final = Kind(
@@ -59,13 +61,23 @@ def opened(path: Path) -> Iterator[tuple[Layout, Iterator[Batch]]]:
     """The sheet's layout, and its rows below the header. A SheetError within becomes an InventoryError."""
     try:
         with open_text(path, MAX_FILE_BYTES) as file:
-            head = list(islice(file, _HEAD_LINES))
+            lines = _lines(file)
+            head = list(islice(lines, _HEAD_LINES))
             layout = layout_of("".join(head), _CHIPS)
-            yield layout, batches(chain(head, file), layout)
+            yield layout, batches(chain(head, lines), layout)
     except TextFileError as error:
         raise InventoryError(str(error)) from None
     except SheetError as error:
         raise InventoryError(error.in_file(path)) from None
+
+
+def _lines(file: TextIO) -> Iterator[str]:
+    """No more of a line is read than the limit, so a huge one takes no memory."""
+    for number, line in enumerate(iter(partial(file.readline, MAX_LINE_CHARS + 1), ""), 1):
+        if len(line) > MAX_LINE_CHARS and line[-1] != "\n":
+            problem = f"it is longer than the limit of {MAX_LINE_CHARS:,} characters."
+            raise SheetError(number, f"{problem} Save the sheet as CSV, with a line for each chip.")
+        yield line
 
 
 def load_inventory(path: Path, amount_of: AmountOf, rest: Callable[[], object] = lambda: None) -> ChipIndex:

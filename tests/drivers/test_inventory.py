@@ -1,4 +1,5 @@
 import os
+import tracemalloc
 
 import pytest
 
@@ -61,6 +62,8 @@ def test_a_long_sheet_is_read_whole_wherever_its_sample_ends(file, encoding):
         ("{b},0", "out of range"),
         ("{b},1.000", "ambiguous"),
         ("{b},25,50", '"25,50" runs over two columns'),
+        ("{b},HK$25.00", "not in the table's currency. Give it in CAD"),
+        ("{b},5E-03", "finer than"),
         ("{b},25 USD", "is not an amount"),
     ],
 )
@@ -117,3 +120,46 @@ def test_a_replacement_is_taken_once_it_is_still_and_a_bad_one_is_refused_once(f
     with pytest.raises(InventoryError, match="does not exist"):
         look()
     assert look() is None
+
+
+@pytest.mark.parametrize(
+    ("currency", "written", "amount"),
+    [
+        ("CAD", "5.0E-01", 50),
+        ("CAD", "2,5e+01", 2500),
+        ("CAD", "1.000E+00", 100),
+        ("CHF", "1’000", 100_000),
+        ("CHF", "CHF 1’000.50", 100_050),
+        ("HKD", "HK$25.00", 2500),
+        ("CAD", "25,00 $ CA", 2500),
+        ("TWD", "NT$100", 10_000),
+    ],
+)
+@pytest.mark.parametrize("header", ["", "uid;value\n"])
+def test_a_value_is_read_as_a_spreadsheet_formats_it(tmp_path, header, currency, written, amount):
+    file = ChipsSection(inventory=tmp_path / "chips.csv").file(currency)
+    assert read(file, f"{header}{{a}};{written}\n{{b}};{written}\n").counts() == {amount: 2}
+
+
+@pytest.mark.parametrize("before", ["", "uid,value\n" + MANY])
+def test_an_inventory_on_one_line_is_refused_without_being_read(file, before):
+    file.path.write_text(before + MANY.replace("\n", ",") * 300)
+    tracemalloc.start()
+    with pytest.raises(InventoryError, match=f"line {1 + before.count(chr(10))}: .*limit of 4,096 characters"):
+        file.read()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < file.path.stat().st_size / 2
+
+
+@pytest.mark.parametrize(
+    ("uids", "is_backwards"),
+    [
+        (["78563412000104E0", "E0563412000104E0"], True),
+        (["78563412000104E0", "E004010012345678"], False),
+        (["E0040100123456E0"], False),
+    ],
+)
+def test_uids_are_backwards_only_if_all_of_them_are(file, uids, is_backwards):
+    rows = "".join(f"{uid},{value}\n" for value, uid in enumerate(uids, 1))
+    assert read(file, rows).is_backwards() == is_backwards

@@ -1,10 +1,11 @@
 """`croupier check`."""
 
-from typing import Annotated
+from typing import Annotated, Final
 
 import typer
 
 from croupier.cli.shell import ConfigPath, reported
+from croupier.config import fingerprints
 from croupier.config.archive import Server
 from croupier.config.devices import inventory_as_config
 from croupier.config.pit import PitConfig
@@ -12,6 +13,12 @@ from croupier.config.reading import load, model_for
 from croupier.config.table import TableConfig
 from croupier.games.placards import limit_lines
 from croupier.words import Language, Words, _
+from croupier_drivers.chip_index import ChipIndex
+
+_BACKWARDS: Final = _(
+    "Every UID in the inventory is backwards, with its last byte first, so no chip would be known. "
+    "Write each one from E0 on."
+)
 
 
 def check(
@@ -36,8 +43,11 @@ def _check_table(config: TableConfig, language: Language) -> str:
     config.shoe.code_table()
     config.mqtt.access()
     with inventory_as_config():
-        chips = file.read().counts() if (file := config.inventory_file()) else {}
-    return "\n".join(_placard(config, language, chips))
+        chips = file.read() if (file := config.inventory_file()) else ChipIndex()
+    settings = fingerprints.of_settings(fingerprints.settings_of(config))
+    return "\n".join(
+        [*_placard(config, language, chips), "", f"software {fingerprints.software()}", f"settings {settings}"]
+    )
 
 
 def _check_pit(config: PitConfig) -> Words:
@@ -55,7 +65,7 @@ def _check_pit(config: PitConfig) -> Words:
     return _("The pit's config is sound. Its archive and its broker were not tried.")
 
 
-def _placard(config: TableConfig, language: Language, chips: dict[int, int]) -> list[str]:
+def _placard(config: TableConfig, language: Language, chips: ChipIndex) -> list[str]:
     from croupier.config.slips import likely_slips
 
     game = config.game()
@@ -71,8 +81,9 @@ def _placard(config: TableConfig, language: Language, chips: dict[int, int]) -> 
         lines += [f"  {row.name.in_(language):<18}{row.odds:>8}" for row in table.rows]
     if chips:
         lines += ["", _("Chips in the inventory").in_(language)]
-        lines += [f"  {game.limits.say(value).in_(language):>12} × {count}" for value, count in chips.items()]
-    warnings = [_("Warning:") + warning for warning in review.warnings + likely_slips(config)]
+        lines += [f"  {game.limits.say(value).in_(language):>12} × {count}" for value, count in chips.counts().items()]
+    slips = likely_slips(config) + [_BACKWARDS] * chips.is_backwards()
+    warnings = [_("Warning:") + warning for warning in review.warnings + slips]
     if review.notes or warnings:
         lines += ["", *(note.in_(language) for note in review.notes + warnings)]
     return lines

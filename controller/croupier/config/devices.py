@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -10,9 +11,8 @@ from urllib.parse import urlsplit
 
 from pydantic import AfterValidator, Field, ValidationInfo, field_validator, model_validator
 
-from croupier.config.amounts import minor_units
+from croupier.config.chip_values import chip_value
 from croupier.config.reading import ConfigError
-from croupier.money import decimals_of
 from croupier.section import Origin, RelativePath, Section
 from croupier_drivers.angeleye import AngelEyeCodec
 from croupier_drivers.barcode import BarcodeCodec, Suffix
@@ -178,10 +178,7 @@ class ChipsSection(Section):
     inventory: RelativePath
 
     def file(self, currency: str) -> InventoryFile:
-        def amount_of(value: str) -> int:
-            return minor_units(value.upper().removeprefix(currency).removesuffix(currency), decimals_of(currency))
-
-        return InventoryFile(self.inventory, amount_of)
+        return InventoryFile(self.inventory, partial(chip_value, currency=currency))
 
 
 @contextmanager

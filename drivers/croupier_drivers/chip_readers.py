@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Final, NamedTuple
 
 from croupier_drivers.feig_host import FeigHost, PassFailed
+from croupier_drivers.field_turns import FieldTurns
 from croupier_drivers.inventory import InventoryError
 from croupier_drivers.inventory_file import InventoryFile
 from croupier_drivers.link import Framing, Link
@@ -40,7 +41,8 @@ class ChipReaders:
         self._inventory, self._report = inventory, report
         self._stacks = Stacks((spot for bus in buses for spot in bus.spots.values()), inventory.read().value_of)
         self._lock = threading.Lock()
-        self._links = [_Poller(bus, self._stacks, self._tell).link for bus in buses]
+        turns = FieldTurns()
+        self._links = [_Poller(bus, self._stacks, turns, self._tell).link for bus in buses]
         self._stopping = threading.Event()
         self._watcher = threading.Thread(target=self._watch, name="inventory", daemon=True)
 
@@ -79,13 +81,16 @@ class ChipReaders:
 
 
 class _Poller:
-    def __init__(self, bus: ReaderBus, stacks: Stacks, tell: Callable[[Callable[[], Iterable[Reading]]], None]) -> None:
-        self._spots, self._stacks, self._tell = bus.spots, stacks, tell
+    def __init__(
+        self, bus: ReaderBus, stacks: Stacks, turns: FieldTurns, tell: Callable[[Callable[[], Iterable[Reading]]], None]
+    ) -> None:
+        self._spots, self._stacks, self._turns, self._tell = bus.spots, stacks, turns, tell
         self._rota = Rota(bus.spots)
         self.link = Link(bus.port, bus.baud, self._serve, self._port_lost, bus.framing)
         self._host = FeigHost(self.link)
 
     def _serve(self) -> None:
+        self._host.switch_off(self._spots)
         while True:
             began_s = time.monotonic()
             for address in self._rota.due(began_s):
@@ -96,15 +101,16 @@ class _Poller:
     def _pass(self, address: int) -> None:
         spot = self._spots[address]
         try:
-            tags = self._host.tags(address, self._stacks.expected(spot))
+            with self._turns.turn_of(spot):
+                tags = self._host.tags(address, self._stacks.expected(spot))
         except PassFailed as failure:
             if self._rota.failed(address, time.monotonic()):
                 self._lose(spot, str(failure))
             elif self._rota.is_up(address):
-                self._tell(lambda: self._stacks.passed(spot, None))
+                self._tell(lambda: self._stacks.passed(spot, None, time.monotonic()))
             return
         greeting = [LinkUp(reader_of(spot), {})] if self._rota.answered(address) else []
-        self._tell(lambda: [*greeting, *self._stacks.passed(spot, tags)])
+        self._tell(lambda: [*greeting, *self._stacks.passed(spot, tags, time.monotonic())])
 
     def _port_lost(self, cause: str) -> None:
         for address, spot in self._spots.items():

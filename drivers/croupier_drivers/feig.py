@@ -5,17 +5,24 @@ from binascii import crc_hqx
 from typing import Final, NamedTuple
 
 RF_RESET: Final = b"\x69"
+FIELD_OFF: Final = b"\x6a\x00"
+FIELD_ON: Final = b"\x6a\x01"
 INVENTORY: Final = b"\xb0\x01\x00"
 MORE: Final = b"\xb0\x01\x80"
 
 OK: Final = 0x00
-NO_TAG: Final = 0x01
+NO_TAG: Final = 0x01  # or the radio was interfered with
+RADIO_CRC_ERROR: Final = 0x02
+UNKNOWN_COMMAND: Final = 0x80
 COLLISION: Final = 0x83
+RF_WARNING: Final = 0x84
 TOO_MANY_TAGS: Final = 0x93
 MORE_DATA: Final = 0x94
+BAD_PASS: Final = (RADIO_CRC_ERROR, COLLISION, RF_WARNING, TOO_MANY_TAGS)  # the reader itself is working
 
 MOST_ADDRESSES: Final = 254  # 255 is every reader at once
 ISO_15693: Final = 0x03
+OTHER_TYPE: Final = -1  # stands for the UID of any tag that is not ISO 15693, and is in no inventory
 _TAG_BYTES: Final = 10  # its type, a format byte and its UID
 _SHORTEST_REPLY: Final = 8
 LONGEST_REPLY: Final = _SHORTEST_REPLY + 1 + 255 * _TAG_BYTES
@@ -52,7 +59,12 @@ def reply_to(request: bytes, heard: bytes) -> Reply | None:
 
 
 def uids_in(data: bytes) -> list[int]:
-    """The tags of one reply to an inventory."""
-    if not data or len(data) != 1 + data[0] * _TAG_BYTES or set(data[1::_TAG_BYTES]) - {ISO_15693}:
+    """The tags of one reply to an inventory. They end at a tag of another type, whose record may have any length."""
+    uids: list[int] = []
+    for at in range(1, len(data), _TAG_BYTES):
+        if data[at] != ISO_15693 and len(uids) < data[0]:
+            return [*uids, OTHER_TYPE]
+        uids.append(int.from_bytes(data[at + 2 : at + _TAG_BYTES], "big"))
+    if not data or len(data) != 1 + data[0] * _TAG_BYTES:
         raise Damaged
-    return [int.from_bytes(data[at + 2 : at + _TAG_BYTES], "big") for at in range(1, len(data), _TAG_BYTES)]
+    return uids

@@ -2,14 +2,52 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import Final, Literal
+from typing import Final, Literal, NamedTuple
+
+
+class ShoePlace(NamedTuple):
+    """Where a shoe that plays the game itself says that a card goes."""
+
+    to: str  # a hand's name, "burn", "first" for the first card of the shoe, or "aside" for one outside the game
+    number: int  # in a hand, from 1
 
 
 @dataclass(frozen=True, slots=True)
 class CardRead:
     card: str  # rank then suit, such as "TD"
     code: str
-    place: str | None = None  # where a shoe that plays the game itself says that it goes
+    place: ShoePlace | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class CardDrawn:
+    """A card has left the shoe, which keeps its value back until the hands are turned."""
+
+    code: str
+    place: ShoePlace
+
+
+@dataclass(frozen=True, slots=True)
+class ValueGiven:
+    """The value of the card that was drawn for this place. For "aside", it is that of the last card set aside."""
+
+    card: str
+    code: str
+    place: ShoePlace
+
+
+@dataclass(frozen=True, slots=True)
+class CardReused:
+    """An overdrawn card is given a place in the next round. No new card has left the shoe."""
+
+    card: str | None
+    code: str
+    place: ShoePlace
+
+
+@dataclass(frozen=True, slots=True)
+class ShoeStarted:
+    """Such a shoe has been started, and has forgotten any round that was under way."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,7 +158,8 @@ class LinkDown:
     cause: str  # with the remedy, for a technician
 
 
-ShoeReading = CardRead | ShoeResult | Repeat | NoRead | CutCard | Unknown | Garbled
+PlayReading = CardDrawn | ValueGiven | CardReused | ShoeStarted | ShoeResult
+ShoeReading = CardRead | PlayReading | Repeat | NoRead | CutCard | Unknown | Garbled
 ChipReading = StackRead | InventoryReplaced | InventoryRefused
 Reading = ShoeReading | ChipReading | Settling | Flickered | Settled | Pressed | LinkUp | LinkDown
 Report = Callable[[Reading], None]

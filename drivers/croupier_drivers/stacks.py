@@ -1,4 +1,4 @@
-"""Turns the passes of all a table's antennas into steady amounts. It has no clock: it counts passes."""
+"""Turns the passes of all a table's antennas into steady amounts. It has no clock: times are given."""
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
@@ -11,8 +11,12 @@ ValueOf = Callable[[int], int | None]
 
 # After this many passes that neither bear out an amount nor agree on another, it is too old to stand.
 UNSURE_PASSES: Final = 5
-# A chip that has moved leaves its old antenna's reading within three passes, one of which was already under way.
-SHARED_PASSES: Final = 4
+# A reader whose radio is interfered with says that it sees no tag, so a spot is bare only after this many passes and
+# this long.
+BARE_PASSES: Final = 3
+BARE_S: Final = 0.75
+# A stack that has moved leaves its old antenna's reading within so many passes, even on the quickest bus.
+SHARED_PASSES: Final = 7
 
 _NOTHING: Final[Tags] = frozenset()
 
@@ -25,14 +29,20 @@ class _Antenna:
     last: Tags | None = None  # its latest complete pass
     agreed: Tags | None = None
     unsure: int = 0
+    bare: int = 0  # passes that have listed no tag since the last that listed one
+    bare_from_s: float = 0.0
     shared: int = 0  # passes for which another antenna has claimed one of its chips
 
-    def hear(self, tags: Tags | None) -> None:
-        if tags is not None and tags == self.last:
+    def hear(self, tags: Tags | None, now_s: float) -> None:
+        if tags is not None:
+            self.bare = 0 if tags else self.bare + 1
+            self.bare_from_s = now_s if self.bare == 1 else self.bare_from_s
+        is_bare = tags == _NOTHING and self.bare >= BARE_PASSES and now_s >= self.bare_from_s + BARE_S
+        if is_bare or (tags and tags == self.last):
             self.agreed = tags
         # In a tall stack every pass may miss some tag, and another each time.
         borne_out = tags is not None and self.agreed in (tags, tags | (self.last or _NOTHING))
-        self.unsure = 0 if borne_out else self.unsure + 1
+        self.unsure = 0 if borne_out else self.unsure + (tags != _NOTHING or self.bare == 1)
         if self.unsure >= UNSURE_PASSES:
             self.agreed = None
         if tags is not None or self.unsure >= UNSURE_PASSES:
@@ -49,11 +59,11 @@ class Stacks:
     def expected(self, spot: str) -> Tags:
         return self._antennas[spot].agreed or _NOTHING
 
-    def passed(self, spot: str, tags: Tags | None) -> list[StackRead]:
+    def passed(self, spot: str, tags: Tags | None, now_s: float) -> list[StackRead]:
         """`tags` is None for a pass that failed or was incomplete."""
         antenna = self._antennas[spot]
         before = antenna.agreed
-        antenna.hear(tags)
+        antenna.hear(tags, now_s)
         if antenna.agreed == before and not antenna.shared and antenna.unsure != UNSURE_PASSES:
             return []
         antenna.shared += bool(antenna.shared)

@@ -77,8 +77,9 @@ def with_cards(clinic, message, baud=115200):
     ],
 )
 def test_a_card_proves_the_shoe_or_names_its_fault(clinic, message, baud, verdict):
-    (found,) = with_cards(clinic, message, baud)
+    found, *notes = with_cards(clinic, message, baud)
     assert found.startswith(verdict)
+    assert [note[:17] for note in notes] == ["ok With no parity"] * verdict.startswith("ok")
 
 
 def test_a_shoe_that_sends_nothing_when_asked_fails(clinic):

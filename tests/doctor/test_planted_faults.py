@@ -28,6 +28,14 @@ CAUSES = {
     "code table": "not in the code table",
     "failed read": "could not read the card",
     "address": "Not in `wiring`, but answering",
+    "RF warning": "an RF warning",
+    "radio CRC": "damaged in the air",
+    "too many tags": "more tags than it can list",
+    "interference": "that is interference",
+    "other type": "not ISO 15693",
+    "slow reader": "over a second for a pass|Going round this bus takes",
+    "field always on": "cannot be switched off",
+    "bad parity": "failed its parity check",
 }
 BARE_FACT = r"The reader at address \d+ on \S+ is silent\."
 
@@ -55,8 +63,8 @@ def shoe(*messages, line=(115200, "N", 1), **keys):
     return "shoe", keys, [Talker(list(messages), line)]
 
 
-def readers(*devices):
-    return "chip_readers", {}, devices
+def readers(*devices, spots=1):
+    return "chip_readers", {"wiring": ["1.main", "2.main"][:spots]}, devices
 
 
 # Each fault, and the whole of what is wrong.
@@ -118,6 +126,14 @@ NAMED = {
     "reader's parity": (readers(Reader(line=(38400, "N", 1))), 'parity = "none"'),
     "reader's rate and parity": (readers(Reader(line=(9600, "O", 1))), "baud = 9600", 'parity = "odd"'),
     "reader's address": (readers(Reader(0)), "address"),
+    "reader's antenna": (readers(Reader(line=None, status=0x84)), "RF warning"),
+    "reader's radio": (readers(Reader(status=0x02)), "radio CRC"),
+    "a reader of four tags": (readers(Reader(status=0x93, tags=[1, 2, 3, 4])), "too many tags"),
+    "interference": (readers(Reader(tags=[1], deaf_passes=(4, 5, 6))), "interference"),
+    "a tag of another type": (readers(Reader(tags=[1], kind=4)), "other type"),
+    "slow reader": (readers(Reader(delays_s={0xB0: 1.05})), "slow reader"),
+    "fields that stay on": (readers(Reader(switches=False), Reader(2), spots=2), "field always on"),
+    "a flipped bit": (shoe(b"10\x000\r\n", CARD, line=(115200, "E", 1), parity="even"), "bad parity"),
 }
 # Faults that nothing on the wire tells from others, so that any cause would be a guess.
 BEYOND_IT = {
@@ -150,10 +166,15 @@ BEYOND_IT = {
     "Bee-Tek with a damaged card": shoe(b"[Game]<Card:4X>", protocol="beetek", baud=115200),
     "strange codes as Bee-Tek": shoe(b"E200341\r\n", protocol="beetek", baud=115200),
     "reader's bad CRC": readers(Reader(line=None, spoil=bad_crc)),
-    "reader's antenna": readers(Reader(line=None, status=0x84)),
+    "reader's strange status": readers(Reader(line=None, status=0xF1)),
+    "Angel Eye with a strange letter": shoe(report("1", "X", 1, 0x38), protocol="angeleye", baud=115200),
+    "Angel Eye with a strange value": shoe(report("1", "D", 1, 0x7F), protocol="angeleye", baud=115200),
+    "Angel Eye with a strange place": shoe(report("1", "D", 0x71, 0x38), protocol="angeleye", baud=115200),
     "no reader": readers(),
 }
 SOUND = {
+    "Angel Eye that keeps values back": shoe(report("1", "D", 1, 0) * 3, protocol="angeleye", baud=115200),
+    "a lone reader whose field stays on": readers(Reader(switches=False)),
     "stray byte before each reply": modules(Module(spoil=lambda reply: b"\0" + reply)),
     "stray bytes around an echo": modules(Echo(), Module(spoil=lambda reply: b"\xff" + reply + b"\0"), echo=True),
     "registers over TCP": modules(TcpModule(holds=[(3, 129, OFF)]), port=TCP, function=3, first_input=129),
@@ -174,7 +195,7 @@ def examine(monkeypatch, kind, keys, devices):
         raw["sensors"] = [{"port": "bus", "baud": 115200, "wiring": WIRING} | each for each in keys]
         findings = BusCheck(TableConfig.model_validate(raw).buses()[0], thorough=False).findings()
     else:
-        raw |= {"chips": {"inventory": "chips.csv"}, kind: [{"port": "antennas", "wiring": ["1.main"]}]}
+        raw |= {"chips": {"inventory": "chips.csv"}, kind: [{"port": "antennas"} | keys]}
         config = TableConfig.model_validate(raw)
         findings = ReadersCheck(config, thorough=False).bus("readers-1", config.reader_buses()[0])
     return wire, [each.text for each in findings if each.level in ("FAIL", "warn")]
@@ -208,6 +229,11 @@ def test_what_cannot_be_known_is_not_guessed_and_its_bytes_are_shown(monkeypatch
         assert text.endswith(f"{UNKNOWN} No byte came.")
         assert not wire.sent or name in ("powered up late, at every rate", "dead beside one that takes every rate")
     assert not ("://" in str(BEYOND_IT[name][1]) and re.search("A and B|swap|baud", text)), text
+
+
+def test_a_mode_that_is_not_known_is_called_so(monkeypatch):
+    _, (text,) = examine(monkeypatch, *BEYOND_IT["Angel Eye with a strange value"])
+    assert "its mode is not known" in text
 
 
 @pytest.mark.parametrize("name", SOUND)

@@ -1,10 +1,12 @@
 """Testing and learning chip readers, and enrolling chips."""
 
+import subprocess
 import tomllib
 
 from croupier.doctor.readers import ReadersCheck
 from croupier_drivers.simulated import SimulatedReaders
 from tests.doctor.clinic import is_set_to
+from tests.support.programs import CROUPIER
 
 KNOWN, OTHER, FOREIGN = (0xE004010000000000 + number for number in range(3))
 
@@ -94,3 +96,11 @@ def test_the_live_view_shows_each_stack_and_a_refused_inventory(clinic):
     doctor.expect("The new inventory is refused.")
     bus.put("1.main", [KNOWN])
     doctor.expect("chips on 1.main: 25.00")
+
+
+def test_an_inventory_whose_uids_all_end_in_e0_fails_with_no_chip_on_a_reader(clinic):
+    config, _ = readers(clinic, ["1.main"], {1: "1.main"})
+    config.chips.inventory.write_text("uid,value\n78563412000104E0,25\n")
+    assert "FAIL chips Every UID in it is backwards" in findings(config)
+    checked = subprocess.run([CROUPIER, "check", clinic.path], capture_output=True, text=True, check=True)
+    assert "Warning: Every UID in the inventory is backwards" in checked.stdout

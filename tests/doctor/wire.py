@@ -38,6 +38,9 @@ class Wire:
             device.opened(self)
         return self
 
+    def open(self):
+        pass
+
     def close(self):
         self.is_open = False
 
@@ -168,10 +171,25 @@ def as_received(data, sent_as, read_as):
 class Reader(Device):
     address: int = 1
     line: tuple | None = (38400, "E", 1)
-    status: int = feig.NO_TAG
+    status: int | None = None  # of every inventory
     spoil: object = lambda reply: reply
+    tags: list = field(default_factory=list)
+    kind: int = feig.ISO_15693
+    deaf_passes: tuple = ()  # the inventories, counted from 1, that are interfered with
+    switches: bool = True
+    delays_s: dict = field(default_factory=dict)  # by command
+    inventories: int = 0
 
     def asked(self, wire, request):
         if request[3] == self.address and self.line in (None, wire.line):
-            status = feig.OK if request[4:5] == feig.RF_RESET else self.status
-            wire.send(self.spoil(feig.frame(self.address, bytes([request[4], status]))))
+            reply = feig.frame(self.address, request[4:5] + self.answer(request[4:-2]))
+            wire.send(self.spoil(reply), self.delays_s.get(request[4], 0.002))
+
+    def answer(self, command):
+        if command != feig.INVENTORY:
+            return bytes([feig.OK if self.switches or command == feig.RF_RESET else feig.UNKNOWN_COMMAND])
+        self.inventories += 1
+        if not self.tags or self.inventories in self.deaf_passes:
+            return bytes([self.status or feig.NO_TAG])
+        records = b"".join(bytes([self.kind, 0]) + uid.to_bytes(8) for uid in self.tags)
+        return bytes([self.status or feig.OK, len(self.tags)]) + records

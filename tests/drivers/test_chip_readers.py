@@ -2,6 +2,7 @@
 
 import os
 import termios
+import threading
 from contextlib import ExitStack
 
 import pytest
@@ -9,10 +10,11 @@ import pytest
 from croupier.config.devices import ChipsSection
 from croupier_drivers import feig
 from croupier_drivers.chip_readers import ChipReaders, ReaderBus
+from croupier_drivers.field_turns import FieldTurns
 from croupier_drivers.link import PLAIN, Framing, LinkLost, Port
 from croupier_drivers.readings import InventoryRefused, InventoryReplaced, LinkDown, LinkUp, StackRead
 from croupier_drivers.simulated import SimulatedChips, SimulatedReaders
-from tests.drivers.bench import running
+from tests.drivers.bench import DEADLINE_S, running
 
 CHIPS = SimulatedChips(["1.main", "2.main", "3.main"])
 
@@ -103,3 +105,31 @@ def test_a_port_is_given_its_parity_and_stop_bits_and_one_that_refuses_is_named(
     for end in ends:
         os.close(end)
     assert asked == [termios.PARENB | termios.CSTOPB]
+
+
+def test_close_antennas_wait_for_each_other_across_buses_and_far_ones_do_not():
+    turns, order = FieldTurns(), []
+
+    def take_a_turn(spot):
+        with turns.turn_of(spot):
+            order.append(spot)
+
+    close, far = (threading.Thread(target=take_a_turn, args=[spot]) for spot in ("2.insurance", "4.main"))
+    with turns.turn_of("1.main"):
+        close.start()
+        far.start()
+        far.join(DEADLINE_S)
+        close.join(0.05)
+        assert order == ["4.main"]
+    close.join(DEADLINE_S)
+    assert order == ["4.main", "2.insurance"]
+
+
+@pytest.mark.parametrize("status", [feig.NO_TAG, feig.RADIO_CRC_ERROR, feig.RF_WARNING])
+def test_a_burst_of_interference_changes_nothing(buses, reports, status):
+    near, _ = buses
+    near.put("1.main", CHIPS.stack("1.main", 10_000))
+    assert reports.next() == StackRead("1.main", 10_000)
+    near.spoil("1.main", status, passes=2)
+    assert near.await_passes(4)
+    assert reports.rest() == []

@@ -6,8 +6,12 @@ import random
 import pytest
 
 from croupier_drivers import feig
+from croupier_drivers.chip_index import ChipIndex
 from croupier_drivers.feig import Damaged, Reply, frame, reply_to, uids_in
 from croupier_drivers.feig_host import FeigHost, PassFailed
+from croupier_drivers.link import Framing, Port
+from croupier_drivers.rota import Rota
+from tests.doctor import wire as timed
 
 RESET = bytes.fromhex("02 00 07 01 69 1A 4D")
 RESET_DONE = bytes.fromhex("02 00 08 01 69 00 6F 0D")
@@ -15,6 +19,7 @@ INVENTORY = bytes.fromhex("02 00 09 01 B0 01 00 71 9A")
 MORE = bytes.fromhex("02 00 09 01 B0 01 80 79 1E")
 ONE_TAG = bytes.fromhex("02 00 13 01 B0 00 01 03 00 E0 04 01 00 12 34 56 78 E9 0F")
 NO_TAG = bytes.fromhex("02 00 08 01 B0 01 C5 94")
+ON, OFF = frame(1, b"\x6a\x01"), frame(1, b"\x6a\x00")
 UID = 0xE004010012345678
 
 
@@ -23,11 +28,12 @@ def listing(status, *uids, address=1):
 
 
 class Wire:
-    """Answers each request with the next reply, in small pieces."""
+    """Answers each request with the next reply, in small pieces. A switch of the field gets `switched`."""
 
-    port, byte_s = "bus", 0.0
+    port, byte_s, is_open = "bus", 0.0, True
 
-    def __init__(self, *replies):
+    def __init__(self, *replies, switched=0):
+        self.switched = frame(1, bytes([0x6A, switched]))
         self.replies, self.sent, self.waiting = iter(replies), [], b""
 
     def await_silence(self, seconds):
@@ -35,7 +41,7 @@ class Wire:
 
     def write(self, request):
         self.sent.append(request)
-        self.waiting = next(self.replies, b"")
+        self.waiting = self.switched if request in (ON, OFF) else next(self.replies, b"")
 
     def read(self, wait_s):
         data, self.waiting = self.waiting[:7], self.waiting[7:]
@@ -82,19 +88,19 @@ def test_any_bytes_in_a_good_frame_give_tags_or_a_named_failure():
         body = bytes(rng.choices(b"\0\1\2\3\x83\x94\xb0\xff", k=rng.choice([0, 1, 2, 11, 12, 13, 22])))
         with contextlib.suppress(PassFailed):
             tags = FeigHost(Wire(RESET_DONE, frame(1, b"\xb0" + body), NO_TAG)).tags(1)
-            assert tags is None or (body[0] in (0, 1) and len(tags) <= len(body) // 10)
+            assert tags is None or (body[0] in (0, 1) and len(tags - {feig.OTHER_TYPE}) <= len(body) // 10)
 
 
 def test_a_pass_wakes_the_tags_and_asks_for_the_rest():
     wire = Wire(RESET_DONE, listing(0x94, 1, 2), ONE_TAG)
     assert FeigHost(wire).tags(1) == {1, 2, UID}
-    assert wire.sent == [RESET, INVENTORY, MORE]
+    assert wire.sent == [ON, RESET, INVENTORY, MORE, OFF]
 
 
 def test_a_pass_looks_again_for_a_tag_that_was_there():
     wire = Wire(RESET_DONE, listing(0, 1), ONE_TAG)
     assert FeigHost(wire).tags(1, frozenset({1, UID})) == {1, UID}
-    assert wire.sent == [RESET, INVENTORY, INVENTORY]
+    assert wire.sent == [ON, RESET, INVENTORY, INVENTORY, OFF]
 
 
 @pytest.mark.parametrize(
@@ -102,6 +108,9 @@ def test_a_pass_looks_again_for_a_tag_that_was_there():
     [
         [listing(0x83, 1)],
         [listing(0x93, 1)],
+        [listing(0x84, 1)],
+        [frame(1, b"\xb0\x84")],
+        [frame(1, b"\xb0\x02")],
         [frame(1, b"\xb0\x83")],
         [listing(0x94, 1), listing(0x83, 2)],
         [listing(0x94, 1), NO_TAG],
@@ -122,10 +131,50 @@ def test_an_incomplete_inventory_is_no_smaller_stack(replies):
         ([RESET_DONE, ONE_TAG[:-1]], "broken frame"),
         ([b"\x55" * 100_000], "broken frame"),
         ([frame(1, b"\x69\x80")], "status 80"),
-        ([RESET_DONE, frame(1, b"\xb0\x84")], "status 84"),
-        ([RESET_DONE, frame(1, b"\xb0\x00\x02\x03\x00" + bytes(8))], "no ISO 15693"),
+        ([RESET_DONE, frame(1, b"\xb0\x81")], "status 81"),
+        ([RESET_DONE, frame(1, b"\xb0\x00\x02\x03\x00" + bytes(8))], "makes no sense"),
     ],
 )
 def test_a_failed_pass_names_its_cause(replies, words):
     with pytest.raises(PassFailed, match=f"address 1 on bus .*{words}"):
         FeigHost(Wire(*replies)).tags(1)
+
+
+def test_the_field_is_switched_off_after_a_failed_pass_too():
+    wire = Wire(RESET_DONE, ONE_TAG[:-1] + b"\0")
+    with pytest.raises(PassFailed):
+        FeigHost(wire).tags(1)
+    assert wire.sent[-1] == OFF
+
+
+def test_a_reader_that_cannot_switch_its_field_is_read_and_not_asked_again():
+    wire = Wire(*[RESET_DONE, ONE_TAG] * 2, switched=0x80)
+    host = FeigHost(wire)
+    assert [host.tags(1), host.tags(1)] == [{UID}, {UID}]
+    assert (wire.sent, host.always_on) == ([ON, RESET, INVENTORY, RESET, INVENTORY], {1})
+
+
+def test_an_rf_warning_at_the_reset_is_a_bad_pass():
+    assert FeigHost(Wire(frame(1, b"\x69\x84"))).tags(1) is None
+
+
+@pytest.mark.parametrize("record", [b"\x00\x00" + bytes(8), b"\x06" + bytes(12), b"\x07" + bytes(19)])
+def test_a_tag_of_another_type_is_a_foreign_chip(record):
+    reply = frame(1, b"\xb0\x00\x02\x03\x00" + UID.to_bytes(8) + record)
+    assert FeigHost(Wire(RESET_DONE, reply)).tags(1) == {UID, feig.OTHER_TYPE}
+    assert ChipIndex().value_of(feig.OTHER_TYPE) is None
+
+
+@pytest.mark.parametrize(("slow_commands", "failures"), [(b"\xb0", 0), (b"\xb0\x69\x6a", 1)])
+def test_a_reader_that_takes_just_over_a_second_is_not_lost(monkeypatch, slow_commands, failures):
+    clock = timed.Wire(monkeypatch, timed.Reader(tags=[UID], delays_s=dict.fromkeys(slow_commands, 1.05)))
+    rota, read = Rota([1]), []
+    with Port("antennas", 38400, Framing("even")) as port:
+        host = FeigHost(port)
+        for _ in range(5):
+            try:
+                read.append(host.tags(1))
+                rota.answered(1)
+            except PassFailed:
+                assert not rota.failed(1, clock.now)
+    assert read == [{UID}] * (5 - failures)

@@ -13,13 +13,15 @@ from croupier_drivers.stacks import SHARED_PASSES, UNSURE_PASSES, Stacks
 class Felt:
     def __init__(self, **stacks):
         self.stacks, self.told = Stacks("abc", lambda uid: uid or None), []
+        self.now_s = dict.fromkeys("abc", 0.0)
         for spot, tags in stacks.items():
             self.passes(spot, tags, tags)
         self.told.clear()
 
-    def passes(self, spot, *passes):
+    def passes(self, spot, *passes, every_s=0.2):
         for tags in passes:
-            self.told += self.stacks.passed(spot, None if tags is None else frozenset(tags))
+            self.now_s[spot] += every_s
+            self.told += self.stacks.passed(spot, None if tags is None else frozenset(tags), self.now_s[spot])
 
     def amounts(self, spot):
         return [reading.amount for reading in self.told if reading.spot == spot]
@@ -30,7 +32,10 @@ class Felt:
     [
         ([{1, 2, 4}], []),
         ([{1, 2, 4}] * 5, [7]),
-        ([set(), set()], [0]),
+        ([set()] * 4, []),
+        ([set()] * 5, [0]),
+        ([*[set()] * 4, {1, 2}] * 20, []),
+        ([set(), None] * 2 + [{1, 2}], []),
         ([{1}, {1, 2}] * 20, []),
         ([{1}, {2}] * 20, []),
         ([{1, 2, 4}, {1, 2}] * 20, []),
@@ -46,6 +51,20 @@ def test_a_reading_counts_once_two_passes_agree_and_never_goes_stale(passes, amo
     felt = Felt(a={1, 2})
     felt.passes("a", *passes)
     assert felt.amounts("a") == amounts
+
+
+def test_on_a_slow_bus_a_stack_that_vanishes_still_takes_more_passes_than_one_that_changes():
+    felt = Felt(a={1, 2})
+    felt.passes("a", set(), set(), every_s=2)
+    assert felt.told == []
+    felt.passes("a", set(), every_s=2)
+    assert felt.told == [StackRead("a", 0)]
+
+
+def test_interference_does_not_make_a_spot_bare_whose_amount_is_not_known_yet():
+    felt = Felt()
+    felt.passes("a", set(), set(), set(), {4}, {4})
+    assert felt.told == [StackRead("a", 4)]
 
 
 def test_a_foreign_chip_leaves_the_amount_unknown_until_it_goes_or_is_enrolled():
@@ -75,12 +94,12 @@ def test_a_chip_between_two_antennas_leaves_both_unknown_until_it_is_moved():
     assert (felt.amounts("a"), felt.amounts("b"), felt.amounts("c")) == ([None, 3], [None, 4], [])
 
 
-@pytest.mark.parametrize(("a", "b"), [({1}, {2, 4}), ({4}, {1, 2})])
+@pytest.mark.parametrize(("a", "b"), [({1}, {2, 4}), ({4}, {1, 2}), (set(), {1, 2, 4})])
 @pytest.mark.parametrize("order", ["ab", "ba", "b" * 20 + "a", "a" * 20 + "b"])
 def test_moved_chips_upset_neither_spot_however_their_buses_keep_time(order, a, b):
     felt = Felt(a={1, 2}, b={4})
     under_way = {"a": [{1, 2}], "b": []}
-    for spot in order * 4:
+    for spot in order * 7:
         felt.passes(spot, under_way[spot].pop() if under_way[spot] else {"a": a, "b": b}[spot])
     assert (felt.amounts("a"), felt.amounts("b")) == ([sum(a)], [sum(b)])
 
@@ -98,7 +117,7 @@ def test_no_chip_ever_counts_twice_and_a_still_felt_comes_right():
             shown = {reading.spot: reading.amount or 0 for reading in felt.told}
             assert not any(one & other for one, other in itertools.combinations(shown.values(), 2))
         true = {spot: {chip for chip, spots in lying.items() if spot in spots} for spot in "abc"}
-        for spot in "abc" * 10:
+        for spot in "abc" * 15:
             felt.passes(spot, true[spot])
         for spot, chips in true.items():
             shared = any(len(lying[chip]) > 1 for chip in chips)

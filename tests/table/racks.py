@@ -77,6 +77,18 @@ class RackOnTop(UnshuffledPile):
         return deque(rack + stub)
 
 
+class TwoSets(UnshuffledPile):
+    """Two sets of cards take turns, as with a shuffling machine, and the machine shuffles neither."""
+
+    def __init__(self, decks, seats, rng):
+        super().__init__(decks, seats, rng)
+        self.resting = deque(map(Loose, rng.sample(DECK * decks, self.size)))
+
+    def put_back(self, rack, stub):
+        coming, self.resting = self.resting, super().put_back(rack, stub)
+        return coming
+
+
 class RackTrial(Trial):
     def __init__(self, setup, seats, seed, pile=UnshuffledPile):
         rng = random.Random(seed)
@@ -97,12 +109,12 @@ def setup_for(game, **rules):
     return setup_of(TableConfig.model_validate(sections(game, rules=rules)), simulated=True)
 
 
-def is_caught(setup, seats, seed):
+def is_caught(setup, seats, seed, pile=UnshuffledPile):
     """Whether the alarm came, on the evidence of no more than 40 cards that had been in the rack.
 
     Where a shuffle is dealt out before so many have come, the cards go back unshuffled again.
     """
-    trial = RackTrial(setup, seats, seed)
+    trial = RackTrial(setup, seats, seed, pile)
     pile, shoe, draw = trial.pile, trial.table.shoe, trial.pile.draw
     evidence = []  # the count before the 41st card, since the alarm itself waits for the round's end
 

@@ -9,7 +9,7 @@ from croupier.cards import DECK
 from croupier.table.shoe import rack
 from croupier.table.shoe.rack import RackSearch, racked
 from croupier.table.shoe.shuffle import factory_runs, is_suspect
-from tests.table.racks import BLACKJACK_LENGTHS, false_alarms, is_caught, is_caught_at_once, setup_for
+from tests.table.racks import BLACKJACK_LENGTHS, TwoSets, false_alarms, is_caught, is_caught_at_once, setup_for
 
 
 def shuffled(seed, decks=1):
@@ -92,6 +92,24 @@ def test_a_deck_dealt_as_it_was_read_through_is_suspect(stud):
 def test_a_rack_that_went_back_unshuffled_is_caught_within_forty_of_its_cards(game, rules):
     setup = setup_for(game, **rules)
     assert sum(is_caught(setup, seats=1 + seed % 7, seed=seed) for seed in range(21)) >= 20
+
+
+@pytest.mark.parametrize(("game", "rules"), [("blackjack", {"decks": 6}), ("stud", {})])
+def test_so_is_the_rack_of_either_of_two_sets_that_take_turns(game, rules):
+    setup = setup_for(game, **rules)
+    assert sum(is_caught(setup, 1 + seed % 7, seed, TwoSets) for seed in range(14)) >= 13
+
+
+def test_an_order_that_comes_back_after_the_other_sets_turn_is_suspect_across_a_restart(make_table):
+    table = make_table("baccarat", rules={"burn": 0})
+    first, other = "9S 2H KD 5C  4D 8C 3S QH  TH 7D 9D JC", "8H 3C JS 2D  KC 9C 6H TS  4S 2C 5H AD"
+    for cards, alarms in ((first, []), (other, []), (first, ["shuffle_suspect"])):
+        for round_ in cards.split("  "):
+            table.deal(round_)
+            table.do("next")
+        assert table.alarms == alarms
+        table.do("new_shoe", "new_shoe")
+        table.restart()
 
 
 def test_one_missed_shuffle_at_stud_is_caught_in_the_next_round_from_two_seats_up():

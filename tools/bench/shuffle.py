@@ -5,6 +5,7 @@ from functools import partial
 from tests.table.racks import (
     BLACKJACK_LENGTHS,
     WITHIN,
+    TwoSets,
     UnshuffledPile,
     false_alarms,
     is_caught,
@@ -43,6 +44,7 @@ def measure_false_alarms():
 
 if __name__ == "__main__":
     measure_catches(f"Caught within {WITHIN} of the rack's cards", LONG | SHORT, is_caught)
+    measure_catches("The same, of two sets that take turns", LONG | SHORT, partial(is_caught, pile=TwoSets))
     measure_catches("One missed shuffle caught, with the rack on top", SHORT, is_caught_at_once)
     measure_catches(
         "One missed shuffle caught, with the rack anywhere", SHORT, partial(is_caught_at_once, pile=UnshuffledPile)

@@ -57,7 +57,14 @@ class Translator:
     def translate(self, reading: Reading, at_ms: int) -> AnyInput | None:
         match reading:
             case readings.CardRead():
-                return inputs.CardRead(reading.card, said=reading.place)
+                said = reading.place and {"first": "burn", "aside": None}.get(reading.place.to, reading.place.to)
+                return inputs.CardRead(reading.card, said=said)
+            case readings.CardDrawn():
+                return inputs.NoRead(reading.code)
+            case readings.ValueGiven() | readings.CardReused():
+                return inputs.Noted("unknown", reading.code)
+            case readings.ShoeStarted():
+                return None
             case readings.ShoeResult():
                 return inputs.ShoeResult(reading.winner, reading.pairs)
             case readings.NoRead():

@@ -8,6 +8,7 @@ from croupier.doctor.findings import DoctorError
 from croupier.doctor.keyboard import Keyboard
 from croupier.money import major
 from croupier_drivers.enrolment import enrol
+from croupier_drivers.feig import OTHER_TYPE
 from croupier_drivers.feig_host import FeigHost, PassFailed
 from croupier_drivers.inventory import InventoryError
 from croupier_drivers.link import Port
@@ -29,13 +30,15 @@ def enrol_rack(config: TableConfig, value: str, spot: str | None, say: Callable[
         raise DoctorError(f"--enrol {value!r} {error}.") from None
     (bus, address), keyboard, total, refused = readers[spot], Keyboard(), 0, False
     with Port(bus.port, bus.baud, bus.framing) as port:
+        host = FeigHost(port)
+        host.switch_off(bus.spots)
         say("Take every other chip well away from the table.")
         while True:
             say(f"Put chips worth {value} each on {spot}, and type how many they are. q and Enter finishes.")
             if (typed := keyboard.line(wait_s)) in (None, "q"):
                 break
             try:
-                uids = _counted(FeigHost(port), address, typed or "")
+                uids = _counted(host, address, typed or "")
                 total += (new := enrol(file, uids, value))
                 say(f"  {new} added, and {len(uids) - new} listed already.")
                 refused = False
@@ -54,6 +57,8 @@ def _counted(host: FeigHost, address: int, typed: str) -> frozenset[int]:
         raise DoctorError("Type the number of chips, such as 20.")
     passes = [host.tags(address) for _ in range(_PASSES)]
     seen = frozenset[int]().union(*filter(None, passes))
+    if OTHER_TYPE in seen:
+        raise DoctorError("A tag there is not ISO 15693. Take it away.")
     if passes.count(seen) < 2:
         raise DoctorError("The reader does not list them all steadily. Try a shorter stack.")
     if len(seen) != int(typed):

@@ -25,7 +25,8 @@ def learn_readers(config: TableConfig, say: Callable[[str], None], wait_s: float
         for number, bus in enumerate(config.chip_readers, 1):
             host = FeigHost(stack.enter_context(Port(bus.port, bus.baud, bus.framing)))
             addresses = range(1, min(len(bus.wiring) + SPARE_ADDRESSES, MOST_ADDRESSES) + 1)
-            hosts |= {Input(number, at, f"readers-{number} address {at}"): host for at in answering(host, addresses)}
+            host.switch_off(found := list(answering(host, addresses)))
+            hosts |= {Input(number, at, f"readers-{number} address {at}"): host for at in found}
         if not hosts:
             raise DoctorError("No reader answers. With no flag, the doctor looks for the right settings.")
         lesson = Lesson(lambda: frozenset(each for each in hosts if _covered(hosts[each], each.number)), say, wait_s)

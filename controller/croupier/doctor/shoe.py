@@ -9,7 +9,8 @@ from croupier.config.devices import ShoeSection
 from croupier.doctor.findings import Finding, set_keys, unknown
 from croupier.doctor.lines import Line
 from croupier.doctor.shoe_verdict import verdict_on
-from croupier_drivers.link import LinkLost
+from croupier_drivers.greeting import Greeting
+from croupier_drivers.link import LinkLost, is_bare_tcp, is_remote
 from croupier_drivers.shoe import QUIET_S
 
 _UNASKED_S: Final = 1.0
@@ -20,9 +21,15 @@ _MOST_BYTES: Final = 4096
 def check_shoe(shoe: ShoeSection, card_wait_s: float | None, *, thorough: bool = False) -> Iterator[Finding]:
     """With `card_wait_s` it asks for cards. Without, it has only what the shoe sends by itself."""
     line = Line(shoe.port, shoe.baud, shoe.framing)
-    heard = yield from _listen(line, card_wait_s)
-    if verdict := _proven(shoe, heard):
+    greetings: list[Greeting] = []
+    heard = yield from _listen(line, card_wait_s, greetings)
+    verdict = _proven(shoe, heard)
+    if served := next((each.serial_settings for each in greetings if each.serial_settings), None):
+        yield _on_the_server(shoe, served, is_legible=verdict is not None)
+    if verdict:
         yield verdict
+        if verdict.level == "ok":
+            yield from _on_parity(shoe)
     elif heard:
         yield Finding("...", "shoe", f"No card was read at {line}. Listening again.")
         others = line.others(every_pair=thorough)
@@ -35,6 +42,29 @@ def check_shoe(shoe: ShoeSection, card_wait_s: float | None, *, thorough: bool =
         yield unknown("shoe", f"Nothing came from {shoe.port}.", checks, b"")
     else:
         yield Finding("ok", "shoe", f"{shoe.port} opens and is quiet. Only a card proves a shoe: add --card.")
+
+
+def _on_the_server(shoe: ShoeSection, served: str, *, is_legible: bool) -> Finding:
+    """`socket://` cannot pass the config's settings on, so the server's own are those in force."""
+    wanted = f"{shoe.baud}{shoe.parity[0].upper()}8{shoe.stop_bits}"
+    text = f"It is behind ser2net, which runs the line at {served}."
+    if served == wanted or is_legible or not is_bare_tcp(shoe.port):
+        return Finding("ok", "shoe", f"{text} Its banner is passed over.")
+    remedy = f"[shoe] says {wanted}. If that is the shoe's own setting, write it in ser2net.yaml."
+    return Finding("warn", "shoe", f"{text} {remedy}")
+
+
+def _on_parity(shoe: ShoeSection) -> Iterator[Finding]:
+    """An Angel Eye report has a check of its own."""
+    if shoe.protocol == "angeleye":
+        return
+    if is_remote(shoe.port):
+        text = "Only the serial server can check parity. Unless it does, a flipped bit can turn a card into another."
+    elif shoe.parity == "none":
+        text = "With no parity, a flipped bit can turn a card into another. Use even parity if the reader has it."
+    else:
+        text = f"Its {shoe.parity} parity is checked, so a flipped bit is a no-read."
+    yield Finding("ok", "shoe", text)
 
 
 def _proven(shoe: ShoeSection, heard: bytes) -> Finding | None:
@@ -50,7 +80,10 @@ def _search(
     # The noise may have been one burst, and a USB scanner makes sense at any rate.
     again = yield from _listen(line, card_wait_s)
     if verdict := _proven(shoe, again):
-        yield unknown("shoe", "It sent noise once, and then made sense.", "Check its cable.", first, "warn")
+        if shoe.parity != "none" and 0 in first:
+            yield Finding("warn", "shoe", "A byte failed its parity check once, which is a no-read. Check its cable.")
+        else:
+            yield unknown("shoe", "It sent noise once, and then made sense.", "Check its cable.", first, "warn")
         yield verdict
     elif found and again:
         yield Finding("FAIL", "shoe", f"It sends at {found[0]}.{set_keys(found[0].keys(), line.keys(), ' in [shoe]')}")
@@ -82,8 +115,13 @@ def _best_of(
     return found
 
 
-def _listen(line: Line, card_wait_s: float | None) -> Generator[Finding, None, bytes]:
+def _listen(
+    line: Line, card_wait_s: float | None, greetings: list[Greeting] | None = None
+) -> Generator[Finding, None, bytes]:
+    """A serial server's greeting is added to `greetings`."""
     with line.open() as port:
+        if greetings is not None and port.greeting:
+            greetings.append(port.greeting)
         if card_wait_s:
             yield Finding("...", "shoe", f"Draw a card. Listening at {line} for {card_wait_s:g} s.")
         heard = more = port.read(card_wait_s or _UNASKED_S)

@@ -5,11 +5,11 @@ from typing import Final
 
 from croupier.config.devices import ShoeSection
 from croupier.doctor.findings import Finding, unknown
-from croupier_drivers.angeleye import has_a_whole_report
+from croupier_drivers.angeleye import AngelEyeCodec, is_of_a_known_kind, whole_reports
 from croupier_drivers.barcode import ENDS, PADDING, BarcodeCodec
 from croupier_drivers.codec import FILL, Codec
 from croupier_drivers.codes import MAX_CODE_LENGTH, NO_READ
-from croupier_drivers.readings import CardRead, CutCard, NoRead
+from croupier_drivers.readings import CardDrawn, CardRead, CutCard, NoRead, ValueGiven
 
 _BEETEK: Final = re.compile(rb"<Card:\w+>|\[[A-Za-z ]+\]\s*<[ -~]+>")
 _BEETEK_FAILED: Final = re.compile(rb"<Game>|<Alarm:E3[ -~]*>")
@@ -22,6 +22,8 @@ def verdict_on(shoe: ShoeSection, heard: bytes) -> Finding | None:
     """None if the bytes are noise, as they are at a wrong baud rate."""
     if card := _card(shoe.codec(), heard):
         return Finding("ok", "shoe", f"It read {card}. If that is another card than was drawn, use --learn-codes.")
+    if shoe.protocol == "angeleye" and (verdict := _on_reports(heard)):
+        return verdict
     spoken = _protocol_of(heard)
     if spoken and spoken != shoe.protocol:
         return _fail(f'It speaks another protocol. Set `protocol = "{spoken}"` in [shoe].')
@@ -35,6 +37,17 @@ def verdict_on(shoe: ShoeSection, heard: bytes) -> Finding | None:
         return _fail(_NOT_READ)
     state = 'in its "Manual Burn Cards" mode' if spoken == "beetek" else "unlocked"
     return unknown("shoe", "The link works, but it sent no card.", f"Check that the shoe is {state}.", heard)
+
+
+def _on_reports(heard: bytes) -> Finding | None:
+    """For an Angel Eye shoe that has sent no card with its value."""
+    if any(isinstance(each, CardDrawn | ValueGiven) for each in AngelEyeCodec().feed(heard)):
+        text = "It reports each draw at once, and the values after the round's last card. The table follows that mode."
+        return Finding("ok", "shoe", f"{text} To see the values, deal a round with --watch.")
+    if strange := [each for each in whole_reports(heard) if not is_of_a_known_kind(each)]:
+        fact = "The link works, but its mode is not known: it sends a report that the table cannot read."
+        return unknown("shoe", fact, "Check the shoe's settings against docs/hardware.md.", strange[0])
+    return None
 
 
 def _on_codes(shoe: ShoeSection, heard: bytes) -> Finding | None:
@@ -56,7 +69,7 @@ def _on_codes(shoe: ShoeSection, heard: bytes) -> Finding | None:
 
 
 def _protocol_of(heard: bytes) -> str | None:
-    if has_a_whole_report(heard):
+    if whole_reports(heard):
         return "angeleye"
     if _BEETEK.search(heard):
         return "beetek"
@@ -73,8 +86,8 @@ def _says_not_read(shoe: ShoeSection, heard: bytes) -> bool:
     """A damaged message is a no-read too, for which the reader's window is not to blame."""
     if shoe.protocol == "beetek":
         return bool(_BEETEK_FAILED.search(heard))
-    readings = shoe.codec().feed(heard)
-    return any(isinstance(each, NoRead) and has_a_whole_report(bytes.fromhex(each.code)) for each in readings)
+    errors = b"".join(each for each in whole_reports(heard) if each[2:3] == b"E")
+    return any(isinstance(each, NoRead) for each in shoe.codec().feed(errors))
 
 
 def _card(codec: Codec, heard: bytes) -> str | None:

@@ -63,13 +63,26 @@ def _width(section: SensorsSection) -> int:
     return 0
 
 
+def _place(place: readings.ShoePlace) -> str:
+    others = {"burn": "burnt", "first": "the shoe's first card", "aside": "outside the game"}
+    return others.get(place.to, f"{place.to}, card {place.number}")
+
+
 def _tell(reading: Reading, inputs: dict[str, str], decimals: int) -> str | None:
     def named(name: str) -> str:
         return f"{inputs[name]} ({'unused' if name.startswith('unused') else name})"
 
     match reading:
         case readings.CardRead(card, code, place):
-            return f"shoe: {code!r} is {card}{f' ({place})' if place else ''}"
+            return f"shoe: {code!r} is {card}{f' ({_place(place)})' if place else ''}"
+        case readings.CardDrawn(_, place):
+            return f"shoe: a card is drawn ({_place(place)}), and its value comes later"
+        case readings.ValueGiven(card, _, place):
+            return f"shoe: the card that was drawn ({_place(place)}) is {card}"
+        case readings.CardReused(_, _, place):
+            return f"shoe: the overdrawn card is used again ({_place(place)})"
+        case readings.ShoeStarted():
+            return "shoe: it has started, and forgets any round"
         case readings.ShoeResult(winner, pairs):
             return (
                 f"shoe: its result is {winner or 'abandoned'}{''.join(f', with a pair for {hand}' for hand in pairs)}"
@@ -79,7 +92,7 @@ def _tell(reading: Reading, inputs: dict[str, str], decimals: int) -> str | None
         case readings.NoRead(code):
             return f"shoe: {code!r} is no card: a failed read, or a code that is not in the code table"
         case readings.Repeat(code):
-            return f"shoe: {code!r} again within reread_ms, so not counted"
+            return f"shoe: {code!r} is a repeat, so not counted"
         case readings.Unknown(text) | readings.Garbled(text):
             return f"shoe: {text}"
         case readings.Settled(spot, on):

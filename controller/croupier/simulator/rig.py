@@ -84,8 +84,12 @@ class Rig:
     def draw(self, *, misread: bool = False) -> None:
         """Pulls the next card through the shoe."""
         card = self.last_card = self.pile.draw()
+        with self.daemon.paused() as table:
+            is_burnt, is_first = table.phase == "burning", not table.shoe.drawn
         if misread:
             self.shoe.misread()
+        elif is_burnt:
+            self.shoe.burn(card, first_of_shoe=is_first and self.config.game().shoe.burns_after is not None)
         else:
             self.shoe.draw(card)
 

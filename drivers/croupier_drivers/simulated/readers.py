@@ -1,5 +1,6 @@
 """An RS-485 bus of FEIG chip readers."""
 
+import math
 import threading
 from collections import Counter, deque
 from collections.abc import Iterable, Mapping
@@ -10,13 +11,16 @@ from croupier_drivers import feig
 from croupier_drivers.simulated.cable import Cable
 
 _PAGE: Final = 16  # tags in a reply
-_UNKNOWN_COMMAND: Final = 0x80
 _SLICE_S: Final = 0.05
 _PASSES_WAIT_S: Final = 10.0
 
 
 class SimulatedReaders:
-    """Answers in its own thread. As on a real reader, a tag that has answered is quiet until an RF reset."""
+    """Answers in its own thread.
+
+    As on real readers, a tag that has answered is quiet until an RF reset, and every field is on at first. A reader
+    finds no tag while its own field is off, or while another on its bus is on.
+    """
 
     def __init__(self, path: Path, spots: Mapping[int, str]) -> None:
         self.path, self._spots = path, dict(spots)
@@ -24,8 +28,9 @@ class SimulatedReaders:
         self._tags: dict[str, list[int]] = {spot: [] for spot in spots.values()}
         self._quiet: dict[str, set[int]] = {spot: set() for spot in self._tags}
         self._unsent: dict[str, deque[int]] = {spot: deque() for spot in self._tags}
-        self._statuses: dict[str, int | None] = {}
+        self._statuses: dict[str, tuple[int | None, float]] = {}  # each with the last pass that gets it
         self._silent: set[str] = set()
+        self._fields_on = set(self._tags)
         self._passes: Counter[str] = Counter()
         self._cable = Cable(path)
         self._plugged = False
@@ -42,10 +47,10 @@ class SimulatedReaders:
         with self._changed:
             (self._silent.add if silent else self._silent.discard)(spot)
 
-    def spoil(self, spot: str, status: int | None) -> None:
-        """Each inventory gets this status, such as `feig.COLLISION`, and only its first tag. None ends that."""
+    def spoil(self, spot: str, status: int | None, passes: float = math.inf) -> None:
+        """Each inventory gets this status, such as `feig.COLLISION`, and at most its first tag. None ends that."""
         with self._changed:
-            self._statuses[spot] = status
+            self._statuses[spot] = status, self._passes[spot] + passes
 
     def await_passes(self, count: int) -> bool:
         """Waits until each reader that is not silent has had `count` whole passes more. False if not in time."""
@@ -77,7 +82,7 @@ class SimulatedReaders:
         while self._plugged:
             pending += self._cable.read(_SLICE_S)
             while len(pending) >= 7:
-                size = 9 if pending[2] == 9 else 7  # the two sizes of request
+                size = pending[2] if pending[2] in (8, 9) else 7  # the three sizes of request
                 if len(pending) < size:
                     break
                 address, command = pending[3], pending[4 : size - 2]
@@ -100,14 +105,20 @@ class SimulatedReaders:
             self._passes[spot] += 1
             self._changed.notify_all()
             return bytes([feig.OK])
+        if command in (feig.FIELD_ON, feig.FIELD_OFF):
+            (self._fields_on.add if command == feig.FIELD_ON else self._fields_on.discard)(spot)
+            return bytes([feig.OK])
+        if command == feig.INVENTORY and self._fields_on - self._silent != {spot}:
+            return bytes([feig.NO_TAG])
         if command == feig.INVENTORY:
             self._unsent[spot] = deque(uid for uid in self._tags[spot] if uid not in self._quiet[spot])
             self._quiet[spot].update(self._tags[spot])
         elif command != feig.MORE:
-            return bytes([_UNKNOWN_COMMAND])
-        unsent, spoilt = self._unsent[spot], self._statuses.get(spot)
+            return bytes([feig.UNKNOWN_COMMAND])
+        status, last_pass = self._statuses.get(spot, (None, 0))
+        unsent, spoilt = self._unsent[spot], status if self._passes[spot] <= last_pass else None
         page = [unsent.popleft() for _ in range(min(len(unsent), 1 if spoilt else _PAGE))]
-        if not page:
+        if not page or spoilt == feig.NO_TAG:
             return bytes([spoilt or feig.NO_TAG])
         tags = b"".join(bytes([feig.ISO_15693, 0]) + uid.to_bytes(8, "big") for uid in page)
         return bytes([spoilt or (feig.MORE_DATA if unsent else feig.OK), len(page)]) + tags

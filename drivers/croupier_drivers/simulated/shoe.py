@@ -1,12 +1,11 @@
 """A shoe that sends what a real one would."""
 
-from itertools import cycle
 from pathlib import Path
 from typing import Self
 
-from croupier_drivers import angeleye
 from croupier_drivers.barcode import Suffix
 from croupier_drivers.codes import CARDS, DEFAULT_CODES, NO_READ, CodeTable
+from croupier_drivers.simulated.angeleye import AngelEyeReports
 from croupier_drivers.simulated.cable import Cable
 
 
@@ -14,13 +13,20 @@ class SimulatedShoe:
     """Whatever it sends before the driver's `LinkUp`, or while unplugged, is lost, as on a real table."""
 
     def __init__(
-        self, path: Path, protocol: str = "barcode", codes: CodeTable = DEFAULT_CODES, suffix: Suffix = "line"
+        self,
+        path: Path,
+        protocol: str = "barcode",
+        codes: CodeTable = DEFAULT_CODES,
+        suffix: Suffix = "line",
+        *,
+        values_later: bool = False,
     ) -> None:
+        """With `values_later`, an Angel Eye shoe keeps each value back until the round's last card is out."""
         if protocol not in ("barcode", "beetek", "angeleye"):
             raise ValueError(f"no shoe speaks {protocol!r}")
         self.path, self._protocol, self._codes = path, protocol, codes
         self._end = "\t" if suffix == "tab" else "\r\n"
-        self._sequence = cycle("0123456789")
+        self.angel_eye = AngelEyeReports(values_later=values_later)
         self._cable = Cable(path)
         self.plug()
 
@@ -32,17 +38,24 @@ class SimulatedShoe:
             raise KeyError(f"no message means {card!r}")
         elif self._protocol == "beetek":
             self.write(f"[Manual Burn Cards]<Card:{card}>\r\n".encode())
-        else:  # it knows no game, so it names no place
-            rank, suit = list(angeleye.RANKS.values()).index(card[0]), list(angeleye.SUITS.values()).index(card[1])
-            self.write(angeleye.report(next(self._sequence), "d", 0, (suit + 1) << 4 | rank + 1))
+        else:
+            self.write(self.angel_eye.draw(card))
 
-    def misread(self) -> None:
+    def burn(self, card: str, *, first_of_shoe: bool = False) -> None:
+        """Only a shoe that plays the game itself tells a burn from another draw."""
+        if self._protocol != "angeleye":
+            self.draw(card)
+        else:
+            self.write((self.angel_eye.start(new_shoe=True) if first_of_shoe else b"") + self.angel_eye.burn(card))
+
+    def misread(self, card: str | None = None) -> None:
+        """`card` is the one that was not read, which the dealer gives to a shoe that plays the game itself."""
         if self._protocol == "barcode":
             self.draw(NO_READ)
         elif self._protocol == "beetek":
             self.write(b"[Manual Burn Cards]<Game>\r\n")
         else:
-            self.write(angeleye.report(next(self._sequence), "E", 1))
+            self.write(self.angel_eye.misread() + (self.angel_eye.key_in(card) if card else b""))
 
     def write(self, data: bytes) -> None:
         self._cable.write(data)

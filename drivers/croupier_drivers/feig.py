@@ -44,8 +44,13 @@ def frame(address: int, body: bytes) -> bytes:
     return head + crc_hqx(head.translate(_MIRRORED), 0xFFFF).to_bytes(2, "big").translate(_MIRRORED)
 
 
-def reply_to(request: bytes, heard: bytes) -> Reply | None:
-    """None until it is all there. Noise, the request's own echo and late replies to other requests are passed over."""
+def reply_to(request: bytes, heard: bytes, *, echoes: bool = False) -> Reply | None:
+    """None until it is all there. Noise, the request's own echo and late replies to other requests are passed over.
+
+    The good reply to `FIELD_OFF` has just the bytes of its request, so only `echoes` can tell it from an echo.
+    """
+    if request[4:-2] == FIELD_OFF and heard.count(request) > echoes:
+        return Reply(OK, b"")
     for head in re.finditer(rb"\x02(?=(..)%b)" % re.escape(request[3:5]), heard, re.DOTALL):
         size, rest = int.from_bytes(head[1], "big"), heard[head.start() :]
         if rest.startswith(request) or not _SHORTEST_REPLY <= size <= LONGEST_REPLY:

@@ -27,6 +27,7 @@ class FeigHost:
     def __init__(self, link: Port) -> None:
         self._link = link
         self._silences: Counter[int] = Counter()  # in a row, by address
+        self._echoes = False  # the adapter gave the last request back
         self._slow: set[int] = set()
         self.always_on: set[int] = set()  # the readers that do not know the command that switches their field
         self.bad_status: int | None = None  # that spoilt the latest pass
@@ -109,7 +110,8 @@ class FeigHost:
         while len(heard) < _MOST_HEARD and (more := link.read(until_s - time.monotonic())):
             heard, until_s = heard + more, until_s + len(more) * link.byte_s
             try:
-                if reply := feig.reply_to(request, heard):
+                if reply := feig.reply_to(request, heard, echoes=self._echoes):
+                    self._echoes = self._echoes if command == feig.FIELD_OFF else request in heard
                     return reply
             except feig.Damaged:
                 break

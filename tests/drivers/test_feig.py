@@ -178,3 +178,12 @@ def test_a_reader_that_takes_just_over_a_second_is_not_lost(monkeypatch, slow_co
             except PassFailed:
                 assert not rota.failed(1, clock.now)
     assert read == [{UID}] * (5 - failures)
+
+
+@pytest.mark.parametrize("echo", [[], [timed.Echo()]])
+def test_the_reply_to_switching_off_is_awaited_and_no_longer_though_it_equals_its_request(monkeypatch, echo):
+    clock = timed.Wire(monkeypatch, timed.Reader(delays_s={0x6A: 0.02}), *echo)
+    with Port("antennas", 38400, Framing("even")) as port:
+        FeigHost(port).tags(1)
+    assert clock.sent.count(OFF) == 2 + len(echo)  # the reply to switching on has those bytes too
+    assert clock.now < 0.1

@@ -31,7 +31,7 @@ def test_a_total_counts_only_the_cards_that_are_turned(table):
     assert table.view.bank.total is None
     table.do("reveal")
     table.deal("4S")
-    assert {hand.total for hand in table.view.shared.values()} == {5, 7}
+    assert (table.view.other_hands["player"].total, table.view.bank.total) == (5, 7)
 
 
 def test_a_card_that_was_not_read_is_asked_for_once_it_is_turned(table):

@@ -14,6 +14,7 @@ from tests.support.certificates import certify
 from tests.support.configs import toml
 from tests.support.programs import ROOT
 
+EXAMPLE = ROOT / "config/floor.toml"
 PLAIN = {"host": "floor.test", "tls": False}
 NATS = PLAIN | {"external": "nats"}
 
@@ -21,7 +22,7 @@ NATS = PLAIN | {"external": "nats"}
 def write(folder, floor=PLAIN, tables=("t-1", "t-2"), people=PEOPLE):
     path = folder / "floor.toml"
     path.write_text(toml({"floor": floor, "tables": [{"id": each} for each in tables], "people": list(people)}))
-    return "\n".join(write_floor(load(path, FloorConfig), folder / "out", in_place=False))
+    return "\n".join(write_floor(load(path, FloorConfig), path, folder / "out", in_place=False))
 
 
 def files(folder):
@@ -29,11 +30,11 @@ def files(folder):
 
 
 def test_the_example_is_written_for_its_owner_alone_and_a_second_run_changes_nothing(tmp_path):
-    config, out = load(ROOT / "config/floor.toml", FloorConfig), tmp_path / "out"
-    said = "".join(write_floor(config, out, in_place=False))
+    config, out = load(EXAMPLE, FloorConfig), tmp_path / "out"
+    said = "".join(write_floor(config, EXAMPLE, out, in_place=False))
     first = files(out)
     assert [path for path in (out, *out.rglob("*")) if path.stat().st_mode & 0o077] == []
-    assert all(line.endswith("unchanged.") for line in write_floor(config, out, in_place=False))
+    assert all(line.endswith("unchanged.") for line in write_floor(config, EXAMPLE, out, in_place=False))
     assert files(out) == first
     at_the_table = b"".join(files(out / "tables/bj-01").values()).decode()
     passwords = {path.stem: path.read_text().strip() for path in (out / "passwords").glob("*.password")}
@@ -165,6 +166,6 @@ def test_each_bridge_has_every_node_of_a_cluster_and_they_start_at_different_one
 
 
 def test_a_trial_is_told_how_to_start_each_broker_and_not_to_install_it(tmp_path):
-    said = write_floor(load(ROOT / "config/floor.toml", FloorConfig), tmp_path, in_place=True)
+    said = write_floor(load(EXAMPLE, FloorConfig), EXAMPLE, tmp_path, in_place=True)
     assert [Path(line.partition("mosquitto -c ")[2]).is_file() for line in said[:3]] == [True] * 3
     assert "Install" not in "".join(said)

@@ -34,7 +34,9 @@ def test_all_that_mosquitto_reads_lies_under_conf_d_where_apparmor_allows_it(tmp
     for path in (settings, *named):
         assert path.resolve().is_relative_to(root / "etc/mosquitto/conf.d")
         assert path.read_bytes() == (tmp_path / "out" / computer / "mosquitto" / path.name).read_bytes()
-    assert [path for path in (*named, settings, *root.glob("etc/croupier/*")) if path.stat().st_mode & 0o007] == []
+    assert [
+        path for path in (*named, settings, *root.glob("etc/croupier/*.password")) if path.stat().st_mode & 0o007
+    ] == []
     assert (root / DROP_IN).exists() == (computer == "floor")
 
 

@@ -27,4 +27,4 @@ def floor(
 
     with reported(FloorError):
         config = load(path, FloorConfig)
-        typer.echo("\n".join(write_floor(config, out or path.parent / "brokers", in_place=in_place)))
+        typer.echo("\n".join(write_floor(config, path, out or path.parent / "brokers", in_place=in_place)))

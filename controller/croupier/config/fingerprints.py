@@ -41,8 +41,8 @@ def software() -> str:
 
 def of_files(files: Iterable[tuple[str, bytes]]) -> str:
     """The hash of what `sha256sum` prints for these files, in the order of their names."""
-    hashes = sorted((name, _sha256(data)) for name, data in files)
-    return _sha256("".join(f"{digest}  {name}\n" for name, digest in hashes).encode())
+    hashes = sorted((name, of_bytes(data)) for name, data in files)
+    return of_bytes("".join(f"{digest}  {name}\n" for name, digest in hashes).encode())
 
 
 def settings_of(config: TableConfig) -> Settings:
@@ -51,14 +51,14 @@ def settings_of(config: TableConfig) -> Settings:
     Amounts are in minor units. A file is given by its name alone, so a copy of the config in another folder has the
     same settings. The shoe's codes are given by their fingerprint, since they decide which card was dealt.
     """
-    found = dict(_flattened("", config))
+    found = dict(flattened("", config))
     if config.shoe.codes:
         found["shoe.codes"] = of_settings(dict(config.shoe.code_table().meanings))
     return found
 
 
 def of_settings(settings: Mapping[str, JsonValue]) -> str:
-    return _sha256(json.dumps(settings, sort_keys=True, separators=(",", ":")).encode())
+    return of_bytes(json.dumps(settings, sort_keys=True, separators=(",", ":")).encode())
 
 
 def changes(old: Settings, new: Settings) -> list[tuple[str, JsonValue, JsonValue]]:
@@ -69,19 +69,19 @@ def changes(old: Settings, new: Settings) -> list[tuple[str, JsonValue, JsonValu
 def staff(folder: Path) -> str | None:
     """The fingerprint of the staff list that was installed beside a config, with the accounts of its broker."""
     try:
-        return _sha256((folder / STAFF_FILE).read_bytes())
+        return of_bytes((folder / STAFF_FILE).read_bytes())
     except OSError:
         return None
 
 
-def _flattened(key: str, value: object) -> Iterator[tuple[str, JsonValue]]:
+def flattened(key: str, value: object) -> Iterator[tuple[str, JsonValue]]:
     if isinstance(value, BaseModel | Mapping):
         for name, inner in dict(value).items():
             if name not in _SECRET_KEYS:
-                yield from _flattened(f"{key}.{name}".removeprefix("."), inner)
-    elif isinstance(value, list | tuple) and all(isinstance(each, BaseModel) for each in value):
+                yield from flattened(f"{key}.{name}".removeprefix("."), inner)
+    elif isinstance(value, list | tuple) and all(isinstance(each, BaseModel | Mapping) for each in value):
         for number, each in enumerate(value, 1):
-            yield from _flattened(f"{key}[{number}]", each)
+            yield from flattened(f"{key}[{number}]", each)
     elif isinstance(value, PurePath):
         yield key, value.name
     elif isinstance(value, Fraction):
@@ -92,5 +92,5 @@ def _flattened(key: str, value: object) -> Iterator[tuple[str, JsonValue]]:
         yield key, to_jsonable_python(value)
 
 
-def _sha256(data: bytes) -> str:
+def of_bytes(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()

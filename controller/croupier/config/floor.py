@@ -1,8 +1,10 @@
-"""The list of a floor's tables and people, from which its brokers' files are written."""
+"""The list of a floor's tables and people, from which each computer's files are written."""
 
 import ipaddress
 import re
 import unicodedata
+from datetime import date
+from pathlib import Path
 from typing import Annotated, Any, Final, Literal, Self
 
 from pydantic import (
@@ -15,6 +17,7 @@ from pydantic import (
 )
 
 from croupier.config.broker import Address, Host, OtherHosts, read_address
+from croupier.config.computers import OnAComputer, PlainPath
 from croupier.config.reading import suggest
 from croupier.config.table import check_table_id
 from croupier.messages.topics import MAX_NAME
@@ -22,6 +25,7 @@ from croupier.section import RelativePath, Section
 
 PIT: Final = "pit"
 RELAY: Final = "relay"
+LONE_PROGRAMS: Final = ("table", "display", "players")  # the accounts of a table that is on no floor
 EVERY_TABLE: Final = "*"
 ONLOOKERS: Final = ("observer", "accountant")  # the roles that read the whole floor and command no table
 
@@ -41,7 +45,7 @@ def _as_name(name: str) -> str:
     return name
 
 
-class FloorSection(Section):
+class FloorSection(OnAComputer):
     host: Host
     port: PortNumber = 8883
     other_hosts: OtherHosts = Field([], max_length=8)
@@ -52,6 +56,8 @@ class FloorSection(Section):
     cert_file: RelativePath | None = None
     key_file: RelativePath | None = None
     external: bool | Literal["nats"] = False
+    bundles: RelativePath = Field(Path("dist"), validate_default=True)
+    python: PlainPath = Path("/usr/bin/python3")
 
     @field_validator("external", mode="wrap")
     @classmethod
@@ -98,10 +104,49 @@ class FloorSection(Section):
         return [Address(self.host, self.port), *(read_address(other, self.port) for other in self.other_hosts)]
 
 
-class FloorTable(Section):
+class Profile(Section):
+    """Any part of a table's config. It is judged only once a table's parts have been put together."""
+
+    table: dict[str, Any] = Field({})
+    rules: dict[str, Any] = Field({})
+    shoe: dict[str, Any] = Field({})
+    sensors: list[dict[str, Any]] = Field([])
+    chips: dict[str, Any] = Field({})
+    chip_readers: list[dict[str, Any]] = Field([])
+    display_: dict[str, Any] = Field({}, alias="display")
+    ceiling: Any = None  # an amount, which cannot be read until its currency is known
+
+    def given(self) -> dict[str, Any]:
+        return self.model_dump(include=set(Profile.model_fields), exclude_unset=True, by_alias=True)
+
+
+class FloorTable(Profile, OnAComputer):
     id: str
     port: PortNumber = 1883
     sign_in: bool = False
+    kiosk: bool = False
+    profile: list[str] = Field([], max_length=16)
+    replaced: str | None = Field(None, max_length=100)
+    # A table that keeps its own config is approved by these two.
+    settings: str | None = None
+    currency: Annotated[str, AfterValidator(lambda code: code.strip().upper())] | None = None
+
+    @field_validator("profile", mode="before")
+    @classmethod
+    def _one_or_several(cls, profile: Any) -> Any:
+        return [profile] if isinstance(profile, str) else profile
+
+    @field_validator("replaced", mode="before")
+    @classmethod
+    def _date_or_text(cls, replaced: Any) -> Any:
+        return str(replaced) if isinstance(replaced, date | int) else replaced
+
+    @field_validator("settings")
+    @classmethod
+    def _is_a_fingerprint(cls, settings: str) -> str:
+        if not re.fullmatch("[0-9a-f]{64}", settings.strip().lower()):
+            raise ValueError("is not a fingerprint. Copy the 64 characters that `croupier check` prints after settings")
+        return settings.strip().lower()
 
     @field_validator("id")
     @classmethod
@@ -127,12 +172,13 @@ class FloorTable(Section):
         return self.id, self.display, self.players, self.bridge
 
 
-class Person(Section):
+class Person(OnAComputer):
     """A platform is listed as a person, and so is each pit after the first."""
 
     name: Annotated[str, AfterValidator(_as_name)]
     role: Literal["dealer", "supervisor", "platform", "observer", "accountant", "pit"]
     tables: list[str] | None = Field(None, min_length=1)
+    pit: dict[str, Any] | None = None  # where a further pit's config differs from the first one's
 
     @field_validator("tables", mode="before")
     @classmethod
@@ -147,6 +193,8 @@ class Person(Section):
             raise ValueError(f'a {self.role} needs tables. List them, as ["bj-01"], or write tables = "all"')
         if self.role in ONLOOKERS and self.tables:
             raise ValueError(f"an {self.role} sees the whole floor and commands no table. Remove tables")
+        if self.role != "pit" and (given := self.model_fields_set & {"computer", "root", "pit"}):
+            raise ValueError(f'{min(given)} is for role = "pit" alone. Remove it')
         return self
 
     @property
@@ -159,6 +207,8 @@ class Person(Section):
 
 class FloorConfig(Section):
     floor: FloorSection
+    pit: dict[str, Any] | None = None
+    profiles: dict[str, Profile] = Field({})
     tables: list[FloorTable] = Field(min_length=1, max_length=2000)
     people: list[Person] = Field([], max_length=5000)
 
@@ -178,6 +228,25 @@ class FloorConfig(Section):
         return self
 
     @model_validator(mode="after")
+    def _profiles_are_known(self) -> Self:
+        for at, table in enumerate(self.tables, 1):
+            for unknown in (name for name in table.profile if name not in self.profiles):
+                remedy = suggest(unknown, list(self.profiles)) if self.profiles else "Describe it under [profiles]"
+                raise ValueError(f"tables[{at}].profile: {unknown[:64]!r} is not a listed profile. {remedy}")
+        return self
+
+    @model_validator(mode="after")
+    def _no_computer_is_shared(self) -> Self:
+        places: dict[str, OnAComputer] = {"floor": self.floor}
+        places |= {f"tables[{at}]": table for at, table in enumerate(self.tables, 1)}
+        places |= {f"people[{at}]": person for at, person in enumerate(self.people, 1)}
+        owners: dict[object, str] = {}
+        for key, place in places.items():
+            if place.computer and (owner := owners.setdefault((place.computer.address, place.root), key)) != key:
+                raise ValueError(f"{key}.computer is also the computer of {owner}. Give each its own")
+        return self
+
+    @model_validator(mode="after")
     def _fits_nats(self) -> Self:
         if self.floor.external != "nats":
             return self
@@ -192,3 +261,31 @@ class FloorConfig(Section):
                     f"people[{at}].tables: nats-server lets a pit hear all tables or none. Remove it, and use pit.share"
                 )
         return self
+
+
+class LoneConfig(Section):
+    """The people of a table that is on no floor."""
+
+    sign_in: bool = False
+    people: list[Person] = Field(min_length=1, max_length=5000)
+
+    @field_validator("people", mode="before")
+    @classmethod
+    def _all_work_here(cls, people: Any) -> Any:
+        if not isinstance(people, list):
+            return people
+        return [each | {"tables": "all"} if _commands(each) else each for each in people]
+
+    @model_validator(mode="after")
+    def _names_are_sound(self) -> Self:
+        owners = dict.fromkeys(LONE_PROGRAMS, "the table's own programs")
+        for at, person in enumerate(self.people, 1):
+            if person.role in (*ONLOOKERS, "pit"):
+                raise ValueError(f"people[{at}].role: a table with no floor has no {person.role}. Remove this person")
+            if (owner := owners.setdefault(person.name.casefold(), key := f"people[{at}].name")) != key:
+                raise ValueError(f"{key}: the account {person.name!r} is taken by {owner}. Give each its own name")
+        return self
+
+
+def _commands(person: object) -> bool:
+    return isinstance(person, dict) and str(person.get("role")).strip().lower() in ("dealer", "platform")

@@ -41,8 +41,7 @@ def table_settings(floor: FloorSection, table: FloorTable, bridge_password: str,
     return [
         *_common(home, queued_messages=1000, queued_bytes=16 * _MIB),
         "",
-        f"listener {table.port} 127.0.0.1",
-        "max_connections 256",
+        *_on_loopback(table.port),
         "",
         *_bridge(" ".join(map(str, addresses)), table.bridge, bridge_password),
         *(["round_robin true"] if floor.other_hosts else []),
@@ -56,6 +55,14 @@ def table_settings(floor: FloorSection, table: FloorTable, bridge_password: str,
         f"topic {echo} out 0 {rights.LEAVING}",
         f"topic {echo} in 0 {rights.RETURNED} {rights.echo_prefix(floor)}".strip(),
     ]
+
+
+def lone_settings(port: int, home: Home) -> list[str]:
+    return [*_common(home, queued_messages=1000, queued_bytes=16 * _MIB), "", *_on_loopback(port)]
+
+
+def _on_loopback(port: int) -> list[str]:
+    return [f"listener {port} 127.0.0.1", "max_connections 256"]
 
 
 def floor_settings(floor: FloorSection, relay_password: str, home: Home) -> list[str]:
@@ -96,6 +103,7 @@ def _common(home: Home, queued_messages: int, queued_bytes: int) -> list[str]:
     return [
         *([f"user {home.user}"] if home.user else []),
         "allow_anonymous false",
+        # Where Mosquitto is 2.1 or later, install.sh hands these two files to its plugins.
         f"password_file {home.folder / ACCOUNTS}",
         f"acl_file {home.folder / ACL}",
         "set_tcp_nodelay true",

@@ -2,41 +2,60 @@
 
 import getpass
 import shlex
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
 from importlib import resources
 from pathlib import Path
-from typing import Final
+from typing import Final, Literal
 
-from croupier.config.floor import PIT, RELAY, FloorConfig, FloorTable
-from croupier.config.roster import Roster
+from croupier import __version__
+from croupier.config import fingerprints
+from croupier.config.computers import OnAComputer
+from croupier.config.floor import PIT, RELAY, FloorConfig, FloorTable, Person
+from croupier.config.roster import Approved
 from croupier.floor import brokers, nats, rights
 from croupier.floor.badges import write_badges
 from croupier.floor.brokers import Home
-from croupier.floor.certificates import Chain, chain_of
-from croupier.floor.folder import FloorError, claim, write
-from croupier.floor.passwords import Passwords
+from croupier.floor.certificates import Chain, chain_of, end_of, ends_soon
+from croupier.floor.configs import CARRIED, PIT_CONFIG, ROSTER, TABLE_CONFIG, Drafter
+from croupier.floor.folder import HEADING, Files, FloorError, claim, text, write
+from croupier.floor.passwords import Passwords, password_file
+from croupier.floor.replacements import Replacements
+from croupier.floor.roster import roster_of
 
-INSTALLED: Final = Path("/etc/mosquitto/croupier")
+FLOOR: Final = "floor"
+STAFF: Final = f"croupier/{fingerprints.STAFF_FILE}"
 
-_HEADING: Final = "# Written by `croupier floor`. Change the floor's list and run it again: edits here are lost."
-
-# Left from another kind of broker, these would still be installed, with the accounts of that time.
-_BROKERS_SETTINGS: Final = {
+# Left from an earlier list, these would still be installed, with the accounts and the settings of that time.
+_OPTIONAL: Final = {
     *(f"mosquitto/{name}" for name in (brokers.CONFIG, brokers.ACL, brokers.ACCOUNTS)),
+    *(f"croupier/{name}" for name in (TABLE_CONFIG, PIT_CONFIG, *CARRIED.values())),
     f"systemd/{brokers.CONFIG}",
     f"nats/{nats.ACCOUNTS}",
 }
 
-Files = dict[str, bytes]
+
+@dataclass(frozen=True, slots=True)
+class Computer:
+    name: str
+    runs: Literal["table", "pit"]
+    listed: OnAComputer
+    folder: Path
+    files: Files
 
 
-def write_floor(config: FloorConfig, out: Path, *, in_place: bool) -> list[str]:
+def write_floor(config: FloorConfig, path: Path, out: Path, *, in_place: bool) -> list[str]:
     """Gives what to tell the installer. With `in_place` the brokers run from `out` itself, as this user."""
-    if in_place and not str(out.absolute()).isprintable():
-        raise FloorError(f"Mosquitto cannot read a path such as {str(out)!r}. Name another folder with --out.")
+    floor = WrittenFloor(config, path, out, in_place=in_place)
+    return [*floor.next_steps(), *floor.notes]
+
+
+@contextmanager
+def writing_to(out: Path) -> Iterator[None]:
     try:
         claim(out)
-        return list(_Bundles(config, out, in_place).write())
+        yield
     except UnicodeEncodeError:
         raise FloorError("This locale cannot write accents in a file's name. Run it with LC_ALL=C.UTF-8.") from None
     except OSError as error:
@@ -45,88 +64,169 @@ def write_floor(config: FloorConfig, out: Path, *, in_place: bool) -> list[str]:
         ) from None
 
 
-class _Bundles:
-    def __init__(self, config: FloorConfig, out: Path, in_place: bool) -> None:
-        self._config, self._out, self._in_place = config, out, in_place
-        self._chain: Chain | None = chain_of(config.floor, out / "authority") if config.floor.tls else None
+class WrittenFloor:
+    """Making one writes the folders of the list at `path`."""
+
+    def __init__(self, config: FloorConfig, path: Path, out: Path, *, in_place: bool = False) -> None:
+        if in_place and not str(out.absolute()).isprintable():
+            raise FloorError(f"Mosquitto cannot read a path such as {str(out)!r}. Name another folder with --out.")
+        self.config, self._out, self._in_place = config, out, in_place
+        drafter = Drafter(config, path, in_place=in_place)
+        self._drafts = {table.id: drafter.table(table) for table in config.tables}
+        further = [person for person in config.people if person.role == "pit"]
+        self._pit_drafts = {PIT: drafter.pit()} | {person.name: drafter.pit(person) for person in further}
         self._floor_rights = rights.on_floor(config)
-        accounts = [*self._floor_rights, *(name for table in config.tables for name in table.accounts)]
-        accounts += [person.name for person in config.people]
-        self._passwords = Passwords(out / "passwords", dict.fromkeys(accounts))
+        with writing_to(out):
+            self._chain: Chain | None = chain_of(config.floor, out / "authority") if config.floor.tls else None
+            games = {table: draft.game for table, draft in self._drafts.items()}
+            self._replacements = Replacements(out / "computers.json", config.tables, games)
+            self._passwords = self._renew_passwords()
+            # All are drawn up before one is written, so that a bad password leaves no floor half changed.
+            tables = [self._table(table) for table in config.tables]
+            ends = [end_of(pem) for pem in self._certificates().values()]
+            approved = {table.name: self._approved(table) for table in tables}
+            self.roster = roster_of(config, approved, round(min(ends).timestamp() * 1000) if ends else None)
+            self.computers = [self._floor(), *map(self._further_pit, further), *tables]
+            self._changed = [write_folder(each.folder, each.files) for each in self.computers]
+            self._replacements.save()
+            self.notes = list(self._hand_out())
 
-    def write(self) -> Iterator[str]:
-        # All are drawn up before one is written, so that a bad password leaves no floor half changed.
-        bundles = {self._out / "floor": self._floor(self._out / "floor")}
-        for table in self._config.tables:
-            folder = self._out / "tables" / table.id
-            bundles[folder] = self._table(table, folder)
-        for folder, files in bundles.items():
-            changed = [name for name, data in files.items() if write(folder / name, data)]
-            for name in _BROKERS_SETTINGS - files.keys():
-                (folder / name).unlink(missing_ok=True)
-            yield f"{folder}: changed. {self._next_step(folder)}" if changed else f"{folder}: unchanged."
-        people = {person.name for person in self._config.people}
-        if new := [name for name in self._passwords.new if name in people]:
-            yield f"New passwords to hand out, from {self._out / 'passwords'}: {', '.join(new)}."
-        yield from write_badges(self._out / "badges", self._config.people, self._passwords)
-        gone = sorted(set((self._out / "tables").iterdir()) - set(bundles)) + self._passwords.unlisted()
+    def next_steps(self) -> Iterator[str]:
+        for computer, changed in zip(self.computers, self._changed, strict=True):
+            yield f"{computer.folder}: " + (f"changed. {self._next_step(computer)}" if changed else "unchanged.")
+
+    def _renew_passwords(self) -> Passwords:
+        # A computer that was replaced may come back to life, or be in other hands, so the floor stops admitting it.
+        for table in self._replacements.on_new_computers:
+            password_file(self._out / "passwords", table.bridge).unlink(missing_ok=True)
+        accounts = [*self._floor_rights, *(name for table in self.config.tables for name in table.accounts)]
+        return Passwords(self._out / "passwords", dict.fromkeys(accounts + [each.name for each in self.config.people]))
+
+    def _hand_out(self) -> Iterator[str]:
+        yield from hand_out(self._out, self.config.people, self._passwords)
+        folders = {folder for kind in ("tables", "pits") for folder in self._out.glob(f"{kind}/*")}
+        gone = sorted(folders - {computer.folder for computer in self.computers}) + self._passwords.unlisted()
         yield from (f"{path} is no longer in the list, and the new files do not admit it. Delete it." for path in gone)
-        if not self._config.floor.tls:
+        if not self.config.floor.tls:
             yield "Warning: with tls = false, passwords and play cross the network in the clear."
+        for name, pem in self._certificates().items():
+            if ends_soon(pem):
+                yield f"Warning: {name} is valid only until {end_of(pem):%Y-%m-%d}. Renew it, and run this again."
 
-    def _floor(self, folder: Path) -> Files:
-        files = {"croupier/pit.password": self._password(PIT)} | _installer()
-        if self._config.floor.external == "nats":
-            files[f"nats/{nats.ACCOUNTS}"] = _text([_HEADING, *nats.account_lines(self._floor_rights, self._passwords)])
+    def _certificates(self) -> dict[str, bytes]:
+        """Each by what to call it in a warning."""
+        files = filter(None, (self._chain.ca, self._chain.certificate) if self._chain else ())
+        drafts = {name: draft.files for name, draft in self._drafts.items()} | self._pit_drafts
+        return {str(file): file.read_bytes() for file in files} | {
+            f"the certificate of {owner}'s pages": data
+            for owner, carried in drafts.items()
+            for name, data in carried.items()
+            if name.endswith(".pem")
+        }
+
+    def _approved(self, table: Computer) -> Approved:
+        draft = self._drafts[table.name]
+        return Approved(
+            version=__version__,
+            software=[fingerprints.software()],
+            settings=[draft.settings] if draft.settings else [],
+            staff=[fingerprints.of_bytes(table.files[STAFF])],
+            currency=draft.currency,
+            ceiling=draft.ceiling,
+            new_journal_ms=self._replacements.new_journal_ms(table.name),
+        )
+
+    def _floor(self) -> Computer:
+        floor, folder, files = self.config.floor, self._out / FLOOR, self._pit(PIT)
+        if floor.external == "nats":
+            files[f"nats/{nats.ACCOUNTS}"] = text([HEADING, *nats.account_lines(self._floor_rights, self._passwords)])
         else:
-            files |= self._broker(self._floor_rights)
-        files["roster.json"] = _text([Roster.of(self._config).model_dump_json(indent=1)])
+            files |= accounts_files(self._floor_rights, self._passwords)
         if chain := self._chain:
-            files[f"croupier/{brokers.CA}"] = chain.ca.read_bytes()
             for name, source in ((brokers.CERTIFICATE, chain.certificate), (brokers.KEY, chain.key)):
                 files |= {f"mosquitto/{name}": source.read_bytes()} if source else {}
-        if not self._config.floor.external:
-            lines = brokers.floor_settings(self._config.floor, self._passwords.for_a_bridge(RELAY), self._home(folder))
-            files[f"mosquitto/{brokers.CONFIG}"] = _text([_HEADING, *lines])
-            files[f"systemd/{brokers.CONFIG}"] = _text([_HEADING, *brokers.floor_unit(self._config.floor)])
-        return files
+        if not floor.external:
+            lines = brokers.floor_settings(floor, self._passwords.for_a_bridge(RELAY), self._home(folder, floor))
+            files[f"mosquitto/{brokers.CONFIG}"] = text([HEADING, *lines])
+            files[f"systemd/{brokers.CONFIG}"] = text([HEADING, *brokers.floor_unit(floor)])
+        return Computer(FLOOR, "pit", floor, folder, files)
 
-    def _table(self, table: FloorTable, folder: Path) -> Files:
-        password = self._passwords.for_a_bridge(table.bridge)
-        lines = brokers.table_settings(self._config.floor, table, password, self._home(folder))
+    def _further_pit(self, pit: Person) -> Computer:
+        return Computer(pit.name, "pit", pit, self._out / "pits" / pit.name, self._pit(pit.name))
+
+    def _pit(self, account: str) -> Files:
         return {
-            "croupier/table.password": self._password(table.id),
-            "croupier/display.password": self._password(table.display),
-            "croupier/players.password": self._password(table.players),
-            f"mosquitto/{brokers.CONFIG}": _text([_HEADING, *lines]),
-            **_installer(),
-            **self._broker(rights.on_table(self._config, table)),
+            "croupier/pit.password": text([self._passwords.plain(account)]),
+            ROSTER: text([self.roster.model_dump_json(indent=1)]),
+            **{f"croupier/{name}": data for name, data in self._pit_drafts[account].items()},
+            **({f"croupier/{brokers.CA}": self._chain.ca.read_bytes()} if self._chain else {}),
+            **installer(),
+        }
+
+    def _table(self, table: FloorTable) -> Computer:
+        folder, password = self._out / "tables" / table.id, self._passwords.for_a_bridge(table.bridge)
+        lines = brokers.table_settings(self.config.floor, table, password, self._home(folder, table))
+        programs = (table.id, table.display, table.players)
+        files = {
+            **table_files(programs, self.config.people, rights.on_table(self.config, table), self._passwords),
+            **{f"croupier/{name}": data for name, data in self._drafts[table.id].files.items()},
+            f"mosquitto/{brokers.CONFIG}": text([HEADING, *lines]),
             **({f"mosquitto/{brokers.CA}": self._chain.ca.read_bytes()} if self._chain else {}),
         }
+        return Computer(table.id, "table", table, folder, files)
 
-    def _broker(self, accounts: dict[str, rights.Rights]) -> Files:
-        return {
-            f"mosquitto/{brokers.ACL}": _text([_HEADING, *rights.acl_lines(accounts)]),
-            f"mosquitto/{brokers.ACCOUNTS}": _text(self._passwords.lines(accounts)),
-        }
-
-    def _password(self, account: str) -> bytes:
-        return _text([self._passwords.plain(account)])
-
-    def _next_step(self, folder: Path) -> str:
-        if self._config.floor.external and folder == self._out / "floor":
-            return "Give its accounts to the floor's broker, and install it on each pit's computer."
+    def _next_step(self, computer: Computer) -> str:
+        if computer.runs == "pit" and f"mosquitto/{brokers.CONFIG}" not in computer.files:
+            theirs = "Give its accounts to the floor's broker, and install" if computer.name == FLOOR else "Install"
+            return f"{theirs} it on the pit's computer."
         if self._in_place:
-            return f"Start its broker with: mosquitto -c {shlex.quote(str(folder / 'mosquitto/croupier.conf'))}"
+            return (
+                f"Start its broker with: mosquitto -c {shlex.quote(str(computer.folder / 'mosquitto/croupier.conf'))}"
+            )
         return "Install it on its computer."
 
-    def _home(self, folder: Path) -> Home:
-        return Home(folder.absolute() / "mosquitto", getpass.getuser()) if self._in_place else Home(INSTALLED)
+    def _home(self, folder: Path, listed: OnAComputer) -> Home:
+        return Home(folder.absolute() / "mosquitto", getpass.getuser()) if self._in_place else home_under(listed.root)
 
 
-def _installer() -> Files:
+def home_under(root: Path | None) -> Home:
+    return Home((root or Path("/")) / "etc/mosquitto/croupier", getpass.getuser() if root else None)
+
+
+def table_files(
+    programs: tuple[str, str, str], people: list[Person], accounts: dict[str, rights.Rights], passwords: Passwords
+) -> Files:
+    """What any table needs to admit its programs and its people. `programs` are its account and its screens'."""
+    files = accounts_files(accounts, passwords)
+    # The last line makes a new password a new staff list, so the pit sees a table that still takes a lost badge.
+    staff = sorted(f"{person.role} {person.name}" for person in people if person.name in accounts)
+    files[STAFF] = text([*staff, f"# The accounts and their rights: {fingerprints.of_files(files.items())}"])
+    for name, account in zip(("table", "display", "players"), programs, strict=True):
+        files[f"croupier/{name}.password"] = text([passwords.plain(account)])
+    return files | installer()
+
+
+def accounts_files(accounts: dict[str, rights.Rights], passwords: Passwords) -> Files:
+    return {
+        f"mosquitto/{brokers.ACL}": text([HEADING, *rights.acl_lines(accounts)]),
+        f"mosquitto/{brokers.ACCOUNTS}": text(passwords.lines(accounts)),
+    }
+
+
+def installer() -> Files:
     return {"install.sh": resources.files(__package__).joinpath("install.sh").read_bytes()}
 
 
-def _text(lines: Iterable[str]) -> bytes:
-    return "".join(f"{line}\n" for line in lines).encode()
+def write_folder(folder: Path, files: Files) -> bool:
+    """Says whether any file changed."""
+    changed = [name for name, data in files.items() if write(folder / name, data)]
+    for name in _OPTIONAL - files.keys():
+        (folder / name).unlink(missing_ok=True)
+    return bool(changed)
+
+
+def hand_out(out: Path, people: list[Person], passwords: Passwords) -> Iterator[str]:
+    """Writes the badges, and says who is owed a password or a badge."""
+    if new := [person.name for person in people if person.name in passwords.new]:
+        yield f"New passwords to hand out, from {out / 'passwords'}: {', '.join(new)}."
+    yield from write_badges(out / "badges", people, passwords)

@@ -20,6 +20,8 @@ from croupier.floor.folder import FloorError, write
 
 _AUTHORITY_DAYS: Final = 7300
 _CERTIFICATE_DAYS: Final = 3650
+_BACKDATED: Final = timedelta(days=7)  # a table whose clock is slow would refuse a certificate that starts now
+_RENEWED_WITHIN: Final = timedelta(days=90)
 _SIGNS_ONLY_CERTIFICATES: Final = x509.KeyUsage(
     key_cert_sign=True,
     crl_sign=True,
@@ -48,12 +50,22 @@ def chain_of(floor: FloorSection, folder: Path) -> Chain:
     return chain
 
 
+def end_of(pem: bytes) -> datetime:
+    """When the first of a file's certificates expires. Those that already have are not what a working chain uses."""
+    ends = sorted(each.not_valid_after_utc for each in x509.load_pem_x509_certificates(pem))
+    return next((end for end in ends if end > datetime.now(UTC)), ends[-1])
+
+
+def ends_soon(pem: bytes) -> bool:
+    return end_of(pem) - datetime.now(UTC) < _RENEWED_WITHIN
+
+
 def _made(host: str, folder: Path) -> Chain:
     """The authority is kept, so that a new name or a renewal changes no table's copy of it."""
     chain, ca_key = Chain(folder / CA, folder / CERTIFICATE, folder / KEY), folder / "ca.key"
     if not chain.ca.exists():
         _make_authority(chain.ca, ca_key)
-    if _fault(chain, host):
+    if _fault(chain, host) or ends_soon((folder / CERTIFICATE).read_bytes()):
         # An authority that cannot be loaded signs nothing, and is reported below.
         with contextlib.suppress(FileNotFoundError, ValueError, TypeError, UnsupportedAlgorithm):
             _make_certificate(host, folder, ca_key)
@@ -108,7 +120,7 @@ def _draft(
         .issuer_name(issuer)
         .public_key(key.public_key())
         .serial_number(x509.random_serial_number())
-        .not_valid_before(now)
+        .not_valid_before(now - _BACKDATED)
         .not_valid_after(now + timedelta(days=days))
         .add_extension(x509.SubjectKeyIdentifier.from_public_key(key.public_key()), critical=False)
     )

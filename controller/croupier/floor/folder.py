@@ -2,8 +2,13 @@
 
 import os
 import tempfile
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Final
+
+Files = dict[str, bytes]  # by their paths within one computer's folder
+
+HEADING: Final = "# Written by `croupier floor`. Change the floor's list and run it again: edits here are lost."
 
 _MARK: Final = b"# Written by `croupier floor`. It holds passwords and keys.\n*\n"
 
@@ -38,3 +43,7 @@ def write(path: Path, data: bytes) -> bool:
         finally:
             Path(new.name).unlink(missing_ok=True)
     return True
+
+
+def text(lines: Iterable[str]) -> bytes:
+    return "".join(f"{line}\n" for line in lines).encode()

@@ -49,7 +49,7 @@ class Passwords:
         return sorted(file for file in self._folder.glob("*.password") if file.stem not in self._plain)
 
     def _file(self, account: str) -> Path:
-        return self._folder / f"{account}.password"
+        return password_file(self._folder, account)
 
     def _kept_or_made(self, account: str) -> str:
         file = self._file(account)
@@ -64,6 +64,10 @@ class Passwords:
                 f"{file}: a password has at least {_SHORTEST} characters. Lengthen it, or delete the file."
             )
         return password
+
+
+def password_file(folder: Path, account: str) -> Path:
+    return folder / f"{account}.password"
 
 
 def _hashed(password: str, floor_salt: bytes, account: str) -> str:

@@ -3,12 +3,20 @@
 from collections.abc import Iterable
 from typing import Final, NamedTuple
 
-from croupier.config.floor import ONLOOKERS, PIT, RELAY, FloorConfig, FloorSection, FloorTable
-from croupier.messages.topics import Topics, echo_topic, viewer_topic
+from croupier.config.floor import (
+    LONE_PROGRAMS,
+    ONLOOKERS,
+    PIT,
+    RELAY,
+    FloorConfig,
+    FloorSection,
+    FloorTable,
+    LoneConfig,
+)
+from croupier.messages.topics import FLOOR, Topics, alarm_topic, echo_topic, viewer_topic
 
 COMMANDS: Final = Topics("+").command("+", "+")
 ECHOES: Final = echo_topic("+")
-PIT_ALARMS: Final = "croupier-pit/alarm/{}"
 RELAYED: Final = "relay/"  # before a command's topic, once the floor's broker has taken its retain flag off
 # Before the echo's topic on a table's broker, so that the doctor can tell its way out from its way back.
 LEAVING: Final = "out/"
@@ -62,6 +70,17 @@ def on_table(config: FloorConfig, table: FloorTable) -> dict[str, Rights]:
     return accounts
 
 
+def on_lone_table(config: LoneConfig) -> dict[str, Rights]:
+    """Its broker serves one table, so the rights hold whatever id the table is given later."""
+    topics, here, (table, display, players) = Topics("+"), ["+"], LONE_PROGRAMS
+    return {
+        table: Rights([topics.command("+", "+"), *_public(here)], [*published("+"), topics.reply("+", "+")]),
+        display: _reader(here) if config.sign_in else _sender("dealer", display, here, here),
+        players: _reader(here),
+        **{person.name: _sender(person.role, person.name, here, here) for person in config.people},
+    }
+
+
 def on_floor(config: FloorConfig) -> dict[str, Rights]:
     every, copied = ["+"], [COMMANDS, ECHOES]
     accounts = {PIT: _sender("pit", PIT, every, every)}
@@ -83,7 +102,7 @@ def on_floor(config: FloorConfig) -> dict[str, Rights]:
         if person.role == "pit":
             _let_raise_alarms(accounts[person.name], theirs)
         if person.role in (*ONLOOKERS, "supervisor"):
-            accounts[person.name].read.append(PIT_ALARMS.format("+"))
+            accounts[person.name].read.append(alarm_topic("+"))
             for topics in accounts[person.name]:
                 topics.append(viewer_topic(person.name))
     return accounts
@@ -101,7 +120,9 @@ def _public(tables: list[str]) -> list[str]:
 
 
 def _let_raise_alarms(pit: Rights, tables: list[str]) -> None:
-    pit.write.extend(PIT_ALARMS.format(table) for table in tables)
+    """A pit publishes them only to a broker that lets it subscribe to them, since some hang up on a denied publish."""
+    pit.read.append(alarm_topic("+"))
+    pit.write.extend(map(alarm_topic, tables if tables == ["+"] else [*tables, FLOOR]))
 
 
 def _reader(tables: list[str]) -> Rights:

@@ -102,15 +102,16 @@ class _Poller:
         spot = self._spots[address]
         try:
             with self._turns.turn_of(spot):
+                began_s = time.monotonic()
                 tags = self._host.tags(address, self._stacks.expected(spot))
         except PassFailed as failure:
             if self._rota.failed(address, time.monotonic()):
                 self._lose(spot, str(failure))
             elif self._rota.is_up(address):
-                self._tell(lambda: self._stacks.passed(spot, None, time.monotonic()))
+                self._tell(lambda: self._stacks.passed(spot, None, began_s, time.monotonic()))
             return
         greeting = [LinkUp(reader_of(spot), {})] if self._rota.answered(address) else []
-        self._tell(lambda: [*greeting, *self._stacks.passed(spot, tags, time.monotonic())])
+        self._tell(lambda: [*greeting, *self._stacks.passed(spot, tags, began_s, time.monotonic())])
 
     def _port_lost(self, cause: str) -> None:
         for address, spot in self._spots.items():

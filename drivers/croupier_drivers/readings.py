@@ -1,7 +1,7 @@
 """What a driver reports. A reading may name a face-down card, so none is ever logged."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Final, Literal, NamedTuple
 
 
@@ -125,6 +125,7 @@ class StackRead:
     spot: str
     amount: int | None
     doubt: Literal["unknown_chip", "shared", "unsteady"] | None = None  # why not, unless its reader is lost
+    age_ms: int = field(default=0, compare=False)  # since the first pass that saw these chips began; 0 if unknown
 
 
 DOUBTS: Final = {

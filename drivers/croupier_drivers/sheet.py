@@ -13,6 +13,7 @@ from pathlib import Path
 
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\ufe0e\ufe0f"))
 _BATCH_ROWS = 500
+_BATCH_CHARS = 4 * 1024 * 1024  # quotes can make one row of any number of lines
 
 
 class SheetError(Exception):
@@ -113,9 +114,19 @@ def quoted(cell: str) -> str:
 
 
 def _batches(lines: Iterable[str], separator: str, skipped: int = 0) -> Iterator[Batch]:
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    chars = 0
+
+    def bounded() -> Iterator[str]:
+        nonlocal chars
+        for line in lines:
+            if (chars := chars + len(line)) > _BATCH_CHARS:
+                raise csv.Error("a row goes on and on")
+            yield line
+
+    reader = csv.reader(bounded(), delimiter=separator, skipinitialspace=True)
     try:
         while (batch := Batch(skipped + reader.line_num, list(islice(reader, _BATCH_ROWS)))).cells:
+            chars = 0
             yield batch
     except csv.Error as error:
         raise SheetError(

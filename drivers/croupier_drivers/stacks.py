@@ -1,7 +1,7 @@
 """Turns the passes of all a table's antennas into steady amounts. It has no clock: times are given."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Final
 
 from croupier_drivers.readings import StackRead
@@ -30,15 +30,17 @@ class _Antenna:
     agreed: Tags | None = None
     unsure: int = 0
     bare: int = 0  # passes that have listed no tag since the last that listed one
-    bare_from_s: float = 0.0
+    last_from_s: float = 0.0  # when the first of the passes in a row that listed `last` began
+    agreed_from_s: float = 0.0
     shared: int = 0  # passes for which another antenna has claimed one of its chips
 
-    def hear(self, tags: Tags | None, now_s: float) -> None:
+    def hear(self, tags: Tags | None, began_s: float) -> None:
         if tags is not None:
             self.bare = 0 if tags else self.bare + 1
-            self.bare_from_s = now_s if self.bare == 1 else self.bare_from_s
-        is_bare = tags == _NOTHING and self.bare >= BARE_PASSES and now_s >= self.bare_from_s + BARE_S
+            self.last_from_s = self.last_from_s if tags == self.last else began_s
+        is_bare = tags == _NOTHING and self.bare >= BARE_PASSES and began_s >= self.last_from_s + BARE_S
         if is_bare or (tags and tags == self.last):
+            self.agreed_from_s = self.agreed_from_s if tags == self.agreed else self.last_from_s
             self.agreed = tags
         # In a tall stack every pass may miss some tag, and another each time.
         borne_out = tags is not None and self.agreed in (tags, tags | (self.last or _NOTHING))
@@ -59,15 +61,15 @@ class Stacks:
     def expected(self, spot: str) -> Tags:
         return self._antennas[spot].agreed or _NOTHING
 
-    def passed(self, spot: str, tags: Tags | None, now_s: float) -> list[StackRead]:
+    def passed(self, spot: str, tags: Tags | None, began_s: float, now_s: float) -> list[StackRead]:
         """`tags` is None for a pass that failed or was incomplete."""
         antenna = self._antennas[spot]
         before = antenna.agreed
-        antenna.hear(tags, now_s)
+        antenna.hear(tags, began_s)
         if antenna.agreed == before and not antenna.shared and antenna.unsure != UNSURE_PASSES:
             return []
         antenna.shared += bool(antenna.shared)
-        return self._changes()
+        return self._changes(now_s)
 
     def lost(self, spot: str) -> list[StackRead]:
         self._antennas[spot] = _Antenna(spot, self._antennas[spot].told)
@@ -77,7 +79,8 @@ class Stacks:
         self._value_of = value_of
         return self._changes()
 
-    def _changes(self) -> list[StackRead]:
+    def _changes(self, now_s: float | None = None) -> list[StackRead]:
+        """Only a pass dates a reading. One that ends a dispute over a chip is new, however old its tags."""
         antennas = list(self._antennas.values())
         rivals = {
             each.spot: [other for other in antennas if other is not each and each.agreed & self.expected(other.spot)]
@@ -104,8 +107,10 @@ class Stacks:
             reading = self._reading(each)
             each.counted = _NOTHING if reading.amount is None else self.expected(each.spot)
             if reading != each.told:
+                is_dated = reading.amount is not None and each.told.doubt != "shared"
+                age_s = now_s - each.agreed_from_s if now_s is not None and is_dated else 0
                 each.told = reading
-                changes.append(reading)
+                changes.append(replace(reading, age_ms=round(age_s * 1000)))
         return changes
 
     def _reading(self, antenna: _Antenna) -> StackRead:

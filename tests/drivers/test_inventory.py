@@ -81,6 +81,7 @@ def test_a_bad_row_is_named_with_its_line(file, before, row, words):
         ("uid,value\n", "lists no chip"),
         ("uid;value\n123;5\n", "line 2: .*leading zeros"),
         ("uid,value\n1604010012345670,5\n1604010012345680,5\n", "line 2: .*only 15 digits"),
+        pytest.param(MANY + '"ab\n",' * 800_000, "a row goes on and on", id="one row of many lines"),
         ("{a},5,7\n", "which column holds the values"),
         ('uid,value,note\n{a},5,"two\nlines"\n{a},5,\n', "line 4: .*given twice"),
         ("".join(f"{A + number:X},{number}\n" for number in range(1, 300)), "line 101: .*100 different values"),

@@ -21,7 +21,9 @@ class Felt:
     def passes(self, spot, *passes, every_s=0.2):
         for tags in passes:
             self.now_s[spot] += every_s
-            self.told += self.stacks.passed(spot, None if tags is None else frozenset(tags), self.now_s[spot])
+            self.told += self.stacks.passed(
+                spot, None if tags is None else frozenset(tags), self.now_s[spot], self.now_s[spot] + 0.05
+            )
 
     def amounts(self, spot):
         return [reading.amount for reading in self.told if reading.spot == spot]
@@ -65,6 +67,12 @@ def test_interference_does_not_make_a_spot_bare_whose_amount_is_not_known_yet():
     felt = Felt()
     felt.passes("a", set(), set(), set(), {4}, {4})
     assert felt.told == [StackRead("a", 4)]
+
+
+def test_a_reading_is_as_old_as_the_first_of_the_passes_that_agree_on_it():
+    felt = Felt(a={1})
+    felt.passes("a", {1, 2}, {1}, {1, 2}, None, {1, 2}, *[set()] * 5)
+    assert [(each.amount, each.age_ms) for each in felt.told] == [(3, 450), (0, 850)]
 
 
 def test_a_foreign_chip_leaves_the_amount_unknown_until_it_goes_or_is_enrolled():

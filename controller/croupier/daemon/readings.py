@@ -82,7 +82,9 @@ class Translator:
             case readings.StackRead():
                 if reading.doubt:
                     log.warning("The amount on %s is unknown. %s", reading.spot, readings.DOUBTS[reading.doubt])
-                return inputs.StackRead(reading.spot, reading.amount, unknown_chip=reading.doubt == "unknown_chip")
+                return inputs.StackRead(
+                    reading.spot, reading.amount, reading.doubt == "unknown_chip", age_ms=reading.age_ms
+                )
             case readings.InventoryReplaced():
                 log.info("The chip inventory has been replaced. It lists %d chips.", reading.chips)
                 return inputs.LinkUp(INVENTORY, {})

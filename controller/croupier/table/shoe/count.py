@@ -34,6 +34,7 @@ class ShoeCount:
     # Where two sets of cards take turns, as with a shuffling machine, the cards in the shoe were last seen here.
     before_previous: str = ""
     rack_before_previous: str = ""
+    burn_card: Card | None = None  # the first card of the shoe, where the rules show it
     no_reads: int | None = None  # of the read-through under way
     last_check: DeckReport | None = None
     _searches: list[RackSearch] = field(default_factory=list, init=False, compare=False)
@@ -60,7 +61,9 @@ class ShoeCount:
         return BURN.turned() if rules.burns_after and not self.burnt else BURN
 
     def burn(self, card: Card | None, rules: ShoeRules) -> None:
-        more = rules.burns_after(card) if rules.burns_after and card and not self.burnt else 0
+        more = 0
+        if rules.burns_after and card and not self.burnt:
+            self.burn_card, more = card, rules.burns_after(card)
         self.burnt, self.burn_left = self.burnt + 1, self.burn_left - 1 + more
 
     def copies(self, card: Card) -> int:
@@ -111,7 +114,7 @@ class ShoeCount:
             self.rack_before_previous, self.previous_rack = self.previous_rack, self.rack
         self.order, self.rack, self._searches = "", "", []
         self.burn_left, self.cut, self.examined, self.suspected = burn, False, 0, False
-        self.burnt, self.rounds_left, self.scores = 0, 0, []
+        self.burnt, self.rounds_left, self.scores, self.burn_card = 0, 0, [], None
 
     def newly_suspect(self, decks: int) -> bool:
         """True once for each shuffle, when the evidence against it is in."""

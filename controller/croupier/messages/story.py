@@ -1,5 +1,6 @@
 """Events told in sentences, for the command line and the pit. It reads only the record, and runs no rule."""
 
+import json
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Final, Self
 
@@ -194,6 +195,23 @@ def _round_corrected(s: Story, e: Fields) -> Words:
     return _by(_("Corrected: {change} {what}", change=s.name(e["change"]), what=what), e)
 
 
+def _ruling_made(s: Story, e: Fields) -> Words:
+    told = _("Ruling: {remedy}", remedy=s.name(e["remedy"]))
+    seat = e.get("seat") and pgettext("detail", "seat {seat}").fill(seat=e["seat"])
+    return _by(joined([told, seat], ", ") if seat else told, e)
+
+
+def _question_answered(_story: Story, e: Fields) -> Words:
+    if e["adds_stake"]:
+        return _by(_("Answer: the record lacked a stake"), e)
+    return _by(_("Answer: the record was wrong") if e["changed"] else _("Answer: the record was right"), e)
+
+
+def _changed_setting(change: Fields) -> Words:
+    old, new = (json.dumps(change[name], ensure_ascii=False) for name in ("old", "new"))
+    return _("Setting {key} changes from {old} to {new}", key=change["key"], old=old, new=new)
+
+
 def _alarm_raised(s: Story, e: Fields) -> Words:
     told = _("ALARM {alarm}: {code}", alarm=e["alarm"], code=s.name(e["code"]))
     if e["seat"]:
@@ -265,7 +283,13 @@ _TELLERS: Final[dict[str, Callable[[Story, Fields], Words | list[Words]]]] = {
     "round_adjusted": lambda s, e: _by(
         _("Adjusted: seat {seat} {amount}", seat=e["seat"], amount=s.amount(e["amount"], signed=True)), e
     ),
-    "ruling_made": lambda s, e: _by(_("Ruling: {remedy}", remedy=s.name(e["remedy"])), e),
+    "ruling_made": _ruling_made,
+    "table_asked": lambda s, e: _("The table asks how the round went"),
+    "question_answered": _question_answered,
+    "person_suspended": lambda s, e: _by(_("{person} is suspended").fill(**e), e),
+    "person_reinstated": lambda s, e: _by(_("The suspension of {person} is lifted").fill(**e), e),
+    "settings_changed": lambda s, e: [_changed_setting(each) for each in e["changes"]],
+    "staff_changed": lambda s, e: _("The list of staff is replaced"),
     "dealer_intervened": lambda s, e: _by(_("Intervention: {what}", what=_details(s, s.action(e["do"]), e)), e),
     "play_resumed": lambda s, e: _by(_("Resumed"), e, comma=False),
     "read_differed": lambda s, e: _("Card {n} was keyed from the felt, and the shoe had read another", n=e["n"]),

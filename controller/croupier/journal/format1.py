@@ -228,6 +228,7 @@ class Shoe:
     scores: list[str] = field(default_factory=list)
     before_previous: str = ""
     rack_before_previous: str = ""
+    burn_card: str | None = None
 
 
 @dataclass

@@ -144,7 +144,7 @@ def test_each_variance_is_exactly_what_went_astray_on_its_table_and_shift(floor,
         assert floor.archived(tray.table) == journal_of(tray.table)
     with reading(floor.place) as db:
         report = day_report(db, CALENDAR, DAY, CALENDAR.whole(DAY).to_ms + 60 * MINUTE_MS)
-    assert [(shift.to_ms - shift.from_ms) // (60 * MINUTE_MS) for shift in report.shifts] == [8, 8, 9]
+    assert [(shift.to_ms - shift.from_ms) // (60 * MINUTE_MS) for shift in report.days.shifts] == [8, 8, 9]
     found = {(each.of.table, each.of.shift): each for each in report.by_shift + report.by_table}
     assert len(found) == 4 * len(trays)
     assert {key: each.variance for key, each in found.items() if key[1] and each.variance != 0} == astray

@@ -1,5 +1,7 @@
 """Real tables on a casino's clock, and an archive that gets their events in any order."""
 
+import csv
+import io
 import json
 import random
 from contextlib import ExitStack
@@ -34,9 +36,29 @@ class Table(VirtualTable):
         self.name, self.simulated, self.time_ms = name, simulated, ms("00:00")
         super().__init__(folder / f"{name}.sqlite3", game, sensors=False, **changes)
 
-    def took(self, committed):
-        self.events += (json.loads(body) | {"time": rfc3339(self.time_ms)} for body in committed.events)
-        return committed.reply
+    @property
+    def time(self):
+        return rfc3339(self.time_ms)
+
+    def back_up(self):
+        self.close()
+        self._backup = self.path.read_bytes()
+        self.restart()
+        return self
+
+    def restore(self):
+        self.close()
+        self.path.write_bytes(self._backup)
+        self.restart()
+        return self
+
+    def replace(self, game=None, **changes):
+        """With another computer, which has a new journal."""
+        self.close()
+        self.path.unlink()
+        self.game = game or self.game
+        self.restart(sensors=False, **changes)
+        return self
 
     def at(self, clock, do=None, amount=None, **fields):
         self.time_ms = ms(clock)
@@ -52,6 +74,16 @@ class Table(VirtualTable):
         return self
 
 
+def _runs(events):
+    """Each begins with a new journal, or with one that was restored."""
+    runs = []
+    for event in events:
+        if not runs or event["seq"] <= runs[-1][-1]["seq"]:
+            runs.append([])
+        runs[-1].append(event)
+    return runs
+
+
 class Casino(ExitStack):
     def __init__(self, folder, place=None):
         super().__init__()
@@ -65,11 +97,12 @@ class Casino(ExitStack):
 
     def deliver(self, lose=lambda event: False):
         for table in self.tables:
-            stream = self.archive.take_up(table.name, table.events[0]["journal"], simulated=table.simulated)
-            table.stream = stream.id
-            for event in random.Random(1).sample(table.events, len(table.events)):
-                if not lose(event):
-                    self.archive.keep(stream, event, json.dumps(event))
+            for run in _runs(table.events):
+                stream = self.archive.take_up(table.name, run[0]["journal"], simulated=table.simulated)
+                table.stream = stream.id
+                for event in random.Random(1).sample(run, len(run)):
+                    if not lose(event):
+                        self.archive.keep(stream, event, json.dumps(event))
         self.archive.commit()
         return self
 
@@ -80,6 +113,13 @@ class Casino(ExitStack):
     def ask(self, name, **query):
         with reading(self.place) as db:
             return DayAnswers(CALENDAR).by_name[name](db, {"day": DAY.isoformat()} | query, ())
+
+    def sheet(self, name, **query):
+        """As the page exports it."""
+        file = io.BytesIO()
+        with reading(self.place) as db:
+            DayAnswers(CALENDAR).write_sheet(db, name, {"day": DAY.isoformat()} | query, file)
+        return list(csv.DictReader(io.StringIO(file.getvalue().decode("utf-8-sig"))))
 
     def verify(self):
         with reading(self.place) as db:

@@ -48,6 +48,40 @@ def test_a_visit_has_its_time_rounds_bets_wins_and_strategy(casino):
     ]
 
 
+def test_a_round_is_rated_to_whoever_sat_there_at_its_first_card(casino):
+    table = casino.table().at("10:00", "seat_player", seat=1, player="A")
+    for amount, (do, player) in ((500, ("seat_player", "B")), (20, ("unseat_player", "B")), (7, ("seat_player", "B"))):
+        table.do("bet", seat=1, spot="main", amount=amount)
+        table.deal(LOSES)
+        table.do(do, seat=1, player=player)
+        table.do("stand", "reveal", "next", "new_shoe")
+    table.play(LOSES, 10).do("unseat_player", seat=1)
+    table.do("seat_player", seat=1, player="B")
+    table.play(LOSES, 30)
+    rated = [picked(each, "player", "rounds", "win", "decisions") for each in casino.deliver().ask("ratings")["visits"]]
+    assert rated == [["A", 1, 50_000, 1], ["B", 1, 2000, 1], ["B", 1, 1000, 1], ["B", 1, 3000, 1]]
+
+
+def test_a_player_who_sat_down_in_an_earlier_shift_is_shown_and_exported_but_is_in_one_nightly_file(casino):
+    table = casino.table().at("05:00", "seat_player", seat=1, player="1").play(LOSES)
+    table.at("05:30", "seat_player", seat=2, player="2").at("13:00", "unseat_player", seat=2)
+    table.at("15:00", "seat_player", seat=3, player="3")
+    shown = casino.deliver().ask("ratings", shift="2")["visits"]
+    assert [picked(each, "player", "began_earlier") for each in shown] == [["1", True], ["3", False]]
+    assert [picked(row, "gaming_day", "player") for row in casino.sheet("visits", shift="2")] == [
+        *(["2025-06-09", "'1"], ["2025-06-10", "'3"])
+    ]
+    assert [row["player"] for row in rows_of(report_command(casino, "--day", str(DAY), "--sheet", "visits"))] == ["'3"]
+
+
+def test_the_export_of_visits_follows_a_search_that_names_no_number(casino):
+    table = casino.table().at("10:00")
+    for seat, player in enumerate(("aB-17", "Cb-18", "Z-17"), 1):
+        table.do("seat_player", seat=seat, player=player)
+    first = casino.deliver().ask("ratings")["visits"][0]["visit"]
+    assert [row["player"] for row in casino.sheet("visits", like=f"{first}-1-4")] == ["aB-17", "Cb-18"]
+
+
 def test_each_round_has_the_edge_of_its_own_rules(casino):
     table = casino.table(game="baccarat").at("10:00", "seat_player", seat=2, player="1")
     for commission in ("five_percent", "six_pays_half", "five_percent"):

@@ -191,9 +191,11 @@ def test_a_wrong_payment_stands_beside_its_variance(casino):
 
 def test_a_slip_that_is_used_twice_on_the_floor_is_named_unless_one_use_was_struck(casino):
     casino.table("t-1").at("07:00", "open_table", 0).at("08:00", "fill", 5, slip="a7").do("fill", amount=5, slip="B")
-    other = casino.table("t-2").at("60:00", "open_table", 0).at("61:00", "credit", 5, slip="A7")
+    other = casino.table("t-2").at("60:00", "open_table", 0).at("61:00", "fill", 5, slip="A7")
     other.at("62:00", "fill", 5, slip="B").do("amend_entry", entry=3, amount=0)
     casino.table("t-3", simulated=True).at("07:00", "open_table", 0).do("fill", amount=5, slip="B")
+    apart = casino.table("t-4").at("07:00", "open_table", 0).at("08:00", "credit", 5, slip="B")
+    apart.at("09:00", "fill", 5, slip="B", year=2024).at("5000:00", "fill", 5, slip="A7")
     report = casino.deliver().report(now="09:00")
     assert [[use[:2] for use in uses] for uses in report.repeated_slips] == [[("a7", "t-1"), ("A7", "t-2")]]
     assert [each.of.table for each in report.by_table if "slip_twice" in each.notes] == ["t-1"]

@@ -7,6 +7,10 @@ from croupier.pit.archive.database import Database, Engine
 from croupier.pit.archive.ledgers.trays import IS_A_COUNT
 
 AMOUNTS: Final = ("opening", "closing", "fills", "credits", "drop", "win", "cards", "variance", "uncounted_cards")
+LATER_AMOUNTS: Final = (
+    *("while_closed", "unexplained", "uncounted_drop"),
+    *("corrected_drop", "corrected_win", "corrected_unexplained"),
+)
 
 SCHEMA: Final = (
     f"""CREATE TABLE IF NOT EXISTS day_figures (
@@ -17,6 +21,9 @@ SCHEMA: Final = (
     """CREATE TABLE IF NOT EXISTS day_figures_made (
         calendar TEXT NOT NULL, record INTEGER NOT NULL, as_of_ms INTEGER NOT NULL
     )""",
+    f"""ALTER TABLE day_figures ADD COLUMN IF NOT EXISTS corrected_ms INTEGER,
+        {", ".join(f"ADD COLUMN IF NOT EXISTS {name} TOTAL" for name in LATER_AMOUNTS)}""",
+    "DELETE FROM day_figures_made",  # so that every day is worked out again
 )
 
 _QUARTER_MS: Final = 900_000
@@ -40,21 +47,32 @@ def take_turn(db: Engine, calendar: str) -> Made:
 def times_played(db: Database, after_record: int) -> list[int]:
     """To the quarter of an hour."""
     query = " UNION ".join(
-        f"SELECT at_ms / {_QUARTER_MS} FROM {ledger} WHERE record > :after" for ledger in ("entries", "tray_entries")
+        f"SELECT at_ms / {_QUARTER_MS} FROM {ledger} WHERE record > :after"
+        for ledger in ("entries", "tray_entries", "buy_ins")
     )
     return [quarter * _QUARTER_MS for (quarter,) in db.rows(query, {"after": after_record})]
 
 
 def earliest_touched_ms(db: Database, after_record: int) -> int | None:
-    """The start of the earliest stretch that an entry or a drop has changed, however late that came."""
-    query = f"""SELECT min((SELECT at_ms FROM tray_entries WHERE {IS_A_COUNT} AND stream = new.stream
-                            AND entry <= new.concerned ORDER BY entry DESC LIMIT 1))
-        FROM (SELECT stream, coalesce(concerns, entry) - 1 AS concerned FROM tray_entries
-              WHERE record > :after AND kind <> 'table_opened'
-              UNION ALL SELECT stream, concerns FROM tray_entries WHERE record > :after
-              UNION ALL SELECT stream, first_count FROM counted_drops WHERE record > :after) AS new"""
+    """The start of the earliest stretch that an entry or a drop has changed, however late that came.
+
+    With no count before it in its own journal, that stretch began at the last count of the table's journal before.
+    """
+    query = f"""SELECT min(coalesce(
+            (SELECT min(at_ms) FROM tray_entries WHERE {IS_A_COUNT} AND stream = new.stream AND entry = (
+                SELECT max(entry) FROM tray_entries
+                WHERE {IS_A_COUNT} AND stream = new.stream AND entry <= new.concerned)),
+            (SELECT max(at_ms) FROM streams AS one JOIN streams AS other USING (table_id)
+             JOIN tray_entries ON stream = other.id WHERE {IS_A_COUNT} AND one.id = new.stream AND other.id < one.id)))
+        FROM (SELECT stream, coalesce(concerns, entry) - 1 AS concerned FROM tray_entries WHERE record > :after
+              UNION SELECT stream, min(entry) FROM buy_ins WHERE record > :after GROUP BY stream
+              UNION SELECT stream, first_count FROM counted_drops WHERE record > :after) AS new"""
     earliest: int | None = db.value(query, {"after": after_record})
     return earliest
+
+
+def days_closed(db: Database, after_record: int) -> list[str]:
+    return [each for (each,) in db.rows("SELECT day FROM closed_days WHERE record > ?", (after_record,))]
 
 
 def days_from(db: Database, day: str) -> list[str]:

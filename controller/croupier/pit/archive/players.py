@@ -14,15 +14,18 @@ _NEXT: Final = "FROM seatings WHERE stream = sat.stream AND seat = sat.seat AND 
 
 
 class Sitting(NamedTuple):
-    """From a player's being seated until the next change at that seat."""
+    """From a player's being seated until the next change at that seat.
+
+    A round is theirs if they sat there at its first card. So `to_seq` goes on past one that they left in the middle of.
+    """
 
     stream: int
     seat: int
     seq: int
     from_ms: int
     player: str
-    to_seq: int
     to_ms: int | None
+    to_seq: int
 
 
 class Staked(NamedTuple):
@@ -41,9 +44,17 @@ class Staked(NamedTuple):
 
 def sittings(db: Database, from_ms: int, to_ms: int) -> list[Sitting]:
     """Those that began in this time."""
-    query = f"""SELECT stream, seat, seq, at_ms, player, coalesce((SELECT seq {_NEXT}), ?), (SELECT at_ms {_NEXT})
-        FROM seatings AS sat WHERE sits = 1 AND at_ms >= ? AND at_ms < ? ORDER BY sat.at_ms, stream, sat.seq"""
-    return list(map(Sitting._make, db.rows(query, (ENDLESS, from_ms, to_ms))))
+    query = f"""SELECT stream, seat, seq, at_ms, player, left_ms, coalesce((
+                SELECT seq FROM seatings WHERE stream = ended.stream AND seat = ended.seat AND seq > ended.left_seq
+                AND seq < ended.next_rated AND player = ended.player AND sits = 1 ORDER BY seq LIMIT 1
+            ), next_rated + 1, left_seq, :endless)
+        FROM (SELECT sitting.*, (SELECT min(seq) FROM rated_rounds WHERE stream = sitting.stream
+                                 AND seat = sitting.seat AND seq > sitting.left_seq) AS next_rated
+              FROM (SELECT stream, seat, seq, at_ms, player, (SELECT seq {_NEXT}) AS left_seq,
+                           (SELECT at_ms {_NEXT}) AS left_ms
+                    FROM seatings AS sat WHERE sits = 1 AND at_ms >= :from_ms AND at_ms < :to_ms) AS sitting) AS ended
+        ORDER BY at_ms, stream, seq"""
+    return list(map(Sitting._make, db.rows(query, {"endless": ENDLESS, "from_ms": from_ms, "to_ms": to_ms})))
 
 
 def player_seated_at(db: Database, stream: int, seq: int) -> str | None:

@@ -1,55 +1,91 @@
 """What a gaming day's report reads. Amounts are in minor units, and results are the house's."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Final, NamedTuple
+from typing import Any, Final, NamedTuple
 
+from croupier.messages.tray_sums import Cards
 from croupier.pit.archive import ledgers
 from croupier.pit.archive.batches import ENDLESS, for_each
 from croupier.pit.archive.database import Database, Engine, total
 from croupier.pit.archive.ledgers.trays import IS_A_COUNT
 from croupier.pit.archive.lookup import last_record
 
-_COUNTS: Final = f"tray_entries INDEXED BY tray_counts WHERE {IS_A_COUNT}"
+_COUNTS: Final = f"tray_entries INDEXED BY tray_counts WHERE {IS_A_COUNT} AND is_variant = 0"
+_EVENTS_AT_ONCE: Final = 2000
 
 
 class Entry(NamedTuple):
+    stream: int
     entry: int
+    record: int
     seq: int
     round: int  # a count is made between rounds, and has the coming one
     at_ms: int
-    kind: str  # the type of its event
+    is_variant: int
     amount: int
     currency: str
     decimals: int
     signed_by: str
     dealer: str
-    slip: str | None
-    concerns: int | None
-    was: int | None
-    reason: str | None
-    expected: int
-    unknown_stakes: int
+    kind: str = "bought_in"  # the type of its event
+    slip: str | None = None
+    concerns: int | None = None
+    was: int | None = None
+    reason: str | None = None
+    expected: int = 0
+    unknown_stakes: int = 0
+    ranged_stakes: int = 0
+    range_from: int = 0
+    range_to: int = 0
+
+    @property
+    def cards(self) -> Cards:
+        return Cards(self.expected, self.unknown_stakes, self.ranged_stakes, self.range_from, self.range_to)
+
+
+OF_A_BUY_IN: Final = Entry._fields[: Entry._fields.index("kind")]
 
 
 class Drop(NamedTuple):
+    stream: int
     first_count: int
+    first_record: int | None  # an earlier release gave neither record
+    last_stream: int
     last_count: int
+    last_record: int | None
+    record: int
     at_ms: int
     amount: int
     signed_by: str
 
 
+class Restore(NamedTuple):
+    """Where and when a journal went on from a backup."""
+
+    at_ms: int
+    seq: int
+
+
 @dataclass(slots=True)
 class Book:
-    """Part of one table's ledger, with whatever has been entered since to mend that part."""
+    """Part of one journal's ledger, with whatever has been entered since to mend that part."""
 
-    entries: list[Entry] = field(default_factory=list)  # in order, but for the buy-ins
-    buy_ins: dict[int, int] = field(default_factory=dict)  # their amounts, by entry
-    drops: list[Drop] = field(default_factory=list)  # the latest last
-    is_the_start: bool = True  # the archive has no count before these
-    is_the_end: bool = False  # no count has come after these
+    stream: int
+    first_entry: int = 0  # 0 if the archive has no count before these
+    last_entry: int = ENDLESS  # endless if no count has come after these
+    entries: list[Entry] = field(default_factory=list)  # of the buy-ins, only those that were amended
+    drops: list[Drop] = field(default_factory=list)
+    restores: list[Restore] = field(default_factory=list)  # in order; with any, this is the whole ledger
+
+    @property
+    def is_the_start(self) -> bool:
+        return not self.first_entry
+
+    @property
+    def is_the_end(self) -> bool:
+        return self.last_entry == ENDLESS
 
 
 class Stint(NamedTuple):
@@ -88,8 +124,9 @@ class SlipUse(NamedTuple):
     slip: str
     table: str
     simulated: bool
-    stream: int
-    entry: int
+    kind: str
+    year: int | None  # if it is not that of `at_ms`
+    record: int
     at_ms: int
 
 
@@ -99,46 +136,84 @@ def is_up_to_date(db: Engine) -> bool:
     return all(progress.get(ledger.name, 0) >= last for ledger in ledgers.LATER)
 
 
-def books(db: Database, from_ms: int, to_ms: int) -> dict[int, Book]:
-    """By stream: from the count before this time to the one after it, however far off those are."""
-    query = f"""SELECT stream,
-            coalesce((SELECT max(entry) FROM {_COUNTS} AND stream = near.stream AND entry < near.first_after), 0),
-            coalesce((SELECT min(entry) FROM {_COUNTS} AND stream = near.stream AND entry > near.last_before), :endless)
-        FROM (SELECT stream, coalesce(min(entry) FILTER (WHERE at_ms >= :from_ms), :endless) AS first_after,
-                     coalesce(max(entry) FILTER (WHERE at_ms < :to_ms), 0) AS last_before
-              FROM {_COUNTS} GROUP BY stream) AS near"""
-    spans = db.rows(query, {"from_ms": from_ms, "to_ms": to_ms, "endless": ENDLESS})
-    found = {stream: Book(is_the_start=not low, is_the_end=high == ENDLESS) for stream, low, high in spans}
+def books(db: Database, streams: Sequence[int], from_ms: int, to_ms: int) -> dict[int, Book]:
+    """By stream: from two counts before this time to the one after it, however far off those are."""
+    before = f"SELECT entry FROM {_COUNTS} AND stream = near.id AND entry < near.first_after ORDER BY entry DESC"
+    query = f"""SELECT id, coalesce(({before} LIMIT 1 OFFSET 1), 0),
+            coalesce((SELECT min(entry) FROM {_COUNTS} AND stream = near.id AND entry > near.last_before), {ENDLESS})
+        FROM (SELECT id, coalesce(min(entry) FILTER (WHERE at_ms >= from_ms), {ENDLESS}) AS first_after,
+                     coalesce(max(entry) FILTER (WHERE at_ms < to_ms), 0) AS last_before
+              FROM given CROSS JOIN {_COUNTS} AND stream = id GROUP BY id) AS near"""
+    found = {stream: Book(stream) for stream in streams}
+    for row in for_each(db, "id, from_ms, to_ms", [(stream, from_ms, to_ms) for stream in streams], query):
+        found[row[0]] = Book(*row)
+    for stream, restores in restored(db, streams).items():
+        found[stream] = Book(stream, restores=restores)
+    spans = [(book.stream, book.first_entry, book.last_entry) for book in found.values()]
 
-    def within(columns: str, source: str, test: str) -> list[tuple[int, ...]]:
-        query = f"SELECT stream, {columns} FROM given CROSS JOIN {source} WHERE stream = id AND {test}"
+    def within(columns: Sequence[str], source: str, test: str) -> list[tuple[Any, ...]]:
+        query = f"SELECT {', '.join(columns)} FROM given CROSS JOIN {source} WHERE stream = id AND {test}"
         return for_each(db, "id, low, high", spans, query)
 
-    fields, between = ", ".join(Entry._fields), "entry BETWEEN low AND high"
-    for stream, *row in (
-        *within(fields, "tray_entries", f"{between} AND kind <> 'bought_in' ORDER BY stream, entry"),
-        *within(
-            fields, "tray_entries INDEXED BY tray_mends", "concerns >= low AND entry > high ORDER BY stream, entry"
-        ),
+    for row in (
+        *within(Entry._fields, "tray_entries", "entry BETWEEN low AND high"),
+        *within(Entry._fields, "tray_entries INDEXED BY tray_mends", "concerns >= low AND entry > high"),
     ):
-        found[stream].entries.append(Entry._make(row))
-    for stream, entry, amount in within("entry, amount", "tray_entries", f"{between} AND kind = 'bought_in'"):
-        found[stream].buy_ins[entry] = amount
-    overlapping = "last_count > low AND first_count < high ORDER BY record"
-    for stream, *row in within(", ".join(Drop._fields), "counted_drops", overlapping):
-        found[stream].drops.append(Drop._make(row))
+        found[row[0]].entries.append(Entry._make(row))
+    amended = {(each.stream, each.concerns) for book in found.values() for each in book.entries if each.was is not None}
+    query = f"SELECT {', '.join(OF_A_BUY_IN)} FROM given CROSS JOIN buy_ins WHERE stream = id AND entry = amends"
+    for row in for_each(db, "id, amends", [each for each in amended if each[1]], query):
+        found[row[0]].entries.append(Entry(*row))
+    for row in within(Drop._fields, "counted_drops", "up_to > low AND first_count < high"):
+        found[row[0]].drops.append(Drop._make(row))
     return found
 
 
-def has_counts(db: Database, stream: int, first: int, last: int) -> bool:
-    query = f"SELECT count(*) FROM {_COUNTS} AND stream = ? AND entry IN (?, ?)"
-    return first < last and db.value(query, (stream, first, last)) == 2
+def restored(db: Database, streams: Sequence[int]) -> dict[int, list[Restore]]:
+    """A start that only came again with other contents is no restore."""
+    query = """SELECT stream, at_ms, seq FROM given CROSS JOIN table_starts AS again INDEXED BY restores
+        WHERE stream = id AND is_variant = 1 AND NOT EXISTS (
+            SELECT 1 FROM table_starts AS other WHERE other.stream = again.stream AND other.seq = again.seq
+            AND other.at_ms = again.at_ms AND other.record < again.record)
+        ORDER BY at_ms, record"""
+    found = defaultdict(list)
+    for stream, *restore in for_each(db, "id", [(stream,) for stream in streams], query):
+        found[stream].append(Restore(*restore))
+    return dict(found)
 
 
-def games(db: Database) -> dict[int, str | None]:
-    """By stream. None until a round has been dealt."""
-    latest = "SELECT game FROM rounds WHERE stream = streams.id AND game IS NOT NULL ORDER BY round DESC LIMIT 1"
-    return dict(db.rows(f"SELECT id, ({latest}) FROM streams"))
+def events_from(db: Database, stream: int, seq: int) -> Iterator[tuple[int, bool, str]]:
+    """In order, with any variants: the `seq`, whether it is a variant, and the body."""
+    query = """SELECT seq, kind, body FROM records WHERE stream = ? AND seq >= ? AND seq < ?
+               AND kind IN ('event', 'variant') ORDER BY seq, id"""
+    last = db.value("SELECT max(seq) FROM records WHERE stream = ? AND seq IS NOT NULL", (stream,)) or 0
+    for start in range(seq, last + 1, _EVENTS_AT_ONCE):
+        rows = db.rows(query, (stream, start, start + _EVENTS_AT_ONCE))
+        if not rows:
+            return
+        yield from ((each, kind == "variant", body) for each, kind, body in rows)
+
+
+def find_count(db: Database, stream: int, entry: int, record: int | None) -> Entry | None:
+    """With no record, the first that had this number."""
+    query = f"""SELECT {", ".join(Entry._fields)} FROM tray_entries
+        WHERE {IS_A_COUNT} AND stream = ? AND entry = ? AND record = coalesce(?, record) ORDER BY record LIMIT 1"""
+    row = db.row(query, (stream, entry, record))
+    return Entry._make(row) if row else None
+
+
+def games(db: Database) -> dict[int, str]:
+    """By stream, since a journal has one game."""
+    dealt = "SELECT game FROM rounds WHERE stream = streams.id AND game IS NOT NULL ORDER BY round DESC LIMIT 1"
+    started = "SELECT game FROM table_starts WHERE stream = streams.id ORDER BY seq, record LIMIT 1"
+    return dict(db.rows(f"SELECT id, coalesce(({dealt}), ({started}), '') FROM streams"))
+
+
+def last_rounds(db: Database) -> dict[int, int]:
+    """By stream."""
+    return dict(
+        db.rows("SELECT id, coalesce((SELECT max(round) FROM rounds WHERE stream = streams.id), 0) FROM streams")
+    )
 
 
 def dealt(db: Database, streams: Collection[int], from_ms: int, to_ms: int) -> dict[int, range]:
@@ -176,15 +251,26 @@ def upsets(db: Database, times: Sequence[tuple[int, int, int]]) -> defaultdict[i
     return found
 
 
-def slip_uses(db: Database, slips: Sequence[str]) -> list[SlipUse]:
-    """At any table and time, in any letter case. One that has been struck is no use."""
-    query = """SELECT slip, table_id, simulated, stream, entry, at_ms
+def slips_used_again(db: Database, among: Collection[Book]) -> list[SlipUse]:
+    """Each use, at any table and time, of a number that is in these books and in some other entry too.
+
+    Letter case makes no difference, and an entry that has been struck, or that only came again, is no use.
+    """
+    query = """SELECT DISTINCT folded_slip FROM given CROSS JOIN tray_entries AS used
+        WHERE stream = id AND entry BETWEEN low AND high AND folded_slip IS NOT NULL AND EXISTS (
+            SELECT 1 FROM tray_entries AS other INDEXED BY tray_slips
+            WHERE other.folded_slip = used.folded_slip AND other.record <> used.record)"""
+    spans = [(book.stream, book.first_entry, book.last_entry) for book in among]
+    wanted = sorted(set(for_each(db, "id, low, high", spans, query)))
+    query = """SELECT slip, table_id, simulated, kind, year, record, at_ms
         FROM given CROSS JOIN tray_entries AS used INDEXED BY tray_slips CROSS JOIN streams
         WHERE folded_slip = wanted AND streams.id = stream AND NOT EXISTS (
             SELECT 1 FROM tray_entries AS mend INDEXED BY tray_mends WHERE mend.stream = used.stream
-            AND mend.concerns = used.entry AND mend.kind = 'entry_amended' AND mend.amount = 0)
+            AND mend.concerns = used.entry AND mend.kind = 'entry_amended' AND mend.amount = 0
+        ) AND NOT EXISTS (
+            SELECT 1 FROM tray_entries AS first_sent WHERE first_sent.stream = used.stream
+            AND first_sent.entry = used.entry AND first_sent.record < used.record AND first_sent.at_ms = used.at_ms)
         ORDER BY at_ms, stream, entry"""
-    wanted = [(slip,) for slip in sorted({slip.casefold() for slip in slips})]
     return [SlipUse(row[0], row[1], bool(row[2]), *row[3:]) for row in for_each(db, "wanted", wanted, query)]
 
 

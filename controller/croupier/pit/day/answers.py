@@ -1,32 +1,34 @@
-"""What the page and `croupier report` may ask about a gaming day."""
+"""What the page and `croupier report` may ask about gaming days."""
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import fields
-from datetime import date
 from typing import IO, Any, Final
 
 from croupier.journal.times import now_ms
 from croupier.pit.archive import lookup, players, trays
 from croupier.pit.archive.database import Database
 from croupier.pit.day import sheets, visits
-from croupier.pit.day.calendar import FIRST_DAY, LAST_DAY, Calendar, Shift
-from croupier.pit.day.figures import NOTES, Figures, Sums
-from croupier.pit.day.report import day_report
+from croupier.pit.day.asked import Asked
+from croupier.pit.day.calendar import DAY, Calendar
+from croupier.pit.day.closing import ALREADY_CLOSED, Closing
+from croupier.pit.day.figures import NOTES, SUMS, Figures, sums_of
+from croupier.pit.day.period import added_up
+from croupier.pit.day.report import Report, day_report, reports
 from croupier.pit.day.surveillance import HIGH_COUNT, Study
-from croupier.pit.day.table_day import Signed
-from croupier.pit.gaps import Gap
+from croupier.pit.day.table_days import Signed
 from croupier.pit.queries import Gaps, Query, QueryError, save
 from croupier.pit.sheets import lacking
 from croupier.words import _
 
 MOST_ROUNDS_READ: Final = 6000  # event by event, for one request from a page
-SHEETS: Final = ("day", "shifts", "games", "entries", "visits")
+SHEETS: Final = tuple(sheets.COLUMNS)
 
-_NO_DAY: Final = _("That is not a gaming day. Write its date as year, month and day, such as 2027-01-31.")
-_NO_SHIFT: Final = _("The day has no such shift. Choose one from the list.")
+_OF_SIGNED: Final = [each.name for each in fields(Signed)[1:]]
 _NO_VISIT: Final = _("The archive has no such visit. Choose a player from the ratings.")
 _TOO_MANY_ROUNDS: Final = _("That is too many rounds to go through at once. Choose one shift.")
+_NOT_ENDED: Final = _("That gaming day has not ended. Close it once it has, and its counts are in.")
+_CHANGED: Final = _("The day’s figures have changed since you were shown them. Show it again, and check them.")
 
 
 class DayAnswers:
@@ -41,31 +43,64 @@ class DayAnswers:
         }
 
     def report(self, db: Database, query: Query, gaps: Gaps = ()) -> dict[str, Any]:
-        during = self.during(query)
-        made = day_report(db, self._calendar, during.day, now_ms())
-        return self._setting(during, gaps) | {
-            "lines": [_shown(each) for each in (*made.by_shift, *made.by_table) if during.number in (0, each.of.shift)],
-            "totals": [_shown(each) for each in made.totals if during.number in (0, each.of.shift)],
-            "signed": [_listed(each) for each in made.signed if during.number in (0, each.of.shift)],
+        asked = Asked.read(query, self._calendar)
+        shown = self._one_day(db, asked) if asked.is_one_day else self._several_days(db, asked)
+        return self._setting(asked, gaps) | shown | {"notes": NOTES}
+
+    def _one_day(self, db: Database, asked: Asked) -> dict[str, Any]:
+        day, shift = asked.during.day, asked.during.number
+        made = day_report(db, self._calendar, day, now_ms())
+        return {
+            "lines": [_shown(each) for each in (*made.by_shift, *made.by_table) if shift in (0, each.of.shift)],
+            "totals": [_shown(each) for each in made.totals if shift in (0, each.of.shift)],
+            "signed": [_listed(each) for each in made.signed if shift in (0, each.of.shift)],
             "repeated_slips": [[use._asdict() for use in uses] for uses in made.repeated_slips],
-            "notes": NOTES,
+            "closed": [each._asdict() for each in made.closed],
+            "incomplete": sorted(made.incomplete.get(day, ())),
+            "digest": Closing(day, made.by_shift, ()).digest,
         }
 
+    def _several_days(self, db: Database, asked: Asked) -> dict[str, Any]:
+        period = added_up(self._reports(db, asked), asked.during.number)
+        return {
+            "lines": list(map(_shown, period.by_table)),
+            "totals": list(map(_shown, period.totals)),
+            "days": list(map(_shown, period.by_day)),
+            "repeated_slips": [[use._asdict() for use in uses] for uses in period.repeated_slips],
+            "closed": [each._asdict() for each in period.closed],
+            "incomplete": sorted(period.incomplete),
+        }
+
+    def closing(self, db: Database, message: Mapping[str, Any], gaps: Gaps = ()) -> Closing:
+        """Of the `day` in a page's message, whose `seen` is the `digest` that it was shown."""
+        asked = Asked.read({"day": str(message.get("day") or "?")}, self._calendar)
+        if now_ms() < asked.during.to_ms:
+            raise QueryError(_NOT_ENDED)
+        made = day_report(db, self._calendar, asked.first, now_ms())
+        if made.closed:
+            raise QueryError(ALREADY_CLOSED)
+        away = (gap.table for gap in asked.gaps_among(gaps))
+        closing = Closing(asked.first, made.by_shift, {*made.incomplete.get(asked.first, ()), *away})
+        if message.get("seen") != closing.digest:
+            raise QueryError(_CHANGED)
+        return closing
+
     def ratings(self, db: Database, query: Query, gaps: Gaps = ()) -> dict[str, Any]:
-        during = self.during(query)
-        found, judged = self._visits(db, during, query)
+        asked = Asked.read(query, self._calendar)
+        found, judged = self._visits(db, asked, query)
         rows = [
             each.journal._asdict()
             | each.sitting._asdict()
             | each.rating.shown()
             | {"visit": f"{each.sitting.stream}-{each.sitting.seq}", "minutes": each.minutes, "game": each.game}
-            | {"currency": each.currency, "decimals": each.decimals}
+            | {"currency": each.currency, "decimals": each.decimals, "began_earlier": each.began_earlier}
             for each in found
         ]
-        return self._setting(during, gaps) | {"visits": rows, "judged": judged, "player": _player(db, query)}
+        return self._setting(asked, gaps) | {"visits": rows, "judged": judged, "player": _player(db, query)}
 
     def surveillance(self, db: Database, query: Query, gaps: Gaps = ()) -> dict[str, Any]:
-        during, table, player = self.during(query), query.get("table") or None, _player(db, query)
+        asked = Asked.read({**query, "from": ""}, self._calendar)
+        during, table, player = asked.during, query.get("table") or None, _player(db, query)
         journals = lookup.journals(db, table) if table or player else []
         if player:
             seated_at = players.streams_of(db, player, during.from_ms, during.to_ms)
@@ -78,69 +113,106 @@ class DayAnswers:
             study.read(db, journal, dealt[journal.stream])
         rows = [of._asdict() | each.shown() | {"dealt": study.shoes.get(of)} for of, each in study.watched.items()]
         about = [gap for gap in gaps if gap.table in {each.table for each in journals}]
-        return self._setting(during, about) | {"watched": rows, "player": player, "high_count": HIGH_COUNT}
+        return self._setting(asked, about) | {"watched": rows, "player": player, "high_count": HIGH_COUNT}
 
-    def write_sheet(self, db: Database, name: str, query: Query, file: IO[bytes], gaps: Gaps = ()) -> None:
-        """Every row says what it covers, since a row is what gets pasted elsewhere."""
-        during, as_of_ms, calendar = self.during(query), now_ms(), self._calendar
+    def write_sheet(self, db: Database, name: str, query: Query, file: IO[bytes], gaps: Gaps = ()) -> set[str]:
+        """Gives the tables that have play which no count has ended, or of which the archive lacks entries."""
+        asked, calendar = Asked.read(query, self._calendar), self._calendar
+        shift, as_of, away = (
+            asked.during.number,
+            calendar.local(now_ms()),
+            {gap.table for gap in asked.gaps_among(gaps)},
+        )
+        incomplete: defaultdict[Any, set[str]] = defaultdict(set)  # by what a row begins with, which is its day
+
+        def made() -> Iterator[Report]:
+            for report in self._reports(db, asked, listing_buy_ins=name == "buy_ins"):
+                incomplete.update(report.incomplete)
+                yield report
+
+        rows: Iterable[sheets.Row]
         if name == "visits":
-            header, rows = sheets.visits(self._visits(db, during, query)[0], calendar)
+            rows = sheets.visits(self._visits(db, asked, query)[0], calendar)
+        elif name == "period":
+            period = added_up(made(), shift)
+            rows, incomplete[asked.first] = sheets.period(period, asked, calendar), period.incomplete
         else:
-            made = day_report(db, calendar, during.day, as_of_ms)
-            games = [each for each in made.totals if each.of.game and not each.of.shift]
-            lines = {"day": made.by_table, "shifts": made.by_shift, "games": games}
-            header, rows = sheets.figures(lines[name], calendar) if name in lines else sheets.entries(made, calendar)
-        incomplete = lacking([gap.table for gap in gaps_in(during, gaps)])
-        rows = ([during.day, *row, calendar.local(as_of_ms), incomplete] for row in rows)
-        save((("gaming_day", *header, "as_of", "incomplete_tables"), rows), query, file)
+            rows = (row for report in made() for row in sheets.OF_A_REPORT[name](report, calendar, shift))
+        before, after = sheets.COLUMNS[name]
+        # Every row says what it covers, since a row is what gets pasted elsewhere.
+        dated = (
+            [*row[: len(before)], as_of, lacking(sorted(away | incomplete[row[0]])), *row[len(before) :]]
+            for row in rows
+        )
+        save(((*before, "as_of", "incomplete_tables", *after), dated), query, file)
+        return set().union(*incomplete.values())
 
-    def during(self, query: Query) -> Shift:
-        """By default, the whole of the day that is under way."""
-        day = None
-        with suppress(ValueError):
-            day = date.fromisoformat(query["day"].strip()) if query.get("day") else self._calendar.day_at(now_ms())
-        if day is None or not FIRST_DAY <= day <= LAST_DAY:
-            raise QueryError(_NO_DAY)
-        shifts = {str(each.number): each for each in (self._calendar.whole(day), *self._calendar.shifts(day))}
-        if (during := shifts.get(query.get("shift") or "0")) is None:
-            raise QueryError(_NO_SHIFT)
-        return during
+    def _reports(self, db: Database, asked: Asked, *, listing_buy_ins: bool = False) -> Iterator[Report]:
+        return reports(db, self._calendar, asked.first, asked.during.day, now_ms(), listing_buy_ins=listing_buy_ins)
 
-    def _visits(self, db: Database, during: Shift, query: Query) -> tuple[list[visits.Visit], bool]:
-        found = visits.visits(db, during, query.get("table") or None, _player(db, query))
+    def _visits(self, db: Database, asked: Asked, query: Query) -> tuple[list[visits.Visit], bool]:
+        days = (asked.first + number * DAY for number in range((asked.during.day - asked.first).days + 1))
+        shift = asked.during.number
+        times = (
+            [self._calendar.shifts(day)[shift - 1][2:] for day in days]
+            if shift
+            else [(asked.from_ms, asked.during.to_ms)]
+        )
+        found = visits.visits(db, times, query.get("table") or None, _searched(db, query), earlier="begun" not in query)
         if judged := visits.rounds_to_judge(found) <= self._most_rounds_read:
             visits.judge(db, found)
         return found, judged
 
-    def _setting(self, during: Shift, gaps: Gaps) -> dict[str, Any]:
-        return during._asdict() | {
+    def _setting(self, asked: Asked, gaps: Gaps) -> dict[str, Any]:
+        return asked.during._asdict() | {
+            "from": asked.first,
+            "from_ms": asked.from_ms,
             "zone": str(self._calendar.zone),
-            "shifts": [each._asdict() for each in self._calendar.shifts(during.day)],
+            "shifts": [each._asdict() for each in self._calendar.shifts(asked.during.day)],
             "as_of_ms": now_ms(),
-            "gaps": [gap._asdict() for gap in gaps_in(during, gaps)],
+            "gaps": [gap._asdict() for gap in asked.gaps_among(gaps)],
         }
 
 
-def gaps_in(during: Shift, gaps: Gaps) -> list[Gap]:
-    return [gap for gap in gaps if (gap.since_ms or 0) < during.to_ms]
-
-
 def _player(db: Database, query: Query) -> str | None:
-    if not query.get("visit"):
-        return None
-    parts = query["visit"].split("-")
-    sound = len(parts) == 2 and all(part.isascii() and part.isdigit() and len(part) < 16 for part in parts)
-    if player := sound and players.player_seated_at(db, *map(int, parts)):
+    return _player_of(db, *_numbers(query["visit"], 2)) if query.get("visit") else None
+
+
+def _searched(db: Database, query: Query) -> Callable[[str], bool]:
+    """`like` gives what was typed in a search: a visit that it found, and where it starts and ends in that number."""
+    if player := _player(db, query):
+        return player.__eq__
+    if not query.get("like"):
+        return lambda _number: True
+    stream, seq, start, end = _numbers(query["like"], 4)
+    typed = _player_of(db, stream, seq).lower()[start:end]
+    return lambda number: typed in number.lower()
+
+
+def _numbers(text: str, how_many: int) -> list[int]:
+    parts = text.split("-")
+    if len(parts) == how_many and all(part.isascii() and part.isdigit() and len(part) < 16 for part in parts):
+        return list(map(int, parts))
+    raise QueryError(_NO_VISIT)
+
+
+def _player_of(db: Database, stream: int, seq: int) -> str:
+    if player := players.player_seated_at(db, stream, seq):
         return player
     raise QueryError(_NO_VISIT)
 
 
 def _shown(figures: Figures) -> dict[str, Any]:
-    names = (*(each.name for each in fields(Sums)), "variance", "hold", "drop_from")
+    worked_out = ("stream", "variance", "hold", "drop_from", "has_entries", "corrected_ms")
     counts = {name: count and count._asdict() for name, count in (("first", figures.first), ("last", figures.last))}
-    notes = [note for note in NOTES if note in figures.notes]
-    return figures.of._asdict() | {name: getattr(figures, name) for name in names} | counts | {"notes": notes}
+    return (
+        figures.of._asdict()
+        | dict(zip(SUMS, sums_of(figures), strict=True))
+        | {name: getattr(figures, name) for name in worked_out}
+        | counts
+        | {"notes": [note for note in NOTES if note in figures.notes]}
+    )
 
 
 def _listed(signed: Signed) -> dict[str, Any]:
-    return signed.of._asdict() | {each.name: getattr(signed, each.name) for each in fields(signed)[1:]}
+    return signed.of._asdict() | {name: getattr(signed, name) for name in _OF_SIGNED}

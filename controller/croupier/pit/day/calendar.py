@@ -1,8 +1,8 @@
 """Gaming days and their shifts, by the casino's own clocks."""
 
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
-from datetime import date, datetime, time, timedelta, tzinfo
+from datetime import UTC, date, datetime, time, timedelta, tzinfo
 from functools import lru_cache
 from itertools import pairwise
 from typing import Final, NamedTuple
@@ -12,6 +12,9 @@ from croupier.config.gaming_day import GamingDayKeys
 DAY: Final = timedelta(days=1)
 FIRST_DAY: Final = date(1970, 1, 3)
 LAST_DAY: Final = date(8999, 12, 31)
+
+_HALF_A_DAY_MS: Final = 43_200_000
+_CLOCKS_CHANGE_BY_MS: Final = 7_200_000  # at most, for summer time
 
 
 class Shift(NamedTuple):
@@ -25,6 +28,27 @@ class Shift(NamedTuple):
     def overlap(self, from_ms: int, to_ms: int) -> int:
         return min(to_ms, self.to_ms) - max(from_ms, self.from_ms)
 
+    def is_mostly_within(self, from_ms: int, to_ms: int) -> bool:
+        return 2 * self.overlap(from_ms, to_ms) > self.to_ms - self.from_ms
+
+
+class Days:
+    """Gaming days from a first to a last, with both included."""
+
+    def __init__(self, calendar: "Calendar", first: date, last: date) -> None:
+        self.first, self.last = first, last
+        self.shifts = [each for day in range((last - first).days + 1) for each in calendar.shifts(first + day * DAY)]
+        self.from_ms, self.to_ms = self.shifts[0].from_ms, self.shifts[-1].to_ms
+        self._starts = [shift.from_ms for shift in self.shifts]
+
+    def __contains__(self, shift: Shift) -> bool:
+        return self.first <= shift.day <= self.last
+
+    def overlapping(self, from_ms: int, to_ms: int) -> list[Shift]:
+        if from_ms >= self.to_ms:
+            return []
+        return self.shifts[max(0, bisect_right(self._starts, from_ms) - 1) : bisect_left(self._starts, to_ms)]
+
 
 class Calendar:
     """A gaming day has the date on which it starts."""
@@ -32,6 +56,8 @@ class Calendar:
     def __init__(self, keys: GamingDayKeys) -> None:
         self.zone = keys.timezone
         self._starts = tuple(sorted({keys.day_starts, *keys.shifts}, key=lambda at: (at < keys.day_starts, at)))
+        lengths = (shift.to_ms - shift.from_ms for shift in _shifts(UTC, self._starts, FIRST_DAY))
+        self.shortest_shift_ms = max(0, min(lengths) - _CLOCKS_CHANGE_BY_MS)
 
     def shifts(self, day: date) -> list[Shift]:
         return _shifts(self.zone, self._starts, day)
@@ -46,16 +72,27 @@ class Calendar:
             day -= DAY
         return day
 
+    def shift_at(self, at_ms: int) -> Shift:
+        return next(shift for shift in self.shifts(self.day_at(at_ms)) if at_ms < shift.to_ms)
+
     def mostly_covering(self, from_ms: int, to_ms: int) -> Shift:
-        """Of the day that has most of this time, the shift that has most. Of equals, the earlier."""
+        """Of the day that has most of this time, the shift that has most. Of equals, the earlier.
+
+        A time that takes in most of several days goes to the last of them, since only then is its result known.
+        """
         from_ms = min(from_ms, to_ms)  # a table's clock may have gone back
         to_ms = max(to_ms, from_ms + 1)
-        first = self.day_at(from_ms)
+        middle = self.shift_at((from_ms + to_ms) // 2)
+        if 2 * middle.overlap(from_ms, to_ms) > to_ms - from_ms and to_ms - from_ms < _HALF_A_DAY_MS:
+            return middle
+        first, last = self.day_at(from_ms), self.day_at(to_ms - 1)
 
         def most(among: Iterable[Shift]) -> Shift:
             return max(among, key=lambda shift: shift.overlap(from_ms, to_ms))
 
-        # A longer time covers its second day whole, so no later one need be tried.
+        for day in (last, last - DAY):
+            if all(self.whole(each).is_mostly_within(from_ms, to_ms) for each in (day, day - DAY)):
+                return most(self.shifts(day))
         return most(self.shifts(most(map(self.whole, (first, first + DAY))).day))
 
     def local(self, at_ms: int) -> str:
@@ -63,7 +100,7 @@ class Calendar:
         return datetime.fromtimestamp(at_ms // 1000, self.zone).isoformat()
 
 
-@lru_cache(64)
+@lru_cache(1024)
 def _shifts(zone: tzinfo, starts: tuple[time, ...], day: date) -> list[Shift]:
     walls = [datetime.combine(day + DAY * (start < starts[0]), start) for start in starts]
     bounds = [_first_reached(wall, zone) for wall in (*walls, walls[0] + DAY)]

@@ -1,4 +1,4 @@
-"""The count room's drop, which a supervisor enters once the boxes have been counted."""
+"""The count room's drop, which is entered once the boxes have been counted."""
 
 from typing import Final
 
@@ -15,16 +15,29 @@ NO_SUCH_COUNTS: Final = _("The archive has no such counts of this table. Show th
 
 
 class CountedDrop(Fields):
-    """The cash that a table took between two of its counts, which are given by their `entry`."""
+    """The cash that a table took between two of its counts, which are given by their `entry`.
+
+    The last may be in a later journal. A restored journal uses numbers again, and then the records tell them apart.
+    """
 
     table: str
     stream: Whole
     first_count: Whole
     last_count: Whole
     amount: int = Field(ge=0, le=MAX_AMOUNT)
+    last_stream: Whole | None = None
+    first_record: Whole | None = None
+    last_record: Whole | None = None
 
     def enter(self, archive: Archive, by: str) -> bool:
-        of_table = any(each.stream == self.stream for each in lookup.journals(archive.db, self.table))
-        if found := of_table and trays.has_counts(archive.db, self.stream, self.first_count, self.last_count):
-            archive.note("drop", self.model_dump(exclude={"stream"}) | {"by": by}, self.stream)
-        return found
+        db, last_stream = archive.db, self.last_stream or self.stream
+        first = trays.find_count(db, self.stream, self.first_count, self.first_record)
+        last = trays.find_count(db, last_stream, self.last_count, self.last_record)
+        of_table = {each.stream for each in lookup.journals(db, self.table)}
+        if not (first and last and {first.stream, last.stream} <= of_table):
+            return False
+        if (first.stream, first.entry) >= (last.stream, last.entry) and first.at_ms >= last.at_ms:
+            return False
+        counts = {"first_record": first.record, "last_stream": last_stream, "last_record": last.record}
+        archive.note("drop", self.model_dump(exclude={"stream"}) | counts | {"by": by}, self.stream)
+        return True

@@ -1,7 +1,9 @@
-"""The figures of a table, or of many, for a shift or a day. Amounts are the house's, in minor units."""
+"""The figures of a table, or of many, for a shift, a day or several. Amounts are the house's, in minor units."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, fields
+from datetime import date
+from operator import attrgetter
 from typing import Final, Literal, NamedTuple
 
 from croupier.pit.archive.trays import Entry
@@ -9,20 +11,44 @@ from croupier.pit.day.stretches import Stretch
 from croupier.words import Words, _
 
 Note = Literal[
-    "not_counted", "no_ledger", "missing", "elsewhere", "long", "unknown", "amended", "slip_twice", "reopened"
+    "not_counted",
+    "no_ledger",
+    "missing",
+    "elsewhere",
+    "long",
+    "other_day",
+    "several_days",
+    "bridged",
+    "unknown",
+    "amended",
+    "slip_twice",
+    "reopened",
+    "corrected",
 ]
 
 NOTES: Final[dict[Note, Words]] = {
-    "not_counted": _("The tray has not been counted yet. Play since its last count is in no win or variance."),
+    "not_counted": _(
+        "No count has ended some of this play. Its fills, credits and drop are shown, but no win or variance."
+    ),
     "no_ledger": _("Some play or adjustment was outside any opening of the table. It has only the cards’ result."),
-    "missing": _("The archive lacks entries between two counts, so that play has only the cards’ result."),
+    "missing": _("The archive lacks entries between two counts, so that play has no win or variance."),
     "elsewhere": _("The tray was not counted around this shift, whose play is in another shift’s figures."),
     "long": _("The time between two counts takes in most of another shift too."),
-    "unknown": _("Some stakes had no amount. The cards’ result leaves them out, and their variance is unknown."),
+    "other_day": _("The tray was not counted on this day, whose play is in a later day’s figures."),
+    "several_days": _("The time between two counts takes in earlier days too, and their play is in these figures."),
+    "bridged": _(
+        "The table’s journal was replaced or restored between two counts. Play that it never sent to the pit shows as "
+        "a variance."
+    ),
+    "unknown": _("Some stakes had no amount. The variance is only what no stake within the limits could account for."),
     "amended": _("An entry was amended, or entered late."),
     "slip_twice": _("A slip’s number was used more than once."),
     "reopened": _("The table opened again with another count than it had closed with. That is in no win."),
+    "corrected": _(
+        "Something has changed since the day was closed. It is shown beside these figures, and not in them."
+    ),
 }
+INCOMPLETE: Final[frozenset[Note]] = frozenset({"not_counted", "missing"})
 
 
 class Heading(NamedTuple):
@@ -31,17 +57,28 @@ class Heading(NamedTuple):
     simulated: bool
     currency: str
     decimals: int
-    game: str  # empty for all games, or at a table that has dealt no round
+    game: str  # empty for all games
     table: str  # empty for all tables
-    stream: int
+    day: date | None  # None for all the days that were asked for
     shift: int  # 0 for the whole day
+
+
+class Count(NamedTuple):
+    stream: int
+    entry: int
+    record: int
+    at_ms: int
+    signed_by: str
+    dealer: str
+
+    @classmethod
+    def of(cls, made: Entry) -> "Count":
+        return cls(made.stream, made.entry, made.record, made.at_ms, made.signed_by, made.dealer)
 
 
 @dataclass(slots=True)
 class Sums:
-    """Up to `wrong_pays`, these cover only the play between two counts."""
-
-    stretches: int = 0
+    stretches: int = 0  # that a count has ended, which alone have an opening, a closing, a win and a variance
     opening: int = 0
     closing: int = 0
     while_closed: int = 0  # by which openings differed from the close before
@@ -54,22 +91,42 @@ class Sums:
     cards: int = 0
     unknown_stakes: int = 0
     known_variance: int = 0  # of the stretches in which every stake was known
+    unexplained: int = 0  # that, and what the others had beyond any stakes within the limits
     wrong_pays: int = 0
     mispaid: int = 0
     uncounted_rounds: int = 0
     uncounted_cards: int = 0
     uncounted_unknown_stakes: int = 0
+    # The parts of `fills`, `credits` and `drop` that are in no win.
+    uncounted_fills: int = 0
+    uncounted_credits: int = 0
+    uncounted_drop: int = 0
+    # By how much each has changed since its day was closed.
+    corrected_while_closed: int = 0
+    corrected_fills: int = 0
+    corrected_credits: int = 0
+    corrected_drop: int = 0
+    corrected_win: int = 0
+    corrected_cards: int = 0
+    corrected_unexplained: int = 0
+    corrected_uncounted_cards: int = 0
 
 
-_SUMS: Final = [each.name for each in fields(Sums)]
+SUMS: Final = tuple(each.name for each in fields(Sums))
+CORRECTED: Final = {name: name.removeprefix("corrected_") for name in SUMS if name.startswith("corrected_")}
+
+sums_of: Final = attrgetter(*SUMS)
 
 
 @dataclass(slots=True, kw_only=True)
 class Figures(Sums):
     of: Heading
-    first: Entry | None = None  # the counts, at one table
-    last: Entry | None = None
+    stream: int = 0  # at one table, the last journal that they come from
+    first: Count | None = None
+    last: Count | None = None
     notes: set[Note] = field(default_factory=set)
+    latest_record: int = 0  # of the entries and drops that bear on them
+    corrected_ms: int | None = None  # when the archive got the last correction
 
     @property
     def variance(self) -> int | None:
@@ -77,73 +134,100 @@ class Figures(Sums):
 
     @property
     def hold(self) -> float | None:
-        return self.win / self.drop if self.drop else None
+        counted_drop = self.drop - self.uncounted_drop
+        return self.win / counted_drop if counted_drop else None
+
+    @property
+    def has_entries(self) -> bool:
+        return bool(self.stretches or self.notes & INCOMPLETE)
 
     @property
     def drop_from(self) -> Literal["keyed", "count_room", "both"] | None:
         if not self.counted_drops:
-            return "keyed" if self.stretches else None
-        return "count_room" if self.counted_drops == self.stretches else "both"
+            return "keyed" if self.has_entries else None
+        return "count_room" if self.counted_drops == self.stretches and not self.uncounted_drop else "both"
 
     def add(self, other: "Figures") -> None:
         """Another table's."""
-        for name in _SUMS:
-            setattr(self, name, getattr(self, name) + getattr(other, name))
+        for name, amount in zip(SUMS, sums_of(other), strict=True):
+            if amount:
+                setattr(self, name, getattr(self, name) + amount)
         self.notes |= other.notes
+        if other.corrected_ms:
+            self.corrected_ms = max(self.corrected_ms or 0, other.corrected_ms)
 
     def extend(self, later: "Figures") -> None:
         """The same table's. What lies between two counts of its tray is no opening or closing of the whole."""
-        opening, closing = self.opening, self.closing
+        opening = self.opening
         self.add(later)
         if self.last and later.first:
             self.opening, self.closing = opening, later.closing
-            self.while_closed += later.opening - closing
-            if later.first.kind == "table_opened" and later.opening != closing:
-                self.notes.add("reopened")
         self.first, self.last = self.first or later.first, later.last or self.last
+        self.stream = later.stream or self.stream
 
+    def add_stretch(self, stretch: Stretch, last: Entry) -> None:
+        """The next at this table."""
+        sums = stretch.sums(last)
+        if self.first is None:
+            self.first, self.opening = Count.of(stretch.first), sums.opening
+        self.last, self.closing = Count.of(last), sums.closing
+        self.stretches += 1
+        self.fills += sums.fills
+        self.credits += sums.credits
+        self.drop += sums.drop
+        self.keyed_drop += stretch.keyed_drop
+        self.counted_drops += stretch.counted_drop is not None
+        self.win += sums.win
+        self.cards += sums.cards.known
+        self.unknown_stakes += sums.cards.unknown_stakes
+        self.known_variance += sums.variance or 0
+        self.unexplained += sums.unexplained or 0
+        if sums.cards.unknown_stakes:
+            self.notes.add("unknown")
 
-def reckon(of: Heading, stretch: Stretch, last: Entry) -> Figures:
-    first, fills, credits = stretch.first, stretch.moved("tray_filled"), stretch.moved("tray_credited")
-    drop = stretch.keyed_drop if stretch.counted_drop is None else stretch.counted_drop
-    win, cards = last.amount - first.amount - fills + credits + drop, last.expected - first.expected
-    unknown = last.unknown_stakes - first.unknown_stakes
-    return Figures(
-        of=of,
-        first=first,
-        last=last,
-        stretches=1,
-        opening=first.amount,
-        closing=last.amount,
-        fills=fills,
-        credits=credits,
-        drop=drop,
-        keyed_drop=stretch.keyed_drop,
-        counted_drops=int(stretch.counted_drop is not None),
-        win=win,
-        cards=cards,
-        unknown_stakes=unknown,
-        known_variance=0 if unknown else win - cards,
-        notes={"unknown"} if unknown else set(),
-    )
+    def add_uncounted(self, entry: Entry) -> None:
+        """A fill, a credit or a buy-in that no count takes in."""
+        names = {"tray_filled": ["fills"], "tray_credited": ["credits"], "bought_in": ["drop", "keyed_drop"]}[
+            entry.kind
+        ]
+        for name in (*names, f"uncounted_{names[0]}"):
+            setattr(self, name, getattr(self, name) + entry.amount)
 
 
 def whole_days(shifts: Iterable[Figures]) -> list[Figures]:
     """Of each table, from its shifts in order."""
-    days: dict[Heading, Figures] = {}
-    for each in shifts:
-        of = each.of._replace(shift=0)
-        days.setdefault(of, Figures(of=of)).extend(each)
-    for day in days.values():
-        day.notes -= {"long", "elsewhere"} if "long" in day.notes else set()
-    return list(days.values())
+    days = _of_each_table(shifts, lambda of: Heading(*of[:-1], 0))
+    for day in days:
+        if "long" in day.notes or "other_day" in day.notes:
+            day.notes -= {"long", "elsewhere"}
+    return days
+
+
+def whole_periods(days: Iterable[Figures]) -> list[Figures]:
+    """Of each table, from its days in order."""
+    return _of_each_table(days, lambda of: Heading(*of[:-2], None, 0))
+
+
+def _of_each_table(parts: Iterable[Figures], heading: Callable[[Heading], Heading]) -> list[Figures]:
+    found: dict[Heading, Figures] = {}
+    for each in parts:
+        if (of := heading(each.of)) not in found:
+            found[of] = Figures(of=of)
+        found[of].extend(each)
+    return list(found.values())
 
 
 def totals(tables: Iterable[Figures]) -> list[Figures]:
-    """For each game, and for all of them."""
+    """For each game, and for all of them. Either each of these has a day, or none has."""
+    games = _added_up(tables, lambda of: of._replace(table=""))
+    every_game = _added_up(games, lambda of: of._replace(game=""))
+    return sorted([*(each for each in games if each.of.game), *every_game], key=lambda each: each.of)
+
+
+def _added_up(parts: Iterable[Figures], heading: Callable[[Heading], Heading]) -> list[Figures]:
     found: dict[Heading, Figures] = {}
-    for each in tables:
-        for game in {each.of.game, ""}:
-            of = each.of._replace(game=game, table="", stream=0)
-            found.setdefault(of, Figures(of=of)).add(each)
-    return [found[of] for of in sorted(found)]
+    for each in parts:
+        if (of := heading(each.of)) not in found:
+            found[of] = Figures(of=of)
+        found[of].add(each)
+    return list(found.values())

@@ -2,6 +2,7 @@
 
 import logging
 import time
+from collections.abc import Iterable, Iterator
 from datetime import date
 from decimal import Decimal
 from typing import Final
@@ -22,6 +23,8 @@ log = logging.getLogger(__name__)
 _SOONEST_S: Final = 10.0
 _LATEST_S: Final = 300.0
 _REST: Final = 50  # times as long as the work took, which leaves the core to the floor
+_OF_COUNTS: Final = ("opening", "closing", "win", "cards", "variance", "unexplained")
+_OF_ENTRIES: Final = ("fills", "credits", "drop", "while_closed", "uncounted_drop")
 
 
 def publish_for_ever(server: Server, keys: GamingDayKeys) -> None:
@@ -62,16 +65,20 @@ def _days_changed(db: Database, calendar: Calendar, after_record: int, today: da
     days = {today, today - DAY, *played, *(day - DAY for day in played), *(day + DAY for day in played - {today})}
     if (earliest_ms := day_figures.earliest_touched_ms(db, after_record)) is not None:
         days.update(map(date.fromisoformat, day_figures.days_from(db, calendar.day_at(earliest_ms).isoformat())))
+    days.update(map(date.fromisoformat, day_figures.days_closed(db, after_record)))
     return sorted(day for day in days if FIRST_DAY <= day <= LAST_DAY)
 
 
 def _row(each: Figures) -> list[object]:
-    amounts = (
-        getattr(each, name) if each.stretches or name == "uncounted_cards" else None for name in day_figures.AMOUNTS
-    )
+    def amounts(names: Iterable[str]) -> Iterator[Decimal | None]:
+        for name in names:
+            is_there = each.stretches if name in _OF_COUNTS else each.has_entries or name not in _OF_ENTRIES
+            amount = getattr(each, name) if is_there else None
+            yield None if amount is None else Decimal(amount)  # a sum may be past 64 bits
+
     return [
-        *(each.of.stream, each.of.game or None, each.of.currency, each.of.decimals),
+        *(each.stream, each.of.game or None, each.of.currency, each.of.decimals),
         *(each.first and each.first.at_ms, each.last and each.last.at_ms, each.drop_from),
         " ".join(sorted(each.notes - {"slip_twice"})),  # which any later day could bring about
-        *(amount and Decimal(amount) for amount in amounts),  # a sum may be past 64 bits
+        *(*amounts(day_figures.AMOUNTS), each.corrected_ms, *amounts(day_figures.LATER_AMOUNTS)),
     ]

@@ -1,87 +1,208 @@
 """A table's ledger, cut at its counts. Each stretch is worked out from the entries as they now stand.
 
-A count's own sums will not do: an amendment or a late slip would fall in the stretch in which it was entered.
+A count's own sums will not do: an amendment or a late slip would fall in the stretch in which it was entered, and a
+table that has been replaced or restored has forgotten some of what came before.
 """
 
 from bisect import bisect_left
+from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import zip_longest
+from typing import Final
 
+from croupier.messages.tray_sums import Cards, TraySums
+from croupier.pit.archive.batches import ENDLESS
+from croupier.pit.archive.buy_ins import BuyIn
 from croupier.pit.archive.ledgers.hours import HOUR_MS
 from croupier.pit.archive.ledgers.trays import COUNTS
 from croupier.pit.archive.trays import Book, Drop, Entry
+from croupier.pit.day.line import Line, Place
+
+_CLOCKS_MAY_DIFFER_MS: Final = HOUR_MS  # between a computer and the one that replaces it
 
 
-@dataclass(slots=True)
+@dataclass(slots=True, eq=False)
 class Stretch:
     """From one count to the next. Its entries have their amounts as last amended."""
 
     first: Entry
-    last: Entry | None  # None until the tray is counted again
+    start: Place
+    last: Entry | None = None  # None if no count has ended it
+    end: Place = (ENDLESS, 0)
+    given_up_ms: int | None = None  # when the table opened in another currency, so that nothing will end it
+    closed_with: Entry | None = None  # the count before, if the table was closed in between
     slips: list[Entry] = field(default_factory=list)
-    amendments: list[Entry] = field(default_factory=list)  # of its entries and its two counts
-    keyed_drop: int = 0
-    counted_drop: int | None = None
+    mends: list[Entry] = field(default_factory=list)  # the amendments and late stakes that bear on it
     drops: list[Drop] = field(default_factory=list)  # all that the count room gave for a time that ends with it
-    is_whole: bool = True  # the archive has every entry
+    counted_drop: int | None = None
+    cards: Cards = field(default_factory=Cards)
+    entered_within: int = 0  # how many entries were made between its counts, buy-ins apart
+    # The rest of `cards` and of these is read only for a stretch that is wanted.
+    keyed_drop: int = 0  # until then, what amendments have added to it
+    buy_ins: list[BuyIn] = field(default_factory=list)  # where they had to be read one by one
+    is_whole: bool = False  # a count has ended it, and the archive has all that came between
+
+    @property
+    def is_bridged(self) -> bool:
+        """Whether its counts are on either side of a restore or a change of journal."""
+        return self.last is not None and self.start[0] != self.end[0]
+
+    @property
+    def while_closed(self) -> int:
+        return self.first.amount - self.closed_with.amount if self.closed_with else 0
 
     def moved(self, kind: str) -> int:
         return sum(slip.amount for slip in self.slips if slip.kind == kind)
 
+    def sums(self, last: Entry) -> TraySums:
+        drop = self.keyed_drop if self.counted_drop is None else self.counted_drop
+        fills, credits = self.moved("tray_filled"), self.moved("tray_credited")
+        return TraySums(self.first.amount, last.amount, fills, credits, drop, self.cards)
 
-def stretches(book: Book) -> list[Stretch]:
-    amendments = [each for each in book.entries if each.kind == "entry_amended"]
-    amended = {each.concerns: each.amount for each in amendments}
-    entries = {each.entry: each._replace(amount=amended.get(each.entry, each.amount)) for each in book.entries}
-    counts = [each for each in entries.values() if each.kind in COUNTS]
-    if book.is_the_start and counts and counts[0].kind != "table_opened":
-        # This stands for an opening that the archive lacks. Its time only says which shift is marked for that.
-        counts.insert(0, counts[0]._replace(entry=0, seq=0, round=0, at_ms=max(0, counts[0].at_ms - 4 * HOUR_MS)))
-    numbers = [count.entry for count in counts]
-    made = [Stretch(*pair) for pair in zip_longest(counts, counts[1:])]
 
-    def around(number: int) -> Stretch:
+class Stretches:
+    """Those of a line in which the table was open, in order."""
+
+    def __init__(self, line: Line) -> None:
+        self.line = line
+        self.amended: dict[int, int] = {}  # by an entry's record, its amount now
+        self.entered_again: set[int] = set()  # the records of slips that only made good what a restore had lost
+        self._first_amounts: dict[int, int] = {}  # by the record of a buy-in that was amended
+        self._about: dict[int, tuple[Place, Entry]] = {}  # by the record of a mend, the entry that it concerns
+        self._placed = {book.stream: self._resolved(book) for book in line.books}
+        self._every = list(self._cut())
+        self._starts = [each.start for each in self._every]
+        self._share_out_entries()
+        self._put_in_counted_drops()
+        self.of_play = list(self._of_play())
+
+    def around(self, place: Place) -> Stretch | None:
         """A count goes with the stretch that it ends."""
-        entry = entries.get(number)
-        place = entry.concerns if entry and entry.slip and entry.concerns else number
-        index = bisect_left(numbers, place) - 1
-        return made[index] if index >= 0 else Stretch(counts[0], None)  # an earlier one, which is not wanted
+        index = bisect_left(self._starts, place) - 1
+        return self._every[index] if index >= 0 and place <= self._every[index].end else None
 
-    for entry in entries.values():
-        if entry.slip:
-            around(entry.entry).slips.append(entry)
-    for amendment in amendments:
-        about = around(amendment.concerns or 0)
-        for each in made:
-            if each is about or each.first.entry == amendment.concerns:
-                each.amendments.append(amendment)
-    for number, amount in book.buy_ins.items():
-        around(number).keyed_drop += amended.get(number, amount)
-    held = sorted([*entries, *book.buy_ins])
-    for each in made:
-        if each.last:
-            found = bisect_left(held, each.last.entry) - bisect_left(held, each.first.entry)
-            each.is_whole = found == each.last.entry - each.first.entry
-    _put_in_counted_drops(made, book.drops)
-    return [each for each in made if _is_play(each, book)]
+    def counts(self, stream: int) -> list[Entry]:
+        return [each for _, each in self._placed[stream] if each.kind in COUNTS]
+
+    def as_amended(self, entry: Entry) -> Entry:
+        return entry._replace(amount=self.amended[entry.record]) if entry.record in self.amended else entry
+
+    def _resolved(self, book: Book) -> list[tuple[Place, Entry]]:
+        """An entry's number means the latest entry to have had it."""
+        placed, numbered = self.line.in_order(book), dict[int, tuple[Place, Entry]]()
+        slips: dict[tuple[str, str, int], tuple[Place, Entry]] = {}
+        for place, each in placed:
+            numbered[each.entry] = place, each
+            if each.kind == "bought_in":
+                self._first_amounts[each.record] = each.amount
+            if each.concerns in numbered:
+                self._about[each.record] = numbered[each.concerns]
+                if each.kind == "entry_amended":
+                    self.amended[numbered[each.concerns][1].record] = each.amount
+            if each.slip and book.restores:
+                earlier = slips.setdefault((each.kind, each.slip.casefold(), each.amount), (place, each))
+                if self.line.was_forgotten(earlier[0], place[0]) and self.amended.get(earlier[1].record) != 0:
+                    self.entered_again.add(each.record)
+                    numbered[each.entry] = earlier
+        return [(place, self.as_amended(each)) for place, each in placed] if self.amended else placed
+
+    def _cut(self) -> Iterator[Stretch]:
+        """At every count. One that has no end within these books is left out, unless nothing has ended it."""
+        going: Stretch | None = None
+        for book in self.line.books:
+            counts = [(place, each) for place, each in self._placed[book.stream] if each.kind in COUNTS]
+            if not book.is_the_start:
+                going = None
+            elif counts and (going is None or not _can_be_ended(going, counts[0][1])):
+                if going:
+                    going.end, going.given_up_ms = (self.line.runs_of(book.stream)[0], 0), counts[0][1].at_ms
+                    yield going
+                going = _for_a_missing_opening(*counts[0])
+            for place, count in counts:
+                if going:
+                    going.last, going.end = count, place
+                    yield going
+                going = Stretch(count, place)
+            going = going if book.is_the_end else None
+        if going:
+            yield going
+
+    def _share_out_entries(self) -> None:
+        beginning = {each.first.record: each for each in self._every}
+        for place, each in (placed for of_book in self._placed.values() for placed in of_book):
+            if each.kind in COUNTS:
+                continue
+            within, about = self.around(place), self._about.get(each.record)
+            if within and each.kind == "bought_in":
+                within.keyed_drop += each.amount - self._first_amounts[each.record]
+            elif within:
+                within.entered_within += 1
+            if each.slip and each.record not in self.entered_again and (home := self._home_of(place, each)):
+                home.slips.append(each)
+            elif each.kind == "entry_amended" and about:
+                for stretch in filter(None, (self._home_of(*about), beginning.get(about[1].record))):
+                    stretch.mends.append(each)
+            elif each.kind == "stakes_given":
+                if home := self._home_of(place, each):
+                    home.cards = home.cards.plus(each.cards)
+                    home.mends.append(each)
+                if within and not within.is_bridged:  # its last count takes these in, and its first did not
+                    within.cards = within.cards.minus(each.cards)
+
+    def _home_of(self, place: Place, entry: Entry) -> Stretch | None:
+        if entry.concerns is None:
+            return self.around(place)
+        about = self._about.get(entry.record)
+        return about and self.around(about[0])
+
+    def _put_in_counted_drops(self) -> None:
+        """One that spans several counts goes to the last stretch. A later one replaces any that it overlaps."""
+        drops = sorted((drop for book in self.line.books for drop in book.drops), key=lambda drop: drop.record)
+        if not drops:
+            return
+        ended = [(each, each.last) for each in self._every if each.last]
+        ends = [(each.end[0], last.entry) for each, last in ended]
+        runs = {count.record: self.line.place(count)[0] for each, last in ended for count in (each.first, last)}
+        standing: dict[int, range] = {}  # by a stretch's index, all those that share its drop
+        for drop in drops:
+            if drop.last_stream not in self._placed:
+                continue
+            first = runs.get(drop.first_record or 0, self.line.runs_of(drop.stream)[0]), drop.first_count
+            last = runs.get(drop.last_record or 0, self.line.runs_of(drop.last_stream)[0]), drop.last_count
+            covered = range(bisect_left(ends, (first[0], first[1] + 1)), bisect_left(ends, (last[0], last[1] + 1)))
+            for index in {old for each in covered for old in standing.get(each, ())}:
+                del standing[index]
+                ended[index][0].counted_drop = None
+            for index in covered:
+                standing[index], stretch = covered, ended[index][0]
+                stretch.counted_drop = drop.amount if ends[index] == last else 0
+                stretch.drops += [drop] * (ends[index] == last)
+
+    def _of_play(self) -> Iterator[Stretch]:
+        """After a close there is none, unless the next opening is among what the archive lacks."""
+        closed_with: dict[int, Entry] = {}  # by the record of the opening that followed
+        for each in self._every:
+            first, last = each.first, each.last
+            each.closed_with = closed_with.get(first.record)
+            if first.kind != "table_closed":
+                yield each
+            elif last and last.kind == "table_opened":
+                if not each.is_bridged and last.entry - first.entry - 1 != each.entered_within:
+                    yield each
+                elif first.currency == last.currency:
+                    closed_with[last.record] = first
+            elif last:
+                yield each
 
 
-def _is_play(stretch: Stretch, book: Book) -> bool:
-    """Between a close and the next opening there is none, unless that opening is among what the archive lacks."""
-    if stretch.first.kind == "table_closed":
-        return bool(stretch.last and stretch.last.kind != "table_opened")
-    return bool(stretch.last or book.is_the_end)
+def _can_be_ended(going: Stretch, by_another_journals: Entry) -> bool:
+    first, last = going.first, by_another_journals
+    same_money = (first.currency, first.decimals) == (last.currency, last.decimals)
+    return same_money and last.at_ms >= first.at_ms - _CLOCKS_MAY_DIFFER_MS
 
 
-def _put_in_counted_drops(made: list[Stretch], drops: list[Drop]) -> None:
-    """One that spans several counts goes to the last stretch. A later one replaces any that it overlaps."""
-    standing: list[Drop] = []
-    for drop in drops:
-        standing = [old for old in standing if old.last_count <= drop.first_count or old.first_count >= drop.last_count]
-        standing.append(drop)
-    for each in made:
-        last = each.last.entry if each.last else None
-        each.drops = [drop for drop in drops if drop.last_count == last]
-        for drop in standing:
-            if last and drop.first_count <= each.first.entry and last <= drop.last_count:
-                each.counted_drop = drop.amount if last == drop.last_count else 0
+def _for_a_missing_opening(place: Place, first_count: Entry) -> Stretch | None:
+    """The time of the count that stands for it only says which shift is marked for that."""
+    if first_count.kind == "table_opened":
+        return None
+    at_ms = max(0, first_count.at_ms - 4 * HOUR_MS)
+    return Stretch(first_count._replace(entry=0, record=0, seq=0, round=0, at_ms=at_ms, kind=""), (place[0], 0))

@@ -1,17 +1,19 @@
-"""Player ratings: one for each time that a supervisor seated a player."""
+"""Player ratings: one for each time that a player was seated."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import Final
 
 from croupier.pit.archive import lookup, players
 from croupier.pit.archive.database import Database
 from croupier.pit.archive.lookup import Journal
 from croupier.pit.archive.players import Sitting
-from croupier.pit.day.calendar import Shift
 from croupier.pit.day.past_rounds import past_rounds
 from croupier.pit.day.rating import Rating
 from croupier.pit.day.rulebooks import Rulebook, rulebook
+
+_LONGEST_VISIT_MS: Final = 48 * 3_600_000  # a player who seems to have sat for longer was never unseated
 
 
 @dataclass(slots=True)
@@ -24,6 +26,7 @@ class Visit:
     rounds: range = range(0)  # from the first that was played to the last
     last_ms: int = 0
     rating: Rating = field(default_factory=Rating)
+    began_earlier: bool = False  # than the time that was asked about, so that it belongs to another shift
 
     @property
     def minutes(self) -> int:
@@ -31,11 +34,25 @@ class Visit:
         return round(max(0, (self.sitting.to_ms or self.last_ms) - self.sitting.from_ms) / 60_000)
 
 
-def visits(db: Database, during: Shift, table: str | None = None, player: str | None = None) -> list[Visit]:
-    """Those that began then, whole. One in which the table changed its currency has a part for each."""
+def visits(
+    db: Database,
+    times: Sequence[tuple[int, int]],
+    table: str | None,
+    is_wanted: Callable[[str], bool],
+    *,
+    earlier: bool,
+) -> list[Visit]:
+    """Those that began in these times, and with `earlier` those that were under way too.
+
+    Each is whole, but one in which the table changed its currency has a part for each.
+    """
     journals = {each.stream: each for each in lookup.journals(db, table)}
-    began = players.sittings(db, during.from_ms, during.to_ms)
-    sittings = [each for each in began if each.stream in journals and player in (None, each.player)]
+    began_earlier: dict[Sitting, bool] = {}
+    for from_ms, to_ms in times:
+        for sitting in players.sittings(db, from_ms - _LONGEST_VISIT_MS * earlier, to_ms):
+            if sitting.from_ms >= from_ms or sitting.to_ms is None or sitting.to_ms > from_ms:
+                began_earlier.setdefault(sitting, sitting.from_ms < from_ms)
+    sittings = [each for each in began_earlier if each.stream in journals and is_wanted(each.player)]
     staked, found = players.staked(db, sittings), list[Visit]()
     rulebooks: dict[int | None, Rulebook | None] = {None: None}
     for place, sitting in enumerate(sittings):
@@ -51,6 +68,8 @@ def visits(db: Database, during: Shift, table: str | None = None, player: str | 
             visit.last_ms = max(visit.last_ms, each.last_ms)
             visit.game = rules.game.spec.name if rules else visit.game
         found += parts.values() or [Visit(journals[sitting.stream], sitting)]
+    for visit in found:
+        visit.began_earlier = began_earlier[visit.sitting]
     _adjust(db, found)
     return found
 
@@ -65,8 +84,8 @@ def judge(db: Database, among: Iterable[Visit]) -> None:
         for rounds in _runs(group):
             for past in past_rounds(players.events(db, stream, rounds[0], rounds[-1]), rounds[0], rounds[-1]):
                 for visit in group:
-                    if past.settled and visit.sitting.seq < past.settled["seq"] < visit.sitting.to_seq:
-                        visit.rating.judge(past.judged(visit.sitting.seat) if past.number in visit.rounds else None)
+                    if past.settled and past.number in visit.rounds:
+                        visit.rating.judge(past.judged(visit.sitting.seat))
 
 
 def _adjust(db: Database, among: Iterable[Visit]) -> None:

@@ -1,4 +1,7 @@
-"""Each table's own ledger as it was entered, the count room's drops, and the payments that bear on a tray."""
+"""Each table's own ledger as it was entered, the payments that bear on a tray, and what accountants have entered.
+
+A restored journal uses numbers again, so its entries are taken even where the archive keeps them as variants.
+"""
 
 from typing import Final
 
@@ -11,26 +14,45 @@ from croupier.pit.archive.records import Record
 
 COUNTS: Final = ("table_opened", "table_counted", "table_closed")
 IS_A_COUNT: Final = f"kind IN {COUNTS}"
+ENTRIES: Final = (*COUNTS, "tray_filled", "tray_credited", "bought_in", "entry_amended", "stakes_given")
+ANOTHER_JOURNAL: Final = 2**53  # past every entry
 
-_ENTRIES: Final = (*COUNTS, "tray_filled", "tray_credited", "bought_in", "entry_amended")
+_OF_ANY_ENTRY: Final = """stream INTEGER NOT NULL, entry INTEGER NOT NULL, record INTEGER NOT NULL,
+    seq INTEGER NOT NULL, round INTEGER NOT NULL, at_ms INTEGER NOT NULL, is_variant INTEGER NOT NULL,
+    amount INTEGER NOT NULL, currency TEXT NOT NULL, decimals INTEGER NOT NULL, signed_by TEXT NOT NULL,
+    dealer TEXT NOT NULL"""
 _SCHEMA: Final = (
-    # `concerns` is the entry that an amendment amends, or the count that a late slip preceded.
-    """CREATE TABLE tray_entries (
-        stream INTEGER NOT NULL, entry INTEGER NOT NULL, seq INTEGER NOT NULL, round INTEGER NOT NULL,
-        at_ms INTEGER NOT NULL, kind TEXT NOT NULL, amount INTEGER NOT NULL, currency TEXT NOT NULL,
-        decimals INTEGER NOT NULL, signed_by TEXT NOT NULL, dealer TEXT NOT NULL, slip TEXT, concerns INTEGER,
-        was INTEGER, reason TEXT, expected INTEGER NOT NULL, unknown_stakes INTEGER NOT NULL, folded_slip TEXT,
-        record INTEGER NOT NULL, PRIMARY KEY (stream, entry)
+    # `concerns` is the entry that an amendment amends, or the count that a late entry preceded. The five columns from
+    # `expected` are the cards' result since the opening, or what `stakes_given` adds to it. `year` is that of a slip
+    # which was not entered in its own.
+    f"""CREATE TABLE tray_entries (
+        {_OF_ANY_ENTRY}, kind TEXT NOT NULL, slip TEXT, concerns INTEGER, was INTEGER, reason TEXT,
+        expected INTEGER NOT NULL, unknown_stakes INTEGER NOT NULL, ranged_stakes INTEGER NOT NULL,
+        range_from INTEGER NOT NULL, range_to INTEGER NOT NULL, folded_slip TEXT, year INTEGER,
+        PRIMARY KEY (stream, entry, record)
     ) WITHOUT ROWID""",
-    f"CREATE INDEX tray_counts ON tray_entries (stream, entry, at_ms) WHERE {IS_A_COUNT}",
+    f"CREATE INDEX tray_counts ON tray_entries (stream, entry, at_ms, is_variant) WHERE {IS_A_COUNT}",
     "CREATE INDEX tray_by_record ON tray_entries (record)",
     "CREATE INDEX tray_mends ON tray_entries (stream, concerns) WHERE concerns IS NOT NULL",
     "CREATE INDEX tray_slips ON tray_entries (folded_slip) WHERE folded_slip IS NOT NULL",
-    # Each is the cash taken between two counts, given by their `entry`.
+    f"""CREATE TABLE buy_ins (
+        {_OF_ANY_ENTRY}, seat INTEGER, player TEXT, PRIMARY KEY (stream, entry, record)
+    ) WITHOUT ROWID""",
+    "CREATE INDEX buy_in_amounts ON buy_ins (stream, entry, amount) WHERE is_variant = 0",
+    "CREATE INDEX buy_ins_by_record ON buy_ins (record)",
+    "CREATE INDEX buy_ins_by_player ON buy_ins (player, at_ms) WHERE player IS NOT NULL",
+    # A start that is a variant is that of a restored journal.
+    """CREATE TABLE table_starts (
+        stream INTEGER NOT NULL, seq INTEGER NOT NULL, record INTEGER NOT NULL, at_ms INTEGER NOT NULL,
+        is_variant INTEGER NOT NULL, game TEXT NOT NULL, PRIMARY KEY (stream, seq, record)
+    ) WITHOUT ROWID""",
+    "CREATE INDEX restores ON table_starts (stream) WHERE is_variant = 1",
+    # Each is the cash taken between two counts, given by their `entry` and, since that may be used again, `record`.
+    # `up_to` is the last count, or ANOTHER_JOURNAL.
     """CREATE TABLE counted_drops (
-        stream INTEGER NOT NULL, last_count INTEGER NOT NULL, record INTEGER NOT NULL, first_count INTEGER NOT NULL,
-        at_ms INTEGER NOT NULL, amount INTEGER NOT NULL, signed_by TEXT NOT NULL,
-        PRIMARY KEY (stream, last_count, record)
+        stream INTEGER NOT NULL, up_to INTEGER NOT NULL, record INTEGER NOT NULL, first_count INTEGER NOT NULL,
+        first_record INTEGER, last_stream INTEGER NOT NULL, last_count INTEGER NOT NULL, last_record INTEGER,
+        at_ms INTEGER NOT NULL, amount INTEGER NOT NULL, signed_by TEXT NOT NULL, PRIMARY KEY (stream, up_to, record)
     ) WITHOUT ROWID""",
     # Adjustments, and `wrong_pay` alarms. `amount` is the house's.
     """CREATE TABLE upsets (
@@ -39,6 +61,10 @@ _SCHEMA: Final = (
         PRIMARY KEY (stream, at_ms, seq)
     ) WITHOUT ROWID""",
     "CREATE INDEX upsets_by_round ON upsets (stream, round)",
+    # The record holds the day's figures.
+    """CREATE TABLE closed_days (
+        day TEXT PRIMARY KEY, record INTEGER NOT NULL, at_ms INTEGER NOT NULL, signed_by TEXT NOT NULL
+    ) WITHOUT ROWID""",
 )
 
 
@@ -49,12 +75,23 @@ class _Entry(Fields):
     decimals: Decimals
     by: Text
     slip: Reference | None = None
+    year: Whole | None = None
     before: Whole | None = None
     amends: Whole | None = None
     was: Whole | None = None
     reason: Text | None = None
+    seat: Whole | None = None
+    player: Reference | None = None
     expected: Whole = 0
     unknown_stakes: Whole = 0
+    ranged_stakes: Whole = 0
+    stakes: Whole = 0
+    least: Whole = 0
+    most: Whole = 0
+
+
+class _Start(Fields):
+    game: Reference
 
 
 class _Upset(Fields):
@@ -68,26 +105,52 @@ class _Upset(Fields):
 
 def _enter(db: Database, record: Record, body: Body) -> None:
     if record.kind == "drop":
-        drop = (record.stream, body["last_count"], record.id, body["first_count"], record.at_ms, body["amount"])
-        db.write("INSERT INTO counted_drops VALUES (?, ?, ?, ?, ?, ?, ?)", (*drop, body["by"]))
-    elif body["type"] in _ENTRIES:
+        _enter_drop(db, record, body)
+    elif record.kind == "day_closed":
+        closing = (body["day"], record.id, record.at_ms, body["by"])
+        db.write("INSERT INTO closed_days VALUES (?, ?, ?, ?) ON CONFLICT (day) DO NOTHING", closing)
+    elif body["type"] in ENTRIES:
         _enter_entry(db, record, body)
-    elif body["type"] == "round_adjusted" or body.get("code") == "wrong_pay":
+    elif body["type"] == "table_started" and (start := read(_Start, body)):
+        when = (record.stream, record.seq, record.id, epoch_ms(body["time"]), int(record.kind == "variant"))
+        db.write("INSERT INTO table_starts VALUES (?, ?, ?, ?, ?, ?)", (*when, start.game))
+    elif record.kind == "event" and (body["type"] == "round_adjusted" or body.get("code") == "wrong_pay"):
         _enter_upset(db, record, body)
 
 
+def _enter_drop(db: Database, record: Record, drop: Body) -> None:
+    last_stream = drop.get("last_stream", record.stream)
+    db.write(
+        f"INSERT INTO counted_drops VALUES (?{', ?' * 10})",
+        (
+            *(record.stream, drop["last_count"] if last_stream == record.stream else ANOTHER_JOURNAL, record.id),
+            *(drop["first_count"], drop.get("first_record"), last_stream, drop["last_count"], drop.get("last_record")),
+            *(record.at_ms, drop["amount"], drop["by"]),
+        ),
+    )
+
+
 def _enter_entry(db: Database, record: Record, event: Body) -> None:
-    if each := read(_Entry, event):
-        db.write(
-            f"INSERT INTO tray_entries VALUES (?{', ?' * 18}) ON CONFLICT (stream, entry) DO NOTHING",
-            (
-                *(record.stream, each.entry, record.seq, record.round, epoch_ms(event["time"]), event["type"]),
-                *(each.amount, each.currency, each.decimals, each.by, dealer_of(event), each.slip),
-                *(each.amends or each.before, each.was, each.reason, each.expected, each.unknown_stakes),
-                each.slip and each.slip.casefold(),
-                record.id,
-            ),
-        )
+    if (each := read(_Entry, event)) is None:
+        return
+    common = (
+        *(record.stream, each.entry, record.id, record.seq, record.round, epoch_ms(event["time"])),
+        *(int(record.kind == "variant"), each.amount, each.currency, each.decimals, each.by, dealer_of(event)),
+    )
+    if event["type"] == "bought_in":
+        db.write(f"INSERT INTO buy_ins VALUES (?{', ?' * 13})", (*common, each.seat, each.player))
+        return
+    cards = (each.expected, each.unknown_stakes, each.ranged_stakes, each.least, each.most)
+    if event["type"] == "stakes_given":
+        cards = (each.amount, -each.stakes, -each.stakes, -each.least, -each.most)
+    year = None if str(each.year) == event["time"][:4] else each.year
+    db.write(
+        f"INSERT INTO tray_entries VALUES (?{', ?' * 23})",
+        (
+            *(*common, event["type"], each.slip, each.amends or each.before, each.was, each.reason),
+            *(*cards, each.slip and each.slip.casefold(), year),
+        ),
+    )
 
 
 def _enter_upset(db: Database, record: Record, event: Body) -> None:
@@ -104,8 +167,19 @@ def _enter_upset(db: Database, record: Record, event: Body) -> None:
 
 
 _KEYS: Final = {
-    "tray_entries": "stream, entry",
-    "counted_drops": "stream, last_count, record",
+    "tray_entries": "stream, entry, record",
+    "buy_ins": "stream, entry, record",
+    "table_starts": "stream, seq, record",
+    "counted_drops": "stream, up_to, record",
     "upsets": "stream, at_ms, seq",
+    "closed_days": "day",
 }
-LEDGER: Final = Ledger("trays", _SCHEMA, _KEYS, _enter, (*_ENTRIES, "round_adjusted", "alarm_raised"), ("drop",))
+LEDGER: Final = Ledger(
+    "books",
+    _SCHEMA,
+    _KEYS,
+    _enter,
+    (*ENTRIES, "table_started", "round_adjusted", "alarm_raised"),
+    ("variant", "drop", "day_closed"),
+    replaces=("trays",),
+)

@@ -1,0 +1,106 @@
+"""The pit's alarms about the books: an entry with one signature, large cash, and a count that no table can judge."""
+
+from collections.abc import Mapping
+from typing import Any, Final
+
+from croupier.journal.times import epoch_ms
+from croupier.money import said
+from croupier.pit.alarms import Alarms
+from croupier.pit.archive import buy_ins, lookup, trays
+from croupier.pit.archive.batches import ENDLESS
+from croupier.pit.archive.ledgers.entries import dealer_of
+from croupier.pit.archive.ledgers.hours import HOUR_MS
+from croupier.pit.archive.ledgers.trays import COUNTS
+from croupier.pit.archive.news import Stream
+from croupier.pit.archive.trays import Entry
+from croupier.pit.archive.writer import Archive
+from croupier.pit.day.contents import read_contents
+from croupier.pit.day.line import Line
+from croupier.pit.day.stretches import Stretches
+
+Event = Mapping[str, Any]
+
+_DAY_MS: Final = 24 * HOUR_MS
+# A buy-in is the dealer's own entry, and the count room checks it.
+_SIGNED_BY_TWO: Final = (*COUNTS, "tray_filled", "tray_credited", "entry_amended")
+
+
+class BookAlerts:
+    """Of one table. It is given each event once the archive has it, a restored journal's variants included."""
+
+    def __init__(self, archive: Archive, alarms: Alarms, alert_cash: int | None) -> None:
+        """`alert_cash` is in hundredths of any currency."""
+        self._archive, self._alarms, self._alert_cash = archive, alarms, alert_cash
+        self._unjudged: Entry | None = None  # a count that waits for events before it
+
+    def judge(self, stream: Stream, event: Event) -> None:
+        kind = event["type"]
+        if kind in _SIGNED_BY_TWO:
+            self._signatures(stream, event)
+        if self._alert_cash and kind in ("bought_in", "entry_amended"):
+            self._cash(stream, event, self._alert_cash)
+        if waiting := self._unjudged:
+            if (stream.id, event["seq"]) == (waiting.stream, waiting.seq - 1) or kind in (*COUNTS, "round_settled"):
+                self._counts(stream, min(waiting.at_ms, epoch_ms(event["time"])))
+        elif (kind == "table_opened" and event.get("while_closed") is None) or (
+            kind in (*COUNTS, "table_started") and trays.restored(self._archive.db, [stream.id])
+        ):
+            self._counts(stream, epoch_ms(event["time"]))
+
+    def _signatures(self, stream: Stream, event: Event) -> None:
+        by = event["by"]
+        name = by.partition("/")[2]
+        if dealer_of(event).casefold() in ("", name.casefold()):
+            self._alarms.raise_about(stream, "one_signature", event["seq"], None, name=name, made_by=[by])
+
+    def _cash(self, stream: Stream, event: Event, least: int) -> None:
+        """A player's is raised again each time that their 24 hours pass another multiple of `least`."""
+        db, number = self._archive.db, event.get("amends") or event["entry"]
+        bought = buy_ins.latest(db, stream.id, number) if 0 < number < ENDLESS else None
+        added = event["amount"] - event.get("was", 0)
+        if bought is None or not 0 < added < ENDLESS:
+            return
+        made, totals = bought.made, [event["amount"]]
+        if bought.player:
+            cash = buy_ins.of_player(db, bought, _DAY_MS)
+            # Another table's later buy-ins may have arrived first, so every 24 hours that take this one in are tried.
+            ends = [each.at_ms for each in cash if each.at_ms >= made.at_ms]
+            totals = [sum(each.amount for each in cash if end - _DAY_MS < each.at_ms <= end) for end in ends]
+        step = least * 10**made.decimals
+        if passed := [total for total in totals if 100 * total // step > 100 * (total - added) // step]:
+            about = {"entry": number, "total": said(max(passed), made.decimals).en, "currency": made.currency}
+            self._alarms.raise_about(stream, "large_cash", event["seq"], None, **about)
+
+    def _counts(self, stream: Stream, from_ms: int) -> None:
+        """Judges each count from this time on whose table had forgotten the one before it."""
+        db, self._unjudged = self._archive.db, None
+        journals = lookup.journals(db, stream.table)
+        simulated = any(each.simulated for each in journals if each.stream == stream.id)
+        streams = [each.stream for each in journals if each.simulated == simulated]
+        books = trays.books(db, streams, from_ms, ENDLESS)
+        stretches = Stretches(Line([books[each] for each in streams]))
+        for each in stretches.of_play:
+            opening, last = each.first, each.last
+            if (
+                each.while_closed
+                and opening.at_ms >= from_ms
+                and not self._table_knew(stream, opening, each.while_closed)
+            ):
+                self._tray_differs(stream, opening, each.while_closed)
+            if last and each.is_bridged and last.at_ms >= from_ms:
+                read_contents(db, [(stretches, each)])
+                if not each.is_whole:
+                    # Its events are unlikely to come after a day, and the report says that they are missing.
+                    self._unjudged = last if self._archive.clock_ms() < last.at_ms + _DAY_MS else None
+                elif unexplained := each.sums(last).unexplained:
+                    self._tray_differs(stream, last, unexplained)
+
+    def _table_knew(self, stream: Stream, opening: Entry, while_closed: int) -> bool:
+        event = self._archive.event(stream, opening.seq) if opening.stream == stream.id else None
+        return bool(event and not opening.is_variant and event.get("while_closed") == while_closed)
+
+    def _tray_differs(self, stream: Stream, count: Entry, difference: int) -> None:
+        if count.stream == stream.id:
+            counted, due = (said(amount, count.decimals).en for amount in (count.amount, count.amount - difference))
+            about = {"entry": count.entry, "counted": counted, "due": due, "currency": count.currency}
+            self._alarms.raise_about(stream, "tray_differs", count.seq, None, **about)

@@ -1,0 +1,123 @@
+"""Reading what lies within the stretches that are wanted: their buy-ins, and the cards' result."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, Final
+
+from pydantic import ValidationError
+from pydantic_core import from_json
+
+from croupier.journal.times import epoch_ms
+from croupier.messages import events
+from croupier.messages.cards_result import CardsResult
+from croupier.messages.tray_sums import Cards
+from croupier.pit.archive import buy_ins, trays
+from croupier.pit.archive.batches import ENDLESS
+from croupier.pit.archive.database import Database
+from croupier.pit.day.line import Line
+from croupier.pit.day.stretches import Stretch, Stretches
+
+Wanted = tuple[Stretches, Stretch]
+
+_OF_MONEY: Final[dict[str, Any]] = {
+    model.model_fields["type"].default: model
+    for model in (events.RoundStarted, events.RoundSettled, events.RoundRevised, events.RoundAdjusted)
+}
+_LONGEST_GAP: Final = 200  # events of later runs alone, after which a run that a restore cut off has surely ended
+
+
+def read_contents(db: Database, wanted: Sequence[Wanted], *, listing_buy_ins: bool = False) -> None:
+    """The database adds up the buy-ins of a plain stretch, since a month has a million."""
+    plain: list[Wanted] = []
+    others: list[Wanted] = []
+    for of, each in wanted:
+        is_plain = each.last and not each.is_bridged and len(of.line.runs_of(each.first.stream)) == 1
+        (plain if is_plain else others).append((of, each))
+    sums = buy_ins.sums(db, [span for of, each in plain for span in _entries_between(of.line, each)])
+    for place, (_, each) in enumerate(plain):
+        number, as_first_entered = sums.get(place, (0, 0))
+        each.keyed_drop += as_first_entered
+        _take_the_tables_word(each, number)
+    _list_buy_ins(db, [*others, *((of, each) for of, each in plain if listing_buy_ins or not each.is_whole)])
+    for of, each in others:
+        each.keyed_drop = sum(bought.made.amount for bought in each.buy_ins)
+        if each.is_bridged:
+            _work_out_from_events(db, of.line, each)
+        else:
+            _take_the_tables_word(each, len(each.buy_ins))
+
+
+def streams_of(line: Line, stretch: Stretch) -> list[int]:
+    last_run = stretch.end[0] - (stretch.given_up_ms is not None)
+    return list(dict.fromkeys(run.stream for run in line.runs[stretch.start[0] : last_run + 1]))
+
+
+def _entries_between(line: Line, stretch: Stretch) -> list[tuple[int, int, int]]:
+    """Streams and numbers that take in all of its entries. After a restore, they take in others too."""
+    first, last = stretch.first, stretch.last
+    if last and not stretch.is_bridged:
+        return [(first.stream, first.entry, last.entry)]
+    return [
+        (stream, 0, ENDLESS)
+        if line.runs_of(stream)[-1] > max(stretch.start[0], line.runs_of(stream)[0])
+        else (
+            stream,
+            first.entry if stream == first.stream else 0,
+            last.entry if last and stream == last.stream else ENDLESS,
+        )
+        for stream in streams_of(line, stretch)
+    ]
+
+
+def _list_buy_ins(db: Database, wanted: Sequence[Wanted]) -> None:
+    asked = [(of, each, span) for of, each in wanted for span in _entries_between(of.line, each)]
+    seen = set()
+    for index, bought in buy_ins.listed(db, [span for _, _, span in asked]):
+        (of, each, _), made = asked[index], bought.made
+        place = of.line.place(made)
+        is_made = of.line.counts_as_made(made.stream, place[0], is_variant=bool(made.is_variant))
+        if is_made and each.start < place < each.end and (made.stream, place) not in seen:
+            seen.add((made.stream, place))
+            if made.record in of.amended:
+                bought = bought._replace(made=of.as_amended(made)._replace(was=made.amount))
+            each.buy_ins.append(bought)
+
+
+def _take_the_tables_word(stretch: Stretch, buy_ins_held: int) -> None:
+    first, last = stretch.first, stretch.last
+    if last and first.kind in ("table_opened", "table_counted") and last.kind != "table_opened":
+        stretch.is_whole = last.entry - first.entry - 1 == stretch.entered_within + buy_ins_held
+        stretch.cards = stretch.cards.plus(last.cards.minus(first.cards))
+
+
+def _work_out_from_events(db: Database, line: Line, stretch: Stretch) -> None:
+    """As the table would have, had it not forgotten. What the old run never published cannot be known."""
+    result, cards = CardsResult(), Cards()
+    for run in range(stretch.start[0], stretch.end[0] + 1):
+        due = stretch.start[1] + 1 if run == stretch.start[0] else line.runs[run].from_seq
+        end = stretch.end[1] if run == stretch.end[0] else ENDLESS
+        for seq, kind, body in _events_of(db, line, run, due, end):
+            if seq > due:
+                return
+            if seq == due and kind in _OF_MONEY:
+                try:
+                    event = _OF_MONEY[kind].model_validate_json(body)
+                except ValidationError:  # of a later release
+                    return
+                moved, learnt = result.follow(event, stretch.first.currency)
+                cards = cards.plus(moved).plus(learnt)
+            due = seq + 1
+        if due < end < ENDLESS:
+            return
+    stretch.is_whole, stretch.cards = True, stretch.cards.plus(cards)
+
+
+def _events_of(db: Database, line: Line, run: int, from_seq: int, end: int) -> Iterator[tuple[int, str, str]]:
+    stream, last_seq = line.runs[run].stream, from_seq
+    for seq, is_variant, body in trays.events_from(db, stream, from_seq):
+        if seq >= min(end, last_seq + _LONGEST_GAP if len(line.runs_of(stream)) > 1 else ENDLESS):
+            return
+        event = from_json(body)
+        in_run = line.run_at(stream, seq, epoch_ms(event["time"])) == run
+        if in_run and line.counts_as_made(stream, run, is_variant=is_variant):
+            last_seq = seq
+            yield seq, event["type"], body

@@ -1,0 +1,285 @@
+"""One table's gaming days: which shift each stretch, round and alarm belongs to."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Final, NamedTuple
+
+from croupier.pit.archive.batches import ENDLESS
+from croupier.pit.archive.buy_ins import BuyIn
+from croupier.pit.archive.ledgers.hours import HOUR_MS
+from croupier.pit.archive.lookup import Journal
+from croupier.pit.archive.trays import Drop, Entry, Result, Upset
+from croupier.pit.day.calendar import DAY, Calendar, Days, Shift
+from croupier.pit.day.contents import streams_of
+from croupier.pit.day.figures import Figures, Heading, Note
+from croupier.pit.day.stretches import Stretch, Stretches
+
+# A count made shortly before a change of shift begins the next one. This much of the time after it decides which.
+_SOON_MS: Final = 2 * HOUR_MS
+_DAY_MS: Final = 24 * HOUR_MS
+
+
+@dataclass(frozen=True, slots=True)
+class Signed:
+    """Something that a person put their name to, or a `wrong_pay` alarm."""
+
+    of: Heading
+    at_ms: int
+    kind: str  # the type of its event, "drop" or "wrong_pay"
+    amount: int | None  # as last amended
+    by: str = ""
+    dealer: str = ""
+    record: int = 0
+    entry: int | None = None
+    slip: str | None = None
+    concerns: int | None = None  # the entry that it amends, or the count that it preceded
+    was: int | None = None
+    reason: str | None = None
+    round: int | None = None
+    seat: int | None = None
+
+
+class Uncounted(NamedTuple):
+    """Rounds that are in no win. Those of them that ended from `from_ms` to the end of the shift are that shift's."""
+
+    stream: int
+    rounds: range
+    shift: Shift
+    from_ms: int
+    why: Note
+
+
+class TableDays:
+    """Once it is made, the contents of its `wanted` stretches are read. Then it can `reckon`."""
+
+    def __init__(
+        self, of: Journal, stretches: Stretches, games: Mapping[int, str], calendar: Calendar, days: Days, as_of_ms: int
+    ) -> None:
+        self.stretches, self._of_table, self._games = stretches, of, games
+        self._calendar, self._days, self._as_of_ms = calendar, days, as_of_ms
+        self._figures: dict[Heading, Figures] = {}
+        self._wrong_pays: list[Signed] = []
+        self._homes = {each: self._home_of(each) for each in stretches.of_play if self._is_near(each)}
+        self.wanted = list(self._homes)
+
+    @property
+    def figures(self) -> list[Figures]:
+        return [self._figures[of] for of in sorted(self._figures, key=lambda of: (of.day, of.shift, of))]
+
+    def _is_near(self, stretch: Stretch) -> bool:
+        ends_ms = stretch.last.at_ms if stretch.last else stretch.given_up_ms or ENDLESS
+        from_ms, to_ms = sorted((stretch.first.at_ms if stretch.first.record else 0, ends_ms))
+        return from_ms < self._days.to_ms and to_ms + _SOON_MS >= self._days.from_ms
+
+    def _home_of(self, stretch: Stretch) -> Shift:
+        from_ms = stretch.first.at_ms
+        so_far_ms = min(max(stretch.given_up_ms or self._as_of_ms, from_ms), from_ms + _SOON_MS)
+        return self._calendar.mostly_covering(from_ms, stretch.last.at_ms if stretch.last else so_far_ms)
+
+    def reckon(self) -> None:
+        for stretch, home in self._homes.items():
+            first, last = stretch.first, stretch.last
+            if last is None:
+                until_ms = stretch.given_up_ms or self._as_of_ms
+                for shift in self._days.overlapping(home.from_ms, max(home.from_ms, until_ms) + 1):
+                    self._of(shift, first).notes.add("not_counted")
+            else:
+                self._note_what_it_covers(stretch, last, home)
+            if home in self._days:
+                self._reckon_at_home(stretch, self._of(home, first))
+            if not stretch.is_whole:
+                self._add_uncounted_entries(stretch)
+
+    def _add_uncounted_entries(self, stretch: Stretch) -> None:
+        for entry in (*stretch.slips, *(each.made for each in stretch.buy_ins)):
+            if shift := self._shift_of(stretch, entry.at_ms):
+                figures = self._of(shift, stretch.first, entry.record)
+                figures.add_uncounted(entry)
+                figures.notes.add("missing" if stretch.last else "not_counted")
+        for entry in stretch.mends:
+            if shift := self._shift_of(stretch, entry.at_ms):
+                self._of(shift, stretch.first, entry.record).notes.add("amended")
+
+    def _reckon_at_home(self, stretch: Stretch, figures: Figures) -> None:
+        first, last = stretch.first, stretch.last
+        if stretch.while_closed:
+            figures.while_closed += stretch.while_closed
+            figures.notes.add("reopened")
+        bearing: list[Entry | Drop] = [first, last or first, *stretch.slips, *stretch.mends, *stretch.drops]
+        figures.latest_record = max(figures.latest_record, *[each.record for each in bearing])
+        if last is None:
+            return
+        if not stretch.is_whole:
+            figures.notes.add("missing")
+            return
+        figures.add_stretch(stretch, last)
+        figures.stream = last.stream
+        if stretch.is_bridged:
+            figures.notes.add("bridged")
+        if stretch.mends or any(each.concerns for each in stretch.slips):
+            figures.notes.add("amended")
+
+    def _note_what_it_covers(self, stretch: Stretch, last: Entry, home: Shift) -> None:
+        first, calendar = stretch.first, self._calendar
+        if last.at_ms - first.at_ms - home.overlap(first.at_ms, last.at_ms) <= calendar.shortest_shift_ms // 2:
+            return
+        for other in self._days.overlapping(first.at_ms, last.at_ms):
+            if other != home and other.is_mostly_within(first.at_ms, last.at_ms):
+                notes = self._of(other, first, last.record).notes
+                notes.add("elsewhere" if stretch.is_whole else "missing")
+                if (
+                    stretch.is_whole
+                    and other.day != home.day
+                    and calendar.whole(other.day).is_mostly_within(first.at_ms, last.at_ms)
+                ):
+                    notes.add("other_day")
+        if home in self._days and stretch.is_whole:
+            beside = (calendar.shift_at(at_ms) for at_ms in (home.from_ms - 1, home.to_ms))
+            if any(each.is_mostly_within(first.at_ms, last.at_ms) for each in beside):
+                self._of(home, first).notes.add("long")
+            if calendar.whole(home.day - DAY).is_mostly_within(first.at_ms, last.at_ms):
+                self._of(home, first).notes.add("several_days")
+
+    def _shift_of(self, stretch: Stretch, at_ms: int) -> Shift | None:
+        """Of something in a stretch, if it is in these days. Until a count ends the stretch, it goes by its time."""
+        shift = self._homes.get(stretch)
+        if shift and stretch.last is None and at_ms >= shift.to_ms:
+            shift = self._calendar.shift_at(at_ms)
+        return shift if shift and shift in self._days else None
+
+    # Play that no count takes in
+
+    def uncounted(self, last_rounds: Mapping[int, int]) -> Iterator[Uncounted]:
+        for stream, rounds, from_ms, to_ms, why, home in self._spells():
+            dealt = range(max(1, rounds.start), min(rounds.stop, last_rounds[stream] + 1))
+            for shift in self._days.overlapping(from_ms, to_ms) if dealt else ():
+                yield Uncounted(stream, dealt, shift, 0 if shift == home else shift.from_ms, why)
+
+    def _spells(self) -> Iterator[tuple[int, range, int, int, Note, Shift | None]]:
+        """A stream's rounds, a time that takes them in, why they are uncounted, and a shift that none is before."""
+        stretches, line = self.stretches, self.stretches.line
+        for stretch in self.wanted:
+            first, last, home = stretch.first, stretch.last, self._homes[stretch]
+            for stream in streams_of(line, stretch) if not stretch.is_whole else ():
+                start = first.round if stream == first.stream else 0
+                if last:
+                    rounds = range(start, last.round if stream == last.stream else ENDLESS)
+                    from_ms = first.at_ms - _DAY_MS if first.record else 0
+                    yield stream, rounds, from_ms, last.at_ms + _DAY_MS, "missing", None
+                else:
+                    yield stream, range(start, ENDLESS), home.from_ms, ENDLESS, "not_counted", home
+        carried_into = {
+            stream
+            for each in stretches.of_play
+            if each.is_bridged or not each.last
+            for stream in streams_of(line, each)[1:]
+        }
+        for book in line.books:
+            counts = stretches.counts(book.stream)
+            # Once it has opened, a table deals only while it is open.
+            if (
+                book.is_the_start
+                and book.stream not in carried_into
+                and (not counts or counts[0].kind == "table_opened")
+            ):
+                end, to_ms = (counts[0].round, counts[0].at_ms + _DAY_MS) if counts else (ENDLESS, ENDLESS)
+                yield book.stream, range(end), 0, to_ms, "no_ledger", None
+            if book.is_the_end and counts and counts[-1].kind == "table_closed":  # any more play lacks its opening
+                yield (
+                    book.stream,
+                    range(counts[-1].round, ENDLESS),
+                    counts[-1].at_ms - _DAY_MS,
+                    ENDLESS,
+                    "missing",
+                    None,
+                )
+
+    def add_result(self, result: Result, stream: int, shift: Shift, why: Note) -> None:
+        figures = self._under(shift, stream, result.currency, result.decimals)
+        figures.uncounted_rounds += result.rounds
+        figures.uncounted_cards += result.house
+        figures.uncounted_unknown_stakes += result.unknown_stakes
+        figures.notes |= {why, "unknown"} if result.unknown_stakes else {why}
+
+    def time_covered(self) -> tuple[int, int]:
+        """The days, and as far beyond them as their stretches reach."""
+        times = [count.at_ms for each in self.wanted for count in (each.first, each.last) if count]
+        return min([self._days.from_ms, *times]), max([self._days.to_ms, *times])
+
+    def add_upset(self, upset: Upset) -> None:
+        stretch = self.stretches.around((self.stretches.line.run_at(upset.stream, upset.seq, upset.at_ms), upset.seq))
+        why: Note | None = "no_ledger"
+        if stretch and stretch in self._homes:
+            shift = self._shift_of(stretch, upset.at_ms)
+            if upset.currency in (None, stretch.first.currency):
+                why = None if stretch.is_whole else "missing" if stretch.last else "not_counted"
+        else:
+            shift = next(iter(self._days.overlapping(upset.at_ms, upset.at_ms + 1)), None)
+        if shift and upset.kind == "wrong_pay":
+            self._add_wrong_pay(upset, shift, stretch if stretch in self._homes else None)
+        elif shift and why:
+            result = Result(0, upset.currency or "", upset.decimals or 0, 0, upset.amount or 0, 0)
+            self.add_result(result, upset.stream, shift, why)
+
+    def _add_wrong_pay(self, upset: Upset, shift: Shift, within: Stretch | None) -> None:
+        """The alarm names no currency, so it goes beside the table's other figures."""
+        if within:
+            figures = self._of(shift, within.first)
+        else:
+            that_day = (of for of in self._figures if of.day == shift.day)
+            near = min(that_day, key=lambda of: abs(of.shift - shift.number), default=None)
+            figures = self._under(shift, upset.stream, *((near.currency, near.decimals) if near else ("", 0)))
+        figures.wrong_pays += 1
+        figures.mispaid += upset.amount or 0
+        what = (figures.of, upset.at_ms, upset.kind, upset.amount)
+        self._wrong_pays.append(Signed(*what, dealer=upset.dealer, round=upset.round, seat=upset.seat))
+
+    # Lists
+
+    def signed(self) -> list[Signed]:
+        found = dict.fromkeys(self._wrong_pays)  # a count within a shift ends one stretch and begins the next
+        for stretch in self.wanted:
+            counts = [count for count in (stretch.first, stretch.last) if count and count.entry]
+            for each in (*counts, *stretch.slips, *stretch.mends):
+                if of := self._heading_of(stretch, each.at_ms):
+                    told = (each.record, each.entry, each.slip, each.concerns, each.was, each.reason)
+                    found[Signed(of, each.at_ms, each.kind, each.amount, each.signed_by, each.dealer, *told)] = None
+            for drop in stretch.drops:
+                if of := self._heading_of(stretch, drop.at_ms):
+                    found[Signed(of, drop.at_ms, "drop", drop.amount, drop.signed_by, record=drop.record)] = None
+        return sorted(found, key=lambda each: (each.of.day, each.of.shift, each.at_ms, each.entry or 0))
+
+    def buy_ins(self) -> list[tuple[Heading, BuyIn]]:
+        listed = (
+            (self._heading_of(each, bought.made.at_ms), bought) for each in self.wanted for bought in each.buy_ins
+        )
+        return sorted(((of, bought) for of, bought in listed if of), key=lambda pair: pair[1].made.at_ms)
+
+    def note_slips_used_twice(self, records: set[int]) -> list[int]:
+        """Gives those of these records that are in its days."""
+        noted = []
+        for stretch in self.wanted:
+            for slip in stretch.slips:
+                if slip.record in records and (shift := self._shift_of(stretch, slip.at_ms)):
+                    self._of(shift, stretch.first).notes.add("slip_twice")
+                    noted.append(slip.record)
+        return noted
+
+    def _heading_of(self, stretch: Stretch, at_ms: int) -> Heading | None:
+        shift, first = self._shift_of(stretch, at_ms), stretch.first
+        return shift and self._heading(shift, first.stream, first.currency, first.decimals)
+
+    def _heading(self, shift: Shift, stream: int, currency: str, decimals: int) -> Heading:
+        table = self._of_table
+        return Heading(table.simulated, currency, decimals, self._games[stream], table.table, shift.day, shift.number)
+
+    def _of(self, shift: Shift, count: Entry, record: int = 0) -> Figures:
+        """In that count's game and money. `record` bears on them."""
+        figures = self._under(shift, count.stream, count.currency, count.decimals)
+        figures.latest_record = max(figures.latest_record, record)
+        return figures
+
+    def _under(self, shift: Shift, stream: int, currency: str, decimals: int) -> Figures:
+        if (of := self._heading(shift, stream, currency, decimals)) not in self._figures:
+            self._figures[of] = Figures(of=of, stream=stream)
+        return self._figures[of]

@@ -1,0 +1,164 @@
+"""A table's line of counts, across closes, computers and restores. Figures are worked out by hand, in major units."""
+
+import pytest
+
+from croupier.pit.day.count_room import CountedDrop
+from tests.pit.day.casino import DAY, LOSES, WINS
+from tests.pit.day.test_report import MONEY, column, major, notes, report_command, rows_of
+
+
+def test_chips_that_go_missing_overnight_are_on_the_day_that_finds_them(casino):
+    table = casino.table().at("10:00", "open_table", 40_000).at("20:00", "close_table", 40_000)
+    table.at("130:00", "open_table", 30_000)
+    (waiting,) = casino.deliver().report(5, now="131:00").by_table
+    assert (major(waiting, "while_closed"), waiting.notes) == ([-10_000], {"reopened", "not_counted"})
+    table.at("133:00", "close_table", 30_000)
+    days = [casino.deliver().report(later, now="200:00").by_table for later in range(7)]
+    assert [column(day, "while_closed") for day in days] == [[0], [], [], [], [], [-10_000], []]
+
+
+def test_an_opening_in_a_new_journal_is_set_against_the_old_ones_close(casino):
+    table = casino.table().at("07:00", "open_table", 1000).at("12:00", "close_table", 1000)
+    table.at("31:00").replace("stud").at("31:10", "open_table", 900).at("36:00", "close_table", 900)
+    (line,) = casino.deliver().report(1).by_table
+    assert (line.of.game, *major(line, "while_closed", "variance")) == ("stud", -100, 0)
+
+
+def replaced(casino, stolen=0):
+    table = casino.table().at("06:00", "open_table", 1000).at("07:00", "buy_in", 200).play(LOSES, 50)
+    table.at("08:00", "fill", 500, slip="A").at("09:00").replace().at("09:05").play(WINS, 20)
+    return table.at("09:10", "open_table", 1330 - stolen).play(LOSES).at("13:00", "close_table", 1340 - stolen)
+
+
+@pytest.mark.parametrize("stolen", [0, 75])
+def test_a_new_computers_opening_count_ends_the_stretch_that_the_old_one_left(casino, stolen):
+    replaced(casino, stolen)
+    report = casino.deliver().report()
+    (line,) = report.by_table
+    assert major(line, *MONEY) == [1000, 1340 - stolen, 500, 0, 200, 40 - stolen, 40, -stolen]
+    assert (line.notes, line.uncounted_rounds, report.incomplete) == ({"bridged"}, 0, {})
+    assert "intact" in casino.verify()
+
+
+def test_the_count_rooms_drop_may_span_two_journals(casino):
+    replaced(casino)
+    (line,) = casino.deliver().report().by_shift
+    counts = {"first_count": line.first.entry, "last_count": line.last.entry, "last_stream": line.last.stream}
+    assert CountedDrop(table="t-1", stream=line.first.stream, amount=19_000, **counts).enter(casino.archive, "a/b")
+    (line,) = casino.deliver().report().by_shift
+    assert (line.drop_from, *major(line, "drop", "variance")) == ("count_room", 190, -10)
+
+
+def test_no_variance_is_made_of_a_round_that_the_archive_lacks_of_the_old_computer(casino):
+    replaced(casino)
+    report = casino.deliver(lambda event: event["type"] == "round_settled" and "5000" in str(event["payouts"])).report()
+    (line,) = report.by_table
+    assert major(line, "fills", "drop", "win", "known_variance") == [500, 200, 10, 0]
+    assert (line.notes, report.incomplete) == ({"missing"}, {DAY: {"t-1"}})
+
+
+@pytest.mark.parametrize("then", ["nothing", "a new computer", "another currency"])
+def test_a_stretch_that_nothing_ends_shows_its_entries_and_makes_the_report_incomplete(casino, then):
+    table = casino.table().at("06:00", "open_table", 1000).at("07:00", "buy_in", 200).play(LOSES, 50)
+    table.at("08:00", "fill", 500, slip="A").at("15:00", "credit", 100, slip="B").at("15:10", "buy_in", 30)
+    if then != "nothing":
+        table.at("16:00").replace(table={"currency": "EUR" if then == "another currency" else "CAD"})
+    if then == "another currency":
+        table.at("16:10", "open_table", 7).at("17:00", "close_table", 7)
+    result = report_command(casino.deliver(), "--day", DAY.isoformat())
+    row = rows_of(result)[0]
+    names = ("fills", "credits", "drop", "uncounted_drop", "uncounted_cards", "win", "hold_percent")
+    assert [row[name] for name in names] == ["500.00", "100.00", "230.00", "230.00", "50.00", "", ""]
+    assert (row["notes"], row["incomplete_tables"], "t-1 is in no win" in result.stderr) == ("not_counted", "t-1", True)
+    assert column(casino.report().by_shift, "drop")[:2] == [200, 30]
+    assert bool(casino.report(2).incomplete) == (then != "another currency")
+
+
+def restored(casino):
+    """The table forgets a round, a buy-in and a fill, and then uses their numbers again."""
+    table = casino.table().at("06:00", "open_table", 1000).at("06:30").play(LOSES, 5).at("07:00").back_up()
+    table.at("08:00", "buy_in", 200).play(LOSES, 50).at("09:00", "fill", 500, slip="A")
+    return table.at("10:00").restore().at("11:00", "fill", 300, slip="B").at("11:10", "buy_in", 40).play(WINS, 20)
+
+
+@pytest.mark.parametrize("rounds_since", [0, 4], ids=["as variants", "past the old end"])
+def test_a_restored_journals_entries_are_added_to_those_that_it_forgot(casino, rounds_since):
+    table = restored(casino)
+    for _ in range(rounds_since):
+        table.play("TS TH TD TC").do("new_shoe")
+    table.at("12:00", "amend_entry", 30, entry=3).at("14:00", "count_table", 1605)
+    table.at("15:00", "buy_in", 10).play(LOSES).at("22:00", "close_table", 1600)
+    report = casino.deliver().report()
+    assert [major(each, *MONEY) for each in report.by_shift] == [
+        [1000, 1605, 800, 0, 230, 35, 35, 0],
+        [1605, 1600, 0, 0, 10, 5, 10, -5],
+    ]
+    assert notes(report.by_shift) == {1: "amended bridged", 2: ""}
+    assert [each.slip for each in report.signed if each.slip] == ["A", "B"]
+    bought = rows_of(report_command(casino, "--day", DAY.isoformat(), "--sheet", "buy_ins"))
+    assert [(row["entry"], row["amount"], row["was"]) for row in bought] == [
+        *(("2", "200.00", ""), ("3", "30.00", "40.00"), ("6", "10.00", ""))
+    ]
+    assert "intact" in casino.verify()
+
+
+def test_a_forgotten_slip_that_is_entered_again_counts_once(casino):
+    restored(casino).at("14:00", "close_table", 1595).at("14:10", "fill", 500, slip="a", late=True)
+    report = casino.deliver().report()
+    assert (major(report.by_table[0], "fills", "variance"), report.repeated_slips) == ([800, 0], [])
+
+
+def test_counts_that_share_a_number_after_a_restore_each_take_their_own_drop(casino):
+    table = casino.table().at("06:00", "open_table", 1000).at("07:00").back_up().at("14:00", "count_table", 990)
+    table.at("15:00").restore().at("22:00", "count_table", 970).at("29:59", "close_table", 970)
+    for line, amount in zip(casino.deliver().report().by_shift, (1000, 2000), strict=False):
+        counts = {"first_count": line.first.entry, "first_record": line.first.record}
+        counts |= {"last_count": line.last.entry, "last_record": line.last.record}
+        assert CountedDrop(table="t-1", stream=table.stream, amount=amount, **counts).enter(casino.archive, "a/b")
+    lines = casino.deliver().report().by_shift
+    assert (column(lines, "drop"), column(lines, "variance")) == ([10, 20, 0], [0, 0, 0])
+
+
+def test_an_entry_that_came_again_altered_is_not_money(casino):
+    table = casino.table().at("06:00", "open_table", 1000).at("07:00", "fill", 500, slip="A").at("08:00", "buy_in", 20)
+    table.at("13:00", "close_table", 1480)
+    casino.deliver()
+    for event in table.events:
+        event |= {"amount": 1, "game": "stud"}
+    (line,) = casino.deliver().report().by_table
+    assert (line.of.game, *major(line, "fills", "drop", "variance"), line.notes) == ("blackjack", 500, 20, 0, set())
+
+
+def test_one_count_after_three_days_is_on_the_last_and_each_day_says_so(casino):
+    table = casino.table().at("06:00", "open_table", 1000).play(LOSES).at("40:00").play(LOSES)
+    table.at("78:00", "close_table", 1020)
+    days = [casino.deliver().report(later, now="200:00").by_table for later in range(4)]
+    assert [[(each.win, each.notes) for each in day] for day in days] == [
+        *([(0, {"other_day"})], [(0, {"other_day"})], [(2000, {"several_days"})], [])
+    ]
+
+
+def test_unknown_stakes_hide_no_more_than_the_limits_allow(casino):
+    table = casino.table().at("06:00", "open_table", 10_000).play(LOSES, None).at("14:00", "count_table", 10_100)
+    table.play(WINS, None).at("22:00", "count_table", 5100).play("TS TH TD TC", None).at("29:59", "close_table", 5000)
+    lines = casino.deliver().report().by_shift
+    assert (column(lines, "variance"), column(lines, "unexplained")) == ([None, None, -100], [0, -4500, -100])
+
+
+def test_a_stake_that_is_given_after_the_count_mends_the_shift_in_which_it_was_played(casino):
+    table = casino.table().at("06:00", "open_table", 1000).play(LOSES, None).at("14:00", "count_table", 1040)
+    assert table.alarms == []
+    table.at("14:05", "revise", 50, change="replace", seat=1, spot="main").play(WINS).at("22:00", "close_table", 1030)
+    lines = casino.deliver().report().by_shift
+    assert (column(lines, "cards"), column(lines, "variance")) == ([50, -10], [-10, 0])
+    assert [event["amount"] for event in table.of_type("alarm_raised")] == [-1000]
+
+
+def test_an_adjustment_in_an_earlier_currency_stays_in_that_currency(casino):
+    table = casino.table().at("06:00", "open_table", 1000).play(LOSES).at("07:00", "close_table", 1010)
+    table.restart(sensors=False, table={"currency": "EUR"})
+    table.at("31:00", "open_table", 500).at("32:00", "adjust", 7, round=1, seat=1).at("33:00", "close_table", 500)
+    lines = casino.deliver().report(1).by_table
+    assert [(each.of.currency, *major(each, "uncounted_cards", "while_closed", "variance")) for each in lines] == [
+        *(("CAD", -7, 0, None), ("EUR", 0, 0, 0))
+    ]

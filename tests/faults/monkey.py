@@ -78,8 +78,21 @@ def random_correction(table, rng):
     return {"change": rng.choice(["replace", "insert", "strike"])} | what
 
 
+def way_on(view, rng):
+    """A command that brings the round nearer its end, where a walk would otherwise stay long."""
+    if "resume" in view.actions:
+        return "resume", {}
+    if remedies := [each for each in view.rulings if each in ("burn", "play_on")]:
+        return "ruling", {"remedy": remedies[0]}
+    if view.phase == "betting" and not any(seat.stacks for seat in view.seats):
+        return "bet", {"seat": rng.randint(1, 3), "spot": view.spec.spots[0].name, "amount": 10}
+    return ("next", {}) if view.prompt.code == "dealt" else None
+
+
 def random_command(table, rng):
     view = table.view
+    if rng.random() < 0.4 and (sensible := way_on(view, rng)):
+        return sensible
     offered = [do for do in view.actions + view.supervisor_actions if do in GAME_COMMANDS]
     offered += ["press"] * 2 + ["mend"] * 2 * bool(view.suggestions)
     rare = ("void", "check_deck", "cut_card", "new_shoe", "adjust", "clear_bet", *OF_THE_DAY)
@@ -98,7 +111,8 @@ def random_command(table, rng):
 
 def random_happening(table, rng):
     """Anything but a command."""
-    roll, due = rng.random(), table.view.prompt.code in ("deal", "draw", "dealer_draws", "burn")
+    view, roll = table.view, rng.random()
+    due = view.prompt.code in ("deal", "draw", "dealer_draws", "burn")
     spots = [spot for spot in table.setup.modules.get("sensors-1", []) if spot[0] in "123"]
     if table.setup.readers and rng.random() < (0.1 if table.phase == "dealing" and due else 0.5):
         random_sight(table, rng)
@@ -119,12 +133,19 @@ def random_happening(table, rng):
         table.wait(rng.choice([300, 1500]))
     elif roll < 0.22:
         table.press(rng.choice(["next", "reveal", "double", "split", "back"]))
-    elif due or roll < 0.45 or not spots:
-        table.deal(rng.choice(DECK))
-    elif roll < 0.7:
+    elif due or ((roll < 0.45 or not spots) and (not view.hold or rng.random() < 0.3)):
+        table.deal(random_card(view, rng))
+    elif roll < 0.7 or not spots:
         table.wait(700)
     else:
         table.chips(rng.choice(spots), on=rng.random() < 0.7)
+
+
+def random_card(view, rng):
+    """From one deck, cards at random would soon be surplus, so most come in an order that repeats none."""
+    if view.shoe.size > len(DECK) or rng.random() < 0.03:
+        return rng.choice(DECK)
+    return DECK[(7 * view.shoe.drawn + 11 * view.round) % len(DECK)]
 
 
 def random_sight(table, rng):

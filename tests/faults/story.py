@@ -30,7 +30,7 @@ def story(trial, marks):
         if at in played.looks:
             lines.append(f"{'':>8} the dealer has looked at the screen")
         if at_ms or isinstance(happened, inputs.CardRead):
-            lines.append(f"{at_ms:>8}   {_input(happened):<24} {'; '.join(said)}")
+            lines.append(f"{at_ms:>8}   {in_words(happened):<24} {'; '.join(said)}")
     view = table.view()
     lines += [f"  Suggested: {each.text.en} {each.layout}" for each in view.suggestions]
     return "\n".join([*lines, f"  Owed    {played.owed}", f"  Settled {played.table.settled}", ""])
@@ -45,7 +45,7 @@ def _happening(each):
     return f"{each.kind} {each.name} {each.why.upper()}{unheard}"
 
 
-def _input(happened):
+def in_words(happened):
     match happened:
         case inputs.CardRead():
             return happened.card

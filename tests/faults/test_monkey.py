@@ -62,12 +62,15 @@ def test_every_offered_command_can_succeed_and_no_other_does(make_table, seed):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_the_record_holds_together(make_table, caplog, seed):
     stacks = {}
-    for table, view in wander(make_table, seed + 100, 500):
+    for step, (table, view) in enumerate(wander(make_table, seed + 100, 3000)):
         assert view.hold is None or {*view.actions, *view.supervisor_actions} & {"void", "ruling", "resume", "key_card"}
         if table.engine.table.rounds.stage == "paying":  # as it was settled, before any revision
             on_the_felt = [(seat.seat, stack.hand, stack.bet) for seat in view.seats for stack in seat.stacks]
             stacks.setdefault(view.round, sorted(on_the_felt))
+        if stacks and step >= 500:  # A walk whose every round has been void goes on.
+            break
     assert not caplog.records, "the table raised, or a replay differed"
+    assert stacks, "no round was paid"
     ends = Counter(event["round"] for event in table.of_type("round_settled") + table.of_type("round_voided"))
     assert set(ends.values()) == {1}
     undone = Counter(event["id"] for event in table.of_type("payout_reversed"))
@@ -81,11 +84,15 @@ def test_the_record_holds_together(make_table, caplog, seed):
         )
         one_for_each_stack = sorted((line["seat"], line["hand"], line["bet"]) for line in lines)
         assert one_for_each_stack == stacks[settled["round"]]
-    owed = 0
+    owed, known = 0, {}  # `known` is what each round since the opening has come to, as far as its stakes are known.
     for event in table.events:
         if event["type"] == "table_opened":
-            owed = 0
-        owed -= sum(line["net"] or 0 for line in event["payouts"]) if event["type"] == "round_settled" else 0
+            owed, known = 0, {}
+        if event["type"] == "round_settled" or (event["type"] == "round_revised" and event["round"] in known):
+            # A revision may also give a stake that was unknown, which no adjustment carries.
+            adjusted = sum(each["amount"] or 0 for each in event.get("adjustments", []))
+            was, known[event["round"]] = known.get(event["round"], 0), sum(e["net"] or 0 for e in event["payouts"])
+            owed -= known[event["round"]] - was - adjusted
         owed -= event["amount"] if event["type"] == "round_adjusted" else 0
         assert event["type"] not in ("table_counted", "table_closed") or event["expected"] == owed
     with reader.opened(table.path) as db:

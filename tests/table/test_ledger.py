@@ -7,6 +7,7 @@ from pydantic import ValidationError
 
 from croupier.journal.records import JournalError
 from croupier.table.ledger import MOST_ENTRIES, MOST_SLIPS
+from tests.support.sealed import seal
 
 
 @pytest.fixture
@@ -190,6 +191,38 @@ def test_a_variance_is_not_raised_again_when_its_count_is_forgotten(table):
     for _ in range(MOST_ENTRIES + 5):
         count(table, 9000)
     assert raised(table) == [-1000]
+
+
+def test_a_table_does_not_start_in_another_currency_while_its_ledger_is_open(table):
+    with pytest.raises(JournalError, match=r"ledger open in CAD.*close it"):
+        table.restart(sensors=False, table={"currency": "JPY"})
+    table.restart(sensors=False)
+    assert count(table, 10_000, "close_table")["variance"] == 0
+
+
+def test_a_slip_is_of_the_year_on_the_tables_clock(table):
+    table.do("fill", amount=100, slip="1")
+    table.time = "2027-01-01T00:00:00.000Z"
+    table.do("fill", amount=100, slip="1")
+    table.restart()
+    table.refuses("fill", amount=100, slip="1")
+    assert [each["year"] for each in table.of_type("tray_filled")] == [2026, 2027]
+
+
+def test_a_round_whose_sealed_file_has_left_is_never_adjusted_in_a_guessed_currency(make_table):
+    table = make_table(sensors=False)
+    house_wins(table, 10)
+    table.restart(sensors=False, table={"currency": "JPY"})
+    house_wins(table, 1)
+    seal(table).unlink()
+    table.restart()
+    assert "currency is not known" in table.refuses("adjust", round=1, seat=1, amount=5)
+    table.do("adjust", round=1, seat=1, amount=5, currency="CAD")
+    table.do("adjust", round=2, seat=1, amount=5)
+    assert [(each["currency"], each["decimals"]) for each in table.of_type("round_adjusted")] == [
+        ("CAD", 2),
+        ("JPY", 0),
+    ]
 
 
 def test_an_adjustment_in_an_earlier_currency_is_paid_from_no_tray_and_hides_nothing(table):

@@ -184,6 +184,8 @@ def _searched(db: Database, query: Query) -> Callable[[str], bool]:
         return player.__eq__
     if not query.get("like"):
         return lambda _number: True
+    if query["like"] == "nobody":
+        return lambda _number: False
     stream, seq, start, end = _numbers(query["like"], 4)
     typed = _player_of(db, stream, seq).lower()[start:end]
     return lambda number: typed in number.lower()

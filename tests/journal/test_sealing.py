@@ -13,6 +13,7 @@ from croupier.journal import reader, sealing, writer
 from croupier.journal.appending import Batch
 from croupier.journal.records import JournalError
 from croupier.journal.writer import Journal
+from croupier.messages.parsing import parse_command
 from croupier.table import inputs
 from tests.support.forging import edit, rehash
 from tests.support.live import LiveTable
@@ -243,6 +244,24 @@ def test_a_journal_is_sealed_at_its_size(table):
         table.journal.published_seq = table.journal.last_seq
     (sealed,) = sealed_files(table.path)
     assert 1 <= sealed.stat().st_size / 2**20 < 1.25
+
+
+def test_an_idle_table_does_not_seal_again_the_commands_that_it_carried_over(table):
+    sealer, rng = Sealer(table.engine, 1), random.Random(1)
+    for role in ("dealer", "platform", "supervisor"):
+        for _ in range(1000):
+            command = {
+                "id": rng.randbytes(64).hex(),
+                "do": "acknowledge",
+                "alarm": 9,
+                "reason": rng.randbytes(99).hex(),
+            }
+            table.feed(inputs.Commanded(role, "someone", parse_command(json.dumps(command).encode())))
+    table.journal.published_seq = table.journal.last_seq
+    assert try_sealing(table, sealer)
+    assert table.journal.file.size > 2**20
+    assert not sealer.due
+    assert not Sealer(table.engine, 1).due
 
 
 def test_no_table_plays_on_in_a_sealed_file(table):

@@ -10,7 +10,7 @@ from croupier.config.broker import Access, Address
 from croupier.demo.floor import SimulatedFloor
 from croupier.display.feed import Feed
 from croupier.doctor.broker import check_broker
-from croupier.pit.supervisors import Supervisors
+from croupier.pit.sign_ins import SignIns
 from croupier.web.broker import BrokerLink
 from croupier.web.signin import FAILURES_BY_NAME, Door, SignInError
 from tests.mqtt.strict import PASSWORD, dynamic_security, gate
@@ -82,23 +82,24 @@ def test_a_table_and_a_players_screen_need_no_more_rights_than_they_did(tmp_path
         assert "refused the subscription to croupier/t-1/command/+/+" in found.text
 
 
-@pytest.mark.parametrize(
-    ("name", "read_only", "hung_up"), [("limited", False, False), ("reads-all", False, True), ("observer", True, False)]
-)
-def test_a_supervisor_of_one_table_acts_where_the_broker_refuses_or_hangs_up(
-    tmp_path, broker, name, read_only, hung_up
-):
+@pytest.mark.parametrize(("name", "role"), [("limited", "supervisor"), ("reads-all", "supervisor"), ("observer", None)])
+def test_people_sign_in_with_no_denied_publish_for_the_broker_to_hang_up_on(tmp_path, broker, name, role):
+    """The observer's pit has no roster, so the broker is asked."""
+
     async def visit():
-        supervisors = Supervisors(access(door, "pit"), floor.recorder.board)
+        sign_ins = SignIns(access(door, "pit"), floor.recorder.board)
         try:
-            visit = await supervisors.sign_in(name, PASSWORD, "127.0.0.1", remote=False)
+            visit = await sign_ins.sign_in(name, PASSWORD, "127.0.0.1", remote=False)
             answer = await visit.person.send(SUPERVISED, {"id": "a", "do": "sign_on"})
-            assert (visit.read_only, answer["ok"], bool(door.hung_up_on)) == (read_only, not read_only, hung_up)
+            may_note = visit.rights.why_not("note", SUPERVISED) is None
+            assert (may_note, answer["ok"], door.hung_up_on) == (bool(role), bool(role), [])
         finally:
-            await supervisors.sweep(everyone=True)
+            await sign_ins.sweep(everyone=True)
 
     with ExitStack() as stack:
         floor = stack.enter_context(Floor(tmp_path))
+        if role:
+            floor.enrol({name: (role, [SUPERVISED])})
         tables = [floor.table(number) for number in (1, 4, 7)]
         for table in tables:
             floor.deliver(table)

@@ -6,13 +6,15 @@ import sqlite3
 from contextlib import ExitStack, closing
 from pathlib import Path
 
+from croupier.config.roster import Member, Roster
 from croupier.demo.simulated_table import SimulatedTable
 from croupier.messages.topics import Topics
 from croupier.pit import queries
-from croupier.pit.archive import audit, lookup
+from croupier.pit.archive import audit, lookup, mark
 from croupier.pit.archive.engines import reading, writing
 from croupier.pit.archive.writer import Archive
 from croupier.pit.gaps import gaps_on
+from croupier.pit.house_rules import HouseRules
 from croupier.pit.recorder import Recorder
 from croupier.table import inputs
 from tests.support.programs import wait_for
@@ -54,6 +56,11 @@ def win_and_pay(table, *readings, cards="TS 9H TD TC"):
     assert table.send("next").ok
 
 
+def send(table, role, who, do, **fields):
+    command = {"id": f"{table.journal.last_seq}", "do": do, **fields}
+    return table.answer(role, who, json.dumps(command).encode())
+
+
 def journal_of(table):
     return table.journal.events(1, 10**6)
 
@@ -69,10 +76,11 @@ def edit(place, *statements):
 
 
 class Floor(ExitStack):
-    def __init__(self, folder, place=None):
+    def __init__(self, folder, place=None, name="pit"):
         super().__init__()
         self.folder, self.place = folder, place or folder / "archive.sqlite3"
-        self.now_s, self.tables, self.asks = 0.0, {}, []
+        self.mark_file = mark.beside(self.place if isinstance(self.place, Path) else folder / name)
+        self.now_s, self.tables, self.asks, self.announced = 0.0, {}, [], []
         self.answer = lambda reply: reply  # what becomes of a table's reply on its way; None loses it
         self._journals, self._pit = {}, self.enter_context(ExitStack())
         self.rules = None
@@ -81,13 +89,40 @@ class Floor(ExitStack):
     def start_pit(self, share=("*",)):
         """As after a kill: whatever was not committed is lost."""
         self._pit.close()
-        archive = Archive(self.place, durable=False, clock_ms=lambda: NOON_MS + round(self.now_s * 1000))
-        self.recorder = Recorder(self._pit.enter_context(archive), "pit", lambda: self.now_s, share, self.rules)
+        archive = Archive(self.place, durable=False, clock_ms=lambda: self.now_ms)
+        self._pit.enter_context(archive)
+        self.recorder = Recorder(archive, "pit", lambda: self.now_s, share, self.rules, mark_file=self.mark_file)
         self.recorder.connected(self)
+
+    def enrol(self, people=(), **roster):
+        """Gives the pit a roster of bj-01 and bj-02. `people` has each name's role, or its role and its tables."""
+        listed = {"pit": "pit", "Dealer 1": "dealer", "Dealer 2": "dealer", "Simulated": "supervisor"} | dict(people)
+        roles = {name: (each, None) if isinstance(each, str) else each for name, each in listed.items() if each}
+        members = {name: Member(role=role, tables=tables) for name, (role, tables) in roles.items()}
+        names = {name: each.tables for name, each in members.items() if each.role in ("dealer", "supervisor")}
+        made = Roster(sign_in={"bj-01": False, "bj-02": False}, names=names, people=members, **roster)
+        (self.folder / "roster.json").write_text(made.model_dump_json())
+        if self.rules is None:
+            self.rules = HouseRules(500_00, self.folder / "roster.json")
+            self.start_pit()
+        self.run(2)
+
+    @property
+    def now_ms(self):
+        return NOON_MS + round(self.now_s * 1000)
+
+    def stop_pit(self):
+        self._pit.close()
+
+    def perform(self, act, by="supervisor/supervisor-1"):
+        """Something that is entered on the page."""
+        done = self.recorder.perform(None, lambda archive: act(archive, by))
+        self.run(1)
+        return done.result(0)
 
     def beside(self, share=("*",)):
         """Another pit on the same archive and tables, with a clock of its own."""
-        other = self.enter_context(Floor(self.folder, self.place))
+        other = self.enter_context(Floor(self.folder, self.place, "beside"))
         other.tables, other.rules = self.tables, self.rules
         other.start_pit(share)
         return other
@@ -109,19 +144,30 @@ class Floor(ExitStack):
         self.recorder.received(f"croupier/{getattr(table, 'id', table)}/{kind}", payload, retained=retained)
 
     def deliver(self, table, lose=lambda seq: False):
+        self.pass_on(table, lose)
+        self.run()
+
+    def pass_on(self, table, lose=lambda seq: False):
         events, table.unsent = table.unsent, []
         for body in events:
             if not lose(json.loads(body)["seq"]):
                 self.hear(table, "event", body.encode())
         self.hear(table, "state", table.engine.state().encode())
-        self.run()
+
+    def hears(self, topic):
+        return True
 
     def publish(self, topic, payload):
+        if topic.startswith("croupier-pit/"):
+            self.announced.append((topic, json.loads(payload)))
+            return True
         table = self.tables.get(topic.split("/")[1])
         self.asks.append(json.loads(payload))
         if table and (reply := self.answer(json.loads(table.answer("pit", "pit", payload).encode()))):
             assert topic == Topics(table.id).command("pit", "pit")
             self.hear(table, "reply/pit/pit", reply)
+        if table and self.asks[-1]["do"] != "resend":
+            self.pass_on(table)
         return True
 
     def run(self, seconds=5):

@@ -1,14 +1,19 @@
 """The archive, and `croupier journal` on it."""
 
+import gzip
 import json
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
+from croupier.config.gaming_day import GamingDayKeys
 from croupier.journal.records import JournalError
 from croupier.pit import queries
 from croupier.pit.archive.writer import Archive
+from croupier.pit.day.answers import DayAnswers
+from croupier.pit.day.calendar import Calendar
 from tests.pit.floors import NOON_MS, Floor, deal, edit, journal_of, win
 
 
@@ -27,7 +32,33 @@ def test_an_archive_of_format_1_opens_whole_and_grows(kept):
     assert kept.stat().st_mode & 0o777 == 0o600
 
 
-def test_what_the_first_release_adds_to_an_archive_is_entered_at_the_next_start(floor):
+def test_an_archive_of_the_second_release_opens_whole_on_each_engine(tmp_path, place, request, journal):
+    """The figures are those that the release itself gave."""
+    formats = Path(__file__).with_name("formats")
+    if isinstance(place, Path):
+        place.write_bytes(gzip.decompress((formats / "archive-1-second-release.sqlite3.gz").read_bytes()))
+    else:
+        dump = gzip.decompress((formats / "archive-1-second-release.sql.gz").read_bytes())
+        request.getfixturevalue("postgres").restore(dump)
+    found, *_, head = journal("verify", place).output.splitlines()
+    assert found == "The archive is intact: 40 records."
+    with Floor(tmp_path, place) as floor:
+        floor.deliver(table := floor.table(2))
+        assert (floor.alarms("bj-01"), floor.recorder.board.floor_alarms) == (["event_differs"], [])
+        assert floor.archived(table) == journal_of(table)
+        period = {"from_": NOON_MS, "to": NOON_MS + 10**6, "table": "bj-01"}
+        report = floor.read(queries.report, **period)
+        assert [(each.rounds, each.house, each.adjusted) for each in report["tables"]] == [(1, -1000, -250)]
+        assert [(each.held_device, each.device_ms) for each in report["pilot"]] == [(1, 90_000)]
+        assert len(floor.read(queries.alarms, **period)["alarms"]) == 5
+        assert floor.read(queries.one_round, table="bj-01", round=1)["notes"][0]["outcome"] == "Not upheld"
+        lines = floor.read(DayAnswers(Calendar(GamingDayKeys())).report, day="2027-01-15")["lines"]
+        day = next(line for line in lines if line["table"] == "bj-01")
+        assert [day[name] for name in ("fills", "drop", "win", "variance")] == [500_00, 190_00, 2_50, 15_00]
+    assert "intact" in journal("verify", place, "--head", head.split()[1]).output
+
+
+def test_a_ledger_that_is_behind_is_filled_in_at_the_next_start(floor):
     table = floor.table()
     for _ in range(3):
         win(table)
@@ -150,7 +181,8 @@ def test_odd_text_and_absurd_amounts_are_kept_added_up_and_verified(floor):
     floor.deliver(table)
     settled = next(event for event in map(json.loads, journal_of(table)) if event["type"] == "round_settled")
     dealers = ["\0", "\1", "\1\1", "\1\2", "a\0b", "B", "é", "\\u0000", "'?:x%s$1\t\n", "\U0001f600", "\uffff"]
-    huge = [settled["payouts"][0] | {"stake": 2**53 - 1, "net": 1 - 2**53}] * 320
+    line = {name: value for name, value in settled["payouts"][0].items() if name != "bettor"}  # to keep it in size
+    huge = [line | {"stake": 2**53 - 1, "net": 1 - 2**53}] * 320
     for number, changes in enumerate([{"dealer": each} for each in dealers] + [{"payouts": huge}] * 4, 100):
         floor.hear(table, "event", settled | {"seq": number, "round": number} | changes)
     floor.hear(table, "event", settled | {"seq": 200, "dealer": "\ud800"})

@@ -39,7 +39,10 @@ def site(tmp_path_factory):
     subprocess.run([find_program("mosquitto_passwd"), "-U", folder / "accounts"], check=True, capture_output=True)
     with Mosquitto(folder, f"password_file {folder}/accounts\nacl_file {folder}/acl\n") as broker:
         account = {"port": broker.port, "password_file": str(folder / "password")}
-        config = {"pit": {"archive": "archive.sqlite3", "port": 0}, "mqtt": account | {"username": "archive"}}
+        people = {"supervisor-1": {"role": "supervisor"}, "dealer-1": {"role": "dealer"}}
+        (folder / "roster.json").write_text(json.dumps({"sign_in": {}, "names": {}, "people": people}))
+        own = {"archive": "archive.sqlite3", "port": 0, "roster": "roster.json"}
+        config = {"pit": own, "mqtt": account | {"username": "archive"}}
         (folder / "pit.toml").write_text(toml(config))
         access = Access("127.0.0.1", broker.port, "table", "secret")
         table = LiveTable(folder, broker.port, access=access, mqtt=account | {"username": "table"})
@@ -82,7 +85,7 @@ def remedy(screen, action, reason, **fields):
 
 def test_only_a_supervisor_gets_in_and_signing_out_ends_it(site):
     with Screen(site.browser, f"{site.url}/pit", record=False) as screen:
-        for name, password, said in (("supervisor-1", "wrong", "is wrong"), ("dealer-1", "secret", "as a supervisor")):
+        for name, password, said in (("supervisor-1", "wrong", "is wrong"), ("dealer-1", "secret", "not for the")):
             screen.sign_in(name, password)
             expect(screen(".sign-in .problem")).to_contain_text(said)
             assert {get(screen, f"{site.url}/pit/{path}").status for path in PRIVATE} == {401}
@@ -214,21 +217,16 @@ def test_of_a_vast_floor_only_the_first_calm_tiles_are_drawn_and_a_search_finds_
     expect(screen(".tile")).to_have_count(1)
 
 
-def test_a_tile_and_its_panel_follow_the_tables_own_spec_or_the_registrys_if_it_gives_none(site, screen):
+def test_a_tile_and_its_panel_follow_the_tables_own_spec(site, screen):
     state = site.table.state | {"table": "y-1", "phase": "dealing", "hold": None, "alarms": []}
     hand = {"hand": None, "cards": [{"n": 1, "card": "9D"}]}
     own = {"game": DUEL.name, "spec": json.loads(to_json(DUEL)), "phase": "squeeze", "other_hands": {"left": hand}}
     screen.page.evaluate("location.hash = 'floor?table=y-1'")
-    for published, phase, title, hands in (
-        (state | own, "Squeeze", "Duel", ["Left", "Right"]),
-        ({name: state[name] for name in state.keys() - {"spec", "other_hands"}}, "Dealing", "Blackjack", ["Dealer"]),
-        (state | {"game": "faro", "spec": None}, "dealing", "faro", ["dealer"]),
-    ):
-        publish(site, "y-1/state", published)
-        expect(screen("[data-table=y-1] .phase")).to_have_text(phase)
-        expect(screen("[data-table=y-1] .about")).to_contain_text(title)
-        expect(screen("#panel .row:first-child h4")).to_contain_text(hands)
-        expect(screen("#panel .remedies").first).to_be_visible()
+    publish(site, "y-1/state", state | own)
+    expect(screen("[data-table=y-1] .phase")).to_have_text("Squeeze")
+    expect(screen("[data-table=y-1] .about")).to_contain_text("Duel")
+    expect(screen("#panel .row:first-child h4")).to_contain_text(["Left", "Right"])
+    expect(screen("#panel .remedies").first).to_be_visible()
     publish(site, "y-1/state", None)
     publish(site, "y-1/status", None)
     expect(screen(".tile")).to_have_count(1)

@@ -8,7 +8,7 @@ import pytest
 from croupier.pit import queries
 from croupier.pit.archive.postgres import Postgres
 from croupier.pit.archive.writer import Archive
-from croupier.pit.oversight import HouseRules
+from croupier.pit.house_rules import HouseRules
 from tests.pit.floors import NOON_MS, Floor, journal_of, play, win
 
 

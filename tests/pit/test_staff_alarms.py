@@ -9,7 +9,8 @@ from croupier.config.pit import PitConfig
 from croupier.config.reading import ConfigError, load
 from croupier.config.roster import Roster
 from croupier.floor import rights
-from croupier.pit.oversight import HouseRules
+from croupier.floor.roster import roster_of
+from croupier.pit.house_rules import HouseRules
 from tests.floor.site import PEOPLE
 from tests.pit.floors import NOON_MS, journal_of, win
 
@@ -149,7 +150,7 @@ def test_a_spoilt_roster_leaves_the_last_in_force(floor, table, caplog):
 def test_the_roster_admits_whom_the_brokers_do():
     tables = [{"id": "t-1"}, {"id": "t-2", "sign_in": True}]
     config = FloorConfig.model_validate({"floor": {"host": "floor.example"}, "tables": tables, "people": PEOPLE})
-    roster = Roster.of(config)
+    roster = roster_of(config)
     for table in config.tables:
         accounts = rights.on_table(config, table)
         for name in {*rights.on_floor(config), *accounts, *roster.names}:

@@ -18,10 +18,11 @@ PASSWORD = "s3cret pa'ss:@/é"
 
 
 class Postgres(ExitStack):
-    def __init__(self, *, durable=False):
-        """Unless durable, it outlasts its own crash but not the computer's."""
+    def __init__(self, *, durable=False, standby_of=None, tls=None):
+        """Unless durable, it outlasts its own crash but not the computer's. With `tls`, it insists on TLS."""
         super().__init__()
         self.port, self.process, self._durable = reserved_port(), None, durable
+        self._primary, self._tls = standby_of, tls
 
     def __enter__(self):
         with ExitStack() as stack:
@@ -33,19 +34,34 @@ class Postgres(ExitStack):
                 shutil.chown(self.folder, nobody.pw_uid, nobody.pw_gid)
                 self._as_user |= {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
             self._programs = Path(find_program("initdb")).resolve().parent
-            initdb = [self._programs / "initdb", "data", "-U", "admin", "-E", "UTF8", "--no-locale", "--no-sync"]
-            subprocess.run(initdb, check=True, capture_output=True, **self._as_user)
-            rules = "local all admin trust\nhost all all 127.0.0.1/32 scram-sha-256\n"
-            (self.folder / "data" / "pg_hba.conf").write_text(rules)
+            self._copy_the_primary() if self._primary else self._initialize()
             stack.callback(self.stop)
             self.start()
-            self.admin(f"CREATE ROLE pit LOGIN PASSWORD {psycopg.sql.quote(PASSWORD)}", "postgres")
-            self.admin("CREATE DATABASE casino OWNER pit", "postgres")
+            if not self._primary:
+                self.admin(f"CREATE ROLE pit LOGIN PASSWORD {psycopg.sql.quote(PASSWORD)}", "postgres")
+                self.admin("CREATE DATABASE casino OWNER pit", "postgres")
             self.push(stack.pop_all())
         return self
 
+    def _initialize(self):
+        initdb = [self._programs / "initdb", "data", "-U", "admin", "-E", "UTF8", "--no-locale", "--no-sync"]
+        subprocess.run(initdb, check=True, capture_output=True, **self._as_user)
+        data, kind = self.folder / "data", "hostssl" if self._tls else "host"
+        rules = f"local all,replication admin trust\n{kind} all all 127.0.0.1/32 scram-sha-256\n"
+        (data / "pg_hba.conf").write_text(rules)
+        for key, name in {"cert_file": "server.crt", "key_file": "server.key"}.items() if self._tls else ():
+            shutil.copy(self._tls[key], data / name)
+            (data / name).chmod(0o600)
+            os.chown(data / name, data.stat().st_uid, data.stat().st_gid)
+
+    def _copy_the_primary(self):
+        source = ["-h", self._primary.folder, "-p", str(self._primary.port), "-U", "admin"]
+        backup = [self._programs / "pg_basebackup", "-D", "data", "-R", "--no-sync", "--checkpoint=fast", *source]
+        subprocess.run(backup, check=True, capture_output=True, **self._as_user)
+
     def start(self):
         settings = {"listen_addresses": "127.0.0.1", "port": self.port, "unix_socket_directories": self.folder}
+        settings["ssl"] = "on" if self._tls else "off"
         if not self._durable:
             settings |= {"fsync": "off", "full_page_writes": "off", "shared_buffers": "32MB", "autovacuum": "off"}
         command = [self._programs / "postgres", "-D", "data", *(f"--{key}={value}" for key, value in settings.items())]
@@ -66,6 +82,17 @@ class Postgres(ExitStack):
             cursor = db.execute(statement)
             return cursor.fetchall() if cursor.description else None
 
+    def dump(self):
+        command = [self._programs / "pg_dump", "-h", self.folder, "-p", str(self.port), "-U", "admin", "casino"]
+        return subprocess.run([*command, "--no-owner"], check=True, capture_output=True).stdout
+
+    def restore(self, dump):
+        """In place of whatever archive is there."""
+        self._empty()
+        command = [self._programs / "psql", "-h", self.folder, "-p", str(self.port), "-U", "admin", "casino"]
+        as_pit = b"SET ROLE pit;\n" + dump
+        subprocess.run([*command, "-X", "-v", "ON_ERROR_STOP=1"], input=as_pit, check=True, capture_output=True)
+
     @contextmanager
     def database(self):
         """Emptied after use. Its `url` goes in a config, and its `password` in a file."""
@@ -74,10 +101,13 @@ class Postgres(ExitStack):
         finally:
             if not self.process:
                 self.start()
-            self.admin(
-                """SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE usename = 'pit';
-                   DROP SCHEMA IF EXISTS croupier, croupier_reports CASCADE"""
-            )
+            self._empty()
+
+    def _empty(self):
+        self.admin(
+            """SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE usename = 'pit';
+               DROP SCHEMA IF EXISTS croupier, croupier_reports CASCADE"""
+        )
 
     def _accepts(self):
         assert self.process.poll() is None, (self.folder / "log").read_text()

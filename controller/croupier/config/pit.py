@@ -1,5 +1,6 @@
 """The pit's config."""
 
+import os
 import re
 from pathlib import Path
 from typing import Annotated, Any, Self
@@ -13,12 +14,18 @@ from croupier.config.gaming_day import GamingDayKeys
 from croupier.config.pages import PagesSection
 from croupier.messages.topics import MAX_NAME, is_name
 from croupier.section import RelativePath, Section, from_the_files_folder
+from croupier.words import Language
 
 _Hundredths = Annotated[int, BeforeValidator(lambda typed: minor_units(typed, 2))]
 
 
 def _file_or_server(value: object, info: ValidationInfo) -> Place:
     return value if isinstance(value, Server) else from_the_files_folder(value, info)
+
+
+def _state_folder() -> Path:
+    """systemd names the one that it has made for the service. Otherwise it is the config's own."""
+    return Path(os.environ.get("STATE_DIRECTORY", "."))
 
 
 def _check_pattern(pattern: str) -> str:
@@ -37,6 +44,10 @@ class PitSection(PagesSection, GamingDayKeys):
     alert_adjustment: _Hundredths | None = None
     alert_cash: _Hundredths | None = None
     roster: RelativePath | None = None
+    notify_file: RelativePath | None = None
+    notify_seconds: float = Field(30, ge=0, le=86_400)
+    notify_language: Language = "en"
+    state_folder: RelativePath = Field(default_factory=_state_folder, validate_default=True)
 
     @model_validator(mode="before")
     @classmethod

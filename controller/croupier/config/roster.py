@@ -5,7 +5,6 @@ from typing import Final, Self
 
 from pydantic import BaseModel, ValidationError
 
-from croupier.config.floor import FloorConfig
 from croupier.config.reading import ConfigError
 from croupier_drivers.textfile import TextFileError, read_text
 
@@ -41,13 +40,6 @@ class Roster(BaseModel):
     people: dict[str, Member] = {}  # every account that may command a table or sign in
     approved: dict[str, Approved] = {}
     certificate_ends_ms: int | None = None  # of the floor's certificate that expires first
-
-    @classmethod
-    def of(cls, config: FloorConfig) -> Self:
-        dealing = (each for each in config.people if each.role in ("dealer", "supervisor"))
-        people = {each.name: None if each.everywhere else each.tables for each in dealing}
-        screens = {table.display: [table.id] for table in config.tables if not table.sign_in}
-        return cls(sign_in={table.id: table.sign_in for table in config.tables}, names=people | screens)
 
     @classmethod
     def read(cls, path: Path) -> Self:

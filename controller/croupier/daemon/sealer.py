@@ -19,13 +19,24 @@ class Sealer:
         self._engine, self._at_mib, self._clock_s = engine, at_mib, clock_s
         self._request = sealing.request(engine.journal.path)
         self._not_before_s = 0.0
+        has_played = engine.table.round > engine.journal.header.start.round
+        self._began_with = 0 if has_played else engine.journal.file.size
 
     @property
     def due(self) -> bool:
         if not self._engine.table.at_rest or self._clock_s() < self._not_before_s:
             return False
-        full = self._at_mib is not None and self._engine.journal.file.size >= self._at_mib << 20
-        return full or self._request.exists()
+        return self._is_full() or self._request.exists()
+
+    def _is_full(self) -> bool:
+        """A new file begins with the commands that were carried over, and those alone may pass a small limit.
+
+        So it must also have grown by half the limit.
+        """
+        if self._at_mib is None:
+            return False
+        size, limit = self._engine.journal.file.size, self._at_mib << 20
+        return size >= max(limit, self._began_with + limit // 2)
 
     def seal_if_due(self, pass_time: Callable[[], object]) -> None:
         """`pass_time` gives the table an input that does nothing, for the last checkpoint to go with."""
@@ -42,4 +53,5 @@ class Sealer:
             self._not_before_s = self._clock_s() + RETRY_S
             log.warning("The journal is not sealed yet. Play goes on, and the table keeps trying. %s", error)
         else:
+            self._began_with = journal.file.size
             log.info("The journal up to round %d is sealed in %s.", engine.table.round - 1, sealed)

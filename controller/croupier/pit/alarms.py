@@ -18,7 +18,7 @@ log = logging.getLogger(__name__)
 Code = (
     Literal["event_differs", "chain_differs", "rolled_back", "journal_changed", "events_missing", "two_tables"]
     | Literal["large_adjustment", "dealer_unlisted", "no_dealer", "dealer_at_two_tables"]
-    | Literal["one_signature", "large_cash", "tray_differs"]
+    | Literal["one_signature", "large_cash", "tray_differs", "sender_unlisted", "not_approved"]
     | Fault
 )
 
@@ -30,6 +30,8 @@ OF_STAFF: Final[dict[str, Words]] = {
     "one_signature": _("One signature"),
     "large_cash": _("Large cash"),
     "tray_differs": _("Tray differs"),
+    "sender_unlisted": _("Name not on the roster"),
+    "not_approved": _("Not approved"),
 }
 
 WORDS: Final[dict[str, Words]] = {
@@ -84,10 +86,24 @@ WORDS: Final[dict[str, Words]] = {
         "The tray opened with {opening} {currency}, and the counts and entries before it give {due}. The table no "
         "longer knows those. Check the counts and the slips."
     ),
+    "sender_unlisted": _(
+        "A command came from {sender}, whom the roster does not have in that role at this table. Suspend that name, "
+        "check what was done, and have a technician update this table."
+    ),
+    "not_approved": _("{what} See Versions, and have a technician find out who changed it, or why it was missed."),
+}
+
+_NOT_APPROVED: Final = {
+    "software": _("This table’s software is not the approved one."),
+    "settings": _("This table’s settings are not the approved ones."),
+    "staff": _("This table’s staff list is not the approved one."),
+    "limits": _("This table’s maximum bet is above its approved ceiling."),
 }
 
 
 def words_of(alarm: Alarm) -> Words:
+    if alarm.code == "not_approved":
+        return WORDS[alarm.code].fill(what=_NOT_APPROVED[alarm.about["what"]])
     return WORDS[alarm.code].fill(**{**alarm.about, "seq": alarm.seq, "journal": alarm.journal, "round": alarm.round})
 
 
@@ -122,10 +138,14 @@ class Alarms:
             self.raise_(stream, code, seq)
 
     def raise_about(self, stream: Stream, code: Code, seq: int, round_: int | None, **about: object) -> None:
-        """Once for an event. An open alarm about the same dealer, or the same round's adjustments, takes it in."""
+        """Once for an event."""
         self._archive.chain.lock()
-        if self._archive.was_alarmed(stream, code, seq):
-            return
+        if not self._archive.was_alarmed(stream, code, seq):
+            self.raise_unless_open(stream, code, seq, round_, **about)
+
+    def raise_unless_open(self, stream: Stream, code: Code, seq: int, round_: int | None, **about: object) -> None:
+        """An open alarm about the same thing, or about the same round's adjustments, takes it in."""
+        self._archive.chain.lock()
         self.recall()
         same = (each for each in self.open if each.code == code and about.items() <= each.about.items())
         if not any(about or (each.stream, each.round) == (stream.id, round_) for each in same):

@@ -2,8 +2,9 @@
 
 import threading
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
+from croupier.config.roster import Roster
 from croupier.words import Words
 
 Link = Literal["online", "offline", "silent"]
@@ -40,8 +41,31 @@ class Tile:
     behind: int  # events that are being fetched
     unanswered: bool  # it plays, but does not answer `resend`
     skipped: int
-    journal: str | None  # for a command to name, if the table is of a release that takes it
+    journal: str | None  # for a command to name
     doubt: Words | None  # why a command might reach another table
+    bet_ranges: list[tuple[int | None, int | None]]  # the limits in force, and any that are coming
+    suspended: list[str] | None  # whom it refuses
+    in_share: bool
+
+
+@dataclass(frozen=True, slots=True)
+class FloorNotice:
+    """An open alarm about the whole floor."""
+
+    alarm: int
+    code: str
+    text: Words
+    at_ms: int
+    about: dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Undelivered:
+    """A notification service that is failing or slow."""
+
+    service: str
+    waiting: int
+    given_up: int
 
 
 class Changes(NamedTuple):
@@ -54,6 +78,10 @@ class Board:
     def __init__(self) -> None:
         self.connected = False
         self.archiving = True
+        self.roster: Roster | None = None
+        self.barred: frozenset[str] = frozenset()  # those who are suspended, here or at any table
+        self.floor_alarms: list[FloorNotice] = []
+        self.undelivered: list[Undelivered] = []
         self._lock = threading.Lock()
         self._tiles: dict[str, tuple[int, Tile]] = {}
         self._states: dict[str, bytes | None] = {}
@@ -78,6 +106,10 @@ class Board:
             whole = version < self._removed_at
             tiles = [tile for changed, tile in self._tiles.values() if whole or changed > version]
             return Changes(self._version, tiles, whole)
+
+    def tile(self, table: str) -> Tile | None:
+        found = self._tiles.get(table)
+        return found[1] if found else None
 
     def state(self, table: str) -> bytes | None:
         return self._states.get(table)

@@ -12,7 +12,8 @@ from croupier.pit.alarms import Alarms
 from croupier.pit.archive.news import Stream
 from croupier.pit.archive.writer import Archive
 from croupier.pit.clocks import TableClock
-from croupier.pit.oversight import HouseRules, Oversight
+from croupier.pit.house_rules import HouseRules
+from croupier.pit.oversight import Oversight
 from croupier.pit.tally import Tally
 from croupier.pit.vetting import MAX_BYTES, Page, UnreadableError, Vetted, vet_event
 
@@ -78,6 +79,15 @@ class Follower:
         return max(0, self._claimed_seq - self._next + 1) if self._scanned else 0
 
     @property
+    def caught_up(self) -> bool:
+        """Whether the archive has every event that the table is known to have made, or that can be had."""
+        return self._scanned and self._next > self._claimed_seq
+
+    def review(self) -> bool:
+        """Holds what the table last said that it runs against a new roster. Says whether it did."""
+        return self.stream is not None and self.caught_up and self._oversight.approval.review(self.stream)
+
+    @property
     def lagging(self) -> bool:
         """Whether `behind` is more than events that are on their way."""
         return self.ask is not None
@@ -98,7 +108,7 @@ class Follower:
         if self._archive.journals_of(self._table) >= MAX_JOURNALS and not self._archive.stream(self._table, journal):
             raise UnreadableError("overflow")
         stream = self._archive.take_up(self._table, journal, simulated=simulated)
-        if old:
+        if old and not self._oversight.approval.expects_to_leave(old):
             self.alarms.raise_(old, "journal_changed", old.last_seq)
         self._follow(stream)
         return stream

@@ -20,18 +20,15 @@ class _State(BaseModel):
     limits: _Limits
     coming_limits: _Limits | None = None
     seats: list[Any] = Field(max_length=64)
-    supervisor_actions: list[str]
 
 
 def limits_on(board: Board) -> dict[str, Any]:
-    """A table whose state cannot be read is left out. One of the first release is not `changeable`."""
+    """A table whose state cannot be read is left out."""
     tables = []
     for tile in board.since().tiles:
         with suppress(ValidationError):
             state = _State.model_validate_json(board.state(tile.table) or b"")
             tables.append(
-                state.model_dump(include={"limits", "coming_limits"})
-                | {"table": tile.table, "seats": len(state.seats)}
-                | {"changeable": "set_limits" in state.supervisor_actions}
+                state.model_dump(include={"limits", "coming_limits"}) | {"table": tile.table, "seats": len(state.seats)}
             )
     return {"ok": True, "tables": tables}

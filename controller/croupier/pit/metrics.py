@@ -12,11 +12,12 @@ from prometheus_client.exposition import choose_encoder
 from prometheus_client.registry import Collector
 
 from croupier.messages.events import AlarmCode
+from croupier.pit import floor_alarms
 from croupier.pit.alarms import WORDS
-from croupier.pit.board import Tile
+from croupier.pit.board import FloorNotice, Tile
 from croupier.pit.recorder import Recorder
 
-_CODES: Final = (*get_args(AlarmCode), *WORDS)
+_CODES: Final = tuple(dict.fromkeys((*get_args(AlarmCode), *WORDS, *floor_alarms.NAMES)))
 _OF_A_TILE: Final[dict[str, tuple[str, Callable[[Tile], int]]]] = {
     "table_online": ("1 if the table is online and in touch.", lambda tile: tile.link == "online"),
     "table_held": ("1 if play is held.", lambda tile: tile.hold is not None),
@@ -39,10 +40,11 @@ class FloorCollector(Collector):
             ("inbox_bytes", "Messages waiting to be archived.", recorder.inbox.size),
             ("archive_connected", "1 while the pit can write to its archive.", recorder.board.archiving),
             ("archive_records", "Records in the archive.", recorder.archive.head[0]),
+            ("notifications_failing", "Notification services that fail or are slow.", len(recorder.board.undelivered)),
         ):
             yield GaugeMetricFamily(f"croupier_{name}", text, value)
         yield CounterMetricFamily("croupier_stray_messages", "Messages under no usable table id.", recorder.strays)
-        yield from _of_tiles(recorder.board.since().tiles)
+        yield from _of_tiles(recorder.board.since().tiles, recorder.board.floor_alarms)
         events = CounterMetricFamily("croupier_events", "Events read, by what they were.", labels=["table", "kept"])
         skipped = CounterMetricFamily("croupier_skipped_messages", "Messages skipped.", labels=["table", "why"])
         for table, watch in recorder.watches.copy().items():
@@ -53,13 +55,14 @@ class FloorCollector(Collector):
         yield from (events, skipped)
 
 
-def _of_tiles(tiles: list[Tile]) -> Iterator[Metric]:
+def _of_tiles(tiles: list[Tile], of_floor: list[FloorNotice]) -> Iterator[Metric]:
     for name, (text, value) in _OF_A_TILE.items():
         family = GaugeMetricFamily(f"croupier_{name}", text, labels=["table"])
         for tile in tiles:
             family.add_metric([tile.table], value(tile))
         yield family
     codes = Counter(alarm.code if alarm.code in _CODES else "other" for tile in tiles for alarm in tile.alarms)
+    codes.update(alarm.code for alarm in of_floor)
     family = GaugeMetricFamily("croupier_open_alarms", "Open alarms on the floor.", labels=["code"])
     for code in (*_CODES, "other"):
         family.add_metric([code], codes[code])

@@ -1,53 +1,23 @@
-"""Judging a table's new events for what no table can judge: a large adjustment, and the name that a round is under."""
+"""Judging a table's new events for what no table can judge: large adjustments, names, and what is approved."""
 
-import logging
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any, Final
 
-from croupier.config.reading import ConfigError
-from croupier.config.roster import Roster
 from croupier.journal.times import epoch_ms
 from croupier.messages.topics import MAX_NAME
+from croupier.pit import approval
 from croupier.pit.alarms import Alarms, Code
 from croupier.pit.archive import of_round, of_staff
 from croupier.pit.archive.news import Stream
 from croupier.pit.archive.writer import Archive
+from croupier.pit.house_rules import CLOCKS_DIFFER_MS, HouseRules
 
-log = logging.getLogger(__name__)
-
-_LOOK_EVERY_S: Final = 5.0
-_CLOCKS_DIFFER_MS: Final = 60_000  # any more has an alarm of its own
-
-
-class HouseRules:
-    """The thresholds are in hundredths of any currency. Raises ConfigError."""
-
-    def __init__(
-        self, alert_adjustment: int | None = None, roster_file: Path | None = None, alert_cash: int | None = None
-    ) -> None:
-        self.alert_adjustment, self.alert_cash, self._file = alert_adjustment, alert_cash, roster_file
-        self._stamp, self._looked_s = self._file_stamp(), -_LOOK_EVERY_S
-        self.roster = Roster.read(roster_file) if roster_file else None
-
-    def refresh(self, now_s: float) -> None:
-        """The brokers take a new list with no restart, and so does the pit."""
-        if not self._file or now_s < self._looked_s + _LOOK_EVERY_S:
-            return
-        self._looked_s, before, self._stamp = now_s, self._stamp, self._file_stamp()
-        if self._stamp != before:
-            try:
-                self.roster = Roster.read(self._file)
-                log.info("The roster has changed, and has %d names.", len(self.roster.names))
-            except ConfigError as error:
-                log.error("%s Until then the last roster stands.", error)
-
-    def _file_stamp(self) -> tuple[int, int, int] | None:
-        try:
-            found = self._file.stat() if self._file else None
-        except OSError:
-            return None
-        return (found.st_ino, found.st_ctime_ns, found.st_size) if found else None
+_WIRED_KEY: Final = "dealer/(key)"
+# When the dealer who is signed on makes these, the alarm about their stint covers them.
+_OF_DEALING: Final = (
+    *("bet_keyed", "decision_made", "dealer_intervened", "play_resumed", "question_answered"),
+    *("action_refused", "shoe_changed"),
+)
 
 
 class Oversight:
@@ -55,6 +25,7 @@ class Oversight:
 
     def __init__(self, archive: Archive, alarms: Alarms, rules: HouseRules) -> None:
         self._archive, self._alarms, self._rules = archive, alarms, rules
+        self.approval = approval.Approval(archive, alarms, rules)
         self._known_ms = 0
         self._last: tuple[int, str | None, int] | None = None  # a stream, a name, and a round that an alarm covers
 
@@ -62,9 +33,21 @@ class Oversight:
         least, roster = self._rules.alert_adjustment, self._rules.roster
         if event["type"] == "round_adjusted" and least and self._is_recent(stream, event):
             self._adjusted(stream, event, least)
-        amiss = event["type"] == "round_started" and roster and not roster.admits(event["dealer"], stream.table)
+        if roster is None:
+            return
+        amiss = event["type"] == "round_started" and not roster.admits(event["dealer"], stream.table)
         if amiss and self._is_recent(stream, event):
             self._wrongly_named(stream, event)
+        if event["type"] in approval.JUDGED and self._is_recent(stream, event):
+            self.approval.judge(stream, event)
+        if (sender := _sender_of(event)) and not roster.has(*sender, stream.table) and self._is_recent(stream, event):
+            self._wrongly_sent(stream, event, *sender)
+
+    def _wrongly_sent(self, stream: Stream, event: Mapping[str, Any], role: str, name: str) -> None:
+        rosters = self._rules.rosters_since(self._archive, epoch_ms(event["time"]))
+        if not any(each.has(role, name, stream.table) for each in rosters):
+            sender = f"{role}/{name}"
+            self._alarms.raise_about(stream, "sender_unlisted", event["seq"], None, sender=sender, made_by=[sender])
 
     def _adjusted(self, stream: Stream, event: Mapping[str, Any], least: int) -> None:
         made = of_round.unanswered_adjustments(self._archive.db, stream.id, event["round"])
@@ -86,4 +69,15 @@ class Oversight:
     def _is_recent(self, stream: Stream, event: Mapping[str, Any]) -> bool:
         """What a table did before the archive knew of it is history."""
         self._known_ms = self._known_ms or of_staff.first_heard_ms(self._archive.db, stream.table)
-        return epoch_ms(event["time"]) >= self._known_ms - _CLOCKS_DIFFER_MS
+        return epoch_ms(event["time"]) >= self._known_ms - CLOCKS_DIFFER_MS
+
+
+def _sender_of(event: Mapping[str, Any]) -> tuple[str, str] | None:
+    """The role and name of the command that made it."""
+    by = event.get("by")
+    if not isinstance(by, str) or by == _WIRED_KEY:
+        return None
+    if event["type"] in _OF_DEALING and by == f"dealer/{event.get('dealer')}":
+        return None
+    role, _, name = by.partition("/")
+    return role[:MAX_NAME], name[:MAX_NAME]

@@ -2,13 +2,14 @@
 
 import io
 from collections.abc import Callable, Mapping, Sequence
+from itertools import islice
 from typing import IO, Any, Final
 
 from croupier.journal.spreadsheet import write_csv
 from croupier.journal.times import now_ms
 from croupier.messages.story import Story
 from croupier.pit import sheets
-from croupier.pit.archive import lookup, of_round, reports
+from croupier.pit.archive import lookup, of_round, past_alarms, pilot, reports
 from croupier.pit.archive.database import Database
 from croupier.pit.archive.ledgers.hours import HOUR_MS
 from croupier.pit.archive.reports import Period
@@ -19,6 +20,7 @@ from croupier.words import Words, _, joined
 
 MAX_HOURS: Final = 366 * 24
 MAX_SHEET_ROWS: Final = 1_000_000  # as many as a spreadsheet opens
+MAX_ALARMS_SHOWN: Final = 500
 _IN_TRANSIT_MS: Final = 5000  # an event that takes no longer to reach the archive is not late
 
 Query = Mapping[str, str]
@@ -75,19 +77,35 @@ def one_round(db: Database, query: Query, _gaps: Gaps = ()) -> dict[str, Any]:
 
 
 def report(db: Database, query: Query, gaps: Gaps = ()) -> dict[str, Any]:
-    period = _period(db, query)
+    period = period_of(db, query)
     return period.values() | {
         "gaps": [gap._asdict() for gap in _gaps_in(db, period, gaps)],
         "hours": reports.takings(db, period, "hour"),
         "tables": reports.takings(db, period, "table"),
         "dealers": reports.conduct(db, period),
         "payments": reports.payments(db, period),
-        "kinds": {"mistakes": reports.MISTAKES, "interventions": reports.interventions(), "remedies": reports.REMEDIES},
+        "pilot": pilot.stoppages(db, period),
+        "kinds": {
+            "mistakes": reports.MISTAKES,
+            "devices": reports.DEVICES_FAULTS,
+            "interventions": reports.interventions(),
+            "remedies": reports.REMEDIES,
+        },
         "decisions": reports.card_decisions(),
     }
 
 
-def _rounds_sheet(db: Database, period: Period) -> Sheet:
+def alarms(db: Database, query: Query, gaps: Gaps = ()) -> dict[str, Any]:
+    period, code = period_of(db, query), query.get("code") or None
+    return period.values() | {
+        "code": code,
+        "counts": past_alarms.counts(db, period),
+        "alarms": [each._asdict() for each in islice(past_alarms.during(db, period, code), MAX_ALARMS_SHOWN)],
+        "gaps": [gap._asdict() for gap in _gaps_in(db, period, gaps)],
+    }
+
+
+def _rounds_sheet(db: Database, period: Period, _query: Query) -> Sheet:
     if sum(each.rounds for each in reports.takings(db, period, "table")) > MAX_SHEET_ROWS:
         raise QueryError(_("That is over a million rounds. Choose a shorter period, or one table."))
     return sheets.rounds(db, period)
@@ -98,20 +116,23 @@ ANSWERS: Final[dict[str, Callable[[Database, Query, Gaps], dict[str, Any]]]] = {
     "rounds": rounds,
     "round": one_round,
     "report": report,
+    "alarms": alarms,
 }
-SHEETS: Final[dict[str, Callable[[Database, Period], Sheet]]] = {
-    "hours": lambda db, period: sheets.takings(db, period, "hour"),
-    "tables": lambda db, period: sheets.takings(db, period, "table"),
-    "dealers": sheets.dealers,
-    "payments": sheets.payments,
+SHEETS: Final[dict[str, Callable[[Database, Period, Query], Sheet]]] = {
+    "hours": lambda db, period, _query: sheets.takings(db, period, "hour"),
+    "tables": lambda db, period, _query: sheets.takings(db, period, "table"),
+    "dealers": lambda db, period, _query: sheets.dealers(db, period),
+    "payments": lambda db, period, _query: sheets.payments(db, period),
+    "pilot": lambda db, period, _query: sheets.stoppages(db, period),
+    "alarms": lambda db, period, query: sheets.alarms(db, period, query.get("code") or None),
     "rounds": _rounds_sheet,
 }
 
 
 def write_sheet(db: Database, name: str, query: Query, file: IO[bytes], gaps: Gaps = ()) -> None:
-    period = _period(db, query)
+    period = period_of(db, query)
     incomplete = [gap.table for gap in _gaps_in(db, period, gaps)]
-    save(sheets.dated(SHEETS[name](db, period), period, incomplete), query, file)
+    save(sheets.dated(SHEETS[name](db, period, query), period, incomplete), query, file)
 
 
 def save(sheet: Sheet, query: Query, file: IO[bytes]) -> None:
@@ -128,7 +149,7 @@ def _journals(db: Database, query: Query) -> list[lookup.Journal]:
     raise QueryError(_("The archive has no such table. Choose one from the list."))
 
 
-def _period(db: Database, query: Query) -> Period:
+def period_of(db: Database, query: Query) -> Period:
     """With the `record` and `as_of` of an earlier answer, it is the period as the archive stood then."""
     from_ms, to_ms = _number(query, "from"), _number(query, "to")
     if not 0 < to_ms - from_ms <= MAX_HOURS * HOUR_MS:

@@ -9,17 +9,20 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future
 from contextlib import contextmanager
 from itertools import islice, zip_longest
-from typing import Final, NamedTuple, Protocol
+from pathlib import Path
+from typing import Final, NamedTuple
 
 from croupier.config.table import check_table_id
 from croupier.messages.topics import Topics
+from croupier.pit.announcer import EVERY_ALARM, Announcer, Sender
 from croupier.pit.archive.database import UnavailableError
 from croupier.pit.archive.writer import Archive
 from croupier.pit.board import Board
 from croupier.pit.doubled import Doubled
+from croupier.pit.house_rules import HouseRules
 from croupier.pit.inbox import MAX_TABLES, Inbox, Message
+from croupier.pit.office import Office
 from croupier.pit.outage import Outage
-from croupier.pit.oversight import HouseRules
 from croupier.pit.vetting import MAX_BYTES
 from croupier.pit.watch import Watch
 
@@ -35,12 +38,8 @@ _RECALLED_AT_ONCE: Final = 50
 _HEAD_LOGGED_S: Final = 3600.0
 
 
-class Sender(Protocol):
-    def publish(self, topic: str, payload: bytes) -> bool: ...
-
-
 class _Action(NamedTuple):
-    table: str
+    table: str | None
     act: Callable[[Archive], bool]
     done: Future[bool]
 
@@ -55,12 +54,17 @@ class Recorder:
         clock_s: Callable[[], float] = time.monotonic,
         share: Sequence[str] = ("*",),
         rules: HouseRules | None = None,
+        *,
+        mark_file: Path | None = None,
+        certificate_ends_ms: int | None = None,
     ) -> None:
-        """`share` has patterns for the tables whose events this pit archives."""
+        """`share` has patterns for the tables whose events this pit archives. The certificate is the page's."""
         self._rules, self._doubled = rules or HouseRules(), Doubled()
-        self.archive, self._who, self._clock_s = archive, who, clock_s
+        self.archive, self.who, self._clock_s = archive, who, clock_s
         self._share = re.compile("|".join(map(fnmatch.translate, share)))
         self.board, self.inbox = Board(), Inbox()
+        self._announcer = Announcer(archive)
+        self._office = Office(archive, self.board, self._rules, self._announcer, mark_file, certificate_ends_ms)
         self.watches: dict[str, Watch] = {}
         self.strays = 0  # messages from no table that can be followed
         self.stepped_s = self._head_logged_s = clock_s()
@@ -75,7 +79,7 @@ class Recorder:
         self._to_recall: dict[str, None] = {}  # tables that have not been looked up since the archive was opened
         self._outage = Outage(archive, archive.fault, clock_s()) if archive.fault else None
         with self._while_available(clock_s()):
-            self._list_tables()
+            self._take_up_archive(clock_s())
             for table in list(self._to_recall):
                 self._recall(table, clock_s())
             archive.commit()
@@ -83,7 +87,12 @@ class Recorder:
     @property
     def subscriptions(self) -> list[str]:
         floor = Topics("+")
-        return [floor.event, floor.reply("pit", self._who), floor.status, floor.link, floor.state]
+        return [floor.event, floor.reply("pit", self.who), floor.status, floor.state, *self.optional_subscriptions]
+
+    @property
+    def optional_subscriptions(self) -> list[str]:
+        """Only bridges publish links, and the pit can do without publishing its alarms."""
+        return [Topics("+").link, EVERY_ALARM]
 
     def connected(self, session: Sender) -> None:
         log.info("Connected to the floor's broker.")
@@ -96,6 +105,8 @@ class Recorder:
         self._sender, self.board.connected = None, False
 
     def received(self, topic: str, payload: bytes, *, retained: bool) -> None:
+        if topic.startswith(EVERY_ALARM.removesuffix("+")):
+            return
         try:
             _, table, kind, *_ = topic.split("/")
             if kind in ("event", "reply") and not self._share.match(table):
@@ -105,18 +116,20 @@ class Recorder:
             known = False
         self.strays += not known
 
-    def perform(self, table: str, act: Callable[[Archive], bool]) -> Future[bool]:
-        """Has `act` add records about a table, on the archive's thread. Its answer comes once they are durable.
+    def perform(self, table: str | None, act: Callable[[Archive], bool]) -> Future[bool]:
+        """Has `act` add records about a table, or with None about the floor, on the archive's thread.
 
-        Raises queue.Full. The answer is an UnavailableError if they may not be.
+        Its answer comes once they are durable, and is an UnavailableError if they may not be. Raises queue.Full.
         """
         done: Future[bool] = Future()
         self._actions.put_nowait(_Action(table, act, done))
         self.inbox.wake()
         return done
 
-    def acknowledge(self, table: str, alarm: int, by: str, reason: str) -> Future[bool]:
+    def acknowledge(self, table: str | None, alarm: int, by: str, reason: str) -> Future[bool]:
         """False if no such alarm is open."""
+        if table is None:
+            return self.perform(None, lambda _: self._office.alarms.acknowledge(alarm, by, reason))
         return self.perform(
             table,
             lambda _: table in self.watches and self.watches[table].follower.alarms.acknowledge(alarm, by, reason),
@@ -126,6 +139,7 @@ class Recorder:
         batch = self.inbox.take(wait_s)
         now_s = self.stepped_s = self._clock_s()
         self._rules.refresh(now_s)
+        self.board.roster = self._rules.roster
         with self._while_available(now_s):
             self._begin([table for table, _ in batch], now_s)
         for table, post in batch:
@@ -142,10 +156,14 @@ class Recorder:
             found = [self._act(action) for action in actions]
             self.archive.commit()
             answers = found
+            self._office.tend(now_s, entered=bool(actions))
             self._changed.update(self._doubled.raise_due(self.archive, self.watches, now_s))
             self._ask(now_s)
             self.archive.commit()
+        self._send_suspensions(now_s)
         self._show(now_s)
+        if sender := self._sender:
+            self._announcer.send(sender)
         for action, answer in zip_longest(actions, answers):
             if answer is None:
                 action.done.set_exception(UnavailableError(self.archive.fault))
@@ -175,7 +193,7 @@ class Recorder:
     def _begin(self, tables: list[str], now_s: float) -> None:
         if self._outage and self._outage.is_over(now_s):
             self._outage = None
-            self._list_tables()
+            self._take_up_archive(now_s)
         alarmed = self.archive.begin(list(filter(self._share.match, tables)))
         for table in (*tables, *alarmed, *islice(self._to_recall, _RECALLED_AT_ONCE)):
             if table in self._to_recall or table not in self.watches:
@@ -184,7 +202,8 @@ class Recorder:
             self.watches[table].follower.alarms.recall()
             self._changed.add(table)
 
-    def _list_tables(self) -> None:
+    def _take_up_archive(self, now_s: float) -> None:
+        self._office.open(now_s)
         ours = filter(self._share.match, self.archive.tables())
         self._to_recall = dict.fromkeys((*self.watches, *ours, *self.archive.alarmed_tables()))
 
@@ -210,7 +229,8 @@ class Recorder:
 
     def _act(self, action: _Action) -> bool:
         self.archive.chain.lock()  # so that what it reads still holds when it writes
-        self._changed.add(action.table)
+        if action.table:
+            self._changed.add(action.table)
         return action.act(self.archive)
 
     def _ask(self, now_s: float) -> None:
@@ -236,14 +256,21 @@ class Recorder:
             if each.status_unnoted:
                 each.note_status()
             if notice := each.twins.notice(now_s):
-                sender.publish(Topics(table).command("pit", self._who), notice)
+                sender.publish(Topics(table).command("pit", self.who), notice)
             behind = each.follower.behind
             ask = each.follower.due(now_s) if each.worth_asking else None
-            if each.follower.behind != behind:
+            if each.follower.review() or each.follower.behind != behind:
                 self._changed.add(table)
-            if ask and sender.publish(Topics(table).command("pit", self._who), ask.encode()):
+            if ask and sender.publish(Topics(table).command("pit", self.who), ask.encode()):
                 ask.sent, ask.sent_s, self._asking[table] = ask.sent + 1, now_s, now_s
                 self._changed.add(table)
+
+    def _send_suspensions(self, now_s: float) -> None:
+        suspensions, sender = self._office.suspensions, self._sender
+        for table, command in suspensions.due(self.watches, self._changed, now_s):
+            if sender:
+                sender.publish(Topics(table).command("pit", self.who), command)
+        self.board.barred = suspensions.barred
 
     def _show(self, now_s: float) -> None:
         for watch in filter(None, map(self.watches.get, self._changed)):
@@ -254,4 +281,6 @@ class Recorder:
             else:
                 self.board.show(tile := watch.tile(now_s), watch.state)
                 self._doubled.note(watch.table, tile, now_s)
+                if watch.in_share:
+                    self._announcer.of_table(watch.table, watch.follower.alarms.open)
         self._changed.clear()

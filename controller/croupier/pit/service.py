@@ -2,24 +2,34 @@
 
 import asyncio
 import gc
+import logging
 import sys
 import threading
 import time
 from collections.abc import Awaitable, Callable
 from functools import partial
+from pathlib import Path
 from typing import Final
+from urllib.parse import quote
+
+from cryptography import x509
 
 from croupier.config.archive import Server
+from croupier.config.credentials import credential
 from croupier.config.pit import PitConfig
 from croupier.journal.records import JournalError
 from croupier.mqtt.connection import Connection
+from croupier.pit.archive import mark
 from croupier.pit.archive.writer import Archive
 from croupier.pit.day.publishing import publish_for_ever
+from croupier.pit.house_rules import HouseRules
 from croupier.pit.metrics import add_metrics
-from croupier.pit.oversight import HouseRules
+from croupier.pit.notifications import Notifications, read_services
 from croupier.pit.recorder import Recorder
 from croupier.pit.site import Site
 from croupier.web.server import make_app, serve
+
+log = logging.getLogger(__name__)
 
 _STUCK_S: Final = 120.0
 _GATHER_S: Final = 0.02  # between commits, so that a busy floor does not cost a disk flush for each event
@@ -29,10 +39,25 @@ def run_pit(config: PitConfig, started: Callable[[str], object], *, demo: bool =
     """Until a signal, or until the archive fails. `started` gets the URL. A demo's page signs itself in."""
     access, tls = config.mqtt.access(), config.pit.tls()
     rules = HouseRules(config.pit.alert_adjustment, config.pit.roster, config.pit.alert_cash)
+    services = read_services(config.pit.notify_file) if config.pit.notify_file else []
+    if config.mqtt.username and not (rules.roster and rules.roster.people):
+        log.warning(
+            "The pit has no roster of people, so its page records nothing: no acknowledgement, note, drop or "
+            "suspension. Run `croupier floor`, install its roster.json, and name that in pit.roster."
+        )
     with Archive(config.pit.place(), durable=not demo) as archive:
-        recorder = Recorder(archive, config.who, share=config.pit.share, rules=rules)
-        links = [topic for topic in recorder.subscriptions if topic.endswith("/link")]  # only bridges publish these
-        connection = Connection(access, recorder.subscriptions, recorder, optional=links, keepalive_s=10)
+        recorder = Recorder(
+            archive,
+            config.who,
+            share=config.pit.share,
+            rules=rules,
+            mark_file=_mark_file(config),
+            certificate_ends_ms=_certificate_ends_ms(config.pit.cert_file),
+        )
+        optional = recorder.optional_subscriptions
+        connection = Connection(access, recorder.subscriptions, recorder, optional=optional, keepalive_s=10)
+        if services:
+            Notifications(recorder.board, services, config.pit.notify_seconds, config.pit.notify_language).start()
         app = make_app(config.pit.allowed_hosts)
         Site(app, recorder, access, config.pit, demo=demo)
         add_metrics(app, recorder)
@@ -43,6 +68,18 @@ def run_pit(config: PitConfig, started: Callable[[str], object], *, demo: bool =
         serving = partial(serve, app, config.pit.host, config.pit.port, started, tls=tls)
         asyncio.run(_run(recorder, connection, serving))
         recorder.log_head()
+
+
+def _mark_file(config: PitConfig) -> Path:
+    if isinstance(config.pit.archive, Path):
+        return mark.beside(config.pit.archive)
+    return mark.beside(config.pit.state_folder / f"archive-{quote(config.who)}")
+
+
+def _certificate_ends_ms(file: Path | None) -> int | None:
+    """When the first of its chain expires."""
+    chain = x509.load_pem_x509_certificates(credential(file).read_bytes()) if file else []
+    return min((1000 * int(each.not_valid_after_utc.timestamp()) for each in chain), default=None)
 
 
 async def _run(recorder: Recorder, connection: Connection, serving: Callable[..., Awaitable[None]]) -> None:

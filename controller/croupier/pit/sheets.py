@@ -6,14 +6,15 @@ from typing import Final, Literal
 
 from croupier.journal.times import rfc3339
 from croupier.money import major
-from croupier.pit.archive import reports
+from croupier.pit.archive import past_alarms, pilot, reports
 from croupier.pit.archive.database import Database
 from croupier.pit.archive.ledgers.hours import HOUR_MS
 from croupier.pit.archive.reports import Period
 
 Sheet = tuple[Sequence[str], Iterator[Sequence[object]]]
 
-# A spreadsheet reads by position, so these follow the columns that the first release had.
+# A spreadsheet reads by position, so each count keeps the column in which it was released.
+_FIRST_COUNTS: Final = ("unexpected_card", "unreadable_card")
 _LAST_COUNTS: Final = ("deal_doubtful", "out_of_step", "wrong_pay", "mend")
 
 
@@ -31,7 +32,7 @@ def takings(db: Database, period: Period, by: Literal["hour", "table"]) -> Sheet
 
 
 def dealers(db: Database, period: Period) -> Sheet:
-    names = sorted(reports.counted(), key=lambda name: name in _LAST_COUNTS)
+    names = sorted(reports.counted(), key=lambda name: (name not in _FIRST_COUNTS) + (name in _LAST_COUNTS))
     rows = (
         [each.dealer, yes(each.simulated), each.rounds, *(each.counts[name] for name in names)]
         for each in reports.conduct(db, period)
@@ -61,6 +62,32 @@ def rounds(db: Database, period: Period) -> Sheet:
         for each in reports.rounds(db, period)
     )
     return (*header, "stakes", "stakes_known", "staked", "house", "adjusted"), rows
+
+
+def stoppages(db: Database, period: Period) -> Sheet:
+    counts = ("asked", "asked_needless", "held_dealer", "held_device", "corrected_dealer", "corrected_device")
+    rows = (
+        [
+            *(each.table, yes(each.simulated), each.rounds, *(getattr(each, name) for name in counts)),
+            *(round(Decimal(ms) / 60_000, 1) for ms in (each.dealer_ms, each.device_ms, each.needless_ms)),
+            each.unended,
+        ]
+        for each in pilot.stoppages(db, period)
+    )
+    minutes = ("minutes_dealer", "minutes_device", "minutes_needless")
+    return ("table", "simulated", "rounds", *counts, *minutes, "unended"), rows
+
+
+def alarms(db: Database, period: Period, code: str | None) -> Sheet:
+    header = ("raised", "table", "journal", "simulated", "round", "code", "raised_by", "held", "dealer")
+    rows = (
+        [
+            *(rfc3339(each.at_ms), each.table, each.journal, yes(each.simulated), each.round, each.code, each.of),
+            *(yes(each.held), each.dealer, each.ended_ms and rfc3339(each.ended_ms), each.by, each.reason),
+        ]
+        for each in past_alarms.during(db, period, code)
+    )
+    return (*header, "ended", "answered_by", "reason"), rows
 
 
 def dated(sheet: Sheet, period: Period, incomplete: Sequence[str]) -> Sheet:

@@ -2,17 +2,14 @@
 
 import asyncio
 import logging
-import queue
 import tempfile
 from collections.abc import AsyncIterator, Callable, Mapping
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 from typing import Any, Final, TypeVar
 
 from aiohttp import web
-from pydantic import ValidationError
 from pydantic_core import from_json, to_json
 
 from croupier.config.broker import Access
@@ -20,25 +17,22 @@ from croupier.config.gaming_day import GamingDayKeys
 from croupier.games import GAMES
 from croupier.journal.records import JournalError
 from croupier.journal.times import now_ms
-from croupier.messages.code_names import CODE_NAMES
-from croupier.pit import queries
-from croupier.pit.alarms import OF_STAFF
-from croupier.pit.archive.database import Database, UnavailableError
+from croupier.pit import queries, versions
+from croupier.pit.actions import BUSY, Actions
+from croupier.pit.archive.database import Database
 from croupier.pit.archive.engines import reading
-from croupier.pit.archive.ledgers.fields import read
 from croupier.pit.day.answers import SHEETS, DayAnswers
 from croupier.pit.day.calendar import Calendar
-from croupier.pit.day.count_room import BAD_DROP, NO_SUCH_COUNTS, CountedDrop
-from croupier.pit.dispute.notes import BAD_NOTE, NOT_NOTED, Note
 from croupier.pit.dispute.request import dispute_file
 from croupier.pit.gaps import gaps_on
 from croupier.pit.limits import limits_on
+from croupier.pit.names import NAMES
 from croupier.pit.recorder import Recorder
-from croupier.pit.supervisors import Supervisors, Visit, supervises
+from croupier.pit.sign_ins import SignIns, Visit
 from croupier.web.peers import Peer, Peers
 from croupier.web.server import add_page, add_redirect, add_static, is_local
-from croupier.web.signin import Person, refusal
-from croupier.words import Words, _
+from croupier.web.signin import refusal
+from croupier.words import _
 
 log = logging.getLogger(__name__)
 
@@ -47,13 +41,8 @@ _STATIC: Final = Path(__file__).with_name("static")
 _PUSH_S: Final = 0.1
 _MAX_QUERIES: Final = 32
 
-_READ_ONLY: Final = _("This visit is read only. Sign in as a supervisor while a table is online.")
 _UNREADABLE: Final = _("The archive cannot be read. Have a technician see the pit’s log.")
 _AWAY: Final = _("The archive’s database is out of reach. Try again once it is back.")
-_UNCERTAIN: Final = _("The archive’s database is out of reach. Once it is back, see whether this was recorded.")
-_NOT_OPEN: Final = _("That alarm has been answered already.")
-_THEIR_OWN: Final = _("You made this adjustment. Have another supervisor check it and answer.")
-_BUSY: Final = _("The pit is busy. Try again in a moment.")
 
 T = TypeVar("T")
 
@@ -62,8 +51,9 @@ T = TypeVar("T")
 class _Shown:
     """What one page has been sent."""
 
+    visit: Visit
     version: int = 0
-    links: tuple[bool, bool] | None = None
+    about: dict[str, Any] | None = None  # the floor as a whole
     table: str | None = None
     state: bytes | None = b""
 
@@ -73,13 +63,13 @@ class Site:
         self, app: web.Application, recorder: Recorder, access: Access, keys: GamingDayKeys, *, demo: bool = False
     ) -> None:
         self._recorder, self._board, self._demo = recorder, recorder.board, demo
-        self._supervisors = Supervisors(access, recorder.board)
+        self._sign_ins, self._actions = SignIns(access, recorder.board), Actions(recorder)
         self._peers = Peers(app, max_peers=128, max_backlog=4 * 1024 * 1024)
         self._shown: dict[Peer, _Shown] = {}
         self._readers, self._queries = ThreadPoolExecutor(3, "query"), 0
         self._day = DayAnswers(Calendar(keys))
         self._zone = str(keys.timezone) if "timezone" in keys.model_fields_set else None
-        self._answers = queries.ANSWERS | self._day.by_name
+        self._answers = queries.ANSWERS | versions.ANSWERS | self._day.by_name
         self._sheets = dict.fromkeys(queries.SHEETS, queries.write_sheet) | dict.fromkeys(SHEETS, self._day.write_sheet)
         add_redirect(app, "/", "/pit")
         add_page(app, "/pit", _STATIC / "pit.html")
@@ -97,16 +87,16 @@ class Site:
         pushing = asyncio.create_task(self._push_for_ever())
         yield
         pushing.cancel()
-        await self._supervisors.sweep(everyone=True)
+        await self._sign_ins.sweep(everyone=True)
         self._readers.shutdown(wait=False, cancel_futures=True)
 
     def _visit(self, request: web.Request) -> Visit:
-        if visit := self._supervisors.find(request.cookies.get(COOKIE, "")):
+        if visit := self._sign_ins.find(request.cookies.get(COOKIE, "")):
             return visit
         raise _failure(web.HTTPUnauthorized, refusal("sign_in", _("Sign in first.")))
 
     async def _who(self, request: web.Request) -> web.Response:
-        if self._demo and is_local(request) and not self._supervisors.find(request.cookies.get(COOKIE, "")):
+        if self._demo and is_local(request) and not self._sign_ins.find(request.cookies.get(COOKIE, "")):
             return await self._enter(request, "Visitor", "demo")
         return _welcome(self._visit(request))
 
@@ -121,20 +111,20 @@ class Site:
         raise _failure(web.HTTPBadRequest, refusal("bad_request"))
 
     async def _enter(self, request: web.Request, name: str, password: str) -> web.Response:
-        visit = await self._supervisors.sign_in(name, password, request.remote, remote=not is_local(request))
+        visit = await self._sign_ins.sign_in(name, password, request.remote, remote=not is_local(request))
         if not isinstance(visit, Visit):
             log.info("A sign-in from %s was refused: %s.", request.remote, visit["code"])
             raise _failure(web.HTTPUnauthorized, visit)
         log.info("%s signed in from %s.", visit.person.name, request.remote)
-        if relieved := self._supervisors.find(request.cookies.get(COOKIE, "")):
-            await self._supervisors.sign_out(relieved)
+        if relieved := self._sign_ins.find(request.cookies.get(COOKIE, "")):
+            await self._sign_ins.sign_out(relieved)
         response = _welcome(visit)
         secure = request.headers.get("Origin", "").startswith("https:")
         response.set_cookie(COOKIE, visit.token, path="/pit", httponly=True, samesite="Strict", secure=secure or None)
         return response
 
     async def _sign_out(self, request: web.Request) -> web.Response:
-        await self._supervisors.sign_out(self._visit(request))
+        await self._sign_ins.sign_out(self._visit(request))
         self._demo = False  # or its page would sign itself in again
         return _json({"ok": True})
 
@@ -170,7 +160,7 @@ class Site:
         if not self._board.archiving:
             raise _failure(web.HTTPServiceUnavailable, refusal("unreadable", _AWAY))
         if self._queries >= _MAX_QUERIES:
-            raise _failure(web.HTTPServiceUnavailable, refusal("busy", _BUSY))
+            raise _failure(web.HTTPServiceUnavailable, refusal("busy", BUSY))
         self._queries += 1
         try:
             return await asyncio.get_running_loop().run_in_executor(self._readers, run)
@@ -188,7 +178,7 @@ class Site:
         def greet(peer: Peer) -> None:
             greeted.append(peer)
             visit.pages.add(peer)
-            self._shown[peer] = _Shown()
+            self._shown[peer] = _Shown(visit)
             self._push(peer)
             peer.send({"type": "link", "lost": None})
 
@@ -205,68 +195,11 @@ class Site:
                 self._shown[peer].table, self._shown[peer].state = table, b""
                 self._push(peer)
                 return {"ok": True}
-            case _ if visit.read_only:
-                return refusal("forbidden", _READ_ONLY)
             case {"type": "limits"}:
                 return await asyncio.to_thread(limits_on, self._board)
-            case {"type": "command", "table": str(table), "command": dict(command)} if table in self._recorder.watches:
-                return await self._command(visit.person, table, command)
-            case {"type": "acknowledge", "table": str(table), "alarm": int(alarm), "reason": str(reason)}:
-                return await self._acknowledge(visit.person, table, alarm, reason.strip())
-            case {"type": "note"}:
-                return await self._note(visit.person, asked)
-            case {"type": "drop", "drop": dict(drop)}:
-                return await self._enter_drop(visit.person, read(CountedDrop, drop))
-        return refusal("bad_request")
-
-    async def _command(self, person: Person, table: str, command: dict[str, Any]) -> Mapping[str, Any]:
-        tile = next((tile for tile in self._board.since().tiles if tile.table == table), None)
-        if tile and tile.doubt:
-            return refusal("not_allowed", tile.doubt)
-        return await person.send(table, {"journal": tile.journal} | command if tile and tile.journal else command)
-
-    async def _acknowledge(self, person: Person, table: str, alarm: int, reason: str) -> Mapping[str, Any]:
-        """For the pit's own alarms, which no table can judge."""
-        if not 0 < len(reason) <= 500:
-            return refusal("bad_request", _("The record needs a reason, of up to 500 characters. Type one."))
-        if not await self._may_answer_for(person, table):
-            return refusal("no_answer")
-        by = f"supervisor/{person.name}"
-        shown = (each for tile in self._board.since().tiles if tile.table == table for each in tile.alarms)
-        why_not = _THEIR_OWN if any(each.alarm == alarm and by in each.made_by for each in shown) else _NOT_OPEN
-        return await self._recorded(lambda: self._recorder.acknowledge(table, alarm, by, reason), why_not)
-
-    async def _note(self, person: Person, asked: dict[str, Any]) -> Mapping[str, Any]:
-        try:
-            note = Note.model_validate(asked)
-        except ValidationError:
-            return refusal("bad_request", BAD_NOTE)
-        if not await self._may_answer_for(person, note.table):
-            return refusal("no_answer")
-        add = partial(note.add_to, by=f"supervisor/{person.name}")
-        return await self._recorded(lambda: self._recorder.perform(note.table, add), NOT_NOTED)
-
-    async def _may_answer_for(self, person: Person, table: str) -> bool:
-        """A table that is in touch says who supervises it."""
-        online = any(tile.table == table and tile.link == "online" for tile in self._board.since().tiles)
-        return not online or await supervises(person, [table])
-
-    async def _enter_drop(self, person: Person, drop: CountedDrop | None) -> Mapping[str, Any]:
-        if drop is None:
-            return refusal("bad_request", BAD_DROP)
-        if not await self._may_answer_for(person, drop.table):
-            return refusal("no_answer")
-        enter = partial(drop.enter, by=f"supervisor/{person.name}")
-        return await self._recorded(lambda: self._recorder.perform(drop.table, enter), NO_SUCH_COUNTS)
-
-    async def _recorded(self, action: Callable[[], Future[bool]], declined: Words) -> Mapping[str, Any]:
-        """The page's answer to an action that was given to the recorder's `perform`."""
-        try:
-            return {"ok": True} if await asyncio.wrap_future(action()) else refusal("not_allowed", declined)
-        except queue.Full:
-            return refusal("busy", _BUSY)
-        except UnavailableError:
-            return refusal("unreadable", _UNCERTAIN)
+        if self._sign_ins.find(visit.token) is None:
+            return refusal("sign_in", _("Sign in first."))
+        return await self._actions.answer(visit, asked)
 
     async def _push_for_ever(self) -> None:
         while True:
@@ -274,15 +207,17 @@ class Site:
                 await asyncio.sleep(_PUSH_S)
                 for peer in self._shown:
                     self._push(peer)
-            await self._supervisors.sweep()
+            await self._sign_ins.sweep()
 
     def _push(self, peer: Peer) -> None:
-        shown, links = self._shown[peer], (self._board.connected, self._board.archiving)
-        changes = self._board.since(shown.version)
-        if (changes.version, links) != (shown.version, shown.links):
-            shown.version, shown.links = changes.version, links
-            floor = {"type": "floor", "connected": links[0], "archiving": links[1], "now_ms": now_ms()}
-            peer.send(to_json(floor | changes._asdict()).decode())
+        shown, board = self._shown[peer], self._board
+        about = {"connected": board.connected, "archiving": board.archiving, "rights": shown.visit.rights}
+        about |= {"floor_alarms": board.floor_alarms, "undelivered": board.undelivered, "barred": board.barred}
+        changes = board.since(shown.version)
+        if changes.version != shown.version or about != shown.about:
+            news = about if about != shown.about else {}
+            shown.version, shown.about = changes.version, about
+            peer.send(to_json({"type": "floor", "now_ms": now_ms()} | news | changes._asdict()).decode())
         if shown.table and (state := self._board.state(shown.table)) != shown.state:
             shown.state = state
             # As text, so that whatever a table sent cannot break the message around it.
@@ -290,9 +225,9 @@ class Site:
 
 
 def _welcome(visit: Visit) -> web.Response:
-    """With the specs that tables of the first release do not publish."""
-    names = {"codes": CODE_NAMES | OF_STAFF, "specs": [game.widest_spec() for game in GAMES.values()]}
-    return _json({"ok": True, "name": visit.person.name, "read_only": visit.read_only, **names})
+    names = {"codes": NAMES, "specs": [game.widest_spec() for game in GAMES.values()]}
+    rights = {"rights": visit.rights, "read_only": visit.rights.read_only}
+    return _json({"ok": True, "name": visit.person.name, **rights, **names})
 
 
 def _json(body: Mapping[str, Any]) -> web.Response:

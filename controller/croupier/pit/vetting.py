@@ -86,6 +86,11 @@ class _Spec(_Read):
     phases: list[_Phase] = Field(max_length=64)
 
 
+class _Range(_Read):
+    min_bet: Count | None = None
+    max_bet: Count | None = None
+
+
 class Glance(_Header):
     """What a tile needs of a table's state."""
 
@@ -96,7 +101,10 @@ class Glance(_Header):
     hold: Hold | None = None
     alarms: list[OpenAlarm] = []
     clash: Name | None = None
-    spec: _Spec | None = None  # the first release gave none
+    spec: _Spec | None = None
+    limits: _Range | None = None
+    coming_limits: _Range | None = None
+    suspended: list[Name] | None = None
 
 
 class Page(_Read):

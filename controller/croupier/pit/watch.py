@@ -4,16 +4,15 @@ from contextlib import suppress
 from typing import Final
 
 from croupier.journal.times import epoch_ms
-from croupier.messages.story import spec_of
 from croupier.pit import vetting
 from croupier.pit.alarms import OF_STAFF, WORDS, words_of
 from croupier.pit.archive.database import UnavailableError
 from croupier.pit.archive.writer import Alarm, Archive
 from croupier.pit.board import Link, Tile, TileAlarm
 from croupier.pit.follower import QUIET_S, Follower
+from croupier.pit.house_rules import HouseRules
 from croupier.pit.inbox import Message, Post
 from croupier.pit.onlooker import Onlooker
-from croupier.pit.oversight import HouseRules
 from croupier.pit.tally import Tally
 from croupier.pit.twins import Twins
 from croupier.pit.vetting import Glance, UnreadableError
@@ -28,13 +27,14 @@ _UNSURE: Final = _(
 
 class Watch:
     def __init__(self, archive: Archive, table: str, now_s: float, rules: HouseRules, *, in_share: bool = True) -> None:
-        self.table, self._archive = table, archive
+        self.table, self._archive, self.in_share = table, archive, in_share
         self.tally = Tally(table)
         self.follower = (Follower if in_share else Onlooker)(archive, table, self.tally, now_s, rules)
         self.twins = Twins()
         self.state: bytes | None = None
         self.retired = False
         self.doubted = False  # its tile says so, and must be drawn again when time ends that
+        self.comebacks = 0  # how often it or its bridge has said that it is there
         self._glance: Glance | None = None
         self._status: tuple[bool, int] | None = None
         self._status_heard = self.status_unnoted = False
@@ -62,6 +62,10 @@ class Watch:
     @property
     def heard(self) -> bool:
         return self._status_heard or self.state is not None
+
+    @property
+    def suspended(self) -> list[str] | None:
+        return self._glance.suspended if self._glance else None
 
     @property
     def worth_asking(self) -> bool:
@@ -98,10 +102,11 @@ class Watch:
             self._needed_since_ms = None
         elif self._needed_since_ms is None:
             self._needed_since_ms = min([self._archive.clock_ms(), *(each.at_ms for each in follower.alarms.open)])
-        spec = (glance.spec or spec_of(glance.game)) if glance else None
+        spec = glance.spec if glance else None
         labels = {each.name: each.label for each in spec.phases} if spec else {}
         doubt = self._doubt(now_s)
         self.doubted = doubt is not None
+        ranges = (glance.limits, glance.coming_limits) if glance else ()
         return Tile(
             table=self.table,
             link=link,
@@ -119,8 +124,11 @@ class Watch:
             behind=follower.behind if follower.lagging or link != "online" else 0,
             unanswered=follower.unanswered and link == "online",
             skipped=self.tally.skipped.total() - self.tally.skipped["overflow"],
-            journal=glance.journal if glance and "clash" in glance.model_fields_set else None,
+            journal=glance.journal if glance else None,
             doubt=doubt,
+            bet_ranges=[(each.min_bet, each.max_bet) for each in ranges if each],
+            suspended=self.suspended,
+            in_share=self.in_share,
         )
 
     def _doubt(self, now_s: float) -> Words | None:
@@ -158,6 +166,7 @@ class Watch:
             self._read_status(vetting.read_status(message.payload))
         elif message.kind == "link":
             self._bridged = vetting.read_link(message.payload)
+            self.comebacks += self._bridged
             self.follower.doubt()
         elif not message.retained:
             try:
@@ -189,6 +198,7 @@ class Watch:
                 self._archive.agree_status(self.table, None, self._archive.clock_ms())
                 return
         if online:
+            self.comebacks += 1
             self.follower.doubt()
         else:
             self.twins.stopped()

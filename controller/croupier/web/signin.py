@@ -108,11 +108,17 @@ class Door:
                     failures.remove(now)
         code: str | None = "bad_password" if link.refused else "no_broker"
         if link.up:
-            code = await self._fault_for_remote(name) if remote else None
+            code = await self._why_unchecked(name) if remote else None
         if code is None:
             return Person(name, role, link)
         await link.close()
         raise SignInError(code)
+
+    async def checks_passwords(self, name: str) -> bool:
+        """False if the broker lets this name in with any password. Raises SignInError."""
+        if (code := await self._why_unchecked(name)) == "no_broker":
+            raise SignInError(code)
+        return code is None
 
     async def hears_itself(self, name: str, password: str, topic: str) -> bool:
         """Whether the broker lets an account that has signed in both write and read a topic."""
@@ -152,7 +158,7 @@ class Door:
             self._access = self._access.starting_at(link.address)
         return link
 
-    async def _fault_for_remote(self, name: str) -> str | None:
+    async def _why_unchecked(self, name: str) -> str | None:
         """None once the broker has been seen to refuse a wrong password."""
         if self._checks_passwords:
             return None

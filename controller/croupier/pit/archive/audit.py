@@ -4,11 +4,12 @@ import json
 import math
 from collections.abc import Iterator
 from itertools import zip_longest
+from pathlib import Path
 
 from croupier.journal.records import JournalError
 from croupier.journal.times import rfc3339
 from croupier.messages.story import printable
-from croupier.pit.archive import ledgers, schema, sqlite
+from croupier.pit.archive import administration, ledgers, mark, schema, sqlite
 from croupier.pit.archive.database import DamageError, Database, Engine, Row
 from croupier.pit.archive.records import COLUMNS, Record
 
@@ -30,7 +31,32 @@ def verify(db: Engine, head: str | None = None) -> str:
             f"{db.name} never had that head: it is another archive, or has been rewritten or rolled back since. Check "
             "the hash, then compare the archive with a backup and with the tables' journals."
         )
-    return "\n".join([f"The archive is intact: {last.id} records.", *_contents(db), f"Head: {last.hash.hex()}"])
+    if isinstance(db, sqlite.Sqlite):
+        _check_mark(Path(db.name))
+    floor_alarms = administration.floor_alarms(db) if "administration" in ledgers.progress(db) else []
+    found = f"The archive is intact: {last.id} records."
+    if any(each.code == "archive_restored" for each in floor_alarms):
+        found = f"The archive's {last.id} records are as they were written, but IT HAS BEEN RESTORED."
+    return "\n".join([found, *_told(floor_alarms), *_contents(db), f"Head: {last.hash.hex()}"])
+
+
+def _check_mark(path: Path) -> None:
+    """The archive is read afresh after its mark, since a running pit may have moved both during the check."""
+    if found := mark.Mark.read(mark.beside(path)):
+        with sqlite.reading(path) as db:
+            loss = found.loss_in(db)
+        if loss:
+            cause = f"{path} has gone back: it no longer has record {found.record}, as its mark says that it did."
+            remedy = "Start its pit, which fetches the tables' events again, and enter the rest on its page."
+            raise JournalError("\n".join([cause, *loss.told(), remedy]))
+
+
+def _told(floor_alarms: list[administration.FloorAlarm]) -> Iterator[str]:
+    for each in floor_alarms:
+        answer = f"acknowledged by {printable(each.answer.body['by'])}" if each.answer else "OPEN"
+        yield f"Alarm {each.code}, raised {rfc3339(each.at_ms)}: {answer}."
+        if each.code == "archive_restored":
+            yield from (f"  {line}" for line in mark.Loss.model_validate(each.about).told())
 
 
 class _Reworking:

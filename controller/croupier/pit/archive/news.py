@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Final
 from weakref import WeakValueDictionary
 
-from croupier.pit.archive.records import Record
+from croupier.pit.archive.records import OF_THE_FLOOR, Record
 
 _MAX_EVENTS: Final = 20_000
 
@@ -33,6 +33,7 @@ class News:
         self.streams: WeakValueDictionary[int, Stream] = WeakValueDictionary()  # those that somebody follows
         self.alarms: set[int] = set()  # that another pit has raised or acknowledged
         self.adjusted: set[int] = set()  # streams in which it has stored an adjustment, which an alarm may take in
+        self.of_the_floor = True  # the suspensions or the floor's alarms must be read again
         self.statuses: dict[str, int] = {}  # by table: when this pit learnt that another had noted one
         # A hash of each event that another pit has stored, and that this one is thus about to hear.
         self._events: OrderedDict[tuple[int, int], bytes] = OrderedDict()
@@ -49,6 +50,8 @@ class News:
                         self._events.popitem(last=False)
         elif record.kind in ("alarm", "acknowledged"):
             self.alarms.add(record.id if record.kind == "alarm" else json.loads(record.body)["alarm"])
+        elif record.kind in OF_THE_FLOOR:
+            self.of_the_floor = True
         elif record.kind == "status":
             self.statuses[json.loads(record.body)["table"]] = now_ms
 

@@ -1,7 +1,7 @@
 """What the alarms about staff look up. The archive is asked, and not memory, so no restart raises one again."""
 
 import json
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from croupier.pit.archive.database import Database
 
@@ -20,6 +20,16 @@ def last_sign_on(db: Database, stream: int) -> SignOn | None:
 def first_heard_ms(db: Database, table: str) -> int:
     query = "SELECT at_ms FROM records WHERE id = (SELECT min(id) FROM streams WHERE table_id = ?)"
     return int(db.value(query, (table,)))
+
+
+def first_seen_ms(db: Database, stream: int) -> int:
+    return int(db.value("SELECT at_ms FROM records WHERE id = ?", (stream,)))
+
+
+def alarms_since(db: Database, stream: int, code: str, seq: int) -> list[dict[str, Any]]:
+    query = """SELECT body FROM alarms JOIN records ON records.id = alarms.id
+               WHERE alarms.stream = ? AND code = ? AND alarms.seq >= ? ORDER BY alarms.id DESC LIMIT 100"""
+    return [json.loads(body) for (body,) in db.rows(query, (stream, code, seq))]
 
 
 def alarmed_rounds(db: Database, stream: int, code: str, dealer: str | None) -> list[int]:

@@ -14,7 +14,6 @@ from functools import lru_cache
 from typing import Any, Final
 
 import psycopg
-from psycopg import pq
 from psycopg.abc import Buffer
 from psycopg.adapt import Dumper, Loader
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
@@ -44,7 +43,9 @@ _DEFAULTS: Final = {
     "tcp_user_timeout": 10_000,
 }
 _SESSION: Final = """SET search_path = croupier; SET jit = off; SET statement_timeout = 0;
-    SET default_transaction_isolation = 'read committed'; SET idle_in_transaction_session_timeout = 0"""
+    SET default_transaction_isolation = 'read committed'; SET idle_in_transaction_session_timeout = 0;
+    SELECT set_config(name, '0', false) FROM pg_settings
+    WHERE name IN ('idle_session_timeout', 'transaction_timeout')"""
 # A pit whose computer dies must give up its locks. And a plan made while a table is small must do when it has grown.
 _OF_A_PIT: Final = """SET application_name = 'croupier pit'; SET lock_timeout = {turn_ms}; SET tcp_user_timeout = '3s';
     SET tcp_keepalives_idle = 2; SET tcp_keepalives_interval = 1; SET enable_seqscan = off"""
@@ -52,6 +53,18 @@ _OF_A_PIT: Final = """SET application_name = 'croupier pit'; SET lock_timeout = 
 _EVICT: Final = """SELECT pg_terminate_backend(pid) FROM pg_stat_activity
     WHERE datname = current_database() AND usename = current_user AND application_name = 'croupier pit'
       AND xact_start IS NOT NULL AND wait_event = 'ClientRead' AND state_change < now() - interval '{turn_ms} ms'"""
+
+# A failure to connect carries no code. These are the causes that no waiting mends, each with its remedy. Any other may
+# pass, as a failover or a full server does. So may one that the server gives in another language, which is then logged.
+_REFUSALS: Final = {
+    r"authentication failed|no password supplied|is not permitted to log in": "the account and its password file",
+    r"(?:database|role) \S+ does not exist|permission denied for database": "the URL, and the account's rights",
+    r"pg_hba\.conf": "the server's pg_hba.conf, and sslmode in the URL",
+    r"certificate|does not support SSL": "sslmode and sslrootcert in the URL, and the server's certificate",
+    r"invalid \w+ value|invalid (?:integer value|port number)|could not match \d+": "the URL",
+}
+
+_PASSING: Final = (psycopg.OperationalError, psycopg.errors.ReadOnlySqlTransaction)
 
 _OWN_WORDS: Final = {
     "INTEGER": "BIGINT",
@@ -92,9 +105,9 @@ class Postgres(Engine):
         "new archive from the tables' journals."
     )
 
-    def __init__(self, server: Server, patience_s: float) -> None:
+    def __init__(self, server: Server, patience_s: float, *, writes: bool) -> None:
         self.name = server.url
-        self._connection = _connect(server)
+        self._connection = _connect(server, writes=writes)
         self._hang_up = HangUp(self._connection.fileno(), patience_s)
         self._cursor, self._scans = psycopg.RawCursor(self._connection), itertools.count()
         self._waiting: list[tuple[str, Sequence[object]]] = []
@@ -235,7 +248,7 @@ class Postgres(Engine):
             raise self.damaged(_cause(error)) from None
         except psycopg.Error as error:
             cause = "it has stopped answering" if self._hang_up.done else _cause(error)
-            lost = self._connection.broken or isinstance(error, psycopg.OperationalError)
+            lost = self._connection.broken or isinstance(error, _PASSING)
             remedy = (
                 "Check the server and the network." if lost else "Check the account's rights, and the server's log."
             )
@@ -246,41 +259,47 @@ class Postgres(Engine):
 @contextmanager
 def writing(server: Server, *, beside_others: bool) -> Iterator[Postgres]:
     """A writer that others wait for is held to time limits."""
-    with closing(Postgres(server, PATIENCE_S if beside_others else math.inf)) as db:
+    with closing(Postgres(server, PATIENCE_S if beside_others else math.inf, writes=True)) as db:
         db.script(f"{_SESSION}; {_OF_A_PIT}; {_EVICT}".format(turn_ms=TURN_MS) if beside_others else _SESSION)
         yield db
 
 
 @contextmanager
 def reading(server: Server) -> Iterator[Postgres]:
-    with closing(Postgres(server, math.inf)) as db:
+    with closing(Postgres(server, math.inf, writes=False)) as db:
         db.script(_SESSION)
         db.begin("ISOLATION LEVEL REPEATABLE READ READ ONLY")
         yield db
 
 
-def _connect(server: Server) -> psycopg.Connection[Row]:
+def _connect(server: Server, *, writes: bool) -> psycopg.Connection[Row]:
+    """Of several hosts it takes the primary. Only a reader may use a standby, and only one that is named alone."""
     try:
-        options: dict[str, Any] = _DEFAULTS | conninfo_to_dict(server.url) | {"client_encoding": "UTF8"}
-        address = make_conninfo(**options)
-        try:
-            connection = psycopg.connect(address, password=server.password, autocommit=True)
-        except psycopg.OperationalError as error:
-            # A failure to connect carries no code. A ping tells a server that is away from one that said no.
-            if pq.PGconn.ping(address.encode()) in (pq.Ping.NO_RESPONSE, pq.Ping.REJECT):
-                raise UnavailableError(
-                    f"{server} cannot be reached: {_cause(error)}. Check the server and the network."
-                ) from None
-            connection = psycopg.connect(address, password=server.password, autocommit=True)
+        options: dict[str, Any] = _DEFAULTS | {"target_session_attrs": "read-write"}
+        options |= conninfo_to_dict(server.url) | {"client_encoding": "UTF8"}
+        if not writes and "," not in options.get("host", ""):
+            options["target_session_attrs"] = "any"
+        connection = psycopg.connect(make_conninfo(**options), password=server.password, autocommit=True)
+    except psycopg.OperationalError as error:
+        raise _not_connected(server, str(error)) from None
     except psycopg.Error as error:
-        raise RefusedError(
-            f"{server} cannot be opened: {_cause(error)}. Check the URL, the account and its password file."
-        ) from None
+        raise RefusedError(f"{server} cannot be opened: {_cause(error)}. Check the URL.") from None
     for kind, dumper in ((str, _TextDumper), (int, Int8BinaryDumper)):
         connection.adapters.register_dumper(kind, dumper)
     connection.adapters.register_loader("text", _TextLoader)
     connection.adapters.register_loader("numeric", _TotalLoader)
     return connection
+
+
+def _not_connected(server: Server, message: str) -> UnavailableError:
+    """The message has a line for each host, and for each way in which it was tried."""
+    lines = [line.strip(" -\t.") for line in message.splitlines()]
+    for sign, remedy in _REFUSALS.items():
+        if cause := next((line for line in lines if re.search(sign, line)), None):
+            return RefusedError(f"{server} cannot be opened: {cause}. Check {remedy}.")
+    return UnavailableError(
+        f"{server} cannot be reached: {lines[0]}. Check the network, and that a primary is up and has room."
+    )
 
 
 def _cause(error: psycopg.Error) -> str:

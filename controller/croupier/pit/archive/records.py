@@ -35,7 +35,23 @@ Kind = Literal[
     "note",  # a supervisor's, of a dispute over a round
     "drop",  # the count room's
     "day_closed",  # an accountant's, with the day's figures
+    "suspension",  # of a person at every table, or its end
+    "roster",  # as the pit found it, whenever it had changed
+    "floor_alarm",  # one of the pit's own that concerns no one table
+    "floor_acknowledged",
+    "marked",  # from here on, a file has a mark beside it
 ]
+# What people enter on the pit's page, which no table can give again. Each body says who, in `by`.
+ENTERED_BY_HAND: Final[tuple[Kind, ...]] = (
+    "acknowledged",
+    "note",
+    "drop",
+    "day_closed",
+    "suspension",
+    "floor_acknowledged",
+)
+# What every pit of an archive keeps in memory, and must read again when one is added.
+OF_THE_FLOOR: Final[tuple[Kind, ...]] = ("suspension", "floor_alarm", "floor_acknowledged")
 
 
 class Record(NamedTuple):

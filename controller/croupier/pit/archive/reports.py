@@ -13,9 +13,10 @@ from croupier.pit.archive.database import Database, total
 from croupier.pit.archive.ledgers.hours import HOUR_MS
 
 MISTAKES: Final = (
-    *("unexpected_card", "unreadable_card", "surplus_card", "read_differed", "action_refused"),
+    *("unexpected_card", "surplus_card", "read_differed", "action_refused"),
     *("deal_doubtful", "out_of_step", "wrong_pay"),
 )
+DEVICES_FAULTS: Final = ("unreadable_card",)  # shown with whoever was dealing, and not held against them
 REMEDIES: Final = ("ruling_made", "round_corrected", "round_voided", "round_adjusted")
 
 _KEYS: Final = {"hour": "hour", "table": "table_id"}
@@ -136,7 +137,7 @@ def interventions() -> list[str]:
 
 def counted() -> list[str]:
     """Whatever else is recorded, such as a lost device or a player's late chips, is not held against the dealer."""
-    return [*MISTAKES, *interventions(), *REMEDIES, "other"]
+    return [*MISTAKES, *DEVICES_FAULTS, *interventions(), *REMEDIES, "other"]
 
 
 def takings(db: Database, period: Period, by: Literal["hour", "table"]) -> list[Takings]:

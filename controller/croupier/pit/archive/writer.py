@@ -14,7 +14,7 @@ from croupier.pit.archive import engines
 from croupier.pit.archive.chain import Chain
 from croupier.pit.archive.database import Database, RefusedError, Row, UnavailableError
 from croupier.pit.archive.news import News, Stream
-from croupier.pit.archive.records import Kind
+from croupier.pit.archive.records import OF_THE_FLOOR, Kind
 from croupier.pit.archive.sqlite import HeldSqlite
 
 log = logging.getLogger(__name__)
@@ -122,7 +122,13 @@ class Archive:
         """Adds a record of the pit's own, and gives its id."""
         record = self.chain.next_id()
         self.chain.add(kind, stream, None, round_, to_json(body).decode(), body)
+        self._news.of_the_floor |= kind in OF_THE_FLOOR
         return record
+
+    def floor_has_changed(self) -> bool:
+        """Whether any pit has added a suspension or one of the floor's alarms, or an answer, since this was asked."""
+        changed, self._news.of_the_floor = self._news.of_the_floor, False
+        return changed
 
     def tables(self) -> list[str]:
         """Those that have not been taken off the floor."""

@@ -2,22 +2,21 @@
 
 import { arrange, el, newId, put, redraw } from "/web/dom.js";
 import { Fields, Unfit, valueOf } from "/web/fields.js";
-import { _, ngettext, pgettext, say, t } from "/web/language.js";
+import { ngettext, pgettext, say, t } from "/web/language.js";
 import { KeptSeats, limitFields, newLimits, rangeOf } from "/web/limits.js";
 import { onSingleClick } from "/web/remedy.js";
 import { byName } from "./asking.js";
+import { whyNoCommand } from "./rights.js";
 
 /** @import {Values} from "/web/fields.js" */
 /** @import {Limits} from "/web/limits.js" */
-/** @typedef {{table: string, limits: Limits, coming_limits: Limits | null, seats: number, changeable: boolean}} Posted */
+/** @typedef {{table: string, limits: Limits, coming_limits: Limits | null, seats: number}} Posted */
 /** @typedef {{row: Row, fields?: Values, told: string}} Change  With no `fields`, `told` says why it is left out. */
-
-const OFFLINE = _("That table is not online, so nothing was sent.");
-const TOO_OLD = _("That table’s release takes its limits only from its config.");
 
 class Row {
   box = el("input", { type: "checkbox" });
   #about = el("span");
+  #why = el("p", { class: "quiet why" });
   #answer = el("p", { role: "status" });
 
   /** @param {Posted} posted */
@@ -25,13 +24,16 @@ class Row {
     this.posted = posted;
     this.kept = new KeptSeats(posted.seats);
     const label = el("label", {}, this.box, el("b", {}, posted.table), this.#about);
-    this.node = el("li", { "data-table": posted.table }, label, this.kept.node, this.#answer);
+    this.node = el("li", { "data-table": posted.table }, label, this.kept.node, this.#why, this.#answer);
   }
 
   /** @param {Values | null} tile */
   draw(tile) {
     const { limits, coming_limits: coming } = this.posted;
     this.#about.textContent = `${say(tile?.title)} · ${[limits, coming].flatMap((each) => (each ? rangeOf(each) : [])).join(" → ")}`;
+    const why = tile ? whyNoCommand(tile) : "";
+    put(this.#why, why);
+    this.box.disabled = Boolean(why) && !this.box.checked;
     this.kept.draw();
     this.kept.node.hidden = !this.box.checked;
   }
@@ -48,6 +50,7 @@ export class FloorLimits {
   /** What has been read back, and awaits confirming. @type {Change[] | null} */
   #plan = null;
   #busy = false;
+  #postedAs = "";
   #fields = new Fields({}, () => {});
   #search = el("input", { type: "search" });
   #all = el("button", { type: "button", "data-choose": "all", onclick: () => this.#choose(true) });
@@ -62,11 +65,11 @@ export class FloorLimits {
     onclick: onSingleClick(() => this.#send()),
   });
 
-  /** @param {HTMLElement} node  @param {(message: Values) => Promise<Values>} ask  @param {(table: string) => Values | null} tileOf */
-  constructor(node, ask, tileOf) {
+  /** @param {HTMLElement} node  @param {(message: Values) => Promise<Values>} ask  @param {import("./floor.js").Floor} floor */
+  constructor(node, ask, floor) {
     this.node = node;
     this.ask = ask;
-    this.tileOf = tileOf;
+    this.floor = floor;
     const onsubmit = (/** @type {Event} */ event) => {
       event.preventDefault();
       this.#readBack();
@@ -101,6 +104,13 @@ export class FloorLimits {
     return answer;
   }
 
+  /** A table's limits change at the end of a round, or from another page. */
+  floorChanged() {
+    const before = this.#postedAs;
+    this.#postedAs = JSON.stringify(this.floor.tiles.map((tile) => [tile.table, tile.bet_ranges, tile.link, tile.doubt]));
+    if (before !== this.#postedAs) void this.show();
+  }
+
   #chosen() {
     return [...this.#rows.values()].filter((row) => row.box.checked);
   }
@@ -108,13 +118,13 @@ export class FloorLimits {
   /** A search never hides a table that is chosen. */
   #found() {
     const wanted = this.#search.value.trim().toLowerCase();
-    const words = (/** @type {Row} */ { posted }) => `${posted.table} ${say(this.tileOf(posted.table)?.title)}`;
+    const words = (/** @type {Row} */ { posted }) => `${posted.table} ${say(this.floor.tile(posted.table)?.title)}`;
     return [...this.#rows.values()].filter((row) => row.box.checked || words(row).toLowerCase().includes(wanted));
   }
 
   /** @param {boolean} checked */
   #choose(checked) {
-    for (const row of this.#found()) row.box.checked = checked;
+    for (const row of this.#found()) row.box.checked = checked && !row.box.disabled;
     this.#edited();
   }
 
@@ -136,7 +146,7 @@ export class FloorLimits {
     const currency = options.length ? [{ key: "currency", label: t("Currency"), options }] : [];
     this.#fields.show([...limitFields(), ...currency], false);
     const found = this.#found();
-    for (const row of found) row.draw(this.tileOf(row.posted.table));
+    for (const row of found) row.draw(this.floor.tile(row.posted.table));
     arrange(
       this.#list,
       found.map((row) => row.node),
@@ -153,10 +163,10 @@ export class FloorLimits {
 
   /** @param {Row} row  @returns {Change} */
   #changeAt(row) {
-    const { table, limits, coming_limits: coming, changeable } = row.posted;
+    const { table, limits, coming_limits: coming } = row.posted;
     const { values } = this.#fields;
-    if (this.tileOf(table)?.link !== "online") return { row, told: say(OFFLINE) };
-    if (!changeable) return { row, told: say(TOO_OLD) };
+    const why = whyNoCommand(this.floor.tile(table) ?? { table });
+    if (why) return { row, told: why };
     if (limits.currency !== values.currency) {
       return { row, told: t("This table plays in {currency}. Give its limits in that currency.", limits) };
     }

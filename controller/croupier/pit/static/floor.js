@@ -47,10 +47,14 @@ export class Floor {
   #groups = ["urgent", "calm", "closed"].map((id) => ({ title: el("h2"), grid: el("div", { id, class: "tiles" }) }));
   #empty = el("p", { class: "empty" });
 
-  constructor(node) {
+  constructor(node, notices) {
     this.node = node;
-    put(node, el("div", { class: "bar" }, this.#summary, this.#search), this.#groups.map(Object.values), this.#empty);
+    put(node, notices, el("div", { class: "bar" }, this.#summary, this.#search), this.#groups.map(Object.values), this.#empty);
     setInterval(() => this.#age(), 1000);
+  }
+
+  get tiles() {
+    return [...this.#tiles.values()];
   }
 
   get needing() {

@@ -12,6 +12,7 @@ const LISTED = 12;
 function cause({ why, since_ms: ms }, time) {
   if (why === "behind") return t("Events had yet to be fetched");
   if (why === "doubtful") return t("Its record is in doubt");
+  if (why === "restored") return t("Entries may have been lost when the archive was restored");
   return ms ? t("{link} since {time}", { link: name(why), time: time(ms) }) : name(why);
 }
 

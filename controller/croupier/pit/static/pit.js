@@ -4,39 +4,56 @@ import { listenForBadges, NOT_A_BADGE } from "/web/badge.js";
 import { byId, el, put, redraw } from "/web/dom.js";
 import { language, onLanguage, say, switchLanguage, t } from "/web/language.js";
 import { Link } from "/web/link.js";
+import { Alarms } from "./alarms.js";
 import { field, request, submitted } from "./asking.js";
+import { Chime } from "./chime.js";
 import { Day } from "./day.js";
 import { Floor } from "./floor.js";
 import { FloorLimits } from "./floor-limits.js";
+import { FloorNotices } from "./floor-notices.js";
+import { followForms } from "./in-view.js";
 import { Panel } from "./panel.js";
 import { ratings } from "./ratings.js";
 import { Reports } from "./reports.js";
+import { learnRights, may, rightsDiffer } from "./rights.js";
 import { Rounds } from "./rounds.js";
+import { Staff } from "./staff.js";
 import { surveillance } from "./surveillance.js";
+import { Versions } from "./versions.js";
 import { learnNames } from "./words.js";
 
 const PROBLEM_MS = 8000;
 const VIEWS = {
   floor: () => t("Floor"),
+  alarms: () => t("Alarms"),
   limits: () => t("Limits"),
   rounds: () => t("Rounds"),
   reports: () => t("Reports"),
   day: () => t("Gaming day"),
   ratings: () => t("Ratings"),
   surveillance: () => t("Surveillance"),
+  staff: () => t("Staff"),
+  versions: () => "Versions",
 };
 
-const floor = new Floor(byId("floor"));
-const panel = new Panel(byId("panel"), (message) => link.ask(message));
+const ask = (message) => link.ask(message);
+const notices = new FloorNotices(ask);
+const floor = new Floor(byId("floor"), notices.node);
+const chime = new Chime();
+const panel = new Panel(byId("panel"), ask);
 const views = {
-  limits: new FloorLimits(byId("limits"), (message) => link.ask(message), (table) => floor.tile(table)),
-  rounds: new Rounds(byId("rounds")),
+  alarms: new Alarms(byId("alarms"), ask, () => floor.tiles),
+  limits: new FloorLimits(byId("limits"), ask, floor),
+  rounds: new Rounds(byId("rounds"), ask),
   reports: new Reports(byId("reports")),
-  day: new Day(byId("day"), (message) => link.ask(message)),
+  day: new Day(byId("day"), ask),
   ratings: ratings(byId("ratings")),
   surveillance: surveillance(byId("surveillance")),
+  staff: new Staff(byId("staff"), ask, () => floor.tiles),
+  versions: new Versions(byId("versions")),
 };
-let [link, person, connected, archiving] = [null, null, true, true];
+const whole = { connected: true, archiving: true, floor_alarms: [], undelivered: [], barred: [] }; // of the floor
+let [link, person, readOnly, placeShown] = [null, null, false, null];
 let [scanning, scanProblem] = [false, null];
 
 function place() {
@@ -50,7 +67,8 @@ async function signOut() {
 }
 
 function drawTop() {
-  const [needing, simulated, shown] = [floor.needing, floor.simulated, place().view];
+  const { connected, archiving, floor_alarms, undelivered } = whole;
+  const [needing, simulated, shown] = [floor.needing + floor_alarms.length + undelivered.length, floor.simulated, place().view];
   document.title = (needing ? `(${needing}) ` : "") + t("Pit · Croupier");
   const tab = ([view, label]) =>
     el(
@@ -63,8 +81,9 @@ function drawTop() {
     el("h1", {}, "Croupier"),
     el("nav", {}, person && Object.entries(VIEWS).map(tab)),
     simulated && el("span", { class: "simulated" }, t("Simulated floor: no real money")),
-    panel.readOnly && el("b", { id: "read-only" }, t("Read only")),
+    readOnly && el("b", { id: "read-only" }, t("Read only")),
     person && el("span", { id: "person" }, person),
+    person && chime.button,
     el("button", { id: "language", onclick: switchLanguage }, language() === "fr" ? "English" : "Français"),
     person && el("button", { id: "sign-out", onclick: signOut }, t("Sign out")),
   ]);
@@ -80,6 +99,13 @@ function route() {
   drawTop();
   if (!person) return;
   const { view, query } = place();
+  // A dialog in a view that is hidden would leave the whole page inert.
+  if (placeShown !== location.hash) for (const dialog of document.querySelectorAll("dialog[open]")) dialog.close();
+  placeShown = location.hash;
+  chime.draw();
+  notices.draw(whole);
+  if (query.table !== panel.table) byId("panel").scrollTop = 0;
+  panel.readOnly = !may("command", query.table);
   for (const each of Object.keys(VIEWS)) byId(each).hidden = each !== view;
   panel.open(view === "floor" ? query : {});
   panel.setTile(floor.tile(panel.table));
@@ -89,8 +115,12 @@ function route() {
 
 async function receive(message) {
   if (message.type === "floor") {
-    ({ connected, archiving } = message);
+    if (message.rights && rightsDiffer(message.rights)) return location.reload();
+    for (const key of Object.keys(whole)) whole[key] = message[key] ?? whole[key];
     floor.update(message);
+    notices.draw(whole);
+    chime.hear(floor.tiles, whole);
+    views[place().view]?.floorChanged?.(whole);
     panel.setTile(floor.tile(panel.table));
     drawTop();
   } else if (message.type === "state") {
@@ -105,12 +135,11 @@ async function receive(message) {
   }
 }
 
-function enter({ name, read_only, codes, specs }) {
-  [person, panel.readOnly, panel.specs] = [name, read_only, specs];
-  views.rounds.replay.canAdjust = !read_only;
-  views.rounds.replay.dispute.send = read_only ? null : (message) => link.ask(message);
-  [views.day.specs, views.day.drops.canEnter] = [specs, !read_only];
-  if (read_only) delete VIEWS.limits;
+function enter({ name, rights, read_only, codes, specs }) {
+  [person, readOnly] = [name, read_only];
+  learnRights(rights);
+  [views.day.specs, views.day.drops.canEnter] = [specs, may("drop")];
+  if (!may("command")) delete VIEWS.limits;
   learnNames(codes);
   put(byId("sign-in")).hidden = true;
   link = new Link("/pit/socket", receive);
@@ -126,7 +155,7 @@ function forgetScanProblem() {
 
 /** Another's badge takes over the page, which starts afresh so that nothing half typed is sent under their name. */
 async function scanned(badge) {
-  if (scanning || (badge?.name === person && !panel.readOnly)) return;
+  if (scanning || badge?.name === person) return;
   scanning = true;
   const answer = badge ? await signIn(badge) : { text: NOT_A_BADGE };
   if (answer.ok && person) return location.reload();
@@ -150,7 +179,7 @@ function drawSignIn() {
     "form",
     { class: "sign-in box", onsubmit },
     el("h2", {}, t("The pit")),
-    el("p", { class: "quiet" }, t("For supervisors and surveillance."), " ", t("Scan your badge, or sign in.")),
+    el("p", { class: "quiet" }, t("For supervisors, accountants and surveillance."), " ", t("Scan your badge, or sign in.")),
     field(t("Name"), el("input", { name: "name", required: true, autocomplete: "username", autocapitalize: "none" })),
     field(t("Password"), el("input", { name: "password", type: "password", autocomplete: "current-password" })),
     problem,
@@ -167,6 +196,7 @@ onLanguage(() => {
   route();
 });
 drawTop();
+followForms(byId("panel"));
 listenForBadges(scanned);
 const visit = await request("/pit/visit");
 if (visit.ok) enter(visit);

@@ -44,6 +44,7 @@ export function sheet(title, first, columns, rows, above) {
 export function dealers({ dealers: rows, kinds, decisions }) {
   const groups = [
     { codes: kinds.mistakes, title: t("Mistakes") },
+    { codes: kinds.devices, title: t("Devices’ faults") },
     { codes: kinds.interventions, title: t("Dealer’s interventions") },
     { codes: kinds.remedies, title: t("Supervisor’s remedies") },
   ].map(({ codes, title }) => ({ title, codes: codes.filter((code) => rows.some((row) => row.counts[code])) }));
@@ -85,6 +86,38 @@ export function tables(rows) {
     columns,
     rows.toSorted((a, b) => byName(a.key, b.key)),
   );
+}
+
+/** @param {Row[]} rows  of each table */
+export function pilot(rows) {
+  /** @type {(ms: number) => string} */
+  const minutes = (ms) => (ms ? number(ms / 60000, 1) : "");
+  /** @type {(count: number) => string} */
+  const times = (count) => (count ? number(count) : "");
+  const [dealer, device, needless] = [t("Dealer"), t("Device"), t("Needless")];
+  /** @type {[title: string, shown: (value: number) => string, keys: Record<string, string>][]} */
+  const groups = [
+    [t("Questions"), times, { asked: t("Asked"), asked_needless: needless }],
+    [t("Holds"), times, { held_dealer: dealer, held_device: device }],
+    [t("Rounds corrected"), times, { corrected_dealer: dealer, corrected_device: device }],
+    [t("Minutes stopped"), minutes, { dealer_ms: dealer, device_ms: device, needless_ms: needless }],
+  ];
+  /** @type {Column[]} */
+  const columns = groups.flatMap(([group, shown, keys]) =>
+    Object.entries(keys).map(([key, title], at) => ({
+      title,
+      card: `${group} · ${title}`,
+      text: (/** @type {Row} */ row) => shown(row[key]),
+      attributes: { "data-column": key, class: at === 0 && "first" },
+    })),
+  );
+  columns.unshift({ title: t("Rounds"), text: (row) => number(row.rounds) });
+  columns.push({ title: t("Not ended"), text: (row) => times(row.unended) });
+  const heads = groups.map(([title, , keys]) => el("th", { colspan: Object.keys(keys).length, class: "group" }, title));
+  const above = el("tr", {}, el("td", { colspan: 2 }), heads);
+  const alarmsLink = (/** @type {Row} */ row) => el("a", { href: `#alarms?table=${row.table}` }, row.table);
+  const sorted = rows.toSorted((a, b) => byName(a.table, b.table));
+  return sheet("Table", alarmsLink, columns, sorted, above);
 }
 
 /** @param {Row[]} rows  of each dealer at each table  @param {"dealer" | "table"} by */

@@ -1,12 +1,12 @@
 // Pace, the house's result and each dealer's record, for a period. Each currency has its own figures.
 
-import { el, put, redraw } from "/web/dom.js";
-import { pgettext, say, t } from "/web/language.js";
+import { el, put } from "/web/dom.js";
+import { t } from "/web/language.js";
 import { money } from "/web/money.js";
-import { byName, field, go, latestOnly, localTime, offer, submitted } from "./asking.js";
 import { gapsNotice } from "./gaps.js";
+import { PeriodBar } from "./period-bar.js";
 import { plot } from "./plot.js";
-import { dealers, mark, payments, signed, tables } from "./report-tables.js";
+import { dealers, mark, payments, pilot, signed, tables } from "./report-tables.js";
 import { sheetLinks } from "./sheet-links.js";
 import { day, minute, moment, number, share } from "./words.js";
 
@@ -17,7 +17,6 @@ const PRESETS = [8, 24, 168, 720]; // hours
 
 const total = (rows) => Object.fromEntries(SUMMED.map((key) => [key, rows.reduce((sum, row) => sum + row[key], 0)]));
 const bookOf = (row) => `${row.currency} ${row.decimals} ${row.simulated}`;
-const lengthName = (hours) => (hours > 24 ? t("{days} days", { days: hours / 24 }) : `${hours} h`);
 const knownText = (sum) => t("{share} of stakes known", { share: share(sum.known, sum.stakes) });
 
 /** How much of the period, in hours, lies in those hours in which any of these rounds was settled. */
@@ -73,49 +72,16 @@ function takings(report, rows) {
 }
 
 export class Reports {
-  #ask = latestOnly();
-  #form = el("form", { class: "bar" });
-  #problem = el("p", { class: "problem", role: "alert" });
+  #bar = new PeriodBar("reports", PRESETS);
   #report = el("div", { class: "report" });
-  #times = ["from", "to"].map((name) => el("input", { name, type: "datetime-local", required: true }));
-  #table = el("select", { name: "table", onchange: () => this.#form.requestSubmit() });
-  #presets = PRESETS.map((hours) => el("button", { type: "button", onclick: () => go("reports", { hours, table: this.#table.value }) }));
-  #shown = null;
 
   constructor(node) {
-    put(node, this.#form, this.#problem, this.#report);
-    this.#form.onsubmit = submitted(({ from, to, table }) => go("reports", { from: new Date(from).getTime(), to: new Date(to).getTime(), table }));
+    put(node, this.#bar.form, this.#bar.problem, this.#report);
   }
 
   async show(query) {
-    const given = (text, otherwise) => (/^\d{1,14}$/.test(text) ? Number(text) : otherwise);
-    const to = given(query.to, Math.ceil(Date.now() / HOUR_MS) * HOUR_MS);
-    const period = { from: given(query.from, Math.max(0, to - given(query.hours, 8) * HOUR_MS)), to, table: query.table };
-    const asked = JSON.stringify(period) !== this.#shown;
-    this.#shown = JSON.stringify(period);
-    this.#drawForm(query.from ? null : given(query.hours, 8));
-    // Only a new period goes into the fields, and at once, so that nothing typed is overwritten.
-    if (asked) for (const input of this.#times) input.value = localTime(period[input.name]).slice(0, 16);
-    const known = await this.#ask("tables");
-    if (!known) return;
-    offer(this.#table, [["", pgettext("tables", "All")], ...(known.tables ?? []).sort(byName).map((id) => [id, id])]);
-    this.#table.value = period.table ?? "";
-    const report = await this.#ask("report", period);
-    if (!report) return;
-    put(this.#problem, !report.ok && say(report.text));
-    put(this.#report, report.ok && this.#drawn(report));
-  }
-
-  #drawForm(hours) {
-    const [from, to] = this.#times;
-    redraw(this.#form, null, () => [
-      el("div", { class: "line" }, this.#presets.map((button, index) => put(button, lengthName(PRESETS[index])))),
-      field(pgettext("period", "From"), from),
-      field(pgettext("period", "To"), to),
-      field("Table", this.#table),
-      el("button", { type: "submit" }, t("Show")),
-    ]);
-    this.#presets.forEach((button, index) => (button.ariaPressed = String(PRESETS[index] === hours)));
+    const report = await this.#bar.fetch("report", query);
+    if (report) put(this.#report, report.ok && this.#drawn(report));
   }
 
   #drawn(report) {
@@ -129,6 +95,8 @@ export class Reports {
       books.map((rows) => takings(report, rows)),
       report.dealers.length > 0 && box("dealers", t("By dealer"), dealers(report)),
       report.tables.length > 0 && box("tables", t("By table"), tables(report.tables)),
+      report.pilot.length > 0 &&
+        box("pilot", t("Questions, holds and corrections"), el("p", { class: "quiet" }, t("A question is needless if the record was right. A round that is corrected after a device’s fault counts against the device.")), pilot(report.pilot)),
       report.payments.length > 0 &&
         box("payments", t("Payments"), el("p", { class: "quiet" }, t("As the chip readers saw them, even if they were then put right.")), payments(report.payments, "dealer"), payments(report.payments, "table")),
     ];
@@ -136,7 +104,7 @@ export class Reports {
 
   /** Of the report that is on show, as the archive stood when it was made. */
   #exports({ from_ms: from, to_ms: to, table, record, as_of_ms: as_of }) {
-    const sheets = { hours: t("Hours"), tables: "Tables", dealers: t("Dealers"), rounds: t("Rounds"), payments: t("Payments") };
-    return sheetLinks(sheets, { from, to, table, record, as_of }, this.#problem);
+    const sheets = { hours: t("Hours"), tables: "Tables", dealers: t("Dealers"), rounds: t("Rounds"), payments: t("Payments"), pilot: t("Stoppages") };
+    return sheetLinks(sheets, { from, to, table, record, as_of }, this.#bar.problem);
   }
 }

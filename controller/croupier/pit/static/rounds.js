@@ -5,7 +5,9 @@ import { say, t } from "/web/language.js";
 import { money } from "/web/money.js";
 import { byName, field, go, latestOnly, localTime, offer, submitted } from "./asking.js";
 import { gapsNotice } from "./gaps.js";
+import { followSteps, revealCards } from "./in-view.js";
 import { Replay } from "./replay.js";
+import { may } from "./rights.js";
 import { clock, day, dealerName, lasting, moment, name, roundName } from "./words.js";
 
 function result(round) {
@@ -37,7 +39,9 @@ export class Rounds {
   replay = new Replay();
   #ask = latestOnly();
 
-  constructor(node) {
+  constructor(node, send) {
+    this.send = send;
+    followSteps(this.replay.node);
     put(node, this.#form, this.#problem, this.#notices, el("div", { class: "columns" }, this.#list, this.replay.node));
     this.#form.onsubmit = submitted(() => this.#find(true));
   }
@@ -65,7 +69,10 @@ export class Rounds {
     put(this.#list, near.rounds.map(entry).reverse());
     this.#list.scrollTop = this.#list.querySelector("[aria-current]").offsetTop - this.#list.clientHeight / 2;
     const round = await this.#fetch("round", { table, journal: found.journal, round: found.round });
-    if (round) this.replay.show(round);
+    if (!round) return;
+    [this.replay.canAdjust, this.replay.dispute.send] = [may("command", table), may("note", table) ? this.send : null];
+    this.replay.show(round);
+    if (query.round) revealCards(this.replay.node);
   }
 
   async #fetch(what, query) {
@@ -98,6 +105,8 @@ export class Rounds {
     ]);
     const asked = JSON.stringify(query) !== this.#shown;
     this.#shown = JSON.stringify(query);
+    // Until the new round has come, the old one's buttons would act on the wrong round.
+    if (asked) this.replay.clear();
     if (asked) this.#round.value = "";
     if (asked && /^\d{1,14}$/.test(query.at)) [this.#timed, this.#at.value] = [true, localTime(Number(query.at))];
     if (!this.#timed) this.#at.value = localTime(Date.now());

@@ -5,18 +5,32 @@ from collections.abc import Iterable
 from typing import Final
 
 from croupier.pit.archive.database import Database, Engine
-from croupier.pit.archive.ledgers import alarms, entries, hours, players, rounds, sign_ons, statuses, streams, trays
+from croupier.pit.archive.ledgers import (
+    administration,
+    alarms,
+    entries,
+    hours,
+    players,
+    rounds,
+    sign_ons,
+    statuses,
+    stoppages,
+    streams,
+    trays,
+)
 from croupier.pit.archive.ledgers.ledger import Body, Ledger
 from croupier.pit.archive.records import Record
 
-# Every release keeps these, so they are always whole.
+# Every archive has these from its first record.
 FIRST: Final = (streams.LEDGER, statuses.LEDGER, alarms.LEDGER, rounds.LEDGER, hours.LEDGER)
-# The first release neither keeps these nor minds them. So the archive notes the last record entered in each.
+# A stored archive may lack these, so it notes the last record entered in each, and the rest are filled in at a start.
 LATER: Final = (
     entries.LEDGER,
     sign_ons.LEDGER,
     trays.LEDGER,
     players.LEDGER,
+    administration.LEDGER,
+    stoppages.LEDGER,
 )
 
 PROGRESS: Final = "CREATE TABLE ledgers (name TEXT PRIMARY KEY, record INTEGER NOT NULL) WITHOUT ROWID"

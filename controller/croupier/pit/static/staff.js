@@ -1,0 +1,139 @@
+// The roster, and suspending or reinstating a person at every table.
+
+import { el, put, redraw } from "/web/dom.js";
+import { pgettext, say, t } from "/web/language.js";
+import { byName, field, latestOnly, submitted } from "./asking.js";
+import { sheet } from "./report-tables.js";
+import { may, whyNot } from "./rights.js";
+import { moment, name as nameOf } from "./words.js";
+
+/** @typedef {Record<string, any>} Values */
+
+const LISTED = 8;
+const WORDS = { class: "words" };
+
+/** @param {string[]} tables */
+const someOf = (tables) =>
+  tables.toSorted(byName).slice(0, LISTED).join(", ") + (tables.length > LISTED ? ` + ${tables.length - LISTED}` : "");
+
+/** @param {Values | null | undefined} member */
+export const roleOf = (member) => (member ? nameOf(member.role) : t("Not on the roster"));
+
+/** @param {Values | null | undefined} member */
+export const tablesOf = (member) => member && (member.tables?.toSorted(byName).join(", ") ?? pgettext("tables", "All"));
+
+/** @param {string} person  @param {Values | undefined} order  @param {Values[]} tiles */
+function standing(person, order, tiles) {
+  const refusing = tiles.filter((tile) => tile.suspended?.includes(person)).map((tile) => tile.table);
+  const awaited = tiles.filter((tile) => !tile.suspended?.includes(person)).map((tile) => tile.table);
+  if (!order) return refusing.length ? [t("Refused at {tables}.", { tables: someOf(refusing) })] : [];
+  return [
+    t("Suspended {time} by {by}: {reason}", { ...order, time: moment(order.at_ms) }),
+    awaited.length
+      ? t("Not yet in force at {tables}. Each is told as soon as it answers.", { tables: someOf(awaited) })
+      : t("In force at every table."),
+  ];
+}
+
+export class Staff {
+  #fetch = latestOnly();
+  /** @type {Values | null} */
+  #known = null;
+  #barred = "";
+  #search = el("input", { type: "search", oninput: () => this.#draw() });
+  #bar = el("div", { class: "bar" });
+  #problem = el("p", { class: "problem", role: "alert" });
+  #list = el("div", { class: "box" });
+  #dialog = el("dialog", { class: "box" });
+
+  /** @param {Element} node  @param {(message: Values) => Promise<Values>} ask  @param {() => Values[]} tiles */
+  constructor(node, ask, tiles) {
+    this.ask = ask;
+    this.tiles = tiles;
+    put(node, this.#bar, this.#problem, this.#list, this.#dialog);
+  }
+
+  async show() {
+    this.#search.placeholder = this.#search.ariaLabel = t("Find a person");
+    const other = () => el("button", { id: "suspend-other", onclick: () => this.#open("suspend") }, t("Suspend another name"));
+    redraw(this.#bar, null, () => [this.#search, may("suspend") ? other() : el("p", { class: "quiet" }, whyNot("suspend"))]);
+    const answer = await this.#fetch("staff");
+    if (!answer) return;
+    put(this.#problem, !answer.ok && say(answer.text));
+    if (answer.ok) this.#known = answer;
+    this.#draw();
+  }
+
+  /** @param {Values} floor */
+  floorChanged({ barred }) {
+    const before = this.#barred;
+    this.#barred = JSON.stringify(barred.toSorted());
+    if (before === this.#barred) this.#draw();
+    else void this.show();
+  }
+
+  #draw() {
+    const [known, tiles, wanted] = [this.#known, this.tiles(), this.#search.value.trim().toLowerCase()];
+    this.#list.hidden = !known;
+    if (!known) return;
+    const [people, orders] = [known.people, known.suspended].map((each) => new Map(Object.entries(each)));
+    const names = new Set([...people.keys(), ...orders.keys(), ...tiles.flatMap((tile) => tile.suspended ?? [])]);
+    /** @type {any[]} */
+    const rows = [...names]
+      .filter((person) => person.toLowerCase().includes(wanted))
+      .map((person) => ({ person, member: people.get(person), told: standing(person, orders.get(person), tiles) }))
+      .sort((a, b) => Math.sign(b.told.length) - Math.sign(a.told.length) || byName(a.person, b.person));
+    const empty = el("p", { class: "empty" }, t("The roster has nobody to show."));
+    const first = (/** @type {Values} */ row) => el("span", { "data-person": row.person }, row.person);
+    redraw(this.#list, [rows, [...orders.keys()]], () => (rows.length ? sheet(t("Name"), first, this.#columns(orders), rows) : empty));
+  }
+
+  /** @param {Map<string, unknown>} orders  @returns {import("./report-tables.js").Column[]} */
+  #columns(orders) {
+    /** @type {(type: "suspend" | "reinstate", person: string) => Node} */
+    const button = (type, person) =>
+      el("button", { "data-do": type, onclick: () => this.#open(type, person) }, type === "suspend" ? t("Suspend") : t("Reinstate"));
+    const buttons = (/** @type {Values} */ { person, told }) =>
+      el("span", {}, told.length > 0 && button("reinstate", person), " ", !orders.has(person) && button("suspend", person));
+    const told = (/** @type {Values} */ row) =>
+      row.told.length > 0 && el("div", { class: "differs" }, row.told.map((/** @type {string} */ text) => el("p", {}, text)));
+    return [
+      { title: t("Role"), text: (row) => roleOf(row.member), attributes: WORDS },
+      { title: "Tables", text: (row) => tablesOf(row.member), attributes: WORDS },
+      { title: t("Suspension"), text: told, attributes: WORDS },
+      ...(may("suspend") ? [{ title: "", text: buttons }] : []),
+    ];
+  }
+
+  /** @param {"suspend" | "reinstate"} type  @param {string} [person] */
+  #open(type, person) {
+    const problem = el("p", { class: "problem", role: "alert" });
+    const title = type === "suspend" ? t("Suspend") : t("Reinstate");
+    const button = el("button", { class: "primary", type: "submit" }, title);
+    const onsubmit = submitted(async (/** @type {Values} */ given) => {
+      button.disabled = true;
+      const answer = await this.ask({ type, person, ...given });
+      button.disabled = false;
+      put(problem, say(answer.text));
+      if (!answer.ok) return;
+      this.#dialog.close();
+      await this.show();
+    });
+    const effect =
+      type === "suspend"
+        ? t("Every table signs them off and refuses their name, and so does this page.")
+        : t("Every table takes their name again.");
+    const typed = { required: true, autocomplete: "off" };
+    const form = el(
+      "form",
+      { onsubmit },
+      el("h3", {}, [title, person].filter(Boolean).join(" · ")),
+      el("p", { class: "quiet" }, effect),
+      !person && field(t("Name, exactly as in their account"), el("input", { name: "person", maxlength: 64, autocapitalize: "none", ...typed })),
+      field(t("Reason"), el("input", { name: "reason", maxlength: 400, ...typed })),
+      problem,
+      el("div", { class: "line" }, el("button", { type: "button", onclick: () => this.#dialog.close() }, t("Cancel")), button),
+    );
+    put(this.#dialog, form).showModal();
+  }
+}

@@ -2,35 +2,41 @@
 
 import asyncio
 import json
+from contextlib import closing
 from typing import get_args
 
 import pytest
 
+from croupier.config.gaming_day import GamingDayKeys
 from croupier.pit.actions import Actions
+from croupier.pit.day.answers import DayAnswers
+from croupier.pit.day.calendar import Calendar
+from croupier.pit.readers import Readers
 from croupier.pit.rights import WITH_NO_ROSTER, Action, rights_of
 from croupier.pit.sign_ins import Visit
 from tests.pit.floors import Floor, journal_of, win
 
+DAY, LONG_AGO = DayAnswers(Calendar(GamingDayKeys())), "2020-01-01"
 STAFF = {
     "everywhere": "supervisor",
     "own": ("supervisor", ["bj-01"]),
     "other": ("supervisor", ["bj-02"]),
     "observer": "observer",
 }
-ACTIONS = ("command", "acknowledge", "note", "drop", "suspend", "reinstate", "acknowledge_floor")
+ACTIONS = ("command", "acknowledge", "note", "drop", "close_day", "suspend", "reinstate", "acknowledge_floor")
 OF_THE_FLOOR = {"suspend", "reinstate", "acknowledge_floor"}
 OF_A_SUPERVISOR = {"command", "acknowledge", "note"} | OF_THE_FLOOR
 # By name, and whether the floor has an accountant.
 ALLOWED = {
-    ("everywhere", False): OF_A_SUPERVISOR | {"drop"},
-    ("own", False): OF_A_SUPERVISOR | {"drop"},
-    ("other", False): OF_THE_FLOOR,
+    ("everywhere", False): OF_A_SUPERVISOR | {"drop", "close_day"},
+    ("own", False): OF_A_SUPERVISOR | {"drop", "close_day"},
+    ("other", False): OF_THE_FLOOR | {"close_day"},
     ("observer", False): set(),
     ("everywhere", True): OF_A_SUPERVISOR,
     ("own", True): OF_A_SUPERVISOR,
     ("other", True): OF_THE_FLOOR,
     ("observer", True): set(),
-    ("accountant", True): {"drop"},
+    ("accountant", True): {"drop", "close_day"},
     ("no roster", False): {"command"},
 }
 
@@ -70,6 +76,7 @@ def messages(floor):
         "acknowledge": seen | {"table": table.id, "alarm": forged},
         "note": {"type": "note", "table": table.id, "journal": stream.journal, "round": 1, "dispute": "Short"},
         "drop": {"type": "drop", "drop": drop},
+        "close_day": {"type": "close_day", "day": LONG_AGO, "seen": floor.read(DAY.report, day=LONG_AGO)["digest"]},
         "suspend": {"type": "suspend", "person": "Dealer 2", "reason": "Inquiry"},
         "reinstate": {"type": "reinstate", "person": "Dealer 2", "reason": "Cleared"},
         "acknowledge_floor": seen | {"table": None, "alarm": board.floor_alarms[0].alarm},
@@ -78,13 +85,14 @@ def messages(floor):
 
 def ask(floor, visit, message):
     async def asking():
-        answer = asyncio.ensure_future(Actions(floor.recorder).answer(visit, message))
+        answer = asyncio.ensure_future(Actions(floor.recorder, readers, DAY).answer(visit, message))
         while not answer.done():
             await asyncio.sleep(0)
             floor.recorder.step(0)
         return answer.result()
 
-    return asyncio.run(asking())
+    with closing(Readers(floor.recorder)) as readers:
+        return asyncio.run(asking())
 
 
 def visit_of(floor, name, table):
@@ -114,7 +122,7 @@ def test_rights_are_the_same_whether_or_not_the_table_is_online(floor, name, has
 
 
 def test_the_test_above_has_every_action():
-    assert set(get_args(Action)) - {"close_day"} <= set(ACTIONS)
+    assert set(get_args(Action)) <= set(ACTIONS)
 
 
 @pytest.mark.parametrize(

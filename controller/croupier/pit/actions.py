@@ -11,8 +11,12 @@ from pydantic import ValidationError
 
 from croupier.pit.archive.database import UnavailableError
 from croupier.pit.archive.ledgers.fields import read
+from croupier.pit.day.answers import DayAnswers
+from croupier.pit.day.closing import ALREADY_CLOSED
 from croupier.pit.day.count_room import BAD_DROP, NO_SUCH_COUNTS, CountedDrop
 from croupier.pit.dispute.notes import BAD_NOTE, NOT_NOTED, Note
+from croupier.pit.gaps import gaps_on
+from croupier.pit.readers import BUSY, DeclinedError, Readers
 from croupier.pit.recorder import Recorder
 from croupier.pit.rights import Action
 from croupier.pit.sign_ins import Visit
@@ -20,7 +24,6 @@ from croupier.pit.suspensions import BAD_SUSPENSION, TOO_MANY_SUSPENDED, Suspens
 from croupier.web.signin import refusal
 from croupier.words import Words, _
 
-BUSY: Final = _("The pit is busy. Try again in a moment.")
 _UNCERTAIN: Final = _("The archive’s database is out of reach. Once it is back, see whether this was recorded.")
 _NOT_OPEN: Final = _("That alarm has been answered already.")
 _THEIR_OWN: Final = _("You made this entry or adjustment. Have another supervisor check it and answer.")
@@ -32,19 +35,14 @@ _NO_PERSON: Final = _("That is the account of a pit or a screen, and not a perso
 Answer = Mapping[str, Any]
 
 
-class _DeclinedError(Exception):
-    def __init__(self, code: str, words: Words) -> None:
-        self.answer = refusal(code, words)
-
-
 class Actions:
-    def __init__(self, recorder: Recorder) -> None:
-        self._recorder, self._board = recorder, recorder.board
+    def __init__(self, recorder: Recorder, readers: Readers, day: DayAnswers) -> None:
+        self._recorder, self._board, self._readers, self._day = recorder, recorder.board, readers, day
 
     async def answer(self, visit: Visit, asked: dict[str, Any]) -> Answer:
         try:
             return await self._do(visit, asked)
-        except _DeclinedError as declined:
+        except DeclinedError as declined:
             return declined.answer
 
     async def _do(self, visit: Visit, asked: dict[str, Any]) -> Answer:
@@ -57,6 +55,8 @@ class Actions:
                 return await self._note(visit, asked)
             case {"type": "drop", "drop": dict(drop)}:
                 return await self._enter_drop(visit, read(CountedDrop, drop))
+            case {"type": "close_day"}:
+                return await self._close_day(visit, asked)
             case {"type": "suspend" | "reinstate" as do}:
                 return await self._suspend(visit, asked | {"suspended": do == "suspend"})
         return refusal("bad_request")
@@ -96,6 +96,13 @@ class Actions:
         enter = partial(drop.enter, by=visit.signature)
         return await _recorded(partial(self._recorder.perform, drop.table, enter), NO_SUCH_COUNTS)
 
+    async def _close_day(self, visit: Visit, asked: dict[str, Any]) -> Answer:
+        _require(visit, "close_day")
+        gaps = gaps_on(self._board)
+        closing = await self._readers.read(lambda db: self._day.closing(db, asked, gaps))
+        enter = partial(closing.enter, by=visit.signature)
+        return await _recorded(partial(self._recorder.perform, None, enter), ALREADY_CLOSED)
+
     async def _suspend(self, visit: Visit, asked: dict[str, Any]) -> Answer:
         _require(visit, "suspend")
         try:
@@ -119,7 +126,7 @@ class Actions:
 
 def _require(visit: Visit, action: Action, table: str | None = None) -> None:
     if why_not := visit.rights.why_not(action, table):
-        raise _DeclinedError("forbidden", why_not)
+        raise DeclinedError("forbidden", why_not)
 
 
 async def _recorded(action: Callable[[], Future[bool]], declined: Words) -> Answer:

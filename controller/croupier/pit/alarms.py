@@ -83,8 +83,8 @@ WORDS: Final[dict[str, Words]] = {
         "and make any report that the law requires."
     ),
     "tray_differs": _(
-        "The tray opened with {opening} {currency}, and the counts and entries before it give {due}. The table no "
-        "longer knows those. Check the counts and the slips."
+        "The tray was counted at {counted} {currency} in entry {entry}, and the pit’s records give {due}. The table no "
+        "longer knows what came before. Check the counts and the slips."
     ),
     "sender_unlisted": _(
         "A command came from {sender}, whom the roster does not have in that role at this table. Suspend that name, "

@@ -245,6 +245,8 @@ class Follower:
             self._next += 1
         if kept == "new":
             self._oversight.judge(stream, vetted.event)
+        if kept in ("new", "differs"):
+            self._oversight.judge_books(stream, vetted.event)
         # An event that another pit stored first is still news of the table's clock.
         if stream is self.stream and (kept == "new" or (kept == "repeat" and seq > self._timed_up_to)):
             self._check_clock(stream, seq, epoch_ms(vetted.event["time"]))

@@ -10,6 +10,7 @@ from croupier.pit.alarms import Alarms, Code
 from croupier.pit.archive import of_round, of_staff
 from croupier.pit.archive.news import Stream
 from croupier.pit.archive.writer import Archive
+from croupier.pit.day.alerts import BookAlerts
 from croupier.pit.house_rules import CLOCKS_DIFFER_MS, HouseRules
 
 _WIRED_KEY: Final = "dealer/(key)"
@@ -26,6 +27,7 @@ class Oversight:
     def __init__(self, archive: Archive, alarms: Alarms, rules: HouseRules) -> None:
         self._archive, self._alarms, self._rules = archive, alarms, rules
         self.approval = approval.Approval(archive, alarms, rules)
+        self._books = BookAlerts(archive, alarms, rules.alert_cash)
         self._known_ms = 0
         self._last: tuple[int, str | None, int] | None = None  # a stream, a name, and a round that an alarm covers
 
@@ -42,6 +44,11 @@ class Oversight:
             self.approval.judge(stream, event)
         if (sender := _sender_of(event)) and not roster.has(*sender, stream.table) and self._is_recent(stream, event):
             self._wrongly_sent(stream, event, *sender)
+
+    def judge_books(self, stream: Stream, event: Mapping[str, Any]) -> None:
+        """A restored journal uses its numbers again, so this is also given an event that is kept as a variant."""
+        if self._is_recent(stream, event):
+            self._books.judge(stream, event)
 
     def _wrongly_sent(self, stream: Stream, event: Mapping[str, Any], role: str, name: str) -> None:
         rosters = self._rules.rosters_since(self._archive, epoch_ms(event["time"]))

@@ -4,7 +4,6 @@ import asyncio
 import logging
 import tempfile
 from collections.abc import AsyncIterator, Callable, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Final, TypeVar
@@ -15,18 +14,17 @@ from pydantic_core import from_json, to_json
 from croupier.config.broker import Access
 from croupier.config.gaming_day import GamingDayKeys
 from croupier.games import GAMES
-from croupier.journal.records import JournalError
 from croupier.journal.times import now_ms
 from croupier.pit import queries, versions
-from croupier.pit.actions import BUSY, Actions
+from croupier.pit.actions import Actions
 from croupier.pit.archive.database import Database
-from croupier.pit.archive.engines import reading
 from croupier.pit.day.answers import SHEETS, DayAnswers
 from croupier.pit.day.calendar import Calendar
 from croupier.pit.dispute.request import dispute_file
 from croupier.pit.gaps import gaps_on
 from croupier.pit.limits import limits_on
 from croupier.pit.names import NAMES
+from croupier.pit.readers import DeclinedError, Readers
 from croupier.pit.recorder import Recorder
 from croupier.pit.sign_ins import SignIns, Visit
 from croupier.web.peers import Peer, Peers
@@ -39,10 +37,6 @@ log = logging.getLogger(__name__)
 COOKIE: Final = "croupier_pit"
 _STATIC: Final = Path(__file__).with_name("static")
 _PUSH_S: Final = 0.1
-_MAX_QUERIES: Final = 32
-
-_UNREADABLE: Final = _("The archive cannot be read. Have a technician see the pit’s log.")
-_AWAY: Final = _("The archive’s database is out of reach. Try again once it is back.")
 
 T = TypeVar("T")
 
@@ -62,12 +56,13 @@ class Site:
     def __init__(
         self, app: web.Application, recorder: Recorder, access: Access, keys: GamingDayKeys, *, demo: bool = False
     ) -> None:
-        self._recorder, self._board, self._demo = recorder, recorder.board, demo
-        self._sign_ins, self._actions = SignIns(access, recorder.board), Actions(recorder)
+        self._board, self._demo = recorder.board, demo
+        self._sign_ins = SignIns(access, recorder.board)
         self._peers = Peers(app, max_peers=128, max_backlog=4 * 1024 * 1024)
         self._shown: dict[Peer, _Shown] = {}
-        self._readers, self._queries = ThreadPoolExecutor(3, "query"), 0
+        self._readers = Readers(recorder)
         self._day = DayAnswers(Calendar(keys))
+        self._actions = Actions(recorder, self._readers, self._day)
         self._zone = str(keys.timezone) if "timezone" in keys.model_fields_set else None
         self._answers = queries.ANSWERS | versions.ANSWERS | self._day.by_name
         self._sheets = dict.fromkeys(queries.SHEETS, queries.write_sheet) | dict.fromkeys(SHEETS, self._day.write_sheet)
@@ -88,7 +83,7 @@ class Site:
         yield
         pushing.cancel()
         await self._sign_ins.sweep(everyone=True)
-        self._readers.shutdown(wait=False, cancel_futures=True)
+        self._readers.close()
 
     def _visit(self, request: web.Request) -> Visit:
         if visit := self._sign_ins.find(request.cookies.get(COOKIE, "")):
@@ -153,24 +148,11 @@ class Site:
         return web.Response(body=body, content_type="text/html", headers={"Content-Disposition": "attachment"})
 
     async def _read(self, query: Callable[[Database], T]) -> T:
-        def run() -> T:
-            with reading(self._recorder.archive.place) as db:
-                return query(db)
-
-        if not self._board.archiving:
-            raise _failure(web.HTTPServiceUnavailable, refusal("unreadable", _AWAY))
-        if self._queries >= _MAX_QUERIES:
-            raise _failure(web.HTTPServiceUnavailable, refusal("busy", BUSY))
-        self._queries += 1
         try:
-            return await asyncio.get_running_loop().run_in_executor(self._readers, run)
-        except queries.QueryError as error:
-            raise _failure(web.HTTPBadRequest, refusal("bad_request", error.words)) from None
-        except JournalError as error:
-            log.error("%s", error)
-            raise _failure(web.HTTPServiceUnavailable, refusal("unreadable", _UNREADABLE)) from None
-        finally:
-            self._queries -= 1
+            return await self._readers.read(query)
+        except DeclinedError as declined:
+            status = web.HTTPBadRequest if declined.code == "bad_request" else web.HTTPServiceUnavailable
+            raise _failure(status, declined.answer) from None
 
     async def _socket(self, request: web.Request) -> web.WebSocketResponse:
         visit, greeted = self._visit(request), []

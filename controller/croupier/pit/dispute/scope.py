@@ -6,7 +6,7 @@ from croupier.pit.dispute.evidence import Event
 
 _EVENTS: Final = (
     *("table_opened", "table_counted", "table_closed", "tray_filled", "tray_credited", "bought_in", "entry_amended"),
-    *("player_seated", "player_unseated"),
+    *("player_seated", "player_unseated", "stakes_given"),
 )
 # An `adjust` that is sent during a round is for an earlier one.
 OTHER_COMMANDS: Final = (

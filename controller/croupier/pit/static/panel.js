@@ -10,6 +10,7 @@ import { signedAmount } from "/web/adjustment.js";
 import { dataPath, field, request, submitted } from "./asking.js";
 import { felt } from "./felt.js";
 import { notes, phaseBadge } from "./floor.js";
+import { may, whyNoCommand } from "./rights.js";
 import { endedRound } from "./story.js";
 import { dealerName, name, roundName, simulatedName } from "./words.js";
 
@@ -39,14 +40,13 @@ function adjustments({ adjustments: owed, showing, limits }) {
 
 export class Panel {
   table = null;
-  readOnly = false;
   #tile = null;
   #state = null;
   #forms = []; // the round's, the ledger's and the table's
   #begun = new Map(); // the forms of other tables, while one of them is open
   #own = new Map(); // the form of each of the pit's own alarms
   #wanted = null;
-  #parts = Object.fromEntries(["head", "alarms", "terms", "own", "done", "forms", "cards"].map((part) => [part, el("div", { class: part })]));
+  #parts = Object.fromEntries(["head", "alarms", "terms", "own", "unusable", "done", "forms", "cards"].map((part) => [part, el("div", { class: part })]));
 
   constructor(node, ask) {
     Object.assign(this, { node, ask });
@@ -164,15 +164,17 @@ export class Panel {
       el("b", {}, name(code)),
       say(text),
       past && el("a", { href: `#rounds?${new URLSearchParams({ table, journal: past[0], round: past[1] })}` }, roundName(past[1])),
-      !this.readOnly && el("div", { class: "line" }, field(t("What you found"), reason), el("button", { type: "submit" }, t("Acknowledge"))),
+      may("acknowledge", table) && el("div", { class: "line" }, field(t("What you found"), reason), el("button", { type: "submit" }, t("Acknowledge"))),
       el("p", { class: "problem", role: "alert" }),
     ]);
     return form;
   }
 
   #drawPlay(state) {
-    const { forms, cards, terms } = this.#parts;
-    [forms.hidden, cards.hidden, terms.hidden] = [!state || this.readOnly, !state, !state];
+    const { forms, cards, terms, unusable } = this.#parts;
+    const why = this.#tile ? whyNoCommand(this.#tile) : "";
+    redraw(unusable, why, () => why && el("p", { class: "notice", "data-need": "away", role: "status" }, why));
+    [forms.hidden, cards.hidden, terms.hidden] = [!state || !may("command", this.table), !state, !state];
     if (!state) return;
     this.node.dataset.seq = state.seq;
     try {

@@ -6,16 +6,18 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from typing import Final
 
 from croupier.config.table import TableConfig
 from croupier.daemon.commands import CommandListener
 from croupier.daemon.deferring import Deferring
-from croupier.daemon.engine import Engine, describe
+from croupier.daemon.engine import Engine
 from croupier.daemon.inbox import Arrival, Inbox, Request
 from croupier.daemon.outbox import OFFLINE, Outbox
 from croupier.daemon.readings import Translator
+from croupier.daemon.replay import describe
 from croupier.daemon.sealer import Sealer
 from croupier.daemon.stalls import Stalls
 from croupier.daemon.twins import Twins
@@ -178,7 +180,7 @@ class Daemon:
         if not awaits(self._translator.settling):
             return self._apply(happened, at_ms)
         if isinstance(happened, inputs.CardRead):  # the card is made durable before the wait
-            self._apply(inputs.CardRead(happened.card, waits=True), at_ms)
+            self._apply(replace(happened, waits=True), at_ms)
             happened = inputs.SpotsSettled()
         until_s = time.monotonic() + self._settle_s
         while awaits(self._translator.settling) and time.monotonic() < until_s:
@@ -191,7 +193,7 @@ class Daemon:
 
     def _apply(self, happened: AnyInput, at_ms: int) -> Reply | None:
         with self._table_lock:
-            committed = self._engine.apply(happened, at_ms, rfc3339(now_ms()))
+            committed = self._engine.apply(happened, at_ms, rfc3339(now_ms()), self._publish_at_once)
         self._outbox.committed(committed.events)
         match happened:
             case inputs.CardRead() | inputs.KeyPressed() | inputs.Commanded(role="dealer"):
@@ -199,6 +201,12 @@ class Daemon:
         if self._ready and not isinstance(happened, inputs.Commanded):
             self._outbox.send(self._connection.session)
         return committed.reply
+
+    def _publish_at_once(self, events: list[str]) -> None:
+        """A card does not wait for the tracker. The state does, since it would show a result with no lines."""
+        self._outbox.committed(events)
+        if self._ready:
+            self._outbox.send_events(self._connection.session)
 
     def _state(self) -> str | None:
         """A fault in drawing the state must not take the table down: its round can still be voided."""

@@ -1,4 +1,4 @@
-"""A platform cannot see the shoe, so its commands never end the deal guard. They are answered when the wait is over."""
+"""A platform cannot see the shoe, so its commands never end the deal. They are answered once it has been shown."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -27,15 +27,19 @@ class Deferring:
             if (behind or table.is_for_after_the_guard(happened)) and len(self._deferred) < MAX_DEFERRED:
                 self._deferred.append(happened)
                 return None
-        elif self._deferred and (isinstance(happened, inputs.TimePassed) or table.is_for_after_the_guard(happened)):
-            # They came first, so they act before the key that ends the wait. That end makes none of them stale.
+        elif self._deferred and table.is_for_after_the_guard(happened):
+            # They came first, so they act before the key that ends the wait.
             turn = table.turn
             self._apply(inputs.WaitEnded(), at_ms)
             self._deferred = [self._moved_on(each, turn) for each in self._deferred]
             happened = self._moved_on(happened, turn) if isinstance(happened, Commanded) else happened
             self._release(at_ms)
+        turn = self._engine.table.turn
         reply = self._apply(happened, at_ms)
-        if self._deferred and not self._engine.table.guarding:
+        table = self._engine.table
+        if self._deferred and not table.guarding:
+            if table.phase not in ("held", "betting"):  # the showing of the deal makes none of them stale
+                self._deferred = [self._moved_on(each, turn) for each in self._deferred]
             self._release(at_ms)
         return reply
 

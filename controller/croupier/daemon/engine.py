@@ -2,19 +2,19 @@
 
 import json
 import logging
-import traceback
 from collections.abc import Callable
 from typing import Any, Final, NamedTuple
 
 from pydantic import ValidationError
 
 from croupier.daemon import books, storing
+from croupier.daemon.replay import describe, replays_as_recorded
 from croupier.games.terms import Refusal, not_allowed
 from croupier.journal.records import Record, damaged
 from croupier.journal.writer import Entry, Journal
 from croupier.messages.base_command import BaseCommand
 from croupier.messages.commands import Resend
-from croupier.messages.events import ROUND_ENDS, InRound, Line
+from croupier.messages.events import ROUND_ENDS, Line
 from croupier.messages.parsing import Malformed
 from croupier.messages.reply import Reply
 from croupier.messages.state import Clash, StateHeader
@@ -64,7 +64,26 @@ class Engine:
         """With the next input that leaves the table at rest."""
         self._since_checkpoint = _INPUTS_PER_CHECKPOINT
 
-    def apply(self, happened: AnyInput, at_ms: int, time: str) -> Committed:
+    def apply(
+        self, happened: AnyInput, at_ms: int, time: str, publish: Callable[[list[str]], None] | None = None
+    ) -> Committed:
+        """The input, and then any verdict that it calls for. `publish` is given the events that come before that."""
+        events, reply = self._commit(happened, at_ms, time)
+        if not self.table.wants_weighing:
+            return Committed(events, reply)
+        if publish:
+            publish(events)
+        return Committed([*([] if publish else events), *self._commit(self._verdict(), at_ms, time).events], reply)
+
+    def _verdict(self) -> inputs.Weighed:
+        """If the tracker fails, every seat is in doubt, so the dealer is asked and nothing is paid on a guess."""
+        try:
+            return self.table.weigh()
+        except Exception as error:
+            log.error("The tracker failed, so the table will ask about this round. %s", describe(error))
+            return inputs.Weighed(tuple(self.table.game_round.seats if self.table.game_round else ()))
+
+    def _commit(self, happened: AnyInput, at_ms: int, time: str) -> Committed:
         key = None
         if isinstance(happened, inputs.Commanded):
             key = f"{happened.role}/{happened.who}/{happened.command.id}"
@@ -73,7 +92,8 @@ class Engine:
             happened = books.completed(happened, self.journal, self.table.ledger, self.table.rounds.setup, time)
         round_ = self.table.round
         try:
-            events, refusal = self.table.handle(happened, at_ms)
+            happened = self.table.with_its_choice(happened)
+            events, refusal = self.table.take(happened, at_ms)
             checkpoint = self._checkpoint()
         except Exception as error:
             if isinstance(happened, inputs.Faulted) and happened.card is None:
@@ -83,7 +103,7 @@ class Engine:
             self.journal.commit(Entry("faulted", round_, storing.write_input(happened, at_ms, time, reply), time, key))
             self._replay()
             card = happened.card if isinstance(happened, inputs.CardRead) else None
-            return Committed(self.apply(inputs.Faulted(card), at_ms, time).events, reply)
+            return Committed(self._commit(inputs.Faulted(card), at_ms, time).events, reply)
         reply = self._reply(happened, refusal)
         body = storing.write_input(happened, at_ms, time, reply)
         entry = Entry("input", round_, body, time, key, events, checkpoint, self._book() if checkpoint else None)
@@ -147,21 +167,15 @@ class Engine:
         except ValidationError:
             raise damaged(self.journal.path, "its last round is in a form that this release cannot read") from None
         first_round, differs = self.table.round, False
+        has_verdicts = not records or storing.has_verdicts(records[0].body)
         for index, record in enumerate(records):
             if record.id in logged:
                 happened, at_ms = logged[record.id]
-                same = self._replays_as_recorded(happened, at_ms, _events_after(records, index))
+                has_verdicts |= isinstance(happened, inputs.Started) and storing.has_verdicts(record.body)
+                same = replays_as_recorded(self.table, happened, at_ms, _events_after(records, index), has_verdicts)
                 # An earlier start has reported whatever differed before it.
                 differs = not same or (differs and not isinstance(happened, inputs.Started))
         return _published(records, first_round) if differs else None
-
-    def _replays_as_recorded(self, happened: AnyInput, at_ms: int, recorded: list[Record]) -> bool:
-        try:
-            events = self.table.handle(happened, at_ms).events
-        except Exception as error:
-            log.error("A recorded input made the table fail. %s", describe(error))
-            return False
-        return len(events) == len(recorded) and all(map(_same, events, recorded))
 
 
 def refused(command_id: str | None, refusal: Refusal, language: Language) -> Reply:
@@ -170,13 +184,6 @@ def refused(command_id: str | None, refusal: Refusal, language: Language) -> Rep
 
 def bad_request(malformed: Malformed) -> Refusal:
     return Refusal("bad_request", _("Malformed command: {cause}. Correct it and send it again.", cause=malformed.cause))
-
-
-def describe(error: Exception) -> str:
-    """Where an error arose. Its message is left out, since it might name a face-down card."""
-    frames = traceback.extract_tb(error.__traceback__)[-4:]
-    places = " > ".join(f"{frame.filename.rpartition('/')[2]}:{frame.lineno}" for frame in frames)
-    return f"{type(error).__name__} at {places}"
 
 
 def _resent(body: str) -> dict[str, Any]:
@@ -192,20 +199,6 @@ def _events_after(records: list[Record], index: int) -> list[Record]:
     while end < len(records) and records[end].kind == "event":
         end += 1
     return records[index + 1 : end]
-
-
-def _same(made: InRound, record: Record) -> bool:
-    recorded = json.loads(record.body)
-    return made.round == record.round and _agree(made.event.model_dump(mode="json", exclude={"head"}), recorded)
-
-
-def _agree(made: Any, recorded: Any) -> bool:
-    """A field that only one of two releases knows is no difference."""
-    if isinstance(made, dict) and isinstance(recorded, dict):
-        return all(_agree(made[key], recorded[key]) for key in made.keys() & recorded.keys())
-    if isinstance(made, list) and isinstance(recorded, list):
-        return len(made) == len(recorded) and all(map(_agree, made, recorded))
-    return bool(made == recorded)
 
 
 def _published(records: list[Record], first_round: int) -> inputs.Published:

@@ -66,6 +66,10 @@ class Outbox:
         while self._replies:
             session.publish(*self._replies.popleft())
 
+    def send_events(self, session: Session | None) -> None:
+        if session is not None and session is self._session:
+            self._send_events(session)
+
     def sign_off(self, session: Session | None, wait_s: float) -> None:
         done = threading.Event()
         if session and session.publish(self._topics.status, OFFLINE, retain=True, then=done.set):

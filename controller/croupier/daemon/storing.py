@@ -6,9 +6,9 @@ from functools import cache, lru_cache
 from typing import Any, Final, TypeVar
 
 from pydantic import BaseModel, TypeAdapter
-from pydantic_core import to_json
+from pydantic_core import from_json, to_json
 
-from croupier.daemon import stored_ledger
+from croupier.daemon import stored_accounts, stored_ledger
 from croupier.games.terms import Move, Spot, Stake
 from croupier.journal import format1
 from croupier.messages.commands import vocabulary
@@ -20,7 +20,6 @@ from croupier.table import inputs
 from croupier.table.alarms import Alarm
 from croupier.table.inputs import AnyInput
 from croupier.table.ledger import Book
-from croupier.table.money.pay_checks import PayCheck
 from croupier.table.outgoing import Outgoing
 from croupier.table.round.disclosure import announce
 from croupier.table.round.open_round import History, OpenRound
@@ -79,11 +78,32 @@ def _payload(model: BaseModel | None) -> Any:
 
 
 def _stored_setup(setup: Setup) -> format1.Setup:
-    return _recast(setup, format1.Setup, limits=_recast(setup.limits, format1.Limits))
+    named = {each.name: getattr(setup, each.name) for each in fields(setup)}
+    named["limits"] = _recast(setup.limits, format1.Limits)
+    return format1.Setup(**named, verdicts=True)
 
 
 def _live_setup(setup: format1.Setup) -> Setup:
-    return _recast(setup, Setup, limits=_recast(setup.limits, Limits))
+    named = {each.name: getattr(setup, each.name) for each in fields(Setup)}
+    named["limits"] = _recast(setup.limits, Limits)
+    return Setup(**named)
+
+
+def _stored_move(move: Move) -> format1.Move:
+    return move.do, move.seat, move.hand, move.stake, move.card, move.addressed
+
+
+def _live_move(stored: Any) -> Move:
+    do, seat, hand, stake, card, addressed = stored
+    return Move(do, seat, hand, Stake(*stake), card, addressed=addressed)
+
+
+def _stored_route(route: inputs.Route) -> format1.Route:
+    return [_stored_move(step) if isinstance(step, Move) else step for step in route]
+
+
+def _live_route(stored: format1.Route) -> inputs.Route:
+    return tuple(inputs.Placing(*step) if len(step) == 4 else _live_move(step) for step in stored)
 
 
 def write_input(happened: AnyInput, at_ms: int, time: str, reply: Reply | None) -> str:
@@ -91,8 +111,12 @@ def write_input(happened: AnyInput, at_ms: int, time: str, reply: Reply | None) 
         return f'{{"at_ms":{at_ms},"time":"{time}","input":{_stored_card(happened)},"reply":null}}'
     stored: format1.Input
     match happened:
-        case inputs.Commanded(role, who, command, then):
-            stored = format1.Command(role, who, _payload(command), _recast(then, format1.RoundMoney) if then else None)
+        case inputs.Commanded(role, who, command, then, chosen):
+            choice = format1.Choice(chosen.kind, chosen.role, _stored_route(chosen.route)) if chosen else None
+            money = _recast(then, format1.RoundMoney) if then else None
+            stored = format1.Command(role, who, _payload(command), money, choice)
+        case inputs.Weighed(doubted, vouched):
+            stored = format1.Weighed(doubted, _stored_route(vouched) if vouched else None)
         case inputs.Started(setup, published):
             doubt = _recast(published, format1.Doubt, paid=list(map(_payload, published.paid))) if published else None
             stored = format1.Started(_stored_setup(setup), doubt)
@@ -112,9 +136,12 @@ def read_input(body: str) -> tuple[AnyInput, int]:
     logged = _LOGGED.validate_json(body)
     happened: AnyInput
     match logged.input:
-        case format1.Command(role, who, command, then):
+        case format1.Command(role, who, command, then, choice):
             money = _recast(then, inputs.RoundMoney) if then else None
-            happened = inputs.Commanded(role, who, vocabulary().adapter.validate_python(command), money)
+            chosen = inputs.Choice(choice.kind, choice.role, _live_route(choice.route)) if choice else None
+            happened = inputs.Commanded(role, who, vocabulary().adapter.validate_python(command), money, chosen)
+        case format1.Weighed(doubted, vouched):
+            happened = inputs.Weighed(doubted, _live_route(vouched) if vouched else None)
         case format1.Started(setup, doubt):
             published = (
                 _recast(doubt, inputs.Published, paid=list(map(Line.model_validate, doubt.paid))) if doubt else None
@@ -125,6 +152,12 @@ def read_input(body: str) -> tuple[AnyInput, int]:
         case stored:
             happened = _recast(stored, _LIVE[type(stored)])
     return happened, logged.at_ms
+
+
+def has_verdicts(body: str) -> bool:
+    """Of a checkpoint or a start: whether the inputs that follow it have the tracker's verdicts among them."""
+    stored = from_json(body)
+    return bool(stored.get("input", stored)["setup"].get("verdicts"))
 
 
 def read_reply(body: str) -> Reply:
@@ -144,6 +177,9 @@ def write_checkpoint(table: Table) -> str:
             {str(spot): on for spot, on in bets.sensors.items()},
             {str(spot): stake for spot, stake in bets.keyed.items()},
             [str(spot) for spot, on in bets.last_seen.items() if on and bets.sensors.get(spot) is None],
+            {str(spot): ms for spot, ms in bets.keyed_ms.items()},
+            sorted(map(str, bets.old_chips)),
+            sorted(map(str, bets.for_next_chips)),
         ),
         shoe=_recast(table.shoe, format1.Shoe),
         modules=table.devices.modules,
@@ -160,6 +196,8 @@ def write_checkpoint(table: Table) -> str:
         sums=stored_ledger.stored_sums(ledger),
         followed=stored_ledger.stored_following(ledger, table.rounds.setup),
         players=table.out.players,
+        accounts=stored_accounts.stored(table.accounts, history.last()),
+        accounts_round=table.accounts.round,
         configured_limits=_recast(configured, format1.Limits) if configured else None,
     )
     return _CHECKPOINT.dump_json(stored).decode()
@@ -185,6 +223,9 @@ def read_checkpoint(body: str, last_book: Callable[[], str]) -> Table:
     table.bets.sensors = {Spot.parse(name): on for name, on in stored.felt.sensors.items()}
     table.bets.last_seen = dict.fromkeys(map(Spot.parse, stored.felt.last_covered), True)
     table.bets.keyed = {Spot.parse(name): Stake(*stake) for name, stake in stored.felt.keyed.items()}
+    table.bets.keyed_ms = {Spot.parse(name): ms for name, ms in stored.felt.keyed_ms.items()}
+    table.bets.old_chips = set(map(Spot.parse, stored.felt.old_chips))
+    table.bets.for_next_chips = set(map(Spot.parse, stored.felt.for_next_chips))
     table.devices.modules, table.devices.links = stored.modules, stored.links
     table.devices.pressed_ms = stored.pressed_ms
     table.alarms.open = [_recast(a, Alarm, detail=a.detail and Words(**a.detail)) for a in stored.alarms]
@@ -192,10 +233,11 @@ def read_checkpoint(body: str, last_book: Callable[[], str]) -> Table:
     last_layout = Layout.model_validate(stored.last_layout) if stored.last_layout else None
     table.rounds.history = History(last_layout, map(PastRound.model_validate, stored.recent))
     if sight := stored.sight:
-        table.card_sensors.levels, table.devices.readers = sight.signs, sight.readers
+        table.sensors.levels, table.devices.readers = sight.signs, sight.readers
         table.bets.readings = {Spot.parse(name): Stake(*stake) for name, stake in sight.readings.items()}
-        table.pay_checks.round = sight.checked_round
-        table.pay_checks.by_spot = {Spot.parse(name): _recast(each, PayCheck) for name, each in sight.checks.items()}
+        for spot, reading in table.bets.readings.items():
+            table.stacks.read(spot, reading.amount, stored.now_ms)
+    stored_accounts.restore(table.accounts, stored, last_layout)
     table.devices.follow_the_wiring()
     if stored.last_round and last_layout:
         table.rounds.last = _live_round(stored.last_round, last_layout, table)
@@ -203,19 +245,15 @@ def read_checkpoint(body: str, last_book: Callable[[], str]) -> Table:
 
 
 def _stored_sight(table: Table) -> format1.Sight | None:
-    if not (table.card_sensors.levels or table.bets.readings):
+    if not (table.sensors.levels or table.bets.readings):
         return None
     readings: dict[str, Any] = {str(spot): stake for spot, stake in table.bets.readings.items()}
-    checks = {str(spot): _recast(each, format1.PayCheck) for spot, each in table.pay_checks.by_spot.items()}
-    return format1.Sight(table.card_sensors.levels, table.devices.readers, readings, table.pay_checks.round, checks)
+    return format1.Sight(table.sensors.levels, table.devices.readers, readings, 0, {})
 
 
 def _stored_round(last: OpenRound, in_force: Setup) -> format1.LastRound:
     log = last.log
-    steps: list[Any] = [
-        (s.do, s.seat, s.hand, s.stake, s.card, s.addressed) if isinstance(s, Move) else (s.n, s.value, s.blind)
-        for s in log.steps
-    ]
+    steps: list[Any] = [_stored_move(s) if isinstance(s, Move) else (s.n, s.value, s.blind) for s in log.steps]
     setup = None if last.setup == in_force else _stored_setup(last.setup)
     return format1.LastRound(
         setup,
@@ -234,8 +272,8 @@ def _live_round(stored: format1.LastRound, layout: Layout, table: Table) -> Open
         match step:
             case (n, value, blind):
                 steps.append(LoggedCard(value, blind=blind, n=n))
-            case (do, seat, hand, stake, card, addressed):
-                steps.append(Move(do, seat, hand, Stake(*stake), card, addressed=addressed))
+            case _:
+                steps.append(_live_move(step))
     log = RoundLog(
         setup.make_game(), {Spot.parse(name): Stake(*stake) for name, stake in stored.bets.items()}, guarded=False
     )

@@ -60,6 +60,11 @@ class Game(ABC, Generic[RulesT, RoundT]):
         return True
 
     @property
+    def deal_needs_a_sign(self) -> bool:
+        """Whether its deal has both face-up and face-down cards, so that a wrong count would show the wrong ones."""
+        return self.has_deal_guard and self.deals_face_down
+
+    @property
     def peeks(self) -> bool:
         """Whether the dealer may lift a face-down card without turning it."""
         return False
@@ -120,12 +125,8 @@ class Game(ABC, Generic[RulesT, RoundT]):
         """What comes next: a decision, a "bet" on an open spot, or a "card"."""
 
     def likelihood(self, round_: RoundT, do: str) -> float:
-        """Of a real player's taking this decision now, or a "card". It ranks the readings of a misdeal."""
+        """Of a real player's taking this decision now, or a "card". It is what the tracker knows of players."""
         return 0.5
-
-    def is_odd_card(self, round_: RoundT) -> bool:
-        """Whether a card now is likelier to follow a missed key than to have been asked for."""
-        return False
 
     @abstractmethod
     def tally(self, round_: RoundT) -> Iterable[str]:

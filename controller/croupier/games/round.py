@@ -6,11 +6,13 @@ to a new `Round`. So a round never undoes anything, and nothing in it is public 
 
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from copy import deepcopy
 from functools import cached_property
 from itertools import product
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Self
 
+from croupier.cards import Card
 from croupier.games.flow import Flow
 from croupier.games.spec import GameSpec
 from croupier.games.terms import NOT_NOW, Chips, Move, Place, Refusal, Result, Spot, Stake, TableCard, not_allowed
@@ -73,6 +75,14 @@ class Round(ABC):
         """Whether play itself moves the chips of this bet."""
         return any(self.stacks(spot.seat))
 
+    def forfeits(self) -> list[Result]:
+        """Stakes that a decision has lost, and that are collected before they have a result."""
+        return []
+
+    def ended_by_choice(self) -> list[tuple[int, int]]:
+        """The seat and hand of each that has taken a fixed result in place of playing on."""
+        return []
+
     def check_amount(self, spot: Spot, amount: int) -> Refusal | None:
         """Whether an amount agrees with the seat's other stakes."""
         return None
@@ -84,6 +94,17 @@ class Round(ABC):
     def passing_on(self) -> Move | Refusal:
         """The move that, made before the last card, sends that card to the next hand."""
         return _CARDS_STAY
+
+    # What the tracker asks
+
+    def fork(self) -> Self:
+        """A round that goes on from here by itself. The two share their cards, so no rule may read a card's place."""
+        shared: dict[int, object] = {id(self.chips): self.chips, id(self.bets): self.bets}
+        return deepcopy(self, shared)
+
+    def stand_ins(self) -> Sequence[Card]:
+        """A value for the face-down cards for each way in which they could steer play before they are turned."""
+        return ("2S",)
 
     # What a game adds whose hands are shared, once it has finished
 

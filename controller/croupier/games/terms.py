@@ -85,6 +85,10 @@ class TableCard:
     place: Place = ASIDE
     blind: bool = False  # it was dealt with no value, so nothing could peek at it
 
+    def __deepcopy__(self, _memo: object) -> "TableCard":
+        """The forks of a round share its cards."""
+        return self
+
 
 class Move(NamedTuple):
     """A decision. The game fills in the seat and hand that it applies to."""

@@ -40,12 +40,13 @@ class Setup:
     modules: dict[str, list[str]]
     simulated: bool
     deal_pause_ms: int = 0
-    doubts: bool = False
+    doubts: bool = False  # no longer read
     landing_ms: int = 0
     reveal_ms: int = 0
     readers: dict[str, list[str]] = field(default_factory=dict)
     alert_payout: int | None = None
     tray_tolerance: int = 0
+    verdicts: bool = False  # the release that wrote this journalled the deal's end and the tracker's verdicts
 
 
 @dataclass
@@ -70,12 +71,33 @@ class RoundMoney:
     seats: int
 
 
+# A move is its name, seat, hand, stake and card, and whether it named its seat.
+Move = tuple[str, int | None, int | None, tuple[int | None, Any], str | None, bool]
+# A card that is placed is its number, and the name, seat and number of its hand.
+Route = list[tuple[int, str, int | None, int | None] | Move]
+
+
+@dataclass
+class Choice:
+    kind: Literal["record", "route", "new_shoe"]
+    role: str
+    route: Route
+
+
+@dataclass
+class Weighed:
+    doubted: tuple[int, ...]
+    vouched: Route | None
+    kind: Literal["weighed"] = "weighed"
+
+
 @dataclass
 class Command:
     role: str
     who: str
     command: Payload
     then: RoundMoney | None = None
+    chosen: Choice | None = None
     kind: Literal["command"] = "command"
 
 
@@ -179,6 +201,7 @@ class Bare:
 Input = (
     Started
     | Command
+    | Weighed
     | Card
     | Value
     | Reused
@@ -209,6 +232,9 @@ class Felt:
     sensors: dict[str, bool | None]
     keyed: dict[str, tuple[int | None, Any]]  # an amount, and its `stake_from`
     last_covered: list[str] = field(default_factory=list)  # of the sensors that are unknown
+    keyed_ms: dict[str, int] = field(default_factory=dict)
+    old_chips: list[str] = field(default_factory=list)
+    for_next_chips: list[str] = field(default_factory=list)
 
 
 @dataclass
@@ -250,11 +276,7 @@ class LastRound:
     setup: Setup | None  # if it is no longer in force
     bets: dict[str, tuple[int | None, Any]]
     # A card is its number, its value, and whether it was dealt with none.
-    # A move is its name, seat, hand, stake and card, and whether it named its seat.
-    steps: list[
-        tuple[int | None, str | None, bool]
-        | tuple[str, int | None, int | None, tuple[int | None, Any], str | None, bool]
-    ]
+    steps: list[tuple[int | None, str | None, bool] | Move]
     last_n: int
     shoe_drawn: int | None
     lines_made: int
@@ -268,6 +290,22 @@ class PayCheck:
     highest: int | None
     now: int | None
     result: Literal["right", "wrong", "unchecked"] | None
+    is_open: bool | None = None  # with None, it is open until it has a result
+    held: int | None = None
+    left: bool = False
+    since_ms: int | None = None
+    is_whole: bool = True
+    reopened: bool = False
+
+
+@dataclass
+class Account:
+    spot: str
+    has_reader: bool
+    owed: list[Payload] | list[str]  # by id, if each is a line of the last layout
+    moved: list[Payload] | None  # None if it is as `owed`
+    part_moved: int
+    check: PayCheck | None
 
 
 @dataclass
@@ -350,3 +388,5 @@ class Checkpoint:
     players: dict[int, str] = field(default_factory=dict)
     configured_limits: Limits | None = None  # if a supervisor has set others
     followed: Followed | None = None
+    accounts: list[Account] | None = None  # with None, only the checks in `sight` were kept
+    accounts_round: int = 0

@@ -17,7 +17,7 @@ class Cloth(NamedTuple):
 
     @property
     def sees(self) -> bool:
-        return self.table.card_sensors.in_use or bool(self.table.bets.readings)
+        return self.table.sensors.in_use or bool(self.table.bets.readings)
 
     # Chips
 
@@ -34,10 +34,11 @@ class Cloth(NamedTuple):
         """Each stack as it should be once it is paid or collected, where it is not yet."""
         return [
             Lay(str(spot), check.expected)
-            for spot, check in self.table.pay_checks.by_spot.items()
-            if check.expected is not None
+            for spot, check in self.table.accounts.checks.items()
+            if check.is_open
+            and not check.left
+            and check.expected is not None
             and check.now not in (None, check.expected)
-            and (check.result is None or (check.result == "wrong" and check.now != BARE))
         ]
 
     def sweep(self, *, opening_bets: bool) -> list[Lay]:
@@ -49,7 +50,7 @@ class Cloth(NamedTuple):
         ] + self.pick_up()
 
     def pick_up(self) -> list[Lay]:
-        return [Lay(place, BARE) for place, covered in self.table.card_sensors.levels.items() if covered]
+        return [Lay(place, BARE) for place, covered in self.table.sensors.levels.items() if covered]
 
     # Play
 
@@ -79,7 +80,7 @@ class Cloth(NamedTuple):
 
     def _sign(self, log: RoundLog, kind: SignKind, seat: int | None, amount: int) -> list[Lay]:
         """Nothing, unless a sensor would see the change."""
-        if self.table.card_sensors.level(kind, seat) is not (amount == BARE):
+        if self.table.sensors.level(kind, seat) is not (amount == BARE):
             return []
         spec = log.game.spec
         return [Lay(f"{seat or spec.bank}.{sign.name}", amount) for sign in spec.signs if sign.kind == kind]
@@ -87,13 +88,13 @@ class Cloth(NamedTuple):
     def _chips(self, log: RoundLog, seat: int, decision: str) -> list[Lay]:
         """They speak only for a seat's first decision."""
         place = f"{seat}.{decision}"
-        is_seen = self.table.card_sensors.levels.get(place) is False
+        is_seen = self.table.sensors.levels.get(place) is False
         return [Lay(place, COVERED)] if is_seen and not log.hits_of(seat) and not any(log.round.stacks(seat)) else []
 
     def _add_stack(self, log: RoundLog, seat: int, decision: str) -> list[Lay]:
         """It goes on the first spot's reader, or beside it once the dealer has begun to clear that spot."""
         spot = Spot(seat, log.game.spec.spots[0].name)
-        if not (reading := self._reading(spot)) or spot in self.table.pay_checks.by_spot:
+        if not (reading := self._reading(spot)) or spot in self.table.accounts.checks:
             return []
         adds = any(stack.name == decision for stack in log.game.spec.stacks)
         return [Lay(str(spot), reading + (log.bets[spot].amount or 0))] * adds

@@ -52,7 +52,7 @@ class Dealer(NamedTuple):
             return [self._answer_hold(table)]
         if phase == "asking":  # This dealer makes no slip, so the record is what lies on the felt.
             return [Act("resume")]
-        if table.pay_checks.by_spot and (payments := cloth.payments()):
+        if table.accounts.checks and (payments := cloth.payments()):
             return payments
         match phase:
             case "checking":
@@ -85,7 +85,7 @@ class Dealer(NamedTuple):
         for spot in log.round.open_spots() if self.always_taken else ():
             if spot.name in self.always_taken and spot not in log.bets:
                 return cloth.bet(Act("bet", *spot))
-        return cloth.play(log, *self._choose(log, unkeyed=table.card_sensors.in_use))
+        return cloth.play(log, *self._choose(log, unkeyed=table.sensors.in_use))
 
     @property
     def _is_past_the_cut(self) -> bool:

@@ -3,33 +3,17 @@
 from croupier.cards import Card
 from croupier.games.terms import Spot, Stake
 from croupier.messages import events
-from croupier.table.alarms import Alarms
-from croupier.table.felt.card_sensors import CardSensors
-from croupier.table.felt.dealing import Dealing
 from croupier.table.inputs import Published, Started
-from croupier.table.money.bets import Bets
-from croupier.table.money.stacks import Stacks
-from croupier.table.outgoing import Outgoing
+from croupier.table.parts import Parts
 from croupier.table.round.record import LoggedCard
-from croupier.table.round.rounds import Rounds
 from croupier.table.setup import SHOE
-from croupier.table.sight import Sight
 
 
 class Devices:
-    def __init__(
-        self,
-        rounds: Rounds,
-        dealing: Dealing,
-        bets: Bets,
-        sensors: CardSensors,
-        sight: Sight,
-        stacks: Stacks,
-        alarms: Alarms,
-        out: Outgoing,
-    ) -> None:
-        self._sensors, self._sight, self._stacks = sensors, sight, stacks
-        self._rounds, self._dealing, self._bets, self._alarms, self._out = rounds, dealing, bets, alarms, out
+    def __init__(self, parts: Parts) -> None:
+        self._rounds, self._aside, self._drawing, self._bets = parts.rounds, parts.aside, parts.drawing, parts.bets
+        self._sensors, self._signs, self._readers = parts.sensors, parts.signs, parts.readers
+        self._alarms, self._out = parts.alarms, parts.out
         self.modules: dict[str, list[str]] = {}
         self.readers: dict[str, list[str]] = {}
         self.links: dict[str, bool | None] = {}
@@ -40,12 +24,12 @@ class Devices:
         if published:
             self._follow(published)
         self._out.emit(events.TableStarted(game=setup.game, simulated=setup.simulated))
-        self._dealing.take_waiting()
+        self._drawing.take_waiting()
         rounds.start_with(setup, new_journal=not self.links)
         if rounds.current and rounds.current.settled:
             rounds.current.timed_from_ms = self._out.now_ms
         for spot in list(self._bets.readings):
-            self._stacks.lose(spot)
+            self._readers.lose(spot)
         self.modules, self.readers = setup.modules, setup.readers
         self.links = dict.fromkeys([SHOE, *setup.modules, *setup.readers])
         signs = rounds.game.spec.sign_names(setup.seats)
@@ -71,7 +55,8 @@ class Devices:
         self._alarms.last_id = max(self._alarms.last_id, published.last_alarm)
         self._out.round = published.round
         if published.ended:
-            self._rounds.current, self._dealing.aside, self._alarms.holds = None, [], []
+            self._rounds.current, self._alarms.holds = None, []
+            self._aside.remove(self._aside.cards)
             self._rounds.close()
         elif current := self._rounds.current:
             current.number, current.settled = published.round, False
@@ -82,17 +67,16 @@ class Devices:
 
     def fault(self, card: Card | None) -> None:
         self._interrupt("fault")
-        self._dealing.take_waiting()
+        self._drawing.take_waiting()
         if card:
-            self._dealing.take(LoggedCard(card))
+            self._drawing.take(LoggedCard(card))
 
     def sense(self, name: str, on: bool | None) -> None:
         if name in self._sensors.levels:
-            self._sight.sense(name, on)
+            self._signs.sense(name, on, self._rounds.live, self._aside.cards)
             return
         spot, rounds = Spot.parse(name), self._rounds
-        if rounds.setup.doubts:
-            self._bets.forget_if_gone(spot, on, None if rounds.reopened else rounds.log)
+        self._bets.forget_if_gone(spot, on, None if rounds.reopened else rounds.log)
         self._bets.sense(spot, on, rounds.live)
 
     def chattering(self, name: str) -> None:
@@ -124,12 +108,12 @@ class Devices:
         for name in self.modules.get(device, ()):
             self.sense(name, None)
         for name in self.readers.get(device, ()):
-            self._stacks.lose(Spot.parse(name))
+            self._readers.lose(Spot.parse(name))
         if device == SHOE and was_up and self._rounds.live:
             self._interrupt("shoe")
 
     def _interrupt(self, cause: str) -> None:
-        for card in self._dealing.aside:
+        for card in self._aside.cards:
             card.before_gap = True
         self._alarms.clear(self._alarms.holding("interrupted"))
         self._alarms.hold("interrupted", cause=cause)

@@ -1,9 +1,10 @@
 """Everything that can happen to a table."""
 
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from croupier.cards import Card
+from croupier.games.terms import Move
 from croupier.messages.base_command import BaseCommand
 from croupier.messages.events import Line
 from croupier.table.setup import Setup
@@ -27,9 +28,10 @@ class Started:
 
 @dataclass(frozen=True, slots=True)
 class CardRead:
-    card: Card
+    card: Card | None  # None if the shoe gives the value later
     waits: bool = False  # for spots that are still settling; `SpotsSettled` follows
     said: str | None = None  # its place, by a shoe that plays the game itself
+    index: int | None = None  # among the cards of that place
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,12 +91,42 @@ class RoundMoney:
     seats: int
 
 
+class Placing(NamedTuple):
+    """A card, by its number, and the hand that it is dealt to."""
+
+    n: int
+    to: str
+    seat: int | None
+    hand: int | None
+
+
+Route = tuple[Move | Placing, ...]  # the steps of a hypothesis, from the last that is certain
+
+
+@dataclass(frozen=True, slots=True)
+class Choice:
+    """What a suggestion stood for when it was taken. It is journalled, since another release may suggest otherwise."""
+
+    kind: Literal["record", "route", "new_shoe"]
+    role: str
+    route: Route = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Weighed:
+    """The tracker's verdict on the evidence so far."""
+
+    doubted: tuple[int, ...] = ()  # the seats whose results are not sure
+    vouched: Route | None = None  # a hypothesis that a second device bears out, which becomes the record
+
+
 @dataclass(frozen=True, slots=True)
 class Commanded:
     role: str
     who: str
     command: BaseCommand
     then: RoundMoney | None = None  # for a command about a past round
+    chosen: Choice | None = None  # for `mend`
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,7 +136,7 @@ class TimePassed:
 
 @dataclass(frozen=True, slots=True)
 class WaitEnded:
-    """The deal guard's, ahead of commands that were kept until then."""
+    """A key of play has come, so the deal is over and no card waits for a sign. The key itself follows."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -149,6 +181,7 @@ AnyInput = (
     | Commanded
     | TimePassed
     | WaitEnded
+    | Weighed
     | Stalled
     | Chattering
     | LinkUp

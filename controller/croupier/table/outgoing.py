@@ -6,13 +6,14 @@ from typing import Final, NamedTuple, TypedDict
 from croupier.cards import Card
 from croupier.games.terms import Source
 from croupier.messages.events import Event, InRound
-from croupier.table.inputs import RoundMoney
+from croupier.table.inputs import Choice, RoundMoney
 
 
 class Sender(NamedTuple):
     role: str
     who: str
     then: RoundMoney | None = None  # what the journal says of the past round that the command names
+    chosen: Choice | None = None  # the suggestion that the command names
 
     @property
     def by(self) -> str:

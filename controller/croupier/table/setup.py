@@ -26,7 +26,6 @@ class Setup:
     modules: dict[str, list[str]]  # each sensor module's name, and its spots and card sensors
     simulated: bool = False
     deal_pause_ms: int = 0
-    doubts: bool = True  # False only to replay a round of the first release, which must come out as it was recorded
     landing_ms: int = 0
     reveal_ms: int = 0
     readers: dict[str, list[str]] = field(default_factory=dict)  # each device of chip readers, and its spots

@@ -1,44 +1,40 @@
 """The table: one input in, events out. It has no clock, thread, I/O or randomness.
 
-Each input takes the same way. It is decided and recorded by the part that it concerns. Then the cards set aside are
-placed, what has changed is disclosed, and what the round now shows is paid.
+Each input goes once through four stages. It becomes evidence, the record follows the evidence, what has changed is
+disclosed, and the chips are accounted for. Nothing is paid on evidence that the tracker has not weighed, and its
+verdict is an input of its own.
 """
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from dataclasses import replace
 from typing import Final, NamedTuple, assert_never
 
 from croupier.games.round import Round
 from croupier.games.terms import Refusal, Spot
 from croupier.messages.base_command import BaseCommand
-from croupier.messages.commands import CutCard, Press
+from croupier.messages.commands import CutCard, Mend, Press
 from croupier.messages.events import InRound
 from croupier.messages.state import View
 from croupier.table import inputs
-from croupier.table.alarms import Alarms
 from croupier.table.commands.rows import Commands
 from croupier.table.devices import Devices
-from croupier.table.felt.card_sensors import CardSensors
-from croupier.table.felt.dealing import Dealing
-from croupier.table.felt.suggestions import Suggestions
-from croupier.table.inputs import AnyInput
-from croupier.table.landing import Landing
+from croupier.table.inputs import AnyInput, Weighed
 from croupier.table.ledger import Ledger
-from croupier.table.money.bets import Bets
-from croupier.table.money.pay_checks import PayChecks
-from croupier.table.money.stacks import Stacks
-from croupier.table.outgoing import Outgoing, Sender
+from croupier.table.outgoing import A_SENSOR, Sender
+from croupier.table.parts import Parts
+from croupier.table.round import disclosure
+from croupier.table.round.open_round import OpenRound
 from croupier.table.round.record import LoggedCard
-from croupier.table.round.rounds import Rounds
 from croupier.table.setup import Setup
 from croupier.table.shoe.count import ShoeCount
 from croupier.table.shoe.second_opinion import compare_kept_result, compare_result
-from croupier.table.sight import Sight
 from croupier.table.view.prompts import Prompts
 from croupier.table.view.viewer import Viewer
 
 _WIRED_KEY: Final = Sender("dealer", "(key)")
 _THE_SHOE: Final = Sender("dealer", "(shoe)")
 _CUT_CARD: Final = CutCard(id="shoe", do="cut_card")
+_CARDS: Final = (inputs.CardRead, inputs.NoRead)
 
 
 class Outcome(NamedTuple):
@@ -46,76 +42,62 @@ class Outcome(NamedTuple):
     refusal: Refusal | None  # of a command or a wired key
 
 
-class Table:
+class Table(Parts):
     """Its first input is `Started`. Its parts are in view only so that a checkpoint can save and restore them."""
 
     def __init__(self, setup: Setup, shoe: ShoeCount | None = None, ledger: Ledger | None = None) -> None:
-        out = self.out = Outgoing()
-        shoe = self.shoe = shoe or ShoeCount()
-        ledger = self.ledger = ledger or Ledger()
-        alarms = self.alarms = Alarms(out)
-        bets = self.bets = Bets(alarms, out)
-        rounds = self.rounds = Rounds(setup, bets, shoe, ledger, alarms, out)
-        dealing = self._dealing = Dealing(rounds, bets, shoe, alarms, out)
-        sensors = self.card_sensors = CardSensors(rounds, alarms)
-        self._landing = Landing(sensors, rounds, dealing, bets, alarms, out)
-        sight = self._sight = dealing.eyes = Sight(sensors, self._landing, rounds, dealing, alarms, out)
-        checks = self.pay_checks = PayChecks(alarms, out)
-        stacks = self._stacks = Stacks(rounds, bets, checks, alarms, out)
-        self.devices = Devices(rounds, dealing, bets, sensors, sight, stacks, alarms, out)
-        prompts = Prompts(rounds, shoe, alarms, sight)
-        suggestions = self.suggestions = Suggestions(rounds, dealing, alarms)
-        self.commands = Commands(rounds, dealing, bets, shoe, ledger, alarms, prompts, suggestions, sight, stacks, out)
-        self._viewer = Viewer(
-            rounds,
-            dealing,
-            bets,
-            shoe,
-            ledger,
-            alarms,
-            self.devices,
-            prompts,
-            suggestions,
-            self.commands,
-            sensors,
-            sight,
-            checks,
-            out,
-        )
+        super().__init__(setup, shoe or ShoeCount(), ledger or Ledger())
+        prompts = Prompts(self.rounds, self.shoe, self.alarms, self.dealing, self.suggestions)
+        self.devices, self.commands = Devices(self), Commands(self, prompts)
+        self._viewer = Viewer(self, self.devices, prompts, self.commands)
         self.turn = 0
+        self.wants_weighing = False
         self._awaited: object = None
-        self._chips: object = None
-        self._unsure = False
+        self._shown_for: object = None
 
     def handle(self, happened: AnyInput, at_ms: int) -> Outcome:
+        """The input, and any verdict that it calls for, in one go."""
+        return self.take(self.with_its_choice(happened), at_ms, self.weigh)
+
+    def take(self, happened: AnyInput, at_ms: int, weigh: Callable[[], Weighed] | None = None) -> Outcome:
+        """With no `weigh`, it is for the caller to look at `wants_weighing`, and to give the verdict as an input."""
         out = self.out
         out.events, out.now_ms = [], max(out.now_ms, at_ms)
         self._awaited = self._awaited or self._decision_awaited()
-        current, deadline = self.rounds.current, self.deadline_ms
+        current, sent = self.rounds.current, _as_command(happened)
         told, advances = (current.payouts.told, current.log.advances) if current else (0, 0)
-        if deadline is not None and deadline <= at_ms and not isinstance(happened, inputs.Started | inputs.Stalled):
-            self._end_wait(by_key=False)
-        was_held = self.rounds.held
-        refusal = self._decide(happened)
-        if was_held and self.rounds.current:  # a hold stops the timer, and it starts afresh
-            self.rounds.current.timed_from_ms = at_ms
-        if was_held and not self.rounds.held:
-            self._dealing.last_card_ms = None  # the pause was for the hold
-        self._follow_through()
+        is_timely = isinstance(happened, inputs.TimePassed | inputs.Started | inputs.Stalled | Weighed)
+        if not is_timely and (deadline_ms := self.deadline_ms) is not None and deadline_ms <= at_ms:
+            self._pass(inputs.TimePassed(), weigh)
+        if sent and self.commands.ends_a_wait(*sent, self.turn):
+            self._pass(inputs.WaitEnded(), weigh)
+        refusal = self._pass(happened, weigh)
         if current and told and current.log.advances != advances:
             current.payouts.have_moved(told)
+        self._count_the_turn()
         self.commands.tray.follow(out.events)
         return Outcome(out.events, refusal)
+
+    def weigh(self) -> Weighed:
+        """It changes nothing but what the tracker keeps for the next time."""
+        live = self.rounds.live
+        return self.weighing.verdict(live) if live else Weighed()
+
+    def with_its_choice(self, happened: AnyInput) -> AnyInput:
+        """A `mend` is given the suggestion that it names, as that is on show."""
+        if not (isinstance(happened, inputs.Commanded) and isinstance(happened.command, Mend)):
+            return happened
+        offered = self.suggestions.current()[happened.command.suggestion - 1 :]
+        return replace(happened, chosen=offered[0].choice if offered else None)
 
     @property
     def deadline_ms(self) -> int | None:
         """When the table next needs `TimePassed`."""
-        current = self.rounds.current
-        if current is None or not (current.settled or current.log.guarding):
-            return self._sight.deadline_ms
-        if self.rounds.held or (not current.settled and self._sight.watches_the_deal):
-            return None
-        return current.timed_from_ms + (current.setup.pay_ms if current.settled else current.guard_ms)
+        current, times = self.rounds.current, [self.accounts.deadline_ms, self.stacks.deadline_ms]
+        if current and not self.rounds.held:
+            paid_ms = current.timed_from_ms + current.setup.pay_ms
+            times.append(paid_ms if current.settled else self.dealing.deadline_ms(current))
+        return min((ms for ms in times if ms is not None), default=None)
 
     @property
     def now_ms(self) -> int:
@@ -137,14 +119,14 @@ class Table:
     @property
     def at_rest(self) -> bool:
         """Between rounds, with no card or hold waiting, so that a checkpoint holds all there is to know."""
-        return not (self.rounds.current or self._dealing.aside or self._dealing.waiting or self.alarms.holds)
+        return not (self.rounds.current or self.aside.cards or self.drawing.waiting or self.alarms.holds)
 
     def view(self) -> View:
         return self._viewer.view(self.turn, self.phase)
 
     @property
     def guarding(self) -> bool:
-        """Only the deal guard stands between the deal and the displays."""
+        """Only the sign that it is over stands between the deal and the displays."""
         return self.rounds.log is not None and self.rounds.log.guarding and not self.rounds.held
 
     def is_for_after_the_guard(self, happened: AnyInput) -> bool:
@@ -155,37 +137,57 @@ class Table:
         """Whether one of these, which began to change before this came, bears on what it does."""
         if not settling or self.rounds.held:
             return False
-        sent, live = _as_command(happened), self.rounds.live
-        is_card = isinstance(happened, inputs.CardRead | inputs.NoRead)
+        sent, live, is_card = _as_command(happened), self.rounds.live, isinstance(happened, _CARDS)
         if live is None or not (is_card or (sent and self.commands.is_of_play(sent[0]))):
             return is_card and self.rounds.current is None
         closes_spots = live.log.round.open_spots() if is_card else live.log.withheld or live.log.round.open_spots()
-        return bool(closes_spots and (sent or self.card_sensors.in_use)) or any(
-            name in self.card_sensors.levels for name in settling
+        return bool(closes_spots and (sent or self.sensors.in_use)) or any(
+            name in self.sensors.levels for name in settling
         )
 
-    def _decide(self, happened: AnyInput) -> Refusal | None:
+    # The four stages
+
+    def _pass(self, happened: AnyInput, weigh: Callable[[], Weighed] | None) -> Refusal | None:
+        was_held, before = self.rounds.held, self.rounds.current
+        was_turned = before is not None and before.log.turned
+        refusal = self._take_evidence(happened, was_held=was_held)
+        if was_held and (current := self.rounds.current):  # a hold stops the timer, and it starts afresh
+            current.timed_from_ms = self.out.now_ms
+        if was_held and not self.rounds.held:
+            self.drawing.forget_the_pace()
+        self.dealing.follow()
+        if before and before.log.turned and not (was_turned or was_held):
+            self.accounts.dealer_went_on(in_play=True)  # though it may be the sensors that say so
+        disclosure.announce_changes(self.rounds.log, self.aside.cards, self.out)
+        self._account(before)
+        if weigh and self.wants_weighing:
+            self._pass(weigh(), None)
+        return refusal
+
+    def _take_evidence(self, happened: AnyInput, *, was_held: bool) -> Refusal | None:
+        live = self.rounds.live
+        if live and isinstance(happened, _CARDS) and not (was_held or live.asking):
+            self.accounts.dealer_went_on(in_play=True)
         match happened:
-            case inputs.CardRead() if happened.waits:
-                self._dealing.waiting.append(happened.card)
             case inputs.CardRead():
-                self._dealing.take(LoggedCard(happened.card, shoe_said=happened.said))
+                self.drawing.read(happened)
             case inputs.ShoeResult():
-                compare_result(happened, self.rounds, len(self._dealing.aside), self.alarms)
+                compare_result(happened, self.rounds, len(self.aside.cards), self.alarms)
             case inputs.Commanded() | inputs.KeyPressed():
                 bounced = isinstance(happened, inputs.KeyPressed) and self.devices.is_bounce(happened.key)
                 if not bounced and (sent := _as_command(happened)):
-                    return self.commands.run(*sent, self.turn, self._end_wait)
+                    return self.commands.run(*sent, self.turn)
+            case Weighed():
+                if live:
+                    self._take_verdict(happened, live)
             case inputs.SpotChanged():
                 self.devices.sense(happened.spot, happened.on)
-            case inputs.StackRead():
-                self._stacks.read(
-                    Spot.parse(happened.spot), happened.amount, "chips", unknown_chip=happened.unknown_chip
-                )
+            case inputs.StackRead(spot, amount, unknown_chip, age_ms):
+                self.readers.read(Spot.parse(spot), amount, "chips", unknown_chip=unknown_chip, age_ms=age_ms)
             case inputs.SpotsSettled():
-                self._dealing.take_waiting()
+                self.drawing.take_waiting()
             case inputs.NoRead():
-                self._dealing.take(LoggedCard(None, unread=True))
+                self.drawing.take(LoggedCard(None, unread=True))
             case inputs.CutCardRead():
                 if not isinstance(cut := self.commands.plan(_CUT_CARD, _THE_SHOE), Refusal):
                     cut()
@@ -198,75 +200,104 @@ class Table:
             case inputs.Faulted():
                 self.devices.fault(happened.card)
             case inputs.WaitEnded():
-                if self.guarding:
-                    self._end_wait()
+                if live and not was_held:
+                    self.dealing.end_the_wait(live)
             case inputs.Stalled():
                 self.devices.stalled()
             case inputs.Chattering():
                 self.devices.chattering(happened.sensor)
-            case inputs.TimePassed() | inputs.Noted():
+            case inputs.TimePassed():
+                paid = self.rounds.current
+                if paid and paid.settled and not was_held and paid.timed_from_ms + paid.setup.pay_ms <= self.now_ms:
+                    self.rounds.close()
+            case inputs.Noted():
                 pass
             case _:
                 assert_never(happened)
         return None
 
-    def _end_wait(self, *, by_key: bool = True) -> None:
-        """End whichever wait is running: the deal guard's, a card's for its sign, or the paying time."""
-        live = self.rounds.live
-        if live is None:
-            self.rounds.close()
-        elif live.log.guarding and not self._sight.watches_the_deal:
-            live.log.release()
-        elif by_key:
-            self._landing.give_up_waiting()
-        self._follow_through()
+    def _take_verdict(self, verdict: Weighed, live: OpenRound) -> None:
+        if verdict.vouched:
+            self.commands.mending.take(live, verdict.vouched, A_SENSOR)
+        live.doubted, live.weighed = verdict.doubted, self._evidence_state(live)
 
-    def _follow_through(self) -> None:
-        if sees := self.card_sensors.in_use:
-            self._sight.follow()
-        self._dealing.place()
-        if sees:
-            self._sight.follow()  # the cards just placed may have begun a round, or ended its deal
-        self._dealing.announce()
-        rounds, current, reads_chips = self.rounds, self.rounds.current, bool(self.bets.readings)
-        # Chips that moved while the table was making sure are judged only once it has paid what they may have been for.
-        was_unsure, self._unsure = self._unsure, reads_chips and (self._sight.is_waiting or rounds.held)
-        if reads_chips:
-            self._stacks.watch(ahead=was_unsure or self._unsure)
-        if current and current.revision:
-            rounds.conclude_revision(current, current.revision)
-        elif current and not current.settled and not current.log.withheld:
-            rounds.pay(current)
-        if current:
-            current.making_sure = sees and self._sight.is_waiting
-            if not current.making_sure:
-                self.bets.judge_gone(current)
-        if reads_chips:
-            self._stacks.check_payments()
-        if was_unsure and not self._unsure:
-            self._stacks.watch(ahead=False)
+    def _evidence_state(self, live: OpenRound) -> object:
+        return live.log.version, self.evidence.version
+
+    def _account(self, before: OpenRound | None) -> None:
+        """`before` is the round that was open before this input, which a void has since closed."""
+        rounds, current, live = self.rounds, self.rounds.current, self.rounds.live
+        self.wants_weighing = False
+        if live and live.begun:
+            self._account_in_play(live)
+        else:
+            if current and current.revision:
+                rounds.conclude_revision(current, current.revision)
+            if before and before.voided:
+                self.accounts.follow(before)
+            self.accounts.follow(current)
+            self.stacks.forget(self.aside.cards)
         if current and current.settled:
             compare_kept_result(current, self.alarms)
-            self._dealing.play_aside()  # any card that is left is one too many
+        if not self.wants_weighing:
+            self.dealing.hold_for_leftovers()
         if rounds.reopened and not rounds.held:
             rounds.close()
-        awaited = self._decision_awaited()
-        # Suggestions follow the chips, so a tap on one that was on show before they moved must be stale.
-        chips_were, self._chips = self._chips, current and self.suggestions.are_called_for and current.log.chips()
-        if awaited != self._awaited or (chips_were and self._chips and chips_were != self._chips):
+
+    def _account_in_play(self, live: OpenRound) -> None:
+        log, bets, stacks, held = live.log, self.bets, self.stacks, self.rounds.held
+        if log.lifted or self.signs.has_lifted_bets:
+            self.signs.follow_the_bets(log, self.aside.cards)
+        is_past_the_deal = bool(self.aside.cards) and not log.round.dealing
+        bets.shut_later_spots(log, shut=is_past_the_deal or any(self.signs.of_the_turn(log)))
+        if log.in_the_open:
+            bets.note_closed_spots(log)
+            bets.follow_open_spots(log)
+        was_weighed = live.asking or live.weighed == self._evidence_state(live)
+        if bets.readings:
+            stacks.fix_stakes(live)
+        is_weighed = was_weighed or not (log.in_the_open and self.weighing.leaves_room_for_doubt(log))
+        if not was_weighed and is_weighed and log.in_the_open:
+            live.doubted = ()
+        can_pay = log.in_the_open and not held
+        if can_pay:
+            self.rounds.pay(live, is_weighed=is_weighed)
+        self.accounts.follow(live)
+        paying, is_behind = self.accounts.checks, held or self.dealing.is_making_sure
+
+        def is_sure_of(seat: int) -> bool:
+            """If not, the dealer may rightly be moving its chips ahead of the record."""
+            return live.settled or (is_weighed and not is_behind and seat not in live.doubted)
+
+        bets.judge_gone(live, is_sure_of)
+        stacks.judge(live, paying, is_sure_of)
+        if can_pay and not is_weighed:
+            has_lines = log.round.finished or live.payouts.lacks(log.round.results())
+            self.wants_weighing = has_lines or (not is_behind and any((*bets.unjudged(live), *stacks.unjudged(paying))))
+
+    def _count_the_turn(self) -> None:
+        """Suggestions follow the keys and the chips, so a tap on one that was on show before those must be stale."""
+        awaited, log = self._decision_awaited(), self.rounds.log
+        shown_for = None
+        if log and self.suggestions.are_called_for:
+            shown_for = log.chips(), self.evidence.refusals, self.evidence.pictures_wanted
+        if awaited != self._awaited or (self._shown_for and shown_for and shown_for != self._shown_for):
             self._awaited, self.turn = awaited, self.turn + 1
+            self.suggestions.forget()
+        elif bool(shown_for) != bool(self._shown_for):
+            self.suggestions.forget()
+        self._shown_for = shown_for
 
     def _decision_awaited(self) -> object:
         current = self.rounds.current
-        under_way = (current.log.version, current.settled) if current else (self.rounds.stage, self.shoe.burn_left)
-        return self.out.round, under_way, tuple(self.alarms.holds), len(self._dealing.aside)
+        in_play = current and (current.log.version, current.settled, current.asking)
+        under_way = in_play or (self.rounds.stage, self.shoe.burn_left)
+        return self.out.round, under_way, tuple(self.alarms.holds), len(self.aside.cards)
 
 
 def _as_command(happened: AnyInput) -> tuple[BaseCommand, Sender] | None:
     if isinstance(happened, inputs.KeyPressed):
         return Press(id="key", do="press", key=happened.key), _WIRED_KEY
-    return (
-        (happened.command, Sender(happened.role, happened.who, happened.then))
-        if isinstance(happened, inputs.Commanded)
-        else None
-    )
+    if isinstance(happened, inputs.Commanded):
+        return happened.command, Sender(happened.role, happened.who, happened.then, happened.chosen)
+    return None

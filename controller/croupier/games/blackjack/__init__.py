@@ -25,7 +25,6 @@ class Blackjack(Game[Rules, BlackjackRound]):
     worth = staticmethod(calls.worth)
     advise = staticmethod(strategy.advise)
     likelihood = staticmethod(strategy.likelihood)
-    is_odd_card = staticmethod(strategy.is_odd_card)
     count_tags = judging.COUNT_TAGS
     tally = staticmethod(strategy.tally)
     strategy = "Basic strategy by the hand's total. Insurance is always taken, and counted apart."

@@ -1,7 +1,7 @@
 """One round of blackjack."""
 
 from collections.abc import Iterator
-from typing import Final
+from typing import Final, Self
 
 from croupier.cards import Card
 from croupier.games.blackjack import side_bets
@@ -72,9 +72,22 @@ class BlackjackRound(Round):
         self.dealt = 0
         self.turn = 0  # index of the hand in turn; past the end once all are done
         self._first_three: dict[int, list[Card]] = {}  # each seat's two and the up card, which a split does not change
-        self._peeked = False
+        self._peeked = self._turned = False
         self._assumed: list[int] = []  # hands that stood without a key since the last card or key
         self._last_hit: int | None = None  # the hand that chose the last card, if no key has followed
+
+    def fork(self) -> Self:
+        twin = object.__new__(type(self))
+        twin.__dict__.update(self.__dict__)
+        twin.hands, twin.dealer, twin._assumed = [hand.copy() for hand in self.hands], self.dealer[:], self._assumed[:]
+        return twin
+
+    def stand_ins(self) -> tuple[Card, ...]:
+        """A peek tells whether the hole card makes a blackjack, and no more."""
+        if not self.dealer or not peeks_under(self.up, self.rules):
+            return ("2S",)
+        natural = "KS" if self.ace_up else "AS"
+        return ("2S", natural) if self.state in _BEFORE_PLAY else (natural if self.skipped_by_peek else "2S",)
 
     # Guards of the state table
 
@@ -199,7 +212,7 @@ class BlackjackRound(Round):
         elif move.do == "even_money":
             self.hands_of(move.seat or 0)[0].took_even_money = True
         elif move.do == "reveal":
-            self.dealer[-1].place = _UP
+            self.dealer[-1].place, self._turned = _UP, True
         FLOW.fire(self, move.do)
         return move.do != "reveal" and not (move.do == "next" and self._peeked)
 
@@ -337,6 +350,9 @@ class BlackjackRound(Round):
         for hand in self.hands_of(seat):
             yield from ((hand.number, bet, stake) for bet, stake in stacks(hand, self.bets) if bet != "main")
 
+    def ended_by_choice(self) -> list[tuple[int, int]]:
+        return [(hand.seat, hand.number) for hand in self.hands if hand.surrendered or hand.took_even_money]
+
     def check_amount(self, spot: Spot, amount: int) -> Refusal | None:
         if spot.name == "insurance":
             return check_range(
@@ -353,8 +369,7 @@ class BlackjackRound(Round):
         return self.bets[Spot(seat, "main")].amount or self.limits.of(seat, "main")[1]
 
     def showing(self) -> Showing:
-        turned = len(self.dealer) > 1 and self.dealer[1].place.face_up and self.dealer[1].value is not None
-        if turned:
+        if self._turned and len(self.dealer) > 1 and self.dealer[1].value is not None:
             final = total(self.dealer).points if self.finished else None
             return Showing(is_natural(self.dealer), final, self.ace_up)
         cleared = self.up not in (ACE, TEN) or (self._peeked and not is_natural(self.dealer))

@@ -104,6 +104,10 @@ class Hand:
     surrendered: bool = False
     took_even_money: bool = False
 
+    def copy(self) -> "Hand":
+        choices = self.split, self.double, self.stood, self.surrendered, self.took_even_money
+        return Hand(self.seat, self.number, self.cards[:], self.total, *choices)
+
     def add(self, card: TableCard) -> None:
         self.cards.append(card)
         self.total = total(self.cards)

@@ -1,7 +1,9 @@
 """One round of stud poker."""
 
 from collections.abc import Sequence
-from typing import Final
+from copy import copy
+from dataclasses import replace
+from typing import Final, Self
 
 from croupier.games.round import Round
 from croupier.games.stud.hands import Kind, qualifies
@@ -52,6 +54,12 @@ class StudRound(Round):
         self.deal[-1] = self.deal[-1].turned()
         self.dealt = 0
         self.buyer: int | None = None  # the seat that is owed a card
+
+    def fork(self) -> Self:
+        twin = copy(self)
+        twin.hands = {seat: replace(hand, cards=hand.cards[:]) for seat, hand in self.hands.items()}
+        twin.bank = replace(self.bank, cards=self.bank.cards[:])
+        return twin
 
     # Guards of the state table
 
@@ -199,6 +207,10 @@ class StudRound(Round):
             else:
                 results += fold_results(seat, self.bets)
         return results
+
+    def forfeits(self) -> list[Result]:
+        folded = [] if self.dealing or self.finished else [seat for seat in self.hands if self.has_folded(seat)]
+        return [result for seat in folded for result in fold_results(seat, self.bets)]
 
     def open_spots(self) -> list[Spot]:
         return [spot for spot in super().open_spots() if not self._is_buyer(spot.seat)]

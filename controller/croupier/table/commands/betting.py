@@ -9,7 +9,7 @@ from croupier.messages.commands import Bet, ClearBet, Stack
 from croupier.money import MAX_AMOUNT
 from croupier.table.commands.plan import STALE, Plan, check_spot
 from croupier.table.money.bets import Bets
-from croupier.table.money.stacks import Stacks
+from croupier.table.money.readers import Readers
 from croupier.table.outgoing import Outgoing, Sender
 from croupier.table.round.rounds import Rounds
 from croupier.words import _
@@ -30,7 +30,7 @@ _NOTHING_KEYED: Final = not_allowed(_("Nothing was keyed for that spot. If it ha
 class Betting:
     rounds: Rounds
     bets: Bets
-    stacks: Stacks
+    readers: Readers
     out: Outgoing
 
     def bet(self, command: Bet, sender: Sender) -> Plan:
@@ -48,7 +48,7 @@ class Betting:
         def bet() -> None:
             given = Stake() if command.amount is None else Stake(command.amount, sender.source)
             self._note_overruling(spot, command.amount, sender)
-            amount = self.bets.key(spot, given, self.rounds.log).amount
+            amount = self.bets.key(spot, given, self.rounds.log, for_next_round=command.next_round).amount
             self.out.emit(
                 events.BetKeyed(do="bet", seat=spot.seat, spot=spot.name, amount=amount, **self.out.signed(sender))
             )
@@ -62,7 +62,8 @@ class Betting:
         if current is None or spot not in current.log.bets:
             return _NOT_OPEN
         paid = current.payouts.on(*spot)
-        if current.log.bets[spot].amount is not None or (paid and paid.stake is not None):
+        given, source = current.log.bets[spot]
+        if source != "carried" and (given is not None or (paid and paid.stake is not None)):
             return _AMOUNT_IS_FIXED
         if amount is None:
             return _AMOUNT_NEEDED
@@ -100,9 +101,8 @@ class Betting:
             return _NOT_OPEN
 
         def key() -> None:
-            self.bets.keyed_early[spot] = Stake() if amount is None else Stake(amount, sender.source)
-            if isinstance(command, ClearBet):
-                del self.bets.keyed_early[spot]
+            stake = Stake() if amount is None else Stake(amount, sender.source)
+            self.bets.key_early(spot, None if isinstance(command, ClearBet) else stake)
             keyed = events.BetKeyed(
                 do=command.do, seat=spot.seat, spot=spot.name, amount=amount, **self.out.signed(sender)
             )
@@ -114,18 +114,18 @@ class Betting:
         spot = Spot(command.seat, command.spot)
         if not 0 <= command.amount <= MAX_AMOUNT:
             return _NO_SUCH_STACK
-        return check_spot(spot, self.rounds) or (lambda: self.stacks.read(spot, command.amount, sender.source))
+        return check_spot(spot, self.rounds) or (lambda: self.readers.read(spot, command.amount, sender.source))
 
     def _note_overruling(self, spot: Spot, amount: int | None, sender: Sender) -> None:
         given, source = self.bets.keyed.get(spot, Stake())
-        if source == "platform" != sender.source and amount not in (None, given) and self.rounds.setup.doubts:
+        if source == "platform" != sender.source and amount not in (None, given):
             signed = self.out.signed(sender)
             self.out.emit(events.DealerIntervened(do="bet", seat=spot.seat, spot=spot.name, amount=amount, **signed))
 
     def _is_open(self, spot: Spot) -> bool:
         log = self.rounds.log
         return (
-            log.in_the_open and spot in log.round.open_spots()
+            log.in_the_open and spot in log.round.open_spots() and not self.bets.is_shut(spot)
             if log
             else spot.name in self.rounds.game.spec.opening_spots
         )

@@ -6,12 +6,16 @@ from typing import Final
 
 from croupier.cards import Card
 from croupier.games.game import AnyGame
-from croupier.games.terms import ASIDE, NOT_NOW, Move, Refusal, Spot, Stake, not_allowed
+from croupier.games.terms import NOT_NOW, Move, Refusal, Spot, Stake, not_allowed
 from croupier.messages import events
 from croupier.messages.commands import Edit
 from croupier.table.alarms import Alarms, Hold
 from croupier.table.commands.plan import NO_ROUND, NOT_THIS_GAME, RESULT_STANDS, Plan, check_spot
+from croupier.table.felt.aside import Aside
 from croupier.table.felt.dealing import Dealing
+from croupier.table.felt.drawing import Drawing
+from croupier.table.felt.evidence import Evidence
+from croupier.table.money.accounts import Accounts
 from croupier.table.money.bets import Bets
 from croupier.table.outgoing import Outgoing, Sender
 from croupier.table.round.disclosure import public_value
@@ -41,6 +45,7 @@ _NOTHING_TO_REVISE: Final = not_allowed(
 _ONLY_FIRST_BETS: Final = not_allowed(
     _("The table’s limits are for the bets made before the deal. Give this one as the rules have it.")
 )
+_NOT_SHOWN_YET: Final = not_allowed(_("No decision comes before the deal is shown. Put the deal right first."))
 _WHOSE: Final = not_allowed(_("Name the seat whose decision it was."))
 _TOO_LONG: Final = not_allowed(_("This round has grown longer than any real one. Void it."))
 
@@ -48,8 +53,12 @@ _TOO_LONG: Final = not_allowed(_("This round has grown longer than any real one.
 @dataclass
 class Corrections:
     rounds: Rounds
+    aside: Aside
+    drawing: Drawing
     dealing: Dealing
+    evidence: Evidence
     bets: Bets
+    accounts: Accounts
     shoe: ShoeCount | None  # None where the cards that are changed are no longer in its count
     alarms: Alarms
     out: Outgoing
@@ -63,7 +72,7 @@ class Corrections:
 
     def revise(self, command: Edit, sender: Sender) -> Plan:
         rounds = self.rounds
-        settled = rounds.current or (None if self.dealing.aside or rounds.stage == "checking" else rounds.last)
+        settled = rounds.current or (None if self.aside.cards or rounds.stage == "checking" else rounds.last)
         if settled is None or not settled.settled:
             return _NOTHING_TO_REVISE
         # What is keyed now is for the next round, and the cards may have been shuffled since.
@@ -83,16 +92,23 @@ class Corrections:
         return revise
 
     def _make(self, edit: Change, command: Edit, sender: Sender) -> None:
+        self.accounts.seats_have_moved(command.moved)
+        was = self.rounds.log and (self.rounds.log.steps, self.rounds.log.round.seats)
         changed, corrected = edit(), self.rounds.current
         assert corrected is not None
         log = corrected.log
+        for card in reversed(log.shed()):
+            self.aside.put(card, 0)
         self.rounds.begin(corrected)
         if corrected.settled:
             log.restore(log.steps, log.last_n)
         log.fence()
-        # The supervisor has been over the cards, so neither their timing nor an odd hit is in doubt any more.
-        corrected.suspect = False
-        for card in log.cards + self.dealing.aside:
+        corrected.asking = False
+        # A new value or amount says nothing of who took which card, so what was in doubt is then weighed again.
+        if was != (log.steps, log.round.seats):
+            self.evidence.make_certain(log.steps)
+        # The supervisor has been over the cards, so their timing is no longer in doubt.
+        for card in (*log.cards, *self.aside.cards):
             card.pause_ms = None
         value = public_value(changed[0], log) if changed else None
         fields = command.model_dump(include={"change", "reason", "n", "seat", "spot", "amount", "decision", "before"})
@@ -101,30 +117,30 @@ class Corrections:
             self.bets.report_limits(Spot(command.seat, command.spot), command.amount, log.game, log.bets)
         now_in_play = (alarm for alarm in self.alarms.open if (alarm.seat, alarm.spot) in log.bets)
         self.alarms.clear(
-            (a for a in now_in_play if a.code == "late_bet" and a.round == corrected.number and corrected.setup.doubts),
+            (a for a in now_in_play if a.code == "late_bet" and a.round == corrected.number),
             sender.by,
         )
         if changed and self.shoe:
-            self.dealing.count(*changed)
+            self.drawing.recount(*changed)
         self.alarms.clear((hold for hold in self.alarms.holds if self._is_answered(hold)), sender.by)
 
     def _is_answered(self, hold: Hold) -> bool:
         if hold.card is None:
             return hold.code != "interrupted"
         if hold.code == "surplus_card":
-            return not self.dealing.is_surplus(hold.card)
-        return not (hold.card.unread and hold.card in self.dealing.aside)
+            return not self.drawing.is_surplus(hold.card)
+        return not (hold.card.unread and hold.card in self.aside.cards)
 
     def _edit(self, log: RoundLog, command: Edit) -> Change | Refusal:
         if command.change == "insert" and len(log.steps) >= MAX_STEPS:
             return _TOO_LONG
         if command.seat is not None and command.spot is not None:
             return self._bet(log, Spot(command.seat, command.spot), command)
-        card = next((card for card in log.cards + self.dealing.aside if card.n == command.n), None)
+        card = next((card for card in (*log.cards, *self.aside.cards) if card.n == command.n), None)
         if command.n is not None and card is None:
             return _NO_SUCH_CARD
         if command.decision:
-            return self._decision(log, command.decision, card, command)
+            return _NOT_SHOWN_YET if not log.was_shown else self._decision(log, command.decision, card, command)
         if command.change == "move" and card:
             return self._move_card(log, card, command)
         if command.change == "insert" or card is None:
@@ -141,7 +157,7 @@ class Corrections:
 
     def _first_bet(self, command: Edit) -> Change | Refusal:
         """Cards came with no bet on the table, because no sensor saw the only one."""
-        unbet = self.dealing.aside and self.rounds.stage == "betting"
+        unbet = self.aside.cards and self.rounds.stage == "betting"
         if not unbet or command.change != "insert" or not command.seat or not command.spot:
             return NO_ROUND
         spot, game = Spot(command.seat, command.spot), self.rounds.game
@@ -191,22 +207,20 @@ class Corrections:
 
     def _move_card(self, log: RoundLog, card: LoggedCard, command: Edit) -> Change | Refusal:
         """For a card that was dealt out of order and stays where it lies, as after a seat was passed over."""
-        before = next((other for other in log.cards + self.dealing.aside if other.n == command.before), None)
+        before = next((other for other in (*log.cards, *self.aside.cards) if other.n == command.before), None)
         if card is before or (command.before and before is None):
             return _NO_SUCH_CARD
         return NOT_NOW if card.unread else lambda: self._put(log, card, before, command.seat)
 
     def _put(self, log: RoundLog, card: LoggedCard, before: LoggedCard | None, seat: int | None) -> None:
         """The card leaves any place that it has."""
-        aside, steps, position = self.dealing.aside, list(log.steps), _position(log, before)
-        if card in aside:
-            aside.remove(card)
-        elif card in steps:
+        steps, position = list(log.steps), _position(log, before)
+        self.aside.remove([card])
+        if card in steps:
             position -= steps.index(card) < position
             steps.remove(card)
-        if before in aside[1:]:
-            aside.insert(aside.index(before), card)
-            card.place = ASIDE
+        if before in self.aside.cards[1:]:
+            self.aside.put(card, self.aside.cards.index(before))
         else:
             at = position
             # With a seat, it goes before the keys that ended that seat's turn since the last card.
@@ -222,9 +236,8 @@ class Corrections:
             log.revalue(card, command.card)
             return card, was
         if self.shoe:
-            self.shoe.exchange(was, None)
-        if card in self.dealing.aside:
-            self.dealing.aside.remove(card)
+            self.drawing.strike(card)
+        self.aside.remove([card])
         log.rewrite([step for step in log.steps if step is not card])
         return None
 
@@ -253,10 +266,10 @@ class Corrections:
         return edit
 
     def _insert_decision(self, log: RoundLog, before: LoggedCard | None, move: Move) -> None:
-        aside, steps, position = self.dealing.aside, list(log.steps), _position(log, before)
+        steps, position = list(log.steps), _position(log, before)
         # The cards set aside ahead of it were played before the decision.
-        while before in aside[1:] and not aside[0].unread:
-            steps.append(aside.pop(0))
+        while before in self.aside.cards[1:] and not self.aside.cards[0].unread:
+            steps.append(self.aside.take_first())
             position += 1
         self.bets.decline(move, log)
         log.rewrite([*steps[:position], move, *steps[position:]])

@@ -9,12 +9,15 @@ from croupier.games.terms import NOT_NOW, not_allowed
 from croupier.messages import events
 from croupier.messages.commands import KeyCard, Resume
 from croupier.table.alarms import Alarms, Hold
+from croupier.table.commands.mending import Mending
 from croupier.table.commands.plan import Plan
-from croupier.table.felt.dealing import MAX_ASIDE, Dealing
+from croupier.table.felt.aside import MAX_ASIDE, Aside
+from croupier.table.felt.dealing import Dealing
+from croupier.table.felt.drawing import Drawing
+from croupier.table.felt.evidence import Evidence
 from croupier.table.outgoing import Outgoing, Sender
-from croupier.table.round.record import LoggedCard
+from croupier.table.round.record import LoggedCard, RoundLog
 from croupier.table.round.rounds import Rounds
-from croupier.table.sight import Sight
 from croupier.words import _
 
 _VALUE_NEEDED: Final = not_allowed(_("This card lies face up. Key its value."))
@@ -27,13 +30,16 @@ _TOO_MANY_TO_RESUME: Final = not_allowed(
 @dataclass
 class MissedCards:
     rounds: Rounds
+    aside: Aside
+    drawing: Drawing
     dealing: Dealing
-    sight: Sight
+    evidence: Evidence
+    mending: Mending
     alarms: Alarms
     out: Outgoing
 
     def key_card(self, command: KeyCard, sender: Sender) -> Plan:
-        aside, live, holds = self.dealing.aside, self.rounds.live, self.alarms.holds
+        aside, live, holds = self.aside.cards, self.rounds.live, self.alarms.holds
         if unread := next((card for card in aside if card.unread and command.n in (None, card.n)), None):
             return self._key_unread(unread, command, sender)
         if command.n is not None:
@@ -44,36 +50,31 @@ class MissedCards:
         if live and self.alarms.holding("interrupted") and 0 < sum(card.before_gap for card in aside) < MAX_ASIDE:
             return key
         only_interrupted = all(hold.code == "interrupted" for hold in holds) and not (live and live.log.asked())
-        if not only_interrupted or (holds and not live) or (place := self.dealing.due()) is None:
+        is_barred = (not only_interrupted or (holds and not live)) and not self.rounds.is_being_completed
+        if is_barred or (place := self.dealing.due()) is None:
             return NOT_NOW
         return _VALUE_NEEDED if command.card is None and place.face_up else key
 
     def _key_missed(self, command: KeyCard, sender: Sender) -> None:
         card, live = LoggedCard(command.card), self.rounds.live
+        self.drawing.forget_the_pace()  # keying takes longer than dealing
         if self.alarms.holds and live:
             # It left the shoe during the interruption: after the cards set aside before that, and ahead of those since.
-            live.log.number(card)
-            if earlier := sum(other.before_gap for other in self.dealing.aside):
-                card.before_gap = True
-                self.dealing.aside.insert(earlier, card)
-            else:
-                self.dealing.play(live, card)
-            self.dealing.count(card)
+            earlier = sum(other.before_gap for other in self.aside.cards)
+            card.before_gap, card.fills_a_gap = bool(earlier), not earlier
+            self.drawing.take(card, earlier)
         else:
-            self.dealing.last_card_ms = None  # keying takes longer than dealing
-            self.dealing.take(card)
-            self.dealing.last_card_ms = None
+            self.drawing.take(card)
+        self.drawing.forget_the_pace()
         self._note(card, command, sender)
 
     def _key_unread(self, card: LoggedCard, command: KeyCard, sender: Sender) -> Plan:
         def key() -> None:
-            card.value, card.unread = command.card, False
+            self.drawing.give_value(card, command.card)
             self._note(card, command, sender)
             self.alarms.clear((hold for hold in self.alarms.holding("unreadable_card") if hold.card is card), sender.by)
-            self.dealing.play_aside(up_to=card)
-            self.dealing.count(card)
 
-        place = self.dealing.due() if card is self.dealing.aside[0] else None
+        place = self.dealing.due() if card is self.aside.cards[0] else None
         return _VALUE_NEEDED if command.card is None and place and place.face_up else key
 
     def _key_asked(self, command: KeyCard, sender: Sender) -> Plan:
@@ -88,7 +89,7 @@ class MissedCards:
             was = card.value
             current.log.key(card, value)
             self._note(card, command, sender)
-            self.dealing.count(card, was)
+            self.drawing.recount(card, was)
 
         return key
 
@@ -99,17 +100,18 @@ class MissedCards:
         # An interruption is answered first, so that "the cloth agrees" is never taken for "no card left the shoe".
         if interruptions := self.alarms.holding("interrupted"):
             return partial(self._resume, interruptions, sender)
-        since_no_read = list(dropwhile(lambda card: not card.unread, self.dealing.aside))
+        since_no_read = list(dropwhile(lambda card: not card.unread, self.aside.cards))
         tries = list(takewhile(lambda card: card.unread, since_no_read))
         if not tries:
             return self._resume_doubt(sender)
 
         def rescanned() -> None:
             for scan in since_no_read[len(tries) :]:  # it left the shoe at the first try
-                scan.pause_ms, scan.refused = tries[0].pause_ms, tries[0].refused + scan.refused
-                scan.landed_at, scan.chips = scan.landed_at or tries[0].landed_at, scan.chips or tries[0].chips
+                scan.drawn_ms, scan.pause_ms = tries[0].drawn_ms, tries[0].pause_ms
+                for tried in reversed(tries):
+                    self.evidence.scanned_again(tried, scan)
+            self.aside.remove(tries)
             for card in reversed(tries):
-                self.dealing.aside.remove(card)
                 if log := self.rounds.log:
                     log.give_back_number(card)
             self._resume([hold for hold in self.alarms.holds if hold.card in tries], sender)
@@ -119,7 +121,11 @@ class MissedCards:
     def _resume_doubt(self, sender: Sender) -> Plan:
         """The dealer's word that the record is as the felt."""
         holds, log = self.alarms.holds, self.rounds.log
-        unseen = log is not None and log.guarding and self.sight.watches_the_deal  # the sensor may have missed the card
+        if (live := self.rounds.live) and live.asking and all(hold.cause == "asking" for hold in holds):
+            return partial(self.mending.keep_the_record, live, sender)
+        unseen = (
+            log is not None and log.guarding and self.dealing.watches_the_deal
+        )  # the sensor may have missed the card
         if (
             log is None
             or not (holds or unseen)
@@ -128,13 +134,26 @@ class MissedCards:
             return NOT_NOW
 
         def resume() -> None:
-            for card in log.cards:
-                card.covered_the_hole = False
-            if log.guarding and not self.alarms.holding("out_of_step"):
-                log.release()
+            if self.alarms.holding("out_of_step"):
+                self.evidence.forget_refused_keys(log.cards[-1:])
+            else:
+                self._trust_the_deal(log, is_over=all(hold.cause != "short" for hold in holds))
             self._resume(holds, sender)
 
         return resume
+
+    def _trust_the_deal(self, log: RoundLog, *, is_over: bool) -> None:
+        """Resume can become a reflex. So no card that a wrong count would expose is shown from the shoe's read."""
+        for card in log.cards:
+            if self.evidence.sighting(card).covered_the_hole:
+                self.evidence.see(card, covered_the_hole=False)
+                log.distrust(card)
+        if log.game.deal_needs_a_sign and self.aside.cards:
+            log.distrust(log.cards[-1])
+            for card in self.aside.cards:
+                card.sealed = True
+        if log.guarding and is_over:
+            log.release()
 
     def _resume(self, holds: list[Hold], sender: Sender) -> None:
         self.out.emit(events.PlayResumed(code=holds[0].code if holds else "deal_doubtful", **self.out.signed(sender)))

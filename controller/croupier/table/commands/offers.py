@@ -43,7 +43,11 @@ class Offers:
             or (log and spot in log.bets and self._allows(c.Bet, seat=spot.seat, spot=spot.name, amount=0))
         ]
         self.can_clear = [s for s in spots if s in bets.keyed and self._allows(c.ClearBet, seat=s.seat, spot=s.name)]
-        self.rulings = [remedy for remedy in get_args(Remedy) if alarms.holds and self._allows(c.Ruling, remedy=remedy)]
+        self.rulings = [
+            remedy
+            for remedy in (get_args(Remedy) if alarms.holds or log else ())
+            if self._allows(c.Ruling, remedy=remedy, seat=next(iter(seats), None) if remedy == "dead_hand" else None)
+        ]
         self.can_acknowledge = {alarm.id for alarm in alarms.open if self._allows(c.Acknowledge, alarm=alarm.id)}
         self._menders = {each.view.role for each in suggestions.current()}
         self._decisions = list(self._allowed_decisions())
@@ -86,9 +90,12 @@ class Offers:
 
     def _allowed_decisions(self) -> Iterator[tuple[str, int | None]]:
         """Each with the seat that it is for."""
-        live, rows = self._rounds.live, self._commands.rows
+        rounds, rows = self._rounds, self._commands.rows
+        live = rounds.current if rounds.is_being_completed else rounds.live
         if live is None or not live.log.in_the_open:
-            yield from [(c.Next.name(), None)] * self._allows(c.Next)
+            # While cards are still due in the deal, Next is taken only as a sign that the count is wrong.
+            is_due = live is None or live.log.guarding
+            yield from [(c.Next.name(), None)] * (is_due and self._allows(c.Next))
             return
         log = live.log
         for spec in log.game.spec.decisions:

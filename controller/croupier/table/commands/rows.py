@@ -3,12 +3,11 @@
 from collections.abc import Callable, Collection
 from typing import Any, Final, NamedTuple
 
-from croupier.games.terms import NOT_NOW, Move, Refusal, not_allowed
+from croupier.games.terms import NOT_NOW, Refusal, not_allowed
 from croupier.messages import commands as c
 from croupier.messages import day_commands as day
 from croupier.messages import events
 from croupier.messages.base_command import BaseCommand
-from croupier.table.alarms import Alarms
 from croupier.table.commands.betting import Betting
 from croupier.table.commands.corrections import Corrections
 from croupier.table.commands.decisions import Decisions
@@ -16,18 +15,12 @@ from croupier.table.commands.mending import Mending
 from croupier.table.commands.missed_cards import MissedCards
 from croupier.table.commands.plan import FOR_A_SUPERVISOR, STALE, Plan
 from croupier.table.commands.remedies import Remedies
+from croupier.table.commands.rulings import Rulings
 from croupier.table.commands.seating import Seating
 from croupier.table.commands.shift import Shift
 from croupier.table.commands.tray import Tray
-from croupier.table.felt.dealing import Dealing
-from croupier.table.felt.suggestions import Suggestions
-from croupier.table.ledger import Ledger
-from croupier.table.money.bets import Bets
-from croupier.table.money.stacks import Stacks
-from croupier.table.outgoing import Outgoing, Sender
-from croupier.table.round.rounds import Rounds
-from croupier.table.shoe.count import ShoeCount
-from croupier.table.sight import Sight
+from croupier.table.outgoing import Sender
+from croupier.table.parts import Parts
 from croupier.table.view.prompts import Prompts
 from croupier.words import _
 
@@ -53,7 +46,6 @@ _KEEP_REFUSED_KEYS: Final = (
     *(c.Bet, c.ClearBet, c.Stack, c.CutCard, c.SignOn, c.SignOff, c.Adjust, c.Acknowledge, c.Suggest),
     *(day.TrayCommand, day.BuyIn, day.SetLimits, day.SeatPlayer, day.UnseatPlayer),
 )
-_MOST_REFUSED: Final = 16
 
 
 class Row(NamedTuple):
@@ -65,27 +57,23 @@ class Row(NamedTuple):
 
 
 class Commands:
-    def __init__(
-        self,
-        rounds: Rounds,
-        dealing: Dealing,
-        bets: Bets,
-        shoe: ShoeCount,
-        ledger: Ledger,
-        alarms: Alarms,
-        prompts: Prompts,
-        suggestions: Suggestions,
-        sight: Sight,
-        stacks: Stacks,
-        out: Outgoing,
-    ) -> None:
-        self._rounds, self._dealing, self._shoe, self._prompts, self._out = rounds, dealing, shoe, prompts, out
-        self._suggestions, self._sight, self._alarms, self._ledger = suggestions, sight, alarms, ledger
-        betting, shift = Betting(rounds, bets, stacks, out), Shift(rounds, shoe, alarms, out)
-        missed, remedies = MissedCards(rounds, dealing, sight, alarms, out), Remedies(rounds, dealing, alarms, out)
-        corrections = Corrections(rounds, dealing, bets, shoe, alarms, out)
-        decisions = self._decisions = Decisions(rounds, dealing, bets, sight, out)
-        mending = Mending(rounds, dealing, suggestions, decisions, shoe, alarms, out)
+    def __init__(self, parts: Parts, prompts: Prompts) -> None:
+        rounds, aside, drawing, dealing = parts.rounds, parts.aside, parts.drawing, parts.dealing
+        evidence, bets, accounts, shoe = parts.evidence, parts.bets, parts.accounts, parts.shoe
+        ledger, alarms, out = parts.ledger, parts.alarms, parts.out
+        self._rounds, self._dealing, self._evidence, self._shoe = rounds, dealing, evidence, shoe
+        self._prompts, self._alarms, self._ledger, self._out = prompts, alarms, ledger, out
+        betting, shift = Betting(rounds, bets, parts.readers, out), Shift(rounds, shoe, alarms, out)
+        decisions = self._decisions = Decisions(
+            rounds, aside, dealing, evidence, parts.sensors, bets, accounts, alarms, out
+        )
+        mending = self.mending = Mending(
+            rounds, aside, drawing, dealing, evidence, parts.weighing, bets, shoe, alarms, out
+        )
+        missed = MissedCards(rounds, aside, drawing, dealing, evidence, mending, alarms, out)
+        remedies = Remedies(rounds, aside, drawing, accounts, alarms, out)
+        rulings = Rulings(rounds, aside, drawing, evidence, shoe, alarms, out)
+        corrections = Corrections(rounds, aside, drawing, dealing, evidence, bets, accounts, shoe, alarms, out)
         seating = self.seating = Seating(rounds, out)
         tray = self.tray = Tray(ledger, rounds, bets, seating, alarms, out)
         rows = [
@@ -108,7 +96,7 @@ class Commands:
             Row(c.Stack, {"platform"}, betting.stack, HELD | CHECKING),
             Row(c.SignOn, DEALER, shift.sign_on, HELD | CHECKING),
             Row(c.SignOff, DEALER, shift.sign_off, HELD | CHECKING),
-            Row(c.Ruling, SUPERVISOR, remedies.ruling, HELD),
+            Row(c.Ruling, SUPERVISOR, rulings.ruling, HELD),
             Row(c.Correct, SUPERVISOR, corrections.correct, HELD, {"change": "insert", "card": "AS"}),
             Row(c.Revise, SUPERVISOR, corrections.revise, HELD, {"change": "insert", "card": "AS"}),
             Row(c.Void, SUPERVISOR, remedies.void, HELD, {}),
@@ -151,40 +139,25 @@ class Commands:
         return row.plan(command, sender)
 
     def _answers_the_hold(self, command: BaseCommand) -> bool:
-        """A card was drawn with the face-down card lifted, and this is the key that says why."""
+        """It is the decision that a revision lacks, or the key that says why the face-down card was lifted."""
+        if self._rounds.is_being_completed:
+            return isinstance(command, c.Decide)
         return [hold.cause for hold in self._alarms.holds] == ["hole"] and self._decisions.is_second_sign(command)
 
-    def run(self, command: BaseCommand, sender: Sender, turn: int, end_wait: Callable[[], None]) -> Refusal | None:
-        refusal, key = self._admit(command, sender, turn), _key_of(command)
-        may_end_wait = sender.role != "platform" or not self._rounds.setup.doubts
-        of_play = refusal is None and (self.is_of_play(key) or isinstance(key, c.Back | c.MoveCard))
-        if (may_end_wait and self.is_for_after_the_guard(command, sender, turn)) or (
-            of_play and self._sight.is_landing
-        ):
-            end_wait()
-        plan, current = refusal or self.plan(command, sender), self._rounds.current
+    def run(self, command: BaseCommand, sender: Sender, turn: int) -> Refusal | None:
+        key = _key_of(command)
+        plan = self._admit(command, sender, turn) or self.plan(command, sender)
         if not isinstance(plan, Refusal):
-            if current and not isinstance(key, _KEEP_REFUSED_KEYS):
-                current.refused = ()
+            self._evidence.key_was_refused &= isinstance(key, _KEEP_REFUSED_KEYS)
             return plan()
         self._out.emit(events.ActionRefused(do=key.do, code=plan.code, **self._out.signed(sender)))
-        if isinstance(command, c.Press) and plan.code != "forbidden":
-            self._note_refused(key)
+        is_of_play = self.is_of_play(key) or isinstance(key, c.Back | c.MoveCard)
+        if isinstance(command, c.Press) and plan.code != "forbidden" and is_of_play:
+            self._decisions.note_refused(key)
         return self._with_advice(plan)
 
     def _admit(self, command: BaseCommand, sender: Sender, turn: int) -> Refusal | None:
         return self.check_role(command.do, sender.role) or (None if command.turn in (None, turn) else STALE)
-
-    def _note_refused(self, key: BaseCommand) -> None:
-        """A dealer who presses a key without looking may deal on as if it had been taken."""
-        current = self._rounds.current
-        in_play = current and current.setup.doubts and (not current.settled or self._dealing.aside)
-        if current and in_play and (self.is_of_play(key) or isinstance(key, c.Back | c.MoveCard)):
-            if self._suggestions.are_called_for:
-                current.log.touch()  # they change, so a tap on one that was on show must be stale
-            declared = current.log.game.spec.decision.get(key.do)
-            again = declared and declared.turns and (Move(key.do) in current.refused or self._sight.has_turned)
-            current.refused = (*current.refused, *[Move(key.do)] * (not again))[:_MOST_REFUSED]
 
     def _with_advice(self, refusal: Refusal) -> Refusal:
         if refusal is _CHECKING:
@@ -192,13 +165,20 @@ class Commands:
         return not_allowed(refusal.words + self._prompts.prompt().text) if refusal in (NOT_NOW, _HELD) else refusal
 
     def is_for_after_the_guard(self, command: BaseCommand, sender: Sender, turn: int) -> bool:
-        """Whether this is a key of play, pressed while only the deal guard stands in its way."""
+        """Whether this is a key of play, and only the sign that the deal is over stands in its way."""
         log, key = self._rounds.log, _key_of(command)
         if log is None or not log.guarding or self._rounds.held or self._admit(command, sender, turn):
             return False
         if isinstance(key, c.Bet | c.ClearBet):
             return key.spot in log.game.spec.spot.keys() - log.game.spec.opening_spots
-        return isinstance(key, c.Back) or self.is_of_play(key)
+        return self.is_of_play(key) and not (isinstance(key, c.Next) and log.game.deal_needs_a_sign)
+
+    def ends_a_wait(self, command: BaseCommand, sender: Sender, turn: int) -> bool:
+        """A platform cannot see the shoe, so its commands never end the deal."""
+        if self._dealing.landing is None:
+            return sender.role != "platform" and self.is_for_after_the_guard(command, sender, turn)
+        key = _key_of(command)
+        return (self.is_of_play(key) or isinstance(key, c.Back | c.MoveCard)) and not self._admit(command, sender, turn)
 
 
 def _key_of(command: BaseCommand) -> BaseCommand:

@@ -40,9 +40,11 @@ class CardSensors:
         believed = self._believed(kind, seat) if self.levels else None
         return self.levels[believed[0][0]] if believed else None
 
-    def chips_at(self, seat: int) -> list[str]:
-        """The decisions whose chips are down, in the game's order."""
-        return [sign.name for name, sign in self._believed("chips", seat) if self.levels[name]]
+    def decision_chips(self, seats: Iterable[int]) -> tuple[frozenset[tuple[int, str]], frozenset[tuple[int, str]]]:
+        """By seat, the decisions whose sensors are covered, and those whose sensors are bare."""
+        levels = {(seat, s.name): self.levels[name] for seat in seats for name, s in self._believed("chips", seat)}
+        covered, bare = (frozenset(each for each, on in levels.items() if on is level) for level in (True, False))
+        return covered, bare
 
     def covered(self, *kinds: SignKind) -> list[str]:
         return [name for name, (sign, _seat) in self._meanings.items() if sign.kind in kinds and self.levels.get(name)]

@@ -1,15 +1,24 @@
-"""A card's way from the shoe to its place. Every card is first set aside, and is played from there if it fits."""
+"""Keeps the record: the one hypothesis that takes the evidence at its word.
 
-from collections.abc import Iterable
-from typing import Final, Protocol
+Every card is first set aside, and is played from there if it fits. Evidence that the record cannot explain holds the
+table. What a sensor says enters the record as ordinary moves, so the game never learns where a decision came from.
+"""
 
-from croupier.cards import Card
+from collections.abc import Sequence
+from typing import Final, NamedTuple
+
 from croupier.games.spec import BETTING
-from croupier.games.terms import BURN, Place, Spot, Stake
-from croupier.table import deal_pace
+from croupier.games.terms import BURN, Move, Place, Spot, Stake
+from croupier.messages.events import AlarmCode
 from croupier.table.alarms import Alarms
+from croupier.table.felt import deal_end, face_value
+from croupier.table.felt.aside import Aside
+from croupier.table.felt.card_sensors import CardSensors
+from croupier.table.felt.drawing import Drawing
+from croupier.table.felt.evidence import Evidence, Key, Sighting
+from croupier.table.felt.signs import Signs
 from croupier.table.money.bets import Bets
-from croupier.table.outgoing import Outgoing
+from croupier.table.outgoing import A_SENSOR, Outgoing, Sender
 from croupier.table.round import disclosure
 from croupier.table.round.open_round import OpenRound
 from croupier.table.round.record import Closing, LoggedCard, RoundLog
@@ -17,169 +26,335 @@ from croupier.table.round.rounds import Rounds
 from croupier.table.shoe.count import ShoeCount
 from croupier.table.shoe.second_opinion import compare_place
 
-MAX_ASIDE: Final = 64  # further cards are recorded as burnt
 _OVERDUE_MS: Final = 5000
 _CHIPS_MOVED: Final = ("bet_removed", "bet_changed", "late_bet")
 
 
-class Eyes(Protocol):
-    """The card sensors, which may have their say before a card is played."""
+class _Read(NamedTuple):
+    """The last card that the sensors had a say in, with what they said at the time."""
 
-    @property
-    def watches_the_deal(self) -> bool: ...
-
-    def needs_no_timing(self, live: OpenRound) -> bool: ...
-
-    def note(self, card: LoggedCard) -> None: ...
-
-    def admits(self, live: OpenRound, card: LoggedCard) -> bool: ...
+    card: LoggedCard
+    sighting: Sighting
+    steps_before: int  # in the record, before the moves that were made for it
 
 
 class Dealing:
-    eyes: Eyes  # set by the table afterwards, since each of the two calls the other
+    def __init__(
+        self,
+        rounds: Rounds,
+        aside: Aside,
+        drawing: Drawing,
+        evidence: Evidence,
+        sensors: CardSensors,
+        signs: Signs,
+        bets: Bets,
+        shoe: ShoeCount,
+        alarms: Alarms,
+        out: Outgoing,
+    ) -> None:
+        self._rounds, self._aside, self._drawing, self._evidence = rounds, aside, drawing, evidence
+        self._sensors, self._signs, self._bets, self._shoe = sensors, signs, bets, shoe
+        self._alarms, self._out = alarms, out
+        self.landing: LoggedCard | None = None  # the card that is waiting for a sensor to say where it lies
+        self._waited_for: LoggedCard | None = None
+        self._last_read: _Read | None = None
+        self._hole_was_watched = False
 
-    def __init__(self, rounds: Rounds, bets: Bets, shoe: ShoeCount, alarms: Alarms, out: Outgoing) -> None:
-        self._rounds, self._bets, self._shoe, self._alarms, self._out = rounds, bets, shoe, alarms, out
-        self.aside: list[LoggedCard] = []
-        self.waiting: list[Card] = []  # read, and waiting for spots to settle
-        self.last_card_ms: int | None = None
+    # What the table asks
 
-    def take(self, card: LoggedCard) -> None:
-        """A card, or the place of one that was not read, has left the shoe."""
-        if self._shoe.checking:
-            self._shoe.add(card.value)
-            self.burn([card] if card.value else [])
-            return
-        now_ms, current = self._out.now_ms, self._rounds.current
-        card.pause_ms, self.last_card_ms = None if self.last_card_ms is None else now_ms - self.last_card_ms, now_ms
-        if current:
-            current.log.number(card)
-            card.refused, current.refused = current.refused, ()
-        if current is None or self._rounds.reopened:
-            card.closes = self._bets.closing(self._rounds.game)
-        elif current.settled:
-            card.closes = self._bets.closing_early(
-                current.log if current.setup.carry_stakes else None, self._rounds.game
-            )
-        if len(self.aside) >= MAX_ASIDE:
-            self._shoe.add(card.value)
-            self.burn([card])
-            return
-        self.aside.append(card)
-        self.eyes.note(card)
-        if card.unread:
-            if not self._alarms.holds:
-                self._open_if_due()
-            self._alarms.hold("unreadable_card", card)
-        self.play_aside()
-        self.count(card)
+    @property
+    def watches_the_deal(self) -> bool:
+        return self._sensors.level("face_down") is not None
 
-    def take_waiting(self) -> None:
-        while self.waiting:
-            self.take(LoggedCard(self.waiting.pop(0)))
+    @property
+    def is_making_sure(self) -> bool:
+        """Of something that has happened on the felt, so that chips may rightly move ahead of the record."""
+        live = self._rounds.live
+        return live is not None and (self.landing is not None or any(self._signs.of_the_turn(live.log)))
 
-    def count(self, card: LoggedCard, was: Card | None = None) -> None:
-        """Count a card's new value against the shoe."""
-        self._shoe.exchange(was, card.value)
-        if card.value != was and self.is_surplus(card):
-            self.announce()
-            shoe = self._rounds.game.shoe
-            shuffled = self._rounds.setup.doubts and not shoe.each_round and self._shoe.surplus(shoe.decks) > 1
-            self._alarms.hold("surplus_card", card, cause="shuffled" if shuffled and self._rounds.current else "")
-
-    def is_surplus(self, card: LoggedCard) -> bool:
-        return card.value is not None and self._shoe.copies(card.value) > self._rounds.game.shoe.decks
+    def deadline_ms(self, live: OpenRound) -> int | None:
+        if live.log.guarding:
+            return None if live.is_quiet or self.watches_the_deal else live.timed_from_ms + live.setup.deal_guard_ms
+        landed_ms = self.landing.drawn_ms + live.setup.landing_ms if self.landing else None
+        return min((ms for ms in (landed_ms, self._turn_ms(live)) if ms is not None), default=None)
 
     def due(self) -> Place | None:
         """Where the next card would go, holds apart."""
         if log := self._rounds.log:
             return log.due()
-        stage = self._rounds.stage
         if self._can_open():
             return RoundLog(self._rounds.game, self._closing().bets, guarded=False).due()
-        return self._shoe.next_burn(self._rounds.game.shoe) if stage == "burning" else None
+        return self._shoe.next_burn(self._rounds.game.shoe) if self._rounds.stage == "burning" else None
+
+    def way_to_the_turn(self, log: RoundLog) -> list[Move]:
+        """Empty unless a sensor says that the face-down card is being turned, and nothing stands in the way."""
+        if not log.in_the_open or not any(self._signs.of_the_turn(log)):
+            return []
+        held_for = [self._evidence.sighting(card) for card in self._aside.cards[:1] if self._is_held_for("hole")]
+        explained = all(each.hole_was_bare or each.turned_was_covered for each in held_for)
+        return face_value.way_to_the_turn(log) if explained else []
+
+    # What the table tells
 
     def open_round(self, bets: dict[Spot, Stake]) -> None:
-        log = self._rounds.open(bets, self._closing(), watched=self.eyes.watches_the_deal).log
-        for card in self.aside:
+        self._hole_was_watched = self.watches_the_deal
+        log = self._rounds.open(bets, self._closing(), watched=self._hole_was_watched).log
+        self._evidence.begin_round(self._aside.cards)
+        self._signs.begin_round()
+        for card in self._aside.cards:
             log.number(card)
 
-    def place(self) -> None:
-        """After any change, find each card its place, or hold the table."""
-        current = self._rounds.current
-        if current and current.log.misfit and not self._alarms.holding("round_inconsistent"):
-            self._alarms.hold("round_inconsistent", cause="revision" if current.revision else "")
-        if current and not current.begun and not self.aside:
-            self._rounds.leave()  # the no-read that closed the bets was no card
-        if self.aside:
-            self.play_aside()
+    def end_the_wait(self, live: OpenRound) -> None:
+        """A key of play has come, so the deal is over and no sign will come for a card that is waiting."""
+        if live.log.guarding and not self.watches_the_deal:
+            live.log.release()
+        self._waited_for = self.landing
 
-    def play_aside(self, up_to: LoggedCard | None = None) -> None:
-        """Play the cards set aside, in order, as far as they fit."""
-        while self.aside and not self._rounds.held and (up_to is None or up_to in self.aside):
-            if self._rounds.current is None:
-                self._open_if_due()
-            current, card = self._rounds.current, self.aside[0]
-            if current and not current.settled:
-                if card.refused and not (card.doubted or card.hole_was_bare or current.log.guarding):
-                    self.hold_out_of_step()
-                    return
-                if self._is_overdue(current, card):
-                    self.hold_out_of_step("overdue")
-                    return
-                if not self.eyes.admits(current, card):
-                    return
-            place = current.log.due() if current else self.due()
-            if place and place.to == BURN.to:
-                compare_place(card, place, self._out.round, self._alarms)
-                self._shoe.burn(card.value, self._rounds.game.shoe)
-                self.burn([card], place)
-            elif place and current:
-                self.play(current, self.aside.pop(0))
-            else:
-                self._hold_unless_ruled()
-                return
+    def make(self, moves: Sequence[Move], log: RoundLog, sender: Sender) -> None:
+        for move in moves:
+            self._bets.follow_open_spots(log)
+            log.add_move(move)
+            if move.do in log.game.spec.decision:
+                disclosure.announce_move(move, sender, self._out)
 
-    def play(self, current: OpenRound, card: LoggedCard) -> None:
-        log, setup, in_the_deal = current.log, current.setup, current.log.round.dealing
+    def turn(self, log: RoundLog, sender: Sender) -> bool:
+        """On two signs, of which the dealer's key may be one."""
+        if not (way := self.way_to_the_turn(log)):
+            return False
+        self._alarms.clear((hold for hold in self._alarms.holds if hold.cause == "hole"), sender.by)
+        self._evidence.forget_refused_keys([log.cards[-1], *self._aside.cards])
+        self._evidence.note(log.cards[-1], Key(way[-1], 0, certain=True, passes=True))
+        self._evidence.key_was_refused = False
+        for card in self._aside.cards[:1]:
+            card.queried = True
+        self.make(way, log, sender)
+        return True
+
+    def play(self, current: OpenRound) -> None:
+        """The first card that is set aside, in the place that is due."""
+        log, card, in_the_deal = current.log, self._aside.take_first(), current.log.round.dealing
         self._rounds.begin(current)
-        if not in_the_deal and setup.doubts:
-            current.suspect |= log.game.is_odd_card(log.round)
         log.add_card(card)
         compare_place(card, card.place, current.number, self._alarms)
-        current.timed_from_ms = self._out.now_ms
-        if in_the_deal and log.guarding:
-            current.guard_ms = deal_pace.guard_ms(log.cards, setup)
-            if not self.eyes.needs_no_timing(current) and deal_pace.ends_after_a_pause(log.cards, setup):
-                self.announce()
-                self._alarms.hold("deal_doubtful")
+        current.timed_from_ms, current.is_quiet = self._out.now_ms, False
+        if in_the_deal and log.guarding and not self._needs_no_timing(log):
+            self._doubt_a_pause(current)
+        self._drawing.count([card])
 
-    def hold_out_of_step(self, cause: str = "") -> None:
-        self.aside[0].doubted = True
-        self.announce()
-        self._alarms.hold("out_of_step", cause=cause)
+    def follow(self) -> None:
+        """After any input: bring the record into line with the evidence, or hold the table."""
+        current, self.landing = self._rounds.current, None
+        if current and current.log.misfit and not self._alarms.holding("round_inconsistent"):
+            self._alarms.hold("round_inconsistent", cause="revision" if current.revision else "")
+        if current and not current.begun and not self._aside.cards:
+            self._rounds.leave()  # the no-read that closed the bets was no card
+        if self._is_held_for("no_bet") and self._can_open():
+            self._alarms.clear(self._alarms.holds)  # a reader has since found chips that were in time
+        live = self._rounds.live
+        if live and self._sensors.in_use:
+            self._follow_the_signs(live)
+        if live and live.log.guarding and (due_ms := self.deadline_ms(live)) is not None:
+            self._follow_the_guard(live, due_ms)
+        if self._aside.cards:
+            self._hold_for_no_reads()
+            self._play_aside()
+        self._drawing.count()
+        is_time = live and self._is_time_to_turn(live) and not self._rounds.held
+        if live and is_time and (self._aside.cards or not self.turn(live.log, A_SENSOR)):
+            self._signs.look_again_later()  # a hand is owed a card
 
-    def burn(self, cards: Iterable[LoggedCard], place: Place = BURN) -> None:
-        burnt = list(cards)
-        self.aside = [card for card in self.aside if card not in burnt]
-        for card in burnt:
-            card.place = place
-        disclosure.announce(burnt, self._rounds.log, self._out)
+    def hold_for_leftovers(self) -> None:
+        """A card that is still aside when its round is over is one too many."""
+        current, cards = self._rounds.current, self._aside.cards
+        if current is None or not cards or self._rounds.held or current.revision or any(c.awaited for c in cards):
+            return
+        if current.asking or current.settled:
+            for card in cards:
+                card.ruled = False
+            self._hold("unexpected_card", "asking" if current.asking else "")
 
-    def announce(self) -> None:
-        log = self._rounds.log
-        if log is None:
-            cards = self.aside
-        elif log.stuck is None:
-            cards = log.changed_cards() + self.aside
-        else:  # the places of the round's cards are not settled yet
-            cards = [card for card in log.cards + self.aside if card.told is None]
-        if cards:
-            disclosure.announce(cards, log, self._out)
+    # Cards
+
+    def _hold_for_no_reads(self) -> None:
+        for card in self._aside.cards:
+            if card.unread and all(hold.card is not card for hold in self._alarms.holds):
+                if not self._alarms.holds:
+                    self._open_if_due()
+                self._alarms.hold("unreadable_card", card)
+
+    def _play_aside(self) -> None:
+        """In order, as far as they fit."""
+        rounds = self._rounds
+        while self._aside.cards and not self._is_stopped_at(card := self._aside.cards[0]):
+            if rounds.current is None:
+                self._open_if_due()
+            current = rounds.current
+            if card.awaited or (current and not current.settled and not self._admits(current, card)):
+                return
+            place = self.due()
+            if place and place.to == BURN.to:
+                compare_place(card, place, self._out.round, self._alarms)
+                self._shoe.burn(card.value, rounds.game.shoe)
+                self._drawing.burn([card], place)
+                self._drawing.count([card])
+            elif place and current:
+                self.play(current)
+            else:
+                self._hold_for_no_place(card)
+                return
+
+    def _is_stopped_at(self, card: LoggedCard) -> bool:
+        """A card that is keyed after an interruption takes its place at once, so that the dealer can check it."""
+        if card.fills_a_gap and all(hold.code == "interrupted" for hold in self._alarms.holds):
+            return bool(self._rounds.log and self._rounds.log.asked())
+        return self._rounds.held and not self._rounds.is_being_completed
+
+    def _admits(self, live: OpenRound, card: LoggedCard) -> bool:
+        """Makes whatever moves come before the card. False if it must wait, or the table is now held."""
+        log, sighting = live.log, self._evidence.sighting(card)
+        if card.fills_a_gap or log.guarding or log.round.finished:
+            return True
+        if self._evidence.follows_a_refusal(card) and not (card.queried or sighting.hole_was_bare):
+            return self._query(card, "")
+        if self._is_overdue(live, card):
+            return self._query(card, "overdue")
+        if not self._sensors.in_use or log.round.dealing or log.turned:
+            return True
+        waits = self._may_yet_land(live, card, sighting)
+        may_be_the_banks = sighting.turned_was_covered and not sighting.landed and not waits
+        if not card.queried and (sighting.hole_was_bare or (may_be_the_banks and self.way_to_the_turn(log))):
+            return (self._signs.agreed_ms is not None and self.turn(log, A_SENSOR)) or self._query(card, "hole")
+        return self._lands(live, card, sighting)
+
+    def _lands(self, live: OpenRound, card: LoggedCard, sighting: Sighting) -> bool:
+        log = live.log
+        if log.round.open_spots():  # the first card after the deal closes them
+            self.make(face_value.way_to(log, 0), log, A_SENSOR)
+        due = log.due()
+        seat = sighting.seat or (due and due.seat)
+        if not sighting.landed and sighting.unhit and not card.queried:
+            if self._may_yet_land(live, card, sighting):
+                self.landing, card.in_sight = card, not card.sealed
+                return False
+            seat = face_value.seat_with_no_sign(log, sighting)
+        elif seat is None:
+            return True
+        way = face_value.way_for_a_card(log, seat, sighting) if seat else None
+        self._last_read = _Read(card, sighting, len(log.steps))
+        if way is None and not card.queried:
+            return self._query(card, "landing")
+        self.make(way or [], log, A_SENSOR)
+        return True
+
+    def _may_yet_land(self, live: OpenRound, card: LoggedCard, sighting: Sighting) -> bool:
+        is_latest = len(self._aside.cards) == 1 and card is not self._waited_for and not self._is_time_to_turn(live)
+        in_time = self._out.now_ms < card.drawn_ms + live.setup.landing_ms
+        return is_latest and in_time and face_value.could_be_for_another_seat(live.log, sighting)
+
+    def _is_overdue(self, live: OpenRound, card: LoggedCard) -> bool:
+        """Where nobody decides, a long wait in which chips moved says that the dealer took the round to be over."""
+        decides = any(not each.turns for each in live.log.game.spec.decisions)
+        if decides or live.log.round.dealing or card.queried or (card.pause_ms or 0) < _OVERDUE_MS:
+            return False
+        return any(alarm.round == live.number and alarm.code in _CHIPS_MOVED for alarm in self._alarms.open)
+
+    def _hold_for_no_place(self, card: LoggedCard) -> None:
+        current = self._rounds.current
+        if current and (current.settled or (current.log.round.finished and not current.log.withheld)):
+            return  # the round is weighed, settled or adjusted first
+        if current is None:
+            for each in self._aside.cards:
+                each.ruled = False
+            self._hold("unexpected_card", "no_bet" if self._rounds.stage == BETTING else "")
+        elif current.log.guarding:
+            forgot_the_key = deal_end.came_after_the_guard(card, current.log, current.setup)
+            is_doubtful = self.watches_the_deal or (current.log.game.deal_needs_a_sign and forgot_the_key)
+            self._hold(*(("deal_doubtful", "further") if is_doubtful else ("unexpected_card", "guard")))
+        elif not all(each.ruled for each in self._aside.cards):
+            self._hold("unexpected_card", "")
+
+    # The deal
+
+    def _follow_the_guard(self, live: OpenRound, due_ms: int) -> None:
+        if due_ms <= self._out.now_ms and not self._rounds.held and not self._aside.cards:
+            live.is_quiet = True
+            if not live.log.game.deal_needs_a_sign:
+                live.log.release()
+
+    def _needs_no_timing(self, log: RoundLog) -> bool:
+        """In a deal that hides nothing, a pause is no cause for doubt until a sensor says that a hit followed it."""
+        sees_every_hit = all(self._sensors.level("card", seat) is False for seat in log.round.seats)
+        return self.watches_the_deal or (sees_every_hit and not log.game.deals_face_down)
+
+    def _doubt_a_pause(self, live: OpenRound) -> None:
+        if not self._rounds.held and deal_end.ends_after_a_pause(live.log.cards, live.setup):
+            self._hold("deal_doubtful", "")
+
+    # The card sensors
+
+    def _follow_the_signs(self, live: OpenRound) -> None:
+        log, covered = live.log, self._sensors.level("face_down")
+        was_watched, self._hole_was_watched = self._hole_was_watched, covered is not None
+        if log.withheld and covered is not None and not self._rounds.held:
+            match deal_end.by_the_sensor(log, self._evidence, covered=covered, further_card=bool(self._aside.cards)):
+                case "over":
+                    log.release()
+                case "doubtful":
+                    self._hold("deal_doubtful", "")
+        elif log.guarding and covered is None and (was_watched or self._signs.hit_before_any_card):
+            live.timed_from_ms = self._out.now_ms if was_watched else live.timed_from_ms
+            self._doubt_a_pause(live)
+        if self._is_held_for("hole") and self._signs.agreed_ms is not None:
+            self.turn(log, A_SENSOR)  # the card only came before the second sign
+        self._read_again(log)
+
+    def _read_again(self, log: RoundLog) -> None:
+        """A sign has come or gone since the last card was placed. It is moved only while nothing has followed it."""
+        if self._last_read is None or log.turned:
+            return
+        card, was, steps_before = self._last_read
+        now, aside = self._evidence.sighting(card), self._aside.cards
+        if (now.seat, now.chips) == (was.seat, was.chips):
+            return
+        self._last_read = _Read(card, now, steps_before)
+        if aside == (card,) and self._is_held_for("landing") and now.seat:
+            card.queried = False
+            self._alarms.clear(self._alarms.holds)
+        elif not aside and log.steps[-1] is card and len(self._evidence.certain) <= steps_before:
+            chips = [{each for each in seen.chips if each[0] == card.place.seat} for seen in (was, now)]
+            if now.seat != card.place.seat or chips[0] != chips[1]:
+                log.rewrite(log.steps[:steps_before])
+                card.queried = False
+                self._aside.put(card)
+
+    def _turn_ms(self, live: OpenRound) -> int | None:
+        agreed_ms = self._signs.agreed_ms
+        return None if agreed_ms is None or live.log.turned else agreed_ms + live.setup.reveal_ms
+
+    def _is_time_to_turn(self, live: OpenRound) -> bool:
+        return (turn_ms := self._turn_ms(live)) is not None and turn_ms <= self._out.now_ms
+
+    # Holds
+
+    def _is_held_for(self, cause: str) -> bool:
+        return [hold.cause for hold in self._alarms.holds] == [cause]
+
+    def _query(self, card: LoggedCard, cause: str) -> bool:
+        """Holds the table once for this card, which is therefore not admitted."""
+        card.queried = True
+        self._hold("out_of_step", cause)
+        return False
+
+    def _hold(self, code: AlarmCode, cause: str) -> None:
+        disclosure.announce_changes(self._rounds.log, self._aside.cards, self._out)
+        self._alarms.hold(code, cause=cause)
+
+    # Opening a round
 
     def _closing(self) -> Closing:
         """The first card closes the bets when it leaves the shoe, however long a hold keeps it from its place."""
-        return (self.aside and self.aside[0].closes) or self._bets.closing(self._rounds.game)
+        cards = self._aside.cards
+        return (cards and cards[0].closes) or self._bets.closing(self._rounds.game)
 
     def _open_if_due(self) -> None:
         if self._can_open():
@@ -188,20 +363,3 @@ class Dealing:
     def _can_open(self) -> bool:
         rounds = self._rounds
         return rounds.stage == BETTING and (not rounds.game.spec.needs_a_bet or bool(self._closing().bets))
-
-    def _is_overdue(self, live: OpenRound, card: LoggedCard) -> bool:
-        """Where nobody decides, a long wait in which chips moved says that the dealer took the round to be over."""
-        if live.log.game.spec.decisions or live.log.round.dealing or card.doubted or (card.pause_ms or 0) < _OVERDUE_MS:
-            return False
-        return any(alarm.round == live.number and alarm.code in _CHIPS_MOVED for alarm in self._alarms.open)
-
-    def _hold_unless_ruled(self) -> None:
-        live, current = self._rounds.live, self._rounds.current
-        if (live and live.log.round.finished and not live.log.withheld) or (current and current.revision):
-            return  # the round is settled or adjusted first, and that result stands
-        if not live:
-            for card in self.aside:
-                card.ruled = False
-        if not all(card.ruled for card in self.aside):
-            self.announce()
-            self._alarms.hold("unexpected_card", cause="guard" if live and live.log.guarding else "")

@@ -1,156 +1,192 @@
-"""The misdeal assistant: when the table has a sign that it has parted from the felt, the likely layouts."""
+"""The pictures that the dealer chooses from, when the table asks or has a sign that it has parted from the felt."""
 
-from collections import defaultdict
-from collections.abc import Callable, Generator, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from typing import Final, NamedTuple
 
-from croupier.games.round import Round
-from croupier.games.terms import Move, Place
-from croupier.messages.commands import NewShoe
+from croupier.games.terms import Move, Place, TableCard
+from croupier.messages.commands import Back, NewShoe
 from croupier.messages.state import SuggestedKey, SuggestedStack, SuggestionView
 from croupier.table.alarms import Alarms
-from croupier.table.felt.dealing import Dealing
-from croupier.table.missed_keys import Reading, Search
+from croupier.table.felt.aside import Aside
+from croupier.table.felt.evidence import Evidence
+from croupier.table.felt.hypothesis import Hypothesis
+from croupier.table.felt.tracker import FOR_A_MISDEAL, Tracker
+from croupier.table.felt.weighing import Weighing, likely
+from croupier.table.inputs import Choice, Placing
+from croupier.table.round.disclosure import Picture, picture, picture_of, public_value
 from croupier.table.round.open_round import OpenRound
 from croupier.table.round.record import LoggedCard, RoundLog, Step
 from croupier.table.round.rounds import Rounds
 from croupier.words import Words, _, joined
 
 MOST_SUGGESTIONS: Final = 8
+_WORTH_A_LOOK: Final = 5  # decibans: with no other sign, pictures are offered only if one is about as likely
+
 _NEW_SHOE: Final = _("The cards were shuffled, and New shoe was not pressed. Count them from this round on.")
+_AS_RECORDED: Final = _("As recorded.")
+_ONE_TOO_MANY: Final = _("A key was pressed once too often.")
+_IS_IT_RIGHT: Final = _("Do the cards lie as shown?")
 
 
 class Suggestion(NamedTuple):
     view: SuggestionView
-    reading: Reading | None  # None for a forgotten New shoe
+    choice: Choice
 
 
 class Suggestions:
-    """Worked out when they are wanted, a little at a time, and kept until the table moves on."""
+    """Worked out when they are wanted, a little at a time. They stay as they are until the table's turn moves on."""
 
-    def __init__(self, rounds: Rounds, dealing: Dealing, alarms: Alarms) -> None:
-        self._rounds, self._dealing, self._alarms = rounds, dealing, alarms
-        self._made_for: object = None
-        self._work: Generator[None, None, None] | None = None
-        self._found: list[Suggestion] = []
-
-    def __getstate__(self) -> dict[str, object]:
-        """Work under way cannot be copied."""
-        return self.__dict__ | {"_made_for": None, "_work": None}
+    def __init__(self, rounds: Rounds, aside: Aside, evidence: Evidence, weighing: Weighing, alarms: Alarms) -> None:
+        self._rounds, self._aside, self._evidence, self._weighing = rounds, aside, evidence, weighing
+        self._alarms = alarms
+        self._found: list[Suggestion] | None = None
+        self._wide: tuple[RoundLog, Tracker] | None = None
 
     @property
     def are_called_for(self) -> bool:
-        """Whether there is a sign of a missed key, in a round whose cards can be spoken of."""
-        live, holds = self._rounds.live, self._alarms.holds
-        if live is None or not (holds or live.refused or live.suspect):
-            return False
-        mendable = all(hold.code in ("out_of_step", "unexpected_card") for hold in holds)
-        return mendable and live.log.in_the_open and not live.log.round.dealing
+        """Whether the dealer has been told of a doubt, or has had one."""
+        live, evidence = self._rounds.live, self._evidence
+        return live is not None and bool(self._alarms.holds or evidence.key_was_refused or evidence.pictures_wanted)
+
+    def forget(self) -> None:
+        self._found = None
 
     def current(self) -> list[Suggestion]:
-        self.think(lambda: False)
-        return self._found
+        self.think(None)
+        return self._found or []
 
-    def think(self, interrupted: Callable[[], bool]) -> bool:
+    def think(self, interrupted: Callable[[], bool] | None) -> bool:
         """Whether they are ready. If not, a later call goes on from here."""
-        current = self._rounds.current
-        made_for = current and (
-            current,
-            current.log.version,
-            current.refused,
-            current.suspect,
-            self.are_called_for and current.log.chips(),
-            *self._alarms.holds,
-            *self._dealing.aside,
-        )
-        if made_for != self._made_for:
-            self._made_for, self._found, self._work = made_for, [], self._find(current) if current else None
-        return not any(interrupted() for _step in self._work or ())
+        if self._found is None:
+            self._found = self._find(interrupted)
+        return self._found is not None
 
-    def _find(self, current: OpenRound) -> Generator[None, None, None]:
-        log = current.log
-        if any(hold.cause == "shuffled" for hold in self._alarms.holds):
-            self._found = [Suggestion(_forgotten_new_shoe(log), None)]
-            return
-        if not self.are_called_for:
-            return
-        since: list[Step] = []
-        for card in self._dealing.aside:
-            since += [*card.refused, card]
-        since += current.refused
-        tail = [step for step in since if isinstance(step, LoggedCard) or step.do in log.game.spec.decision]
-        readings = yield from Search(log, tail).readings()
-        # A dealer who has not seen the hold goes on pressing keys, such as Next after paying, that fit no reading.
-        held_at = next((at for at, step in enumerate(tail) if isinstance(step, LoggedCard)), len(tail))
-        without_those = tail[:held_at] + [step for step in tail[held_at:] if isinstance(step, LoggedCard)]
-        if not readings and len(without_those) < len(tail):
-            tail = without_those
-            readings = yield from Search(log, tail).readings()
-        # With no key or card to explain, a reading that changes nothing is no help.
-        seen = [] if tail else [(_layout((card, card.place) for card in log.cards), _staked(log.steps, log))]
-        for reading in readings:
-            picture = _layout((card, copy.place) for card, copy in reading.cards.items()), _staked(reading.played, log)
-            explains = reading.missed is not None or any(isinstance(step, Move) for step in tail)
-            if explains and picture not in seen and len(self._found) < MOST_SUGGESTIONS:
-                seen.append(picture)
-                self._found.append(
-                    Suggestion(_view(len(self._found) + 1, reading, len(tail), log, picture[0]), reading)
-                )
+    def question(self) -> Words:
+        """The first difference between the record and the likeliest other picture."""
+        log = self._rounds.log
+        rival = next((each.view for each in self.current() if each.view.keys), None)
+        if log is None or rival is None:
+            return _IS_IT_RIGHT
+        ours, labels = picture_of(log), log.game.spec.bet_labels
+        theirs = {(each.seat, each.hand, each.bet) for each in rival.stacks}
+        for card in log.cards:
+            owner = next(who for who, hands in rival.layout.items() if any(card.n in hand for hand in hands))
+            if card.place.seat and owner.isdigit() and int(owner) != card.place.seat:
+                first, second = sorted((card.place.seat, int(owner)))
+                rank = (public_value(card, log) or "?")[0].replace("T", "10")
+                return _("The {rank}: to seat {first}, or to seat {second}?", rank=rank, first=first, second=second)
+            for seat, _hand, bet in sorted(theirs.symmetric_difference(ours.stacks)):
+                if card.place.seat == seat and card in log.cards[log.deal_size :]:
+                    what = Words(labels[bet].en.lower(), labels[bet].fr.lower())
+                    return _("Seat {seat}: a {stake}, or only a hit?", seat=seat, stake=what)
+        return _("Seat {seat}: which picture is right?", seat=rival.differs[0]) if rival.differs else _IS_IT_RIGHT
+
+    def _find(self, interrupted: Callable[[], bool] | None) -> list[Suggestion] | None:
+        current, live, holds = self._rounds.current, self._rounds.live, self._alarms.holds
+        if current and any(hold.cause == "shuffled" for hold in holds):
+            return [_forgotten_new_shoe(current.log)]
+        if live is None or not live.log.in_the_open or live.log.round.dealing:
+            return []
+        if not all(hold.code in ("out_of_step", "unexpected_card") for hold in holds):
+            return []
+        log, weighing = live.log, self._weighing
+        if live.asking or not self.are_called_for:
+            found = weighing.hypotheses(log, interrupted) if weighing.leaves_room_for_doubt(log) else []
+            return None if found is None else self._unprompted(live, likely(found))
+        if self._wide is None or self._wide[0] is not log:
+            self._wide = log, Tracker(log, FOR_A_MISDEAL)
+        tracker = self._wide[1]
+        found = tracker.follow(weighing.known_steps(log), weighing.items(log, self._aside.cards), interrupted)
+        if found is None:
+            return None
+        if self._evidence.pictures_wanted and not self._aside.cards:
+            found = sorted([*found, *tracker.with_a_last_key_missed(found[:1])], key=lambda each: each.cost)
+        return self._drawn(live, found)
+
+    def _unprompted(self, live: OpenRound, found: list[Hypothesis]) -> list[Suggestion]:
+        has_a_rival = any(each.slips and each.cost <= found[0].cost + _WORTH_A_LOOK for each in found)
+        return self._drawn(live, found) if live.asking or has_a_rival else []
+
+    def _drawn(self, live: OpenRound, hypotheses: Iterable[Hypothesis]) -> list[Suggestion]:
+        log, known = live.log, self._weighing.known_steps(live.log)
+        record, recorded = picture_of(log), _keys(log.steps[len(known) :])
+        seen: list[Picture] = []
+        made: list[Suggestion] = []
+        for hypothesis in hypotheses:
+            if len(made) == MOST_SUGGESTIONS - (live.asking and record not in seen):
+                break
+            keys = _keys(hypothesis.route)
+            supposed = [key for at, key in keys.items() if at in hypothesis.supposed and key not in recorded.values()]
+            drawing = _picture(hypothesis, known, log, self._aside.cards)
+            if drawing in seen:
+                continue
+            if drawing == record and live.asking:
+                made.append(_as_recorded(len(made) + 1, record))
+            elif list(keys.values()) == list(recorded.values()) or (
+                drawing == record and not self._evidence.key_was_refused
+            ):
+                continue  # Resume does as much
+            else:
+                made.append(_suggestion(len(made) + 1, hypothesis, supposed, drawing, record, live))
+            seen.append(drawing)
+        return [*made, _as_recorded(len(made) + 1, record)] if live.asking and record not in seen else made
 
 
-def _layout(cards: Iterable[tuple[LoggedCard, Place]]) -> dict[str, list[list[int]]]:
-    hands: defaultdict[tuple[str, int], list[int]] = defaultdict(list)
-    for card, place in cards:
-        hands[str(place.seat or place.to), place.hand or 1].append(card.n or 0)
-    layout: dict[str, list[list[int]]] = {}
-    for (owner, _hand), numbers in sorted(hands.items()):
-        layout.setdefault(owner, []).append(numbers)
-    return layout
+def _keys(steps: Sequence[Step | Placing]) -> dict[int, SuggestedKey]:
+    """By their places among the steps."""
+    found, before = {}, None
+    for at, step in reversed(list(enumerate(steps))):
+        if isinstance(step, Move):
+            found[at] = SuggestedKey(decision=step.do, seat=step.seat, before=before)
+        else:
+            before = step.n
+    return dict(sorted(found.items()))
 
 
-def _staked(steps: Iterable[Step], log: RoundLog) -> list[tuple[str, int | None, int | None]]:
-    """The decisions that change what a seat stands to win or lose."""
-    staking = [each.name for each in log.game.spec.decisions if each.stakes]
-    return [(step.do, step.seat, step.hand or 1) for step in steps if isinstance(step, Move) and step.do in staking]
+def _picture(hypothesis: Hypothesis, known: Sequence[Step], log: RoundLog, aside: Sequence[LoggedCard]) -> Picture:
+    """Hypotheses share their cards, so one is played again by itself to learn where each ends up."""
+    numbered, guesses = {card.n: card for card in (*log.cards, *aside)}, iter(hypothesis.guessed)
+    round_, cards = log.fresh_round(), dict[int, TableCard]()
+    for step in (*known, *hypothesis.route):
+        if isinstance(step, Move):
+            round_.replay(step)
+            continue
+        card = numbered[step.n]
+        value = public_value(card, log) or (next(guesses) if isinstance(step, Placing) else hypothesis.stand_in)
+        cards[card.n or 0] = TableCard(value, round_.due() or Place("aside"), card.blind)
+        round_.take(cards[card.n or 0])
+    return picture(round_, ((n, card.place) for n, card in cards.items()))
 
 
-def _stacks(round_: Round) -> list[SuggestedStack]:
-    return [
-        SuggestedStack(seat=seat, hand=hand, bet=bet)
-        for seat in round_.seats
-        for hand, bet, _stake in round_.stacks(seat)
-    ]
-
-
-def _view(
-    number: int, reading: Reading, tail: int, log: RoundLog, layout: dict[str, list[list[int]]]
-) -> SuggestionView:
-    declared, played = log.game.spec.decision, reading.played
-    keys = [
-        SuggestedKey(
-            decision=step.do, seat=step.seat, before=next((c.n for c in played[at:] if isinstance(c, LoggedCard)), None)
-        )
-        for at, step in enumerate(played)
-        if isinstance(step, Move) and (at == reading.missed or at >= len(played) - tail)
-    ]
-    moves = [(step, declared[step.do]) for step in played if isinstance(step, Move) and step.do in declared]
-    told = [declared[key.decision].told.fill(who=_("Seat {seat}", seat=key.seat)) for key in keys]
-    text = joined(told, ". ")
-    return SuggestionView(
-        suggestion=number,
-        # Once the dealer's cards are known, or where stakes change, a dealer could choose what suits a friend.
-        role="supervisor" if log.turned or _staked(played, log) != _staked(log.steps, log) else "dealer",
-        text=Words(f"{text.en}.", f"{text.fr}."),
-        keys=keys,
-        layout=layout,
-        doubled=sorted({move.seat for move, spec in moves if spec.amount and move.seat}),
-        stacks=_stacks(reading.round),
+def _view(number: int, role: str, text: Words, keys: list[SuggestedKey], drawing: Picture) -> SuggestionView:
+    return SuggestionView.model_validate(
+        {"suggestion": number, "role": role, "text": text, "keys": keys}
+        | {"layout": drawing.layout, "doubled": drawing.doubled}
+        | {"stacks": [SuggestedStack(seat=seat, hand=hand, bet=bet) for seat, hand, bet in drawing.stacks]}
     )
 
 
-def _forgotten_new_shoe(log: RoundLog) -> SuggestionView:
+def _as_recorded(number: int, record: Picture) -> Suggestion:
+    return Suggestion(_view(number, "dealer", _AS_RECORDED, [], record), Choice("record", "dealer"))
+
+
+def _suggestion(
+    number: int, hypothesis: Hypothesis, keys: list[SuggestedKey], drawing: Picture, record: Picture, live: OpenRound
+) -> Suggestion:
+    log = live.log
+    declared = log.game.spec.decision
+    keys = [key for key in keys if key.decision in declared]
+    differs = [seat for seat in log.round.seats if drawing.of_seat(seat) != record.of_seat(seat)]
+    told = joined([declared[key.decision].told.fill(who=_("Seat {seat}", seat=key.seat)) for key in keys], ". ")
+    text = Words(f"{told.en}.", f"{told.fr}.") if keys else _ONE_TOO_MANY
+    keys = keys or [SuggestedKey(decision=Back.name(), seat=differs[0] if differs else None, before=None)]
+    # Once the dealer's cards are known, or where stakes change, a dealer could choose what suits a friend.
+    is_delicate = log.turned or (drawing.stacks, drawing.given_up) != (record.stacks, record.given_up)
+    role = "supervisor" if is_delicate and not live.asking else "dealer"
+    view = _view(number, role, text, keys, drawing).model_copy(update={"differs": differs})
+    return Suggestion(view, Choice("route", role, hypothesis.route))
+
+
+def _forgotten_new_shoe(log: RoundLog) -> Suggestion:
     key = SuggestedKey(decision=NewShoe.name(), seat=None, before=None)
-    layout = _layout((card, card.place) for card in log.cards)
-    return SuggestionView(
-        suggestion=1, role="supervisor", text=_NEW_SHOE, keys=[key], layout=layout, doubled=[], stacks=[]
-    )
+    return Suggestion(_view(1, "supervisor", _NEW_SHOE, [key], picture_of(log)), Choice("new_shoe", "supervisor"))

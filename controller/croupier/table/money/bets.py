@@ -1,6 +1,6 @@
 """The chips on the cloth: what the sensors see, what has been keyed, and which bets follow from the two."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from copy import copy
 from typing import Literal
 
@@ -24,8 +24,15 @@ class Bets:
         self.readings: dict[Spot, Stake] = {}  # what a reader or a platform last found on each
         self.keyed: dict[Spot, Stake] = {}
         self.keyed_early: dict[Spot, Stake] = {}  # for the coming round, while the last is being paid
+        self.keyed_ms: dict[Spot, int] = {}  # when each amount was given
+        self.old_chips: set[Spot] = set()  # covered at the last settlement, and not bare since
+        self.for_next_chips: set[Spot] = set()  # keyed for the coming round while old chips lay there
         # Of the round in play
         self.read_at_close: dict[Spot, int | None] = {}
+        self._closing: Closing | None = None
+        self._open: list[Spot] = []  # the later spots that were open when last looked at
+        self._shut: dict[Spot, Stake | None] = {}  # those of them that a card or a sign has closed, as they lay then
+        self._closed_ms: dict[Spot, int] = {}
         self._covered: set[Spot] = set()  # by the last word from each sensor
         self._ever_covered: set[Spot] = set()
         self._early: set[Spot] = set()  # covered since before the deal ended
@@ -35,10 +42,14 @@ class Bets:
         self._alarmed: set[tuple[str, Spot]] = set()
 
     def stake(self, spot: Spot) -> Stake | None:
-        """The bet on a spot. A working sensor decides whether there is one, and otherwise a key does."""
-        sensed, keyed = self.sensors.get(spot), self.keyed.get(spot)
-        if sensed is None:
-            return None if keyed is None or keyed.source == "carried" else keyed
+        return self._stake(spot, self.sensors.get(spot))
+
+    def _stake(self, spot: Spot, sensed: bool | None) -> Stake | None:
+        """A working sensor decides whether there is a bet, and otherwise a key does. A key overrules a reader."""
+        keyed = self.keyed.get(spot)
+        given = None if keyed is None or keyed.source == "carried" else keyed
+        if sensed is None or (given and given.amount and (sensed or spot not in self.wired)):
+            return given
         if sensed and (read := self.readings.get(spot)) and read.amount:
             return read
         return (keyed or Stake()) if sensed else None
@@ -50,15 +61,27 @@ class Bets:
         return {spot: stake for spot in self.covered().union(self.keyed) if (stake := self.stake(spot))}
 
     def closing(self, game: AnyGame) -> Closing:
-        opening = {spot: stake for spot, stake in self.standing().items() if spot.name in game.spec.opening_spots}
-        bets = {spot: self.within_limits(spot, stake, game, opening) for spot, stake in game.admit(opening).items()}
-        return Closing(
-            bets, self.covered(), {spot: read.amount for spot, read in self.readings.items() if spot in bets}
-        )
+        lying = {spot: stake for spot, stake in self.standing().items() if spot.name in game.spec.opening_spots}
+        lying = {spot: self.within_limits(spot, stake, game, lying) for spot, stake in lying.items()}
+        readings = {spot: read.amount for spot, read in self.readings.items() if spot.name in game.spec.opening_spots}
+        return Closing(game.admit(lying), self.covered(), readings, lying, self._out.now_ms)
+
+    def restated(self, closing: Closing, spot: Spot, game: AnyGame) -> Closing:
+        """With the spot's latest reading, which was first seen before the bets closed."""
+        if spot.name not in game.spec.opening_spots:
+            return closing
+        amount = self.readings[spot].amount
+        covered = spot in closing.covered if spot in self.wired else amount != 0
+        lying = {other: stake for other, stake in closing.lying.items() if other != spot}
+        if stake := self._stake(spot, covered):
+            lying[spot] = self.within_limits(spot, stake, game, lying)
+        seen = closing.covered | {spot} if covered else closing.covered - {spot}
+        return Closing(game.admit(lying), seen, closing.readings | {spot: amount}, lying, closing.at_ms)
 
     def closing_early(self, carried: RoundLog | None, game: AnyGame) -> Closing:
         """While the last round is being paid, when all that has been keyed is still that round's."""
         next_round = copy(self)
+        next_round.keyed_ms = dict(self.keyed_ms)
         next_round.end_round(carried)
         return next_round.closing(game)
 
@@ -66,9 +89,11 @@ class Bets:
 
     def begin_round(self, round_: OpenRound, closing: Closing) -> None:
         """Chips may have moved since the first card left the shoe."""
-        covered, self.read_at_close = closing.covered, closing.readings
+        covered, self.read_at_close, self._closing = closing.covered, dict(closing.readings), closing
         self._covered, self._ever_covered, self._overrides, self._alarmed = set(covered), set(covered), {}, set()
-        self._early, self._ever_lifted = set(covered) if round_.setup.doubts else set(), set()
+        self._early, self._ever_lifted = set(covered), set()
+        self._open, self._shut, self._closed_ms = [], {}, {}
+        self.old_chips, self.for_next_chips = set(), set()
         self._gone = set()
         for spot in sorted(covered ^ self.covered()):
             if spot in self.sensors:
@@ -87,6 +112,10 @@ class Bets:
                 ):
                     self.keyed[spot] = Stake(amount, "carried")
         self.keyed, self.keyed_early = self.keyed | self.keyed_early, {}
+        self.keyed_ms = {spot: ms for spot, ms in self.keyed_ms.items() if spot in self.keyed}
+
+    def note_old_chips(self) -> None:
+        self.old_chips = self.covered()
 
     def drop_amounts(self, game: AnyGame | None) -> None:
         """Those outside its limits, or with no game all. A bet stays, since its chips will be dealt to."""
@@ -95,7 +124,12 @@ class Bets:
                 self.keyed[spot] = Stake()
                 if source == "carried":
                     del self.keyed[spot]
-                self._out.emit(day_events.AmountDropped(seat=spot.seat, spot=spot.name, amount=amount))
+                self._dropped(spot, amount)
+
+    def _dropped(self, spot: Spot, amount: int | None, *, early: bool = False) -> None:
+        if amount:
+            dropped = day_events.AmountDropped(seat=spot.seat, spot=spot.name, amount=amount)
+            self._out.emit(dropped, round_=self._out.round + early)
 
     def take_back_all(self, sender: Sender) -> None:
         for spot, stake in self.keyed.items():
@@ -129,15 +163,82 @@ class Bets:
 
     # Sensors
 
+    def read(self, spot: Spot, reading: Stake, seen_ms: int, log: RoundLog | None) -> None:
+        """A keyed amount is dropped if the chips that it was given for change while their spot is open."""
+        was, self.readings[spot] = self.readings.get(spot, Stake()).amount, reading
+        if not (was and reading.amount) or was == reading.amount or spot in self.for_next_chips:
+            return
+        is_early = spot in self.keyed_early
+        keyed = self.keyed_early if is_early else self.keyed
+        amount, source = keyed.get(spot, Stake())
+        is_open = is_early or log is None or not self._has_closed(spot, log) or seen_ms < self._closed_at(spot, log)
+        if (
+            amount not in (None, reading.amount)
+            and source != "carried"
+            and is_open
+            and seen_ms >= self.keyed_ms.get(spot, 0)
+        ):
+            del keyed[spot]
+            self._overrides.pop(spot, None)
+            self._dropped(spot, amount, early=is_early)
+
+    def count_if_in_time(self, spot: Spot, seen_ms: int, live: OpenRound) -> bool:
+        """Whether the latest reading, though it came after its spot closed, was first seen before."""
+        log, was = live.log, live.log.bets.get(spot)
+        if seen_ms >= self._closed_at(spot, log) or self._closing is None or (was and was.source == "corrected"):
+            return False
+        self.read_at_close[spot] = self.readings[spot].amount
+        if spot.name in log.game.spec.opening_spots:
+            before, self._closing = self._closing.bets, self.restated(self._closing, spot, log.game)
+            after = self._closing.bets
+            changes = {
+                each: after.get(each) for each in before.keys() | after.keys() if before.get(each) != after.get(each)
+            }
+        else:
+            covered = spot in log.bets if spot in self.wired else self.readings[spot].amount != 0
+            stake = self._stake(spot, covered)
+            changes = {spot: stake and self.within_limits(spot, stake, log.game, log.bets)}
+            if spot in self._shut:
+                self._shut[spot] = stake
+        bets = log.game.admit({each: stake for each, stake in (log.bets | changes).items() if stake})
+        if bets == log.bets or (not bets and log.game.spec.needs_a_bet):
+            return bets == log.bets
+        log.rewrite_bets(bets)
+        for each, stake in sorted(changes.items()):
+            keyed = self._cleared(each).model_copy(update={"do": "bet", "amount": stake.amount} if stake else {})
+            self._out.emit(keyed)
+            self._alarms.clear(
+                a for a in self._alarms.open if (a.code, a.round, a.seat, a.spot) == ("late_bet", live.number, *each)
+            )
+        return True
+
+    def _closed_at(self, spot: Spot, log: RoundLog) -> int:
+        """0 if it has not closed."""
+        if spot.name in log.game.spec.opening_spots:
+            return self._closing.at_ms if self._closing else 0
+        return self._closed_ms.get(spot, 0)
+
+    def _has_closed(self, spot: Spot, log: RoundLog) -> bool:
+        """One seat's may close while the others' are open, as when it buys a card. A hidden card has no say."""
+        no_longer_open = log.in_the_open and spot in log.bets and spot not in log.round.open_spots()
+        return _too_late(log, spot) or no_longer_open or spot in self._shut
+
     def forget_if_gone(self, spot: Spot, on: bool | None, log: RoundLog | None) -> None:
         """An amount belongs to the chips that it was given for, and leaves with them while their spot is open."""
         was, keyed = self.sensors.get(spot), self.keyed.get(spot)
-        was = self.last_seen.get(spot) if was is None else was
-        if was and on is False and self.keyed_early.pop(spot, None):
+        if on is not False or not (self.last_seen.get(spot) if was is None else was):
+            return
+        self.old_chips.discard(spot)
+        if spot in self.for_next_chips:
+            self.for_next_chips.remove(spot)
+            return
+        if early := self.keyed_early.pop(spot, None):
             self._out.emit(self._cleared(spot), round_=self._out.round + 1)
-        if was and on is False and keyed and keyed.source != "carried" and not (log and _has_closed(log, spot)):
+            self._dropped(spot, early.amount, early=True)
+        if keyed and keyed.source != "carried" and not (log and self._has_closed(spot, log)):
             del self.keyed[spot]
             self._out.emit(self._cleared(spot))
+            self._dropped(spot, keyed.amount)
 
     def _cleared(self, spot: Spot, sender: Sender = A_SENSOR) -> events.BetKeyed:
         return events.BetKeyed(do="clear_bet", seat=spot.seat, spot=spot.name, **self._out.signed(sender))
@@ -156,9 +257,8 @@ class Bets:
         self._covered ^= {spot}
         self._overrides.pop(spot, None)
         is_open = spot in log.round.open_spots()
-        if live.setup.doubts:
-            (self._early.add if on and log.round.dealing else self._early.discard)(spot)
-            self._ever_lifted |= set() if on else {spot}
+        (self._early.add if on and log.round.dealing else self._early.discard)(spot)
+        self._ever_lifted |= set() if on else {spot}
         if on:
             self._ever_covered.add(spot)
             if is_open:
@@ -166,15 +266,19 @@ class Bets:
             elif spot not in log.bets and _too_late(log, spot):
                 self._alarm("late_bet", spot)
         elif spot in log.bets and spot in self.wired and not is_open:
-            self._gone.add(spot)
-            if not live.making_sure:
-                self.judge_gone(live)
+            # Where a reader counts the stack too, it tells a stack that is straightened from one that is taken.
+            self._gone |= set() if self.read_at_close.get(spot) and self.readings[spot].amount is not None else {spot}
 
-    def judge_gone(self, live: OpenRound) -> None:
-        """Of live bets that have left their spots. Those that a line or a decision has moved raise nothing."""
-        while self._gone:
-            self._gone.remove(spot := min(self._gone))
-            if spot in live.log.bets and not (live.payouts.on(*spot) or live.log.round.moves_chips(spot)):
+    def unjudged(self, live: OpenRound) -> list[Spot]:
+        """The live bets that have left their spots, though no line or decision has moved them."""
+        log = live.log
+        self._gone = {s for s in self._gone if s in log.bets and not (live.payouts.on(*s) or log.round.moves_chips(s))}
+        return sorted(self._gone)
+
+    def judge_gone(self, live: OpenRound, is_sure_of: Callable[[int], bool]) -> None:
+        for spot in self.unjudged(live) if self._gone else ():
+            if is_sure_of(spot.seat):
+                self._gone.remove(spot)
                 self._alarm("bet_removed", spot)
 
     def _alarm(self, code: Literal["late_bet", "bet_removed"], spot: Spot) -> None:
@@ -183,10 +287,51 @@ class Bets:
             self._alarmed.add((code, spot))
             self._alarms.raise_(code, spot.seat, spot.name)
 
+    def is_shut(self, spot: Spot) -> bool:
+        return spot in self._shut
+
+    def shut_later_spots(self, log: RoundLog, *, shut: bool) -> None:
+        """A card after the deal, or a sign that the face-down card is being turned, closes them before any key does."""
+        spots = (
+            [
+                Spot(seat, s.name)
+                for s in log.game.spec.spots
+                if s.opens != BETTING and not s.declined_by
+                for seat in log.round.seats
+            ]
+            if shut or self._shut
+            else []
+        )
+        is_closed = log.in_the_open and not log.round.dealing
+        for spot in spots:
+            if is_closed and spot not in self._open and spot not in log.round.open_spots() and spot not in self._shut:
+                continue
+            if shut and spot not in self._shut:
+                self._shut[spot], self._closed_ms[spot] = self._as_it_stands(spot), self._out.now_ms
+                self.read_at_close[spot] = self.readings.get(spot, Stake()).amount
+            elif not shut and spot in self._shut and (not is_closed or spot in log.round.open_spots()):
+                del self._shut[spot], self._closed_ms[spot], self.read_at_close[spot]
+
+    def note_closed_spots(self, log: RoundLog) -> None:
+        """Of a round that is in the open, before its open spots are followed."""
+        still_open = log.round.open_spots()
+        for spot in [spot for spot in self._open if spot not in still_open]:
+            if spot not in self._shut:
+                self._closed_ms[spot] = self._out.now_ms
+            elif self._shut.pop(spot) is None and self.sensors.get(spot) and spot not in log.bets:
+                self._alarm("late_bet", spot)
+        for spot in [spot for spot in still_open if spot not in self._shut]:
+            self._closed_ms.pop(spot, None)
+            self.read_at_close.pop(spot, None)
+
+    def _as_it_stands(self, spot: Spot) -> Stake | None:
+        return self._overrides[spot] if spot in self._overrides else self.stake(spot)
+
     def follow_open_spots(self, log: RoundLog) -> None:
         """A spot that the round has opened counts as it stands when it closes, so its bet follows the chips."""
-        for spot in log.round.open_spots():
-            stake = self._overrides[spot] if spot in self._overrides else self.stake(spot)
+        self._open = log.round.open_spots()
+        for spot in self._open:
+            stake = self._shut[spot] if spot in self._shut else self._as_it_stands(spot)
             if (declared := log.game.spec.spot[spot.name]).declined_by and declared.requires and self._ever_lifted:
                 stake = self._weigh(spot, Spot(spot.seat, declared.requires), stake, log)
             log.set_bet(spot, stake and self.within_limits(spot, stake, log.game, log.bets))
@@ -205,7 +350,7 @@ class Bets:
 
     # Keys
 
-    def key(self, spot: Spot, given: Stake, log: RoundLog | None) -> Stake:
+    def key(self, spot: Spot, given: Stake, log: RoundLog | None, *, for_next_round: bool) -> Stake:
         """On an open spot. With no amount, one that was keyed earlier stays."""
         earlier = self.keyed.get(spot)
         stake = earlier if given.amount is None and earlier and earlier.source != "carried" else given
@@ -214,8 +359,21 @@ class Bets:
             self._overrides.pop(spot, None)
             if log.game.spec.spot[spot.name].declined_by:
                 self.overrule(spot, stake, log)
-        self.keyed[spot] = stake
+        self.keyed[spot], self.keyed_ms[spot] = stake, self._out.now_ms
+        self._note_whose(spot, is_for_next_chips=for_next_round and log is None)
         return stake
+
+    def key_early(self, spot: Spot, stake: Stake | None) -> None:
+        """For the coming round, while the last is being paid. None takes it back."""
+        self._note_whose(spot, is_for_next_chips=stake is not None)
+        if stake:
+            self.keyed_early[spot], self.keyed_ms[spot] = stake, self._out.now_ms
+        else:
+            del self.keyed_early[spot]
+
+    def _note_whose(self, spot: Spot, *, is_for_next_chips: bool) -> None:
+        """A stake that is keyed for the next round outlasts the clearing of the last round's chips."""
+        (self.for_next_chips.add if is_for_next_chips and spot in self.old_chips else self.for_next_chips.discard)(spot)
 
     def clear(self, spot: Spot, log: RoundLog | None) -> None:
         if log:
@@ -229,10 +387,14 @@ class Bets:
         log.set_bet(spot, stake)
         if self._overrides.get(spot):
             self._overrides[spot] = stake
+        if self._shut.get(spot):
+            self._shut[spot] = stake
 
     def overrule(self, spot: Spot, stake: Stake | None, log: RoundLog) -> None:
         """Until its sensor next changes, the spot holds this."""
         self._overrides[spot] = stake
+        if spot in self._shut:
+            self._shut[spot] = stake
         if stake:
             _strike_declining(log, spot)
 
@@ -268,11 +430,6 @@ def _limits_of(spot: Spot, game: AnyGame, bets: Mapping[Spot, Stake]) -> tuple[i
     required = bets.get(follows, Stake()).amount
     most = (required or game.limits_of(follows)[1]) * declared.share[0] // declared.share[1]
     return most if declared.declined_by and required else 1, most
-
-
-def _has_closed(log: RoundLog, spot: Spot) -> bool:
-    """One seat's may close while the others' are open, as when it buys a card. A hidden card has no say."""
-    return _too_late(log, spot) or (log.in_the_open and spot in log.bets and spot not in log.round.open_spots())
 
 
 def _too_late(log: RoundLog, spot: Spot) -> bool:

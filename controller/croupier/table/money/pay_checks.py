@@ -1,114 +1,75 @@
-"""Whether what a reader finds on a spot comes to what its payout lines say."""
+"""A reader's watch over one payment: what the spot held, what it should come to hold, and what became of it."""
 
-from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from croupier.games.terms import Spot
-from croupier.messages import events
-from croupier.messages.events import CheckResult, Line
+from croupier.messages.events import CheckResult
 from croupier.messages.state import PayCheckView
 from croupier.money import Limits
-from croupier.table.alarms import Alarms
-from croupier.table.outgoing import Outgoing
-from croupier.words import Words, _
+from croupier.table.money.stacks import STEADY_MS
+from croupier.words import _
+
+Seen = Literal["right", "over", "left_wrong", "left_unpaid", "came_back"]
 
 
 @dataclass(slots=True)
 class PayCheck:
     lines: list[str]
-    before: int | None  # the reading before the first of them that has not been seen paid
+    before: int | None  # the reading before any of what is still owed had moved
     expected: int | None
     highest: int | None = None  # the highest reading since
     now: int | None = None
-    result: CheckResult | None = None  # None while it is open
+    result: CheckResult | None = None  # as it was published; None until then
+    is_open: bool = True  # the reader still has the say in what has moved
+    held: int = 0  # what the spot held when chips were last seen on it
+    left: bool = False  # the stack has gone, so whatever comes now may be the next bet
+    since_ms: int | None = None  # of an overpayment, or of the leaving of an unpaid stack
+    is_whole: bool = True  # every stack on the antenna has its line
+    reopened: bool = False  # the spot had been right before
 
+    @property
+    def progress(self) -> int:
+        """What the reader has seen go to the player, while the check is open."""
+        return self.held - self.before if self.is_open and self.before is not None else 0
 
-class PayChecks:
-    """Of one round. They outlast its paying time, since a dealer may, and end at the next round's first card."""
+    @property
+    def deadline_ms(self) -> int | None:
+        waits = self.is_open and self.result is None and self.since_ms is not None
+        return self.since_ms + STEADY_MS if waits and self.since_ms is not None else None
 
-    def __init__(self, alarms: Alarms, out: Outgoing) -> None:
-        self._alarms, self._out = alarms, out
-        self.round = 0
-        self.by_spot: dict[Spot, PayCheck] = {}
+    def read(self, now: int | None, now_ms: int) -> Seen | None:
+        self.now = now
+        if now is None or self.before is None or self.expected is None:
+            return None
+        if not self.is_open:
+            is_back = self.left and now == self.before and now_ms < (self.since_ms or 0) + STEADY_MS
+            return "came_back" if is_back and self.result == "unchecked" else None
+        if self.left:
+            return "right" if now in (self.expected, self.expected - self.held) and now else None
+        self.highest = max(self.highest or 0, now)
+        if now == self.expected:
+            return "right"
+        if now == 0 and self.highest:
+            # A player picks a stack up in several moves, so a short one is taken to have left at its fullest.
+            self.held, self.left = self.held if self.held > self.expected else self.highest, True
+            return "left_wrong" if self.highest > self.before else "left_unpaid"
+        self.held = now
+        is_over = self.is_whole and now > max(self.before, self.expected)
+        self.since_ms = None if not is_over else now_ms if self.since_ms is None else self.since_ms
+        return "over" if (due_ms := self.deadline_ms) is not None and due_ms <= now_ms else None
 
-    def is_open(self, spot: Spot) -> bool:
-        return spot in self.by_spot and self.by_spot[spot].result is None
-
-    def follow(self, spot: Spot, lines: Sequence[Line], reading: int | None, round_: int) -> None:
-        """`lines` are all that have fallen due on this antenna."""
-        check, ids = self.by_spot.get(spot), [line.id for line in lines]
-        if ids == (check.lines if check else []):
-            return
-        if check and not set(check.lines) <= set(ids):
-            # A line was reversed, and nobody knows how much of it had been paid.
-            self.give_up(spot)
-            check.lines, check.before = ids, None
-            return
-        before, start = (check.before, check.expected) if check else (reading, reading)
-        nets = [line.net for line in lines if not (check and line.id in check.lines)]
-        expected = None if before is None or start is None or None in nets else start + sum(filter(None, nets))
-        if check and check.result == "right":
-            before = start  # the earlier lines' chips have moved, so a part payment is told from there
-        self.round, self.by_spot[spot] = round_, PayCheck(ids, before, expected, before)
-        if expected is None:
-            self.give_up(spot)
-
-    def read(self, amounts: Mapping[Spot, int | None]) -> None:
-        for spot, check in self.by_spot.items():
-            now = check.now = amounts.get(spot)
-            if check.result is None and now is not None and check.before is not None and check.expected is not None:
-                check.highest = max(check.highest or 0, now)
-                if now == check.expected:
-                    self._end(spot, "right")
-                elif now > max(check.before, check.expected) or (now == 0 and check.highest > check.before):
-                    self._end(spot, "wrong")
-                elif now == 0:
-                    self._end(spot, "unchecked")  # it may have been paid beside the antenna
-
-    def give_up(self, spot: Spot) -> None:
-        if self.is_open(spot):
-            self._end(spot, "unchecked")
-
-    def end_round(self) -> None:
-        for spot, check in self.by_spot.items():
-            if check.result is None:
-                self._end(spot, "unchecked" if check.now is None else "wrong")
-        self.by_spot = {}
-
-    def _end(self, spot: Spot, result: CheckResult) -> None:
-        check, out = self.by_spot[spot], self._out
-        check.result = result
-        seen = check.now if result == "right" else check.highest
-        checked = events.PaymentChecked(
-            seat=spot.seat, spot=spot.name, result=result, expected=check.expected, seen=seen, dealer=out.dealer
+    def view(self, spot: Spot, limits: Limits) -> PayCheckView:
+        note, off = None, (self.now or 0) - (self.expected or 0)
+        if self.is_open and not self.left and off and self.now not in (None, 0, self.before):
+            text = _("{amount} over on seat {seat}") if off > 0 else _("{amount} short on seat {seat}")
+            note = text.fill(amount=limits.say(abs(off)), seat=spot.seat)
+        return PayCheckView(
+            seat=spot.seat,
+            spot=spot.name,
+            lines=self.lines,
+            expected=self.expected,
+            seen=self.now,
+            status=self.result or "open",
+            note=note,
         )
-        out.emit(checked, round_=self.round)
-        if result == "wrong":
-            self._alarms.raise_("wrong_pay", *spot, amounts=(check.expected, seen), round_=self.round)
-
-    def view(self, limits: Limits) -> list[PayCheckView]:
-        return [
-            PayCheckView(
-                seat=spot.seat,
-                spot=spot.name,
-                lines=check.lines,
-                expected=check.expected,
-                seen=check.now,
-                status=check.result or "open",
-                note=_note(spot.seat, check, limits),
-            )
-            for spot, check in self.by_spot.items()
-        ]
-
-
-def _note(seat: int, check: PayCheck, limits: Limits) -> Words | None:
-    """Once chips have moved, and for as long as they lie there to be put right."""
-    if (
-        check.result not in (None, "wrong")
-        or check.expected is None
-        or check.now in (None, 0, check.before, check.expected)
-    ):
-        return None
-    off = (check.now or 0) - check.expected
-    text = _("{amount} over on seat {seat}") if off > 0 else _("{amount} short on seat {seat}")
-    return text.fill(amount=limits.say(abs(off)), seat=seat)

@@ -1,176 +1,231 @@
-"""What readers find on the spots: the stakes, and any change in a stack that is in play."""
+"""What readers find on the spots in a round: each stake as it lay when it closed, and any change in it since."""
 
-from dataclasses import dataclass, field
-from typing import Final
+from collections.abc import Callable, Container, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Final, NamedTuple
 
-from croupier.games.terms import Move, Source, Spot, Stake
-from croupier.messages import events
+from croupier.games.terms import Lose, Move, Spot, Stake
 from croupier.table.alarms import Alarms
 from croupier.table.money.bets import Bets
-from croupier.table.money.pay_checks import PayChecks
 from croupier.table.outgoing import Outgoing
 from croupier.table.round.open_round import OpenRound
-from croupier.table.round.record import RoundLog
-from croupier.table.round.rounds import Rounds
+from croupier.table.round.record import LoggedCard, RoundLog
 
-_READER_LAG_MS: Final = 2000  # a sensor sees chips at once, and a reader may take this long to count them
+STEADY_MS: Final = 3000  # chips that are back as they were within this time were only being handled
+
+
+class _Glance(NamedTuple):
+    """A spot's reading when a card was drawn, with the least and the most since the card before."""
+
+    amount: int
+    least: int
+    most: int
+
+
+class Antenna(NamedTuple):
+    """What lies under a spot's reader, before any of it is paid or collected."""
+
+    amount: int | None  # None if the reader cannot be relied on
+    stacks: list[tuple[int, str]]  # by hand and name
 
 
 @dataclass(slots=True)
 class _LiveStack:
-    closed_ms: int
-    at_close: int | None  # its reading
-    now: int | None  # the same, but for a change that may be a payment made ahead of the record
-    beside: list[tuple[int, str]] = field(default_factory=list)  # the hand and name of other stacks on its antenna
-    in_turn: bool = True  # its seat could still add a stack, when it was last looked at
-    highest: int = 0
+    at_close: int | None
+    further: list[tuple[int, str, int]]  # the hand, name and amount of the seat's other stacks on its antenna
+    tampered: int = 0  # what has been added or taken, and is no part of any stake
+    judged: int | None = None  # the last reading that was judged
+    short_ms: int | None = None  # since when it has held too little
     reported: bool = False
+    overruled: bool = False  # by a keyed amount
+
+    @property
+    def staked(self) -> int:
+        return (self.at_close or 0) + sum(amount for _hand, _name, amount in self.further)
 
 
 class Stacks:
-    def __init__(self, rounds: Rounds, bets: Bets, checks: PayChecks, alarms: Alarms, out: Outgoing) -> None:
-        self._rounds, self._bets, self._checks, self._alarms, self._out = rounds, bets, checks, alarms, out
+    def __init__(self, bets: Bets, alarms: Alarms, out: Outgoing) -> None:
+        self._bets, self._alarms, self._out = bets, alarms, out
         self._round: OpenRound | None = None
         self._live: dict[Spot, _LiveStack] = {}
+        self._at_card: dict[LoggedCard, dict[Spot, _Glance]] = {}
+        self._since_card: dict[Spot, _Glance] = {}
+        self.deadline_ms: int | None = None
 
-    def read(self, spot: Spot, amount: int | None, source: Source, *, unknown_chip: bool = False) -> None:
-        bets, current = self._bets, self._rounds.current
-        was, bets.readings[spot] = self._amount(spot), Stake(amount, source)
-        if unknown_chip:
-            self._alarms.raise_once("unknown_chip", *spot)
-        if was != amount and (current or self._checks.is_open(spot)):
-            self._out.emit(
-                events.StackRead(seat=spot.seat, spot=spot.name, amount=amount),
-                round_=None if current else self._checks.round,
-            )
-        if spot not in bets.wired and (amount is not None or unknown_chip):
-            self._sense(spot, amount != 0)
+    # Readings
 
-    def lose(self, spot: Spot) -> None:
-        """Nothing is known of it any more, so no amount that it had is ever used."""
-        self._bets.readings[spot] = Stake()
-        if spot not in self._bets.wired:
-            self._sense(spot, None)
-        self._checks.give_up(spot)
-
-    def _sense(self, spot: Spot, covered: bool | None) -> None:
-        self._bets.forget_if_gone(spot, covered, None if self._rounds.reopened else self._rounds.log)
-        self._bets.sense(spot, covered, self._rounds.live)
-
-    def _amount(self, spot: Spot) -> int | None:
-        read = self._bets.readings.get(spot)
-        return read.amount if read else None
-
-    def watch(self, *, ahead: bool) -> None:
-        """Before anything is paid. With `ahead`, the dealer may rightly be moving chips ahead of the record."""
-        live = self._rounds.live
-        if live is None or not live.begun:
+    def read(self, spot: Spot, amount: int | None, seen_ms: int) -> None:
+        """A reading is steady only after two passes, so it may have been seen before cards that came ahead of it."""
+        if amount is None:
+            self._since_card.pop(spot, None)
             return
-        if live is not self._round:
-            self._checks.end_round()
-            self._round, self._live = live, {}
-        log = live.log
-        still_open = log.round.open_spots()
-        for spot in [spot for spot in log.bets if spot in self._bets.readings and spot not in still_open]:
-            if spot not in self._live:
-                self._close(spot, log)
-            if spot not in self._checks.by_spot:
-                self._judge(spot, self._live[spot], log, ahead=ahead)
-            elif not ahead and _takes_further_stacks(spot, log) and log.in_the_open:
-                self._find_later_stack(spot, self._live[spot], log)
+        was = self._since_card.get(spot)
+        for card, glances in self._at_card.items():
+            if seen_ms < card.drawn_ms:
+                glances[spot], was = _glanced(glances.get(spot), amount), None
+        self._since_card[spot] = _glanced(was, amount)
 
-    def check_payments(self) -> None:
-        """After anything that is due has been published."""
-        if watched := self._round:
-            paid = watched.payouts.lines
-            for spot, stack in self._live.items() if paid or self._checks.by_spot else ():
-                on_it = [(spot.seat, 1, spot.name), *((spot.seat, *other) for other in stack.beside)]
-                lines = [line for line in paid if (line.seat, line.hand, line.bet) in on_it]
-                self._checks.follow(spot, lines, stack.now, watched.number)
-        if self._checks.by_spot:
-            self._checks.read({spot: stake.amount for spot, stake in self._bets.readings.items()})
-        if self._rounds.current is not watched:
-            self._round, self._live = None, {}
+    def note(self, card: LoggedCard) -> None:
+        """It has just left the shoe."""
+        if self._since_card:
+            self._at_card[card] = self._since_card
+            self._since_card = {spot: _glanced(None, was.amount) for spot, was in self._since_card.items()}
+
+    def restate(self, spot: Spot) -> None:
+        """Its reading at the close has turned out to be another."""
+        self._live.pop(spot, None)
+        self._alarms.clear(a for a in self._alarms.open if (a.code, a.seat, a.spot) == ("stake_differs", *spot))
+
+    def growth_at(self, card: LoggedCard, log: RoundLog) -> tuple[tuple[int, int, bool], ...]:
+        """Each seat whose stack had grown when the card was drawn, by how many stakes, and whether exactly."""
+        found = []
+        for spot, glance in self._at_card.get(card, {}).items():
+            stack, stake = self._live.get(spot), log.bets.get(spot, Stake()).amount
+            if stack and stack.at_close and stake and glance.amount > stack.at_close and _takes_further(spot, log):
+                stakes, rest = divmod(glance.amount - stack.at_close, stake)
+                found.append((spot.seat, stakes + bool(rest), not rest))
+        return tuple(found)
+
+    def antenna(self, spot: Spot) -> Antenna | None:
+        if (stack := self._live.get(spot)) is None:
+            return None
+        amount = None if stack.at_close is None or stack.overruled else stack.staked + stack.tampered
+        return Antenna(amount, [(1, spot.name), *(each[:2] for each in stack.further)])
+
+    # Stakes
+
+    def forget(self, aside: Container[LoggedCard]) -> None:
+        """No round is in play."""
+        self._round, self._live, self.deadline_ms = None, {}, None
+        self._at_card = {card: glances for card, glances in self._at_card.items() if card in aside}
+
+    def fix_stakes(self, live: OpenRound) -> None:
+        """Before anything is paid."""
+        log = live.log
+        if live is not self._round:
+            self._round, self._live = live, {}
+        still_open = log.round.open_spots() if log.in_the_open else ()
+        for spot in [spot for spot in log.bets if spot in self._bets.readings and spot not in still_open]:
+            if spot not in self._live and (log.in_the_open or spot.name in log.game.spec.opening_spots):
+                self._close(spot, log)
+            stack = self._live.get(spot)
+            if stack and stack.at_close and log.in_the_open and _takes_further(spot, log):
+                stack.further = self._further_stacks(spot, stack, log) if any(log.round.stacks(spot.seat)) else []
 
     def _close(self, spot: Spot, log: RoundLog) -> None:
-        stake, amount = log.bets[spot], self._bets.read_at_close.get(spot, self._amount(spot))
-        self._live[spot] = _LiveStack(self._out.now_ms, amount or None, amount or None)
-        if amount and stake.source == self._bets.readings[spot].source:
+        stake, reading = log.bets[spot], self._bets.readings[spot]
+        amount = self._bets.read_at_close.get(spot, reading.amount)
+        stack = self._live[spot] = _LiveStack(amount or None, [], judged=amount)
+        if stake.amount and stake == self._bets.keyed.get(spot) and stake.source != "carried":
+            stack.overruled = amount not in (None, stake.amount)
+            if stack.overruled:
+                self._alarms.raise_("stake_differs", *spot, amounts=(stake.amount, amount))
+        elif amount and stake.source == reading.source:
             self._bets.report_limits(spot, amount, log.game, log.bets)
 
-    def _judge(self, spot: Spot, stack: _LiveStack, log: RoundLog, *, ahead: bool) -> None:
-        amount, stake = self._amount(spot), log.bets[spot].amount
-        if amount is None or (amount == 0 and (stack.at_close is None or log.round.moves_chips(spot))):
-            return
-        if stack.at_close is None:
-            stack.at_close = stack.now = amount
-            if stake is None and self._out.now_ms <= stack.closed_ms + _READER_LAG_MS:
-                self._bets.set_amount(
-                    spot, self._bets.within_limits(spot, self._bets.readings[spot], log.game, log.bets), log
-                )
-                self._bets.report_limits(spot, amount, log.game, log.bets)
-            return
-        if amount == stake and amount < stack.at_close:
-            stack.at_close = amount  # what was over the maximum has gone back
-        if not ahead:
-            stack.now = amount
-        # The chips of a double go down before its card, so those are never ahead of the record.
-        if amount != stack.now and self._explain(spot, stack, amount, log) == 0:
-            stack.now = amount
-        left = self._explain(spot, stack, stack.now or 0, log)
-        stack.in_turn = _takes_further_stacks(spot, log) and (log.withheld or log.round.may_add_a_stack(spot.seat))
-        stack.highest = max(stack.highest, stack.now or 0)
-        # Chips taken off a double would otherwise pass for a double for less.
-        pinched = stack.beside and (stack.now or 0) < min(stack.highest, 2 * (stake or 0))
-        if (left < 0 or pinched or (left > 0 and not stack.in_turn)) and not stack.reported:
+    def _further_stacks(self, spot: Spot, stack: _LiveStack, log: RoundLog) -> list[tuple[int, str, int]]:
+        """Each stake is what had been added when its own card was drawn. With nothing added, it lies beside."""
+        stake, least = log.bets[spot].amount or 0, log.game.limits_of(spot)[0]
+        declared, source = log.game.spec.decision, self._bets.readings[spot].source
+        fixed = [(hand, name) for hand, name, _stake in log.round.stacks(spot.seat) if not _for_less(name, log)]
+        found: list[tuple[int, str, int]] = []
+        level, revised = stack.at_close or 0, dict[int, Move]()
+        for at, move, glances, lost in self._decisions(spot, log):
+            if not glances:
+                continue
+            # A hand that has lost may have been collected before this stake went down.
+            gone = sum(a for hand, _name, a in [(1, "", stake), *found] if hand in lost)
+            base = level - gone if min(each.least for each in glances) <= level - gone else level
+            grown, most = glances[-1].amount - base, glances[-1].most - base
+            if not declared[move.do].amount:
+                if stake <= grown and fixed:
+                    found.append((*fixed.pop(0), stake))
+                    level += stake
+                continue
+            is_given = move.stake.amount is not None and move.stake.source != "chips"
+            amount = move.stake.amount or 0 if is_given else min(grown, stake) * (grown >= min(least, stake))
+            if 0 < amount <= grown:
+                found.append((move.hand or 1, move.do, amount))
+                level += amount
+            wanted = Stake(amount, source) if amount > 0 else Stake()
+            if not is_given and move.stake != wanted:
+                revised[at] = move._replace(stake=wanted)
+            if 0 < amount < min(most, stake) and not is_given:  # or chips taken off would pass for a double for less
+                self._report(spot, stack, (base + most, base + grown))
+        if revised:
+            log.restake(revised)
+        return found
+
+    def _decisions(self, spot: Spot, log: RoundLog) -> Iterator[tuple[int, Move, list[_Glance], set[int]]]:
+        """Each that staked and has its card: its index, the glances up to that card, and the hands lost before it."""
+        declared, glances = log.game.spec.decision, list[_Glance]()
+        staking: tuple[int, Move] | None = None
+        lost = {each.hand for each in log.round.results() if each.seat == spot.seat and isinstance(each.fate, Lose)}
+        for at, step in enumerate(log.steps):
+            if isinstance(step, Move):
+                is_stake = step.seat == spot.seat and step.do in declared and declared[step.do].stakes
+                staking = (at, step) if is_stake else staking
+            elif step.place.seat == spot.seat and at >= log.deal_size:
+                glance = self._at_card.get(step, {}).get(spot)
+                glances += [glance] if glance else []
+                if staking:
+                    yield *staking, list(glances) if glance else [], {n for n in lost if n < (staking[1].hand or 1)}
+                staking = None
+
+    # Changes
+
+    def unjudged(self, paying: Container[Spot]) -> Iterator[Spot]:
+        """The spots whose readings have changed in a way that their stakes do not explain."""
+        for spot, stack in self._live.items():
+            amount = self._bets.readings[spot].amount
+            if amount not in (None, stack.judged, stack.staked) and stack.at_close and spot not in paying:
+                yield spot
+
+    def judge(self, live: OpenRound, paying: Container[Spot], is_sure_of: Callable[[int], bool]) -> None:
+        """After anything that is due has been paid. The spots in `paying` are followed by their accounts."""
+        log, now_ms, self.deadline_ms = live.log, self._out.now_ms, None
+        for spot, stack in self._live.items():
+            amount = self._bets.readings[spot].amount
+            if spot not in log.bets or stack.at_close is None or amount is None:
+                continue
+            if spot in paying:
+                if stack.short_ms is not None:
+                    self._report(spot, stack, (stack.at_close, stack.judged))
+                continue
+            if not is_sure_of(spot.seat):
+                continue
+            stack.judged = amount
+            if amount == log.bets[spot].amount and amount < stack.at_close:
+                stack.at_close = amount  # what was over the maximum has gone back
+            off = 0 if amount == 0 and log.round.moves_chips(spot) else amount - stack.staked
+            in_turn = _takes_further(spot, log) and (not log.in_the_open or log.round.may_add_a_stack(spot.seat))
+            stack.tampered = 0 if off > 0 and in_turn else off
+            stack.short_ms = None if off >= 0 else now_ms if stack.short_ms is None else stack.short_ms
+            if stack.tampered > 0 or (stack.short_ms is not None and stack.short_ms + STEADY_MS <= now_ms):
+                self._report(spot, stack, (stack.at_close, amount))
+            elif stack.short_ms is not None and not stack.reported:
+                self.deadline_ms = _earliest([self.deadline_ms, stack.short_ms + STEADY_MS])
+
+    def _report(self, spot: Spot, stack: _LiveStack, amounts: tuple[int | None, int | None]) -> None:
+        if not stack.reported:
             stack.reported = True
-            self._alarms.raise_("bet_changed", *spot, amounts=(stack.highest if pinched else stack.at_close, stack.now))
-
-    def _find_later_stack(self, spot: Spot, stack: _LiveStack, log: RoundLog) -> None:
-        """A split hand may still double, or split again, once its bust twin has been collected."""
-        check = self._checks.by_spot[spot]
-        if check.result != "right" or check.expected is None:
-            return
-        for hand, name, stake in log.round.stacks(spot.seat):
-            if (
-                stake.amount
-                and (hand, name) not in stack.beside
-                and self._amount(spot) == check.expected + stake.amount
-            ):
-                stack.beside.append((hand, name))
-                check.expected += stake.amount
-
-    def _explain(self, spot: Spot, stack: _LiveStack, amount: int, log: RoundLog) -> int:
-        """Finds the seat's further stacks that its growth is made of, and gives what is left over."""
-        left, stack.beside = amount - (stack.at_close or 0), []
-        if left <= 0 or not _takes_further_stacks(spot, log) or not log.in_the_open:
-            return left
-        further = [
-            (hand, name, stake.amount, _for_less(log, spot.seat, hand, name))
-            for hand, name, stake in log.round.stacks(spot.seat)
-        ]
-        for hand, name, stake, move in sorted(further, key=lambda each: each[3] is not None):
-            # Chips that are added once the seat's turn is over have seen its card, and are no part of its stake.
-            if move and stack.in_turn and left >= log.game.limits_of(spot)[0]:
-                given = Stake(min(left, log.bets[spot].amount or 0) or None, self._bets.readings[spot].source)
-                if given.amount and given.amount != stake:
-                    log.rewrite([move._replace(stake=given) if step is move else step for step in log.steps])
-                    stake = given.amount
-            if stake and stake <= left:
-                left -= stake
-                stack.beside.append((hand, name))
-        return left
+            self._alarms.raise_("bet_changed", *spot, amounts=amounts)
 
 
-def _takes_further_stacks(spot: Spot, log: RoundLog) -> bool:
+def _earliest(times: Iterable[int | None]) -> int | None:
+    return min((ms for ms in times if ms is not None), default=None)
+
+
+def _glanced(was: _Glance | None, amount: int) -> _Glance:
+    return _Glance(amount, min(was.least, amount), max(was.most, amount)) if was else _Glance(amount, amount, amount)
+
+
+def _takes_further(spot: Spot, log: RoundLog) -> bool:
     """The chips of a decision go on the antenna of the game's first spot."""
     return spot.name == log.game.spec.spots[0].name
 
 
-def _for_less(log: RoundLog, seat: int, hand: int, name: str) -> Move | None:
-    """The decision that made a stack, if that may be for less and no person has given its amount."""
+def _for_less(name: str, log: RoundLog) -> bool:
     declared = log.game.spec.decision.get(name)
-    moves = (step for step in log.steps if isinstance(step, Move) and step[:3] == (name, seat, hand))
-    return next(
-        (m for m in moves if declared and declared.amount and m.stake.source not in ("keyed", "corrected")), None
-    )
+    return declared is not None and declared.amount is not None

@@ -1,7 +1,8 @@
 """What may be said of a round. Every card value, total and result in an event or a state comes through here."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
 
 from croupier.cards import Card
 from croupier.games.round import Round
@@ -47,6 +48,17 @@ def announce(cards: Iterable[LoggedCard], log: RoundLog | None, out: Outgoing) -
         out.emit(events.CardsShown(cards=shown))
 
 
+def announce_changes(log: RoundLog | None, aside: Sequence[LoggedCard], out: Outgoing) -> None:
+    if log is None:
+        cards = list(aside)
+    elif log.stuck is None:
+        cards = [*log.changed_cards(), *aside]
+    else:  # the places of the round's cards are not settled yet
+        cards = [card for card in (*log.cards, *aside) if card.told is None]
+    if cards:
+        announce(cards, log, out)
+
+
 def announce_move(move: Move, sender: Sender, out: Outgoing) -> None:
     signed = out.signed(sender)
     if move.card:  # the table has only the dealer's word for which card it was
@@ -76,6 +88,41 @@ def hands(log: RoundLog) -> tuple[dict[int, list[state.HandView]], dict[str, sta
     for place in sorted(place for place in cards if place.seat):
         seats[place.seat or 0].append(view(place))
     return seats, {place.to: view(place) for place in shared}
+
+
+class Picture(NamedTuple):
+    """How a round lies, with no card's value."""
+
+    layout: dict[str, list[list[int]]]  # by seat or shared hand, each hand's cards by number
+    stacks: list[tuple[int, int, str]]  # the seat, hand and name of each that lies beside a seat's spots
+    doubled: list[int]
+    given_up: list[tuple[int, int]]  # the seats and hands that have been settled by a decision
+
+    def of_seat(self, seat: int) -> object:
+        return self.layout.get(str(seat)), [each for each in (*self.stacks, *self.given_up) if each[0] == seat]
+
+
+def picture(round_: Round, cards: Iterable[tuple[int, Place]]) -> Picture:
+    hands: defaultdict[tuple[str, int], list[int]] = defaultdict(list)
+    for n, place in cards:
+        hands[str(place.seat or place.to), place.hand or 1].append(n)
+    layout: dict[str, list[list[int]]] = {}
+    for (owner, _hand), numbers in sorted(hands.items()):
+        layout.setdefault(owner, []).append(numbers)
+    stacks = [(seat, hand, bet) for seat in round_.seats for hand, bet, _stake in round_.stacks(seat)]
+    declared = round_.spec.decision
+    doubled = sorted({seat for seat, _hand, bet in stacks if bet in declared and declared[bet].amount})
+    return Picture(layout, stacks, doubled, round_.ended_by_choice())
+
+
+def picture_of(log: RoundLog) -> Picture:
+    return picture(log.round, ((card.n or 0, card.place) for card in log.cards))
+
+
+def laid_out(log: RoundLog | None) -> dict[str, Any]:
+    """For the event that ends a round. Cards that have no place, as in one that no longer fits, are under `aside`."""
+    drawn = picture_of(log) if log else Picture({}, [], [], [])
+    return {"layout": drawn.layout, "doubled": drawn.doubled}
 
 
 def stacks(log: RoundLog) -> Iterator[tuple[int, int, str, Stake]]:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Final, Literal
 
-from croupier.games.terms import Move
 from croupier.messages import state
 from croupier.messages.events import Adjustment, Line
 from croupier.table.inputs import ShoeResult
@@ -29,10 +28,10 @@ class OpenRound:
     settled: bool = False
     voided: bool = False
     timed_from_ms: int = 0  # when the deal guard or the paying time began to run
-    guard_ms: int = 0
-    refused: tuple[Move, ...] = ()  # wired keys of play, since the last card or accepted key
-    suspect: bool = False  # a card went where no player would have asked for one, or the dealer wants suggestions
-    making_sure: bool = False  # of a sign, so that the dealer may rightly move chips ahead of the record
+    is_quiet: bool = False  # the deal's count is complete, and the shoe has been still for the guard's time
+    weighed: object = None  # the state of the record and the evidence at the last verdict
+    doubted: tuple[int, ...] = ()  # the seats whose results that verdict left in doubt
+    asking: bool = False
     shoe_result: ShoeResult | None = None  # until it can be compared
     large_lines: set[str] = field(default_factory=set)  # the ids of those that have raised `large_payout`
     # After settlement

@@ -1,13 +1,13 @@
 """A round's payout lines, as they have been published."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import Final
 
-from croupier.games.terms import Lose, Push, Result, Win
+from croupier.games.terms import Lose, Push, Result, Stake, Win
 from croupier.messages import events
 from croupier.messages.events import Line
 from croupier.messages.state import LineView
-from croupier.money import Limits, odds_text
+from croupier.money import Limits, odds_of, odds_text
 from croupier.table.outgoing import Outgoing
 
 _MOST_REVERSED: Final = 128
@@ -42,8 +42,12 @@ class Payouts:
     def on(self, seat: int, spot: str) -> Line | None:
         return self._lines.get((seat, 1, spot))
 
-    def follow(self, results: Sequence[Result]) -> None:
-        """Reverse the lines that the round no longer bears out, and publish those that are new."""
+    def lacks(self, results: Iterable[Result]) -> bool:
+        """Whether any of these has no line that stands."""
+        return any((line := self._lines.get(each[:3])) is None or not _stands(line, each) for each in results)
+
+    def follow(self, results: Sequence[Result], waiting: Container[int] = ()) -> None:
+        """Reverse the lines that the round no longer bears out, and publish the new ones of seats not `waiting`."""
         if not (results or self._lines):
             return
         due = {(result.seat, result.hand, result.bet): result for result in results}
@@ -57,12 +61,12 @@ class Payouts:
                 # The amount came after the chips had moved, so it is recorded and nothing is paid again.
                 self._lines[key] = price(line.id, result, self._limits)
         for key, result in due.items():
-            if key not in self._lines:
+            if key not in self._lines and result.seat not in waiting:
                 self.made += 1
                 line = self._lines[key] = price(f"{self._out.round}-{self.made}", result, self._limits)
                 self._out.emit(events.Payout(**line.__dict__, player=self._out.rated.get(line.seat)))
                 self._tell(line, reversal=False)
-        self._lines = {key: self._lines[key] for key in due}
+        self._lines = {key: self._lines[key] for key in due if key in self._lines}
 
     def revise(self, results: Sequence[Result]) -> None:
         """After settlement no line is paid or reversed, since adjustments move the chips."""
@@ -90,6 +94,16 @@ def _stands(line: Line, result: Result) -> bool:
     )
 
 
+def restaked(line: Line, stakes: Mapping[tuple[int, int, str], Stake], limits: Limits) -> Line:
+    """An amount that is given late was on the cloth all along, and was paid at the odds that were shown."""
+    stake = stakes.get((line.seat, line.hand, line.bet))
+    if line.stake is not None or stake is None:
+        return line
+    odds = odds_of(line.odds or "1:1")
+    fate = Win(odds) if line.outcome == "win" else Lose(odds) if line.outcome == "lose" else Push()
+    return price(line.id, Result(line.seat, line.hand, line.bet, stake, fate, line.bettor), limits)
+
+
 def price(line_id: str, result: Result, limits: Limits) -> Line:
     stake, net, rounding, capped = result.stake.amount, None, 0, 0
     match result.fate:
@@ -112,4 +126,5 @@ def price(line_id: str, result: Result, limits: Limits) -> Line:
         stake_from=result.stake.source,
         rounding=rounding,
         capped=capped,
+        bettor=result.bettor,
     )

@@ -3,7 +3,7 @@
 A step at the end is simply played. Any other change goes through `_replay`, which gives every step to a new round.
 """
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Final, NamedTuple
 
@@ -21,6 +21,8 @@ class Closing(NamedTuple):
     bets: dict[Spot, Stake]
     covered: set[Spot]
     readings: dict[Spot, int | None]
+    lying: dict[Spot, Stake]  # with the side bets that lack their main bet
+    at_ms: int
 
 
 @dataclass(slots=True, eq=False)
@@ -30,24 +32,19 @@ class LoggedCard(TableCard):
     n: int | None = None
     sealed: bool = False  # dealt face down, and not since turned by play or keyed as it lies
     keyed_as_it_lies: bool = False
+    drawn_ms: int = 0
     pause_ms: int | None = None  # since the card before it, unless a person had to attend to the table in between
     shoe_said: str | None = None  # its place, by a shoe that plays the game itself
+    shoe_index: int | None = None  # among the cards of that place
     # While it is set aside
-    refused: tuple[Move, ...] = ()  # keys that came straight before it, and that the dealer may think were taken
-    doubted: bool = False  # the table has been held for those keys
+    awaited: bool = False  # the shoe has told of the draw, and will give the value later
     unread: bool = False  # a no-read that nobody has answered yet
+    queried: bool = False  # the table has been held over where it goes
     ruled: bool = False  # to be the next card due
     before_gap: bool = False  # drawn before the latest interruption, so ahead of any card that it missed
+    fills_a_gap: bool = False  # keyed as one that an interruption missed
     closes: Closing | None = None  # for a card drawn with no round open
-    # What the card sensors said of it
-    covered_the_hole: bool = False  # the face-down card's place was covered straight after it
-    hole_was_bare: bool = False  # when it was drawn
-    turned_was_covered: bool = False  # likewise
-    landed_at: int | None = None
-    chips: Sequence[str] = ()  # the decisions whose chips were down at that seat
-    lands_by_ms: int | None = None  # while it waits for a sign
     in_sight: bool = False  # it lies face up, wherever that is
-    steps_before: int | None = None  # in the log, before the moves that were made for it
     # What has been published of it
     seen: bool = False  # its value, at some time
     told: tuple[Place, Card | None] | None = None  # the latest word
@@ -67,15 +64,17 @@ class RoundLog:
     def __init__(self, game: AnyGame, bets: dict[Spot, Stake], *, guarded: bool) -> None:
         self.game = game
         self._chips = Chips(dict(bets))
-        self.bets = self._chips.bets
+        self.bets, self.lifted = self._chips.bets, self._chips.lifted
         self.round = self.fresh_round()
         self.steps: Sequence[Step] = ()
         self.cards: list[LoggedCard] = []  # those of `steps`, in order
-        self.withheld = self._guarded = guarded  # the deal's values wait for the deal guard
+        self.withheld = self._guarded = guarded  # the deal's values wait for a sign that it is over
+        self.was_shown = not guarded  # at some time, though a correction may have withheld it again
+        self._may_lie_face_down: list[LoggedCard] = []
+        self._beyond_the_deal: list[LoggedCard] = []
         self.stuck: int | None = None  # the first step that could not be played
         self.misfit = False  # it is stuck because that step breaks the rules, and not for want of a value
         self.differed: list[LoggedCard] = []  # keyed as they lie, and not as they were read
-        self.guess: Move | None = None  # what `move_card` last took to have been missed
         self.deal_size = 0  # this many of the first cards are the deal
         self.advances = 0  # steps that have been added at the end
         self.turned = False  # a decision has turned the face-down cards
@@ -95,7 +94,7 @@ class RoundLog:
 
     @property
     def guarding(self) -> bool:
-        """The deal's count is complete, and the table is waiting for the shoe to stay quiet."""
+        """The deal's count is complete, and the table is waiting for a sign that it is over."""
         return self.withheld and not self.round.dealing
 
     @property
@@ -200,9 +199,23 @@ class RoundLog:
         self.steps = tuple(steps)
         self._replay()
 
+    def restake(self, moves: Mapping[int, Move]) -> None:
+        """The moves at these places have new amounts, which moves no card."""
+        self.rewrite([moves.get(at, step) for at, step in enumerate(self.steps)])
+
+    def shed(self) -> list[LoggedCard]:
+        """The cards that a correction has left over from a deal that was never shown. They have no place now."""
+        cards, self._beyond_the_deal = self._beyond_the_deal, []
+        return cards
+
+    def distrust(self, card: LoggedCard) -> None:
+        """The deal's count may be wrong, so if this card is counted as face up it is keyed from the felt."""
+        self._may_lie_face_down.append(card)
+
     def restore(self, steps: Sequence[Step], last_n: int) -> None:
         """Of a settled round. Its play is over, so whatever it turns may be shown."""
         self.steps, self.last_n, self.withheld, self._guarded = tuple(steps), last_n, False, False
+        self.was_shown = True
         self._replay(turning=True)
 
     def rewrite_bets(self, bets: dict[Spot, Stake]) -> None:
@@ -210,8 +223,21 @@ class RoundLog:
         self.bets.update(bets)
         self._replay()
 
+    def strike_seat(self, seat: int, steps: Sequence[Step]) -> None:
+        """These are the steps that are left without it."""
+        self.steps = tuple(steps)
+        self.rewrite_bets({spot: stake for spot, stake in self.bets.items() if spot.seat != seat})
+
+    def deal_order(self) -> list[Place]:
+        """Where each card of the deal goes, which no card's value has a say in."""
+        round_, places = self.fresh_round(), list[Place]()
+        while round_.dealing and (place := round_.due()):
+            places.append(place)
+            round_.take(TableCard("2S", place))
+        return places
+
     def put_before_last_card(self, move: Move) -> None:
-        card, self.guess = self.cards[-1], move
+        card = self.cards[-1]
         self._undo.clear()
         self.rewrite([*self.steps[: self.steps.index(card)], move, card])
 
@@ -231,9 +257,15 @@ class RoundLog:
         self.version += 1
 
     def release(self) -> None:
-        """End the deal guard's wait."""
-        self.withheld = False
+        """The deal is over, so its face-up cards are shown."""
+        self.withheld, self.was_shown = False, True
         self.touch()
+        doubtful = [c for c in self._may_lie_face_down if c.place.face_up and not (c.seen or c.keyed_as_it_lies)]
+        self._may_lie_face_down = []
+        for card in doubtful:
+            card.sealed = True
+        if doubtful:
+            self._replay()
 
     def touch(self) -> None:
         """The decision awaited, and any card's place, may have changed."""
@@ -250,6 +282,11 @@ class RoundLog:
         for card in self.cards:
             card.place = ASIDE
         for index, step in enumerate(self.steps):
+            if not (self.was_shown or self.round.dealing):
+                # Whether a further card fits would depend on the withheld ones.
+                self._beyond_the_deal = [*self.cards[index:], *self._beyond_the_deal]
+                self.steps, self.cards = self.steps[:index], self.cards[:index]
+                break
             if not (self._play(step) if isinstance(step, LoggedCard) else self.round.replay(step)):
                 self.stuck = index
                 break

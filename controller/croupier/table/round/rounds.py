@@ -51,10 +51,20 @@ class Rounds:
         return bool(self._alarms.holds or (self.current and self.current.log.asked()))
 
     @property
+    def is_being_completed(self) -> bool:
+        """A revision has left the round short of a card or a decision, which its hold lets through."""
+        current = self.current
+        if current is None or current.revision is None or not current.log.in_the_open or current.log.round.finished:
+            return False
+        return not current.log.asked() and all(hold.cause == "revision" for hold in self._alarms.holds)
+
+    @property
     def stage(self) -> str:
         """The phase under any hold."""
         if current := self.current:
-            return "paying" if current.settled else "dealing" if current.log.withheld else current.log.round.phase
+            if current.settled or current.asking:
+                return "paying" if current.settled else "asking"
+            return "dealing" if current.log.withheld else current.log.round.phase
         shoe = self._shoe
         if shoe.checking or self._ledger.book.closed:
             return "checking" if shoe.checking else "closed"
@@ -63,9 +73,7 @@ class Rounds:
     def open(self, bets: dict[Spot, Stake], closing: Closing, *, watched: bool) -> OpenRound:
         """With `watched`, a sensor will say when the deal may be shown."""
         log = RoundLog(self.game, bets, guarded=self.game.has_deal_guard and (watched or self.setup.deal_guard_ms > 0))
-        self.current = OpenRound(
-            self._out.round, self.setup, log, Payouts(self.setup.limits, self._out), guard_ms=self.setup.deal_guard_ms
-        )
+        self.current = OpenRound(self._out.round, self.setup, log, Payouts(self.setup.limits, self._out))
         self._bets.begin_round(self.current, closing)
         return self.current
 
@@ -93,31 +101,37 @@ class Rounds:
             self._adopt(self._next_setup)
         self._bring_in_posted_limits()
 
-    def pay(self, live: OpenRound) -> None:
-        """Bring the bets and payouts into line with a round that is in the open, and settle it if it is over."""
-        if (round_ := disclosure.public_round(live.log)) is None:
-            return
-        self._bets.follow_open_spots(live.log)
-        if self.held:
-            return
-        live.payouts.follow(round_.results())
+    def pay(self, live: OpenRound, *, is_weighed: bool) -> None:
+        """Publish the lines that are sure, and settle a round that is over, or else ask about it."""
+        round_ = live.log.round
+        live.payouts.follow(round_.results(), live.doubted if is_weighed else round_.seats)
         if live.setup.alert_payout:
             self._report_large_payouts(live, live.setup.alert_payout)
-        if round_.finished:
-            live.settled, live.timed_from_ms = True, self._out.now_ms
-            limits, lines = self.setup.limits, live.payouts.lines
-            self._out.emit(
-                events.RoundSettled(
-                    payouts=lines,
-                    currency=limits.currency,
-                    decimals=limits.decimals,
-                    winner=round_.winner(),
-                    players=self._out.rated,
-                    dealer=self._out.dealer,
-                )
+        if not (round_.finished and is_weighed):
+            return
+        if not live.doubted:
+            self._settle(live)
+        elif not live.asking:
+            live.asking = True
+            self._out.emit(events.TableAsked(seats=list(live.doubted), dealer=self._out.dealer))
+
+    def _settle(self, live: OpenRound) -> None:
+        live.settled, live.asking, live.timed_from_ms = True, False, self._out.now_ms
+        limits, round_ = self.setup.limits, live.log.round
+        self._out.emit(
+            events.RoundSettled(
+                payouts=live.payouts.lines,
+                currency=limits.currency,
+                decimals=limits.decimals,
+                winner=round_.winner(),
+                players=self._out.rated,
+                dealer=self._out.dealer,
+                **disclosure.laid_out(live.log),
             )
-            self._shoe.scores = [*self._shoe.scores, *filter(None, [round_.score()])][-_MOST_SCORES:]
-            self.report_afterwards(live)
+        )
+        self._bets.note_old_chips()
+        self._shoe.scores = [*self._shoe.scores, *filter(None, [round_.score()])][-_MOST_SCORES:]
+        self.report_afterwards(live)
 
     def _report_large_payouts(self, live: OpenRound, large: int) -> None:
         """A line with no amount is judged as if it were a minimum bet, so that a royal flush never goes unseen."""
@@ -169,6 +183,8 @@ class Rounds:
 
     def conclude_revision(self, current: OpenRound, revision: Revision) -> None:
         """Publish its adjustments if the round is complete again, and otherwise hold the table."""
+        if current.log.round.finished and not current.log.misfit:
+            self._alarms.clear(hold for hold in self._alarms.holds if hold.cause == "revision")
         if self.held:
             return
         if not current.log.round.finished:
@@ -186,7 +202,11 @@ class Rounds:
         current.adjustments = [*current.adjustments, *owed][-_MOST_ADJUSTMENTS:]
         self._out.emit(
             events.RoundRevised(
-                payouts=current.payouts.lines, adjustments=owed, winner=current.log.round.winner(), **signed
+                payouts=current.payouts.lines,
+                adjustments=owed,
+                winner=current.log.round.winner(),
+                **signed,
+                **disclosure.laid_out(current.log),
             )
         )
         for each in owed:
@@ -237,10 +257,9 @@ class Rounds:
         before, was = self.setup, self.game.shoe
         self.setup, self.game, self._next_setup = setup, setup.make_game(), None
         if (before.limits, before.seats) != (setup.limits, setup.seats):
-            if setup.doubts and before.limits != setup.limits:
+            if before.limits != setup.limits:
                 self._announce_limits(None)
-            if setup.doubts:
-                self._bets.drop_amounts(None)
+            self._bets.drop_amounts(None)
             self._bets.end_round(None)
         wanted, shoe = self.game.shoe, self._shoe
         if (new_journal or wanted.burn != was.burn) and not shoe.drawn and not shoe.checking:

@@ -8,11 +8,12 @@ from croupier.games.spec import BETTING
 from croupier.games.terms import Prompt
 from croupier.messages.state import AlarmView, HoldView
 from croupier.table.alarms import Alarm, Alarms
+from croupier.table.felt.dealing import Dealing
+from croupier.table.felt.suggestions import Suggestions
 from croupier.table.round.record import LoggedCard
 from croupier.table.round.rounds import Rounds
 from croupier.table.setup import INVENTORY, SHOE
 from croupier.table.shoe.count import ShoeCount
-from croupier.table.sight import Sight
 from croupier.words import Words, _, ngettext
 
 _BETTING: Final = Prompt("bet", _("Deal when the bets are down."), _("Place your bets"))
@@ -24,6 +25,7 @@ _CHECKING: Final = Prompt(
     _("Checking the cards"),
 )
 _GUARDING: Final = Prompt("wait", _("The deal is complete."))
+_DEALT: Final = Prompt("dealt", _("If every hand has its cards, press Next to show them."))
 _PLACE_THE_CARD: Final = Prompt("wait", _("Lay your card face down in its place. If it is there, press Resume."))
 _LAST_ROUND: Final = _("Then shuffle.")
 
@@ -32,6 +34,8 @@ _CHECK_THE_FELT: Final = _(
     "If a key was missed before that card, resume first."
 )
 _CALL_FOR_A_RULING: Final = _("Leave the card face down and call the supervisor.")
+_OR_KEY_IT: Final = _("If it is out of the shoe already, key it. The supervisor can also revise again.")
+_OR_REVISE: Final = _("The supervisor can also revise again.")
 _REPLAY_DIFFERS: Final = _("After the restart, the last round did not work out as it was recorded.")
 
 # By code and cause, in the order in which holds are answered: what happened, and what to do.
@@ -60,6 +64,11 @@ _HOLDS: Final[dict[tuple[str, str], tuple[Words, Words]]] = {
         _("The supervisor corrects again, or voids the round."),
     ),
     ("unexpected_card", ""): (_("A card was drawn when none was due."), _CALL_FOR_A_RULING),
+    ("unexpected_card", "no_bet"): (_("A card was drawn when none was due."), _CALL_FOR_A_RULING),
+    ("unexpected_card", "asking"): (
+        _("A card was drawn before the table’s question was answered."),
+        _("Choose the picture that matches the felt."),
+    ),
     ("unexpected_card", "guard"): (
         _("A card followed the deal at once. The table may have missed a bet."),
         _CALL_FOR_A_RULING,
@@ -79,6 +88,16 @@ _HOLDS: Final[dict[tuple[str, str], tuple[Words, Words]]] = {
     ("deal_doubtful", ""): (
         _("The deal may have gone wrong, so no card is shown."),
         _("If every hand was dealt in turn and has as many cards as shown, press Resume. If not, call the supervisor."),
+    ),
+    ("deal_doubtful", "further"): (
+        _("A card followed the deal, and Next had not been pressed."),
+        _(
+            "If each hand had as many cards as shown, press Resume and key that card. If not, call the supervisor."
+        ),
+    ),
+    ("deal_doubtful", "short"): (
+        _("Next was pressed, but the table expects more cards in the deal."),
+        _("If the key was a slip, press Resume and deal on. If the deal is over, call the supervisor."),
     ),
     ("out_of_step", "overdue"): (
         _("A card was still due, but chips have moved. Is this the next round’s card?"),
@@ -108,6 +127,7 @@ _ALARMS: Final = {
     "outside_limits": _("Seat {seat}: a stake outside the limits ({spot}). {detail}"),
     "unknown_chip": _("Seat {seat}: a chip that the house does not know ({spot}). Call the supervisor."),
     "bet_changed": _("Seat {seat}: the stack has changed from {expected} to {seen} ({spot}). The stake stays."),
+    "stake_differs": _("Seat {seat}: {expected} was keyed, and {seen} was read ({spot}). It plays as keyed."),
     "wrong_pay": _("Seat {seat}: {seen} lay there, for {expected} ({spot}). Check the payment."),
     "shoe_disagrees": _("The shoe places a card or calls the round otherwise than the table. Call the supervisor."),
     "large_payout": _("Seat {seat} wins {detail} ({spot}). Call the supervisor."),
@@ -125,14 +145,17 @@ class Prompts:
     rounds: Rounds
     shoe: ShoeCount
     alarms: Alarms
-    sight: Sight
+    dealing: Dealing
+    suggestions: Suggestions
 
     def prompt(self) -> Prompt:
         if hold := self.hold():
             return Prompt("held", hold.remedy)
         if current := self.rounds.current:
             if current.log.guarding:
-                return _PLACE_THE_CARD if self.sight.watches_the_deal else _GUARDING
+                return _PLACE_THE_CARD if self.dealing.watches_the_deal else _DEALT if current.is_quiet else _GUARDING
+            if current.asking:
+                return Prompt("asking", self.suggestions.question(), seat=next(iter(current.doubted), None))
             own = self.rounds.game.prompt(current.log.round)
             return own._replace(text=own.text + _LAST_ROUND) if current.settled and self.shoe.is_finished else own
         if self.rounds.stage == "burning" and self.shoe.next_burn(self.rounds.game.shoe).face_up:
@@ -149,6 +172,8 @@ class Prompts:
         if self.alarms.holds:
             hold = min(self.alarms.holds, key=lambda hold: _ORDER.index((hold.code, hold.cause)))
             cause, remedy = _HOLDS[hold.code, hold.cause]
+            if self.rounds.is_being_completed and (log := self.rounds.log):
+                remedy = self.rounds.game.prompt(log.round).text + (_OR_KEY_IT if log.due() else _OR_REVISE)
             # Which of the face-down cards is the surplus one would say something of the others.
             n = hold.card.n if hold.card and hold.code == "unreadable_card" else None
             return HoldView(code=hold.code, alarm=hold.id, cause=cause, remedy=remedy, n=n)
@@ -203,6 +228,6 @@ def _ask_for(card: LoggedCard) -> HoldView:
     if card.value is None:
         cause = _("A card of {whose} was not read.", whose=whose)
     else:
-        cause = _("A card that was counted as face down lies face up in {whose}.", whose=whose)
+        cause = _("The table is not sure that its reading of a card of {whose} may be shown.", whose=whose)
     remedy = _("Key card {n} as it lies on the felt.", n=card.n)
     return HoldView(code="card_asked", alarm=None, cause=cause, remedy=remedy, n=card.n)

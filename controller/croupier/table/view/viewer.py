@@ -1,27 +1,16 @@
 """The public state. It changes nothing, and knows of a round's cards only what `disclosure` says."""
 
 from collections import defaultdict
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import Final
 
 from croupier.cards import DECK
 from croupier.messages import state
-from croupier.table.alarms import Alarms
 from croupier.table.commands.offers import Offers
 from croupier.table.commands.rows import Commands
 from croupier.table.devices import Devices
-from croupier.table.felt.card_sensors import CardSensors
-from croupier.table.felt.dealing import Dealing
-from croupier.table.felt.suggestions import Suggestions
-from croupier.table.ledger import Ledger
-from croupier.table.money.bets import Bets
-from croupier.table.money.pay_checks import PayChecks
-from croupier.table.outgoing import Outgoing
+from croupier.table.parts import Parts
 from croupier.table.round import disclosure
-from croupier.table.round.rounds import Rounds
-from croupier.table.shoe.count import ShoeCount
-from croupier.table.sight import Sight
 from croupier.table.view.prompts import Prompts
 
 _SENSOR: Final[dict[bool | None, state.Sensor]] = {True: "on", False: "off", None: "unknown"}
@@ -29,27 +18,22 @@ _NO_HAND: Final = state.HandView(hand=None, cards=[])
 _placard_of = lru_cache(256)(state.PlacardView.of)
 
 
-@dataclass
 class Viewer:
-    rounds: Rounds
-    dealing: Dealing
-    bets: Bets
-    shoe: ShoeCount
-    ledger: Ledger
-    alarms: Alarms
-    devices: Devices
-    prompts: Prompts
-    suggestions: Suggestions
-    commands: Commands
-    sensors: CardSensors
-    sight: Sight
-    pay_checks: PayChecks
-    out: Outgoing
+    def __init__(self, parts: Parts, devices: Devices, prompts: Prompts, commands: Commands) -> None:
+        self.rounds, self.aside, self.dealing, self.suggestions = (
+            parts.rounds,
+            parts.aside,
+            parts.dealing,
+            parts.suggestions,
+        )
+        self.bets, self.accounts, self.sensors, self.shoe = parts.bets, parts.accounts, parts.sensors, parts.shoe
+        self.ledger, self.alarms, self.out = parts.ledger, parts.alarms, parts.out
+        self.devices, self.prompts, self.commands = devices, prompts, commands
 
     def view(self, turn: int, phase: str) -> state.View:
         rounds, setup, game, log = self.rounds, self.rounds.setup, self.rounds.game, self.rounds.log
         offers = Offers(
-            self.commands, rounds, self.bets, self.ledger, self.alarms, self.suggestions, bool(self.dealing.aside)
+            self.commands, rounds, self.bets, self.ledger, self.alarms, self.suggestions, bool(self.aside.cards)
         )
         layout = rounds.current.layout() if rounds.current else rounds.history.last()
         stacks = self._stacks()
@@ -71,7 +55,7 @@ class Viewer:
             )
             for seat in range(1, setup.seats + 1)
         ]
-        aside = [card for card in (log.cards if log else ()) if card.place.to == "aside"] + self.dealing.aside
+        aside = [card for card in (log.cards if log else ()) if card.place.to == "aside"] + [*self.aside.cards]
         wired = {str(spot): on for spot, on in self.bets.sensors.items() if spot in self.bets.wired}
         return state.View(
             game=setup.game,
@@ -93,11 +77,13 @@ class Viewer:
             bank=layout.bank if layout else _NO_HAND,
             other_hands=layout.other_hands if layout else {},
             aside=[state.CardView(n=card.n, card=disclosure.public_value(card, log)) for card in aside],
-            landing=self.sight.is_landing,
+            landing=self.dealing.landing is not None,
             decisions=disclosure.decisions(log) if log else [],
             payouts=layout.payouts if layout else [],
             undo=layout.undo if layout else [],
-            pay_checks=self.pay_checks.view(setup.limits),
+            pay_checks=self.accounts.checks_view(setup.limits),
+            to_move=self.accounts.orders(list(game.spec.spot)),
+            accounts=self.accounts.view(list(game.spec.spot)),
             adjustments=layout.adjustments if layout else [],
             suggestions=[each.view for each in self.suggestions.current()],
             showing=layout.round if layout else None,

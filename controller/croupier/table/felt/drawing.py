@@ -1,0 +1,134 @@
+"""A card leaves the shoe: it is numbered, set aside with all that was seen at that moment, and counted."""
+
+from collections.abc import Iterable
+
+from croupier.cards import Card
+from croupier.games.terms import BURN, Place
+from croupier.table.alarms import Alarms
+from croupier.table.felt.aside import MAX_ASIDE, Aside
+from croupier.table.felt.evidence import Evidence
+from croupier.table.felt.signs import Signs
+from croupier.table.inputs import CardRead
+from croupier.table.money.bets import Bets
+from croupier.table.money.stacks import Stacks
+from croupier.table.outgoing import Outgoing
+from croupier.table.round import disclosure
+from croupier.table.round.record import LoggedCard
+from croupier.table.round.rounds import Rounds
+from croupier.table.shoe.count import ShoeCount
+
+
+class Drawing:
+    def __init__(
+        self,
+        rounds: Rounds,
+        aside: Aside,
+        evidence: Evidence,
+        signs: Signs,
+        bets: Bets,
+        stacks: Stacks,
+        shoe: ShoeCount,
+        alarms: Alarms,
+        out: Outgoing,
+    ) -> None:
+        self._rounds, self._aside, self._evidence, self._signs, self._bets = rounds, aside, evidence, signs, bets
+        self._stacks, self._shoe, self._alarms, self._out = stacks, shoe, alarms, out
+        self.waiting: list[CardRead] = []  # read, and waiting for spots to settle
+        self._last_card_ms: int | None = None
+        self._uncounted: list[LoggedCard] = []  # a card finds its place first, since a surplus one holds the table
+
+    def read(self, read: CardRead) -> None:
+        if read.waits:
+            self.waiting.append(read)
+        else:
+            self.take(_logged(read))
+
+    def take_waiting(self) -> None:
+        while self.waiting:
+            self.take(_logged(self.waiting.pop(0)))
+
+    def take(self, card: LoggedCard, at: int | None = None) -> None:
+        """With `at`, it left the shoe unseen, after that many of the cards that are set aside."""
+        rounds, now_ms = self._rounds, self._out.now_ms
+        if self._shoe.checking:
+            self._shoe.add(card.value)
+            self.burn([card] if card.value else [])
+            return
+        current, last_ms = rounds.current, self._last_card_ms
+        card.drawn_ms, card.pause_ms = now_ms, None if last_ms is None else now_ms - last_ms
+        self._last_card_ms = now_ms
+        if current:
+            current.log.number(card)
+        if current is None or rounds.reopened:
+            card.closes = self._bets.closing(rounds.game)
+        elif current.settled:
+            card.closes = self._bets.closing_early(current.log if current.setup.carry_stakes else None, rounds.game)
+        if len(self._aside.cards) >= MAX_ASIDE:
+            self._shoe.add(card.value)
+            self.burn([card])
+            return
+        self._aside.put(card, at)
+        if at is None:
+            live = rounds.live
+            self._evidence.drawn(card, self._signs.sighting(live.log if live else None))
+            self._stacks.note(card)
+        self._uncounted.append(card)
+
+    def forget_the_pace(self) -> None:
+        """A person had to attend to the table, so the time to the next card says nothing of the deal."""
+        self._last_card_ms = None
+
+    def give_value(self, card: LoggedCard, value: Card | None) -> None:
+        """To a card that is set aside, and that was drawn unread or with its value to come."""
+        card.value, card.unread, card.awaited = value, False, False
+        if card not in self._uncounted:
+            self._uncounted.append(card)
+
+    def count(self, cards: Iterable[LoggedCard] | None = None) -> None:
+        """Those of these, or of all, that have not been counted against the shoe yet."""
+        current = self._rounds.current
+        # Where the cards are shuffled for every round, one that is drawn while paying may be of the next shuffle.
+        between_shuffles = current is not None and current.settled and self._rounds.game.shoe.each_round
+        for card in [card for card in (self._uncounted if cards is None else cards) if card in self._uncounted]:
+            if not (between_shuffles and card in self._aside.cards):
+                self._uncounted.remove(card)
+                self.recount(card, None)
+
+    def recount(self, card: LoggedCard, was: Card | None) -> None:
+        """The card has a new value."""
+        if card in self._uncounted:
+            self._uncounted.remove(card)
+            was = None
+        self._shoe.exchange(was, card.value)
+        if card.value != was and self.is_surplus(card):
+            disclosure.announce_changes(self._rounds.log, self._aside.cards, self._out)
+            shoe = self._rounds.game.shoe
+            shuffled = self._rounds.current and not shoe.each_round and self._shoe.surplus(shoe.decks) > 1
+            self._alarms.hold("surplus_card", card, cause="shuffled" if shuffled else "")
+
+    def strike(self, card: LoggedCard) -> None:
+        """It never left the shoe."""
+        if card in self._uncounted:
+            self._uncounted.remove(card)
+        else:
+            self._shoe.exchange(card.value, None)
+
+    def is_surplus(self, card: LoggedCard) -> bool:
+        return card.value is not None and self._shoe.copies(card.value) > self._rounds.game.shoe.decks
+
+    def burn(self, cards: Iterable[LoggedCard], place: Place = BURN) -> None:
+        burnt = list(cards)
+        self._aside.remove(burnt)
+        for card in burnt:
+            card.place = place
+        disclosure.announce(burnt, self._rounds.log, self._out)
+
+    def burn_by_ruling(self, cards: Iterable[LoggedCard]) -> None:
+        """One that was left out of the count was of a shuffle that is over."""
+        burnt = list(cards)
+        self._uncounted = [card for card in self._uncounted if card not in burnt]
+        self.burn(burnt)
+
+
+def _logged(read: CardRead) -> LoggedCard:
+    return LoggedCard(read.card, awaited=read.card is None, shoe_said=read.said, shoe_index=read.index)

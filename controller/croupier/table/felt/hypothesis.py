@@ -1,0 +1,171 @@
+"""One way in which a round may have gone, and the ways in which it can take the next piece of evidence."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Final, NamedTuple
+
+from croupier.games.game import AnyGame
+from croupier.games.round import Round
+from croupier.games.terms import Move, Refusal, TableCard
+from croupier.table.felt.costs import card_sensors, chips, keys, pace, shoe, strategy
+from croupier.table.felt.evidence import Clue, Key, LateChips, Lifted, Sighting
+from croupier.table.inputs import Placing, Route
+
+_MOST_SLIPS: Final = 3
+
+
+class Drawn(NamedTuple):
+    """A card after the deal. It holds nothing that is not public."""
+
+    n: int
+    value: str | None
+    sighting: Sighting
+    stacks_seen: tuple[tuple[int, int, bool], ...]  # a seat, how many stakes its stack has grown by, and if exactly
+
+
+Item = Drawn | Clue
+
+
+class Omission(NamedTuple):
+    """A move that may have been made with no key."""
+
+    move: Move
+    cost: int
+    keys: tuple[str, ...]  # those that would have said it; none if no key was needed
+
+
+@dataclass(slots=True)
+class Hypothesis:
+    round: Round
+    stand_in: str  # the value that it gives to the face-down cards
+    route: Route = ()  # its steps since the certain ones
+    cost: int = 0
+    slips: int = 0
+    supposed: tuple[int, ...] = ()  # where the route has a move for which the record took no key
+    guessed: tuple[str, ...] = ()  # the values that it gives to cards that are not public
+    blind: frozenset[int | None] = frozenset()  # the seats that hold such cards
+    overdue: tuple[str, ...] = ()  # the keys that would say its last missed move, which may yet come late
+    passed: tuple[int | None, ...] = ()  # the seats that it has passed with no key since the last evidence
+    vouched: int = 0  # stakes that it supposes, and that a reader saw to the chip
+
+    def _then(self, cost: int, *, fork: bool = True) -> "Hypothesis":
+        return Hypothesis(
+            self.round.fork() if fork else self.round,
+            self.stand_in,
+            self.route,
+            self.cost + cost,
+            self.slips,
+            self.supposed,
+            self.guessed,
+            self.blind,
+            self.overdue,
+            self.passed,
+            self.vouched,
+        )
+
+    # Moves that left no key
+
+    def omissions(
+        self, item: Item | None, game: AnyGame, candidates: tuple[Move, ...], budget: int | None = None
+    ) -> Iterator[Omission]:
+        """Of those that may have come just before this evidence, or with None after it all."""
+        round_ = self.round
+        if isinstance(item, Lifted | LateChips):
+            return
+        unkeyed = card_sensors.needs_no_key(round_, item.sighting) if isinstance(item, Drawn) else None
+        if isinstance(item, Key) and item.passes:
+            unkeyed = round_.step_towards(item.move.seat)
+        if unkeyed:
+            yield Omission(unkeyed, self._choice(game, unkeyed), ())
+        has_chips = isinstance(item, Drawn) and item.sighting.chips
+        if not has_chips and (self.slips >= _MOST_SLIPS or (budget is not None and budget < keys.MISSED)):
+            return
+        found: dict[Move, tuple[str, ...]] = {}
+        for key in candidates:
+            if isinstance(move := round_.check(key), Move) and not (unkeyed and move[:3] == unkeyed[:3]):
+                found[move] = (*found.get(move, ()), key.do)
+        for move, names in found.items():
+            if game.spec.decision[move.do].turns and not _may_follow_a_missed_turn(item):
+                continue
+            unseen = card_sensors.decision(move, item.sighting) if isinstance(item, Drawn) else None
+            cost = keys.MISSED if unseen is None else unseen
+            yield Omission(move, cost + self._choice(game, move), names if cost else ())
+
+    def omitting(self, omission: Omission, game: AnyGame) -> "Hypothesis":
+        move, then = omission.move, self._then(omission.cost)
+        then.supposed = (*self.supposed, len(self.route))
+        then._make(move)
+        declared = game.spec.decision.get(move.do)
+        if omission.keys:
+            then.slips, then.overdue = self.slips + 1, omission.keys
+        elif declared and not declared.stakes:
+            then.passed = (*self.passed, move.seat)
+        return then
+
+    # Evidence
+
+    def taking(self, item: Item, game: AnyGame) -> Iterator["Hypothesis"]:
+        match item:
+            case Drawn():
+                yield from self._taking_a_card(item, game)
+            case Key():
+                yield from self._taking_a_key(item, game)
+            case Lifted():
+                yield self._then(chips.lifted(self.round, item.seat), fork=False)
+            case LateChips():
+                yield self._then(card_sensors.late_chips(self.route, item), fork=False)
+
+    def _taking_a_card(self, drawn: Drawn, game: AnyGame) -> Iterator["Hypothesis"]:
+        place = self.round.due()
+        if place is None:
+            return
+        cost, vouched = self._choice(game, Move("card", place.seat)), 0
+        if drawn.sighting.unhit or drawn.sighting.landed or drawn.sighting.chips:
+            cost += card_sensors.landing(self.round, self.route, place.seat, drawn.sighting)
+        cost += keys.MISSED * card_sensors.unexplained_passes(self.passed, place.seat, drawn.sighting)
+        if drawn.stacks_seen and place.seat:
+            cost += chips.growth(self.round, place.seat, drawn.stacks_seen)
+            is_supposed = self.supposed[-1:] == (len(self.route) - 1,) and self.overdue
+            vouched = bool(is_supposed) and chips.vouches(self.round, place.seat, drawn.stacks_seen)
+        for value, guess_cost in shoe.values(drawn.value):
+            then = self._then(cost + guess_cost)
+            then.round.take(TableCard(value, place))
+            then.route, then.passed = (*self.route, Placing(drawn.n, *place[:3])), ()
+            then.vouched += vouched
+            if drawn.value is None:
+                then.guessed, then.blind = (*self.guessed, value), self.blind | {place.seat}
+            yield then
+
+    def _taking_a_key(self, key: Key, game: AnyGame) -> Iterator["Hypothesis"]:
+        move = self.round.check(key.move)
+        unexplained = 0 if key.passes else keys.MISSED * len(self.passed)
+        if isinstance(move, Move):
+            then = self._then(self._choice(game, move) + unexplained)
+            then.supposed += () if key.taken else (len(self.route),)
+            then._make(move)
+            then.overdue, then.passed = (), ()
+            yield then
+        elif isinstance(move, Refusal) and key.certain and (then := self._then(unexplained)).round.replay(key.move):
+            # No command makes it, or the chips have moved since the table took it, as they do in stud.
+            then.route, then.overdue, then.passed = (*self.route, key.move), (), ()
+            yield then
+        if key.certain or self.passed:
+            return
+        is_late = key.move.do in self.overdue and isinstance(self.route[-1], Placing)
+        if is_late or self.slips < _MOST_SLIPS or not key.taken:
+            stray = keys.stray(key, round_is_over=self.round.finished)
+            then = self._then(min(pace.late_key(key.after_ms), stray) if is_late else stray, fork=False)
+            then.slips, then.overdue = self.slips + (key.taken and not is_late), ()
+            yield then
+
+    def _make(self, move: Move) -> None:
+        self.round.make(move)
+        self.route = (*self.route, move)
+
+    def _choice(self, game: AnyGame, move: Move) -> int:
+        return strategy.choice(game, self.round, move, is_blind=move.seat in self.blind)
+
+
+def _may_follow_a_missed_turn(item: Item | None) -> bool:
+    """The record takes nothing more until the cards are turned, so what follows is set aside or refused."""
+    return (isinstance(item, Drawn) and item.value is None) or (isinstance(item, Key) and not item.taken)

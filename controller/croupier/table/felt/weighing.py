@@ -1,0 +1,139 @@
+"""What the hypotheses come to: the seats whose results are in doubt, and so whether the table pays, waits or asks.
+
+A verdict is an input of its own. So a card is published before it is weighed, and a start replays what was decided.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from fractions import Fraction
+from typing import Final
+
+from croupier.games.round import Round
+from croupier.games.terms import Lose, Move, Win
+from croupier.table.felt.evidence import Evidence, Key
+from croupier.table.felt.hypothesis import Drawn, Hypothesis, Item
+from croupier.table.felt.tracker import FOR_EVERY_ROUND, Tracker
+from croupier.table.inputs import Placing, Weighed
+from croupier.table.money.stacks import Stacks
+from croupier.table.round.disclosure import public_value
+from croupier.table.round.open_round import OpenRound
+from croupier.table.round.record import LoggedCard, RoundLog, Step
+
+_DOUBT: Final = 1000  # a seat is in doubt when one part in this many of the weight is against its record
+_NEGLIGIBLE: Final = 40  # decibans above the cheapest
+_WEIGHTS: Final = [round(10 ** ((_NEGLIGIBLE + 20 - cost) / 10)) for cost in range(_NEGLIGIBLE + 1)]
+
+
+class Weighing:
+    def __init__(self, evidence: Evidence, stacks: Stacks) -> None:
+        self._evidence, self._stacks = evidence, stacks
+        self._log: RoundLog | None = None
+        self._tracker: Tracker | None = None
+
+    def leaves_room_for_doubt(self, log: RoundLog) -> bool:
+        """Whether anything has come that could stand for more than one thing."""
+        return bool(log.game.spec.decisions) and any(
+            isinstance(each, LoggedCard | Key) for each in self._evidence.in_order(log.cards, log.deal_size)
+        )
+
+    def known_steps(self, log: RoundLog) -> Sequence[Step]:
+        certain = self._evidence.certain
+        is_past_the_deal = sum(isinstance(step, LoggedCard) for step in certain) >= log.deal_size
+        return certain if is_past_the_deal else log.cards[: log.deal_size]
+
+    def items(self, log: RoundLog, aside: Sequence[LoggedCard] = ()) -> list[Item]:
+        """The evidence since those steps, with nothing in it that is not public."""
+        sighting, seen = self._evidence.sighting, self._stacks.growth_at
+        return [
+            Drawn(each.n or 0, public_value(each, log), sighting(each), seen(each, log))
+            if isinstance(each, LoggedCard)
+            else each
+            for each in self._evidence.in_order([*log.cards, *aside], log.deal_size)
+        ]
+
+    def hypotheses(self, log: RoundLog, interrupted: Callable[[], bool] | None = None) -> list[Hypothesis] | None:
+        if self._tracker is None or self._log is not log:
+            self._log, self._tracker = log, Tracker(log, FOR_EVERY_ROUND)
+        return self._tracker.follow(self.known_steps(log), self.items(log), interrupted)
+
+    def verdict(self, live: OpenRound) -> Weighed:
+        log = live.log
+        hypotheses = likely(self.hypotheses(log) or [])
+        if not hypotheses:
+            return Weighed(tuple(log.round.seats))
+        record = _trail(log.steps[len(self.known_steps(log)) :], log)
+        rivals = [each for each in hypotheses if _trail(each.route, log) != record]
+        if not rivals:
+            return Weighed()
+        total = sum(_weight(each, hypotheses[0]) for each in hypotheses)
+        doubted = _doubted(log.round, rivals, hypotheses[0], total)
+        best = hypotheses[0]
+        if (
+            doubted
+            and log.round.finished
+            and _is_vouched_for(best, log)
+            and not _doubted(best.round, hypotheses[1:], best, total)
+        ):
+            return Weighed(vouched=best.route)
+        return Weighed(doubted)
+
+
+def likely(hypotheses: Sequence[Hypothesis]) -> list[Hypothesis]:
+    return [each for each in hypotheses if each.cost <= hypotheses[0].cost + _NEGLIGIBLE]
+
+
+def _weight(hypothesis: Hypothesis, cheapest: Hypothesis) -> int:
+    return _WEIGHTS[hypothesis.cost - cheapest.cost]
+
+
+def _doubted(round_: Round, rivals: Iterable[Hypothesis], cheapest: Hypothesis, total: int) -> tuple[int, ...]:
+    """Once the round is over only the money matters. Until then, so does each stack, since its chips may move."""
+    outcome = _nets if round_.finished else _standing
+    ours, against = outcome(round_), defaultdict[int, int](int)
+    for rival in rivals:
+        theirs = outcome(rival.round)
+        for seat in round_.seats:
+            against[seat] += _weight(rival, cheapest) * (theirs[seat] != ours[seat])
+    return tuple(seat for seat in round_.seats if against[seat] * _DOUBT > total)
+
+
+def _standing(round_: Round) -> dict[int, object]:
+    results = round_.results()
+    return {
+        seat: (
+            [(each.hand, each.bet, each.fate) for each in results if each.seat == seat],
+            [stack[:2] for stack in round_.stacks(seat)],
+        )
+        for seat in round_.seats
+    }
+
+
+def _nets(round_: Round) -> dict[int, object]:
+    """A stack that follows from a seat's first bet counts as that bet, so that no amount is needed."""
+    nets: dict[int, defaultdict[str, Fraction]] = {seat: defaultdict(Fraction) for seat in round_.seats}
+    first, spots = round_.spec.spots[0].name, round_.spec.spot
+    results = round_.results()
+    for seat, _hand, bet, _stake, fate, _bettor in results:
+        share = fate.odds if isinstance(fate, Win) else -fate.share if isinstance(fate, Lose) else 0
+        nets[seat][bet if bet in spots else first] += share
+    decided = {each[:1] + each[2:3] for each in results}
+    waiting = {spot.seat for spot in round_.bets if not round_.finished and spot not in decided}
+    return {seat: None if seat in waiting else dict(net) for seat, net in nets.items()}
+
+
+def _trail(steps: Iterable[Step | Placing], log: RoundLog) -> list[object]:
+    """The steps, less what does not bear on where the cards lie."""
+    declines = log.game.spec.declines
+    return [
+        step[:3] if isinstance(step, Move) else step.n
+        for step in steps
+        if not (isinstance(step, Move) and step.do in declines)
+    ]
+
+
+def _is_vouched_for(hypothesis: Hypothesis, log: RoundLog) -> bool:
+    """Whether all that it adds to the record is stakes that a reader saw, with every card left where it lies."""
+    owners = {card.n: card.place[:2] for card in log.cards}
+    placings = [step for step in hypothesis.route if isinstance(step, Placing)]
+    same_cards = all(owners[each.n] == (each.to, each.seat) for each in placings)
+    return hypothesis.round.finished and 0 < hypothesis.vouched == hypothesis.slips and same_cards

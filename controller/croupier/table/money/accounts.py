@@ -1,0 +1,312 @@
+"""Which chips must move. Each spot has an account of what its lines come to and of what has moved, and no more.
+
+A correction, a void or a revision changes only what is owed. Where a reader sees the spot, what has moved is what it
+saw. Elsewhere an order has been carried out once the dealer has been given it and has gone on.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from croupier.games.spec import GameSpec
+from croupier.games.terms import Spot
+from croupier.messages import events
+from croupier.messages.events import CheckResult, Line
+from croupier.messages.state import AccountView, OrderView, PayCheckView
+from croupier.money import Limits
+from croupier.table.alarms import Alarms
+from croupier.table.money.bets import Bets
+from croupier.table.money.pay_checks import PayCheck
+from croupier.table.money.stacks import Antenna, Stacks
+from croupier.table.outgoing import Outgoing
+from croupier.table.round import disclosure
+from croupier.table.round.open_round import OpenRound
+from croupier.table.round.payouts import price, restaked
+
+
+class Part(NamedTuple):
+    """A double can lie beside its spot's antenna, so a spot's account is kept in two parts."""
+
+    spot: Spot
+    has_reader: bool
+
+
+@dataclass(slots=True)
+class Account:
+    owed: Sequence[Line] = ()  # a stake that is given up before it has a line is here too, with no id
+    moved: Sequence[Line] = ()
+    part_moved: int = 0  # beyond those lines
+    check: PayCheck | None = None
+    when_it_left: tuple[Sequence[Line], int] | None = None  # what had moved, in case an unpaid stack comes back
+
+    @property
+    def is_watched(self) -> bool:
+        return self.check is not None and self.check.is_open
+
+    @property
+    def seen_moved(self) -> int:
+        return self.part_moved + (self.check.progress if self.check else 0)
+
+    @property
+    def balance(self) -> int | None:
+        """What must still go to the player. Lines of unknown amount cancel only against their like."""
+        if _unknown(self.owed) != _unknown(self.moved):
+            return None
+        return _known(self.owed) - _known(self.moved) - self.seen_moved
+
+    def settle(self) -> None:
+        self.moved, self.part_moved = self.owed, 0
+        if self.check:
+            self.check.is_open = False
+
+
+class Accounts:
+    """Of the round on show. They outlast its paying time, since a dealer may, and end at the next first card."""
+
+    def __init__(self, bets: Bets, stacks: Stacks, alarms: Alarms, out: Outgoing) -> None:
+        self._bets, self._stacks, self._alarms, self._out = bets, stacks, alarms, out
+        self.round = 0
+        self.parts: dict[Part, Account] = {}
+        self._followed: OpenRound | None = None
+
+    # What the table asks
+
+    @property
+    def checks(self) -> dict[Spot, PayCheck]:
+        return {part.spot: account.check for part, account in self.parts.items() if account.check}
+
+    @property
+    def deadline_ms(self) -> int | None:
+        times = (account.check.deadline_ms for account in self.parts.values() if account.check)
+        return min((ms for ms in times if ms is not None), default=None)
+
+    @property
+    def awaits_the_dealer(self) -> bool:
+        """Whether an order stands that no reader will see carried out."""
+        return any(not account.is_watched and account.balance != 0 for account in self.parts.values())
+
+    def is_watching(self, spot: Spot) -> bool:
+        account = self.parts.get(Part(spot, True))
+        return account is not None and account.is_watched
+
+    # What has moved
+
+    def dealer_went_on(self, *, in_play: bool) -> None:
+        for (spot, _has_reader), account in self.parts.items():
+            # A sensor tells when a stake that was given up has been collected.
+            uncollected = in_play and _is_given_up(account.owed) and self._bets.sensors.get(spot)
+            if not (account.is_watched or uncollected):
+                account.settle()
+
+    def seats_have_moved(self, seats: Collection[int]) -> None:
+        """On a supervisor's word."""
+        for (spot, _has_reader), account in self.parts.items():
+            if spot.seat in seats and account.balance != 0:
+                self._stop_watching(spot, account)
+                account.settle()
+
+    def give_up(self, spot: Spot) -> None:
+        """Its reader is lost. What that saw stays moved, and the rest is the dealer's to do."""
+        if account := self.parts.get(Part(spot, True)):
+            self._stop_watching(spot, account)
+
+    def follow(self, current: OpenRound | None) -> None:
+        """After any input, once the round's lines have been published."""
+        if current and current.begun:
+            if current.number != self.round:
+                self._end_round()
+            self.round, self._followed = current.number, current
+        if followed := self._followed:
+            self._take_lines(followed)
+            self._followed = followed if followed is current else None
+        for (spot, _has_reader), account in self.parts.items():
+            if account.check:
+                self._read(spot, account, account.check)
+
+    # What is owed
+
+    def _take_lines(self, round_: OpenRound) -> None:
+        log, limits = round_.log, round_.setup.limits
+        in_play = not (round_.settled or round_.voided)
+        if in_play and not log.in_the_open and log.game.spec.declines:
+            return  # nothing can be said yet of the stakes that have been given up
+        given_up = [price("", each, limits) for each in log.round.forfeits()] if in_play else []
+        if not (given_up or self.parts or round_.payouts.lines):
+            return
+        owed: defaultdict[Part, list[Line]] = defaultdict(list, {part: [] for part in self.parts})
+        for line in (*round_.payouts.lines, *given_up):
+            owed[self._part_of(line, round_)].append(line)
+        for part, lines in owed.items():
+            account = self.parts.setdefault(part, Account())
+            if any(line.stake is None for line in account.moved):
+                stakes = {stack[:3]: stack[3] for stack in disclosure.stacks(log)}
+                account.moved = [restaked(line, stakes, limits) for line in account.moved]
+            is_new, changed, account.owed = not account.owed, lines != list(account.owed), lines
+            antenna = self._stacks.antenna(part.spot) if part.has_reader else None
+            if part.has_reader and (changed or (antenna and account.check and not account.check.is_whole)):
+                self._watch(part.spot, account, antenna)
+            if not account.is_watched:
+                self._follow_the_sensor(part.spot, account, is_new=is_new, in_play=in_play)
+
+    def _part_of(self, line: Line, round_: OpenRound) -> Part:
+        spot, stack = spot_of(line, round_.log.game.spec), (line.hand, line.bet)
+        for part in (Part(spot, True), Part(spot, False)):
+            known = self.parts.get(part, Account())
+            if any((each.hand, each.bet) == stack for each in (*known.owed, *known.moved)):
+                return part
+        if antenna := self._stacks.antenna(spot):
+            return Part(spot, stack in antenna.stacks)
+        return Part(spot, round_.settled and Part(spot, True) in self.parts)
+
+    def _follow_the_sensor(self, spot: Spot, account: Account, *, is_new: bool, in_play: bool) -> None:
+        """A losing stake that has left its spot before it has a line has been collected already."""
+        covered = self._bets.sensors.get(spot)
+        is_lost = bool(account.owed) and all(line.outcome == "lose" for line in account.owed)
+        if covered is False and is_lost and ((is_new and not account.moved) or _is_given_up(account.owed)):
+            account.settle()
+        elif covered and in_play and _is_given_up(account.moved):
+            account.moved = ()
+
+    # Readers
+
+    def _watch(self, spot: Spot, account: Account, antenna: Antenna | None) -> None:
+        """What is owed has changed, so the spot must come to hold something else."""
+        was, reading = account.check, self._bets.readings[spot].amount if spot in self._bets.readings else None
+        ids = [line.id for line in account.owed if line.id]
+        if was and not was.is_open and account.balance == 0:
+            is_news, was.lines = ids != was.lines and not was.lines, ids
+            if is_news and was.result:  # a stake that was collected when it was given up now has its line
+                self._publish(spot, was, was.result)
+            return
+        if was and was.is_open and was.left:
+            self._stop_watching(spot, account)
+        is_fresh = antenna is not None and (was is None or not was.is_whole)
+        if was and was.is_open and not is_fresh:
+            before, held, reopened = was.before, was.held, was.reopened
+        elif antenna and is_fresh:
+            staked = antenna.amount
+            before = None if staked is None else staked + _known(account.moved) + account.part_moved
+            held, reopened = before or 0, False
+        else:
+            before, held, reopened = reading, reading or 0, True
+        account.check = None
+        balance = account.balance
+        expected = None if before is None or balance is None or reading is None else before + balance
+        if was and was.is_open and (was.lines, was.before, was.expected) == (ids, before, expected):
+            account.check = was
+            return
+        check = account.check = PayCheck(ids, before, expected, before, reading, held=held, reopened=reopened)
+        check.is_whole = antenna is None or not is_fresh or len(account.owed) >= len(antenna.stacks)
+        if expected is None or expected < 0:
+            check.expected = None
+            self._stop_watching(spot, account)
+
+    def _read(self, spot: Spot, account: Account, check: PayCheck) -> None:
+        reading = self._bets.readings.get(spot)
+        match check.read(reading.amount if reading else None, self._out.now_ms):
+            case "right":
+                account.settle()
+                self._publish(spot, check, "right", unless_published=True)
+            case "over" | "left_wrong":
+                self._publish(spot, check, "wrong", unless_published=True)
+            case "left_unpaid":
+                # It may have been paid beside the antenna. But a player who has had a result paid takes it away.
+                check.held, check.since_ms = check.before or 0, self._out.now_ms
+                self._stop_watching(spot, account)
+                if not check.reopened:
+                    account.when_it_left = account.moved, account.part_moved
+                    account.settle()
+            case "came_back":
+                account.moved, account.part_moved = account.when_it_left or (account.moved, account.part_moved)
+                check.is_open, check.left, check.result, check.since_ms = True, False, None, None
+                self._read(spot, account, check)
+
+    def _stop_watching(self, spot: Spot, account: Account) -> None:
+        if (check := account.check) and check.is_open:
+            account.part_moved, check.is_open = account.seen_moved, False
+            self._publish(spot, check, "unchecked", unless_published=True)
+
+    def _end_round(self) -> None:
+        for spot, check in self.checks.items():
+            if check.is_open:
+                self._publish(spot, check, "unchecked" if check.now is None else "wrong", unless_published=True)
+        self.parts = {}
+
+    def _publish(self, spot: Spot, check: PayCheck, result: CheckResult, *, unless_published: bool = False) -> None:
+        if unless_published and check.result:
+            return
+        check.result, out = result, self._out
+        if not check.lines and result != "wrong":
+            return
+        seen = check.expected if result == "right" else check.highest
+        checked = events.PaymentChecked(
+            seat=spot.seat, spot=spot.name, result=result, expected=check.expected, seen=seen, dealer=out.dealer
+        )
+        out.emit(checked, round_=self.round)
+        if result == "wrong":
+            self._alarms.raise_("wrong_pay", *spot, amounts=(check.expected, seen), round_=self.round)
+
+    # Views
+
+    def orders(self, spots: Sequence[str]) -> list[OrderView]:
+        found = []
+        for spot, accounts in self._by_spot(spots):
+            due = [account for account in accounts if account.balance != 0]
+            if due and (amount := _sum(account.balance for account in due)) != 0:
+                ids = [line.id for account in accounts for line in account.owed if line.id]
+                seen = all(account.is_watched for account in due)
+                found.append(OrderView(seat=spot.seat, spot=spot.name, amount=amount, lines=ids, seen=seen))
+        return found
+
+    def view(self, spots: Sequence[str]) -> list[AccountView]:
+        return [
+            AccountView(
+                seat=spot.seat,
+                spot=spot.name,
+                owed=_sum(line.net for account in accounts for line in account.owed),
+                moved=_sum(net for each in accounts for net in (each.seen_moved, *(line.net for line in each.moved))),
+                status=_status(accounts),
+            )
+            for spot, accounts in self._by_spot(spots)
+        ]
+
+    def checks_view(self, limits: Limits) -> list[PayCheckView]:
+        return [check.view(spot, limits) for spot, check in self.checks.items() if check.lines or check.is_open]
+
+    def _by_spot(self, spots: Sequence[str]) -> Iterator[tuple[Spot, list[Account]]]:
+        """In paying order."""
+        order = {name: index for index, name in enumerate(spots)}
+        for spot in sorted({part.spot for part in self.parts}, key=lambda s: (s.seat, order.get(s.name, len(order)))):
+            yield spot, [self.parts[part] for part in (Part(spot, True), Part(spot, False)) if part in self.parts]
+
+
+def spot_of(line: Line, spec: GameSpec) -> Spot:
+    """The chips of a decision go with the seat's first bet."""
+    return Spot(line.seat, line.bet if line.bet in spec.spot else spec.spots[0].name)
+
+
+def _status(accounts: Sequence[Account]) -> Literal["due", "moved", "checked", "unchecked"]:
+    if _sum(account.balance for account in accounts) != 0:
+        return "due"
+    checks = [account.check for account in accounts if account.check]
+    if not checks:
+        return "moved"
+    return "checked" if len(checks) == len(accounts) and checks[0].result != "unchecked" else "unchecked"
+
+
+def _sum(amounts: Iterable[int | None]) -> int | None:
+    listed = list(amounts)
+    return None if None in listed else sum(filter(None, listed))
+
+
+def _known(lines: Iterable[Line]) -> int:
+    return sum(line.net or 0 for line in lines)
+
+
+def _unknown(lines: Iterable[Line]) -> Counter[tuple[int, str, str, str | None]]:
+    return Counter((line.hand, line.bet, line.outcome, line.odds) for line in lines if line.net is None)
+
+
+def _is_given_up(lines: Sequence[Line]) -> bool:
+    return bool(lines) and not any(line.id for line in lines)

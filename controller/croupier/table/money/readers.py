@@ -1,0 +1,63 @@
+"""A reading comes in, from a chip reader or a platform, and goes to the parts that it bears on."""
+
+from dataclasses import dataclass
+
+from croupier.games.terms import Source, Spot, Stake
+from croupier.messages import events
+from croupier.table.alarms import Alarms
+from croupier.table.felt.aside import Aside
+from croupier.table.money.accounts import Accounts
+from croupier.table.money.bets import Bets
+from croupier.table.money.stacks import Stacks
+from croupier.table.outgoing import Outgoing
+from croupier.table.round.rounds import Rounds
+
+
+@dataclass
+class Readers:
+    rounds: Rounds
+    aside: Aside
+    bets: Bets
+    stacks: Stacks
+    accounts: Accounts
+    alarms: Alarms
+    out: Outgoing
+
+    def read(
+        self, spot: Spot, amount: int | None, source: Source, *, unknown_chip: bool = False, age_ms: int = 0
+    ) -> None:
+        """It is dated by the request that first saw it, `age_ms` ago."""
+        bets, rounds, seen_ms = self.bets, self.rounds, self.out.now_ms - age_ms
+        was, current = bets.readings.get(spot, Stake()).amount, rounds.current
+        bets.read(spot, Stake(amount, source), seen_ms, None if rounds.reopened else rounds.log)
+        self.stacks.read(spot, amount, seen_ms)
+        if unknown_chip:
+            self.alarms.raise_once("unknown_chip", *spot)
+        if was != amount and (current or self.accounts.is_watching(spot)):
+            read = events.StackRead(seat=spot.seat, spot=spot.name, amount=amount)
+            self.out.emit(read, round_=None if current else self.accounts.round)
+        if amount is None and not unknown_chip:
+            return
+        if age_ms:
+            self._count_if_in_time(spot, seen_ms)
+        if spot not in bets.wired:
+            self._sense(spot, amount != 0)
+
+    def lose(self, spot: Spot) -> None:
+        """Nothing is known of it any more, so no amount that it had is ever used."""
+        self.bets.read(spot, Stake(), self.out.now_ms, None)
+        self.stacks.read(spot, None, self.out.now_ms)
+        if spot not in self.bets.wired:
+            self._sense(spot, None)
+        self.accounts.give_up(spot)
+
+    def _count_if_in_time(self, spot: Spot, seen_ms: int) -> None:
+        for card in self.aside.cards[:1]:
+            if card.closes and seen_ms < card.closes.at_ms and not self.rounds.live:
+                card.closes = self.bets.restated(card.closes, spot, self.rounds.game)
+        if (live := self.rounds.live) and self.bets.count_if_in_time(spot, seen_ms, live):
+            self.stacks.restate(spot)
+
+    def _sense(self, spot: Spot, covered: bool | None) -> None:
+        self.bets.forget_if_gone(spot, covered, None if self.rounds.reopened else self.rounds.log)
+        self.bets.sense(spot, covered, self.rounds.live)

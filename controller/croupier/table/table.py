@@ -251,7 +251,6 @@ class Table(Parts):
         is_past_the_deal = bool(self.aside.cards) and not log.round.dealing
         bets.shut_later_spots(log, shut=is_past_the_deal or any(self.signs.of_the_turn(log)))
         if log.in_the_open:
-            bets.note_closed_spots(log)
             bets.follow_open_spots(log)
         was_weighed = live.asking or live.weighed == self._evidence_state(live)
         if bets.readings:

@@ -158,6 +158,8 @@ class BlackjackRound(Round):
         do = "stand" if move.do == "next" and self.state is State.PLAYING else move.do
         if not FLOW.allows(self.state, do):
             return NOT_NOW
+        if do == "reopen":
+            return move if move == self.reopening() else NOT_NOW
         if self.state is not State.PLAYING:
             return self._check_before_play(move) if do in ("surrender", "even_money") else Move(do)
         hand = self.in_turn

@@ -137,7 +137,9 @@ class Dealing:
         log.add_card(card)
         compare_place(card, card.place, current.number, self._alarms)
         current.timed_from_ms, current.is_quiet = self._out.now_ms, False
-        if in_the_deal and log.guarding and not self._needs_no_timing(log):
+        if in_the_deal and self.watches_the_deal:
+            self._follow_the_hole(log)
+        elif in_the_deal and log.guarding and not self._sees_every_hit(log):
             self._doubt_a_pause(current)
         self._drawing.count([card])
 
@@ -281,10 +283,19 @@ class Dealing:
             if not live.log.game.deal_needs_a_sign:
                 live.log.release()
 
-    def _needs_no_timing(self, log: RoundLog) -> bool:
+    def _sees_every_hit(self, log: RoundLog) -> bool:
         """In a deal that hides nothing, a pause is no cause for doubt until a sensor says that a hit followed it."""
-        sees_every_hit = all(self._sensors.level("card", seat) is False for seat in log.round.seats)
-        return self.watches_the_deal or (sees_every_hit and not log.game.deals_face_down)
+        unhit = (self._sensors.level("card", seat) is False for seat in log.round.seats)
+        return not log.game.deals_face_down and all(unhit)
+
+    def _follow_the_hole(self, log: RoundLog) -> None:
+        if log.withheld and not self._rounds.held:
+            covered, further = bool(self._sensors.level("face_down")), bool(self._aside.cards)
+            match deal_end.by_the_sensor(log, self._evidence, covered=covered, further_card=further):
+                case "over":
+                    log.release()
+                case "doubtful":
+                    self._hold("deal_doubtful", "")
 
     def _doubt_a_pause(self, live: OpenRound) -> None:
         if not self._rounds.held and deal_end.ends_after_a_pause(live.log.cards, live.setup):
@@ -295,13 +306,9 @@ class Dealing:
     def _follow_the_signs(self, live: OpenRound) -> None:
         log, covered = live.log, self._sensors.level("face_down")
         was_watched, self._hole_was_watched = self._hole_was_watched, covered is not None
-        if log.withheld and covered is not None and not self._rounds.held:
-            match deal_end.by_the_sensor(log, self._evidence, covered=covered, further_card=bool(self._aside.cards)):
-                case "over":
-                    log.release()
-                case "doubtful":
-                    self._hold("deal_doubtful", "")
-        elif log.guarding and covered is None and (was_watched or self._signs.hit_before_any_card):
+        if covered is not None:
+            self._follow_the_hole(log)
+        elif log.guarding and (was_watched or self._signs.hit_before_any_card):
             live.timed_from_ms = self._out.now_ms if was_watched else live.timed_from_ms
             self._doubt_a_pause(live)
         if self._is_held_for("hole") and self._signs.agreed_ms is not None:

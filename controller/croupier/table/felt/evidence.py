@@ -22,6 +22,7 @@ class Key:
     taken: bool = True  # by the record
     certain: bool = False
     passes: bool = False  # the sensors let it stand every hand before its own
+    repeats: bool = False  # the same key came straight before it
 
 
 @dataclass(frozen=True, slots=True)
@@ -112,6 +113,9 @@ class Evidence:
 
     def note(self, after: LoggedCard, clue: Clue) -> None:
         clues = self._clues.setdefault(after, [])
+        keys = [each for each in clues if isinstance(each, Key)]
+        if isinstance(clue, Key) and keys and keys[-1].move == clue.move:
+            clue = replace(clue, repeats=True)
         if len(clues) < _MOST_CLUES:
             clues.append(clue)
             self.version += 1

@@ -153,7 +153,7 @@ class Hypothesis:
             return
         is_late = key.move.do in self.overdue and isinstance(self.route[-1], Placing)
         if is_late or self.slips < _MOST_SLIPS or not key.taken:
-            stray = keys.stray(key, round_is_over=self.round.finished)
+            stray = keys.stray(key, self.round)
             then = self._then(min(pace.late_key(key.after_ms), stray) if is_late else stray, fork=False)
             then.slips, then.overdue = self.slips + (key.taken and not is_late), ()
             yield then

@@ -107,7 +107,8 @@ class Signs:
                 )
             else:
                 self.hit_before_any_card = not hits
-                self._sensors.disbelieve([name])
+                # In a deal that hides nothing, it may be a hit that completed the table's count.
+                self._sensors.disbelieve([name] * (bool(hits) or not log.guarding or log.game.deals_face_down))
         elif own and not on and is_brief and not _is_over(log, seat):
             evidence.see(own, landed=tuple(each for each in evidence.sighting(own).landed if each != seat))
 

@@ -312,9 +312,7 @@ class Bets:
             elif not shut and spot in self._shut and (not is_closed or spot in log.round.open_spots()):
                 del self._shut[spot], self._closed_ms[spot], self.read_at_close[spot]
 
-    def note_closed_spots(self, log: RoundLog) -> None:
-        """Of a round that is in the open, before its open spots are followed."""
-        still_open = log.round.open_spots()
+    def _note_closings(self, log: RoundLog, still_open: list[Spot]) -> None:
         for spot in [spot for spot in self._open if spot not in still_open]:
             if spot not in self._shut:
                 self._closed_ms[spot] = self._out.now_ms
@@ -329,7 +327,10 @@ class Bets:
 
     def follow_open_spots(self, log: RoundLog) -> None:
         """A spot that the round has opened counts as it stands when it closes, so its bet follows the chips."""
-        self._open = log.round.open_spots()
+        still_open = log.round.open_spots()
+        if still_open or self._open:
+            self._note_closings(log, still_open)
+        self._open = still_open
         for spot in self._open:
             stake = self._shut[spot] if spot in self._shut else self._as_it_stands(spot)
             if (declared := log.game.spec.spot[spot.name]).declined_by and declared.requires and self._ever_lifted:

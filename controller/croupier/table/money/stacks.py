@@ -179,7 +179,7 @@ class Stacks:
         """The spots whose readings have changed in a way that their stakes do not explain."""
         for spot, stack in self._live.items():
             amount = self._bets.readings[spot].amount
-            if amount not in (None, stack.judged, stack.staked) and stack.at_close and spot not in paying:
+            if amount not in (None, stack.staked) and stack.at_close and not stack.reported and spot not in paying:
                 yield spot
 
     def judge(self, live: OpenRound, paying: Container[Spot], is_sure_of: Callable[[int], bool]) -> None:

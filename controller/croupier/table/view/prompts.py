@@ -91,9 +91,7 @@ _HOLDS: Final[dict[tuple[str, str], tuple[Words, Words]]] = {
     ),
     ("deal_doubtful", "further"): (
         _("A card followed the deal, and Next had not been pressed."),
-        _(
-            "If each hand had as many cards as shown, press Resume and key that card. If not, call the supervisor."
-        ),
+        _("If each hand had as many cards as shown, press Resume and key that card. If not, call the supervisor."),
     ),
     ("deal_doubtful", "short"): (
         _("Next was pressed, but the table expects more cards in the deal."),

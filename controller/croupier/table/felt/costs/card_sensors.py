@@ -9,7 +9,7 @@ from croupier.table.felt.evidence import LateChips, Sighting
 from croupier.table.inputs import Placing, Route
 
 _MISSED: Final = 20
-_FALSE: Final = 20  # a passing hand is soon gone, so this is for a sign that stayed
+_FALSE: Final = 40  # a passing hand is soon gone, so this is for a sign that stayed
 _LATE_BET: Final = 15  # chips that a player really did put down after the card
 
 

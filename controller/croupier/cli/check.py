@@ -54,6 +54,7 @@ def _check_pit(config: PitConfig) -> Words:
     from croupier.config.roster import Roster
     from croupier.journal.records import JournalError
     from croupier.pit.archive.engines import require_psycopg
+    from croupier.pit.notifications import read_services
 
     config.mqtt.access()
     config.pit.tls()
@@ -62,6 +63,8 @@ def _check_pit(config: PitConfig) -> Words:
             require_psycopg(place)
     if config.pit.roster:
         Roster.read(config.pit.roster)
+    if config.pit.notify_file:
+        read_services(config.pit.notify_file)
     return _("The pit's config is sound. Its archive and its broker were not tried.")
 
 

@@ -19,7 +19,8 @@ case $version in
     *) fail "FOR_PYTHON=$version will not do. Give the table's version, from 3.11 on, in two parts such as 3.13." ;;
 esac
 
-name=croupier-$arch-python$version
+release=$(sed -n 's/^__version__ = "\(.*\)"$/\1/p' controller/croupier/__init__.py)
+name=croupier-$release-$arch-python$version
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 trap 'exit 1' HUP INT TERM
@@ -39,12 +40,23 @@ list() {
 }
 list table
 list postgres --extra postgres
+list deploy --extra deploy
 
 # Whatever runs on Debian 12, whose C library is 2.36. Each download is checked against the lock file's hash.
 .tools/bin/python -m pip download --quiet --disable-pip-version-check --dest "$bundle/wheels" --no-deps \
-    --require-hashes --requirement "$bundle/wheels/postgres.txt" --only-binary :all: --python-version "$version" \
+    --require-hashes --requirement "$bundle/wheels/postgres.txt" --requirement "$bundle/wheels/deploy.txt" \
+    --only-binary :all: --python-version "$version" \
     --platform "manylinux2014_$arch" $(seq -f "--platform manylinux_2_%g_$arch" 36 -1 17) ||
     fail "A wheel for $arch and Python $version could not be had, so no bundle was made. The cause is above."
+
+# These two wheels lack the licence that must go with them, so their source goes too. modbus-tk's is the LGPL.
+mkdir "$bundle/licences"
+awk '/^[^ ]/ { kept = $1 ~ /^(modbus-tk|pyserial)==/ } kept' "$bundle/wheels/table.txt" >"$work/sources.txt"
+.tools/bin/python -m pip download --quiet --disable-pip-version-check --dest "$bundle/licences" --no-deps \
+    --require-hashes --requirement "$work/sources.txt" --no-binary modbus-tk,pyserial ||
+    fail "The licences of modbus-tk and pyserial could not be had, so no bundle was made. The cause is above."
+tar -xOf "$bundle"/licences/modbus_tk-*.tar.gz --wildcards '*/license.txt' '*/copying.txt' >"$bundle/licences/modbus-tk.txt"
+tar -xOf "$bundle"/licences/pyserial-*.tar.gz --wildcards '*/LICENSE.txt' >"$bundle/licences/pyserial.txt"
 
 uv build --wheel --python .tools/bin/python --out-dir "$work/own"
 own=$(basename "$work"/own/*.whl)

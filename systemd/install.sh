@@ -1,17 +1,35 @@
 #!/bin/sh
-# Installs this checkout or bundle as a new release, from the lock file. It starts nothing and replaces no config.
+# Installs this checkout or bundle as a new release, from the lock file. It restarts no table and replaces no config.
+#
+#   install.sh [CONFIG]   A table or a pit. A new table gets its accounts, and CONFIG becomes its table.toml.
+#   install.sh --desk     The computer from which the floor is deployed. It gets Ansible as well.
+#   install.sh --next     For `croupier floor --deploy`: the release is put in place, and not made current.
+#
 # With DESTDIR it writes under that folder only, and leaves the running system alone.
 set -eu
 umask 022
-cd "$(dirname "$0")/.."
-root=${DESTDIR:-}
+root=${DESTDIR:+$(realpath -m "$DESTDIR")}
+export DESTDIR="$root"
 python=${PYTHON:-/usr/bin/python3}
+extras=${EXTRAS:-}
+etc=$root/etc/croupier
+home=$root/opt/croupier
 
 fail() { echo "$1" >&2; exit 1; }
-put() { install -D -m "$1" "$2" "$root$3"; }
-put_once() { [ -e "$root$3" ] || put "$@"; }
 
-[ -n "$root" ] || [ "$(id -u)" = 0 ] || fail "Installing takes root. Run: sudo $0"
+mode=${1:-} config=
+case $#:$mode in
+    0: | 1:--next) ;;
+    1:--desk) extras="$extras deploy" ;;
+    1:[!-]*)
+        [ -f "$1" ] || fail "$1 is not a file. Name a table's config, such as config/blackjack.toml."
+        [ ! -e "$etc/table.toml" ] || fail "This table has a config, $etc/table.toml. Edit that, and run: sudo $0"
+        config=$(realpath "$1")
+        ;;
+    *) fail "Usage: sudo $0 [CONFIG | --desk]" ;;
+esac
+[ -n "$root" ] || [ "$(id -u)" = 0 ] || fail "Installing takes root. Run: sudo $0 $*"
+cd "$(dirname "$0")/.."
 "$python" -c 'import sys; sys.exit(sys.version_info < (3, 11))' ||
     fail "Croupier needs Python 3.11 or later, outside /home. Name one: sudo PYTHON=/usr/bin/python3.12 $0"
 
@@ -24,10 +42,12 @@ from_bundle() {
     [ "$here" = "$(cat wheels/target)" ] ||
         fail "This bundle is for $(cat wheels/target). For this computer, build one with: make bundle $here"
     make_environment "$release"
-    # With none of pip's settings, any of which could name a server.
+    # With none of pip's settings, any of which could name a server. The lists are the lock file's, and so are whole.
     PIP_CONFIG_FILE=/dev/null "$release/bin/python" -m pip --isolated install --quiet --disable-pip-version-check \
-        --no-index --find-links wheels --no-cache-dir --require-hashes -r "wheels/${extra:-table}.txt" -r wheels/own.txt ||
+        --no-index --find-links wheels --no-cache-dir --no-deps --require-hashes \
+        $(printf -- '-r wheels/%s.txt ' ${extras:-table} own) ||
         fail "A wheel is missing or damaged, or the disk is full, so nothing has changed. Unpack the bundle again."
+    [ ! -d licences ] || cp -r licences "$release/"
 }
 
 from_registry() {
@@ -35,44 +55,49 @@ from_registry() {
     "$tools/bin/python" -m pip install --quiet --disable-pip-version-check 'uv>=0.13,<0.14' ||
         fail "PyPI cannot be reached, so nothing has changed. Install from a bundle, as docs/install.md says."
     UV_PROJECT_ENVIRONMENT=$release "$tools/bin/uv" sync --quiet --frozen --no-dev --no-editable --no-cache \
-        --compile-bytecode --python "$python" ${extra:+--extra "$extra"}
+        --compile-bytecode --python "$python" ${extras:+$(printf -- '--extra %s ' $extras)}
 }
 
-extra=
-! grep -qsi '^[^#]*postgres[a-z]*://' "$root/etc/croupier/pit.toml" || extra=postgres
-home=$root/opt/croupier
-mkdir -p "$home" "$root/etc/croupier" "$root/usr/local/bin"
+! grep -qsi '^[^#]*postgres[a-z]*://' "$etc/pit.toml" || extras="$extras postgres"
+# A computer that is the desk stays one.
+[ ! -e "$home/current/bin/ansible-playbook" ] || extras="$extras deploy"
+mkdir -p "$home" "$etc"
 release=$home/$(date -u +%Y%m%d-%H%M%S)
 tools=$(mktemp -d)
 mkdir "$release"
 trap 'rm -rf "$tools" "$release"' EXIT
 trap 'exit 1' HUP INT TERM
 if [ -d wheels ]; then from_bundle; else from_registry; fi
-cp -r docs config "$release/"
+cp -r docs config systemd "$release/"
 "$release/bin/croupier" --help >/dev/null
-for config in "$root/etc/croupier/table.toml" "$root/etc/croupier/pit.toml"; do
-    [ ! -e "$config" ] || "$release/bin/croupier" check "$config" >/dev/null ||
-        fail "The new release refuses $config, so nothing has changed. Mend what it says, and run this again."
+
+if [ "$mode" = --next ]; then
+    # The deployment checks the config that this release is to run, which may not be the one that is installed.
+    trap 'rm -rf "$tools"' EXIT
+    ln -sfn "$(basename "$release")" "$home/next"
+    exit
+fi
+
+for each in "$config" "$etc/table.toml" "$etc/pit.toml"; do
+    [ ! -e "$each" ] || "$release/bin/croupier" check "$each" >/dev/null ||
+        fail "The new release refuses $each, so nothing has changed. Mend what it says, and run this again."
 done
 trap 'rm -rf "$tools"' EXIT
-
-[ ! -L "$home/current" ] || ln -sfn "$(readlink "$home/current")" "$home/previous"
-ln -sfn "$(basename "$release")" "$home/current"
-ln -sfn /opt/croupier/current/bin/croupier "$root/usr/local/bin/croupier"
-put 755 systemd/backup.sh /usr/local/bin/croupier-backup
-put 755 systemd/kiosk.py /usr/local/libexec/croupier-kiosk
-for unit in systemd/*.service; do put 644 "$unit" "/etc/systemd/system/$(basename "$unit")"; done
-put 644 systemd/sysusers.conf /etc/sysusers.d/croupier.conf
-put 644 systemd/70-croupier.rules /etc/udev/rules.d/70-croupier.rules
-put_once 644 systemd/71-croupier-names.rules /etc/udev/rules.d/71-croupier-names.rules
-put_once 644 systemd/mosquitto.conf /etc/mosquitto/conf.d/croupier.conf
-
-if [ -z "$root" ]; then
-    systemd-sysusers /etc/sysusers.d/croupier.conf
-    # The unit would make it too, but the doctor looks for it first.
-    install -d -o croupier -g croupier -m 700 /var/lib/croupier
-    systemctl daemon-reload
-    udevadm control --reload
-    udevadm trigger --subsystem-match=tty --subsystem-match=usb-serial
-fi
+sh "$release/systemd/activate.sh"
 echo "Installed $release. A program that is running keeps its old release until it is restarted."
+
+if [ -n "$config" ]; then
+    sed "s|^journal *=.*|journal = \"$root/var/lib/croupier/journal.sqlite3\"|" "$config" >"$etc/table.toml"
+fi
+broker=$root/etc/mosquitto/conf.d/croupier.conf
+if grep -qs '^allow_anonymous true' "$broker"; then
+    echo "Warning: this broker has no accounts, so anyone at the screen is a supervisor. Run: sudo croupier staff" >&2
+elif [ -n "$config" ] && [ -e "$etc/people.toml" ]; then
+    "$release/bin/croupier" staff
+elif [ "$mode" != --desk ] && [ ! -e "$broker" ] && [ ! -e "$etc/pit.toml" ]; then
+    if [ -n "$root" ] || getent passwd mosquitto >/dev/null; then
+        "$release/bin/croupier" staff
+    else
+        echo "Mosquitto is not installed. For a table, install it and run: sudo croupier staff" >&2
+    fi
+fi

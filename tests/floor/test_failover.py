@@ -45,6 +45,7 @@ def may_act(site, pit, name):
 
 def start_pit(site, database, name, first_node):
     archive = {"archive": database.url, "archive_password_file": "archive.password", "port": 0}
+    archive["roster"] = str(site.out / "floor/roster.json")
     config = site.folder / f"{name}.toml"
     config.write_text(toml({"pit": archive, "mqtt": site.mqtt(name, first_node)}))
     return site.enter_context(Served(config.with_suffix(".log"), "pit", config))

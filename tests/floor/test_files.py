@@ -46,9 +46,11 @@ def test_the_example_is_written_for_its_owner_alone_and_a_second_run_changes_not
 def test_a_change_of_people_keeps_the_other_passwords_and_names_what_to_do(tmp_path):
     write(tmp_path)
     before = files(tmp_path / "out/passwords")
+    del before["dealer-1.password"]
     said = write(tmp_path, people=[*PEOPLE[1:], {"name": "dealer-3", "role": "Dealer", "tables": "t-1"}])
     assert files(tmp_path / "out/passwords").items() > before.items()
-    for line in ("t-1: changed", "t-2: unchanged", "floor: changed", ": dealer-3.", "dealer-1.password is no longer"):
+    assert not (tmp_path / "out/passwords/dealer-1.password").exists()
+    for line in ("t-1: changed", "t-2: unchanged", "floor: changed", ": dealer-3.", "deleted: dealer-1."):
         assert line in said
     assert b"dealer-1" not in b"".join(files(tmp_path / "out/tables").values())
     assert b"dealer-1" not in (tmp_path / "out/floor/roster.json").read_bytes()

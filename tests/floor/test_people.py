@@ -33,7 +33,8 @@ def start_display(site, table, account):
 def start_pit(site, **keys):
     mqtt = {"port": site.ports["local"], "username": "pit"}
     mqtt["password_file"] = str(site.out / "floor/croupier/pit.password")
-    return serve(site, "pit", "pit", {"pit": {"archive": "archive.sqlite3", "port": 0} | keys, "mqtt": mqtt})
+    own = {"archive": "archive.sqlite3", "port": 0, "roster": str(site.out / "floor/roster.json")}
+    return serve(site, "pit", "pit", {"pit": own | keys, "mqtt": mqtt})
 
 
 def rule(screen):

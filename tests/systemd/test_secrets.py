@@ -54,6 +54,8 @@ def write_configs(folder):
     (folder / "table.toml").write_text(toml(table | {"display": pages("display") | account("display")}))
     archive = {"archive": f"postgresql://pit@127.0.0.1:{reserved_port()}/casino"}
     archive |= secret("archive_password_file", "archive.password")
+    archive |= secret("notify_file", "notify")
+    secrets["notify"] = f"json://127.0.0.1:{reserved_port()}/\n"
     pit = {"pit": pages("pit") | archive, "mqtt": broker("pit", "pit-mqtt.key")}
     (folder / "pit.toml").write_text(toml(pit))
     return secrets

@@ -25,6 +25,7 @@ for command in (
     pit.pit,
     report.report,
     floor.floor,
+    floor.staff,
 ):
     app.command()(command)
 app.add_typer(journal.app, name="journal")

@@ -113,11 +113,11 @@ class Profile(Section):
     sensors: list[dict[str, Any]] = Field([])
     chips: dict[str, Any] = Field({})
     chip_readers: list[dict[str, Any]] = Field([])
-    display_: dict[str, Any] = Field({}, alias="display")
+    display: dict[str, Any] = Field({})
     ceiling: Any = None  # an amount, which cannot be read until its currency is known
 
     def given(self) -> dict[str, Any]:
-        return self.model_dump(include=set(Profile.model_fields), exclude_unset=True, by_alias=True)
+        return self.model_dump(include=set(Profile.model_fields), exclude_unset=True)
 
 
 class FloorTable(Profile, OnAComputer):
@@ -156,7 +156,7 @@ class FloorTable(Profile, OnAComputer):
         return check_table_id(table_id.strip())
 
     @property
-    def display(self) -> str:
+    def display_account(self) -> str:
         return f"{self.id}-display"
 
     @property
@@ -169,7 +169,7 @@ class FloorTable(Profile, OnAComputer):
 
     @property
     def accounts(self) -> tuple[str, ...]:
-        return self.id, self.display, self.players, self.bridge
+        return self.id, self.display_account, self.players, self.bridge
 
 
 class Person(OnAComputer):

@@ -3,7 +3,6 @@
 import getpass
 import shlex
 from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib import resources
 from pathlib import Path
@@ -19,7 +18,7 @@ from croupier.floor.badges import write_badges
 from croupier.floor.brokers import Home
 from croupier.floor.certificates import Chain, chain_of, end_of, ends_soon
 from croupier.floor.configs import CARRIED, PIT_CONFIG, ROSTER, TABLE_CONFIG, Drafter
-from croupier.floor.folder import HEADING, Files, FloorError, claim, text, write
+from croupier.floor.folder import HEADING, Files, FloorError, text, write, writing_to
 from croupier.floor.passwords import Passwords, password_file
 from croupier.floor.replacements import Replacements
 from croupier.floor.roster import roster_of
@@ -49,19 +48,6 @@ def write_floor(config: FloorConfig, path: Path, out: Path, *, in_place: bool) -
     """Gives what to tell the installer. With `in_place` the brokers run from `out` itself, as this user."""
     floor = WrittenFloor(config, path, out, in_place=in_place)
     return [*floor.next_steps(), *floor.notes]
-
-
-@contextmanager
-def writing_to(out: Path) -> Iterator[None]:
-    try:
-        claim(out)
-        yield
-    except UnicodeEncodeError:
-        raise FloorError("This locale cannot write accents in a file's name. Run it with LC_ALL=C.UTF-8.") from None
-    except OSError as error:
-        raise FloorError(
-            f"{error.filename or out} cannot be written: {error.strerror}. Name another folder with --out."
-        ) from None
 
 
 class WrittenFloor:
@@ -105,7 +91,7 @@ class WrittenFloor:
     def _hand_out(self) -> Iterator[str]:
         yield from hand_out(self._out, self.config.people, self._passwords)
         folders = {folder for kind in ("tables", "pits") for folder in self._out.glob(f"{kind}/*")}
-        gone = sorted(folders - {computer.folder for computer in self.computers}) + self._passwords.unlisted()
+        gone = sorted(folders - {computer.folder for computer in self.computers})
         yield from (f"{path} is no longer in the list, and the new files do not admit it. Delete it." for path in gone)
         if not self.config.floor.tls:
             yield "Warning: with tls = false, passwords and play cross the network in the clear."
@@ -166,7 +152,7 @@ class WrittenFloor:
     def _table(self, table: FloorTable) -> Computer:
         folder, password = self._out / "tables" / table.id, self._passwords.for_a_bridge(table.bridge)
         lines = brokers.table_settings(self.config.floor, table, password, self._home(folder, table))
-        programs = (table.id, table.display, table.players)
+        programs = (table.id, table.display_account, table.players)
         files = {
             **table_files(programs, self.config.people, rights.on_table(self.config, table), self._passwords),
             **{f"croupier/{name}": data for name, data in self._drafts[table.id].files.items()},
@@ -226,7 +212,9 @@ def write_folder(folder: Path, files: Files) -> bool:
 
 
 def hand_out(out: Path, people: list[Person], passwords: Passwords) -> Iterator[str]:
-    """Writes the badges, and says who is owed a password or a badge."""
+    """Writes the badges, deletes the passwords of those who have left, and says who is owed a new one."""
     if new := [person.name for person in people if person.name in passwords.new]:
         yield f"New passwords to hand out, from {out / 'passwords'}: {', '.join(new)}."
     yield from write_badges(out / "badges", people, passwords)
+    if gone := passwords.forget_unlisted():
+        yield f"No longer in the list, so their passwords are deleted: {', '.join(gone)}."

@@ -74,7 +74,7 @@ class Drafter:
             fixed = {
                 "table": {"id": table.id},
                 "mqtt": {"port": table.port, "username": table.id, "password_file": "table.password"},
-                "display": {"username": table.display, "password_file": "display.password"},
+                "display": {"username": table.display_account, "password_file": "display.password"},
             }
             journal = self._state(table.root, "croupier/journal.sqlite3")
             sections = _completed(sections, {"table": {"journal": journal}}, fixed)
@@ -150,6 +150,13 @@ class Drafter:
                 for carried, source in sources.items():
                     said = said.replace(f"{folder}/{carried}", str(source))
                 raise ConfigError(said) from None
+
+
+def notify_files(config: FloorConfig, path: Path) -> list[Path]:
+    """Those that lie beside the list. Only the pit's own code can judge them."""
+    sections = (config.pit, *(person.pit for person in config.people))
+    named = (section.get("notify_file") for section in sections if section)
+    return [path.parent / name for name in named if isinstance(name, str) and not name.startswith("/")]
 
 
 def _merged(under: Mapping[str, Any], over: Mapping[str, Any]) -> Sections:

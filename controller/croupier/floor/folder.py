@@ -1,8 +1,10 @@
 """The folder that is written. All of it is for its owner alone, since most of it is secret."""
 
+import fcntl
 import os
 import tempfile
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Final
 
@@ -24,6 +26,34 @@ def claim(folder: Path) -> None:
         raise FloorError(f"{folder} holds files that this command did not write. Name a new folder with --out.")
     write(mark, _MARK)
     folder.chmod(0o700)
+
+
+@contextmanager
+def writing_to(out: Path) -> Iterator[None]:
+    try:
+        claim(out)
+        yield
+    except UnicodeEncodeError:
+        raise FloorError("This locale cannot write accents in a file's name. Run it with LC_ALL=C.UTF-8.") from None
+    except OSError as error:
+        raise FloorError(
+            f"{error.filename or out} cannot be written: {error.strerror}. Name another folder with --out."
+        ) from None
+
+
+@contextmanager
+def alone_with(out: Path) -> Iterator[None]:
+    """Of two deployments at once, the one with the older list could end last, and let back in someone who has left."""
+    with writing_to(out):
+        mark = (out / ".gitignore").open("rb")
+    with mark:
+        try:
+            fcntl.flock(mark, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise FloorError(
+                f"Another deployment from {out} is under way. Let it end, or end it with Ctrl-C."
+            ) from None
+        yield
 
 
 def write(path: Path, data: bytes) -> bool:

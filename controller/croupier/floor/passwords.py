@@ -45,8 +45,12 @@ class Passwords:
     def lines(self, accounts: Iterable[str]) -> list[str]:
         return [f"{account}:{self._hashes[account]}" for account in accounts]
 
-    def unlisted(self) -> list[Path]:
-        return sorted(file for file in self._folder.glob("*.password") if file.stem not in self._plain)
+    def forget_unlisted(self) -> list[str]:
+        """A name that is listed again one day must not get back the password and the badge of the one who left."""
+        files = sorted(file for file in self._folder.glob("*.password") if file.stem not in self._plain)
+        for file in files:
+            file.unlink()
+        return [file.stem for file in files]
 
     def _file(self, account: str) -> Path:
         return password_file(self._folder, account)

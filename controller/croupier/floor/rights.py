@@ -60,7 +60,7 @@ def on_table(config: FloorConfig, table: FloorTable) -> dict[str, Rights]:
             [topics.command("+", "+"), *_public(here), leaving, returned],
             [*published(table.id), topics.reply("+", "+"), leaving],
         ),
-        table.display: _reader(here) if table.sign_in else _sender("dealer", table.display, here, here),
+        table.display_account: _reader(here) if table.sign_in else _sender("dealer", table.display_account, here, here),
         table.players: _reader(here),
         table.bridge: Rights([*outbound(table.id), leaving], [*inbound(table.id), topics.link, returned]),
     }

@@ -14,7 +14,9 @@ def roster_of(
     people = {
         each.name: Member(role=each.role, tables=None if each.everywhere else each.tables) for each in config.people
     }
-    people |= {table.display: Member(role="dealer", tables=[table.id]) for table in config.tables if not table.sign_in}
+    people |= {
+        table.display_account: Member(role="dealer", tables=[table.id]) for table in config.tables if not table.sign_in
+    }
     return Roster(
         sign_in={table.id: table.sign_in for table in config.tables},
         names={name: member.tables for name, member in people.items() if member.role in ("dealer", "supervisor")},

@@ -1,0 +1,5 @@
+- name: Remove the private folder
+  ansible.builtin.file:
+    path: "{{ staging.path }}"
+    state: absent
+  when: staging.path is defined

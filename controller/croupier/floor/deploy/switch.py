@@ -1,0 +1,228 @@
+"""Moves this computer to a new release or new settings. Ansible runs it once, with the release that is wanted.
+
+Nothing changes until that release has accepted the new config and the table is at a break. If the programs then fail to
+start, every file is put back and the old ones are started again.
+"""
+
+import fcntl
+import os
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+from typing import Final
+
+from croupier.config.pit import PitConfig
+from croupier.config.reading import ConfigError, load
+from croupier.config.table import TableConfig
+from croupier.floor import services
+from croupier.floor.configs import ROSTER
+from croupier.floor.deploy.play import QUIET_S, Play
+from croupier.floor.folder import FloorError
+from croupier.floor.scripts import run_script
+
+_ONLINE_S: Final = 30
+_LAST_WORD_S: Final = 3
+_CHANGEABLE: Final = (
+    "etc/croupier",
+    "etc/mosquitto/croupier",
+    "etc/mosquitto/conf.d/croupier*",
+    "etc/systemd/system/croupier-*.service",
+    "opt/croupier/current",
+    "opt/croupier/previous",
+)
+
+
+class Switch:
+    def __init__(self, root: Path, folder: Path, runs: str, release: str, wait_s: float) -> None:
+        self._root, self._folder, self._is_table, self._wait_s = root, folder, runs == "table", wait_s
+        self._home, self._etc = root / "opt/croupier", root / "etc/croupier"
+        self._release, self._upgrades = self._home / release, release != "current"
+        self._config = self._etc / f"{runs}.toml"
+        self._units = (services.TABLE, services.DISPLAY) if self._is_table else (services.PIT,)
+        self._has_broker = (folder / "mosquitto/croupier.conf").exists()
+        self._systemd = services.Services(root)
+        self._old_journal: Path | None = None  # if the game changes, and so the journal must
+
+    def run(self) -> str:
+        # One that was left waiting by an interrupted deployment goes first, so that the newer files are the last.
+        fcntl.flock(os.open(self._home, os.O_RDONLY), fcntl.LOCK_EX)
+        new = self._checked()
+        old = self._installed()
+        _keep_its_records(old, new)
+        if isinstance(old, TableConfig) and isinstance(new, TableConfig) and old.table.game != new.table.game:
+            self._old_journal = old.table.journal
+        if isinstance(new, TableConfig) and self._systemd.is_active(services.TABLE):
+            self._stop_at_a_break(old if isinstance(old, TableConfig) else None, new)
+        _finish_whatever_comes()
+        return self._change(can_go_back=old is not None and (self._home / "current").exists())
+
+    def _checked(self) -> TableConfig | PitConfig:
+        """The new config, once `croupier check` has accepted it among the files that it will have."""
+        with tempfile.TemporaryDirectory(prefix=".croupier-", dir=self._etc.parent) as trial:
+            files = (*self._etc.iterdir(), *self._folder.glob("croupier/*"), *self._folder.glob(ROSTER))
+            for name, file in {file.name: file for file in files}.items():
+                Path(trial, name).symlink_to(file)
+            config = Path(trial, self._config.name)
+            done = subprocess.run([self._release / "bin/croupier", "check", config], capture_output=True, text=True)
+            if done.returncode:
+                cause = done.stderr.strip().replace(trial, str(self._etc))
+                raise FloorError(f"Its programs are as they were, since `croupier check` refuses the config: {cause}")
+            new = load(config, TableConfig) if self._is_table else load(config, PitConfig)
+        if not new.mqtt.username:
+            raise FloorError(f"{self._config} names no account. Add those of docs/floor.md, or give it a profile.")
+        return new
+
+    def _installed(self) -> TableConfig | PitConfig | None:
+        with suppress(ConfigError):
+            return load(self._config, TableConfig) if self._is_table else load(self._config, PitConfig)
+        return None
+
+    def _stop_at_a_break(self, old: TableConfig | None, new: TableConfig) -> None:
+        if not old:
+            raise FloorError(f"The table is running, but {self._config} is bad. Stop it between rounds, and deploy.")
+        until_s = time.monotonic() + self._wait_s + 2 * QUIET_S
+        with Play(old) as play:
+            if not play.await_online(_ONLINE_S):
+                raise FloorError(f"The table is running, but may be in a round: {play.failure}. Stop it, and deploy.")
+            while True:
+                self._refuse_unless_closed(old, new, play)
+                if not play.await_break(until_s):
+                    raise FloorError(
+                        "It is still in play, so its programs are as they were. It needs a few seconds between rounds "
+                        "with no bet on the felt."
+                    )
+                self._refuse_unless_closed(old, new, play)
+                _finish_whatever_comes()
+                self._systemd.do("stop", services.TABLE)
+                play.await_online(_LAST_WORD_S, online=False)
+                if play.is_between_rounds:
+                    return
+                # A card came in the instant before it stopped, so that round is played out on the old settings.
+                self._systemd.do("start", services.TABLE)
+
+    def _refuse_unless_closed(self, old: TableConfig, new: TableConfig, play: Play) -> None:
+        if (self._old_journal or old.table.currency != new.table.currency) and play.ledger_is_open:
+            raise FloorError("Its game and currency stay until its tray is counted. Close the table, and deploy.")
+        if self._old_journal and play.bridge_is_down:
+            raise FloorError("Its bridge is down, so the pit may lack this game's last events. Mend that, and deploy.")
+
+    def _change(self, *, can_go_back: bool) -> str:
+        started, before, aside = self._home / "started", self._folder / "before", None
+        broker_before = self._brokers_settings() if started.exists() else None
+        try:
+            self._copy_changeable(self._root, before)
+            started.unlink(missing_ok=True)
+        except (OSError, subprocess.CalledProcessError) as error:
+            self._systemd.do("start", *self._units)
+            raise FloorError(f"Its programs are as they were, since their files could not be saved: {error}") from None
+        try:
+            if self._old_journal and self._old_journal.exists():
+                aside = _set_aside(self._old_journal)
+            if self._upgrades:
+                run_script(self._release.resolve() / "systemd/activate.sh", self._root)
+            run_script(self._folder / "install.sh", self._root)
+            self._start(restart_broker=self._brokers_settings() != broker_before)
+        except (FloorError, ConfigError, OSError) as error:
+            if not can_go_back:
+                raise FloorError(f"It is installed, but did not start: {error}") from None
+            raise FloorError(f"{self._go_back(before, aside)}, since the change failed: {error}") from None
+        started.touch()
+        said = "" if self._systemd.exist else "It has no systemd, so nothing was started. "
+        return (said + (f"The last game's journal is in {aside}." if aside else "")).strip()
+
+    def _start(self, *, restart_broker: bool) -> None:
+        if self._has_broker:
+            self._systemd.do("restart" if restart_broker else "reload-or-restart", services.BROKER)
+        self._systemd.do("enable", *self._units, *([services.BROKER] if self._has_broker else []))
+        self._systemd.do("restart", *self._units)
+        if self._is_table and self._systemd.exist:
+            with Play(load(self._config, TableConfig)) as play:
+                if not play.await_online(_ONLINE_S):
+                    raise FloorError(f"the table cannot be heard at its broker: {play.failure}.")
+
+    def _go_back(self, before: Path, aside: Path | None) -> str:
+        try:
+            self._systemd.do("stop", *self._units)
+            broker = self._brokers_settings()
+            for path in _changeable(self._root):
+                _remove(path)
+            self._copy_changeable(before, self._root)
+            if aside and self._old_journal:
+                _set_aside(self._old_journal)
+                for file in aside.iterdir():
+                    file.rename(self._old_journal.with_name(file.name))
+            self._systemd.do("daemon-reload")
+            self._start(
+                restart_broker=self._brokers_settings() != broker or not self._systemd.is_active(services.BROKER)
+            )
+        except (FloorError, ConfigError, OSError, subprocess.CalledProcessError) as error:
+            return f"It is DOWN, and its old release did not start either ({error}). That was tried"
+        return "It runs its old release and settings again"
+
+    def _brokers_settings(self) -> dict[str, bytes]:
+        """Those of its files that a broker reads only as it starts."""
+        files = self._root.glob("etc/mosquitto/croupier/*")
+        return {file.name: file.read_bytes() for file in files if file.name not in ("accounts", "acl")}
+
+    @staticmethod
+    def _copy_changeable(source: Path, target: Path) -> None:
+        """By `cp`, since Python's own copies lose a file's owner."""
+        for path in _changeable(source):
+            folder = target / path.parent.relative_to(source)
+            folder.mkdir(parents=True, exist_ok=True)
+            subprocess.run(["cp", "--archive", path, folder], check=True, capture_output=True)
+
+
+def _changeable(root: Path) -> list[Path]:
+    return [path for pattern in _CHANGEABLE for path in root.glob(pattern)]
+
+
+def _remove(path: Path) -> None:
+    if path.is_dir() and not path.is_symlink():
+        shutil.rmtree(path)
+    else:
+        path.unlink()
+
+
+def _keep_its_records(old: TableConfig | PitConfig | None, new: TableConfig | PitConfig) -> None:
+    """A config that was written by hand may name another file than the list's, which would begin empty."""
+    if isinstance(old, TableConfig) and isinstance(new, TableConfig):
+        key, was, now = "table.journal", old.table.journal, new.table.journal
+        if old.table.id != new.table.id:
+            raise FloorError(f"That computer is table {old.table.id}. Correct `computer` in the list.")
+    elif isinstance(old, PitConfig) and isinstance(new, PitConfig) and isinstance(old.pit.archive, Path):
+        if not isinstance(new.pit.archive, Path):
+            return
+        key, was, now = "pit.archive", old.pit.archive, new.pit.archive
+    else:
+        return
+    if was != now and was.exists() and not now.exists():
+        raise FloorError(
+            f'Its records are in {was}, which the list would leave. Add {key} = "{was}", or move the file.'
+        )
+
+
+def _set_aside(journal: Path) -> Path:
+    aside = Path(tempfile.mkdtemp(prefix=time.strftime("aside-%Y%m%d-"), dir=journal.parent))
+    for file in (journal, *journal.parent.glob(f"{journal.name}-*")):
+        with suppress(FileNotFoundError):
+            file.rename(aside / file.name)
+    return aside
+
+
+def _finish_whatever_comes() -> None:
+    """Once a program may have been stopped, a lost link or a Ctrl-C at the desk must not end this."""
+    for number in (signal.SIGHUP, signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.SIG_IGN)
+
+
+if __name__ == "__main__":
+    try:
+        print(Switch(Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3], sys.argv[4], float(sys.argv[5])).run())
+    except (FloorError, ConfigError) as refusal:
+        sys.exit(str(refusal))

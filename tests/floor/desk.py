@@ -1,0 +1,133 @@
+"""A floor that is deployed with real Ansible, through its local connection, into roots on this machine."""
+
+import json
+import os
+import subprocess
+import sys
+from contextlib import ExitStack
+
+import tomli_w
+
+from croupier.config.broker import Access
+from croupier.config.roster import Roster
+from croupier_drivers.simulated import SimulatedShoe
+from tests.floor.roots import Root, make_bundle
+from tests.floor.site import Client
+from tests.support.live import LiveTable, Watcher
+from tests.support.programs import CROUPIER, reserved_port, wait_for
+
+PROFILE = {
+    "table": {"game": "blackjack", "currency": "CAD", "min_bet": 5, "max_bet": 500, "pay_seconds": 600}
+    | {"deal_guard_ms": 0, "key_guard_ms": 0},
+    "rules": {"burn": 0},
+    "shoe": {"reread_ms": 0},
+    "ceiling": 1000,
+}
+
+
+class Dealt(Watcher):
+    """A deployed table, with a simulated shoe and a supervisor at its broker."""
+
+    deal = LiveTable.deal
+
+    def __init__(self, access, table, shoe):
+        self.shoe = shoe
+        super().__init__(access, table)
+
+    def boss(self, do, **fields):
+        self.do(do, "supervisor", who="boss", **fields)
+
+    def begin_round(self):
+        wait_for(lambda: self.online, "the table")
+        self.boss("bet", seat=1, spot="main", amount=1000)
+        self.deal("AS 9H KD 8C")
+
+    def end_round(self):
+        """Gives what the blackjack of seat 1 has won."""
+        before = len(self.of_type("round_settled"))
+        wait_for(lambda: "reveal" in self.state["actions"], "the hole card to be due")
+        self.boss("reveal")
+        wait_for(lambda: len(self.of_type("round_settled")) > before, "the round to settle")
+        self.boss("next")
+        self.await_phase("betting")
+        return self.of_type("round_settled")[-1]["payouts"][0]["net"]
+
+    def play_round(self):
+        self.begin_round()
+        return self.end_round()
+
+
+class Desk(ExitStack):
+    def __init__(self, folder, *tables):
+        super().__init__()
+        self.folder, self.roots, self.shoes, self.said = folder, {}, {}, ""
+        self.environment = dict(os.environ)
+        make_bundle(folder / "dist")
+        ports = {"port": reserved_port(), "local_port": reserved_port()}
+        self.list = {
+            "floor": {"host": "127.0.0.1", "listen": "127.0.0.1", "python": sys.executable} | ports,
+            "pit": {"port": reserved_port()},
+            "profiles": {"blackjack": json.loads(json.dumps(PROFILE))},
+            "tables": [],
+            "people": [{"name": "boss", "role": "supervisor"}, {"name": "ana", "role": "dealer", "tables": "all"}],
+        }
+        self.list["floor"] |= self.new_computer("floor")
+        for table in tables:
+            self.shoes[table] = self.enter_context(SimulatedShoe(folder / f"{table}-shoe"))
+            own = {"port": reserved_port(), "shoe": {"port": str(self.shoes[table].path)}}
+            own |= {"display": {"port": reserved_port()}}
+            self.list["tables"].append({"id": table, "profile": "blackjack"} | own | self.new_computer(table))
+
+    def new_computer(self, name):
+        self.roots[name] = self.enter_context(Root(self.folder / "roots" / f"{name}-{reserved_port()}"))
+        return {"computer": "local", "root": str(self.roots[name].path)}
+
+    def listed(self, table):
+        return next(each for each in self.list["tables"] if each["id"] == table)
+
+    def launch(self, *flags):
+        (self.folder / "floor.toml").write_text(tomli_w.dumps(self.list))
+        command = [CROUPIER, "floor", self.folder / "floor.toml", "--deploy", *flags]
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.STDOUT}
+        process = subprocess.Popen(command, env=self.environment, text=True, **pipes)
+        self.callback(process.kill)
+        return process
+
+    def finish(self, process, status=0, answer="y\n"):
+        """Gives each computer's last line, less its name."""
+        self.said = process.communicate(answer, timeout=900)[0]
+        assert process.returncode == status, self.said
+        assert "Traceback" not in self.said, self.said
+        secrets = [file.read_text().strip() for file in self.folder.glob("brokers/passwords/*.password")]
+        logs = "".join(file.read_text() for file in self.folder.glob("roots/*/run/*.log"))
+        assert not [secret for secret in secrets if secret in self.said + logs]
+        lines = (line.partition("  ") for line in self.said.replace("[y/N]: ", "\n").splitlines())
+        return {name: rest.strip() for name, _, rest in lines if name in self.roots}
+
+    def deploy(self, *flags, status=0, answer="y\n"):
+        return self.finish(self.launch(*flags), status, answer)
+
+    def password(self, account):
+        return (self.folder / f"brokers/passwords/{account}.password").read_text().strip()
+
+    def access(self, table, account, password=None):
+        port = self.list["floor"]["local_port"] if table == "floor" else self.listed(table)["port"]
+        return Access("127.0.0.1", port, account, password or self.password(account))
+
+    def admits(self, table, account, password=None):
+        client = Client(self.access(table, account, password), [])
+        try:
+            wait_for(lambda: client.connection.session or client.causes, "the broker's answer")
+            assert all("authorized" in cause for cause in client.causes), client.causes
+            return not client.causes
+        finally:
+            client.connection.stop()
+
+    def table(self, name):
+        table = Dealt(self.access(name, "boss"), name, self.shoes[name])
+        self.callback(table.connection.stop)
+        return table
+
+    @property
+    def roster(self):
+        return Roster.read(self.roots["floor"] / "etc/croupier/roster.json")

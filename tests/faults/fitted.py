@@ -5,11 +5,10 @@ from dataclasses import replace
 from functools import cache
 
 from croupier.cards import DECK
-from croupier.table import inputs
 from tests.faults import plain_blackjack, plain_stud, posted
-from tests.faults.bare import BareTable, default_setup
-from tests.faults.cloth import SEATS, SIGNS
-from tests.faults.felt import Script, Step
+from tests.faults.bare import default_setup
+from tests.faults.cloth import HOLE, SEATS, SIGNS
+from tests.faults.felt import Script
 from tests.faults.players import Company
 
 SPOTS = {"blackjack": ("main", "insurance"), "stud": ("ante", "bonus", "raise"), "baccarat": posted.BACCARAT_SPOTS}
@@ -80,23 +79,7 @@ class Fitted:
 
     @property
     def deal_needs_a_key(self):
-        return (
-            self.game != "baccarat"
-            and self.rules.get("hole_card", True)
-            and "dealer.hole" not in self.wired
-            and _signs()
-        )
-
-
-@cache
-def _signs():
-    """Whether the table waits for a sign that the deal is over. One that does not would take Next for a stand."""
-    table = BareTable(default_setup("blackjack"))
-    table.feed(inputs.SpotChanged("1.main", True))
-    for card in ("TS", "9H", "3D", "KC"):
-        table.draw(Step("card", card))
-    table.wait(5000)
-    return table.look().prompt.code == "dealt"
+        return self.game != "baccarat" and self.rules.get("hole_card", True) and HOLE not in self.wired
 
 
 fitted = cache(Fitted)

@@ -1,4 +1,7 @@
 import gzip
+import shutil
+import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -20,6 +23,23 @@ def place(request, tmp_path):
 def floor(tmp_path, place):
     with Floor(tmp_path, place) as made:
         yield made
+
+
+@pytest.fixture
+def back_up(floor, request):
+    """Takes a backup of the archive, and gives what stops the pit and puts the backup back."""
+
+    def of_a_file():
+        with closing(sqlite3.connect(floor.place)) as db:
+            db.execute("VACUUM INTO ?", (str(floor.folder / "backup"),))
+        return lambda: (floor.stop_pit(), shutil.copy(floor.folder / "backup", floor.place))
+
+    def of_a_database():
+        postgres = request.getfixturevalue("postgres")
+        dump = postgres.dump()
+        return lambda: (floor.stop_pit(), postgres.restore(dump))
+
+    return of_a_file if isinstance(floor.place, Path) else of_a_database
 
 
 @pytest.fixture

@@ -1,10 +1,5 @@
 """An archive that has been restored from a backup."""
 
-import shutil
-import sqlite3
-from contextlib import closing
-from pathlib import Path
-
 import pytest
 
 from croupier.pit.archive import mark
@@ -29,15 +24,8 @@ def table(floor):
 
 
 @pytest.fixture
-def restore(floor, table, request):
-    """Takes a backup now, and gives what stops the pit and puts the backup back."""
-    if not isinstance(floor.place, Path):
-        postgres = request.getfixturevalue("postgres")
-        dump = postgres.dump()
-        return lambda: (floor.stop_pit(), postgres.restore(dump))
-    with closing(sqlite3.connect(floor.place)) as db:
-        db.execute("VACUUM INTO ?", (str(floor.folder / "backup"),))
-    return lambda: (floor.stop_pit(), shutil.copy(floor.folder / "backup", floor.place))
+def restore(table, back_up):
+    return back_up()
 
 
 def enter_a_drop_and_a_note(floor, table):

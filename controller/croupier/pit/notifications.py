@@ -92,10 +92,9 @@ class Service:
 
 def read_services(path: Path) -> list[Service]:
     """Raises a ConfigError, which never quotes a line."""
-    # Apprise's own log quotes URLs, and hides only the parts that it takes for secrets.
-    for name in ("apprise", "urllib3"):
-        logging.getLogger(name).addHandler(logging.NullHandler())
-        logging.getLogger(name).propagate = False
+    # Their own logs quote URLs, and hide only the parts that they take for secrets.
+    logging.getLogger("apprise").disabled = True
+    logging.getLogger("urllib3").setLevel(logging.CRITICAL)
     try:
         lines = [line.strip() for line in read_text(credential(path), 64 * 1024).splitlines()]
     except TextFileError as error:
@@ -153,7 +152,7 @@ def _unanswered(board: Board) -> Iterator[tuple[_Key, Words]]:
         yield ("archive",), _NO_ARCHIVE
     for each in board.floor_alarms:
         yield (each.alarm,), NAMES[each.code]
-    for tile in filter(lambda tile: tile.in_share, board.since().tiles):
+    for tile in sorted((each for each in board.since().tiles if each.in_share), key=lambda tile: tile.table):
         # A table that has been closed may be switched off for the night.
         if tile.link != "online" and tile.phase != "closed":
             yield (tile.table,), _at(tile, NAMES[tile.link])

@@ -1,6 +1,6 @@
 // The sound of a new alarm, or of a table going offline. It is repeated until that ends or someone touches the page.
 
-import { el, put } from "/web/dom.js";
+import { el, redraw } from "/web/dom.js";
 import { t } from "/web/language.js";
 
 /** @typedef {Record<string, any>} Values */
@@ -55,7 +55,9 @@ export class Chime {
   draw() {
     const blocked = !this.#muted && this.#audio.state !== "running";
     this.button.dataset.sound = this.#muted ? "off" : blocked ? "blocked" : "on";
-    put(this.button, this.#muted ? t("Sound off") : blocked ? t("Tap for sound") : t("Sound on"));
+    const label = this.#muted ? t("Sound off") : blocked ? t("Tap for sound") : t("Sound on");
+    this.button.ariaLabel = label;
+    redraw(this.button, label, () => ["♪", el("span", {}, " ", label)]);
   }
 
   #toggle() {

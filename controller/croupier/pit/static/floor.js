@@ -49,7 +49,8 @@ export class Floor {
 
   constructor(node, notices) {
     this.node = node;
-    put(node, notices, el("div", { class: "bar" }, this.#summary, this.#search), this.#groups.map(Object.values), this.#empty);
+    const [urgent, ...others] = this.#groups.map(Object.values);
+    put(node, el("div", { class: "bar" }, this.#summary, this.#search), urgent, notices, others, this.#empty);
     setInterval(() => this.#age(), 1000);
   }
 

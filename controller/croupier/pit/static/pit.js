@@ -77,9 +77,10 @@ function drawTop() {
       label(),
       view === "floor" && needing > 0 && el("b", { class: "count" }, needing),
     );
+  const more = () => el("button", { id: "more", onclick: ({ target }) => target.parentNode.classList.add("whole") }, t("More…"));
   redraw(byId("top"), [person, needing, simulated, shown], () => [
     el("h1", {}, "Croupier"),
-    el("nav", {}, person && Object.entries(VIEWS).map(tab)),
+    el("nav", {}, person && [Object.entries(VIEWS).map(tab), more()]),
     simulated && el("span", { class: "simulated" }, t("Simulated floor: no real money")),
     readOnly && el("b", { id: "read-only" }, t("Read only")),
     person && el("span", { id: "person" }, person),
@@ -105,7 +106,6 @@ function route() {
   chime.draw();
   notices.draw(whole);
   if (query.table !== panel.table) byId("panel").scrollTop = 0;
-  panel.readOnly = !may("command", query.table);
   for (const each of Object.keys(VIEWS)) byId(each).hidden = each !== view;
   panel.open(view === "floor" ? query : {});
   panel.setTile(floor.tile(panel.table));

@@ -23,13 +23,13 @@ const fingerprint = (hash) => el("code", { title: hash }, hash.slice(0, SHORT), 
 /** @param {Values} row  @param {string} what */
 function verdict({ reported, approved, differs }, what) {
   const [found, wanted] = [reported[what], approved?.[what].at(-1)];
-  const judged = !wanted ? t("None is approved") : found === wanted ? `✓ ${t("Approved")}` : found && t("Being replaced");
+  const judged = !wanted ? t("None is approved") : found === wanted ? ["✓ ", t("Approved")] : found && t("Being replaced");
   return el(
     "div",
     { "data-verdict": differs.includes(what) ? "differs" : found && found === wanted ? "approved" : "" },
     el("p", {}, found ? fingerprint(found) : t("Not reported")),
     differs.includes(what)
-      ? el("p", { class: "differs" }, `✕ ${t("Not approved")} · `, t("Should be"), " ", fingerprint(wanted))
+      ? el("p", { class: "differs" }, "✕ ", t("Not approved"), " · ", t("Should be"), " ", fingerprint(wanted))
       : el("small", {}, judged),
   );
 }
@@ -77,7 +77,7 @@ function staff({ people, suspended }) {
 const fingerprints = (line) => [
   line.version && el("p", {}, `Version ${line.version}`),
   Object.entries(FINGERPRINTS).map(([what, title]) => line[what] && el("p", {}, title(), " ", fingerprint(line[what]))),
-  line.ceiling && el("p", {}, `${t("Ceiling")} ${say(line.ceiling)}`),
+  line.ceiling && el("p", {}, t("Ceiling"), " ", say(line.ceiling)),
 ];
 
 /** @param {Values} change */

@@ -24,6 +24,7 @@ class Sender(NamedTuple):
         return "platform" if self.role == "platform" else "keyed"
 
 
+WIRED_KEY: Final = Sender("dealer", "(key)")
 A_SENSOR: Final = Sender("dealer", "(sensor)")
 
 

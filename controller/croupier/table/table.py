@@ -20,7 +20,7 @@ from croupier.table.commands.rows import Commands
 from croupier.table.devices import Devices
 from croupier.table.inputs import AnyInput, Weighed
 from croupier.table.ledger import Ledger
-from croupier.table.outgoing import A_SENSOR, Sender
+from croupier.table.outgoing import A_SENSOR, WIRED_KEY, Sender
 from croupier.table.parts import Parts
 from croupier.table.round import disclosure
 from croupier.table.round.open_round import OpenRound
@@ -31,7 +31,6 @@ from croupier.table.shoe.second_opinion import compare_kept_result, compare_resu
 from croupier.table.view.prompts import Prompts
 from croupier.table.view.viewer import Viewer
 
-_WIRED_KEY: Final = Sender("dealer", "(key)")
 _THE_SHOE: Final = Sender("dealer", "(shoe)")
 _CUT_CARD: Final = CutCard(id="shoe", do="cut_card")
 _CARDS: Final = (inputs.CardRead, inputs.NoRead)
@@ -296,7 +295,7 @@ class Table(Parts):
 
 def _as_command(happened: AnyInput) -> tuple[BaseCommand, Sender] | None:
     if isinstance(happened, inputs.KeyPressed):
-        return Press(id="key", do="press", key=happened.key), _WIRED_KEY
+        return Press(id="key", do="press", key=happened.key), WIRED_KEY
     if isinstance(happened, inputs.Commanded):
         return happened.command, Sender(happened.role, happened.who, happened.then, happened.chosen)
     return None

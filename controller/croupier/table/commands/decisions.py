@@ -17,7 +17,7 @@ from croupier.table.felt.dealing import Dealing
 from croupier.table.felt.evidence import Evidence, Key
 from croupier.table.money.accounts import Accounts
 from croupier.table.money.bets import Bets
-from croupier.table.outgoing import A_SENSOR, Outgoing, Sender
+from croupier.table.outgoing import A_SENSOR, WIRED_KEY, Outgoing, Sender
 from croupier.table.round.disclosure import announce_move
 from croupier.table.round.open_round import OpenRound
 from croupier.table.round.record import LoggedCard, RoundLog
@@ -25,6 +25,9 @@ from croupier.table.round.rounds import Rounds
 from croupier.words import _
 
 _NOTHING_TO_TAKE_BACK: Final = not_allowed(_("No key can be taken back now. Call the supervisor to correct the round."))
+_OFFER_FIRST: Final = not_allowed(_("The deal has only just been shown. Take the bets that are open, then press Next."))
+# A second press of the wired key would close insurance before anyone could take it, and no screen is there to say so.
+_TIME_TO_OFFER_MS: Final = 1500
 
 
 @dataclass
@@ -51,7 +54,12 @@ class Decisions:
             return self._go_on if self.accounts.awaits_the_dealer else NOT_NOW
         if current.settled:
             return self._go_on
-        return self._end_the_deal(current) if current.log.withheld else self._move(Move(command.do), sender)
+        if current.log.withheld:
+            return self._end_the_deal(current)
+        just_shown = current.shown_ms is not None and self.out.now_ms < current.shown_ms + _TIME_TO_OFFER_MS
+        if just_shown and sender == WIRED_KEY and current.log.round.open_spots():
+            return _OFFER_FIRST
+        return self._move(Move(command.do), sender)
 
     def _go_on(self) -> None:
         """The dealer has paid and collected."""
@@ -64,8 +72,13 @@ class Decisions:
         log = live.log
         if not log.game.deal_needs_a_sign or self.dealing.watches_the_deal:
             return NOT_NOW
+
+        def show() -> None:
+            log.release()
+            live.shown_ms = self.out.now_ms
+
         if log.guarding:
-            return log.release
+            return show
 
         def doubt() -> None:
             for card in log.cards[1:][-1:]:
@@ -131,6 +144,8 @@ class Decisions:
         turns = declared is not None and declared.turns
         if turns and log.turned and self.sensors.in_use:
             return  # from habit, after the sensors had turned the card
+        if turns:
+            self.bets.note_refused_turn(log)
         last = [*log.cards, *self.aside.cards][-1:]
         if declared and last and not log.round.dealing:
             self.evidence.refuse(last[0], Key(Move(key.do), self._since(last[0]), taken=False), once=turns)

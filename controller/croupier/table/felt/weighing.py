@@ -19,7 +19,7 @@ from croupier.table.round.disclosure import public_value
 from croupier.table.round.open_round import OpenRound
 from croupier.table.round.record import LoggedCard, RoundLog, Step
 
-_DOUBT: Final = 1000  # a seat is in doubt when one part in this many of the weight is against its record
+_DOUBT: Final = 350  # a seat is in doubt when one part in this many of the weight is against its record
 _NEGLIGIBLE: Final = 40  # decibans above the cheapest
 _WEIGHTS: Final = [round(10 ** ((_NEGLIGIBLE + 20 - cost) / 10)) for cost in range(_NEGLIGIBLE + 1)]
 
@@ -66,16 +66,11 @@ class Weighing:
         if not rivals:
             return Weighed()
         total = sum(_weight(each, hypotheses[0]) for each in hypotheses)
-        doubted = _doubted(log.round, rivals, hypotheses[0], total)
         best = hypotheses[0]
-        if (
-            doubted
-            and log.round.finished
-            and _is_vouched_for(best, log)
-            and not _doubted(best.round, hypotheses[1:], best, total)
-        ):
+        is_borne_out = log.round.finished and best is rivals[0] and _is_vouched_for(best, log)
+        if is_borne_out and not _doubted(best.round, hypotheses[1:], best, total):
             return Weighed(vouched=best.route)
-        return Weighed(doubted)
+        return Weighed(_doubted(log.round, rivals, best, total))
 
 
 def likely(hypotheses: Sequence[Hypothesis]) -> list[Hypothesis]:

@@ -37,6 +37,7 @@ class Bets:
         self._ever_covered: set[Spot] = set()
         self._early: set[Spot] = set()  # covered since before the deal ended
         self._ever_lifted: set[Spot] = set()
+        self._needs_a_key: set[int] = set()  # seats whose collected bets may have been lost, and not given up
         self._overrides: dict[Spot, Stake | None] = {}  # open spots where a key has overruled the sensor
         self._gone: set[Spot] = set()  # lifted while the table was making sure, and not yet judged
         self._alarmed: set[tuple[str, Spot]] = set()
@@ -91,7 +92,7 @@ class Bets:
         """Chips may have moved since the first card left the shoe."""
         covered, self.read_at_close, self._closing = closing.covered, dict(closing.readings), closing
         self._covered, self._ever_covered, self._overrides, self._alarmed = set(covered), set(covered), {}, set()
-        self._early, self._ever_lifted = set(covered), set()
+        self._early, self._ever_lifted, self._needs_a_key = set(covered), set(), set()
         self._open, self._shut, self._closed_ms = [], {}, {}
         self.old_chips, self.for_next_chips = set(), set()
         self._gone = set()
@@ -257,6 +258,8 @@ class Bets:
         self._covered ^= {spot}
         self._overrides.pop(spot, None)
         is_open = spot in log.round.open_spots()
+        if not on and is_open and spot in log.bets and spot not in self._early:
+            self._needs_a_key.add(spot.seat)
         (self._early.add if on and log.round.dealing else self._early.discard)(spot)
         self._ever_lifted |= set() if on else {spot}
         if on:
@@ -342,12 +345,16 @@ class Bets:
         lifted = self.sensors.get(required) is False and required in self._ever_covered
         # Chips that lay there before the player had a hand may be no decision at all, so a key must say.
         unsure = lifted and spot in self._early and spot not in self._overrides
-        log.set_lifted(required, lifted and not unsure)
+        log.set_lifted(required, lifted and not unsure and spot.seat not in self._needs_a_key)
         if stake and not unsure:
             for other in sorted(self._ever_lifted & log.bets.keys()):
                 if other.seat == spot.seat and other != spot:
                     self._alarm("bet_removed", other)
         return None if unsure else stake
+
+    def note_refused_turn(self, log: RoundLog) -> None:
+        """The dealer may have turned the cards all the same, and may now collect losing bets that were never given up."""
+        self._needs_a_key |= set(log.round.seats) - {spot.seat for spot in log.lifted}
 
     # Keys
 

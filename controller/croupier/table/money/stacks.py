@@ -12,6 +12,7 @@ from croupier.table.round.open_round import OpenRound
 from croupier.table.round.record import LoggedCard, RoundLog
 
 STEADY_MS: Final = 3000  # chips that are back as they were within this time were only being handled
+_A_HABIT: Final = 5
 
 
 class _Glance(NamedTuple):
@@ -36,6 +37,8 @@ class _LiveStack:
     tampered: int = 0  # what has been added or taken, and is no part of any stake
     judged: int | None = None  # the last reading that was judged
     short_ms: int | None = None  # since when it has held too little
+    capped: int = 0  # what lay there beyond its stakes when the last card was drawn, and so was no payment
+    is_paying: bool = False
     reported: bool = False
     overruled: bool = False  # by a keyed amount
 
@@ -51,6 +54,7 @@ class Stacks:
         self._live: dict[Spot, _LiveStack] = {}
         self._at_card: dict[LoggedCard, dict[Spot, _Glance]] = {}
         self._since_card: dict[Spot, _Glance] = {}
+        self._on_the_antenna = 0  # this many rounds in a row have had all their further stacks there
         self.deadline_ms: int | None = None
 
     # Readings
@@ -78,11 +82,16 @@ class Stacks:
         self._alarms.clear(a for a in self._alarms.open if (a.code, a.seat, a.spot) == ("stake_differs", *spot))
 
     def growth_at(self, card: LoggedCard, log: RoundLog) -> tuple[tuple[int, int, bool], ...]:
-        """Each seat whose stack had grown when the card was drawn, by how many stakes, and whether exactly."""
+        """Each seat whose stack had grown when the card was drawn, by how many stakes, and whether exactly.
+
+        Once it is the table's habit to put doubles on the antenna, a stack that has not grown is evidence too.
+        """
         found = []
         for spot, glance in self._at_card.get(card, {}).items():
             stack, stake = self._live.get(spot), log.bets.get(spot, Stake()).amount
-            if stack and stack.at_close and stake and glance.amount > stack.at_close and _takes_further(spot, log):
+            if not (stack and stack.at_close and stake and _takes_further(spot, log)):
+                continue
+            if glance.amount >= stack.at_close + (self._on_the_antenna < _A_HABIT):
                 stakes, rest = divmod(glance.amount - stack.at_close, stake)
                 found.append((spot.seat, stakes + bool(rest), not rest))
         return tuple(found)
@@ -90,15 +99,24 @@ class Stacks:
     def antenna(self, spot: Spot) -> Antenna | None:
         if (stack := self._live.get(spot)) is None:
             return None
-        amount = None if stack.at_close is None or stack.overruled else stack.staked + stack.tampered
+        amount = None if stack.at_close is None or stack.overruled else stack.staked + (stack.tampered or stack.capped)
         return Antenna(amount, [(1, spot.name), *(each[:2] for each in stack.further)])
 
     # Stakes
 
     def forget(self, aside: Container[LoggedCard]) -> None:
         """No round is in play."""
+        if self._round and self._round.settled:
+            self._learn_the_habit(self._round.log)
         self._round, self._live, self.deadline_ms = None, {}, None
         self._at_card = {card: glances for card, glances in self._at_card.items() if card in aside}
+
+    def _learn_the_habit(self, log: RoundLog) -> None:
+        counted = [(spot.seat, stack) for spot, stack in self._live.items() if stack.at_close and _takes_further(spot, log)]
+        made = sum(1 for seat, _stack in counted for _ in log.round.stacks(seat))
+        if made:
+            all_seen = made == sum(len(stack.further) for _seat, stack in counted)
+            self._on_the_antenna = self._on_the_antenna + 1 if all_seen else 0
 
     def fix_stakes(self, live: OpenRound) -> None:
         """Before anything is paid."""
@@ -112,6 +130,8 @@ class Stacks:
             stack = self._live.get(spot)
             if stack and stack.at_close and log.in_the_open and _takes_further(spot, log):
                 stack.further = self._further_stacks(spot, stack, log) if any(log.round.stacks(spot.seat)) else []
+                if not stack.is_paying and (glance := self._at_card.get(log.cards[-1], {}).get(spot)):
+                    stack.capped = max(0, glance.amount - stack.staked) * (not log.round.may_add_a_stack(spot.seat))
 
     def _close(self, spot: Spot, log: RoundLog) -> None:
         stake, reading = log.bets[spot], self._bets.readings[spot]
@@ -190,8 +210,10 @@ class Stacks:
             if spot not in log.bets or stack.at_close is None or amount is None:
                 continue
             if spot in paying:
-                if stack.short_ms is not None:
-                    self._report(spot, stack, (stack.at_close, stack.judged))
+                stack.is_paying = True
+                if stack.short_ms is not None or stack.capped:
+                    seen = stack.staked + stack.capped if stack.capped else stack.judged
+                    self._report(spot, stack, (stack.at_close, seen))
                 continue
             if not is_sure_of(spot.seat):
                 continue

@@ -7,6 +7,7 @@ from croupier.games.round import Round
 from croupier.games.terms import Spot
 
 _TAMPERED: Final = 20
+_BESIDE_THE_ANTENNA: Final = 15  # at a table where such chips go on it
 _CAPPED_BY_A_WHOLE_STAKE: Final = 55  # which is far rarer than a missed key or sign
 
 StacksSeen = Sequence[tuple[int, int, bool]]
@@ -19,11 +20,13 @@ def lifted(round_: Round, seat: int) -> int:
 
 
 def growth(round_: Round, seat: int, seen: StacksSeen) -> int:
-    """Of a card for a seat whose stack has grown. Chips may lie beside an antenna, so no growth says nothing."""
+    """Of a card for a seat whose stack a reader saw."""
     stacks = sum(1 for _ in round_.stacks(seat))
     for whose, stakes, is_exact in seen:
         if whose == seat and stakes > stacks:
             return _CAPPED_BY_A_WHOLE_STAKE if is_exact else _TAMPERED
+        if whose == seat and stacks == 1 and not stakes:
+            return _BESIDE_THE_ANTENNA
     return 0
 
 

@@ -12,7 +12,7 @@ from croupier.config.table import TableConfig
 from croupier_drivers.sensors import Module
 from croupier_drivers.simulated import SimulatedBus, SimulatedShoe
 from tests.support.configs import sections, toml
-from tests.support.programs import CROUPIER, reserved_port, wait_for
+from tests.support.programs import CROUPIER, wait_for
 
 WIRING = ("1.main", "2.main", "key.next")
 NOISE = b"\xf8\x80\x00\xfe\x98\xe0"
@@ -76,15 +76,14 @@ class Doctor:
 
 
 class Clinic(ExitStack):
-    def __init__(self, folder):
+    def __init__(self, folder, mqtt):
         super().__init__()
-        self.folder, self.path = folder, folder / "table.toml"
+        self.folder, self.path, self.mqtt = folder, folder / "table.toml", mqtt
         self.shoe = self.enter_context(SimulatedShoe(folder / "shoe"))
         self.configure()
 
     def configure(self, modules=(), **changes):
-        mqtt = {"port": reserved_port(), "embedded": True}
-        config = sections(sensors=False, **{"mqtt": mqtt} | changes)
+        config = sections(sensors=False, **{"mqtt": self.mqtt} | changes)
         sensors = [{"port": "bus", "baud": 115200, "debounce_ms": 0, "wiring": WIRING} | each for each in modules]
         self.path.write_text(toml(config | {"sensors": sensors}))
         return load(self.path, TableConfig)

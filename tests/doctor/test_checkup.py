@@ -15,8 +15,8 @@ from tests.support.live import LiveTable
 from tests.support.programs import reserved_port, wait_for
 
 
-def test_a_sound_table_passes_with_no_terminal_and_no_card_and_nothing_is_left_behind(clinic, mosquitto):
-    clinic.configure([{}], mqtt={"port": mosquitto.port})
+def test_a_sound_table_passes_with_no_terminal_and_no_card_and_nothing_is_left_behind(clinic):
+    clinic.configure([{}])
     bus = clinic.bus()
     before = set(clinic.folder.iterdir())
     said = clinic.check(status=0).said

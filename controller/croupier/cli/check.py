@@ -27,6 +27,7 @@ def check(
 ) -> None:
     """Validate the config of a table, a pit or a floor. For a table, print the rules in force."""
     from croupier.config.floor import FloorConfig
+    from croupier.floor.configs import Drafter
 
     with reported():
         match load(config_path, model_for(config_path, TableConfig, PitConfig, FloorConfig)):
@@ -34,7 +35,8 @@ def check(
                 said = _check_table(table, language or table.table.language)
             case PitConfig() as pit:
                 said = _check_pit(pit).in_(language or "en")
-            case _:
+            case FloorConfig() as floor:
+                Drafter(floor, config_path).check()
                 said = _("The floor's list is sound. Its certificates were not tried.").in_(language or "en")
     typer.echo(said)
 

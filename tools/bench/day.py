@@ -1,6 +1,8 @@
-"""A day's report for a large floor: `python -m tools.bench.day`. Exits 1 if one takes a second, or is wrong.
+"""A day's and a month's report for a large floor: `python -m tools.bench.day`.
 
-One real table plays a whole day, a round a minute, into an archive. To play and archive ten days of a floor would take
+It exits 1 if a day takes a second, a month takes three, or either is wrong.
+
+One real table plays a whole day, a round a minute, into an archive. To play and archive a month of a floor would take
 hours, so its rows are then copied in the ledgers, which are all that a report reads, to the other tables and days.
 What is timed is all that the pit does for the page: opening the archive, the report, and its JSON.
 """
@@ -18,16 +20,22 @@ from pathlib import Path
 
 from pydantic_core import to_json
 
+from croupier.journal.times import now_ms
 from croupier.pit.archive import ledgers
 from croupier.pit.archive.engines import reading, writing
+from croupier.pit.archive.writer import Archive
 from croupier.pit.day.answers import DayAnswers
+from croupier.pit.day.closing import Closing
+from croupier.pit.day.report import day_report
 from tests.pit.day.casino import CALENDAR, DAY, Casino, Table
 from tests.support.postgres import Postgres
 from tests.support.programs import find_program
 
 DAY_MS = 86_400_000
-OF_REPORT, OF_RATINGS = ("rounds", "tray_entries", "upsets"), ("seatings", "rated_rounds", "round_rules")
+OF_REPORT = ("rounds", "tray_entries", "buy_ins", "upsets")
+OF_RATINGS = ("seatings", "rated_rounds", "round_rules")
 RUNS = 5
+MONTH = 31
 
 
 def play_a_day(table, rounds):
@@ -66,6 +74,7 @@ def copy(place, sample, names, days):
             columns = re.findall(r"(\w+) (?:INTEGER|TEXT|TOTAL)", made)
             changed = {column: f"{column} + {day * step}" for column, step in steps.items()} | {"stream": "streams.id"}
             changed |= {column: f"{column} || '-' || streams.id || '-{day}'" for column in ("slip", "folded_slip")}
+            changed["record"] = f"record + (streams.id * {MONTH} + {day}) * {last['seq']}"
             order = "seq" if "seq" in columns else "round"
             db.write(
                 f"""INSERT INTO {name} SELECT {", ".join(changed.get(column, column) for column in columns)}
@@ -75,25 +84,35 @@ def copy(place, sample, names, days):
         db.commit()
 
 
-def timed(place, name, day, what):
+def timed(place, name, day, what, days=1):
     """Gives the answer, and the slowest run in seconds."""
-    answer_for, took = DayAnswers(CALENDAR).by_name[name], []
+    answer_for, took, cpu_s = DayAnswers(CALENDAR).by_name[name], [], time.process_time()
+    query = {"from": str(day - timedelta(days - 1)), "day": str(day)}
     for _ in range(RUNS):
         began_s = time.perf_counter()
         with reading(place) as db:
-            answer = answer_for(db, {"day": day.isoformat()}, ())
+            answer = answer_for(db, query, ())
         to_json(answer)
         took.append(time.perf_counter() - began_s)
-    print(f"  {what}: median {1000 * statistics.median(took):.0f} ms, worst of {RUNS} {1000 * max(took):.0f} ms")
+    median_ms, cpu_ms = 1000 * statistics.median(took), 1000 * (time.process_time() - cpu_s) / RUNS
+    print(f"  {what}: median {median_ms:.0f} ms, worst of {RUNS} {1000 * max(took):.0f} ms, own CPU {cpu_ms:.0f} ms")
     return answer, max(took)
 
 
-def passes(place, day, what, **due):
-    answer, worst_s = timed(place, "day", day, what)
+def passes(place, day, what, days=1, **due):
+    answer, worst_s = timed(place, "day", day, what, days)
     (floor,) = (each for each in answer["totals"] if not (each["game"] or each["shift"]))
     if wrong := {name: floor[name] for name in due if floor[name] != due[name]}:
         print(f"  WRONG: {wrong}, where {due} was due")
-    return worst_s < 1 and not wrong
+    return worst_s < (1 if days == 1 else 3) and not wrong
+
+
+def close_the_month(place):
+    with Archive(place, durable=False) as archive:
+        for day in (DAY + timedelta(days) for days in range(MONTH)):
+            by_shift = day_report(archive.db, CALENDAR, day, now_ms()).by_shift
+            Closing(day, by_shift, ()).enter(archive, "accountant/bench")
+            archive.commit()
 
 
 def measure(folder, place, sample, cards, tables, analyse):
@@ -108,14 +127,19 @@ def measure(folder, place, sample, cards, tables, analyse):
     analyse()
     passed = [passes(place, DAY, "in an archive of one day", **counted)]
     timed(place, "ratings", DAY, "that day's ratings (no target)")
-    copy(place, sample, OF_REPORT, range(1, 10))
+    copy(place, sample, OF_REPORT, range(1, MONTH))
     analyse()
-    passed.append(passes(place, day, "in an archive of ten days", **counted))
+    passed.append(passes(place, day, "in an archive of a month", **counted))
+    last, of_month = DAY + timedelta(MONTH - 1), {name: MONTH * amount for name, amount in counted.items()}
+    passed.append(passes(place, last, f"all {MONTH} days", MONTH, **of_month))
+    close_the_month(place)
+    passed.append(passes(place, last, f"all {MONTH} days, each closed", MONTH, **of_month, corrected_win=0))
     with writing(place, durable=False, beside_others=False) as db:
         db.lock()
-        db.write("DELETE FROM tray_entries")
+        for name in ("tray_entries", "buy_ins", "closed_days"):
+            db.write(f"DELETE FROM {name}")
         db.commit()
-    return [*passed, passes(place, day, "in ten days, had no table been opened", uncounted_cards=tables * cards)]
+    return [*passed, passes(place, day, "a day, had no table been opened", uncounted_cards=tables * cards)]
 
 
 def main():

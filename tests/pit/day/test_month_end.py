@@ -37,7 +37,8 @@ def three_days(casino):
 
 @pytest.mark.parametrize("days_at_once", [100, 2])
 def test_the_command_gives_each_sheet_over_a_range(three_days, monkeypatch, days_at_once):
-    monkeypatch.setattr(report, "_DAYS_AT_ONCE", days_at_once)
+    monkeypatch.setattr(report, "_MOST_DAYS", days_at_once)
+    monkeypatch.setattr(report, "_MOST_WORKED_OUT", days_at_once)
 
     def sheet(name, first=str(DAY)):
         return rows_of(report_command(three_days, "--from", first, "--to", THIRD, "--sheet", name))

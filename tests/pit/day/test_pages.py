@@ -28,7 +28,7 @@ def casino(tmp_path_factory):
         site.start()
         table = site.table("t-1")
         site.await_bridge("t-1")
-        url = start_pit(site, timezone=ZONE, day_starts=first, shifts=later)
+        url = start_pit(site, roster=str(site.out / "floor/roster.json"), timezone=ZONE, day_starts=first, shifts=later)
         dealing = Watcher(site.access("t-1", "dealer-1"), "t-1")
         site.callback(dealing.connection.stop)
 
@@ -86,6 +86,13 @@ def test_a_supervisor_reads_the_day_enters_its_drop_and_prints_it(casino):
         screen(f"{shift} .enter").click()
         screen("#day [name=amount]").fill(typed)
         screen.page.keyboard.press("Enter")
+        if typed.isdigit():
+            expect(screen("#day dialog")).to_contain_text(f"drop is {int(typed):,} CAD")
+            expect(screen("#day dialog .doubt")).to_have_count(int(typed != "205"))
+            screen.page.keyboard.press("Enter")  # which only goes back to the amount
+            expect(screen("#day [name=amount]")).to_have_value(typed)
+            screen.page.keyboard.press("Enter")
+            screen("#day [data-send]").click()
         if refusal:
             expect(screen("#day dialog .problem")).to_contain_text(refusal)
             screen.page.keyboard.press("Escape")
@@ -94,6 +101,11 @@ def test_a_supervisor_reads_the_day_enters_its_drop_and_prints_it(casino):
     expect(screen("[data-figure=variance] b")).to_have_text("0")
     drops = [(row["amount"], row["by"]) for row in saved(screen, "entries") if row["what"] == "drop"]
     assert drops == [(amount, "supervisor/supervisor-1") for amount in ("2050.00", "205.00")]
+
+    screen("#day [name=shift]").select_option("1")
+    expect(screen("#day .empty")).to_be_visible()
+    assert saved(screen, "day") == []
+    screen("#day [name=shift]").select_option("0")
 
     screen("#language").click()
     expect(cells(screen, shift, "closing", "hold")).to_have_text(["1 335", "19,5 %"])
@@ -117,6 +129,9 @@ def test_surveillance_rates_a_player_sees_only_an_ended_shoes_count_and_enters_n
         expect(screen("#ratings .notes")).to_contain_text("endless shoe")
         screen("#ratings [type=search]").fill("9")
         expect(rating).to_have_count(0)
+        assert saved(screen, "visits") == []
+        screen("#ratings [type=search]").fill("421")
+        assert [row["player"] for row in saved(screen, "visits")] == [f"'{PLAYER}"]
         screen("#ratings [type=search]").fill("4217")
         screen("#ratings").get_by_role("link", name=PLAYER).click()
         expect(screen("#ratings h2")).to_contain_text(PLAYER)

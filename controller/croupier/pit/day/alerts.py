@@ -23,7 +23,6 @@ Event = Mapping[str, Any]
 _DAY_MS: Final = 24 * HOUR_MS
 # A buy-in is the dealer's own entry, and the count room checks it.
 _SIGNED_BY_TWO: Final = (*COUNTS, "tray_filled", "tray_credited", "entry_amended")
-_JUDGED: Final = frozenset({*_SIGNED_BY_TWO, "bought_in", "table_started"})
 
 
 class BookAlerts:
@@ -33,9 +32,6 @@ class BookAlerts:
         """`alert_cash` is in hundredths of any currency."""
         self._archive, self._alarms, self._alert_cash = archive, alarms, alert_cash
         self._unjudged: Entry | None = None  # a count that waits for events before it
-
-    def bears_on(self, event: Event) -> bool:
-        return self._unjudged is not None or event["type"] in _JUDGED
 
     def judge(self, stream: Stream, event: Event) -> None:
         kind = event["type"]

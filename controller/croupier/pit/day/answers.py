@@ -14,7 +14,7 @@ from croupier.pit.day.calendar import DAY, Calendar
 from croupier.pit.day.closing import ALREADY_CLOSED, Closing
 from croupier.pit.day.figures import NOTES, SUMS, Figures, sums_of
 from croupier.pit.day.period import added_up
-from croupier.pit.day.report import Report, day_report, reports
+from croupier.pit.day.report import Listing, Report, day_report, reports
 from croupier.pit.day.surveillance import HIGH_COUNT, Study
 from croupier.pit.day.table_days import Signed
 from croupier.pit.queries import Gaps, Query, QueryError, save
@@ -24,6 +24,7 @@ from croupier.words import _
 MOST_ROUNDS_READ: Final = 6000  # event by event, for one request from a page
 SHEETS: Final = tuple(sheets.COLUMNS)
 
+_LISTINGS: Final[dict[str, Listing]] = {"entries": "signed", "buy_ins": "buy_ins"}
 _OF_SIGNED: Final = [each.name for each in fields(Signed)[1:]]
 _NO_VISIT: Final = _("The archive has no such visit. Choose a player from the ratings.")
 _TOO_MANY_ROUNDS: Final = _("That is too many rounds to go through at once. Choose one shift.")
@@ -76,7 +77,7 @@ class DayAnswers:
         asked = Asked.read({"day": str(message.get("day") or "?")}, self._calendar)
         if now_ms() < asked.during.to_ms:
             raise QueryError(_NOT_ENDED)
-        made = day_report(db, self._calendar, asked.first, now_ms())
+        made = day_report(db, self._calendar, asked.first, now_ms(), None)
         if made.closed:
             raise QueryError(ALREADY_CLOSED)
         away = (gap.table for gap in asked.gaps_among(gaps))
@@ -126,7 +127,7 @@ class DayAnswers:
         incomplete: defaultdict[Any, set[str]] = defaultdict(set)  # by what a row begins with, which is its day
 
         def made() -> Iterator[Report]:
-            for report in self._reports(db, asked, listing_buy_ins=name == "buy_ins"):
+            for report in self._reports(db, asked, _LISTINGS.get(name)):
                 incomplete.update(report.incomplete)
                 yield report
 
@@ -147,8 +148,8 @@ class DayAnswers:
         save(((*before, "as_of", "incomplete_tables", *after), dated), query, file)
         return set().union(*incomplete.values())
 
-    def _reports(self, db: Database, asked: Asked, *, listing_buy_ins: bool = False) -> Iterator[Report]:
-        return reports(db, self._calendar, asked.first, asked.during.day, now_ms(), listing_buy_ins=listing_buy_ins)
+    def _reports(self, db: Database, asked: Asked, listing: Listing = None) -> Iterator[Report]:
+        return reports(db, self._calendar, asked.first, asked.during.day, now_ms(), listing)
 
     def _visits(self, db: Database, asked: Asked, query: Query) -> tuple[list[visits.Visit], bool]:
         days = (asked.first + number * DAY for number in range((asked.during.day - asked.first).days + 1))

@@ -4,6 +4,7 @@ import hashlib
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
+from operator import attrgetter
 from typing import Any, Final
 
 from pydantic_core import from_json, to_json
@@ -21,6 +22,8 @@ ALREADY_CLOSED: Final = _("That day has been closed already. Show it again to se
 # A stored row is read by these names, so none is ever renamed. Its sums follow them.
 _ABOUT: Final = ("simulated", "currency", "decimals", "game", "table", "shift", "stream", "first", "last", "notes")
 _KEPT_SUMS: Final = tuple(name for name in SUMS if name not in CORRECTED)
+
+_correctable: Final = attrgetter(*CORRECTED.values())
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,11 +69,10 @@ def as_closed(db: Database, calendar: Calendar, closed: Iterable[ClosedDay], now
             shown[of] = live[of]
             continue
         then, since = shown.get(of) or Figures(of=of, stream=live[of].stream), live.get(of) or Figures(of=of)
-        for name, of_what in CORRECTED.items():
-            if change := getattr(since, of_what) - getattr(then, of_what):
-                setattr(then, name, change)
-                then.notes.add("corrected")
-        if "corrected" in then.notes:
+        if _correctable(since) != _correctable(then):
+            for name, of_what in CORRECTED.items():
+                setattr(then, name, getattr(since, of_what) - getattr(then, of_what))
+            then.notes.add("corrected")
             shown[of] = then
             corrected.append((then, days[of.day], since.latest_record))
     _date(db, calendar, corrected)

@@ -1,15 +1,17 @@
 """The figures of a table, or of many, for a shift, a day or several. Amounts are the house's, in minor units."""
 
-from collections.abc import Callable, Iterable
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, fields
 from datetime import date
 from operator import attrgetter
-from typing import Final, Literal, NamedTuple
+from typing import Final, Literal, NamedTuple, TypeVar
 
 from croupier.pit.archive.trays import Entry
 from croupier.pit.day.stretches import Stretch
 from croupier.words import Words, _
 
+Key = TypeVar("Key")
 Note = Literal[
     "not_counted",
     "no_ledger",
@@ -147,24 +149,6 @@ class Figures(Sums):
             return "keyed" if self.has_entries else None
         return "count_room" if self.counted_drops == self.stretches and not self.uncounted_drop else "both"
 
-    def add(self, other: "Figures") -> None:
-        """Another table's."""
-        for name, amount in zip(SUMS, sums_of(other), strict=True):
-            if amount:
-                setattr(self, name, getattr(self, name) + amount)
-        self.notes |= other.notes
-        if other.corrected_ms:
-            self.corrected_ms = max(self.corrected_ms or 0, other.corrected_ms)
-
-    def extend(self, later: "Figures") -> None:
-        """The same table's. What lies between two counts of its tray is no opening or closing of the whole."""
-        opening = self.opening
-        self.add(later)
-        if self.last and later.first:
-            self.opening, self.closing = opening, later.closing
-        self.first, self.last = self.first or later.first, later.last or self.last
-        self.stream = later.stream or self.stream
-
     def add_stretch(self, stretch: Stretch, last: Entry) -> None:
         """The next at this table."""
         sums = stretch.sums(last)
@@ -196,7 +180,7 @@ class Figures(Sums):
 
 def whole_days(shifts: Iterable[Figures]) -> list[Figures]:
     """Of each table, from its shifts in order."""
-    days = _of_each_table(shifts, lambda of: Heading(*of[:-1], 0))
+    days = [_in_turn(Heading(*of, 0), parts) for of, parts in _grouped(shifts, lambda of: of[:-1])]
     for day in days:
         if "long" in day.notes or "other_day" in day.notes:
             day.notes -= {"long", "elsewhere"}
@@ -205,29 +189,37 @@ def whole_days(shifts: Iterable[Figures]) -> list[Figures]:
 
 def whole_periods(days: Iterable[Figures]) -> list[Figures]:
     """Of each table, from its days in order."""
-    return _of_each_table(days, lambda of: Heading(*of[:-2], None, 0))
-
-
-def _of_each_table(parts: Iterable[Figures], heading: Callable[[Heading], Heading]) -> list[Figures]:
-    found: dict[Heading, Figures] = {}
-    for each in parts:
-        if (of := heading(each.of)) not in found:
-            found[of] = Figures(of=of)
-        found[of].extend(each)
-    return list(found.values())
+    return [_in_turn(Heading(*of, None, 0), parts) for of, parts in _grouped(days, lambda of: of[:-2])]
 
 
 def totals(tables: Iterable[Figures]) -> list[Figures]:
     """For each game, and for all of them. Either each of these has a day, or none has."""
-    games = _added_up(tables, lambda of: of._replace(table=""))
-    every_game = _added_up(games, lambda of: of._replace(game=""))
+    games = [_added(Heading(*of), parts) for of, parts in _grouped(tables, lambda of: (*of[:4], "", *of[5:]))]
+    every_game = [_added(of, parts) for of, parts in _grouped(games, lambda of: of._replace(game=""))]
     return sorted([*(each for each in games if each.of.game), *every_game], key=lambda each: each.of)
 
 
-def _added_up(parts: Iterable[Figures], heading: Callable[[Heading], Heading]) -> list[Figures]:
-    found: dict[Heading, Figures] = {}
+def _grouped(parts: Iterable[Figures], key: Callable[[Heading], Key]) -> Iterable[tuple[Key, list[Figures]]]:
+    found = defaultdict(list)
     for each in parts:
-        if (of := heading(each.of)) not in found:
-            found[of] = Figures(of=of)
-        found[of].add(each)
-    return list(found.values())
+        found[key(each.of)].append(each)
+    return found.items()
+
+
+def _added(of: Heading, parts: Sequence[Figures]) -> Figures:
+    return Figures(
+        *map(sum, zip(*map(sums_of, parts), strict=True)),
+        of=of,
+        notes={note for each in parts for note in each.notes},
+        corrected_ms=max(each.corrected_ms or 0 for each in parts) or None,
+    )
+
+
+def _in_turn(of: Heading, parts: Sequence[Figures]) -> Figures:
+    """Of one table. What lies between two counts of its tray is no opening or closing of the whole."""
+    whole = _added(of, parts)
+    whole.stream = parts[-1].stream
+    if counted := [each for each in parts if each.stretches]:
+        whole.first, whole.opening = counted[0].first, counted[0].opening
+        whole.last, whole.closing = counted[-1].last, counted[-1].closing
+    return whole

@@ -54,7 +54,7 @@ def publish(server: Server, keys: GamingDayKeys, as_of_ms: int) -> None:
             if not trays.is_up_to_date(db):  # a pit that is starting has yet to fill a ledger in
                 return
             for day in _days_changed(db, calendar, made.record, calendar.day_at(as_of_ms)):
-                tables = day_report(db, calendar, day, as_of_ms).by_table
+                tables = day_report(db, calendar, day, as_of_ms, None).by_table
                 day_figures.replace_day(out, day.isoformat(), map(_row, tables))
         day_figures.finish(out, made._replace(record=record, as_of_ms=as_of_ms))
 

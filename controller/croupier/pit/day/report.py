@@ -1,11 +1,11 @@
 """The report of one gaming day, or of several."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from datetime import date
 from functools import cached_property
-from typing import Final
+from typing import Final, Literal
 
 from croupier.pit.archive import closed_days, lookup, trays
 from croupier.pit.archive.batches import ENDLESS
@@ -22,19 +22,26 @@ from croupier.pit.day.line import Line
 from croupier.pit.day.stretches import Stretches
 from croupier.pit.day.table_days import Signed, TableDays, Uncounted
 
-_TABLE_DAYS_AT_ONCE: Final = 7000  # which bounds the memory that a long report takes
-_DAYS_AT_ONCE: Final = 100
+# These bound the memory that a long report takes, in days of one table.
+_MOST_REPORTED: Final = 7000
+_MOST_LISTED: Final = 700
+_MOST_WORKED_OUT: Final = 500
+_MOST_DAYS: Final = 100
+
+Listing = Literal["signed", "buy_ins"] | None
 
 
-@dataclass(frozen=True)
+@dataclass
 class Report:
     days: Days
-    by_shift: list[Figures]  # of each table. Those of a closed day are as they were then
-    closed: list[ClosedDay]
+    by_shift: list[Figures] = field(default_factory=list)  # of each table. Those of a closed day are as they were then
+    closed: list[ClosedDay] = field(default_factory=list)
     # By day, the tables with play that no count has ended, or of which the archive lacks entries.
-    incomplete: dict[date | None, set[str]]
-    repeated_slips: list[list[SlipUse]]
-    _tables: list[TableDays]
+    incomplete: dict[date | None, set[str]] = field(default_factory=dict)
+    repeated_slips: list[list[SlipUse]] = field(default_factory=list)
+    # Each of these is empty unless it was the listing asked for.
+    signed: list[Signed] = field(default_factory=list)
+    buy_ins: list[tuple[Heading, BuyIn]] = field(default_factory=list)
 
     @cached_property
     def by_table(self) -> list[Figures]:
@@ -46,93 +53,102 @@ class Report:
         """Of each game and of all, for each shift and for each day."""
         return totals([*self.by_shift, *self.by_table])
 
-    @cached_property
-    def signed(self) -> list[Signed]:
-        return [each for table in self._tables for each in table.signed()]
 
-    @property
-    def buy_ins(self) -> list[tuple[Heading, BuyIn]]:
-        """All of them, if the report was made `listing_buy_ins`."""
-        return [each for table in self._tables for each in table.buy_ins()]
-
-
-def day_report(db: Database, calendar: Calendar, day: date, as_of_ms: int) -> Report:
+def day_report(db: Database, calendar: Calendar, day: date, as_of_ms: int, listing: Listing = "signed") -> Report:
     """`as_of_ms` is the time now, which places the play at a table that has yet to be counted."""
-    return next(reports(db, calendar, day, day, as_of_ms))
+    return next(reports(db, calendar, day, day, as_of_ms, listing))
 
 
 def reports(
-    db: Database, calendar: Calendar, first: date, last: date, as_of_ms: int, *, listing_buy_ins: bool = False
+    db: Database, calendar: Calendar, first: date, last: date, as_of_ms: int, listing: Listing = None
 ) -> Iterator[Report]:
-    """In order, each of as many of these days as can be worked out at once."""
-    lines: defaultdict[tuple[str, bool], list[Journal]] = defaultdict(list)
+    """In order, each of as many of these days as can be held at once."""
+    journals: defaultdict[tuple[str, bool], list[Journal]] = defaultdict(list)
     for journal in lookup.journals(db):
-        lines[journal.table, journal.simulated].append(journal)
-    at_once = min(_DAYS_AT_ONCE, 1 + _TABLE_DAYS_AT_ONCE // (len(lines) + 1)) // (10 if listing_buy_ins else 1) or 1
+        journals[journal.table, journal.simulated].append(journal)
+    lines = list(journals.values())
+    reporter = _Reporter(db, calendar, as_of_ms, listing, trays.games(db), trays.last_rounds(db))
+    days_at_once = min(_MOST_DAYS, 1 + (_MOST_LISTED if listing else _MOST_REPORTED) // (len(lines) + 1))
     while first <= last:
-        days = Days(calendar, first, first + min(last - first, (at_once - 1) * DAY))
-        yield _report(db, calendar, days, list(lines.values()), as_of_ms, listing_buy_ins=listing_buy_ins)
+        days = Days(calendar, first, first + min(last - first, (days_at_once - 1) * DAY))
+        report, tables_at_once = Report(days), _MOST_WORKED_OUT // ((days.last - first).days + 1)
+        for start in range(0, len(lines), tables_at_once):
+            reporter.add(report, lines[start : start + tables_at_once])
+        report.closed = closed_days.between(db, first.isoformat(), days.last.isoformat())
+        report.by_shift = as_closed(db, calendar, report.closed, report.by_shift)
+        report.repeated_slips = list({uses[0]: uses for uses in report.repeated_slips}.values())
+        yield report
         first = days.last + DAY
 
 
-def _report(
-    db: Database, calendar: Calendar, days: Days, lines: list[list[Journal]], as_of_ms: int, *, listing_buy_ins: bool
-) -> Report:
-    books = trays.books(db, [each.stream for line in lines for each in line], days.from_ms, days.to_ms)
-    games = trays.games(db)
-    tables = [
-        TableDays(line[0], Stretches(Line([books[each.stream] for each in line])), games, calendar, days, as_of_ms)
-        for line in lines
-    ]
-    wanted = [(table.stretches, each) for table in tables for each in table.wanted]
-    read_contents(db, wanted, listing_buy_ins=listing_buy_ins)
-    for table in tables:
-        table.reckon()
-    _add_uncounted_rounds(db, tables)
-    of_stream = {book.stream: table for table in tables for book in table.stretches.line.books}
-    for stream, upsets in trays.upsets(
-        db, [(stream, *each.time_covered()) for stream, each in of_stream.items()]
-    ).items():
-        for upset in upsets:
-            of_stream[stream].add_upset(upset)
-    repeated = _repeated_slips(trays.slips_used_again(db, books.values()), tables, calendar)
-    twice = {use.record for uses in repeated for use in uses}
-    noted = {record for table in tables for record in table.note_slips_used_twice(twice)} if twice else set()
-    repeated = [uses for uses in repeated if any(use.record in noted for use in uses)]
-    by_shift = [figures for table in tables for figures in table.figures]
-    incomplete: dict[date | None, set[str]] = {}
-    for each in by_shift:
-        if each.notes & INCOMPLETE:
-            incomplete.setdefault(each.of.day, set()).add(each.of.table)
-    closed = closed_days.between(db, days.first.isoformat(), days.last.isoformat())
-    return Report(days, as_closed(db, calendar, closed, by_shift), closed, incomplete, repeated, tables)
+@dataclass(frozen=True, slots=True)
+class _Reporter:
+    db: Database
+    calendar: Calendar
+    as_of_ms: int
+    listing: Listing
+    games: Mapping[int, str]  # by stream
+    last_rounds: Mapping[int, int]
 
+    def add(self, report: Report, lines: Sequence[Sequence[Journal]]) -> None:
+        """Some tables, each given by its journals."""
+        db, days = self.db, report.days
+        books = trays.books(db, [each.stream for line in lines for each in line], days.from_ms, days.to_ms)
+        stretches = (Stretches(Line([books[each.stream] for each in line])) for line in lines)
+        tables = [
+            TableDays(line[0], of_line, self.games, self.calendar, days, self.as_of_ms)
+            for line, of_line in zip(lines, stretches, strict=True)
+        ]
+        wanted = [(table.stretches, each) for table in tables for each in table.wanted]
+        read_contents(db, wanted, listing_buy_ins=self.listing == "buy_ins")
+        for table in tables:
+            table.reckon()
+        self._add_uncounted_rounds(tables)
+        self._add_upsets(tables)
+        report.repeated_slips += self._note_repeated_slips(tables, trays.slips_used_again(db, books.values()))
+        for table in tables:
+            figures = table.figures
+            report.by_shift += figures
+            for each in (each for each in figures if each.notes & INCOMPLETE):
+                report.incomplete.setdefault(each.of.day, set()).add(each.of.table)
+            report.signed += table.signed() if self.listing == "signed" else ()
+            report.buy_ins += table.buy_ins() if self.listing == "buy_ins" else ()
 
-def _add_uncounted_rounds(db: Database, tables: Sequence[TableDays]) -> None:
-    last_rounds = trays.last_rounds(db)
-    by_shift: defaultdict[Shift, list[tuple[TableDays, Uncounted]]] = defaultdict(list)
-    for table in tables:
-        for each in table.uncounted(last_rounds):
-            by_shift[each.shift].append((table, each))
-    asked: list[tuple[TableDays, Uncounted, Stint]] = []
-    for shift, uncounted in by_shift.items():
-        # These rounds may be those of years, so each shift looks only through its own.
-        dealt = trays.dealt(db, {each.stream for _, each in uncounted if each.from_ms}, shift.from_ms, shift.to_ms)
-        for table, each in uncounted:
-            then = dealt[each.stream] if each.from_ms else range(ENDLESS)
-            start, stop = max(each.rounds.start, then.start), min(each.rounds.stop, then.stop)
-            asked += [(table, each, Stint(each.stream, start, stop, each.from_ms, shift.to_ms))] * (start < stop)
-    for result in trays.results(db, [stint for _, _, stint in asked]):
-        table, each, _ = asked[result.stint]
-        table.add_result(result, each.stream, each.shift, each.why)
+    def _add_uncounted_rounds(self, tables: Sequence[TableDays]) -> None:
+        by_shift: defaultdict[Shift, list[tuple[TableDays, Uncounted]]] = defaultdict(list)
+        for table in tables:
+            for each in table.uncounted(self.last_rounds):
+                by_shift[each.shift].append((table, each))
+        asked: list[tuple[TableDays, Uncounted, Stint]] = []
+        for shift, uncounted in by_shift.items():
+            # These rounds may be those of years, so each shift looks only through its own.
+            streams = {each.stream for _, each in uncounted if each.from_ms}
+            dealt = trays.dealt(self.db, streams, shift.from_ms, shift.to_ms)
+            for table, each in uncounted:
+                then = dealt[each.stream] if each.from_ms else range(ENDLESS)
+                start, stop = max(each.rounds.start, then.start), min(each.rounds.stop, then.stop)
+                if start < stop:
+                    asked.append((table, each, Stint(each.stream, start, stop, each.from_ms, shift.to_ms)))
+        for result in trays.results(self.db, [stint for _, _, stint in asked]):
+            table, each, _ = asked[result.stint]
+            table.add_result(result, each.stream, each.shift, each.why)
 
+    def _add_upsets(self, tables: Sequence[TableDays]) -> None:
+        of_stream = {book.stream: table for table in tables for book in table.stretches.line.books}
+        times = [(stream, *table.time_covered()) for stream, table in of_stream.items()]
+        for stream, upsets in trays.upsets(self.db, times).items():
+            for upset in upsets:
+                of_stream[stream].add_upset(upset)
 
-def _repeated_slips(uses: Iterable[SlipUse], tables: Iterable[TableDays], calendar: Calendar) -> list[list[SlipUse]]:
-    """A table refuses only a slip that it has had lately itself. Each kind is numbered apart, and by the year."""
-    entered_again = {record for table in tables for record in table.stretches.entered_again}
-    found: defaultdict[object, list[SlipUse]] = defaultdict(list)
-    for use in uses:
-        if use.record not in entered_again:
-            year = use.year or int(calendar.local(use.at_ms)[:4])
-            found[use.slip.casefold(), use.simulated, use.kind, year].append(use)
-    return [alike for alike in found.values() if alike[1:]]
+    def _note_repeated_slips(self, tables: Sequence[TableDays], uses: Iterable[SlipUse]) -> list[list[SlipUse]]:
+        """A table refuses only a slip that it has had lately itself. Each kind is numbered apart, and by the year."""
+        entered_again = {record for table in tables for record in table.stretches.entered_again}
+        found: defaultdict[object, list[SlipUse]] = defaultdict(list)
+        for use in uses:
+            if use.record not in entered_again:
+                year = use.year or int(self.calendar.local(use.at_ms)[:4])
+                found[use.slip.casefold(), use.simulated, use.kind, year].append(use)
+        repeated = [alike for alike in found.values() if alike[1:]]
+        records = {use.record for alike in repeated for use in alike}
+        noted = {record for table in tables if records for record in table.note_slips_used_twice(records)}
+        return [alike for alike in repeated if any(use.record in noted for use in alike)]

@@ -73,8 +73,12 @@ class TableDays:
 
     def _home_of(self, stretch: Stretch) -> Shift:
         from_ms = stretch.first.at_ms
-        so_far_ms = min(max(stretch.given_up_ms or self._as_of_ms, from_ms), from_ms + _SOON_MS)
-        return self._calendar.mostly_covering(from_ms, stretch.last.at_ms if stretch.last else so_far_ms)
+        if stretch.last:
+            return self._calendar.mostly_covering(from_ms, stretch.last.at_ms)
+        counted_in = self._calendar.shift_at(from_ms)
+        if (stretch.given_up_ms or self._as_of_ms) < counted_in.to_ms:
+            return counted_in
+        return self._calendar.mostly_covering(from_ms, from_ms + _SOON_MS)
 
     def reckon(self) -> None:
         for stretch, home in self._homes.items():

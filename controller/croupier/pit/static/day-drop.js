@@ -1,57 +1,69 @@
-// The form for the count room's drop.
+// The form for the count room's drop. It is read back before it is sent.
 
 import { el, put } from "/web/dom.js";
-import { say, t } from "/web/language.js";
+import { t } from "/web/language.js";
 import { money, parseMoney, partedThousands } from "/web/money.js";
 import { field, submitted } from "./asking.js";
-import { shiftName } from "./day-view.js";
+import { dateName, shiftName } from "./day-view.js";
+import { signed } from "./report-tables.js";
+import { may } from "./rights.js";
 
 /** @typedef {import("./report-tables.js").Row} Row */
+/** @typedef {import("./day-read-back.js").ReadBack} ReadBack */
 
-export class DropForm {
-  dialog = el("dialog", { class: "box" });
-  canEnter = false;
-  #ask;
+const DOUBTFUL_SHARE = 0.1; // of the keyed drop, by which the count room's may differ with no second look
 
-  /** @param {(message: object) => Promise<Record<string, any>>} ask */
-  constructor(ask) {
-    this.#ask = ask;
-  }
+/** A drop is one table's, for one shift. @type {(row: Row, amount: string, readBack: ReadBack) => unknown} */
+export function dropButton(row, amount, readBack) {
+  if (!(row.table && row.shift && row.stretches && may("drop", row.table))) return amount;
+  const onclick = () => askForAmount(row, readBack);
+  return el("button", { class: "enter", title: t("Enter the count room’s drop"), onclick }, amount);
+}
 
-  /** A drop is one table's, for one shift. @param {Row} row  @param {string} amount */
-  offer(row, amount) {
-    if (!(this.canEnter && row.table && row.shift)) return amount;
-    return el("button", { class: "enter", title: t("Enter the count room’s drop"), onclick: () => this.#open(row) }, amount);
-  }
+const titleOf = (/** @type {Row} */ row) => `${row.table} · ${dateName(row.day)} · ${shiftName(row.shift)}`;
+const keyedOf = (/** @type {Row} */ row) => row.keyed_drop - row.uncounted_drop;
 
-  /** @param {Row} row */
-  #open(row) {
-    const problem = el("p", { class: "problem", role: "alert" });
-    const button = el("button", { class: "primary", type: "submit" }, t("Record the drop"));
-    const onsubmit = submitted(async (/** @type {{amount: string}} */ given) => {
-      const amount = parseMoney(given.amount, row);
-      const unread = partedThousands(given.amount) || t("That is not an amount. Type it in figures, as in 12500 or 12500.50.");
-      put(problem, amount == null && unread);
-      if (amount == null) return;
-      const drop = { table: row.table, stream: row.stream, first_count: row.first.entry, last_count: row.last.entry, amount };
-      button.disabled = true;
-      const answer = await this.#ask({ type: "drop", drop });
-      button.disabled = false;
-      put(problem, say(answer.text));
-      if (!answer.ok) return;
-      this.dialog.close();
-      dispatchEvent(new Event("hashchange"));
-    });
-    const keyed = { amount: money(row.keyed_drop, row), currency: row.currency };
-    const form = el(
-      "form",
-      { onsubmit },
-      el("h3", {}, `${row.table} · ${shiftName(row.shift)}`),
-      el("p", { class: "quiet" }, t("The dealers keyed {amount} {currency}. Your figure replaces that, under your name.", keyed)),
-      field(t("The count room’s drop, {currency}", row), el("input", { name: "amount", inputmode: "decimal", required: true, autocomplete: "off" })),
-      problem,
-      el("div", { class: "line" }, el("button", { type: "button", onclick: () => this.dialog.close() }, t("Cancel")), button),
-    );
-    put(this.dialog, form).showModal();
-  }
+/** @type {(row: Row, readBack: ReadBack, typed?: string) => void} */
+function askForAmount(row, readBack, typed = "") {
+  const problem = el("p", { class: "problem", role: "alert" });
+  const onsubmit = submitted((/** @type {{amount: string}} */ given) => {
+    const amount = parseMoney(given.amount, row);
+    const unread = partedThousands(given.amount) || t("That is not an amount. Type it in figures, as in 12500 or 12500.50.");
+    if (amount == null) put(problem, unread);
+    else confirm(row, amount, readBack, () => askForAmount(row, readBack, given.amount));
+  });
+  const input = el("input", { name: "amount", value: typed, inputmode: "decimal", required: true, autocomplete: "off" });
+  const keyed = { amount: money(keyedOf(row), row), currency: row.currency };
+  const cancel = el("button", { type: "button", onclick: () => readBack.dialog.close() }, t("Cancel"));
+  const form = el(
+    "form",
+    { onsubmit },
+    el("h3", {}, titleOf(row)),
+    el("p", { class: "quiet" }, t("The dealers keyed {amount} {currency}. Your figure replaces that, under your name.", keyed)),
+    field(t("The count room’s drop, {currency}", row), input),
+    problem,
+    el("div", { class: "line" }, cancel, el("button", { class: "primary", type: "submit" }, t("Read it back"))),
+  );
+  readBack.open(form, input);
+}
+
+/** @type {(row: Row, amount: number, readBack: ReadBack, back: () => void) => void} */
+function confirm(row, amount, readBack, back) {
+  const { table, first, last, currency } = row;
+  const keyed = keyedOf(row);
+  const values = { amount: money(amount, row), keyed: money(keyed, row), by: signed(amount - keyed, row), currency };
+  const counts = { stream: first.stream, first_count: first.entry, first_record: first.record };
+  readBack.show({
+    title: titleOf(row),
+    told: [
+      el("b", {}, t("The count room’s drop is {amount} {currency}", values)),
+      t("The dealers keyed {keyed}, so the difference is {by}.", values),
+    ],
+    doubts: [
+      Math.abs(amount - keyed) > DOUBTFUL_SHARE * keyed && t("That is far from what was keyed. Check it and its decimal point."),
+    ],
+    label: t("Record the drop"),
+    message: { type: "drop", drop: { table, amount, ...counts, last_stream: last.stream, last_count: last.entry, last_record: last.record } },
+    back,
+  });
 }

@@ -4,6 +4,7 @@ import { el } from "/web/dom.js";
 import { t } from "/web/language.js";
 import { money } from "/web/money.js";
 import { byName } from "./asking.js";
+import { signatory } from "./day-closing.js";
 import { dayAndTime } from "./day-view.js";
 import { sheet, signed } from "./report-tables.js";
 import { dealerName } from "./words.js";
@@ -19,6 +20,7 @@ const TOLD = {
   tray_filled: (row) => (row.concerns ? t("Fill, slip {slip}, entered late", row) : t("Fill, slip {slip}", row)),
   tray_credited: (row) => (row.concerns ? t("Credit, slip {slip}, entered late", row) : t("Credit, slip {slip}", row)),
   entry_amended: (row) => t("Entry {concerns} amended from {was}: {reason}", { ...row, was: money(row.was, row) }),
+  stakes_given: (row) => t("A revision gave stakes that were unknown at entry {concerns}", row),
   drop: () => t("The count room’s drop"),
   wrong_pay: (row) => t("Wrong payment at seat {seat}, round {round}", row),
 };
@@ -26,19 +28,21 @@ const TOLD = {
 /** @param {Answer} report */
 export function entries(report) {
   const words = { class: "words" };
-  const amount = (/** @type {Row} */ row) => (row.kind === "wrong_pay" ? signed : money)(row.amount, row);
+  const amount = (/** @type {Row} */ row) => (["wrong_pay", "stakes_given"].includes(row.kind) ? signed : money)(row.amount, row);
+  const isLate = (/** @type {Row} */ row) => row.record > (report.closed[0]?.record ?? Infinity);
+  const told = (/** @type {Row} */ row) => [TOLD[row.kind](row), isLate(row) && [" ", el("b", {}, t("After the day was closed"))]];
   /** @type {import("./report-tables.js").Column[]} */
   const columns = [
     { title: t("Shift"), text: (row) => String(row.shift) },
     { title: t("Time"), text: (row) => dayAndTime(row.at_ms, report) },
     { title: t("Entry"), text: (row) => String(row.entry ?? "") },
-    { title: t("What"), text: (row) => TOLD[row.kind](row), attributes: words },
+    { title: t("What"), text: told, attributes: words },
     { title: t("Amount"), text: (row) => row.amount != null && `${amount(row)} ${row.currency}` },
-    { title: t("Supervisor"), text: (row) => row.by.replace(/^supervisor\//, ""), attributes: words },
+    { title: t("Entered by"), text: (row) => signatory(row.by), attributes: words },
     { title: t("Dealer"), text: (row) => row.kind !== "drop" && dealerName(row.dealer), attributes: words },
   ];
   const rows = report.signed.toSorted((/** @type {Row} */ a, /** @type {Row} */ b) => byName(a.table, b.table));
-  const unlisted = el("p", { class: "quiet" }, t("Buy-ins are numbered too, but not listed. They make the keyed drop."));
+  const unlisted = el("p", { class: "quiet" }, t("Buy-ins are numbered too, and have their own export. They make the keyed drop."));
   return [unlisted, sheet("Table", (row) => row.table, columns, rows)];
 }
 

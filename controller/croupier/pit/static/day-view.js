@@ -12,9 +12,10 @@ import { locale } from "./words.js";
 /**
  * @typedef {object} Kind
  * @property {string} name  of the view, and of its data
- * @property {() => string} title
- * @property {(answer: Answer, query: Query) => unknown} draw
- * @property {() => Record<string, string>} [sheets]
+ * @property {(answer: Answer) => string} title
+ * @property {(answer: Answer, query: Query, exported: Query) => unknown} draw  it keeps `exported` equal to what it shows
+ * @property {(answer: Answer) => Record<string, string>} [sheets]
+ * @property {boolean} [periods]  whether it offers several days at once
  * @property {() => string} [noTable]  the label of choosing none, in a view that offers tables
  */
 
@@ -31,7 +32,8 @@ const zoned = (options) => (ms, answer) => {
 
 export const timeOfDay = zoned({ timeStyle: "short" });
 export const dayAndTime = zoned({ day: "numeric", month: "short", hour: "2-digit", minute: "2-digit" });
-const dateName = (/** @type {string} */ day) => zoned({ dateStyle: "full" })(Date.parse(day), { zone: "UTC" });
+export const dateName = (/** @type {string} */ day) => zoned({ dateStyle: "full" })(Date.parse(day), { zone: "UTC" });
+export const shortDateName = (/** @type {string} */ day) => zoned({ dateStyle: "medium" })(Date.parse(day), { zone: "UTC" });
 
 /** @param {number} number */
 export const shiftName = (number) => (number ? t("Shift {number}", { number }) : t("Whole day"));
@@ -45,6 +47,7 @@ export class DayView {
   #problem = el("p", { class: "problem", role: "alert" });
   #body = el("div", { class: "report" });
   #day = el("input", { name: "day", type: "date", required: true });
+  #from = el("input", { name: "from", type: "date" });
   #shift = el("select", { name: "shift", onchange: () => this.#form.requestSubmit() });
   #table = el("select", { name: "table", onchange: () => this.#form.requestSubmit() });
   #kind;
@@ -57,14 +60,18 @@ export class DayView {
 
   /** @param {Query} query */
   async show(query) {
-    const { name, noTable } = this.#kind;
+    const { name, noTable, periods } = this.#kind;
     const player = query.visit ? { visit: query.visit } : {};
     this.#form.onsubmit = submitted((/** @type {Query} */ given) => go(name, { ...given, ...player }));
+    const toDate = (/** @type {string} */ from, /** @type {string} */ label) =>
+      el("button", { type: "button", "data-from": from, onclick: () => go(name, { from, day: this.#day.value }) }, label);
     redraw(this.#form, null, () => [
+      periods && field(t("First day, for a period"), this.#from),
       field(t("Gaming day"), this.#day),
       field(t("Shift"), this.#shift),
       noTable && field("Table", this.#table),
       el("button", { type: "submit" }, t("Show")),
+      periods && [toDate("month", t("Month to date")), toDate("year", t("Year to date"))],
       el("button", { type: "button", onclick: () => print() }, t("Print")),
     ]);
     if (noTable) {
@@ -78,7 +85,8 @@ export class DayView {
     if (!answer) return;
     put(this.#problem, !answer.ok && say(answer.text));
     const gaps = () => gapsNotice(answer.gaps, (ms) => dayAndTime(ms, answer));
-    put(this.#body, answer.ok && [this.#heading(answer, query), gaps(), this.#kind.draw(answer, query)]);
+    const exported = { ...query, from: answer.from, day: answer.day };
+    put(this.#body, answer.ok && [this.#heading(answer, exported), gaps(), this.#kind.draw(answer, query, exported)]);
     if (answer.ok) this.#showChoice(answer);
   }
 
@@ -90,6 +98,7 @@ export class DayView {
     offer(this.#shift, [["0", shiftName(0)], ...(shifts.length > 1 ? shifts : [])]);
     this.#shift.value = String(shifts.length > 1 ? answer.number : 0);
     if (document.activeElement !== this.#day) this.#day.value = answer.day;
+    if (document.activeElement !== this.#from) this.#from.value = answer.from === answer.day ? "" : answer.from;
   }
 
   /** @param {Answer} answer  @param {Query} query */
@@ -97,8 +106,11 @@ export class DayView {
     const [from, to, now] = [answer.from_ms, answer.to_ms, answer.as_of_ms].map((ms) => dayAndTime(ms, answer));
     const hours = ((answer.to_ms - answer.from_ms) / 3600000).toLocaleString(locale(), { maximumFractionDigits: 2 });
     const player = answer.player && t("Player {player}", answer);
-    const title = [this.#kind.title(), dateName(answer.day), answer.number && shiftName(answer.number), query.table, player];
-    const sheets = this.#kind.sheets?.();
+    const isOneDay = answer.from === answer.day;
+    const days = isOneDay ? dateName(answer.day) : `${shortDateName(answer.from)} – ${shortDateName(answer.day)}`;
+    const title = [this.#kind.title(answer), days, answer.number && shiftName(answer.number), query.table, player];
+    const suffix = (isOneDay ? "" : `-${answer.from}`) + `-${answer.day}` + (answer.number ? `-${answer.number}` : "");
+    const sheets = this.#kind.sheets?.(answer);
     return el(
       "div",
       { class: "bar heading" },
@@ -109,11 +121,13 @@ export class DayView {
         el(
           "p",
           { class: "quiet" },
-          t("From {from} to {to} ({hours} h, {zone}), as of {now}.", { from, to, now, hours, zone: answer.zone }),
+          isOneDay
+            ? t("From {from} to {to} ({hours} h, {zone}), as of {now}.", { from, to, now, hours, zone: answer.zone })
+            : t("From {from} to {to} ({zone}), as of {now}.", { from, to, now, zone: answer.zone }),
           answer.as_of_ms < answer.to_ms && [" ", el("b", {}, t("It has not ended yet."))],
         ),
       ),
-      sheets && sheetLinks(sheets, { ...query, day: answer.day }, this.#problem, `-${answer.day}`),
+      sheets && sheetLinks(sheets, query, this.#problem, suffix),
     );
   }
 }

@@ -42,14 +42,25 @@ export function assumptions(rows) {
 /** @type {(view: string, query: object, label: string) => Node} */
 const link = (view, query, label) => el("a", { href: `#${view}?${new URLSearchParams({ ...query })}` }, label);
 
-/** @param {Answer} answer  @param {Query} query */
-function drawn(answer, query) {
+/**
+ * No player's number goes in an address, so a search is told by a visit that it found, and its place in that number.
+ * @type {(wanted: string, found: Row | undefined) => string}
+ */
+function searchTold(wanted, found) {
+  if (!wanted) return "";
+  if (!found) return "nobody";
+  const start = [...found.player.toLowerCase().split(wanted)[0]].length;
+  return `${found.visit}-${start}-${start + [...wanted].length}`;
+}
+
+/** @param {Answer} answer  @param {Query} query  @param {Query} exported */
+function drawn(answer, query, exported) {
   const when = { day: answer.day, shift: answer.number };
   const left = (/** @type {Row} */ row) => (row.to_ms ? timeOfDay(row.to_ms, answer) : t("still seated"));
   const columns = [
     column("table", "Table", (row) => link("ratings", { ...when, table: row.table }, row.table)),
     column("seat", t("Seat"), (row) => String(row.seat)),
-    column("time", t("Time"), (row) => `${timeOfDay(row.from_ms, answer)} – ${left(row)}`),
+    column("time", t("Time"), (row) => [`${timeOfDay(row.from_ms, answer)} – ${left(row)}`, row.began_earlier && [" ", el("small", {}, t("began earlier"))]]),
     column("minutes", t("Minutes"), (row) => number(row.minutes)),
     ...ratingColumns(),
   ];
@@ -58,7 +69,8 @@ function drawn(answer, query) {
   const show = (typed = "") => {
     const wanted = typed.trim().toLowerCase();
     const rows = answer.visits.filter((/** @type {Row} */ row) => row.player.toLowerCase().includes(wanted));
-    put(list, rows.length ? sheet(t("Player"), player, columns, rows) : el("p", { class: "empty" }, t("No such player was seated.")));
+    exported.like = searchTold(wanted, rows[0]);
+    put(list, rows.length ? sheet(t("Player"), player, columns, rows) : el("p", { class: "empty" }, t("No such player was at a table in this time.")));
   };
   const label = t("Find a player’s number");
   const search = el("input", { type: "search", placeholder: label, "aria-label": label, oninput: () => show(search.value) });
@@ -67,7 +79,7 @@ function drawn(answer, query) {
   return [
     el("div", { class: "bar" }, answer.player ? further : search),
     !answer.judged && el("p", { class: "quiet" }, t("Choose a table or a player to see the share of basic strategy.")),
-    box("visits", t("Visits that began in this time"), list),
+    box("visits", t("Visits in this time, each whole"), list),
     assumptions(answer.visits),
   ];
 }

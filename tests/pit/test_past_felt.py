@@ -8,6 +8,7 @@ from croupier.cards import DECK
 from croupier.pit.past_felt import PastFelt
 from tests.faults.house import House
 from tests.faults.monkey import random_command, random_happening
+from tests.support.virtual import play
 
 
 def replayed(table, round_):
@@ -52,8 +53,10 @@ def test_a_replays_hands_are_the_tables(make_table, seed):
         else:
             random_happening(table, rng)
         view = table.view
-        # The events do not say where cards lie while the round does not fit.
-        if view.showing and not view.hold and not (layout := replayed(table, view.showing))["unsure"]:
+        # The events do not say where cards lie while the round does not fit, nor whether a withheld deal fits.
+        corrected = {event["round"] for event in table.of_type("round_corrected")}
+        is_unsaid = view.hold or (view.phase == "dealing" and view.showing in corrected)
+        if view.showing and not is_unsaid and not (layout := replayed(table, view.showing))["unsure"]:
             compared += 1
             hands = {(hand["seat"], hand["hand"]): hand for hand in layout["hands"]} | dict(layout["shared"])
             own = {(seat.seat, hand.hand): hand for seat in view.seats for hand in seat.hands} | {"dealer": view.bank}
@@ -70,7 +73,7 @@ def test_a_replays_hands_are_the_tables(make_table, seed):
         *({"change": "move", "n": n, "before": before} for n, before in ((4, 1), (5, 4), (7, None), (8, 1))),
     ],
 )
-def test_a_correction_leaves_each_hand_in_the_tables_order(make_table, change):
+def test_a_corrected_round_ends_with_each_hand_in_the_tables_order(make_table, change):
     table = make_table(table={"deal_guard_ms": 0})
     table.bet(1, 10)
     table.bet(2, 10)
@@ -78,8 +81,20 @@ def test_a_correction_leaves_each_hand_in_the_tables_order(make_table, change):
     table.do("correct", **change)
     while (hold := table.view.hold) and hold.code == "card_asked":
         table.do("key_card", n=hold.n, card="3D")
-    layout, view = replayed(table, 1), table.view
+    view = table.view
+    table.do("void")
+    layout = replayed(table, 1)
     own = [view.bank, *(hand for seat in view.seats for hand in seat.hands)]
     assert [[card["n"] for card in hand["cards"]] for hand in (layout["shared"][0][1], *layout["hands"])] == [
         [card.n for card in hand.cards] for hand in own
     ]
+
+
+def test_a_round_that_was_stored_without_its_layout_has_the_same_hands(table):
+    table.bet(1, 10)
+    table.bet(3, 10)
+    play(table, "8S 5H 9H 8D 6C 8C split 3S 9S next KC next double TD reveal")
+    published = replayed(table, 1)
+    assert [len(hand["cards"]) for hand in published["hands"]] == [3, 2, 3]
+    assert table.of_type("round_settled")[0].pop("layout")
+    assert replayed(table, 1) == published

@@ -1,7 +1,7 @@
 """The cards and chips of a recorded round, as they lay after each of its events. No round is played again."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from copy import deepcopy
 from typing import Any, Final
@@ -10,9 +10,9 @@ from croupier.cards import DECK
 from croupier.games import GAMES
 from croupier.games.terms import Summary
 from croupier.messages.story import spec_of
+from croupier.pit.laid_out import Fields, Layout, layout_of
 
-Fields = Mapping[str, Any]
-
+_APART: Final = ("aside", "burn")
 _MOST: Final = 500  # of cards, stakes or lines; a real round has far fewer
 
 
@@ -32,13 +32,11 @@ class PastFelt:
     def __init__(self, game: str) -> None:
         self._game, self._spec = GAMES.get(game), spec_of(game)
         self._cards: dict[int, dict[str, Any]] = {}  # by `n`
-        self._order: list[int] = []  # in which the round takes them; a card that is set aside has no place in it yet
-        self._just_moved: list[int] = []
+        self._published: Layout | None = None  # The layout of the round's end, until a revision changes a card.
         self._given_up: set[tuple[int, str]] = set()
         self._stakes: dict[tuple[int, str], dict[str, Any]] = {}
         self._readings: dict[tuple[int, str], dict[str, Any]] = {}
         self._lines: dict[str, Fields] = {}
-        self._inserting: Fields | None = None
         self._as_settled: tuple[Any, ...] = ()
         self._last_type, self._corrected = "", False
         self._unsure = False  # a table does not say where its cards lie while its round does not fit
@@ -46,11 +44,8 @@ class PastFelt:
     def take(self, e: Fields) -> None:
         match e["type"]:
             case "card_drawn" | "cards_shown" | "cards_moved":
-                shown_next = (self._last_type, e["type"]) == ("cards_moved", "cards_shown")
-                just_moved, cards = self._just_moved if shown_next else [], e.get("cards", [e])
-                self._just_moved = [card["n"] for card in cards if card["n"] not in self._order]
-                for card in cards:
-                    self._place(card, just_moved)
+                for card in e.get("cards", [e]):
+                    self._place(card)
             case "round_started":
                 self._start(e["bets"])
             case "bet_keyed" if e["do"] == "clear_bet":
@@ -67,13 +62,17 @@ class PastFelt:
                 self._lines.pop(e["id"], None)
             case "round_settled" | "round_revised":
                 self._lines = {line["id"]: line for line in e["payouts"]}
-                self._as_settled = deepcopy((self._cards, self._order, self._stakes))
+                self._published = e.get("layout")
+                self._as_settled = deepcopy((self._cards, self._published, self._stakes))
             case "round_voided":
-                self._unsure = self._corrected
+                self._published = e.get("layout")
+                self._unsure = self._corrected and self._published is None
+                for seat in e.get("doubled") or ():  # A voided round has no line to show that stake.
+                    self._stake({"seat": seat, "spot": "double", "amount": None, "by": None})
             case "alarm_raised" | "alarm_cleared" if e["code"] == "round_inconsistent":
                 self._unsure = e["type"] == "alarm_raised"
                 if self._as_settled and self._last_type == "ruling_made":  # a revision is given up
-                    self._cards, self._order, self._stakes = deepcopy(self._as_settled)
+                    self._cards, self._published, self._stakes = deepcopy(self._as_settled)
             case "stack_read":
                 self._reading(e)["amount"] = e["amount"]
             case "payment_checked":
@@ -83,19 +82,26 @@ class PastFelt:
 
     def layout(self) -> dict[str, Any]:
         """As felt.js draws it."""
-        places: defaultdict[str, list[Fields]] = defaultdict(list)
+        shared: dict[str, list[Fields]] = {}
         hands: defaultdict[tuple[int, int], dict[str, list[Fields]]] = defaultdict(
             lambda: {"cards": [], "stakes": [], "payouts": [], "readings": []}
         )
-        for card in (self._cards[n] for n in dict.fromkeys([*self._order, *self._cards]) if n in self._cards):
-            shown = {"n": card["n"], "card": card["card"], "counts": (card["seat"], card["card"]) not in self._given_up}
-            (hands[card["seat"], card["hand"] or 1]["cards"] if card["seat"] else places[card["to"]]).append(shown)
+        for owner, held in (self._published or layout_of(self._cards.values())).items():
+            seat = int(owner) if owner.isdecimal() else None
+            for hand, numbers in enumerate(held[:_MOST], 1):
+                cards = [self._shown(n, seat) for n in numbers[:_MOST]]
+                if cards and seat:
+                    hands[seat, hand]["cards"] = cards
+                elif cards:
+                    shared[owner] = cards
         for name, chips in (("stakes", self._stakes), ("payouts", self._lines), ("readings", self._readings)):
             for each in list(chips.values())[:_MOST]:
                 hands[each["seat"], each.get("hand", 1)][name].append(dict(each))
-        aside, burnt = places.pop("aside", []), places.pop("burn", [])
+        aside, burnt = ([self._shown(n) for n, card in self._cards.items() if card["to"] == to] for to in _APART)
+        # A round that was voided while it did not fit has cards with no place, which no event has moved.
+        aside += [card for card in shared.pop("aside", []) if card not in aside and card not in burnt]
         return {
-            "shared": [(to, {"cards": cards} | self._worth(cards, to)) for to, cards in places.items()],
+            "shared": [(to, {"cards": cards} | self._worth(cards, to)) for to, cards in shared.items()],
             "hands": [
                 {"seat": seat, "hand": hand, **held} | self._worth(held["cards"])
                 for (seat, hand), held in sorted(hands.items())
@@ -110,27 +116,14 @@ class PastFelt:
         worth = self._game.worth(shown, bank=shared == self._spec.bank) if self._game else Summary()
         return {"total": worth.total, "label": worth.label}
 
-    def _place(self, card: Fields, just_moved: Collection[int]) -> None:
-        n, new = card["n"], card["n"] not in self._cards
-        if n is None or (new and len(self._cards) >= _MOST):
-            return
-        self._cards[n] = {name: card[name] for name in ("n", "to", "seat", "hand", "card")}
-        if new and self._inserting:
-            self._put(n, self._inserting["n"])
-            self._inserting = None
-        elif card["to"] == "aside":
-            self._order = [each for each in self._order if each != n]
-        elif n not in self._order and card["to"] != "burn":
-            # Cards that waited aside are played in order, but the face-down ones among them are announced first.
-            later = (each for each in self._order if each > n and each in just_moved)
-            self._put(n, next(later, None))
+    def _shown(self, n: int, seat: int | None = None) -> Fields:
+        card = self._cards.get(n, {}).get("card")
+        return {"n": n, "card": card, "counts": (seat, card) not in self._given_up}
 
-    def _put(self, n: int, before: int | None) -> None:
-        order = self._order = [each for each in self._order if each != n]
-        if before in order:
-            order.insert(order.index(before), n)
-        elif before is None or (n in self._cards and self._cards[n]["to"] != "aside"):
-            order.append(n)
+    def _place(self, card: Fields) -> None:
+        n = card["n"]
+        if n is not None and (n in self._cards or len(self._cards) < _MOST):
+            self._cards[n] = {name: card[name] for name in ("n", "to", "seat", "hand", "card")}
 
     def _start(self, bets: Iterable[Fields]) -> None:
         # A card that the last round left over has that round's number.
@@ -149,18 +142,14 @@ class PastFelt:
         return self._readings.setdefault((e["seat"], e["spot"]), {"seat": e["seat"], "bet": e["spot"]})
 
     def _correct(self, e: Fields) -> None:
-        change, n, self._corrected = e["change"], e["n"], True
+        change, n, self._corrected, self._published = e["change"], e["n"], True, None
         if e["spot"] and change == "strike":
             self._stakes.pop((e["seat"], e["spot"]), None)
         elif e["spot"]:
             self._stake(e)
         elif e["decision"]:
             return
-        elif change == "insert":
-            self._inserting = e
-        elif change == "move":
-            self._put(n, e["before"])
         elif change == "strike":
             self._cards.pop(n, None)
-        elif n in self._cards:  # an unread card has had no event
+        elif change == "replace" and n in self._cards:  # an unread card has had no event
             self._cards[n]["card"] = e["card"]

@@ -9,6 +9,7 @@ from croupier.cards import Card
 from croupier.games.rating import SeatPlay
 from croupier.pit.archive.ledgers.players import SHOE_ENDS
 from croupier.pit.day.rulebooks import Rulebook, rulebook
+from croupier.pit.laid_out import layout_of
 
 Event = Mapping[str, Any]
 
@@ -41,6 +42,10 @@ class PastRound:
                 self._correct(event)
             case "dealer_intervened" if event["do"] in _UNDOING:
                 self.was_mended = True
+            case "question_answered" if event["changed"]:
+                self.was_mended = True
+            case "ruling_made" if event["remedy"] == "dead_hand":
+                self.was_mended = True
             case "shoe_changed" if event["do"] in SHOE_ENDS and self._has_begun:
                 self.follows_a_shuffle = False
 
@@ -58,13 +63,14 @@ class PastRound:
         """A round that was mended is not judged: the record does not say whose choice each card was."""
         if self.was_mended or not (self.is_whole and self.rules and self.settled):
             return None
-        hands: defaultdict[int, list[Card | None]] = defaultdict(list)
-        shared: defaultdict[str, list[Card | None]] = defaultdict(list)
-        for _n, card in sorted(self.cards.items()):
-            if card["seat"] in (None, seat):
-                (hands[card["hand"] or 1] if card["seat"] else shared[card["to"]]).append(card["card"])
+        layout = self.settled.get("layout") or layout_of(self.cards.values())
+        hands = [self._values(hand) for hand in layout.get(str(seat), [])]
+        shared = {owner: self._values(held[0]) for owner, held in layout.items() if held and not owner.isdecimal()}
         stacks = {(line["hand"], line["bet"]) for line in self.settled["payouts"] if line["seat"] == seat}
-        return self.rules.game.judge(SeatPlay([hands[n] for n in sorted(hands)], shared, stacks, self.decisions[seat]))
+        return self.rules.game.judge(SeatPlay(hands, shared, stacks, self.decisions[seat]))
+
+    def _values(self, numbers: Iterable[int]) -> list[Card | None]:
+        return [self.cards.get(n, {}).get("card") for n in numbers]
 
 
 def past_rounds(events: Iterable[Event], first: int, last: int) -> list[PastRound]:

@@ -1,5 +1,6 @@
 """Crowded moments that depend on timing or a slip, played on a virtual table. Each gives a name, table and keys."""
 
+from croupier.cards import DECK
 from croupier.games import GAMES
 from tests.support.virtual import play
 
@@ -38,6 +39,36 @@ def revisions(make):
     play(table, "TS TH TD TC 9S 9H 9D TC 8S 9C KD 7H 8H KS 9S 9H" + " next" * 7 + " reveal")
     table.do("revise", change="replace", n=16, card="7D")
     yield "revised", table, ""
+    table.do("revise", change="replace", n=16, card="AH", moved=[1, 2, 3, 4])
+    yield "revised-twice", table, ""
+
+    table = staked(make, "stud", rules={"deal": "packets"})
+    play(table, " ".join(DECK[:40]))
+    for seat in SEATS:
+        table.do("fold", seat=seat) if seat % 2 else table.do("bet", seat=seat, spot="raise")
+    table.do("void")
+    yield "folds-voided", table, ""
+
+    table = staked(make, amount=None)
+    play(table, "TS TH TD TC 9S 9H 9D TC 8S 9C KD 7H 8H KS 9S 9H" + " next" * 7 + " reveal")
+    yield "unknown-stakes", table, ""
+    table.do("revise", change="replace", n=16, card="7D", moved=[1, 2, 3])
+    yield "unknown-revised", table, ""
+
+
+def questions(make):
+    table = staked(make, table={"deal_guard_ms": 500})
+    play(table, "TS TH 9D TC 9S 9H 6D 6C 8S 9C KD 7H 8H KS 5D TD".replace(" ", " 400 ") + " 1000")
+    yield "dealt", table, ""
+    play(table, "next " * 7 + "KC reveal 2S")
+    assert table.phase == "asking"
+    yield "asking", table, ""
+    play(table, "4D")
+    yield "asking-held", table, ""
+
+    table = make("baccarat", sensors=False, rules={"burn": "first_card"})
+    play(table, "4H")
+    yield "first-burn", table, ""
 
 
 def stakes(make):
@@ -115,4 +146,4 @@ def many_spots(make):
     yield "seat-deciding", table, "1"
 
 
-MOMENTS = [slips, revisions, stakes, chips_to_move, sight, many_spots]
+MOMENTS = [slips, revisions, questions, stakes, chips_to_move, sight, many_spots]

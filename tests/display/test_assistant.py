@@ -95,13 +95,47 @@ def test_a_doubtful_deal_gives_each_hands_count_and_takes_a_confirmed_resume(dea
     assert table.view.hold is None
 
 
-@pytest.mark.parametrize(
-    ("amount", "told", "shown"),
-    [(10, ["Revised: pay▲ 20", "Revised: pay▲ 10"], ["Revised▲ +20", "Revised▲ +10"]), (None, None, None)],
-)
-def test_a_revision_says_who_is_paid_on_both_screens(dealt, open_stage, amount, told, shown):
-    dealer, table = dealt(2, "TS TH TC 8S 9C 9H next next reveal", amount=amount)
-    table.do("revise", change="replace", n=6, card="7D")
-    expect(dealer.sync()(".adjustment")).to_have_text(told or ["Revised: amount unknown◆ ?"] * 2)
-    expect(dealer("[data-seat='1'] .line b")).to_have_text("Wins 10" if amount else "Wins 1:1")
-    expect(open_stage(table, "/players")(".adjustment")).to_have_text(shown or ["Revised◆ ?"] * 2)
+# The second seat takes one card on 11 against a 6. The table asks when the dealer draws a last card, the 2.
+UNKEYED_DOUBLE = "TS 6D 6C 9S 5D TD next KC reveal"
+
+
+@pytest.mark.parametrize("by_touch", [False, True])
+@pytest.mark.parametrize(("answer", "net"), [(":has(.small-chip)", 20), (":not(:has(.small-chip))", 10)])
+def test_a_question_sounds_and_takes_one_key_or_touch(dealt, open_stage, answer, net, by_touch):
+    dealer, table = dealt(2, UNKEYED_DOUBLE)
+    dealer.play("2S")
+    assert dealer.heard()
+    expect(dealer("#hold h1")).to_have_text(table.view.prompt.text.en)
+    expect(open_stage(table, "/players")("#call")).to_have_text("One moment, please")
+    row = dealer(f"button.picture{answer}").first
+    expect(row.locator("[data-differs]")).to_have_attribute("data-owner", "2")
+    number = row.get_attribute("data-key")
+    dealer.wait(1000)
+    dealer.tap(f"[data-suggestion='{number}']") if by_touch else dealer.keys(number)
+    assert (len(dealer.sent), table.nets[2]) == (1, net)
+    dealer.wait(1000)
+    # The first seat's order lay behind the question, so no answer says that it has been carried out.
+    expect(dealer(".line[data-order] b")).to_have_text(["▲ 10", f"▲ {net}"])
+
+
+def test_no_key_that_was_on_its_way_answers_a_question(dealt):
+    dealer, table = dealt(2, UNKEYED_DOUBLE)
+    dealer.play("2S")
+    dealer.keys("1 25↵ +↵ ↵")
+    assert table.phase == "asking"
+    dealer.keys("1")
+    assert table.phase == "paying"
+
+
+def test_next_says_that_it_shows_a_deal_which_is_complete(dealt):
+    dealer, table = dealt(1, "TS 400 6C 400 9D 400 TD 60000", table={"deal_guard_ms": 500})
+    expect(dealer("[data-do=next]")).to_contain_text("show the deal")
+    assert (table.view.prompt.code, dealer.cards_drawn()) == ("dealt", set())
+    dealer.keys("↵")
+    assert dealer.cards_drawn() == {"TS", "6C", "9D"}
+
+
+def test_a_baccarat_shoes_first_card_is_on_both_screens(make_table, open_stage):
+    table = make_table("baccarat", sensors=False, rules={"burn": "first_card"})
+    table.deal("2H 9S")
+    assert [open_stage(table, page).cards_drawn() for page in ("/dealer", "/players")] == [{"2H"}] * 2

@@ -1,9 +1,11 @@
 """The dealer's screen says which chips must move now, and whether they did."""
 
+from itertools import islice
+
 import pytest
 from playwright.sync_api import expect
 
-from tests.display.moments import lay, seeing
+from tests.display.moments import lay, many_spots, seeing
 from tests.support.virtual import play
 
 pytestmark = pytest.mark.needs("chromium")
@@ -28,15 +30,90 @@ def test_a_line_that_was_paid_early_is_not_numbered_again(table, open_stage):
 
 def test_a_void_says_what_to_give_and_take_back(table, open_stage):
     dealer = open_stage(dealt(table, "AS TH TD 9H KD 6D 9D 8C KS", 10, 20, 5))
-    table.do("void")
-    expect(dealer.sync()(DUE)).to_have_text(["1Take back▼ 15", "2Give back▲ 20"])
-    expect(dealer("#prompt")).to_contain_text("▲ give back, ▼ take back")
+    table.do("void", moved=[2])
+    expect(dealer.sync()(DUE)).to_have_text(["1Bet▼ 15Take back", "2Bet▲ 20Give back"])
+    expect(dealer("#prompt")).to_contain_text("▲ to the player, ▼ to the house")
+    refunds = ["Taken back▼ −15", "Refund▲ +20", "Stakes returned"]
+    expect(open_stage(table, "/players")(".line")).to_have_text(refunds)
+    dealer.keys("↵")
+    expect(dealer(DUE)).to_have_count(0)
 
 
-def test_stacks_that_are_added_up_leave_no_gap_in_the_numbers(table, open_stage):
+@pytest.mark.parametrize(
+    ("amount", "orders", "nets"),
+    [
+        (10, ["1Bet▲ 20Pay", "2Bet 1:1▲ 10"], ["Revised, in all▲ +10"] * 2),
+        (None, ["1Bet◆ ?Undo, then settle", "2Bet▲ 1:1"], ["Revised, in all◆ ?"] * 2),
+    ],
+)
+def test_a_revision_orders_what_is_left_to_move_and_shows_the_players_one_net(table, open_stage, amount, orders, nets):
+    dealer = open_stage(dealt(table, "TS TH TC 8S 8C 9H next next reveal", amount, amount))
+    table.do("revise", change="replace", n=6, card="7D", moved=[1])
+    expect(dealer.sync()(DUE)).to_have_text(orders)
+    expect(open_stage(table, "/players")(".line")).to_have_text(nets)
+
+
+@pytest.mark.parametrize("language", ["en", "fr"])
+def test_a_form_asks_which_chips_have_moved_and_fits_at_a_full_table(make_table, open_stage, language):
+    *_, (_name, table, _keys) = islice(many_spots(make_table), 2)
+    dealer = open_stage(table, f"/dealer?lang={language}")
+    dealer.keys("05")
+    dealer.tap("[data-remedy=revise]")
+    dealer("[name=n]").select_option("1")
+    dealer("[name=card]").select_option("5S")
+    dealer("[name=reason]").fill("Misread")
+    dealer("[name=reason]").press("Enter")
+    dealer.tap(".moved [data-seat='2'] [data-moved=true]")
+    expect(dealer("[data-review=confirm]")).to_be_disabled()
+    assert dealer.overflows() == []
+    dealer.tap(".moved [data-seat=all] [data-moved=false]")
+    dealer.tap(".moved [data-seat='3'] [data-moved=true]")
+    dealer.tap("[data-review=confirm]")
+    dealer("[name=name]").fill("ann")
+    dealer.tap(".sign-in [type=submit]")
+    assert (dealer.sent[-1]["moved"], dealer.sent[-1]["ok"]) == ([3], True)
+
+
+def test_a_dead_hand_takes_one_ruling_which_is_never_chosen_for_the_supervisor(table, open_stage):
+    dealer = open_stage(dealt(table, "TS TH TC 8S 9C 7H", 10, 20))
+    dealer.keys("05")
+    expect(dealer("[data-remedy=correct]")).to_have_attribute("aria-pressed", "true")
+    dealer.tap("[data-remedy=ruling]")
+    expect(dealer("[name=remedy]")).to_have_value("")
+    dealer("[name=remedy]").select_option("dead_hand")
+    dealer("[name=seat]").select_option("1")
+    dealer("[name=reason]").fill("Three cards")
+    dealer("[name=reason]").press("Enter")
+    dealer("[name=name]").fill("ann")
+    dealer.tap(".sign-in [type=submit]")
+    dealer.play("next reveal")
+    expect(dealer(DUE)).to_have_text(["1Bet 1:1▲ 20"])
+
+
+def test_a_revised_natural_offers_its_third_card(make_table, open_stage):
+    table = make_table("baccarat", sensors=False)
+    dealt(table, "4S 7H 4D KC", 10).do("revise", change="replace", n=1, card="KS")
+    dealer = open_stage(table)
+    dealer.keys("* 5 1 ↵")
+    expect(dealer(DUE)).to_have_text(["1Player 1:1▲ 10"])
+
+
+def test_a_revised_bank_that_qualifies_offers_the_discard(make_table, open_stage):
+    table = make_table("stud", sensors=False, rules={"deal": "packets"})
+    dealt(table, "3H 3D 8S 8C 2H QD JD 4C 6S 9C", 10).do("bet", seat=1, spot="raise")
+    table.do("buy", seat=1)
+    play(table, "5D reveal").do("revise", change="replace", n=6, card="JS")
+    dealer = open_stage(table)
+    expect(dealer("#bar [data-do=discard]")).to_be_visible()
+    dealer.keys("+ 5 ↵")
+    assert (table.view.hold, len(table.of_type("round_revised"))) == (None, 1)
+
+
+def test_a_seats_hands_and_doubles_make_one_order(table, open_stage):
     dealer = open_stage(dealt(table, "8S TH 9H 8D KH 8C split 3S double TS KC next next reveal", 10, 20))
-    expect(dealer(f"{DUE} i")).to_have_text(["1", "2", "3"])
-    expect(dealer(f"{DUE} b")).to_have_text(["▲ 20", "▲ 10", "▲ 20"])
+    expect(dealer(f"{DUE} i")).to_have_text(["1", "2"])
+    expect(dealer(f"{DUE} b")).to_have_text(["▲ 30", "▲ 20"])
+    expect(dealer(".beside .line")).to_have_text(["+20", "+10"])
 
 
 def test_rounding_and_a_cap_are_shown_on_both_screens(make_table, open_stage):
@@ -55,12 +132,12 @@ def test_with_no_key_each_line_is_ticked_off_and_a_short_payment_is_named(make_t
     dealer.play("-dealer.hole +dealer.turned 1000")
     lay(table, 2, 20)
     lay(table, 3, 35)
-    expect(dealer.sync()(f"{DUE} b")).to_have_text(["✓ 10", "▲ 25"])
+    expect(dealer.sync()(".line b")).to_have_text(["✓ 10", "+25", "▲ 15"])
     expect(dealer("#prompt")).to_contain_text("short on seat 3")
     dealer.play("next")
-    expect(dealer("[data-seat='3'] [data-check=off] b")).to_have_text("▲ 25")
+    expect(dealer(f"[data-seat='3'] {DUE} b")).to_have_text("▲ 15")
     lay(table, 3, 50)
-    expect(dealer.sync()("[data-check=right]")).to_have_count(2)
+    expect(dealer.sync()("[data-status=checked]")).to_have_count(2)
     expect(dealer("#prompt")).not_to_contain_text("short")
 
 

@@ -48,7 +48,7 @@ class Players:
 
     def offer(self, table: Table) -> Offer:
         cloth, log = Cloth(table), table.rounds.log
-        if table.phase in ("held", "checking", "closed", "shuffling"):
+        if table.phase in ("held", "asking", "checking", "closed", "shuffling"):
             return Offer()
         if ahead := self._ahead(table):
             return Offer() if table.deadline_ms is not None else _in_play(ahead, cloth)

@@ -40,7 +40,13 @@ def demo_config(game: str, *, keyed: bool) -> TableConfig:
     else:
         table |= {"pay_seconds": 3600, "landing_ms": 700, "reveal_ms": 500}
         sensors["wiring"] = [*spots, *spec.sign_names(MAX_SEATS)]
-        sections |= {"chips": {"inventory": "chips"}, "chip_readers": [{"port": "readers", "wiring": spots}]}
+        # The two halves of the table are read side by side, so that a chip shows sooner.
+        halves = {"left": range(1, 5), "right": range(5, MAX_SEATS + 1)}
+        readers = [
+            {"port": port, "wiring": [f"{seat}.{spot}" for seat in seats for spot in spec.spot]}
+            for port, seats in halves.items()
+        ]
+        sections |= {"chips": {"inventory": "chips"}, "chip_readers": readers}
     return TableConfig.model_validate(sections)
 
 

@@ -23,7 +23,8 @@ _STATIC: Final = Path(__file__).with_name("static")
 _FOR_PLAYERS: Final[dict[str, Any]] = {
     **dict.fromkeys(("table", "game", "spec", "simulated", "language", "limits", "seq", "round", "phase"), True),
     **dict.fromkeys(("bank", "other_hands", "payouts", "adjustments", "showing", "voided", "recent"), True),
-    **dict.fromkeys(("coming_limits", "placard"), True),
+    **dict.fromkeys(("coming_limits", "placard", "undo", "to_move", "accounts"), True),
+    "shoe": {"burn_card"},
     "seats": {"__all__": {"seat", "stacks", "hands"}},
     "prompt": {"code", "call", "seat", "hand"},
 }

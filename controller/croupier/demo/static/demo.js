@@ -5,6 +5,7 @@ import { byId, el, put, redraw } from "/web/dom.js";
 import { language, onLanguage, pgettext, say, switchLanguage, t } from "/web/language.js";
 import { Link } from "/web/link.js";
 import { money } from "/web/money.js";
+import { atPlace } from "/web/orders.js";
 import { byName, sharedHands } from "/web/spec.js";
 import { guide } from "./guide.js";
 import { capping, lit, mispaying, owed, sees } from "./sight.js";
@@ -59,12 +60,12 @@ function amountOn(seat, spot) {
 
 async function moveChips(seat, spot) {
   const check = owed(state).find((each) => each.seat === seat && each.spot === spot);
-  const [on, chosen] = [check ? check.expected > 0 : !covered.get(`${seat}.${spot}`), inHand];
+  const [on, chosen] = [check ? check.due > 0 : !covered.get(`${seat}.${spot}`), inHand];
   covered.set(`${seat}.${spot}`, on);
   placed = null;
   const { can_clear: keyedNow, next_stacks: keyedNext } = state.seats[seat - 1];
   const wasKeyed = keyedNow.includes(spot) || keyedNext.some(({ bet }) => bet === spot);
-  await link.ask({ type: "chips", seat, spot, on, amount: check?.expected || chosen });
+  await link.ask({ type: "chips", seat, spot, on, amount: check?.due || chosen });
   if (on && chosen && !check) placed = { seat, spot, chosen, wasKeyed, turn: state.turn };
   draw();
 }
@@ -92,7 +93,7 @@ function spotView({ seat }, { name: spot, label }) {
     vars: { colour: colourOf(amount) },
     "data-spot": `${seat}.${spot}`,
     "data-on": String(on),
-    "data-owed": owed(state).some((each) => each.seat === seat && each.spot === spot),
+    "data-owed": Boolean(atPlace(state.to_move, { seat, spot })),
     "data-long": on && chipText(amount).length > 3,
   };
   return el(
@@ -117,14 +118,15 @@ function drawPlaces() {
     const hands = state.showing === state.round ? seat.hands : [];
     const amounts = state.spec.spots.map(({ name }) => amountOn(seat.seat, name));
     parent.children[index].toggleAttribute("data-in-turn", felt.offer.seat === seat.seat);
-    redraw(spots, [amounts, on, lit(state, seat.seat), owed(state)], () => [
+    redraw(spots, [amounts, on, lit(state, seat.seat), state.to_move], () => [
       el("b", {}, seat.seat, lamps(seat.seat)),
       state.spec.spots.map((spot) => spotView(seat, spot)),
     ]);
     redraw(cards, hands, () => hands.map((hand) => fan(hand.cards)));
   });
   const shared = state.showing === state.round ? sharedHands(state) : [];
-  redraw(byId("bank"), shared, () => shared.map(({ hand }) => fan(hand.cards)));
+  const burnt = state.shoe.burn_card;
+  redraw(byId("bank"), [shared, burnt], () => (burnt ? fan([{ card: burnt }]) : shared.map(({ hand }) => fan(hand.cards))));
 }
 
 function drawRack() {

@@ -1,6 +1,7 @@
 // What a visitor who has never dealt should do next.
 
 import { _, ngettext, say, t } from "/web/language.js";
+import { atPlace, orderText } from "/web/orders.js";
 import { byName } from "/web/spec.js";
 import { owed, sees } from "./sight.js";
 
@@ -19,7 +20,8 @@ const BY_PROMPT = {
   deal: DRAW,
   draw: DRAW,
   dealer_draws: DRAW,
-  wait: _("The table shows the deal once the shoe has been quiet for a moment."),
+  wait: _("The table is making sure that no card follows."),
+  dealt: _("The deal is complete. Press Next on the dealer’s screen to show it."),
   pay: _("Press Next on the dealer’s screen. Or draw now, to see an overdraw caught."),
   check: _("Pass the cards through the shoe, then end the check on the dealer’s screen."),
 };
@@ -95,6 +97,8 @@ function obstacle(state, felt) {
   if (felt.doing === "play_alone") return t("The table is playing by itself. Touch the felt to take over.");
   if (["unreadable_card", "interrupted"].includes(state.hold?.code)) return unread(state, felt);
   if (state.hold) return say(BY_HOLD[state.hold.code] ?? SUPERVISOR);
+  if (state.phase === "asking")
+    return t("The table asks before it settles, in case a key was missed. On the dealer’s screen, touch the row that you dealt.");
   if (!felt.plugged.shoe) return t("The shoe is unplugged. Plug it in, or key the cards on the dealer’s screen.");
   if (felt.plugged.sensors) return null;
   return t("The sensors are unplugged. Plug them in, or key each bet and decision on the dealer’s screen.");
@@ -102,10 +106,26 @@ function obstacle(state, felt) {
 
 /** Sentences, of which some may be null. */
 export function guide(state, felt) {
-  const [{ code }, { offer }, stopped] = [state.prompt, felt, obstacle(state, felt)];
+  const [{ offer }, stopped] = [felt, obstacle(state, felt)];
   if (stopped) return [stopped];
-  const amiss = owed(state).find(({ note }) => note)?.note;
-  if (amiss) return [t("Caught: {note}. Click that stack to put it right.", { note: say(amiss) })];
+  const amiss = owed(state).find(({ isBegun }) => isBegun);
+  if (amiss) return [t("Caught: {note}. Click that stack to put it right.", { note: say(atPlace(state.pay_checks, amiss).note) })];
+  return [offer.step !== "pay" && payNow(state), ...nextStep(state, offer)];
+}
+
+/** A hand that has won or lost while others play on, or chips that a remedy moves. */
+function payNow(state) {
+  const [order] = state.to_move;
+  if (!order || (state.phase === "paying" && !order.seen)) return null;
+  const values = { seat: order.seat, order: orderText(state, order) };
+  return order.seen
+    ? t("Seat {seat} is settled now ({order}): click its stack.", values)
+    : t("Seat {seat} is settled now ({order}), before play goes on.", values);
+}
+
+function nextStep(state, offer) {
+  const { code } = state.prompt;
+  if (code === "dealt" && !offer.step) return [say(BY_PROMPT.dealt)];
   if (BY_STEP[offer.step]) return [say(BY_STEP[offer.step])];
   if (["bet", "burn"].includes(code)) return [betting(state, offer)];
   if (offer.choices.length) return [...choosing(state, offer), unprompted(state)];

@@ -1,7 +1,10 @@
 // What the felt of a table with card sensors and chip readers shows, and the mistakes that only it can catch.
 
+import { atPlace } from "/web/orders.js";
+
+/** @import {Account, Order, Place} from "/web/orders.js" */
 /** @typedef {import("/web/spec.js").Words} Words */
-/** @typedef {{seat: number, spot: string, expected: number | null, seen: number | null, status: string, note: Words | null}} Check */
+/** @typedef {Place & {now: number, due: number, isBegun: boolean}} Owed */
 /** @typedef {{seat: number, spot: string, amount: number}} Chips */
 /**
  * @typedef {object} State
@@ -10,7 +13,9 @@
  * @property {Record<string, string>} spots
  * @property {Record<string, number | null>} amounts
  * @property {{seat: number, stacks: {bet: string}[]}[]} seats
- * @property {Check[]} pay_checks
+ * @property {Order[]} to_move
+ * @property {Account[]} accounts
+ * @property {(Place & {note: Words | null})[]} pay_checks
  * @property {{min_bet: number}} limits
  */
 
@@ -25,16 +30,20 @@ export const lit = (state, seat) =>
   state.spec.signs.filter(({ name }) => state.spots[`${seat}.${name}`] === "on").map(({ label }) => label);
 
 /**
- * The stacks that are still to be paid, collected or put right.
- * @type {(state: State) => Check[]}
+ * Each order that a reader is watching for, with what its stack comes to once it has been carried out.
+ * @type {(state: State) => Owed[]}
  */
-export const owed = (state) => state.pay_checks.filter(({ status, note }) => status === "open" || note);
+export const owed = (state) =>
+  state.to_move.flatMap((order) => {
+    const { seat, spot, amount, seen } = order;
+    const now = state.amounts[`${seat}.${spot}`];
+    if (!seen || amount === null || now === null) return [];
+    return [{ seat, spot, now, due: Math.max(0, now + amount), isBegun: Boolean(atPlace(state.pay_checks, order)?.note) }];
+  });
 
 /** @type {(state: State) => {over: Chips | null, short: Chips | null}} */
 export function mispaying(state) {
-  const untouched = owed(state)
-    .filter(({ note }) => !note)
-    .map(({ seat, spot, expected, seen }) => ({ seat, spot, due: expected ?? 0, now: seen ?? 0 }));
+  const untouched = owed(state).filter(({ isBegun }) => !isBegun);
   const winner = untouched.find(({ due, now }) => due > now);
   const first = winner ?? untouched.at(0);
   const chip = state.limits.min_bet;
@@ -53,8 +62,7 @@ export function capping(state) {
   for (const { seat, stacks } of state.seats) {
     const spot = stacks.at(0)?.bet;
     const now = state.amounts[`${seat}.${spot}`];
-    const settled = state.pay_checks.some((check) => check.seat === seat && check.spot === spot);
-    if (spot && now && !settled) return { seat, spot, amount: now + state.limits.min_bet };
+    if (spot && now && !atPlace(state.accounts, { seat, spot })) return { seat, spot, amount: now + state.limits.min_bet };
   }
   return null;
 }

@@ -1,4 +1,5 @@
-// The misdeal assistant. Under a hold its pictures take the felt's place, and otherwise they wait behind one button.
+// The misdeal assistant, and the table's questions. Under a hold or a question their pictures take the felt's place.
+// Otherwise they wait behind one button.
 
 import { el, redraw } from "/web/dom.js";
 import { ngettext, t } from "/web/language.js";
@@ -6,12 +7,12 @@ import { confirmed } from "./confirm.js";
 import { keyButton } from "./keys.js";
 import { shield } from "./leftovers.js";
 import { toast } from "./notices.js";
-import { pictures } from "./pictures.js";
+import { isRecord, pictures } from "./pictures.js";
 import { openSheet } from "./sheet.js";
 import { sendAsSupervisor } from "./supervisor.js";
 import { send, table } from "./table.js";
 
-/** @typedef {import("./pictures.js").State & {turn: number, hold: object | null}} State */
+/** @typedef {import("./pictures.js").State & {turn: number, phase: string, hold: object | null}} State */
 
 const STATE_LAG_MS = 300;
 
@@ -21,12 +22,17 @@ const now = () => /** @type {any} */ (table.state);
 /** @type {(state: State) => string} */
 const offerIn = ({ turn, suggestions }) => JSON.stringify([turn, suggestions]);
 
+/** Whether the record is itself one of the answers, as when the table asks. @param {State} state */
+export const asksDealer = (state) => state.suggestions.some(isRecord);
+
 /** @param {State} state */
 function choices(state) {
   const stands = () => offerIn(now()) === offerIn(state);
   return pictures(state, state.suggestions, (chosen) => {
-    const [fields, { turn }] = [{ do: "mend", suggestion: chosen.suggestion }, state];
+    const { turn } = state;
+    const fields = isRecord(chosen) ? { do: "resume" } : { do: "mend", suggestion: chosen.suggestion };
     const mend = () => (chosen.role === "supervisor" ? sendAsSupervisor({ ...fields, turn }) : send(fields, turn));
+    if (state.phase === "asking") return mend;
     return confirmed(t("Does the felt look like this?"), mend, { stands, picture: () => pictures(state, [chosen]) });
   });
 }
@@ -52,9 +58,10 @@ export async function askForSuggestions() {
 export function drawSuggestions(held, doubt) {
   const state = now();
   const count = table.me.may_send ? state.suggestions.length : 0;
-  held.hidden = !(count && state.hold);
-  doubt.hidden = !(count && !state.hold);
-  if (redraw(held, !held.hidden && offerIn(state), () => !held.hidden && choices(state))) shield(held);
+  const isStopped = Boolean(state.hold) || state.phase === "asking";
+  held.hidden = !(count && isStopped);
+  doubt.hidden = !(count && !isStopped);
+  if (redraw(held, !held.hidden && [offerIn(state), state.phase], () => !held.hidden && choices(state))) shield(held);
   const label = [t("Missed a key?"), el("small", {}, ngettext("{count} picture", "{count} pictures", count, {}))];
   // No table has an eighth seat.
   redraw(

@@ -3,6 +3,7 @@
 import { el, fit, redraw } from "/web/dom.js";
 import { pgettext, say, t } from "/web/language.js";
 import { byName } from "/web/spec.js";
+import { asksDealer } from "./assistant.js";
 import { openBuyIn } from "./buy-in.js";
 import { confirmed } from "./confirm.js";
 import { decisionsOf } from "./decisions.js";
@@ -15,14 +16,17 @@ import { send, table } from "./table.js";
 
 const PLACES = ["0", ".", "-", "/", "*", "+", "Enter"];
 
-const nextMeans = ({ phase, spec }) =>
-  phase === "paying" ? t("end the round") : say(byName(spec.phases, phase)?.next);
+function nextMeans({ phase, prompt, spec, showing, round, to_move: orders }) {
+  if (["wait", "dealt"].includes(prompt.code)) return t("show the deal");
+  if (showing !== round && orders.length) return t("the chips have moved");
+  return phase === "paying" ? t("end the round") : say(byName(spec.phases, phase)?.next);
+}
 
 // These come of a dealer who is not looking, and whose next + may be meant for play.
 const DOUBTS = ["deal_doubtful", "out_of_step"];
 
-function resume({ hold }) {
-  if (!DOUBTS.includes(hold?.code)) return ["resume", t("Resume"), () => send({ do: "resume" })];
+function resume(state) {
+  if (!DOUBTS.includes(state.hold?.code) && !asksDealer(state)) return ["resume", t("Resume"), () => send({ do: "resume" })];
   const onclick = (event) => {
     const { turn } = table.state;
     const stands = () => table.state.turn === turn;
@@ -33,7 +37,9 @@ function resume({ hold }) {
 
 /** By key: the action's name, its label, what it does, and a word more. The first that is allowed has the key. */
 function offers(state) {
-  const { seat, code } = state.prompt;
+  const { code } = state.prompt;
+  // Under a hold the prompt names no seat, and what the round lacks may be one seat's decision.
+  const seat = state.prompt.seat ?? (state.hold && state.seats.find(({ actions }) => actions.length)?.seat);
   const may = (action) => state.actions.includes(action);
   const plain = (action, label, more) => may(action) && [action, label, () => send({ do: action }), more];
   const decisions = decisionsOf(state, state.seats[seat - 1]);
@@ -47,7 +53,7 @@ function offers(state) {
   return {
     ".": may("buy_in") && !state.hold && ["buy_in", t("Buy-in"), openBuyIn],
     "-": plain("back", t("Back")),
-    "/": decide("/") || ((state.hold || state.phase === "closed") && supervisor),
+    "/": decide("/") || ((state.hold || ["closed", "asking"].includes(state.phase)) && supervisor),
     "*": decide("*") || (state.hold && keyCard),
     "+":
       decide("+") ||

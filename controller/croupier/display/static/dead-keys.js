@@ -7,7 +7,7 @@ import { refuse, reportLoss, soundRefusal } from "./notices.js";
 import { abandonSheet, sheetHandlerOf, sheetIsOpen } from "./sheet.js";
 import { command, table, whileTurnLasts } from "./table.js";
 
-/** @typedef {{spec: {decisions: {name: string, key: string | null, wired: boolean}[]}, seats: unknown[]}} State */
+/** @typedef {{spec: {decisions: {name: string, key: string | null, wired: boolean}[]}, seats: unknown[], phase: string}} State */
 
 /** @type {Record<string, string>} */
 const TABLES_OWN = { Enter: "next", "-": "back" };
@@ -30,6 +30,7 @@ export async function onDeadKey(key, event) {
   if (isFigure(key)) discardRest();
   if (isLost) return soundRefusal();
   const wired = table.me.may_send && event.key !== "Escape" && wiredKeyAt(state, key);
+  if (state.phase === "asking") return refuse(t("Answer the question first."), whileTurnLasts());
   if (state.seats[Number(key) - 1]) return reportLoss(t("Seat {seat} takes no stake now.", { seat: key }));
   if (!wired) return refuse(dead, whileTurnLasts());
   const answer = await command({ do: "press", key: wired }, null);

@@ -5,15 +5,17 @@ import { fan } from "/web/cards.js";
 import { byId, el, redraw } from "/web/dom.js";
 import { onLanguage, pgettext, say, setUsualLanguage, t } from "/web/language.js";
 import { rangeOf } from "/web/limits.js";
+import { money } from "/web/money.js";
+import { atPlace } from "/web/orders.js";
 import { drawSuggestions } from "./assistant.js";
 import { drawBar } from "./bar.js";
 import { onDeadKey } from "./dead-keys.js";
 import { reportDroppedAmount, reportDroppedBets } from "./entry.js";
 import { drawSharedHands, drawSeats } from "./felt.js";
 import { keyButton, listenForKeys } from "./keys.js";
-import { linesOf } from "./lines.js";
 import { openAlarms } from "./menu.js";
-import { reviewNotices, soundAlarm, toast } from "./notices.js";
+import { reviewNotices, soundAlarm, soundQuestion, toast } from "./notices.js";
+import { dealersRows } from "./rows.js";
 import { onScan } from "./scans.js";
 import { abandonSheet, followSheet, sheetIsOpen } from "./sheet.js";
 import { canOpenSeat, openSeat } from "./stakes.js";
@@ -57,10 +59,10 @@ function drawTop({ table: id, round, dealer, limits, coming_limits: coming, shoe
 
 function noteOf(state) {
   const { prompt, deck_check: check } = state;
-  const due = linesOf(state).filter((line) => line.due);
-  if (due.some((line) => line.reverses)) return t("First, in the numbered order: ▲ give back, ▼ take back.");
-  if (state.adjustments.length && !check) return t("Revised: move only the amounts in yellow.");
-  if (prompt.code === "pay" && due.length) return t("In the numbered order: ▲ pay, ▼ collect.");
+  const orders = state.seats.flatMap(({ seat }) => dealersRows(state, seat)).filter((row) => row.order);
+  if (orders.length && state.adjustments.length) return t("Revised: move only the numbered amounts.");
+  if (orders.some((row) => row.putsRight)) return t("In the numbered order: ▲ to the player, ▼ to the house.");
+  if (orders.length) return t("In the numbered order: ▲ pay, ▼ collect.");
   if (state.voided && !check) return t("The round is void: every stake goes back.");
   if (!check) return null;
   if (prompt.code === "check")
@@ -70,12 +72,22 @@ function noteOf(state) {
   return check.missing.length + check.surplus.length ? null : t("✓ All {read} cards are there.", check);
 }
 
+/** The orders that are left of payments which a reader has seen go wrong. */
+function mispaid({ to_move: orders, pay_checks: checks, limits }) {
+  return orders
+    .filter((order) => order.amount && atPlace(checks, order)?.note)
+    .map(({ seat, amount }) => {
+      const values = { seat, amount: money(Math.abs(amount), limits) };
+      return amount > 0 ? t("{amount} short on seat {seat}", values) : t("{amount} over on seat {seat}", values);
+    });
+}
+
 function drawPrompt(state) {
   const { prompt, hold } = state;
   const note = noteOf(state);
   const node = byId("prompt");
   node.dataset.code = prompt.code;
-  const off = state.pay_checks.filter((check) => check.note).map((check) => say(check.note));
+  const off = mispaid(state);
   redraw(node, [prompt, hold?.code, note, off, byId("doubt").hidden], () => {
     if (hold?.code === "deal_doubtful") return el("p", {}, t("Count the cards of each hand, and your own."));
     if (hold?.code === "out_of_step")
@@ -100,26 +112,24 @@ function drawPrompt(state) {
     if (words.offsetHeight > node.clientHeight) words.classList.add(size);
 }
 
-function drawHold({ hold, aside, landing }) {
+function drawHold({ hold, phase, prompt, aside, landing }) {
+  const question = phase === "asking" && prompt.text;
   document.body.classList.toggle("held", Boolean(hold));
-  byId("hold").hidden = !hold;
+  document.body.classList.toggle("asking", Boolean(question));
+  byId("hold").hidden = !hold && !question;
   byId("aside").hidden = !aside.length;
-  redraw(
-    byId("hold"),
-    hold,
-    () =>
-      hold && [
-        el("div", { class: "sign" }, t("HOLD")),
-        el("div", {}, el("h1", {}, say(hold.cause)), el("p", {}, say(hold.remedy))),
-      ],
-  );
+  const words = (heading, advice) => el("div", {}, el("h1", {}, heading), el("p", {}, advice));
+  redraw(byId("hold"), [hold, question], () => [
+    hold && [el("div", { class: "sign" }, t("HOLD")), words(say(hold.cause), say(hold.remedy))],
+    question && words(say(question), t("Touch the row that matches the felt, or press its number.")),
+  ]);
   redraw(byId("aside"), [aside, landing], () => [
     el("span", {}, landing ? t("Last card") : pgettext("cards", "Set aside")),
     fan(aside, { numbered: !landing }),
   ]);
 }
 
-let [lastHold, lastAlarm] = [null, null];
+let [lastHold, lastAlarm, lastQuestion] = [null, null, null];
 
 function draw() {
   const { state, link } = table;
@@ -137,9 +147,15 @@ function draw() {
     if (sheetIsOpen() && !abandonSheet(t("Play is held."))) toast(`${t("Play is held.")} ${say(state.hold.cause)}`, isHidden);
     soundAlarm();
   }
+  const question = state.phase === "asking" && `${state.round} ${state.prompt.text.en}`;
+  if (question && question !== lastQuestion) {
+    const isHidden = () => sheetIsOpen() && lastQuestion === question;
+    if (sheetIsOpen() && !abandonSheet(t("The table has a question."))) toast(say(state.prompt.text), isHidden);
+    soundQuestion();
+  }
   const alarm = Math.max(lastAlarm, ...state.alarms.filter(({ holds }) => !holds).map((each) => each.alarm));
   if (alarm > (lastAlarm ?? alarm)) soundAlarm();
-  [lastHold, lastAlarm] = [hold, alarm];
+  [lastHold, lastAlarm, lastQuestion] = [hold, alarm, question];
   reportDroppedBets(state);
   const numbered = Boolean(state.hold);
   drawTop(state);

@@ -5,7 +5,8 @@ import { el, put, redraw } from "/web/dom.js";
 import { ngettext, say, t } from "/web/language.js";
 import { money } from "/web/money.js";
 import { betLabel, byName, sharedHands } from "/web/spec.js";
-import { adjustmentView, isOwed, linesOf, lineView, sumView } from "./lines.js";
+import { lineView, sumView } from "./lines.js";
+import { dealersRows, playersRows } from "./rows.js";
 
 const lookOf = (spec, hand) => byName(spec.statuses, hand.status)?.look;
 
@@ -14,6 +15,9 @@ const isPast = (state) => state.showing !== null && state.showing !== state.roun
 
 /** Whether the dealer is asked to count the cards. */
 const isCounting = (state) => state.hold?.code === "deal_doubtful";
+
+/** Backs are counted at a glance, and faces are read. */
+const faceDown = (cards) => cards.map((each) => ({ ...each, card: null }));
 
 const countView = ({ cards }) => el("b", { class: "count" }, ngettext("{count} card", "{count} cards", cards.length));
 
@@ -33,7 +37,7 @@ function summary(spec, hand, { labelled = true, total = totalText(hand, !hand.st
 
 /** The next round's stakes need the room, and a seat that has been paid needs only the sum. */
 function lineViews(lines, view, past) {
-  const summed = past && lines.length > 1 && !(view.staff && lines.some(isOwed));
+  const summed = past && lines.length > 1 && !lines.some((line) => line.order || line.kind);
   return summed ? sumView(lines, view) : lines.map((line) => lineView(line, view));
 }
 
@@ -41,7 +45,7 @@ function handView(hand, lines, facts, view) {
   const { spec } = view;
   const several = facts.hands.length > 1;
   const oneRow = several || facts.lines.length > 2 || (facts.past && hand.cards.length === 5);
-  const cards = fan(hand.cards, {
+  const cards = fan(view.counting ? faceDown(hand.cards) : hand.cards, {
     perRow: oneRow ? Infinity : Math.max(3, Math.ceil(hand.cards.length / 2)),
     numbered: view.numbered,
   });
@@ -79,8 +83,7 @@ function stackViews(facts, view) {
 
 function seatView(facts, view) {
   const several = facts.hands.length > 1;
-  const undone = facts.lines.filter((line) => line.reverses);
-  const apart = facts.lines.filter((line) => line.hand === null && !line.reverses);
+  const apart = facts.lines.filter((line) => line.hand === null);
   const handless = !view.spec.hands.some((hand) => hand.per_seat);
   const ofHand = ({ hand }) => facts.lines.filter((line) => line.hand === hand);
   const coming = facts.coming.map(({ amount }) => (amount == null ? "?" : money(amount, view.limits))).join("+");
@@ -93,7 +96,6 @@ function seatView(facts, view) {
       coming && el("span", { class: "coming", title: t("Next round") }, `→\u00a0${coming}`),
       facts.flag && !coming && el("em", {}, facts.flag),
     ),
-    undone.map((line) => lineView(line, view)),
     el(
       "div",
       { class: `hands ${several ? "several" : ""} ${facts.past ? "past" : ""}` },
@@ -107,7 +109,7 @@ function seatView(facts, view) {
           facts.open && !facts.stacks.length && "+",
         ),
     ),
-    facts.adjustments.map((adjustment) => adjustmentView(adjustment, view)),
+    facts.returned && el("div", { class: "line refund" }, el("span", {}, t("Stakes returned"))),
     el(
       "div",
       { class: "stacks" },
@@ -136,7 +138,6 @@ export function drawSeats(parent, state, { onSeat = null, canOpen = () => false,
       });
     put(parent, state.seats.map(node));
   }
-  const lines = linesOf(state);
   const view = {
     spec: state.spec,
     limits: state.limits,
@@ -150,7 +151,7 @@ export function drawSeats(parent, state, { onSeat = null, canOpen = () => false,
     // Where a sensor decides, an amount that is keyed before its chips is no bet yet.
     const awaitingChips = can_clear.filter((spot) => !stacks.some(({ bet }) => bet === spot));
     const turn = state.prompt.seat === seat ? (state.prompt.hand ?? 1) : null;
-    const own = lines.filter((line) => line.seat === seat);
+    const own = (view.staff ? dealersRows : playersRows)(state, seat);
     const facts = {
       seat,
       hands,
@@ -162,7 +163,7 @@ export function drawSeats(parent, state, { onSeat = null, canOpen = () => false,
       turn,
       past: isPast(state),
       lines: own,
-      adjustments: state.adjustments.filter((adjustment) => adjustment.seat === seat),
+      returned: !view.staff && state.voided && !own.length && hands.length > 0,
       flag: flagOf(state, seat),
     };
     node.classList.toggle("in-turn", turn !== null);
@@ -182,7 +183,7 @@ export function drawSharedHands(node, state, { numbered = false } = {}) {
     el(
       "div",
       { class: "shared", "data-hand": name },
-      fan(hand.cards, { numbered }),
+      fan(counting ? faceDown(hand.cards) : hand.cards, { numbered }),
       el(
         "div",
         { class: "about" },
@@ -191,6 +192,9 @@ export function drawSharedHands(node, state, { numbered = false } = {}) {
         !voided && (counting ? countView(hand) : summary(spec, hand, { total: totalText(hand, draws) })),
       ),
     );
-  node.classList.toggle("past", isPast(state));
-  redraw(node, [shared, voided, draws, numbered, counting], () => shared.map(view));
+  const burnt = state.shoe.burn_card;
+  const burnView = () =>
+    el("div", { class: "shared burnt" }, fan([{ card: burnt }]), el("div", { class: "about quiet" }, t("First card, burnt")));
+  node.classList.toggle("past", isPast(state) && !burnt);
+  redraw(node, [shared, voided, draws, numbered, counting, burnt], () => (burnt ? burnView() : shared.map(view)));
 }

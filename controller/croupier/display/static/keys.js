@@ -84,7 +84,9 @@ export function listenForKeys(layer, onDead) {
     // A barcode's figure may be typed into an amount, which its end then drops. It may not choose from a menu.
     if (isScanned(event) && !repeats) return;
     if (doubled(event, { key, repeats }) || discard(key)) return;
-    if (button) button.click();
+    // One key answers a question, so it must not be one that was on its way before the question came.
+    if (button?.closest("#suggestions.shielded")) onDead(key, event);
+    else if (button) button.click();
     else onDead(key, event);
   };
 

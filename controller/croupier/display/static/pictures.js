@@ -8,7 +8,7 @@ import { betLabel, byName, sharedHands } from "/web/spec.js";
 /** @import {Hand, Spec, Words} from "/web/spec.js" */
 /** @typedef {{seat: number, hand: number, bet: string}} Stack */
 /** @typedef {{layout: Record<string, (number | null)[][]>, stacks: Stack[]}} Layout */
-/** @typedef {Layout & {suggestion: number, role: string, text: Words}} Suggestion */
+/** @typedef {Layout & {suggestion: number, role: string, text: Words, keys: unknown[], differs: number[]}} Suggestion */
 /** @typedef {{seat: number, hands: Hand[], stacks: {hand: number, bet: string}[]}} Seat */
 /** @typedef {{spec: Spec, seats: Seat[], bank: Hand, other_hands: Record<string, Hand>}} Felt */
 /** @typedef {Felt & {aside: Hand["cards"], suggestions: Suggestion[]}} State */
@@ -17,6 +17,9 @@ import { betLabel, byName, sharedHands } from "/web/spec.js";
 const ROOMY = 4;
 // In cards' widths.
 const [BETWEEN_HANDS, LEAST_COLUMN] = [0.4, 2.4];
+
+/** Whether it changes nothing. @type {(suggestion: Suggestion) => boolean} */
+export const isRecord = ({ keys, differs }) => !keys.length && !differs.length;
 
 /** @type {(state: State) => [string, Hand[]][]} */
 const handsByOwner = (state) => [
@@ -55,20 +58,24 @@ const smallCard = (n, value, isNew) =>
   );
 
 /**
- * The record, and under it each of `shown`. With `choose`, each is a button, and that gives its handler.
+ * The record, unless it is one of `shown`, and under it each of those. With `choose`, each is a button, and that gives its handler.
  * @param {State} state
  * @param {Suggestion[]} shown
  * @param {(suggestion: Suggestion) => (event: MouseEvent) => void} [choose]
  */
 export function pictures(state, shown, choose) {
-  const record = recordOf(state);
+  const answer = state.suggestions.find(isRecord);
+  const record = answer ?? recordOf(state);
+  const hasHeading = !answer || !shown.includes(answer);
   const cards = [...handsByOwner(state).flatMap(([, hands]) => hands.flatMap((hand) => hand.cards)), ...state.aside];
   const values = new Map(cards.map(({ n, card }) => [n, card]));
-  /** @type {(of: Layout, owner: string) => boolean} */
-  const differs = (of, owner) => JSON.stringify(handsOf(of, owner)) !== JSON.stringify(handsOf(record, owner));
-  const playing = Object.keys(record.layout).filter((owner) => [record, ...shown].some((of) => handsOf(of, owner)[0]));
+  /** A shared hand has no seat, and so is never in `differs`. @type {(of: Layout & {differs?: number[]}, owner: string) => boolean} */
+  const differs = (of, owner) =>
+    of.differs?.includes(Number(owner)) || JSON.stringify(handsOf(of, owner)) !== JSON.stringify(handsOf(record, owner));
+  const everyOwner = handsByOwner(state).map(([owner]) => owner);
+  const playing = everyOwner.filter((owner) => [record, ...shown].some((of) => handsOf(of, owner)[0]));
   const disputed = playing.filter((owner) => shown.some((of) => differs(of, owner)));
-  const owners = playing.length > ROOMY && disputed.length && shown.length > 2 ? disputed : playing;
+  const owners = playing.length > ROOMY && disputed.length && (answer || shown.length > 2) ? disputed : playing;
   const widths = owners.map((owner) =>
     Math.max(LEAST_COLUMN, ...[record, ...shown].map((of) => widthOf(handsOf(of, owner)))),
   );
@@ -84,7 +91,8 @@ export function pictures(state, shown, choose) {
       const drawn = numbers.map((n) => smallCard(n, values.get(n), !recorded[index]?.cards.includes(n)));
       return el("span", { class: "small-hand" }, drawn, chips);
     });
-    return el("span", { class: "owner", "data-owner": owner, "data-differs": differs(of, owner) }, hands);
+    const isMarked = of === answer ? disputed.includes(owner) : differs(of, owner);
+    return el("span", { class: "owner", "data-owner": owner, "data-differs": isMarked }, hands);
   };
   /** @type {(suggestion: Suggestion) => Element} */
   const row = (each) => {
@@ -100,16 +108,7 @@ export function pictures(state, shown, choose) {
   /** @param {string} owner */
   const heading = (owner) => el("b", {}, say(byName(state.spec.hands, owner)?.label) || seatName(owner));
   const aside = state.aside.map(({ n }) => n).join(", ");
-  const vars = {
-    rows: shown.length + 1,
-    owners: owners.length,
-    cards: widths.reduce((sum, width) => sum + width, 0),
-    columns: widths.map((width) => `minmax(0, ${width}fr)`).join(" "),
-  };
-  return el(
-    "div",
-    { class: "pictures", vars },
-    el("div", { class: "headings" }, el("span"), owners.map(heading)),
+  const recordRow = () =>
     el(
       "div",
       { class: "picture record" },
@@ -119,7 +118,18 @@ export function pictures(state, shown, choose) {
         el("span", {}, el("b", {}, pgettext("layout", "As recorded")), aside && t("Set aside: {aside}", { aside })),
       ),
       owners.map((owner) => cell(record, owner)),
-    ),
+    );
+  const vars = {
+    rows: shown.length + Number(hasHeading),
+    owners: owners.length,
+    cards: widths.reduce((sum, width) => sum + width, 0),
+    columns: widths.map((width) => `minmax(0, ${width}fr)`).join(" "),
+  };
+  return el(
+    "div",
+    { class: "pictures", vars },
+    el("div", { class: "headings" }, el("span"), owners.map(heading)),
+    hasHeading && recordRow(),
     shown.map(row),
   );
 }

@@ -78,7 +78,7 @@ function drawRecent() {
 
 function callText() {
   const { code, call, seat } = state.prompt;
-  if (state.phase === "held") return t("One moment, please");
+  if (["held", "asking"].includes(state.phase)) return t("One moment, please");
   if (code === "decide")
     return call
       ? t("Seat {seat}: {call}", { seat, call: say(call) })

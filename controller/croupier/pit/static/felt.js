@@ -34,15 +34,16 @@ const SOURCES = { chips: () => t("read from the chips"), carried: () => t("carri
 /** Who or what gave a stake's amount. */
 const giver = ({ by, stake_from: source, amount: given }) => given != null && (by ?? SOURCES[source]?.());
 
-/** What a reader finds on a spot, and how its payment came out. */
-function reading({ bet, amount: now, result, expected, seen, note }, limits, spec) {
+/** The order that stands on a spot, or what a reader finds there and how its payment came out. */
+function reading({ bet, amount: now, result, expected, seen, order }, limits, spec) {
   const verdict = {
     right: () => "✓",
     wrong: () => (expected == null ? name("wrong_pay") : t("✕ {seen} for {expected}", { seen: amount(seen, limits), expected: amount(expected, limits) })),
+    moved: () => pgettext("chips", "moved"),
     unchecked: () => t("not checked"),
   }[result];
   const chips = now !== undefined && !(verdict && now === 0) && t("Chips on {spot}: {amount}", { spot: betName(bet, spec), amount: amount(now, limits) });
-  return el("p", { class: "reading", "data-result": result }, [chips || betName(bet, spec), say(note) || verdict?.()].filter(Boolean).join(" · "));
+  return el("p", { class: "reading", "data-result": result }, [order || chips || betName(bet, spec), verdict?.()].filter(Boolean).join(" · "));
 }
 
 /** `shared` maps names to hands. `hands` are {seat, hand, cards, total, label, stakes, payouts, readings}. */

@@ -4,6 +4,7 @@ import { arrange, el, newId, put, redraw } from "/web/dom.js";
 import { say, seatName, t } from "/web/language.js";
 import { LEDGER_FORMS } from "/web/ledger-forms.js";
 import { rangeOf } from "/web/limits.js";
+import { atPlace, orderText } from "/web/orders.js";
 import { Remedies } from "/web/remedies.js";
 import { TABLE_FORMS } from "/web/table-forms.js";
 import { signedAmount } from "/web/adjustment.js";
@@ -16,16 +17,21 @@ import { dealerName, name, roundName, simulatedName } from "./words.js";
 
 const ASK_TO_WAIT_MS = 1500;
 
+/** What must move on a spot, or what became of its chips. Nothing, where nothing was to move. */
+function chipsOf(state, account) {
+  const order = atPlace(state.to_move, account);
+  if (order) return { bet: account.spot, result: "due", order: orderText(state, order) };
+  return account.owed !== 0 && { bet: account.spot, result: { checked: "right" }[account.status] ?? account.status };
+}
+
 function layout(state) {
   const hands = state.seats.flatMap(({ seat, hands: own, stacks }) =>
-    (own.length || !stacks.length ? own : [{ hand: 1, cards: [] }]).map((hand) => ({
+    (own.length || !(stacks.length || state.accounts.some((each) => each.seat === seat)) ? own : [{ hand: 1, cards: [] }]).map((hand) => ({
       ...hand,
       seat,
       stakes: stacks.filter((stack) => stack.hand === hand.hand),
       payouts: state.payouts.filter((line) => line.seat === seat && line.hand === hand.hand),
-      readings: (hand.hand > 1 ? [] : state.pay_checks)
-        .filter((check) => check.seat === seat)
-        .map(({ spot, seen, status, note }) => ({ bet: spot, amount: seen, result: status, note })),
+      readings: hand.hand > 1 ? [] : state.accounts.filter((account) => account.seat === seat).map((account) => chipsOf(state, account)).filter(Boolean),
     })),
   );
   const shared = [[state.spec.bank, state.bank], ...Object.entries(state.other_hands)];
@@ -34,7 +40,7 @@ function layout(state) {
 
 function adjustments({ adjustments: owed, showing, limits }) {
   const seats = owed.map(({ seat, amount }) => `${seatName(seat)} ${signedAmount(amount, limits)}`);
-  const title = t("Round {round} was revised. To each player:", { round: showing });
+  const title = t("Round {round} was revised. Each result changed by:", { round: showing });
   return owed.length > 0 && el("p", { class: "notice revised", "data-need": "alarm" }, el("b", {}, title), seats.join(" · "));
 }
 

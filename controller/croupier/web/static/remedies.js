@@ -79,7 +79,8 @@ export class Remedies {
       if (draft.lapsed) this.#drafts.delete(action);
     }
     if (this.#wanted) {
-      const first = offered.includes("end_check") ? "end_check" : offered[0];
+      const likeliest = offered.find((each) => !this.forms[each].isUnlikely?.(state));
+      const first = offered.includes("end_check") ? "end_check" : (likeliest ?? "");
       const action = this.#wanted.action ?? first;
       if (this.#form?.isDraft && !this.#form.lapsed) this.#drafts.set(this.#form.action, this.#form);
       this.#form = action ? (this.#drafts.get(action) ?? this.#make(action, this.#wanted.values, state)) : null;

@@ -10,7 +10,7 @@ import { byName, sharedHands } from "./spec.js";
 /** @typedef {import("./spec.js").Words} Words */
 /** @typedef {{n: number | null, card: string | null}} Card */
 /** @typedef {{name: string, label: Words, noun?: Words, turns?: boolean, seat?: string, amount?: Words, card?: Words}} Declared */
-/** @typedef {{suggestion: number, text: Words, layout: Record<string, number[][]>}} Suggestion */
+/** @typedef {{suggestion: number, text: Words, layout: Record<string, number[][]>, keys: [], differs: []}} Suggestion */
 /**
  * A table's state (messages/state.py), as far as these forms go through its lists.
  * @typedef {Values & {spec: any, bank: any, other_hands: any, supervisor_actions: string[], rulings: string[], aside: Card[],
@@ -20,9 +20,11 @@ import { byName, sharedHands } from "./spec.js";
 /**
  * `about` is the thing that the form was opened for. Once that is another thing, the form has `lapsed`. A form that
  * moves money is sent only from its `review`, and one that is `timely` is refused if the table's turn has moved on.
+ * One that `asksMoved` changes what is owed, so its review asks which of the standing orders have been carried out.
  * @typedef {{name: Words, fields?: (state: State, values: Values) => any[], about?: (state: State) => unknown,
  *   round?: (state: State) => number, lapsed?: Words, note?: (state: State, values: Values) => string | false,
- *   reason?: "needed" | "optional", review?: Words, timely?: boolean, offered?: (state: State) => boolean,
+ *   reason?: "needed" | "optional", review?: Words, timely?: boolean, asksMoved?: boolean,
+ *   isUnlikely?: (state: State) => boolean, offered?: (state: State) => boolean,
  *   waits?: (state: State) => string | false, part?: (state: State) => Part, compose?: Compose}} Form
  */
 /**
@@ -43,6 +45,8 @@ const NAMES = {
   use_next: _("Use them as the next cards due"),
   next_round: _("Open the next round with them"),
   play_on: _("Play on"),
+  dead_hand: _("A dead hand: one seat’s stakes go back"),
+  reshuffled: _("Finish the round from the reshuffled discards"),
   replace: _("Replace"),
   insert: _("Insert"),
   strike: _("Strike"),
@@ -166,6 +170,7 @@ const edit = (round) => ({
   round,
   reason: "needed",
   timely: true,
+  asksMoved: true,
   note: (_state, { change }) =>
     change === "move" && t("The cards stay where they lie. The record takes them in the order that was due."),
   fields(state, values) {
@@ -201,6 +206,12 @@ function chosenLayout(state, values) {
   return layoutText(state, chosen, (n) => `${faceOf(cards.get(n))}\u00a0(${n})`);
 }
 
+/** The record itself is taken by the dealer's Resume, and not by `mend`. @type {(state: State) => Suggestion[]} */
+const changing = ({ suggestions }) => suggestions.filter(({ keys, differs }) => keys.length || differs.length);
+
+// These answer no hold in particular, so neither is ever chosen for the supervisor.
+const IN_ANY_ROUND = ["dead_hand", "reshuffled"];
+
 const ROUND_OVER = _("Round {round} has ended, so this form cannot be sent.");
 const ALARM_ANSWERED = _("That alarm has been answered already.");
 
@@ -208,9 +219,17 @@ const ALARM_ANSWERED = _("That alarm has been answered already.");
 export const FORMS = {
   ruling: {
     name: _("Ruling"),
-    about: (state) => state.hold?.alarm,
+    about: (state) => [state.round, state.hold?.alarm],
     lapsed: _("That hold has been answered, so this form cannot be sent."),
-    fields: (state) => [choice("remedy", t("Ruling"), named(state.rulings), true)],
+    isUnlikely: ({ rulings }) => rulings.every((remedy) => IN_ANY_ROUND.includes(remedy)),
+    fields(state, { remedy }) {
+      const likely = state.rulings.filter((each) => !IN_ANY_ROUND.includes(each));
+      const others = state.rulings.filter((each) => IN_ANY_ROUND.includes(each));
+      return [
+        choice("remedy", t("Ruling"), [...(likely.length ? named(likely) : [unchosen()]), ...named(others)], true),
+        remedy === "dead_hand" && seatField({ ...state, seats: state.seats.filter(({ hands }) => hands.length) }),
+      ];
+    },
     reason: "needed",
     timely: true,
   },
@@ -218,13 +237,13 @@ export const FORMS = {
     name: _("Mend a misdeal"),
     round: (state) => state.round,
     // A supervisor may take a dealer's suggestions too.
-    offered: (state) => state.suggestions.length > 0,
+    offered: (state) => changing(state).length > 0,
     about: (state) => state.suggestions,
     lapsed: _("The likely layouts have changed, so this form cannot be sent."),
     note: chosenLayout,
     fields(state) {
       /** @type {Option[]} */
-      const layouts = state.suggestions.map((each) => [
+      const layouts = changing(state).map((each) => [
         each.suggestion,
         `${say(each.text)} ${layoutText(state, each, (n) => `(${n})`)}`,
       ]);
@@ -240,6 +259,7 @@ export const FORMS = {
     note: () => t("Every stake goes back, and early payouts are reversed."),
     review: _("Void round {round}? Every stake goes back, and early payouts are reversed."),
     reason: "needed",
+    asksMoved: true,
     timely: true,
   },
   adjust: {

@@ -4,6 +4,7 @@ import { adjustmentReview, adjustmentText } from "./adjustment.js";
 import { el, newId, put, redraw } from "./dom.js";
 import { Fields, Unfit, valueOf } from "./fields.js";
 import { _, language, pgettext, say, t } from "./language.js";
+import { MovedQuestion } from "./moved.js";
 import { isOffered, lastEnded } from "./remedy-forms.js";
 
 /** @typedef {import("./remedy-forms.js").State} State */
@@ -40,6 +41,7 @@ export class Remedy {
     onclick: onSingleClick(() => this.#confirmed()),
   });
   #discard = el("button", { type: "button", "data-discard": true, onclick: onSingleClick(() => this.host.discard()) });
+  #moved = new MovedQuestion(() => this.#draw());
   /** The state at the first thing typed. @type {State | null} */
   #begun = null;
   /** @type {Field[]} */
@@ -67,7 +69,7 @@ export class Remedy {
     };
     const finish = el("div", { class: "finish" }, this.#problem, this.#confirm, this.#back, this.#submit);
     if (form.compose) finish.prepend(this.#discard);
-    const parts = [this.#note, this.fields.node, this.part?.node, this.#reasons, this.#review, finish];
+    const parts = [this.#note, this.fields.node, this.part?.node, this.#reasons, this.#review, this.#moved.node, finish];
     this.node = el("form", { onsubmit }, parts);
     this.node.addEventListener("input", () => (this.#begun ??= this.state), true);
     this.#draw();
@@ -114,12 +116,14 @@ export class Remedy {
       redraw(this.#note, note, () => [round && el("b", {}, t("Round {round}", { round })), note]);
     }
     this.part?.draw();
+    if (form.asksMoved && !this.lapsed) this.#moved.update(/** @type {any} */ (state));
     redraw(this.#reasons, null, () => form.reason && REASONS.map((words) => this.#usualReason(say(words))));
     const [reviewing, obstacle] = [Boolean(this.#inReview), !this.#busy && this.#obstacle()];
     const toFillIn = [this.#note, fields.node, this.part?.node, this.#reasons, this.#discard, this.#submit];
     for (const part of toFillIn.filter(Boolean)) part.hidden = reviewing;
-    for (const part of [this.#review, this.#confirm, this.#back]) part.hidden = !reviewing;
-    this.#submit.disabled = this.#confirm.disabled = Boolean(obstacle);
+    for (const part of [this.#review, this.#moved.node, this.#confirm, this.#back]) part.hidden = !reviewing;
+    this.#submit.disabled = Boolean(obstacle);
+    this.#confirm.disabled = Boolean(obstacle) || !this.#moved.isAnswered;
     const doubted = Boolean(this.#inReview?.review?.doubts.length);
     this.#confirm.className = doubted ? "doubted" : "primary";
     redraw(this.#submit, null, () => say(form.name));
@@ -162,7 +166,9 @@ export class Remedy {
 
   #confirmed() {
     const ready = this.#inReview;
-    if (ready) this.#attempt(() => this.#send(ready));
+    if (!ready) return;
+    const moved = this.#moved.seats;
+    this.#attempt(() => this.#send(moved.length ? { ...ready, command: { ...ready.command, moved } } : ready));
   }
 
   /** @param {Values} values  @param {Limits} limits  @returns {Values} */
@@ -184,7 +190,8 @@ export class Remedy {
     const command = this.#command(this.fields.values, this.state.limits);
     const said = this.fields.inWords().map(([, text]) => text);
     const told = [say(form.name), round && t("Round {round}", { round }), ...said].filter(Boolean).join(" · ");
-    return { command, told, review: form.review && { doubts: [], question: say(form.review, { round }) } };
+    const review = { doubts: [], question: say(form.review, { round }) };
+    return { command, told, review: form.review || this.#moved.isAsked ? review : undefined };
   }
 
   /** @param {import("./remedy-forms.js").Compose} compose  @returns {Ready} */
@@ -216,7 +223,7 @@ export class Remedy {
     put(
       this.#review,
       this.host.table && el("b", { class: "of-table" }, this.host.table),
-      el("h3", {}, ready?.review?.question),
+      ready?.review?.question && el("h3", {}, ready.review.question),
       ready?.review?.hand,
       el(
         "dl",

@@ -18,7 +18,7 @@ from tests.support.virtual import VirtualTable
 
 ARCHIVE = Path(__file__).parent / "formats/1-cut-off.tar.xz"
 
-bet, chips, deal, do, wait = (partial(methodcaller, name) for name in ("bet", "chips", "deal", "do", "wait"))
+bet, chips, deal, do = (partial(methodcaller, name) for name in ("bet", "chips", "deal", "do"))
 RESUME, BURN = do("resume"), do("ruling", remedy="burn")
 
 # Each step is named for where the table stands before it.
@@ -30,7 +30,7 @@ ROUNDS = {
         "betting": [bet(2, 25)],
         "keyed": [deal("TS 5H AD")],
         "dealing": [deal("9S 6H 5D")],
-        "guard": [wait(1000)],
+        "guard": [do("next")],
         "insurance": [bet(1, 5, "insurance"), do("next")],
         "playing": [do("stand", "double")],
         "doubled": [deal("TH")],
@@ -43,7 +43,7 @@ ROUNDS = {
         "betting": [bet(2, 25)],
         "keyed": [deal("KH JH 8H")],
         "dealing": [deal("5H 2C  2S 3S 4D 8D JD  9C 9D 7S 4C 3D")],
-        "guard": [wait(1000)],
+        "guard": [do("next")],
         "deciding": [chips("1.raise"), do("fold", seat=2), do("buy", seat=1)],
         "buying": [deal("2H")],
         "bought": [do("reveal")],

@@ -42,14 +42,14 @@ def run(
             play_narrated(config, stop, typer.echo, rounds=rounds, seed=seed, pace_s=pace, journal=journal)
         else:
             start_log()
-            _run_live(config)
+            _run_live(config, config_path.parent)
 
 
-def _run_live(config: TableConfig) -> None:
+def _run_live(config: TableConfig, folder: Path) -> None:
     from croupier.daemon.daemon import Daemon
     from croupier.mqtt.embedded import embedded_broker
 
-    daemon = Daemon(config)
+    daemon = Daemon(config, folder=folder)
     stop_on_signals(daemon.stop)
     gc.collect()
     gc.freeze()  # what start-up has built stays for good, and need never be scanned while a card waits

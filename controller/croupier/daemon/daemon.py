@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Final
 
 from croupier.config.table import TableConfig
@@ -15,6 +16,7 @@ from croupier.daemon.commands import CommandListener
 from croupier.daemon.deferring import Deferring
 from croupier.daemon.engine import Engine
 from croupier.daemon.inbox import Arrival, Inbox, Request
+from croupier.daemon.installed import Installed
 from croupier.daemon.outbox import OFFLINE, Outbox
 from croupier.daemon.readings import Translator
 from croupier.daemon.replay import describe
@@ -43,10 +45,11 @@ _PORTS_TRIED_S: Final = 8.0  # a serial server that does not answer takes five
 
 
 class Daemon:
-    def __init__(self, config: TableConfig, *, simulated: bool = False) -> None:
-        """Raises ConfigError or JournalError before anything has started."""
+    def __init__(self, config: TableConfig, *, simulated: bool = False, folder: Path | None = None) -> None:
+        """`folder` is the config's. Raises ConfigError or JournalError before anything has started."""
         table, access = config.table, config.mqtt.access()
         self._setup = setup_of(config, simulated=simulated)
+        self._installed = Installed(config, folder)
         self._topics = Topics(table.id)
         self._inbox = Inbox(self._clock_ms)
         self._drivers = drivers_of(config, self._inbox.put_reading)
@@ -81,7 +84,7 @@ class Daemon:
     def run(self) -> None:
         """Until `stop`, or until the journal fails or is taken away."""
         with self._journal:
-            self._outbox.committed(self._engine.start(rfc3339(now_ms())).events)
+            self._outbox.committed(self._engine.start(rfc3339(now_ms()), self._installed.at_start).events)
             log.info("Table %s is in round %d.", self._topics.table, self._engine.table.round)
             self._connection.start()
             for driver in self._drivers:
@@ -153,6 +156,8 @@ class Daemon:
             self._deferring.apply(inputs.TimePassed(), deadline_ms)
         for steady in self._translator.steadied(at_ms):
             self._apply(steady, at_ms)
+        if changed := self._installed.staff_change(at_ms):
+            self._apply(changed, at_ms)
         if arrival:
             self._receive(arrival)
         else:

@@ -3,6 +3,7 @@
 import json
 import logging
 from collections.abc import Callable
+from operator import is_
 from typing import Any, Final, NamedTuple
 
 from pydantic import ValidationError
@@ -21,6 +22,7 @@ from croupier.messages.state import Clash, StateHeader
 from croupier.table import inputs
 from croupier.table.inputs import AnyInput
 from croupier.table.ledger import Book
+from croupier.table.outgoing import Sender
 from croupier.table.setup import Setup
 from croupier.table.table import Table
 from croupier.words import Language, _
@@ -46,19 +48,24 @@ class Committed(NamedTuple):
 class Engine:
     def __init__(self, journal: Journal, setup: Setup) -> None:
         self.journal, self._setup = journal, setup
-        self._since_checkpoint, self._stored_book = 0, Book()
+        self._since_checkpoint = 0
+        self._stored_book: tuple[Book, object]
         self._published = self._replay()
         books.check_currency(journal, self.table.ledger, setup)
         self._checkpoint_round = self.table.round
         self.start_ms = self.table.now_ms + _RESTART_MS
         self._state_header = StateHeader(table=journal.header.table, journal=journal.header.journal, seq=0)
 
-    def start(self, time: str) -> Committed:
+    def start(self, time: str, installation: inputs.Installation | None = None) -> Committed:
         """The first input, stamped `start_ms`. Later stamps go on from there, whatever the machine's clocks do."""
         if self._published:
             log.warning("The replay of round %d differs from its record. The table is held.", self._published.round)
         self.checkpoint_soon()
-        return self.apply(inputs.Started(self._setup, self._published), self.start_ms, time)
+        return self.apply(inputs.Started(self._setup, self._published, installation), self.start_ms, time)
+
+    @property
+    def has_book(self) -> bool:
+        return bool(self.table.ledger.book.entries) or self.table.devices.settings is not None
 
     def checkpoint_soon(self) -> None:
         """With the next input that leaves the table at rest."""
@@ -119,7 +126,7 @@ class Engine:
         """A malformed or misdirected command and a `resend` leave no record. Any other goes to `apply`."""
         if isinstance(command, Malformed):
             return refused(command.id, bad_request(command), self._setup.language)
-        if isinstance(command, Resend) and self.table.commands.check_role(command.do, role) is None:
+        if isinstance(command, Resend) and self.table.commands.check_sender(command.do, Sender(role, who)) is None:
             return self._resend(command)
         if not isinstance(command, Resend) and command.journal not in (None, self.journal.header.journal):
             return refused(command.id, _NOT_THIS_TABLE, self._setup.language)
@@ -152,8 +159,11 @@ class Engine:
 
     def _book(self) -> str | None:
         """If it has changed since the last checkpoint."""
-        book, stored, self._stored_book = self.table.ledger.book, self._stored_book, self.table.ledger.book
-        return None if book is stored else storing.write_book(book)
+        stored, self._stored_book = self._stored_book, self._in_the_book()
+        return None if all(map(is_, stored, self._stored_book)) else storing.write_book(self.table)
+
+    def _in_the_book(self) -> tuple[Book, object]:
+        return self.table.ledger.book, self.table.devices.settings
 
     def _replay(self) -> inputs.Published | None:
         """Rebuilds the table from the last checkpoint. If it comes out differently, says what the record holds."""
@@ -162,7 +172,7 @@ class Engine:
             self.table = (
                 storing.read_checkpoint(records[0].body, self.journal.last_book) if records else Table(self._setup)
             )
-            self._stored_book = self.table.ledger.book
+            self._stored_book = self._in_the_book()
             logged = {record.id: storing.read_input(record.body) for record in records if record.kind == "input"}
         except ValidationError:
             raise damaged(self.journal.path, "its last round is in a form that this release cannot read") from None

@@ -48,7 +48,7 @@ class Sealer:
         if not engine.table.at_rest:
             return
         try:
-            sealed = journal.seal(engine.table.round, has_book=bool(engine.table.ledger.book.entries))
+            sealed = journal.seal(engine.table.round, has_book=engine.has_book)
         except NotSealedError as error:
             self._not_before_s = self._clock_s() + RETRY_S
             log.warning("The journal is not sealed yet. Play goes on, and the table keeps trying. %s", error)

@@ -19,7 +19,6 @@ from croupier.money import Limits
 from croupier.table import inputs
 from croupier.table.alarms import Alarm
 from croupier.table.inputs import AnyInput
-from croupier.table.ledger import Book
 from croupier.table.outgoing import Outgoing
 from croupier.table.round.disclosure import announce
 from croupier.table.round.open_round import History, OpenRound
@@ -35,6 +34,7 @@ T = TypeVar("T")
 
 _LOGGED: Final = TypeAdapter(format1.Logged)
 _CHECKPOINT: Final = TypeAdapter(format1.Checkpoint)
+_BOOK: Final = TypeAdapter(format1.Book)
 
 _STORED: Final[dict[type, type]] = {
     inputs.CardRead: format1.Card,
@@ -49,6 +49,7 @@ _STORED: Final[dict[type, type]] = {
     inputs.LinkUp: format1.LinkUp,
     inputs.LinkDown: format1.LinkDown,
     inputs.Faulted: format1.Faulted,
+    inputs.StaffChanged: format1.Staff,
     inputs.Chattering: format1.Chattering,
 }
 _BARE: Final[dict[type, Any]] = {
@@ -117,9 +118,11 @@ def write_input(happened: AnyInput, at_ms: int, time: str, reply: Reply | None) 
             stored = format1.Command(role, who, _payload(command), money, choice)
         case inputs.Weighed(doubted, vouched):
             stored = format1.Weighed(doubted, _stored_route(vouched) if vouched else None)
-        case inputs.Started(setup, published):
+        case inputs.Started(setup, published, installed):
             doubt = _recast(published, format1.Doubt, paid=list(map(_payload, published.paid))) if published else None
-            stored = format1.Started(_stored_setup(setup), doubt)
+            stored = format1.Started(
+                _stored_setup(setup), doubt, _recast(installed, format1.Installation) if installed else None
+            )
         case _:
             kind = type(happened)
             stored = format1.Bare(_BARE[kind]) if kind in _BARE else _recast(happened, _STORED[kind])
@@ -142,11 +145,13 @@ def read_input(body: str) -> tuple[AnyInput, int]:
             happened = inputs.Commanded(role, who, vocabulary().adapter.validate_python(command), money, chosen)
         case format1.Weighed(doubted, vouched):
             happened = inputs.Weighed(doubted, _live_route(vouched) if vouched else None)
-        case format1.Started(setup, doubt):
+        case format1.Started(setup, doubt, installed):
             published = (
                 _recast(doubt, inputs.Published, paid=list(map(Line.model_validate, doubt.paid))) if doubt else None
             )
-            happened = inputs.Started(_live_setup(setup), published)
+            happened = inputs.Started(
+                _live_setup(setup), published, _recast(installed, inputs.Installation) if installed else None
+            )
         case format1.Bare(kind):
             happened = _LIVE[kind]()
         case stored:
@@ -197,14 +202,17 @@ def write_checkpoint(table: Table) -> str:
         followed=stored_ledger.stored_following(ledger, table.rounds.setup),
         players=table.out.players,
         accounts=stored_accounts.stored(table.accounts, history.last()),
+        suspended=table.out.suspended,
+        has_settings=table.devices.settings is not None,
         accounts_round=table.accounts.round,
         configured_limits=_recast(configured, format1.Limits) if configured else None,
     )
     return _CHECKPOINT.dump_json(stored).decode()
 
 
-def write_book(book: Book) -> str:
-    return stored_ledger.write_book(book)
+def write_book(table: Table) -> str:
+    book = from_json(stored_ledger.write_book(table.ledger.book))
+    return to_json(book | {"settings": table.devices.settings}).decode()
 
 
 def read_checkpoint(body: str, last_book: Callable[[], str]) -> Table:
@@ -216,7 +224,8 @@ def read_checkpoint(body: str, last_book: Callable[[], str]) -> Table:
         _recast(stored.shoe, ShoeCount, no_reads=stored.check_no_reads, last_check=last_check),
         stored_ledger.live_ledger(stored, setup, last_book),
     )
-    table.out.players = stored.players
+    table.out.players, table.out.suspended = stored.players, stored.suspended
+    table.devices.settings = _BOOK.validate_json(last_book()).settings if stored.has_settings else None
     table.rounds.posted.instead_of = _recast(stored.configured_limits, Limits) if stored.configured_limits else None
     table.out.now_ms, table.out.round, table.out.dealer = stored.now_ms, stored.round, stored.dealer
     table.turn = stored.turn

@@ -58,9 +58,25 @@ class Doubt:
 
 
 @dataclass
+class Installation:
+    version: str
+    software: str
+    settings: str
+    staff: str | None
+    values: Payload
+
+
+@dataclass
+class Staff:
+    staff: str | None
+    kind: Literal["staff"] = "staff"
+
+
+@dataclass
 class Started:
     setup: Setup
     doubt: Doubt | None
+    installation: Installation | None = None
     kind: Literal["started"] = "started"
 
 
@@ -202,6 +218,7 @@ Input = (
     Started
     | Command
     | Weighed
+    | Staff
     | Card
     | Value
     | Reused
@@ -350,6 +367,7 @@ class Book:
     counts: tuple[Sums, ...] = ()  # with none, the checkpoint has all that were kept
     last_closed_with: int | None = None
     opening_alarm: int | None = None
+    settings: Payload | None = None  # as they were at the last start; they change as seldom as the ledger does
 
 
 @dataclass
@@ -390,3 +408,5 @@ class Checkpoint:
     followed: Followed | None = None
     accounts: list[Account] | None = None  # with None, only the checks in `sight` were kept
     accounts_round: int = 0
+    suspended: list[str] = field(default_factory=list)
+    has_settings: bool = False  # in the last book

@@ -11,6 +11,7 @@ from croupier.games import GAMES
 from croupier.games.spec import DecisionSpec
 from croupier.messages.base_command import MAX_SEATS, Amount, BaseCommand, Count, Reason, Seat
 from croupier.messages.day_commands import DAY_COMMANDS
+from croupier.messages.topics import MAX_NAME, is_name
 
 
 def _one_of(names: Callable[[], Collection[str]]) -> AfterValidator:
@@ -20,6 +21,12 @@ def _one_of(names: Callable[[], Collection[str]]) -> AfterValidator:
         return name
 
     return AfterValidator(check)
+
+
+def _check_name(name: str) -> str:
+    if not is_name(name):
+        raise ValueError(f"should be an account's name, of 1 to {MAX_NAME} printable characters")
+    return name
 
 
 CardName = Annotated[str, Field(pattern="^[2-9TJQKA][SHDC]$", description="Rank then suit.")]
@@ -34,6 +41,9 @@ Moved = Annotated[
         max_length=MAX_SEATS,
         description="The seats that have done as they were last told.",
     ),
+]
+Person = Annotated[
+    str, AfterValidator(_check_name), Field(max_length=MAX_NAME, description="The name of their account.")
 ]
 Change = Literal["replace", "insert", "strike", "move"]
 DecisionName = Annotated[str, _one_of(lambda: vocabulary().decision_names)]
@@ -262,6 +272,22 @@ class EndCheck(BaseCommand):
     """Ends a read-through."""
 
     do: Literal["end_check"]
+
+
+class Suspend(BaseCommand):
+    """Signs a person off, and refuses their commands until they are reinstated."""
+
+    do: Literal["suspend"]
+    person: Person
+    reason: Reason
+
+
+class Reinstate(BaseCommand):
+    """Lifts a suspension."""
+
+    do: Literal["reinstate"]
+    person: Person
+    reason: Reason
 
 
 class Resend(BaseCommand):

@@ -1,5 +1,7 @@
 """Start-up, lost and regained links, and the interruptions that they cause."""
 
+from typing import Any
+
 from croupier.cards import Card
 from croupier.games.terms import Spot, Stake
 from croupier.messages import events
@@ -18,12 +20,13 @@ class Devices:
         self.readers: dict[str, list[str]] = {}
         self.links: dict[str, bool | None] = {}
         self.pressed_ms: dict[str, int] = {}
+        self.settings: dict[str, Any] | None = None  # as they were at the last start
 
     def start(self, started: Started) -> None:
         setup, published, rounds = started.setup, started.published, self._rounds
         if published:
             self._follow(published)
-        self._out.emit(events.TableStarted(game=setup.game, simulated=setup.simulated))
+        self._announce(started)
         self._drawing.take_waiting()
         rounds.start_with(setup, new_journal=not self.links)
         if rounds.current and rounds.current.settled:
@@ -42,6 +45,18 @@ class Devices:
             self._alarms.hold("round_inconsistent", cause="replay")
         elif published or rounds.live:
             self._interrupt("replay_ended" if published else "restart")
+
+    def _announce(self, started: Started) -> None:
+        setup, installed = started.setup, started.installation
+        fingerprints = {name: getattr(installed, name, None) for name in ("version", "software", "settings", "staff")}
+        self._out.emit(events.TableStarted(game=setup.game, simulated=setup.simulated, **fingerprints))
+        if installed is None or installed.values == self.settings:
+            return
+        if (old := self.settings) is not None:
+            keys = sorted(key for key in old.keys() | installed.values if old.get(key) != installed.values.get(key))
+            changes = [events.ChangedSetting(key=key, old=old.get(key), new=installed.values.get(key)) for key in keys]
+            self._out.emit(events.SettingsChanged(changes=changes))
+        self.settings = installed.values
 
     def follow_the_wiring(self) -> None:
         self._bets.wired = set(self._wired_spots())

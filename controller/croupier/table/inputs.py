@@ -1,7 +1,7 @@
 """Everything that can happen to a table."""
 
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from croupier.cards import Card
 from croupier.games.terms import Move
@@ -21,9 +21,26 @@ class Published:
 
 
 @dataclass(frozen=True, slots=True)
+class Installation:
+    """What is running, by its fingerprints, and each setting by its dotted key."""
+
+    version: str
+    software: str
+    settings: str
+    staff: str | None
+    values: dict[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
 class Started:
     setup: Setup
     published: Published | None = None
+    installation: Installation | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class StaffChanged:
+    staff: str | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -182,6 +199,7 @@ AnyInput = (
     | TimePassed
     | WaitEnded
     | Weighed
+    | StaffChanged
     | Stalled
     | Chattering
     | LinkUp

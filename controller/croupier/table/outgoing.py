@@ -40,6 +40,7 @@ class Outgoing:
     dealer: str | None = None
     players: dict[int, str] = field(default_factory=dict)  # by seat, the numbers of those who are rated
     rated: dict[int, str] = field(default_factory=dict)  # the same as the open round began, since its bets are theirs
+    suspended: list[str] = field(default_factory=list)
     events: list[InRound] = field(default_factory=list)
 
     def emit(self, event: Event, *, round_: int | None = None, secret: Card | None = None) -> None:

@@ -13,7 +13,7 @@ from croupier.games.round import Round
 from croupier.games.terms import Refusal, Spot
 from croupier.messages.base_command import BaseCommand
 from croupier.messages.commands import CutCard, Mend, Press
-from croupier.messages.events import InRound
+from croupier.messages.events import InRound, StaffChanged
 from croupier.messages.state import View
 from croupier.table import inputs
 from croupier.table.commands.rows import Commands
@@ -209,6 +209,8 @@ class Table(Parts):
                 paid = self.rounds.current
                 if paid and paid.settled and not was_held and paid.timed_from_ms + paid.setup.pay_ms <= self.now_ms:
                     self.rounds.close()
+            case inputs.StaffChanged():
+                self.out.emit(StaffChanged(staff=happened.staff))
             case inputs.Noted():
                 pass
             case _:

@@ -97,8 +97,6 @@ class Corrections:
         changed, corrected = edit(), self.rounds.current
         assert corrected is not None
         log = corrected.log
-        for card in reversed(log.shed()):
-            self.aside.put(card, 0)
         self.rounds.begin(corrected)
         if corrected.settled:
             log.restore(log.steps, log.last_n)

@@ -18,8 +18,9 @@ from croupier.table.commands.remedies import Remedies
 from croupier.table.commands.rulings import Rulings
 from croupier.table.commands.seating import Seating
 from croupier.table.commands.shift import Shift
+from croupier.table.commands.suspension import Suspension
 from croupier.table.commands.tray import Tray
-from croupier.table.outgoing import Sender
+from croupier.table.outgoing import WIRED_KEY, Sender
 from croupier.table.parts import Parts
 from croupier.table.view.prompts import Prompts
 from croupier.words import _
@@ -35,6 +36,7 @@ HELD: Final = frozenset({"held"})
 CHECKING: Final = frozenset({"checking"})
 
 _FORBIDDEN: Final = Refusal("forbidden", _("This role may not send that command. Send it under the role that may."))
+_SUSPENDED: Final = Refusal("forbidden", _("This name is suspended. See the pit supervisor."))
 _NOT_A_TABLE_COMMAND: Final = not_allowed(_("Ask the journal for that."))
 _HELD: Final = not_allowed(_("Play is held."))
 _CHECKING: Final = not_allowed(_("Checking the cards"))
@@ -44,6 +46,7 @@ _NEEDS_AN_OPEN_TABLE: Final = c.Bet | c.Correct | c.Revise | day.SeatPlayer
 # Any other accepted command shows that the dealer has looked at the display, so earlier refused keys are forgotten.
 _KEEP_REFUSED_KEYS: Final = (
     *(c.Bet, c.ClearBet, c.Stack, c.CutCard, c.SignOn, c.SignOff, c.Adjust, c.Acknowledge, c.Suggest),
+    *(c.Suspend, c.Reinstate),
     *(day.TrayCommand, day.BuyIn, day.SetLimits, day.SeatPlayer, day.UnseatPlayer),
 )
 
@@ -114,15 +117,20 @@ class Commands:
             Row(day.SetLimits, SUPERVISOR, seating.set_limits, HELD | CHECKING),
             Row(day.SeatPlayer, SUPERVISOR, seating.seat_player, HELD | CHECKING),
             Row(day.UnseatPlayer, SUPERVISOR, seating.unseat_player, HELD | CHECKING),
+            Row(c.Suspend, SUPERVISOR | {"pit"}, Suspension(out).suspend, HELD | CHECKING),
+            Row(c.Reinstate, SUPERVISOR | {"pit"}, Suspension(out).reinstate, HELD | CHECKING),
             Row(c.Resend, {"pit", "platform"}, lambda _command, _sender: _NOT_A_TABLE_COMMAND),
         ]
         self.rows = {row.model.name(): row for row in rows}
 
-    def check_role(self, do: str, role: str) -> Refusal | None:
-        row = self.rows[do]
+    def check_sender(self, do: str, sender: Sender) -> Refusal | None:
+        row, role = self.rows[do], sender.role
+        # The pit itself cannot be suspended, or nobody might be left to lift it.
+        if sender.who in self._out.suspended and role != "pit" and sender is not WIRED_KEY:
+            return _SUSPENDED
         if role in row.roles or (role == "platform" and row.model in _OF_PLAYERS):
             return None
-        return FOR_A_SUPERVISOR if role == "dealer" and row.roles == SUPERVISOR else _FORBIDDEN
+        return FOR_A_SUPERVISOR if role == "dealer" and "supervisor" in row.roles else _FORBIDDEN
 
     def is_of_play(self, command: BaseCommand) -> bool:
         key = _key_of(command)
@@ -157,7 +165,7 @@ class Commands:
         return self._with_advice(plan)
 
     def _admit(self, command: BaseCommand, sender: Sender, turn: int) -> Refusal | None:
-        return self.check_role(command.do, sender.role) or (None if command.turn in (None, turn) else STALE)
+        return self.check_sender(command.do, sender) or (None if command.turn in (None, turn) else STALE)
 
     def _with_advice(self, refusal: Refusal) -> Refusal:
         if refusal is _CHECKING:

@@ -353,7 +353,7 @@ class Bets:
         return None if unsure else stake
 
     def note_refused_turn(self, log: RoundLog) -> None:
-        """The dealer may have turned the cards all the same, and may now collect losing bets that were never given up."""
+        """The dealer may have turned the cards all the same, and may now collect bets that lost in play."""
         self._needs_a_key |= set(log.round.seats) - {spot.seat for spot in log.lifted}
 
     # Keys

@@ -112,7 +112,9 @@ class Stacks:
         self._at_card = {card: glances for card, glances in self._at_card.items() if card in aside}
 
     def _learn_the_habit(self, log: RoundLog) -> None:
-        counted = [(spot.seat, stack) for spot, stack in self._live.items() if stack.at_close and _takes_further(spot, log)]
+        counted = [
+            (spot.seat, stack) for spot, stack in self._live.items() if stack.at_close and _takes_further(spot, log)
+        ]
         made = sum(1 for seat, _stack in counted for _ in log.round.stacks(seat))
         if made:
             all_seen = made == sum(len(stack.further) for _seat, stack in counted)

@@ -86,6 +86,7 @@ class Viewer:
             accounts=self.accounts.view(list(game.spec.spot)),
             adjustments=layout.adjustments if layout else [],
             suggestions=[each.view for each in self.suggestions.current()],
+            suspended=self.out.suspended,
             showing=layout.round if layout else None,
             voided=layout.voided if layout else False,
             recent=rounds.history.recent(),

@@ -7,6 +7,7 @@ from croupier.daemon.chatter import Chatter
 from croupier.table import inputs
 from croupier.table.inputs import AnyInput
 from croupier.table.setup import INVENTORY, SHOE
+from croupier.table.shoe import reports
 from croupier_drivers import readings
 from croupier_drivers.readings import Reading
 
@@ -57,14 +58,16 @@ class Translator:
     def translate(self, reading: Reading, at_ms: int) -> AnyInput | None:
         match reading:
             case readings.CardRead():
-                said = reading.place and {"first": "burn", "aside": None}.get(reading.place.to, reading.place.to)
-                return inputs.CardRead(reading.card, said=said)
+                said, index = reading.place or (None, None)
+                return inputs.CardRead(reading.card, said=said, index=index)
             case readings.CardDrawn():
-                return inputs.NoRead(reading.code)
-            case readings.ValueGiven() | readings.CardReused():
-                return inputs.Noted("unknown", reading.code)
+                return inputs.CardRead(None, said=reading.place.to, index=reading.place.number)
+            case readings.ValueGiven():
+                return reports.ValueGiven(reading.card, *reading.place)
+            case readings.CardReused():
+                return reports.CardReused(reading.card, *reading.place)
             case readings.ShoeStarted():
-                return None
+                return reports.ShoeStarted()
             case readings.ShoeResult():
                 return inputs.ShoeResult(reading.winner, reading.pairs)
             case readings.NoRead():

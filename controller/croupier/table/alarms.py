@@ -76,6 +76,11 @@ class Alarms:
         if all((alarm.code, alarm.seat, alarm.spot) != (code, seat, spot) for alarm in self.open):
             self.raise_(code, seat, spot)
 
+    def raise_once_for_a_round(self, code: AlarmCode, round_: int | None = None) -> None:
+        """By default, for the round that the table is at."""
+        if all((alarm.code, alarm.round) != (code, round_ or self._out.round) for alarm in self.open):
+            self.raise_(code, round_=round_)
+
     def suspect(self, sensor: str) -> None:
         owner, _dot, name = sensor.partition(".")
         self.raise_once("sensor_suspect", *((int(owner), name) if owner.isdigit() else (None, sensor)))

@@ -8,6 +8,7 @@ from croupier.games.terms import Move
 from croupier.messages.base_command import BaseCommand
 from croupier.messages.events import Line
 from croupier.table.setup import Setup
+from croupier.table.shoe.reports import Report
 
 
 @dataclass(frozen=True, slots=True)
@@ -188,6 +189,7 @@ AnyInput = (
     Started
     | CardRead
     | ShoeResult
+    | Report
     | SpotsSettled
     | NoRead
     | CutCardRead

@@ -25,6 +25,7 @@ class Sender(NamedTuple):
 
 
 WIRED_KEY: Final = Sender("dealer", "(key)")
+THE_SHOE: Final = Sender("dealer", "(shoe)")
 A_SENSOR: Final = Sender("dealer", "(sensor)")
 
 

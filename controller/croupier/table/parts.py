@@ -18,6 +18,8 @@ from croupier.table.outgoing import Outgoing
 from croupier.table.round.rounds import Rounds
 from croupier.table.setup import Setup
 from croupier.table.shoe.count import ShoeCount
+from croupier.table.shoe.second_opinion import SecondOpinion
+from croupier.table.shoe.told_rounds import ToldRounds
 
 
 class Parts:
@@ -34,6 +36,8 @@ class Parts:
         sensors = self.sensors = CardSensors(rounds, alarms)
         signs = self.signs = Signs(sensors, evidence, alarms, out)
         drawing = self.drawing = Drawing(rounds, aside, evidence, signs, bets, stacks, shoe, alarms, out)
-        self.dealing = Dealing(rounds, aside, drawing, evidence, sensors, signs, bets, shoe, alarms, out)
+        told = self.told = ToldRounds(rounds, aside, drawing, bets, shoe, alarms)
+        opinion = self.opinion = SecondOpinion(rounds, aside, drawing, evidence, told, shoe, alarms, out)
+        self.dealing = Dealing(rounds, aside, drawing, evidence, sensors, signs, opinion, bets, shoe, alarms, out)
         weighing = self.weighing = Weighing(evidence, stacks)
         self.suggestions = Suggestions(rounds, aside, evidence, weighing, alarms)

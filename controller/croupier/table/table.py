@@ -20,18 +20,17 @@ from croupier.table.commands.rows import Commands
 from croupier.table.devices import Devices
 from croupier.table.inputs import AnyInput, Weighed
 from croupier.table.ledger import Ledger
-from croupier.table.outgoing import A_SENSOR, WIRED_KEY, Sender
+from croupier.table.outgoing import A_SENSOR, THE_SHOE, WIRED_KEY, Sender
 from croupier.table.parts import Parts
 from croupier.table.round import disclosure
 from croupier.table.round.open_round import OpenRound
 from croupier.table.round.record import LoggedCard
 from croupier.table.setup import Setup
 from croupier.table.shoe.count import ShoeCount
-from croupier.table.shoe.second_opinion import compare_kept_result, compare_result
+from croupier.table.shoe.reports import CardReused, ShoeStarted, ValueGiven
 from croupier.table.view.prompts import Prompts
 from croupier.table.view.viewer import Viewer
 
-_THE_SHOE: Final = Sender("dealer", "(shoe)")
 _CUT_CARD: Final = CutCard(id="shoe", do="cut_card")
 _CARDS: Final = (inputs.CardRead, inputs.NoRead)
 
@@ -170,8 +169,8 @@ class Table(Parts):
         match happened:
             case inputs.CardRead():
                 self.drawing.read(happened)
-            case inputs.ShoeResult():
-                compare_result(happened, self.rounds, len(self.aside.cards), self.alarms)
+            case inputs.ShoeResult() | ValueGiven() | CardReused() | ShoeStarted():
+                self.told.hear(happened)
             case inputs.Commanded() | inputs.KeyPressed():
                 bounced = isinstance(happened, inputs.KeyPressed) and self.devices.is_bounce(happened.key)
                 if not bounced and (sent := _as_command(happened)):
@@ -188,7 +187,7 @@ class Table(Parts):
             case inputs.NoRead():
                 self.drawing.take(LoggedCard(None, unread=True))
             case inputs.CutCardRead():
-                if not isinstance(cut := self.commands.plan(_CUT_CARD, _THE_SHOE), Refusal):
+                if not isinstance(cut := self.commands.plan(_CUT_CARD, THE_SHOE), Refusal):
                     cut()
             case inputs.LinkUp():
                 self.devices.link_up(happened.device, happened.spots)
@@ -239,7 +238,7 @@ class Table(Parts):
             self.accounts.follow(current)
             self.stacks.forget(self.aside.cards)
         if current and current.settled:
-            compare_kept_result(current, self.alarms)
+            self.told.compare_result(current)
         if not self.wants_weighing:
             self.dealing.hold_for_leftovers()
         if rounds.reopened and not rounds.held:

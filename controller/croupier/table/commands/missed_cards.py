@@ -42,6 +42,8 @@ class MissedCards:
         aside, live, holds = self.aside.cards, self.rounds.live, self.alarms.holds
         if unread := next((card for card in aside if card.unread and command.n in (None, card.n)), None):
             return self._key_unread(unread, command, sender)
+        if live and (plan := self._key_for_the_shoe(command, sender)):
+            return plan
         if command.n is not None:
             return self._key_asked(command, sender)
         key = partial(self._key_missed, command, sender)
@@ -67,6 +69,35 @@ class MissedCards:
             self.drawing.take(card)
         self.drawing.forget_the_pace()
         self._note(card, command, sender)
+
+    def _key_for_the_shoe(self, command: KeyCard, sender: Sender) -> Plan | None:
+        """What a shoe that plays the game has failed to send: a card, or the value of one."""
+        awaited = [card for card in self.aside.cards if card.awaited and command.n in (None, card.n)]
+        if command.n is None and any(hold.card is None for hold in self.alarms.holding("shoe_disagrees")):
+            return self._key_lost(command, sender)
+        # After an interruption, a card with no number is one that the table missed.
+        if awaited and (command.n or not self.alarms.holding("interrupted")):
+            return self._key_awaited(awaited[0], command, sender)
+        return None
+
+    def _key_awaited(self, card: LoggedCard, command: KeyCard, sender: Sender) -> Plan:
+        def key() -> None:
+            self.drawing.give_value(card, command.card)
+            self._note(card, command, sender)
+            self.alarms.clear((hold for hold in self.alarms.holds if hold.card is card), sender.by)
+
+        return _VALUE_NEEDED if command.card is None else key
+
+    def _key_lost(self, command: KeyCard, sender: Sender) -> Plan:
+        """The card that is due, whose report was lost. It left the shoe ahead of any that are set aside."""
+
+        def key() -> None:
+            self.drawing.take(card := LoggedCard(command.card, queried=True), 0)
+            self._note(card, command, sender)
+            self.alarms.clear(self.alarms.holding("shoe_disagrees"), sender.by)
+
+        place = self.dealing.due()
+        return _VALUE_NEEDED if command.card is None and place and place.face_up else key
 
     def _key_unread(self, card: LoggedCard, command: KeyCard, sender: Sender) -> Plan:
         def key() -> None:

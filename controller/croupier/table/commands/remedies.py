@@ -9,13 +9,13 @@ from croupier.messages.commands import Acknowledge, Adjust, Void
 from croupier.money import MAX_AMOUNT
 from croupier.table.alarms import Alarms
 from croupier.table.commands.plan import NO_ROUND, RESULT_STANDS, Plan
-from croupier.table.felt.aside import Aside
 from croupier.table.felt.drawing import Drawing
 from croupier.table.inputs import RoundMoney
 from croupier.table.money.accounts import Accounts
 from croupier.table.outgoing import Outgoing, Sender
 from croupier.table.round import disclosure
 from croupier.table.round.rounds import Rounds
+from croupier.table.shoe.second_opinion import SecondOpinion
 from croupier.words import _
 
 _NOT_ENDED: Final = not_allowed(
@@ -39,7 +39,7 @@ _NOT_TO_ACKNOWLEDGE: Final = not_allowed(
 @dataclass
 class Remedies:
     rounds: Rounds
-    aside: Aside
+    opinion: SecondOpinion
     drawing: Drawing
     accounts: Accounts
     alarms: Alarms
@@ -55,7 +55,7 @@ class Remedies:
             if current:
                 current.payouts.follow([])
                 current.voided = True
-            self.drawing.burn_by_ruling(self.aside.cards)
+            self.drawing.burn_by_ruling(self.opinion.of_this_round())
             self.alarms.clear(self.alarms.holds, sender.by)
             lay = disclosure.laid_out(current.log if current else None)
             self.out.emit(events.RoundVoided(reason=command.reason, **lay, **self.out.signed(sender)))

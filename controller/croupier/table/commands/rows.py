@@ -74,8 +74,8 @@ class Commands:
             rounds, aside, drawing, dealing, evidence, parts.weighing, bets, shoe, alarms, out
         )
         missed = MissedCards(rounds, aside, drawing, dealing, evidence, mending, alarms, out)
-        remedies = Remedies(rounds, aside, drawing, accounts, alarms, out)
-        rulings = Rulings(rounds, aside, drawing, evidence, shoe, alarms, out)
+        remedies = Remedies(rounds, parts.opinion, drawing, accounts, alarms, out)
+        rulings = Rulings(rounds, aside, drawing, evidence, parts.opinion, shoe, alarms, out)
         corrections = Corrections(rounds, aside, drawing, dealing, evidence, bets, accounts, shoe, alarms, out)
         seating = self.seating = Seating(rounds, out)
         tray = self.tray = Tray(ledger, rounds, bets, seating, alarms, out)

@@ -17,6 +17,7 @@ from croupier.table.round.open_round import OpenRound
 from croupier.table.round.record import LoggedCard, RoundLog, Step
 from croupier.table.round.rounds import Rounds
 from croupier.table.shoe.count import ShoeCount
+from croupier.table.shoe.second_opinion import SecondOpinion
 from croupier.words import _
 
 _NO_SUCH_RULING: Final = not_allowed(
@@ -34,6 +35,7 @@ class Rulings:
     aside: Aside
     drawing: Drawing
     evidence: Evidence
+    opinion: SecondOpinion
     shoe: ShoeCount
     alarms: Alarms
     out: Outgoing
@@ -64,7 +66,8 @@ class Rulings:
             holds = self.alarms.holding("surplus_card") + [h for h in self.alarms.holds if h.cause == "replay" and live]
             holds = holds or [hold for hold in self.alarms.holds if hold.cause == "revision"]
         elif command.remedy == "next_round":
-            holds = self.alarms.holding("unexpected_card") if self.rounds.stage == "paying" and not revising else []
+            is_over = (self.rounds.stage == "paying" and not revising) or self.opinion.may_open_a_round()
+            holds = self.alarms.holding("unexpected_card") if is_over else []
         else:
             holds = self.alarms.holding("unexpected_card") + self.alarms.holding("out_of_step")
             holds += [hold for hold in self.alarms.holding("deal_doubtful") if hold.cause == "further"]
@@ -73,9 +76,14 @@ class Rulings:
 
         def rule() -> None:
             self._announce(command, holds, sender)
-            if command.remedy == "next_round" or holds[0].cause == "revision":
+            if command.remedy == "next_round":
+                self.opinion.keep_for_the_next_round()
+            if current and (command.remedy == "next_round" or holds[0].cause == "revision"):
                 self.rounds.close()
             if command.remedy in ("play_on", "next_round"):
+                return
+            if command.remedy == "burn" and (strays := self.opinion.strays()):
+                self.drawing.burn_by_ruling(strays)
                 return
             self.evidence.forget_refused_keys([*(log.cards[-1:] if log else ()), *self.aside.cards])
             if command.remedy == "burn":

@@ -24,7 +24,7 @@ from croupier.table.round.open_round import OpenRound
 from croupier.table.round.record import Closing, LoggedCard, RoundLog
 from croupier.table.round.rounds import Rounds
 from croupier.table.shoe.count import ShoeCount
-from croupier.table.shoe.second_opinion import compare_place
+from croupier.table.shoe.second_opinion import SecondOpinion
 
 _OVERDUE_MS: Final = 5000
 _CHIPS_MOVED: Final = ("bet_removed", "bet_changed", "late_bet")
@@ -47,6 +47,7 @@ class Dealing:
         evidence: Evidence,
         sensors: CardSensors,
         signs: Signs,
+        opinion: SecondOpinion,
         bets: Bets,
         shoe: ShoeCount,
         alarms: Alarms,
@@ -54,7 +55,7 @@ class Dealing:
     ) -> None:
         self._rounds, self._aside, self._drawing, self._evidence = rounds, aside, drawing, evidence
         self._sensors, self._signs, self._bets, self._shoe = sensors, signs, bets, shoe
-        self._alarms, self._out = alarms, out
+        self._opinion, self._alarms, self._out = opinion, alarms, out
         self.landing: LoggedCard | None = None  # the card that is waiting for a sensor to say where it lies
         self._waited_for: LoggedCard | None = None
         self._last_read: _Read | None = None
@@ -65,6 +66,10 @@ class Dealing:
     @property
     def watches_the_deal(self) -> bool:
         return self._sensors.level("face_down") is not None
+
+    @property
+    def awaits_values(self) -> bool:
+        return any(card.awaited for card in self._aside.cards[:1])
 
     @property
     def is_making_sure(self) -> bool:
@@ -135,7 +140,6 @@ class Dealing:
         log, card, in_the_deal = current.log, self._aside.take_first(), current.log.round.dealing
         self._rounds.begin(current)
         log.add_card(card)
-        compare_place(card, card.place, current.number, self._alarms)
         current.timed_from_ms, current.is_quiet = self._out.now_ms, False
         if in_the_deal and self.watches_the_deal:
             self._follow_the_hole(log)
@@ -159,9 +163,11 @@ class Dealing:
             self._follow_the_signs(live)
         if live and live.log.guarding and (due_ms := self.deadline_ms(live)) is not None:
             self._follow_the_guard(live, due_ms)
+        self._opinion.before_play()
         if self._aside.cards:
             self._hold_for_no_reads()
             self._play_aside()
+        self._opinion.after_play()
         self._drawing.count()
         is_time = live and self._is_time_to_turn(live) and not self._rounds.held
         if live and is_time and (self._aside.cards or not self.turn(live.log, A_SENSOR)):
@@ -170,7 +176,7 @@ class Dealing:
     def hold_for_leftovers(self) -> None:
         """A card that is still aside when its round is over is one too many."""
         current, cards = self._rounds.current, self._aside.cards
-        if current is None or not cards or self._rounds.held or current.revision or any(c.awaited for c in cards):
+        if current is None or not cards or self._rounds.held or current.revision:
             return
         if current.asking or current.settled:
             for card in cards:
@@ -191,13 +197,16 @@ class Dealing:
         rounds = self._rounds
         while self._aside.cards and not self._is_stopped_at(card := self._aside.cards[0]):
             if rounds.current is None:
+                if self._opinion.disposes_of(card):
+                    continue
                 self._open_if_due()
-            current = rounds.current
-            if card.awaited or (current and not current.settled and not self._admits(current, card)):
+            current, live = rounds.current, rounds.live
+            if live and not self._opinion.admits(live, card):
+                return
+            if (current and card.awaited) or (live and not self._admits(live, card)):
                 return
             place = self.due()
             if place and place.to == BURN.to:
-                compare_place(card, place, self._out.round, self._alarms)
                 self._shoe.burn(card.value, rounds.game.shoe)
                 self._drawing.burn([card], place)
                 self._drawing.count([card])

@@ -51,7 +51,8 @@ class Drawing:
         """With `at`, it left the shoe unseen, after that many of the cards that are set aside."""
         rounds, now_ms = self._rounds, self._out.now_ms
         if self._shoe.checking:
-            self._shoe.add(card.value)
+            if not card.awaited:
+                self._shoe.add(card.value)
             self.burn([card] if card.value else [])
             return
         current, last_ms = rounds.current, self._last_card_ms
@@ -105,6 +106,12 @@ class Drawing:
             shoe = self._rounds.game.shoe
             shuffled = self._rounds.current and not shoe.each_round and self._shoe.surplus(shoe.decks) > 1
             self._alarms.hold("surplus_card", card, cause="shuffled" if shuffled else "")
+
+    def count_afresh(self) -> None:
+        """The cards that are set aside turn out to be of a new shuffle, so they leave the count of the old one."""
+        for card in self._aside.cards:
+            self.strike(card)
+        self._uncounted += self._aside.cards
 
     def strike(self, card: LoggedCard) -> None:
         """It never left the shoe."""

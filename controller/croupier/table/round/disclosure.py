@@ -71,12 +71,14 @@ def _placed(card: LoggedCard, value: Card | None) -> events.PlacedCard:
     return events.PlacedCard(n=card.n, to=card.place.to, seat=card.place.seat, hand=card.place.hand, card=value)
 
 
-def hands(log: RoundLog) -> tuple[dict[int, list[state.HandView]], dict[str, state.HandView]]:
+def hands(
+    log: RoundLog, aside: Iterable[LoggedCard] = ()
+) -> tuple[dict[int, list[state.HandView]], dict[str, state.HandView]]:
     """Each seat's hands, and the shared hands by name."""
     round_ = public_round(log)
     shared = [Place(hand.name) for hand in log.game.spec.hands if not hand.per_seat]
     cards: defaultdict[Place, list[LoggedCard]] = defaultdict(list)
-    for card in log.cards:
+    for card in (*log.cards, *aside):
         cards[Place(*card.place[:3])].append(card)
 
     def view(place: Place) -> state.HandView:

@@ -8,12 +8,12 @@ from typing import Final, Literal
 
 from croupier.messages import state
 from croupier.messages.events import Adjustment, Line
-from croupier.table.inputs import ShoeResult
 from croupier.table.round import disclosure
 from croupier.table.round.payouts import Payouts
-from croupier.table.round.record import RoundLog
+from croupier.table.round.record import LoggedCard, RoundLog
 from croupier.table.round.revision import Revision
 from croupier.table.setup import Setup
+from croupier.table.shoe.reports import ToldRound
 
 RECENT_ROUNDS: Final = 8
 
@@ -33,15 +33,16 @@ class OpenRound:
     weighed: object = None  # the state of the record and the evidence at the last verdict
     doubted: tuple[int, ...] = ()  # the seats whose results that verdict left in doubt
     asking: bool = False
-    shoe_result: ShoeResult | None = None  # until it can be compared
+    told: ToldRound | None = None  # by a shoe that plays the game itself
     large_lines: set[str] = field(default_factory=set)  # the ids of those that have raised `large_payout`
     # After settlement
     revision: Revision | None = None
     adjustments: list[Adjustment] = field(default_factory=list)
     shoe_drawn: int | None = None  # at its close, if its cards were still in the shoe's count
 
-    def layout(self) -> state.Layout:
-        seats, shared = disclosure.hands(self.log)
+    def layout(self, aside: Iterable[LoggedCard] = ()) -> state.Layout:
+        """Of `aside`, it shows the cards that lie in a hand and wait for their values."""
+        seats, shared = disclosure.hands(self.log, aside)
         bank = shared.pop(self.log.game.spec.bank)
         return state.Layout(
             round=self.number,

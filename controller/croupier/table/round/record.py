@@ -11,6 +11,7 @@ from croupier.cards import Card
 from croupier.games.game import AnyGame
 from croupier.games.round import Round
 from croupier.games.terms import ASIDE, Chips, Move, Place, Spot, Stake, TableCard
+from croupier.table.shoe.reports import ToldRound
 
 _MOST_UNDONE: Final = 64
 
@@ -36,6 +37,7 @@ class LoggedCard(TableCard):
     pause_ms: int | None = None  # since the card before it, unless a person had to attend to the table in between
     shoe_said: str | None = None  # its place, by a shoe that plays the game itself
     shoe_index: int | None = None  # among the cards of that place
+    told_round: ToldRound | None = None  # the round that the shoe dealt it in
     # While it is set aside
     awaited: bool = False  # the shoe has told of the draw, and will give the value later
     unread: bool = False  # a no-read that nobody has answered yet

@@ -33,3 +33,17 @@ class CardReused:
 @dataclass(frozen=True, slots=True)
 class ShoeStarted:
     """The shoe has been started, and has forgotten any round that was under way."""
+
+
+Report = ValueGiven | CardReused | ShoeStarted
+
+
+@dataclass(slots=True, eq=False)
+class ToldRound:
+    """A round as the shoe tells it. Each of its cards refers to it."""
+
+    is_turned: bool = False  # the values that were kept back have begun to come
+    is_over: bool = False  # the shoe has given its result, been started, or gone on to another round
+    is_abandoned: bool = False
+    result: tuple[str | None, tuple[str, ...]] | None = None  # the winner, and the hands that have a pair
+    is_compared: bool = False

@@ -27,6 +27,7 @@ _CHECKING: Final = Prompt(
 _GUARDING: Final = Prompt("wait", _("The deal is complete."))
 _DEALT: Final = Prompt("dealt", _("If every hand has its cards, press Next to show them."))
 _PLACE_THE_CARD: Final = Prompt("wait", _("Lay your card face down in its place. If it is there, press Resume."))
+_BY_THE_SHOE: Final = Prompt("deal", _("Deal as the shoe says. The cards appear when it gives their values."))
 _LAST_ROUND: Final = _("Then shuffle.")
 
 _CHECK_THE_FELT: Final = _(
@@ -76,6 +77,18 @@ _HOLDS: Final[dict[tuple[str, str], tuple[Words, Words]]] = {
     ("unreadable_card", ""): (
         _("The shoe could not read a card."),
         _("Key the card, with no value if it goes face down. Or scan it again and press Resume."),
+    ),
+    ("shoe_disagrees", "begun_again"): (
+        _("The shoe has given up this round, or begun it again."),
+        _("Call the supervisor, who voids the round. If it is played out all the same, key each card in turn."),
+    ),
+    ("shoe_disagrees", "card"): (
+        _("The shoe has gone past a card that the table never heard of."),
+        _("Key the first card that is on the felt and not on the display. If there is none, call the supervisor."),
+    ),
+    ("shoe_disagrees", "value"): (
+        _("The shoe has ended the round, and one card’s value never came."),
+        _("Key the first card, in dealing order, that is still face down on the display."),
     ),
     ("surplus_card", "shuffled"): (
         _("Cards keep coming out too often. Was New shoe forgotten?"),
@@ -154,6 +167,8 @@ class Prompts:
                 return _PLACE_THE_CARD if self.dealing.watches_the_deal else _DEALT if current.is_quiet else _GUARDING
             if current.asking:
                 return Prompt("asking", self.suggestions.question(), seat=next(iter(current.doubted), None))
+            if self.dealing.awaits_values and not current.settled:
+                return _BY_THE_SHOE
             own = self.rounds.game.prompt(current.log.round)
             return own._replace(text=own.text + _LAST_ROUND) if current.settled and self.shoe.is_finished else own
         if self.rounds.stage == "burning" and self.shoe.next_burn(self.rounds.game.shoe).face_up:
@@ -173,7 +188,7 @@ class Prompts:
             if self.rounds.is_being_completed and (log := self.rounds.log):
                 remedy = self.rounds.game.prompt(log.round).text + (_OR_KEY_IT if log.due() else _OR_REVISE)
             # Which of the face-down cards is the surplus one would say something of the others.
-            n = hold.card.n if hold.card and hold.code == "unreadable_card" else None
+            n = hold.card.n if hold.card and hold.code in ("unreadable_card", "shoe_disagrees") else None
             return HoldView(code=hold.code, alarm=hold.id, cause=cause, remedy=remedy, n=n)
         asked = self.rounds.log.asked() if self.rounds.log else []
         return _ask_for(asked[0]) if asked else None

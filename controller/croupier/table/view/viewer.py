@@ -35,7 +35,7 @@ class Viewer:
         offers = Offers(
             self.commands, rounds, self.bets, self.ledger, self.alarms, self.suggestions, bool(self.aside.cards)
         )
-        layout = rounds.current.layout() if rounds.current else rounds.history.last()
+        layout = rounds.current.layout(self.aside.cards) if rounds.current else rounds.history.last()
         stacks = self._stacks()
         seats = [
             state.SeatView(
@@ -55,7 +55,7 @@ class Viewer:
             )
             for seat in range(1, setup.seats + 1)
         ]
-        aside = [card for card in (log.cards if log else ()) if card.place.to == "aside"] + [*self.aside.cards]
+        aside = [card for card in (*(log.cards if log else ()), *self.aside.cards) if card.place.to == "aside"]
         wired = {str(spot): on for spot, on in self.bets.sensors.items() if spot in self.bets.wired}
         return state.View(
             game=setup.game,
@@ -90,7 +90,12 @@ class Viewer:
             showing=layout.round if layout else None,
             voided=layout.voided if layout else False,
             recent=rounds.history.recent(),
-            shoe=state.ShoeView(drawn=self.shoe.drawn, size=len(DECK) * game.shoe.decks, cut_card=self.shoe.cut),
+            shoe=state.ShoeView(
+                drawn=self.shoe.drawn,
+                size=len(DECK) * game.shoe.decks,
+                cut_card=self.shoe.cut,
+                burn_card=None if self.shoe.scores or log else self.shoe.burn_card,
+            ),
             scores=self.shoe.scores,
             deck_check=self.shoe.check_so_far(game.shoe.decks),
             devices=[state.DeviceView(device=device, up=up) for device, up in self.devices.links.items()],

@@ -10,7 +10,7 @@ from croupier.config.pit import PitConfig
 from croupier.config.reading import load
 from croupier.words import Language
 
-SheetName = Literal["day", "shifts", "games", "period", "entries", "buy_ins", "visits"]
+SheetName = Literal["day", "shifts", "games", "period", "period_games", "entries", "buy_ins", "visits"]
 
 
 def report(

@@ -52,6 +52,7 @@ def test_the_command_gives_each_sheet_over_a_range(three_days, monkeypatch, days
         (str(DAY), THIRD, "t-1", "1000.00", "755.00", "300.00", "60.00", "20.0", "0.00", "-5.00"),
         (str(DAY), THIRD, "t-2", "500.00", "448.00", "50.00", "-2.00", "-4.0", "-2.00", "0.00"),
     ]
+    assert picked(sheet("period_games"), "game", "table", "win") == [("blackjack", "", "60.00"), ("stud", "", "-2.00")]
     assert picked(sheet("period", "month"), "from", "win") == [("2025-06-01", "60.00"), ("2025-06-01", "-2.00")]
     assert picked(sheet("games", NEXT), "game", "drop") == [
         ("blackjack", "100.00"),
@@ -92,7 +93,7 @@ def test_a_bad_range_is_refused_with_its_remedy(casino, options, told):
     assert (refused.exit_code, told in " ".join(refused.stderr.replace("│", "").split())) == (2, True)
 
 
-@pytest.mark.parametrize("sheet", ["day", "shifts", "games", "period", "entries", "buy_ins"])
+@pytest.mark.parametrize("sheet", ["day", "shifts", "games", "period", "period_games", "entries", "buy_ins"])
 def test_a_shifts_export_holds_that_shift_alone(three_days, sheet):
     rows = three_days.sheet(sheet, day=NEXT, shift="2")
     assert {(row["shift"], row["game"]) for row in rows} == {("2", "stud")}
@@ -129,6 +130,16 @@ def test_a_closed_days_figures_never_change_and_a_correction_is_dated_beside_the
         ]
         assert all(row["corrected"] >= row["day_closed"] and row["notes"] == "corrected" for row in rows)
     assert "intact" in casino.verify()
+
+
+def test_a_count_that_comes_after_the_closing_is_a_correction_and_can_take_its_drop(casino):
+    table = casino.table().at("07:00", "open_table", 1000).at("08:00", "buy_in", 100).play(LOSES)
+    close(casino.deliver())
+    table.at("13:00", "close_table", 905)
+    line = casino.deliver().ask("day", shift="1")["lines"][0]
+    names = ("drop", "win", "corrected_drop", "corrected_win", "corrected_unexplained", "corrected_uncounted_cards")
+    assert picked([line], *names) == [(10_000, 0, 0, 500, -500, -1000)]
+    assert (line["last"], line["now"]["last"]["entry"], casino.ask("day")["incomplete"]) == (None, 3, [])
 
 
 def test_a_day_is_closed_once_after_its_end_and_only_as_it_was_seen(casino):

@@ -134,9 +134,10 @@ class DayAnswers:
         rows: Iterable[sheets.Row]
         if name == "visits":
             rows = sheets.visits(self._visits(db, asked, query)[0], calendar)
-        elif name == "period":
+        elif name in ("period", "period_games"):
             period = added_up(made(), shift)
-            rows, incomplete[asked.first] = sheets.period(period, asked, calendar), period.incomplete
+            lines = period.by_table if name == "period" else [each for each in period.totals if each.of.game]
+            rows, incomplete[asked.first] = sheets.period(lines, period.closed, asked, calendar), period.incomplete
         else:
             rows = (row for report in made() for row in sheets.OF_A_REPORT[name](report, calendar, shift))
         before, after = sheets.COLUMNS[name]
@@ -213,7 +214,7 @@ def _shown(figures: Figures) -> dict[str, Any]:
         | dict(zip(SUMS, sums_of(figures), strict=True))
         | {name: getattr(figures, name) for name in worked_out}
         | counts
-        | {"notes": [note for note in NOTES if note in figures.notes]}
+        | {"notes": [note for note in NOTES if note in figures.notes], "now": figures.now and _shown(figures.now)}
     )
 
 

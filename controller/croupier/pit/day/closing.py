@@ -73,6 +73,7 @@ def as_closed(db: Database, calendar: Calendar, closed: Iterable[ClosedDay], now
             for name, of_what in CORRECTED.items():
                 setattr(then, name, getattr(since, of_what) - getattr(then, of_what))
             then.notes.add("corrected")
+            then.now = since
             shown[of] = then
             corrected.append((then, days[of.day], since.latest_record))
     _date(db, calendar, corrected)

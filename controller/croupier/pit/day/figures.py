@@ -129,6 +129,7 @@ class Figures(Sums):
     notes: set[Note] = field(default_factory=set)
     latest_record: int = 0  # of the entries and drops that bear on them
     corrected_ms: int | None = None  # when the archive got the last correction
+    now: "Figures | None" = None  # of a table's shift that has been corrected since it was closed
 
     @property
     def variance(self) -> int | None:

@@ -8,7 +8,6 @@ from croupier.pit.archive.closed_days import ClosedDay
 from croupier.pit.day.asked import Asked
 from croupier.pit.day.calendar import Calendar
 from croupier.pit.day.figures import CORRECTED, Figures, Heading
-from croupier.pit.day.period import Period
 from croupier.pit.day.report import Report
 from croupier.pit.day.visits import Visit
 from croupier.pit.sheets import majors, yes
@@ -40,18 +39,18 @@ _VISITS: Final = (
 # Of each sheet: those before `as_of` and `incomplete_tables`, and those after.
 COLUMNS: Final[dict[str, tuple[Sequence[str], Sequence[str]]]] = {
     **dict.fromkeys(("day", "shifts", "games"), (("gaming_day", *_FIGURES), _LATER_FIGURES)),
-    "period": (("from", "to", *_FIGURES), _LATER_FIGURES),
+    **dict.fromkeys(("period", "period_games"), (("from", "to", *_FIGURES), _LATER_FIGURES)),
     "entries": (("gaming_day", *_ENTRIES), ()),
     "buy_ins": (("gaming_day", *_BUY_INS), ()),
     "visits": (("gaming_day", *_VISITS), ("began_earlier",)),
 }
 
 
-def period(whole: Period, asked: Asked, calendar: Calendar) -> Iterator[Row]:
+def period(lines: Iterable[Figures], days: Sequence[ClosedDay], asked: Asked, calendar: Calendar) -> Iterator[Row]:
     """It is closed once each of its days is, and then by whoever closed the last."""
-    is_closed = len(whole.closed) > (asked.during.day - asked.first).days
-    closed = max(whole.closed, key=lambda each: each.record) if is_closed else None
-    for each in whole.by_table:
+    is_closed = len(days) > (asked.during.day - asked.first).days
+    closed = max(days, key=lambda each: each.record) if is_closed else None
+    for each in lines:
         _day, _shift, *row = _figures(each, calendar, closed)
         yield [asked.first, asked.during.day, asked.during.number or None, *row]
 

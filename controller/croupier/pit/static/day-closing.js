@@ -60,6 +60,7 @@ function confirm(report, readBack) {
         `${t("Drop")} ${money(row.drop, row)}`,
         `${t("Win")} ${signed(row.win, row)}`,
         `${t("Variance")} ${row.stretches ? signed(row.unexplained, row) : pgettext("variance", "Unknown")}`,
+        ...(row.while_closed ? [`${t("While closed")} ${signed(row.while_closed, row)}`] : []),
       ].join(" · "),
     );
   const keyed = report.lines.filter((/** @type {Row} */ row) => !row.shift && row.drop > 0 && row.drop_from !== "count_room");

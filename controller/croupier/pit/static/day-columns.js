@@ -62,7 +62,7 @@ export function columnsOf(report, rows, letter, readBack) {
   /** @type {Record<string, string>} */
   const sources = { keyed: t("keyed"), count_room: t("count room"), both: t("partly keyed") };
   const drop = (/** @type {Row} */ row) =>
-    row.has_entries && el("span", {}, dropButton(row, money(row.drop, row), readBack), " ", small(sources[row.drop_from]));
+    (row.has_entries || row.now?.has_entries) && el("span", {}, dropButton(row.now ?? row, money(row.drop, row), readBack), " ", small(sources[row.drop_from]));
   const uncounted = (/** @type {Row} */ row) =>
     (row.uncounted_rounds > 0 || row.uncounted_cards !== 0) && el("span", {}, signed(row.uncounted_cards, row), " ", small(`(${number(row.uncounted_rounds)})`));
   const whileClosed = (/** @type {Row} */ row) => row.while_closed !== 0 && el("span", { class: "differs" }, signed(row.while_closed, row));

@@ -39,14 +39,15 @@ function summary(total) {
     figure("win", signed(total.win, total), t("Win")),
     figure("hold", hold(total), pgettext("win over drop", "Hold")),
     figure("variance", variance(total), isPartlyKnown(total) ? t("Variance, where known") : t("Variance")),
+    total.while_closed !== 0 && figure("while_closed", el("span", { class: "differs" }, signed(total.while_closed, total)), t("While closed")),
   );
 }
 
 /** @param {Answer} report  @returns {Record<string, string>} */
 function sheets(report) {
-  /** @type {Record<string, string>} */
-  const ofTables = report.days ? { period: "Tables", day: t("Tables by day") } : { day: "Tables" };
-  return { ...ofTables, shifts: t("Shifts"), games: t("Games"), entries: t("Entries"), buy_ins: t("Buy-ins") };
+  const lists = { entries: t("Entries"), buy_ins: t("Buy-ins") };
+  if (!report.days) return { day: "Tables", shifts: t("Shifts"), games: t("Games"), ...lists };
+  return { period: "Tables", period_games: t("Games"), day: t("Tables by day"), shifts: t("Shifts"), ...lists };
 }
 
 export class Day extends DayView {

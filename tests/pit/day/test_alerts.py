@@ -1,0 +1,111 @@
+"""The pit's alarms about the books, through a real pit."""
+
+import pytest
+
+from croupier.pit.house_rules import HouseRules
+from tests.pit.floors import NOON_MS, send, win
+
+HOUR_MS = 3_600_000
+
+
+def do(table, role, who, command, **fields):
+    assert send(table, role, who, command, **fields).ok
+
+
+def told(floor, table, code):
+    return [each.text.en for each in floor.tile(table).alarms if (each.of, each.code) == ("pit", code)]
+
+
+def test_an_entry_needs_two_people_but_a_buy_in_does_not(floor):
+    table = floor.table()
+    do(table, "supervisor", "Sam", "open_table", amount=1000_00)
+    do(table, "dealer", "Dealer 1", "buy_in", amount=100)
+    floor.deliver(table)
+    assert floor.alarms(table) == []
+    for slip in "AB":
+        do(table, "supervisor", "dealer 1", "fill", amount=100, slip=slip)
+    do(table, "dealer", "Dealer 1", "sign_off")
+    do(table, "supervisor", "Sam", "close_table", amount=1001_00)
+    floor.deliver(table)
+    floor.start_pit()
+    floor.deliver(table)
+    assert [text.split(" made")[0] for text in told(floor, table, "one_signature")] == ["dealer 1", "Sam"]
+    sams = floor.tile(table).alarms[-1].alarm
+    answers = [floor.recorder.acknowledge(table.id, sams, by, "Checked") for by in ("supervisor/Sam", "supervisor/Ana")]
+    floor.run(1)
+    assert [each.result(0) for each in answers] == [False, True]
+
+
+@pytest.fixture
+def tables(floor):
+    floor.rules = HouseRules(alert_cash=10_000_00)
+    floor.start_pit()
+    made = [floor.table(number) for number in (1, 2)]
+    for table in made:
+        do(table, "supervisor", "Sam", "open_table", amount=50_000_00)
+        do(table, "platform", "casino", "seat_player", seat=1, player="P-17")
+        floor.deliver(table)
+    return made
+
+
+def buy(table, hour, amount, seat=1):
+    table.time_ms = NOON_MS + hour * HOUR_MS
+    do(table, "platform", "casino", "buy_in", amount=amount * 100, seat=seat)
+
+
+def test_one_buy_in_is_large_cash_from_the_threshold_on_even_if_an_amendment_takes_it_there(floor, tables):
+    table = tables[0]
+    for amount in (9999, 9999, 10_000):
+        buy(table, 0, amount, seat=None)
+    do(table, "supervisor", "Sam", "amend_entry", entry=2, amount=12_000_00, reason="Miscounted")
+    floor.deliver(table)
+    assert [text.split(" CAD")[0] for text in told(floor, table, "large_cash")] == [
+        "Entry 4 brings one player’s buy-ins to 10,000.00",
+        "Entry 2 brings one player’s buy-ins to 12,000.00",
+    ]
+
+
+@pytest.mark.parametrize(("hours_apart", "order", "raised"), [(23, 1, 1), (23, -1, 1), (24, 1, 0)])
+def test_a_players_buy_ins_at_any_tables_add_up_within_24_hours(floor, tables, caplog, hours_apart, order, raised):
+    buy(tables[0], 0, 6000)
+    buy(tables[0], 0, 9000, seat=2)
+    buy(tables[1], hours_apart, 4000)
+    for table in tables[::order]:
+        floor.deliver(table)
+    buy(tables[1], hours_apart, 5)
+    floor.deliver(tables[1])
+    assert sum(len(told(floor, table, "large_cash")) for table in tables) == raised
+    assert "P-17" not in caplog.text + str(floor.announced)
+
+
+def test_a_buy_in_that_was_struck_is_no_cash(floor, tables):
+    buy(tables[0], 0, 6000)
+    do(tables[0], "supervisor", "Sam", "amend_entry", entry=2, amount=0, reason="Keyed twice")
+    buy(tables[0], 1, 6000)
+    floor.deliver(tables[0])
+    assert told(floor, tables[0], "large_cash") == []
+
+
+@pytest.mark.parametrize("closed", [True, False], ids=["closed", "open"])
+@pytest.mark.parametrize("short", [0, 25])
+def test_the_pit_judges_a_new_computers_opening_even_if_its_first_events_come_late(floor, closed, short):
+    old = floor.table()
+    do(old, "supervisor", "Sam", "open_table", amount=1000_00)
+    win(old)
+    if closed:
+        do(old, "supervisor", "Sam", "close_table", amount=990_00)
+    floor.deliver(old)
+    floor.stop(old).unlink()
+    new = floor.table(seed=2)
+    do(new, "supervisor", "Sam", "open_table", amount=(990 - short) * 100)
+    floor.deliver(new, lose=lambda seq: seq < 3)
+    due = ["The tray was counted at 965.00 CAD in entry 1, and the pit’s records give 990.00"] * bool(short)
+    assert [text.split(". ")[0] for text in told(floor, new, "tray_differs")] == due
+
+
+def test_the_pit_leaves_an_opening_to_a_table_that_knows_its_close(floor):
+    table = floor.table()
+    for command, amount in (("open_table", 1000), ("close_table", 1000), ("open_table", 900)):
+        do(table, "supervisor", "Sam", command, amount=amount)
+    floor.deliver(table)
+    assert [(each.of, each.code) for each in floor.tile(table).alarms] == [("table", "tray_differs")]

@@ -11,8 +11,10 @@ ROUNDS_FOR_A_FORGOTTEN_SHOE = 1000
 def main():
     args = arguments(__doc__)
     run("keyed", args)
-    if args.faults == 1 and not args.only and (cases := args.rounds // ROUNDS_FOR_A_FORGOTTEN_SHOE):
-        print(f"After a forgotten New shoe: {dict(sum(map(forget_new_shoe, range(cases)), Counter()))}")
+    if args.faults == 1 and not (args.only or args.merge) and (cases := args.rounds // ROUNDS_FOR_A_FORGOTTEN_SHOE):
+        print(
+            f"After a forgotten New shoe: {dict(sum(map(forget_new_shoe, range(args.seed, args.seed + cases)), Counter()))}"
+        )
 
 
 if __name__ == "__main__":

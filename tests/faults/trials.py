@@ -39,7 +39,7 @@ def kinds(fitting, faults=1):
 class Trial:
     """With `one_deck`, no card comes twice."""
 
-    def __init__(self, fitting, kind, seed, *, one_deck=False, habits=True):
+    def __init__(self, fitting, kind, seed, *, one_deck=False, habits=True, seats=None):
         self.kind, self.seed, rng = kind, seed, random.Random(f"round {seed}")
         faults = FAULTS[fitting][kind.game] | {LATE_INSURANCE: insurance_after_the_turn}
         pool = sorted(FAULTS[fitting][kind.game]) + ["Resume by reflex"] * 2 * (kind.game != "baccarat")
@@ -49,8 +49,8 @@ class Trial:
                 self.faults = _two(pool, rng) if kind.name == TWO else [kind.name] * (kind.name in faults)
             house = fitted(kind.game, "partly" if kind.name == PARTLY else fitting, rng.randrange(HOUSES))
             draw = house.shoe(rng, 1 if one_deck else None)
-            seats = 5 if kind.name == FAIR_FIVE else rng.randint(1, 6 if one_deck else 7)
-            cloth = CLOTHS[kind.game](house, house.script(rng, draw, seats), Pace(rng), draw)
+            taken = seats or (5 if kind.name == FAIR_FIVE else rng.randint(1, 6 if one_deck else 7))
+            cloth = CLOTHS[kind.game](house, house.script(rng, draw, taken), Pace(rng), draw)
             if habits:
                 have_habits(cloth)
             if all(faults[name](cloth) for name in self.faults):

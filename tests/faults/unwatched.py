@@ -6,6 +6,7 @@ and that the table has no result when the seats have been paid.
 """
 
 import heapq
+import math
 from collections import Counter
 
 from croupier.table import inputs
@@ -127,8 +128,23 @@ class UnwatchedRound:
         if table.settled is not None:
             right = len(table.settled) == len(self.owed) and all(map(self.is_owed, table.settled))
             marks.add("right" if right else "wrong" if "answered" in marks else "silent")
+            if "silent" in marks and _nets(self.priced(table.settled)) != _nets(self.owed):
+                marks.add("silent net")
         return marks
+
+    def priced(self, lines):
+        """A line of unknown stake takes the amounts of its like on the felt, if it has one."""
+        known = {line[:4]: line for line in self.owed}
+        return [known.get(line[:4], line) if line[4] is None else line for line in lines]
 
     def is_owed(self, line):
         """A line whose stake the table does not know is right if its outcome is."""
         return line in self.owed or (line[4] is None and line[:4] in [each[:4] for each in self.owed])
+
+
+def _nets(lines):
+    """By seat, for those that win or lose. A net that is unknown equals no other."""
+    nets = Counter()
+    for seat, *_named, net in lines:
+        nets[seat] += math.nan if net is None else net
+    return {seat: net for seat, net in nets.items() if net}

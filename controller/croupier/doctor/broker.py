@@ -3,6 +3,7 @@
 import secrets
 import threading
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import Final, Self
 
 from croupier.config.broker import Access, is_loopback
@@ -20,6 +21,8 @@ _RETAINED_S: Final = 0.3
 _ECHO_S: Final = 1.0
 _ECHOES: Final = 4
 
+_ANYONE: Final = "so anyone at the screen can act as a supervisor"
+_GIVE_ACCOUNTS: Final = "For a table on its own, run: sudo croupier staff. On a floor, deploy its list."
 _SEE_THE_LOG: Final = "Check the network and the floor's broker; /var/log/mosquitto/mosquitto.log has the cause."
 
 
@@ -61,16 +64,21 @@ class _Visit:
 
 def check_broker(config: TableConfig, access: Access, display: Access, *, running: bool) -> Iterator[Finding]:
     mqtt, topics = config.mqtt, Topics(config.table.id)
-    if mqtt.embedded and not running:
-        if free_port(mqtt.port) == mqtt.port:
-            yield Finding("ok", "broker", f"Port {mqtt.port} is free for the embedded broker, which has no accounts.")
-        else:
+    if mqtt.embedded:
+        if not running and free_port(mqtt.port) != mqtt.port:
             remedy = "Stop what is using it, change mqtt.port, or remove `embedded` to use that broker."
             yield Finding("FAIL", "broker", f"The embedded broker cannot listen on port {mqtt.port}. {remedy}")
+        remedy = f"For real play, remove `embedded` and install Mosquitto. {_GIVE_ACCOUNTS}"
+        yield Finding("FAIL", "accounts", f"The embedded broker has no accounts, {_ANYONE}. {remedy}")
         return
     leaving, returned = (way + echo_topic(topics.table) for way in (LEAVING, RETURNED))
     with _Visit(access, [topics.command("+", "+")], [topics.link, leaving, returned]) as visit:
         yield _finding("broker", "[mqtt]", visit)
+        # A client's certificate stands in for an account.
+        if not visit.failure and not mqtt.cert_file and _admits_anyone(access):
+            yield Finding(
+                "FAIL", "accounts", f"The broker admits a client with no account, {_ANYONE}. {_GIVE_ACCOUNTS}"
+            )
         if config.display.username and not visit.failure:
             with _Visit(display, [topics.state, topics.status], []) as screen:
                 yield _finding("display", "[display]", screen)
@@ -82,6 +90,11 @@ def check_broker(config: TableConfig, access: Access, display: Access, *, runnin
     for secret in filter(None, (mqtt.password_file, mqtt.key_file, config.display.password_file)):
         if is_open_to_all(credential(secret)):
             yield Finding("warn", "secrets", f"Every user can read {secret}. Run: sudo chmod 600 '{secret}'")
+
+
+def _admits_anyone(access: Access) -> bool:
+    with _Visit(replace(access, username=None, password=None), [], []) as stranger:
+        return not stranger.failure
 
 
 def _bridge(visit: _Visit, link: str, leaving: str, returned: str) -> Finding:
@@ -115,9 +128,10 @@ def _finding(subject: str, section: str, visit: _Visit) -> Finding:
     if session := visit.connection.session:
         account = visit.access.username or "a client with no account"
         return Finding("ok", subject, f"{session.address} admits {account}.")
-    remedy = (
-        f"The account is in {section}. If the broker's accounts are new: sudo systemctl reload mosquitto"
-        if visit.refused
-        else "Check `host`, `port` and `ca_file` in [mqtt], and that it runs: systemctl status mosquitto"
-    )
+    if not visit.refused:
+        remedy = "Check `host`, `port` and `ca_file` in [mqtt], and that it runs: systemctl status mosquitto"
+    elif visit.access.username:
+        remedy = f"The account is in {section}. If the broker's accounts are new: sudo systemctl reload mosquitto"
+    else:
+        remedy = f"The config names no account. {_GIVE_ACCOUNTS}"
     return Finding("FAIL", subject, f"No broker at {where}: {visit.failure}. {remedy}")

@@ -12,9 +12,8 @@ def main():
     args = arguments(__doc__)
     run("keyed", args)
     if args.faults == 1 and not (args.only or args.merge) and (cases := args.rounds // ROUNDS_FOR_A_FORGOTTEN_SHOE):
-        print(
-            f"After a forgotten New shoe: {dict(sum(map(forget_new_shoe, range(args.seed, args.seed + cases)), Counter()))}"
-        )
+        after = sum(map(forget_new_shoe, range(args.seed, args.seed + cases)), Counter())
+        print(f"After a forgotten New shoe: {dict(after)}")
 
 
 if __name__ == "__main__":

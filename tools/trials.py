@@ -96,9 +96,8 @@ def report(counts, listed):
     for game in dict.fromkeys(kind.game for kind in listed):
         own = [kind for kind in dict.fromkeys([*listed, *counts]) if kind.game == game and counts[kind]["rounds"]]
         if own:
-            print(
-                f"\n| {game}, in per cent | Rounds | {' | '.join(COLUMNS.values())} |\n|---|{'--:|' * (1 + len(COLUMNS))}"
-            )
+            print(f"\n| {game}, in per cent | Rounds | {' | '.join(COLUMNS.values())} |")
+            print("|---|" + "--:|" * (1 + len(COLUMNS)))
         for kind in own:
             shares = (share(counts[kind], mark) for mark in COLUMNS)
             print(f"| {kind.name} | {counts[kind]['rounds']:,} | {' | '.join(shares)} |")

@@ -69,7 +69,7 @@ class WrittenFloor:
             self._passwords = self._renew_passwords()
             # All are drawn up before one is written, so that a bad password leaves no floor half changed.
             tables = [self._table(table) for table in config.tables]
-            ends = [end_of(pem) for pem in self._certificates().values()]
+            ends = list(filter(None, map(end_of, self._certificates().values())))
             approved = {table.name: self._approved(table) for table in tables}
             self.roster = roster_of(config, approved, round(min(ends).timestamp() * 1000) if ends else None)
             self.computers = [self._floor(), *map(self._further_pit, further), *tables]

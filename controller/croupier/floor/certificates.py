@@ -50,14 +50,21 @@ def chain_of(floor: FloorSection, folder: Path) -> Chain:
     return chain
 
 
-def end_of(pem: bytes) -> datetime:
-    """When the first of a file's certificates expires. Those that already have are not what a working chain uses."""
-    ends = sorted(each.not_valid_after_utc for each in x509.load_pem_x509_certificates(pem))
+def end_of(pem: bytes) -> datetime | None:
+    """When the first of a file's certificates expires. Those that already have are not what a working chain uses.
+
+    OpenSSL takes some older forms that this library cannot read. They work, and have no end that is known here.
+    """
+    try:
+        ends = sorted(each.not_valid_after_utc for each in x509.load_pem_x509_certificates(pem))
+    except (ValueError, x509.InvalidVersion):
+        return None
     return next((end for end in ends if end > datetime.now(UTC)), ends[-1])
 
 
 def ends_soon(pem: bytes) -> bool:
-    return end_of(pem) - datetime.now(UTC) < _RENEWED_WITHIN
+    end = end_of(pem)
+    return end is not None and end - datetime.now(UTC) < _RENEWED_WITHIN
 
 
 def _made(host: str, folder: Path) -> Chain:

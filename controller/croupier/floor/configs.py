@@ -138,6 +138,8 @@ class Drafter:
             if isinstance(typed, str) and (key == "codes" or not typed.startswith("/")):
                 sources[carried] = self._path.parent / typed
                 files[carried] = _read(f"{section}.{key}", sources[carried])
+                if key == "cert_file" and b"PRIVATE KEY" in files[carried]:
+                    raise ConfigError(f"{section}.cert_file is installed for all to read. Move its key to key_file.")
                 sections = _merged(sections, {section: {key: carried}})
         files[name] = f"{HEADING}\n\n{tomli_w.dumps(sections)}".encode()
         with tempfile.TemporaryDirectory() as folder:

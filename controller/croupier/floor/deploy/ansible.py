@@ -6,6 +6,7 @@ Ansible's own output is never shown. Secrets travel as files, so none is in a va
 import json
 import os
 import shutil
+import signal
 import sys
 import tempfile
 from collections.abc import Iterator, Mapping, Sequence
@@ -64,6 +65,7 @@ class Ansible:
                 other_output.append(event.get("stdout", ""))
             return False  # which keeps it off the disk
 
+        handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
         ran = ansible_runner.run(
             private_data_dir=str(self.folder),
             playbook=playbook,
@@ -82,8 +84,11 @@ class Ansible:
             event_handler=note,
             quiet=True,
         )
+        # The runner leaves its own in place, which would swallow a Ctrl-C at the question that follows the plan.
+        for number, handler in handlers.items():
+            signal.signal(number, handler)
         if ran.status == "canceled":
-            raise FloorError("Interrupted. A computer that had begun to change will finish. Run this again.")
+            raise FloorError("Interrupted. A table that was waiting for its break may still change. Run this again.")
         for outcome in outcomes.values():
             if not outcome.failure and not outcome.finished:
                 outcome.failure = f"Ansible ended early: {' '.join(' '.join(other_output).split())[-500:]}"

@@ -19,7 +19,8 @@ from croupier.floor.configs import ROSTER
 KIOSK: Final = "croupier-kiosk"
 
 _BROKERS_SETTINGS: Final = "mosquitto/croupier.conf"
-_PEOPLE: Final = {"mosquitto/accounts", "mosquitto/acl", STAFF, ROSTER}
+_ACCOUNTS: Final = "mosquitto/accounts"
+_PEOPLE: Final = {_ACCOUNTS, "mosquitto/acl", STAFF, ROSTER}
 _KIOSK_PACKAGES: Final = ("cage", "xwayland", "chromium", "fonts-liberation", "libpam-systemd")
 _SHOWN: Final = ("table.", "rules.")  # other values are left out, since one that was typed by hand could be a secret
 _MOST_LISTED: Final = 12
@@ -80,8 +81,9 @@ class Plan:
         self.switches = whole and bool(self.upgrades or self.kiosk or differs)
         # New accounts would throw off a program that still has its old password, so those wait for its restart.
         keeps_passwords = not any(name.endswith(".password") and "archive" not in name for name in self._changed)
-        self.people = bool(self._changed & _PEOPLE) and keeps_passwords
-        self.people_wait = bool(self._changed & _PEOPLE) and not keeps_passwords
+        can_reload = keeps_passwords and (not has_broker or {_BROKERS_SETTINGS, _ACCOUNTS} <= survey.hashes.keys())
+        self.people = bool(self._changed & _PEOPLE) and can_reload
+        self.people_wait = bool(self._changed & _PEOPLE) and not can_reload
         self.refusal = self._wrong_computer()
 
     @property
@@ -116,13 +118,13 @@ class Plan:
             yield f"release: {old} → {__version__} ({fingerprints.software()[:8]})"
         if self._config in self._changed:
             yield from _at_most(list(self._changes_of_settings()))
-        if files := sorted(self._changed - _PEOPLE - {self._config}):
+        if self.survey.installed and (files := sorted(self._changed - _PEOPLE - {self._config})):
             yield f"files: {', '.join(files)}"
         if self.kiosk:
             yield "start the kiosk"
         if self._stopped or not self.survey.installed:
             yield f"start {', '.join(self._stopped) or 'its programs'}"
-        else:
+        if self.survey.installed and f"croupier-{self.computer.runs}" not in self._stopped:
             yield "restart, between rounds" if self.computer.runs == "table" else "restart the pit"
 
     def _changes_of_people(self) -> Iterator[str]:

@@ -12,6 +12,7 @@ from croupier.mqtt.connection import Connection, Session
 
 # A card that is drawn during a restart is never read. So a break is a bare felt that has been still this long.
 QUIET_S: Final = 3.0
+_BETWEEN_ROUNDS: Final = ("betting", "burning", "shuffling", "closed")
 
 
 class Play:
@@ -35,11 +36,15 @@ class Play:
 
     @property
     def is_between_rounds(self) -> bool:
-        return self.state.get("phase") == "betting" and not self.state.get("aside")
+        return self.state.get("phase") in _BETWEEN_ROUNDS and not self.state.get("aside")
 
     @property
     def ledger_is_open(self) -> bool:
         return bool((self.state.get("ledger") or {}).get("open"))
+
+    @property
+    def _has_bets(self) -> bool:
+        return self.state["phase"] != "closed" and any(seat["stacks"] for seat in self.state["seats"])
 
     def await_online(self, wait_s: float, *, online: bool = True) -> bool:
         with self._changed:
@@ -48,9 +53,8 @@ class Play:
     def await_break(self, until_s: float) -> bool:
         with self._changed:
             while True:
-                is_bare = self.is_between_rounds and not any(seat["stacks"] for seat in self.state["seats"])
                 quiet_in_s = self._moved_s + QUIET_S - time.monotonic()
-                if self.online and is_bare and quiet_in_s <= 0:
+                if self.online and self.is_between_rounds and not self._has_bets and quiet_in_s <= 0:
                     return True
                 if (left_s := until_s - time.monotonic()) <= 0:
                     return False

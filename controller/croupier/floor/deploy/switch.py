@@ -90,13 +90,13 @@ class Switch:
             if not play.await_online(_ONLINE_S):
                 raise FloorError(f"The table is running, but may be in a round: {play.failure}. Stop it, and deploy.")
             while True:
-                self._refuse_unless_closed(old, new, play)
+                self.refuse_unless_closed(old, new, play)
                 if not play.await_break(until_s):
                     raise FloorError(
                         "It is still in play, so its programs are as they were. It needs a few seconds between rounds "
                         "with no bet on the felt."
                     )
-                self._refuse_unless_closed(old, new, play)
+                self.refuse_unless_closed(old, new, play)
                 _finish_whatever_comes()
                 self._systemd.do("stop", services.TABLE)
                 play.await_online(_LAST_WORD_S, online=False)
@@ -105,7 +105,7 @@ class Switch:
                 # A card came in the instant before it stopped, so that round is played out on the old settings.
                 self._systemd.do("start", services.TABLE)
 
-    def _refuse_unless_closed(self, old: TableConfig, new: TableConfig, play: Play) -> None:
+    def refuse_unless_closed(self, old: TableConfig, new: TableConfig, play: Play) -> None:
         if (self._old_journal or old.table.currency != new.table.currency) and play.ledger_is_open:
             raise FloorError("Its game and currency stay until its tray is counted. Close the table, and deploy.")
         if self._old_journal and play.bridge_is_down:
@@ -217,6 +217,7 @@ def _set_aside(journal: Path) -> Path:
 
 def _finish_whatever_comes() -> None:
     """Once a program may have been stopped, a lost link or a Ctrl-C at the desk must not end this."""
+    os.setpgid(0, 0)  # on the desk itself, Ansible ends its whole group of processes
     for number in (signal.SIGHUP, signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.SIG_IGN)
 

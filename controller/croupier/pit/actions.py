@@ -26,7 +26,7 @@ from croupier.words import Words, _
 
 _UNCERTAIN: Final = _("The archive’s database is out of reach. Once it is back, see whether this was recorded.")
 _NOT_OPEN: Final = _("That alarm has been answered already.")
-_THEIR_OWN: Final = _("You made this entry or adjustment. Have another supervisor check it and answer.")
+_THEIR_OWN: Final = _("You made this adjustment or entry. Have another supervisor check it and answer.")
 _NO_REASON: Final = _("The record needs a reason, of up to 500 characters. Type one.")
 _OFFLINE: Final = _("That table is not online, so nothing was sent.")
 _THEMSELVES: Final = _("You cannot suspend yourself. Have another supervisor do it.")

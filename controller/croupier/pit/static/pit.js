@@ -138,7 +138,7 @@ async function receive(message) {
 function enter({ name, rights, read_only, codes, specs }) {
   [person, readOnly] = [name, read_only];
   learnRights(rights);
-  [views.day.specs, views.day.drops.canEnter] = [specs, may("drop")];
+  views.day.specs = specs;
   if (!may("command")) delete VIEWS.limits;
   learnNames(codes);
   put(byId("sign-in")).hidden = true;

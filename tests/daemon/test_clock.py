@@ -25,8 +25,8 @@ def test_a_wall_clock_that_jumps_breaks_no_timer_and_no_order(monkeypatch):
             wait_for(lambda: table.online)
             table.do("bet", seat=1, spot="main", amount=1000)
             rig.shoe.write(b"1100\r2090\r4100\r3130\r")
-            table.await_phase("playing")  # the guard ran out
-            for do in ("stand", "reveal", "sign_on", "sign_off"):
+            wait_for(lambda: table.state["prompt"]["code"] == "dealt")  # the guard ran out
+            for do in ("next", "stand", "reveal", "sign_on", "sign_off"):
                 table.do(do)
             assert table.state["phase"] == "paying"  # and the time to pay did not
         table.connection.stop()

@@ -144,7 +144,8 @@ def test_the_timers_run_by_themselves(tmp_path, mosquitto):
     with LiveTable(tmp_path, mosquitto.port, table={"deal_guard_ms": 100, "pay_seconds": 0.1}) as table:
         table.bet(1, 10)
         table.deal("AS 9H KD KC")
-        table.await_phase("playing")
+        wait_for(lambda: table.state["prompt"]["code"] == "dealt")
+        table.do("next")
         table.do("reveal")
         table.await_phase("betting")
         assert table.state["round"] == 2

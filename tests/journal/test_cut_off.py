@@ -14,12 +14,18 @@ import pytest
 
 from tests.journal.released import released_part
 from tests.support.sealed import verify
-from tests.support.virtual import VirtualTable
+from tests.support.virtual import VirtualTable, play
 
 ARCHIVE = Path(__file__).parent / "formats/1-cut-off.tar.xz"
 
 bet, chips, deal, do = (partial(methodcaller, name) for name in ("bet", "chips", "deal", "do"))
 RESUME, BURN = do("resume"), do("ruling", remedy="burn")
+
+
+def end_the_deal(table):
+    """Unless a ruling has shown it."""
+    table.do(*["next"] * (table.phase == "dealing"))
+
 
 # Each step is named for where the table stands before it.
 ROUNDS = {
@@ -30,7 +36,7 @@ ROUNDS = {
         "betting": [bet(2, 25)],
         "keyed": [deal("TS 5H AD")],
         "dealing": [deal("9S 6H 5D")],
-        "guard": [do("next")],
+        "guard": [end_the_deal],
         "insurance": [bet(1, 5, "insurance"), do("next")],
         "playing": [do("stand", "double")],
         "doubled": [deal("TH")],
@@ -43,7 +49,7 @@ ROUNDS = {
         "betting": [bet(2, 25)],
         "keyed": [deal("KH JH 8H")],
         "dealing": [deal("5H 2C  2S 3S 4D 8D JD  9C 9D 7S 4C 3D")],
-        "guard": [do("next")],
+        "guard": [end_the_deal],
         "deciding": [chips("1.raise"), do("fold", seat=2), do("buy", seat=1)],
         "buying": [deal("2H")],
         "bought": [do("reveal")],
@@ -123,3 +129,33 @@ def test_a_journal_that_was_cut_off_resumes_as_released_and_pays_rightly(files, 
     assert table.nets == table.paid == NETS[game]
     table.close()
     assert "intact" in verify(path)
+
+
+@pytest.mark.parametrize(
+    ("name", "held", "rest", "nets"),
+    [
+        ("keyed", True, "next reveal", {1: 0, 2: -10}),
+        ("key-ended-the-guard", True, "next reveal", {1: 0, 2: -10}),
+        ("one-hit-on-eleven", False, "", {1: 10}),
+        ("seeing", True, "-dealer.hole reveal", {1: -10, 2: 20}),
+        ("unpaid", False, "", {1: 10}),
+        ("stud", True, "reveal", {1: 50}),
+        ("baccarat", True, "KC 4S", {1: 10}),
+    ],
+)
+def test_a_journal_that_commit_b4334cf_left_goes_on_with_what_it_published(
+    tmp_path, caplog, request, name, held, rest, nets
+):
+    """That release showed a deal after a silence, and settled without asking. Neither is undone."""
+    with tarfile.open(ARCHIVE.with_name("2-cut-off.tar.xz")) as archive:
+        (path := tmp_path / "journal.sqlite3").write_bytes(archive.extractfile(f"{name}.sqlite3").read())
+        notes = json.load(archive.extractfile(f"{name}.json"))
+    table = Reopened(path, notes["game"], notes["chips"], notes["config"])
+    request.addfinalizer(table.close)
+    assert (table.alarms, caplog.records) == (["interrupted"] * held, [])
+    for _ in range(held):
+        table.do("resume", id="after-the-upgrade")
+    play(table, rest).restart()
+    assert not caplog.records, "the replay differed"
+    table.events = list(map(json.loads, table.journal.events(1, 1000)))
+    assert table.nets == table.paid == nets

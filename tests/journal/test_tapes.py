@@ -1,4 +1,4 @@
-"""Seeded shifts, full of mistakes, give the events, replies and states that they gave on commit 5765da9.
+"""Seeded shifts of commit 5765da9, full of mistakes, replay to the cards and the money that they were recorded with.
 
 A tape is a list of steps. A step is a `start`, with its config if that changed, or an `input` as format 1 stores it.
 Its `state` holds the fields that changed. Journal ids and heads are random, so they were left out.
@@ -6,63 +6,62 @@ Its `state` holds the fields that changed. Journal ids and heads are random, so 
 
 import json
 import lzma
-from contextlib import ExitStack
 from pathlib import Path
 
 import pytest
 
 from croupier.config.table import TableConfig
 from croupier.daemon import storing
-from croupier.daemon.engine import Engine
+from croupier.daemon.replay import OF_THE_ROUND, take_as_recorded
 from croupier.daemon.wiring import setup_of
-from croupier.journal.writer import Journal
+from croupier.table import inputs
+from croupier.table.table import Table
 from tests.journal.released import released_part
 from tests.support.virtual import TIME
 
 TAPES = json.loads(lzma.decompress((Path(__file__).parent / "formats/1-tapes.json.xz").read_bytes()))
+OF_THE_FELT = ("round", "phase", "bank", "aside", "payouts", "voided")
+
+# That release let a correction play on past a deal that was withheld, which told of its cards. Today's table stops
+# there, so these tapes part from it at that step. A journal that ended so comes back held for a supervisor.
+PARTS_AT = {f"monkey-{seed}": step for seed, step in [(74, 84), (89, 38), (105, 19), (132, 25), (138, 30)]}
+PARTS_AT |= {f"monkey-{seed}": step for seed, step in [(187, 36), (247, 24), (295, 41)]}
 
 
-def played(tape, path):
-    """What the table says at each step, less the events with which it now tells of a change of limits."""
-    added = 0
-    with ExitStack() as running:
-        for step in tape:
-            if "start" in step:
-                running.close()
-                if step["start"]:
-                    setup = setup_of(TableConfig.model_validate(step["start"]), simulated=False)
-                journal = Journal(path, "t-1", setup.game, simulated=False, durable=False)
-                running.callback(journal.close)
-                engine = Engine(journal, setup)
-                events, reply = engine.start(TIME)
-            else:
-                stored = {"at_ms": step["at_ms"], "time": TIME, "input": step["input"], "reply": None}
-                events, reply = engine.apply(*storing.read_input(json.dumps(stored)), TIME)
-            kept, state = [], json.loads(engine.state())
-            for event in map(json.loads, events):
-                if event["type"] in ("limits_changed", "amount_dropped"):
-                    added += 1
-                else:
-                    kept.append(event | {"seq": event["seq"] - added})
-            yield {
-                "events": kept,
-                "reply": reply and json.loads(reply.encode()),
-                "state": state | {"seq": state["seq"] - added},
-            }
+def replayed(tape):
+    table, answered = None, set()
+    for step in tape:
+        if "start" in step:
+            if step["start"]:
+                setup = setup_of(TableConfig.model_validate(step["start"]), simulated=False)
+            table = table or Table(setup)
+            happened, at_ms = inputs.Started(setup), table.now_ms + 60_000
+        else:
+            stored = {"at_ms": step["at_ms"], "time": TIME, "input": step["input"], "reply": None}
+            happened, at_ms = storing.read_input(json.dumps(stored))
+        sent = isinstance(happened, inputs.Commanded) and (happened.role, happened.who, happened.command.id)
+        made = [] if sent and sent in answered else take_as_recorded(table, happened, at_ms, step["events"])
+        answered.add(sent)
+        yield table, [each.event.model_dump(mode="json") | {"round": each.round} for each in made]
+
+
+def of_the_round(events, state):
+    envelope = ("v", "table", "journal", "seq", "time")
+    return {
+        "events": [{k: v for k, v in e.items() if k not in envelope} for e in events if e["type"] in OF_THE_ROUND],
+        "state": {name: state[name] for name in OF_THE_FELT},
+        "seats": [(seat["hands"], seat["stacks"]) for seat in state["seats"]],
+    }
 
 
 @pytest.mark.parametrize("name", TAPES)
-def test_a_shift_goes_as_it_did_when_released(tmp_path, name):
+def test_a_released_shift_replays_to_the_same_cards_and_money(name):
     tape, state = TAPES[name], {}
-    for number, (step, today) in enumerate(zip(tape, played(tape, tmp_path / "journal.sqlite3"), strict=True)):
+    for number, (step, (table, events)) in enumerate(zip(tape, replayed(tape), strict=True)):
+        if number == PARTS_AT.get(name):
+            assert not table.rounds.log.was_shown
+            return
         state |= step["state"]
-        if (
-            any((line["bet"], line["outcome"]) == ("ante", "push") for line in state["payouts"])
-            and state["prompt"]["code"] == "pay"
-            and "Bank wins" in (state["prompt"]["call"] or {}).get("en", "")
-        ):
-            # That release called a tie "Bank wins", which has since been corrected.
-            assert "Push" in today["state"]["prompt"]["call"]["en"]
-            state["prompt"] = state["prompt"] | {"call": today["state"]["prompt"]["call"]}
-        released = {"events": step["events"], "reply": step["reply"], "state": state}
+        released = json.loads(json.dumps(of_the_round(step["events"], state)))
+        today = json.loads(json.dumps(of_the_round(events, table.view().model_dump(mode="json"))))
         assert released_part(today, released) == released, f"step {number}: {step.get('input', 'start')}"

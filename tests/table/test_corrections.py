@@ -65,7 +65,7 @@ def test_a_phantom_bet_never_publishes_the_hole_card(guarded):
     guarded.wait(5000)
     guarded.refuses("stand")
     guarded.do("correct", change="strike", seat=2, spot="main")
-    guarded.wait(700)
+    guarded.do("next")
     assert (guarded.hand(1), guarded.hand(), guarded.has_published("KC")) == ("TS TD", "9H -", False)
     guarded.refuses("correct", change="strike", seat=1, spot="main")
 

@@ -49,7 +49,7 @@ def test_a_hit_that_completes_a_wrong_count_shows_nothing(guarded, seats, burn, 
 def test_a_slow_dealer_and_an_early_pause_hold_nothing(guarded, cards):
     table = guarded(seats=2)
     deal(table, cards)
-    table.wait(1200)
+    table.do("next")
     assert (table.phase, table.alarms) == ("playing", [])
 
 
@@ -67,10 +67,12 @@ def test_the_guard_outlasts_the_dealers_own_pace(guarded, cards, pace_ms):
     assert not table.has_published("KC")
 
 
-def test_resume_shows_a_deal_that_was_only_slow_and_plays_what_followed(guarded):
+def test_resume_shows_a_deal_that_was_only_slow_and_asks_for_what_followed(guarded):
     table = guarded()
     deal(table, "TS 9H 2D 2000 KC 2000 7S")
     table.do("resume")
+    assert (table.hand(1), table.has_published("7S")) == ("TS 2D -", False)
+    table.do("key_card", n=5, card="7S")
     assert (table.hand(1), table.of_type("play_resumed")[0]["code"]) == ("TS 2D 7S", "deal_doubtful")
 
 
@@ -79,6 +81,7 @@ def test_the_time_taken_over_a_no_read_is_no_pause(guarded):
     deal(table, "TS 9H ? 3000 2D 3000")
     table.do("resume")
     deal(table, "3000 KC 1200")
+    table.do("next")
     assert (table.phase, table.alarms) == ("playing", ["unreadable_card"])
 
 
@@ -98,7 +101,7 @@ def test_one_correction_leaves_a_card_where_it_was_dealt_late(guarded, cards, be
         table.do("key_card", n=6, card="9D")
     else:
         table.do("correct", change="move", n=4, before=3)
-    table.wait(1200)
+    table.do("next")
     hands = (table.hand(1), table.hand(2), table.hand())
     assert hands == (("TS TD", "9S 9D", "6C -") if before else ("TS TD", "6C KC", "9S -"))
 
@@ -176,14 +179,22 @@ def test_a_platforms_command_never_ends_the_guard(guarded):
     assert (platform.replies, table.alarms, table.has_published("TS")) == (["stale"], ["unexpected_card"], False)
 
 
-def test_a_platforms_command_acts_when_the_wait_is_over_and_before_the_key_that_ends_it(make_table):
+def test_a_platforms_command_acts_as_soon_as_the_deal_is_shown(make_table):
     platform = Platform(table := make_table(table={"deal_guard_ms": 700}, sensors=False))
     table.bet(1, 10)
     table.deal("TS AH 2C KD")
     platform.send(do="bet", seat=1, spot="insurance", amount=500)
     assert platform.send("dealer", do="next").ok
-    table.do("stand", "reveal")
+    table.do("next", "stand", "reveal")
     assert (platform.replies, table.nets) == ([None], {1: 0})
+
+
+def test_a_platforms_command_acts_before_the_key_that_ends_the_deal(guarded):
+    platform = Platform(table := guarded())
+    table.deal("TS 9H TD KD")
+    platform.send(do="stand")
+    assert platform.send("dealer", do="reveal", turn=None).ok
+    assert (platform.replies, table.nets) == ([None], {1: 10})
 
 
 def test_deferred_commands_are_bounded(guarded):

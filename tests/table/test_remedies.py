@@ -187,10 +187,17 @@ def test_back_reopens_assumed_stands_one_by_one(make_table):
 
 
 def test_move_card_reverses_the_bust_that_a_forgotten_stand_made(two):
+    two.deal("TS TH 9C 4D 8H TC KS")  # Nobody expects 18 to take a card, so the bust is not in doubt.
+    assert two.paid == {1: -10}
+    two.do("move_card")
+    assert (two.paid, two.hand(1), two.hand(2)) == ({2: -10}, "TS 4D", "TH 8H KS")
+
+
+def test_move_card_ends_the_doubt_over_a_bust(two):
     two.deal("TS 6H 6C 4D 4H TC")
     two.refuses("move_card")
     two.deal("KS")
-    assert two.paid == {1: -10}
+    assert two.paid == {}
     two.do("move_card")
     assert (two.paid, two.hand(1), two.hand(2)) == ({}, "TS 4D", "6H 4H KS")
     two.refuses("move_card")  # no hand follows
@@ -272,7 +279,7 @@ def test_the_first_card_closes_the_bets_even_behind_a_hold(make_table):
     table.chips("2.main")
     table.lift("1.main")
     table.do("key_card", "stand", "reveal")
-    assert (table.nets, table.alarms) == ({1: 10}, ["unreadable_card", "bet_removed", "late_bet"])
+    assert (table.nets, table.alarms) == ({1: 10}, ["unreadable_card", "late_bet", "bet_removed"])
 
 
 def test_back_does_not_reopen_a_stand_that_was_assumed_before_a_supervisor_acted(make_table):

@@ -12,14 +12,18 @@ def guarded(make_table):
     return table
 
 
-def test_the_deal_is_shown_once_the_shoe_has_been_quiet(guarded):
+def test_the_deal_is_shown_by_next_and_by_no_length_of_time(guarded):
     guarded.deal("AS 6C")
     guarded.wait(5000)
     guarded.deal("KD TC")
     guarded.wait(699)
+    assert guarded.view.prompt.code == "wait"
+    guarded.wait(1)
+    assert (guarded.view.prompt.code, "next" in guarded.view.actions) == ("dealt", True)
+    guarded.wait(3_600_000)
     assert (guarded.phase, guarded.paid) == ("dealing", {})
     assert not any(map(guarded.has_published, ("AS", "6C", "KD")))
-    guarded.wait(1)
+    guarded.do("next")
     assert [card["card"] for card in guarded.of_type("cards_shown")[0]["cards"]] == ["AS", "6C", "KD"]
     assert (guarded.phase, guarded.paid) == ("playing", {1: 15})
 

@@ -26,7 +26,7 @@ def seeing(make_table):
     ("seats", "script", "rules", "nets"),
     [
         pytest.param(
-            3, f"TS 5H 9D 6C 9S 4H 3D TC +dealer.hole KD +2.hit {TURN} 2S", {}, {1: 10, 2: 10, 3: -10}, id="stands"
+            3, f"TS 5H 9D 8C 9S 3H 3D 8S +dealer.hole KD +2.hit {TURN} 2S", {}, {1: 10, 2: 0, 3: -10}, id="stands"
         ),
         pytest.param(
             2,
@@ -93,7 +93,7 @@ def test_the_dealer_just_deals(seeing, seats, script, rules, nets):
 
 
 def test_a_card_is_shown_at_once_and_paid_once_it_has_landed(seeing):
-    table = seeing(2, "TS 9H 7C 3D 4H TC +dealer.hole 2S +1.hit KD 1199")
+    table = seeing(2, "TS 9H 7C 3D TH TC +dealer.hole 2S +1.hit KD 1199")
     assert (table.of_type("card_drawn")[-1]["card"], table.view.landing, table.paid) == ("KD", True, {})
     assert play(table, "1").paid == {1: -10}
 
@@ -181,7 +181,7 @@ def test_a_dead_or_stuck_hole_sensor_costs_one_resume(seeing):
 
 
 def test_a_stuck_sensor_is_not_believed(seeing):
-    table = seeing(1, "+1.double +dealer.turned 6S 9H 5D KC +dealer.hole 9S +1.hit -dealer.hole 9000")
+    table = seeing(1, "+1.double +dealer.turned 7S 9H 5D KC +dealer.hole 8S +1.hit -dealer.hole 9000")
     assert (table.alarms, table.has_published("KC")) == (["sensor_suspect"] * 2, False)
     assert play(table, "reveal").nets == {1: 10}
 
@@ -193,7 +193,7 @@ def test_chips_for_a_double_that_follow_the_card_are_late(seeing):
 def test_a_lost_module_leaves_a_keyed_table(seeing):
     table = seeing(2, "TS 9H 7C 9D 4H TC", guard_ms=700)
     table.feed(inputs.LinkDown("sensors-1"))
-    assert (play(table, "700 next 5S next reveal").nets, table.alarms) == ({1: 10, 2: 10}, ["device_lost"])
+    assert (play(table, "700 next next 5S next reveal").nets, table.alarms) == ({1: 10, 2: 10}, ["device_lost"])
 
 
 def test_a_table_that_sees_replays_as_it_was_recorded(seeing, caplog):

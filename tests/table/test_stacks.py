@@ -24,11 +24,17 @@ def read(make_table):
 
 
 def play(table, script):
-    """As for card sensors, and "1.main=25" is a reading. "?" is a stack with a chip that the house does not know."""
+    """As for card sensors, and "1.main=25" is a reading. "?" is a stack with a chip that the house does not know.
+
+    "1.main=25@400" is one that was first seen 400 ms before.
+    """
     for word in script.split():
         spot, is_reading, amount = word.partition("=")
         if is_reading:
-            table.feed(inputs.StackRead(spot, None if amount == "?" else minor(amount), amount == "?"))
+            amount, _at, age_ms = amount.partition("@")
+            table.feed(
+                inputs.StackRead(spot, None if amount == "?" else minor(amount), amount == "?", int(age_ms or 0))
+            )
         else:
             play_word(table, word)
     return table
@@ -49,13 +55,15 @@ WIN = "1.main=25 TS 9H TD KC next reveal"
     ("script", "result", "raised"),
     [
         pytest.param(f"{WIN} 1.main=35 1.main=50 1.main=55 1.main=0", "right", None, id="paid in two moves"),
-        pytest.param(f"{WIN} 1.main=125", "wrong", (5000, 12500), id="overpaid"),
+        pytest.param(f"{WIN} 1.main=125 3000", "wrong", (5000, 12500), id="overpaid"),
+        pytest.param(f"{WIN} 1.main=125 1.main=0", "wrong", (5000, 12500), id="overpaid, and taken away"),
+        pytest.param(f"{WIN} 1.main=125 2999 1.main=50 9000", "right", None, id="change is made"),
         pytest.param(f"{WIN} 1.main=35 1.main=0", "wrong", (5000, 3500), id="short, and taken away"),
         pytest.param(f"{WIN} next 2S", "wrong", (5000, 2500), id="never paid"),
         pytest.param(f"{WIN} next 1.main=50 2S", "right", None, id="paid after the paying time"),
         pytest.param(f"{WIN} 1.main=0", "unchecked", None, id="paid beside the antenna"),
         pytest.param("1.main=25 TS 9H 8D KC next reveal 1.main=0", "right", None, id="collected"),
-        pytest.param("1.main=25 TS 9H 8D KC next reveal 1.main=50", "wrong", (0, 5000), id="a loser paid"),
+        pytest.param("1.main=25 TS 9H 8D KC next reveal 1.main=50 3000", "wrong", (0, 5000), id="a loser paid"),
         pytest.param("1.main=10 AS 9H KD 8C 1.main=20 1.main=0", "wrong", (2500, 2000), id="blackjack at even money"),
         pytest.param(
             "1.main=10 6S 9H 5D KC 1.main=15 double 9S reveal 1.main=30", "right", None, id="a double for less"
@@ -86,8 +94,8 @@ def test_the_dealer_is_told_how_much_is_missing_while_it_can_be_put_right(read):
     ("script", "seen", "net"),
     [
         pytest.param("TS 9H TD KC 1.main=110 next", 11000, 10, id="capped"),
-        pytest.param("TS 9H 6D KC 1.main=5 next", 500, -10, id="pinched"),
-        pytest.param("TS 9H 6D KC 1.main=0 next", 0, -10, id="removed"),
+        pytest.param("TS 9H 6D KC 1.main=5 next 3000", 500, -10, id="pinched"),
+        pytest.param("TS 9H 6D KC 1.main=0 next 3000", 0, -10, id="removed"),
         pytest.param("6S 9H 5D KC 1.main=15 double 9S 1.main=20", 2000, 15, id="a double topped up after its card"),
     ],
 )
@@ -120,11 +128,6 @@ def test_a_lost_reader_leaves_no_stale_amount(read):
         None,
         ["device_lost"],
     )
-
-
-@pytest.mark.parametrize(("after_ms", "net"), [(500, 15), (2001, None)])
-def test_a_sensor_gives_the_time_and_a_slower_reader_the_amount(read, after_ms, net):
-    assert read(f"+1.main AS {after_ms} 1.main=10 9H KD KC", sensors=True).paid == {1: net}
 
 
 def test_chips_that_move_while_the_sensors_make_sure_are_a_payment(read):
@@ -194,3 +197,125 @@ def test_a_double_for_less_goes_down_to_the_spots_own_minimum(read):
     limits = {"min_bet": 25, "spot_limits": {"main": [5, 100]}}
     table = read("1.main=20 6S 9H 5D KC 1.main=30 double 9S reveal", table=limits)
     assert {each["bet"]: each["net"] for each in table.of_type("payout")} == {"main": 2000, "double": 1000}
+
+
+@pytest.mark.parametrize(
+    ("script", "sensors", "nets", "raised"),
+    [
+        pytest.param("+1.main AS 300 1.main=10@301 9H KD KC reveal", True, {1: 15}, [], id="a sensor gave the time"),
+        pytest.param("+1.main AS 300 1.main=10@300 9H KD KC reveal", True, {1: None}, [], id="and no later request"),
+        pytest.param("1.main=10 500 TS 300 1.main=50@400 9H TD KC next reveal", False, {1: 50}, [], id="a raised bet"),
+        pytest.param("1.main=50 500 TS 300 1.main=10@400 9H TD KC next reveal", False, {1: 10}, [], id="a lowered bet"),
+        pytest.param(
+            "1.main=10 500 TS 300 1.main=50@299 9H TD KC next reveal", False, {1: 10}, ["bet_changed"], id="too late"
+        ),
+        pytest.param(
+            "1.main=10 500 TS 300 2.main=25@400 9S 9H TD 8D KC next next reveal",
+            False,
+            {1: 10, 2: -25},
+            [],
+            id="another seat",
+        ),
+        pytest.param(
+            "500 TS 300 1.main=25@400 9H TD KC next reveal", False, {1: 25}, ["unexpected_card"], id="the only bet"
+        ),
+        pytest.param(
+            "1.main=10 TS AH 9D KC 500 next 300 1.insurance=5@400 next reveal", False, {1: 0}, [], id="insurance"
+        ),
+        pytest.param(
+            "1.main=10 TS AH 9D KC 500 next 300 1.insurance=5@200 next reveal",
+            False,
+            {1: -10},
+            ["late_bet"],
+            id="late insurance",
+        ),
+        pytest.param(
+            "1.main=20 6S 9H 5D KC double 500 9S 300 1.main=25@400 reveal", False, {1: 25}, [], id="a double for less"
+        ),
+        pytest.param(
+            "1.main=25 8S 7C 8D TC 1.main=50 split 3S 1.main=60 double 2H 2D 1.main=85 double TH reveal",
+            False,
+            {1: 15},
+            [],
+            id="each hand keeps its own double",
+        ),
+        pytest.param(
+            "1.main=25 TS 9H TD KC 1.main=0 900 1.main=10 900 1.main=25 9000 next reveal",
+            False,
+            {1: 25},
+            [],
+            id="a stack is straightened",
+        ),
+        pytest.param(
+            "+1.main 1.main=25 TS 9H TD KC -1.main 1.main=0 900 +1.main 1.main=25 9000 next reveal",
+            True,
+            {1: 25},
+            [],
+            id="over a sensor too",
+        ),
+    ],
+)
+def test_a_stake_counts_as_it_lay_when_its_spot_closed(read, caplog, script, sensors, nets, raised):
+    table = read(script, sensors=sensors)
+    assert (table.nets, table.alarms) == (nets, raised)
+    table.restart()
+    assert not caplog.records
+
+
+@pytest.mark.parametrize(
+    ("then", "net", "raised", "dropped"),
+    [
+        pytest.param("", 50, ["stake_differs"], [], id="a tag is dead"),
+        pytest.param("1.main=50", 50, [], [], id="the reader comes to agree"),
+        pytest.param("100 1.main=30@200", 50, ["stake_differs"], [], id="the change came before the key"),
+        pytest.param("100 1.main=30", 30, [], [5000], id="the chips change again"),
+    ],
+)
+def test_a_keyed_stake_overrules_a_reading_until_that_changes(read, then, net, raised, dropped):
+    table = read("1.main=25 1000")
+    table.do("bet", seat=1, spot="main", amount=50)
+    play(table, f"{then} TS 9H TD KC next reveal")
+    assert (table.nets, table.alarms) == ({1: net}, raised)
+    assert [each["amount"] for each in table.of_type("amount_dropped")] == dropped
+
+
+def test_a_keyed_stake_overrules_a_platform_that_has_stopped(make_table):
+    table = make_table(sensors=False)
+    table.do("stack", role="platform", seat=1, spot="main", amount=25)
+    table.do("stack", role="platform", seat=2, spot="main", amount=0)
+    table.bet(1, 50)
+    table.bet(2, 10)
+    assert play(table, "TS TH 9C TD KH KC next next reveal").nets == {1: 50, 2: 10}
+
+
+def test_a_round_with_a_platforms_stacks_outlasts_a_restart(make_table, caplog):
+    table = make_table(sensors=False)
+    table.do("stack", role="platform", seat=1, spot="main", amount=25)
+    table.deal("TS 9H TD KC")
+    table.restart()
+    table.do("resume", "stand", "reveal")
+    assert (table.nets, caplog.records) == ({1: 25}, [])
+
+
+@pytest.mark.parametrize(("then", "net"), [("KD reveal", 50), ("9D next reveal", 25)])
+def test_a_reader_vouches_for_a_double_whose_key_was_missed(read, then, net):
+    """With a Stand after it, the hand was not doubled, and the chips were added to a live bet."""
+    table = read(f"1.main=25 6S 7H 5D KC 1.main=50 {then}")
+    if table.phase == "asking":
+        table.do("resume")
+    assert (table.nets, table.alarms) == ({1: net}, ["bet_changed"] * (net == 25))
+    assert bool(table.of_type("table_asked")) == (net == 25)
+
+
+def test_where_doubles_go_on_the_antenna_a_stack_that_has_not_grown_is_not_asked_about(read):
+    one_hit = "1.main=25 6S 7H 5D KC KD reveal"
+    table = read(one_hit, rules={"decks": 8})
+    assert table.phase == "asking"
+    table.do("resume")
+    for suit in "SHDCS":
+        play(
+            table,
+            f"1.main=50 next 1.main=25 7{suit} 8{suit} 4{suit} Q{suit} 1.main=50 double 9{suit} reveal 1.main=100",
+        )
+        play(table, "1.main=0")
+    assert play(table, f"next {one_hit}").nets == {1: 25}

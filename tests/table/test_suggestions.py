@@ -63,9 +63,9 @@ def test_the_dealer_can_ask_when_the_table_has_seen_nothing(table):
     assert pictured(table, {"1": [[1, 4]], "2": [[2, 5, 7, 8]], "dealer": [[3, 6]]}).role == "dealer"
 
 
-def test_a_hit_on_hard_17_brings_suggestions_and_delays_no_payout(table):
+def test_a_hit_on_hard_17_brings_suggestions_and_its_bust_waits(table):
     play(table, 2, "TS 5H 9C 9D 4H TC KD")
-    assert (table.phase, table.paid) == ("playing", {1: -10})
+    assert (table.phase, table.paid) == ("playing", {})
     assert table.view.suggestions[0].layout == {"1": [[1, 4]], "2": [[2, 5, 7]], "dealer": [[3, 6]]}
     table.do("mend", suggestion=1)
     assert (table.paid, table.view.suggestions) == ({}, [])

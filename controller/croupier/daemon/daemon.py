@@ -224,7 +224,8 @@ class Daemon:
         except Exception as error:
             if not self._view_failed:
                 log.error("The state cannot be drawn, so displays are out of date. %s", describe(error))
-            state, self._view_failed = None, True
+            # What failed may have been the suggestions, which are left out at the second try.
+            state, self._state_put_off, self._view_failed = None, not self._view_failed, True
         return state
 
     def _stop_drivers(self) -> None:

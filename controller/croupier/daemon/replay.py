@@ -15,7 +15,7 @@ from croupier.table.table import Table
 log = logging.getLogger(__name__)
 
 # What became of the cards and the money. Releases differ in the notices that they give beside these.
-_OF_THE_ROUND: Final = {
+OF_THE_ROUND: Final = {
     *("round_started", "card_drawn", "cards_shown", "cards_moved", "decision_made", "payout", "payout_reversed"),
     *("round_settled", "round_voided", "round_corrected", "round_revised", "round_adjusted", "ruling_made"),
 }
@@ -35,7 +35,7 @@ def replays_as_recorded(
     # The alarms that were published keep their numbers.
     table.alarms.last_id = max([table.alarms.last_id, *(e["alarm"] for e in recorded if e["type"] == "alarm_raised")])
     return _are_the_same(
-        [each for each in made if each.event.type in _OF_THE_ROUND], [e for e in recorded if e["type"] in _OF_THE_ROUND]
+        [each for each in made if each.event.type in OF_THE_ROUND], [e for e in recorded if e["type"] in OF_THE_ROUND]
     )
 
 

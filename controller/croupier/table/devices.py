@@ -3,6 +3,7 @@
 from typing import Any
 
 from croupier.cards import Card
+from croupier.games.spec import BETTING
 from croupier.games.terms import Spot, Stake
 from croupier.messages import events
 from croupier.table.inputs import Published, Started
@@ -27,7 +28,10 @@ class Devices:
         if published:
             self._follow(published)
         self._announce(started)
+        opens_a_round = bool(self._drawing.waiting) and rounds.stage == BETTING
         self._drawing.take_waiting()
+        for card in self._aside.cards if opens_a_round else ():
+            card.fills_a_gap = True
         rounds.start_with(setup, new_journal=not self.links)
         if rounds.current and rounds.current.settled:
             rounds.current.timed_from_ms = self._out.now_ms
@@ -43,7 +47,7 @@ class Devices:
         self._alarms.clear(alarm for alarm in self._alarms.open if alarm.device not in (None, *self.links))
         if published and not published.ended:
             self._alarms.hold("round_inconsistent", cause="replay")
-        elif published or rounds.live:
+        elif published or rounds.live or opens_a_round:
             self._interrupt("replay_ended" if published else "restart")
 
     def _announce(self, started: Started) -> None:

@@ -280,7 +280,9 @@ class Table(Parts):
         shown_for = None
         if log and self.suggestions.are_called_for:
             shown_for = log.chips(), self.evidence.refusals, self.evidence.pictures_wanted
-        if awaited != self._awaited or (self._shown_for and shown_for and shown_for != self._shown_for):
+        # Pictures can be on show before anyone has called for them, once a hand has taken a card.
+        may_be_on_show = self._shown_for or (log and len(log.cards) > log.deal_size)
+        if awaited != self._awaited or (may_be_on_show and shown_for and shown_for != self._shown_for):
             self._awaited, self.turn = awaited, self.turn + 1
             self.suggestions.forget()
         elif bool(shown_for) != bool(self._shown_for):

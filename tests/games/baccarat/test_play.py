@@ -126,6 +126,7 @@ def test_a_reader_checks_the_commission(make_table):
     table.do("stack", role="platform", seat=1, spot="banker", amount=20)
     table.deal("TS 9H 6D KC")
     table.do("stack", role="platform", seat=1, spot="banker", amount=40)
+    table.wait(3000)
     assert [(each["code"], each["expected"]) for each in table.of_type("alarm_raised")] == [("wrong_pay", 3900)]
 
 

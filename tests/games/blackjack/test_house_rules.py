@@ -81,7 +81,7 @@ def test_with_card_sensors_a_surrender_that_names_its_seat_stands_the_hands_befo
 def test_a_missed_surrender_is_suggested_to_a_supervisor(house):
     table = house(1, "TS 9H 6D TC reveal", surrender="late")
     roles = {each.keys[0].decision: each.role for each in table.view.suggestions}
-    assert roles == {"stand": "dealer", "surrender": "supervisor"}
+    assert roles == {"stand": "dealer", "surrender": "supervisor", "double": "supervisor"}
 
 
 @pytest.mark.parametrize(

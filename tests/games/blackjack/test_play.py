@@ -17,7 +17,7 @@ def test_a_line_has_the_published_form(table):
     table.deal("AS 5H KD 9C")
     table.do("reveal")
     line = {"id": "1-1", "seat": 1, "hand": 1, "bet": "main", "outcome": "win", "odds": "3:2", "stake": 1000}
-    assert table.lines == [line | {"net": 1500, "stake_from": "keyed", "rounding": 0, "capped": 0}]
+    assert table.lines == [line | {"net": 1500, "stake_from": "keyed", "rounding": 0, "capped": 0, "bettor": "seat"}]
 
 
 def test_an_unknown_stake_gives_odds_and_no_amount_but_a_push_nets_nothing(table):
@@ -139,7 +139,7 @@ def test_split_and_double_stakes_wait_on_the_felt_for_a_dealer_blackjack(table):
     table.deal("8S KH 8D AC")
     table.do("split")
     table.deal("4S")
-    table.do("double")
+    table.do("double", seat=1)
     table.deal("TS 7S QS")
     assert table.paid == {1: -10}
     assert "Leave split and double stakes on seat 1" in table.view.prompt.text.en
@@ -259,7 +259,7 @@ def test_a_reopened_hand_takes_its_card_and_keeps_it_when_the_round_is_worked_ou
     table.do("back")
     table.deal("4S")
     table.do("correct", change="replace", n=5, card="2H")
-    table.do("stand", "reveal")
+    table.do("stand", "reveal", "resume")  # Seat 2 has stood on 11, so the table asks.
     assert (table.hand(1), table.nets) == ("TS 7D 4S", {1: 10, 2: -10})
 
 

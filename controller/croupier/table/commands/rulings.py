@@ -141,7 +141,8 @@ class Rulings:
         last = max(before, len(drawn) - after)
         between, others = drawn[before:last], own[-1] - own[0] + 1 - len(own)
         self.aside.remove(drawn)
-        for card in between[:others]:
+        for card in between if others else ():
+            self.drawing.strike(card)  # it is counted again when it is keyed
             card.value = None
         kept = [*drawn[:before], *between[:others], *drawn[last:]]
         for card in kept[before:]:

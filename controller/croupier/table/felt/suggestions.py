@@ -58,6 +58,9 @@ class Suggestions:
     def think(self, interrupted: Callable[[], bool] | None) -> bool:
         """Whether they are ready. If not, a later call goes on from here."""
         if self._found is None:
+            # If the search fails, the record alone is offered, so that the question can still be seen and answered.
+            live = self._rounds.live
+            self._found = [_as_recorded(1, picture_of(live.log))] if live and live.asking else []
             self._found = self._find(interrupted)
         return self._found is not None
 

@@ -55,6 +55,10 @@ class Bets:
             return read
         return (keyed or Stake()) if sensed else None
 
+    def amount_on(self, spot: Spot) -> int | None:
+        """As it was last read. None with no reader, or one that cannot say."""
+        return self.readings.get(spot, Stake()).amount
+
     def covered(self) -> set[Spot]:
         return {spot for spot, on in self.sensors.items() if on}
 
@@ -270,7 +274,7 @@ class Bets:
                 self._alarm("late_bet", spot)
         elif spot in log.bets and spot in self.wired and not is_open:
             # Where a reader counts the stack too, it tells a stack that is straightened from one that is taken.
-            self._gone |= set() if self.read_at_close.get(spot) and self.readings[spot].amount is not None else {spot}
+            self._gone |= set() if self.read_at_close.get(spot) and self.amount_on(spot) is not None else {spot}
 
     def unjudged(self, live: OpenRound) -> list[Spot]:
         """The live bets that have left their spots, though no line or decision has moved them."""

@@ -38,6 +38,7 @@ class _LiveStack:
     judged: int | None = None  # the last reading that was judged
     short_ms: int | None = None  # since when it has held too little
     capped: int = 0  # what lay there beyond its stakes when the last card was drawn, and so was no payment
+    given_back: int = 0  # what was over the maximum
     is_paying: bool = False
     reported: bool = False
     overruled: bool = False  # by a keyed amount
@@ -133,7 +134,8 @@ class Stacks:
             if stack and stack.at_close and log.in_the_open and _takes_further(spot, log):
                 stack.further = self._further_stacks(spot, stack, log) if any(log.round.stacks(spot.seat)) else []
                 if not stack.is_paying and (glance := self._at_card.get(log.cards[-1], {}).get(spot)):
-                    stack.capped = max(0, glance.amount - stack.staked) * (not log.round.may_add_a_stack(spot.seat))
+                    beyond = glance.amount - stack.staked - stack.given_back
+                    stack.capped = 0 if log.round.may_add_a_stack(spot.seat) else max(0, beyond)
 
     def _close(self, spot: Spot, log: RoundLog) -> None:
         stake, reading = log.bets[spot], self._bets.readings[spot]
@@ -200,7 +202,7 @@ class Stacks:
     def unjudged(self, paying: Container[Spot]) -> Iterator[Spot]:
         """The spots whose readings have changed in a way that their stakes do not explain."""
         for spot, stack in self._live.items():
-            amount = self._bets.readings[spot].amount
+            amount = self._bets.amount_on(spot)
             if amount not in (None, stack.staked) and stack.at_close and not stack.reported and spot not in paying:
                 yield spot
 
@@ -208,7 +210,7 @@ class Stacks:
         """After anything that is due has been paid. The spots in `paying` are followed by their accounts."""
         log, now_ms, self.deadline_ms = live.log, self._out.now_ms, None
         for spot, stack in self._live.items():
-            amount = self._bets.readings[spot].amount
+            amount = self._bets.amount_on(spot)
             if spot not in log.bets or stack.at_close is None or amount is None:
                 continue
             if spot in paying:
@@ -221,7 +223,7 @@ class Stacks:
                 continue
             stack.judged = amount
             if amount == log.bets[spot].amount and amount < stack.at_close:
-                stack.at_close = amount  # what was over the maximum has gone back
+                stack.at_close, stack.given_back = amount, stack.at_close - amount
             off = 0 if amount == 0 and log.round.moves_chips(spot) else amount - stack.staked
             in_turn = _takes_further(spot, log) and (not log.in_the_open or log.round.may_add_a_stack(spot.seat))
             stack.tampered = 0 if off > 0 and in_turn else off

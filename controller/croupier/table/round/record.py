@@ -191,7 +191,7 @@ class RoundLog:
         if card.value not in (None, value):
             self.differed.append(card)
         card.value, card.sealed, card.keyed_as_it_lies = value, False, True
-        self._replay(turning=needed)
+        self._replay(turning=needed, is_same_deal=True)
 
     def revalue(self, card: LoggedCard, value: Card | None) -> None:
         card.value, card.unread, card.sealed = value, False, False
@@ -267,14 +267,14 @@ class RoundLog:
         for card in doubtful:
             card.sealed = True
         if doubtful:
-            self._replay()
+            self._replay(is_same_deal=True)
 
     def touch(self) -> None:
         """The decision awaited, and any card's place, may have changed."""
         self.version += 1
         self._unchanged = 0
 
-    def _replay(self, *, turning: bool = False) -> None:
+    def _replay(self, *, turning: bool = False, is_same_deal: bool = False) -> None:
         """Work the round out again, as far as its steps fit."""
         self.round = self.fresh_round()
         self.cards = [step for step in self.steps if isinstance(step, LoggedCard)]
@@ -292,7 +292,7 @@ class RoundLog:
             if not (self._play(step) if isinstance(step, LoggedCard) else self.round.replay(step)):
                 self.stuck = index
                 break
-        self.withheld |= self._guarded and self.round.dealing
+        self.withheld |= self._guarded and self.round.dealing and not (is_same_deal and self.stuck is not None)
         if turning:
             self._unseal_turned_cards()
         # Replaying a move can turn cards that nobody has turned on the cloth.

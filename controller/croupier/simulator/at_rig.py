@@ -63,7 +63,11 @@ class DealerAtRig(NamedTuple):
             self.client.wait(lambda now: now.turn > turn, _GLANCE_S)
             return None
         if act is CARD:
+            was_in_a_round = self.rig.shoe.angel_eye.is_in_a_round
             self.rig.draw()
+            if self.rig.values_later and was_in_a_round and not self.rig.shoe.angel_eye.is_in_a_round:
+                # The dealer goes by the shoe, since the table cannot know that the round is over until the values come.
+                self.client.wait(lambda now: now.phase in ("paying", "held"), PATIENCE_S)
         elif key := self._wired_key(act):
             self.rig.press(key)
         else:

@@ -22,6 +22,8 @@ class Rig:
     def __init__(self, config: TableConfig, broker_port: int, rng: random.Random, journal: Path | None = None) -> None:
         self.config = config
         self.pile = Pile(config.game().shoe.decks, rng)
+        # Where the cards are dealt face down, an Angel Eye shoe is set to keep their values back.
+        self.values_later = config.shoe.protocol == "angeleye" and config.game().deals_face_down
         self.last_card: Card | None = None
         self.failure: BaseException | None = None  # what stopped the daemon
         self._broker_port, self._journal = broker_port, journal
@@ -35,7 +37,9 @@ class Rig:
             folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="croupier-")))
             config = self.config = self._on_ptys(folder)
             shoe = config.shoe
-            self.shoe = SimulatedShoe(Path(shoe.port), shoe.protocol, shoe.code_table(), shoe.suffix)
+            self.shoe = SimulatedShoe(
+                Path(shoe.port), shoe.protocol, shoe.code_table(), shoe.suffix, values_later=self.values_later
+            )
             stack.enter_context(self.shoe)
             self.buses = []
             for bus in config.buses():

@@ -29,6 +29,10 @@ class AngelEyeReports:
         self._dealt: dict[int, str] = {}  # by place, in the order drawn
         self._burns_left: int | None = 0  # None while the shoe's first card is awaited
 
+    @property
+    def is_in_a_round(self) -> bool:
+        return bool(self._dealt)
+
     def start(self, *, new_shoe: bool = False) -> bytes:
         """It forgets any round. With `new_shoe`, its next card is the first, and says how many are burnt."""
         self._sequence, self._dealt = cycle("123456789"), {}
@@ -72,11 +76,6 @@ class AngelEyeReports:
 
     def misread(self) -> bytes:
         return self._say("E", _NO_READ)
-
-    def key_in(self, card: str) -> bytes:
-        """The dealer gives the shoe a card that it could not read. It sends nothing of that card."""
-        self.draw_only(card)
-        return self.result() if self._dealt and self._due() is None else b""
 
     def _place(self, letter: str, card: str) -> bytes:
         place = self._due()

@@ -48,14 +48,13 @@ class SimulatedShoe:
         else:
             self.write((self.angel_eye.start(new_shoe=True) if first_of_shoe else b"") + self.angel_eye.burn(card))
 
-    def misread(self, card: str | None = None) -> None:
-        """`card` is the one that was not read, which the dealer gives to a shoe that plays the game itself."""
+    def misread(self) -> None:
         if self._protocol == "barcode":
             self.draw(NO_READ)
         elif self._protocol == "beetek":
             self.write(b"[Manual Burn Cards]<Game>\r\n")
         else:
-            self.write(self.angel_eye.misread() + (self.angel_eye.key_in(card) if card else b""))
+            self.write(self.angel_eye.misread())
 
     def write(self, data: bytes) -> None:
         self._cable.write(data)

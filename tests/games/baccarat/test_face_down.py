@@ -59,3 +59,33 @@ def test_random_rounds_end_as_a_plain_model_says(table):
             table.do("reveal")
         assert table.of_type("round_settled")[-1]["winner"] == winner
         table.do("next")
+
+
+def test_a_third_card_before_the_reveal_shows_nothing_and_the_dealer_can_mend_it(table):
+    table.deal("2S 7H 3D KC QS")
+    assert table.phase == "held"
+    assert not any(map(table.has_published, ("2S", "7H", "3D", "KC", "QS")))
+    table.do("mend", suggestion=1)
+    assert not table.has_published("QS")
+    table.do("reveal")
+    assert table.nets == {1: 19}
+
+
+def test_a_revision_that_calls_for_a_third_card_takes_it_face_down(table):
+    table.deal("9S 7H KD KC")
+    table.do("reveal")
+    table.do("revise", change="replace", n=1, card="2S")
+    table.deal("QS")
+    assert not table.has_published("QS")
+    table.do("reveal")
+    assert [event["amount"] for event in table.of_type("round_adjusted")] == [3900]
+
+
+def test_a_revision_may_take_away_a_third_card_and_so_its_reveal(table):
+    table.deal("2S 7H KD KC")
+    table.do("reveal")
+    table.deal("QS")
+    table.do("reveal")
+    table.do("revise", change="replace", n=1, card="9S")
+    table.do("revise", change="strike", n=5)
+    assert [event["amount"] for event in table.of_type("round_adjusted")] == [-3900]

@@ -8,6 +8,7 @@ import pytest
 
 from croupier.config.broker import Access
 from croupier.demo.hands import Hands
+from croupier.demo.players import Offer
 from croupier.demo.table import demo_config
 from croupier.mqtt.embedded import embedded_broker
 from croupier.simulator.client import TableClient
@@ -77,6 +78,8 @@ def test_a_raise_and_a_fold_at_stud_are_made_with_chips():
         for seat in (1, 2):
             hands.move_chips(seat, "ante", True, 1000)
         hands.deal(NEVER)
+        assert client.wait(lambda now: now.prompt.code == "dealt", 30)
+        assert client.send("next").ok
         assert client.wait(lambda now: now.prompt.code == "decide", 30)
         hands.choose(NEVER, 1, "bet")
         hands.choose(NEVER, 2, "fold")
@@ -123,3 +126,25 @@ def test_the_felt_counts_the_cards_that_the_table_has_missed():
         assert (hands.missed(client.state), hands.can_scan_again(client.state)) == (2, False)
         assert client.send("key_card", card="9S").ok
         assert client.wait(lambda now: hands.missed(now) == 1, 30)
+
+
+def test_a_question_stops_the_felt_and_the_table_answers_it_when_it_plays_alone():
+    with rigged("blackjack", "2C  6S 6H 5D TC  KD  2S" + " 9D" * 20, keyed=True) as (hands, client, events):
+        hands.move_chips(1, "main", True, 1000)
+        hands.deal(NEVER)
+        assert client.wait(lambda now: now.prompt.code == "dealt", 30)
+        assert hands.offer().step is None
+        assert client.send("next").ok
+        hands.draw()
+        assert client.send("reveal").ok
+        hands.deal(NEVER)
+        assert client.wait(lambda now: now.phase == "asking", 30)
+        assert hands.offer() == Offer()
+        stop = threading.Event()
+        alone = threading.Thread(target=hands.play_alone, args=(stop,))
+        alone.start()
+        try:
+            wait_for(lambda: any(event["type"] == "round_settled" for event in events), "the answer")
+        finally:
+            stop.set()
+            alone.join()

@@ -79,14 +79,15 @@ def test_a_visitor_plays_stud_and_makes_every_mistake(tmp_path, elsewhere):
         expect(screen(".cards .card")).to_have_count(4)
         seq = dealer("body").get_attribute("data-seq")
         screen("#dealer").focus()
-        screen.page.keyboard.press("Enter")  # there it is a refused key, so the next card is in doubt
+        screen.page.keyboard.press("Enter")  # There it says that the deal is over, which it is not.
         expect(dealer("body")).not_to_have_attribute("data-seq", seq)
-        make(screen, "draw")
-        expect(screen("#guide")).to_contain_text("unsure where that card belongs")
+        expect(screen("#guide")).to_contain_text("The table doubts the deal")
         time.sleep(DOUBLE_TAP_S)
         dealer("[data-do=resume]").click()
         expect(dealer("#hold")).to_be_hidden()
         make(screen, "deal")
+        expect(screen("#guide")).to_contain_text("Press Next on the dealer’s screen to show it")
+        dealer("[data-do=next]").press("Enter")
         expect(dealer("#prompt")).to_contain_text("raise or fold?")
         assert len(screen.cards_received()) == 1
 
@@ -146,6 +147,7 @@ def test_a_visitor_deals_and_pays_on_the_felt_and_is_caught_capping_and_overpayi
         screen("[data-gesture=pay]").wait_for()
         make(screen, "overpay")
         expect(screen("#guide")).to_contain_text("over on seat")
+        expect(dealer("#top")).to_contain_text("Check the payment")  # It has stood for three seconds.
         make(screen, "pay")
         make(screen, "clear")
         expect(screen("#guide")).to_contain_text("Choose a chip")

@@ -73,8 +73,9 @@ class SimulatedFloor:
                 table = self.tables[turns[0][1]]
                 due_s = max(turns[0][0], time.monotonic() - step_s)  # a late step does not slow the pace
                 heapq.heapreplace(turns, (due_s + step_s * rng.uniform(0.5, 1.5), table.id))
+                turn = table.engine.table.turn
                 table.step()
-                if table.unsent:
+                if table.unsent or table.engine.table.turn != turn:  # The end of paying has no event.
                     self.publish(table)
 
     @contextmanager

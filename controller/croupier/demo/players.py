@@ -52,6 +52,8 @@ class Players:
             return Offer()
         if ahead := self._ahead(table):
             return Offer() if table.deadline_ms is not None else _in_play(ahead, cloth)
+        if log and log.guarding:  # What is due after the deal depends on cards that have not been shown.
+            return Offer(step="deal" if cloth.tuck(log) else None)
         if log and table.rounds.live:
             is_due = log.due() and log.game.prompt(log.round).code != "decide"
             return Offer(step="deal" if is_due or cloth.tuck(log) else None)

@@ -18,7 +18,7 @@ class SimulatedDay:
         self._table, self._changes_ms, self._rng, self._loses = table, list(changes_ms), rng, loses
         limits = table.engine.table.rounds.setup.limits
         self._chip, self._float = limits.min_bet, _FLOAT_IN_MAXIMUM_BETS * limits.max_bet
-        self._tray = self._followed = self._slips = 0
+        self._tray = self._followed = self._slips = self._unkeyed = 0
         self._dealers = [table.dealers_name, f"{table.dealers_name} bis"]
         table.between_rounds = self._between_rounds
 
@@ -65,6 +65,9 @@ class SimulatedDay:
             table.send("acknowledge", "supervisor", alarm=alarm.id)
         if self._loses:
             self._tray -= self._chip * self._rng.randint(1, 10)
+        # A stake that was not keyed has moved chips all the same.
+        least = table.engine.table.ledger.sums.cards.least
+        self._tray, self._unkeyed = self._tray + least - self._unkeyed, least
         table.send("count_table", "supervisor", amount=self._tray)
         self._dealers.reverse()
         table.dealers_name = self._dealers[0]

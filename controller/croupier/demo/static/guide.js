@@ -3,6 +3,7 @@
 import { _, ngettext, say, t } from "/web/language.js";
 import { atPlace, orderText } from "/web/orders.js";
 import { byName } from "/web/spec.js";
+import { asksDealer } from "/web/suggestions.js";
 import { owed, sees } from "./sight.js";
 
 const BY_HOLD = {
@@ -96,9 +97,9 @@ function unread({ actions }, { missed, can_scan_again: canScan, plugged }) {
 function obstacle(state, felt) {
   if (felt.doing === "play_alone") return t("The table is playing by itself. Touch the felt to take over.");
   if (["unreadable_card", "interrupted"].includes(state.hold?.code)) return unread(state, felt);
-  if (state.hold) return say(BY_HOLD[state.hold.code] ?? SUPERVISOR);
-  if (state.phase === "asking")
+  if (asksDealer(state))
     return t("The table asks before it settles, in case a key was missed. On the dealer’s screen, touch the row that you dealt.");
+  if (state.hold) return say(BY_HOLD[state.hold.code] ?? SUPERVISOR);
   if (!felt.plugged.shoe) return t("The shoe is unplugged. Plug it in, or key the cards on the dealer’s screen.");
   if (felt.plugged.sensors) return null;
   return t("The sensors are unplugged. Plug them in, or key each bet and decision on the dealer’s screen.");

@@ -3,11 +3,12 @@
 
 import { el, redraw } from "/web/dom.js";
 import { ngettext, t } from "/web/language.js";
+import { isRecord } from "/web/suggestions.js";
 import { confirmed } from "./confirm.js";
 import { keyButton } from "./keys.js";
 import { shield } from "./leftovers.js";
 import { toast } from "./notices.js";
-import { isRecord, pictures } from "./pictures.js";
+import { pictures } from "./pictures.js";
 import { openSheet } from "./sheet.js";
 import { sendAsSupervisor } from "./supervisor.js";
 import { send, table } from "./table.js";
@@ -21,9 +22,6 @@ const now = () => /** @type {any} */ (table.state);
 
 /** @type {(state: State) => string} */
 const offerIn = ({ turn, suggestions }) => JSON.stringify([turn, suggestions]);
-
-/** Whether the record is itself one of the answers, as when the table asks. @param {State} state */
-export const asksDealer = (state) => state.suggestions.some(isRecord);
 
 /** @param {State} state */
 function choices(state) {

@@ -3,7 +3,7 @@
 import { el, fit, redraw } from "/web/dom.js";
 import { pgettext, say, t } from "/web/language.js";
 import { byName } from "/web/spec.js";
-import { asksDealer } from "./assistant.js";
+import { asksDealer } from "/web/suggestions.js";
 import { openBuyIn } from "./buy-in.js";
 import { confirmed } from "./confirm.js";
 import { decisionsOf } from "./decisions.js";

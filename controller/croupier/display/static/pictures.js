@@ -4,6 +4,7 @@ import { rankText, suitIcon } from "/web/cards.js";
 import { el } from "/web/dom.js";
 import { pgettext, say, seatName, t } from "/web/language.js";
 import { betLabel, byName, sharedHands } from "/web/spec.js";
+import { isRecord } from "/web/suggestions.js";
 
 /** @import {Hand, Spec, Words} from "/web/spec.js" */
 /** @typedef {{seat: number, hand: number, bet: string}} Stack */
@@ -17,9 +18,6 @@ import { betLabel, byName, sharedHands } from "/web/spec.js";
 const ROOMY = 4;
 // In cards' widths.
 const [BETWEEN_HANDS, LEAST_COLUMN] = [0.4, 2.4];
-
-/** Whether it changes nothing. @type {(suggestion: Suggestion) => boolean} */
-export const isRecord = ({ keys, differs }) => !keys.length && !differs.length;
 
 /** @type {(state: State) => [string, Hand[]][]} */
 const handsByOwner = (state) => [

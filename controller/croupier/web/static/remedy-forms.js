@@ -3,6 +3,7 @@
 import { cardText, RANKS, SUITS } from "./cards.js";
 import { _, say, seatName, t } from "./language.js";
 import { byName, sharedHands } from "./spec.js";
+import { isRecord } from "./suggestions.js";
 
 /** @typedef {import("./fields.js").Field} Field */
 /** @typedef {import("./fields.js").Option} Option */
@@ -206,8 +207,8 @@ function chosenLayout(state, values) {
   return layoutText(state, chosen, (n) => `${faceOf(cards.get(n))}\u00a0(${n})`);
 }
 
-/** The record itself is taken by the dealer's Resume, and not by `mend`. @type {(state: State) => Suggestion[]} */
-const changing = ({ suggestions }) => suggestions.filter(({ keys, differs }) => keys.length || differs.length);
+/** @type {(state: State) => Suggestion[]} */
+const changing = ({ suggestions }) => suggestions.filter((each) => !isRecord(each));
 
 // These answer no hold in particular, so neither is ever chosen for the supervisor.
 const IN_ANY_ROUND = ["dead_hand", "reshuffled"];

@@ -28,6 +28,15 @@ class TableWithReaders(VirtualTable):
     def restart(self, **changes):
         self.diary.append("restart")
         super().restart(**changes)
+        self.readers_up()
+
+    def lose_readers_for(self, ms):
+        for reader in self.setup.readers:
+            self.feed(inputs.LinkDown(reader))
+        self.wait(ms)
+        self.readers_up()
+
+    def readers_up(self):
         for reader, spots in self.setup.readers.items():
             self.feed(inputs.LinkUp(reader, {}))
             for spot in spots:
@@ -60,15 +69,19 @@ class Obeying:
         seen = {"none": (), "some": rng.sample(SEATS, rng.randint(1, 2)), "all": SEATS}[readers]
         self.game, self.read = game, [f"{seat}.{spot}" for seat in seen for spot in SPOTS[game]]
         self.sensors, self.counts = rng.random() < 0.6, Counter()
+        self.beside = ["purchase", *["double", "split"] * (rng.random() < 0.4)]
         table = {"pay_seconds": 4, "deal_guard_ms": rng.choice([0, 700]), "deal_pause_ms": 0}
         rules = rng.choice(RULES[game]) | ({"shuffle": "each_round"} if game == "blackjack" else {})
         self.table = TableWithReaders(path, game, sensors=self.sensors, readers=self.read, table=table, rules=rules)
-        self.table.diary.append(f"sensors={self.sensors}, readers={seen}, table={table}, rules={rules}")
+        self.table.diary.append(
+            f"sensors={self.sensors}, readers={seen}, beside={self.beside}, table={table}, rules={rules}"
+        )
 
     def play_round(self):
         table, rng = self.table, self.rng
         self.chips, self.folded, self.undo = Chips(self.read, table.lay), set(), None
         self.cards, self.bets = self.shuffled(), {}
+        table.diary.append("A new round:")
         self.place_bets()
         self.mark = len(table.events)
         self.draw()
@@ -98,6 +111,8 @@ class Obeying:
         events = self.table.events[self.mark :]
         self.owed, kinds = owed_by_seat(events), {event["type"] for event in events}
         self.has_ended, self.voided = bool(kinds & {"round_settled", "round_voided"}), "round_voided" in kinds
+        beside = owed_by_seat(events, self.beside)
+        self.chips.owed_beside = Counter({f"{seat}.{SPOTS[self.game][0]}": net for seat, net in beside.items()})
         self.to_do = self.chips.to_do(self.state)
         self.table.diary += [f"    to do: {self.to_do}"] * bool(self.to_do)
         self.chips.check(self.state, self.owed, () if self.has_ended else self.folded)
@@ -145,7 +160,7 @@ class Obeying:
 
     def work(self):
         """Play goes on only once the orders that no reader sees have been carried out. The others can wait."""
-        unseen = [spot for spot, _amount in self.to_do if spot not in self.read]
+        unseen = [spot for spot, _amount in self.to_do if self.chips.is_unseen(spot)]
         if unseen or (self.to_do and self.rng.random() < (0.8 if self.has_ended else 0.3)):
             self.obey(*self.rng.choice(self.to_do))
         elif self.state["hold"]:
@@ -159,7 +174,7 @@ class Obeying:
 
     def obey(self, spot, amount):
         self.counts["orders"] += 1
-        if spot not in self.read:
+        if any(self.chips.is_unseen(each) for each, _amount in self.to_do if seat_of(each) == seat_of(spot)):
             self.chips.carry_out(self.state, seat_of(spot))
         else:
             self.chips.move(spot, amount // 2 if abs(amount) > 500 and self.rng.random() < 0.3 else amount)
@@ -197,7 +212,7 @@ class Obeying:
             self.draw()
 
     def play_hand(self, seat, choice):
-        if choice in ("double", "split"):
+        if choice in ("double", "split") and choice not in self.beside:
             self.chips.put(f"{seat}.main", _stake(self.state["seats"][seat - 1]))
         self.draw() if choice == "hit" else self.key(choice)
 
@@ -251,7 +266,9 @@ class Obeying:
         if roll < 0.25:
             self.table.restart()
             self.counts["restart"] += 1
-        elif roll < 0.4 and not self.has_ended:
+        elif roll < 0.3:
+            self.table.lose_readers_for(1000)
+        elif roll < 0.45 and not self.has_ended:
             self.supervise("void")
         elif not self.voided:
             self.replace_a_card()

@@ -131,6 +131,8 @@ class Accounts:
         in_play = not (round_.settled or round_.voided)
         if in_play and not log.in_the_open and log.game.spec.declines:
             return  # nothing can be said yet of the stakes that have been given up
+        if round_.voided and log.in_the_open:
+            self._note_early_collections(round_)
         given_up = [price("", each, limits) for each in log.round.forfeits()] if in_play else []
         if not (given_up or self.parts or round_.payouts.lines):
             return
@@ -145,9 +147,34 @@ class Accounts:
             is_new, changed, account.owed = not account.owed, lines != list(account.owed), lines
             antenna = self._stacks.antenna(part.spot) if part.has_reader else None
             if part.has_reader and (changed or (antenna and account.check and not account.check.is_whole)):
-                self._watch(part.spot, account, antenna)
+                self._watch(part.spot, account, antenna, in_play=in_play)
             if not account.is_watched:
                 self._follow_the_sensor(part.spot, account, is_new=is_new, in_play=in_play)
+        for spot in [part.spot for part in owed if part.has_reader and Part(part.spot, False) in owed]:
+            self._net_off(spot, self.parts[Part(spot, True)], self.parts[Part(spot, False)])
+
+    def _note_early_collections(self, round_: OpenRound) -> None:
+        """Dealers collect a bust whose line is still waiting for a doubt to end, and a void must give that back."""
+        for result in round_.log.round.results():
+            line = price("", result, round_.setup.limits)
+            part, net = self._part_of(line, round_), line.net or 0
+            account, antenna = self.parts.get(part, Account()), self._stacks.antenna(part.spot)
+            if net >= 0 or any((each.hand, each.bet) == result[1:3] for each in (*account.owed, *account.moved)):
+                continue
+            if part.has_reader and antenna and antenna.amount:
+                reading = self._bets.readings[part.spot].amount
+                is_gone = reading is not None and reading <= antenna.amount + _known(account.owed) + net
+            else:
+                is_gone = line.bet == part.spot.name and self._bets.sensors.get(part.spot) is False
+            if is_gone:
+                account.owed, account.moved = [*account.owed, line], [*account.moved, line]
+                self.parts[part] = account
+
+    def _net_off(self, spot: Spot, under: Account, beside: Account) -> None:
+        """A win and a loss make one order, and a reader that sees only one of them cannot say when that is done."""
+        if under.check and under.is_watched and (under.balance or 0) * (beside.balance or 0) < 0:
+            under.check.expected = None
+            self._stop_watching(spot, under)
 
     def _part_of(self, line: Line, round_: OpenRound) -> Part:
         spot, stack = spot_of(line, round_.log.game.spec), (line.hand, line.bet)
@@ -162,7 +189,8 @@ class Accounts:
     def _follow_the_sensor(self, spot: Spot, account: Account, *, is_new: bool, in_play: bool) -> None:
         """A losing stake that has left its spot before it has a line has been collected already."""
         covered = self._bets.sensors.get(spot)
-        is_lost = bool(account.owed) and all(line.outcome == "lose" for line in account.owed)
+        lay_on_it = any(line.bet == spot.name for line in account.owed)
+        is_lost = lay_on_it and all(line.outcome == "lose" for line in account.owed)
         if covered is False and is_lost and ((is_new and not account.moved) or _is_given_up(account.owed)):
             account.settle()
         elif covered and in_play and _is_given_up(account.moved):
@@ -170,7 +198,7 @@ class Accounts:
 
     # Readers
 
-    def _watch(self, spot: Spot, account: Account, antenna: Antenna | None) -> None:
+    def _watch(self, spot: Spot, account: Account, antenna: Antenna | None, *, in_play: bool) -> None:
         """What is owed has changed, so the spot must come to hold something else."""
         was, reading = account.check, self._bets.readings[spot].amount if spot in self._bets.readings else None
         ids = [line.id for line in account.owed if line.id]
@@ -184,6 +212,9 @@ class Accounts:
         is_fresh = antenna is not None and (was is None or not was.is_whole)
         if was and was.is_open and not is_fresh:
             before, held, reopened = was.before, was.held, was.reopened
+            if before is not None and before < held <= (was.expected or 0) and (account.balance or 0) < 0:
+                # A part payment was made rightly, so it is no overpayment now that less is owed.
+                account.part_moved, before = account.seen_moved, held
         elif antenna and is_fresh:
             staked = antenna.amount
             before = None if staked is None else staked + _known(account.moved) + account.part_moved
@@ -197,14 +228,17 @@ class Accounts:
             account.check = was
             return
         check = account.check = PayCheck(ids, before, expected, before, reading, held=held, reopened=reopened)
-        check.is_whole = antenna is None or not is_fresh or len(account.owed) >= len(antenna.stacks)
+        check.is_whole = antenna is None or not (is_fresh and in_play) or len(account.owed) >= len(antenna.stacks)
         if expected is None or expected < 0:
             check.expected = None
             self._stop_watching(spot, account)
 
     def _read(self, spot: Spot, account: Account, check: PayCheck) -> None:
-        reading = self._bets.readings.get(spot)
-        match check.read(reading.amount if reading else None, self._out.now_ms):
+        amount = self._bets.readings[spot].amount if spot in self._bets.readings else None
+        if check.can_go_on_from(amount) and account.balance != 0:
+            check.is_open = True
+            account.part_moved -= check.progress
+        match check.read(amount, self._out.now_ms):
             case "right":
                 account.settle()
                 self._publish(spot, check, "right", unless_published=True)

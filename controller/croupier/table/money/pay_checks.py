@@ -38,6 +38,11 @@ class PayCheck:
         waits = self.is_open and self.result is None and self.since_ms is not None
         return self.since_ms + STEADY_MS if waits and self.since_ms is not None else None
 
+    def can_go_on_from(self, reading: int | None) -> bool:
+        """Whether a reader that was lost finds the spot as it left it, or as it should come to be."""
+        was_cut_off = not (self.is_open or self.left or self.expected is None)
+        return was_cut_off and reading in (self.held, self.expected)
+
     def read(self, now: int | None, now_ms: int) -> Seen | None:
         self.now = now
         if now is None or self.before is None or self.expected is None:
@@ -48,7 +53,9 @@ class PayCheck:
         if self.left:
             return "right" if now in (self.expected, self.expected - self.held) and now else None
         self.highest = max(self.highest or 0, now)
-        if now == self.expected:
+        if now and not self.is_whole:  # The seat is still playing, so chips that were added are a further stake.
+            now = max(0, now - max(0, self.highest - max(self.before, self.expected)))
+        if now == self.expected and (now or self.held <= self.before):  # A loser that was paid has not been collected.
             return "right"
         if now == 0 and self.highest:
             # A player picks a stack up in several moves, so a short one is taken to have left at its fullest.

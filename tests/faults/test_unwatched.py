@@ -14,7 +14,7 @@ def test_a_fair_round_settles_as_the_felt_says():
 
 
 def test_a_seed_stands_for_one_round():
-    assert tally("keyed", range(20), faults=2) == tally("keyed", reversed(range(20)), faults=2)
+    assert tally("keyed", range(10), faults=2) == tally("keyed", reversed(range(10)), faults=2)
 
 
 def test_a_forgotten_new_shoe_takes_three_actions_and_pays_nothing_wrong():

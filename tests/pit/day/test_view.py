@@ -57,6 +57,12 @@ def test_it_follows_a_replaced_computer_and_a_closed_day(casino, viewed):
     assert viewed("win, corrected_win, day_closed_by, corrected >= day_closed") == [(50, -10, "accountant/Ann", True)]
 
 
+def test_a_game_that_was_changed_while_open_keeps_its_own_stretch(casino, viewed):
+    table = casino.table().at("06:00", "open_table", 1000).play(LOSES, 50).at("09:00").replace("stud")
+    table.at("09:10", "open_table", 1050).at("12:00", "close_table", 1040)
+    assert sorted(viewed("game, win, variance")) == [("blackjack", 50, 0), ("stud", -10, -10)]
+
+
 def test_months_and_years_to_date_add_up_the_days(casino, viewed, postgres):
     one, other = casino.table("t-1"), casino.table("t-2").at("07:00", "open_table", 0).at("08:00", "close_table", 4)
     for days, opening in ((0, 1000), (20, 910), (21, 815)):

@@ -43,7 +43,7 @@ class Staked(NamedTuple):
 
 
 def sittings(db: Database, from_ms: int, to_ms: int) -> list[Sitting]:
-    """Those that began in this time."""
+    """Those that began in this time. Each LIMIT keeps an engine from running a subquery again wherever it is named."""
     query = f"""SELECT stream, seat, seq, at_ms, player, left_ms, coalesce((
                 SELECT seq FROM seatings WHERE stream = ended.stream AND seat = ended.seat AND seq > ended.left_seq
                 AND seq < ended.next_rated AND player = ended.player AND sits = 1 ORDER BY seq LIMIT 1
@@ -52,7 +52,8 @@ def sittings(db: Database, from_ms: int, to_ms: int) -> list[Sitting]:
                                  AND seat = sitting.seat AND seq > sitting.left_seq) AS next_rated
               FROM (SELECT stream, seat, seq, at_ms, player, (SELECT seq {_NEXT}) AS left_seq,
                            (SELECT at_ms {_NEXT}) AS left_ms
-                    FROM seatings AS sat WHERE sits = 1 AND at_ms >= :from_ms AND at_ms < :to_ms) AS sitting) AS ended
+                    FROM seatings AS sat WHERE sits = 1 AND at_ms >= :from_ms AND at_ms < :to_ms
+                    LIMIT :endless) AS sitting LIMIT :endless) AS ended
         ORDER BY at_ms, stream, seq"""
     return list(map(Sitting._make, db.rows(query, {"endless": ENDLESS, "from_ms": from_ms, "to_ms": to_ms})))
 

@@ -55,9 +55,9 @@ class BookAlerts:
 
     def _cash(self, stream: Stream, event: Event, least: int) -> None:
         """A player's is raised again each time that their 24 hours pass another multiple of `least`."""
-        db, number = self._archive.db, event.get("amends") or event["entry"]
+        number, was = (event["entry"], 0) if event["type"] == "bought_in" else (event["amends"], event["was"])
+        db, added = self._archive.db, event["amount"] - was
         bought = buy_ins.latest(db, stream.id, number) if 0 < number < ENDLESS else None
-        added = event["amount"] - event.get("was", 0)
         if bought is None or not 0 < added < ENDLESS:
             return
         made, totals = bought.made, [event["amount"]]
@@ -76,31 +76,31 @@ class BookAlerts:
         db, self._unjudged = self._archive.db, None
         journals = lookup.journals(db, stream.table)
         simulated = any(each.simulated for each in journals if each.stream == stream.id)
-        streams = [each.stream for each in journals if each.simulated == simulated]
-        books = trays.books(db, streams, from_ms, ENDLESS)
+        found = (self._archive.stream(each.table, each.journal) for each in journals if each.simulated == simulated)
+        streams = {each.id: each for each in found if each}
+        books = trays.books(db, list(streams), from_ms, ENDLESS)
         stretches = Stretches(Line([books[each] for each in streams]))
         for each in stretches.of_play:
             opening, last = each.first, each.last
             if (
                 each.while_closed
                 and opening.at_ms >= from_ms
-                and not self._table_knew(stream, opening, each.while_closed)
+                and not self._table_knew(streams[opening.stream], opening, each.while_closed)
             ):
-                self._tray_differs(stream, opening, each.while_closed)
+                self._tray_differs(streams[opening.stream], opening, each.while_closed)
             if last and each.is_bridged and last.at_ms >= from_ms:
                 read_contents(db, [(stretches, each)])
                 if not each.is_whole:
                     # Its events are unlikely to come after a day, and the report says that they are missing.
                     self._unjudged = last if self._archive.clock_ms() < last.at_ms + _DAY_MS else None
                 elif unexplained := each.sums(last).unexplained:
-                    self._tray_differs(stream, last, unexplained)
+                    self._tray_differs(streams[last.stream], last, unexplained)
 
     def _table_knew(self, stream: Stream, opening: Entry, while_closed: int) -> bool:
-        event = self._archive.event(stream, opening.seq) if opening.stream == stream.id else None
+        event = self._archive.event(stream, opening.seq)
         return bool(event and not opening.is_variant and event.get("while_closed") == while_closed)
 
     def _tray_differs(self, stream: Stream, count: Entry, difference: int) -> None:
-        if count.stream == stream.id:
-            counted, due = (said(amount, count.decimals).en for amount in (count.amount, count.amount - difference))
-            about = {"entry": count.entry, "counted": counted, "due": due, "currency": count.currency}
-            self._alarms.raise_about(stream, "tray_differs", count.seq, None, **about)
+        counted, due = (said(amount, count.decimals).en for amount in (count.amount, count.amount - difference))
+        about = {"entry": count.entry, "counted": counted, "due": due, "currency": count.currency}
+        self._alarms.raise_about(stream, "tray_differs", count.seq, None, **about)

@@ -123,7 +123,7 @@ sums_of: Final = attrgetter(*SUMS)
 @dataclass(slots=True, kw_only=True)
 class Figures(Sums):
     of: Heading
-    stream: int = 0  # at one table, the last journal that they come from
+    stream: int = 0  # at one table, the last journal in which one of its stretches began
     first: Count | None = None
     last: Count | None = None
     notes: set[Note] = field(default_factory=set)

@@ -117,7 +117,7 @@ class TableDays:
             figures.notes.add("missing")
             return
         figures.add_stretch(stretch, last)
-        figures.stream = last.stream
+        figures.stream = first.stream
         if stretch.is_bridged:
             figures.notes.add("bridged")
         if stretch.mends or any(each.concerns for each in stretch.slips):

@@ -53,7 +53,6 @@ function sheets(report) {
 export class Day extends DayView {
   /** @type {{name: string, title: object}[]} */
   specs = [];
-  drops = {};
   #readBack;
 
   /** @param {Element} node  @param {(message: object) => Promise<Answer>} ask */

@@ -79,7 +79,12 @@ class BlackjackRound(Round):
     def fork(self) -> Self:
         twin = object.__new__(type(self))
         twin.__dict__.update(self.__dict__)
-        twin.hands, twin.dealer, twin._assumed = [hand.copy() for hand in self.hands], self.dealer[:], self._assumed[:]
+        twin.dealer, twin._assumed = self.dealer[:], self._assumed[:]
+        # The seats before the one in turn are done, so both rounds can keep their hands, unless one can be reopened.
+        done = self.turn if self.state is not State.DEALING and not self._assumed else 0
+        while 0 < done < len(self.hands) and self.hands[done - 1].seat == self.hands[done].seat:
+            done -= 1
+        twin.hands = self.hands[:done] + [hand.copy() for hand in self.hands[done:]]
         return twin
 
     def stand_ins(self) -> tuple[Card, ...]:

@@ -66,7 +66,7 @@ class Hypothesis:
     # Moves that left no key
 
     def omissions(
-        self, item: Item | None, game: AnyGame, candidates: tuple[Move, ...], budget: int | None = None
+        self, item: Item | None, game: AnyGame, candidates: tuple[Move, ...], budget: int
     ) -> Iterator[Omission]:
         """Of those that may have come just before this evidence, or with None after it all."""
         round_ = self.round
@@ -78,7 +78,7 @@ class Hypothesis:
         if unkeyed:
             yield Omission(unkeyed, self._choice(game, unkeyed), ())
         has_chips = isinstance(item, Drawn) and item.sighting.chips
-        if not has_chips and (self.slips >= _MOST_SLIPS or (budget is not None and budget < keys.MISSED)):
+        if not has_chips and (self.slips >= _MOST_SLIPS or budget < keys.MISSED):
             return
         found: dict[Move, tuple[str, ...]] = {}
         for key in candidates:
@@ -104,18 +104,19 @@ class Hypothesis:
 
     # Evidence
 
-    def taking(self, item: Item, game: AnyGame) -> Iterator["Hypothesis"]:
+    def taking(self, item: Item, game: AnyGame, budget: int) -> Iterator["Hypothesis"]:
+        """A way that adds more than `budget` to the cost may be left out."""
         match item:
             case Drawn():
-                yield from self._taking_a_card(item, game)
+                yield from self._taking_a_card(item, game, budget)
             case Key():
-                yield from self._taking_a_key(item, game)
+                yield from self._taking_a_key(item, game, budget)
             case Lifted():
                 yield self._then(chips.lifted(self.round, item.seat), fork=False)
             case LateChips():
                 yield self._then(card_sensors.late_chips(self.route, item), fork=False)
 
-    def _taking_a_card(self, drawn: Drawn, game: AnyGame) -> Iterator["Hypothesis"]:
+    def _taking_a_card(self, drawn: Drawn, game: AnyGame, budget: int) -> Iterator["Hypothesis"]:
         place = self.round.due()
         if place is None:
             return
@@ -127,7 +128,7 @@ class Hypothesis:
             cost += chips.growth(self.round, place.seat, drawn.stacks_seen)
             is_supposed = self.supposed[-1:] == (len(self.route) - 1,) and self.overdue
             vouched = bool(is_supposed) and chips.vouches(self.round, place.seat, drawn.stacks_seen)
-        for value, guess_cost in shoe.values(drawn.value):
+        for value, guess_cost in shoe.values(drawn.value) if cost <= budget else ():
             then = self._then(cost + guess_cost)
             then.round.take(TableCard(value, place))
             then.route, then.passed = (*self.route, Placing(drawn.n, *place[:3])), ()
@@ -136,15 +137,16 @@ class Hypothesis:
                 then.guessed, then.blind = (*self.guessed, value), self.blind | {place.seat}
             yield then
 
-    def _taking_a_key(self, key: Key, game: AnyGame) -> Iterator["Hypothesis"]:
+    def _taking_a_key(self, key: Key, game: AnyGame, budget: int) -> Iterator["Hypothesis"]:
         move = self.round.check(key.move)
         unexplained = 0 if key.passes else keys.MISSED * len(self.passed)
         if isinstance(move, Move):
-            then = self._then(self._choice(game, move) + unexplained)
-            then.supposed += () if key.taken else (len(self.route),)
-            then._make(move)
-            then.overdue, then.passed = (), ()
-            yield then
+            if (cost := self._choice(game, move) + unexplained) <= budget:
+                then = self._then(cost)
+                then.supposed += () if key.taken else (len(self.route),)
+                then._make(move)
+                then.overdue, then.passed = (), ()
+                yield then
         elif isinstance(move, Refusal) and key.certain and (then := self._then(unexplained)).round.replay(key.move):
             # No command makes it, or the chips have moved since the table took it, as they do in stud.
             then.route, then.overdue, then.passed = (*self.route, key.move), (), ()
@@ -154,9 +156,10 @@ class Hypothesis:
         is_late = key.move.do in self.overdue and isinstance(self.route[-1], Placing)
         if is_late or self.slips < _MOST_SLIPS or not key.taken:
             stray = keys.stray(key, self.round)
-            then = self._then(min(pace.late_key(key.after_ms), stray) if is_late else stray, fork=False)
-            then.slips, then.overdue = self.slips + (key.taken and not is_late), ()
-            yield then
+            if (cost := min(pace.late_key(key.after_ms), stray) if is_late else stray) <= budget:
+                then = self._then(cost, fork=False)
+                then.slips, then.overdue = self.slips + (key.taken and not is_late), ()
+                yield then
 
     def _make(self, move: Move) -> None:
         self.round.make(move)

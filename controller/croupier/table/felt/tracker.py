@@ -24,6 +24,7 @@ class Bounds(NamedTuple):
 
 FOR_EVERY_ROUND: Final = Bounds(margin=45, kept=24, tried=72)
 FOR_A_MISDEAL: Final = Bounds(margin=75, kept=80, tried=400)
+_ANY_COST: Final = 10**6
 
 
 class _Stage(NamedTuple):
@@ -67,7 +68,7 @@ class Tracker:
         return [
             each.omitting(missed, game)
             for each in hypotheses
-            for missed in each.omissions(None, game, self._candidates)
+            for missed in each.omissions(None, game, self._candidates, _ANY_COST)
         ]
 
     def _advance(self, hypotheses: list[Hypothesis], item: Item) -> list[Hypothesis]:
@@ -77,23 +78,20 @@ class Tracker:
             (each.cost, next(order), each, None) for each in hypotheses
         ]
         found: dict[object, Hypothesis] = {}
-        most: int | None = None
+        most = _ANY_COST
         for _ in range(tried):
-            if not queue or (most is not None and queue[0][0] > most):
+            if not queue or queue[0][0] > most:
                 break
             _cost, _order, before, omission = heapq.heappop(queue)
             before = before.omitting(omission, game) if omission else before
-            for after in before.taking(item, game):
+            for after in before.taking(item, game, most - before.cost):
                 same = after.route, after.guessed, after.overdue, after.stand_in
-                if same not in found or after.cost < found[same].cost:
+                if after.cost < found.setdefault(same, after).cost:
                     found[same] = after
-                    most = min(after.cost + margin, after.cost + margin if most is None else most)
-            for omission in before.omissions(
-                item, game, self._candidates, None if most is None else most - before.cost
-            ):
+                most = min(most, after.cost + margin)
+            for omission in before.omissions(item, game, self._candidates, most - before.cost):
                 heapq.heappush(queue, (before.cost + omission.cost, next(order), before, omission))
-        likely = (each for each in found.values() if most is not None and each.cost <= most)
-        return sorted(likely, key=lambda each: each.cost)[:kept]
+        return sorted((each for each in found.values() if each.cost <= most), key=lambda each: each.cost)[:kept]
 
     def _take_root(self, known: Sequence[Step]) -> None:
         """The steps that nobody doubts are played once, on each value that play allows a face-down card to have."""

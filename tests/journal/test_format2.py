@@ -34,7 +34,7 @@ def test_a_seven_seat_round_takes_under_half_of_the_32_kib_of_format_1(make_tabl
         for step in script.steps:
             if step.do != "chips":
                 table.deal(step.card) if step.do == "card" else table.do(step.do)
-        table.do("next")
+        table.do(*["resume"] * (table.phase == "asking"), "next")
     assert len(table.of_type("round_settled")) == ROUNDS
     assert (table.journal.file.size - before) / ROUNDS < 14 * 1024
 

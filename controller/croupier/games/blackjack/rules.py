@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Annotated, Any, Final, Literal, NamedTuple, Self
+from typing import Annotated, Final, Literal, NamedTuple, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
@@ -15,11 +15,6 @@ from croupier.section import Ratio, Section
 ACE: Final = 1
 TEN: Final = 10
 POINTS: Final[dict[Card | None, int]] = {card: min("A23456789TJQK".index(card[0]) + 1, TEN) for card in DECK}
-
-
-def _if_set(default: Any) -> Any:
-    """Published only where it differs, so that a display of the first release still reads a table with its rules."""
-    return Field(default, exclude_if=lambda value: value == default)
 
 
 class Rules(Section):
@@ -35,18 +30,18 @@ class Rules(Section):
     resplit_aces: bool = False
     double_after_split: bool = True
     assume_stand: bool = False
-    surrender: Literal["none", "late", "early"] = _if_set("none")
-    even_money: bool = _if_set(False)
-    double_on: Literal["any", "9-11", "10-11"] = _if_set("any")
-    side_bets: list[Annotated[SideBet, BeforeValidator(lambda name: str(name).strip().lower())]] = _if_set([])
-    pairs_pays: PairsPays = _if_set(PairsPays.model_validate({"mixed": 6, "coloured": 12, "perfect": 25}))
-    plus_three_pays: PlusThreePays = _if_set(
-        PlusThreePays.model_validate(
-            {"flush": 5, "straight": 10, "three_of_a_kind": 30, "straight_flush": 40, "suited_three": 100}
-        )
+    surrender: Literal["none", "late", "early"] = "none"
+    even_money: bool = False
+    double_on: Literal["any", "9-11", "10-11"] = "any"
+    side_bets: list[Annotated[SideBet, BeforeValidator(lambda name: str(name).strip().lower())]] = Field(
+        default_factory=list
     )
-    burn_on_relief: bool = _if_set(False)
-    cut_card_first: Literal["shuffle", "deal"] = _if_set("shuffle")
+    pairs_pays: PairsPays = PairsPays.model_validate({"mixed": 6, "coloured": 12, "perfect": 25})
+    plus_three_pays: PlusThreePays = PlusThreePays.model_validate(
+        {"flush": 5, "straight": 10, "three_of_a_kind": 30, "straight_flush": 40, "suited_three": 100}
+    )
+    burn_on_relief: bool = False
+    cut_card_first: Literal["shuffle", "deal"] = "shuffle"
 
     def side_pays(self) -> dict[str, PairsPays | PlusThreePays]:
         tables: dict[str, PairsPays | PlusThreePays] = {"pairs": self.pairs_pays, "plus_three": self.plus_three_pays}

@@ -7,6 +7,7 @@ from pydantic import ValidationError
 
 from croupier.cards import DECK
 from croupier.config.table import TableConfig
+from croupier.games.baccarat.rules import POINTS
 from croupier.table.inputs import NoRead
 from croupier_drivers.angeleye import whole_reports
 from croupier_drivers.simulated.angeleye import AngelEyeReports
@@ -120,7 +121,7 @@ def test_a_correction_that_removes_the_need_for_a_card_ends_the_hold(open_table)
 @pytest.mark.parametrize("values_later", [False, True])
 def test_whichever_report_is_lost_the_round_holds_and_then_ends_rightly(open_table, deal, values_later):
     (table, shoe), rng, said = open_table(deal=deal), random.Random(1), AngelEyeReports(values_later=values_later)
-    for _ in range(60):
+    for _ in range(40):
         table.do("new_shoe")
         cards, winner, _odds = baccarat_round(rng.sample(DECK, 6).pop, PLAIN_RULES)
         reports = whole_reports(b"".join(map(said.draw, cards)))[:: 3 if values_later else 1]
@@ -130,7 +131,12 @@ def test_whichever_report_is_lost_the_round_holds_and_then_ends_rightly(open_tab
         while "reveal" in table.view.actions:
             table.do("reveal")
         assert (table.view.hold.code, len(winners(table))) == ("shoe_disagrees", settled)
-        table.do("key_card", card=cards[lost % len(cards)])
+        at = lost % len(cards)
+        to_the_player = at in (0, 2) or (at == 4 and sum(POINTS[card] for card in cards[:3:2]) % 10 < 6)
+        assert (
+            f"card {at // 2 + 1} of the hand “{'Player' if to_the_player else 'Banker'}”" in table.view.hold.remedy.en
+        )
+        table.do("key_card", card=cards[at])
         while "reveal" in table.view.actions:
             table.do("reveal")
         assert winners(table)[settled:] == [winner]

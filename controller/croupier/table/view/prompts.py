@@ -10,7 +10,7 @@ from croupier.messages.state import AlarmView, HoldView
 from croupier.table.alarms import Alarm, Alarms
 from croupier.table.felt.dealing import Dealing
 from croupier.table.felt.suggestions import Suggestions
-from croupier.table.round.record import LoggedCard
+from croupier.table.round.record import LoggedCard, RoundLog
 from croupier.table.round.rounds import Rounds
 from croupier.table.setup import INVENTORY, SHOE
 from croupier.table.shoe.count import ShoeCount
@@ -80,15 +80,15 @@ _HOLDS: Final[dict[tuple[str, str], tuple[Words, Words]]] = {
     ),
     ("shoe_disagrees", "begun_again"): (
         _("The shoe has given up this round, or begun it again."),
-        _("Call the supervisor, who voids the round. If it is played out all the same, key each card in turn."),
+        _("Call the supervisor, who voids the round. If it is played out, key card {index} of the hand “{hand}”."),
     ),
     ("shoe_disagrees", "card"): (
         _("The shoe has gone past a card that the table never heard of."),
-        _("Key the first card that is on the felt and not on the display. If there is none, call the supervisor."),
+        _("Key card {index} of the hand “{hand}”. If it has no such card, call the supervisor."),
     ),
     ("shoe_disagrees", "value"): (
         _("The shoe has ended the round, and one card’s value never came."),
-        _("Key the first card, in dealing order, that is still face down on the display."),
+        _("Key card {index} of the hand “{hand}”."),
     ),
     ("surplus_card", "shuffled"): (
         _("Cards keep coming out too often. Was New shoe forgotten?"),
@@ -187,6 +187,8 @@ class Prompts:
             cause, remedy = _HOLDS[hold.code, hold.cause]
             if self.rounds.is_being_completed and (log := self.rounds.log):
                 remedy = self.rounds.game.prompt(log.round).text + (_OR_KEY_IT if log.due() else _OR_REVISE)
+            if hold.code == "shoe_disagrees" and (log := self.rounds.log):
+                remedy = _naming_the_place(remedy, hold.card, log)
             # Which of the face-down cards is the surplus one would say something of the others.
             n = hold.card.n if hold.card and hold.code in ("unreadable_card", "shoe_disagrees") else None
             return HoldView(code=hold.code, alarm=hold.id, cause=cause, remedy=remedy, n=n)
@@ -234,6 +236,15 @@ class Prompts:
             device=alarm.device,
             detail=alarm.detail,
         )
+
+
+def _naming_the_place(remedy: Words, card: LoggedCard | None, log: RoundLog) -> Words:
+    """That of the card whose value is lacking, or else the one that is due. The display may show no value to go by."""
+    to = due.to if (due := log.due()) else None
+    index: int | None = 1 + sum(each.place.to == to for each in log.cards)
+    if card and card.told_round:
+        to, index = card.shoe_said, card.shoe_index
+    return remedy.fill(index=index, hand=next((hand.label for hand in log.game.spec.hands if hand.name == to), ""))
 
 
 def _ask_for(card: LoggedCard) -> HoldView:

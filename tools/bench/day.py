@@ -8,6 +8,7 @@ What is timed is all that the pit does for the page: opening the archive, the re
 """
 
 import argparse
+import gc
 import re
 import statistics
 import sys
@@ -153,6 +154,7 @@ def main():
     if options.engine != "sqlite" and not find_program("initdb"):
         parser.error("PostgreSQL is not installed. Install it, or give --engine sqlite")
     sys.stdout.reconfigure(line_buffering=True)
+    gc.freeze()  # as the pit does once it has started
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="croupier-bench-")))
         sample = Table(folder, "sample", "blackjack", False)

@@ -1,8 +1,9 @@
 """Closing a gaming day. Its figures go into the archive's chain, and any later change is shown beside them."""
 
 import hashlib
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from operator import attrgetter
 from typing import Any, Final
@@ -13,7 +14,7 @@ from croupier.pit.archive import closed_days
 from croupier.pit.archive.closed_days import ClosedDay
 from croupier.pit.archive.database import Database
 from croupier.pit.archive.writer import Archive
-from croupier.pit.day.calendar import Calendar
+from croupier.pit.day.calendar import Calendar, Shift
 from croupier.pit.day.figures import CORRECTED, SUMS, Count, Figures, Heading
 from croupier.words import _
 
@@ -23,7 +24,7 @@ ALREADY_CLOSED: Final = _("That day has been closed already. Show it again to se
 _ABOUT: Final = ("simulated", "currency", "decimals", "game", "table", "shift", "stream", "first", "last", "notes")
 _KEPT_SUMS: Final = tuple(name for name in SUMS if name not in CORRECTED)
 
-_correctable: Final = attrgetter(*CORRECTED.values())
+_kept_sums: Final = attrgetter(*_KEPT_SUMS)
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,49 +36,53 @@ class Closing:
     @property
     def digest(self) -> str:
         """The page sends it back, so that nobody closes other figures than those that they read."""
-        return hashlib.sha256(to_json(self._rows())).hexdigest()
+        return hashlib.sha256(to_json(_kept(self.by_shift))).hexdigest()
 
     def enter(self, archive: Archive, by: str) -> bool:
         """False if the day is closed already."""
         day = self.day.isoformat()
         if closed_days.between(archive.db, day, day):
             return False
-        figures = {"columns": (*_ABOUT, *_KEPT_SUMS), "rows": self._rows()}
-        archive.note("day_closed", {"day": day, "by": by, "incomplete": sorted(self.incomplete), **figures})
+        archive.note(
+            "day_closed", {"day": day, "by": by, "incomplete": sorted(self.incomplete), **_kept(self.by_shift)}
+        )
         return True
 
-    def _rows(self) -> list[list[object]]:
-        return [
-            [
-                *(*each.of[:5], each.of.shift, each.stream, each.first, each.last, sorted(each.notes)),
-                *(getattr(each, name) for name in _KEPT_SUMS),
-            ]
-            for each in self.by_shift
-        ]
+
+def _kept(by_shift: Iterable[Figures]) -> dict[str, object]:
+    rows = [
+        (*each.of[:5], each.of.shift, each.stream, each.first, each.last, sorted(each.notes), *_kept_sums(each))
+        for each in by_shift
+    ]
+    return {"columns": (*_ABOUT, *_KEPT_SUMS), "rows": rows}
 
 
-def as_closed(db: Database, calendar: Calendar, closed: Iterable[ClosedDay], now: list[Figures]) -> list[Figures]:
+def as_closed(db: Database, calendar: Calendar, closed: Sequence[ClosedDay], now: list[Figures]) -> list[Figures]:
     """`now`, but with each of these days as it was closed, and what has changed since in its `corrected` sums."""
-    days = {date.fromisoformat(each.day): each for each in closed}
-    if not days:
+    by_day: defaultdict[date | None, list[Figures]] = defaultdict(list)
+    for each in now if closed else ():
+        by_day[each.of.day].append(each)
+    any_differs = False
+    for of_day in closed:
+        day, body = date.fromisoformat(of_day.day), closed_days.body_of(db, of_day)
+        # Most days are still just as they were, and their record ends with the same text.
+        if not body.endswith(to_json(_kept(by_day[day])).decode().removeprefix("{")):
+            any_differs, by_day[day] = True, _beside(_stored(day, from_json(body)), by_day[day])
+            _date(db, calendar.whole(day), of_day, [each for each in by_day[day] if each.now])
+    if not any_differs:
         return now
-    shown = {each.of: each for day, of in days.items() for each in _stored(day, from_json(closed_days.body_of(db, of)))}
-    live = {each.of: each for each in now}
-    corrected: list[tuple[Figures, ClosedDay, int]] = []
-    for of in {**live, **shown}:
-        if of.day is None or of.day not in days:
-            shown[of] = live[of]
-            continue
+    shown = (each for of_a_day in by_day.values() for each in of_a_day)
+    return sorted(shown, key=lambda each: (each.of.table, each.of.simulated, each.of.day, each.of.shift))
+
+
+def _beside(stored: Iterable[Figures], now: Iterable[Figures]) -> list[Figures]:
+    shown, live = ({each.of: each for each in among} for among in (stored, now))
+    for of in {**shown, **live}:
         then, since = shown.get(of) or Figures(of=of, stream=live[of].stream), live.get(of) or Figures(of=of)
-        if _correctable(since) != _correctable(then):
-            for name, of_what in CORRECTED.items():
-                setattr(then, name, getattr(since, of_what) - getattr(then, of_what))
-            then.notes.add("corrected")
-            then.now = since
-            shown[of] = then
-            corrected.append((then, days[of.day], since.latest_record))
-    _date(db, calendar, corrected)
-    return sorted(shown.values(), key=lambda each: (each.of.table, each.of.simulated, each.of.day, each.of.shift))
+        changes = {name: getattr(since, what) - getattr(then, what) for name, what in CORRECTED.items()}
+        if any(changes.values()):
+            shown[of] = replace(then, notes=then.notes | {"corrected"}, now=since, **changes)
+    return list(shown.values())
 
 
 def _stored(day: date, body: dict[str, Any]) -> Iterator[Figures]:
@@ -93,17 +98,13 @@ def _stored(day: date, body: dict[str, Any]) -> Iterator[Figures]:
         )
 
 
-def _date(db: Database, calendar: Calendar, corrected: Sequence[tuple[Figures, ClosedDay, int]]) -> None:
+def _date(db: Database, whole: Shift, closed: ClosedDay, corrected: Sequence[Figures]) -> None:
     """By the last entry that bears on each, or else by the table's last play of that day to arrive."""
-    late_play: dict[str, dict[str, int]] = {}
-    records = []
-    for figures, closed, latest_record in corrected:
-        if latest_record < closed.record and closed.day not in late_play:
-            whole = calendar.whole(date.fromisoformat(closed.day))
-            late_play[closed.day] = closed_days.last_play_received(db, closed, whole.from_ms, whole.to_ms)
-        records.append(
-            latest_record if latest_record > closed.record else late_play[closed.day].get(figures.of.table, 0)
-        )
+    records = [each.now.latest_record if each.now else 0 for each in corrected]
+    if any(record < closed.record for record in records):
+        late = closed_days.last_play_received(db, closed, whole.from_ms, whole.to_ms)
+        pairs = zip(corrected, records, strict=True)
+        records = [record if record > closed.record else late.get(each.of.table, 0) for each, record in pairs]
     times = closed_days.times_received(db, set(records))
-    for (figures, _closed, _latest), record in zip(corrected, records, strict=True):
-        figures.corrected_ms = times.get(record)
+    for each, record in zip(corrected, records, strict=True):
+        each.corrected_ms = times.get(record)

@@ -9,6 +9,7 @@ from croupier.floor.folder import FloorError
 BROKER: Final = "mosquitto"
 TABLE: Final = "croupier-table"
 DISPLAY: Final = "croupier-display"
+KIOSK: Final = "croupier-kiosk"
 PIT: Final = "croupier-pit"
 
 

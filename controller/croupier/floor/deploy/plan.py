@@ -16,8 +16,6 @@ from croupier.floor import services
 from croupier.floor.bundles import STAFF, Computer
 from croupier.floor.configs import ROSTER
 
-KIOSK: Final = "croupier-kiosk"
-
 _BROKERS_SETTINGS: Final = "mosquitto/croupier.conf"
 _ACCOUNTS: Final = "mosquitto/accounts"
 _PEOPLE: Final = {_ACCOUNTS, "mosquitto/acl", STAFF, ROSTER}
@@ -73,7 +71,7 @@ class Plan:
             if unit in ((services.TABLE, services.DISPLAY) if computer.runs == "table" else (services.PIT,))
             or (unit == services.BROKER and has_broker)
         ]
-        self.kiosk = whole and has_kiosk(computer) and KIOSK in survey.stopped
+        self.kiosk = whole and has_kiosk(computer) and services.KIOSK in survey.stopped
         self.upgrades = whole and not _is_ours(survey.current)
         self.installs = self.upgrades and not _is_ours(survey.next)
         self.bundle = bundles.get(survey.target) if self.installs else None

@@ -132,6 +132,9 @@ class Switch:
                 raise FloorError(f"It is installed, but did not start: {error}") from None
             raise FloorError(f"{self._go_back(before, aside)}, since the change failed: {error}") from None
         started.touch()
+        if self._upgrades and self._is_table:
+            with suppress(FloorError):  # its browser still has the old release's scripts
+                self._systemd.do("try-restart", services.KIOSK)
         said = "" if self._systemd.exist else "It has no systemd, so nothing was started. "
         return (said + (f"The last game's journal is in {aside}." if aside else "")).strip()
 

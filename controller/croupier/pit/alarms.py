@@ -104,7 +104,8 @@ _NOT_APPROVED: Final = {
 def words_of(alarm: Alarm) -> Words:
     if alarm.code == "not_approved":
         return WORDS[alarm.code].fill(what=_NOT_APPROVED[alarm.about["what"]])
-    return WORDS[alarm.code].fill(**{**alarm.about, "seq": alarm.seq, "journal": alarm.journal, "round": alarm.round})
+    about = {name: Words(**each) if isinstance(each, dict) else each for name, each in alarm.about.items()}
+    return WORDS[alarm.code].fill(**{**about, "seq": alarm.seq, "journal": alarm.journal, "round": alarm.round})
 
 
 class Alarms:

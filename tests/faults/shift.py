@@ -300,7 +300,7 @@ class Shift:
     def answer_holds(self):
         table = self.table
         if self.slips and self.rng.random() < 0.5:
-            table.wait(1000)  # the slip is noticed only once the deal is on the display
+            self.end_deal()  # The slip is noticed only once the deal is on the display.
         while self.slips:
             slip = self.slips.pop(0)
             if slip.get("n", 1) is None:  # it was set aside before the round had begun
@@ -308,7 +308,9 @@ class Shift:
             table.do("correct", **slip)
         for _ in range(50):
             if table.phase == "dealing" and not (self.steps and self.steps[0].in_deal):
-                table.wait(self.house.guard_ms)
+                self.end_deal()
+            if table.phase == "asking":  # Every slip has been mended by now, so the record is the felt.
+                table.do("resume")
             if table.phase != "held":
                 return
             hold = table.view.hold
@@ -320,6 +322,11 @@ class Shift:
                 self.counts[f"unanswered {hold.code}"] += 1
                 self.void()
         raise AssertionError("the holds never end")
+
+    def end_deal(self):
+        self.table.wait(1000)
+        if self.table.phase == "dealing" and self.table.view.prompt.code == "dealt":
+            self.key("next")
 
     def void(self):
         self.table.do("void")

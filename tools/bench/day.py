@@ -82,6 +82,9 @@ def copy(place, sample, names, days):
                     FROM streams CROSS JOIN {name} WHERE stream = {sample.stream} AND {order} <= {last[order]}
                     AND (streams.id <> stream OR {day} > 0)"""
             )
+        held = (max(days) + 1) * last["entry"]
+        db.write("DELETE FROM entries_held")
+        db.write("INSERT INTO entries_held SELECT id, ?, 1, ? FROM streams", (held, held))
         db.commit()
 
 
@@ -123,7 +126,11 @@ def measure(folder, place, sample, cards, tables, analyse):
         for number in range(1, tables):
             casino.archive.take_up(f"copy-{number}", "journal", simulated=False)
         casino.archive.commit()
-    day, counted = DAY + timedelta(5), {"cards": tables * cards, "variance": tables * -500, "uncounted_rounds": 0}
+    drop = sum(each["amount"] for each in sample.of_type("bought_in"))
+    day, counted = (
+        DAY + timedelta(5),
+        {"cards": tables * cards, "variance": tables * -500, "keyed_drop": tables * drop, "uncounted_rounds": 0},
+    )
     copy(place, sample, (*OF_REPORT, *OF_RATINGS), [0])
     analyse()
     passed = [passes(place, DAY, "in an archive of one day", **counted)]

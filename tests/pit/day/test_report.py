@@ -88,6 +88,18 @@ def test_an_amendment_or_a_late_slip_mends_the_shift_that_it_is_about(casino):
     ]
 
 
+@pytest.mark.parametrize("lost", [None, 9], ids=["whole", "with a later gap"])
+def test_an_amended_buy_in_stays_in_its_own_shift_and_day(casino, lost):
+    table = casino.table().at("06:00", "open_table", 1000).at("07:00", "buy_in", 20).at("30:00", "count_table", 800)
+    table.at("31:00", "buy_in", 5).at("32:00", "amend_entry", 200, entry=2).at("33:00", "amend_entry", 50, entry=4)
+    table.at("54:00", "count_table", 750).at("60:00", "count_table", 750).at("61:00", "buy_in", 1).at(
+        "62:00", "buy_in", 1
+    )
+    casino.deliver(lambda event: event.get("entry", 0) == lost)
+    days = [major(casino.report(later).by_table[0], "drop", "variance") for later in (0, 1)]
+    assert days == [[200, 0], [50, 0]]
+
+
 def test_a_table_that_never_closes_is_in_each_day_once(casino):
     table, tray = casino.table().at("05:50", "open_table", 1000), 1000
     for hour in range(14, 80, 8):
@@ -290,7 +302,8 @@ def test_the_rounds_of_a_format_1_archive_have_their_cards_result(kept):
     rows = rows_of(report_command(old, "--day", day.isoformat(), keys={}))
     assert kept.read_bytes() == before
     with Archive(kept):
-        assert rows_of(report_command(old, "--day", day.isoformat(), keys={})) == rows
+        again = rows_of(report_command(old, "--day", day.isoformat(), keys={}))
+    assert [row | {"as_of": ""} for row in again] == [row | {"as_of": ""} for row in rows]
     assert sum(int(row["uncounted_rounds"]) for row in rows) == len(settled) > 0
     assert round(100 * sum(float(row["uncounted_cards"]) for row in rows)) == -sum(paid)
     assert {(row["win"], row["notes"].split()[0]) for row in rows} == {("", "no_ledger")}

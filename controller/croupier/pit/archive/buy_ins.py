@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from croupier.pit.archive.batches import for_each
-from croupier.pit.archive.database import Database, total
+from croupier.pit.archive.database import Database
 from croupier.pit.archive.trays import OF_A_BUY_IN, Entry
 
 
@@ -21,14 +21,6 @@ class Cash(NamedTuple):
     entry: int
     at_ms: int
     amount: int
-
-
-def sums(db: Database, spans: Sequence[tuple[int, int, int]]) -> dict[int, tuple[int, int]]:
-    """Of each stream between two entries, by its place among these: how many there are, and their sum."""
-    query = f"""SELECT place, count(*), {total("amount")} FROM given CROSS JOIN buy_ins INDEXED BY buy_in_amounts
-        WHERE stream = id AND entry > low AND entry < high AND is_variant = 0 GROUP BY place"""
-    given = [(place, *span) for place, span in enumerate(spans)]
-    return {place: (count, amount) for place, count, amount in for_each(db, "place, id, low, high", given, query)}
 
 
 def listed(db: Database, spans: Sequence[tuple[int, int, int]]) -> list[tuple[int, BuyIn]]:

@@ -39,6 +39,7 @@ class Entry(NamedTuple):
     ranged_stakes: int = 0
     range_from: int = 0
     range_to: int = 0
+    drop_so_far: int = 0  # at a count, since the opening, as the table then had it
 
     @property
     def cards(self) -> Cards:
@@ -78,6 +79,9 @@ class Book:
     entries: list[Entry] = field(default_factory=list)  # of the buy-ins, only those that were amended
     drops: list[Drop] = field(default_factory=list)
     restores: list[Restore] = field(default_factory=list)  # in order; with any, this is the whole ledger
+    has_gaps: bool = (
+        True  # False if the archive has each of the journal's entries, from the first that it has to the last
+    )
 
     @property
     def is_the_start(self) -> bool:
@@ -147,6 +151,9 @@ def books(db: Database, streams: Sequence[int], from_ms: int, to_ms: int) -> dic
     found = {stream: Book(stream) for stream in streams}
     for row in for_each(db, "id, from_ms, to_ms", [(stream, from_ms, to_ms) for stream in streams], query):
         found[row[0]] = Book(*row)
+    query = "SELECT id FROM given CROSS JOIN entries_held WHERE stream = id AND held = last_entry - first_entry + 1"
+    for (stream,) in for_each(db, "id", [(stream,) for stream in streams], query):
+        found[stream].has_gaps = False
     for stream, restores in restored(db, streams).items():
         found[stream] = Book(stream, restores=restores)
     spans = [(book.stream, book.first_entry, book.last_entry) for book in found.values()]

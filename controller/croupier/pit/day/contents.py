@@ -13,6 +13,7 @@ from croupier.messages.tray_sums import Cards
 from croupier.pit.archive import buy_ins, trays
 from croupier.pit.archive.batches import ENDLESS
 from croupier.pit.archive.database import Database
+from croupier.pit.archive.trays import Entry
 from croupier.pit.day.line import Line
 from croupier.pit.day.stretches import Stretch, Stretches
 
@@ -26,24 +27,31 @@ _LONGEST_GAP: Final = 200  # events of later runs alone, after which a run that 
 
 
 def read_contents(db: Database, wanted: Sequence[Wanted], *, listing_buy_ins: bool = False) -> None:
-    """The database adds up the buy-ins of a plain stretch, since a month has a million."""
+    """A month has a million buy-ins. So where the archive lacks no entry, the counts' own sums give the keyed drop."""
     plain: list[Wanted] = []
     others: list[Wanted] = []
     for of, each in wanted:
-        is_plain = each.last and not each.is_bridged and len(of.line.runs_of(each.first.stream)) == 1
-        (plain if is_plain else others).append((of, each))
-    sums = buy_ins.sums(db, [span for of, each in plain for span in _entries_between(of.line, each)])
-    for place, (_, each) in enumerate(plain):
-        number, as_first_entered = sums.get(place, (0, 0))
-        each.keyed_drop += as_first_entered
-        _take_the_tables_word(each, number)
-    _list_buy_ins(db, [*others, *((of, each) for of, each in plain if listing_buy_ins or not each.is_whole)])
+        first, last = each.first, each.last
+        if last and _is_one_opening(first, last) and not each.is_bridged and first.stream in of.line.without_gaps:
+            each.is_whole, each.cards = True, each.cards.plus(last.cards.minus(first.cards))
+            each.keyed_drop += last.drop_so_far - first.drop_so_far
+            plain.append((of, each))
+        else:
+            others.append((of, each))
+    _list_buy_ins(db, [*others, *plain] if listing_buy_ins else others)
     for of, each in others:
+        first, last = each.first, each.last
         each.keyed_drop = sum(bought.made.amount for bought in each.buy_ins)
         if each.is_bridged:
             _work_out_from_events(db, of.line, each)
-        else:
-            _take_the_tables_word(each, len(each.buy_ins))
+        elif last and _is_one_opening(first, last):
+            each.is_whole = last.entry - first.entry - 1 == each.entered_within + len(each.buy_ins)
+            each.cards = each.cards.plus(last.cards.minus(first.cards))
+
+
+def _is_one_opening(first: Entry, last: Entry) -> bool:
+    """Whether the table can have been open from one count to the next, so that their sums run from one opening."""
+    return first.kind in ("table_opened", "table_counted") and last.kind != "table_opened"
 
 
 def streams_of(line: Line, stretch: Stretch) -> list[int]:
@@ -80,13 +88,6 @@ def _list_buy_ins(db: Database, wanted: Sequence[Wanted]) -> None:
             if made.record in of.amended:
                 bought = bought._replace(made=of.as_amended(made)._replace(was=made.amount))
             each.buy_ins.append(bought)
-
-
-def _take_the_tables_word(stretch: Stretch, buy_ins_held: int) -> None:
-    first, last = stretch.first, stretch.last
-    if last and first.kind in ("table_opened", "table_counted") and last.kind != "table_opened":
-        stretch.is_whole = last.entry - first.entry - 1 == stretch.entered_within + buy_ins_held
-        stretch.cards = stretch.cards.plus(last.cards.minus(first.cards))
 
 
 def _work_out_from_events(db: Database, line: Line, stretch: Stretch) -> None:

@@ -23,6 +23,7 @@ class Line:
     def __init__(self, books: Sequence[Book]) -> None:
         """They are one table's, in the order in which it kept their journals."""
         self.books, self.runs = books, list[Run]()
+        self.without_gaps = {book.stream for book in books if not book.has_gaps}
         self._runs_of: dict[int, range] = {}
         for book in books:
             first = len(self.runs)

@@ -37,7 +37,7 @@ class Stretch:
     cards: Cards = field(default_factory=Cards)
     entered_within: int = 0  # how many entries were made between its counts, buy-ins apart
     # The rest of `cards` and of these is read only for a stretch that is wanted.
-    keyed_drop: int = 0  # until then, what amendments have added to it
+    keyed_drop: int = 0  # until then, what must be added to the difference between its counts' own sums
     buy_ins: list[BuyIn] = field(default_factory=list)  # where they had to be read one by one
     is_whole: bool = False  # a count has ended it, and the archive has all that came between
 
@@ -141,6 +141,8 @@ class Stretches:
             elif each.kind == "entry_amended" and about:
                 for stretch in filter(None, (self._home_of(*about), beginning.get(about[1].record))):
                     stretch.mends.append(each)
+                if within and about[1].kind == "bought_in":  # its last count takes this in, wherever it belongs
+                    within.keyed_drop -= each.amount - (each.was or 0)
             elif each.kind == "stakes_given":
                 if home := self._home_of(place, each):
                     home.cards = home.cards.plus(each.cards)

@@ -28,8 +28,8 @@ _SCHEMA: Final = (
     f"""CREATE TABLE tray_entries (
         {_OF_ANY_ENTRY}, kind TEXT NOT NULL, slip TEXT, concerns INTEGER, was INTEGER, reason TEXT,
         expected INTEGER NOT NULL, unknown_stakes INTEGER NOT NULL, ranged_stakes INTEGER NOT NULL,
-        range_from INTEGER NOT NULL, range_to INTEGER NOT NULL, folded_slip TEXT, year INTEGER,
-        PRIMARY KEY (stream, entry, record)
+        range_from INTEGER NOT NULL, range_to INTEGER NOT NULL, drop_so_far INTEGER NOT NULL, folded_slip TEXT,
+        year INTEGER, PRIMARY KEY (stream, entry, record)
     ) WITHOUT ROWID""",
     f"CREATE INDEX tray_counts ON tray_entries (stream, entry, at_ms, is_variant) WHERE {IS_A_COUNT}",
     "CREATE INDEX tray_by_record ON tray_entries (record)",
@@ -38,9 +38,12 @@ _SCHEMA: Final = (
     f"""CREATE TABLE buy_ins (
         {_OF_ANY_ENTRY}, seat INTEGER, player TEXT, PRIMARY KEY (stream, entry, record)
     ) WITHOUT ROWID""",
-    "CREATE INDEX buy_in_amounts ON buy_ins (stream, entry, amount) WHERE is_variant = 0",
     "CREATE INDEX buy_ins_by_record ON buy_ins (record)",
     "CREATE INDEX buy_ins_by_player ON buy_ins (player, at_ms) WHERE player IS NOT NULL",
+    # How many of a journal's entries are held, variants apart. It shows at a glance that none is lacking.
+    """CREATE TABLE entries_held (
+        stream INTEGER PRIMARY KEY, held INTEGER NOT NULL, first_entry INTEGER NOT NULL, last_entry INTEGER NOT NULL
+    )""",
     # A start that is a variant is that of a restored journal.
     """CREATE TABLE table_starts (
         stream INTEGER NOT NULL, seq INTEGER NOT NULL, record INTEGER NOT NULL, at_ms INTEGER NOT NULL,
@@ -82,6 +85,7 @@ class _Entry(Fields):
     reason: Text | None = None
     seat: Whole | None = None
     player: Reference | None = None
+    drop: Whole = 0
     expected: Whole = 0
     unknown_stakes: Whole = 0
     ranged_stakes: Whole = 0
@@ -137,6 +141,13 @@ def _enter_entry(db: Database, record: Record, event: Body) -> None:
         *(record.stream, each.entry, record.id, record.seq, record.round, epoch_ms(event["time"])),
         *(int(record.kind == "variant"), each.amount, each.currency, each.decimals, each.by, dealer_of(event)),
     )
+    if record.kind == "event":
+        db.write(
+            """INSERT INTO entries_held VALUES (?, 1, ?, ?) ON CONFLICT (stream) DO UPDATE
+               SET held = entries_held.held + 1, first_entry = least(entries_held.first_entry, excluded.first_entry),
+                   last_entry = greatest(entries_held.last_entry, excluded.last_entry)""",
+            (record.stream, each.entry, each.entry),
+        )
     if event["type"] == "bought_in":
         db.write(f"INSERT INTO buy_ins VALUES (?{', ?' * 13})", (*common, each.seat, each.player))
         return
@@ -145,10 +156,10 @@ def _enter_entry(db: Database, record: Record, event: Body) -> None:
         cards = (each.amount, -each.stakes, -each.stakes, -each.least, -each.most)
     year = None if str(each.year) == event["time"][:4] else each.year
     db.write(
-        f"INSERT INTO tray_entries VALUES (?{', ?' * 23})",
+        f"INSERT INTO tray_entries VALUES (?{', ?' * 24})",
         (
             *(*common, event["type"], each.slip, each.amends or each.before, each.was, each.reason),
-            *(*cards, each.slip and each.slip.casefold(), year),
+            *(*cards, each.drop, each.slip and each.slip.casefold(), year),
         ),
     )
 
@@ -169,6 +180,7 @@ def _enter_upset(db: Database, record: Record, event: Body) -> None:
 _KEYS: Final = {
     "tray_entries": "stream, entry, record",
     "buy_ins": "stream, entry, record",
+    "entries_held": "stream",
     "table_starts": "stream, seq, record",
     "counted_drops": "stream, up_to, record",
     "upsets": "stream, at_ms, seq",

@@ -60,7 +60,7 @@ def test_a_missed_stand_that_leaves_no_key_over_is_found_by_how_people_play(tabl
     play(table, 2, MISSED_STAND)
     assert (table.view.prompt.text.en, table.paid) == ("The K: to seat 1, or to seat 2?", {2: 10})
     found = pictured(table, {"1": [[1, 4]], "2": [[2, 5, 7]], "dealer": [[3, 6, 8]]})
-    assert (found.suggestion, found.text.en, found.differs) == (1, "Seat 1 stands.", [1, 2])
+    assert (found.suggestion, found.text.en, found.differs) == (1, "Seat 2 takes the K.", [1, 2])
     table.do("mend", suggestion=1)
     assert (table.nets, table.of_type("payout_reversed")) == ({1: 10, 2: 10}, [])
 
@@ -180,3 +180,17 @@ def test_stud_chips_that_may_have_lost_in_play_are_no_fold(stud, script):
     stud.do("bet", seat=1, spot="raise")
     stud.do("reveal")
     assert stud.nets == {1: -30}
+
+
+@pytest.mark.parametrize("script", ["next KD reveal", "next KD"])
+@pytest.mark.parametrize(
+    "remedy",
+    [
+        {"do": "ruling", "remedy": "dead_hand", "seat": 1},
+        {"do": "correct", "change": "replace", "decision": "stand", "seat": 1},
+    ],
+)
+def test_putting_one_seat_right_leaves_the_doubt_about_another(table, script, remedy):
+    play(table, 2, f"TS 6H 7C 9D 5H TC {script}").do(remedy["do"], **{k: v for k, v in remedy.items() if k != "do"})
+    table.send("reveal")
+    assert table.view.prompt.text.en == "Seat 2: a double, or only a hit?"

@@ -75,3 +75,15 @@ def test_a_card_that_a_correction_pushes_out_of_the_deal_is_set_aside(dealt):
     table = dealt("TS 9H 3D KC")
     table.do("correct", change="insert", n=4, card="2C")
     assert [card.n for card in table.view.aside] == [4]
+
+
+@pytest.mark.parametrize("hole_comes_first", [True, False])
+def test_the_card_after_a_resumed_one_is_not_shown_either(dealt, hole_comes_first):
+    table = dealt("TS 2H 3C 9D 4H 5C 2500 2D resume" + " QH" * hole_comes_first, seats=2)
+    table.do("key_card", n=7, card="2D")
+    assert not play(table, "QH" * (not hole_comes_first)).has_published("QH")
+
+
+def test_a_blackjack_is_still_to_pay_after_the_key_that_ended_the_deal(dealt):
+    table = dealt("AS TH 9C KD TD 8C stand", seats=2)
+    assert [(order.seat, order.amount) for order in table.view.to_move] == [(1, 1500)]

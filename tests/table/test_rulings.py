@@ -94,9 +94,11 @@ def test_a_revised_natural_takes_the_third_card_that_it_now_needs(make_table, ho
     play(table, "4S 7H 4D KC" + " next" * paying_is_over)
     table.do("revise", change="replace", n=3, card="AD")
     assert "player" in table.view.hold.remedy.en.lower()
-    assert "key_card" in table.view.actions
+    assert ("key_card" in table.view.actions, table.view.to_move) == (True, [])
     table.deal("KS") if how == "drawn" else table.do("key_card", card="KS")
     assert ([each["amount"] for each in table.of_type("round_adjusted")], table.view.hold) == ([-2000], None)
+    assert [order.amount for order in table.view.to_move] == [-2000 if paying_is_over else -1000]
+    assert table.view.prompt.code == ("put_right" if paying_is_over else "pay")
 
 
 def test_a_revised_bank_that_now_qualifies_takes_the_discard(stud):
@@ -118,6 +120,13 @@ def test_a_stake_for_the_next_round_outlasts_the_clearing_of_this_ones(table, or
         table.do("bet", seat=1, spot="main", amount=100, next_round=True) if word == "key" else play(table, word)
         table.restart()
     assert (play(table, "QS 9D QD KH next reveal").nets, table.of_type("amount_dropped")) == ({1: 100}, [])
+
+
+def test_so_does_one_that_is_keyed_after_a_void(table):
+    table.bet(1, 50)
+    play(table, "TS 9H").do("void")
+    table.do("bet", seat=1, spot="main", amount=100, next_round=True)
+    assert play(table, "-1.main +1.main QS 9D QD KH next reveal").nets == {1: 100}
 
 
 def test_an_amount_that_leaves_with_its_chips_is_announced_and_a_carried_one_can_be_keyed(table):

@@ -220,7 +220,7 @@ def test_a_double_for_less_goes_down_to_the_spots_own_minimum(read):
             "500 TS 300 1.main=25@400 9H TD KC next reveal", False, {1: 25}, ["unexpected_card"], id="the only bet"
         ),
         pytest.param(
-            "1.main=10 TS AH 9D KC 500 next 300 1.insurance=5@400 next reveal", False, {1: 0}, [], id="insurance"
+            "1.main=10 TS AH 9D KC 500 next 300 1.insurance=5@400 next reveal 100", False, {1: 0}, [], id="insurance"
         ),
         pytest.param(
             "1.main=10 TS AH 9D KC 500 next 300 1.insurance=5@200 next reveal",
@@ -319,3 +319,64 @@ def test_where_doubles_go_on_the_antenna_a_stack_that_has_not_grown_is_not_asked
         )
         play(table, "1.main=0")
     assert play(table, f"next {one_hit}").nets == {1: 25}
+
+
+def orders(table):
+    return [order.amount / 100 for order in table.view.to_move]
+
+
+def test_a_dead_hand_leaves_no_stack_behind(read):
+    table = read("1.ante=10 2.ante=10 5H KH TD JD 3S AC 4H KS QH 6C 6D 4C 2S 6S 7S", "stud")
+    table.do("ruling", remedy="dead_hand", seat=2)
+    assert play(table, "1.raise=20 reveal next").phase == "betting"
+
+
+def test_a_stake_keyed_beside_a_push_is_dropped_when_its_own_chips_change(read):
+    table = read("1.main=25 TS TH TD KC next reveal")
+    table.do("bet", seat=1, spot="main", amount=100, next_round=True)
+    assert play(table, "1.main=100 next 5000 1.main=5 TS 9H TD KC next reveal").nets == {1: 5}
+
+
+@pytest.mark.parametrize(
+    ("script", "changes"),
+    [
+        pytest.param(f"{WIN} 1.main=125 1.main=? 4000", {}, id="an overpayment becomes unreadable"),
+        pytest.param(
+            f"+1.main 6S 6H 5D TC +dealer.hole double {TURN}",
+            {"sensors": {"wiring": SPOTS + SIGNS}, "table": {"reveal_ms": 0}},
+            id="the hole card is turned too soon",
+        ),
+    ],
+)
+def test_a_deadline_is_never_left_in_the_past(read, script, changes):
+    table = read(script, **changes)
+    assert (table.engine.table.deadline_ms or float("inf")) > table.now_ms
+
+
+@pytest.mark.parametrize(
+    ("script", "sensors", "left"),
+    [
+        pytest.param("1.main=25 TS 9H 6D KC 1.main=0 5000 next reveal", False, [-25], id="a loser is snatched"),
+        pytest.param("+1.main 1.main=25 TS 9H 6D KC 1.main=? -1.main next reveal", True, [-25], id="from its sensor"),
+        pytest.param(f"{WIN} 1.main=125 1.main=0 next 1.main=50", False, [-75], id="a bet after an overpayment"),
+        pytest.param(
+            "1.main=10 6S 6H 5D TC KD reveal 2S 1.main=20 1.main=0 4000 1.main=10 resume",
+            False,
+            [],
+            id="paid while asking",
+        ),
+    ],
+)
+def test_only_what_the_dealer_moved_counts_as_moved(read, script, sensors, left):
+    assert orders(read(script, sensors=sensors)) == left
+
+
+def test_a_round_waits_for_insurance_that_a_reader_may_still_find(read):
+    table = read("1.main=20@500 2000 AS AH KD KC 2000 next 200 reveal 100 1.insurance=10@400 200")
+    assert table.nets == {1: 20}
+
+
+def test_an_unpaid_stack_that_comes_back_is_owed_after_a_restart_too(read):
+    table = read(f"{WIN} 1.main=0 next 500 1.main=25")
+    table.restart()
+    assert orders(table) == [25]

@@ -24,6 +24,7 @@ def stored(accounts: Accounts, layout: Layout | None) -> list[format1.Account]:
             None if list(each.moved) == list(each.owed) else _dumped(each.moved),
             each.part_moved,
             format1.PayCheck(**asdict(each.check)) if each.check else None,
+            (_dumped(each.when_it_left[0]), each.when_it_left[1]) if each.when_it_left else None,
         )
         for (spot, has_reader), each in accounts.parts.items()
     ]
@@ -40,6 +41,8 @@ def restore(accounts: Accounts, checkpoint: format1.Checkpoint, layout: Layout |
         moved = owed if each.moved is None else list(map(Line.model_validate, each.moved))
         part = Part(Spot.parse(each.spot), each.has_reader)
         accounts.parts[part] = Account(owed, moved, each.part_moved, _live_check(each.check) if each.check else None)
+        if left := each.when_it_left:
+            accounts.parts[part].when_it_left = list(map(Line.model_validate, left[0])), left[1]
 
 
 def _restore_from_checks(accounts: Accounts, checkpoint: format1.Checkpoint, layout: Layout | None) -> None:

@@ -185,6 +185,7 @@ def write_checkpoint(table: Table) -> str:
             {str(spot): ms for spot, ms in bets.keyed_ms.items()},
             sorted(map(str, bets.old_chips)),
             sorted(map(str, bets.for_next_chips)),
+            bets.lag_ms,
         ),
         shoe=_recast(table.shoe, format1.Shoe),
         modules=table.devices.modules,
@@ -233,6 +234,7 @@ def read_checkpoint(body: str, last_book: Callable[[], str]) -> Table:
     table.bets.last_seen = dict.fromkeys(map(Spot.parse, stored.felt.last_covered), True)
     table.bets.keyed = {Spot.parse(name): Stake(*stake) for name, stake in stored.felt.keyed.items()}
     table.bets.keyed_ms = {Spot.parse(name): ms for name, ms in stored.felt.keyed_ms.items()}
+    table.bets.lag_ms = stored.felt.lag_ms
     table.bets.old_chips = set(map(Spot.parse, stored.felt.old_chips))
     table.bets.for_next_chips = set(map(Spot.parse, stored.felt.for_next_chips))
     table.devices.modules, table.devices.links = stored.modules, stored.links
@@ -257,7 +259,7 @@ def _stored_sight(table: Table) -> format1.Sight | None:
     if not (table.sensors.levels or table.bets.readings):
         return None
     readings: dict[str, Any] = {str(spot): stake for spot, stake in table.bets.readings.items()}
-    return format1.Sight(table.sensors.levels, table.devices.readers, readings, 0, {})
+    return format1.Sight(table.sensors.levels, table.devices.readers, readings, checked_round=0, checks={})
 
 
 def _stored_round(last: OpenRound, in_force: Setup) -> format1.LastRound:

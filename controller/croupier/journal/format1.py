@@ -252,6 +252,7 @@ class Felt:
     keyed_ms: dict[str, int] = field(default_factory=dict)
     old_chips: list[str] = field(default_factory=list)
     for_next_chips: list[str] = field(default_factory=list)
+    lag_ms: int = 0
 
 
 @dataclass
@@ -323,6 +324,7 @@ class Account:
     moved: list[Payload] | None  # None if it is as `owed`
     part_moved: int
     check: PayCheck | None
+    when_it_left: tuple[list[Payload], int] | None = None
 
 
 @dataclass
@@ -331,7 +333,7 @@ class Sight:
     readers: dict[str, list[str]]
     readings: dict[str, tuple[int | None, Any]]
     checked_round: int
-    checks: dict[str, PayCheck]
+    checks: dict[str, PayCheck]  # empty in a checkpoint that has accounts
 
 
 @dataclass

@@ -45,7 +45,7 @@ class Table(Parts):
 
     def __init__(self, setup: Setup, shoe: ShoeCount | None = None, ledger: Ledger | None = None) -> None:
         super().__init__(setup, shoe or ShoeCount(), ledger or Ledger())
-        prompts = Prompts(self.rounds, self.shoe, self.alarms, self.dealing, self.suggestions)
+        prompts = Prompts(self.rounds, self.shoe, self.alarms, self.dealing, self.suggestions, self.accounts)
         self.devices, self.commands = Devices(self), Commands(self, prompts)
         self._viewer = Viewer(self, self.devices, prompts, self.commands)
         self.turn = 0
@@ -62,6 +62,7 @@ class Table(Parts):
         out = self.out
         out.events, out.now_ms = [], max(out.now_ms, at_ms)
         self._awaited = self._awaited or self._decision_awaited()
+        self.accounts.note_what_was_told()
         current, sent = self.rounds.current, _as_command(happened)
         told, advances = (current.payouts.told, current.log.advances) if current else (0, 0)
         is_timely = isinstance(happened, inputs.TimePassed | inputs.Started | inputs.Stalled | Weighed)
@@ -94,7 +95,7 @@ class Table(Parts):
         current, times = self.rounds.current, [self.accounts.deadline_ms, self.stacks.deadline_ms]
         if current and not self.rounds.held:
             paid_ms = current.timed_from_ms + current.setup.pay_ms
-            times.append(paid_ms if current.settled else self.dealing.deadline_ms(current))
+            times += [paid_ms] if current.settled else [self.dealing.deadline_ms(current), current.settles_ms]
         return min((ms for ms in times if ms is not None), default=None)
 
     @property
@@ -111,7 +112,7 @@ class Table(Parts):
 
     @property
     def game_round(self) -> Round | None:
-        """The game's own round, face-down cards and all. For simulated players only."""
+        """The game's own round, face-down cards and all. Nothing that is published may come from it."""
         return self.rounds.current.log.round if self.rounds.current else None
 
     @property
@@ -155,7 +156,8 @@ class Table(Parts):
             self.drawing.forget_the_pace()
         self.dealing.follow()
         if before and before.log.turned and not (was_turned or was_held):
-            self.accounts.dealer_went_on(in_play=True)  # though it may be the sensors that say so
+            # A dealer who turns the cards has gone on, whether a key or the sensors told the table.
+            self.accounts.dealer_went_on(in_play=True)
         disclosure.announce_changes(self.rounds.log, self.aside.cards, self.out)
         self._account(before)
         if weigh and self.wants_weighing:
@@ -258,7 +260,7 @@ class Table(Parts):
         is_weighed = was_weighed or not (log.in_the_open and self.weighing.leaves_room_for_doubt(log))
         if not was_weighed and is_weighed and log.in_the_open:
             live.doubted = ()
-        can_pay = log.in_the_open and not held
+        can_pay, live.settles_ms = log.in_the_open and not held, None
         if can_pay:
             self.rounds.pay(live, is_weighed=is_weighed)
         self.accounts.follow(live)

@@ -14,12 +14,12 @@ from croupier.table.commands.plan import NO_ROUND, NOT_THIS_GAME, RESULT_STANDS,
 from croupier.table.felt.aside import Aside
 from croupier.table.felt.dealing import Dealing
 from croupier.table.felt.drawing import Drawing
-from croupier.table.felt.evidence import Evidence
+from croupier.table.felt.evidence import Evidence, seat_of
 from croupier.table.money.accounts import Accounts
 from croupier.table.money.bets import Bets
 from croupier.table.outgoing import Outgoing, Sender
 from croupier.table.round.disclosure import public_value
-from croupier.table.round.record import LoggedCard, RoundLog
+from croupier.table.round.record import LoggedCard, RoundLog, Step
 from croupier.table.round.revision import Revision
 from croupier.table.round.rounds import Rounds
 from croupier.table.shoe.count import ShoeCount
@@ -93,7 +93,7 @@ class Corrections:
 
     def _make(self, edit: Change, command: Edit, sender: Sender) -> None:
         self.accounts.seats_have_moved(command.moved)
-        was = self.rounds.log and (self.rounds.log.steps, self.rounds.log.round.seats)
+        was = self.rounds.log and _by_seat(self.rounds.log)
         changed, corrected = edit(), self.rounds.current
         assert corrected is not None
         log = corrected.log
@@ -102,9 +102,12 @@ class Corrections:
             log.restore(log.steps, log.last_n)
         log.fence()
         corrected.asking = False
-        # A new value or amount says nothing of who took which card, so what was in doubt is then weighed again.
-        if was != (log.steps, log.round.seats):
+        now = _by_seat(log)
+        if not was or was.keys() != now.keys() or not log.in_the_open or log.round.dealing or corrected.settled:
             self.evidence.make_certain(log.steps)
+        elif was != now:  # a new value or amount alone says nothing of who took which card
+            named = [seat for seat in now if seat and (was[seat] != now[seat] or seat == command.seat)]
+            self.evidence.follow_a_correction(log.as_played(), log.deal_size, named)
         # The supervisor has been over the cards, so their timing is no longer in doubt.
         for card in (*log.cards, *self.aside.cards):
             card.pause_ms = None
@@ -271,6 +274,11 @@ class Corrections:
             position += 1
         self.bets.decline(move, log)
         log.rewrite([*steps[:position], move, *steps[position:]])
+
+
+def _by_seat(log: RoundLog) -> dict[int | None, list[Step]]:
+    played = log.as_played()
+    return {seat: [step for step in played if seat_of(step) == seat] for seat in (None, *log.round.seats)}
 
 
 def _check_opening(spot: Spot, command: Edit, game: AnyGame) -> Refusal | None:

@@ -126,7 +126,7 @@ class Decisions:
             # Only a key that falls on whichever hand is in turn can be a slip. Turned cards are there for all to see.
             certain = sender.role == "platform" or wanted.addressed or spec.decision[move.do].turns
             self.evidence.note(log.cards[-1], Key(wanted, self._since(log.cards[-1]), certain=certain, passes=passes))
-            if sender.role != "platform":
+            if sender.role != "platform" and self.rounds.live:
                 self.accounts.dealer_went_on(in_play=True)
             self.bets.remember(log)
             self.bets.decline(move, log)

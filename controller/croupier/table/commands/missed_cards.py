@@ -181,6 +181,8 @@ class MissedCards:
                 log.distrust(card)
         if log.game.deal_needs_a_sign and self.aside.cards:
             log.distrust(log.cards[-1])
+            if is_over:
+                log.distrust_the_next_cards()
             for card in self.aside.cards:
                 card.sealed = True
         if log.guarding and is_over:

@@ -125,7 +125,10 @@ class Rulings:
             log.strike_seat(seat or 0, steps)
             self.drawing.burn(dead)
             live.asking = False
-            self.evidence.make_certain(log.steps)
+            if log.in_the_open:
+                self.evidence.follow_a_correction(log.as_played(), log.deal_size, ())
+            else:
+                self.evidence.make_certain(log.steps)
 
         return rule
 

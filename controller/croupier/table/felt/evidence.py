@@ -3,11 +3,12 @@
 Each clue is kept with the card that came last before it, so the evidence stays in order whatever becomes of the cards.
 """
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Final
 
 from croupier.games.terms import Move
+from croupier.table.inputs import Placing
 from croupier.table.round.record import LoggedCard, Step
 
 _MOST_CLUES: Final = 48  # after one card; seven seats take fewer than half as many
@@ -66,6 +67,7 @@ UNSEEN: Final = Sighting()
 class Evidence:
     def __init__(self) -> None:
         self.certain: Sequence[Step] = ()  # the round's first steps, which a person has checked against the felt
+        self.checked: dict[int, list[object]] = {}  # by seat, the later steps that a supervisor has put right
         self.version = self.refusals = 0
         self.key_was_refused = False  # since the last card, and the dealer may not have noticed
         self.pictures_wanted = False  # the dealer has asked for suggestions, or guessed at a missed key
@@ -95,6 +97,7 @@ class Evidence:
     def begin_round(self, aside: Collection[LoggedCard]) -> None:
         """Cards that were drawn while the last round was being paid keep their clues."""
         self.certain, self.key_was_refused, self.pictures_wanted = (), False, False
+        self.checked = {}
         self._clues = {card: self._clues[card] for card in aside if card in self._clues}
         self._sightings = {card: self._sightings[card] for card in aside if card in self._sightings}
         self._after_a_refusal.intersection_update(aside)
@@ -158,8 +161,38 @@ class Evidence:
             self._after_a_refusal.add(scan)
 
     def make_certain(self, steps: Sequence[Step]) -> None:
-        self.certain, self.pictures_wanted = steps, False
+        self.certain, self.checked, self.pictures_wanted = steps, {}, False
         for step in steps:
             if isinstance(step, LoggedCard):
                 self._clues.pop(step, None)
         self.version += 1
+
+    def follow_a_correction(self, steps: Sequence[Step], deal_size: int, seats: Iterable[int]) -> None:
+        """A supervisor has put these seats right, and said nothing of the others.
+
+        The record's moves now stand for the keys that were taken, so a doubt about another seat is weighed again.
+        """
+        seats = {*seats, *self.checked, *filter(None, map(seat_of, self.certain[deal_size:]))}
+        later = steps[deal_size:]
+        self.checked = {seat: [name_of(step) for step in later if seat_of(step) == seat] for seat in seats}
+        self.certain, self.pictures_wanted, self.version = (), False, self.version + 1
+        clues: list[Clue] = []
+        for step in steps[deal_size - 1 :]:
+            if isinstance(step, LoggedCard):
+                others = [each for each in self._clues.get(step, []) if not (isinstance(each, Key) and each.taken)]
+                clues = self._clues[step] = others
+            else:
+                is_sure = step.addressed or step.seat is None or step.seat in seats
+                pressed = step if is_sure else Move(step.do, stake=step.stake)
+                clues.insert(
+                    sum(isinstance(each, Key) and each.taken for each in clues), Key(pressed, 0, certain=is_sure)
+                )
+
+
+def seat_of(step: Step | Placing) -> int | None:
+    return step.place.seat if isinstance(step, LoggedCard) else step.seat
+
+
+def name_of(step: Step | Placing) -> object:
+    """A card's number, or a move without its stake."""
+    return step[:3] if isinstance(step, Move) else step.n

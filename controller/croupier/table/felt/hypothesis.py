@@ -148,7 +148,7 @@ class Hypothesis:
                 then.overdue, then.passed = (), ()
                 yield then
         elif isinstance(move, Refusal) and key.certain and (then := self._then(unexplained)).round.replay(key.move):
-            # No command makes it, or the chips have moved since the table took it, as they do in stud.
+            # The table took this key, and only chips that have moved since, as in stud, would refuse it now.
             then.route, then.overdue, then.passed = (*self.route, key.move), (), ()
             yield then
         if key.certain or self.passed:

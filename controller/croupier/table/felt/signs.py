@@ -1,6 +1,7 @@
 """From the sensors' changes to evidence. Nothing here touches the record."""
 
 from collections.abc import Sequence
+from typing import Final
 
 from croupier.games.spec import SignSpec
 from croupier.table.alarms import Alarms
@@ -9,6 +10,8 @@ from croupier.table.felt.evidence import UNSEEN, Evidence, LateChips, Lifted, Si
 from croupier.table.outgoing import Outgoing
 from croupier.table.round.open_round import OpenRound
 from croupier.table.round.record import LoggedCard, RoundLog
+
+_LEAST_PAUSE_MS: Final = 100  # `reveal_ms` may be 0
 
 
 class Signs:
@@ -49,7 +52,7 @@ class Signs:
         self._lifted = lifted
 
     def look_again_later(self) -> None:
-        self.agreed_ms = self._out.now_ms
+        self.agreed_ms = self._out.now_ms + _LEAST_PAUSE_MS
 
     def sighting(self, log: RoundLog | None) -> Sighting:
         """Of a card that has just left the shoe."""

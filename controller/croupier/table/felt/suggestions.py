@@ -76,7 +76,7 @@ class Suggestions:
             owner = next(who for who, hands in rival.layout.items() if any(card.n in hand for hand in hands))
             if card.place.seat and owner.isdigit() and int(owner) != card.place.seat:
                 first, second = sorted((card.place.seat, int(owner)))
-                rank = (public_value(card, log) or "?")[0].replace("T", "10")
+                rank = _rank(card, log)
                 return _("The {rank}: to seat {first}, or to seat {second}?", rank=rank, first=first, second=second)
             for seat, _hand, bet in sorted(theirs.symmetric_difference(ours.stacks)):
                 if card.place.seat == seat and card in log.cards[log.deal_size :]:
@@ -102,6 +102,7 @@ class Suggestions:
         found = tracker.follow(weighing.known_steps(log), weighing.items(log, self._aside.cards), interrupted)
         if found is None:
             return None
+        found = weighing.as_checked(found)
         if self._evidence.pictures_wanted and not self._aside.cards:
             found = sorted([*found, *tracker.with_a_last_key_missed(found[:1])], key=lambda each: each.cost)
         return self._drawn(live, found)
@@ -182,12 +183,31 @@ def _suggestion(
     differs = [seat for seat in log.round.seats if drawing.of_seat(seat) != record.of_seat(seat)]
     told = joined([declared[key.decision].told.fill(who=_("Seat {seat}", seat=key.seat)) for key in keys], ". ")
     text = Words(f"{told.en}.", f"{told.fr}.") if keys else _ONE_TOO_MANY
+    if live.asking and (moved := _moved_cards(drawing, log)):
+        # Who took which card is what the dealer can see on the felt. A list of stands would read as no card at all.
+        stakes = [key for key in keys if declared[key.decision].stakes]
+        said = [*moved, *(declared[key.decision].told.fill(who=_("Seat {seat}", seat=key.seat)) for key in stakes)]
+        told = joined(said, ". ")
+        text = Words(f"{told.en}.", f"{told.fr}.")
     keys = keys or [SuggestedKey(decision=Back.name(), seat=differs[0] if differs else None, before=None)]
     # Once the dealer's cards are known, or where stakes change, a dealer could choose what suits a friend.
     is_delicate = log.turned or (drawing.stacks, drawing.given_up) != (record.stacks, record.given_up)
     role = "supervisor" if is_delicate and not live.asking else "dealer"
     view = _view(number, role, text, keys, drawing).model_copy(update={"differs": differs})
     return Suggestion(view, Choice("route", role, hypothesis.route))
+
+
+def _moved_cards(drawing: Picture, log: RoundLog) -> list[Words]:
+    owners = {n: owner for owner, hands in drawing.layout.items() for hand in hands for n in hand}
+    return [
+        _("Seat {seat} takes the {rank}", seat=owner, rank=_rank(card, log))
+        for card in log.cards
+        if (owner := owners[card.n or 0]).isdigit() and int(owner) != card.place.seat
+    ]
+
+
+def _rank(card: LoggedCard, log: RoundLog) -> str:
+    return (public_value(card, log) or "?")[0].replace("T", "10")
 
 
 def _forgotten_new_shoe(log: RoundLog) -> Suggestion:

@@ -10,7 +10,7 @@ from typing import Final
 
 from croupier.games.round import Round
 from croupier.games.terms import Lose, Move, Win
-from croupier.table.felt.evidence import Evidence, Key
+from croupier.table.felt.evidence import Evidence, Key, name_of
 from croupier.table.felt.hypothesis import Drawn, Hypothesis, Item
 from croupier.table.felt.tracker import FOR_EVERY_ROUND, Tracker
 from croupier.table.inputs import Placing, Weighed
@@ -54,7 +54,19 @@ class Weighing:
     def hypotheses(self, log: RoundLog, interrupted: Callable[[], bool] | None = None) -> list[Hypothesis] | None:
         if self._tracker is None or self._log is not log:
             self._log, self._tracker = log, Tracker(log, FOR_EVERY_ROUND)
-        return self._tracker.follow(self.known_steps(log), self.items(log), interrupted)
+        found = self._tracker.follow(self.known_steps(log), self.items(log), interrupted)
+        return found and self.as_checked(found)
+
+    def as_checked(self, hypotheses: Iterable[Hypothesis]) -> list[Hypothesis]:
+        """Those that leave each seat that a supervisor has put right as it was then."""
+        return [
+            each
+            for each in hypotheses
+            if all(
+                [name_of(step) for step in each.route if step.seat == seat][: len(steps)] == steps
+                for seat, steps in self._evidence.checked.items()
+            )
+        ]
 
     def verdict(self, live: OpenRound) -> Weighed:
         log = live.log
@@ -82,7 +94,7 @@ def _weight(hypothesis: Hypothesis, cheapest: Hypothesis) -> int:
 
 
 def _doubted(round_: Round, rivals: Iterable[Hypothesis], cheapest: Hypothesis, total: int) -> tuple[int, ...]:
-    """Once the round is over only the money matters. Until then, so does each stack, since its chips may move."""
+    """In play, seats are compared by their lines and stacks, since those chips may move. At the end, by their money."""
     outcome = _nets if round_.finished else _standing
     ours, against = outcome(round_), defaultdict[int, int](int)
     for rival in rivals:
@@ -119,11 +131,7 @@ def _nets(round_: Round) -> dict[int, object]:
 def _trail(steps: Iterable[Step | Placing], log: RoundLog) -> list[object]:
     """The steps, less what does not bear on where the cards lie."""
     declines = log.game.spec.declines
-    return [
-        step[:3] if isinstance(step, Move) else step.n
-        for step in steps
-        if not (isinstance(step, Move) and step.do in declines)
-    ]
+    return [name_of(step) for step in steps if not (isinstance(step, Move) and step.do in declines)]
 
 
 def _is_vouched_for(hypothesis: Hypothesis, log: RoundLog) -> bool:

@@ -38,6 +38,7 @@ class Account:
     moved: Sequence[Line] = ()
     part_moved: int = 0  # beyond those lines
     check: PayCheck | None = None
+    told: Sequence[Line] = ()  # what was owed before the input in hand, and so has been on the dealer's screen
     when_it_left: tuple[Sequence[Line], int] | None = None  # what had moved, in case an unpaid stack comes back
 
     @property
@@ -82,21 +83,29 @@ class Accounts:
         return min((ms for ms in times if ms is not None), default=None)
 
     @property
+    def has_orders(self) -> bool:
+        return any(account.balance != 0 for account in self.parts.values())
+
+    @property
     def awaits_the_dealer(self) -> bool:
         """Whether an order stands that no reader will see carried out."""
         return any(not account.is_watched and account.balance != 0 for account in self.parts.values())
 
     def is_watching(self, spot: Spot) -> bool:
         account = self.parts.get(Part(spot, True))
-        return account is not None and account.is_watched
+        return account is not None and account.check is not None and account.is_watched and not account.check.left
 
     # What has moved
+
+    def note_what_was_told(self) -> None:
+        for account in self.parts.values():
+            account.told = account.owed
 
     def dealer_went_on(self, *, in_play: bool) -> None:
         for (spot, _has_reader), account in self.parts.items():
             # A sensor tells when a stake that was given up has been collected.
             uncollected = in_play and _is_given_up(account.owed) and self._bets.sensors.get(spot)
-            if not (account.is_watched or uncollected):
+            if not (account.is_watched or uncollected) and list(account.told) == list(account.owed):
                 account.settle()
 
     def seats_have_moved(self, seats: Collection[int]) -> None:
@@ -122,7 +131,7 @@ class Accounts:
             self._followed = followed if followed is current else None
         for (spot, _has_reader), account in self.parts.items():
             if account.check:
-                self._read(spot, account, account.check)
+                self._read(spot, account, account.check, self._bets.amount_on(spot))
 
     # What is owed
 
@@ -162,7 +171,7 @@ class Accounts:
             if net >= 0 or any((each.hand, each.bet) == result[1:3] for each in (*account.owed, *account.moved)):
                 continue
             if part.has_reader and antenna and antenna.amount:
-                reading = self._bets.readings[part.spot].amount
+                reading = self._bets.amount_on(part.spot)
                 is_gone = reading is not None and reading <= antenna.amount + _known(account.owed) + net
             else:
                 is_gone = line.bet == part.spot.name and self._bets.sensors.get(part.spot) is False
@@ -191,7 +200,12 @@ class Accounts:
         covered = self._bets.sensors.get(spot)
         lay_on_it = any(line.bet == spot.name for line in account.owed)
         is_lost = lay_on_it and all(line.outcome == "lose" for line in account.owed)
-        if covered is False and is_lost and ((is_new and not account.moved) or _is_given_up(account.owed)):
+        was_snatched = self._bets.was_taken(spot) or self._stacks.was_taken(spot)
+        if (
+            covered is False
+            and is_lost
+            and ((is_new and not (account.moved or was_snatched)) or _is_given_up(account.owed))
+        ):
             account.settle()
         elif covered and in_play and _is_given_up(account.moved):
             account.moved = ()
@@ -200,7 +214,7 @@ class Accounts:
 
     def _watch(self, spot: Spot, account: Account, antenna: Antenna | None, *, in_play: bool) -> None:
         """What is owed has changed, so the spot must come to hold something else."""
-        was, reading = account.check, self._bets.readings[spot].amount if spot in self._bets.readings else None
+        was, reading = account.check, self._bets.amount_on(spot)
         ids = [line.id for line in account.owed if line.id]
         if was and not was.is_open and account.balance == 0:
             is_news, was.lines = ids != was.lines and not was.lines, ids
@@ -210,16 +224,16 @@ class Accounts:
         if was and was.is_open and was.left:
             self._stop_watching(spot, account)
         is_fresh = antenna is not None and (was is None or not was.is_whole)
-        if was and was.is_open and not is_fresh:
+        if was and was.is_open and not is_fresh:  # The payment that was under way goes on, towards the new amount.
             before, held, reopened = was.before, was.held, was.reopened
             if before is not None and before < held <= (was.expected or 0) and (account.balance or 0) < 0:
                 # A part payment was made rightly, so it is no overpayment now that less is owed.
                 account.part_moved, before = account.seen_moved, held
-        elif antenna and is_fresh:
+        elif antenna and is_fresh:  # The stakes themselves say what the spot held.
             staked = antenna.amount
             before = None if staked is None else staked + _known(account.moved) + account.part_moved
             held, reopened = before or 0, False
-        else:
+        else:  # The spot had been put right, so the new order starts from whatever lies there now.
             before, held, reopened = reading, reading or 0, True
         account.check = None
         balance = account.balance
@@ -232,9 +246,11 @@ class Accounts:
         if expected is None or expected < 0:
             check.expected = None
             self._stop_watching(spot, account)
+        elif antenna and was is None:
+            for amount in antenna.while_asking:
+                self._read(spot, account, check, amount)
 
-    def _read(self, spot: Spot, account: Account, check: PayCheck) -> None:
-        amount = self._bets.readings[spot].amount if spot in self._bets.readings else None
+    def _read(self, spot: Spot, account: Account, check: PayCheck, amount: int | None) -> None:
         if check.can_go_on_from(amount) and account.balance != 0:
             check.is_open = True
             account.part_moved -= check.progress
@@ -245,7 +261,8 @@ class Accounts:
             case "over" | "left_wrong":
                 self._publish(spot, check, "wrong", unless_published=True)
             case "left_unpaid":
-                # It may have been paid beside the antenna. But a player who has had a result paid takes it away.
+                # A first order may have been paid beside the antenna, so it counts as done. After a revision the stack
+                # that leaves is the old result's, so the new order stands, and is left to the dealer.
                 check.held, check.since_ms = check.before or 0, self._out.now_ms
                 self._stop_watching(spot, account)
                 if not check.reopened:
@@ -254,7 +271,7 @@ class Accounts:
             case "came_back":
                 account.moved, account.part_moved = account.when_it_left or (account.moved, account.part_moved)
                 check.is_open, check.left, check.result, check.since_ms = True, False, None, None
-                self._read(spot, account, check)
+                self._read(spot, account, check, amount)
 
     def _stop_watching(self, spot: Spot, account: Account) -> None:
         if (check := account.check) and check.is_open:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from copy import copy
-from typing import Literal
+from typing import Final, Literal
 
 from croupier.games.game import AnyGame
 from croupier.games.spec import BETTING
@@ -13,6 +13,8 @@ from croupier.table.outgoing import A_SENSOR, Outgoing, Sender
 from croupier.table.round.open_round import OpenRound
 from croupier.table.round.record import Closing, KeyedBets, RoundLog, Step
 from croupier.words import _
+
+_LONGEST_LAG_MS: Final = 2000
 
 
 class Bets:
@@ -27,6 +29,7 @@ class Bets:
         self.keyed_ms: dict[Spot, int] = {}  # when each amount was given
         self.old_chips: set[Spot] = set()  # covered at the last settlement, and not bare since
         self.for_next_chips: set[Spot] = set()  # keyed for the coming round while old chips lay there
+        self.lag_ms = 0  # the longest that a reading has taken to become steady
         # Of the round in play
         self.read_at_close: dict[Spot, int | None] = {}
         self._closing: Closing | None = None
@@ -171,6 +174,10 @@ class Bets:
     def read(self, spot: Spot, reading: Stake, seen_ms: int, log: RoundLog | None) -> None:
         """A keyed amount is dropped if the chips that it was given for change while their spot is open."""
         was, self.readings[spot] = self.readings.get(spot, Stake()).amount, reading
+        self.lag_ms = min(max(self.lag_ms, self._out.now_ms - seen_ms), _LONGEST_LAG_MS)
+        is_as_keyed = reading.amount == (self.keyed_early.get(spot) or self.keyed.get(spot, Stake())).amount
+        if reading.amount and reading.amount != was and is_as_keyed:
+            self.for_next_chips.discard(spot)  # these are the chips that it was keyed for
         if not (was and reading.amount) or was == reading.amount or spot in self.for_next_chips:
             return
         is_early = spot in self.keyed_early
@@ -216,6 +223,14 @@ class Bets:
                 a for a in self._alarms.open if (a.code, a.round, a.seat, a.spot) == ("late_bet", live.number, *each)
             )
         return True
+
+    def readings_due_ms(self, log: RoundLog) -> int | None:
+        """Until then, a reader may still find chips that were in time for a spot that has only just closed."""
+        spots = [
+            spot for spot in self._closed_ms if spot in self.readings and not log.game.spec.spot[spot.name].declined_by
+        ]
+        due_ms = max((self._closed_ms[spot] + self.lag_ms for spot in spots), default=0)
+        return due_ms if due_ms > self._out.now_ms else None
 
     def _closed_at(self, spot: Spot, log: RoundLog) -> int:
         """0 if it has not closed."""
@@ -275,6 +290,9 @@ class Bets:
         elif spot in log.bets and spot in self.wired and not is_open:
             # Where a reader counts the stack too, it tells a stack that is straightened from one that is taken.
             self._gone |= set() if self.read_at_close.get(spot) and self.amount_on(spot) is not None else {spot}
+
+    def was_taken(self, spot: Spot) -> bool:
+        return ("bet_removed", spot) in self._alarmed
 
     def unjudged(self, live: OpenRound) -> list[Spot]:
         """The live bets that have left their spots, though no line or decision has moved them."""

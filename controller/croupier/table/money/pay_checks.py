@@ -46,12 +46,14 @@ class PayCheck:
     def read(self, now: int | None, now_ms: int) -> Seen | None:
         self.now = now
         if now is None or self.before is None or self.expected is None:
+            self.since_ms = None if self.is_open else self.since_ms
             return None
         if not self.is_open:
             is_back = self.left and now == self.before and now_ms < (self.since_ms or 0) + STEADY_MS
             return "came_back" if is_back and self.result == "unchecked" else None
         if self.left:
-            return "right" if now in (self.expected, self.expected - self.held) and now else None
+            # The rest can be put on the spot. But chips that follow an overpayment do not give it back.
+            return "right" if self.held < self.expected and now in (self.expected, self.expected - self.held) else None
         self.highest = max(self.highest or 0, now)
         if now and not self.is_whole:  # The seat is still playing, so chips that were added are a further stake.
             now = max(0, now - max(0, self.highest - max(self.before, self.expected)))

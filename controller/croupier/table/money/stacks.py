@@ -1,6 +1,6 @@
 """What readers find on the spots in a round: each stake as it lay when it closed, and any change in it since."""
 
-from collections.abc import Callable, Container, Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Final, NamedTuple
 
@@ -13,6 +13,7 @@ from croupier.table.round.record import LoggedCard, RoundLog
 
 STEADY_MS: Final = 3000  # chips that are back as they were within this time were only being handled
 _A_HABIT: Final = 5
+_MOST_WHILE_ASKING: Final = 16
 
 
 class _Glance(NamedTuple):
@@ -28,6 +29,7 @@ class Antenna(NamedTuple):
 
     amount: int | None  # None if the reader cannot be relied on
     stacks: list[tuple[int, str]]  # by hand and name
+    while_asking: Sequence[int]  # its readings, since a dealer may pay before answering
 
 
 @dataclass(slots=True)
@@ -39,6 +41,7 @@ class _LiveStack:
     short_ms: int | None = None  # since when it has held too little
     capped: int = 0  # what lay there beyond its stakes when the last card was drawn, and so was no payment
     given_back: int = 0  # what was over the maximum
+    while_asking: tuple[int, ...] = ()
     is_paying: bool = False
     reported: bool = False
     overruled: bool = False  # by a keyed amount
@@ -65,6 +68,8 @@ class Stacks:
         if amount is None:
             self._since_card.pop(spot, None)
             return
+        if self._round and self._round.asking and (stack := self._live.get(spot)):
+            stack.while_asking = (*stack.while_asking, amount)[:_MOST_WHILE_ASKING]
         was = self._since_card.get(spot)
         for card, glances in self._at_card.items():
             if seen_ms < card.drawn_ms:
@@ -92,16 +97,22 @@ class Stacks:
             stack, stake = self._live.get(spot), log.bets.get(spot, Stake()).amount
             if not (stack and stack.at_close and stake and _takes_further(spot, log)):
                 continue
-            if glance.amount >= stack.at_close + (self._on_the_antenna < _A_HABIT):
+            is_habit = self._on_the_antenna >= _A_HABIT
+            if glance.amount > stack.at_close or (is_habit and glance.amount == stack.at_close):
                 stakes, rest = divmod(glance.amount - stack.at_close, stake)
                 found.append((spot.seat, stakes + bool(rest), not rest))
         return tuple(found)
+
+    def was_taken(self, spot: Spot) -> bool:
+        """Whether chips were reported missing from it while it was in play."""
+        stack = self._live.get(spot)
+        return stack is not None and stack.reported and stack.tampered < 0
 
     def antenna(self, spot: Spot) -> Antenna | None:
         if (stack := self._live.get(spot)) is None:
             return None
         amount = None if stack.at_close is None or stack.overruled else stack.staked + (stack.tampered or stack.capped)
-        return Antenna(amount, [(1, spot.name), *(each[:2] for each in stack.further)])
+        return Antenna(amount, [(1, spot.name), *(each[:2] for each in stack.further)], stack.while_asking)
 
     # Stakes
 
@@ -114,7 +125,9 @@ class Stacks:
 
     def _learn_the_habit(self, log: RoundLog) -> None:
         counted = [
-            (spot.seat, stack) for spot, stack in self._live.items() if stack.at_close and _takes_further(spot, log)
+            (spot.seat, stack)
+            for spot, stack in self._live.items()
+            if stack.at_close and spot in log.bets and _takes_further(spot, log)
         ]
         made = sum(1 for seat, _stack in counted for _ in log.round.stacks(seat))
         if made:
@@ -126,6 +139,7 @@ class Stacks:
         log = live.log
         if live is not self._round:
             self._round, self._live = live, {}
+        self._live = {spot: stack for spot, stack in self._live.items() if spot in log.bets}
         still_open = log.round.open_spots() if log.in_the_open else ()
         for spot in [spot for spot in log.bets if spot in self._bets.readings and spot not in still_open]:
             if spot not in self._live and (log.in_the_open or spot.name in log.game.spec.opening_spots):
@@ -175,7 +189,8 @@ class Stacks:
             wanted = Stake(amount, source) if amount > 0 else Stake()
             if not is_given and move.stake != wanted:
                 revised[at] = move._replace(stake=wanted)
-            if 0 < amount < min(most, stake) and not is_given:  # or chips taken off would pass for a double for less
+            if 0 < amount < min(most, stake) and not is_given:
+                # More had lain there, so this may be a full double from which chips were taken.
                 self._report(spot, stack, (base + most, base + grown))
         if revised:
             log.restake(revised)

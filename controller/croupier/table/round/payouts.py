@@ -76,6 +76,9 @@ class Payouts:
 
     def restore(self, published: Iterable[Line], made: int) -> None:
         self._lines, self.made = {(line.seat, line.hand, line.bet): line for line in published}, made
+        for line in self._lines.values():
+            if isinstance(line, LineView) and line.due:
+                self._tell(line, reversal=False)
 
 
 def _odds(result: Result) -> str | None:

@@ -73,6 +73,7 @@ class RoundLog:
         self.withheld = self._guarded = guarded  # the deal's values wait for a sign that it is over
         self.was_shown = not guarded  # at some time, though a correction may have withheld it again
         self._may_lie_face_down: list[LoggedCard] = []
+        self._distrusted_to_n = 0
         self._beyond_the_deal: list[LoggedCard] = []
         self.stuck: int | None = None  # the first step that could not be played
         self.misfit = False  # it is stuck because that step breaks the rules, and not for want of a value
@@ -117,6 +118,24 @@ class RoundLog:
             elif place := trial.due():
                 trial.take(TableCard(step.value, place, step.blind))
         return trial
+
+    def as_played(self) -> list[Step]:
+        """The steps, each move with the hand that it now falls on, and without those that are left nothing to do."""
+        trial, played = self.fresh_round(), list[Step]()
+        for step in self.steps[: self.stuck]:
+            if isinstance(step, LoggedCard):
+                trial.take(TableCard(step.value, trial.due() or ASIDE, step.blind))
+                played.append(step)
+                continue
+            before, checked = (trial.state, trial.due()), trial.check(step)
+            if not isinstance(checked, Move) and not step.addressed:
+                checked = trial.check(Move(step.do))
+            trial.replay(step)
+            if before != (trial.state, trial.due()) or (isinstance(checked, Move) and checked.seat == step.seat):
+                played.append(checked if isinstance(checked, Move) else step)
+            elif isinstance(checked, Move) and step.seat is None:
+                played.append(checked)
+        return played
 
     def chips(self) -> tuple[dict[Spot, Stake], set[Spot]]:
         """The bets, and the spots whose chips are lifted, as they stand. These change with no new `version`."""
@@ -209,6 +228,14 @@ class RoundLog:
         """The cards that a correction has left over from a deal that was never shown. They have no place now."""
         cards, self._beyond_the_deal = self._beyond_the_deal, []
         return cards
+
+    def distrust_the_next_cards(self) -> None:
+        """One missed bet makes the deal two cards longer than its count, and the second of those lies face down."""
+        self._distrusted_to_n = (self.cards[-1].n or 0) + 2
+
+    def is_distrusted(self, card: LoggedCard) -> bool:
+        """Of a card that has just been drawn. A key of play says that the deal really was over."""
+        return (card.n or 0) <= self._distrusted_to_n and not any(isinstance(step, Move) for step in self.steps)
 
     def distrust(self, card: LoggedCard) -> None:
         """The deal's count may be wrong, so if this card is counted as face up it is keyed from the felt."""

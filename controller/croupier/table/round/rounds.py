@@ -51,6 +51,12 @@ class Rounds:
         return bool(self._alarms.holds or (self.current and self.current.log.asked()))
 
     @property
+    def is_being_worked_out(self) -> bool:
+        """A revision or a correction is unfinished, so the lines that stand may be about to change."""
+        current = self.current
+        return current is not None and (current.revision is not None or current.log.stuck is not None)
+
+    @property
     def is_being_completed(self) -> bool:
         """A revision has left the round short of a card or a decision, which its hold lets through."""
         current = self.current
@@ -107,7 +113,8 @@ class Rounds:
         live.payouts.follow(round_.results(), live.doubted if is_weighed else round_.seats)
         if live.setup.alert_payout:
             self._report_large_payouts(live, live.setup.alert_payout)
-        if not (round_.finished and is_weighed):
+        live.settles_ms = self._bets.readings_due_ms(live.log) if round_.finished and is_weighed else None
+        if not (round_.finished and is_weighed) or live.settles_ms:
             return
         if not live.doubted:
             self._settle(live)
@@ -157,6 +164,8 @@ class Rounds:
         if ended:
             as_settled = ended.revision.layout if ended.revision else None
             self.history.add(lambda: as_settled or ended.layout())
+        if ended and ended.voided:
+            self._bets.note_old_chips()
         if ended and not again:
             self._shoe.pick_up(ended.log)
         self.last = ended if ended and ended.settled and not ended.revision else None

@@ -10,6 +10,7 @@ from croupier.messages.state import AlarmView, HoldView
 from croupier.table.alarms import Alarm, Alarms
 from croupier.table.felt.dealing import Dealing
 from croupier.table.felt.suggestions import Suggestions
+from croupier.table.money.accounts import Accounts
 from croupier.table.round.record import LoggedCard, RoundLog
 from croupier.table.round.rounds import Rounds
 from croupier.table.setup import INVENTORY, SHOE
@@ -17,6 +18,7 @@ from croupier.table.shoe.count import ShoeCount
 from croupier.words import Words, _, ngettext
 
 _BETTING: Final = Prompt("bet", _("Deal when the bets are down."), _("Place your bets"))
+_PUT_RIGHT: Final = Prompt("put_right", _("Move the chips that are shown before you deal."))
 _SHUFFLING: Final = Prompt("shuffle", _("Shuffle, then press New shoe."), _("Shuffling"))
 _CLOSED: Final = Prompt("closed", _("The table is closed. A supervisor opens it."), _("Table closed"))
 _CHECKING: Final = Prompt(
@@ -139,7 +141,7 @@ _ALARMS: Final = {
     "unknown_chip": _("Seat {seat}: a chip that the house does not know ({spot}). Call the supervisor."),
     "bet_changed": _("Seat {seat}: the stack has changed from {expected} to {seen} ({spot}). The stake stays."),
     "stake_differs": _("Seat {seat}: {expected} was keyed, and {seen} was read ({spot}). It plays as keyed."),
-    "wrong_pay": _("Seat {seat}: {seen} lay there, for {expected} ({spot}). Check the payment."),
+    "wrong_pay": _("Seat {seat}: {seen} lay there, for {expected} ({spot}). {detail}"),
     "shoe_disagrees": _("The shoe places a card or calls the round otherwise than the table. Call the supervisor."),
     "large_payout": _("Seat {seat} wins {detail} ({spot}). Call the supervisor."),
     "tray_differs": _("The tray’s count differs from what the cards say. {detail} Check the count and the slips."),
@@ -158,6 +160,7 @@ class Prompts:
     alarms: Alarms
     dealing: Dealing
     suggestions: Suggestions
+    accounts: Accounts
 
     def prompt(self) -> Prompt:
         if hold := self.hold():
@@ -171,6 +174,9 @@ class Prompts:
                 return _BY_THE_SHOE
             own = self.rounds.game.prompt(current.log.round)
             return own._replace(text=own.text + _LAST_ROUND) if current.settled and self.shoe.is_finished else own
+        last = self.rounds.history.last() if self.accounts.parts else None
+        if last and (last.voided or last.adjustments) and self.accounts.has_orders and self.rounds.stage != "closed":
+            return _PUT_RIGHT
         if self.rounds.stage == "burning" and self.shoe.next_burn(self.rounds.game.shoe).face_up:
             return Prompt("burn", _("Draw the first card, face up. It says how many to burn."))
         if self.rounds.stage == BETTING and self.shoe.cut:
@@ -227,6 +233,7 @@ class Prompts:
         sensor = f"{alarm.seat}.{alarm.spot}" if alarm.seat else alarm.spot
         spot = self.rounds.game.spec.bet_labels.get(alarm.spot or "")
         expected, seen = (self.rounds.setup.limits.say(amount or 0) for amount in alarm.amounts or (0, 0))
+        detail = self._to_put_right(*alarm.amounts) if alarm.code == "wrong_pay" and alarm.amounts else alarm.detail
         return _ALARMS[alarm.code].fill(
             expected=expected,
             seen=seen,
@@ -234,8 +241,13 @@ class Prompts:
             seat=alarm.seat,
             spot=spot,
             device=alarm.device,
-            detail=alarm.detail,
+            detail=detail,
         )
+
+    def _to_put_right(self, expected: int | None, seen: int | None) -> Words:
+        off = (seen or 0) - (expected or 0)
+        text = _("That is {amount} too much.") if off > 0 else _("That is {amount} too little.")
+        return text.fill(amount=self.rounds.setup.limits.say(abs(off)))
 
 
 def _naming_the_place(remedy: Words, card: LoggedCard | None, log: RoundLog) -> Words:
@@ -252,6 +264,6 @@ def _ask_for(card: LoggedCard) -> HoldView:
     if card.value is None:
         cause = _("A card of {whose} was not read.", whose=whose)
     else:
-        cause = _("The table is not sure that its reading of a card of {whose} may be shown.", whose=whose)
-    remedy = _("Key card {n} as it lies on the felt.", n=card.n)
+        cause = _("A card of {whose} might have been face down, so the table has not shown it.", whose=whose)
+    remedy = _("Key card no. {n} as it lies on the felt.", n=card.n)
     return HoldView(code="card_asked", alarm=None, cause=cause, remedy=remedy, n=card.n)

@@ -82,7 +82,7 @@ class Viewer:
             payouts=layout.payouts if layout else [],
             undo=layout.undo if layout else [],
             pay_checks=self.accounts.checks_view(setup.limits),
-            to_move=self.accounts.orders(list(game.spec.spot)),
+            to_move=[] if rounds.is_being_worked_out else self.accounts.orders(list(game.spec.spot)),
             accounts=self.accounts.view(list(game.spec.spot)),
             adjustments=layout.adjustments if layout else [],
             suggestions=[each.view for each in self.suggestions.current()],

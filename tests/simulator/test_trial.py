@@ -34,7 +34,7 @@ def test_blackjack_is_near_its_published_edge_and_a_full_table_needs_few_keys():
     main = tally.bets["main"]
     assert abs(main.edge - 0.00403) < main.margin < 0.035
     assert main.staked == 2000 * 7 * 500
-    assert 3 < tally.keys / tally.rounds <= 3.5
+    assert 4 < tally.keys / tally.rounds <= 4.5  # One of them ends the deal.
 
 
 def stud_deals(rounds, seats):

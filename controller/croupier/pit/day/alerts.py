@@ -68,7 +68,7 @@ class BookAlerts:
             totals = [sum(each.amount for each in cash if end - _DAY_MS < each.at_ms <= end) for end in ends]
         step = least * 10**made.decimals
         if passed := [total for total in totals if 100 * total // step > 100 * (total - added) // step]:
-            about = {"entry": number, "total": said(max(passed), made.decimals).en, "currency": made.currency}
+            about = {"entry": number, "total": said(max(passed), made.decimals), "currency": made.currency}
             self._alarms.raise_about(stream, "large_cash", event["seq"], None, **about)
 
     def _counts(self, stream: Stream, from_ms: int) -> None:
@@ -101,6 +101,6 @@ class BookAlerts:
         return bool(event and not opening.is_variant and event.get("while_closed") == while_closed)
 
     def _tray_differs(self, stream: Stream, count: Entry, difference: int) -> None:
-        counted, due = (said(amount, count.decimals).en for amount in (count.amount, count.amount - difference))
+        counted, due = (said(amount, count.decimals) for amount in (count.amount, count.amount - difference))
         about = {"entry": count.entry, "counted": counted, "due": due, "currency": count.currency}
         self._alarms.raise_about(stream, "tray_differs", count.seq, None, **about)

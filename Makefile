@@ -37,6 +37,7 @@ bench: install
 	$(BIN)/python -m tools.bench.latency
 	$(BIN)/python -m tools.bench.inventory
 	$(BIN)/python -m tools.bench.play
+	$(BIN)/python -m tools.bench.weighing
 	$(BIN)/python -m tools.bench.shuffle
 	$(BIN)/python -m tools.bench.page
 	$(BIN)/python -m tools.bench.pit

@@ -380,3 +380,13 @@ def test_an_unpaid_stack_that_comes_back_is_owed_after_a_restart_too(read):
     table = read(f"{WIN} 1.main=0 next 500 1.main=25")
     table.restart()
     assert orders(table) == [25]
+
+
+def test_a_payment_proposes_a_revision_and_changes_nothing(read):
+    """Few players double on 12, so the table did not ask. But the dealer pays as for a double."""
+    table = read("1.main=10 TS 7H 2D KC 9S reveal 1.main=30 3000")
+    assert (table.nets, table.of_type("table_asked")) == ({1: 10}, [])
+    assert table.view.alarms[0].text.en.endswith(
+        "10.00 too much. It would be right if: Seat 1 doubles. If so, revise the round."
+    )
+    assert "revise" not in read("1.main=10 TS 7H 2D KC 9S reveal 1.main=35 3000").view.alarms[0].text.en

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import Final, NamedTuple
 
+from croupier.games.round import Round
 from croupier.games.terms import Move, Place, TableCard
 from croupier.messages.commands import Back, NewShoe
 from croupier.messages.state import SuggestedKey, SuggestedStack, SuggestionView
@@ -15,6 +16,7 @@ from croupier.table.felt.weighing import Weighing, likely
 from croupier.table.inputs import Choice, Placing
 from croupier.table.round.disclosure import Picture, picture, picture_of, public_value
 from croupier.table.round.open_round import OpenRound
+from croupier.table.round.payouts import price
 from croupier.table.round.record import LoggedCard, RoundLog, Step
 from croupier.table.round.rounds import Rounds
 from croupier.words import Words, _, joined
@@ -83,6 +85,25 @@ class Suggestions:
                     what = Words(labels[bet].en.lower(), labels[bet].fr.lower())
                     return _("Seat {seat}: a {stake}, or only a hit?", seat=seat, stake=what)
         return _("Seat {seat}: which picture is right?", seat=rival.differs[0]) if rival.differs else _IS_IT_RIGHT
+
+    def revision_for(self, round_: int, seat: int, off: int) -> Words | None:
+        """A payment that is off by this much may be right for a round that went otherwise. It changes nothing."""
+        settled = self._rounds.current or self._rounds.last
+        if settled is None or not settled.settled or settled.number != round_:
+            return None
+        log = settled.log
+
+        def net(played: Round) -> int:
+            lines = (price("", each, settled.setup.limits) for each in played.results() if each.seat == seat)
+            return sum(line.net or 0 for line in lines)
+
+        for rival in self._weighing.rivals_of_the_settled(log):
+            if net(rival.round) - net(log.round) == off:
+                drawing = _picture(rival, self._weighing.known_steps(log), log, ())
+                keys = [key for at, key in _keys(rival.route).items() if at in rival.supposed]
+                if said := _what_differs(drawing, keys, log):
+                    return _("It would be right if: {what}. If so, revise the round.", what=joined(said, ", "))
+        return None
 
     def _find(self, interrupted: Callable[[], bool] | None) -> list[Suggestion] | None:
         current, live, holds = self._rounds.current, self._rounds.live, self._alarms.holds
@@ -183,10 +204,7 @@ def _suggestion(
     differs = [seat for seat in log.round.seats if drawing.of_seat(seat) != record.of_seat(seat)]
     told = joined([declared[key.decision].told.fill(who=_("Seat {seat}", seat=key.seat)) for key in keys], ". ")
     text = Words(f"{told.en}.", f"{told.fr}.") if keys else _ONE_TOO_MANY
-    if live.asking and (moved := _moved_cards(drawing, log)):
-        # Who took which card is what the dealer can see on the felt. A list of stands would read as no card at all.
-        stakes = [key for key in keys if declared[key.decision].stakes]
-        said = [*moved, *(declared[key.decision].told.fill(who=_("Seat {seat}", seat=key.seat)) for key in stakes)]
+    if live.asking and (said := _what_differs(drawing, keys, log)):
         told = joined(said, ". ")
         text = Words(f"{told.en}.", f"{told.fr}.")
     keys = keys or [SuggestedKey(decision=Back.name(), seat=differs[0] if differs else None, before=None)]
@@ -197,13 +215,16 @@ def _suggestion(
     return Suggestion(view, Choice("route", role, hypothesis.route))
 
 
-def _moved_cards(drawing: Picture, log: RoundLog) -> list[Words]:
+def _what_differs(drawing: Picture, keys: Iterable[SuggestedKey], log: RoundLog) -> list[Words]:
+    """Who took which card, and who staked more, is what a person can see on the felt. A list of stands is not."""
+    declared = log.game.spec.decision
+    stakes = [key for key in keys if key.decision in declared and declared[key.decision].stakes]
     owners = {n: owner for owner, hands in drawing.layout.items() for hand in hands for n in hand}
     return [
         _("Seat {seat} takes the {rank}", seat=owner, rank=_rank(card, log))
         for card in log.cards
         if (owner := owners[card.n or 0]).isdigit() and int(owner) != card.place.seat
-    ]
+    ] + [declared[key.decision].told.fill(who=_("Seat {seat}", seat=key.seat)) for key in stakes]
 
 
 def _rank(card: LoggedCard, log: RoundLog) -> str:

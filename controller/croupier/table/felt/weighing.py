@@ -29,6 +29,8 @@ class Weighing:
         self._evidence, self._stacks = evidence, stacks
         self._log: RoundLog | None = None
         self._tracker: Tracker | None = None
+        self._weighed: list[Hypothesis] = []  # at the last verdict
+        self._weighed_steps: Sequence[Step] = ()
 
     def leaves_room_for_doubt(self, log: RoundLog) -> bool:
         """Whether anything has come that could stand for more than one thing."""
@@ -68,9 +70,15 @@ class Weighing:
             )
         ]
 
+    def rivals_of_the_settled(self, log: RoundLog) -> list[Hypothesis]:
+        """Those that were too unlikely to ask about. There are none once a person has answered, or after a restart."""
+        is_as_weighed = self._log is log and self._weighed_steps == log.steps and not self._evidence.certain
+        return [each for each in self._weighed if each.slips and each.round.finished] if is_as_weighed else []
+
     def verdict(self, live: OpenRound) -> Weighed:
         log = live.log
-        hypotheses = likely(self.hypotheses(log) or [])
+        self._weighed, self._weighed_steps = self.hypotheses(log) or [], log.steps
+        hypotheses = likely(self._weighed)
         if not hypotheses:
             return Weighed(tuple(log.round.seats))
         record = _trail(log.steps[len(self.known_steps(log)) :], log)

@@ -233,7 +233,7 @@ class Prompts:
         sensor = f"{alarm.seat}.{alarm.spot}" if alarm.seat else alarm.spot
         spot = self.rounds.game.spec.bet_labels.get(alarm.spot or "")
         expected, seen = (self.rounds.setup.limits.say(amount or 0) for amount in alarm.amounts or (0, 0))
-        detail = self._to_put_right(*alarm.amounts) if alarm.code == "wrong_pay" and alarm.amounts else alarm.detail
+        detail = self._to_put_right(alarm) if alarm.code == "wrong_pay" else alarm.detail
         return _ALARMS[alarm.code].fill(
             expected=expected,
             seen=seen,
@@ -244,10 +244,13 @@ class Prompts:
             detail=detail,
         )
 
-    def _to_put_right(self, expected: int | None, seen: int | None) -> Words:
+    def _to_put_right(self, alarm: Alarm) -> Words:
+        expected, seen = alarm.amounts or (0, 0)
         off = (seen or 0) - (expected or 0)
         text = _("That is {amount} too much.") if off > 0 else _("That is {amount} too little.")
-        return text.fill(amount=self.rounds.setup.limits.say(abs(off)))
+        text = text.fill(amount=self.rounds.setup.limits.say(abs(off)))
+        revision = self.suggestions.revision_for(alarm.round, alarm.seat or 0, off)
+        return text + revision if revision else text
 
 
 def _naming_the_place(remedy: Words, card: LoggedCard | None, log: RoundLog) -> Words:

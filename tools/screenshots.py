@@ -13,7 +13,8 @@ from tests.support.programs import ROOT
 from tools.pit_pictures import pit_pictures
 
 IMAGES = ROOT / "docs/images"
-README_SCENE, README_SIZE = "blackjack-four-hands-dealer-en", (1200, 720)
+IN_THE_MANUAL = {"blackjack-four-hands-dealer-en": "dealer.png", "asking-dealer-en": "question.png"}
+MANUALS_SIZE = (1200, 720)
 
 
 def shoot(screen, size, path):
@@ -26,12 +27,12 @@ def main(out):
     with tempfile.TemporaryDirectory() as folder, Mosquitto(Path(folder)) as broker, chromium() as browser:
         games, languages = (GAMES, ("en", "fr")) if out else (["blackjack"], ("en",))
         tours = [tour(browser, Path(folder, game), broker.port, game, languages) for game in games]
-        for name, screen in chain(*tours, tour_of_moments(browser, Path(folder)) if out else ()):
+        for name, screen in chain(*tours, tour_of_moments(browser, Path(folder), languages)):
             if out:
                 for size in (LARGE, SMALL):
                     shoot(screen, size, out / f"{name}-{size[0]}.png")
-            elif name == README_SCENE:
-                shoot(screen, README_SIZE, IMAGES / "dealer.png")
+            elif name in IN_THE_MANUAL:
+                shoot(screen, MANUALS_SIZE, IMAGES / IN_THE_MANUAL[name])
         for name, screen in () if out else pit_pictures(browser, Path(folder)):
             screen.page.screenshot(path=IMAGES / f"{name}.png")
             print(IMAGES / f"{name}.png")

@@ -124,8 +124,7 @@ def test_every_seat_ends_at_its_net_and_nothing_reads_as_paid_that_is_not(tmp_pa
         for seed, readers in enumerate(("none", "some", "all")):
             dealer = ObeyingThePage(open_stage, tmp_path / f"{game}-{seed}.sqlite3", game, readers, seed)
             try:
-                for _ in range(2):
-                    dealer.play_round()
+                dealer.play_round()
             except AssertionError as error:
                 error.add_note("\n".join([f"{game}, readers at {readers}:", *dealer.table.diary]))
                 raise

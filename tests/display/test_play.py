@@ -57,8 +57,8 @@ def test_blackjack_by_touch(open_table, open_page):
     expect(dealer("#prompt")).to_contain_text("Draw a card for yourself")
     table.deal("2H")
     assert nets(table) == [(1, "main", 0), (1, "split", 0), (2, "main", 1000), (2, "double", 1000)]
-    expect(lines(dealer, 2)).to_have_text(["3Bet 1:1▲ 10", "4Double 1:1▲ 10"])
-    expect(lines(players, 2)).to_have_text(["Bet 1:1▲ +10", "Double 1:1▲ +10"])
+    expect(lines(dealer, 2)).to_have_text(["1Bet + Double 1:1▲ 20"])
+    expect(lines(players, 2)).to_have_text(["Bet + Double 1:1▲ +20"])
     assert dealer("[data-do=next]").bounding_box() == next_key
     dealer.do("next")
     expect(players("#call")).to_have_text("Place your bets")
@@ -94,8 +94,8 @@ def test_blackjack_by_keypad_in_french(open_table, open_page):
     expect(dealer("[data-do=reveal]")).to_be_visible()
     dealer.keys("NumpadAdd")
     assert nets(table) == [(3, "main", 1250), (3, "double", 500), (3, "insurance", -625), (5, "main", 0)]
-    expect(lines(dealer, 3).first).to_contain_text("12,50")
-    expect(lines(dealer, 5)).to_contain_text("Égalité")
+    expect(lines(dealer, 3).first).to_contain_text("17,50")
+    expect(lines(dealer, 5)).to_contain_text("Rendue")
 
 
 def test_stud_by_touch(open_table, open_page):

@@ -100,7 +100,7 @@ class Tracker:
         # A card that has been turned is learnt in place, so only those that were dealt face up count here.
         hidden = {card for card, _stand_in in self._face_down}
         values = [step if isinstance(step, Move) or step in hidden else (step, step.value) for step in known]
-        basis = [bets.keys(), lifted if self._game.spec.declines else (), log.round.stand_ins()]
+        basis = [frozenset(bets), lifted if self._game.spec.declines else (), log.round.stand_ins()]
         if [*basis, values] == self._rooted_in:
             return
         self._face_down, self._stages, self._candidates = [], [], self._keys_that_can_be_missed()

@@ -123,16 +123,18 @@ def test_no_key_that_was_on_its_way_answers_a_question(dealt):
     dealer.play("2S")
     dealer.keys("1 25↵ +↵ ↵")
     assert table.phase == "asking"
-    dealer.keys("1")
+    dealer.keys("1 1")
     assert table.phase == "paying"
+    expect(dealer("#sheet")).to_be_hidden()
 
 
 def test_next_says_that_it_shows_a_deal_which_is_complete(dealt):
     dealer, table = dealt(1, "TS 400 6C 400 9D 400 TD 60000", table={"deal_guard_ms": 500})
     expect(dealer("[data-do=next]")).to_contain_text("show the deal")
     assert (table.view.prompt.code, dealer.cards_drawn()) == ("dealt", set())
-    dealer.keys("↵")
+    dealer.keys("↵ ↵")
     assert dealer.cards_drawn() == {"TS", "6C", "9D"}
+    assert (len(dealer.sent), table.view.prompt.code, dealer.heard()) == (1, "decide", True)
 
 
 def test_a_baccarat_shoes_first_card_is_on_both_screens(make_table, open_stage):

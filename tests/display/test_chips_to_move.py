@@ -1,5 +1,6 @@
 """The dealer's screen says which chips must move now, and whether they did."""
 
+import re
 from itertools import islice
 
 import pytest
@@ -86,8 +87,16 @@ def test_a_dead_hand_takes_one_ruling_which_is_never_chosen_for_the_supervisor(t
     dealer("[name=reason]").press("Enter")
     dealer("[name=name]").fill("ann")
     dealer.tap(".sign-in [type=submit]")
+    dealer.sync({"type": "dead_hand", "round": 1, "seat": 1})
+    expect(dealer("[data-seat='1']")).to_contain_text("Dead hand: stakes returned")
     dealer.play("next reveal")
     expect(dealer(DUE)).to_have_text(["1Bet 1:1▲ 20"])
+
+
+def test_a_folded_ante_is_shown_once_and_is_no_refund(stud, open_stage):
+    dealt(stud, "3H 3D 8S 8C 2H 2S 5S 7D 9H JC QD JD 4C 6S 9C", 10, 20).do("fold", seat=1)
+    for page in ("/dealer", "/players"):
+        expect(open_stage(stud, page)("[data-seat='1'] :is(.line, .stack)")).to_have_text([re.compile(r"^1?Ante.*10$")])
 
 
 def test_a_revised_natural_offers_its_third_card(make_table, open_stage):

@@ -96,6 +96,21 @@ def test_a_second_page_on_the_tables_machine_sends_under_the_name_that_it_shows(
     assert wait_for(lambda: table.of_type("bet_keyed"), "the bet")[0]["by"] == "dealer/dealer-1"
 
 
+def test_both_pages_are_told_of_a_dead_hand_and_not_of_its_reason(open_table):
+    table = open_table(sensors=False)
+    for seat in (1, 2, 3):
+        table.bet(seat, 10)
+    table.deal("TS TH TD 9C 8S 8H 8D 9H")
+    for seat, path in enumerate(("/ws/dealer", "/ws/players"), 1):
+
+        async def talk(page, seat=seat):
+            await page.link(None)
+            table.do("ruling", "supervisor", remedy="dead_hand", seat=seat, reason="Three cards")
+            return await page.until(lambda message: message["type"] == "dead_hand")
+
+        assert visit(table.display, path, talk) == {"type": "dead_hand", "round": 1, "seat": seat}
+
+
 def test_a_broker_with_no_accounts_lets_nobody_in_from_the_network(tmp_path, mosquitto):
     async def talk(page):
         await page.link(None)

@@ -74,6 +74,7 @@ class ObeyingThePage(Obeying):
         if fields or do not in KEYS:
             return super().key(do, **fields)
         self.chips.go_on()
+        self.dealer.page.clock.run_for(1000)  # The page ignores a second Next that comes at once after the deal's.
         self.dealer.sync().keys(KEYS[do])
         assert self.dealer.sent[-1]["ok"], self.dealer.sent[-1]
         return None

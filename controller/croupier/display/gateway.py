@@ -15,6 +15,7 @@ from croupier.display.desk import Desk
 from croupier.display.feed import Feed
 from croupier.display.scoreboard import scoreboard_json
 from croupier.messages.day_events import AmountDropped
+from croupier.messages.events import Envelope, RulingMade
 from croupier.web.peers import Peer, Peers
 from croupier.web.server import add_page, add_redirect, add_static, is_local
 
@@ -92,10 +93,14 @@ class Gateway:
                 peers.send(self._state_message(fields))
 
     def _event_came(self, payload: bytes) -> None:
-        """The one event that no state shows. Others hold players' numbers, and none is passed on."""
-        if b'"amount_dropped"' in payload:
-            with suppress(ValidationError):
+        """The two events that no state shows. Others hold players' numbers, and none is passed on."""
+        with suppress(ValidationError):
+            if b'"amount_dropped"' in payload:
                 self._dealers.send(AmountDropped.model_validate_json(payload).model_dump_json())
+            elif b'"dead_hand"' in payload and (ruling := RulingMade.model_validate_json(payload)).seat:
+                number = Envelope.model_validate_json(payload).round
+                for peers in (self._dealers, self._players):
+                    peers.send({"type": "dead_hand", "round": number, "seat": ruling.seat})
 
     def _rights_changed(self) -> None:
         self._dealers.send({"type": "rights"})

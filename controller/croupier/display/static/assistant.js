@@ -5,7 +5,7 @@ import { el, redraw } from "/web/dom.js";
 import { ngettext, t } from "/web/language.js";
 import { isRecord } from "/web/suggestions.js";
 import { confirmed } from "./confirm.js";
-import { keyButton } from "./keys.js";
+import { guardLonger, keyButton } from "./keys.js";
 import { shield } from "./leftovers.js";
 import { toast } from "./notices.js";
 import { pictures } from "./pictures.js";
@@ -30,7 +30,11 @@ function choices(state) {
     const { turn } = state;
     const fields = isRecord(chosen) ? { do: "resume" } : { do: "mend", suggestion: chosen.suggestion };
     const mend = () => (chosen.role === "supervisor" ? sendAsSupervisor({ ...fields, turn }) : send(fields, turn));
-    if (state.phase === "asking") return mend;
+    const answer = () => {
+      guardLonger();
+      mend();
+    };
+    if (state.phase === "asking") return answer;
     return confirmed(t("Does the felt look like this?"), mend, { stands, picture: () => pictures(state, [chosen]) });
   });
 }

@@ -7,7 +7,7 @@ import { asksDealer } from "/web/suggestions.js";
 import { openBuyIn } from "./buy-in.js";
 import { confirmed } from "./confirm.js";
 import { decisionsOf } from "./decisions.js";
-import { keyButton } from "./keys.js";
+import { guardLonger, keyButton } from "./keys.js";
 import { openMenu } from "./menu.js";
 import { openKeyCard } from "./picker.js";
 import { openSignOn } from "./staff.js";
@@ -16,8 +16,11 @@ import { send, table } from "./table.js";
 
 const PLACES = ["0", ".", "-", "/", "*", "+", "Enter"];
 
-function nextMeans({ phase, prompt, spec, showing, round, to_move: orders }) {
-  if (["wait", "dealt"].includes(prompt.code)) return t("show the deal");
+const endsTheDeal = ({ prompt }) => ["wait", "dealt"].includes(prompt.code);
+
+function nextMeans(state) {
+  const { phase, spec, showing, round, to_move: orders } = state;
+  if (endsTheDeal(state)) return t("show the deal");
   if (showing !== round && orders.length) return t("the chips have moved");
   return phase === "paying" ? t("end the round") : say(byName(spec.phases, phase)?.next);
 }
@@ -41,7 +44,11 @@ function offers(state) {
   // Under a hold the prompt names no seat, and what the round lacks may be one seat's decision.
   const seat = state.prompt.seat ?? (state.hold && state.seats.find(({ actions }) => actions.length)?.seat);
   const may = (action) => state.actions.includes(action);
-  const plain = (action, label, more) => may(action) && [action, label, () => send({ do: action }), more];
+  const press = (action) => () => {
+    if (action === "next" && endsTheDeal(table.state)) guardLonger();
+    send({ do: action });
+  };
+  const plain = (action, label, more) => may(action) && [action, label, press(action), more];
   const decisions = decisionsOf(state, state.seats[seat - 1]);
   const decide = (key) => {
     const found = decisions.find((each) => each.key === key && each.allowed);

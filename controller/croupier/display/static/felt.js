@@ -6,7 +6,14 @@ import { ngettext, say, t } from "/web/language.js";
 import { money } from "/web/money.js";
 import { betLabel, byName, sharedHands } from "/web/spec.js";
 import { lineView, sumView } from "./lines.js";
-import { dealersRows, playersRows } from "./rows.js";
+import { dealersRows, linesAt, playersRows } from "./rows.js";
+
+/** The seats whose hands have been ruled dead, in the last round that had one. */
+let dead = { round: null, seats: [] };
+
+export function noteDeadHand({ round, seat }) {
+  dead = { round, seats: [...(dead.round === round ? dead.seats : []), seat] };
+}
 
 const lookOf = (spec, hand) => byName(spec.statuses, hand.status)?.look;
 
@@ -110,6 +117,7 @@ function seatView(facts, view) {
         ),
     ),
     facts.returned && el("div", { class: "line refund" }, el("span", {}, t("Stakes returned"))),
+    facts.isDead && el("div", { class: "line refund" }, el("span", {}, t("Dead hand: stakes returned"))),
     el(
       "div",
       { class: "stacks" },
@@ -138,6 +146,7 @@ export function drawSeats(parent, state, { onSeat = null, canOpen = () => false,
       });
     put(parent, state.seats.map(node));
   }
+  if (dead.round !== state.showing) dead = { round: null, seats: [] };
   const view = {
     spec: state.spec,
     limits: state.limits,
@@ -159,10 +168,11 @@ export function drawSeats(parent, state, { onSeat = null, canOpen = () => false,
       open,
       awaitingChips,
       coming,
-      paid: state.payouts.filter((line) => line.seat === seat).map(({ hand, bet }) => `${hand} ${bet}`),
+      paid: linesAt(state, seat).map(({ hand, bet }) => `${hand} ${bet}`),
       turn,
       past: isPast(state),
       lines: own,
+      isDead: dead.seats.includes(seat) && !hands.length && !state.voided,
       returned: !view.staff && state.voided && !own.length && hands.length > 0,
       flag: flagOf(state, seat),
     };

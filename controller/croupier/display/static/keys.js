@@ -2,11 +2,14 @@
 
 import { BURST_MS } from "/web/badge.js";
 import { el } from "/web/dom.js";
+import { t } from "/web/language.js";
 import { onFormKey } from "./form-keys.js";
 import { discard, stopDiscarding } from "./leftovers.js";
+import { refuse } from "./notices.js";
 
 // The table answers in milliseconds, so by a second tap the next hand is in turn and `turn` would not refuse it.
 const GUARD_MS = 350;
+const LONG_GUARD_MS = 1000;
 const SAME_PLACE_PX = 40;
 
 const CAPS = { Enter: "↵", Backspace: "⌫", "-": "−", "*": "∗" };
@@ -17,6 +20,12 @@ export const capOf = (key) => CAPS[key] ?? key;
 export const isFigure = (key) => /^[\d.]$/.test(key);
 
 let byKeypad = false;
+let last = { at: -Infinity };
+
+/** For a press after which the same key or place means something else, such as a stand after the deal's Next. */
+export function guardLonger() {
+  last.guardsLonger = true;
+}
 
 /** Whether the dealer's last press was a key, and not a tap. */
 export const isKeying = () => byKeypad;
@@ -37,12 +46,15 @@ function keyOf(event) {
 
 /** `layer()` gives the element whose buttons the keys press now, or null for none. `onDead` gets any other key. */
 export function listenForKeys(layer, onDead) {
-  let last = { at: -Infinity };
   const doubled = (event, press) => {
     const same = press.key
-      ? press.key === last.key && !press.repeats
+      ? press.key === last.key && (!press.repeats || last.guardsLonger)
       : Math.hypot(press.x - last.x, press.y - last.y) < SAME_PLACE_PX && !(press.repeats && last.repeats);
     if (same && event.timeStamp - last.at < GUARD_MS) return true;
+    if (same && last.guardsLonger && event.timeStamp - last.at < LONG_GUARD_MS) {
+      refuse(t("That press came too soon after the last, and was ignored.")); // It may have been meant.
+      return true;
+    }
     last = { ...press, at: event.timeStamp };
     return false;
   };

@@ -90,6 +90,7 @@ export function reportLoss(text, stands) {
  * @type {(lead: string, text: string, stands: Stands) => void}
  */
 export function reportDropped(lead, text, stands) {
+  receipt(""); // It may be for the very amount that has gone.
   const list = board.querySelector(".dropped") ?? post({ kind: "dropped" }, lead);
   const item = list.appendChild(el("span", {}, ` ${text}`));
   follow(item, stands);

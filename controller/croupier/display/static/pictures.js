@@ -105,7 +105,7 @@ export function pictures(state, shown, choose) {
   };
   /** @param {string} owner */
   const heading = (owner) => el("b", {}, say(byName(state.spec.hands, owner)?.label) || seatName(owner));
-  const aside = state.aside.map(({ n }) => n).join(", ");
+  const aside = state.aside.flatMap(({ n }) => (n === null ? [] : t("no. {n}", { n }))).join(", ");
   const recordRow = () =>
     el(
       "div",

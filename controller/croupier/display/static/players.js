@@ -6,7 +6,7 @@ import { rangeOf } from "/web/limits.js";
 import { Link } from "/web/link.js";
 import { money } from "/web/money.js";
 import { byName } from "/web/spec.js";
-import { drawSeats, drawSharedHands } from "./felt.js";
+import { drawSeats, drawSharedHands, noteDeadHand } from "./felt.js";
 import { MARKS } from "./lines.js";
 import { drawScoreboard } from "./scoreboard.js";
 
@@ -116,6 +116,7 @@ function draw() {
 }
 
 function receive(message) {
+  if (message.type === "dead_hand") noteDeadHand(message);
   if (message.type === "state") ({ state, scoreboard } = message);
   draw();
 }

@@ -51,6 +51,19 @@ const resultOf = (lines) => together(lines.map((line) => ({ ...line, bets: [line
 /** @type {(spot: string, net: number | null) => Result} */
 const bareAmount = (spot, net) => ({ bets: [spot], outcome: outcomeOf(net), odds: null, net, rounding: 0, capped: 0 });
 
+/**
+ * A seat's lines. A stake that is given up is lost before its line is published, so its account stands in for that.
+ * @type {(state: State, seat: number) => Line[]}
+ */
+export function linesAt({ spec, payouts, accounts }, seat) {
+  const lines = payouts.filter((line) => line.seat === seat);
+  const givenUp = accounts
+    .filter((each) => each.seat === seat && (each.owed ?? -1) < 0)
+    .filter(({ spot }) => !lines.some(({ bet }) => spotOfBet(spec, bet) === spot))
+    .map(({ spot, owed, status }) => ({ ...bareAmount(spot, owed), seat, hand: 1, bet: spot, due: status === "due" }));
+  return [...lines, ...givenUp.map((line) => /** @type {Line} */ ({ ...line, outcome: "lose" }))];
+}
+
 /** One spot of a seat, with all that the state says of it. */
 class Spot {
   /** @param {State} state  @param {number} seat  @param {string} spot */
@@ -58,7 +71,7 @@ class Spot {
     const { spec, seats, to_move: orders } = state;
     /** @type {(line: Line) => boolean} */
     const isOwn = (line) => line.seat === seat && spotOfBet(spec, line.bet) === spot;
-    this.lines = state.payouts.filter(isOwn);
+    this.lines = linesAt(state, seat).filter(isOwn);
     this.undone = state.undo.filter((line) => isOwn(line) && line.due && line.outcome !== "push");
     this.order = atPlace(orders, { seat, spot });
     this.number = this.order && orders.indexOf(this.order) + 1;
@@ -119,7 +132,7 @@ class Spot {
 
 /** @type {(state: State, seat: number) => Spot[]} In the order in which their lines are paid. */
 function spotsOf(state, seat) {
-  const ofLines = state.payouts.filter((line) => line.seat === seat).map(({ bet }) => spotOfBet(state.spec, bet));
+  const ofLines = linesAt(state, seat).map(({ bet }) => spotOfBet(state.spec, bet));
   const ofOrders = state.to_move.filter((order) => order.seat === seat).map(({ spot }) => spot);
   return [...new Set([...ofLines, ...ofOrders])].map((spot) => new Spot(state, seat, spot));
 }

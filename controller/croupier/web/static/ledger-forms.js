@@ -69,15 +69,12 @@ const transfer = (told) => ({
 /** @type {(state: State) => boolean} */
 const isOpen = (state) => Boolean(state.ledger?.open);
 
-/** One of the first release keeps no ledger, and is known by taking no limits. @type {(state: State) => boolean} */
-const mayBeOpened = (state) => !isOpen(state) && state.supervisor_actions.includes("set_limits");
-
 /** In the order of their buttons. @type {Record<string, Form>} */
 export const LEDGER_FORMS = {
   open_table: {
     name: _("Open the table"),
     lapsed: _("The table has been opened, so this form cannot be sent."),
-    ...count("open_table", _("Open the table with {amount}"), mayBeOpened),
+    ...count("open_table", _("Open the table with {amount}"), (state) => !isOpen(state)),
   },
   fill: { name: _("Fill"), ...transfer(_("Fill of {amount} from the cage, slip {slip}")) },
   credit: { name: _("Credit"), ...transfer(_("Credit of {amount} to the cage, slip {slip}")) },

@@ -44,6 +44,7 @@ class SecondOpinion:
 
     def before_play(self) -> None:
         """A hold for what the round lacked ends by itself, once a key or a correction has supplied it."""
+        self._told.stop_awaiting_corrected_cards()
         self._told.sort_new_cards()
         if holds := self._alarms.holding("shoe_disagrees"):
             lacking = self._lacking(live) if (live := self._rounds.live) else None
@@ -104,6 +105,8 @@ class SecondOpinion:
         cards, live = self._aside.cards, self._rounds.live
         if live and cards and cards[0].shoe_index is not None and not self._told.is_later_than(cards[0], live):
             return [cards[0]]
+        if not live and 0 < len(left_over := self.of_this_round()) < len(cards):
+            return list(takewhile(lambda card: not card.unread, left_over))
         return list(takewhile(lambda card: card.shoe_said == OUTSIDE_THE_GAME, cards))
 
     def may_open_a_round(self) -> bool:

@@ -53,6 +53,12 @@ class ToldRounds:
         if live and live.told is None:
             live.told = next((card.told_round for card in self._cards() if card.told_round), None)
 
+    def stop_awaiting_corrected_cards(self) -> None:
+        """A correction has given such a card its value or its place, and the shoe's word may no longer change it."""
+        for card in self._cards():
+            if card.awaited and (card.value or card not in self._aside.cards):
+                card.awaited = False
+
     def is_later_than(self, card: LoggedCard, round_: OpenRound) -> bool:
         return card.told_round not in (None, round_.told)
 
@@ -90,21 +96,37 @@ class ToldRounds:
         return [card for card in self._cards() if card.shoe_said == OUTSIDE_THE_GAME]
 
     def _latest(self) -> ToldRound | None:
-        current = self._rounds.current
+        current = None if self._rounds.reopened else self._rounds.current
         told = [current.told if current else None, *(card.told_round for card in self._cards())]
         return next(filter(None, reversed(told)), None)
 
     def _sort(self, card: LoggedCard) -> None:
-        told, live = self._latest(), self._rounds.live
-        if told and not told.is_over and self._turn_of(card) != 0:
+        told, current = self._latest(), self._rounds.current
+        if told and not told.is_over and not self._begins_another_round(card, told):
             card.told_round = told
             return
         card.told_round = ToldRound()
         if told:
             told.is_over = True
-        if told and live and card.closes is None:
-            # It closes the next round's bets as it leaves the shoe, however long this round takes to end.
-            card.closes = self._bets.closing_early(live.log if live.setup.carry_stakes else None, self._rounds.game)
+        if told and current and card in (aside := self._aside.cards):
+            # It closes the next round's bets now, however long this round takes to end, and even if a ruling then
+            # puts an overdrawn card ahead of it.
+            carried = current.log if current.setup.carry_stakes else None
+            closes = card.closes or self._bets.closing_early(carried, self._rounds.game)
+            for each in aside[: aside.index(card) + 1]:
+                each.closes = each.closes or closes
+
+    def _begins_another_round(self, card: LoggedCard, told: ToldRound) -> bool:
+        """An outage can swallow a result and the next round's first cards. A place already passed shows that."""
+        turn, current = self._turn_of(card) or 0, self._rounds.current
+        if turn == 0 or (current and current.settled and current.told is told and turn < current.log.deal_size):
+            return True
+        # Without an outage in between, the same place twice running is a card that was scanned again.
+        return any(
+            turn < (self._turn_of(other) or 0) or (turn == self._turn_of(other) and other.before_gap)
+            for other in self._cards()
+            if other.told_round is told
+        )
 
     def _give_value(self, given: ValueGiven) -> None:
         told, place = self._latest(), (given.said, given.index)
@@ -122,7 +144,8 @@ class ToldRounds:
     def _reuse(self, reused: CardReused) -> None:
         live = self._rounds.live
         # One that a ruling gave to the last round is not for the next.
-        is_for_this_round = live is not None and live.told is None
+        is_the_first = (reused.said, reused.index) == (self._hands()[0], 1)
+        is_for_this_round = live is not None and (live.told is None or not (live.told.is_over or is_the_first))
         kept = [card for card in self._overdrawn() if is_for_this_round or card in self._aside.cards]
         if not kept:  # the table has burnt it, or never heard of it, but it lies on the felt
             self.disagree()

@@ -51,18 +51,16 @@ export function closing(report, readBack) {
 /** @type {(report: Answer, readBack: ReadBack) => void} */
 function confirm(report, readBack) {
   const totals = report.totals.filter((/** @type {Row} */ row) => !row.game && !row.shift);
-  const told = (/** @type {Row} */ row) =>
-    el(
-      "b",
-      {},
-      [
-        row.simulated ? `${row.currency} ${simulatedName()}` : row.currency,
-        `${t("Drop")} ${money(row.drop, row)}`,
-        `${t("Win")} ${signed(row.win, row)}`,
-        `${t("Variance")} ${row.stretches ? signed(row.unexplained, row) : pgettext("variance", "Unknown")}`,
-        ...(row.while_closed ? [`${t("While closed")} ${signed(row.while_closed, row)}`] : []),
-      ].join(" · "),
-    );
+  const told = (/** @type {Row} */ row) => {
+    const figures = [
+      row.simulated ? [row.currency, simulatedName()] : [row.currency],
+      [t("Drop"), money(row.drop, row)],
+      [t("Win"), signed(row.win, row)],
+      [t("Variance"), row.stretches ? signed(row.unexplained, row) : pgettext("variance", "Unknown")],
+      ...(row.while_closed ? [[t("While closed"), signed(row.while_closed, row)]] : []),
+    ];
+    return el("b", {}, figures.map((words) => words.join(" ")).join(" · "));
+  };
   const keyed = report.lines.filter((/** @type {Row} */ row) => !row.shift && row.drop > 0 && row.drop_from !== "count_room");
   const lacking = [...new Set([...report.incomplete, ...report.gaps.map((/** @type {Row} */ gap) => gap.table)])];
   readBack.show({

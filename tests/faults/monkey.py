@@ -45,7 +45,8 @@ def forms(table, do):
         "buy": [{"seat": seat} for seat in seats],
         "discard": [{"seat": seat, "card": card} for seat in seats for card in held[seat] or ["AS"]],
         "key_card": [{"card": "7D"}, {}, *({"card": "7D", "n": n} for n in range(1, 60))],
-        "ruling": [{"remedy": remedy} for remedy in ("burn", "use_next", "play_on", "next_round")],
+        "ruling": [{"remedy": remedy} for remedy in ("burn", "use_next", "play_on", "next_round", "reshuffled")]
+        + [{"remedy": "dead_hand", "seat": seat.seat} for seat in view.seats if seat.hands or seat.stacks],
         "press": [{"key": key} for key in vocabulary().wired_keys],
         "mend": [{"suggestion": number} for number in range(1, 2 + len(view.suggestions))],
         "revise": [{"change": "insert", "card": "7D"}],

@@ -3,10 +3,11 @@
 import copy
 import random
 from collections import Counter
+from unittest import mock
 
 import pytest
 
-from croupier.games.terms import Refusal
+from croupier.games.terms import Refusal, TableCard
 from croupier.journal import reader
 from croupier.table import inputs
 from tests.faults.monkey import GAME_COMMANDS, forms, random_command, random_happening, random_table
@@ -31,12 +32,23 @@ def wander(make_table, seed, steps):
             do, fields = random_command(table, rng)
             reply, before, view = table.send(do, **fields), view, table.view
             if not reply.ok and not is_waiting(before):
-                assert view == before or do == "press"  # which is remembered, in case the dealer plays on
+                # A refused press is remembered, in case the dealer plays on.
+                assert view == before or do == "press", (
+                    do,
+                    fields,
+                    [each for each in view if each not in list(before)],
+                )
                 assert table.events[-1]["type"] == "action_refused"
         else:
             random_happening(table, rng)
             view = table.view
         yield table, view
+
+
+def copy_of(table):
+    """Copies of a round share its cards, but a table that is tried on must have its own."""
+    with mock.patch.object(TableCard, "__deepcopy__", None):
+        return copy.deepcopy(table.engine.table)
 
 
 def succeeds(core, do, fields):
@@ -48,15 +60,17 @@ def succeeds(core, do, fields):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_every_offered_command_can_succeed_and_no_other_does(make_table, seed):
+def test_every_offered_command_can_succeed_and_no_other_does_but_an_early_next(make_table, seed):
     for step, (table, view) in enumerate(wander(make_table, seed, 150)):
         if step % 5 or is_waiting(view):
             continue
-        offered, core = {*view.actions, *view.supervisor_actions}, copy.deepcopy(table.engine.table)
+        offered, core = {*view.actions, *view.supervisor_actions}, copy_of(table)
         for do in (do for do in GAME_COMMANDS if do != "press"):  # it stands for the others
+            if do == "next" and view.prompt.code == "deal":
+                continue  # It is not offered with the count short, but is taken as a sign that the count is wrong.
             succeeded = any(succeeds(core, do, fields) for fields in forms(table, do))
             assert succeeded == (do in offered), do
-            core = copy.deepcopy(table.engine.table) if succeeded else core
+            core = copy_of(table) if succeeded else core
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -2,6 +2,8 @@
 
 import json
 import os
+import secrets
+import socket
 import subprocess
 import sys
 from contextlib import ExitStack
@@ -14,7 +16,7 @@ from croupier_drivers.simulated import SimulatedShoe
 from tests.floor.roots import Root, make_bundle
 from tests.floor.site import Client
 from tests.support.live import LiveTable, Watcher
-from tests.support.programs import CROUPIER, reserved_port, wait_for
+from tests.support.programs import CROUPIER, wait_for
 
 PROFILE = {
     "table": {"game": "blackjack", "currency": "CAD", "min_bet": 5, "max_bet": 500, "pay_seconds": 600}
@@ -63,10 +65,10 @@ class Desk(ExitStack):
         self.folder, self.roots, self.shoes, self.said = folder, {}, {}, ""
         self.environment = dict(os.environ)
         make_bundle(folder / "dist")
-        ports = {"port": reserved_port(), "local_port": reserved_port()}
+        ports = {"port": self._port(), "local_port": self._port()}
         self.list = {
             "floor": {"host": "127.0.0.1", "listen": "127.0.0.1", "python": sys.executable} | ports,
-            "pit": {"port": reserved_port()},
+            "pit": {"port": self._port()},
             "profiles": {"blackjack": json.loads(json.dumps(PROFILE))},
             "tables": [],
             "people": [{"name": "boss", "role": "supervisor"}, {"name": "ana", "role": "dealer", "tables": "all"}],
@@ -74,12 +76,19 @@ class Desk(ExitStack):
         self.list["floor"] |= self.new_computer("floor")
         for table in tables:
             self.shoes[table] = self.enter_context(SimulatedShoe(folder / f"{table}-shoe"))
-            own = {"port": reserved_port(), "shoe": {"port": str(self.shoes[table].path)}}
-            own |= {"display": {"port": reserved_port()}}
+            own = {"port": self._port(), "shoe": {"port": str(self.shoes[table].path)}}
+            own |= {"display": {"port": self._port()}}
             self.list["tables"].append({"id": table, "profile": "blackjack"} | own | self.new_computer(table))
 
+    def _port(self):
+        """It stays bound, since a deployment outlasts the minute for which `reserved_port` keeps one."""
+        held = self.enter_context(socket.socket())
+        held.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+        held.bind(("127.0.0.1", 0))
+        return held.getsockname()[1]
+
     def new_computer(self, name):
-        self.roots[name] = self.enter_context(Root(self.folder / "roots" / f"{name}-{reserved_port()}"))
+        self.roots[name] = self.enter_context(Root(self.folder / "roots" / f"{name}-{secrets.token_hex(2)}"))
         return {"computer": "local", "root": str(self.roots[name].path)}
 
     def listed(self, table):
@@ -98,9 +107,9 @@ class Desk(ExitStack):
         self.said = process.communicate(answer, timeout=900)[0]
         assert process.returncode == status, self.said
         assert "Traceback" not in self.said, self.said
-        secrets = [file.read_text().strip() for file in self.folder.glob("brokers/passwords/*.password")]
+        passwords = [file.read_text().strip() for file in self.folder.glob("brokers/passwords/*.password")]
         logs = "".join(file.read_text() for file in self.folder.glob("roots/*/run/*.log"))
-        assert not [secret for secret in secrets if secret in self.said + logs]
+        assert not [each for each in passwords if each in self.said + logs]
         lines = (line.partition("  ") for line in self.said.replace("[y/N]: ", "\n").splitlines())
         return {name: rest.strip() for name, _, rest in lines if name in self.roots}
 

@@ -44,7 +44,8 @@ def table_on(site, name, **changes):
 
 def pit_on(site):
     mqtt = {"port": site.ports["local"], "username": "pit", "password_file": str(site.out / "passwords/pit.password")}
-    (site.folder / "pit.toml").write_text(toml({"pit": {"archive": "archive.sqlite3", "port": 0}, "mqtt": mqtt}))
+    own = {"archive": "archive.sqlite3", "port": 0, "roster": str(site.out / "floor/roster.json")}
+    (site.folder / "pit.toml").write_text(toml({"pit": own, "mqtt": mqtt}))
     return site.enter_context(Served(site.folder / "pit.log", "pit", site.folder / "pit.toml"))
 
 

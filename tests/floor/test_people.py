@@ -130,12 +130,13 @@ def test_surveillance_looks_at_the_pit_and_changes_nothing(tmp_path):
             assert pit.page.evaluate(ASK, asked | {"table": "t-1", "ask": 1})["code"] == "forbidden"
         assert table.state["phase"] == "held"
 
-        # No table has vouched for this supervisor, and now none can.
+        # The rights come from the roster, so they are the same with no table online.
         table.kill()
         expect(pit("[data-table=t-1]")).to_have_attribute("data-need", "away")
         pit("#sign-out").click()
         pit.sign_in("chips", site.password("chips"))
-        expect(pit(".sign-in .problem")).to_contain_text("No table is online")
+        expect(pit(".sign-in .problem")).to_contain_text("not for the pit")
         pit.sign_in("supervisor-1", site.password("supervisor-1"))
-        expect(pit.live()("#top")).to_contain_text("Read only")
+        expect(pit.live()("#person")).to_have_text("supervisor-1")
+        expect(pit("#read-only")).to_be_hidden()
         assert pit.context.request.get(f"{url}/data/round?table=t-1&round=1").ok

@@ -24,4 +24,4 @@ class Services:
     def do(self, verb: str, *units: str) -> None:
         if self.exist and subprocess.run([self._systemctl, verb, *units], capture_output=True).returncode:
             logs = "".join(f" -u {unit}" for unit in units)
-            raise FloorError(f"`systemctl {' '.join((verb, *units))}` failed. For the cause: journalctl -e{logs}")
+            raise FloorError(f"`systemctl {' '.join((verb, *units))}` failed. `journalctl -e{logs}` has the cause.")

@@ -5,6 +5,7 @@ start, every file is put back and the old ones are started again.
 """
 
 import fcntl
+import glob
 import os
 import shutil
 import signal
@@ -182,7 +183,8 @@ class Switch:
 
 
 def _changeable(root: Path) -> list[Path]:
-    return [path for pattern in _CHANGEABLE for path in root.glob(pattern)]
+    """`Path.glob` would pass over a link that leads nowhere, as `current` does in the saved copy."""
+    return [root / name for pattern in _CHANGEABLE for name in glob.glob(pattern, root_dir=root)]  # noqa: PTH207
 
 
 def _remove(path: Path) -> None:

@@ -103,3 +103,23 @@ def test_a_value_that_is_keyed_for_a_face_down_card_stays_secret(open_table):
     table.do("key_card", n=3, card="KD")
     table.do("correct", change="replace", n=4, card="5C")
     assert not any(map(table.has_published, ("KD", "5C")))
+
+
+def test_a_late_burn_takes_only_its_own_overdraw_though_the_shoe_has_since_reused_another(open_table):
+    table, shoe = open_table()
+    shoe.say(f"{DRAWS} d:burn0 i:p1=4H {VALUES} G:player")
+    shoe.say(f"{DRAWS} d:burn0 i:p1=9S {VALUES} G:player")
+    shoe.say(f"R:{LATER} G:player")
+    table.do("ruling", remedy="burn")
+    for _round in range(2):
+        table.do("ruling", remedy="next_round")
+    assert (winners(table), player(table)) == (["player"] * 3, "9S KD")
+
+
+def test_a_kept_overdraw_that_the_shoe_does_not_use_is_the_card_that_is_burnt(open_table):
+    table, shoe = open_table()
+    shoe.say(f"{DRAWS} d:burn0 i:p1=4H {VALUES} G:player")
+    table.do("ruling", remedy="next_round")
+    shoe.say(f"{LATER} G:player")
+    table.do("ruling", remedy="burn")
+    assert (winners(table), player(table), table.view.alarms) == (["player"] * 2, "9S KD", [])

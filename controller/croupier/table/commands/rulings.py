@@ -83,6 +83,8 @@ class Rulings:
             if command.remedy in ("play_on", "next_round"):
                 return
             if command.remedy == "burn" and (strays := self.opinion.strays()):
+                if log and any(card in log.cards for card in strays):
+                    log.rewrite([step for step in log.steps if step not in strays])
                 self.drawing.burn_by_ruling(strays)
                 return
             self.evidence.forget_refused_keys([*(log.cards[-1:] if log else ()), *self.aside.cards])

@@ -104,7 +104,10 @@ class SecondOpinion:
         """The cards that a ruling to burn is about. Others that are set aside have places in the shoe's rounds."""
         cards, live = self._aside.cards, self._rounds.live
         if live and cards and cards[0].shoe_index is not None and not self._told.is_later_than(cards[0], live):
-            return [cards[0]]
+            # If the shoe has dealt afresh to a place that a kept overdraw fills, it is the kept card that is stray.
+            unused = [card for card in live.log.cards if card.shoe_said == OUTSIDE_THE_GAME]
+            is_filled = cards[0].told_round and live.log.due() and self._told.cards_ahead(cards[0], live) < 0
+            return unused if unused and is_filled else [cards[0]]
         if not live and 0 < len(left_over := self.of_this_round()) < len(cards):
             return list(takewhile(lambda card: not card.unread, left_over))
         return list(takewhile(lambda card: card.shoe_said == OUTSIDE_THE_GAME, cards))

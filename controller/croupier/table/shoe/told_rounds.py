@@ -4,6 +4,7 @@ It keeps nothing itself. All that it learns is on the cards and the open round, 
 """
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from croupier.games.round import Round
 from croupier.table.alarms import Alarms
@@ -151,7 +152,9 @@ class ToldRounds:
             self.disagree()
             self._drawing.read(CardRead(reused.card, said=reused.said, index=reused.index))
             return
-        card = kept[0]
+        # A table that is rounds behind may hold older overdraws too, which the shoe has long since gone past.
+        latest = list(takewhile(lambda card: card in kept, reversed(self._aside.cards)))
+        card = latest[-1] if latest and kept[0] in self._aside.cards else kept[0]
         card.shoe_said, card.shoe_index = reused.said, reused.index
         if card.awaited and reused.card:
             self._drawing.give_value(card, reused.card)

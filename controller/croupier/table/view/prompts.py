@@ -39,6 +39,7 @@ _CHECK_THE_FELT: Final = _(
 _CALL_FOR_A_RULING: Final = _("Leave the card face down and call the supervisor.")
 _OR_KEY_IT: Final = _("If it is out of the shoe already, key it. The supervisor can also revise again.")
 _OR_REVISE: Final = _("The supervisor can also revise again.")
+_CALL: Final = _("Call the supervisor.")
 _REPLAY_DIFFERS: Final = _("After the restart, the last round did not work out as it was recorded.")
 
 # By code and cause, in the order in which holds are answered: what happened, and what to do.
@@ -142,7 +143,7 @@ _ALARMS: Final = {
     "bet_changed": _("Seat {seat}: the stack has changed from {expected} to {seen} ({spot}). The stake stays."),
     "stake_differs": _("Seat {seat}: {expected} was keyed, and {seen} was read ({spot}). It plays as keyed."),
     "wrong_pay": _("Seat {seat}: {seen} lay there, for {expected} ({spot}). {detail}"),
-    "shoe_disagrees": _("The shoe places a card or calls the round otherwise than the table. Call the supervisor."),
+    "shoe_disagrees": _("The shoe burns, places a card or calls the round otherwise than the table.") + _CALL,
     "large_payout": _("Seat {seat} wins {detail} ({spot}). Call the supervisor."),
     "tray_differs": _("The tray’s count differs from what the cards say. {detail} Check the count and the slips."),
     "deck_faulty": _("The cards are not complete. {detail}"),

@@ -4,6 +4,7 @@ import random
 from collections import Counter
 
 from croupier.cards import DECK
+from croupier.journal.in_play import is_being_revised
 from croupier.table import inputs
 from tests.faults.chips import Chips, owed_by_seat, seat_of
 from tests.faults.fitted import SPOTS, STAKES
@@ -115,7 +116,10 @@ class Obeying:
         self.chips.owed_beside = Counter({f"{seat}.{SPOTS[self.game][0]}": net for seat, net in beside.items()})
         self.to_do = self.chips.to_do(self.state)
         self.table.diary += [f"    to do: {self.to_do}"] * bool(self.to_do)
-        self.chips.check(self.state, self.owed, () if self.has_ended else self.folded)
+        if self.has_ended and self.state["hold"] and is_being_revised(events):
+            assert not self.to_do, "an order stands on a result that is being revised"
+        else:
+            self.chips.check(self.state, self.owed, () if self.has_ended else self.folded)
         assert not {"wrong_pay", "bet_changed"} & set(self.table.alarms), "a dealer who obeyed is accused"
 
     # The players

@@ -17,8 +17,8 @@ SEEDS = range(16)
 
 
 def is_waiting(view):
-    """Any key ends the deal guard's wait, or a card's for its sign."""
-    return view.prompt.code == "wait" or view.landing
+    """A key of play ends the deal, or a card's wait for its sign, even if it is then refused."""
+    return view.prompt.code in ("wait", "dealt") or view.landing
 
 
 def wander(make_table, seed, steps):

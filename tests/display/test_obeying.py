@@ -6,6 +6,7 @@ from decimal import Decimal
 
 import pytest
 
+from croupier.journal.in_play import has_ended, is_being_revised
 from tests.faults.chips import by_seat
 from tests.faults.orders import Obeying
 
@@ -53,6 +54,11 @@ class ObeyingThePage(Obeying):
 
     def check(self):
         """The model first checks the table's state, and then what the pages make of it."""
+        events, view = self.table.events[self.mark :], self.table.view
+        if view.hold and has_ended(events) and is_being_revised(events):
+            self.state, self.to_do = view.model_dump(mode="json"), []
+            assert as_read(self.dealer.sync().page.evaluate(ROWS))["to_move"] == [], "an order stands in a revision"
+            return
         super().check()
         self.state |= as_read(self.dealer.sync().page.evaluate(ROWS))
         self.to_do = self.chips.to_do(self.state)

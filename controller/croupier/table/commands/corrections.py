@@ -107,7 +107,7 @@ class Corrections:
             self.evidence.make_certain(log.steps)
         elif was != now:  # a new value or amount alone says nothing of who took which card
             named = [seat for seat in now if seat and (was[seat] != now[seat] or seat == command.seat)]
-            self.evidence.follow_a_correction(log.as_played(), log.deal_size, named)
+            self.evidence.follow_a_correction(log.as_played(), log.deal_size, named, log.game.spec.decision)
         # The supervisor has been over the cards, so their timing is no longer in doubt.
         for card in (*log.cards, *self.aside.cards):
             card.pause_ms = None

@@ -85,6 +85,7 @@ class Rulings:
             if command.remedy == "burn" and (strays := self.opinion.strays()):
                 if log and any(card in log.cards for card in strays):
                     log.rewrite([step for step in log.steps if step not in strays])
+                    self.evidence.make_certain(log.steps)
                 self.drawing.burn_by_ruling(strays)
                 return
             self.evidence.forget_refused_keys([*(log.cards[-1:] if log else ()), *self.aside.cards])
@@ -128,7 +129,7 @@ class Rulings:
             self.drawing.burn(dead)
             live.asking = False
             if log.in_the_open:
-                self.evidence.follow_a_correction(log.as_played(), log.deal_size, ())
+                self.evidence.follow_a_correction(log.as_played(), log.deal_size, (), log.game.spec.decision)
             else:
                 self.evidence.make_certain(log.steps)
 

@@ -150,8 +150,10 @@ class Dealing:
     def follow(self) -> None:
         """After any input: bring the record into line with the evidence, or hold the table."""
         current, self.landing = self._rounds.current, None
-        for card in reversed(current.log.shed() if current else ()):
-            self._aside.put(card, 0)
+        if current and (left_over := current.log.shed()):
+            self._evidence.make_certain(current.log.steps)
+            for card in reversed(left_over):
+                self._aside.put(card, 0)
         if current and current.log.misfit and not self._alarms.holding("round_inconsistent"):
             self._alarms.hold("round_inconsistent", cause="revision" if current.revision else "")
         if current and not current.begun and not self._aside.cards:

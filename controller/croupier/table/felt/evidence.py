@@ -3,7 +3,7 @@
 Each clue is kept with the card that came last before it, so the evidence stays in order whatever becomes of the cards.
 """
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Final
 
@@ -167,7 +167,9 @@ class Evidence:
                 self._clues.pop(step, None)
         self.version += 1
 
-    def follow_a_correction(self, steps: Sequence[Step], deal_size: int, seats: Iterable[int]) -> None:
+    def follow_a_correction(
+        self, steps: Sequence[Step], deal_size: int, seats: Iterable[int], keys: Container[str]
+    ) -> None:
         """A supervisor has put these seats right, and said nothing of the others.
 
         The record's moves now stand for the keys that were taken, so a doubt about another seat is weighed again.
@@ -182,7 +184,7 @@ class Evidence:
                 others = [each for each in self._clues.get(step, []) if not (isinstance(each, Key) and each.taken)]
                 clues = self._clues[step] = others
             else:
-                is_sure = step.addressed or step.seat is None or step.seat in seats
+                is_sure = step.addressed or step.seat is None or step.seat in seats or step.do not in keys
                 pressed = step if is_sure else Move(step.do, stake=step.stake)
                 clues.insert(
                     sum(isinstance(each, Key) and each.taken for each in clues), Key(pressed, 0, certain=is_sure)

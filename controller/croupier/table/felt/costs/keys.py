@@ -17,5 +17,5 @@ def stray(key: Key, round_: Round) -> int:
         return 0 if round_.finished else _TWICE
     if key.repeats:
         return _TWICE
-    declared = round_.spec.decision[key.move.do]
-    return _FROM_NOWHERE if declared.stakes or round_.open_spots() else _FROM_HABIT
+    declared = round_.spec.decision.get(key.move.do)
+    return _FROM_NOWHERE if declared is None or declared.stakes or round_.open_spots() else _FROM_HABIT

@@ -109,3 +109,43 @@ def test_the_pit_leaves_an_opening_to_a_table_that_knows_its_close(floor):
         do(table, "supervisor", "Sam", command, amount=amount)
     floor.deliver(table)
     assert [(each.of, each.code) for each in floor.tile(table).alarms] == [("table", "tray_differs")]
+
+
+@pytest.mark.parametrize("closed", [True, False], ids=["closed", "open"])
+def test_the_pit_judges_a_new_computers_opening_again_once_it_is_amended(floor, closed):
+    old = floor.table()
+    do(old, "supervisor", "Sam", "open_table", amount=1000_00)
+    if closed:
+        do(old, "supervisor", "Sam", "close_table", amount=1000_00)
+    floor.deliver(old)
+    floor.stop(old).unlink()
+    new = floor.table(seed=2)
+    do(new, "supervisor", "Sam", "open_table", amount=1000_00)
+    floor.deliver(new)
+    assert told(floor, new, "tray_differs") == []
+    do(new, "supervisor", "Sam", "amend_entry", entry=1, amount=600_00, reason="Miscounted")
+    floor.deliver(new)
+    (text,) = told(floor, new, "tray_differs")
+    assert text.startswith("The tray was counted at 600.00 CAD in entry 1, and the pit’s records give 1")
+
+
+def test_the_pit_judges_the_opening_of_a_computer_that_comes_back(floor):
+    def a_day(table, hour, closing):
+        table.time_ms = NOON_MS + hour * HOUR_MS
+        do(table, "supervisor", "Sam", "open_table", amount=1000_00)
+        if closing > 1000_00:
+            do(table, "supervisor", "Sam", "fill", amount=closing - 1000_00, slip="A")
+        do(table, "supervisor", "Sam", "close_table", amount=closing)
+        floor.deliver(table)
+        return floor.stop(table)
+
+    path = a_day(floor.table(), 1, 1000_00)
+    away = path.rename(floor.folder / "in repair")
+    away.replace(a_day(floor.table(seed=2), 24, 1500_00))
+    own = floor.table(seed=3)
+    own.time_ms = NOON_MS + 48 * HOUR_MS
+    do(own, "supervisor", "Sam", "open_table", amount=1000_00)
+    floor.deliver(own)
+    (text,) = told(floor, own, "tray_differs")
+    assert "in entry 3" in text
+    assert "500.00" in text

@@ -162,3 +162,63 @@ def test_an_adjustment_in_an_earlier_currency_stays_in_that_currency(casino):
     assert [(each.of.currency, *major(each, "uncounted_cards", "while_closed", "variance")) for each in lines] == [
         *(("CAD", -7, 0, None), ("EUR", 0, 0, 0))
     ]
+
+
+@pytest.mark.parametrize("mended", ["amended", "struck and entered anew"])
+def test_a_forgotten_slip_that_had_been_mended_counts_once_when_it_is_entered_again(casino, mended):
+    table = casino.table().at("06:00", "open_table", 1000).at("07:00").back_up()
+    if mended == "amended":
+        table.at("08:00", "fill", 50, slip="A").at("08:05", "amend_entry", 500, entry=2)
+    else:
+        table.at("08:00", "fill", 500, slip="A").at("08:05", "amend_entry", 0, entry=2)
+        table.at("08:10", "fill", 500, slip="A")
+    table.at("10:00").restore().at("10:10", "fill", 500, slip="A").at("13:00", "close_table", 1500)
+    assert major(casino.deliver().report().by_table[0], "fills", "variance") == [500, 0]
+
+
+def test_next_years_slip_is_not_taken_for_one_that_a_restore_forgot(casino):
+    table = casino.table().at("06:00", "open_table", 1000).at("07:00").back_up().at("08:00", "fill", 500, slip="7")
+    table.at("10:00").restore().at("13:00", "close_table", 1500)
+    table.at("8767:00", "open_table", 1500).at("8768:00", "fill", 500, slip="7").at("8770:00", "close_table", 2000)
+    assert major(casino.deliver().report(365, now="9000:00").by_table[0], "fills", "variance") == [500, 0]
+
+
+@pytest.mark.parametrize("stolen", [0, 500])
+def test_a_computer_that_comes_back_opens_against_the_close_of_the_spare(casino, stolen):
+    own = casino.table().at("07:00", "open_table", 1000).at("12:00", "close_table", 1000)
+    casino.deliver()
+    spare = casino.table("spare").at("31:00", "open_table", 990).at("32:00", "fill", 510, slip="A")
+    spare.at("36:00", "close_table", 1500).name = own.name
+    casino.deliver().tables.reverse()
+    own.at("55:00", "open_table", 1500 - stolen).at("60:00", "close_table", 1500 - stolen)
+    days = [casino.deliver().report(later).by_table for later in range(3)]
+    assert [column(day, "while_closed") for day in days] == [[0], [-10], [-stolen]]
+
+
+def test_a_wrong_payment_is_reported_though_a_restore_used_its_number_again(casino):
+    table = casino.table().at("06:00", "open_table", 1000).at("07:00").back_up().at("08:00").play(LOSES)
+    table.at("10:00").restore().at("11:00").do("new_shoe")
+    wrong = {"type": "alarm_raised", "code": "wrong_pay", "seat": 1, "expected": 1000, "seen": 1500}
+    table.events[-1] |= wrong
+    table.at("13:00", "close_table", 1010)
+    assert casino.deliver().archive.has_variant(casino.archive.stream("t-1"), table.of_type("alarm_raised")[-1]["seq"])
+    (line,) = casino.report().by_table
+    assert (line.wrong_pays, line.mispaid) == (1, -500)
+
+
+def test_ratings_have_the_play_on_both_sides_of_a_restore(casino):
+    """The round in which the table starts again may have begun before, so its decisions are not judged."""
+    table = casino.table().at("06:00", "seat_player", seat=1, player="kept").play(LOSES, 5).at("07:00").back_up()
+    table.at("08:00", "seat_player", seat=1, player="forgotten").play(LOSES, 50).play("TS TH 6D TC", 60)
+    table.at("08:30", "adjust", 3, round=2, seat=1)
+    table.at("10:00").restore().at("10:30").play(LOSES, 7)
+    table.at("11:00", "seat_player", seat=1, player="new").play(WINS, 20).play(WINS, 30)
+    table.at("12:00", "adjust", 1, round=1, seat=1).at("12:01", "adjust", 2, round=3, seat=1)
+    visits = casino.deliver().ask("ratings")["visits"]
+    assert [[each[name] for name in ("player", "minutes", "rounds", "win", "followed")] for each in visits] == [
+        *(["kept", 120, 1, 400, 1], ["forgotten", 120, 2, 10_700, 1], ["kept", 60, 1, 700, 0], ["new", 0, 2, -5200, 2])
+    ]
+    assert [casino.ask("ratings", visit=each["visit"])["player"] for each in visits] == [
+        each["player"] for each in visits
+    ]
+    assert "intact" in casino.verify()

@@ -197,3 +197,8 @@ def test_too_many_rounds_are_rated_without_strategy_and_not_studied(casino):
         assert [rated["judged"], *picked(rated["visits"][0], "rounds", "decisions")] == [False, 3, 0]
         with pytest.raises(QueryError):
             answers.surveillance(db, query)
+
+
+def test_surveillance_takes_in_an_adjustment(casino):
+    casino.table().at("10:00").play(LOSES, 50).at("11:00", "adjust", 15, round=1, seat=1)
+    assert watched(casino.deliver().ask("surveillance", table="t-1"), "seat")[1]["win"] == 3500

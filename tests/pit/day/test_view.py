@@ -6,6 +6,7 @@ import pytest
 
 from croupier.config.gaming_day import GamingDayKeys
 from croupier.pit.archive.day_figures import AMOUNTS
+from croupier.pit.day.closing import Closing
 from croupier.pit.day.count_room import CountedDrop
 from croupier.pit.day.publishing import publish
 from tests.pit.day.casino import DAY, KEYS, LOSES, WINS, Casino, ms
@@ -80,6 +81,15 @@ def test_months_and_years_to_date_add_up_the_days(casino, viewed, postgres):
     of_game = "SELECT game, month_win, year_unexplained FROM croupier_reports.games_to_date ORDER BY day"
     assert postgres.admin(of_game) == [(other.game, 14, 4), (other.game, 24, 4), (other.game, 10, 4)]
     assert postgres.admin("SELECT table_id, amount FROM croupier_reports.buy_ins") == [("t-1", 100)] * 3
+
+
+def test_a_month_to_date_shows_that_a_closed_days_drop_has_gone_to_a_later_count(casino, viewed, postgres):
+    table = casino.table().at("26:00", "open_table", 1000).at("27:00", "buy_in", 200)
+    Closing(DAY, casino.deliver().report(now="31:00").by_shift, ()).enter(casino.archive, "accountant/a")
+    table.at("45:00", "close_table", 800)
+    viewed("day")
+    query = "SELECT month_drop, month_corrected_drop FROM croupier_reports.tables_to_date ORDER BY day DESC LIMIT 1"
+    assert postgres.admin(query) == [(400, -200)]
 
 
 def test_another_calendar_recuts_every_day(casino, viewed):

@@ -67,6 +67,7 @@ class Restore(NamedTuple):
 
     at_ms: int
     seq: int
+    round: int
 
 
 @dataclass(slots=True)
@@ -122,6 +123,7 @@ class Upset(NamedTuple):
     currency: str | None
     decimals: int | None
     dealer: str
+    is_variant: int
 
 
 class SlipUse(NamedTuple):
@@ -178,7 +180,8 @@ def books(db: Database, streams: Sequence[int], from_ms: int, to_ms: int) -> dic
 
 def restored(db: Database, streams: Sequence[int]) -> dict[int, list[Restore]]:
     """A start that only came again with other contents is no restore."""
-    query = """SELECT stream, at_ms, seq FROM given CROSS JOIN table_starts AS again INDEXED BY restores
+    query = """SELECT stream, at_ms, seq, (SELECT round FROM records WHERE records.id = again.record)
+        FROM given CROSS JOIN table_starts AS again INDEXED BY restores
         WHERE stream = id AND is_variant = 1 AND NOT EXISTS (
             SELECT 1 FROM table_starts AS other WHERE other.stream = again.stream AND other.seq = again.seq
             AND other.at_ms = again.at_ms AND other.record < again.record)

@@ -19,7 +19,8 @@ def _hold(prefix: str) -> str:
 
 def _to_date(of: str) -> str:
     """For each day, its own figures and those of its month and its year up to it."""
-    summed, spans = ("drop", "uncounted_drop", "win", "unexplained", "while_closed"), ("month", "year")
+    corrections = (name for name in LATER_AMOUNTS if name.startswith("corrected_"))
+    summed, spans = ("drop", "uncounted_drop", "win", "unexplained", "while_closed", *corrections), ("month", "year")
     book = f"{of}, simulated, currency"
     running = ", ".join(f"sum(sum({name})) OVER {span}_so_far AS {span}_{name}" for span in spans for name in summed)
     windows = (f"{span}_so_far AS (PARTITION BY {book}, date_trunc('{span}', day) ORDER BY day)" for span in spans)

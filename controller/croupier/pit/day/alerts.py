@@ -23,6 +23,7 @@ Event = Mapping[str, Any]
 _DAY_MS: Final = 24 * HOUR_MS
 # A buy-in is the dealer's own entry, and the count room checks it.
 _SIGNED_BY_TWO: Final = (*COUNTS, "tray_filled", "tray_credited", "entry_amended")
+_MAY_MEND: Final = ("entry_amended", "stakes_given", "tray_filled", "tray_credited")
 
 
 class BookAlerts:
@@ -39,13 +40,18 @@ class BookAlerts:
             self._signatures(stream, event)
         if self._alert_cash and kind in ("bought_in", "entry_amended"):
             self._cash(stream, event, self._alert_cash)
+        if kind in _MAY_MEND and (concerns := event.get("amends") or event.get("before")):
+            self._mended(stream, event, concerns)
         if waiting := self._unjudged:
             if (stream.id, event["seq"]) == (waiting.stream, waiting.seq - 1) or kind in (*COUNTS, "round_settled"):
                 self._counts(stream, min(waiting.at_ms, epoch_ms(event["time"])))
-        elif (kind == "table_opened" and event.get("while_closed") is None) or (
+        elif (kind == "table_opened" and self._may_not_know_the_last_close(stream, event)) or (
             kind in (*COUNTS, "table_started") and trays.restored(self._archive.db, [stream.id])
         ):
             self._counts(stream, epoch_ms(event["time"]))
+
+    def _may_not_know_the_last_close(self, stream: Stream, opened: Event) -> bool:
+        return opened.get("while_closed") is None or self._archive.journals_of(stream.table) > 1
 
     def _signatures(self, stream: Stream, event: Event) -> None:
         by = event["by"]
@@ -71,15 +77,37 @@ class BookAlerts:
             about = {"entry": number, "total": said(max(passed), made.decimals), "currency": made.currency}
             self._alarms.raise_about(stream, "large_cash", event["seq"], None, **about)
 
-    def _counts(self, stream: Stream, from_ms: int) -> None:
-        """Judges each count from this time on whose table had forgotten the one before it."""
-        db, self._unjudged = self._archive.db, None
+    def _line_from(self, stream: Stream, from_ms: int) -> tuple[dict[int, Stream], Stretches]:
+        db = self._archive.db
         journals = lookup.journals(db, stream.table)
         simulated = any(each.simulated for each in journals if each.stream == stream.id)
         found = (self._archive.stream(each.table, each.journal) for each in journals if each.simulated == simulated)
         streams = {each.id: each for each in found if each}
         books = trays.books(db, list(streams), from_ms, ENDLESS)
-        stretches = Stretches(Line([books[each] for each in streams]))
+        return streams, Stretches(Line([books[each] for each in streams]))
+
+    def _mended(self, stream: Stream, event: Event, concerns: int) -> None:
+        """Judges again a count that an amendment or a late entry bears on, if its table cannot."""
+        db, seq, at_ms = self._archive.db, event["seq"], epoch_ms(event["time"])
+        count = trays.find_count(db, stream.id, concerns, None) if 0 < concerns < ENDLESS else None
+        if not ((count and count.kind == "table_opened") or trays.restored(db, [stream.id])):
+            return
+        _streams, stretches = self._line_from(stream, count.at_ms if count else at_ms)
+        for each in stretches.of_play:
+            if (stream.id, seq, at_ms) not in {(one.stream, one.seq, one.at_ms) for one in (*each.mends, *each.slips)}:
+                continue
+            forgot_its_close = each.closed_with and stretches.line.place(each.closed_with)[0] != each.start[0]
+            if forgot_its_close and each.while_closed and concerns == each.first.entry:
+                self._tray_differs(stream, seq, each.first, each.while_closed)
+            elif each.last and each.is_bridged:
+                read_contents(db, [(stretches, each)])
+                if each.is_whole and (unexplained := each.sums(each.last).unexplained):
+                    self._tray_differs(stream, seq, each.last, unexplained)
+
+    def _counts(self, stream: Stream, from_ms: int) -> None:
+        """Judges each count from this time on whose table had forgotten the one before it."""
+        db, self._unjudged = self._archive.db, None
+        streams, stretches = self._line_from(stream, from_ms)
         for each in stretches.of_play:
             opening, last = each.first, each.last
             if (
@@ -87,20 +115,20 @@ class BookAlerts:
                 and opening.at_ms >= from_ms
                 and not self._table_knew(streams[opening.stream], opening, each.while_closed)
             ):
-                self._tray_differs(streams[opening.stream], opening, each.while_closed)
+                self._tray_differs(streams[opening.stream], opening.seq, opening, each.while_closed)
             if last and each.is_bridged and last.at_ms >= from_ms:
                 read_contents(db, [(stretches, each)])
                 if not each.is_whole:
                     # Its events are unlikely to come after a day, and the report says that they are missing.
                     self._unjudged = last if self._archive.clock_ms() < last.at_ms + _DAY_MS else None
                 elif unexplained := each.sums(last).unexplained:
-                    self._tray_differs(streams[last.stream], last, unexplained)
+                    self._tray_differs(streams[last.stream], last.seq, last, unexplained)
 
     def _table_knew(self, stream: Stream, opening: Entry, while_closed: int) -> bool:
         event = self._archive.event(stream, opening.seq)
         return bool(event and not opening.is_variant and event.get("while_closed") == while_closed)
 
-    def _tray_differs(self, stream: Stream, count: Entry, difference: int) -> None:
+    def _tray_differs(self, stream: Stream, seq: int, count: Entry, difference: int) -> None:
         counted, due = (said(amount, count.decimals) for amount in (count.amount, count.amount - difference))
         about = {"entry": count.entry, "counted": counted, "due": due, "currency": count.currency}
-        self._alarms.raise_about(stream, "tray_differs", count.seq, None, **about)
+        self._alarms.raise_about(stream, "tray_differs", seq, None, **about)

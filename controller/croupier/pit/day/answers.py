@@ -93,7 +93,7 @@ class DayAnswers:
             each.journal._asdict()
             | each.sitting._asdict()
             | each.rating.shown()
-            | {"visit": f"{each.sitting.stream}-{each.sitting.seq}", "minutes": each.minutes, "game": each.game}
+            | {"visit": f"{each.sitting.stream}-{each.sitting.record}", "minutes": each.minutes, "game": each.game}
             | {"currency": each.currency, "decimals": each.decimals, "began_earlier": each.began_earlier}
             for each in found
         ]
@@ -188,8 +188,8 @@ def _searched(db: Database, query: Query) -> Callable[[str], bool]:
         return lambda _number: True
     if query["like"] == "nobody":
         return lambda _number: False
-    stream, seq, start, end = _numbers(query["like"], 4)
-    typed = _player_of(db, stream, seq).lower()[start:end]
+    stream, record, start, end = _numbers(query["like"], 4)
+    typed = _player_of(db, stream, record).lower()[start:end]
     return lambda number: typed in number.lower()
 
 
@@ -200,8 +200,8 @@ def _numbers(text: str, how_many: int) -> list[int]:
     raise QueryError(_NO_VISIT)
 
 
-def _player_of(db: Database, stream: int, seq: int) -> str:
-    if player := players.player_seated_at(db, stream, seq):
+def _player_of(db: Database, stream: int, record: int) -> str:
+    if player := players.player_seated_at(db, stream, record):
         return player
     raise QueryError(_NO_VISIT)
 

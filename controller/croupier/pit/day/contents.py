@@ -96,7 +96,7 @@ def _work_out_from_events(db: Database, line: Line, stretch: Stretch) -> None:
     for run in range(stretch.start[0], stretch.end[0] + 1):
         due = stretch.start[1] + 1 if run == stretch.start[0] else line.runs[run].from_seq
         end = stretch.end[1] if run == stretch.end[0] else ENDLESS
-        for seq, kind, body in _events_of(db, line, run, due, end):
+        for seq, kind, body in events_of_run(db, line, run, due, end):
             if seq > due:
                 return
             if seq == due and kind in _OF_MONEY:
@@ -112,7 +112,7 @@ def _work_out_from_events(db: Database, line: Line, stretch: Stretch) -> None:
     stretch.is_whole, stretch.cards = True, stretch.cards.plus(cards)
 
 
-def _events_of(db: Database, line: Line, run: int, from_seq: int, end: int) -> Iterator[tuple[int, str, str]]:
+def events_of_run(db: Database, line: Line, run: int, from_seq: int, end: int) -> Iterator[tuple[int, str, str]]:
     stream, last_seq = line.runs[run].stream, from_seq
     for seq, is_variant, body in trays.events_from(db, stream, from_seq):
         if seq >= min(end, last_seq + _LONGEST_GAP if len(line.runs_of(stream)) > 1 else ENDLESS):

@@ -14,6 +14,7 @@ class Run(NamedTuple):
     stream: int
     from_seq: int = 1
     from_ms: int = 0
+    from_round: int = 0
 
 
 Place = tuple[int, int]
@@ -27,7 +28,8 @@ class Line:
         self._runs_of: dict[int, range] = {}
         for book in books:
             first = len(self.runs)
-            self.runs += [Run(book.stream), *(Run(book.stream, each.seq, each.at_ms) for each in book.restores)]
+            self.runs.append(Run(book.stream))
+            self.runs += [Run(book.stream, each.seq, each.at_ms, each.round) for each in book.restores]
             self._runs_of[book.stream] = range(first, len(self.runs))
 
     def runs_of(self, stream: int) -> range:
@@ -40,6 +42,10 @@ class Line:
                 if seq >= self.runs[run].from_seq and at_ms >= self.runs[run].from_ms:
                     return run
         return among[0]
+
+    def run_of_round(self, stream: int, round_: int, as_of_run: int) -> int:
+        """The run that dealt the round which a table knew by this number in `as_of_run`."""
+        return max(run for run in self._runs_of[stream] if run <= as_of_run and self.runs[run].from_round <= round_)
 
     def place(self, entry: Entry) -> Place:
         return self.run_at(entry.stream, entry.seq, entry.at_ms), entry.seq

@@ -7,6 +7,7 @@ table that has been replaced or restored has forgotten some of what came before.
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Final
 
 from croupier.messages.tray_sums import Cards, TraySums
@@ -18,6 +19,7 @@ from croupier.pit.archive.trays import Book, Drop, Entry
 from croupier.pit.day.line import Line, Place
 
 _CLOCKS_MAY_DIFFER_MS: Final = HOUR_MS  # between a computer and the one that replaces it
+_ENTERED_AGAIN_WITHIN_MS: Final = 31 * 24 * HOUR_MS  # slips begin again each year, so a much later one is another
 
 
 @dataclass(slots=True, eq=False)
@@ -89,7 +91,7 @@ class Stretches:
     def _resolved(self, book: Book) -> list[tuple[Place, Entry]]:
         """An entry's number means the latest entry to have had it."""
         placed, numbered = self.line.in_order(book), dict[int, tuple[Place, Entry]]()
-        slips: dict[tuple[str, str, int], tuple[Place, Entry]] = {}
+        slips: dict[tuple[str, str], list[tuple[Place, Entry]]] = {}
         for place, each in placed:
             numbered[each.entry] = place, each
             if each.kind == "bought_in":
@@ -99,11 +101,23 @@ class Stretches:
                 if each.kind == "entry_amended":
                     self.amended[numbered[each.concerns][1].record] = each.amount
             if each.slip and book.restores:
-                earlier = slips.setdefault((each.kind, each.slip.casefold(), each.amount), (place, each))
-                if self.line.was_forgotten(earlier[0], place[0]) and self.amended.get(earlier[1].record) != 0:
+                alike = slips.setdefault((each.kind, each.slip.casefold()), [])
+                if earlier := next((one for one in alike if self._makes_good(place, each, *one)), None):
                     self.entered_again.add(each.record)
                     numbered[each.entry] = earlier
+                else:
+                    alike.append((place, each))
         return [(place, self.as_amended(each)) for place, each in placed] if self.amended else placed
+
+    def _makes_good(self, place: Place, slip: Entry, earlier_place: Place, earlier: Entry) -> bool:
+        """Whether it enters again an earlier slip of its number, as that was first keyed or as it was amended."""
+        stood_at = self.as_amended(earlier).amount
+        return (
+            self.line.was_forgotten(earlier_place, place[0])
+            and stood_at != 0
+            and slip.amount in (earlier.amount, stood_at)
+            and slip.at_ms - earlier.at_ms < _ENTERED_AGAIN_WITHIN_MS
+        )
 
     def _cut(self) -> Iterator[Stretch]:
         """At every count. One that has no end within these books is left out, unless nothing has ended it."""
@@ -182,9 +196,10 @@ class Stretches:
     def _of_play(self) -> Iterator[Stretch]:
         """After a close there is none, unless the next opening is among what the archive lacks."""
         closed_with: dict[int, Entry] = {}  # by the record of the opening that followed
+        closed_elsewhere = self._closed_in_other_journals()
         for each in self._every:
             first, last = each.first, each.last
-            each.closed_with = closed_with.get(first.record)
+            each.closed_with = closed_elsewhere.get(first.record) or closed_with.get(first.record)
             if first.kind != "table_closed":
                 yield each
             elif last and last.kind == "table_opened":
@@ -194,6 +209,22 @@ class Stretches:
                     closed_with[last.record] = first
             elif last:
                 yield each
+
+    def _closed_in_other_journals(self) -> dict[int, Entry]:
+        """By an opening's record, another journal's close that came just before it by the clock.
+
+        A computer may come back after a spare has stood in for it, so the order of the journals does not say.
+        """
+        if len(self._placed) == 1:
+            return {}
+        counts = sorted((each for stream in self._placed for each in self.counts(stream)), key=lambda each: each.at_ms)
+        return {
+            opening.record: before
+            for before, opening in pairwise(counts)
+            if (before.kind, opening.kind) == ("table_closed", "table_opened")
+            and before.stream != opening.stream
+            and before.currency == opening.currency
+        }
 
 
 def _can_be_ended(going: Stretch, by_another_journals: Entry) -> bool:

@@ -89,8 +89,9 @@ class Study:
             if start >= first:
                 counts |= dict(_true_counts(rounds[start - first : end - first]))
         later: dict[tuple[int, int], int] = {}
-        for _stream, round_, seat, amount in players.adjustments(db, [(journal.stream, first, last)]):
-            later[round_, seat] = later.get((round_, seat), 0) + amount
+        for made in players.adjustments(db, [(journal.stream, first, last)]):
+            if not made.is_variant:  # these rounds are read as they were first published
+                later[made.round, made.seat] = later.get((made.round, made.seat), 0) + made.amount
         for past in rounds:
             place = bisect_right(starts, past.number)
             self._take(journal, past, (starts[place - 1], place < len(starts)), counts.get(past.number), later)

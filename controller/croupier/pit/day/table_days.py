@@ -211,7 +211,11 @@ class TableDays:
         return min([self._days.from_ms, *times]), max([self._days.to_ms, *times])
 
     def add_upset(self, upset: Upset) -> None:
-        stretch = self.stretches.around((self.stretches.line.run_at(upset.stream, upset.seq, upset.at_ms), upset.seq))
+        line = self.stretches.line
+        run = line.run_at(upset.stream, upset.seq, upset.at_ms)
+        if not line.counts_as_made(upset.stream, run, is_variant=bool(upset.is_variant)):
+            return
+        stretch = self.stretches.around((run, upset.seq))
         why: Note | None = "no_ledger"
         if stretch and stretch in self._homes:
             shift = self._shift_of(stretch, upset.at_ms)

@@ -1,4 +1,7 @@
-"""Who sat where and what they staked, under which rules, and from which shoe."""
+"""Who sat where and what they staked, under which rules, and from which shoe.
+
+A restored journal uses numbers again, so its events are taken even where the archive keeps them as variants.
+"""
 
 import hashlib
 from typing import Final
@@ -16,7 +19,8 @@ SHOE_ENDS: Final = ("new_shoe", "check_deck")  # not the cut card, after which a
 _SCHEMA: Final = (
     """CREATE TABLE seatings (
         stream INTEGER NOT NULL, seat INTEGER NOT NULL, seq INTEGER NOT NULL, at_ms INTEGER NOT NULL,
-        player TEXT NOT NULL, sits INTEGER NOT NULL, PRIMARY KEY (stream, seat, seq)
+        player TEXT NOT NULL, sits INTEGER NOT NULL, record INTEGER NOT NULL, is_variant INTEGER NOT NULL,
+        PRIMARY KEY (stream, seat, seq, at_ms)
     ) WITHOUT ROWID""",
     "CREATE INDEX seatings_by_time ON seatings (at_ms)",
     "CREATE INDEX seatings_by_player ON seatings (player, at_ms)",
@@ -24,7 +28,8 @@ _SCHEMA: Final = (
     """CREATE TABLE rated_rounds (
         stream INTEGER NOT NULL, seat INTEGER NOT NULL, seq INTEGER NOT NULL, round INTEGER NOT NULL,
         at_ms INTEGER NOT NULL, player TEXT NOT NULL, currency TEXT NOT NULL, decimals INTEGER NOT NULL,
-        stakes TEXT NOT NULL, house INTEGER NOT NULL, PRIMARY KEY (stream, seat, seq)
+        stakes TEXT NOT NULL, house INTEGER NOT NULL, is_variant INTEGER NOT NULL,
+        PRIMARY KEY (stream, seat, seq, at_ms)
     ) WITHOUT ROWID""",
     # Rounds with one `digest` had one game and the same rules.
     """CREATE TABLE round_rules (
@@ -62,6 +67,7 @@ def players_of(settled: Body) -> dict[int, str]:
 
 
 def _enter(db: Database, record: Record, event: Body) -> None:
+    is_variant, once = int(record.kind == "variant"), "ON CONFLICT (stream, seat, seq, at_ms) DO NOTHING"
     match event["type"]:
         case "round_started":
             digest = int.from_bytes(hashlib.sha256(to_json([event["game"], event["rules"]])).digest()[:6])
@@ -72,20 +78,21 @@ def _enter(db: Database, record: Record, event: Body) -> None:
                 stakes, house = stakes_of(event, seat)
                 when = (record.stream, seat, record.seq, record.round, epoch_ms(event["time"]))
                 money = (event["currency"], event["decimals"], to_json(stakes).decode(), house)
-                db.write("INSERT INTO rated_rounds VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", (*when, player, *money))
-        case "shoe_changed" if event["do"] in SHOE_ENDS:
+                db.write(f"INSERT INTO rated_rounds VALUES (?{', ?' * 10}) {once}", (*when, player, *money, is_variant))
+        case "shoe_changed" if not is_variant and event["do"] in SHOE_ENDS:
             query = "INSERT INTO shoes VALUES (?, ?) ON CONFLICT (stream, round) DO NOTHING"
             db.write(query, (record.stream, record.round))
         case "player_seated" | "player_unseated" as kind if each := read(_Seating, event):
             seating = (each.seat, record.seq, epoch_ms(event["time"]), each.player, int(kind == "player_seated"))
-            db.write("INSERT INTO seatings VALUES (?, ?, ?, ?, ?, ?)", (record.stream, *seating))
+            query = f"INSERT INTO seatings VALUES (?{', ?' * 7}) {once}"
+            db.write(query, (record.stream, *seating, record.id, is_variant))
 
 
 _KEYS: Final = {
-    "seatings": "stream, seat, seq",
-    "rated_rounds": "stream, seat, seq",
+    "seatings": "stream, seat, seq, at_ms",
+    "rated_rounds": "stream, seat, seq, at_ms",
     "round_rules": "stream, round",
     "shoes": "stream, round",
 }
 _EVENTS: Final = ("round_started", "round_settled", "shoe_changed", "player_seated", "player_unseated")
-LEDGER: Final = Ledger("players", _SCHEMA, _KEYS, _enter, _EVENTS)
+LEDGER: Final = Ledger("ratings", _SCHEMA, _KEYS, _enter, _EVENTS, ("variant",), replaces=("players",))

@@ -61,7 +61,7 @@ _SCHEMA: Final = (
     """CREATE TABLE upsets (
         stream INTEGER NOT NULL, at_ms INTEGER NOT NULL, seq INTEGER NOT NULL, round INTEGER NOT NULL,
         kind TEXT NOT NULL, seat INTEGER, amount INTEGER, currency TEXT, decimals INTEGER, dealer TEXT NOT NULL,
-        PRIMARY KEY (stream, at_ms, seq)
+        is_variant INTEGER NOT NULL, PRIMARY KEY (stream, at_ms, seq)
     ) WITHOUT ROWID""",
     "CREATE INDEX upsets_by_round ON upsets (stream, round)",
     # The record holds the day's figures.
@@ -118,7 +118,7 @@ def _enter(db: Database, record: Record, body: Body) -> None:
     elif body["type"] == "table_started" and (start := read(_Start, body)):
         when = (record.stream, record.seq, record.id, epoch_ms(body["time"]), int(record.kind == "variant"))
         db.write("INSERT INTO table_starts VALUES (?, ?, ?, ?, ?, ?)", (*when, start.game))
-    elif record.kind == "event" and (body["type"] == "round_adjusted" or body.get("code") == "wrong_pay"):
+    elif body["type"] == "round_adjusted" or (body["type"] == "alarm_raised" and body.get("code") == "wrong_pay"):
         _enter_upset(db, record, body)
 
 
@@ -169,10 +169,10 @@ def _enter_upset(db: Database, record: Record, event: Body) -> None:
         mispaid = None if each.expected is None or each.seen is None else each.expected - each.seen
         kind, amount = ("wrong_pay", mispaid) if event["type"] == "alarm_raised" else ("adjusted", -(each.amount or 0))
         db.write(
-            "INSERT INTO upsets VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            f"INSERT INTO upsets VALUES (?{', ?' * 10}) ON CONFLICT (stream, at_ms, seq) DO NOTHING",
             (
                 *(record.stream, epoch_ms(event["time"]), record.seq, record.round, kind, each.seat, amount),
-                *(each.currency, each.decimals, dealer_of(event)),
+                *(each.currency, each.decimals, dealer_of(event), int(record.kind == "variant")),
             ),
         )
 

@@ -29,8 +29,8 @@ OF_A_SUPERVISOR = {"command", "acknowledge", "note"} | OF_THE_FLOOR
 # By name, and whether the floor has an accountant.
 ALLOWED = {
     ("everywhere", False): OF_A_SUPERVISOR | {"drop", "close_day"},
-    ("own", False): OF_A_SUPERVISOR | {"drop", "close_day"},
-    ("other", False): OF_THE_FLOOR | {"close_day"},
+    ("own", False): OF_A_SUPERVISOR | {"drop"},
+    ("other", False): OF_THE_FLOOR,
     ("observer", False): set(),
     ("everywhere", True): OF_A_SUPERVISOR,
     ("own", True): OF_A_SUPERVISOR,

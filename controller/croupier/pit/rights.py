@@ -14,6 +14,7 @@ _OF_THE_BOOKS: Final[frozenset[Action]] = frozenset({"drop", "close_day"})
 NOT_THEIR_TABLE: Final = _("This is not one of your tables. Call someone who is listed for it.")
 _FOR_A_SUPERVISOR: Final = _("Only a supervisor may do that.")
 _FOR_AN_ACCOUNTANT: Final = _("Only an accountant may do that.")
+_FOR_THE_WHOLE_FLOOR: Final = _("A day is closed for every table. Call someone who is listed for them all.")
 _NO_ROSTER: Final = _(
     "This pit has no roster, so it cannot tell who may do that. Have a technician name one in its config."
 )
@@ -49,6 +50,8 @@ def rights_of(name: str, roster: Roster) -> Rights | None:
     denied: dict[Action, Words] = {}
     if member.role != "supervisor":
         denied |= dict.fromkeys(_ACTIONS, _FOR_A_SUPERVISOR)
+    elif member.tables is not None:
+        denied["close_day"] = _FOR_THE_WHOLE_FLOOR
     if any(each.role == "accountant" for each in roster.people.values()):
         denied |= dict.fromkeys(_OF_THE_BOOKS, _FOR_AN_ACCOUNTANT)
     if member.role == "accountant":

@@ -62,6 +62,9 @@ def test_alarms_sound_are_acknowledged_together_and_can_then_be_looked_up(stage)
     expect(kind.locator("li")).to_have_count(4)
     expect(kind.locator("li").last).to_contain_text("not one of your tables")
     assert screen.page.evaluate("notes") >= 3
+    screen.resize(PHONE)
+    assert kind.locator("ul").evaluate("(list) => list.scrollHeight <= list.clientHeight"), "a ticked alarm is hidden"
+    screen.resize(DESK)
     kind.locator("[name=reason]").fill("Suspended")
     expect(kind.locator("button")).to_have_text("Acknowledge 3 alarms")
     kind.locator("button").click()
@@ -105,6 +108,36 @@ def test_a_suspension_is_entered_and_back_with_its_dialog_open_leaves_the_page_w
     screen("#staff [name=reason]").fill("Cleared")
     screen("#staff [type=submit]").click()
     expect(row.locator("button")).to_have_text(["Suspend"])
+
+
+def test_a_typed_name_that_the_roster_lacks_is_doubted_and_a_suspended_row_stays_in_view(stage):
+    screen = stage.go("staff")
+    screen.resize(PHONE)
+    screen("#suspend-other").click()
+    screen("#staff [name=person]").fill("dealer 4")
+    expect(screen("#staff dialog")).to_contain_text("not on the roster")
+    screen("#staff [name=person]").fill("supervisor/Simulated")
+    expect(screen("#staff dialog")).not_to_contain_text("not on the roster")
+    row = screen("#staff tr:has([data-person=Simulated])")
+    screen.page.keyboard.press("Escape")
+    row.locator("button").click()
+    screen("#staff [name=reason]").fill("Inquiry")
+    screen("#staff [type=submit]").click()
+    expect(row).to_contain_text("In force at every table.")
+    expect(row).to_be_in_viewport(ratio=0.9)
+    row.locator("[data-do=reinstate]").click()
+    screen("#staff [name=reason]").fill("Cleared")
+    screen("#staff [type=submit]").click()
+    expect(row.locator("button")).to_have_text(["Suspend"])
+    screen.resize(DESK)
+
+
+def test_a_live_row_has_no_mark_when_the_archive_gives_its_flag_as_a_number(stage):
+    first_cell = """async () => {
+      const { sheet } = await import(new URL("report-tables.js", document.querySelector("script[src$='pit.js']").src));
+      return sheet("", () => "t-1", [], [{ simulated: 0 }]).querySelector("tbody th").textContent.trim();
+    }"""
+    assert stage.screen.page.evaluate(first_cell) == "t-1"
 
 
 def test_on_a_phone_what_a_tap_leads_to_is_in_view(stage):

@@ -12,7 +12,7 @@ import { dealerName, name, number, share, simulatedName } from "./words.js";
 /** @type {(value: number, row: Row) => string} */
 export const signed = (value, row) => money(value, row, { signed: true });
 /** @param {Row} row */
-export const mark = (row) => row.simulated && el("span", { class: "simulated" }, simulatedName());
+export const mark = (row) => Boolean(row.simulated) && el("span", { class: "simulated" }, simulatedName());
 /** @param {string} table */
 const tableLink = (table) => el("a", { href: `#rounds?table=${table}` }, table);
 

@@ -11,10 +11,14 @@ import { moment, name as nameOf } from "./words.js";
 
 const LISTED = 8;
 const WORDS = { class: "words" };
+const TYPED = { required: true, autocomplete: "off" };
 
 /** @param {string[]} tables */
 const someOf = (tables) =>
   tables.toSorted(byName).slice(0, LISTED).join(", ") + (tables.length > LISTED ? ` + ${tables.length - LISTED}` : "");
+
+/** An alarm gives a name after its role, as in supervisor/ann. @param {string} typed */
+const accountOf = (typed) => typed.trim().replace(/^[a-z]+\//, "");
 
 /** @param {Values | null | undefined} member */
 export const roleOf = (member) => (member ? nameOf(member.role) : t("Not on the roster"));
@@ -40,6 +44,7 @@ export class Staff {
   /** @type {Values | null} */
   #known = null;
   #barred = "";
+  #justSuspended = "";
   #search = el("input", { type: "search", oninput: () => this.#draw() });
   #bar = el("div", { class: "bar" });
   #problem = el("p", { class: "problem", role: "alert" });
@@ -86,6 +91,10 @@ export class Staff {
     const empty = el("p", { class: "empty" }, t("The roster has nobody to show."));
     const first = (/** @type {Values} */ row) => el("span", { "data-person": row.person }, row.person);
     redraw(this.#list, [rows, [...orders.keys()]], () => (rows.length ? sheet(t("Name"), first, this.#columns(orders), rows) : empty));
+    if (!orders.has(this.#justSuspended)) return;
+    // The suspended are listed first, so the row has moved.
+    this.#list.querySelector(`tr:has([data-person="${CSS.escape(this.#justSuspended)}"])`)?.scrollIntoView({ block: "center" });
+    this.#justSuspended = "";
   }
 
   /** @param {Map<string, unknown>} orders  @returns {import("./report-tables.js").Column[]} */
@@ -105,6 +114,17 @@ export class Staff {
     ];
   }
 
+  /** A name that the roster lacks can be suspended, so a mistyped one would seem to have worked. */
+  #nameField() {
+    const doubt = el("p", { class: "differs", role: "status" });
+    const input = el("input", { name: "person", maxlength: 64, autocapitalize: "none", ...TYPED });
+    input.oninput = () => {
+      const unlisted = input.value && !Object.hasOwn(this.#known?.people ?? {}, accountOf(input.value));
+      put(doubt, unlisted && t("That name is not on the roster. Check its spelling and its capitals, or the person that you mean will not be stopped."));
+    };
+    return [field(t("Name, exactly as in their account"), input), doubt];
+  }
+
   /** @param {"suspend" | "reinstate"} type  @param {string} [person] */
   #open(type, person) {
     const problem = el("p", { class: "problem", role: "alert" });
@@ -112,25 +132,26 @@ export class Staff {
     const button = el("button", { class: "primary", type: "submit" }, title);
     const onsubmit = submitted(async (/** @type {Values} */ given) => {
       button.disabled = true;
-      const answer = await this.ask({ type, person, ...given });
+      const named = person ?? accountOf(given.person);
+      const answer = await this.ask({ type, person: named, reason: given.reason });
       button.disabled = false;
       put(problem, say(answer.text));
       if (!answer.ok) return;
       this.#dialog.close();
+      this.#justSuspended = type === "suspend" ? named : "";
       await this.show();
     });
     const effect =
       type === "suspend"
         ? t("Every table signs them off and refuses their name, and so does this page.")
         : t("Every table takes their name again.");
-    const typed = { required: true, autocomplete: "off" };
     const form = el(
       "form",
       { onsubmit },
       el("h3", {}, [title, person].filter(Boolean).join(" · ")),
       el("p", { class: "quiet" }, effect),
-      !person && field(t("Name, exactly as in their account"), el("input", { name: "person", maxlength: 64, autocapitalize: "none", ...typed })),
-      field(t("Reason"), el("input", { name: "reason", maxlength: 400, ...typed })),
+      !person && this.#nameField(),
+      field(t("Reason"), el("input", { name: "reason", maxlength: 400, ...TYPED })),
       problem,
       el("div", { class: "line" }, el("button", { type: "button", onclick: () => this.#dialog.close() }, t("Cancel")), button),
     );

@@ -390,3 +390,9 @@ def test_a_payment_proposes_a_revision_and_changes_nothing(read):
         "10.00 too much. It would be right if: Seat 1 doubles. If so, revise the round."
     )
     assert "revise" not in read("1.main=10 TS 7H 2D KC 9S reveal 1.main=35 3000").view.alarms[0].text.en
+
+
+def test_a_chip_that_is_added_before_the_turn_is_no_payment_where_stands_take_no_key(read):
+    script = f"+1.main 1.main=25 TS 9C 9S 9H +dealer.hole 1.main=30 3000 {TURN} 1000 4000"
+    table = read(script, sensors={"wiring": SPOTS + SIGNS})
+    assert (alarms(table), orders(table)) == ([("bet_changed", 2500, 3000)], [25])

@@ -39,7 +39,7 @@ class _LiveStack:
     tampered: int = 0  # what has been added or taken, and is no part of any stake
     judged: int | None = None  # the last reading that was judged
     short_ms: int | None = None  # since when it has held too little
-    capped: int = 0  # what lay there beyond its stakes when the last card was drawn, and so was no payment
+    capped: int = 0  # what lay there beyond its stakes while the round was in play, and so was no payment
     given_back: int = 0  # what was over the maximum
     while_asking: tuple[int, ...] = ()
     is_paying: bool = False
@@ -147,9 +147,10 @@ class Stacks:
             stack = self._live.get(spot)
             if stack and stack.at_close and log.in_the_open and _takes_further(spot, log):
                 stack.further = self._further_stacks(spot, stack, log) if any(log.round.stacks(spot.seat)) else []
-                if not stack.is_paying and (glance := self._at_card.get(log.cards[-1], {}).get(spot)):
-                    beyond = glance.amount - stack.staked - stack.given_back
-                    stack.capped = 0 if log.round.may_add_a_stack(spot.seat) else max(0, beyond)
+                if not stack.is_paying:
+                    glance = self._at_card.get(log.cards[-1], {}).get(spot)
+                    lay = max(glance.amount - stack.given_back if glance else 0, stack.judged or 0)
+                    stack.capped = 0 if log.round.may_add_a_stack(spot.seat) else max(0, lay - stack.staked)
 
     def _close(self, spot: Spot, log: RoundLog) -> None:
         stake, reading = log.bets[spot], self._bets.readings[spot]
@@ -234,7 +235,7 @@ class Stacks:
                     seen = stack.staked + stack.capped if stack.capped else stack.judged
                     self._report(spot, stack, (stack.at_close, seen))
                 continue
-            if not is_sure_of(spot.seat):
+            if not is_sure_of(spot.seat) and amount != stack.staked:
                 continue
             stack.judged = amount
             if amount == log.bets[spot].amount and amount < stack.at_close:

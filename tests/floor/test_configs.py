@@ -10,6 +10,7 @@ import tomli_w
 from cryptography import x509
 
 from croupier.config import fingerprints
+from croupier.config.broker import read_password
 from croupier.config.floor import FloorConfig
 from croupier.config.pit import PitConfig
 from croupier.config.reading import ConfigError, load
@@ -18,6 +19,7 @@ from croupier.config.table import TableConfig
 from croupier.floor import certificates
 from croupier.floor.bundles import write_floor
 from croupier.floor.roster import also_approving
+from croupier.pit.notifications import read_services
 from tests.floor.test_files import files
 from tests.floor.test_install import install
 from tests.support.programs import CROUPIER, ROOT
@@ -133,6 +135,8 @@ def test_an_accountant_is_in_the_roster_and_at_no_table(tmp_path):
         ({"people__0__computer": "a"}, 'for role = "pit" alone'),
         ({"pit__port": "eighty"}, "the pit: pit.port"),
         ({"pit__archive": "postgresql://pit:hunter2@db/casino"}, "holds a password"),
+        ({"pit__notify_file": "ntfys://me:hunter2@ntfy.test/pit"}, "pit.notify_file: its file is missing"),
+        ({"pit__archive_password_file": "hunter2" * 50}, "pit.archive_password_file: its file is missing"),
     ],
 )
 def test_a_bad_list_is_explained_and_changes_no_file(tmp_path, change, cause):
@@ -228,3 +232,11 @@ def test_a_mosquitto_that_has_the_plugins_is_given_them(tmp_path):
             f"global_plugin {plugins}/mosquitto_{kind}_file.so\nplugin_opt_{kind}_file /etc/mosquitto/croupier/{file}\n"
         )
         assert loaded in settings
+
+
+@pytest.mark.parametrize("typed", ["ntfys://me:hunter2@ntfy.test/pit", "hunter2" * 50])
+@pytest.mark.parametrize("read", [read_services, lambda path: read_password("pit.archive_password_file", path)])
+def test_a_secret_in_place_of_its_files_name_is_not_repeated(tmp_path, typed, read):
+    with pytest.raises(ConfigError, match=r"pit\.\w+_file: its file does not exist") as raised:
+        read(tmp_path / typed)
+    assert "hunter2" not in str(raised.value)

@@ -9,7 +9,7 @@ from typing import Annotated, NamedTuple, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
-from croupier.config.credentials import credential, remedy_under_systemd
+from croupier.config.credentials import credential, remedy_under_systemd, unread_secret
 from croupier.config.reading import ConfigError
 from croupier.section import RelativePath, Section
 from croupier_drivers.textfile import TextFileError, read_text
@@ -141,7 +141,7 @@ def read_password(key: str, path: Path) -> str:
     try:
         password = read_text(credential(path), 4096).strip("\n")
     except TextFileError as error:
-        raise ConfigError(f"{key}: {error}{remedy_under_systemd(path)}") from None
+        raise ConfigError(unread_secret(key, path, error)) from None
     if not password or "\n" in password:
         raise ConfigError(f"{key}: {path} is empty or has several lines. Put the password alone in it.")
     return password

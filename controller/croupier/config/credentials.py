@@ -11,6 +11,14 @@ def credential(path: Path) -> Path:
     return next((each for each in _handed() if each.name == path.name and each.read_bytes().strip()), path)
 
 
+def unread_secret(key: str, path: Path, error: Exception) -> str:
+    """Why a secret's file was not read. A name that is no file, and does not look like one, may be the secret."""
+    cause = str(error)
+    if path.suffix != ".password" and not os.path.lexists(credential(path)):
+        cause = "its file does not exist, or is out of this user's reach. Give a file's path, not the secret itself."
+    return f"{key}: {cause}{remedy_under_systemd(path)}"
+
+
 def remedy_under_systemd(*paths: Path | None) -> str:
     """A sentence to add to an error, where one of these files is out of the service's reach."""
     names = ", ".join(each.name for each in _handed())

@@ -1,5 +1,6 @@
 """Each table's and pit's config, put together from the list and judged as `croupier check` would judge it."""
 
+import os
 import tempfile
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -35,6 +36,8 @@ CARRIED: Final = {
     ("pit", "archive_password_file"): "archive.password",
     ("pit", "notify_file"): "notify",
 }
+# What was typed for one of these is not repeated unless it is a file, since it may be the secret itself.
+_SECRET_FILES: Final = ("key_file", "password_file", "notify_file")
 _MOST_CARRIED_BYTES: Final = 64 * 1024 * 1024
 
 Sections = dict[str, Any]
@@ -198,6 +201,8 @@ def _ceiling(typed: object, currency: str | None) -> int | None:
 
 
 def _read(key: str, path: Path) -> bytes:
+    if key.endswith(_SECRET_FILES) and not os.path.lexists(path):
+        raise ConfigError(f"{key}: its file is missing. Name one beside the list, and put the secret in that file.")
     try:
         if path.is_file() and path.stat().st_size <= _MOST_CARRIED_BYTES:
             return path.read_bytes()

@@ -13,7 +13,7 @@ from typing import Final
 
 import apprise
 
-from croupier.config.credentials import credential, remedy_under_systemd
+from croupier.config.credentials import credential, unread_secret
 from croupier.config.reading import ConfigError
 from croupier.pit.board import Board, Tile, Undelivered
 from croupier.pit.names import NAMES
@@ -98,7 +98,7 @@ def read_services(path: Path) -> list[Service]:
     try:
         lines = [line.strip() for line in read_text(credential(path), 64 * 1024).splitlines()]
     except TextFileError as error:
-        raise ConfigError(f"pit.notify_file: {error}{remedy_under_systemd(path)}") from None
+        raise ConfigError(unread_secret("pit.notify_file", path, error)) from None
     given = {number: line for number, line in enumerate(lines, 1) if line and not line.startswith("#")}
     if not 0 < len(given) <= MAX_SERVICES:
         raise ConfigError(f"pit.notify_file: {path} has {len(given)} URLs. Give from 1 to {MAX_SERVICES}, one a line.")

@@ -28,6 +28,7 @@ def floor(tmp_path):
     """Its t-1 is installed in `root`, by a Mosquitto 2.1."""
     (path := tmp_path / "floor.toml").write_text(tomli_w.dumps(LIST))
     written = WrittenFloor(load(path, FloorConfig), path, tmp_path / "out")
+    written.save()
     (tmp_path / "root/usr/lib").mkdir(parents=True)
     (tmp_path / "root/usr/lib/mosquitto_acl_file.so").touch()
     install(tmp_path, "tables/t-1")

@@ -63,7 +63,7 @@ def floor(
         with ansible(config.floor.python, password) as runner, alone_with(out):
             written = WrittenFloor(config, path, out)
             rollout = Rollout(written, names, runner, _WAIT_S if wait is None else wait)
-            typer.echo("\n".join([*written.notes, "Asking each computer what it has…"]))
+            typer.echo("\n".join([*written.warnings(), "Asking each computer what it has…"]))
             typer.echo("\n".join(["", *rollout.plan(), ""]))
             if rollout.has_work and not yes:
                 typer.confirm("Make these changes?", abort=True)

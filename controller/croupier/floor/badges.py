@@ -46,7 +46,11 @@ def badge_text(role: str, name: str, password: str) -> str:
 def write_badges(folder: Path, people: Iterable[Person], passwords: Passwords) -> Iterator[str]:
     """Gives what to tell the installer. The badge of one who has left is deleted."""
     staff = {folder / f"{person.name}.html": person for person in people if person.role in _ROLES}
-    new = [person.name for file, person in staff.items() if write(file, _page(person, passwords.plain(person.name)))]
+    new = [
+        person.name
+        for file, person in staff.items()
+        if write(file, _page(person, passwords.plain(person.name))) or person.name in passwords.new
+    ]
     for file in set(folder.glob("*.html")) - set(staff):
         file.unlink()
     if new:

@@ -2,7 +2,7 @@
 
 import getpass
 import shlex
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from importlib import resources
 from pathlib import Path
@@ -19,7 +19,7 @@ from croupier.floor.brokers import Home
 from croupier.floor.certificates import Chain, chain_of, end_of, ends_soon
 from croupier.floor.configs import CARRIED, PIT_CONFIG, ROSTER, TABLE_CONFIG, Drafter
 from croupier.floor.folder import HEADING, Files, FloorError, text, write, writing_to
-from croupier.floor.passwords import Passwords, password_file
+from croupier.floor.passwords import Passwords
 from croupier.floor.replacements import Replacements
 from croupier.floor.roster import roster_of
 
@@ -47,11 +47,14 @@ class Computer:
 def write_floor(config: FloorConfig, path: Path, out: Path, *, in_place: bool) -> list[str]:
     """Gives what to tell the installer. With `in_place` the brokers run from `out` itself, as this user."""
     floor = WrittenFloor(config, path, out, in_place=in_place)
-    return [*floor.next_steps(), *floor.notes]
+    floor.draw_up(found=[table.id for table in config.tables])
+    handed_out = floor.save()
+    floor.announced()
+    return [*floor.next_steps(), *handed_out, *floor.warnings()]
 
 
 class WrittenFloor:
-    """Making one writes the folders of the list at `path`."""
+    """The folders of the list at `path`. Until `save`, it only adds the passwords and certificates that are due."""
 
     def __init__(self, config: FloorConfig, path: Path, out: Path, *, in_place: bool = False) -> None:
         if in_place and not str(out.absolute()).isprintable():
@@ -59,37 +62,52 @@ class WrittenFloor:
         self.config, self._out, self._in_place = config, out, in_place
         drafter = Drafter(config, path, in_place=in_place)
         self._drafts = {table.id: drafter.table(table) for table in config.tables}
-        further = [person for person in config.people if person.role == "pit"]
+        self._further = further = [person for person in config.people if person.role == "pit"]
         self._pit_drafts = {PIT: drafter.pit()} | {person.name: drafter.pit(person) for person in further}
         self._floor_rights = rights.on_floor(config)
         with writing_to(out):
             self._chain: Chain | None = chain_of(config.floor, out / "authority") if config.floor.tls else None
-            games = {table: draft.game for table, draft in self._drafts.items()}
-            self._replacements = Replacements(out / "computers.json", config.tables, games)
-            self._passwords = self._renew_passwords()
-            # All are drawn up before one is written, so that a bad password leaves no floor half changed.
+            accounts = [*self._floor_rights, *(name for table in config.tables for name in table.accounts)]
+            accounts += [each.name for each in config.people]
+            self._passwords = Passwords(out / "passwords", dict.fromkeys(accounts))
+        self.draw_up(found=())
+
+    def draw_up(self, found: Collection[str]) -> None:
+        """Works out every computer's files. `found` are the tables that are known to be where the list says."""
+        config, games = self.config, {table: draft.game for table, draft in self._drafts.items()}
+        with writing_to(self._out):
+            self._replacements = Replacements(self._out / "computers.json", config.tables, games, found)
+            # A computer that was replaced may come back to life, or be in other hands, so the floor stops admitting it.
+            for table in self._replacements.on_new_computers:
+                self._passwords.renew(table.bridge)
             tables = [self._table(table) for table in config.tables]
             ends = list(filter(None, map(end_of, self._certificates().values())))
             approved = {table.name: self._approved(table) for table in tables}
             self.roster = roster_of(config, approved, round(min(ends).timestamp() * 1000) if ends else None)
-            self.computers = [self._floor(), *map(self._further_pit, further), *tables]
+            self.computers = [self._floor(), *map(self._further_pit, self._further), *tables]
+
+    def leavers(self) -> list[str]:
+        """The accounts whose passwords and badges `save` will delete."""
+        return self._passwords.unlisted()
+
+    def save(self) -> list[str]:
+        """Gives what there is to hand out."""
+        with writing_to(self._out):
+            self._passwords.save_renewed()
             self._changed = [write_folder(each.folder, each.files) for each in self.computers]
             self._replacements.save()
-            self.notes = list(self._hand_out())
+            return list(hand_out(self._out, self.config.people, self._passwords))
+
+    def announced(self) -> None:
+        """Until this is called, each later run names the new passwords again."""
+        with writing_to(self._out):
+            self._passwords.announced()
 
     def next_steps(self) -> Iterator[str]:
         for computer, changed in zip(self.computers, self._changed, strict=True):
             yield f"{computer.folder}: " + (f"changed. {self._next_step(computer)}" if changed else "unchanged.")
 
-    def _renew_passwords(self) -> Passwords:
-        # A computer that was replaced may come back to life, or be in other hands, so the floor stops admitting it.
-        for table in self._replacements.on_new_computers:
-            password_file(self._out / "passwords", table.bridge).unlink(missing_ok=True)
-        accounts = [*self._floor_rights, *(name for table in self.config.tables for name in table.accounts)]
-        return Passwords(self._out / "passwords", dict.fromkeys(accounts + [each.name for each in self.config.people]))
-
-    def _hand_out(self) -> Iterator[str]:
-        yield from hand_out(self._out, self.config.people, self._passwords)
+    def warnings(self) -> Iterator[str]:
         folders = {folder for kind in ("tables", "pits") for folder in self._out.glob(f"{kind}/*")}
         gone = sorted(folders - {computer.folder for computer in self.computers})
         yield from (f"{path} is no longer in the list, and the new files do not admit it. Delete it." for path in gone)

@@ -50,6 +50,7 @@ def install_staff(root: Path) -> Iterator[str]:
         files[f"mosquitto/{brokers.CONFIG}"] = text([HEADING, *lines])
         write_folder(out / "table", files)
         yield from hand_out(out, listed.people, passwords)
+        passwords.announced()
     has_passwords = all(
         (etc / name).exists() and (etc / name).read_bytes() == files[f"croupier/{name}"]
         for name in (f"{program}.password" for program in LONE_PROGRAMS)

@@ -2,14 +2,16 @@
 
 import base64
 import hashlib
+import os
 import secrets
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
 from typing import Final
 
 from croupier.config.broker import read_password
 from croupier.config.reading import ConfigError
-from croupier.floor.folder import write
+from croupier.floor.folder import text, write
 
 # Sixteen of these are 79 bits. They are typed on touch screens, so none looks like another.
 _SIGNS: Final = "abcdefghjkmnpqrstuvwxyz23456789"
@@ -22,13 +24,30 @@ _SALT_BYTES: Final = 12
 class Passwords:
     def __init__(self, folder: Path, accounts: Iterable[str]) -> None:
         self._folder = folder
-        self.new: list[str] = []
+        # Those whose passwords are yet to be handed out. It is on disk, since the run that made one may not finish.
+        self._owed = folder / ".owed"
+        self.new = self._owed.read_bytes().decode(errors="replace").splitlines() if self._owed.exists() else []
+        self._renewed: list[str] = []
         self._plain = {account: self._kept_or_made(account) for account in accounts}
         # With the same salt, an unchanged list gives unchanged files, and no broker needs new ones.
         salt = folder / ".salt"
         if not salt.exists():
             write(salt, secrets.token_hex().encode())
-        self._hashes = {account: _hashed(plain, salt.read_bytes(), account) for account, plain in self._plain.items()}
+        self._salt = salt.read_bytes()
+        self._hashes = {account: _hashed(plain, self._salt, account) for account, plain in self._plain.items()}
+
+    def renew(self, account: str) -> None:
+        """Its file keeps the old password until `save_renewed`."""
+        self._plain[account] = _made()
+        self._hashes[account] = _hashed(self._plain[account], self._salt, account)
+        self._renewed.append(account)
+
+    def save_renewed(self) -> None:
+        for account in self._renewed:
+            write(self._file(account), text([self._plain[account]]))
+
+    def announced(self) -> None:
+        self._owed.unlink(missing_ok=True)
 
     def plain(self, account: str) -> str:
         return self._plain[account]
@@ -45,22 +64,26 @@ class Passwords:
     def lines(self, accounts: Iterable[str]) -> list[str]:
         return [f"{account}:{self._hashes[account]}" for account in accounts]
 
+    def unlisted(self) -> list[str]:
+        return sorted(file.stem for file in self._folder.glob("*.password") if file.stem not in self._plain)
+
     def forget_unlisted(self) -> list[str]:
         """A name that is listed again one day must not get back the password and the badge of the one who left."""
-        files = sorted(file for file in self._folder.glob("*.password") if file.stem not in self._plain)
-        for file in files:
-            file.unlink()
-        return [file.stem for file in files]
+        accounts = self.unlisted()
+        for account in accounts:
+            self._file(account).unlink()
+        return accounts
 
     def _file(self, account: str) -> Path:
-        return password_file(self._folder, account)
+        return self._folder / f"{account}.password"
 
     def _kept_or_made(self, account: str) -> str:
         file = self._file(account)
         if not file.exists():
-            groups = ("".join(secrets.choice(_SIGNS) for _ in range(4)) for _ in range(4))
-            write(file, f"{'-'.join(groups)}\n".encode())
+            write(file, text([_made()]))
             self.new.append(account)
+            with open(self._owed, "ab", opener=partial(os.open, mode=0o600)) as owed:
+                owed.write(text([account]))
         file.chmod(0o600)
         password = read_password(f"the password of {account}", file)
         if len(password) < _SHORTEST:
@@ -70,8 +93,8 @@ class Passwords:
         return password
 
 
-def password_file(folder: Path, account: str) -> Path:
-    return folder / f"{account}.password"
+def _made() -> str:
+    return "-".join("".join(secrets.choice(_SIGNS) for _ in range(4)) for _ in range(4))
 
 
 def _hashed(password: str, floor_salt: bytes, account: str) -> str:

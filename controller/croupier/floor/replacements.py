@@ -1,6 +1,6 @@
 """Remembers when the list gave a table a new computer or game, so that the pit can expect its new journal."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
@@ -21,7 +21,10 @@ _FILE = TypeAdapter(dict[str, _Listed])
 
 
 class Replacements:
-    def __init__(self, path: Path, tables: list[FloorTable], games: Mapping[str, str | None]) -> None:
+    def __init__(
+        self, path: Path, tables: list[FloorTable], games: Mapping[str, str | None], found: Collection[str]
+    ) -> None:
+        """Only a table that was `found` where the list says has moved. Any other's address may be a slip."""
         self._path = path
         try:
             self._tables = _FILE.validate_json(path.read_bytes()) if path.exists() else {}
@@ -31,6 +34,9 @@ class Replacements:
         for table in tables:
             host = f"{table.computer.address}{table.root or ''}" if table.computer else None
             now = _Listed(host=host, replaced=table.replaced, game=games[table.id])
+            if table.id not in found:
+                known = self._tables.get(table.id)
+                now.host, now.replaced = (known.host, known.replaced) if known else (None, None)
             # A table that is not remembered yet may still have been running, on a computer that has since died.
             was = self._tables.get(table.id, now.model_copy(update={"replaced": None}))
             if moved := _differ(was.host, now.host) or now.replaced not in (None, was.replaced):

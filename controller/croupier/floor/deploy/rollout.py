@@ -63,7 +63,8 @@ class Rollout:
 
     @property
     def has_work(self) -> bool:
-        return any(plan.people or (plan.switches and not plan.obstacle) for _, plan in self._sound())
+        changes = (plan.people or (plan.switches and not plan.obstacle) for _, plan in self._sound())
+        return any(changes) or bool(self._floor.leavers())
 
     @property
     def succeeded(self) -> bool:
@@ -86,6 +87,11 @@ class Rollout:
             job.plan = Plan(job.computer, survey, bundles, whole=job.computer.name in self._names)
             if job.plan.refusal:
                 job.stop("REFUSED", job.plan.refusal)
+        self._floor.draw_up(found=[job.computer.name for job, _ in self._sound()])
+        computers = {computer.name: computer for computer in self._floor.computers}
+        for job, plan in self._sound():
+            job.computer = computers[job.computer.name]
+            job.plan = Plan(job.computer, plan.survey, bundles, whole=job.computer.name in self._names)
         for job in self._jobs:
             if job.sound and job.plan:
                 but = job.plan.obstacle or (job.computer.runs == "table" and job.plan.switches and self._pit_behind())
@@ -93,8 +99,17 @@ class Rollout:
             else:
                 lines = [f"{job.status}: {job.detail}"]
             yield from (self._line(job, line, named=not at) for at, line in enumerate(lines or ["no change"]))
+        if leavers := self._floor.leavers():
+            yield f"At this desk, delete the passwords and badges of: {', '.join(leavers)}."
 
     def carry_out(self, say: Callable[[str], object]) -> None:
+        for line in self._floor.save():
+            say(line)
+        self._change_computers(say)
+        if self.succeeded:
+            self._floor.announced()
+
+    def _change_computers(self, say: Callable[[str], object]) -> None:
         if people := [job for job, plan in self._sound() if plan.people]:
             say("Putting the people in force…")
         for job, _ in self._run("people.yml", people, lambda job: {"files": self._packed(job)}):

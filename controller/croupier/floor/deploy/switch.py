@@ -13,6 +13,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 from typing import Final
@@ -60,7 +61,7 @@ class Switch:
         if isinstance(new, TableConfig) and self._systemd.is_active(services.TABLE):
             self._stop_at_a_break(old if isinstance(old, TableConfig) else None, new)
         _finish_whatever_comes()
-        return self._change(can_go_back=old is not None and (self._home / "current").exists())
+        return self._change(can_go_back=self._config.exists() and (self._home / "current").exists())
 
     def _checked(self) -> TableConfig | PitConfig:
         """The new config, once `croupier check` has accepted it among the files that it will have."""
@@ -86,25 +87,38 @@ class Switch:
     def _stop_at_a_break(self, old: TableConfig | None, new: TableConfig) -> None:
         if not old:
             raise FloorError(f"The table is running, but {self._config} is bad. Stop it between rounds, and deploy.")
-        until_s = time.monotonic() + self._wait_s + 2 * QUIET_S
         with Play(old) as play:
             if not play.await_online(_ONLINE_S):
                 raise FloorError(f"The table is running, but may be in a round: {play.failure}. Stop it, and deploy.")
-            while True:
-                self.refuse_unless_closed(old, new, play)
-                if not play.await_break(until_s):
-                    raise FloorError(
-                        "It is still in play, so its programs are as they were. It needs a few seconds between rounds "
-                        "with no bet on the felt."
-                    )
-                self.refuse_unless_closed(old, new, play)
-                _finish_whatever_comes()
-                self._systemd.do("stop", services.TABLE)
-                play.await_online(_LAST_WORD_S, online=False)
-                if play.is_between_rounds:
-                    return
-                # A card came in the instant before it stopped, so that round is played out on the old settings.
-                self._systemd.do("start", services.TABLE)
+            if not self._stop_when_still(play, lambda: self.refuse_unless_closed(old, new, play)):
+                raise FloorError(
+                    "It is still in play, so its programs are as they were. It needs a few seconds between rounds "
+                    "with no bet on the felt."
+                )
+
+    def _stop_when_still(self, play: Play, refuse: Callable[[], None] = lambda: None) -> bool:
+        """Says whether a break came in time. `refuse` raises if the table is not to be stopped after all."""
+        until_s = time.monotonic() + self._wait_s + 2 * QUIET_S
+        while True:
+            refuse()
+            if not play.await_break(until_s):
+                return False
+            refuse()
+            _finish_whatever_comes()
+            self._systemd.do("stop", services.TABLE)
+            play.await_online(_LAST_WORD_S, online=False)
+            if play.is_between_rounds:
+                return True
+            # A card came in the instant before it stopped, so that round is played out on the same settings.
+            self._systemd.do("start", services.TABLE)
+
+    def _plays_on(self) -> bool:
+        """A table may be dealing although the change failed, as when only its display did. It is stopped at a break."""
+        config = self._installed()
+        if not (isinstance(config, TableConfig) and self._systemd.is_active(services.TABLE)):
+            return False
+        with Play(config) as play:
+            return play.await_online(_ONLINE_S) and not self._stop_when_still(play)
 
     def refuse_unless_closed(self, old: TableConfig, new: TableConfig, play: Play) -> None:
         if (self._old_journal or old.table.currency != new.table.currency) and play.ledger_is_open:
@@ -144,13 +158,16 @@ class Switch:
             self._systemd.do("restart" if restart_broker else "reload-or-restart", services.BROKER)
         self._systemd.do("enable", *self._units, *([services.BROKER] if self._has_broker else []))
         self._systemd.do("restart", *self._units)
-        if self._is_table and self._systemd.exist:
-            with Play(load(self._config, TableConfig)) as play:
+        # An old config that this release cannot read leaves only systemd's word that the table is ready.
+        if self._systemd.exist and isinstance(config := self._installed(), TableConfig):
+            with Play(config) as play:
                 if not play.await_online(_ONLINE_S):
                     raise FloorError(f"the table cannot be heard at its broker: {play.failure}.")
 
     def _go_back(self, before: Path, aside: Path | None) -> str:
         try:
+            if self._plays_on():
+                return "It is in play on the NEW release and settings. No break came in which to put the old ones back"
             self._systemd.do("stop", *self._units)
             broker = self._brokers_settings()
             for path in _changeable(self._root):

@@ -1,0 +1,93 @@
+"""One computer's move to new settings, and its way back, with stand-ins for systemd and the table's broker."""
+
+import shutil
+
+import pytest
+
+from croupier.config.pit import PitConfig
+from croupier.config.reading import load
+from croupier.config.table import TableConfig
+from croupier.floor import services
+from croupier.floor.deploy import switch
+from croupier.floor.folder import FloorError
+from tests.floor.test_configs import write
+from tests.floor.test_install import install
+
+
+class Computer:
+    """It has t-1 or the pit installed, and has been handed new settings. It is its own systemd and its own `Play`."""
+
+    exist = is_between_rounds = True
+    ledger_is_open = bridge_is_down = False
+
+    def __init__(self, folder, monkeypatch, runs="table"):
+        self.folder, self.runs, self.own = folder, runs, "tables/t-1" if runs == "table" else "floor"
+        self.active, self.failing_restarts, self.breaks, self.calls = False, 0, [], []
+        write(folder)
+        self.root = install(folder, self.own)
+        self.home, self.config = self.root / "opt/croupier", self.root / f"etc/croupier/{runs}.toml"
+        (self.home / "current").mkdir(parents=True)
+        write(folder, profiles__low__rules__decks=4)
+        self.staging = shutil.copytree(folder / "out" / self.own, folder / "staging")
+        new = load(self.staging / "croupier" / self.config.name, TableConfig if runs == "table" else PitConfig)
+        monkeypatch.setattr(services, "Services", lambda _: self)
+        monkeypatch.setattr(switch, "Play", lambda _: self)
+        monkeypatch.setattr(switch, "_finish_whatever_comes", lambda: None)
+        monkeypatch.setattr(switch.Switch, "_checked", lambda _: new)
+
+    def switch(self, release="current"):
+        return switch.Switch(self.root, self.staging, self.runs, release, 0).run()
+
+    def is_active(self, unit):
+        return self.active
+
+    def do(self, verb, *units):
+        if f"croupier-{self.runs}" in units and verb in ("stop", "start", "restart"):
+            self.calls.append(verb)
+            self.active = verb != "stop"
+            if verb == "restart" and self.failing_restarts:
+                self.failing_restarts -= 1
+                raise FloorError("a unit failed.")
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        pass
+
+    def await_online(self, wait_s, online=True):
+        return self.active == online
+
+    def await_break(self, until_s):
+        self.calls.append("await a break")
+        return self.breaks.pop(0)()
+
+
+@pytest.fixture
+def table(tmp_path, monkeypatch):
+    return Computer(tmp_path, monkeypatch)
+
+
+def test_a_table_that_came_online_goes_back_only_at_a_break(table):
+    table.failing_restarts, table.breaks = 1, [lambda: True]
+    with pytest.raises(FloorError, match="runs its old release"):
+        table.switch()
+    assert table.calls[:3] == ["restart", "await a break", "stop"]
+    assert "decks = 8" in table.config.read_text()
+
+
+def test_a_table_that_has_no_break_is_not_stopped_to_go_back(table):
+    table.failing_restarts, table.breaks = 1, [lambda: False]
+    with pytest.raises(FloorError, match="in play on the NEW release"):
+        table.switch()
+    assert table.calls == ["restart", "await a break"]
+    assert "decks = 4" in table.config.read_text()
+    assert not (table.home / "started").exists()
+
+
+def test_an_old_config_that_the_new_release_refuses_is_put_back(table):
+    table.config.write_text(old := table.config.read_text() + "\n[retired]\n")
+    table.failing_restarts, table.breaks = 1, [lambda: True]
+    with pytest.raises(FloorError, match="runs its old release"):
+        table.switch()
+    assert (table.config.read_text(), table.active) == (old, True)

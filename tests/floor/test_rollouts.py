@@ -108,3 +108,13 @@ def test_a_new_password_is_named_until_a_run_has_succeeded(floor):
         floor.unreachable = unreachable
         said = floor.deploy()
         assert (said.count("passwords: new."), said.count("badges: new.")) == (times, times)
+
+
+def test_a_table_that_was_not_asked_is_named_and_its_old_people_are_not_approved(floor):
+    floor.list["people"][0]["name"] = "another"
+    floor.list["profiles"]["low"]["rules"]["decks"] = 4
+    assert "t-2    not asked." in floor.deploy("t-1")
+    was, now = floor.approved["t-2"], floor.roster.approved["t-2"]
+    assert was.settings[0] in now.settings
+    assert len(now.staff) == 1
+    assert now.staff != was.staff

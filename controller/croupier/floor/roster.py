@@ -5,8 +5,6 @@ from collections.abc import Collection
 from croupier.config.floor import PIT, FloorConfig
 from croupier.config.roster import Approved, Member, Roster
 
-_KINDS = ("software", "settings", "staff")
-
 
 def roster_of(
     config: FloorConfig, approved: dict[str, Approved] | None = None, certificate_ends_ms: int | None = None
@@ -26,12 +24,16 @@ def roster_of(
     )
 
 
-def also_approving(wanted: Roster, installed: Roster | None, tables: Collection[str]) -> Roster:
-    """The wanted roster, with what the installed one approves still good for these tables, which are yet to change."""
+def also_approving(wanted: Roster, installed: Roster | None, tables: Collection[str], *, staff: bool = True) -> Roster:
+    """The wanted roster, with what the installed one approves still good for these tables, which are yet to change.
+
+    Without `staff`, their old people are not approved, so a table that still admits someone who has left shows.
+    """
+    kinds = ("software", "settings", "staff") if staff else ("software", "settings")
     approved = dict(wanted.approved)
     for table, before in installed.approved.items() if installed else ():
         if table in tables:
-            lists = {kind: _both(getattr(before, kind), getattr(approved[table], kind)) for kind in _KINDS}
+            lists = {kind: _both(getattr(before, kind), getattr(approved[table], kind)) for kind in kinds}
             ceilings = (before.ceiling, approved[table].ceiling)
             ceiling = None if None in ceilings else max(filter(None, ceilings))
             approved[table] = approved[table].model_copy(update=lists | {"ceiling": ceiling})

@@ -98,7 +98,9 @@ class Rollout:
                 lines = [*job.plan.changes(), *([f"BUT: {but}"] if but else [])]
             else:
                 lines = [f"{job.status}: {job.detail}"]
-            yield from (self._line(job, line, named=not at) for at, line in enumerate(lines or ["no change"]))
+            yield from (
+                self._line("" if at else job.computer.name, line) for at, line in enumerate(lines or ["no change"])
+            )
         if leavers := self._floor.leavers():
             yield f"At this desk, delete the passwords and badges of: {', '.join(leavers)}."
 
@@ -118,11 +120,8 @@ class Rollout:
         if self._hold_back_tables():
             return
         self._switch("table", say)
-        others = self._floor.roster.approved.keys() - set(self._names)
-        last = [
-            job for job in self._pits() if self._roster(job, others) != self._roster(job, self._floor.roster.approved)
-        ]
-        self._run("roster.yml", last, lambda job: {"roster": self._kept(job, ROSTER, self._roster(job, others))})
+        last = [job for job in self._pits() if self._last_roster(job) != self._first_roster(job)]
+        self._run("roster.yml", last, lambda job: {"roster": self._kept(job, ROSTER, self._last_roster(job))})
 
     def results(self) -> Iterator[str]:
         for job in self._jobs:
@@ -130,7 +129,9 @@ class Rollout:
             if not job.sound and job.plan and not job.plan.refusal:
                 behind = (job.plan.people or job.plan.people_wait) and not job.people_done
                 people = "Its people are NOT up to date." if behind else "Its people are up to date."
-            yield self._line(job, " ".join(filter(None, (f"{job.status}.", job.detail, people))))
+            yield self._line(job.computer.name, " ".join(filter(None, (f"{job.status}.", job.detail, people))))
+        for table in self._not_asked():
+            yield self._line(table, "not asked. It keeps the people that it had.")
         if self._floor.config.floor.external:
             yield f"The floor's broker is not deployed. Give it the accounts in {self._floor.computers[0].folder}."
         if not self.succeeded:
@@ -199,15 +200,24 @@ class Rollout:
             job.note(outcome)
         return [(job, outcome) for job, outcome in zip(jobs, outcomes, strict=True) if not outcome.failure]
 
-    def _roster(self, pit: _Job, unchanged: Collection[str]) -> bytes:
+    def _first_roster(self, pit: _Job) -> bytes:
+        return self._roster(pit, self._floor.roster.approved, staff=True)
+
+    def _last_roster(self, pit: _Job) -> bytes:
+        return self._roster(pit, self._not_asked(), staff=False)
+
+    def _not_asked(self) -> list[str]:
+        return [table for table in self._floor.roster.approved if table not in self._names]
+
+    def _roster(self, pit: _Job, unchanged: Collection[str], *, staff: bool) -> bytes:
         assert pit.plan
-        wanted: Roster = also_approving(self._floor.roster, pit.plan.installed_roster, unchanged)
+        wanted: Roster = also_approving(self._floor.roster, pit.plan.installed_roster, unchanged, staff=staff)
         return text([wanted.model_dump_json(indent=1)])
 
     def _packed(self, job: _Job) -> str:
         files = dict(job.computer.files)
         if ROSTER in files:
-            files[ROSTER] = self._roster(job, self._floor.roster.approved)
+            files[ROSTER] = self._first_roster(job)
         packed = io.BytesIO()
         with tarfile.open(fileobj=packed, mode="w") as tar:
             for name, data in files.items():
@@ -221,7 +231,7 @@ class Rollout:
         write(path, data)
         return str(path)
 
-    def _line(self, job: _Job, said: str, *, named: bool = True) -> str:
-        width = max(len(each.computer.name) for each in self._jobs)
+    def _line(self, name: str, said: str) -> str:
+        width = max(len(each.name) for each in self._floor.computers)
         printable = "".join(sign if sign.isprintable() else "?" for sign in said)
-        return f"{job.computer.name if named else '':<{width}}  {printable}"
+        return f"{name:<{width}}  {printable}"

@@ -1,6 +1,9 @@
 """One computer's move to new settings, and its way back, with stand-ins for systemd and the table's broker."""
 
+import os
 import shutil
+import subprocess
+import time
 
 import pytest
 
@@ -37,6 +40,16 @@ class Computer:
 
     def switch(self, release="current"):
         return switch.Switch(self.root, self.staging, self.runs, release, 0).run()
+
+    def fire_the_boss(self):
+        time.sleep(0.02)  # a file's time moves in ticks
+        write(self.folder, people__0__name="another")
+        script = self.folder / "out" / self.own / "install.sh"
+        subprocess.run(["sh", script, "--people"], env=os.environ | {"DESTDIR": str(self.root)}, check=True)
+        return True
+
+    def admits_the_boss(self):
+        return "boss:" in (self.root / "etc/mosquitto/croupier/accounts").read_text()
 
     def is_active(self, unit):
         return self.active
@@ -91,3 +104,25 @@ def test_an_old_config_that_the_new_release_refuses_is_put_back(table):
     with pytest.raises(FloorError, match="runs its old release"):
         table.switch()
     assert (table.config.read_text(), table.active) == (old, True)
+
+
+def test_a_switch_that_was_left_waiting_does_not_undo_a_firing(table):
+    table.active, table.breaks = True, [table.fire_the_boss]
+    with pytest.raises(FloorError, match="A later run has changed its people"):
+        table.switch()
+    assert (table.calls, table.admits_the_boss()) == (["await a break"], False)
+
+
+def test_going_back_does_not_undo_a_firing(table):
+    table.failing_restarts, table.breaks = 1, [table.fire_the_boss]
+    with pytest.raises(FloorError, match="runs its old release"):
+        table.switch()
+    assert "decks = 8" in table.config.read_text()
+    assert not table.admits_the_boss()
+
+
+def test_a_switch_follows_the_people_of_its_own_run(table):
+    table.fire_the_boss()
+    table.staging = shutil.copytree(table.folder / "out" / table.own, table.folder / "later")
+    table.switch()
+    assert (table.calls, table.admits_the_boss()) == (["restart"], False)

@@ -71,6 +71,16 @@ put_broker() {
     [ -n "$root" ] || systemctl daemon-reload
 }
 
+people_differ() {
+    for file in croupier/staff.txt roster.json; do
+        [ ! -f "$file" ] || cmp -s "$file" "$etc/$(basename "$file")" || return 0
+    done
+    for file in mosquitto/accounts mosquitto/acl; do
+        [ ! -f "$file" ] || cmp -s "$file" "$named/$(basename "$file")" || return 0
+    done
+    return 1
+}
+
 reload_accounts() {
     [ -f "$named/accounts" ] || fail "This computer's broker has no accounts yet. Install all of the folder: sudo sh $0"
     put 600 mosquitto: mosquitto/accounts "$named"
@@ -79,6 +89,8 @@ reload_accounts() {
 }
 
 mkdir -p "$etc"
+# An earlier deployment may still be waiting for a break in play. This tells it that its own people are out of date.
+if [ -n "${1:-}" ] && people_differ; then touch "$etc/.people-changed"; fi
 [ -n "${1:-}" ] || put_programs_files
 if [ -f mosquitto/croupier.conf ]; then
     if [ -n "${1:-}" ]; then reload_accounts; else put_broker; fi

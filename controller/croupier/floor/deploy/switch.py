@@ -37,6 +37,14 @@ _CHANGEABLE: Final = (
     "opt/croupier/current",
     "opt/croupier/previous",
 )
+_PEOPLE_STAMP: Final = "etc/croupier/.people-changed"  # left by `install.sh --people`
+_PEOPLE: Final = (
+    _PEOPLE_STAMP,
+    "etc/croupier/staff.txt",
+    "etc/croupier/roster.json",
+    "etc/mosquitto/conf.d/croupier/accounts",
+    "etc/mosquitto/conf.d/croupier/acl",
+)
 
 
 class Switch:
@@ -53,6 +61,7 @@ class Switch:
     def run(self) -> str:
         # One that was left waiting by an interrupted deployment goes first, so that the newer files are the last.
         fcntl.flock(os.open(self._home, os.O_RDONLY), fcntl.LOCK_EX)
+        self._refuse_if_overtaken()
         new = self._checked()
         old = self._installed()
         _keep_its_records(old, new)
@@ -62,6 +71,15 @@ class Switch:
             self._stop_at_a_break(old if isinstance(old, TableConfig) else None, new)
         _finish_whatever_comes()
         return self._change(can_go_back=self._config.exists() and (self._home / "current").exists())
+
+    def _is_overtaken(self) -> bool:
+        """Whether people were put in force after these files came. A stamp in the future is from a wrong clock."""
+        stamp, came_ns = self._root / _PEOPLE_STAMP, (self._folder / "install.sh").stat().st_ctime_ns
+        return stamp.exists() and came_ns < stamp.stat().st_mtime_ns <= time.time_ns()
+
+    def _refuse_if_overtaken(self) -> None:
+        if self._is_overtaken():
+            raise FloorError("A later run has changed its people, so this one's files are out of date. Deploy again.")
 
     def _checked(self) -> TableConfig | PitConfig:
         """The new config, once `croupier check` has accepted it among the files that it will have."""
@@ -87,10 +105,15 @@ class Switch:
     def _stop_at_a_break(self, old: TableConfig | None, new: TableConfig) -> None:
         if not old:
             raise FloorError(f"The table is running, but {self._config} is bad. Stop it between rounds, and deploy.")
+
+        def refuse() -> None:
+            self._refuse_if_overtaken()
+            self.refuse_unless_closed(old, new, play)
+
         with Play(old) as play:
             if not play.await_online(_ONLINE_S):
                 raise FloorError(f"The table is running, but may be in a round: {play.failure}. Stop it, and deploy.")
-            if not self._stop_when_still(play, lambda: self.refuse_unless_closed(old, new, play)):
+            if not self._stop_when_still(play, refuse):
                 raise FloorError(
                     "It is still in play, so its programs are as they were. It needs a few seconds between rounds "
                     "with no bet on the felt."
@@ -140,6 +163,7 @@ class Switch:
                 aside = _set_aside(self._old_journal)
             if self._upgrades:
                 run_script(self._release.resolve() / "systemd/activate.sh", self._root)
+            self._refuse_if_overtaken()
             run_script(self._folder / "install.sh", self._root)
             self._start(restart_broker=self._brokers_settings() != broker_before)
         except (FloorError, ConfigError, OSError) as error:
@@ -170,6 +194,8 @@ class Switch:
                 return "It is in play on the NEW release and settings. No break came in which to put the old ones back"
             self._systemd.do("stop", *self._units)
             broker = self._brokers_settings()
+            if self._is_overtaken():
+                self._keep_people(before)
             for path in _changeable(self._root):
                 _remove(path)
             self._copy_changeable(before, self._root)
@@ -184,6 +210,12 @@ class Switch:
         except (FloorError, ConfigError, OSError, subprocess.CalledProcessError) as error:
             return f"It is DOWN, and its old release did not start either ({error}). That was tried"
         return "It runs its old release and settings again"
+
+    def _keep_people(self, before: Path) -> None:
+        """Going back must not let in someone who has left since the old files were saved."""
+        for name in _PEOPLE:
+            if (self._root / name).exists() and (before / name).parent.exists():
+                subprocess.run(["cp", "--archive", self._root / name, before / name], check=True, capture_output=True)
 
     def _brokers_settings(self) -> dict[str, bytes]:
         """Those of its files that a broker reads only as it starts."""

@@ -126,3 +126,12 @@ def test_a_switch_follows_the_people_of_its_own_run(table):
     table.staging = shutil.copytree(table.folder / "out" / table.own, table.folder / "later")
     table.switch()
     assert (table.calls, table.admits_the_boss()) == (["restart"], False)
+
+
+def test_a_pit_that_starts_on_neither_release_says_what_to_do(tmp_path, monkeypatch):
+    pit = Computer(tmp_path, monkeypatch, "pit")
+    (pit.home / "next/systemd").mkdir(parents=True)
+    (pit.home / "next/systemd/activate.sh").touch()
+    pit.failing_restarts = 2
+    with pytest.raises(FloorError, match=r"NO PIT IS RUNNING.*restore the archive"):
+        pit.switch("next")

@@ -208,6 +208,12 @@ class Switch:
                 restart_broker=self._brokers_settings() != broker or not self._systemd.is_active(services.BROKER)
             )
         except (FloorError, ConfigError, OSError, subprocess.CalledProcessError) as error:
+            if self._upgrades and not self._is_table:
+                return (
+                    f"NO PIT IS RUNNING: its old release did not start either ({error}). It may refuse the archive, if "
+                    "the new release has opened that. The tables play on. Mend the new release's fault and deploy "
+                    "again, or restore the archive from before the upgrade. Going back was tried"
+                )
             return f"It is DOWN, and its old release did not start either ({error}). That was tried"
         return "It runs its old release and settings again"
 

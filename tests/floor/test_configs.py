@@ -115,7 +115,7 @@ def test_an_accountant_is_in_the_roster_and_at_no_table(tmp_path):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"tables__1__profile": "lwo"}, "tables[2].profile: 'lwo' is not a listed profile. Write low if"),
+        ({"tables__1__profile": "lwo"}, "table t-2: tables[2].profile: 'lwo' is not a listed profile. Write low if"),
         ({"tables__1__id": "t-1"}, "the account 't-1' is taken by tables[1].id"),
         ({"tables__1__rules__decks": 99}, "table t-2 (profile low, kit): rules.decks = 99 is out of range"),
         ({"tables__1__rules__deks": 6}, "Write decks if you meant that"),
@@ -128,7 +128,7 @@ def test_an_accountant_is_in_the_roster_and_at_no_table(tmp_path):
         ({"tables__1__shoe__codes": "none.csv"}, "none.csv is missing"),
         ({"tables__1__shoe__codes": "floor.toml"}, "floor.toml"),
         ({"tables__1__chips__inventory": "floor.toml"}, "chips.inventory"),
-        ({"tables__1__computer": "root@10.0.0.1"}, "is also the computer of tables[1]"),
+        ({"tables__1__computer": "root@10.0.0.1"}, "(t-2): its computer is also the computer of tables[1] (t-1)"),
         ({"tables__1__computer": "-oProxyCommand=x"}, "is not a computer"),
         ({"tables__1__computer": "{{ x }}"}, "is not a computer"),
         ({"tables__1__root": "/tmp/{{ x }}"}, "is not a plain path"),
@@ -240,3 +240,8 @@ def test_a_secret_in_place_of_its_files_name_is_not_repeated(tmp_path, typed, re
     with pytest.raises(ConfigError, match=r"pit\.\w+_file: its file does not exist") as raised:
         read(tmp_path / typed)
     assert "hunter2" not in str(raised.value)
+
+
+def test_the_pits_config_finds_its_roster_where_it_was_written(tmp_path):
+    write(tmp_path)
+    assert Roster.read(load(tmp_path / "out/floor/croupier/pit.toml", PitConfig).pit.roster) == roster(tmp_path)

@@ -135,3 +135,14 @@ def test_a_pit_that_starts_on_neither_release_says_what_to_do(tmp_path, monkeypa
     pit.failing_restarts = 2
     with pytest.raises(FloorError, match=r"NO PIT IS RUNNING.*restore the archive"):
         pit.switch("next")
+
+
+def test_only_releases_older_than_the_previous_one_are_deleted(table):
+    (table.home / "current").rmdir()
+    releases = [f"2027010{day}-120000" for day in range(1, 5)]
+    for release in releases:
+        (table.home / release).mkdir()
+    (table.home / "previous").symlink_to(releases[1])
+    (table.home / "current").symlink_to(releases[2])
+    table.switch()
+    assert sorted(each.name for each in table.home.glob("2*")) == releases[1:]

@@ -232,18 +232,19 @@ class FloorConfig(Section):
         for at, table in enumerate(self.tables, 1):
             for unknown in (name for name in table.profile if name not in self.profiles):
                 remedy = suggest(unknown, list(self.profiles)) if self.profiles else "Describe it under [profiles]"
-                raise ValueError(f"tables[{at}].profile: {unknown[:64]!r} is not a listed profile. {remedy}")
+                key = f"table {table.id}: tables[{at}].profile"
+                raise ValueError(f"{key}: {unknown[:64]!r} is not a listed profile. {remedy}")
         return self
 
     @model_validator(mode="after")
     def _no_computer_is_shared(self) -> Self:
         places: dict[str, OnAComputer] = {"floor": self.floor}
-        places |= {f"tables[{at}]": table for at, table in enumerate(self.tables, 1)}
+        places |= {f"tables[{at}] ({table.id})": table for at, table in enumerate(self.tables, 1)}
         places |= {f"people[{at}]": person for at, person in enumerate(self.people, 1)}
         owners: dict[object, str] = {}
         for key, place in places.items():
             if place.computer and (owner := owners.setdefault((place.computer.address, place.root), key)) != key:
-                raise ValueError(f"{key}.computer is also the computer of {owner}. Give each its own")
+                raise ValueError(f"{key}: its computer is also the computer of {owner}. Give each its own")
         return self
 
     @model_validator(mode="after")

@@ -29,7 +29,7 @@ STAFF: Final = f"croupier/{fingerprints.STAFF_FILE}"
 # Left from an earlier list, these would still be installed, with the accounts and the settings of that time.
 _OPTIONAL: Final = {
     *(f"mosquitto/{name}" for name in (brokers.CONFIG, brokers.ACL, brokers.ACCOUNTS)),
-    *(f"croupier/{name}" for name in (TABLE_CONFIG, PIT_CONFIG, *CARRIED.values())),
+    *(f"croupier/{name}" for name in (TABLE_CONFIG, PIT_CONFIG, ROSTER, *CARRIED.values())),
     f"systemd/{brokers.CONFIG}",
     f"nats/{nats.ACCOUNTS}",
 }
@@ -94,7 +94,7 @@ class WrittenFloor:
         """Gives what there is to hand out."""
         with writing_to(self._out):
             self._passwords.save_renewed()
-            self._changed = [write_folder(each.folder, each.files) for each in self.computers]
+            self._changed = [write_folder(each.folder, _checkable(each.files)) for each in self.computers]
             self._replacements.save()
             return list(hand_out(self._out, self.config.people, self._passwords))
 
@@ -191,6 +191,11 @@ class WrittenFloor:
 
     def _home(self, folder: Path, listed: OnAComputer) -> Home:
         return Home(folder.absolute() / "mosquitto", getpass.getuser()) if self._in_place else home_under(listed.root)
+
+
+def _checkable(files: Files) -> Files:
+    """A pit's config names the roster as it lies once installed, so `croupier check` needs a copy beside it here."""
+    return files | {f"croupier/{ROSTER}": files[ROSTER]} if f"croupier/{PIT_CONFIG}" in files else files
 
 
 def home_under(root: Path | None) -> Home:

@@ -32,7 +32,7 @@ named=$root/etc/mosquitto/croupier
 put_programs_files() {
     for file in croupier/*; do
         case $file in
-            */staff.txt) ;;
+            */staff.txt | */roster.json) ;;
             *.toml | *.csv | */display.pem | */pit.pem) put 644 root: "$file" "$etc" ;;
             *) put 600 root: "$file" "$etc" ;;
         esac

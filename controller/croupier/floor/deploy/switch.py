@@ -171,6 +171,7 @@ class Switch:
                 raise FloorError(f"It is installed, but did not start: {error}") from None
             raise FloorError(f"{self._go_back(before, aside)}, since the change failed: {error}") from None
         started.touch()
+        _prune(self._home)
         if self._upgrades and self._is_table:
             with suppress(FloorError):  # its browser still has the old release's scripts
                 self._systemd.do("try-restart", services.KIOSK)
@@ -247,6 +248,14 @@ def _remove(path: Path) -> None:
         shutil.rmtree(path)
     else:
         path.unlink()
+
+
+def _prune(home: Path) -> None:
+    """Deletes the releases that are older than all that are in use. Each is named for when it was installed."""
+    in_use = [link.resolve().name for name in ("current", "previous", "next") if (link := home / name).is_symlink()]
+    for release in home.glob("[0-9]" * 8 + "-" + "[0-9]" * 6):
+        if release.name < min(in_use, default=""):
+            shutil.rmtree(release, ignore_errors=True)
 
 
 def _keep_its_records(old: TableConfig | PitConfig | None, new: TableConfig | PitConfig) -> None:

@@ -140,4 +140,4 @@ def test_simulate_gives_the_same_figures_on_any_number_of_cores(example):
     one, two = (subprocess.run([*args, n], capture_output=True, text=True, check=True).stdout for n in "12")
     assert one == two
     assert re.search(r"main +-?\d\.\d+% ± 4\.\d+%", one)
-    assert "Dealer's keys per round: 1." in one
+    assert "Dealer's keys per round: 2." in one

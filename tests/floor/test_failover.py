@@ -1,6 +1,7 @@
 """Real tables play on while the floor's machines fail under them."""
 
 import json
+import re
 import subprocess
 import time
 from urllib.error import HTTPError
@@ -82,4 +83,5 @@ def test_with_a_pit_and_a_node_killed_and_the_database_restarted_the_archive_end
         assert published() == [event for table in tables for event in exported(table.journal)]
         assert [len(table.of_type("round_settled")) for table in tables] == [7, 7]
         said = subprocess.run([CROUPIER, "journal", "verify", *archive], check=True, capture_output=True).stdout
-        assert b"Alarm" not in said
+        # The site's certificates last two days, and nobody signs on at t-2. The mishaps must add nothing to that.
+        assert sorted(re.findall(rb"Alarm (\w+)", said)) == [b"certificate_expiring", b"no_dealer"]

@@ -11,7 +11,7 @@ from tests.systemd.units import FOLDER, values
 def test_the_browser_starts_only_once_the_page_is_served_and_keeps_no_profile_on_disk(tmp_path):
     *_, installed, page = values("kiosk", "ExecStart")
     assert page == "${PAGE}"
-    assert f"systemd/kiosk.py {installed}\n" in (FOLDER / "install.sh").read_text()
+    assert f"systemd/kiosk.py {installed}\n" in (FOLDER / "activate.sh").read_text()
     (tmp_path / "chromium").write_text('#!/bin/sh\necho "$@"\n')
     (tmp_path / "chromium").chmod(0o700)
     page = f"http://127.0.0.1:{(port := reserved_port())}/dealer"

@@ -97,7 +97,7 @@ class DayAnswers:
             | {"currency": each.currency, "decimals": each.decimals, "began_earlier": each.began_earlier}
             for each in found
         ]
-        return self._setting(asked, gaps) | {"visits": rows, "judged": judged, "player": _player(db, query)}
+        return self._setting_of_player(asked, gaps, _player(db, query)) | {"visits": rows, "judged": judged}
 
     def surveillance(self, db: Database, query: Query, gaps: Gaps = ()) -> dict[str, Any]:
         asked = Asked.read({**query, "from": ""}, self._calendar)
@@ -114,7 +114,10 @@ class DayAnswers:
             study.read(db, journal, dealt[journal.stream])
         rows = [of._asdict() | each.shown() | {"dealt": study.shoes.get(of)} for of, each in study.watched.items()]
         about = [gap for gap in gaps if gap.table in {each.table for each in journals}]
-        return self._setting(asked, about) | {"watched": rows, "player": player, "high_count": HIGH_COUNT}
+        return self._setting_of_player(asked, about, player) | {"watched": rows, "high_count": HIGH_COUNT}
+
+    def _setting_of_player(self, asked: Asked, gaps: Gaps, player: str | None) -> dict[str, Any]:
+        return self._setting(asked, gaps) | {"player": player}
 
     def write_sheet(self, db: Database, name: str, query: Query, file: IO[bytes], gaps: Gaps = ()) -> set[str]:
         """Gives the tables that have play which no count has ended, or of which the archive lacks entries."""

@@ -73,7 +73,7 @@ class Shoe:
 
 
 class Study:
-    """Of the rounds that were settled in a shift or a day, and with `player` of that player's alone."""
+    """Of the rounds that were settled in a shift or a day. Given a player, it is of that player's rounds alone."""
 
     def __init__(self, during: Shift, player: str | None = None) -> None:
         self._during, self._player = during, player

@@ -147,7 +147,7 @@ def test_a_visitor_deals_and_pays_on_the_felt_and_is_caught_capping_and_overpayi
         screen("[data-gesture=pay]").wait_for()
         make(screen, "overpay")
         expect(screen("#guide")).to_contain_text("over on seat")
-        expect(dealer("#top")).to_contain_text("Check the payment")  # It has stood for three seconds.
+        expect(dealer("#top")).to_contain_text("too much.")  # It has stood for three seconds.
         make(screen, "pay")
         make(screen, "clear")
         expect(screen("#guide")).to_contain_text("Choose a chip")

@@ -180,6 +180,20 @@ def test_a_double_after_the_twin_was_collected_is_checked_with_its_hand(read, do
     assert (table.nets, checked(table)) == ({1: 10}, ["right", result])
 
 
+@pytest.mark.parametrize(
+    ("first_hand", "net"),
+    [
+        ("TS next 3D 1.main=25", -25),  # it stands, and loses only at the reveal
+        ("7S KD 3D 1.main=25", -25),  # it busts, and is left lying
+        ("7S KD 1.main=10 3D 1.main=15", -25),  # it busts, and is collected
+        ("2S 1.main=25 double 3C 3D 1.main=30", -30),  # it is doubled for less too
+    ],
+)
+def test_a_second_hands_double_for_less_is_its_own_chips_whatever_became_of_the_first(read, first_hand, net):
+    table = read(f"1.main=10 8S TH 8D TC 1.main=20 split {first_hand} double 2C reveal")
+    assert table.nets == {1: net}
+
+
 def test_chips_taken_off_a_double_do_not_pass_for_a_double_for_less(read):
     table = read("1.main=10 6S 9H 5D KC 1.main=20 1.main=19 double 9S")
     assert [(e["code"], e["expected"], e["seen"]) for e in table.of_type("alarm_raised")] == [

@@ -169,13 +169,14 @@ class Stacks:
         declared, source = log.game.spec.decision, self._bets.readings[spot].source
         fixed = [(hand, name) for hand, name, _stake in log.round.stacks(spot.seat) if not _for_less(name, log)]
         found: list[tuple[int, str, int]] = []
-        level, revised = stack.at_close or 0, dict[int, Move]()
+        level, collected, revised = stack.at_close or 0, 0, dict[int, Move]()
         for at, move, glances, lost in self._decisions(spot, log):
             if not glances:
                 continue
-            # A hand that has lost may have been collected before this stake went down.
-            gone = sum(a for hand, _name, a in [(1, "", stake), *found] if hand in lost)
-            base = level - gone if min(each.least for each in glances) <= level - gone else level
+            # Any of the hands that have lost may have been collected before this stake went down.
+            losers = [sum(a for hand, _name, a in [(1, "", stake), *found] if hand == n) for n in lost]
+            collected = max(collected, _largest_sum(losers, within=level - min(each.least for each in glances)))
+            base = level - collected
             grown, most = glances[-1].amount - base, glances[-1].most - base
             if not declared[move.do].amount:
                 if stake <= grown and fixed:
@@ -198,7 +199,7 @@ class Stacks:
         return found
 
     def _decisions(self, spot: Spot, log: RoundLog) -> Iterator[tuple[int, Move, list[_Glance], set[int]]]:
-        """Each that staked and has its card: its index, the glances up to that card, and the hands lost before it."""
+        """Each that staked and has its card: its index, the glances since the last, and the earlier hands that lost."""
         declared, glances = log.game.spec.decision, list[_Glance]()
         staking: tuple[int, Move] | None = None
         lost = {each.hand for each in log.round.results() if each.seat == spot.seat and isinstance(each.fate, Lose)}
@@ -211,6 +212,7 @@ class Stacks:
                 glances += [glance] if glance else []
                 if staking:
                     yield *staking, list(glances) if glance else [], {n for n in lost if n < (staking[1].hand or 1)}
+                    glances = []
                 staking = None
 
     # Changes
@@ -257,6 +259,13 @@ class Stacks:
 
 def _earliest(times: Iterable[int | None]) -> int | None:
     return min((ms for ms in times if ms is not None), default=None)
+
+
+def _largest_sum(amounts: Iterable[int], within: int) -> int:
+    sums = {0}
+    for amount in amounts:
+        sums |= {each + amount for each in sums if each + amount <= within}
+    return max(sums)
 
 
 def _glanced(was: _Glance | None, amount: int) -> _Glance:

@@ -65,7 +65,8 @@ class Seeing(Driven):
 
     def received(self, topic, payload, *, retained):
         super().received(topic, payload, retained=retained)
-        if b'"type":"round_settled"' in payload or b'"type":"alarm_raised"' in payload:
+        is_hold = b'"type":"alarm_raised"' in payload and b'"holds":true' in payload
+        if is_hold or b'"type":"round_settled"' in payload or b'"type":"table_asked"' in payload:
             self.endings.put(payload)
 
     def start(self):
@@ -79,7 +80,7 @@ class Seeing(Driven):
         self.felt.recv()
 
     def play_round(self, draw):
-        """Winners are paid beside the antenna, which raises no alarm."""
+        """The stacks on the antennas are never paid or collected, which raises alarms that hold nothing."""
         house = self.house
         house.shuffle()
         script = Script(house.limits, dict.fromkeys(SPOTS, STAKE))
@@ -95,7 +96,8 @@ class Seeing(Driven):
                 self.cover(self.covered | {f"{step.to}.double"})
             elif step.do == "reveal":
                 self.cover(self.covered ^ {"dealer.hole", "dealer.turned"})
-        ending = self.endings.get(timeout=60)
+        while b"table_asked" in (ending := self.endings.get(timeout=60)):
+            self.send("resume")  # No device has failed, so the record is right.
         assert b"round_settled" in ending, ending
         self.cover(set())
         self.send("next")

@@ -97,17 +97,17 @@ class Tracker:
         """The steps that nobody doubts are played once, on each value that play allows a face-down card to have."""
         log = self._log
         bets, lifted = log.chips()
-        # A card that has been turned is learnt in place, so only those that were dealt face up count here.
-        hidden = {card for card, _stand_in in self._face_down}
-        values = [step if isinstance(step, Move) or step in hidden else (step, step.value) for step in known]
         basis = [frozenset(bets), lifted if self._game.spec.declines else (), log.round.stand_ins()]
-        if [*basis, values] == self._rooted_in:
+        if [*basis, self._with_values(known)] == self._rooted_in:
             return
         self._face_down, self._stages, self._candidates = [], [], self._keys_that_can_be_missed()
         self._roots = [Hypothesis(self._played(known, stand_in), stand_in) for stand_in in log.round.stand_ins()]
+        self._rooted_in = [*basis, self._with_values(known)]
+
+    def _with_values(self, known: Sequence[Step]) -> list[object]:
+        # A card that has been turned is learnt in place, so only those that were dealt face up count here.
         hidden = {card for card, _stand_in in self._face_down}
-        values = [step if isinstance(step, Move) or step in hidden else (step, step.value) for step in known]
-        self._rooted_in = [*basis, values]
+        return [step if isinstance(step, Move) or step in hidden else (step, step.value) for step in known]
 
     def _played(self, known: Sequence[Step], stand_in: Card) -> Round:
         round_ = self._log.fresh_round()

@@ -19,7 +19,7 @@ from croupier.config.table import TableConfig
 from croupier.floor import certificates
 from croupier.floor.bundles import write_floor
 from croupier.floor.roster import also_approving
-from croupier.pit.notifications import read_services
+from croupier.pit.alarms.notifications import read_services
 from tests.floor.test_files import files
 from tests.floor.test_install import install
 from tests.support.programs import CROUPIER, ROOT

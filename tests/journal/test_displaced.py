@@ -11,7 +11,7 @@ from croupier.journal import reader
 from croupier.journal.records import JournalError
 from croupier.journal.writer import Entry, Journal
 from croupier.pit.archive import audit
-from croupier.pit.archive.sqlite import Sqlite
+from croupier.pit.archive.engines.sqlite import Sqlite
 from croupier.pit.archive.writer import Archive
 
 BODY = random.Random(1).randbytes(500).hex()  # about 500 bytes once packed, so that the file grows

@@ -8,7 +8,7 @@ from croupier.daemon.inbox import Inbox
 from croupier.daemon.twins import Twins
 from croupier.messages.topics import Topics
 from croupier.pit.archive.writer import Archive
-from croupier.pit.recorder import Recorder
+from croupier.pit.recording.recorder import Recorder
 
 
 @pytest.fixture(params=["table", "pit"])

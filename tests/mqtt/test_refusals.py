@@ -10,7 +10,7 @@ from croupier.config.broker import Access, Address
 from croupier.demo.floor import SimulatedFloor
 from croupier.display.feed import Feed
 from croupier.doctor.broker import check_broker
-from croupier.pit.sign_ins import SignIns
+from croupier.pit.site.sign_ins import SignIns
 from croupier.web.broker import BrokerLink
 from croupier.web.signin import FAILURES_BY_NAME, Door, SignInError
 from tests.mqtt.strict import PASSWORD, dynamic_security, gate

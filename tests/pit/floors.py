@@ -9,13 +9,14 @@ from pathlib import Path
 from croupier.config.roster import Member, Roster
 from croupier.demo.simulated_table import SimulatedTable
 from croupier.messages.topics import Topics
-from croupier.pit import queries
-from croupier.pit.archive import audit, lookup, mark
+from croupier.pit.archive import audit, mark
 from croupier.pit.archive.engines import reading, writing
+from croupier.pit.archive.reads import lookup
 from croupier.pit.archive.writer import Archive
-from croupier.pit.gaps import gaps_on
-from croupier.pit.house_rules import HouseRules
-from croupier.pit.recorder import Recorder
+from croupier.pit.oversight.house_rules import HouseRules
+from croupier.pit.recording.recorder import Recorder
+from croupier.pit.reports import queries
+from croupier.pit.reports.gaps import gaps_on
 from croupier.table import inputs
 from tests.support.programs import wait_for
 

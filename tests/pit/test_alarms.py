@@ -6,8 +6,8 @@ from contextlib import closing
 
 import pytest
 
-from croupier.pit import queries
-from croupier.pit.follower import AUDIT_S
+from croupier.pit.recording.follower import AUDIT_S
+from croupier.pit.reports import queries
 from tests.pit.floors import journal_of, play, win
 from tests.support import forging
 

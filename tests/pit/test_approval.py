@@ -6,7 +6,7 @@ import pytest
 
 from croupier.config.roster import Approved
 from croupier.journal.times import rfc3339
-from croupier.pit import versions
+from croupier.pit.reports import versions
 from tests.pit.floors import NOON_MS, send, win
 
 DAY_MS = 86_400_000

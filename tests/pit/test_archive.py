@@ -10,10 +10,10 @@ import pytest
 
 from croupier.config.gaming_day import GamingDayKeys
 from croupier.journal.records import JournalError
-from croupier.pit import queries
 from croupier.pit.archive.writer import Archive
 from croupier.pit.day.answers import DayAnswers
 from croupier.pit.day.calendar import Calendar
+from croupier.pit.reports import queries
 from tests.pit.floors import NOON_MS, Floor, deal, edit, journal_of, win
 
 
@@ -58,7 +58,7 @@ def test_an_archive_of_the_second_release_opens_whole_on_each_engine(tmp_path, p
     assert "intact" in journal("verify", place, "--head", head.split()[1]).output
 
 
-def test_a_ledger_that_is_behind_is_filled_in_at_the_next_start(floor):
+def test_a_projection_that_is_behind_is_filled_in_at_the_next_start(floor):
     table = floor.table()
     for _ in range(3):
         win(table)
@@ -72,7 +72,7 @@ def test_a_ledger_that_is_behind_is_filled_in_at_the_next_start(floor):
     floor.start_pit()
     assert floor.read(queries.report, from_=NOON_MS, to=NOON_MS + 1)["tables"][0].rounds == 3
     edit(floor.place, "UPDATE entries SET amount = 0")
-    with pytest.raises(JournalError, match="ledger `entries`"):
+    with pytest.raises(JournalError, match="projection `entries`"):
         floor.verify()
 
 
@@ -94,8 +94,8 @@ TAMPERING = {
     "DELETE FROM records WHERE id = 6": "record 6, after",
     "UPDATE records SET id = -id WHERE id IN (6, 7); UPDATE records SET id = 13 + id WHERE id < 0": "record 6 (",
     "DELETE FROM records WHERE id = (SELECT max(id) FROM records)": "any after it have been removed",
-    "UPDATE hours SET house = 0": "ledger `hours`",
-    "UPDATE alarms SET acknowledged_by = 'me'": "ledger `alarms`",
+    "UPDATE hours SET house = 0": "projection `hours`",
+    "UPDATE alarms SET acknowledged_by = 'me'": "projection `alarms`",
     "ALTER TABLE rounds RENAME TO gone": "rounds",
     "INSERT INTO ledgers VALUES ('tips', 1)": "Upgrade Croupier",
 }

@@ -5,8 +5,8 @@ import random
 
 import pytest
 
-from croupier.pit.follower import MAX_TRIES
-from croupier.pit.inbox import MAX_QUEUED
+from croupier.pit.recording.follower import MAX_TRIES
+from croupier.pit.recording.inbox import MAX_QUEUED
 from tests.pit.floors import NOON_MS, journal_of, play, win
 
 

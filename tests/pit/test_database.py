@@ -81,7 +81,7 @@ def test_a_file_that_is_in_use_or_damaged_is_not_moved(kept, database, journal):
         assert "Stop its pit first" in journal("move", kept, database).output
     assert "Name the file first" in journal("move", database, kept).output
     edit(kept, "UPDATE hours SET house = 0")
-    assert "ledger `hours`" in journal("move", kept, database).output
+    assert "projection `hours`" in journal("move", kept, database).output
     assert "holds no archive yet" in journal("verify", database).output
 
 

@@ -9,8 +9,8 @@ from dataclasses import replace
 import pytest
 
 from croupier.journal.records import JournalError
-from croupier.pit.archive.database import UnavailableError
-from croupier.pit.archive.postgres import Postgres
+from croupier.pit.archive.engines.database import UnavailableError
+from croupier.pit.archive.engines.postgres import Postgres
 from croupier.pit.archive.writer import Archive
 from tests.pit.floors import Floor, deal, edit, journal_of, play, win
 
@@ -106,7 +106,7 @@ def test_a_database_that_comes_back_with_less_is_named_in_the_log_and_filled_aga
 
 
 def test_a_server_that_freezes_is_given_up(floor, postgres, monkeypatch, caplog):
-    monkeypatch.setattr("croupier.pit.archive.postgres.PATIENCE_S", 0.4)
+    monkeypatch.setattr("croupier.pit.archive.engines.postgres.PATIENCE_S", 0.4)
     floor.start_pit()
     backend = floor.recorder.archive.db.value("SELECT pg_backend_pid()")
     monkeypatch.undo()
@@ -131,7 +131,7 @@ def test_a_newer_schema_stops_a_pit_before_its_next_write_and_is_refused_from_th
     assert floor.count("event") == 0
 
 
-def test_pits_that_start_together_make_the_archive_once_and_fill_a_ledger_once(tmp_path, database, monkeypatch):
+def test_pits_that_start_together_make_the_archive_once_and_fill_a_projection_once(tmp_path, database, monkeypatch):
     def start_together():
         with ThreadPoolExecutor(3) as pool:
             for archive in pool.map(Archive, [database] * 3):

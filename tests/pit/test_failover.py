@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from croupier.config.archive import Server
-from croupier.pit.archive.database import RefusedError
+from croupier.pit.archive.engines.database import RefusedError
 from croupier.pit.archive.writer import Archive
 from croupier.pit.dispute.notes import Note
 from tests.pit.floors import Floor, journal_of, win

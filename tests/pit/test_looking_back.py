@@ -6,7 +6,7 @@ import io
 import pytest
 from playwright.sync_api import expect
 
-from croupier.pit.archive.ledgers.hours import HOUR_MS
+from croupier.pit.archive.projections.hours import HOUR_MS
 from tests.pit.floors import NOON_MS, deal, win, win_and_pay
 from tests.pit.stage import DESK, PHONE
 

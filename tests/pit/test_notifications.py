@@ -10,9 +10,9 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from croupier.config.reading import ConfigError
-from croupier.pit import notifications
+from croupier.pit.alarms import notifications
+from croupier.pit.alarms.notifications import Notifications, read_services
 from croupier.pit.board import Undelivered
-from croupier.pit.notifications import Notifications, read_services
 from tests.pit.floors import Floor, deal, win
 from tests.support.programs import wait_for
 

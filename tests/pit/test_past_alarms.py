@@ -7,8 +7,8 @@ import json
 import pytest
 
 from croupier.journal.times import rfc3339
-from croupier.pit import queries
-from croupier.pit.archive.pilot import Stoppages
+from croupier.pit.archive.reads.pilot import Stoppages
+from croupier.pit.reports import queries
 from croupier.table import inputs
 from tests.pit.floors import NOON_MS, deal, journal_of, win
 

@@ -5,7 +5,7 @@ import random
 import pytest
 
 from croupier.cards import DECK
-from croupier.pit.past_felt import PastFelt
+from croupier.pit.replay.past_felt import PastFelt
 from tests.faults.house import House
 from tests.faults.monkey import random_command, random_happening
 from tests.support.virtual import play

@@ -8,10 +8,10 @@ from collections import Counter
 from decimal import Decimal
 
 from croupier.journal.times import epoch_ms
-from croupier.pit import queries
 from croupier.pit.archive.engines import reading
-from croupier.pit.archive.ledgers.hours import HOUR_MS
-from croupier.pit.gaps import gaps_on
+from croupier.pit.archive.projections.hours import HOUR_MS
+from croupier.pit.reports import queries
+from croupier.pit.reports.gaps import gaps_on
 from tests.pit.floors import NOON_MS, journal_of, win
 
 SUMMED = ("rounds", "stakes", "known", "staked", "house", "adjusted")

@@ -6,10 +6,10 @@ import json
 
 import pytest
 
-from croupier.pit import queries
 from croupier.pit.archive.engines import reading
-from croupier.pit.archive.ledgers.hours import HOUR_MS
-from croupier.pit.archive.reports import Payments, Takings
+from croupier.pit.archive.projections.hours import HOUR_MS
+from croupier.pit.archive.reads.reports import Payments, Takings
+from croupier.pit.reports import queries
 from tests.pit.floors import NOON_MS, deal, win, win_and_pay
 
 DAY = {"from_": NOON_MS, "to": NOON_MS + 24 * HOUR_MS}

@@ -6,7 +6,7 @@ from croupier.pit.archive import mark
 from croupier.pit.archive.engines import reading
 from croupier.pit.day.count_room import CountedDrop
 from croupier.pit.dispute.notes import Note
-from croupier.pit.gaps import Gap, gaps_last_known, gaps_on
+from croupier.pit.reports.gaps import Gap, gaps_last_known, gaps_on
 from tests.pit.floors import journal_of, win
 
 on_a_file = pytest.mark.parametrize("place", ["sqlite"], indirect=True)

@@ -8,12 +8,12 @@ from typing import get_args
 import pytest
 
 from croupier.config.gaming_day import GamingDayKeys
-from croupier.pit.actions import Actions
 from croupier.pit.day.answers import DayAnswers
 from croupier.pit.day.calendar import Calendar
-from croupier.pit.readers import Readers
-from croupier.pit.rights import WITH_NO_ROSTER, Action, rights_of
-from croupier.pit.sign_ins import Visit
+from croupier.pit.site.actions import Actions
+from croupier.pit.site.query_threads import QueryThreads
+from croupier.pit.site.rights import WITH_NO_ROSTER, Action, rights_of
+from croupier.pit.site.sign_ins import SignIn
 from tests.pit.floors import Floor, journal_of, win
 
 DAY, LONG_AGO = DayAnswers(Calendar(GamingDayKeys())), "2020-01-01"
@@ -91,13 +91,13 @@ def ask(floor, visit, message):
             floor.recorder.step(0)
         return answer.result()
 
-    with closing(Readers(floor.recorder)) as readers:
+    with closing(QueryThreads(floor.recorder)) as readers:
         return asyncio.run(asking())
 
 
 def visit_of(floor, name, table):
     roster = floor.recorder.board.roster
-    return Visit(AtTheTable(name, table), rights_of(name, roster) or WITH_NO_ROSTER, roster, 0, 0)
+    return SignIn(AtTheTable(name, table), rights_of(name, roster) or WITH_NO_ROSTER, roster, 0, 0)
 
 
 @pytest.mark.parametrize("link", ["online", "offline", "silent"])

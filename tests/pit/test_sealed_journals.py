@@ -1,6 +1,6 @@
 """A table's seal is nothing to the pit."""
 
-from croupier.pit.follower import AUDIT_S
+from croupier.pit.recording.follower import AUDIT_S
 from tests.pit.floors import journal_of, play
 from tests.support.forging import edit
 from tests.support.sealed import seal

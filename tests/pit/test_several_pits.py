@@ -5,10 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from croupier.pit import queries
-from croupier.pit.archive.postgres import Postgres
+from croupier.pit.archive.engines.postgres import Postgres
 from croupier.pit.archive.writer import Archive
-from croupier.pit.house_rules import HouseRules
+from croupier.pit.oversight.house_rules import HouseRules
+from croupier.pit.reports import queries
 from tests.pit.floors import NOON_MS, Floor, journal_of, play, win
 
 
@@ -170,7 +170,7 @@ def test_round_trips_do_not_grow_with_the_events_whether_new_or_repeated_or_late
 
 
 def test_a_pit_that_freezes_while_writing_is_put_out_and_comes_back(first, monkeypatch):
-    monkeypatch.setattr("croupier.pit.archive.postgres.TURN_MS", 300)
+    monkeypatch.setattr("croupier.pit.archive.engines.postgres.TURN_MS", 300)
     second, frozen = first.beside(), first.recorder.archive
     frozen.note_status("never-committed", True, 0)
     assert "never-committed" in frozen.tables()

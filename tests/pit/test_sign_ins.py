@@ -7,8 +7,8 @@ import pytest
 from croupier.config.broker import Access
 from croupier.config.pit import PitConfig
 from croupier.config.reading import ConfigError, load
-from croupier.pit.sign_ins import ABANDONED_S, LONGEST_S, SignIns
-from croupier.pit.suspensions import Suspension
+from croupier.pit.oversight.suspensions import Suspension
+from croupier.pit.site.sign_ins import ABANDONED_S, LONGEST_S, SignIns
 
 
 @pytest.fixture

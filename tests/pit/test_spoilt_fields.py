@@ -3,7 +3,7 @@
 import itertools
 import json
 
-from croupier.pit import queries
+from croupier.pit.reports import queries
 from tests.pit.floors import NOON_MS, journal_of, play, win, win_and_pay
 
 ODD = ("null", "true", "-1", "0.5", "1e999", str(2**53 - 1), str(10**30), '""', '"\\u0000"', "[]", '{"a":[1]}')

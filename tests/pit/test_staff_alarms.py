@@ -10,7 +10,7 @@ from croupier.config.reading import ConfigError, load
 from croupier.config.roster import Roster
 from croupier.floor import rights
 from croupier.floor.roster import roster_of
-from croupier.pit.house_rules import HouseRules
+from croupier.pit.oversight.house_rules import HouseRules
 from tests.floor.site import PEOPLE
 from tests.pit.floors import NOON_MS, journal_of, win
 

@@ -9,7 +9,7 @@ from croupier.games import GAMES
 from croupier.games.spec import DecisionSpec, GameSpec, HandSpec, PhaseSpec, SpotSpec
 from croupier.messages import story
 from croupier.messages.events import Event
-from croupier.pit import queries
+from croupier.pit.reports import queries
 from croupier.words import Words, verbatim
 from tests.pit.floors import win
 

@@ -2,8 +2,8 @@
 
 import pytest
 
-from croupier.pit import versions
-from croupier.pit.suspensions import Suspension
+from croupier.pit.oversight.suspensions import Suspension
+from croupier.pit.reports import versions
 from tests.pit.floors import send
 
 

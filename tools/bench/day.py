@@ -22,7 +22,7 @@ from pathlib import Path
 from pydantic_core import to_json
 
 from croupier.journal.times import now_ms
-from croupier.pit.archive import ledgers
+from croupier.pit.archive import projections
 from croupier.pit.archive.engines import reading, writing
 from croupier.pit.archive.writer import Archive
 from croupier.pit.day.answers import DayAnswers
@@ -65,7 +65,7 @@ def play_a_day(table, rounds):
 
 def copy(place, sample, names, days):
     """The sample's own day, to every table on each of these."""
-    schema = [statement for ledger in (*ledgers.FIRST, *ledgers.LATER) for statement in ledger.schema]
+    schema = [statement for projection in (*projections.FIRST, *projections.LATER) for statement in projection.schema]
     (last,) = sample.of_type("table_closed")
     steps = {"at_ms": DAY_MS, "ended_ms": DAY_MS, "round": last["round"], "seq": last["seq"], "entry": last["entry"]}
     with writing(place, durable=False, beside_others=False) as db:

@@ -21,10 +21,11 @@ from croupier.config.archive import Server
 from croupier.config.broker import Access
 from croupier.demo.floor import SimulatedFloor
 from croupier.journal.times import epoch_ms
-from croupier.pit import queries
-from croupier.pit.archive import audit, lookup
+from croupier.pit.archive import audit
 from croupier.pit.archive.engines import reading
+from croupier.pit.archive.reads import lookup
 from croupier.pit.archive.writer import Archive
+from croupier.pit.reports import queries
 from tests.support.browser import LARGE, Screen, Served, chromium
 from tests.support.configs import toml
 from tests.support.mosquitto import Mosquitto

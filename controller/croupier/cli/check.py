@@ -55,8 +55,8 @@ def _check_table(config: TableConfig, language: Language) -> str:
 def _check_pit(config: PitConfig) -> Words:
     from croupier.config.roster import Roster
     from croupier.journal.records import JournalError
+    from croupier.pit.alarms.notifications import read_services
     from croupier.pit.archive.engines import require_psycopg
-    from croupier.pit.notifications import read_services
 
     config.mqtt.access()
     config.pit.tls()

@@ -10,8 +10,9 @@ from croupier.config.archive import Place
 from croupier.journal import reader
 from croupier.journal.chain import Chain
 from croupier.journal.records import JournalError, explained
-from croupier.pit.archive import lookup, schema
+from croupier.pit.archive import schema
 from croupier.pit.archive.engines import reading
+from croupier.pit.archive.reads import lookup
 from croupier.pit.dispute import checking, from_archive, from_journal, page
 from croupier.pit.dispute.evidence import Evidence, known_zone, this_release
 from croupier.words import Language

@@ -47,7 +47,7 @@ def floor(
     with reported(FloorError):
         config, out = load(path, FloorConfig), out or path.parent / "brokers"
         for file in notify_files(config, path):
-            from croupier.pit.notifications import read_services
+            from croupier.pit.alarms.notifications import read_services
 
             read_services(file)
         if not deploy:

@@ -20,10 +20,11 @@ from croupier.journal.reader import Told
 from croupier.journal.records import JournalError, read_header
 from croupier.journal.spreadsheet import EVENT_COLUMNS, event_rows, write_csv
 from croupier.messages.story import Story, printable
-from croupier.pit.archive import audit, lookup, moving, of_round, schema
-from croupier.pit.archive.database import Database, Engine
+from croupier.pit.archive import audit, moving, schema
 from croupier.pit.archive.engines import reading
-from croupier.pit.archive.sqlite import Sqlite
+from croupier.pit.archive.engines.database import Database, Engine
+from croupier.pit.archive.engines.sqlite import Sqlite
+from croupier.pit.archive.reads import lookup, of_round
 from croupier.words import Language
 
 app = typer.Typer(help="Audit a table's journal or a pit's archive.", no_args_is_help=True, rich_markup_mode=None)

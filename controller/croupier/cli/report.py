@@ -28,13 +28,13 @@ def report(
     """Print the report of one gaming day or several as CSV, from a pit's config. The pit may be running."""
     from croupier.journal.records import JournalError
     from croupier.journal.times import now_ms
-    from croupier.pit.archive import trays
-    from croupier.pit.archive.whole import reading_whole
+    from croupier.pit.archive.reads import trays
+    from croupier.pit.archive.up_to_date import reading_whole
     from croupier.pit.day.answers import DayAnswers
     from croupier.pit.day.asked import Asked
     from croupier.pit.day.calendar import DAY, Calendar
-    from croupier.pit.gaps import gaps_last_known
-    from croupier.pit.queries import QueryError
+    from croupier.pit.reports.gaps import gaps_last_known
+    from croupier.pit.reports.queries import QueryError
 
     if day and (first or last):
         raise typer.BadParameter("It is for one day. Leave it out, or leave out --from and --to.", param_hint="--day")

@@ -16,7 +16,7 @@ from croupier.demo.simulated_table import SimulatedTable
 from croupier.games import GAMES
 from croupier.journal.times import now_ms
 from croupier.mqtt.embedded import embedded_broker, free_port
-from croupier.pit.archive.ledgers.hours import HOUR_MS
+from croupier.pit.archive.projections.hours import HOUR_MS
 from croupier.pit.service import run_pit
 
 _HOST: Final = "127.0.0.1"

@@ -19,14 +19,14 @@ from croupier.config.credentials import credential
 from croupier.config.pit import PitConfig
 from croupier.journal.records import JournalError
 from croupier.mqtt.connection import Connection
+from croupier.pit.alarms.notifications import Notifications, read_services
 from croupier.pit.archive import mark
 from croupier.pit.archive.writer import Archive
 from croupier.pit.day.publishing import publish_for_ever
-from croupier.pit.house_rules import HouseRules
-from croupier.pit.metrics import add_metrics
-from croupier.pit.notifications import Notifications, read_services
-from croupier.pit.recorder import Recorder
-from croupier.pit.site import Site
+from croupier.pit.oversight.house_rules import HouseRules
+from croupier.pit.recording.recorder import Recorder
+from croupier.pit.site.metrics import add_metrics
+from croupier.pit.site.routes import Site
 from croupier.web.server import make_app, serve
 
 log = logging.getLogger(__name__)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from croupier.pit.house_rules import HouseRules
+from croupier.pit.oversight.house_rules import HouseRules
 from tests.pit.floors import NOON_MS, send, win
 
 HOUR_MS = 3_600_000

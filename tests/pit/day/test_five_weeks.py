@@ -10,13 +10,13 @@ from datetime import date, timedelta
 
 from croupier.journal.times import epoch_ms
 from croupier.messages.parsing import parse_command
-from croupier.pit import follower
-from croupier.pit.archive import ledgers
+from croupier.pit.archive import projections
 from croupier.pit.archive.engines import reading
 from croupier.pit.day.closing import Closing
 from croupier.pit.day.count_room import CountedDrop
 from croupier.pit.day.period import added_up
 from croupier.pit.day.report import day_report, reports
+from croupier.pit.recording import follower
 from tests.pit.day.casino import CALENDAR, LOSES, WINS, Table
 from tests.pit.floors import NOON_MS, edit
 
@@ -197,7 +197,7 @@ class Casino:
             "records",
             "tail",
             "ledgers",
-            *(name for each in (*ledgers.FIRST, *ledgers.LATER) for name in each.keys),
+            *(name for each in (*projections.FIRST, *projections.LATER) for name in each.keys),
         ]
         keep = "CREATE TABLE kept_{0} AS SELECT * FROM {0}"
         put_back = "DELETE FROM {0}; INSERT INTO {0} SELECT * FROM kept_{0}; DROP TABLE kept_{0}"

@@ -9,7 +9,7 @@ from croupier.pit.archive.engines import reading
 from croupier.pit.day import report
 from croupier.pit.day.answers import DayAnswers
 from croupier.pit.day.count_room import CountedDrop
-from croupier.pit.queries import QueryError
+from croupier.pit.reports.queries import QueryError
 from tests.pit.day.casino import CALENDAR, DAY, LOSES, WINS
 from tests.pit.day.test_report import major, report_command, rows_of
 

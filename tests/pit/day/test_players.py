@@ -10,7 +10,7 @@ from croupier.demo.simulated_table import SimulatedTable
 from croupier.pit.archive.engines import reading
 from croupier.pit.day.answers import DayAnswers
 from croupier.pit.day.surveillance import Watched
-from croupier.pit.queries import QueryError
+from croupier.pit.reports.queries import QueryError
 from tests.pit.day.casino import CALENDAR, DAY, LOSES, WINS, ms
 from tests.pit.day.test_report import report_command, rows_of
 from tests.pit.floors import journal_of, play

@@ -13,8 +13,8 @@ from croupier.cli import app
 from croupier.config.archive import Server
 from croupier.config.gaming_day import GamingDayKeys
 from croupier.journal.times import epoch_ms, now_ms
-from croupier.pit.archive import lookup
 from croupier.pit.archive.engines import reading
+from croupier.pit.archive.reads import lookup
 from croupier.pit.archive.writer import Archive
 from croupier.pit.day.calendar import Calendar
 from croupier.pit.day.count_room import CountedDrop

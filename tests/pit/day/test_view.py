@@ -5,7 +5,7 @@ from datetime import timedelta
 import pytest
 
 from croupier.config.gaming_day import GamingDayKeys
-from croupier.pit.archive.day_figures import AMOUNTS
+from croupier.pit.archive.engines.day_figures import AMOUNTS
 from croupier.pit.day.closing import Closing
 from croupier.pit.day.count_room import CountedDrop
 from croupier.pit.day.publishing import publish

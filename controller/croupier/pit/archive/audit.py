@@ -9,8 +9,10 @@ from pathlib import Path
 from croupier.journal.records import JournalError
 from croupier.journal.times import rfc3339
 from croupier.messages.story import printable
-from croupier.pit.archive import administration, ledgers, mark, schema, sqlite
-from croupier.pit.archive.database import DamageError, Database, Engine, Row
+from croupier.pit.archive import mark, projections, schema
+from croupier.pit.archive.engines import sqlite
+from croupier.pit.archive.engines.database import DamageError, Database, Engine, Row
+from croupier.pit.archive.reads import administration
 from croupier.pit.archive.records import COLUMNS, Record
 
 
@@ -21,7 +23,7 @@ def verify(db: Engine, head: str | None = None) -> str:
     """
     schema.check_header(db)
     with sqlite.scratch(db.name) as afresh:
-        again = _Reworking(afresh, ledgers.progress(db))
+        again = _Reworking(afresh, projections.progress(db))
         last, head_found = _walk(db, again, head)
         schema.checked_end(db)
         again.compare(db)
@@ -33,7 +35,7 @@ def verify(db: Engine, head: str | None = None) -> str:
         )
     if isinstance(db, sqlite.Sqlite):
         _check_mark(Path(db.name))
-    floor_alarms = administration.floor_alarms(db) if "administration" in ledgers.progress(db) else []
+    floor_alarms = administration.floor_alarms(db) if "administration" in projections.progress(db) else []
     found = f"The archive is intact: {last.id} records."
     if any(each.code == "archive_restored" for each in floor_alarms):
         found = f"The archive's {last.id} records are as they were written, but IT HAS BEEN RESTORED."
@@ -60,23 +62,23 @@ def _told(floor_alarms: list[administration.FloorAlarm]) -> Iterator[str]:
 
 
 class _Reworking:
-    """The ledgers worked out again from the records, each as far as the archive says that it has got."""
+    """The projections worked out again from the records, each as far as the archive says that it has got."""
 
     def __init__(self, afresh: Engine, progress: dict[str, int]) -> None:
         self._afresh, self._progress = afresh, progress
-        self._kept = [*ledgers.FIRST, *(each for each in ledgers.LATER if each.name in progress)]
-        self._takers = ledgers.Takers(self._kept)
-        for statement in (each for ledger in self._kept for each in ledger.schema):
+        self._kept = [*projections.FIRST, *(each for each in projections.LATER if each.name in progress)]
+        self._takers = projections.Takers(self._kept)
+        for statement in (each for projection in self._kept for each in projection.schema):
             afresh.create(statement)
 
     def entered(self, record: Record) -> bool:
         try:
             body = json.loads(record.body)
-            for ledger in self._takers.of(record, body):
-                if record.id <= self._progress.get(ledger.name, record.id):
-                    ledger.enter(self._afresh, record, body)
+            for projection in self._takers.of(record, body):
+                if record.id <= self._progress.get(projection.name, record.id):
+                    projection.enter(self._afresh, record, body)
             return record.kind != "event" or (body["seq"], body["round"]) == (record.seq, record.round)
-        except (*ledgers.MISSHAPEN, DamageError):
+        except (*projections.MISSHAPEN, DamageError):
             return False
 
     def named(self, record: Record) -> str:
@@ -85,11 +87,13 @@ class _Reworking:
         return f"record {record.id} ({printable(what)})"
 
     def compare(self, db: Database) -> None:
-        for name, key in (each for ledger in self._kept for each in ledger.keys.items()):
+        for name, key in (each for projection in self._kept for each in projection.keys.items()):
             query = f"SELECT * FROM {name} ORDER BY {key}"
             for stored, due in zip_longest(db.scan(query), self._afresh.scan(query)):
                 if stored != due and not _overflowed(stored, due):
-                    raise db.damaged(f"its ledger `{name}` holds {stored or 'nothing'} where its records give {due}")
+                    raise db.damaged(
+                        f"its projection `{name}` holds {stored or 'nothing'} where its records give {due}"
+                    )
 
 
 def _overflowed(stored: Row | None, due: Row | None) -> bool:

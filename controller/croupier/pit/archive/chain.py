@@ -7,12 +7,12 @@ here. They get their places under the lock on the whole chain, which is thus hel
 from collections.abc import Callable, Collection
 from typing import Final
 
-from croupier.pit.archive import ledgers, schema
-from croupier.pit.archive.database import Engine
-from croupier.pit.archive.ledgers.ledger import Body
+from croupier.pit.archive import projections, schema
+from croupier.pit.archive.engines.database import Engine
+from croupier.pit.archive.projections.projection import Body
 from croupier.pit.archive.records import COLUMNS, FORMAT, Kind, Record
 
-_TAKERS: Final = ledgers.Takers((*ledgers.FIRST, *ledgers.LATER))
+_TAKERS: Final = projections.Takers((*projections.FIRST, *projections.LATER))
 _AT_ONCE: Final = 2000
 
 
@@ -36,7 +36,7 @@ class Chain:
         self.db.lock()
         self._locked, version = True, self.db.stored_format()
         end, later = self.db.rows("SELECT (SELECT max(record) FROM tail), count(*) FROM ledgers")[0]
-        if (version, later) != (FORMAT, len(ledgers.LATER)):  # a newer pit has started since
+        if (version, later) != (FORMAT, len(projections.LATER)):  # a newer pit has started since
             schema.check_header(self.db)
         if end != self.last_id:
             self._catch_up()
@@ -70,7 +70,7 @@ class Chain:
     def commit(self) -> None:
         self.flush()
         if self._grown:
-            schema.seal_end(self.db, self.last_id, self.last_hash)
+            schema.write_tail(self.db, self.last_id, self.last_hash)
             self.db.write("UPDATE ledgers SET record = ?", (self.last_id,))
         self._locked = self._grown = False
         self.db.commit()

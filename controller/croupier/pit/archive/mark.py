@@ -11,7 +11,7 @@ from pydantic import BaseModel, ValidationError
 
 from croupier.journal.times import now_ms, rfc3339
 from croupier.messages.story import printable
-from croupier.pit.archive.database import Database
+from croupier.pit.archive.engines.database import Database
 from croupier.pit.archive.records import ENTERED_BY_HAND
 
 MOST_ENTERED: Final = 500

@@ -7,7 +7,8 @@ from typing import Final
 
 from croupier.config.archive import Server
 from croupier.journal.records import JournalError
-from croupier.pit.archive import audit, engines, ledgers, schema, sqlite
+from croupier.pit.archive import audit, engines, projections, schema
+from croupier.pit.archive.engines import sqlite
 
 _AT_ONCE: Final = 5000
 
@@ -20,14 +21,14 @@ def move(path: Path, server: Server) -> str:
             raise JournalError(f"{server} holds an archive already, and two cannot be joined. Name an empty database.")
         audit.verify(source)
         last_id, last_hash = schema.checked_end(source)
-        records, takers = audit.records(source), ledgers.Takers(ledgers.FIRST + ledgers.LATER)
+        records, takers = audit.records(source), projections.Takers(projections.FIRST + projections.LATER)
         schema.found(target, next(records))
-        schema.add_ledgers(target)
+        schema.add_projections(target)
         while some := list(islice(records, _AT_ONCE)):
             target.insert_records(some)
             for record in some:
                 takers.enter(target, record, json.loads(record.body))
-        schema.seal_end(target, last_id, last_hash)
+        schema.write_tail(target, last_id, last_hash)
         target.write("UPDATE ledgers SET record = ?", (last_id,))
         target.add_views()
         found = audit.verify(target, last_hash.hex())

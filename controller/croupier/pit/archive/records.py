@@ -1,4 +1,4 @@
-"""The archive's format: one chain of records in order of arrival, and ledgers that follow from them."""
+"""The archive's format: one chain of records in order of arrival, and projections that follow from them."""
 
 import hashlib
 from typing import Final, Literal, NamedTuple

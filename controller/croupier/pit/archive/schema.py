@@ -1,4 +1,4 @@
-"""Making an archive, checking that it is one which this release can use, and filling in the ledgers that it lacks."""
+"""Making an archive, checking that this release can use it, and filling in the projections that it lacks."""
 
 import json
 import logging
@@ -6,8 +6,8 @@ from contextlib import suppress
 from typing import Final
 
 from croupier.journal.records import JournalError, seal, tail_fault
-from croupier.pit.archive import ledgers
-from croupier.pit.archive.database import Engine
+from croupier.pit.archive import projections
+from croupier.pit.archive.engines.database import Engine
 from croupier.pit.archive.records import COLUMNS, FORMAT, HEADER, SCHEMA, Record
 
 log = logging.getLogger(__name__)
@@ -21,9 +21,9 @@ def check_header(db: Engine) -> None:
         raise JournalError(f"{db.name} holds no archive yet. Check its name, or start a pit on it.")
     if version > FORMAT:
         raise JournalError(f"{db.name} has format {version}, and this release reads up to {FORMAT}. Upgrade Croupier.")
-    known = {name for ledger in ledgers.LATER for name in (ledger.name, *ledger.replaces)}
-    if unknown := ledgers.progress(db).keys() - known:
-        raise JournalError(f"{db.name} has the ledger {min(unknown)!r} of a newer release. Upgrade Croupier.")
+    known = {name for projection in projections.LATER for name in (projection.name, *projection.replaces)}
+    if unknown := projections.progress(db).keys() - known:
+        raise JournalError(f"{db.name} has the projection {min(unknown)!r} of a newer release. Upgrade Croupier.")
     row = db.row(f"SELECT {COLUMNS} FROM records WHERE id = 1")
     if version != FORMAT or not row or not Record(*row).follows(b"") or Record(*row).body != HEADER:
         raise db.damaged("record 1, its header, is missing or has been changed")
@@ -37,35 +37,35 @@ def checked_end(db: Engine) -> tuple[int, bytes]:
     return last_id, last_hash
 
 
-def seal_end(db: Engine, last_id: int, last_hash: bytes) -> None:
+def write_tail(db: Engine, last_id: int, last_hash: bytes) -> None:
     """With a journal's seal, for a chain that publishes nothing."""
     db.write("UPDATE tail SET record = ?, seal = ?", (last_id, seal(last_id, last_hash, 0)))
 
 
 def found(db: Engine, header: Record) -> None:
     db.found(FORMAT)
-    for statement in (*SCHEMA, *(each for ledger in ledgers.FIRST for each in ledger.schema)):
+    for statement in (*SCHEMA, *(each for projection in projections.FIRST for each in projection.schema)):
         db.create(statement)
     db.insert_records([header])
     db.write("INSERT INTO tail VALUES (0, ?)", (b"",))
-    seal_end(db, header.id, header.hash)
+    write_tail(db, header.id, header.hash)
 
 
-def add_ledgers(db: Engine) -> dict[str, int]:
+def add_projections(db: Engine) -> dict[str, int]:
     """Makes those that are lacking, empty. Gives how far each has got."""
     if not db.has_table("ledgers"):
-        db.create(ledgers.PROGRESS)
-    progress = ledgers.progress(db)
-    for ledger in ledgers.LATER:
-        if ledger.name not in progress:
-            for name in ledger.replaces:
+        db.create(projections.PROGRESS)
+    progress = projections.progress(db)
+    for projection in projections.LATER:
+        if projection.name not in progress:
+            for name in projection.replaces:
                 db.write("DELETE FROM ledgers WHERE name = ?", (name,))
-            for table in filter(db.has_table, ledger.keys):  # with no note of how far it had got
+            for table in filter(db.has_table, projection.keys):  # with no note of how far it had got
                 db.create(f"DROP TABLE {table}")
-            for statement in ledger.schema:
+            for statement in projection.schema:
                 db.create(statement)
-            db.write("INSERT INTO ledgers VALUES (?, 0)", (ledger.name,))
-    return ledgers.progress(db)
+            db.write("INSERT INTO ledgers VALUES (?, 0)", (projection.name,))
+    return projections.progress(db)
 
 
 def bring_up_to_date(db: Engine, now_ms: int) -> tuple[int, bytes]:
@@ -78,7 +78,7 @@ def bring_up_to_date(db: Engine, now_ms: int) -> tuple[int, bytes]:
             found(db, header._replace(hash=header.digest(b"")))
         check_header(db)
         last_id, last_hash = checked_end(db)
-        progress = add_ledgers(db)
+        progress = add_projections(db)
         start = min(progress.values())
         end = min(start + _AT_ONCE, last_id)
         if end < last_id and not told:
@@ -92,12 +92,12 @@ def bring_up_to_date(db: Engine, now_ms: int) -> tuple[int, bytes]:
 
 
 def _fill(db: Engine, progress: dict[str, int], start: int, end: int) -> None:
-    takers = ledgers.Takers(ledgers.LATER)
+    takers = projections.Takers(projections.LATER)
     for row in db.scan(f"SELECT {COLUMNS} FROM records WHERE id > ? AND id <= ? ORDER BY id", (start, end)):
-        with suppress(*ledgers.MISSHAPEN):  # it is for `verify` to name such a record
+        with suppress(*projections.MISSHAPEN):  # it is for `verify` to name such a record
             record = Record(*row)
             body = json.loads(record.body)
-            for ledger in takers.of(record, body):
-                if record.id > progress[ledger.name]:
-                    ledger.enter(db, record, body)
+            for projection in takers.of(record, body):
+                if record.id > progress[projection.name]:
+                    projection.enter(db, record, body)
     db.write("UPDATE ledgers SET record = ? WHERE record < ?", (end, end))

@@ -12,10 +12,10 @@ from croupier.config.archive import Place
 from croupier.journal.times import now_ms
 from croupier.pit.archive import engines
 from croupier.pit.archive.chain import Chain
-from croupier.pit.archive.database import Database, RefusedError, Row, UnavailableError
+from croupier.pit.archive.engines.database import Database, RefusedError, Row, UnavailableError
+from croupier.pit.archive.engines.sqlite import HeldSqlite
 from croupier.pit.archive.news import News, Stream
 from croupier.pit.archive.records import OF_THE_FLOOR, Kind
-from croupier.pit.archive.sqlite import HeldSqlite
 
 log = logging.getLogger(__name__)
 

@@ -6,8 +6,8 @@ from dataclasses import fields
 from typing import IO, Any, Final
 
 from croupier.journal.times import now_ms
-from croupier.pit.archive import lookup, players, trays
-from croupier.pit.archive.database import Database
+from croupier.pit.archive.engines.database import Database
+from croupier.pit.archive.reads import lookup, players, trays
 from croupier.pit.day import sheets, visits
 from croupier.pit.day.asked import Asked
 from croupier.pit.day.calendar import DAY, Calendar
@@ -17,8 +17,8 @@ from croupier.pit.day.period import added_up
 from croupier.pit.day.report import Listing, Report, day_report, reports
 from croupier.pit.day.surveillance import HIGH_COUNT, Study
 from croupier.pit.day.table_days import Signed
-from croupier.pit.queries import Gaps, Query, QueryError, save
-from croupier.pit.sheets import lacking
+from croupier.pit.reports.queries import Gaps, Query, QueryError, save
+from croupier.pit.reports.sheets import lacking
 from croupier.words import _
 
 MOST_ROUNDS_READ: Final = 6000  # event by event, for one request from a page

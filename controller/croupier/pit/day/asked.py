@@ -6,8 +6,8 @@ from typing import Final, NamedTuple
 
 from croupier.journal.times import now_ms
 from croupier.pit.day.calendar import FIRST_DAY, LAST_DAY, Calendar, Shift
-from croupier.pit.gaps import Gap
-from croupier.pit.queries import Gaps, Query, QueryError
+from croupier.pit.reports.gaps import Gap
+from croupier.pit.reports.queries import Gaps, Query, QueryError
 from croupier.words import _
 
 MOST_DAYS: Final = 3660

@@ -10,9 +10,9 @@ from typing import Any, Final
 
 from pydantic_core import from_json, to_json
 
-from croupier.pit.archive import closed_days
-from croupier.pit.archive.closed_days import ClosedDay
-from croupier.pit.archive.database import Database
+from croupier.pit.archive.engines.database import Database
+from croupier.pit.archive.reads import closed_days
+from croupier.pit.archive.reads.closed_days import ClosedDay
 from croupier.pit.archive.writer import Archive
 from croupier.pit.day.calendar import Calendar, Shift
 from croupier.pit.day.figures import CORRECTED, SUMS, Count, Figures, Heading

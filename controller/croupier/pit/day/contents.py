@@ -10,10 +10,10 @@ from croupier.journal.times import epoch_ms
 from croupier.messages import events
 from croupier.messages.cards_result import CardsResult
 from croupier.messages.tray_sums import Cards
-from croupier.pit.archive import buy_ins, trays
-from croupier.pit.archive.batches import ENDLESS
-from croupier.pit.archive.database import Database
-from croupier.pit.archive.trays import Entry
+from croupier.pit.archive.engines.database import Database
+from croupier.pit.archive.reads import buy_ins, trays
+from croupier.pit.archive.reads.batches import ENDLESS
+from croupier.pit.archive.reads.trays import TrayEntry
 from croupier.pit.day.line import Line
 from croupier.pit.day.stretches import Stretch, Stretches
 
@@ -49,7 +49,7 @@ def read_contents(db: Database, wanted: Sequence[Wanted], *, listing_buy_ins: bo
             each.cards = each.cards.plus(last.cards.minus(first.cards))
 
 
-def _is_one_opening(first: Entry, last: Entry) -> bool:
+def _is_one_opening(first: TrayEntry, last: TrayEntry) -> bool:
     """Whether the table can have been open from one count to the next, so that their sums run from one opening."""
     return first.kind in ("table_opened", "table_counted") and last.kind != "table_opened"
 

@@ -5,8 +5,8 @@ from typing import Final
 from pydantic import Field
 
 from croupier.money import MAX_AMOUNT
-from croupier.pit.archive import lookup, trays
-from croupier.pit.archive.ledgers.fields import Fields, Whole
+from croupier.pit.archive.projections.fields import Fields, Whole
+from croupier.pit.archive.reads import lookup, trays
 from croupier.pit.archive.writer import Archive
 from croupier.words import _
 

@@ -7,7 +7,7 @@ from datetime import date
 from operator import attrgetter
 from typing import Final, Literal, NamedTuple, TypeVar
 
-from croupier.pit.archive.trays import Entry
+from croupier.pit.archive.reads.trays import TrayEntry
 from croupier.pit.day.stretches import Stretch
 from croupier.words import Words, _
 
@@ -74,7 +74,7 @@ class Count(NamedTuple):
     dealer: str
 
     @classmethod
-    def of(cls, made: Entry) -> "Count":
+    def of(cls, made: TrayEntry) -> "Count":
         return cls(made.stream, made.entry, made.record, made.at_ms, made.signed_by, made.dealer)
 
 
@@ -150,7 +150,7 @@ class Figures(Sums):
             return "keyed" if self.has_entries else None
         return "count_room" if self.counted_drops == self.stretches and not self.uncounted_drop else "both"
 
-    def add_stretch(self, stretch: Stretch, last: Entry) -> None:
+    def add_stretch(self, stretch: Stretch, last: TrayEntry) -> None:
         """The next at this table."""
         sums = stretch.sums(last)
         if self.first is None:
@@ -170,7 +170,7 @@ class Figures(Sums):
         if sums.cards.unknown_stakes:
             self.notes.add("unknown")
 
-    def add_uncounted(self, entry: Entry) -> None:
+    def add_uncounted(self, entry: TrayEntry) -> None:
         """A fill, a credit or a buy-in that no count takes in."""
         names = {"tray_filled": ["fills"], "tray_credited": ["credits"], "bought_in": ["drop", "keyed_drop"]}[
             entry.kind

@@ -7,7 +7,7 @@ does, and an event's place is its run and its `seq`.
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from croupier.pit.archive.trays import Book, Entry
+from croupier.pit.archive.reads.trays import Book, TrayEntry
 
 
 class Run(NamedTuple):
@@ -47,18 +47,18 @@ class Line:
         """The run that dealt the round which a table knew by this number in `as_of_run`."""
         return max(run for run in self._runs_of[stream] if run <= as_of_run and self.runs[run].from_round <= round_)
 
-    def place(self, entry: Entry) -> Place:
+    def place(self, entry: TrayEntry) -> Place:
         return self.run_at(entry.stream, entry.seq, entry.at_ms), entry.seq
 
     def counts_as_made(self, stream: int, run: int, *, is_variant: bool) -> bool:
         """Unless a restore explains it, an event that came again with other contents is evidence, and not money."""
         return not is_variant or run != self._runs_of[stream][0]
 
-    def in_order(self, book: Book) -> list[tuple[Place, Entry]]:
+    def in_order(self, book: Book) -> list[tuple[Place, TrayEntry]]:
         if not book.restores:
             run = self._runs_of[book.stream][0]
             return sorted(((run, each.seq), each) for each in book.entries if not each.is_variant)
-        found: dict[Place, Entry] = {}
+        found: dict[Place, TrayEntry] = {}
         for each in sorted(book.entries, key=lambda each: each.record):
             place = self.place(each)
             if self.counts_as_made(book.stream, place[0], is_variant=bool(each.is_variant)):

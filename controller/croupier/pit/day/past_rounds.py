@@ -7,9 +7,9 @@ from typing import Any, Final
 
 from croupier.cards import Card
 from croupier.games.rating import SeatPlay
-from croupier.pit.archive.ledgers.players import SHOE_ENDS
+from croupier.pit.archive.projections.players import SHOE_ENDS
 from croupier.pit.day.rulebooks import Rulebook, rulebook
-from croupier.pit.laid_out import layout_of
+from croupier.pit.replay.hands import layout_of
 
 Event = Mapping[str, Any]
 

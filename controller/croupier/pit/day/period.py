@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from croupier.pit.archive.closed_days import ClosedDay
-from croupier.pit.archive.trays import SlipUse
+from croupier.pit.archive.reads.closed_days import ClosedDay
+from croupier.pit.archive.reads.trays import SlipUse
 from croupier.pit.day.figures import Figures, totals, whole_periods
 from croupier.pit.day.report import Report
 
 
 @dataclass(slots=True)
-class Period:
+class DaysAddedUp:
     by_table: list[Figures] = field(default_factory=list)
     by_day: list[Figures] = field(default_factory=list)  # of all games
     closed: list[ClosedDay] = field(default_factory=list)
@@ -22,9 +22,9 @@ class Period:
         return totals(self.by_table)
 
 
-def added_up(reports: Iterable[Report], shift: int = 0) -> Period:
+def added_up(reports: Iterable[Report], shift: int = 0) -> DaysAddedUp:
     """Of whole days, or of one shift of each."""
-    period = Period()
+    period = DaysAddedUp()
     for report in reports:
         lines = [each for each in report.by_shift if each.of.shift == shift] if shift else report.by_table
         period.by_table = whole_periods([*period.by_table, *lines])

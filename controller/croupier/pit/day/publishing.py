@@ -11,9 +11,10 @@ from croupier.config.archive import Server
 from croupier.config.gaming_day import GamingDayKeys
 from croupier.journal.records import JournalError
 from croupier.journal.times import now_ms
-from croupier.pit.archive import day_figures, lookup, schema, trays
-from croupier.pit.archive.database import Database
-from croupier.pit.archive.engines import reading, writing
+from croupier.pit.archive import schema
+from croupier.pit.archive.engines import day_figures, reading, writing
+from croupier.pit.archive.engines.database import Database
+from croupier.pit.archive.reads import lookup, trays
 from croupier.pit.day.calendar import DAY, FIRST_DAY, LAST_DAY, Calendar
 from croupier.pit.day.figures import Figures
 from croupier.pit.day.report import day_report

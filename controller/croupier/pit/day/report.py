@@ -7,13 +7,13 @@ from datetime import date
 from functools import cached_property
 from typing import Final, Literal
 
-from croupier.pit.archive import closed_days, lookup, trays
-from croupier.pit.archive.batches import ENDLESS
-from croupier.pit.archive.buy_ins import BuyIn
-from croupier.pit.archive.closed_days import ClosedDay
-from croupier.pit.archive.database import Database
-from croupier.pit.archive.lookup import Journal
-from croupier.pit.archive.trays import SlipUse, Stint
+from croupier.pit.archive.engines.database import Database
+from croupier.pit.archive.reads import closed_days, lookup, trays
+from croupier.pit.archive.reads.batches import ENDLESS
+from croupier.pit.archive.reads.buy_ins import BuyIn
+from croupier.pit.archive.reads.closed_days import ClosedDay
+from croupier.pit.archive.reads.lookup import Journal
+from croupier.pit.archive.reads.trays import SlipUse, Stint
 from croupier.pit.day.calendar import DAY, Calendar, Days, Shift
 from croupier.pit.day.closing import as_closed
 from croupier.pit.day.contents import read_contents

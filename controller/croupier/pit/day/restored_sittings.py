@@ -6,8 +6,8 @@ A restore ends every sitting. Whoever was seated in the backup begins another, s
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Final
 
-from croupier.pit.archive.batches import ENDLESS
-from croupier.pit.archive.players import Seating, Sitting
+from croupier.pit.archive.reads.batches import ENDLESS
+from croupier.pit.archive.reads.players import Seating, Sitting
 from croupier.pit.day.line import Line
 
 _LONGEST_ROUND_MS: Final = 86_400_000

@@ -4,13 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
 from typing import Final
 
-from croupier.pit.archive.closed_days import ClosedDay
+from croupier.pit.archive.reads.closed_days import ClosedDay
 from croupier.pit.day.asked import Asked
 from croupier.pit.day.calendar import Calendar
 from croupier.pit.day.figures import CORRECTED, Figures, Heading
 from croupier.pit.day.report import Report
 from croupier.pit.day.visits import Visit
-from croupier.pit.sheets import majors, yes
+from croupier.pit.reports.sheets import majors, yes
 
 Row = list[object]
 

@@ -11,11 +11,11 @@ from itertools import pairwise
 from typing import Final
 
 from croupier.messages.tray_sums import Cards, TraySums
-from croupier.pit.archive.batches import ENDLESS
-from croupier.pit.archive.buy_ins import BuyIn
-from croupier.pit.archive.ledgers.hours import HOUR_MS
-from croupier.pit.archive.ledgers.trays import COUNTS
-from croupier.pit.archive.trays import Book, Drop, Entry
+from croupier.pit.archive.projections.hours import HOUR_MS
+from croupier.pit.archive.projections.trays import COUNTS
+from croupier.pit.archive.reads.batches import ENDLESS
+from croupier.pit.archive.reads.buy_ins import BuyIn
+from croupier.pit.archive.reads.trays import Book, Drop, TrayEntry
 from croupier.pit.day.line import Line, Place
 
 _CLOCKS_MAY_DIFFER_MS: Final = HOUR_MS  # between a computer and the one that replaces it
@@ -26,14 +26,14 @@ _ENTERED_AGAIN_WITHIN_MS: Final = 31 * 24 * HOUR_MS  # slips begin again each ye
 class Stretch:
     """From one count to the next. Its entries have their amounts as last amended."""
 
-    first: Entry
+    first: TrayEntry
     start: Place
-    last: Entry | None = None  # None if no count has ended it
+    last: TrayEntry | None = None  # None if no count has ended it
     end: Place = (ENDLESS, 0)
     given_up_ms: int | None = None  # when the table opened in another currency, so that nothing will end it
-    closed_with: Entry | None = None  # the count before, if the table was closed in between
-    slips: list[Entry] = field(default_factory=list)
-    mends: list[Entry] = field(default_factory=list)  # the amendments and late stakes that bear on it
+    closed_with: TrayEntry | None = None  # the count before, if the table was closed in between
+    slips: list[TrayEntry] = field(default_factory=list)
+    mends: list[TrayEntry] = field(default_factory=list)  # the amendments and late stakes that bear on it
     drops: list[Drop] = field(default_factory=list)  # all that the count room gave for a time that ends with it
     counted_drop: int | None = None
     cards: Cards = field(default_factory=Cards)
@@ -55,7 +55,7 @@ class Stretch:
     def moved(self, kind: str) -> int:
         return sum(slip.amount for slip in self.slips if slip.kind == kind)
 
-    def sums(self, last: Entry) -> TraySums:
+    def sums(self, last: TrayEntry) -> TraySums:
         drop = self.keyed_drop if self.counted_drop is None else self.counted_drop
         fills, credits = self.moved("tray_filled"), self.moved("tray_credited")
         return TraySums(self.first.amount, last.amount, fills, credits, drop, self.cards)
@@ -69,7 +69,7 @@ class Stretches:
         self.amended: dict[int, int] = {}  # by an entry's record, its amount now
         self.entered_again: set[int] = set()  # the records of slips that only made good what a restore had lost
         self._first_amounts: dict[int, int] = {}  # by the record of a buy-in that was amended
-        self._about: dict[int, tuple[Place, Entry]] = {}  # by the record of a mend, the entry that it concerns
+        self._about: dict[int, tuple[Place, TrayEntry]] = {}  # by the record of a mend, the entry that it concerns
         self._placed = {book.stream: self._resolved(book) for book in line.books}
         self._every = list(self._cut())
         self._starts = [each.start for each in self._every]
@@ -82,16 +82,16 @@ class Stretches:
         index = bisect_left(self._starts, place) - 1
         return self._every[index] if index >= 0 and place <= self._every[index].end else None
 
-    def counts(self, stream: int) -> list[Entry]:
+    def counts(self, stream: int) -> list[TrayEntry]:
         return [each for _, each in self._placed[stream] if each.kind in COUNTS]
 
-    def as_amended(self, entry: Entry) -> Entry:
+    def as_amended(self, entry: TrayEntry) -> TrayEntry:
         return entry._replace(amount=self.amended[entry.record]) if entry.record in self.amended else entry
 
-    def _resolved(self, book: Book) -> list[tuple[Place, Entry]]:
+    def _resolved(self, book: Book) -> list[tuple[Place, TrayEntry]]:
         """An entry's number means the latest entry to have had it."""
-        placed, numbered = self.line.in_order(book), dict[int, tuple[Place, Entry]]()
-        slips: dict[tuple[str, str], list[tuple[Place, Entry]]] = {}
+        placed, numbered = self.line.in_order(book), dict[int, tuple[Place, TrayEntry]]()
+        slips: dict[tuple[str, str], list[tuple[Place, TrayEntry]]] = {}
         for place, each in placed:
             numbered[each.entry] = place, each
             if each.kind == "bought_in":
@@ -109,7 +109,7 @@ class Stretches:
                     alike.append((place, each))
         return [(place, self.as_amended(each)) for place, each in placed] if self.amended else placed
 
-    def _makes_good(self, place: Place, slip: Entry, earlier_place: Place, earlier: Entry) -> bool:
+    def _makes_good(self, place: Place, slip: TrayEntry, earlier_place: Place, earlier: TrayEntry) -> bool:
         """Whether it enters again an earlier slip of its number, as that was first keyed or as it was amended."""
         stood_at = self.as_amended(earlier).amount
         return (
@@ -164,7 +164,7 @@ class Stretches:
                 if within and not within.is_bridged:  # its last count takes these in, and its first did not
                     within.cards = within.cards.minus(each.cards)
 
-    def _home_of(self, place: Place, entry: Entry) -> Stretch | None:
+    def _home_of(self, place: Place, entry: TrayEntry) -> Stretch | None:
         if entry.concerns is None:
             return self.around(place)
         about = self._about.get(entry.record)
@@ -195,7 +195,7 @@ class Stretches:
 
     def _of_play(self) -> Iterator[Stretch]:
         """After a close there is none, unless the next opening is among what the archive lacks."""
-        closed_with: dict[int, Entry] = {}  # by the record of the opening that followed
+        closed_with: dict[int, TrayEntry] = {}  # by the record of the opening that followed
         closed_elsewhere = self._closed_in_other_journals()
         for each in self._every:
             first, last = each.first, each.last
@@ -210,7 +210,7 @@ class Stretches:
             elif last:
                 yield each
 
-    def _closed_in_other_journals(self) -> dict[int, Entry]:
+    def _closed_in_other_journals(self) -> dict[int, TrayEntry]:
         """By an opening's record, another journal's close that came just before it by the clock.
 
         A computer may come back after a spare has stood in for it, so the order of the journals does not say.
@@ -227,13 +227,13 @@ class Stretches:
         }
 
 
-def _can_be_ended(going: Stretch, by_another_journals: Entry) -> bool:
+def _can_be_ended(going: Stretch, by_another_journals: TrayEntry) -> bool:
     first, last = going.first, by_another_journals
     same_money = (first.currency, first.decimals) == (last.currency, last.decimals)
     return same_money and last.at_ms >= first.at_ms - _CLOCKS_MAY_DIFFER_MS
 
 
-def _for_a_missing_opening(place: Place, first_count: Entry) -> Stretch | None:
+def _for_a_missing_opening(place: Place, first_count: TrayEntry) -> Stretch | None:
     """The time of the count that stands for it only says which shift is marked for that."""
     if first_count.kind == "table_opened":
         return None

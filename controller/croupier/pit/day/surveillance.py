@@ -13,10 +13,10 @@ from typing import Any, Final, NamedTuple
 
 from croupier.cards import DECK
 from croupier.journal.times import epoch_ms
-from croupier.pit.archive import players
-from croupier.pit.archive.database import Database
-from croupier.pit.archive.ledgers.players import players_of, stakes_of
-from croupier.pit.archive.lookup import Journal
+from croupier.pit.archive.engines.database import Database
+from croupier.pit.archive.projections.players import players_of, stakes_of
+from croupier.pit.archive.reads import players
+from croupier.pit.archive.reads.lookup import Journal
 from croupier.pit.day.calendar import Shift
 from croupier.pit.day.past_rounds import PastRound, past_rounds
 from croupier.pit.day.rating import Rating, first_bets

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Final, NamedTuple
 
-from croupier.pit.archive.batches import ENDLESS
-from croupier.pit.archive.buy_ins import BuyIn
-from croupier.pit.archive.ledgers.hours import HOUR_MS
-from croupier.pit.archive.lookup import Journal
-from croupier.pit.archive.trays import Drop, Entry, Result, Upset
+from croupier.pit.archive.projections.hours import HOUR_MS
+from croupier.pit.archive.reads.batches import ENDLESS
+from croupier.pit.archive.reads.buy_ins import BuyIn
+from croupier.pit.archive.reads.lookup import Journal
+from croupier.pit.archive.reads.trays import Drop, Result, TrayEntry, Upset
 from croupier.pit.day.calendar import DAY, Calendar, Days, Shift
 from croupier.pit.day.contents import streams_of
 from croupier.pit.day.figures import Figures, Heading, Note
@@ -109,7 +109,7 @@ class TableDays:
         if stretch.while_closed:
             figures.while_closed += stretch.while_closed
             figures.notes.add("reopened")
-        bearing: list[Entry | Drop] = [first, last or first, *stretch.slips, *stretch.mends, *stretch.drops]
+        bearing: list[TrayEntry | Drop] = [first, last or first, *stretch.slips, *stretch.mends, *stretch.drops]
         figures.latest_record = max(figures.latest_record, *[each.record for each in bearing])
         if last is None:
             return
@@ -123,7 +123,7 @@ class TableDays:
         if stretch.mends or any(each.concerns for each in stretch.slips):
             figures.notes.add("amended")
 
-    def _note_what_it_covers(self, stretch: Stretch, last: Entry, home: Shift) -> None:
+    def _note_what_it_covers(self, stretch: Stretch, last: TrayEntry, home: Shift) -> None:
         first, calendar = stretch.first, self._calendar
         if last.at_ms - first.at_ms - home.overlap(first.at_ms, last.at_ms) <= calendar.shortest_shift_ms // 2:
             return
@@ -281,7 +281,7 @@ class TableDays:
         table = self._of_table
         return Heading(table.simulated, currency, decimals, self._games[stream], table.table, shift.day, shift.number)
 
-    def _of(self, shift: Shift, count: Entry, record: int = 0) -> Figures:
+    def _of(self, shift: Shift, count: TrayEntry, record: int = 0) -> Figures:
         """In that count's game and money. `record` bears on them."""
         figures = self._under(shift, count.stream, count.currency, count.decimals)
         figures.latest_record = max(figures.latest_record, record)

@@ -8,11 +8,11 @@ from typing import Any, Final
 
 from pydantic_core import from_json
 
-from croupier.pit.archive import lookup, players, trays
-from croupier.pit.archive.batches import ENDLESS
-from croupier.pit.archive.database import Database
-from croupier.pit.archive.lookup import Journal
-from croupier.pit.archive.players import Sitting
+from croupier.pit.archive.engines.database import Database
+from croupier.pit.archive.reads import lookup, players, trays
+from croupier.pit.archive.reads.batches import ENDLESS
+from croupier.pit.archive.reads.lookup import Journal
+from croupier.pit.archive.reads.players import Sitting
 from croupier.pit.day.contents import events_of_run
 from croupier.pit.day.line import Line
 from croupier.pit.day.past_rounds import past_rounds

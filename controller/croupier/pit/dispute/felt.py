@@ -7,8 +7,8 @@ from xml.etree.ElementTree import Element
 from croupier.messages.story import Story
 from croupier.pit.dispute.evidence import Event
 from croupier.pit.dispute.markup import Content, Markup
-from croupier.pit.laid_out import Fields
-from croupier.pit.past_felt import layouts
+from croupier.pit.replay.hands import Fields
+from croupier.pit.replay.past_felt import layouts
 from croupier.words import Words, _, pgettext
 
 _OUTCOMES: Final = {"win": _("wins"), "lose": _("loses"), "push": _("pushes")}

@@ -2,8 +2,8 @@
 
 import json
 
-from croupier.pit.archive import lookup, of_round
-from croupier.pit.archive.database import Database
+from croupier.pit.archive.engines.database import Database
+from croupier.pit.archive.reads import lookup, of_round
 from croupier.pit.dispute.evidence import ArchiveExhibit, FromArchive
 from croupier.pit.dispute.scope import is_of_play
 

@@ -4,9 +4,9 @@ from typing import Annotated, Final, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from croupier.pit.archive import lookup, of_round
+from croupier.pit.archive.reads import lookup, of_round
 from croupier.pit.archive.writer import Archive
-from croupier.pit.vetting import Count, JournalId, Name
+from croupier.pit.recording.vetting import Count, JournalId, Name
 from croupier.words import _
 
 MAX_NOTES: Final = 100  # on one round

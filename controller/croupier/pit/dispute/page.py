@@ -17,7 +17,7 @@ from croupier.journal.times import epoch_ms
 from croupier.messages.events import ROUND_ENDS
 from croupier.messages.story import Story
 from croupier.money import Limits
-from croupier.pit.alarms import OF_STAFF
+from croupier.pit.alarms.table_alarms import OF_STAFF
 from croupier.pit.dispute import proof
 from croupier.pit.dispute.evidence import Event, Evidence, FromArchive, events_in
 from croupier.pit.dispute.felt import Felt, by_seat

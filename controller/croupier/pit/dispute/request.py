@@ -2,10 +2,10 @@
 
 from contextlib import suppress
 
-from croupier.pit import queries
-from croupier.pit.archive.database import Database
+from croupier.pit.archive.engines.database import Database
 from croupier.pit.dispute import from_archive, page
 from croupier.pit.dispute.evidence import known_zone
+from croupier.pit.reports import queries
 
 
 def dispute_file(db: Database, query: queries.Query, zone: str | None) -> bytes:

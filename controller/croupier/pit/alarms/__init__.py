@@ -1,0 +1,1 @@
+"""The pit's own alarms: keeping them, naming them, and sending them on."""

@@ -1,0 +1,166 @@
+"""The archive as one SQLite file, which one pit holds."""
+
+import fcntl
+import re
+import sqlite3
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import closing, contextmanager
+from functools import lru_cache
+from pathlib import Path
+from typing import Final, NoReturn
+
+from croupier.journal import reader
+from croupier.journal.file import HeldFile, sole_writer
+from croupier.journal.records import JournalError, explained
+from croupier.pit.archive.engines.database import Engine, Row, Values
+from croupier.pit.archive.records import COLUMNS
+
+APPLICATION_ID: Final = int.from_bytes(b"CRAR")
+
+_IN_USE: Final = "is in use. Stop the other pit, or give this one its own archive."
+_OWN_WORDS: Final = {"TOTAL": "INTEGER", "least": "min", "greatest": "max"}
+
+
+class Sqlite(Engine):
+    remedy = (
+        "Keep it and its -wal file as evidence. To go on, restore a backup, or move them aside and the pit will fill a "
+        "new archive from the tables' journals."
+    )
+
+    def __init__(self, db: sqlite3.Connection, name: str) -> None:
+        self._db, self.name = db, name
+
+    def rows(self, query: str, values: Values = ()) -> list[Row]:
+        try:
+            return self._db.execute(_in_own_words(query), values).fetchall()
+        except sqlite3.Error as error:
+            self._explain(error)
+
+    def scan(self, query: str, values: Values = ()) -> Iterator[Row]:
+        try:
+            cursor = self._db.execute(_in_own_words(query), values)
+            while rows := cursor.fetchmany(1):
+                yield rows[0]
+        except sqlite3.Error as error:
+            self._explain(error)
+
+    def write(self, statement: str, values: Values = ()) -> None:
+        self.rows(statement, values)
+
+    def is_archive(self) -> bool:
+        return bool(self.value("PRAGMA application_id") == APPLICATION_ID)
+
+    def stored_format(self) -> int | None:
+        if not self.value("SELECT count(*) FROM sqlite_schema"):
+            return None
+        if not self.is_archive():
+            raise JournalError(
+                f"{self.name} is not a pit's archive. Check the path, or name a file that does not exist yet."
+            )
+        return int(self.value("PRAGMA user_version"))
+
+    def found(self, format_: int) -> None:
+        self.write(f"PRAGMA application_id = {APPLICATION_ID}")
+        self.write(f"PRAGMA user_version = {format_}")
+
+    def create(self, statement: str) -> None:
+        self.write(statement)
+
+    def add_views(self) -> None:
+        """A file is for the pit alone."""
+
+    def has_table(self, name: str) -> bool:
+        return bool(self.rows("SELECT 1 FROM sqlite_schema WHERE name = ?", (name,)))
+
+    def insert_records(self, records: Sequence[Row]) -> None:
+        try:
+            self._db.executemany(f"INSERT INTO records ({COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)", records)
+        except sqlite3.Error as error:
+            self._explain(error)
+
+    def claim(self, tables: Collection[str]) -> None:
+        """No other pit can have the file open."""
+
+    def lock(self) -> None:
+        if not self._db.in_transaction:
+            self.write("BEGIN IMMEDIATE")
+
+    def commit(self) -> None:
+        if self._db.in_transaction:
+            self.write("COMMIT")
+
+    def check_structure(self) -> None:
+        if (found := self.value("PRAGMA integrity_check(1)")) != "ok":
+            raise self.damaged(f"its records are whole, but SQLite's own structure is not ({found})")
+
+    @contextmanager
+    def copied(self) -> Iterator["Sqlite"]:
+        """To a temporary file, which can be written."""
+        with closing(sqlite3.connect("", isolation_level=None)) as connection:
+            copy = Sqlite(connection, f"A temporary copy of {self.name}")
+            try:
+                self._db.backup(connection)
+            except sqlite3.Error as error:
+                copy._explain(error)
+            yield copy
+
+    def _explain(self, error: sqlite3.Error) -> NoReturn:
+        """As for a journal, but for the two failures whose remedy is the pit's and not a table's."""
+        name = getattr(error, "sqlite_errorname", "")
+        if name.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
+            raise JournalError(
+                f"{self.name} cannot be written or read ({error}): the disk is full or failing. Free some space or "
+                "replace the disk, then start the pit again. It will fetch what it missed from the tables."
+            ) from None
+        if name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR", "SQLITE_CONSTRAINT")):
+            raise self.damaged(str(error)) from None
+        with explained(Path(self.name)):
+            raise error
+
+
+class HeldSqlite(Sqlite):
+    def __init__(self, file: HeldFile) -> None:
+        super().__init__(file.db, str(file.path))
+        self.file = file
+
+
+@contextmanager
+def writing(path: Path, *, durable: bool) -> Iterator[HeldSqlite]:
+    with explained(path), sole_writer(path, _IN_USE) as file:
+        db = HeldSqlite(file)
+        db.stored_format()  # a file that is no archive is left as it was
+        file.prepare(durable=durable)
+        db.write("PRAGMA cache_size = -8192")  # KiB: the last page of each table's part of each index
+        db.write("PRAGMA journal_size_limit = 67108864")  # the log shrinks again after a long export
+        yield db
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[Sqlite]:
+    with reader.opened(path) as db:
+        yield Sqlite(db, str(path))
+
+
+@contextmanager
+def reading_at_rest(path: Path) -> Iterator[Sqlite]:
+    """Refuses a file that a pit holds, and keeps any from starting on it."""
+    with reading(path) as db, path.open("rb") as file:
+        try:
+            fcntl.flock(file, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        except OSError:
+            raise JournalError(f"{path} is in use. Stop its pit first.") from None
+        yield db
+
+
+@contextmanager
+def scratch(name: str) -> Iterator[Sqlite]:
+    """A temporary file, so that it may grow to any size."""
+    with closing(sqlite3.connect("", isolation_level=None)) as connection:
+        db = Sqlite(connection, name)
+        db.lock()
+        yield db
+
+
+@lru_cache(1024)
+def _in_own_words(query: str) -> str:
+    return re.sub(r"\bTOTAL\b|\b(?:least|greatest)(?=\()", lambda word: _OWN_WORDS[word[0]], query)

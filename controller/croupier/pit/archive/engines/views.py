@@ -1,0 +1,67 @@
+"""What outside reporting tools read in PostgreSQL. Their columns are documented, so they are only ever added to."""
+
+from typing import Final
+
+from croupier.pit.archive.engines.day_figures import AMOUNTS, LATER_AMOUNTS
+
+
+def _time(at_ms: str) -> str:
+    return f"to_timestamp(0) + {at_ms} / 1000 * interval '1 second' + {at_ms} % 1000 * interval '1 millisecond'"
+
+
+def _major(amount: str) -> str:
+    return f"round({amount} * power(0.1, decimals::int), decimals::int)"
+
+
+def _hold(prefix: str) -> str:
+    return f"round(100 * {prefix}win / nullif({prefix}drop - {prefix}uncounted_drop, 0), 1)"
+
+
+def _to_date(of: str) -> str:
+    """For each day, its own figures and those of its month and its year up to it."""
+    corrections = (name for name in LATER_AMOUNTS if name.startswith("corrected_"))
+    summed, spans = ("drop", "uncounted_drop", "win", "unexplained", "while_closed", *corrections), ("month", "year")
+    book = f"{of}, simulated, currency"
+    running = ", ".join(f"sum(sum({name})) OVER {span}_so_far AS {span}_{name}" for span in spans for name in summed)
+    windows = (f"{span}_so_far AS (PARTITION BY {book}, date_trunc('{span}', day) ORDER BY day)" for span in spans)
+    holds = ", ".join(f"{_hold(prefix)} AS {prefix}hold_percent" for prefix in ("", "month_", "year_"))
+    return f"""SELECT sums.*, {holds} FROM (
+            SELECT {book}, day, {", ".join(f"sum({name}) AS {name}" for name in summed)}, {running}
+            FROM croupier_reports.table_days GROUP BY {book}, day WINDOW {", ".join(windows)}) AS sums"""
+
+
+_AS_AMENDED: Final = """coalesce((SELECT mend.amount FROM tray_entries AS mend
+    WHERE mend.stream = buy_ins.stream AND mend.concerns = buy_ins.entry AND mend.kind = 'entry_amended'
+      AND mend.at_ms >= buy_ins.at_ms ORDER BY mend.at_ms DESC, mend.entry DESC LIMIT 1), buy_ins.amount)"""
+_OF_TABLE: Final = "table_id, journal, simulated = 1 AS simulated"
+# PostgreSQL reads no JSON that holds a NUL. An escaped backslash is matched first, so that it begins no other escape.
+_EVENT: Final = r"replace(replace(body, '\\', '\u005c'), '\u0000', '\ufffd')::json"
+
+VIEWS: Final = {
+    "rounds": f"""SELECT {_OF_TABLE}, round, {_time("at_ms")} AS started, {_time("ended_ms")} AS ended, result, game,
+            dealer, currency, stakes, known AS stakes_known, {_major("staked")} AS staked, {_major("house")} AS house,
+            {_major("adjusted")} AS adjusted
+        FROM rounds JOIN streams ON streams.id = stream""",
+    "payout_lines": f"""SELECT {_OF_TABLE}, entries.round, {_time("entries.at_ms")} AS ended,
+            nullif(dealer, '') AS dealer, line ->> 'id' AS line, (line ->> 'seat')::numeric AS seat,
+            (line ->> 'hand')::numeric AS hand, line ->> 'bet' AS bet,
+            event -> 'players' ->> (line ->> 'seat') AS player,
+            line ->> 'outcome' AS outcome, line ->> 'odds' AS odds, currency,
+            {_major("(line ->> 'stake')::numeric")} AS stake, {_major("(line ->> 'net')::numeric")} AS net
+        FROM entries JOIN streams ON streams.id = entries.stream JOIN records ON records.id = record,
+            LATERAL (SELECT {_EVENT} AS event) AS parsed, json_array_elements(event -> 'payouts') AS line
+        WHERE entries.kind = 'settled'""",
+    "table_days": f"""SELECT {_OF_TABLE}, day::date, game, currency, {_time("opened_ms")} AS opened,
+            {_time("closed_ms")} AS closed, {", ".join(f"{_major(name)} AS {name}" for name in AMOUNTS)},
+            drop_from, notes, {_time("as_of_ms")} AS as_of,
+            {", ".join(f"{_major(name)} AS {name}" for name in LATER_AMOUNTS)}, {_time("corrected_ms")} AS corrected,
+            {_hold("")} AS hold_percent, {_time("closed_days.at_ms")} AS day_closed, signed_by AS day_closed_by
+        FROM day_figures JOIN streams ON streams.id = stream LEFT JOIN closed_days USING (day), day_figures_made""",
+    "tables_to_date": _to_date("table_id, game"),
+    "games_to_date": _to_date("game"),
+    "buy_ins": f"""SELECT {_OF_TABLE}, {_time("at_ms")} AS time, entry, seat, player, currency,
+            {_major(_AS_AMENDED)} AS amount, signed_by AS by, nullif(dealer, '') AS dealer
+        FROM buy_ins JOIN streams ON streams.id = stream
+        WHERE is_variant = 0 OR EXISTS (SELECT 1 FROM table_starts WHERE table_starts.stream = buy_ins.stream
+            AND table_starts.is_variant = 1 AND table_starts.at_ms <= buy_ins.at_ms)""",
+}

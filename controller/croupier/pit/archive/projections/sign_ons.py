@@ -1,0 +1,27 @@
+"""The last time that a dealer signed on or off, in each journal."""
+
+from typing import Final
+
+from croupier.journal.times import epoch_ms
+from croupier.pit.archive.engines.database import Database
+from croupier.pit.archive.projections.entries import dealer_of
+from croupier.pit.archive.projections.projection import Body, Projection
+from croupier.pit.archive.records import Record
+
+_SCHEMA: Final = (
+    """CREATE TABLE sign_ons (
+        stream INTEGER PRIMARY KEY, seq INTEGER NOT NULL, at_ms INTEGER NOT NULL, dealer TEXT NOT NULL
+    )""",
+)
+
+
+def _enter(db: Database, record: Record, event: Body) -> None:
+    db.write(
+        """INSERT INTO sign_ons VALUES (?, ?, ?, ?) ON CONFLICT (stream) DO UPDATE
+           SET seq = excluded.seq, at_ms = excluded.at_ms, dealer = excluded.dealer
+           WHERE excluded.seq > sign_ons.seq""",
+        (record.stream, record.seq, epoch_ms(event["time"]), dealer_of(event)),
+    )
+
+
+PROJECTION: Final = Projection("sign_ons", _SCHEMA, {"sign_ons": "stream"}, _enter, ("dealer_changed",))

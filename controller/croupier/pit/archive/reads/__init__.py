@@ -1,0 +1,1 @@
+"""The queries that read the archive, with a file for each subject."""

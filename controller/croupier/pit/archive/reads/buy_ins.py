@@ -1,0 +1,53 @@
+"""Reading buy-ins, which far outnumber a ledger's other entries. Their amounts here are as first entered."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from croupier.pit.archive.engines.database import Database
+from croupier.pit.archive.reads.batches import for_each
+from croupier.pit.archive.reads.trays import OF_A_BUY_IN, TrayEntry
+
+
+class BuyIn(NamedTuple):
+    made: TrayEntry
+    seat: int | None
+    player: str | None
+
+
+class Cash(NamedTuple):
+    """A buy-in, with its amount as last amended."""
+
+    stream: int
+    entry: int
+    at_ms: int
+    amount: int
+
+
+def listed(db: Database, spans: Sequence[tuple[int, int, int]]) -> list[tuple[int, BuyIn]]:
+    """Of each stream between two entries, with that span's place among these. Variants are included."""
+    query = f"""SELECT place, seat, player, {", ".join(OF_A_BUY_IN)} FROM given CROSS JOIN buy_ins
+        WHERE stream = id AND entry > low AND entry < high ORDER BY place, entry, record"""
+    rows = for_each(db, "place, id, low, high", [(place, *span) for place, span in enumerate(spans)], query)
+    return [(place, BuyIn(TrayEntry(*made), seat, player)) for place, seat, player, *made in rows]
+
+
+def latest(db: Database, stream: int, entry: int) -> BuyIn | None:
+    """The last that had this number."""
+    return max(
+        (each for _, each in listed(db, [(stream, entry - 1, entry + 1)])), key=lambda x: x.made.at_ms, default=None
+    )
+
+
+def of_player(db: Database, like: BuyIn, within_ms: int) -> list[Cash]:
+    """That player's in the same money, at any table, from less than this long before to less than this long after."""
+    made = like.made
+    query = """SELECT DISTINCT stream, entry, at_ms, coalesce((
+            SELECT amount FROM tray_entries AS mend INDEXED BY tray_mends WHERE mend.stream = bought.stream
+            AND mend.concerns = bought.entry AND mend.kind = 'entry_amended' AND mend.at_ms >= bought.at_ms
+            ORDER BY mend.at_ms DESC, mend.entry DESC LIMIT 1), amount)
+        FROM buy_ins AS bought INDEXED BY buy_ins_by_player CROSS JOIN streams
+        WHERE player = ? AND at_ms > ? AND at_ms < ? AND currency = ? AND decimals = ? AND streams.id = stream
+          AND simulated = (SELECT simulated FROM streams WHERE id = ?)
+        ORDER BY at_ms"""
+    values = (like.player, made.at_ms - within_ms, made.at_ms + within_ms, made.currency, made.decimals, made.stream)
+    return list(map(Cash._make, db.rows(query, values)))

@@ -1,0 +1,90 @@
+"""Judging a table's new events for what no table can judge: large adjustments, names, and what is approved."""
+
+from collections.abc import Mapping
+from typing import Any, Final
+
+from croupier.journal.times import epoch_ms
+from croupier.messages.topics import MAX_NAME
+from croupier.pit.alarms.table_alarms import Alarms, Code
+from croupier.pit.archive.news import Stream
+from croupier.pit.archive.reads import of_round, of_staff
+from croupier.pit.archive.writer import Archive
+from croupier.pit.oversight import approval
+from croupier.pit.oversight.book_alarms import BookAlarms
+from croupier.pit.oversight.house_rules import CLOCKS_DIFFER_MS, HouseRules
+
+_WIRED_KEY: Final = "dealer/(key)"
+# When the dealer who is signed on makes these, the alarm about their stint covers them.
+_OF_DEALING: Final = (
+    *("bet_keyed", "decision_made", "dealer_intervened", "play_resumed", "question_answered"),
+    *("action_refused", "shoe_changed"),
+)
+
+
+class Oversight:
+    """Of one table. It is given each event once, when the archive first keeps it."""
+
+    def __init__(self, archive: Archive, alarms: Alarms, rules: HouseRules) -> None:
+        self._archive, self._alarms, self._rules = archive, alarms, rules
+        self.approval = approval.Approval(archive, alarms, rules)
+        self._books = BookAlarms(archive, alarms, rules.alert_cash)
+        self._known_ms = 0
+        self._last: tuple[int, str | None, int] | None = None  # a stream, a name, and a round that an alarm covers
+
+    def judge(self, stream: Stream, event: Mapping[str, Any]) -> None:
+        least, roster = self._rules.alert_adjustment, self._rules.roster
+        if event["type"] == "round_adjusted" and least and self._is_recent(stream, event):
+            self._adjusted(stream, event, least)
+        if roster is None:
+            return
+        amiss = event["type"] == "round_started" and not roster.admits(event["dealer"], stream.table)
+        if amiss and self._is_recent(stream, event):
+            self._wrongly_named(stream, event)
+        if event["type"] in approval.JUDGED and self._is_recent(stream, event):
+            self.approval.judge(stream, event)
+        if (sender := _sender_of(event)) and not roster.has(*sender, stream.table) and self._is_recent(stream, event):
+            self._wrongly_sent(stream, event, *sender)
+
+    def judge_books(self, stream: Stream, event: Mapping[str, Any]) -> None:
+        """A restored journal uses its numbers again, so this is also given an event that is kept as a variant."""
+        if self._is_recent(stream, event):
+            self._books.judge(stream, event)
+
+    def _wrongly_sent(self, stream: Stream, event: Mapping[str, Any], role: str, name: str) -> None:
+        rosters = self._rules.rosters_since(self._archive, epoch_ms(event["time"]))
+        if not any(each.has(role, name, stream.table) for each in rosters):
+            sender = f"{role}/{name}"
+            self._alarms.raise_about(stream, "sender_unlisted", event["seq"], None, sender=sender, made_by=[sender])
+
+    def _adjusted(self, stream: Stream, event: Mapping[str, Any], least: int) -> None:
+        made = of_round.unanswered_adjustments(self._archive.db, stream.id, event["round"])
+        if 100 * sum(abs(each["amount"]) for each in made) >= least * 10 ** event["decimals"]:
+            self._alarms.raise_about(stream, "large_adjustment", event["seq"], event["round"])
+
+    def _wrongly_named(self, stream: Stream, event: Mapping[str, Any]) -> None:
+        """One alarm covers a stint: all the rounds that follow one another under that name."""
+        db, number, dealer = self._archive.db, event["round"], event["dealer"] and event["dealer"][:MAX_NAME]
+        code: Code = "no_dealer" if dealer is None else "dealer_unlisted"
+        known = [self._last[2]] if self._last and self._last[:2] == (stream.id, dealer) else []
+        covered = [*known, *of_staff.alarmed_rounds(db, stream.id, code, dealer)]
+        before = max((each for each in covered if each <= number), default=None)
+        after = min((each for each in covered if each > number), default=None)  # a gap is filled late
+        if all(of_staff.was_relieved(db, stream.id, dealer, each, number) for each in (before, after) if each):
+            self._alarms.raise_about(stream, code, event["seq"], number, dealer=dealer)
+        self._last = stream.id, dealer, number
+
+    def _is_recent(self, stream: Stream, event: Mapping[str, Any]) -> bool:
+        """What a table did before the archive knew of it is history."""
+        self._known_ms = self._known_ms or of_staff.first_heard_ms(self._archive.db, stream.table)
+        return epoch_ms(event["time"]) >= self._known_ms - CLOCKS_DIFFER_MS
+
+
+def _sender_of(event: Mapping[str, Any]) -> tuple[str, str] | None:
+    """The role and name of the command that made it."""
+    by = event.get("by")
+    if not isinstance(by, str) or by == _WIRED_KEY:
+        return None
+    if event["type"] in _OF_DEALING and by == f"dealer/{event.get('dealer')}":
+        return None
+    role, _, name = by.partition("/")
+    return role[:MAX_NAME], name[:MAX_NAME]

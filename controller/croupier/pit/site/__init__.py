@@ -1,0 +1,1 @@
+"""The pit's web server: its routes, who may use them, and what they may do."""

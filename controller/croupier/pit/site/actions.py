@@ -1,0 +1,139 @@
+"""What people do on the pit's page. Every action is checked against their rights here, and nowhere else."""
+
+import asyncio
+import queue
+from collections.abc import Callable, Mapping
+from concurrent.futures import Future
+from functools import partial
+from typing import Any, Final
+
+from pydantic import ValidationError
+
+from croupier.pit.archive.engines.database import UnavailableError
+from croupier.pit.archive.projections.fields import read
+from croupier.pit.day.answers import DayAnswers
+from croupier.pit.day.closing import ALREADY_CLOSED
+from croupier.pit.day.count_room import BAD_DROP, NO_SUCH_COUNTS, CountedDrop
+from croupier.pit.dispute.notes import BAD_NOTE, NOT_NOTED, Note
+from croupier.pit.oversight.suspensions import BAD_SUSPENSION, TOO_MANY_SUSPENDED, Suspension
+from croupier.pit.recording.recorder import Recorder
+from croupier.pit.reports.gaps import gaps_on
+from croupier.pit.site.query_threads import BUSY, DeclinedError, QueryThreads
+from croupier.pit.site.rights import Action
+from croupier.pit.site.sign_ins import SignIn
+from croupier.web.signin import refusal
+from croupier.words import Words, _
+
+_UNCERTAIN: Final = _("The archive’s database is out of reach. Once it is back, see whether this was recorded.")
+_NOT_OPEN: Final = _("That alarm has been answered already.")
+_THEIR_OWN: Final = _("You made this adjustment or entry. Have another supervisor check it and answer.")
+_NO_REASON: Final = _("The record needs a reason, of up to 500 characters. Type one.")
+_OFFLINE: Final = _("That table is not online, so nothing was sent.")
+_THEMSELVES: Final = _("You cannot suspend yourself. Have another supervisor do it.")
+_NO_PERSON: Final = _("That is the account of a pit or a screen, and not a person’s.")
+
+Answer = Mapping[str, Any]
+
+
+class Actions:
+    def __init__(self, recorder: Recorder, query_threads: QueryThreads, day: DayAnswers) -> None:
+        self._recorder, self._board, self._query_threads, self._day = recorder, recorder.board, query_threads, day
+
+    async def answer(self, visit: SignIn, asked: dict[str, Any]) -> Answer:
+        try:
+            return await self._do(visit, asked)
+        except DeclinedError as declined:
+            return declined.answer
+
+    async def _do(self, visit: SignIn, asked: dict[str, Any]) -> Answer:
+        match asked:
+            case {"type": "command", "table": str(table), "command": dict(command)}:
+                return await self._command(visit, table, command)
+            case {"type": "acknowledge", "table": str() | None as table, "alarm": int(alarm), "reason": str(reason)}:
+                return await self._acknowledge(visit, table, alarm, reason.strip())
+            case {"type": "note"}:
+                return await self._note(visit, asked)
+            case {"type": "drop", "drop": dict(drop)}:
+                return await self._enter_drop(visit, read(CountedDrop, drop))
+            case {"type": "close_day"}:
+                return await self._close_day(visit, asked)
+            case {"type": "suspend" | "reinstate" as do}:
+                return await self._suspend(visit, asked | {"suspended": do == "suspend"})
+        return refusal("bad_request")
+
+    async def _command(self, visit: SignIn, table: str, command: dict[str, Any]) -> Answer:
+        _require(visit, "command", table)
+        tile = self._board.tile(table)
+        if tile and tile.doubt:
+            return refusal("not_allowed", tile.doubt)
+        if tile is None or tile.link != "online":
+            return refusal("not_allowed", _OFFLINE)
+        return await visit.person.send(table, {"journal": tile.journal} | command)
+
+    async def _acknowledge(self, visit: SignIn, table: str | None, alarm: int, reason: str) -> Answer:
+        """For the pit's own alarms. One with no table is about the whole floor."""
+        _require(visit, "acknowledge", table)
+        if not 0 < len(reason) <= 500:
+            return refusal("bad_request", _NO_REASON)
+        by, tile = visit.signature, self._board.tile(table or "")
+        their_own = tile and any(each.alarm == alarm and by in each.made_by for each in tile.alarms)
+        acknowledge = partial(self._recorder.acknowledge, table, alarm, by, reason)
+        return await _recorded(acknowledge, _THEIR_OWN if their_own else _NOT_OPEN)
+
+    async def _note(self, visit: SignIn, asked: dict[str, Any]) -> Answer:
+        try:
+            note = Note.model_validate(asked)
+        except ValidationError:
+            return refusal("bad_request", BAD_NOTE)
+        _require(visit, "note", note.table)
+        add = partial(note.add_to, by=visit.signature)
+        return await _recorded(partial(self._recorder.perform, note.table, add), NOT_NOTED)
+
+    async def _enter_drop(self, visit: SignIn, drop: CountedDrop | None) -> Answer:
+        if drop is None:
+            return refusal("bad_request", BAD_DROP)
+        _require(visit, "drop", drop.table)
+        enter = partial(drop.enter, by=visit.signature)
+        return await _recorded(partial(self._recorder.perform, drop.table, enter), NO_SUCH_COUNTS)
+
+    async def _close_day(self, visit: SignIn, asked: dict[str, Any]) -> Answer:
+        _require(visit, "close_day")
+        gaps = gaps_on(self._board)
+        closing = await self._query_threads.read(lambda db: self._day.closing(db, asked, gaps))
+        enter = partial(closing.enter, by=visit.signature)
+        return await _recorded(partial(self._recorder.perform, None, enter), ALREADY_CLOSED)
+
+    async def _suspend(self, visit: SignIn, asked: dict[str, Any]) -> Answer:
+        _require(visit, "suspend")
+        try:
+            suspension = Suspension.model_validate(asked)
+        except ValidationError:
+            return refusal("bad_request", BAD_SUSPENSION)
+        if suspension.suspended and suspension.person == visit.person.name:
+            return refusal("not_allowed", _THEMSELVES)
+        if suspension.suspended and self._is_a_program(suspension.person):
+            return refusal("not_allowed", _NO_PERSON)
+        enter = partial(suspension.enter, by=visit.signature)
+        return await _recorded(partial(self._recorder.perform, None, enter), TOO_MANY_SUSPENDED)
+
+    def _is_a_program(self, name: str) -> bool:
+        """A table that refused a pit could never be told to stop refusing, and one that refused its screen is stuck."""
+        roster = self._board.roster
+        is_a_pit = roster and name in roster.people and roster.people[name].role == "pit"
+        is_a_screen = name.endswith("-display") and name.removesuffix("-display") in self._recorder.watches
+        return bool(name == self._recorder.who or is_a_pit or is_a_screen)
+
+
+def _require(visit: SignIn, action: Action, table: str | None = None) -> None:
+    if why_not := visit.rights.why_not(action, table):
+        raise DeclinedError("forbidden", why_not)
+
+
+async def _recorded(action: Callable[[], Future[bool]], declined: Words) -> Answer:
+    """The page's answer to an action that is given to the recorder's `perform`."""
+    try:
+        return {"ok": True} if await asyncio.wrap_future(action()) else refusal("not_allowed", declined)
+    except queue.Full:
+        return refusal("busy", BUSY)
+    except UnavailableError:
+        return refusal("unreadable", _UNCERTAIN)

@@ -85,4 +85,4 @@ def stud(make_table):
 @pytest.fixture
 def patient_daemon(monkeypatch):
     """For a daemon inside the test's own process, which a busy machine can stop for the second that holds a round."""
-    monkeypatch.setattr("croupier_drivers.pulse._STALL_S", 60)
+    monkeypatch.setattr("croupier_drivers.ports.pulse._STALL_S", 60)

@@ -4,7 +4,7 @@ import pytest
 
 from croupier.config.reading import ConfigError, load
 from croupier.config.table import TableConfig
-from croupier_drivers.modbus import Block
+from croupier_drivers.sensors.modbus import Block
 from tests.support.configs import sections, toml
 
 

@@ -4,7 +4,7 @@ from typer.testing import CliRunner
 from croupier.cli import app
 from croupier.config.reading import ConfigError, load
 from croupier.config.table import TableConfig
-from croupier_drivers.link import Framing
+from croupier_drivers.ports.link import Framing
 from tests.support.programs import ROOT
 
 SIGHT = (ROOT / "config/blackjack-sight.toml").read_text()

@@ -7,9 +7,9 @@ import pytest
 from croupier.daemon.readings import Translator
 from croupier.daemon.stalls import Stalls
 from croupier.table import inputs
-from croupier_drivers.debounce import Debouncer
-from croupier_drivers.pulse import Pulse
+from croupier_drivers.ports.pulse import Pulse
 from croupier_drivers.readings import LinkUp
+from croupier_drivers.sensors.debounce import Debouncer
 
 
 class Spot:

@@ -9,7 +9,7 @@ from contextlib import ExitStack
 
 from croupier.config.reading import load
 from croupier.config.table import TableConfig
-from croupier_drivers.sensors import Module
+from croupier_drivers.sensors.sensor_bus import Module
 from croupier_drivers.simulated import SimulatedBus, SimulatedShoe
 from tests.support.configs import sections, toml
 from tests.support.programs import CROUPIER, wait_for

@@ -3,7 +3,7 @@
 import pytest
 
 from croupier.config.table import TableConfig
-from croupier.doctor.broker import check_broker
+from croupier.doctor.computer.broker_check import check_broker
 from tests.floor.guarded import Guarded
 from tests.support.configs import sections
 from tests.support.programs import reserved_port

@@ -5,7 +5,7 @@ import signal
 import pytest
 
 from croupier.config.broker import Access
-from croupier.doctor.broker import check_broker
+from croupier.doctor.computer.broker_check import check_broker
 from tests.floor.site import Site
 from tests.support.programs import wait_for
 

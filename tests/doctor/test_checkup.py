@@ -7,8 +7,8 @@ import sys
 import pytest
 
 from croupier.config.broker import Access
-from croupier.doctor.broker import check_broker
-from croupier_drivers.link import Port
+from croupier.doctor.computer.broker_check import check_broker
+from croupier_drivers.ports.link import Port
 from tests.doctor.clinic import Doctor, is_set_to
 from tests.floor.site import Site
 from tests.support.live import LiveTable

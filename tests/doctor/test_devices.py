@@ -5,8 +5,8 @@ import time
 
 import pytest
 
-from croupier.doctor.sensors import BusCheck
-from croupier.doctor.shoe import check_shoe
+from croupier.doctor.devices.sensor_check import BusCheck
+from croupier.doctor.devices.shoe_check import check_shoe
 from tests.doctor.clinic import NOISE, WIRING, is_set_to, module
 
 

@@ -5,9 +5,9 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
-from croupier.doctor import ports
-from croupier.doctor.host import Host, User
-from croupier.doctor.storage import check_clock, check_storage
+from croupier.doctor.computer import port_check
+from croupier.doctor.computer.host import Host, User
+from croupier.doctor.computer.storage_check import check_clock, check_storage
 from croupier.journal.writer import Journal
 
 STRANGER = User("croupier", 54321, frozenset({54321}))
@@ -29,14 +29,14 @@ def test_permissions_are_those_of_the_tables_user(clinic):
     port, host = str(clinic.shoe.path), Host(clinic.folder)
     clinic.shoe.path.chmod(0o660)
     member = User("croupier", 54321, frozenset({clinic.shoe.path.stat().st_gid}))
-    assert "croupier has no permission" in ports.obstacle(port, STRANGER, host)
-    assert ports.obstacle(port, member, host) is None
+    assert "croupier has no permission" in port_check.obstacle(port, STRANGER, host)
+    assert port_check.obstacle(port, member, host) is None
     assert "croupier cannot write in" in storage(clinic.configure(), STRANGER)["disk"].text
 
 
 def test_brltty_is_named_for_a_port_that_has_vanished(tmp_path):
     host = system(tmp_path, {"proc/7/comm": "brltty\n", "dev/serial/by-id/usb-other": ""})
-    cause = ports.obstacle(str(tmp_path / "gone"), None, host)
+    cause = port_check.obstacle(str(tmp_path / "gone"), None, host)
     assert "usb-other" in cause
     assert "apt remove brltty" in cause
 
@@ -53,11 +53,11 @@ def test_modem_manager_an_unstable_name_and_latency_are_named(clinic):
         (clinic.folder / name).parent.mkdir(parents=True, exist_ok=True)
         (clinic.folder / name).symlink_to(device)
     port = str(clinic.folder / "dev/ttyUSB0")
-    name, modem, latency = (each.text for each in ports.risks("shoe", port, host))
+    name, modem, latency = (each.text for each in port_check.risks("shoe", port, host))
     assert name.endswith('dev/croupier/shoe".')
     assert "ModemManager will grab" in modem
     assert "16 ms" in latency
-    assert "ModemManager (process 7) has it open. Install the udev rules" in ports.obstacle(port, None, host)
+    assert "ModemManager (process 7) has it open. Install the udev rules" in port_check.obstacle(port, None, host)
 
 
 def test_a_journal_is_read_and_not_changed_and_must_be_this_tables(clinic):

@@ -6,7 +6,7 @@ import tomllib
 from itertools import takewhile
 
 from croupier.messages.commands import vocabulary
-from croupier_drivers.codes import CARDS, DEFAULT_CODES, load_codes
+from croupier_drivers.shoes.code_table import CARDS, DEFAULT_CODES, load_codes
 from tests.doctor.clinic import WIRING, module
 from tests.support.programs import ROOT
 

@@ -7,10 +7,10 @@ import re
 import pytest
 
 from croupier.config.table import TableConfig
-from croupier.doctor.readers import ReadersCheck
-from croupier.doctor.sensors import BusCheck
-from croupier.doctor.shoe import check_shoe
-from croupier_drivers.angeleye import report
+from croupier.doctor.devices.reader_check import ReadersCheck
+from croupier.doctor.devices.sensor_check import BusCheck
+from croupier.doctor.devices.shoe_check import check_shoe
+from croupier_drivers.shoes.angeleye import report
 from tests.doctor.clinic import WIRING
 from tests.doctor.wire import Echo, Module, Reader, Talker, TcpModule, Wire, with_crc
 from tests.support.configs import sections

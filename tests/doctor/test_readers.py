@@ -3,7 +3,7 @@
 import subprocess
 import tomllib
 
-from croupier.doctor.readers import ReadersCheck
+from croupier.doctor.devices.reader_check import ReadersCheck
 from croupier_drivers.simulated import SimulatedReaders
 from tests.doctor.clinic import is_set_to
 from tests.support.programs import CROUPIER

@@ -7,8 +7,10 @@ from dataclasses import dataclass, field
 import serial
 from pymodbus.framer import FramerRTU
 
-from croupier.doctor import readers, sensors, shoe
-from croupier_drivers import feig, feig_host, link, modbus
+from croupier.doctor.devices import reader_check, sensor_check, shoe_check
+from croupier_drivers.chips import feig, feig_host
+from croupier_drivers.ports import link
+from croupier_drivers.sensors import modbus
 
 PLAIN = (115200, "N", 1)
 
@@ -21,7 +23,7 @@ class Wire:
         self.requests, self.sent = [], b""
         monkeypatch.setattr(serial, "serial_for_url", self._open)
         monkeypatch.setattr(link, "is_remote", lambda port: False)  # there is no socket to tune
-        for module in (link, modbus, feig_host, sensors, shoe, readers):
+        for module in (link, modbus, feig_host, sensor_check, shoe_check, reader_check):
             monkeypatch.setattr(module, "time", self)
 
     def monotonic(self):

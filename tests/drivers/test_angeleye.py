@@ -4,7 +4,6 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from croupier_drivers.angeleye import AngelEyeCodec, report, whole_reports
 from croupier_drivers.readings import (
     CardDrawn,
     CardRead,
@@ -18,7 +17,8 @@ from croupier_drivers.readings import (
     Unknown,
     ValueGiven,
 )
-from croupier_drivers.reread import RereadWindow
+from croupier_drivers.shoes.angeleye import AngelEyeCodec, report, whole_reports
+from croupier_drivers.shoes.reread_window import RereadWindow
 from croupier_drivers.simulated.angeleye import AngelEyeReports
 from tests.drivers.bench import bytewise, feed
 from tests.drivers.test_codec_fuzz import footprint

@@ -2,9 +2,9 @@ import random
 
 import pytest
 
-from croupier_drivers.barcode import BarcodeCodec
-from croupier_drivers.codes import CARDS, CUT_CARD, NO_READ, CodeTable
 from croupier_drivers.readings import CardRead, Garbled, NoRead, Unknown
+from croupier_drivers.shoes.barcode import BarcodeCodec
+from croupier_drivers.shoes.code_table import CARDS, CUT_CARD, NO_READ, CodeTable
 from tests.drivers.bench import bytewise, feed, play
 
 

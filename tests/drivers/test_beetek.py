@@ -2,8 +2,8 @@ import random
 
 import pytest
 
-from croupier_drivers.beetek import BeetekCodec
 from croupier_drivers.readings import CardRead, Garbled, NoRead, Unknown
+from croupier_drivers.shoes.beetek import BeetekCodec
 from tests.drivers.bench import bytewise, feed, play
 
 NEXT = b"[Game]<Card:9H>"

@@ -8,10 +8,10 @@ from contextlib import ExitStack
 import pytest
 
 from croupier.config.devices import ChipsSection
-from croupier_drivers import feig
-from croupier_drivers.chip_readers import ChipReaders, ReaderBus
-from croupier_drivers.field_turns import FieldTurns
-from croupier_drivers.link import PLAIN, Framing, LinkLost, Port
+from croupier_drivers.chips import feig
+from croupier_drivers.chips.antenna_turns import FieldTurns
+from croupier_drivers.chips.chip_readers import ChipReaders, ReaderBus
+from croupier_drivers.ports.link import PLAIN, Framing, LinkLost, Port
 from croupier_drivers.readings import InventoryRefused, InventoryReplaced, LinkDown, LinkUp, StackRead
 from croupier_drivers.simulated import SimulatedChips, SimulatedReaders
 from tests.drivers.bench import DEADLINE_S, running

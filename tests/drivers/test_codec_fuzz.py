@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from croupier_drivers.barcode import BarcodeCodec
-from croupier_drivers.beetek import BeetekCodec
 from croupier_drivers.readings import CardRead
+from croupier_drivers.shoes.barcode import BarcodeCodec
+from croupier_drivers.shoes.beetek import BeetekCodec
 from tests.drivers.bench import bytewise, feed, play
 
 RANKS, SUITS = "A23456789TJQK", "SHCD"

@@ -1,6 +1,6 @@
 import pytest
 
-from croupier_drivers.codes import (
+from croupier_drivers.shoes.code_table import (
     CARDS,
     CUT_CARD,
     DEFAULT_CODES,

@@ -1,5 +1,5 @@
-from croupier_drivers.debounce import Debouncer
 from croupier_drivers.readings import Pressed, Settled, Settling
+from croupier_drivers.sensors.debounce import Debouncer
 
 
 def trace(name, levels, debounce_ms=150):

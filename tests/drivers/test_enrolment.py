@@ -3,9 +3,9 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from croupier.config.devices import ChipsSection
-from croupier_drivers import enrolment
-from croupier_drivers.enrolment import enrol
-from croupier_drivers.inventory import InventoryError
+from croupier_drivers.inventory import enrolment
+from croupier_drivers.inventory.enrolment import enrol
+from croupier_drivers.inventory.loading import InventoryError
 
 OLD, NEW = 0xE004010000000001, 0xE004010000000002
 

@@ -5,12 +5,12 @@ import random
 
 import pytest
 
-from croupier_drivers import feig
-from croupier_drivers.chip_index import ChipIndex
-from croupier_drivers.feig import Damaged, Reply, frame, reply_to, uids_in
-from croupier_drivers.feig_host import FeigHost, PassFailed
-from croupier_drivers.link import Framing, Port
-from croupier_drivers.rota import Rota
+from croupier_drivers.chips import feig
+from croupier_drivers.chips.feig import Damaged, Reply, frame, reply_to, uids_in
+from croupier_drivers.chips.feig_host import FeigHost, PassFailed
+from croupier_drivers.inventory.chip_index import ChipIndex
+from croupier_drivers.ports.link import Framing, Port
+from croupier_drivers.ports.poll_schedule import Rota
 from tests.doctor import wire as timed
 
 RESET = bytes.fromhex("02 00 07 01 69 1A 4D")

@@ -4,7 +4,7 @@ import tracemalloc
 import pytest
 
 from croupier.config.devices import ChipsSection
-from croupier_drivers.inventory import InventoryError
+from croupier_drivers.inventory.loading import InventoryError
 
 A, B, C = 0xE004010012345678, 0xE00401001234ABCD, 0x0004010012345679
 MANY = "".join(f"{0xE004020000000000 + number:X},25\n" for number in range(1500))

@@ -9,11 +9,11 @@ import pytest
 import serial
 from serial.rfc2217 import PortManager
 
-from croupier_drivers.barcode import BarcodeCodec
-from croupier_drivers.link import Framing, Port, as_raw_tcp
-from croupier_drivers.modbus import Block, ModbusMaster, PollFailed
+from croupier_drivers.ports.link import Framing, Port, as_raw_tcp
 from croupier_drivers.readings import LinkDown, LinkUp
-from croupier_drivers.shoe import Shoe
+from croupier_drivers.sensors.modbus import Block, ModbusMaster, PollFailed
+from croupier_drivers.shoes.barcode import BarcodeCodec
+from croupier_drivers.shoes.shoe import Shoe
 from tests.drivers.bench import DEADLINE_S, play, running
 
 pytestmark = pytest.mark.filterwarnings("ignore::DeprecationWarning:serial.rfc2217")

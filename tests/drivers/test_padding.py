@@ -2,11 +2,11 @@
 
 import pytest
 
-from croupier_drivers.angeleye import AngelEyeCodec, report
-from croupier_drivers.barcode import BarcodeCodec
-from croupier_drivers.beetek import BeetekCodec
-from croupier_drivers.codes import CodeTable
 from croupier_drivers.readings import CardRead, Garbled
+from croupier_drivers.shoes.angeleye import AngelEyeCodec, report
+from croupier_drivers.shoes.barcode import BarcodeCodec
+from croupier_drivers.shoes.beetek import BeetekCodec
+from croupier_drivers.shoes.code_table import CodeTable
 from tests.drivers.bench import bytewise, feed, play
 
 CODECS = [BarcodeCodec, BeetekCodec, AngelEyeCodec]

@@ -12,10 +12,10 @@ from pymodbus.datastore import ModbusDeviceContext, ModbusServerContext, ModbusS
 from pymodbus.server import ModbusSerialServer, ModbusTcpServer
 
 from croupier.config.table import Bus
-from croupier.doctor.sensors import BusCheck
-from croupier_drivers.link import PLAIN, Framing
+from croupier.doctor.devices.sensor_check import BusCheck
+from croupier_drivers.ports.link import PLAIN, Framing
 from croupier_drivers.readings import LinkDown, LinkUp, Pressed, Settled
-from croupier_drivers.sensors import Module, SensorBus
+from croupier_drivers.sensors.sensor_bus import Module, SensorBus
 from tests.drivers.bench import DEADLINE_S, running
 
 STORES = {1: "co", 2: "di", 3: "hr", 4: "ir"}

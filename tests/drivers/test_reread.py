@@ -1,5 +1,5 @@
 from croupier_drivers.readings import CardRead, CutCard, NoRead, Repeat, Unknown
-from croupier_drivers.reread import RereadWindow
+from croupier_drivers.shoes.reread_window import RereadWindow
 
 ACE, KING = CardRead("AS", "1010"), CardRead("KD", "4130")
 

@@ -7,9 +7,9 @@ from dataclasses import replace
 
 import pytest
 
-from croupier_drivers import sensors
 from croupier_drivers.readings import LinkDown, LinkUp, Pressed, Settled, Settling
-from croupier_drivers.sensors import Module, SensorBus
+from croupier_drivers.sensors import sensor_bus
+from croupier_drivers.sensors.sensor_bus import Module, SensorBus
 from croupier_drivers.simulated import SimulatedBus
 from croupier_drivers.simulated.cable import Cable
 from tests.drivers.bench import Reports, running
@@ -34,7 +34,7 @@ def path(tmp_path):
 
 @pytest.fixture
 def impatient(monkeypatch):
-    monkeypatch.setattr(sensors, "_LOST_S", 0)
+    monkeypatch.setattr(sensor_bus, "_LOST_S", 0)
 
 
 @contextmanager
@@ -118,7 +118,7 @@ def test_a_few_bad_replies_are_nothing(path, reports):
 def test_a_late_reply_is_not_taken_for_the_next(path, reports, monkeypatch):
     # Once the driver has given up on the first request, the module answers it.
     gave_up, answered = threading.Event(), threading.Event()
-    await_silence = sensors.Link.await_silence
+    await_silence = sensor_bus.Link.await_silence
 
     def watched(master, seconds):
         if seconds and not gave_up.is_set():
@@ -133,7 +133,7 @@ def test_a_late_reply_is_not_taken_for_the_next(path, reports, monkeypatch):
         time.sleep(0.03)
         return TWO_ON
 
-    monkeypatch.setattr(sensors.Link, "await_silence", watched)
+    monkeypatch.setattr(sensor_bus.Link, "await_silence", watched)
     with scripted(path, late, NONE_ON), driver(path, [EIGHT], reports):
         assert reports.next() == LinkUp("eight", dict.fromkeys(EIGHT.wiring, False))
 
@@ -198,10 +198,10 @@ def test_a_silent_module_is_lost_alone_and_comes_back_as_it_stands(path, reports
 
 
 def test_a_lost_module_is_seldom_asked(path, reports, monkeypatch):
-    monkeypatch.setattr(sensors, "_LOST_POLLS", 1)
-    monkeypatch.setattr(sensors, "_LOST_S", 0)
-    monkeypatch.setattr(sensors, "_PROBE_S", 60)
-    monkeypatch.setattr(sensors, "_LONG_WAIT_S", 0.5)
+    monkeypatch.setattr(sensor_bus, "_LOST_POLLS", 1)
+    monkeypatch.setattr(sensor_bus, "_LOST_S", 0)
+    monkeypatch.setattr(sensor_bus, "_PROBE_S", 60)
+    monkeypatch.setattr(sensor_bus, "_LONG_WAIT_S", 0.5)
     with scripted(path, NONE_ON, b"", NONE_ON) as requests, driver(path, [EIGHT, RIGHT], reports):
         assert [request[0] for request in requests.take(10)] == [1, 2] + [1] * 8
 

@@ -3,14 +3,14 @@
 import pytest
 
 from croupier.config.devices import ShoeSection
-from croupier.doctor.shoe import check_shoe
-from croupier_drivers.barcode import BarcodeCodec
-from croupier_drivers.greeting import Greeting, Refused
-from croupier_drivers.link import LinkLost, Port
-from croupier_drivers.modbus import ModbusMaster
+from croupier.doctor.devices.shoe_check import check_shoe
+from croupier_drivers.ports.link import LinkLost, Port
+from croupier_drivers.ports.ser2net_greeting import Greeting, Refused
 from croupier_drivers.readings import CardRead, LinkDown, LinkUp
-from croupier_drivers.sensors import Module
-from croupier_drivers.shoe import Shoe
+from croupier_drivers.sensors.modbus import ModbusMaster
+from croupier_drivers.sensors.sensor_bus import Module
+from croupier_drivers.shoes.barcode import BarcodeCodec
+from croupier_drivers.shoes.shoe import Shoe
 from croupier_drivers.simulated import SimulatedBus, SimulatedShoe
 from tests.drivers.bench import DEADLINE_S, bytewise, running
 from tests.support.ser2net import ser2net

@@ -9,11 +9,12 @@ import threading
 import pytest
 import serial
 
-from croupier_drivers import link, shoe
-from croupier_drivers.barcode import BarcodeCodec
-from croupier_drivers.beetek import BeetekCodec
-from croupier_drivers.codes import CARDS
+from croupier_drivers.ports import link
 from croupier_drivers.readings import CardRead, LinkDown, LinkUp, NoRead, Repeat, Unknown
+from croupier_drivers.shoes import shoe
+from croupier_drivers.shoes.barcode import BarcodeCodec
+from croupier_drivers.shoes.beetek import BeetekCodec
+from croupier_drivers.shoes.code_table import CARDS
 from croupier_drivers.simulated import SimulatedShoe
 from tests.drivers.bench import DEADLINE_S, Reports, play, running
 

@@ -5,9 +5,9 @@ import random
 
 import pytest
 
+from croupier_drivers.chips.steady_stacks import SHARED_PASSES, UNSURE_PASSES, Stacks
+from croupier_drivers.ports.poll_schedule import Rota
 from croupier_drivers.readings import StackRead
-from croupier_drivers.rota import Rota
-from croupier_drivers.stacks import SHARED_PASSES, UNSURE_PASSES, Stacks
 
 
 class Felt:

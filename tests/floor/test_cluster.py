@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from croupier.config.broker import Access
-from croupier.doctor.broker import check_broker
+from croupier.doctor.computer.broker_check import check_broker
 from croupier.web.signin import Door
 from tests.floor.cluster import ClusterSite
 from tests.support.programs import wait_for

@@ -9,7 +9,7 @@ import pytest
 from croupier.config.broker import Access, Address
 from croupier.demo.floor import SimulatedFloor
 from croupier.display.feed import Feed
-from croupier.doctor.broker import check_broker
+from croupier.doctor.computer.broker_check import check_broker
 from croupier.pit.site.sign_ins import SignIns
 from croupier.web.broker import BrokerLink
 from croupier.web.signin import FAILURES_BY_NAME, Door, SignInError

@@ -13,7 +13,7 @@ from croupier.config.reading import load, model_for
 from croupier.config.table import TableConfig
 from croupier.games.placards import limit_lines
 from croupier.words import Language, Words, _
-from croupier_drivers.chip_index import ChipIndex
+from croupier_drivers.inventory.chip_index import ChipIndex
 
 _BACKWARDS: Final = _(
     "Every UID in the inventory is backwards, with its last byte first, so no chip would be known. "
@@ -71,7 +71,7 @@ def _check_pit(config: PitConfig) -> Words:
 
 
 def _placard(config: TableConfig, language: Language, chips: ChipIndex) -> list[str]:
-    from croupier.config.slips import likely_slips
+    from croupier.config.typos import likely_typos
 
     game = config.game()
     placard, review = game.placard(), game.review()
@@ -87,7 +87,7 @@ def _placard(config: TableConfig, language: Language, chips: ChipIndex) -> list[
     if chips:
         lines += ["", _("Chips in the inventory").in_(language)]
         lines += [f"  {game.limits.say(value).in_(language):>12} × {count}" for value, count in chips.counts().items()]
-    slips = likely_slips(config) + [_BACKWARDS] * chips.is_backwards()
+    slips = likely_typos(config) + [_BACKWARDS] * chips.is_backwards()
     warnings = [_("Warning:") + warning for warning in review.warnings + slips]
     if review.notes or warnings:
         lines += ["", *(note.in_(language) for note in review.notes + warnings)]

@@ -45,12 +45,12 @@ def doctor(
 ) -> None:
     """Test a table's ports, devices, broker, disk and clock. Exits 0 if no check fails."""
     from croupier.doctor.checkup import checkup, require_free
-    from croupier.doctor.enrol import enrol_rack
-    from croupier.doctor.host import User
-    from croupier.doctor.learn_codes import learn_codes
-    from croupier.doctor.learn_readers import learn_readers
-    from croupier.doctor.learn_wiring import learn_wiring
-    from croupier_drivers.link import LinkLost
+    from croupier.doctor.computer.host import User
+    from croupier.doctor.lessons.enrol_rack import enrol_rack
+    from croupier.doctor.lessons.learn_codes import learn_codes
+    from croupier.doctor.lessons.learn_readers import learn_readers
+    from croupier.doctor.lessons.learn_wiring import learn_wiring
+    from croupier_drivers.ports.link import LinkLost
 
     if sum(map(bool, (card or thorough or user, watch, wiring, readers, enrol is not None, codes))) > 1:
         raise typer.BadParameter("--watch, --enrol, the --learn flags and the checks each run alone. Choose one.")
@@ -93,7 +93,7 @@ def _report(findings: Iterable[Finding]) -> None:
 
 
 def _watch(config: TableConfig, seconds: float | None) -> None:
-    from croupier.doctor.watch import watch
+    from croupier.doctor.live_view import watch
 
     stop, all_up = threading.Event(), True
     stop_on_signals(stop.set)

@@ -12,7 +12,7 @@ from pydantic import AfterValidator, Field, model_validator
 from croupier.config.credentials import credential, remedy_under_systemd, unread_secret
 from croupier.config.reading import ConfigError
 from croupier.section import RelativePath, Section
-from croupier_drivers.textfile import TextFileError, read_text
+from croupier_drivers.files.text_file import TextFileError, read_text
 
 
 def check_host(host: str) -> str:

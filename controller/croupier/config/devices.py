@@ -14,18 +14,18 @@ from pydantic import AfterValidator, Field, ValidationInfo, field_validator, mod
 from croupier.config.chip_values import chip_value
 from croupier.config.reading import ConfigError
 from croupier.section import Origin, RelativePath, Section
-from croupier_drivers.angeleye import AngelEyeCodec
-from croupier_drivers.barcode import BarcodeCodec, Suffix
-from croupier_drivers.beetek import BeetekCodec
-from croupier_drivers.chip_readers import ReaderBus
-from croupier_drivers.codec import Codec
-from croupier_drivers.codes import DEFAULT_CODES, CodeTable, CodeTableError, load_codes
-from croupier_drivers.feig import MOST_ADDRESSES
-from croupier_drivers.inventory import InventoryError
-from croupier_drivers.inventory_file import InventoryFile
-from croupier_drivers.link import Framing, is_modbus_tcp, is_remote
-from croupier_drivers.modbus import ADDRESSES, MOST_REGISTERS, MOST_UNITS, Block
-from croupier_drivers.sensors import Module
+from croupier_drivers.chips.chip_readers import ReaderBus
+from croupier_drivers.chips.feig import MOST_ADDRESSES
+from croupier_drivers.inventory.inventory_file import InventoryFile
+from croupier_drivers.inventory.loading import InventoryError
+from croupier_drivers.ports.link import Framing, is_modbus_tcp, is_remote
+from croupier_drivers.sensors.modbus import ADDRESSES, MOST_REGISTERS, MOST_UNITS, Block
+from croupier_drivers.sensors.sensor_bus import Module
+from croupier_drivers.shoes.angeleye import AngelEyeCodec
+from croupier_drivers.shoes.barcode import BarcodeCodec, Suffix
+from croupier_drivers.shoes.beetek import BeetekCodec
+from croupier_drivers.shoes.code_table import DEFAULT_CODES, CodeTable, CodeTableError, load_codes
+from croupier_drivers.shoes.codec import Codec
 
 
 def _path_or_url(port: str, info: ValidationInfo) -> str:

@@ -12,7 +12,7 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from croupier.section import Origin, Section
-from croupier_drivers.textfile import TextFileError, read_text
+from croupier_drivers.files.text_file import TextFileError, read_text
 
 MAX_CONFIG_BYTES: Final = 256 * 1024
 MAX_LINES: Final = 20_000

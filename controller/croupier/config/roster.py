@@ -6,7 +6,7 @@ from typing import Final, Self
 from pydantic import BaseModel, ValidationError
 
 from croupier.config.reading import ConfigError
-from croupier_drivers.textfile import TextFileError, read_text
+from croupier_drivers.files.text_file import TextFileError, read_text
 
 _MAX_BYTES: Final = 8 * 1024 * 1024
 

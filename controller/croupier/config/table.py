@@ -18,11 +18,11 @@ from croupier.messages.commands import vocabulary
 from croupier.money import Limits, decimals_of
 from croupier.section import RelativePath, Section
 from croupier.words import Language
-from croupier_drivers import angeleye
-from croupier_drivers.chip_readers import ReaderBus
-from croupier_drivers.inventory_file import InventoryFile
-from croupier_drivers.link import Framing
-from croupier_drivers.sensors import Module
+from croupier_drivers.chips.chip_readers import ReaderBus
+from croupier_drivers.inventory.inventory_file import InventoryFile
+from croupier_drivers.ports.link import Framing
+from croupier_drivers.sensors.sensor_bus import Module
+from croupier_drivers.shoes import angeleye
 
 
 def _in_minor_units(value: object, info: ValidationInfo) -> int:

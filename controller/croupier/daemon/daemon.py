@@ -34,8 +34,8 @@ from croupier.table import inputs
 from croupier.table.inputs import AnyInput
 from croupier.table.setup import SHOE
 from croupier.table.table import Table
-from croupier_drivers.chip_readers import ChipReaders
-from croupier_drivers.pulse import BEAT_S
+from croupier_drivers.chips.chip_readers import ChipReaders
+from croupier_drivers.ports.pulse import BEAT_S
 from croupier_drivers.readings import LinkDown, LinkUp, Reading
 
 log = logging.getLogger(__name__)

@@ -3,7 +3,7 @@
 import time
 from collections.abc import Sequence
 
-from croupier_drivers.pulse import Pulse
+from croupier_drivers.ports.pulse import Pulse
 
 
 class Stalls:

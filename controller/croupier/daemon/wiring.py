@@ -3,10 +3,10 @@
 from croupier.config.devices import inventory_as_config
 from croupier.config.table import TableConfig
 from croupier.table.setup import SHOE, Setup
-from croupier_drivers.chip_readers import ChipReaders, reader_of
+from croupier_drivers.chips.chip_readers import ChipReaders, reader_of
 from croupier_drivers.readings import Report
-from croupier_drivers.sensors import SensorBus
-from croupier_drivers.shoe import Shoe
+from croupier_drivers.sensors.sensor_bus import SensorBus
+from croupier_drivers.shoes.shoe import Shoe
 
 
 def setup_of(config: TableConfig, *, simulated: bool) -> Setup:

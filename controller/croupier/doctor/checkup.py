@@ -5,15 +5,15 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from croupier.config.table import TableConfig
-from croupier.doctor import ports
-from croupier.doctor.broker import check_broker
+from croupier.doctor.computer import port_check
+from croupier.doctor.computer.broker_check import check_broker
+from croupier.doctor.computer.host import Host, User, may, name_of
+from croupier.doctor.computer.storage_check import check_storage, in_use
+from croupier.doctor.devices.reader_check import ReadersCheck
+from croupier.doctor.devices.sensor_check import BusCheck
+from croupier.doctor.devices.shoe_check import check_shoe
 from croupier.doctor.findings import DoctorError, Finding
-from croupier.doctor.host import Host, User, may, name_of
-from croupier.doctor.readers import ReadersCheck
-from croupier.doctor.sensors import BusCheck
-from croupier.doctor.shoe import check_shoe
-from croupier.doctor.storage import check_storage, in_use
-from croupier_drivers.link import LinkLost
+from croupier_drivers.ports.link import LinkLost
 
 
 def checkup(
@@ -44,7 +44,9 @@ def checkup(
 
 def require_free(config: TableConfig, wanted: list[str]) -> None:
     """Before the live view or a lesson opens these ports."""
-    for cause in filter(None, (in_use(config.table.journal), *(ports.obstacle(port, None, Host()) for port in wanted))):
+    for cause in filter(
+        None, (in_use(config.table.journal), *(port_check.obstacle(port, None, Host()) for port in wanted))
+    ):
         raise DoctorError(cause)
 
 
@@ -53,11 +55,11 @@ def _devices(devices: list[tuple[str, str, Iterator[Finding]]], user: User | Non
     for subject, port, findings in devices:
         if (owner := owners.setdefault(os.path.realpath(port), subject)) != subject:
             yield Finding("FAIL", subject, f"{port} is another name for the port of {owner}. Correct one of the two.")
-        elif obstacle := ports.obstacle(port, user, host):
+        elif obstacle := port_check.obstacle(port, user, host):
             yield Finding("FAIL", subject, obstacle)
         else:
             try:
                 yield from findings
             except LinkLost as lost:
                 yield Finding("FAIL", subject, str(lost))
-            yield from ports.risks(subject, port, host)
+            yield from port_check.risks(subject, port, host)

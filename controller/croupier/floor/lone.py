@@ -14,7 +14,7 @@ from croupier.floor.configs import TABLE_CONFIG
 from croupier.floor.folder import HEADING, FloorError, text, write, writing_to
 from croupier.floor.passwords import Passwords
 from croupier.floor.scripts import run_script
-from croupier_drivers.textfile import read_text
+from croupier_drivers.files.text_file import read_text
 
 _FIRST_LIST: Final = b"""# Who may sign in at this table. After a change, run: sudo croupier staff
 

@@ -3,7 +3,7 @@
 from itertools import cycle
 from typing import Final
 
-from croupier_drivers.angeleye import BURN_COUNT, COPIES, KEPT_BACK, RANKS, SUITS, report
+from croupier_drivers.shoes.angeleye import BURN_COUNT, COPIES, KEPT_BACK, RANKS, SUITS, report
 
 _PLAYER: Final = 0x00
 _BANKER: Final = 0x10

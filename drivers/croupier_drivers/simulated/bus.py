@@ -9,8 +9,8 @@ from typing import Self
 
 from modbus_tk.utils import calculate_crc
 
-from croupier_drivers.debounce import KEY_PREFIX
-from croupier_drivers.sensors import Module
+from croupier_drivers.sensors.debounce import KEY_PREFIX
+from croupier_drivers.sensors.sensor_bus import Module
 from croupier_drivers.simulated.cable import Cable
 
 _REQUEST_BYTES = 8

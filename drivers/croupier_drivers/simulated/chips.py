@@ -5,7 +5,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Final
 
-from croupier_drivers.inventory import uid_text
+from croupier_drivers.inventory.loading import uid_text
 
 # In minor units. None is more than five times the next.
 _VALUES: Final = (*(step * 10**power for power in range(10, 3, -1) for step in (5, 1)), 2500, 500, 100, 50, 25, 5, 1)

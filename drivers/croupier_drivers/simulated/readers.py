@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Final, Self
 
-from croupier_drivers import feig
+from croupier_drivers.chips import feig
 from croupier_drivers.simulated.cable import Cable
 
 _PAGE: Final = 16  # tags in a reply

@@ -3,8 +3,8 @@
 from pathlib import Path
 from typing import Self
 
-from croupier_drivers.barcode import Suffix
-from croupier_drivers.codes import CARDS, DEFAULT_CODES, NO_READ, CodeTable
+from croupier_drivers.shoes.barcode import Suffix
+from croupier_drivers.shoes.code_table import CARDS, DEFAULT_CODES, NO_READ, CodeTable
 from croupier_drivers.simulated.angeleye import AngelEyeReports
 from croupier_drivers.simulated.cable import Cable
 

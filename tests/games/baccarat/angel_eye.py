@@ -3,7 +3,7 @@
 from itertools import cycle
 
 from croupier.daemon.readings import Translator
-from croupier_drivers.angeleye import RANKS, SUITS, AngelEyeCodec, report
+from croupier_drivers.shoes.angeleye import RANKS, SUITS, AngelEyeCodec, report
 
 _PLACES = {"p": 0x00, "b": 0x10, "burn": 0x20, "first": 0x40, "count": 0x50}
 _BYTES = {rank + suit: s << 4 | r for r, rank in RANKS.items() for s, suit in SUITS.items()}

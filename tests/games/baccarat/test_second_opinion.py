@@ -9,7 +9,7 @@ from croupier.cards import DECK
 from croupier.config.table import TableConfig
 from croupier.games.baccarat.rules import POINTS
 from croupier.table.inputs import NoRead
-from croupier_drivers.angeleye import whole_reports
+from croupier_drivers.shoes.angeleye import whole_reports
 from croupier_drivers.simulated.angeleye import AngelEyeReports
 from tests.faults.posted import baccarat_round
 from tests.games.baccarat.angel_eye import AngelEye

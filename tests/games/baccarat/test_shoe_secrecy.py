@@ -13,8 +13,8 @@ from croupier.daemon.readings import Translator
 from croupier.daemon.wiring import setup_of
 from croupier.table import inputs
 from croupier.table.table import Table
-from croupier_drivers.angeleye import AngelEyeCodec
 from croupier_drivers.readings import Repeat
+from croupier_drivers.shoes.angeleye import AngelEyeCodec
 from croupier_drivers.simulated.angeleye import AngelEyeReports
 from tests.support.configs import sections
 from tests.support.virtual import COMMAND

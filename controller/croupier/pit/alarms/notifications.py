@@ -18,7 +18,7 @@ from croupier.config.reading import ConfigError
 from croupier.pit.alarms.names import NAMES
 from croupier.pit.board import Board, Tile, Undelivered
 from croupier.words import Language, Words, _, joined, verbatim
-from croupier_drivers.textfile import TextFileError, read_text
+from croupier_drivers.files.text_file import TextFileError, read_text
 
 log = logging.getLogger(__name__)
 

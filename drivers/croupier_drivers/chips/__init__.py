@@ -1,0 +1,1 @@
+"""The RFID readers that say which chips lie on each spot."""

@@ -1,0 +1,132 @@
+"""Asks the FEIG readers on a port which tags they see."""
+
+import time
+from collections import Counter
+from collections.abc import Iterable
+from contextlib import suppress
+from typing import Final
+
+from croupier_drivers.chips import feig
+from croupier_drivers.ports.bad_answer import BadAnswer, is_silence, line_checks
+from croupier_drivers.ports.link import Port
+
+_GAP_S: Final = 0.005  # readers that share a bus find the start of a frame by the silence before it
+_PATIENT_S: Final = 1.3  # by its default setting, a reader may take 1 s to answer
+# A switch or a reset takes 15 ms whatever lies on the antenna, so a reader that is not there costs its bus little.
+_BRIEF_S: Final = 0.15
+_PATIENT_EVERY: Final = 10  # of the requests in a row that a reader leaves unanswered, in case it is only slow
+_MOST_PAGES: Final = 64
+_MOST_HEARD: Final = 2 * feig.LONGEST_REPLY
+
+
+class PassFailed(BadAnswer):
+    """The port works but the reader gave no good answer."""
+
+
+class FeigHost:
+    def __init__(self, link: Port) -> None:
+        self._link = link
+        self._silences: Counter[int] = Counter()  # in a row, by address
+        self._echoes = False  # the adapter gave the last request back
+        self._slow: set[int] = set()
+        self.always_on: set[int] = set()  # the readers that do not know the command that switches their field
+        self.bad_status: int | None = None  # that spoilt the latest pass
+
+    def tags(self, address: int, expected: frozenset[int] = frozenset()) -> frozenset[int] | None:
+        """One pass: every tag that answers, or None if the reader could not list them all. The field is left off."""
+        self.bad_status = None
+        self._switch(address, feig.FIELD_ON)
+        try:
+            found = self._inventory(address) if self.reset(address) else None
+            if found is not None and not expected <= found:
+                # Those that have answered now keep quiet, which gives a weak tag a better chance.
+                others = self._inventory(address)
+                return None if others is None else found | others
+            return found
+        finally:
+            if self._link.is_open:
+                self.switch_off([address])
+
+    def switch_off(self, addresses: Iterable[int]) -> None:
+        """A reader's field is on from power-up. One that does not answer now is told again after its next pass."""
+        for address in addresses:
+            with suppress(PassFailed):
+                self._switch(address, feig.FIELD_OFF)
+
+    def reset(self, address: int) -> bool:
+        """Wakes the tags that have answered before. False if the radio is in trouble."""
+        status = self._ask_briefly(address, feig.RF_RESET)
+        if status in feig.BAD_PASS:
+            self.bad_status = status
+        elif status != feig.OK:
+            raise self._refused(address, status)
+        return status == feig.OK
+
+    def _switch(self, address: int, command: bytes) -> None:
+        if address not in self.always_on and self._ask_briefly(address, command) == feig.UNKNOWN_COMMAND:
+            self.always_on.add(address)
+
+    def _ask_briefly(self, address: int, command: bytes) -> int:
+        """Gives the status. A reader that has been slow, or has just been silent, is given its full time."""
+        is_patient = address in self._slow or self._silences[address] % _PATIENT_EVERY == 1
+        began_s = time.monotonic()
+        try:
+            status = self._ask(address, command, _PATIENT_S if is_patient else _BRIEF_S).status
+        except PassFailed:
+            self._silences[address] += 1
+            self._slow.discard(address)
+            raise
+        del self._silences[address]
+        if time.monotonic() - began_s > _BRIEF_S:
+            self._slow.add(address)
+        return status
+
+    def _inventory(self, address: int) -> frozenset[int] | None:
+        found: set[int] = set()
+        for page in range(_MOST_PAGES):
+            status, data = self._ask(address, feig.MORE if page else feig.INVENTORY, _PATIENT_S)
+            if status in feig.BAD_PASS:
+                self.bad_status = status
+                return None
+            if status not in (feig.OK, feig.MORE_DATA, feig.NO_TAG):
+                raise self._refused(address, status)
+            try:
+                uids = [] if status == feig.NO_TAG else feig.uids_in(data)
+            except feig.Damaged:
+                fact = f"{self._who(address)} sends a list of tags that makes no sense."
+                raise PassFailed(fact, "Check that it is a reader of ISO 15693 tags, in ISO host mode.", data) from None
+            if page and not uids:  # more were promised
+                return None
+            found.update(uids)
+            if status != feig.MORE_DATA:
+                return frozenset(found)
+        return None
+
+    def _ask(self, address: int, command: bytes, patience_s: float) -> feig.Reply:
+        link, request, heard = self._link, feig.frame(address, command), b""
+        link.await_silence(_GAP_S)
+        link.write(request)
+        until_s = time.monotonic() + patience_s + len(request) * link.byte_s
+        while len(heard) < _MOST_HEARD and (more := link.read(until_s - time.monotonic())):
+            heard, until_s = heard + more, until_s + len(more) * link.byte_s
+            try:
+                if reply := feig.reply_to(request, heard, echoes=self._echoes):
+                    self._echoes = self._echoes if command == feig.FIELD_OFF else request in heard
+                    return reply
+            except feig.Damaged:
+                break
+        if is_silence(heard, request):
+            remedy = f"Check its power, its address, {line_checks(link.port)}."
+            raise PassFailed(f"{self._who(address)} is silent.", remedy, heard)
+        raise PassFailed(
+            f"{self._who(address)} answers with a bad CRC or a broken frame.",
+            "Check `baud`, `parity`, the bus's termination, and that no two readers share an address.",
+            heard,
+        )
+
+    def _refused(self, address: int, status: int) -> PassFailed:
+        remedy = "Check its antenna, and that it is in ISO host mode. Its manual explains the status."
+        return PassFailed(f"{self._who(address)} answers with status {status:02X}.", remedy, bytes([status]))
+
+    def _who(self, address: int) -> str:
+        return f"The reader at address {address} on {self._link.port}"

@@ -1,0 +1,1 @@
+"""The chip inventory, which gives each chip's value by its UID."""

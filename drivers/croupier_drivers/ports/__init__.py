@@ -1,0 +1,1 @@
+"""Serial and network ports, and what every polled bus needs, whatever the device."""

@@ -1,0 +1,1 @@
+"""The Modbus modules to which bet sensors, card sensors and keys are wired."""

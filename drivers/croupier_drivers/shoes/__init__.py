@@ -1,0 +1,1 @@
+"""The shoe's driver, a codec for each protocol, and the table that says which code is which card."""

@@ -107,12 +107,16 @@ def asyncapi():
     }
 
 
+def page_of(game):
+    return DOCS / f"{game.replace('_', '-')}.md"
+
+
 def generated():
     """Each generated file, with the text that it should hold."""
     documents = {f"{name}.schema.json": schema for name, schema in schemas().items()} | {"asyncapi.json": asyncapi()}
     files = {DOCS / "api" / name: json.dumps(document, indent=1) + "\n" for name, document in documents.items()}
     for name, game in GAMES.items():
-        page = DOCS / f"{name}.md"
+        page = page_of(name)
         files[page], found = re.subn(r"(?s)(?<=```mermaid\n).*?(?=```)", game.flow.diagram() + "\n", page.read_text())
         assert found == 1, f"{page} needs one mermaid block"
     return files

@@ -2,6 +2,7 @@
 
 import json
 import re
+from functools import partial
 from typing import get_args
 
 import jsonschema
@@ -12,8 +13,9 @@ from croupier.games import GAMES
 from croupier.messages.commands import AnyCommand
 from croupier.messages.events import AlarmCode, Event
 from tests.faults.shift import Shift
+from tests.games.three_card.plain import ThreeCardShift
 from tests.support.programs import ROOT
-from tools.reference import DOCS, generated, schemas
+from tools.reference import DOCS, generated, page_of, schemas
 
 
 def validator(name):
@@ -39,7 +41,8 @@ def test_every_field_of_every_schema_has_a_description():
 
 @pytest.mark.parametrize("game", GAMES)
 def test_what_a_table_publishes_fits_the_schemas(tmp_path, game):
-    shift, event, state = Shift(tmp_path / "journal", game, seed=3, rate=4), validator("event"), validator("state")
+    play = ThreeCardShift if game == "three_card" else partial(Shift, game=game)
+    shift, event, state = play(tmp_path / "journal", seed=3, rate=4), validator("event"), validator("state")
     for _ in range(10):
         shift.play_round()
         state.validate(json.loads(shift.table.engine.state()))
@@ -63,7 +66,7 @@ def test_every_name_is_in_the_manual():
     for section in ("table", "shoe", "mqtt"):
         assert set(TableConfig.model_fields[section].annotation.model_fields) <= named("config.md")
     for name, game in GAMES.items():
-        assert set(game.rules_model.model_fields) <= named(f"{name}.md")
+        assert set(game.rules_model.model_fields) <= named(page_of(name).name)
 
 
 def test_every_link_in_the_docs_leads_somewhere():

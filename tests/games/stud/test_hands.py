@@ -4,9 +4,9 @@ from itertools import combinations
 from treys import Card, Evaluator
 
 from croupier.cards import DECK
+from croupier.games.poker.hands import Kind, strength
 from croupier.games.stud import edge
-from croupier.games.stud.hands import Kind, qualifies, strength
-from croupier.games.stud.rules import Rules
+from croupier.games.stud.rules import Rules, qualifies
 
 
 def test_all_hands_are_ordered_exactly_as_an_outside_evaluator_orders_them():

@@ -1,6 +1,7 @@
 """French casino stud poker: each player against the bank."""
 
 from croupier.games.game import Game
+from croupier.games.poker.calls import tally
 from croupier.games.rating import Edge
 from croupier.games.stud import calls, edge, strategy
 from croupier.games.stud.placard import placard, review
@@ -18,7 +19,7 @@ class Stud(Game[Rules, StudRound]):
     summary = staticmethod(calls.summary)
     worth = staticmethod(calls.worth)
     advise = staticmethod(strategy.advise)
-    tally = staticmethod(strategy.tally)
+    tally = staticmethod(tally)
     strategy = "Raises on A-K-J-8-3 or better. Where cards are sold, buys to four of a suit or an open straight."
 
     def shoe_rules(self) -> ShoeRules:

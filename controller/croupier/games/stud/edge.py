@@ -9,15 +9,15 @@ from math import comb
 from typing import Final
 
 from croupier.cards import DECK, RANKS, SUITS, Card
+from croupier.games.poker.hands import Kind, strength
 from croupier.games.rating import Edge
-from croupier.games.stud.hands import Kind, strength
 from croupier.games.stud.rules import BonusPays, RaisePays, Rules
 from croupier.words import _
 
 HANDS: Final = comb(52, 5)
 QUALIFYING: Final = 1_463_700
 COUNTS: Final = dict(zip(Kind, (1_302_540, 1_098_240, 123_552, 54_912, 10_200, 5_108, 3_744, 624, 36, 4), strict=True))
-PUBLISHED_EDGE: Final = 0.05224  # on the ante, with the default raise table, best play and no purchase
+PUBLISHED_EDGE: Final = 0.05224  # This is on the ante, with the default raise table, best play and no purchase.
 
 
 def edges(rules: Rules) -> dict[str, Edge]:

@@ -2,9 +2,9 @@
 
 from typing import Final
 
-from croupier.games.stud.calls import KINDS
+from croupier.games.poker.calls import KINDS
+from croupier.games.poker.hands import Kind
 from croupier.games.stud.edge import bonus_edge, estimated_edge
-from croupier.games.stud.hands import Kind
 from croupier.games.stud.rules import BonusPays, Rules, raise_table
 from croupier.games.terms import PayRow, PayTable, Placard, Review
 from croupier.money import odds_text

@@ -1,14 +1,12 @@
 """One round of stud poker."""
 
-from collections.abc import Sequence
-from copy import copy
-from dataclasses import replace
-from typing import Final, Self
+from collections.abc import Iterator
+from typing import Final
 
-from croupier.games.round import Round
-from croupier.games.stud.hands import Kind, qualifies
-from croupier.games.stud.rules import Rules
-from croupier.games.stud.settlement import Hand, fold_results, purchase_results, raise_results
+from croupier.games.poker.hands import Kind
+from croupier.games.poker.round import NO_ANTE, PokerHand, PokerRound, seats_named
+from croupier.games.stud.rules import Rules, qualifies
+from croupier.games.stud.settlement import fold_results, purchase_results, raise_results
 from croupier.games.stud.spec import SPEC
 from croupier.games.stud.states import FLOW, State
 from croupier.games.terms import (
@@ -25,41 +23,25 @@ from croupier.games.terms import (
     not_allowed,
 )
 from croupier.money import Limits
-from croupier.words import Words, _, ngettext
+from croupier.words import _
 
 _ODD_RAISE: Final = Refusal("bad_amount", _("A raise is exactly twice the ante. Count it again."))
-_NOT_IN_PLAY: Final = not_allowed(_("That seat has no ante in this round. Choose a seat in play."))
 _NO_PURCHASE: Final = not_allowed(_("This table does not sell cards. The player raises or folds."))
 _UNDECIDED: Final = _("{seats}: neither raised nor folded. Key the raise or the fold first.")
 _HAS_BOUGHT: Final = _("Seat {seat} has bought its one card, and plays to the end.")
-_HAS_FOLDED: Final = _("Seat {seat} has folded already. Go on with the others.")
 _RAISE_FIRST: Final = _("Seat {seat} must raise before buying a card.")
 _NOT_HELD: Final = _("That is not one of the five cards dealt to seat {seat}. Key the card that it gave up.")
 
 
-def seats_named(seats: Sequence[int]) -> Words:
-    return ngettext("Seat {seats}", "Seats {seats}", len(seats), seats=", ".join(map(str, seats)))
-
-
-class StudRound(Round):
+class StudRound(PokerRound):
     spec, flow = SPEC, FLOW
+    hand_size, second_bet = 5, "raise"
 
     def __init__(self, rules: Rules, limits: Limits, chips: Chips) -> None:
-        super().__init__(chips)
+        super().__init__(chips, rules.deal)
         self.rules, self.limits = rules, limits
-        self.hands = {seat: Hand() for seat in self.seats}
-        self.bank = Hand()
-        places = [*(Place("seat", seat, 1) for seat in self.hands), Place("dealer")]
-        self.deal = [place for place in places for _ in range(5)] if rules.deal == "packets" else places * 5
         self.deal[-1] = self.deal[-1].turned()
-        self.dealt = 0
-        self.buyer: int | None = None  # the seat that is owed a card
-
-    def fork(self) -> Self:
-        twin = copy(self)
-        twin.hands = {seat: replace(hand, cards=hand.cards[:]) for seat, hand in self.hands.items()}
-        twin.bank = replace(self.bank, cards=self.bank.cards[:])
-        return twin
+        self.buyer: int | None = None  # The seat that is owed a card.
 
     # Guards of the state table
 
@@ -74,26 +56,20 @@ class StudRound(Round):
     # Cards
 
     def due(self) -> Place | None:
-        if self.state is State.DEALING:
-            return self.deal[self.dealt]
-        return Place("seat", self.buyer, 1, face_up=True) if self.state is State.BUYING else None
+        return Place("seat", self.buyer, 1, face_up=True) if self.state is State.BUYING else super().due()
 
     def take(self, card: TableCard) -> None:
-        hand = self.bank if card.place.seat is None else self.hands[card.place.seat]
         if self.state is State.BUYING:
-            hand.bought, self.buyer = card, None
+            self.hand_at(card.place).bought, self.buyer = card, None
             FLOW.fire(self, "card")
-            return
-        hand.cards.append(card)
-        self.dealt += 1
-        if self.dealt == len(self.deal):
-            FLOW.fire(self, "dealt")
+        else:
+            super().take(card)
 
     def needs(self) -> list[TableCard]:
         return self._unread() if self.state is State.UNREAD else []
 
     def _unread(self) -> list[TableCard]:
-        """The bank's first, since they decide which of the players' hands matter."""
+        """The bank's cards come first, since they decide which of the players' hands matter."""
         raised = self._raised()
         if not raised or self.bank.unread:
             return self.bank.unread if raised else []
@@ -106,8 +82,7 @@ class StudRound(Round):
             qualified = qualifies(self.bank.strength)
             turned += [hand for seat, hand in self._raised() if qualified or self._wins_bonus(seat)]
         for hand in turned:
-            for card in hand.cards:
-                card.place = card.place.turned()
+            hand.turn()
 
     def _plays_for_bonus(self, seat: int) -> bool:
         return (seat, "bonus") in self.bets and not self.hands[seat].bought
@@ -125,17 +100,17 @@ class StudRound(Round):
             seats = self.undecided()
             return not_allowed(_UNDECIDED.fill(seats=seats_named(seats))) if seats else Move("reveal")
         if move.seat is None or move.seat not in self.hands:
-            return _NOT_IN_PLAY
+            return NO_ANTE
         seat = move.seat
         if move.do == "discard":
             return self._check_discard(seat, move) or Move("discard", seat, 1, card=move.card)
         if self._is_buyer(seat):
             return not_allowed(_HAS_BOUGHT.fill(seat=seat))
         if move.do == "fold":
-            return not_allowed(_HAS_FOLDED.fill(seat=seat)) if self.hands[seat].folded else Move("fold", seat, 1)
+            return self.check_fold(seat)
         if not self.rules.buy_card:
             return _NO_PURCHASE
-        return Move("buy", seat, 1) if self.has_raised(seat) else not_allowed(_RAISE_FIRST.fill(seat=seat))
+        return Move("buy", seat, 1) if self.has_stayed(seat) else not_allowed(_RAISE_FIRST.fill(seat=seat))
 
     def _check_discard(self, seat: int, move: Move) -> Refusal | None:
         if seat not in self.to_discard():
@@ -160,37 +135,23 @@ class StudRound(Round):
         return move.do != "reveal"
 
     def replay(self, move: Move) -> bool:
-        if move.do == "reveal" and FLOW.allows(self.state, "reveal"):
-            self.make(Move("reveal"))  # the bets record who raised, whatever has become of the chips since
-            return True
         if super().replay(move):
             return True
-        # A fold changes no card's place. Nor does a discard that the corrected bank no longer calls for.
-        return move.do == "fold" or (self._revealed and move.do == "discard" and move.seat not in self.to_discard())
-
-    def has_raised(self, seat: int) -> bool:
-        return (seat, "raise") in self.bets
-
-    def has_folded(self, seat: int) -> bool:
-        if self.has_raised(seat):
-            return False
-        return self._revealed or self.hands[seat].folded or (seat, "ante") in self.chips.lifted
+        # A discard that the corrected bank no longer calls for changes no card's place.
+        return self.revealed and move.do == "discard" and move.seat not in self.to_discard()
 
     def _is_buyer(self, seat: int) -> bool:
         return seat == self.buyer or self.hands[seat].bought is not None
 
-    def _raised(self) -> list[tuple[int, Hand]]:
-        return [(seat, hand) for seat, hand in self.hands.items() if self.has_raised(seat)]
-
-    def undecided(self) -> list[int]:
-        return [seat for seat in self.hands if not self.has_raised(seat) and not self.has_folded(seat)]
+    def _raised(self) -> list[tuple[int, PokerHand]]:
+        return [(seat, hand) for seat, hand in self.hands.items() if self.has_stayed(seat)]
 
     def to_discard(self) -> list[int]:
         seats = [seat for seat, hand in self.hands.items() if hand.bought and not hand.discarded]
         return seats if seats and not self.bank.unread and qualifies(self.bank.strength) else []
 
     @property
-    def _revealed(self) -> bool:
+    def revealed(self) -> bool:
         return self.state in (State.UNREAD, State.DISCARDING, State.SETTLED)
 
     # Chips
@@ -202,21 +163,20 @@ class StudRound(Round):
         for seat, hand in self.hands.items():
             if not self.finished:
                 results += purchase_results(seat, self.bets) if hand.bought else ()
-            elif self.has_raised(seat):
+            elif self.has_stayed(seat):
                 results += raise_results(seat, hand, self.bank.strength, self.bets, self.rules)
             else:
                 results += fold_results(seat, self.bets)
         return results
 
-    def forfeits(self) -> list[Result]:
-        folded = [] if self.dealing or self.finished else [seat for seat in self.hands if self.has_folded(seat)]
-        return [result for seat in folded for result in fold_results(seat, self.bets)]
+    def lost_by_folding(self, seat: int) -> Iterator[Result]:
+        return fold_results(seat, self.bets)
 
     def open_spots(self) -> list[Spot]:
         return [spot for spot in super().open_spots() if not self._is_buyer(spot.seat)]
 
     def moves_chips(self, spot: Spot) -> bool:
-        return not self.has_raised(spot.seat) or (spot.name == "bonus" and self._is_buyer(spot.seat))
+        return not self.has_stayed(spot.seat) or (spot.name == "bonus" and self._is_buyer(spot.seat))
 
     def stacks(self, seat: int) -> list[tuple[int, str, Stake]]:
         return [(1, "purchase", self.bets[Spot(seat, "ante")].times(1))] if self._is_buyer(seat) else []

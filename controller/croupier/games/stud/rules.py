@@ -1,11 +1,11 @@
-"""Stud poker's settings."""
+"""Stud poker's settings, and the hand that the bank needs."""
 
 from fractions import Fraction
-from typing import Literal
 
 from pydantic import Field
 
-from croupier.games.stud.hands import Kind
+from croupier.games.poker.hands import ACE, KING, Kind, Strength
+from croupier.games.poker.round import Deal
 from croupier.section import Ratio, Section
 
 
@@ -32,15 +32,19 @@ class RaisePays(BonusPays):
 
 
 def raise_table(*odds: int) -> RaisePays:
-    """From the high card up."""
+    """The odds are given from the high card up."""
     return RaisePays.model_validate({kind.key: each for kind, each in zip(Kind, odds, strict=True)})
 
 
 class Rules(Section):
     burn: int = Field(0, ge=0, le=10)
-    deal: Literal["one_by_one", "packets"] = "one_by_one"
+    deal: Deal = "one_by_one"
     buy_card: bool = True
     raise_pays: RaisePays = raise_table(1, 1, 2, 3, 4, 5, 7, 20, 50, 100)
     bonus_pays: BonusPays = BonusPays.model_validate(
         {"flush": 100, "full_house": 150, "four_of_a_kind": 1000, "straight_flush": 2000, "royal_flush": 5000}
     )
+
+
+def qualifies(bank: Strength) -> bool:
+    return bank.kind > Kind.HIGH_CARD or bank.ranks[:2] == (ACE, KING)

@@ -1,36 +1,12 @@
 """What becomes of each stack of chips in stud poker."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
-from functools import lru_cache
 
-from croupier.games.stud.hands import Kind, Strength, qualifies, strength
-from croupier.games.stud.rules import Rules
+from croupier.games.poker.hands import Kind, Strength
+from croupier.games.poker.round import PokerHand
+from croupier.games.stud.rules import Rules, qualifies
 from croupier.games.stud.spec import SPEC
-from croupier.games.terms import EVENS, LOSE, PUSH, Result, Spot, Stake, TableCard, Win, stake_on
-
-
-@dataclass(slots=True, eq=False)
-class Hand:
-    cards: list[TableCard] = field(default_factory=list)  # the five that were dealt
-    folded: bool = False  # by key
-    bought: TableCard | None = None
-    discarded: TableCard | None = None
-
-    @property
-    def unread(self) -> list[TableCard]:
-        return [card for card in self.cards if card.value is None]
-
-    @property
-    def strength(self) -> Strength:
-        """Of the five dealt cards until the discard is known, and then of the five kept."""
-        kept = [self.bought if card is self.discarded and self.bought else card for card in self.cards]
-        return _strength(*[card.value or "" for card in kept])
-
-
-@lru_cache(maxsize=32)
-def _strength(*cards: str) -> Strength:
-    return strength(cards)
+from croupier.games.terms import EVENS, LOSE, PUSH, Result, Spot, Stake, Win, stake_on
 
 
 def purchase_results(seat: int, bets: Mapping[Spot, Stake]) -> Iterator[Result]:
@@ -46,7 +22,9 @@ def fold_results(seat: int, bets: Mapping[Spot, Stake]) -> Iterator[Result]:
             yield Result(seat, 1, name, stake, LOSE)
 
 
-def raise_results(seat: int, hand: Hand, bank: Strength, bets: Mapping[Spot, Stake], rules: Rules) -> Iterator[Result]:
+def raise_results(
+    seat: int, hand: PokerHand, bank: Strength, bets: Mapping[Spot, Stake], rules: Rules
+) -> Iterator[Result]:
     """Against a bank that does not qualify, the hand is looked at only for a bonus."""
     ante, raised = bets[Spot(seat, "ante")], stake_on(Spot(seat, "raise"), bets, SPEC)
     beaten = False

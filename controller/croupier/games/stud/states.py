@@ -10,7 +10,7 @@ class State(Enum):
     DEALING = auto()
     DECIDING = auto()
     BUYING = auto()
-    UNREAD = auto()  # once the dealer has keyed the card, the round is worked out again
+    UNREAD = auto()  # Once the dealer has keyed the card, the round is worked out again.
     DISCARDING = auto()
     SETTLED = auto()
 

@@ -4,9 +4,9 @@ from functools import lru_cache
 from typing import Final
 
 from croupier.cards import Card
-from croupier.games.stud.hands import ACE, RANK, Kind, strength
+from croupier.games.poker.hands import ACE, RANK, Kind, strength
+from croupier.games.poker.round import PokerHand
 from croupier.games.stud.round import StudRound
-from croupier.games.stud.settlement import Hand
 from croupier.games.stud.states import State
 from croupier.games.terms import Move
 
@@ -21,7 +21,7 @@ def advise(round_: StudRound) -> Move:
     if round_.state is not State.DECIDING:
         return Move("card")
     for seat, hand in round_.hands.items():
-        if round_.has_raised(seat):
+        if round_.has_stayed(seat):
             if _would_buy(round_, hand):
                 return Move("buy", seat)
         elif not round_.has_folded(seat):
@@ -30,19 +30,15 @@ def advise(round_: StudRound) -> Move:
     return Move("reveal")
 
 
-def tally(round_: StudRound) -> list[str]:
-    return [hand.strength.kind.key.replace("_", " ") for hand in round_.hands.values()]
-
-
-def _would_buy(round_: StudRound, hand: Hand) -> bool:
+def _would_buy(round_: StudRound, hand: PokerHand) -> bool:
     return round_.rules.buy_card and not hand.bought and card_to_give_up(_values(hand)) is not None
 
 
-def _values(hand: Hand) -> tuple[Card, ...]:
+def _values(hand: PokerHand) -> tuple[Card, ...]:
     return tuple([card.value or "" for card in hand.cards])
 
 
-@lru_cache(16)  # each hand is looked at again after every other seat's decision
+@lru_cache(16)  # Each hand is looked at again after every other seat's decision.
 def card_to_give_up(cards: tuple[Card, ...]) -> Card | None:
     """Buy to four of a suit, or with no pair to four in a row that are open at both ends. None keeps the hand."""
     suits = [card[1] for card in cards]

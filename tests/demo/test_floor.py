@@ -46,7 +46,7 @@ def test_the_floor_plays_takes_a_ruling_and_leaves_nothing(tmp_path):
         screen("[data-remedy=count_table]").click()
         submit = screen(".remedies [type=submit]")
         expect(submit).to_be_enabled(timeout=90_000)
-        screen.page.wait_for_timeout(4000)  # The dealer would have begun the next round by now.
+        screen.page.wait_for_timeout(4000)  # The players are still betting.
         assert submit.is_enabled()
         screen("#sign-out").click()
         expect(screen(".sign-in")).to_be_visible()
@@ -80,24 +80,6 @@ def test_a_dealer_at_a_table_that_sees_now_and_then_overpays(tmp_path):
     events = "".join(table.unsent)
     assert table.engine.table.round > 10
     assert 0 < events.count('"result":"wrong"') < events.count('"result":"right"')
-
-
-def test_the_dealer_waits_between_rounds_for_a_visitor_who_counts(tmp_path):
-    table = SimulatedTable(tmp_path, 1, random.Random(1))
-    with table.journal:
-        table.time_ms = 1
-        table.open()
-        table.send("open_table", "supervisor", amount=100_000)
-        for _ in range(3):
-            table.step()
-        table.send("wait_for_count", "supervisor")
-        for _ in range(60):
-            table.step()
-        assert (table.engine.table.round, table.send("count_table", "supervisor", amount=100_000).ok) == (2, True)
-        table.time_ms += 60_000
-        for _ in range(60):
-            table.step()
-        assert table.engine.table.round > 2
 
 
 @pytest.mark.parametrize("sees", [False, True])

@@ -65,23 +65,25 @@ class SimulatedFloor:
                     if reply:
                         session.publish(Topics(table_id).reply(role, who), reply.encode())
 
-    def play(self, stop: threading.Event, step_s: float, rng: random.Random) -> None:
+    def play(self, stop: threading.Event, step_s: float, rng: random.Random, betting_s: float) -> None:
+        """After each round the players take `betting_s` to bet, which is when a supervisor can count the tray."""
         turns = sorted((time.monotonic() + rng.uniform(0, step_s), table) for table in self.tables)
         while not stop.is_set():
             self.serve(min(0.2, turns[0][0] - time.monotonic()))
             if turns[0][0] <= time.monotonic():
                 table = self.tables[turns[0][1]]
                 due_s = max(turns[0][0], time.monotonic() - step_s)  # a late step does not slow the pace
-                heapq.heapreplace(turns, (due_s + step_s * rng.uniform(0.5, 1.5), table.id))
-                turn = table.engine.table.turn
+                turn, was_paying = table.engine.table.turn, table.engine.table.phase == "paying"
                 table.step()
+                pause_s = betting_s if was_paying and table.engine.table.phase not in ("paying", "held") else 0
+                heapq.heapreplace(turns, (due_s + pause_s + step_s * rng.uniform(0.5, 1.5), table.id))
                 if table.unsent or table.engine.table.turn != turn:  # The end of paying has no event.
                     self.publish(table)
 
     @contextmanager
-    def playing(self, step_s: float, rng: random.Random) -> Iterator[None]:
+    def playing(self, step_s: float, rng: random.Random, betting_s: float = 0) -> Iterator[None]:
         stop = threading.Event()
-        thread = threading.Thread(target=self.play, args=(stop, step_s, rng), name="floor")
+        thread = threading.Thread(target=self.play, args=(stop, step_s, rng, betting_s), name="floor")
         self.connection.start()
         thread.start()
         try:

@@ -21,6 +21,7 @@ from croupier.pit.service import run_pit
 
 _HOST: Final = "127.0.0.1"
 _SHIFT_HOURS: Final = 8
+_BETTING_S: Final = 12  # A visitor who has typed a count can send and confirm it in this time.
 _PAST_HOURS: Final = 10  # so that one shift has been counted, and the next is under way
 _PAST_ROUNDS: Final = 400  # for the whole floor, so that the reports have something to show from the start
 _MAX_STEPS_A_SECOND: Final = 40  # for the whole floor: the embedded broker is not a fast one
@@ -57,7 +58,7 @@ def run_floor_demo(tables: int, port: int | None, open_browser: bool, *, keyed: 
             floor[0].step()
         floor[0].draw()  # so that a visitor has something to answer at once
         stack.enter_context(embedded_broker(access.port))
-        stack.enter_context(SimulatedFloor(floor, access).playing(step_s, rng))
+        stack.enter_context(SimulatedFloor(floor, access).playing(step_s, rng, _BETTING_S))
         shifts = [f"{(first_hour + hours) % 24}:00" for hours in range(0, 24, _SHIFT_HOURS)]
         keys = {"archive": folder / "archive.sqlite3", "port": free_port(8090) if port is None else port}
         pit = PitSection.model_validate(keys | {"day_starts": shifts[0], "shifts": shifts})

@@ -21,11 +21,6 @@ from croupier.simulator.pile import Pile
 from croupier.table import inputs
 
 _PREFIXES: Final = {"blackjack": "bj"}
-_BETWEEN_ROUNDS: Final = ("betting", "burning", "shuffling")
-# A supervisor who counts a real tray asks the dealer to wait. The pit's page says it for a visitor, every few seconds.
-# No table knows the command, so it is refused and leaves no record.
-_ASKS_TO_WAIT: Final = b'"wait_for_count"'
-_PAUSE_MS: Final = 10_000
 
 
 class SimulatedTable:
@@ -62,7 +57,6 @@ class SimulatedTable:
         self.between_rounds: Callable[[], None] = lambda: None
         self.unsent: list[str] = []
         self._waited = 0
-        self._paused_until_ms = 0
 
     def _opening_bets(self) -> Iterator[Act]:
         """Within the limits that are in force now, which a visitor may have changed."""
@@ -85,16 +79,12 @@ class SimulatedTable:
         return self.answer(role, self.dealers_name if role == "dealer" else "Simulated", payload)
 
     def answer(self, role: str, who: str, payload: bytes) -> Reply | None:
-        if _ASKS_TO_WAIT in payload:
-            self._paused_until_ms = self.now_ms + _PAUSE_MS
         return self.engine.answer(role, who, parse_command(payload), self.apply)
 
     def draw(self) -> None:
         self.apply(inputs.CardRead(self._dealer.pile.draw()))
 
     def step(self) -> None:
-        if self.now_ms < self._paused_until_ms and self.engine.table.phase in _BETWEEN_ROUNDS:
-            return
         self._waited = self._waited + 1 if self.engine.table.phase == "held" else 0
         if not 0 < self._waited <= self.patience:
             for act in self._dealer.next_acts(self.engine.table):

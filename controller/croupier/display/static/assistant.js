@@ -23,10 +23,28 @@ const now = () => /** @type {any} */ (table.state);
 /** @type {(state: State) => string} */
 const offerIn = ({ turn, suggestions }) => JSON.stringify([turn, suggestions]);
 
+/** The number of each row of the question that is on show, by what the row pictures. @type {Map<string, number>} */
+let numbersOnShow = new Map();
+
+/**
+ * The table orders its answers by likelihood, which can change while it waits for one. A dealer who has read the rows
+ * must still find each under its number, so a row keeps its number for as long as the question lasts.
+ * @param {State} state
+ */
+function numbered({ suggestions }) {
+  const pictured = suggestions.map(({ layout, stacks }) => JSON.stringify([layout, stacks]));
+  const kept = suggestions.some(isRecord) ? [...numbersOnShow].filter(([picture]) => pictured.includes(picture)) : [];
+  const numbers = new Map(kept);
+  const free = pictured.map((_each, at) => at + 1).filter((number) => !kept.some(([, taken]) => taken === number));
+  const rows = suggestions.map((each, at) => ({ ...each, number: numbers.get(pictured[at]) ?? Number(free.shift()) }));
+  numbersOnShow = new Map(suggestions.some(isRecord) ? rows.map(({ number }, at) => [pictured[at], number]) : []);
+  return rows.sort((a, b) => a.number - b.number);
+}
+
 /** @param {State} state */
 function choices(state) {
   const stands = () => offerIn(now()) === offerIn(state);
-  return pictures(state, state.suggestions, (chosen) => {
+  return pictures(state, numbered(state), (chosen) => {
     const { turn } = state;
     const fields = isRecord(chosen) ? { do: "resume" } : { do: "mend", suggestion: chosen.suggestion };
     const mend = () => (chosen.role === "supervisor" ? sendAsSupervisor({ ...fields, turn }) : send(fields, turn));
@@ -61,6 +79,7 @@ export function drawSuggestions(held, doubt) {
   const state = now();
   const count = table.me.may_send ? state.suggestions.length : 0;
   const isStopped = Boolean(state.hold) || state.phase === "asking";
+  if (!count) numbersOnShow.clear();
   held.hidden = !(count && isStopped);
   doubt.hidden = !(count && !isStopped);
   if (redraw(held, !held.hidden && [offerIn(state), state.phase], () => !held.hidden && choices(state))) shield(held);

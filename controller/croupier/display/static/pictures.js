@@ -10,6 +10,7 @@ import { isRecord } from "/web/suggestions.js";
 /** @typedef {{seat: number, hand: number, bet: string}} Stack */
 /** @typedef {{layout: Record<string, (number | null)[][]>, stacks: Stack[]}} Layout */
 /** @typedef {Layout & {suggestion: number, role: string, text: Words, keys: unknown[], differs: number[]}} Suggestion */
+/** @typedef {Suggestion & {number: number}} Numbered  `number` is the one on the screen, and its key. */
 /** @typedef {{seat: number, hands: Hand[], stacks: {hand: number, bet: string}[]}} Seat */
 /** @typedef {{spec: Spec, seats: Seat[], bank: Hand, other_hands: Record<string, Hand>}} Felt */
 /** @typedef {Felt & {aside: Hand["cards"], suggestions: Suggestion[]}} State */
@@ -58,13 +59,13 @@ const smallCard = (n, value, isNew) =>
 /**
  * The record, unless it is one of `shown`, and under it each of those. With `choose`, each is a button, and that gives its handler.
  * @param {State} state
- * @param {Suggestion[]} shown
- * @param {(suggestion: Suggestion) => (event: MouseEvent) => void} [choose]
+ * @param {Numbered[]} shown
+ * @param {(suggestion: Numbered) => (event: MouseEvent) => void} [choose]
  */
 export function pictures(state, shown, choose) {
-  const answer = state.suggestions.find(isRecord);
+  const answer = shown.find(isRecord) ?? state.suggestions.find(isRecord);
   const record = answer ?? recordOf(state);
-  const hasHeading = !answer || !shown.includes(answer);
+  const hasHeading = !shown.some(isRecord);
   const cards = [...handsByOwner(state).flatMap(([, hands]) => hands.flatMap((hand) => hand.cards)), ...state.aside];
   const values = new Map(cards.map(({ n, card }) => [n, card]));
   /** A shared hand has no seat, and so is never in `differs`. @type {(of: Layout & {differs?: number[]}, owner: string) => boolean} */
@@ -92,13 +93,13 @@ export function pictures(state, shown, choose) {
     const isMarked = of === answer ? disputed.includes(owner) : differs(of, owner);
     return el("span", { class: "owner", "data-owner": owner, "data-differs": isMarked }, hands);
   };
-  /** @type {(suggestion: Suggestion) => Element} */
+  /** @type {(suggestion: Numbered) => Element} */
   const row = (each) => {
-    const { suggestion: number, role, text } = each;
+    const { suggestion, number, role, text } = each;
     const needs = role === "supervisor" && el("em", {}, t("Supervisor"));
     return el(
       choose ? "button" : "div",
-      { class: "picture", "data-suggestion": number, "data-key": choose && number, onclick: choose?.(each) },
+      { class: "picture", "data-suggestion": suggestion, "data-key": choose && number, onclick: choose?.(each) },
       el("span", { class: "told" }, el("i", {}, number), el("span", {}, needs, say(text))),
       owners.map((owner) => cell(each, owner)),
     );

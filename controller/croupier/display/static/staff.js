@@ -1,7 +1,8 @@
 // Signing in: a dealer for a spell at the table, and a supervisor for one action.
 
-import { el, newId, put } from "/web/dom.js";
-import { pgettext, say, t } from "/web/language.js";
+import { el, newId } from "/web/dom.js";
+import { DeclaredForm } from "/web/form.js";
+import { pgettext, t } from "/web/language.js";
 import { screenKeyboard } from "./keyboard.js";
 import { isKeying } from "./keys.js";
 import { closeSheet, openSheet } from "./sheet.js";
@@ -13,61 +14,52 @@ const NOT_SIGNED_IN = ["bad_name", "bad_password", "too_many", "no_broker", "no_
 
 export const isNotSignedIn = (answer) => NOT_SIGNED_IN.includes(answer.code);
 
-/** `attempt(name, password)` resolves to an answer. `done` gets the first that is not a failed sign-in. */
+let signIn = null;
+
+/** `attempt(name, password)` resolves to an answer. `done` gets the first that is not a failed sign-in, and may give a refusal back. */
 export function openSignIn(role, title, attempt, done, onClose) {
-  const input = (name, type, maxlength) =>
-    el("input", {
-      name,
-      type,
-      maxlength,
-      autocomplete: "off",
-      autocapitalize: "off",
-      spellcheck: "false",
-      inputmode: "none",
-    });
-  const [name, password] = [input("name", "text", 64), input("password", "password", 256)];
+  const input = (type, maxlength) => ({ type, maxlength, autocapitalize: "off", spellcheck: "false", inputmode: "none" });
   const hint = table.state.simulated ? t("Simulated table: any name will do.") : t("Or scan your badge.");
   const byKeypad = isKeying() && t("On the keypad, + goes to the other field and − closes.");
-  const problem = el("p", { class: "problem", role: "alert" });
-  const submit = el("button", { class: "primary", type: "submit" }, pgettext("at the table", "Sign in"));
+  const form = new DeclaredForm({
+    attributes: { class: "sign-in", "data-role": role },
+    fields: () => [
+      { key: "name", label: t("Name"), input: input("text", 64) },
+      { key: "password", label: t("Password"), input: input("password", 256) },
+    ],
+    button: () => pgettext("at the table", "Sign in"),
+    below: () => [el("p", { class: "quiet" }, hint, " ", byKeypad), screenKeyboard([...form.fields.node.querySelectorAll("input")])],
+    async send(given) {
+      const answer = await attempt(given.name, given.password);
+      form.fields.type("password", "");
+      if (!isNotSignedIn(answer)) return done(answer);
+      password.focus();
+      return answer;
+    },
+  });
+  form.draw();
+  const [name, password] = ["name", "password"].map((key) => form.fields.control(key));
   let forget = 0;
   password.addEventListener("input", () => {
     clearTimeout(forget);
-    forget = setTimeout(() => (password.value = ""), FORGET_MS);
+    forget = setTimeout(() => form.fields.type("password", ""), FORGET_MS);
   });
   name.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || password.value) return;
     event.preventDefault();
     password.focus();
   });
-  const onsubmit = async (event) => {
-    event.preventDefault();
-    if (submit.disabled) return;
-    submit.disabled = true;
-    const answer = await attempt(name.value, password.value);
-    [submit.disabled, password.value] = [false, ""];
-    if (!isNotSignedIn(answer)) return done(answer, problem);
-    put(problem, say(answer.text));
-    password.focus();
-  };
-  const labelled = (text, field) => el("label", {}, el("span", {}, text), field);
-  const form = el(
-    "form",
-    { class: "sign-in", "data-role": role, onsubmit },
-    el("div", { class: "fields" }, labelled(t("Name"), name), labelled(t("Password"), password), submit),
-    el("div", { class: "said" }, problem, el("p", { class: "quiet" }, hint, " ", byKeypad)),
-    screenKeyboard([name, password]),
-  );
-  openSheet("sign-in", title, form, { onClose, stays: true });
+  signIn = form;
+  openSheet("sign-in", title, form.node, { onClose, stays: true });
   name.focus();
 }
 
 /** Fills in the sign-in that is on show and sends it, if it is for the badge's role. Says whether it was. */
 export function scanIntoSignIn({ role, name, password }) {
-  const form = document.querySelector(`#sheet form[data-role=${role}]`);
-  if (!form) return false;
-  [form.elements.name.value, form.elements.password.value] = [name, password];
-  form.requestSubmit();
+  if (!signIn?.node.isConnected || signIn.node.dataset.role !== role) return false;
+  signIn.fields.type("name", name);
+  signIn.fields.type("password", password);
+  signIn.submit();
   return true;
 }
 
@@ -78,7 +70,7 @@ export async function signOn(name, password) {
 }
 
 export function openSignOn() {
-  const done = (answer, problem) => (answer.ok ? closeSheet() : put(problem, say(answer.text)));
+  const done = (answer) => (answer.ok ? closeSheet() : answer);
   openSignIn("dealer", t("Dealer: sign on"), signOn, done);
 }
 
@@ -86,20 +78,18 @@ export function openSignOn() {
 export function offerKeyboard(event, back) {
   const field = event.target;
   if (event.pointerType !== "touch" || field.tagName !== "INPUT" || field.inputMode === "none") return;
-  const copy = el("input", { value: field.value, maxlength: field.maxLength, inputmode: "none" });
-  const finish = (submitted) => {
-    submitted.preventDefault();
-    field.value = copy.value;
-    field.dispatchEvent(new Event("input"));
-    back();
+  const declared = {
+    attributes: { class: "sign-in" },
+    fields: () => [{ key: "copy", label: "", input: { maxlength: field.maxLength, inputmode: "none" } }],
+    button: () => "OK",
+    below: () => screenKeyboard([form.fields.control("copy")]),
+    send({ copy }) {
+      field.value = copy;
+      field.dispatchEvent(new Event("input"));
+      back();
+    },
   };
-  const fields = el(
-    "div",
-    { class: "fields" },
-    el("label", {}, copy),
-    el("button", { class: "primary", type: "submit" }, "OK"),
-  );
-  const form = el("form", { class: "sign-in", onsubmit: finish }, fields, screenKeyboard([copy]));
-  openSheet("typing", field.labels[0].firstChild.textContent, form, { onClose: back, stays: true });
-  copy.focus();
+  const form = new DeclaredForm(declared, { copy: field.value });
+  openSheet("typing", field.labels[0].firstChild.textContent, form.draw(), { onClose: back, stays: true });
+  form.focus();
 }

@@ -2,7 +2,7 @@
 
 import { el, put } from "/web/dom.js";
 import { pgettext, t } from "/web/language.js";
-import { byName, field, offer } from "./asking.js";
+import { byName } from "./asking.js";
 import { gapsNotice } from "./gaps.js";
 import { OpenAlarms } from "./open-alarms.js";
 import { PeriodBar } from "./period-bar.js";
@@ -39,9 +39,15 @@ function listed(alarms) {
 }
 
 export class Alarms {
-  #cause = el("select", { name: "code", onchange: () => this.#bar.form.requestSubmit() });
+  /** @type {string[][]} */
+  #causes = [];
   /** @type {PeriodBar} */
-  #bar = new PeriodBar("alarms", [24, 168, 720], () => field(t("Cause"), this.#cause));
+  #bar = new PeriodBar("alarms", [24, 168, 720], () => ({
+    key: "code",
+    label: t("Cause"),
+    options: /** @type {[string, string][]} */ ([["", pgettext("causes", "All")], ...this.#causes]),
+    sendsForm: true,
+  }));
   #titles = [el("h2"), el("h2")];
   #past = el("div", { id: "past-alarms", class: "report" });
   #open;
@@ -51,7 +57,7 @@ export class Alarms {
   constructor(node, ask, tiles) {
     this.#open = new OpenAlarms(ask);
     this.#tiles = tiles;
-    put(node, this.#titles[0], this.#open.node, this.#titles[1], this.#bar.form, this.#bar.problem, this.#past);
+    put(node, this.#titles[0], this.#open.node, this.#titles[1], this.#bar.form.node, this.#bar.problem, this.#past);
   }
 
   floorChanged() {
@@ -69,8 +75,9 @@ export class Alarms {
     if (!found.ok) return;
     const counts = { ...(found.code && { [found.code]: 0 }), ...found.counts };
     const causes = Object.entries(counts).map(([code, count]) => [code, `${name(code)} (${number(count)})`]);
-    offer(this.#cause, [["", pgettext("causes", "All")], ...causes.sort((a, b) => byName(a[1], b[1]))]);
-    this.#cause.value = found.code ?? "";
+    this.#causes = causes.sort((a, b) => byName(a[1], b[1]));
+    this.#bar.form.fields.type("code", found.code ?? "");
+    this.#bar.form.draw();
   }
 
   /** @param {Values} found */

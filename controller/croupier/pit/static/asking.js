@@ -1,6 +1,6 @@
-// Requests to the pit, and the form controls that its views share.
+// Requests to the pit.
 
-import { el, redraw } from "/web/dom.js";
+import { el } from "/web/dom.js";
 import { t } from "/web/language.js";
 
 /** Always resolves: to the answer, which for a file is {ok: true, file}, or to {ok: false, text}. */
@@ -34,19 +34,6 @@ export function save(file, name) {
   link.click();
   URL.revokeObjectURL(link.href);
 }
-
-export const field = (label, control) => el("label", { class: "field" }, el("span", {}, label), control);
-
-/** Gives a lasting select these [value, text] pairs, and leaves its choice alone. */
-export function offer(select, pairs) {
-  const chosen = select.value;
-  redraw(select, pairs, () => pairs.map(([value, text]) => el("option", { value, selected: value === chosen }, text)));
-}
-
-export const submitted = (act) => (event) => {
-  event.preventDefault();
-  act(Object.fromEntries(new FormData(event.target)));
-};
 
 /** For an input of type datetime-local, in the browser's zone. */
 export const localTime = (ms) => new Date(ms - new Date(ms).getTimezoneOffset() * 60000).toISOString().slice(0, 19);

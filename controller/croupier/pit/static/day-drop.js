@@ -1,9 +1,10 @@
 // The form for the count room's drop. It is read back before it is sent.
 
-import { el, put } from "/web/dom.js";
+import { el } from "/web/dom.js";
+import { Unfit } from "/web/fields.js";
+import { DeclaredForm } from "/web/form.js";
 import { t } from "/web/language.js";
 import { money, parseMoney, partedThousands } from "/web/money.js";
-import { field, submitted } from "./asking.js";
 import { dateName, shiftName } from "./day-view.js";
 import { signed } from "./report-tables.js";
 import { may } from "./rights.js";
@@ -25,26 +26,25 @@ const keyedOf = (/** @type {Row} */ row) => row.keyed_drop - row.uncounted_drop;
 
 /** @type {(row: Row, readBack: ReadBack, typed?: string) => void} */
 function askForAmount(row, readBack, typed = "") {
-  const problem = el("p", { class: "problem", role: "alert" });
-  const onsubmit = submitted((/** @type {{amount: string}} */ given) => {
-    const amount = parseMoney(given.amount, row);
-    const unread = partedThousands(given.amount) || t("That is not an amount. Type it in figures, as in 12500 or 12500.50.");
-    if (amount == null) put(problem, unread);
-    else confirm(row, amount, readBack, () => askForAmount(row, readBack, given.amount));
-  });
-  const input = el("input", { name: "amount", value: typed, inputmode: "decimal", required: true, autocomplete: "off" });
   const keyed = { amount: money(keyedOf(row), row), currency: row.currency };
-  const cancel = el("button", { type: "button", onclick: () => readBack.dialog.close() }, t("Cancel"));
-  const form = el(
-    "form",
-    { onsubmit },
-    el("h3", {}, titleOf(row)),
-    el("p", { class: "quiet" }, t("The dealers keyed {amount} {currency}. Your figure replaces that, under your name.", keyed)),
-    field(t("The count room’s drop, {currency}", row), input),
-    problem,
-    el("div", { class: "line" }, cancel, el("button", { class: "primary", type: "submit" }, t("Read it back"))),
-  );
-  readBack.open(form, input);
+  /** @type {import("/web/form.js").Declared} */
+  const declared = {
+    above: () => [
+      el("h3", {}, titleOf(row)),
+      el("p", { class: "quiet" }, t("The dealers keyed {amount} {currency}. Your figure replaces that, under your name.", keyed)),
+    ],
+    fields: () => [{ key: "amount", label: t("The count room’s drop, {currency}", row), kind: "money", input: { required: true } }],
+    beside: () => el("button", { type: "button", onclick: () => readBack.dialog.close() }, t("Cancel")),
+    button: () => t("Read it back"),
+    send(given) {
+      const amount = parseMoney(given.amount, row);
+      const unread = partedThousands(given.amount) || t("That is not an amount. Type it in figures, as in 12500 or 12500.50.");
+      if (amount == null) throw new Unfit(unread);
+      confirm(row, amount, readBack, () => askForAmount(row, readBack, given.amount));
+    },
+  };
+  const form = new DeclaredForm(declared, { amount: typed });
+  readBack.open(form.draw(), form);
 }
 
 /** @type {(row: Row, amount: number, readBack: ReadBack, back: () => void) => void} */

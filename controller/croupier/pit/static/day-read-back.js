@@ -4,7 +4,7 @@ import { el, put } from "/web/dom.js";
 import { say, t } from "/web/language.js";
 
 /**
- * @typedef {object} Entry
+ * @typedef {object} ToReadBack
  * @property {string} title
  * @property {unknown[]} told
  * @property {(string | false)[]} doubts
@@ -22,14 +22,14 @@ export class ReadBack {
     this.#ask = ask;
   }
 
-  /** @param {Element} content  @param {HTMLElement} focused */
+  /** @param {Element} content  @param {{focus: () => void}} focused */
   open(content, focused) {
     put(this.dialog, content);
     if (!this.dialog.open) this.dialog.showModal();
     focused.focus();
   }
 
-  /** The focus is on the way back, so that an Enter which is held or pressed twice sends nothing. @param {Entry} entry */
+  /** The focus is on the way back, so that an Enter which is held or pressed twice sends nothing. @param {ToReadBack} toReadBack */
   show({ title, told, doubts, label, message, back }) {
     const problem = el("p", { class: "problem", role: "alert" });
     const send = async () => {

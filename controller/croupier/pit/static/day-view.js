@@ -1,9 +1,11 @@
 // What the views of a gaming day share: the choice of day and shift, and times by the casino's clocks.
 
-import { el, put, redraw } from "/web/dom.js";
+import { el, put } from "/web/dom.js";
+import { DeclaredForm } from "/web/form.js";
 import { pgettext, say, t } from "/web/language.js";
-import { byName, field, go, latestOnly, offer, submitted } from "./asking.js";
+import { go, latestOnly } from "./asking.js";
 import { gapsNotice } from "./gaps.js";
+import { tableField } from "./period-bar.js";
 import { sheetLinks } from "./sheet-links.js";
 import { locale } from "./words.js";
 
@@ -43,43 +45,54 @@ export const box = (id, title, ...body) => el("div", { class: "box", "data-box":
 
 export class DayView {
   #ask = latestOnly();
-  #form = el("form", { class: "bar" });
   #problem = el("p", { class: "problem", role: "alert" });
   #body = el("div", { class: "report" });
-  #day = el("input", { name: "day", type: "date", required: true });
-  #from = el("input", { name: "from", type: "date" });
-  #shift = el("select", { name: "shift", onchange: () => this.#form.requestSubmit() });
-  #table = el("select", { name: "table", onchange: () => this.#form.requestSubmit() });
+  /** @type {string[]} */
+  #tables = [];
+  /** @type {[string, string][]} */
+  #shifts = [];
+  /** The visit whose player the view is about, if it is about one. @type {Query} */
+  #player = {};
   #kind;
+  #form;
 
   /** @param {Element} node  @param {Kind} kind */
   constructor(node, kind) {
+    const { name, noTable, periods } = kind;
+    const toDate = (/** @type {string} */ from, /** @type {string} */ label) =>
+      el("button", { type: "button", "data-from": from, onclick: () => go(name, { from, day: this.#form.given.day }) }, label);
     this.#kind = kind;
-    put(node, this.#form, this.#problem, this.#body);
+    this.#form = new DeclaredForm({
+      attributes: { class: "bar" },
+      fields: () => [
+        periods && { key: "from", label: t("First day, for a period"), input: { type: "date" } },
+        { key: "day", label: t("Gaming day"), input: { type: "date", required: true } },
+        { key: "shift", label: t("Shift"), options: [["0", shiftName(0)], ...this.#shifts], sendsForm: true },
+        noTable && tableField(this.#tables, this.#player.visit ? pgettext("tables", "All") : noTable()),
+      ],
+      button: () => t("Show"),
+      isQuiet: true,
+      problem: this.#problem,
+      below: () => [
+        periods && [toDate("month", t("Month to date")), toDate("year", t("Year to date"))],
+        el("button", { type: "button", onclick: () => print() }, t("Print")),
+      ],
+      send: (given) => go(name, { ...given, ...this.#player }),
+    });
+    put(node, this.#form.node, this.#problem, this.#body);
   }
 
   /** @param {Query} query */
   async show(query) {
-    const { name, noTable, periods } = this.#kind;
-    const player = query.visit ? { visit: query.visit } : {};
-    this.#form.onsubmit = submitted((/** @type {Query} */ given) => go(name, { ...given, ...player }));
-    const toDate = (/** @type {string} */ from, /** @type {string} */ label) =>
-      el("button", { type: "button", "data-from": from, onclick: () => go(name, { from, day: this.#day.value }) }, label);
-    redraw(this.#form, null, () => [
-      periods && field(t("First day, for a period"), this.#from),
-      field(t("Gaming day"), this.#day),
-      field(t("Shift"), this.#shift),
-      noTable && field("Table", this.#table),
-      el("button", { type: "submit" }, t("Show")),
-      periods && [toDate("month", t("Month to date")), toDate("year", t("Year to date"))],
-      el("button", { type: "button", onclick: () => print() }, t("Print")),
-    ]);
+    const { name, noTable } = this.#kind;
+    this.#player = query.visit ? { visit: query.visit } : {};
+    this.#form.draw();
     if (noTable) {
       const known = await this.#ask("tables");
       if (!known) return;
-      const tables = (known.tables ?? []).sort(byName).map((/** @type {string} */ id) => [id, id]);
-      offer(this.#table, [["", player.visit ? pgettext("tables", "All") : noTable()], ...tables]);
-      this.#table.value = query.table ?? "";
+      this.#tables = known.tables ?? [];
+      this.#form.fields.type("table", query.table ?? "");
+      this.#form.draw();
     }
     const answer = await this.#ask(name, query);
     if (!answer) return;
@@ -95,10 +108,12 @@ export class DayView {
     const label = (/** @type {Answer} */ { number, from_ms, to_ms }) =>
       `${shiftName(number)} · ${timeOfDay(from_ms, answer)}–${timeOfDay(to_ms, answer)}`;
     const shifts = answer.shifts.map((/** @type {Answer} */ shift) => [String(shift.number), label(shift)]);
-    offer(this.#shift, [["0", shiftName(0)], ...(shifts.length > 1 ? shifts : [])]);
-    this.#shift.value = String(shifts.length > 1 ? answer.number : 0);
-    if (document.activeElement !== this.#day) this.#day.value = answer.day;
-    if (document.activeElement !== this.#from) this.#from.value = answer.from === answer.day ? "" : answer.from;
+    const { fields } = this.#form;
+    this.#shifts = shifts.length > 1 ? shifts : [];
+    fields.type("shift", String(shifts.length > 1 ? answer.number : 0));
+    const days = { day: answer.day, from: answer.from === answer.day ? "" : answer.from };
+    for (const [key, day] of Object.entries(days)) if (document.activeElement !== fields.control(key)) fields.type(key, day);
+    this.#form.draw();
   }
 
   /** @param {Answer} answer  @param {Query} query */

@@ -1,8 +1,9 @@
 // With a replay: the supervisors' notes on the round, and its dispute file.
 
 import { el, put } from "/web/dom.js";
+import { DeclaredForm } from "/web/form.js";
 import { language, say, t } from "/web/language.js";
-import { dataPath, field, request, save, submitted } from "./asking.js";
+import { dataPath, request, save } from "./asking.js";
 import { moment } from "./words.js";
 
 /**
@@ -29,8 +30,16 @@ export class Dispute {
   #round = null;
   #notes = el("div", { class: "notes" });
   #problem = el("p", { class: "problem", role: "alert" });
-  #form = el("form", { hidden: true, onsubmit: submitted(/** @param {object} said */ (said) => this.#note(said)) });
-  #fields = ["dispute", "outcome"].map((name) => el("input", { name, maxlength: 500, autocomplete: "off" }));
+  #form = new DeclaredForm({
+    attributes: { class: "in-line", hidden: true },
+    fields: () => [
+      { key: "dispute", label: t("What is disputed") },
+      { key: "outcome", label: t("Outcome") },
+    ],
+    problem: this.#problem,
+    button: () => t("Record the note"),
+    send: (said) => this.#note(said),
+  });
 
   /**
    * What was typed lasts through a change of language, and never passes to another round.
@@ -42,19 +51,13 @@ export class Dispute {
     this.#round = round;
     put(this.#notes, notes.map(drawn));
     put(this.#problem);
-    put(
-      this.#form,
-      field(t("What is disputed"), this.#fields[0]),
-      field(t("Outcome"), this.#fields[1]),
-      el("button", { class: "primary" }, t("Record the note")),
-    );
-    put(this.node, this.#notes, this.#form, this.#problem);
+    put(this.node, this.#notes, this.#form.draw(), this.#problem);
   }
 
   buttons() {
     const toggle = () => {
-      this.#form.hidden = !this.#form.hidden;
-      this.#fields[0].focus();
+      this.#form.node.hidden = !this.#form.node.hidden;
+      this.#form.focus();
     };
     return [
       this.send && el("button", { id: "note", onclick: toggle }, t("Note a dispute")),
@@ -63,8 +66,8 @@ export class Dispute {
   }
 
   #close() {
-    this.#form.reset();
-    this.#form.hidden = true;
+    for (const key of ["dispute", "outcome"]) this.#form.fields.type(key, "");
+    this.#form.node.hidden = true;
   }
 
   /** @param {object} said */

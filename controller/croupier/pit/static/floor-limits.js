@@ -1,7 +1,8 @@
 // New limits for many tables at once. Each table is asked in turn, and its own answer is shown beside it.
 
 import { arrange, el, newId, put, redraw } from "/web/dom.js";
-import { Fields, Unfit, valueOf } from "/web/fields.js";
+import { Unfit, valueOf } from "/web/fields.js";
+import { DeclaredForm } from "/web/form.js";
 import { ngettext, pgettext, say, t } from "/web/language.js";
 import { KeptSeats, limitFields, newLimits, rangeOf } from "/web/limits.js";
 import { onSingleClick } from "/web/remedy.js";
@@ -51,13 +52,11 @@ export class FloorLimits {
   #plan = null;
   #busy = false;
   #postedAs = "";
-  #fields = new Fields({}, () => {});
   #search = el("input", { type: "search" });
   #all = el("button", { type: "button", "data-choose": "all", onclick: () => this.#choose(true) });
   #none = el("button", { type: "button", "data-choose": "none", onclick: () => this.#choose(false) });
   #list = el("ul");
   #status = el("p", { role: "alert" });
-  #submit = el("button", { type: "submit", class: "primary" });
   #confirm = el("button", {
     type: "button",
     class: "primary",
@@ -70,21 +69,15 @@ export class FloorLimits {
     this.node = node;
     this.ask = ask;
     this.floor = floor;
-    const onsubmit = (/** @type {Event} */ event) => {
-      event.preventDefault();
-      this.#readBack();
-    };
-    const finish = el("div", { class: "finish" }, this.#status, this.#confirm, this.#submit);
-    const choosing = el("div", { class: "bar" }, this.#search, this.#all, this.#none);
-    this.form = el(
-      "form",
-      { onsubmit, oninput: () => this.#edited() },
-      this.#fields.node,
-      finish,
-      choosing,
-      this.#list,
-    );
-    this.frame = el("div", { class: "remedies" }, this.form);
+    this.form = new DeclaredForm({
+      attributes: { oninput: () => this.#edited() },
+      fields: () => [...limitFields(), this.#currencyField()],
+      beside: () => [this.#status, this.#confirm],
+      button: () => pgettext("limits", "Read back"),
+      below: () => [el("div", { class: "bar" }, this.#search, this.#all, this.#none), this.#list],
+      send: () => void this.#readBack(),
+    });
+    this.frame = el("div", { class: "remedies" }, this.form.node);
   }
 
   async show() {
@@ -140,11 +133,13 @@ export class FloorLimits {
     this.#draw();
   }
 
-  #draw() {
+  #currencyField() {
     const currencies = [...new Set([...this.#rows.values()].map((row) => row.posted.limits.currency))];
-    const options = currencies.map((code) => /** @type {[string, string]} */ ([code, code]));
-    const currency = options.length ? [{ key: "currency", label: t("Currency"), options }] : [];
-    this.#fields.show([...limitFields(), ...currency], false);
+    return currencies.length > 0 && { key: "currency", label: t("Currency"), options: currencies.map((code) => [code, code]) };
+  }
+
+  #draw() {
+    this.form.draw();
     const found = this.#found();
     for (const row of found) row.draw(this.floor.tile(row.posted.table));
     arrange(
@@ -155,16 +150,15 @@ export class FloorLimits {
     this.#search.placeholder = this.#search.ariaLabel = t("Find a table or a game");
     redraw(this.#all, null, () => t("Choose all"));
     redraw(this.#none, null, () => t("Choose none"));
-    redraw(this.#submit, null, () => pgettext("limits", "Read back"));
     redraw(this.#confirm, count, () => ngettext("Change {count} table", "Change {count} tables", count));
-    [this.#confirm.hidden, this.form.inert] = [!count, this.#busy];
-    this.#submit.classList.toggle("primary", !count);
+    [this.#confirm.hidden, this.form.node.inert] = [!count, this.#busy];
+    this.form.button.classList.toggle("primary", !count);
   }
 
   /** @param {Row} row  @returns {Change} */
   #changeAt(row) {
     const { table, limits, coming_limits: coming } = row.posted;
-    const { values } = this.#fields;
+    const { values } = this.form.fields;
     const why = whyNoCommand(this.floor.tile(table) ?? { table });
     if (why) return { row, told: why };
     if (limits.currency !== values.currency) {

@@ -1,9 +1,8 @@
 // Above the tiles: the pit's alarms about the whole floor, and any notification service that is failing.
 
-import { arrange, el, put, redraw } from "/web/dom.js";
+import { arrange, el, redraw } from "/web/dom.js";
 import { say, t } from "/web/language.js";
-import { field, submitted } from "./asking.js";
-import { may } from "./rights.js";
+import { acknowledgementForm } from "./acknowledging.js";
 import { moment, name, roundName } from "./words.js";
 
 /** @typedef {Record<string, any>} Values */
@@ -40,7 +39,7 @@ const undelivered = (trouble) =>
 export class FloorNotices {
   node = el("div", { id: "floor-notices", class: "notices" });
   #services = el("div", { class: "notices" });
-  /** @type {Map<number, HTMLFormElement>} */
+  /** @type {Map<number, import("/web/form.js").DeclaredForm>} */
   #forms = new Map();
 
   /** @param {(message: Values) => Promise<Values>} ask */
@@ -50,28 +49,17 @@ export class FloorNotices {
 
   /** @param {Values} floor */
   draw({ floor_alarms: alarms, undelivered: troubles }) {
-    this.#forms = new Map(alarms.map((/** @type {Values} */ each) => [each.alarm, this.#form(each)]));
+    this.#forms = new Map(alarms.map((/** @type {Values} */ each) => [each.alarm, this.#forms.get(each.alarm) ?? this.#form(each)]));
     redraw(this.#services, troubles, () => troubles.map(undelivered));
-    arrange(this.node, [...this.#forms.values(), ...(troubles.length ? [this.#services] : [])]);
+    arrange(this.node, [...[...this.#forms.values()].map((form) => form.draw()), ...(troubles.length ? [this.#services] : [])]);
   }
 
   /** @param {Values} alarm */
   #form({ alarm, code, text, about }) {
     const restored = code === "archive_restored";
-    const form = this.#forms.get(alarm) ?? el("form", { class: "notice", "data-need": restored ? "record" : "alarm" });
-    const reason = form.elements.reason ?? el("input", { name: "reason", maxlength: 500, autocomplete: "off" });
-    form.onsubmit = submitted(async () => {
-      const answer = await this.ask({ type: "acknowledge", table: null, alarm, reason: reason.value });
-      put(form.querySelector(".problem"), say(answer.text));
-    });
-    const button = el("button", { type: "submit" }, t("Acknowledge"));
-    redraw(form, null, () => [
-      el("b", {}, name(code)),
-      say(text),
-      restored && lost(about),
-      may("acknowledge") && el("div", { class: "line" }, field(t("What you found"), reason), button),
-      el("p", { class: "problem", role: "alert" }),
-    ]);
-    return form;
+    const told = () => [el("b", {}, name(code)), el("p", {}, say(text)), restored && lost(about)];
+    return acknowledgementForm(null, restored ? "record" : "alarm", told, ({ reason }) =>
+      this.ask({ type: "acknowledge", table: null, alarm, reason }),
+    );
   }
 }

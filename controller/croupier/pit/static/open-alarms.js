@@ -1,8 +1,10 @@
 // The alarms that are open, by kind. Those of one kind can be acknowledged together, with one reason.
 
 import { arrange, el, newId, put, redraw } from "/web/dom.js";
+import { DeclaredForm } from "/web/form.js";
 import { ngettext, say, t } from "/web/language.js";
-import { byName, field, submitted } from "./asking.js";
+import { findingField } from "./acknowledging.js";
+import { byName } from "./asking.js";
 import { whyNoCommand, whyNot } from "./rights.js";
 import { name } from "./words.js";
 
@@ -53,26 +55,30 @@ class Kind {
   #rows = new Map();
   #title = el("h3");
   #list = el("ul");
-  #reason = el("input", { name: "reason", maxlength: 500, autocomplete: "off", required: true });
-  #button = el("button", { type: "submit", class: "primary" });
-  #finish = el("div", { class: "bar" });
+  #form = new DeclaredForm({
+    above: () => [this.#title, this.#list],
+    fields: () => [this.#hasAnyToTick() && findingField({ required: true })],
+    button: () =>
+      this.#hasAnyToTick() && ngettext("Acknowledge {count} alarm", "Acknowledge {count} alarms", this.#chosen().length),
+    send: ({ reason }) => this.#send(reason.trim()),
+    attributes: { class: "box in-line", onchange: () => this.#drawForm() },
+  });
+  node = this.#form.node;
 
   /** @param {string} code  @param {Ask} ask */
   constructor(code, ask) {
     this.code = code;
     this.ask = ask;
-    const onsubmit = submitted(() => this.#send());
-    const attributes = { class: "box", "data-kind": code, onsubmit, onchange: () => this.#drawButton() };
-    this.node = el("form", attributes, this.#title, this.#list, this.#finish);
+    this.node.dataset.kind = code;
   }
 
   /** An alarm that comes once a reason is being typed is not ticked, since nobody has looked into it. @param {Open[]} all */
   draw(all) {
-    const before = this.#rows;
+    const [before, reason] = [this.#rows, this.#form.fields.control("reason")];
     this.#rows = new Map();
     for (const open of all) {
       const row = before.get(keyOf(open)) ?? new Row(open);
-      if (!before.has(keyOf(open))) row.box.checked = !this.#reason.value && document.activeElement !== this.#reason;
+      if (!before.has(keyOf(open))) row.box.checked = !reason?.value && document.activeElement !== reason;
       this.#rows.set(keyOf(open), Object.assign(row, { open }));
       row.draw();
     }
@@ -82,32 +88,31 @@ class Kind {
       this.#list,
       rows.map((row) => row.node),
     );
-    redraw(this.#finish, null, () => [field(t("What you found"), this.#reason), this.#button]);
-    this.#finish.hidden = rows.every((row) => row.box.disabled);
-    this.#drawButton();
+    this.#drawForm();
+  }
+
+  #hasAnyToTick() {
+    return [...this.#rows.values()].some((row) => !row.box.disabled);
   }
 
   #chosen() {
     return [...this.#rows.values()].filter((row) => row.box.checked);
   }
 
-  #drawButton() {
-    const count = this.#chosen().length;
-    redraw(this.#button, count, () => ngettext("Acknowledge {count} alarm", "Acknowledge {count} alarms", count));
-    this.#button.disabled = !count;
+  #drawForm() {
+    this.#form.draw();
+    this.#form.button.disabled = !this.#chosen().length;
   }
 
-  async #send() {
-    const reason = this.#reason.value.trim();
-    this.#finish.inert = true;
+  /** @param {string} reason */
+  async #send(reason) {
     for (const row of this.#chosen()) {
       const answer = await this.ask(acknowledgement(row.open, reason));
       row.box.checked = !answer.ok;
       put(row.problem, say(answer.text));
     }
-    if (!this.#chosen().length) this.#reason.value = "";
-    this.#finish.inert = false;
-    this.#drawButton();
+    if (!this.#chosen().length) this.#form.fields.type("reason", "");
+    this.#drawForm();
     dispatchEvent(new Event("hashchange"));
   }
 }

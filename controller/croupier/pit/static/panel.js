@@ -1,6 +1,6 @@
 // One table beside the floor: its alarms, its cards, and what a supervisor may do about them.
 
-import { arrange, el, newId, put, redraw } from "/web/dom.js";
+import { arrange, el, put, redraw } from "/web/dom.js";
 import { say, seatName, t } from "/web/language.js";
 import { LEDGER_FORMS } from "/web/ledger-forms.js";
 import { rangeOf } from "/web/limits.js";
@@ -8,14 +8,13 @@ import { atPlace, orderText } from "/web/orders.js";
 import { Remedies } from "/web/remedies.js";
 import { TABLE_FORMS } from "/web/table-forms.js";
 import { signedAmount } from "/web/adjustment.js";
-import { dataPath, field, request, submitted } from "./asking.js";
+import { acknowledgementForm } from "./acknowledging.js";
+import { dataPath, request } from "./asking.js";
 import { felt } from "./felt.js";
 import { notes, phaseBadge } from "./floor.js";
 import { may, whyNoCommand } from "./rights.js";
 import { endedRound } from "./story.js";
 import { dealerName, name, roundName, simulatedName } from "./words.js";
-
-const ASK_TO_WAIT_MS = 1500;
 
 /** What must move on a spot, or what became of its chips. Nothing, where nothing was to move. */
 function chipsOf(state, account) {
@@ -60,9 +59,8 @@ export class Panel {
     // The word that one remedy was recorded must not stand over the next, which may yet fail. A double click leaves it.
     this.#parts.forms.addEventListener("click", ({ target, detail }) => target.dataset.remedy && detail < 2 && put(this.#parts.done));
     put(node, Object.values(this.#parts));
-    setInterval(() => this.#askSimulatedDealerToWait(), ASK_TO_WAIT_MS);
     addEventListener("keydown", ({ key, target }) => {
-      const writing = this.#formIsOpen() || target.closest("form") || [...this.#own.values()].some((form) => form.elements.reason?.value);
+      const writing = this.#formIsOpen() || target.closest("form") || [...this.#own.values()].some((form) => form.given.reason);
       if (key === "Escape" && this.table && !writing) location.hash = "floor";
     });
   }
@@ -73,18 +71,13 @@ export class Panel {
     if (table === this.table) return;
     if (this.#formIsOpen()) this.#begun.set(this.table, this.#forms);
     [this.table, this.#state, this.node.hidden] = [table, null, !table];
+    this.#own.clear();
     // Each table has its own, so that nothing typed for one is sent to another.
     this.#forms = this.#begun.get(table) ?? this.#newForms(table);
     this.#begun.delete(table);
     put(this.#parts.forms, this.#forms.map((each) => each.node));
     put(this.#parts.done);
     this.watch();
-  }
-
-  /** At a real table, whoever counts the tray tells the dealer so. */
-  #askSimulatedDealerToWait() {
-    if (this.#state?.simulated && this.node.checkVisibility() && this.#forms.some((each) => each.needsPause))
-      this.ask({ type: "command", table: this.table, command: { id: newId(), do: "wait_for_count" } });
   }
 
   #formIsOpen() {
@@ -140,8 +133,8 @@ export class Panel {
     ]);
     redraw(alarms, tile, () => (tile ? this.#situation(tile) : t("No such table is on the floor.")));
     const pits = tile?.alarms.filter((alarm) => alarm.of === "pit") ?? [];
-    this.#own = new Map(pits.map((alarm) => [alarm.alarm, this.#ownAlarm(alarm)]));
-    arrange(own, [...this.#own.values()]);
+    this.#own = new Map(pits.map((alarm) => [alarm.alarm, this.#own.get(alarm.alarm) ?? this.#ownAlarm(alarm)]));
+    arrange(own, pits.map(({ alarm, text }) => this.#own.get(alarm).draw(text)));
     this.#drawPlay(tile?.link === "online" ? this.#state : null);
   }
 
@@ -158,22 +151,18 @@ export class Panel {
     ];
   }
 
-  #ownAlarm({ alarm, code, text, doubts, past_round: past }) {
-    const [table, form] = [this.table, this.#own.get(alarm) ?? el("form", { class: "notice", "data-need": doubts ? "record" : "alarm" })];
-    form.onsubmit = submitted(async ({ reason }) => {
+  #ownAlarm({ alarm, code, doubts, past_round: past }) {
+    const { table } = this;
+    const told = () => [
+      el("b", {}, name(code)),
+      el("p", {}, say(this.#tile.alarms.find((each) => each.of === "pit" && each.alarm === alarm).text)),
+      past && el("a", { href: `#rounds?${new URLSearchParams({ table, journal: past[0], round: past[1] })}` }, roundName(past[1])),
+    ];
+    return acknowledgementForm(table, doubts ? "record" : "alarm", told, async ({ reason }) => {
       const answer = await this.#send({ type: "acknowledge", table, alarm, reason });
       if (answer.ok) this.#done(table, [t("Acknowledge"), name(code), reason].join(" · "));
-      else put(form.querySelector(".problem"), say(answer.text));
+      return answer;
     });
-    const reason = form.elements.reason ?? el("input", { name: "reason", maxlength: 500, autocomplete: "off" });
-    redraw(form, text, () => [
-      el("b", {}, name(code)),
-      say(text),
-      past && el("a", { href: `#rounds?${new URLSearchParams({ table, journal: past[0], round: past[1] })}` }, roundName(past[1])),
-      may("acknowledge", table) && el("div", { class: "line" }, field(t("What you found"), reason), el("button", { type: "submit" }, t("Acknowledge"))),
-      el("p", { class: "problem", role: "alert" }),
-    ]);
-    return form;
   }
 
   #drawPlay(state) {

@@ -2,10 +2,11 @@
 
 import { listenForBadges, NOT_A_BADGE } from "/web/badge.js";
 import { byId, el, put, redraw } from "/web/dom.js";
+import { DeclaredForm } from "/web/form.js";
 import { language, onLanguage, say, switchLanguage, t } from "/web/language.js";
 import { Link } from "/web/link.js";
 import { Alarms } from "./alarms.js";
-import { field, request, submitted } from "./asking.js";
+import { request } from "./asking.js";
 import { Chime } from "./chime.js";
 import { Day } from "./day.js";
 import { Floor } from "./floor.js";
@@ -166,27 +167,24 @@ async function scanned(badge) {
 }
 
 function drawSignIn() {
-  const problem = el("p", { class: "problem", role: "alert" });
-  const button = el("button", { class: "primary", type: "submit" }, t("Sign in"));
-  const onsubmit = submitted(async (given) => {
-    button.disabled = true;
-    const answer = await signIn(given);
-    button.disabled = false;
-    if (answer.ok) enter(answer);
-    else put(problem, say(answer.text));
+  const form = new DeclaredForm({
+    attributes: { class: "sign-in box" },
+    above: () => [
+      el("h2", {}, t("The pit")),
+      el("p", { class: "quiet" }, t("For supervisors, accountants and surveillance."), " ", t("Scan your badge, or sign in.")),
+    ],
+    fields: () => [
+      { key: "name", label: t("Name"), input: { required: true, autocomplete: "username", autocapitalize: "none" } },
+      { key: "password", label: t("Password"), input: { type: "password", autocomplete: "current-password" } },
+    ],
+    button: () => t("Sign in"),
+    async send(given) {
+      const answer = await signIn(given);
+      return answer.ok ? enter(answer) : answer;
+    },
   });
-  const form = el(
-    "form",
-    { class: "sign-in box", onsubmit },
-    el("h2", {}, t("The pit")),
-    el("p", { class: "quiet" }, t("For supervisors, accountants and surveillance."), " ", t("Scan your badge, or sign in.")),
-    field(t("Name"), el("input", { name: "name", required: true, autocomplete: "username", autocapitalize: "none" })),
-    field(t("Password"), el("input", { name: "password", type: "password", autocomplete: "current-password" })),
-    problem,
-    button,
-  );
-  put(byId("sign-in"), form).hidden = false;
-  form.elements[0].focus();
+  put(byId("sign-in"), form.draw()).hidden = false;
+  form.focus();
 }
 
 addEventListener("hashchange", route);

@@ -76,7 +76,7 @@ export class Reports {
   #report = el("div", { class: "report" });
 
   constructor(node) {
-    put(node, this.#bar.form, this.#bar.problem, this.#report);
+    put(node, this.#bar.form.node, this.#bar.problem, this.#report);
   }
 
   async show(query) {

@@ -1,9 +1,10 @@
 // Finding a past round by table and time, or by its number.
 
-import { el, put, redraw } from "/web/dom.js";
+import { el, put } from "/web/dom.js";
+import { DeclaredForm } from "/web/form.js";
 import { say, t } from "/web/language.js";
 import { money } from "/web/money.js";
-import { byName, field, go, latestOnly, localTime, offer, submitted } from "./asking.js";
+import { byName, go, latestOnly, localTime } from "./asking.js";
 import { gapsNotice } from "./gaps.js";
 import { followSteps, revealCards } from "./in-view.js";
 import { Replay } from "./replay.js";
@@ -27,14 +28,22 @@ function missed({ round, at_ms, ended_ms }, askedMs) {
 }
 
 export class Rounds {
-  #form = el("form", { class: "bar" });
-  #table = el("select", { name: "table", onchange: () => this.#find(this.#timed) });
-  #at = el("input", { name: "at", type: "datetime-local", step: 1, oninput: () => ([this.#timed, this.#round.value] = [true, ""]) });
-  #round = el("input", { name: "round", inputmode: "numeric", size: 10, autocomplete: "off" });
+  #problem = el("p", { class: "problem", role: "alert" });
+  #form = new DeclaredForm({
+    attributes: { class: "bar", oninput: ({ target }) => this.#edited(target.name) },
+    fields: () => [
+      { key: "table", label: "Table", options: this.#tables.map((id) => [id, id]) },
+      { key: "at", label: t("In play at"), input: { type: "datetime-local", step: 1 } },
+      { key: "round", label: t("or round number"), input: { inputmode: "numeric", size: 10 } },
+    ],
+    problem: this.#problem,
+    button: () => t("Find"),
+    send: () => this.#find(true),
+  });
+  #tables = [];
   #timed = false; // the time is one that was asked for, and not just the present
   #shown = null;
   #notices = el("div", { class: "notices" });
-  #problem = el("p", { class: "problem", role: "alert" });
   #list = el("div", { class: "found" });
   replay = new Replay();
   #ask = latestOnly();
@@ -42,8 +51,7 @@ export class Rounds {
   constructor(node, send) {
     this.send = send;
     followSteps(this.replay.node);
-    put(node, this.#form, this.#problem, this.#notices, el("div", { class: "columns" }, this.#list, this.replay.node));
-    this.#form.onsubmit = submitted(() => this.#find(true));
+    put(node, this.#form.node, this.#problem, this.#notices, el("div", { class: "columns" }, this.#list, this.replay.node));
   }
 
   async show(query) {
@@ -51,8 +59,9 @@ export class Rounds {
     const known = await this.#fetch("tables");
     if (!known) return;
     const table = query.table ?? known.tables.sort(byName)[0];
-    offer(this.#table, known.tables.sort(byName).map((id) => [id, id]));
-    this.#table.value = table ?? "";
+    this.#tables = known.tables.sort(byName);
+    this.#form.fields.type("table", table ?? "");
+    this.#form.draw();
     const near = table && (await this.#fetch("rounds", { ...query, table }));
     if (table && !near) return;
     if (!near?.rounds.length) return this.#fail(t("No round has been archived here yet."));
@@ -89,26 +98,33 @@ export class Rounds {
     this.replay.clear();
   }
 
+  #edited(key) {
+    if (key === "table") this.#find(this.#timed);
+    if (key !== "at") return;
+    this.#timed = true;
+    this.#form.fields.type("round", "");
+  }
+
   #find(timed) {
-    const [table, at, round] = [this.#table.value, timed && this.#at.value, this.#round.value.trim()];
+    const { given } = this.#form;
+    const [table, at, round] = [given.table ?? "", timed && given.at, given.round.trim()];
     // The field has whole seconds, and a round that began within that second was in play.
     go("rounds", round ? { table, round } : at ? { table, at: new Date(at).getTime() + 999 } : { table });
   }
 
   /** Its fields last, so that choosing a table or a language leaves what was typed. */
   #drawForm(query) {
-    redraw(this.#form, null, () => [
-      field("Table", this.#table),
-      field(t("In play at"), this.#at),
-      field(t("or round number"), this.#round),
-      el("button", { class: "primary", type: "submit" }, t("Find")),
-    ]);
+    const { fields } = this.#form;
+    this.#form.draw();
     const asked = JSON.stringify(query) !== this.#shown;
     this.#shown = JSON.stringify(query);
     // Until the new round has come, the old one's buttons would act on the wrong round.
     if (asked) this.replay.clear();
-    if (asked) this.#round.value = "";
-    if (asked && /^\d{1,14}$/.test(query.at)) [this.#timed, this.#at.value] = [true, localTime(Number(query.at))];
-    if (!this.#timed) this.#at.value = localTime(Date.now());
+    if (asked) fields.type("round", "");
+    if (asked && /^\d{1,14}$/.test(query.at)) {
+      this.#timed = true;
+      fields.type("at", localTime(Number(query.at)));
+    }
+    if (!this.#timed) fields.type("at", localTime(Date.now()));
   }
 }

@@ -1,8 +1,9 @@
 // The roster, and suspending or reinstating a person at every table.
 
 import { el, put, redraw } from "/web/dom.js";
+import { DeclaredForm } from "/web/form.js";
 import { pgettext, say, t } from "/web/language.js";
-import { byName, field, latestOnly, submitted } from "./asking.js";
+import { byName, latestOnly } from "./asking.js";
 import { sheet } from "./report-tables.js";
 import { may, whyNot } from "./rights.js";
 import { moment, name as nameOf } from "./words.js";
@@ -11,7 +12,6 @@ import { moment, name as nameOf } from "./words.js";
 
 const LISTED = 8;
 const WORDS = { class: "words" };
-const TYPED = { required: true, autocomplete: "off" };
 
 /** @param {string[]} tables */
 const someOf = (tables) =>
@@ -114,47 +114,41 @@ export class Staff {
     ];
   }
 
-  /** A name that the roster lacks can be suspended, so a mistyped one would seem to have worked. */
-  #nameField() {
-    const doubt = el("p", { class: "differs", role: "status" });
-    const input = el("input", { name: "person", maxlength: 64, autocapitalize: "none", ...TYPED });
-    input.oninput = () => {
-      const unlisted = input.value && !Object.hasOwn(this.#known?.people ?? {}, accountOf(input.value));
-      put(doubt, unlisted && t("That name is not on the roster. Check its spelling and its capitals, or the person that you mean will not be stopped."));
-    };
-    return [field(t("Name, exactly as in their account"), input), doubt];
+  /** A name that the roster lacks can be suspended, so a mistyped one would seem to have worked. @param {string} typed */
+  #doubtAbout(typed) {
+    const isUnlisted = typed && !Object.hasOwn(this.#known?.people ?? {}, accountOf(typed));
+    return isUnlisted && t("That name is not on the roster. Check its spelling and its capitals, or the person that you mean will not be stopped.");
   }
 
   /** @param {"suspend" | "reinstate"} type  @param {string} [person] */
   #open(type, person) {
-    const problem = el("p", { class: "problem", role: "alert" });
     const title = type === "suspend" ? t("Suspend") : t("Reinstate");
-    const button = el("button", { class: "primary", type: "submit" }, title);
-    const onsubmit = submitted(async (/** @type {Values} */ given) => {
-      button.disabled = true;
-      const named = person ?? accountOf(given.person);
-      const answer = await this.ask({ type, person: named, reason: given.reason });
-      button.disabled = false;
-      put(problem, say(answer.text));
-      if (!answer.ok) return;
-      this.#dialog.close();
-      this.#justSuspended = type === "suspend" ? named : "";
-      await this.show();
-    });
     const effect =
       type === "suspend"
         ? t("Every table signs them off and refuses their name, and so does this page.")
         : t("Every table takes their name again.");
-    const form = el(
-      "form",
-      { onsubmit },
-      el("h3", {}, [title, person].filter(Boolean).join(" · ")),
-      el("p", { class: "quiet" }, effect),
-      !person && this.#nameField(),
-      field(t("Reason"), el("input", { name: "reason", maxlength: 400, ...TYPED })),
-      problem,
-      el("div", { class: "line" }, el("button", { type: "button", onclick: () => this.#dialog.close() }, t("Cancel")), button),
-    );
-    put(this.#dialog, form).showModal();
+    const doubt = el("p", { class: "differs", role: "status" });
+    const nameInput = { required: true, maxlength: 64, autocapitalize: "none" };
+    /** @type {DeclaredForm} */
+    const form = new DeclaredForm({
+      attributes: { oninput: () => put(doubt, this.#doubtAbout(form.given.person)) },
+      above: () => [el("h3", {}, [title, person].filter(Boolean).join(" · ")), el("p", { class: "quiet" }, effect)],
+      fields: () => [
+        !person && { key: "person", label: t("Name, exactly as in their account"), input: nameInput },
+        { key: "reason", label: t("Reason"), input: { required: true, maxlength: 400 } },
+      ],
+      beside: () => el("button", { type: "button", onclick: () => this.#dialog.close() }, t("Cancel")),
+      button: () => title,
+      below: () => doubt,
+      send: async (given) => {
+        const named = person ?? accountOf(given.person);
+        const answer = await this.ask({ type, person: named, reason: given.reason });
+        if (!answer.ok) return answer;
+        this.#dialog.close();
+        this.#justSuspended = type === "suspend" ? named : "";
+        await this.show();
+      },
+    });
+    put(this.#dialog, form.draw()).showModal();
   }
 }

@@ -8,9 +8,10 @@ import { parseMoney, partedThousands } from "./money.js";
 /** @typedef {[value: any, text: string]} Option */
 /** @typedef {Record<string, any>} Values */
 /**
- * One with `options` is a choice, and `gone` says why a chosen option has left them. Any other is typed.
+ * A field with `options` is a choice, and `gone` says why a chosen option has left them. Choosing sends the form at once
+ * if the field `sendsForm`. Any other field is typed, and `input` has further attributes for its control.
  * @typedef {{key: string, label: string, options?: Option[], gone?: string, kind?: "money" | "count" | "reference",
- *   optional?: boolean, mayBeZero?: boolean, wide?: boolean}} Field
+ *   optional?: boolean, mayBeZero?: boolean, wide?: boolean, sendsForm?: boolean, input?: object}} Field
  */
 
 const LONGEST_REFERENCE = 32;
@@ -47,7 +48,7 @@ export class Fields {
   /** @type {Field[]} */
   #shown = [];
 
-  /** @param {Values} values  @param {() => void} onChoice */
+  /** @param {Values} values  @param {(field: Field) => void} onChoice */
   constructor(values, onChoice) {
     this.values = values;
     this.onChoice = onChoice;
@@ -77,7 +78,14 @@ export class Fields {
 
   /** @param {string} key  @param {string} text */
   type(key, text) {
-    this.values[key] = this.node.querySelector(`[name="${key}"]`).value = text;
+    this.values[key] = text;
+    const control = this.control(key);
+    if (control) control.value = text;
+  }
+
+  /** @param {string} key */
+  control(key) {
+    return /** @type {HTMLInputElement} */ (this.#controls.get(key)?.label.lastElementChild);
   }
 
   /** Each choice and typed value, as it reads. */
@@ -112,15 +120,16 @@ export class Fields {
   }
 
   /** @param {Field} field */
-  #make({ key, options, kind }) {
+  #make(field) {
+    const { key, options, kind, input } = field;
     const typed =
       kind === "reference" ? { maxlength: LONGEST_REFERENCE } : { maxlength: 500, inputmode: kind && "decimal" };
-    const node = options ? el("select", { name: key }) : el("input", { name: key, autocomplete: "off", ...typed });
+    const node = options ? el("select", { name: key }) : el("input", { name: key, autocomplete: "off", ...typed, ...input });
     if (!options) node.value = this.values[key];
     // Not `change`, which can come later than a new state, and so would find the old choice put back.
     node.addEventListener("input", () => {
       this.values[key] = options ? optionOf(this.#controls.get(key)?.options ?? [], node.value)?.[0] : node.value;
-      if (options) this.onChoice();
+      if (options) this.onChoice(field);
     });
     return node;
   }

@@ -53,11 +53,6 @@ export class Remedies {
     return this.#form !== null || this.#drafts.size > 0;
   }
 
-  /** Whether the open form is one that can be sent only between rounds. */
-  get needsPause() {
-    return Boolean(this.#form?.form.waits);
-  }
-
   get isBegun() {
     return Boolean(this.#form?.isDraft) || this.#drafts.size > 0;
   }

@@ -9,7 +9,7 @@ import pytest
 
 from croupier.config.devices import ChipsSection
 from croupier_drivers.chips import feig
-from croupier_drivers.chips.antenna_turns import FieldTurns
+from croupier_drivers.chips.antenna_turns import AntennaTurns
 from croupier_drivers.chips.chip_readers import ChipReaders, ReaderBus
 from croupier_drivers.ports.link import PLAIN, Framing, LinkLost, Port
 from croupier_drivers.readings import InventoryRefused, InventoryReplaced, LinkDown, LinkUp, StackRead
@@ -108,7 +108,7 @@ def test_a_port_is_given_its_parity_and_stop_bits_and_one_that_refuses_is_named(
 
 
 def test_close_antennas_wait_for_each_other_across_buses_and_far_ones_do_not():
-    turns, order = FieldTurns(), []
+    turns, order = AntennaTurns(), []
 
     def take_a_turn(spot):
         with turns.turn_of(spot):

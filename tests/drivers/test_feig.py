@@ -6,11 +6,12 @@ import random
 import pytest
 
 from croupier_drivers.chips import feig
+from croupier_drivers.chips.chip_readers import is_reader_lost
 from croupier_drivers.chips.feig import Damaged, Reply, frame, reply_to, uids_in
 from croupier_drivers.chips.feig_host import FeigHost, PassFailed
 from croupier_drivers.inventory.chip_index import ChipIndex
 from croupier_drivers.ports.link import Framing, Port
-from croupier_drivers.ports.poll_schedule import Rota
+from croupier_drivers.ports.poll_schedule import PollSchedule
 from tests.doctor import wire as timed
 
 RESET = bytes.fromhex("02 00 07 01 69 1A 4D")
@@ -168,15 +169,15 @@ def test_a_tag_of_another_type_is_a_foreign_chip(record):
 @pytest.mark.parametrize(("slow_commands", "failures"), [(b"\xb0", 0), (b"\xb0\x69\x6a", 1)])
 def test_a_reader_that_takes_just_over_a_second_is_not_lost(monkeypatch, slow_commands, failures):
     clock = timed.Wire(monkeypatch, timed.Reader(tags=[UID], delays_s=dict.fromkeys(slow_commands, 1.05)))
-    rota, read = Rota([1]), []
+    schedule, read = PollSchedule([1], is_reader_lost), []
     with Port("antennas", 38400, Framing("even")) as port:
         host = FeigHost(port)
         for _ in range(5):
             try:
                 read.append(host.tags(1))
-                rota.answered(1)
+                schedule.answered(1)
             except PassFailed:
-                assert not rota.failed(1, clock.now)
+                assert not schedule.failed(1, clock.now)
     assert read == [{UID}] * (5 - failures)
 
 

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 import pytest
 
+from croupier_drivers.ports import poll_schedule
 from croupier_drivers.readings import LinkDown, LinkUp, Pressed, Settled, Settling
 from croupier_drivers.sensors import sensor_bus
 from croupier_drivers.sensors.sensor_bus import Module, SensorBus
@@ -200,7 +201,7 @@ def test_a_silent_module_is_lost_alone_and_comes_back_as_it_stands(path, reports
 def test_a_lost_module_is_seldom_asked(path, reports, monkeypatch):
     monkeypatch.setattr(sensor_bus, "_LOST_POLLS", 1)
     monkeypatch.setattr(sensor_bus, "_LOST_S", 0)
-    monkeypatch.setattr(sensor_bus, "_PROBE_S", 60)
+    monkeypatch.setattr(poll_schedule, "_PROBE_S", 60)
     monkeypatch.setattr(sensor_bus, "_LONG_WAIT_S", 0.5)
     with scripted(path, NONE_ON, b"", NONE_ON) as requests, driver(path, [EIGHT, RIGHT], reports):
         assert [request[0] for request in requests.take(10)] == [1, 2] + [1] * 8

@@ -5,14 +5,13 @@ import random
 
 import pytest
 
-from croupier_drivers.chips.steady_stacks import SHARED_PASSES, UNSURE_PASSES, Stacks
-from croupier_drivers.ports.poll_schedule import Rota
+from croupier_drivers.chips.steady_stacks import SHARED_PASSES, UNSURE_PASSES, SteadyStacks
 from croupier_drivers.readings import StackRead
 
 
 class Felt:
     def __init__(self, **stacks):
-        self.stacks, self.told = Stacks("abc", lambda uid: uid or None), []
+        self.stacks, self.told = SteadyStacks("abc", lambda uid: uid or None), []
         self.now_s = dict.fromkeys("abc", 0.0)
         for spot, tags in stacks.items():
             self.passes(spot, tags, tags)
@@ -130,22 +129,3 @@ def test_no_chip_ever_counts_twice_and_a_still_felt_comes_right():
         for spot, chips in true.items():
             shared = any(len(lying[chip]) > 1 for chip in chips)
             assert [None, *felt.amounts(spot)][-1] == (None if shared else sum(chips))
-
-
-def test_a_reader_is_lost_once_and_then_costs_its_bus_one_wait_a_second():
-    rota = Rota([1, 2, 3])
-    assert [rota.answered(address) for address in (1, 1, 2, 3)] == [True, False, True, True]
-    assert [rota.failed(2, now_s) for now_s in (0, 0.1, 0.2, 0.3)] == [False, False, True, False]
-    assert [rota.failed(3, now_s) for now_s in (0, 1)] == [False, True]
-    assert (rota.due(1.2), rota.due(1.3)) == ([1], [1, 2])
-    rota.failed(2, 1.4)
-    assert (rota.due(2.3), rota.due(2.4)) == ([1], [1, 3])
-    assert rota.answered(3)
-    assert rota.due(2.4) == [1, 3, 2]
-
-
-def test_failures_that_are_not_in_a_row_lose_no_reader():
-    rota = Rota([1])
-    for now_s in range(10):
-        rota.answered(1)
-        assert not rota.failed(1, now_s)

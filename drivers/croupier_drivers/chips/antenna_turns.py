@@ -10,7 +10,7 @@ def are_close(spot: str, other: str) -> bool:
     return abs(int(spot.partition(".")[0]) - int(other.partition(".")[0])) <= 1
 
 
-class FieldTurns:
+class AntennaTurns:
     """Shared by the threads of a table's buses. Turns are given in the order in which they were asked for."""
 
     def __init__(self) -> None:

@@ -51,7 +51,7 @@ class _Antenna:
             self.last = tags
 
 
-class Stacks:
+class SteadyStacks:
     """Each method gives the readings that have changed. Every amount is unknown at first."""
 
     def __init__(self, spots: Iterable[str], value_of: ValueOf) -> None:

@@ -5,18 +5,18 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from croupier_drivers.ports.link import PLAIN, Framing, Link
+from croupier_drivers.ports.poll_schedule import PollSchedule
 from croupier_drivers.readings import LinkDown, LinkUp, Report
 from croupier_drivers.sensors.debounce import Debouncer
 from croupier_drivers.sensors.modbus import Block, ModbusMaster, PollFailed
 
-# Short enough to catch a 50 ms press, and no shorter, since polling is most of an idle table's work.
+# This catches a press of 50 ms. It is no shorter, since polling is most of an idle table's work.
 POLL_S = 0.03
 
 # A module is lost after this many failed polls in a row, and only by a poll that began this long after the first.
 _LOST_POLLS = 3
 _LOST_S = 0.75
 _RETRY_S = 0.08
-_PROBE_S = 1.0
 # The bus is deaf while it waits, so a failing module gets the short wait when others need it. Every tenth try,
 # and the one that would declare it lost, gets the long wait, so that a slow module is not shut out.
 _LONG_WAIT_S = 0.1
@@ -28,10 +28,11 @@ _LONG_WAIT_EVERY = 10
 class Module:
     device: str
     unit: int
-    function: int  # 1 to 4
-    wiring: tuple[str, ...]  # from `first_input`: "" is unused, "key.X" is a key, and any other name is a spot
+    function: int  # The Modbus function that reads its inputs, from 1 to 4.
+    # The inputs' names, from `first_input` on. "" is unused, "key.X" is a key, and any other name is a spot.
+    wiring: tuple[str, ...]
     debounce_ms: int
-    inverted: frozenset[str] = frozenset()  # names whose input reads 0 when on
+    inverted: frozenset[str] = frozenset()  # These inputs read 0 when they are on.
     first_input: int = 0
 
     @property
@@ -44,17 +45,8 @@ class Module:
         return {name: bool(value) != (name in self.inverted) for name, value in wired if name}
 
 
-@dataclass(slots=True)
-class _Station:
-    module: Module
-    debouncer: Debouncer | None = None  # only while the module is up
-    lost: bool = False
-    failures: int = 0
-    failing_since_s: float = 0.0
-    retry_at_s: float = 0.0
-
-    def on_last_chance(self, now_s: float) -> bool:
-        return not self.lost and self.failures + 1 >= _LOST_POLLS and now_s >= self.failing_since_s + _LOST_S
+def _is_lost(failures: int, failing_s: float) -> bool:
+    return failures >= _LOST_POLLS and failing_s >= _LOST_S
 
 
 class SensorBus:
@@ -64,7 +56,9 @@ class SensorBus:
         self, port: str, baud: int, modules: Sequence[Module], echo: bool, report: Report, framing: Framing = PLAIN
     ) -> None:
         self._report = report
-        self._stations = [_Station(module) for module in modules]
+        self._modules = {module.unit: module for module in modules}
+        self._debouncers: dict[int, Debouncer] = {}
+        self._schedule = PollSchedule(self._modules, _is_lost, _RETRY_S)
         self._link = Link(port, baud, self._serve, self._lost, framing)
         self.pulse = self._link.pulse
         self._master = ModbusMaster(self._link, echo)
@@ -76,57 +70,33 @@ class SensorBus:
         self._link.stop()
 
     def _serve(self) -> None:
-        for station in self._stations:
-            station.failures = 0
+        self._schedule.port_opened()
         while True:
             began_s = time.monotonic()
-            for station in self._stations:
-                if not station.failures:
-                    self._poll(station, hurried=False)
-            self._retry_one()
+            due = self._schedule.due(began_s)
+            for unit in due:
+                self._poll(self._modules[unit], others_wait=len(due) > 1)
             self._link.pause(began_s + POLL_S - time.monotonic())
 
-    def _retry_one(self) -> None:
-        """One in a cycle, so that the working modules are polled between any two waits."""
-        failing = [station for station in self._stations if station.failures]
-        if not failing:
-            return
-        station = min(failing, key=lambda station: station.retry_at_s)
-        if len(failing) == len(self._stations):
-            self._poll(station, hurried=False)
-        elif time.monotonic() >= station.retry_at_s:
-            self._poll(station, hurried=station.failures % _LONG_WAIT_EVERY != 0)
-
-    def _poll(self, station: _Station, hurried: bool) -> None:
-        module, last_chance = station.module, station.on_last_chance(time.monotonic())
-        patience_s = _SHORT_WAIT_S if hurried and not last_chance else _LONG_WAIT_S
+    def _poll(self, module: Module, *, others_wait: bool) -> None:
+        schedule, unit, asked_s = self._schedule, module.unit, time.monotonic()
+        hurried = others_wait and schedule.failures(unit) % _LONG_WAIT_EVERY != 0
+        patience_s = _SHORT_WAIT_S if hurried and not schedule.is_last_chance(unit, asked_s) else _LONG_WAIT_S
         try:
             levels = module.levels(self._master.read(module.block, patience_s))
         except PollFailed as failure:
-            if last_chance:
-                self._give_up(station, str(failure))
-            self._put_off(station)
+            if schedule.failed(unit, time.monotonic(), asked_s=asked_s):
+                self._report(LinkDown(module.device, str(failure)))
             return
-        station.failures = 0
-        if station.debouncer is None:
-            station.debouncer, station.lost = Debouncer(levels, module.debounce_ms), False
-            self._report(LinkUp(module.device, station.debouncer.spots))
+        if schedule.answered(unit):
+            self._debouncers[unit] = Debouncer(levels, module.debounce_ms)
+            self._report(LinkUp(module.device, self._debouncers[unit].spots))
         else:
-            for reading in [*station.debouncer.flickers(levels), *station.debouncer.sample(levels, time.monotonic())]:
+            debouncer = self._debouncers[unit]
+            for reading in [*debouncer.flickers(levels), *debouncer.sample(levels, time.monotonic())]:
                 self._report(reading)
 
-    def _put_off(self, station: _Station) -> None:
-        now_s = time.monotonic()
-        if not station.failures:
-            station.failing_since_s = now_s
-        station.failures += 1
-        station.retry_at_s = now_s + (_PROBE_S if station.lost else _RETRY_S)
-
     def _lost(self, cause: str) -> None:
-        for station in self._stations:
-            self._give_up(station, cause)
-
-    def _give_up(self, station: _Station, cause: str) -> None:
-        if not station.lost:
-            station.debouncer, station.lost = None, True
-            self._report(LinkDown(station.module.device, cause))
+        for unit, module in self._modules.items():
+            if self._schedule.give_up(unit):
+                self._report(LinkDown(module.device, cause))

@@ -85,10 +85,23 @@ def test_a_device_that_the_server_lacks_is_named(tmp_path):
 
 
 @real
-@pytest.mark.parametrize(("baud", "level", "words"), [(9600, "ok", "banner is passed over"), (4800, "warn", "4800N81")])
-def test_the_doctor_names_it_and_compares_its_settings(tmp_path, device, baud, level, words):
+@pytest.mark.parametrize("card", [False, True])
+@pytest.mark.parametrize(
+    ("settings", "level", "words"),
+    [
+        ({"baud": 9600}, "ok", "banner is passed over"),
+        ({"baud": 4800}, "FAIL", "[shoe] says 4800N81"),
+        ({"baud": 9600, "parity": "even"}, "FAIL", "[shoe] says 9600E81"),
+    ],
+)
+def test_the_doctor_names_it_and_compares_its_settings(tmp_path, device, settings, level, words, card):
     with ser2net(tmp_path, device.path) as url:
-        found = next(each for each in check_shoe(ShoeSection(port=url, baud=baud), 0.01) if each.level != "...")
+        findings = check_shoe(ShoeSection(port=url, **settings), DEADLINE_S if card else 0.01)
+        assert "Draw a card" in next(findings).text
+        if card:
+            device.draw("AS")
+        found = next(findings)
     assert found.level == level
     assert "ser2net, which runs the line at 9600N81" in found.text
     assert words in found.text
+    assert ("A card was read" in found.text) == (card and level == "FAIL")

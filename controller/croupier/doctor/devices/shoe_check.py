@@ -25,7 +25,7 @@ def check_shoe(shoe: ShoeSection, card_wait_s: float | None, *, thorough: bool =
     heard = yield from _listen(line, card_wait_s, greetings)
     verdict = _proven(shoe, heard)
     if served := next((each.serial_settings for each in greetings if each.serial_settings), None):
-        yield _on_the_server(shoe, served, is_legible=verdict is not None)
+        yield _on_the_server(shoe, served, card_was_read=verdict is not None and verdict.level == "ok")
     if verdict:
         yield verdict
         if verdict.level == "ok":
@@ -44,14 +44,15 @@ def check_shoe(shoe: ShoeSection, card_wait_s: float | None, *, thorough: bool =
         yield Finding("ok", "shoe", f"{shoe.port} opens and is quiet. Only a card proves a shoe: add --card.")
 
 
-def _on_the_server(shoe: ShoeSection, served: str, *, is_legible: bool) -> Finding:
+def _on_the_server(shoe: ShoeSection, served: str, *, card_was_read: bool) -> Finding:
     """`socket://` cannot pass the config's settings on, so the server's own are those in force."""
     wanted = f"{shoe.baud}{shoe.parity[0].upper()}8{shoe.stop_bits}"
     text = f"It is behind ser2net, which runs the line at {served}."
-    if served == wanted or is_legible or not is_bare_tcp(shoe.port):
+    if served == wanted or not is_bare_tcp(shoe.port):
         return Finding("ok", "shoe", f"{text} Its banner is passed over.")
-    remedy = f"[shoe] says {wanted}. If that is the shoe's own setting, write it in ser2net.yaml."
-    return Finding("warn", "shoe", f"{text} {remedy}")
+    evidence = f" A card was read at {served}." if card_was_read else ""
+    remedy = "Write the shoe's own setting both there and in ser2net.yaml."
+    return Finding("FAIL", "shoe", f"{text} [shoe] says {wanted}.{evidence} {remedy}")
 
 
 def _on_parity(shoe: ShoeSection) -> Iterator[Finding]:
@@ -94,6 +95,7 @@ def _search(
     else:
         once = f" At {found[0]} it made sense, once." if found else ""
         checks = "Check the cable, and that the reader and any serial server send plain text with 8 data bits."
+        checks += " Check that the serial server runs the line at the shoe's baud rate." * is_bare_tcp(line.port)
         checks += " --card --thorough tries each rate and parity with a card." if others else ""
         yield unknown("shoe", f"Its bytes make no message at {line}.{once}", checks, first)
 

@@ -32,7 +32,7 @@ def test_amounts_are_exact_and_paths_start_at_the_files_folder(read, tmp_path):
         b"\xef\xbb\xbf" + CLEAN.encode(),
         CLEAN.replace("\n", "\r\n"),
         CLEAN.encode("utf-16"),
-        CLEAN.encode("utf-16-le"),
+        ("\ufeff" + CLEAN).encode("utf-16-be"),
         ("# Réglé à Montréal, 5 €\n" + CLEAN).encode("cp1252"),
         CLEAN.replace('"blackjack"', '"BlackJack"').replace('"CAD"', '"cad"').replace('"barcode"', '"Barcode "'),
         CLEAN.replace('"1.main"', '"1.Main"').replace('"key.next"', '"KEY.NEXT"').replace('"none"', '"None"'),

@@ -3,6 +3,8 @@
 import subprocess
 import tomllib
 
+import pytest
+
 from croupier.doctor.devices.reader_check import ReadersCheck
 from croupier_drivers.simulated import SimulatedReaders
 from tests.doctor.clinic import is_set_to
@@ -98,9 +100,10 @@ def test_the_live_view_shows_each_stack_and_a_refused_inventory(clinic):
     doctor.expect("chips on 1.main: 25.00")
 
 
-def test_an_inventory_whose_uids_all_end_in_e0_fails_with_no_chip_on_a_reader(clinic):
+@pytest.mark.parametrize("others", ["", "E004010012345679,25\n"])
+def test_an_inventory_with_a_backwards_uid_fails_with_no_chip_on_a_reader(clinic, others):
     config, _ = readers(clinic, ["1.main"], {1: "1.main"})
-    config.chips.inventory.write_text("uid,value\n78563412000104E0,25\n")
-    assert "FAIL chips Every UID in it is backwards" in findings(config)
+    config.chips.inventory.write_text(f"uid,value\n{others}78563412000104E0,25\n")
+    assert "FAIL chips UIDs that are backwards: 1, such as 78563412000104E0." in findings(config)
     checked = subprocess.run([CROUPIER, "check", clinic.path], capture_output=True, text=True, check=True)
-    assert "Warning: Every UID in the inventory is backwards" in checked.stdout
+    assert "Warning: UIDs that are backwards in the inventory: 1, such as 78563412000104E0." in checked.stdout

@@ -55,17 +55,19 @@ SAVED = {
     "10h": spelt(lambda rank, suit: (rank + suit).lower()),
     "Q♠": spelt(lambda rank, suit: rank + "♠♥♣♦"["SHCD".index(suit)] + "\ufe0f"),
     "suit first": spelt(lambda rank, suit: f"{suit}-{rank}"),
+    "notes on some rows": sheet().replace("AS", "AS,worn; replace").replace("KD", "KD,new,blue"),
+    "semicolons and notes with commas": sheet("{code};{card};red, new, sealed", "code;card;note\n"),
     "words": sheet().replace("AS", "Ace of Spades"),
 }
 
 
 @pytest.mark.parametrize("name", SAVED)
-def test_a_sheet_as_people_save_it_reads_like_the_clean_one(load, name):
+def test_a_csv_file_as_people_save_it_reads_like_the_clean_one(load, name):
     assert load(SAVED[name]) == DEFAULT_CODES
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "cp1252"])
-def test_a_sheet_may_be_in_any_usual_encoding(load, encoding):
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32", "cp1252"])
+def test_a_csv_file_may_be_in_any_usual_encoding(load, encoding):
     assert load(SAVED["title"], encoding) == DEFAULT_CODES
 
 

@@ -154,13 +154,13 @@ def test_an_inventory_on_one_line_is_refused_without_being_read(file, before):
 
 
 @pytest.mark.parametrize(
-    ("uids", "is_backwards"),
+    ("uids", "backwards"),
     [
-        (["78563412000104E0", "E0563412000104E0"], True),
-        (["78563412000104E0", "E004010012345678"], False),
-        (["E0040100123456E0"], False),
+        (["78563412000104E0", "79563412000104E0"], (2, 0x78563412000104E0)),
+        (["E004010012345678", "78563412000104E0", "E0563412000104E0"], (1, 0x78563412000104E0)),
+        (["E0040100123456E0", "E004010012345678"], None),
     ],
 )
-def test_uids_are_backwards_only_if_all_of_them_are(file, uids, is_backwards):
+def test_backwards_uids_are_counted_even_among_good_ones(file, uids, backwards):
     rows = "".join(f"{uid},{value}\n" for value, uid in enumerate(uids, 1))
-    assert read(file, rows).is_backwards() == is_backwards
+    assert read(file, rows).backwards() == backwards

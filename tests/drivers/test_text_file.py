@@ -13,13 +13,14 @@ TEXT = "# Table n° 1, 5 € l’enjeu\nid = 1\n"
 @pytest.mark.parametrize("end", ["\n", "\r\n", "\r", "\r\r\n"])
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
 def test_any_encoding_and_line_end_reads_like_the_clean_file(tmp_path, encoding, end):
-    (tmp_path / "f").write_bytes(TEXT.replace("\n", end).encode(encoding))
+    mark = "\ufeff" if encoding.endswith(("-le", "-be")) else ""
+    (tmp_path / "f").write_bytes((mark + TEXT.replace("\n", end)).encode(encoding))
     assert read_text(tmp_path / "f", 1000) == TEXT
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("row", ["{0},{1}\n", '"{0}";"{1}"\n', "{0}\t{1}\t\t\t\n", "*{0}*,{1}\n"])
-def test_a_sheet_of_suit_signs_keeps_them(tmp_path, row, encoding):
+def test_a_csv_file_of_suit_signs_keeps_them(tmp_path, row, encoding):
     cards = [rank + suit for suit in "♠♥♦♣" for rank in "A23456789TJQK"]
     text = "".join(row.format(code, card) for code, card in enumerate(cards))
     (tmp_path / "f").write_bytes(text.encode(encoding))
@@ -62,6 +63,8 @@ def test_a_file_may_be_empty_or_as_large_as_the_limit(tmp_path, size):
         (lambda path: path.write_bytes(b"SQLite format 3\0\x10\0\x01\x01\0@  ".ljust(512, b"\0")), "binary"),
         (lambda path: path.write_bytes(b"PK\x03\x04xl/"), "workbook"),
         (lambda path: path.write_bytes(TEXT.encode("utf-16")[:-1]), "cut short"),
+        (lambda path: path.write_bytes(TEXT.encode("utf-16-le")), "save it again as UTF-8"),
+        (lambda path: path.write_bytes(TEXT.encode("utf-16-be")), "save it again as UTF-8"),
     ],
 )
 def test_what_is_no_text_file_is_named(tmp_path, make, words):

@@ -1,6 +1,6 @@
 """`croupier check`."""
 
-from typing import Annotated, Final
+from typing import Annotated
 
 import typer
 
@@ -14,11 +14,7 @@ from croupier.config.table import TableConfig
 from croupier.games.placards import limit_lines
 from croupier.words import Language, Words, _
 from croupier_drivers.inventory.chip_index import ChipIndex
-
-_BACKWARDS: Final = _(
-    "Every UID in the inventory is backwards, with its last byte first, so no chip would be known. "
-    "Write each one from E0 on."
-)
+from croupier_drivers.inventory.loading import uid_text
 
 
 def check(
@@ -87,8 +83,17 @@ def _placard(config: TableConfig, language: Language, chips: ChipIndex) -> list[
     if chips:
         lines += ["", _("Chips in the inventory").in_(language)]
         lines += [f"  {game.limits.say(value).in_(language):>12} × {count}" for value, count in chips.counts().items()]
-    slips = likely_typos(config) + [_BACKWARDS] * chips.is_backwards()
-    warnings = [_("Warning:") + warning for warning in review.warnings + slips]
+    typos = likely_typos(config)
+    if backwards := chips.backwards():
+        typos.append(
+            _(
+                "UIDs that are backwards in the inventory: {count}, such as {uid}. Those chips would not be known. "
+                "Write each UID from E0 on.",
+                count=backwards.chips,
+                uid=uid_text(backwards.example),
+            )
+        )
+    warnings = [_("Warning:") + warning for warning in review.warnings + typos]
     if review.notes or warnings:
         lines += ["", *(note.in_(language) for note in review.notes + warnings)]
     return lines

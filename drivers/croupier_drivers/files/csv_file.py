@@ -12,11 +12,13 @@ from itertools import islice
 from pathlib import Path
 
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\ufe0e\ufe0f"))
+_SEPARATORS = "\t;|,"  # The comma is last, since it is also a decimal sign.
+_SNIFFED_CHARS = 1000
 _BATCH_ROWS = 500
 _BATCH_CHARS = 4 * 1024 * 1024  # quotes can make one row of any number of lines
 
 
-class SheetError(Exception):
+class CsvError(Exception):
     def __init__(self, line: int | None, problem: str) -> None:
         super().__init__(problem)
         self.line = line
@@ -72,29 +74,18 @@ class Batch:
 
 
 def layout_of(text: str, kind: Kind) -> Layout:
-    """`text` is the sheet, or its beginning."""
-    # The separator that lays bare the most anchors is the right one, whatever a title or a `sep=` line holds.
-    declared = re.match(r'"?sep=([^"\n])', text, re.IGNORECASE)
-    separators = dict.fromkeys((declared[1] if declared else "") + ",;\t|")
-    split = {each: [row for batch in _batches(io.StringIO(text), each) for row in batch.rows()] for each in separators}
-    separator = max(
-        split, key=lambda each: sum(len(row.cells) > 1 and any(map(kind.is_anchor, row.cells)) for row in split[each])
-    )
-    rows = split[separator]
+    """`text` is the whole file, or its beginning."""
+    separator = _separator_of(text, kind)
+    rows = [row for batch in _batches(io.StringIO(text), separator) for row in batch.rows()]
     anchors_in = Counter(column for row in rows for column, cell in enumerate(row.cells) if kind.is_anchor(cell))
     first = next((at for at, row in enumerate(rows) if any(map(kind.is_anchor, row.cells))), None)
-    # Upwards from the first anchor, since a title may read like a header. With no anchor, a header is all to go by.
-    above = (
-        [(separator, row) for row in rows[:first]]
-        if first is not None
-        else [(each, row) for each in split for row in split[each]]
-    )
-    for each, row in reversed(above):
+    # The header is sought upwards from the first anchor, since a title may read like one.
+    for row in reversed(rows[:first]):
         if columns := _headed_columns(row, anchors_in, kind):
             width = max(column for column, cell in enumerate(row.cells, 1) if cell)
-            return Layout(each, *columns, tuple(row.cells[:width]), row.line)
+            return Layout(separator, *columns, tuple(row.cells[:width]), row.line)
     if first is None:
-        raise SheetError(None, f"{kind.no_anchor} {kind.remedy}")
+        raise CsvError(None, f"{kind.no_anchor} {kind.remedy}")
     columns = _bare_columns(rows[first:], anchors_in, kind)
     return Layout(separator, *columns, ("",) * (max(columns) + 1), 0)
 
@@ -113,6 +104,22 @@ def quoted(cell: str) -> str:
     return json.dumps(cell[:80], ensure_ascii=False)
 
 
+def _separator_of(text: str, kind: Kind) -> str:
+    """Titles, notes and totals mislead the sniffer, so it is shown only the plainest row of data."""
+    if declared := re.match(r'"?sep=([^"\n])', text, re.IGNORECASE):
+        return declared[1]
+    lines = {line: re.split(f"[{_SEPARATORS}]", line) for line in reversed(text.split("\n"))}
+    rows = {line: cells for line, cells in lines.items() if len(cells) > 1}
+    data = [line for line, cells in rows.items() if any(kind.is_anchor(_tidy(cell).strip('"= ')) for cell in cells)]
+    plainest = min(data or rows, key=lambda line: len(rows[line]), default=",")
+    sniffer = csv.Sniffer()
+    sniffer.preferred = list(_SEPARATORS)
+    try:
+        return sniffer.sniff(plainest[:_SNIFFED_CHARS], _SEPARATORS).delimiter
+    except csv.Error:
+        raise CsvError(None, "its columns cannot be told apart. Save it as CSV again.") from None
+
+
 def _batches(lines: Iterable[str], separator: str, skipped: int = 0) -> Iterator[Batch]:
     chars = 0
 
@@ -129,9 +136,7 @@ def _batches(lines: Iterable[str], separator: str, skipped: int = 0) -> Iterator
             chars = 0
             yield batch
     except csv.Error as error:
-        raise SheetError(
-            skipped + reader.line_num, f"this is not CSV ({error}). Save the sheet as CSV again."
-        ) from None
+        raise CsvError(skipped + reader.line_num, f"this is not CSV ({error}). Save the sheet as CSV again.") from None
 
 
 def _tidy(cell: str) -> str:
@@ -157,7 +162,7 @@ def _headed_columns(row: Row, anchors_in: Counter[int], kind: Kind) -> tuple[int
         return None
     if len(partners) > 1:
         names = " and ".join(f'"{row.cells[column]}"' for column in partners)
-        raise SheetError(row.line, f"both {names} could hold the {kind.partners}. Keep one such column.")
+        raise CsvError(row.line, f"both {names} could hold the {kind.partners}. Keep one such column.")
     return max(anchors, key=lambda at: (anchors_in[at], "uid" in words[at])), partners[0]
 
 
@@ -165,5 +170,5 @@ def _bare_columns(rows: list[Row], anchors_in: Counter[int], kind: Kind) -> tupl
     used = {at for row in rows if any(map(kind.is_anchor, row.cells)) for at, cell in enumerate(row.cells) if cell}
     (anchor, most), *others = anchors_in.most_common()
     if len(used) != 2 or any(count == most for _, count in others):
-        raise SheetError(rows[0].line, f"it is not clear which column holds the {kind.partners}. {kind.remedy}")
+        raise CsvError(rows[0].line, f"it is not clear which column holds the {kind.partners}. {kind.remedy}")
     return anchor, (used - {anchor}).pop()

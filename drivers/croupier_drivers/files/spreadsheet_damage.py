@@ -5,7 +5,7 @@ from typing import Final
 
 SPREADSHEET_DIGITS: Final = 15
 
-_MANGLED: Final = (
+_DAMAGE: Final = (
     (re.compile(r"\d([.,]\d+)?[Ee]\+\d+|\d[.,]\d+[Ee]-?\d+"), "rounded to scientific notation"),
     (re.compile(r"\d+[.,]0+"), "given decimals"),
     (re.compile(r"[1-9]\d{0,2}([,.' ’]\d{3})+([.,]0+)?"), "given thousands separators"),
@@ -14,5 +14,5 @@ _MANGLED: Final = (
 )
 
 
-def mangling(code: str) -> str | None:
-    return next((what for pattern, what in _MANGLED if pattern.fullmatch(code)), None)
+def damage_to(code: str) -> str | None:
+    return next((what for pattern, what in _DAMAGE if pattern.fullmatch(code)), None)

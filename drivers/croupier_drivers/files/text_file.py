@@ -10,11 +10,10 @@ from typing import TextIO
 from charset_normalizer import from_bytes
 
 _ENCODINGS = ["utf_8", "utf_16", "utf_32", "cp1252"]
-_UNMARKED_UTF_16 = ["utf_16_le", "utf_16_be"]
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _LINE_END = re.compile(r"\r{0,2}\n|\r")
-_SAMPLE_BYTES = 16 * 1024
+_HEAD_BYTES = 16 * 1024
 
 
 class TextFileError(Exception):
@@ -22,7 +21,7 @@ class TextFileError(Exception):
 
 
 def read_text(path: Path, limit_bytes: int) -> str:
-    """The file's text, with no byte-order mark and with "\\n" for every line end."""
+    """Gives the file's text, with no byte-order mark and with "\\n" for every line end."""
     with _reading(path, limit_bytes), path.open("rb") as file:
         data = file.read(limit_bytes)
     return _LINE_END.sub("\n", _decoded(path, data)[0])
@@ -30,29 +29,25 @@ def read_text(path: Path, limit_bytes: int) -> str:
 
 @contextmanager
 def open_text(path: Path, limit_bytes: int) -> Iterator[TextIO]:
-    """As `read_text`, for a file too large to hold. Its beginning gives the encoding."""
+    """Opens a file that is too large to hold in memory, so only its beginning can give the encoding."""
     with _reading(path, limit_bytes):
         with path.open("rb") as raw:
-            sample = raw.read(_SAMPLE_BYTES)
-        if len(sample) == _SAMPLE_BYTES:
-            while sample[-1:] >= b"\x80":  # back to the end of a character
-                sample = sample[:-4]
-        with path.open(encoding=_decoded(path, sample)[1], errors="replace") as file:
+            head = raw.read(_HEAD_BYTES)
+        if len(head) == _HEAD_BYTES:
+            while head[-1:] >= b"\x80":  # The cut must not fall within a character.
+                head = head[:-4]
+        with path.open(encoding=_decoded(path, head)[1], errors="replace") as file:
             if file.read(1) != "\ufeff":
                 file.seek(0)
             yield file
 
 
 def _decoded(path: Path, data: bytes) -> tuple[str, str]:
-    """The text and its encoding."""
+    """Gives the text and its encoding."""
     if data.startswith(_WORKBOOKS):
-        raise TextFileError(f"{path} is a workbook or an archive, not text. Save it as plain text (a sheet as CSV).")
-    # Given a sample, the library judges by how much it looks like language, and takes some good UTF-8 for cp1252.
-    # Given none, it goes by the byte-order mark, and then by the first encoding that is valid.
-    # Only UTF-16 with no mark, whose first letter holds a NUL, needs the sample.
-    encodings, sample_bytes = (_ENCODINGS + _UNMARKED_UTF_16, len(data)) if 0 in data[:2] else (_ENCODINGS, 0)
-    # A sheet of codes is mostly digits and signs, which the default threshold can take for noise.
-    match = from_bytes(data, steps=1, chunk_size=sample_bytes, threshold=0.5, cp_isolation=encodings).best()
+        raise TextFileError(f"{path} is a workbook or an archive, not text. Save it as plain text or as CSV.")
+    # With no sample to judge, the library goes by the byte-order mark, and then by the first encoding that is valid.
+    match = from_bytes(data, steps=1, chunk_size=0, cp_isolation=_ENCODINGS).best()
     # Old DOS tools end a file with Ctrl-Z.
     if match is None or _CONTROL.search(text := str(match).lstrip("\ufeff").rstrip("\x1a")):
         raise TextFileError(

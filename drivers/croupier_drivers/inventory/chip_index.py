@@ -1,20 +1,26 @@
 """Finds a chip's value among millions, at eight bytes a chip where a dict would take eighty."""
 
 import mmap
+import re
 import struct
 from array import array
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from itertools import accumulate
-from typing import Final
+from typing import Final, NamedTuple
 
 UID_BYTES: Final = 8
 
 Buckets = list[bytearray]  # each of UIDs end to end
 
-_FIRST_BYTE: Final = 0xE0  # of every ISO 15693 UID
+_FIRST_BYTE: Final = b"\xe0"  # Every ISO 15693 UID begins with this.
 _BUCKETS: Final = 256
 _LOOSE_CHIPS: Final = 65_536
+
+
+class Backwards(NamedTuple):
+    chips: int
+    example: int
 
 
 class _Shelf:
@@ -26,8 +32,11 @@ class _Shelf:
         self._uids.write(b"".join(buckets))
         self.count = len(self._uids) // UID_BYTES
 
-    def has_in_every_uid(self, at: int, byte: int) -> bool:
-        return self._uids[at::UID_BYTES].count(byte) == self.count
+    def backwards(self) -> Iterator[int]:
+        firsts, lasts = self._uids[::UID_BYTES], self._uids[UID_BYTES - 1 :: UID_BYTES]
+        for at in (found.start() for found in re.finditer(_FIRST_BYTE, lasts)):
+            if firsts[at : at + 1] != _FIRST_BYTE:
+                yield int.from_bytes(self._uids[at * UID_BYTES : (at + 1) * UID_BYTES])
 
     def bucket(self, key: int) -> bytes:
         return self._uids[self._starts[key] : self._starts[key + 1]]
@@ -58,13 +67,11 @@ class ChipIndex:
         (key,) = _keys(packed)
         return next((shelf.value for shelf in self._shelves if holds(shelf.bucket(key), packed)), None)
 
-    def is_backwards(self) -> bool:
-        """Whether every UID is written from its last byte, as a tag sends it and as some tools show it."""
-
-        def is_marked_at(at: int) -> bool:
-            return all(shelf.has_in_every_uid(at, _FIRST_BYTE) for shelf in self._shelves)
-
-        return is_marked_at(UID_BYTES - 1) and not is_marked_at(0)
+    def backwards(self) -> Backwards | None:
+        """Finds the UIDs that are written last byte first, as a tag sends them and as some tools show them."""
+        uids = (uid for shelf in self._shelves for uid in shelf.backwards())
+        first = next(uids, None)
+        return None if first is None else Backwards(1 + sum(1 for _ in uids), first)
 
     def home_of(self, value: int) -> Buckets:
         if value not in self._loose:

@@ -11,16 +11,16 @@ from typing import Final, TextIO
 
 from croupier_drivers.files.csv_file import (
     Batch,
+    CsvError,
     Kind,
     Layout,
     Row,
-    SheetError,
     batches,
     layout_of,
     looks_like_a_code,
     quoted,
 )
-from croupier_drivers.files.spreadsheet_damage import SPREADSHEET_DIGITS, mangling
+from croupier_drivers.files.spreadsheet_damage import SPREADSHEET_DIGITS, damage_to
 from croupier_drivers.files.text_file import TextFileError, open_text
 from croupier_drivers.inventory.chip_index import UID_BYTES, Buckets, ChipIndex, holds
 
@@ -68,7 +68,7 @@ _CHIPS: Final = Kind(
 
 @contextmanager
 def opened(path: Path) -> Iterator[tuple[Layout, Iterator[Batch]]]:
-    """The sheet's layout, and its rows below the header. A SheetError within becomes an InventoryError."""
+    """The sheet's layout, and its rows below the header. A CsvError within becomes an InventoryError."""
     try:
         with open_text(path, MAX_FILE_BYTES) as file:
             lines = _lines(file)
@@ -77,7 +77,7 @@ def opened(path: Path) -> Iterator[tuple[Layout, Iterator[Batch]]]:
             yield layout, batches(chain(head, lines), layout)
     except TextFileError as error:
         raise InventoryError(str(error)) from None
-    except SheetError as error:
+    except CsvError as error:
         raise InventoryError(error.in_file(path)) from None
 
 
@@ -86,7 +86,7 @@ def _lines(file: TextIO) -> Iterator[str]:
     for number, line in enumerate(iter(partial(file.readline, MAX_LINE_CHARS + 1), ""), 1):
         if len(line) > MAX_LINE_CHARS and line[-1] != "\n":
             problem = f"it is longer than the limit of {MAX_LINE_CHARS:,} characters."
-            raise SheetError(number, f"{problem} Save the sheet as CSV, with a line for each chip.")
+            raise CsvError(number, f"{problem} Save the sheet as CSV, with a line for each chip.")
         yield line
 
 
@@ -102,7 +102,7 @@ def load_inventory(path: Path, amount_of: AmountOf, rest: Callable[[], object] =
         with opened(path) as (layout, rows):
             lines = [row.line for row in islice(_rows_of(uid, layout, rows, rest), 2)]
             problem = f"the UID {uid_text(uid)} is given twice, here and on line {min(lines, default=0)}."
-            raise SheetError(max(lines, default=None), f"{problem} A chip has one row: delete or correct the other.")
+            raise CsvError(max(lines, default=None), f"{problem} A chip has one row: delete or correct the other.")
     return loading.inventory
 
 
@@ -133,22 +133,22 @@ class _Loading:
         else:
             self.inventory.add(uids, filter(None, homes))
         if len(self.inventory) > MAX_CHIPS:
-            raise SheetError(None, f"it lists more than the limit of {MAX_CHIPS:,} chips. Leave out those not in use.")
+            raise CsvError(None, f"it lists more than the limit of {MAX_CHIPS:,} chips. Leave out those not in use.")
 
     def finish(self) -> None:
         self.inventory.shelve()
         if self._first and self._all_rounded and len(self.inventory) > 1:
             uid = quoted(self._first.cell(self._layout.anchor))
             problem = f"ends in 0 like all the others, as if a spreadsheet had kept only {SPREADSHEET_DIGITS} digits"
-            raise SheetError(self._first.line, f"the UID {uid} {problem}. {_AS_TEXT}")
+            raise CsvError(self._first.line, f"the UID {uid} {problem}. {_AS_TEXT}")
 
     def _take_row(self, row: Row, spelling: str) -> None:
         uid, value = _uid(row, self._layout), row.cell(self._layout.partner)
         if not value:
-            raise SheetError(row.line, f"the chip {uid_text(uid)} has no value. Give it one, or delete the row.")
+            raise CsvError(row.line, f"the chip {uid_text(uid)} has no value. Give it one, or delete the row.")
         if _spills(row.cells, self._layout):
             both = quoted(value + self._layout.separator + row.cell(self._layout.partner + 1))
-            raise SheetError(row.line, f"the value {both} runs over two columns. Write it as 2.50 or 1000.")
+            raise CsvError(row.line, f"the value {both} runs over two columns. Write it as 2.50 or 1000.")
         home = self._by_spelling.get(spelling) or self._home(row.line, value)
         if len(self._by_spelling) < _MAX_SPELLINGS:
             self._by_spelling[spelling] = home
@@ -160,9 +160,9 @@ class _Loading:
         try:
             self._values.add(amount := self._amount_of(value))
         except ValueError as error:
-            raise SheetError(line, f"the value {quoted(value)} {error}.") from None
+            raise CsvError(line, f"the value {quoted(value)} {error}.") from None
         if len(self._values) > MAX_VALUES:
-            raise SheetError(line, f"there are over {MAX_VALUES} different values. Check that it is the right column.")
+            raise CsvError(line, f"there are over {MAX_VALUES} different values. Check that it is the right column.")
         return self.inventory.home_of(amount)
 
 
@@ -205,7 +205,7 @@ def _is_a_chip(row: Row, layout: Layout) -> bool:
     uid = row.cell(layout.anchor)
     if _is_like_a_uid(uid):
         return True
-    if any(map(_TOTAL.search, row.cells)) or (uid.startswith("#") and not mangling(uid)):
+    if any(map(_TOTAL.search, row.cells)) or (uid.startswith("#") and not damage_to(uid)):
         return False
     return looks_like_a_code(uid) or bool(re.fullmatch(r"\W*\d[\d\W]*", row.cell(layout.partner)))
 
@@ -216,10 +216,10 @@ def _uid(row: Row, layout: Layout) -> int:
     if re.fullmatch(r"[0-9A-Fa-f]{16}", digits):
         return int(digits, 16)
     if not cell:
-        raise SheetError(row.line, "a value has no UID. Give it one, or delete the row.")
-    if how := mangling(cell):
-        raise SheetError(row.line, f"the UID {quoted(cell)} looks {how} by a spreadsheet. {_AS_TEXT}")
+        raise CsvError(row.line, "a value has no UID. Give it one, or delete the row.")
+    if how := damage_to(cell):
+        raise CsvError(row.line, f"the UID {quoted(cell)} looks {how} by a spreadsheet. {_AS_TEXT}")
     if digits.isdigit() and len(digits) < UID_DIGITS:
         problem = f"has fewer than {UID_DIGITS} digits, as if a spreadsheet had dropped its leading zeros"
-        raise SheetError(row.line, f"the UID {quoted(cell)} {problem}. {_AS_TEXT}")
-    raise SheetError(row.line, f"{quoted(cell)} is not a UID. Write {UID_DIGITS} hex digits, such as E004010012345678.")
+        raise CsvError(row.line, f"the UID {quoted(cell)} {problem}. {_AS_TEXT}")
+    raise CsvError(row.line, f"{quoted(cell)} is not a UID. Write {UID_DIGITS} hex digits, such as E004010012345678.")

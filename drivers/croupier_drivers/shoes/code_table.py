@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from pathlib import Path
 from types import MappingProxyType
 
-from croupier_drivers.files.csv_file import SheetError, quoted
-from croupier_drivers.files.spreadsheet_damage import SPREADSHEET_DIGITS, mangling
+from croupier_drivers.files.csv_file import CsvError, quoted
+from croupier_drivers.files.spreadsheet_damage import SPREADSHEET_DIGITS, damage_to
 from croupier_drivers.files.text_file import TextFileError, read_text
 from croupier_drivers.readings import CardRead, CutCard, NoRead
-from croupier_drivers.shoes.code_table_rows import CUT_CARD, NO_READ, Entry, entries, meaning_of
+from croupier_drivers.shoes.code_table_rows import CUT_CARD, NO_READ, CodeRow, code_rows, meaning_of
 
 __all__ = [
     "CARDS", "CUT_CARD", "DEFAULT_CODES", "MAX_CODE_LENGTH", "MAX_FILE_BYTES", "NO_READ",
@@ -65,10 +65,10 @@ DEFAULT_CODES = CodeTable({f"{at // 13 + 1}{at % 13 + 1:02}0": card for at, card
 
 def load_codes(path: Path) -> CodeTable:
     try:
-        return _table(entries(read_text(path, MAX_FILE_BYTES)))
+        return _table(code_rows(read_text(path, MAX_FILE_BYTES)))
     except TextFileError as error:
         raise CodeTableError(str(error)) from None
-    except SheetError as error:
+    except CsvError as error:
         raise CodeTableError(error.in_file(path)) from None
 
 
@@ -80,24 +80,24 @@ def write_codes(table: CodeTable, path: Path) -> None:
         writer = csv.writer(file)
         writer.writerow(("code", "card"))
         for code, meaning in table.meanings.items():
-            plain = code not in doubtful and not mangling(code) and code[0].isalnum() and not code.startswith(_EXACT)
+            plain = code not in doubtful and not damage_to(code) and code[0].isalnum() and not code.startswith(_EXACT)
             writer.writerow((code if plain else _EXACT + code, meaning))
 
 
-def _table(rows: list[Entry]) -> CodeTable:
+def _table(rows: list[CodeRow]) -> CodeTable:
     meanings: dict[str, str] = {}
-    sources: dict[str, Entry] = {}
+    sources: dict[str, CodeRow] = {}
     for row in rows:
         meaning, code = _meaning(row), _code(row)
         first = sources.setdefault(code, row)
         if meanings.setdefault(code, meaning) != meaning:
-            raise SheetError(
+            raise CsvError(
                 row.line,
                 f'the code "{code}" is given to {row.card} here and to {first.card} on line {first.line}. '
                 "A code can mean only one card: correct one of the two.",
             )
     if missing := [card for card in CARDS if card not in meanings.values()]:
-        raise SheetError(None, f"no code is given for {', '.join(missing)}. Add a row for each card that is missing.")
+        raise CsvError(None, f"no code is given for {', '.join(missing)}. Add a row for each card that is missing.")
     cards = {code: card for code, card in meanings.items() if card in CARDS}
     for doubtful, problem in (
         (_short_codes(cards), "is shorter than the others, as if a spreadsheet had dropped its leading zeros"),
@@ -105,32 +105,32 @@ def _table(rows: list[Entry]) -> CodeTable:
     ):
         # One mark settles it, since a spreadsheet treats a whole column alike.
         if doubtful and not any(sources[code].code.startswith(_EXACT) for code in doubtful):
-            raise SheetError(sources[doubtful[0]].line, f'the code "{doubtful[0]}" {problem}. {_AS_TEXT}')
+            raise CsvError(sources[doubtful[0]].line, f'the code "{doubtful[0]}" {problem}. {_AS_TEXT}')
     return CodeTable(meanings)
 
 
-def _meaning(row: Entry) -> str:
+def _meaning(row: CodeRow) -> str:
     if meaning := meaning_of(row.card):
         return meaning
     if not row.card:
-        raise SheetError(row.line, f"the code {quoted(row.code)} has no card. Give it one, or delete the row.")
+        raise CsvError(row.line, f"the code {quoted(row.code)} has no card. Give it one, or delete the row.")
     if "?" in row.card:
-        raise SheetError(
+        raise CsvError(
             row.line, f'{quoted(row.card)} has lost its suit sign. Save as "CSV UTF-8", or write S, H, C, D.'
         )
-    raise SheetError(
+    raise CsvError(
         row.line, f'{quoted(row.card)} is not a card. Write rank then suit (AS, 10h, Q♠), "{CUT_CARD}" or "{NO_READ}".'
     )
 
 
-def _code(row: Entry) -> str:
+def _code(row: CodeRow) -> str:
     code = row.code.removeprefix(_EXACT).strip()
     if not code:
-        raise SheetError(row.line, f"{row.card} has no code. Give it one, or delete the row.")
-    if not row.code.startswith(_EXACT) and (how := mangling(code)):
-        raise SheetError(row.line, f"the code {quoted(code)} looks {how} by a spreadsheet. {_AS_TEXT}")
+        raise CsvError(row.line, f"{row.card} has no code. Give it one, or delete the row.")
+    if not row.code.startswith(_EXACT) and (how := damage_to(code)):
+        raise CsvError(row.line, f"the code {quoted(code)} looks {how} by a spreadsheet. {_AS_TEXT}")
     if len(code) > MAX_CODE_LENGTH or not (code.isascii() and code.isprintable()):
-        raise SheetError(
+        raise CsvError(
             row.line,
             f"{quoted(code)} cannot be a code. A reader sends at most {MAX_CODE_LENGTH} ASCII characters.",
         )

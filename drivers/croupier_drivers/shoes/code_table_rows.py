@@ -26,7 +26,7 @@ _MEANINGS = (
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class CodeRow:
     line: int
     code: str
     card: str  # as written
@@ -52,11 +52,11 @@ _CODES = Kind(
 )
 
 
-def entries(text: str) -> list[Entry]:
+def code_rows(text: str) -> list[CodeRow]:
     """The rows that should each hold a code and a card, without titles, headers, notes and empty rows."""
     layout = layout_of(text, _CODES)
     return [
-        Entry(row.line, row.cell(layout.partner), row.cell(layout.anchor))
+        CodeRow(row.line, row.cell(layout.partner), row.cell(layout.anchor))
         for batch in batches(io.StringIO(text), layout)
         for row in batch.rows()
         if not layout.is_header(row)

@@ -53,9 +53,9 @@ class ReadersCheck:
             try:
                 self._inventory = file.read()
                 yield Finding("ok", "chips", f"{file.path} lists {len(self._inventory):,} chips.")
-                if self._inventory.is_backwards():
-                    text = "Every UID in it is backwards, with its last byte first. Write each one from E0 on."
-                    yield Finding("FAIL", "chips", text)
+                if backwards := self._inventory.backwards():
+                    text = f"UIDs that are backwards: {backwards.chips:,}, such as {uid_text(backwards.example)}."
+                    yield Finding("FAIL", "chips", f"{text} Those chips would not be known. Write each UID from E0 on.")
             except InventoryError as error:
                 yield Finding("FAIL", "chips", str(error))
 

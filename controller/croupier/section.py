@@ -22,7 +22,7 @@ from croupier.money import odds_text
 _RATIO = re.compile(r"\s*([0-9]{1,6})\s*(?:(?::|/|to|pour)\s*([0-9]{1,6})\s*)?", re.IGNORECASE)
 
 
-def _parse_ratio(value: object) -> Fraction:
+def parse_ratio(value: object) -> Fraction:
     if isinstance(value, Fraction):
         return value
     match = _RATIO.fullmatch(str(value)) if type(value) in (int, str) else None
@@ -32,7 +32,7 @@ def _parse_ratio(value: object) -> Fraction:
 
 
 Ratio = Annotated[
-    Fraction, PlainValidator(_parse_ratio, json_schema_input_type=str), PlainSerializer(odds_text, return_type=str)
+    Fraction, PlainValidator(parse_ratio, json_schema_input_type=str), PlainSerializer(odds_text, return_type=str)
 ]
 
 

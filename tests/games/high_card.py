@@ -11,6 +11,7 @@ from croupier.cli import main
 from croupier.games import GAMES
 from croupier.games.flow import Flow, Row
 from croupier.games.game import Game
+from croupier.games.house_rules import HouseRules
 from croupier.games.round import Round
 from croupier.games.spec import DEALING, REVEAL, SEAT_HAND, DecisionSpec, GameSpec, HandSpec, PhaseSpec, SpotSpec
 from croupier.games.terms import (
@@ -31,7 +32,6 @@ from croupier.games.terms import (
     Win,
     not_allowed,
 )
-from croupier.section import Section
 from croupier.words import verbatim as words
 
 SPEC = GameSpec(
@@ -60,7 +60,7 @@ def rank(card):
     return "23456789TJQKA".index(card.value[0]) + 2
 
 
-class Rules(Section):
+class Rules(HouseRules):
     ace_pays: int = 11
 
 

@@ -31,7 +31,7 @@ def test_a_command_is_parsed_and_claims_about_its_sender_are_ignored():
         ({"do": "double", "amount": 10**30}, "`amount`"),
         ({"do": "stand", "seat": True}, "`seat`"),
         ({"do": "fold"}, "`seat`: field required"),
-        ({"do": "bet", "seat": 1, "spot": "side"}, "should be one of"),
+        ({"do": "bet", "seat": 1, "spot": "1.Main"}, "should be a name"),
         ({"do": "key_card", "card": "kc"}, "`card` is a rank and a suit"),
         ({"do": "void", "reason": " "}, "`reason` is blank"),
         ({"do": "correct", "change": "strike", "reason": "r"}, "name a card"),

@@ -10,6 +10,7 @@ import pytest
 
 from croupier.config.table import TableConfig
 from croupier.games import GAMES
+from croupier.games.house_rules import HouseRules
 from croupier.messages.commands import AnyCommand
 from croupier.messages.events import AlarmCode, Event
 from tests.faults.shift import Shift
@@ -65,8 +66,9 @@ def test_every_name_is_in_the_manual():
     assert set(get_args(AlarmCode)) <= named("dealers.md")
     for section in ("table", "shoe", "mqtt"):
         assert set(TableConfig.model_fields[section].annotation.model_fields) <= named("config.md")
+    assert set(HouseRules.model_fields) <= named("config.md")
     for name, game in GAMES.items():
-        assert set(game.rules_model.model_fields) <= named(page_of(name).name)
+        assert game.rules_model.model_fields.keys() - HouseRules.model_fields <= named(page_of(name).name)
 
 
 def test_every_link_in_the_docs_leads_somewhere():

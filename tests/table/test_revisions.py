@@ -27,7 +27,7 @@ def test_a_revision_publishes_the_difference_until_the_next_rounds_first_card(se
     view = settled.view
     assert (adjusted(settled), [dict(each) for each in view.adjustments]) == (
         [(1, 1, 10)],
-        [{"seat": 1, "amount": 1000}],
+        [{"seat": 1, "amount": 1000, "bettor": "seat", "cage": 0}],
     )
     assert (view.phase, view.round, len(view.recent), len(view.payouts)) == (
         before.phase,

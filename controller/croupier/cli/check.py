@@ -70,7 +70,7 @@ def _placard(config: TableConfig, language: Language, chips: ChipIndex) -> list[
     from croupier.config.typos import likely_typos
 
     game = config.game()
-    placard, review = game.placard(), game.review()
+    placard, review = game.whole_placard(), game.review()
     title = f"{game.spec.title.in_(language)}, table {config.table.id}"
     lines = [
         title,

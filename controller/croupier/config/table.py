@@ -160,6 +160,14 @@ class TableConfig(Section):
         return self
 
     @model_validator(mode="after")
+    def _keyed_bets_have_names_of_their_own(self) -> Self:
+        game = self.game()
+        spec = game.widest_spec()
+        for name in game.rules.keyed_bets.keys() & {*spec.bet_labels, *(sign.name for sign in spec.signs)}:
+            raise ValueError(f"rules.keyed_bets: {name!r} is already a spot of {spec.name}. Give the bet another name")
+        return self
+
+    @model_validator(mode="after")
     def _limits_are_for_its_spots(self) -> Self:
         known = self.game().spec.opening_spots
         for spot in self.table.spot_limits.keys() - known:

@@ -9,7 +9,7 @@ from pydantic import BaseModel, TypeAdapter
 from pydantic_core import from_json, to_json
 
 from croupier.daemon import stored_accounts, stored_ledger
-from croupier.games.terms import Move, Spot, Stake
+from croupier.games.terms import Match, Move, Spot, Stake, Win
 from croupier.journal import format1
 from croupier.messages.commands import vocabulary
 from croupier.messages.events import DeckReport, Line, RoundStarted
@@ -19,10 +19,10 @@ from croupier.money import Limits
 from croupier.table import inputs
 from croupier.table.alarms import Alarm
 from croupier.table.inputs import AnyInput
-from croupier.table.outgoing import Outgoing
+from croupier.table.outgoing import Outgoing, Position, at_the_seats
 from croupier.table.round.disclosure import announce
 from croupier.table.round.open_round import History, OpenRound
-from croupier.table.round.payouts import Payouts
+from croupier.table.round.payouts import Payouts, fate_of
 from croupier.table.round.record import LoggedCard, RoundLog, Step
 from croupier.table.setup import Setup
 from croupier.table.shoe import reports
@@ -201,7 +201,8 @@ def write_checkpoint(table: Table) -> str:
         last_round=_stored_round(table.rounds.last, table.rounds.setup) if table.rounds.last else None,
         sums=stored_ledger.stored_sums(ledger),
         followed=stored_ledger.stored_following(ledger, table.rounds.setup),
-        players=table.out.players,
+        players=at_the_seats(table.out.players),
+        players_behind=[(*where, player) for where, player in table.out.players.items() if where.bettor != "seat"],
         accounts=stored_accounts.stored(table.accounts, history.last()),
         suspended=table.out.suspended,
         has_settings=table.devices.settings is not None,
@@ -225,7 +226,9 @@ def read_checkpoint(body: str, last_book: Callable[[], str]) -> Table:
         _recast(stored.shoe, ShoeCount, no_reads=stored.check_no_reads, last_check=last_check),
         stored_ledger.live_ledger(stored, setup, last_book),
     )
-    table.out.players, table.out.suspended = stored.players, stored.suspended
+    table.out.players = {Position(seat): player for seat, player in stored.players.items()}
+    table.out.players |= {Position(seat, bettor): player for seat, bettor, player in stored.players_behind}
+    table.out.suspended = stored.suspended
     table.devices.settings = _BOOK.validate_json(last_book()).settings if stored.has_settings else None
     table.rounds.posted.instead_of = _recast(stored.configured_limits, Limits) if stored.configured_limits else None
     table.out.now_ms, table.out.round, table.out.dealer = stored.now_ms, stored.round, stored.dealer
@@ -273,6 +276,7 @@ def _stored_round(last: OpenRound, in_force: Setup) -> format1.LastRound:
         log.last_n,
         last.shoe_drawn,
         last.payouts.made,
+        [(*match, stake) for match, stake in log.follows.items()],
     )
 
 
@@ -288,11 +292,16 @@ def _live_round(stored: format1.LastRound, layout: Layout, table: Table) -> Open
     log = RoundLog(
         setup.make_game(), {Spot.parse(name): Stake(*stake) for name, stake in stored.bets.items()}, guarded=False
     )
+    for seat, spot, what, number, stake in stored.follows:
+        log.set_follow(Match(seat, spot, what, number), Stake(*stake))
+    for line in layout.payouts:
+        if isinstance(fate := fate_of(line), Win) and fate.row:
+            log.set_win(Spot(line.seat, line.bet), fate)
     log.restore(steps, stored.last_n)
     announce(log.cards, log, Outgoing())  # into nothing, since all that has been published
     last = OpenRound(layout.round, setup, log, Payouts(setup.limits, table.out), begun=True, settled=True)
     last.payouts.restore(layout.payouts, stored.lines_made)
-    last.adjustments, last.shoe_drawn = list(layout.adjustments), stored.shoe_drawn
+    last.adjustments, last.shoe_drawn, last.dead = list(layout.adjustments), stored.shoe_drawn, list(layout.dead)
     return last
 
 

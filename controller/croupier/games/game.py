@@ -7,6 +7,8 @@ from typing import Any, ClassVar, Generic, TypeVar
 from croupier.cards import Card
 from croupier.games.boards import Scoreboard
 from croupier.games.flow import Flow
+from croupier.games.house_rules import HouseRules, with_keyed_bets
+from croupier.games.placards import keyed_pay_tables, keyed_rules
 from croupier.games.rating import Edge, SeatPlay
 from croupier.games.round import Round
 from croupier.games.spec import GameSpec
@@ -25,24 +27,28 @@ from croupier.games.terms import (
     check_range,
 )
 from croupier.money import Limits
-from croupier.section import Section
 from croupier.words import _
 
-RulesT = TypeVar("RulesT", bound=Section)
+RulesT = TypeVar("RulesT", bound=HouseRules)
 RoundT = TypeVar("RoundT", bound=Round)
 
 
 class Game(ABC, Generic[RulesT, RoundT]):
-    spec: GameSpec  # under the default rules; a game whose rules add to it sets its own
+    spec: GameSpec  # On the class, it is for the default rules. An instance has its own.
     has_deal_guard: ClassVar[bool] = True
     flow: ClassVar[Flow[Any]]
-    rules_model: ClassVar[type[Section]]
+    rules_model: ClassVar[type[HouseRules]]
     strategy: ClassVar[str]  # how `advise` plays
     count_tags: ClassVar[Mapping[Card, int] | None] = None  # what each card adds to a card counter's running count
 
     def __init__(self, rules: RulesT, limits: Limits) -> None:
         self.rules, self.limits = rules, limits
         self.shoe = self.shoe_rules()
+        self.spec = with_keyed_bets(self.offered_spec(), rules.keyed_bets)
+
+    def offered_spec(self) -> GameSpec:
+        """With the spots and decisions that these rules offer."""
+        return type(self).spec
 
     @classmethod
     def widest_spec(cls) -> GameSpec:
@@ -80,8 +86,7 @@ class Game(ABC, Generic[RulesT, RoundT]):
 
     def limits_of(self, spot: Spot) -> tuple[int, int]:
         """The least and the most for a spot that the first card closes. The table's minimum is not for side bets."""
-        declared = self.spec.spot[spot.name]
-        return self.limits.of(*spot, side=declared.side or declared.requires is not None)
+        return self.spec.spot[spot.name].limits_at(spot.seat, self.limits)
 
     def check_opening(self, spot: Spot, amount: int) -> Refusal | None:
         return check_range(_("This bet"), amount, *self.limits_of(spot), self.limits)
@@ -106,6 +111,11 @@ class Game(ABC, Generic[RulesT, RoundT]):
 
     @abstractmethod
     def placard(self) -> Placard: ...
+
+    def whole_placard(self) -> Placard:
+        """The game's own, and then the house's keyed bets."""
+        rules, pay_tables = self.placard()
+        return Placard(rules + keyed_rules(self.spec), pay_tables + keyed_pay_tables(self.spec))
 
     def review(self) -> Review:
         return Review([], [])

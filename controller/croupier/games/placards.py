@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 
 from croupier.games.spec import GameSpec
-from croupier.games.terms import Review
+from croupier.games.terms import PayRow, PayTable, Review
 from croupier.money import Limits
 from croupier.words import Words, _, figure
 
@@ -22,6 +22,20 @@ def review_of_edges(edges: Mapping[str, Fraction], places: int) -> Review:
     notes = [note.fill(bet=bet, edge=figure(f"{float(edge) * 100:.{places}f}")) for bet, edge in edges.items()]
     warning = _("{bet} favours the player. Lower what it pays until the house edge is above zero.")
     return Review(notes, [warning.fill(bet=bet) for bet, edge in edges.items() if edge < 0])
+
+
+def keyed_pay_tables(spec: GameSpec) -> list[PayTable]:
+    # A jackpot has no odds, and is called the same in both languages.
+    return [
+        PayTable(spot.label, [PayRow(row.label, row.odds or "Jackpot") for row in spot.pays])
+        for spot in spec.spots
+        if spot.pays
+    ]
+
+
+def keyed_rules(spec: GameSpec) -> list[Words]:
+    has_jackpot = any(row.odds is None for spot in spec.spots for row in spot.pays)
+    return [_("A jackpot is paid at the cage.")] * has_jackpot
 
 
 def money_rules(limits: Limits, spec: GameSpec) -> list[Words]:

@@ -15,7 +15,19 @@ from typing import Any, ClassVar, Self
 from croupier.cards import Card
 from croupier.games.flow import Flow
 from croupier.games.spec import GameSpec
-from croupier.games.terms import NOT_NOW, Chips, Move, Place, Refusal, Result, Spot, Stake, TableCard, not_allowed
+from croupier.games.terms import (
+    NOT_NOW,
+    Chips,
+    Matchable,
+    Move,
+    Place,
+    Refusal,
+    Result,
+    Spot,
+    Stake,
+    TableCard,
+    not_allowed,
+)
 from croupier.words import _
 
 _CARDS_STAY = not_allowed(_("Cards do not move between hands in this game. Ask the supervisor to correct the round."))
@@ -68,8 +80,16 @@ class Round(ABC):
         return []
 
     def stacks(self, seat: int) -> Iterable[tuple[int, str, Stake]]:
-        """The hand, name and stake of each stack that a seat has beside its spots."""
+        """The hand, name and stake of each stack that a seat's own player has beside the spots."""
         return ()
+
+    def matches(self) -> Iterable[Matchable]:
+        """Each further stake of a seat that another bettor on its hand has matched, or could have."""
+        return ()
+
+    def check_match(self, matchable: Matchable, amount: int) -> Refusal | None:
+        """Whether a bettor may follow for this amount."""
+        return None
 
     def moves_chips(self, spot: Spot) -> bool:
         """Whether play itself moves the chips of this bet."""

@@ -7,14 +7,26 @@ from typing import Annotated, Final, Literal
 
 from pydantic import Field
 
+from croupier.money import Limits
 from croupier.words import Words, _
 
 BETTING: Final = "betting"
 
+Bettor = Literal["seat", "behind", "behind_2", "dealer"]
 SignKind = Literal["face_down", "turned", "card", "chips"]
 Name = Annotated[str, Field(description="As commands, events and the state name it.")]
 Label = Annotated[Words, Field(description="As people read it.")]
 KeypadKey = Literal["/", "*", "+", "Enter"]
+
+
+@dataclass(frozen=True)
+class PayRowSpec:
+    """One way in which a keyed bet wins."""
+
+    name: Name
+    label: Label
+    odds: str | None
+    """As "10:1". Null for a jackpot, whose amount a supervisor gives and the cage pays."""
 
 
 @dataclass(frozen=True)
@@ -36,7 +48,19 @@ class SpotSpec:
     key: KeypadKey | None = None
     """The keypad's key that then makes the bet."""
     side: bool = False
-    """The table's minimum is not for it, nor for one that `requires`."""
+    """The table's minimum is not for it. Nor is it for a bet of the seat's own that `requires` another."""
+    bettor: Bettor = "seat"
+    """Whose chips lie on it. Another bettor's share the fate of the bet that they require."""
+    pays: tuple[PayRowSpec, ...] = ()
+    """The rows of a keyed bet, which loses unless the dealer keys one with `win`. Empty for any other."""
+
+    def limits_at(self, seat: int, limits: Limits) -> tuple[int, int]:
+        """The least and the most, for a spot that the first card closes."""
+        if self.bettor == "seat" or self.name in limits.spots:
+            return limits.of(seat, self.name, side=self.side or self.requires is not None)
+        # An old minimum is kept for the seat's own player alone.
+        least, most = limits.spots.get(self.requires or "", (limits.min_bet, limits.max_bet))
+        return 1 if self.side else least, most
 
 
 @dataclass(frozen=True)
@@ -45,6 +69,12 @@ class StackSpec:
 
     name: Name
     label: Label
+    bettor: Bettor = "seat"
+    """Whose chips they are."""
+    spot: str | None = None
+    """The spot with which they are paid and collected. Null for the game's first."""
+    matches: str | None = None
+    """The seat's spot or stack that another bettor matches with them, by `follow`."""
 
 
 @dataclass(frozen=True)
@@ -155,9 +185,21 @@ class GameSpec:
     """False if a round can be dealt with no bet."""
 
     def without(self, *names: str) -> "GameSpec":
-        """Less the spots and decisions that a house does not offer."""
-        spots = tuple(spot for spot in self.spots if spot.name not in names)
-        return replace(self, spots=spots, decisions=tuple(each for each in self.decisions if each.name not in names))
+        """Less the spots and decisions that a house does not offer, and the stacks that go with those spots."""
+        return replace(
+            self,
+            spots=tuple(spot for spot in self.spots if spot.name not in names),
+            decisions=tuple(each for each in self.decisions if each.name not in names),
+            stacks=tuple(stack for stack in self.stacks if stack.spot not in names),
+        )
+
+    def spot_of(self, bet: str) -> str:
+        """The spot with which a line is paid and collected. A keyed bet that this spec lacks is its own spot."""
+        return self.stack[bet].spot or self.spots[0].name if bet in self.stack else bet
+
+    def bettor_of(self, bet: str) -> Bettor:
+        declared = self.spot.get(bet) or self.stack.get(bet)
+        return declared.bettor if declared else "seat"
 
     def sign_names(self, seats: int) -> dict[str, tuple[SignSpec, int | None]]:
         """As they are wired, each with its seat."""
@@ -167,6 +209,20 @@ class GameSpec:
     @cached_property
     def spot(self) -> dict[str, SpotSpec]:
         return {spot.name: spot for spot in self.spots}
+
+    @cached_property
+    def stack(self) -> dict[str, StackSpec]:
+        return {stack.name: stack for stack in self.stacks}
+
+    @cached_property
+    def keyed_spots(self) -> tuple[str, ...]:
+        """The house's own side bets."""
+        return tuple(spot.name for spot in self.spots if spot.pays)
+
+    @cached_property
+    def other_bettors(self) -> dict[Bettor, str]:
+        """Each bettor but the seat's own player, and their spot."""
+        return {spot.bettor: spot.name for spot in self.spots if spot.bettor != "seat"}
 
     @cached_property
     def decision(self) -> dict[str, DecisionSpec]:

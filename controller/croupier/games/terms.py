@@ -8,12 +8,11 @@ from functools import cache
 from typing import ClassVar, Final, Literal, NamedTuple
 
 from croupier.cards import Card
-from croupier.games.spec import GameSpec
+from croupier.games.spec import Bettor, GameSpec
 from croupier.money import Limits
 from croupier.words import Words, _
 
 Outcome = Literal["win", "lose", "push"]
-Bettor = Literal["seat", "behind", "behind_2", "dealer"]
 Source = Literal["keyed", "platform", "chips", "carried", "corrected", "rule", "unknown"]
 RefusalCode = Literal["bad_request", "forbidden", "stale", "not_allowed", "bad_amount", "busy"]
 
@@ -42,12 +41,33 @@ class Stake(NamedTuple):
         return self if self.amount is None else Stake(self.amount * numerator // denominator, "rule")
 
 
+class Match(NamedTuple):
+    """Names one chance for another bettor to follow the seat's player. The name outlasts the renumbering of hands."""
+
+    seat: int
+    spot: str  # The other bettor's spot.
+    what: str  # The seat's spot or stack that is matched.
+    number: int = 1  # The game's way to tell apart several of that kind at one seat.
+
+
+class Matchable(NamedTuple):
+    """The stack that a bettor has by following, or would have."""
+
+    match: Match
+    hand: int
+    bet: str
+    stake: Stake
+    is_made: bool
+    is_open: bool  # Whether the bettor may still follow.
+
+
 @dataclass(slots=True)
 class Chips:
     """The table keeps this up to date, and the game only reads it."""
 
     bets: dict[Spot, Stake]  # in play, or standing on a spot that is still open
     lifted: set[Spot] = field(default_factory=set)  # seen covered in this round, and now seen bare
+    follows: dict[Match, Stake] = field(default_factory=dict)  # A stake with no amount follows in full.
 
 
 def stake_on(spot: Spot, bets: Mapping[Spot, Stake], spec: GameSpec) -> Stake:
@@ -106,6 +126,8 @@ class Move(NamedTuple):
 class Win:
     outcome: ClassVar[Outcome] = "win"
     odds: Fraction = Fraction(1)
+    row: str | None = None  # The row that was keyed, if it is a keyed bet.
+    jackpot: int = 0  # The amount that the cage pays, in place of any odds.
 
 
 @dataclass(frozen=True, slots=True)

@@ -298,6 +298,8 @@ class LastRound:
     last_n: int
     shoe_drawn: int | None
     lines_made: int
+    # Each is a seat, the bettor's spot, what was matched and its number there, and the stake.
+    follows: list[tuple[int, str, str, int, tuple[int | None, Any]]] = field(default_factory=list)
 
 
 @dataclass
@@ -412,3 +414,4 @@ class Checkpoint:
     accounts_round: int = 0
     suspended: list[str] = field(default_factory=list)
     has_settings: bool = False  # in the last book
+    players_behind: list[tuple[int, Any, str]] = field(default_factory=list)  # Each is a seat, a bettor and a number.

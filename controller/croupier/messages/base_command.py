@@ -1,7 +1,7 @@
 """What every command has, and the fields that many share."""
 
 from functools import cache
-from typing import Annotated, Final, get_args
+from typing import Annotated, Final, Literal, get_args
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -12,6 +12,10 @@ MAX_ID: Final = 128
 Seat = Annotated[int, Field(ge=1, le=MAX_SEATS, description="The seat's number, from 1.")]
 Count = Annotated[int, Field(ge=1, lt=2**53)]
 Amount = Annotated[int, Field(gt=-(2**53), lt=2**53, description="In minor units.")]
+Player = Annotated[
+    Literal["seat", "behind", "behind_2"],
+    Field(description="Which of those who bet at that seat: by default, its own."),
+]
 Reason = Annotated[
     str, Field(max_length=500, pattern=r"\S", description="Why, in the sender's own words. It goes on the record.")
 ]

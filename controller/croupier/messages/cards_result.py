@@ -6,7 +6,7 @@ from fractions import Fraction
 from typing import Final, NamedTuple
 
 from croupier.games import GAMES
-from croupier.messages.events import Event, Line, RoundAdjusted, RoundRevised, RoundSettled, RoundStarted
+from croupier.messages.events import Adjustment, Event, Line, RoundAdjusted, RoundRevised, RoundSettled, RoundStarted
 from croupier.messages.tray_sums import Cards
 from croupier.money import Limits, odds_of
 
@@ -44,21 +44,22 @@ class CardsResult:
         elif isinstance(event, RoundRevised):
             return self._revised(event)
         elif isinstance(event, RoundAdjusted) and event.currency == currency:  # any other is not paid from this tray
-            return Change(Cards(-event.amount))
+            return Change(Cards(event.cage - event.amount))
         return _NO_CHANGE
 
     def _revised(self, event: RoundRevised) -> Change:
         """An adjustment that has an amount is left to the `round_adjusted` that follows."""
-        owed = {each.seat: each.amount for each in event.adjustments}
+        unknown = {each.seat for each in event.adjustments if each.amount is None}
         if self.by_seat is None:
-            return Change(_sum(_NO_RANGE for amount in owed.values() if amount is None))
+            return Change(_sum(_NO_RANGE for _seat in unknown))
         before, self.by_seat = self.by_seat, self._of_seats(event.payouts)
         moved, learnt = [], []
         for seat in {*before, *self.by_seat}:
-            was, now, amount = before.get(seat, Cards()), self.by_seat.get(seat, Cards()), owed.get(seat, 0)
-            if amount is None:
+            was, now = before.get(seat, Cards()), self.by_seat.get(seat, Cards())
+            amount = _from_the_tray(each for each in event.adjustments if each.seat == seat)
+            if seat in unknown:
                 self.beyond_knowing.add(seat)
-                moved.append(_unknown_adjustment(was, now))
+                moved.append(_unknown_adjustment(was.minus(Cards(amount)), now))
             elif now.unknown_stakes < was.unknown_stakes and seat not in self.beyond_knowing:
                 learnt.append(now.minus(was).plus(Cards(amount)))
         return Change(_sum(moved), _sum(learnt))
@@ -66,7 +67,7 @@ class CardsResult:
     def _of_seats(self, lines: Iterable[Line]) -> dict[int, Cards]:
         found: dict[int, Cards] = {}
         for line in lines:
-            cards = self._range_of(line) if line.net is None else Cards(-line.net)
+            cards = self._range_of(line) if line.tray_net is None else Cards(-line.tray_net)
             found[line.seat] = found[line.seat].plus(cards) if line.seat in found else cards
         return found
 
@@ -76,16 +77,22 @@ class CardsResult:
             return _NO_RANGE
         spec, odds = GAMES[self.game].widest_spec(), odds_of(line.odds or "1:1")
         spot = spec.spot.get(line.bet)
-        if spot and spot.name in spec.opening_spots:
-            stakes = limits.of(line.seat, spot.name, side=spot.side or spot.requires is not None)
+        if line.bet not in spec.bet_labels:  # It is one of the house's keyed bets.
+            stakes = limits.of(line.seat, line.bet, side=True)
+        elif spot and spot.name in spec.opening_spots:
+            stakes = spot.limits_at(line.seat, limits)
         else:  # a later stake is at most the bet that it follows, or its spot's share of that
-            follows = (spot and spot.requires) or spec.opening_spots[0]
+            follows = (spot and spot.requires) or spec.spot_of(line.bet)
             share = Fraction(*spot.share) if spot and spot.share else 1
-            stakes = 0, int(limits.of(line.seat, follows)[1] * share)
+            stakes = 0, int(spec.spot[follows].limits_at(line.seat, limits)[1] * share)
         ends = [
             -limits.win(each, odds).paid if line.outcome == "win" else limits.loss(each, odds)[0] for each in stakes
         ]
         return Cards(0, 1, 1, min(ends), max(ends))
+
+
+def _from_the_tray(adjustments: Iterable[Adjustment]) -> int:
+    return sum(each.amount - each.cage for each in adjustments if each.amount is not None)
 
 
 def _unknown_adjustment(was: Cards, now: Cards) -> Cards:

@@ -7,8 +7,8 @@ from typing import Annotated, Any, Final, Literal, NamedTuple, Self
 
 from pydantic import AfterValidator, Field, TypeAdapter, create_model, model_validator
 
-from croupier.games import GAMES
-from croupier.games.spec import DecisionSpec
+from croupier.games import GAMES, house_rules
+from croupier.games.spec import Bettor, DecisionSpec
 from croupier.messages.base_command import MAX_SEATS, Amount, BaseCommand, Count, Reason, Seat
 from croupier.messages.day_commands import DAY_COMMANDS
 from croupier.messages.topics import MAX_NAME, is_name
@@ -29,9 +29,16 @@ def _check_name(name: str) -> str:
     return name
 
 
+def _check_plain_name(name: str) -> str:
+    """A house names its own bets, so only the table can say whether it has this one."""
+    if not house_rules.is_plain_name(name):
+        raise ValueError("should be a name from the state's `spec`, in small letters")
+    return name
+
+
 CardName = Annotated[str, Field(pattern="^[2-9TJQKA][SHDC]$", description="Rank then suit.")]
 SpotName = Annotated[
-    str, _one_of(lambda: vocabulary().spots), Field(description="The name of one of the game's `spots`.")
+    str, AfterValidator(_check_plain_name), Field(description="The name of one of the game's `spots`.")
 ]
 Remedy = Literal["burn", "use_next", "play_on", "next_round", "dead_hand", "reshuffled"]
 Moved = Annotated[
@@ -118,6 +125,33 @@ class ClearBet(BaseCommand):
     next_round: bool = Field(False, description="While the last round is being paid, it is the coming one's bet.")
 
 
+class Follow(BaseCommand):
+    """A bet behind or for the dealer matches the open insurance, or the double or split that awaits its card."""
+
+    do: Literal["follow"]
+    seat: Seat
+    spot: SpotName
+    amount: Amount | None = Field(None, description="In minor units, for insurance or a double that is not in full.")
+
+
+class Win(BaseCommand):
+    """One of the house's keyed bets wins. It is taken until the next round's first card."""
+
+    do: Literal["win"]
+    seat: Seat
+    spot: SpotName
+    row: Annotated[str, AfterValidator(_check_plain_name)] = Field(description="The name of one of the spot's `pays`.")
+    amount: Amount | None = Field(None, description="For a jackpot, which needs a supervisor: what the cage pays.")
+
+
+class ClearWin(BaseCommand):
+    """Takes back a `win`, so that the bet loses."""
+
+    do: Literal["clear_win"]
+    seat: Seat
+    spot: SpotName
+
+
 class Stack(BaseCommand):
     """What lies on a spot now, as a reader or a camera finds it. 0 is bare."""
 
@@ -194,7 +228,10 @@ class Edit(BaseCommand):
     )
     card: CardName | None = None
     seat: Seat | None = None
-    spot: SpotName | None = None
+    spot: SpotName | None = Field(
+        None, description="One of the game's `spots`, or the `bet` of one of a seat's `matches`."
+    )
+    hand: int | None = Field(None, ge=1, le=MAX_SEATS, description="For one of the `matches`: its hand. By default, 1.")
     amount: Amount | None = Field(None, description="The stake of the bet or decision in minor units, if it is known.")
     decision: DecisionName | None = Field(None, description="The name of one of the `decisions` in the game's `spec`.")
     before: Count | None = Field(None, description="For `move`: the card that it should have preceded, if any.")
@@ -208,6 +245,8 @@ class Edit(BaseCommand):
             raise ValueError("only a card moves: give its n, and the n of the card that it goes before")
         if (self.before and self.change != "move") or (self.outside_limits and not (self.spot and self.amount)):
             raise ValueError("before is for a move, and outside_limits for a bet's amount")
+        if self.hand and not self.spot:
+            raise ValueError("hand is for a stack that follows, which is named by seat and spot")
         if self.spot is not None:
             if self.seat is None or self.n or self.card or self.decision:
                 raise ValueError("a bet is named by seat and spot, with no n, card or decision")
@@ -252,6 +291,7 @@ class Adjust(BaseCommand):
     )
     reason: Reason
     currency: str | None = Field(None, max_length=3, description="Refuse the command if the round was in another.")
+    bettor: Bettor = Field("seat", description="Which of those who bet at that seat.")
 
 
 class Acknowledge(BaseCommand):
@@ -309,7 +349,6 @@ class Vocabulary(NamedTuple):
     decisions: dict[type[Decide], DecisionSpec]
     decision_names: dict[str, DecisionSpec]
     wired_keys: dict[str, BaseCommand]
-    spots: list[str]
 
 
 _KEYS: Final = Key.__subclasses__()
@@ -335,8 +374,7 @@ def _vocabulary(*games: str) -> Vocabulary:
     union = reduce(or_, [*decisions, *_OWN])
     wired: list[type[BaseCommand]] = [*(model for model, decision in decisions.items() if decision.wired), *_KEYS]
     keys = {model.name(): model.model_construct(id="key", do=model.name()) for model in wired}
-    spots = sorted({name for spec in specs for name in spec.spot})
-    return Vocabulary(union, TypeAdapter(_told_apart(union)), decisions, names, keys, spots)
+    return Vocabulary(union, TypeAdapter(_told_apart(union)), decisions, names, keys)
 
 
 @cache

@@ -4,7 +4,7 @@ from typing import Annotated, Final, Literal
 
 from pydantic import AfterValidator, BaseModel, Field
 
-from croupier.messages.base_command import MAX_SEATS, Amount, BaseCommand, Count, Reason, Seat
+from croupier.messages.base_command import MAX_SEATS, Amount, BaseCommand, Count, Player, Reason, Seat
 
 
 def _as_printed(reference: str) -> str:
@@ -76,6 +76,7 @@ class BuyIn(BaseCommand):
     do: Literal["buy_in"]
     amount: Amount
     seat: Seat | None = None
+    bettor: Player = "seat"
 
 
 class AmendEntry(TrayCommand):
@@ -104,6 +105,7 @@ class SeatPlayer(BaseCommand):
     do: Literal["seat_player"]
     seat: Seat
     player: Reference = Field(description="A loyalty number, never a name.")
+    bettor: Player = "seat"
 
 
 class UnseatPlayer(BaseCommand):
@@ -112,6 +114,7 @@ class UnseatPlayer(BaseCommand):
     do: Literal["unseat_player"]
     seat: Seat
     player: Reference | None = Field(None, description="Refuse the command if another is seated there.")
+    bettor: Player = "seat"
 
 
 DAY_COMMANDS: Final = (

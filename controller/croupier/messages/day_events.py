@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from croupier.messages.fields import CurrencyCode, Decimals, GivenReason, SeatNumber, SpotName
+from croupier.messages.fields import CurrencyCode, Decimals, GivenReason, SeatNumber, SpotName, WhoseChips
 from croupier.messages.payload import Payload
 from croupier.messages.signed import ByCommand, OfDealer
 
@@ -86,6 +86,7 @@ class BoughtIn(LedgerEntry):
     type: Literal["bought_in"] = "bought_in"
     seat: int | None = Field(description="The buyer's seat, if it was given.")
     player: str | None = Field(description="The number of the player who is seated there.")
+    bettor: WhoseChips = "seat"
 
 
 class EntryAmended(LedgerEntry):
@@ -134,6 +135,7 @@ class PlayerSeated(ByCommand):
 
     type: Literal["player_seated"] = "player_seated"
     seat: SeatNumber
+    bettor: WhoseChips = "seat"
     player: str = Field(description="Their loyalty number.")
 
 
@@ -142,6 +144,7 @@ class PlayerUnseated(ByCommand):
 
     type: Literal["player_unseated"] = "player_unseated"
     seat: SeatNumber
+    bettor: WhoseChips = "seat"
     player: str = Field(description="Their loyalty number.")
 
 

@@ -4,7 +4,7 @@ from typing import Annotated, Final, Literal, NamedTuple
 
 from pydantic import Field, JsonValue
 
-from croupier.games.terms import Bettor, Outcome, RefusalCode
+from croupier.games.terms import Outcome, RefusalCode
 from croupier.messages.commands import Change, Remedy
 from croupier.messages.day_events import DayEvent
 from croupier.messages.fields import (
@@ -13,6 +13,7 @@ from croupier.messages.fields import (
     CurrencyCode,
     Decimals,
     ExpectedOnSpot,
+    FromTheCage,
     GameName,
     GameRules,
     GivenReason,
@@ -24,6 +25,7 @@ from croupier.messages.fields import (
     StakeSource,
     TableId,
     Version,
+    WhoseChips,
 )
 from croupier.messages.payload import VERSION, Payload
 from croupier.messages.reply import Head
@@ -94,7 +96,14 @@ class Line(Payload):
     stake_from: StakeSource
     rounding: int = Field(0, description="What rounding to the smallest chip added to the win; negative if less.")
     capped: int = Field(0, description="What the maximum payout took from the win.")
-    bettor: Bettor = Field("seat", description="Whose chips they are. `seat` is the player who has the hand.")
+    bettor: WhoseChips = "seat"
+    row: str | None = Field(None, description="For a keyed bet that wins: the row of its pay table.")
+    cage: int = Field(0, description="The part of `net` that is a jackpot, which the cage pays and not the tray.")
+
+    @property
+    def tray_net(self) -> int | None:
+        """What goes from the tray to the player."""
+        return None if self.net is None else self.net - self.cage
 
 
 class PlacedBet(Payload):
@@ -192,6 +201,29 @@ class BetKeyed(ByCommand):
     amount: int | None = Field(None, description="The stake in minor units. Null if it is unknown, or was taken back.")
 
 
+class BetFollowed(ByCommand):
+    """A bet behind or for the dealer matched insurance, a double or a split."""
+
+    type: Literal["bet_followed"] = "bet_followed"
+    seat: SeatNumber
+    spot: SpotName
+    bet: BetName
+    hand: HandNumber
+    amount: Stake
+    made: bool = Field(True, description="False if only a reader had said so, and now says that the chips have gone.")
+
+
+class WinKeyed(ByCommand):
+    """One of the house's keyed bets was said to win, or that was taken back."""
+
+    type: Literal["win_keyed"] = "win_keyed"
+    seat: SeatNumber
+    spot: SpotName
+    row: str | None = Field(description="The row of its pay table. Null if the win was taken back.")
+    amount: int | None = Field(description="Of a jackpot, in minor units.")
+    late: bool = Field(description="Whether the round was settled, so that `round_revised` follows.")
+
+
 class DecisionMade(ByCommand):
     """A key moved the round on."""
 
@@ -206,7 +238,7 @@ class Payout(Line):
     """A stack's chips should move now."""
 
     type: Literal["payout"] = "payout"
-    player: str | None = Field(None, description="The number of the player who is seated there.")
+    player: str | None = Field(None, description="The number of the player whose chips they are, if rated.")
 
 
 class PayoutReversed(Payload):
@@ -258,6 +290,7 @@ class RoundSettled(RoundEnded):
     decimals: Decimals
     winner: str | None = Field(None, description="In a game of shared hands: the name of one, or a tie.")
     players: dict[int, str] = Field({}, description="By seat, the numbers of those who are seated.")
+    players_behind: dict[str, str] = Field({}, description='The same for bettors behind, by a key such as "1.behind".')
 
 
 class RoundVoided(RoundEnded, ByCommand):
@@ -280,11 +313,14 @@ class RoundCorrected(ByCommand):
     amount: int | None = Field(description="The stake given for that bet or decision, in minor units.")
     decision: str | None = Field(description="Given if a decision was changed.")
     before: int | None = Field(None, description="For `move`: the card that it now precedes. Null for the end.")
+    hand: int | None = Field(None, description="If `spot` names a stack that follows: its hand.")
 
 
 class Adjustment(Payload):
     seat: SeatNumber
     amount: int | None = Field(description="To the player. Null where a stake is unknown, so compare the lines.")
+    bettor: WhoseChips = "seat"
+    cage: FromTheCage = 0
 
 
 class RoundRevised(LaidOut, ByCommand):
@@ -292,8 +328,9 @@ class RoundRevised(LaidOut, ByCommand):
 
     type: Literal["round_revised"] = "round_revised"
     payouts: list[Line] = Field(description="Every line of the round, as it should have been.")
-    adjustments: list[Adjustment] = Field(description="How each seat's result differs from what had been recorded.")
+    adjustments: list[Adjustment] = Field(description="How each bettor's result differs from what had been recorded.")
     winner: str | None = Field(None, description="As in `round_settled`, after the revision.")
+    keyed_win: bool = Field(False, description="True if it is only a `win` or `clear_win` that came after settlement.")
 
 
 class RoundAdjusted(ByCommand):
@@ -302,6 +339,9 @@ class RoundAdjusted(ByCommand):
     type: Literal["round_adjusted"] = "round_adjusted"
     seat: SeatNumber
     amount: int = Field(description="To the player, in minor units. Negative if it was taken from them.")
+    bettor: WhoseChips = "seat"
+    cage: FromTheCage = 0
+    keyed_win: bool = Field(False, description="As in the `round_revised` that it follows.")
     reason: GivenReason
     currency: CurrencyCode
     decimals: Decimals
@@ -424,6 +464,8 @@ Event = (
     | CardsShown
     | CardsMoved
     | BetKeyed
+    | BetFollowed
+    | WinKeyed
     | DecisionMade
     | Payout
     | PayoutReversed

@@ -4,6 +4,7 @@ from typing import Annotated, Any
 
 from pydantic import Field
 
+from croupier.games.spec import Bettor
 from croupier.games.terms import Source
 
 Version = Annotated[int, Field(description="Of the interface. It changes only on a break.")]
@@ -15,6 +16,10 @@ SeatNumber = Annotated[int, Field(description="The seat's number, from 1.")]
 HandNumber = Annotated[int, Field(description="Which of the seat's hands, from 1. Only a split makes another.")]
 SpotName = Annotated[str, Field(description="The name of one of the `spots` in the game's `spec`.")]
 BetName = Annotated[str, Field(description="The name of one of the `spots` or `stacks` in the game's `spec`.")]
+WhoseChips = Annotated[Bettor, Field(description="Which bettor at that seat. `seat` is the player who has the hand.")]
+FromTheCage = Annotated[
+    int, Field(description="The part of it that is a jackpot, which the cage pays and not the tray.")
+]
 Stake = Annotated[int | None, Field(description="The stake in minor units. Null while it is unknown.")]
 StakeSource = Annotated[
     Source, Field(description="Where the amount came from. `rule` is for one that follows from another.")

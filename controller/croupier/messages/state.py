@@ -6,7 +6,7 @@ from pydantic import Field
 
 from croupier.games.game import AnyGame
 from croupier.games.placards import money_rules
-from croupier.games.spec import GameSpec
+from croupier.games.spec import Bettor, GameSpec
 from croupier.messages.commands import Remedy
 from croupier.messages.events import Adjustment, AlarmCode, CheckResult, DeckReport, Line
 from croupier.messages.fields import (
@@ -23,6 +23,7 @@ from croupier.messages.fields import (
     StakeSource,
     TableId,
     Version,
+    WhoseChips,
 )
 from croupier.messages.payload import VERSION, Payload
 from croupier.money import Limits
@@ -60,6 +61,19 @@ class StackView(Payload):
     hand: HandNumber
     amount: Stake
     stake_from: StakeSource
+    bettor: WhoseChips = "seat"
+    spot: str = Field("", description="The spot with which it is paid and collected.")
+
+
+class MatchView(Payload):
+    """A stack that a bet behind or for the dealer has by following, or could have had."""
+
+    spot: SpotName
+    bet: BetName
+    hand: HandNumber
+    amount: Stake
+    made: bool = Field(description="Whether the bettor followed.")
+    open: bool = Field(description="Whether it is the one that `follow` on its spot would make now.")
 
 
 class SeatView(Payload):
@@ -72,6 +86,12 @@ class SeatView(Payload):
     can_bet_next: list[str] = Field([], description="While paying: spots on which `bet` can succeed with `next_round`.")
     next_stacks: list[StackView] = Field([], description="What has been keyed in that way.")
     rated: bool = Field(False, description="A player is seated by number. The state never gives the number.")
+    rated_behind: list[Bettor] = Field([], description="The bettors behind it who are seated by number.")
+    can_follow: list[str] = Field([], description="Spots on which `follow` can succeed.")
+    matches: list[MatchView] = Field([], description="Those of the round that can be corrected or revised.")
+    can_win: list[str] = Field([], description="Spots on which `win` can succeed.")
+    wins: dict[str, str] = Field({}, description="By spot, the row that each keyed bet has won in the round on show.")
+    dead: bool = Field(False, description="Its hand in the round on show was ruled dead.")
 
 
 class LineView(Line):
@@ -124,6 +144,7 @@ class Layout(Payload):
     undo: list[LineView] = Field(default_factory=list)
     voided: bool
     adjustments: list[Adjustment] = Field(default_factory=list)
+    dead: list[int] = Field(default_factory=list)
 
 
 class PromptView(Payload):
@@ -204,13 +225,13 @@ class PastRound(Payload):
     voided: bool = Field(description="Whether it was voided.")
     bank: HandView = Field(description="The bank's hand at its end.")
     seats: dict[int, Literal["win", "lose", "push", "mixed"]] = Field(
-        description="By seat, the result of all its lines. `mixed` is wins and losses whose sum is unknown."
+        description="By seat, the result of its own player's lines. `mixed` is wins and losses whose sum is unknown."
     )
 
 
 class PayRowView(Payload):
     name: Words = Field(description="The hand or result that is paid.")
-    odds: str = Field(description='What it wins against the stake, as "3:2".')
+    odds: str = Field(description='What it wins against the stake, as "3:2", or "Jackpot".')
 
 
 class PayTableView(Payload):
@@ -226,7 +247,7 @@ class PlacardView(Payload):
 
     @classmethod
     def of(cls, game: AnyGame) -> Self:
-        placard = game.placard()
+        placard = game.whole_placard()
         tables = [
             PayTableView(title=title, rows=[PayRowView(name=name, odds=odds) for name, odds in rows])
             for title, rows in placard.pay_tables

@@ -4,7 +4,10 @@ import json
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Final, Self
 
+from pydantic import ValidationError
+
 from croupier.games import GAMES
+from croupier.games.house_rules import HouseRules, with_keyed_bets
 from croupier.games.spec import GameSpec
 from croupier.messages.code_names import CODE_NAMES
 from croupier.money import major
@@ -16,9 +19,15 @@ Fields = Mapping[str, Any]
 _PIPS: Final = str.maketrans({"T": "10", "S": "♠\ufe0e", "H": "♥\ufe0e", "D": "♦\ufe0e", "C": "♣\ufe0e"})
 
 
-def spec_of(game: str) -> GameSpec:
-    """A game that this release does not know declares nothing, so its names are shown as they are."""
-    return GAMES[game].widest_spec() if game in GAMES else GameSpec(game, verbatim(game), (), (), (), ())
+def spec_of(game: str, rules: Fields | None = None) -> GameSpec:
+    """With the keyed bets of these rules. What this release does not know is left out, and is shown by its name."""
+    spec = GAMES[game].widest_spec() if game in GAMES else GameSpec(game, verbatim(game), (), (), (), ())
+    if not isinstance(rules, Mapping) or not rules.get("keyed_bets"):
+        return spec
+    try:
+        return with_keyed_bets(spec, HouseRules(keyed_bets=rules["keyed_bets"]).keyed_bets)
+    except ValidationError:
+        return spec
 
 
 class Story:
@@ -39,7 +48,7 @@ class Story:
     def learn(self, event: Fields) -> None:
         """The game and the currency, which few events give."""
         if event["type"] == "round_started" and isinstance(event.get("game"), str):
-            self.spec = spec_of(event["game"])
+            self.spec = spec_of(event["game"], event.get("rules"))
         match event.get("limits", event):
             case {"currency": str(currency), "decimals": int(decimals)} if 0 <= decimals <= 8:
                 self.currency, self.decimals = currency, decimals
@@ -65,6 +74,14 @@ class Story:
 
     def bet(self, code: str) -> Words:
         return self.name(code, self.spec.bet_labels)
+
+    def seat(self, e: Fields) -> Words:
+        """The seat's number, and which of its bettors if that is not its own player."""
+        bettor: Any = e.get("bettor") or "seat"
+        spot = self.spec.other_bettors.get(bettor) or str(bettor)
+        return (
+            verbatim(str(e["seat"])) if spot == "seat" else _("{what} ({value})", what=e["seat"], value=self.bet(spot))
+        )
 
     def action(self, code: str) -> Words:
         return self.name(code, CODE_NAMES | {each.name: each.label for each in self.spec.decisions})
@@ -154,8 +171,20 @@ def _payout(s: Story, e: Fields) -> Words:
     }.get(e["outcome"], _("{who}, {bet}: {outcome} [{id}]"))
     if e["outcome"] == "lose" and e["odds"]:
         told = _("{who}, {bet}: loses {lost}, which is {odds} of the stake [{id}]")
+    if e.get("cage"):
+        told = _("{who}, {bet}: wins a jackpot of {net}, which the cage pays [{id}]")
     amounts = {name: s.amount(e[name]) for name in ("net", "stake")} | {"lost": s.amount(e["net"] and -e["net"])}
     return told.fill(who=s.who(e), bet=s.bet(e["bet"]), odds=e["odds"], outcome=e["outcome"], id=e["id"], **amounts)
+
+
+def _bet_followed(s: Story, e: Fields) -> Words:
+    told = _("{who}, {bet}: follows for {amount}") if e["made"] else _("{who}, {bet}: no longer follows")
+    return _by(told.fill(who=s.who(e), bet=s.bet(e["bet"]), amount=s.amount(e["amount"])), e)
+
+
+def _win_keyed(s: Story, e: Fields) -> Words:
+    told = _("Seat {seat}, {spot}: keyed as {row}") if e["row"] else _("Seat {seat}, {spot}: the win is taken back")
+    return _by(told.fill(seat=e["seat"], spot=s.bet(e["spot"]), row=e["row"]), e)
 
 
 def _payment_checked(s: Story, e: Fields) -> Words:
@@ -168,10 +197,10 @@ def _payment_checked(s: Story, e: Fields) -> Words:
 
 
 def _round_settled(s: Story, e: Fields) -> Words:
-    nets: dict[int, int | None] = {}
+    nets: dict[Words, int | None] = {}
     for line in e["payouts"]:
-        so_far = nets.get(line["seat"], 0)
-        nets[line["seat"]] = None if None in (so_far, line["net"]) else so_far + line["net"]
+        so_far = nets.get(s.seat(line), 0)
+        nets[s.seat(line)] = None if None in (so_far, line["net"]) else so_far + line["net"]
     unknown = pgettext("amount", "unknown")
     said = {seat: unknown if net is None else s.amount(net, signed=True) for seat, net in nets.items()}
     seats = [_("seat {seat} {net}", seat=seat, net=net) for seat, net in said.items()]
@@ -270,6 +299,8 @@ _TELLERS: Final[dict[str, Callable[[Story, Fields], Words | list[Words]]]] = {
     "cards_shown": _cards_shown,
     "cards_moved": lambda s, e: [_("{card} moves {place}", card=_numbered(c), place=s.place(c)) for c in e["cards"]],
     "decision_made": _decision_made,
+    "bet_followed": _bet_followed,
+    "win_keyed": _win_keyed,
     "payout": _payout,
     "payout_reversed": lambda s, e: _("Payout {id} is reversed", id=e["id"]),
     "stack_read": lambda s, e: _(
@@ -281,7 +312,7 @@ _TELLERS: Final[dict[str, Callable[[Story, Fields], Words | list[Words]]]] = {
     "round_corrected": _round_corrected,
     "round_revised": lambda s, e: [_by(_("Revised"), e, comma=False), *(_payout(s, line) for line in e["payouts"])],
     "round_adjusted": lambda s, e: _by(
-        _("Adjusted: seat {seat} {amount}", seat=e["seat"], amount=s.amount(e["amount"], signed=True)), e
+        _("Adjusted: seat {seat} {amount}", seat=s.seat(e), amount=s.amount(e["amount"], signed=True)), e
     ),
     "ruling_made": _ruling_made,
     "table_asked": lambda s, e: _("The table asks how the round went"),
@@ -309,6 +340,6 @@ _TELLERS: Final[dict[str, Callable[[Story, Fields], Words | list[Words]]]] = {
     "stakes_given": lambda s, e: _entry(s, _("stakes that were unknown at entry {before} came to {amount}"), e),
     "limits_changed": _limits_changed,
     "amount_dropped": lambda s, e: _details(s, _("Amount dropped by the new limits"), e),
-    "player_seated": lambda s, e: _by(_("Player {player} takes seat {seat}").fill(**e), e),
-    "player_unseated": lambda s, e: _by(_("Player {player} leaves seat {seat}").fill(**e), e),
+    "player_seated": lambda s, e: _by(_("Player {player} takes seat {seat}").fill(**{**e, "seat": s.seat(e)}), e),
+    "player_unseated": lambda s, e: _by(_("Player {player} leaves seat {seat}").fill(**{**e, "seat": s.seat(e)}), e),
 }

@@ -1,9 +1,11 @@
 """The events that one input causes, and what they are stamped with."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Final, NamedTuple, TypedDict
 
 from croupier.cards import Card
+from croupier.games.spec import Bettor
 from croupier.games.terms import Source
 from croupier.messages.events import Event, InRound
 from croupier.table.inputs import Choice, RoundMoney
@@ -29,6 +31,21 @@ THE_SHOE: Final = Sender("dealer", "(shoe)")
 A_SENSOR: Final = Sender("dealer", "(sensor)")
 
 
+class Position(NamedTuple):
+    """Where one bettor plays: at a seat, or behind it."""
+
+    seat: int
+    bettor: Bettor = "seat"
+
+
+def at_the_seats(players: Mapping[Position, str]) -> dict[int, str]:
+    return {seat: player for (seat, bettor), player in players.items() if bettor == "seat"}
+
+
+def behind_the_seats(players: Mapping[Position, str]) -> dict[str, str]:
+    return {f"{seat}.{bettor}": player for (seat, bettor), player in players.items() if bettor != "seat"}
+
+
 class Signature(TypedDict):
     by: str
     dealer: str | None
@@ -39,8 +56,8 @@ class Outgoing:
     now_ms: int = 0
     round: int = 1
     dealer: str | None = None
-    players: dict[int, str] = field(default_factory=dict)  # by seat, the numbers of those who are rated
-    rated: dict[int, str] = field(default_factory=dict)  # the same as the open round began, since its bets are theirs
+    players: dict[Position, str] = field(default_factory=dict)  # The numbers of those who are rated.
+    rated: dict[Position, str] = field(default_factory=dict)  # Those who were there when the open round began.
     suspended: list[str] = field(default_factory=list)
     events: list[InRound] = field(default_factory=list)
 

@@ -17,7 +17,8 @@ def test_a_line_has_the_published_form(table):
     table.deal("AS 5H KD 9C")
     table.do("reveal")
     line = {"id": "1-1", "seat": 1, "hand": 1, "bet": "main", "outcome": "win", "odds": "3:2", "stake": 1000}
-    assert table.lines == [line | {"net": 1500, "stake_from": "keyed", "rounding": 0, "capped": 0, "bettor": "seat"}]
+    line |= {"net": 1500, "stake_from": "keyed", "rounding": 0, "capped": 0}
+    assert table.lines == [line | {"bettor": "seat", "row": None, "cage": 0}]
 
 
 def test_an_unknown_stake_gives_odds_and_no_amount_but_a_push_nets_nothing(table):

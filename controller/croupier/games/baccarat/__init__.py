@@ -9,7 +9,6 @@ from croupier.games.game import Game
 from croupier.games.rating import Edge
 from croupier.games.spec import GameSpec
 from croupier.games.terms import Chips, Move, Placard, Review, ShoeRules
-from croupier.money import Limits
 
 
 class Baccarat(Game[Rules, BaccaratRound]):
@@ -22,10 +21,8 @@ class Baccarat(Game[Rules, BaccaratRound]):
     scoreboard = staticmethod(roads.scoreboard)
     strategy = "There is nothing to decide. Every seat bets on every spot."
 
-    def __init__(self, rules: Rules, limits: Limits) -> None:
-        super().__init__(rules, limits)
-        if self.deals_face_down:
-            self.spec = SPEC
+    def offered_spec(self) -> GameSpec:
+        return SPEC if self.deals_face_down else Baccarat.spec
 
     @classmethod
     def widest_spec(cls) -> GameSpec:

@@ -7,8 +7,9 @@ from typing import Annotated, Final, Literal
 from pydantic import Field, PlainValidator
 
 from croupier.cards import DECK, Card
+from croupier.games.house_rules import HouseRules
 from croupier.games.terms import EVENS, LOSE, PUSH, Fate, TableCard, Win
-from croupier.section import Ratio, Section
+from croupier.section import Ratio
 
 POINTS: Final[dict[Card | None, int]] = {card: min("A23456789TJQK".index(card[0]) + 1, 10) % 10 for card in DECK}
 
@@ -23,7 +24,7 @@ def _burn(value: object) -> int | str:
     return int(text) if text.isdigit() else text
 
 
-class Rules(Section):
+class Rules(HouseRules):
     decks: int = Field(8, ge=4, le=8)
     burn: Annotated[int | Literal["first_card"], PlainValidator(_burn)] = "first_card"
     burn_on_relief: bool = False

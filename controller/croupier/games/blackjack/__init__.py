@@ -12,9 +12,9 @@ from croupier.games.game import Game
 from croupier.games.rating import Edge, SeatPlay
 from croupier.games.spec import GameSpec
 from croupier.games.terms import Chips, Placard, Review, ShoeRules
-from croupier.money import Limits
 
-_OPTIONS: Final = ("pairs", "plus_three", "surrender", "even_money")
+_BEHIND: Final = ("behind", "behind_2")
+_OPTIONS: Final = ("pairs", "plus_three", "surrender", "even_money", *_BEHIND, "tip")
 
 
 class Blackjack(Game[Rules, BlackjackRound]):
@@ -29,10 +29,11 @@ class Blackjack(Game[Rules, BlackjackRound]):
     tally = staticmethod(strategy.tally)
     strategy = "Basic strategy by the hand's total. Insurance is always taken, and counted apart."
 
-    def __init__(self, rules: Rules, limits: Limits) -> None:
-        super().__init__(rules, limits)
+    def offered_spec(self) -> GameSpec:
+        rules = self.rules
         offered = [*rules.side_bets, *["surrender"] * (rules.surrender != "none"), *["even_money"] * rules.even_money]
-        self.spec = SPEC.without(*(name for name in _OPTIONS if name not in offered))
+        offered += [*_BEHIND[: rules.behind], *["tip"] * rules.dealer_bets]
+        return SPEC.without(*(name for name in _OPTIONS if name not in offered))
 
     @classmethod
     def widest_spec(cls) -> GameSpec:
@@ -66,7 +67,10 @@ class Blackjack(Game[Rules, BlackjackRound]):
         return review(self.rules)
 
     def edges(self) -> dict[str, Edge]:
-        return edge.edges(self.rules)
+        """A bettor who follows the seat's player in everything gives up as much as that player."""
+        edges, spec = edge.edges(self.rules), self.spec
+        insurances = {stack.name: edges["insurance"] for stack in spec.stacks if stack.matches == "insurance"}
+        return edges | dict.fromkeys(spec.other_bettors.values(), edges["main"]) | insurances
 
     def judge(self, play: SeatPlay) -> list[bool] | None:
         return judging.judge(play, self.rules, self.limits)

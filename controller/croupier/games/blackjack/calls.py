@@ -25,7 +25,7 @@ def prompt(round_: BlackjackRound) -> Prompt:
         case State.SURRENDER:
             return Prompt("surrender", _("Take any surrenders, then press Next and peek."), _("Surrender?"))
         case State.PLAYING:
-            return _with_reminder(_play(round_.in_turn), round_)
+            return _with_reminder(_play(round_.in_turn, may_follow=_may_follow(round_)), round_)
         case State.REVEAL if round_.skipped_by_peek:
             return Prompt("reveal", _("Turn your card and press Reveal."), _BLACKJACK)
         case State.REVEAL | State.UNREAD:
@@ -51,10 +51,15 @@ def _points(hand: Total) -> Words:
     return verbatim(f"{hand.points - 10}/{hand.points}" if hand.soft and hand.points < 21 else str(hand.points))
 
 
-def _play(hand: Hand) -> Prompt:
+def _may_follow(round_: BlackjackRound) -> bool:
+    return round_.in_turn.owed_a_card and any(each.is_open and not each.is_made for each in round_.matches())
+
+
+def _play(hand: Hand, *, may_follow: bool) -> Prompt:
     who = (_("Seat {seat}, hand {hand}") if hand.split else _("Seat {seat}")).fill(seat=hand.seat, hand=hand.number)
     if hand.owed_a_card:
-        return Prompt("draw", _("{who}: draw one card.", who=who), seat=hand.seat, hand=hand.number)
+        text = _("{who}: key any bet that follows, then draw one card.") if may_follow else _("{who}: draw one card.")
+        return Prompt("draw", text.fill(who=who), seat=hand.seat, hand=hand.number)
     text = _("{who}: split or stand?") if hand.split_ace else _("{who}: card or stand?")
     return Prompt("decide", text.fill(who=who), _points(hand.total), hand.seat, hand.number)
 

@@ -5,7 +5,17 @@ from functools import cache
 from typing import Final
 
 from croupier.games.blackjack import side_bets
-from croupier.games.blackjack.rules import ACE, TEN, Rules, Total, dealer_must_draw, may_double_on, peeks_under
+from croupier.games.blackjack.rules import (
+    ACE,
+    TEN,
+    Rules,
+    Total,
+    dealer_must_draw,
+    may_double_on,
+    peeks_under,
+    surrender_beats_a_blackjack,
+    surrenders_against,
+)
 from croupier.games.blackjack.settlement import INSURANCE_PAYS
 from croupier.games.rating import Edge
 from croupier.games.terms import LOSE, Win, house_edge
@@ -57,7 +67,8 @@ class _Against:
         if rules.surrender == "late":
             choices.append(-0.5)
         played = safe * max(choices) - self._natural
-        return max(played, -0.5) if rules.surrender == "early" else played
+        keeps_half = surrender_beats_a_blackjack(rules) and surrenders_against(self._up, rules)
+        return max(played, -0.5) if keeps_half else played
 
     def _on_two_cards(self, hand: Total, *, may_double: bool) -> Iterator[float]:
         yield self._play(hand)

@@ -47,6 +47,17 @@ def _options(rules: Rules) -> list[Words]:
     lines = [
         (rules.surrender == "late", _("Surrender two first cards for half the bet, unless the dealer has blackjack.")),
         (rules.surrender == "early", _("Surrender two first cards for half the bet, whatever the dealer has.")),
+        (
+            rules.surrender == "not_against_ace",
+            _("Surrender two first cards for half the bet, but not against an ace."),
+        ),
+        (rules.behind == 1, _("One player may bet behind each seat, within the same limits.")),
+        (rules.behind == 2, _("Two players may bet behind each seat, each within the same limits.")),
+        (rules.dealer_bets, _("A bet for the dealer has no minimum.")),
+        (
+            bool(rules.behind or rules.dealer_bets),
+            _("The seat’s player decides. Other bets on the hand may follow insurance, a double or a split."),
+        ),
         (rules.even_money, _("Against an ace, a blackjack may take even money.")),
         ("pairs" in rules.side_bets, _("Pairs wins if your first two cards are of one rank.")),
         ("plus_three" in rules.side_bets, _("21+3 is paid on your first two cards and the dealer’s up card.")),

@@ -5,6 +5,7 @@ from typing import Final, Self
 
 from croupier.cards import Card
 from croupier.games.blackjack import side_bets
+from croupier.games.blackjack.following import insurance_match, matches_on
 from croupier.games.blackjack.rules import (
     ACE,
     POINTS,
@@ -16,15 +17,18 @@ from croupier.games.blackjack.rules import (
     may_double_on,
     peeks_under,
     stand_is_assumed,
+    surrender_beats_a_blackjack,
+    surrenders_against,
     total,
 )
-from croupier.games.blackjack.settlement import Showing, settle, stacks
+from croupier.games.blackjack.settlement import Showing, other_bets, settle, stacks
 from croupier.games.blackjack.spec import SPEC
 from croupier.games.blackjack.states import FLOW, State
 from croupier.games.round import Round
 from croupier.games.terms import (
     NOT_NOW,
     Chips,
+    Matchable,
     Move,
     Place,
     Refusal,
@@ -50,6 +54,7 @@ _NOT_THAT_TOTAL: Final = _("This table doubles on a hard {totals} only. Draw a c
 _SURRENDER_ON_TWO: Final = not_allowed(
     _("Only a hand’s first two cards surrender, and not after a split or with a blackjack.")
 )
+_NOT_AGAINST_AN_ACE: Final = not_allowed(_("This table allows no surrender against an ace."))
 _NO_EVEN_MONEY: Final = not_allowed(_("Even money is for a blackjack that is not insured, once."))
 _WHICH_SEAT: Final = not_allowed(_("More than one seat could do that. Choose the seat on the display."))
 _NO_MORE_HANDS: Final = _("This seat has as many hands as the table allows ({most}). Draw a card or stand.")
@@ -75,6 +80,7 @@ class BlackjackRound(Round):
         self._peeked = self._turned = False
         self._assumed: list[int] = []  # hands that stood without a key since the last card or key
         self._last_hit: int | None = None  # the hand that chose the last card, if no key has followed
+        self._just_staked: tuple[str, int] | None = None  # The double or split that awaits its card, and its number.
 
     def fork(self) -> Self:
         twin = object.__new__(type(self))
@@ -102,7 +108,8 @@ class BlackjackRound(Round):
 
     @property
     def surrender_comes_first(self) -> bool:
-        return self.rules.surrender == "early" and peeks_under(self.up, self.rules)
+        rules = self.rules
+        return surrender_beats_a_blackjack(rules) and peeks_under(self.up, rules) and surrenders_against(self.up, rules)
 
     @property
     def hand_to_play(self) -> bool:
@@ -136,7 +143,7 @@ class BlackjackRound(Round):
         else:
             hand = self.in_turn
             self._assumed.clear()
-            self._last_hit = None if hand.owed_a_card else self.turn
+            self._last_hit, self._just_staked = None if hand.owed_a_card else self.turn, None
             hand.add(card)
             self._pass_finished_hands()
         FLOW.fire(self, "card")
@@ -163,6 +170,8 @@ class BlackjackRound(Round):
         do = "stand" if move.do == "next" and self.state is State.PLAYING else move.do
         if not FLOW.allows(self.state, do):
             return NOT_NOW
+        if do == "surrender" and self.ace_up and self.rules.surrender == "not_against_ace":
+            return _NOT_AGAINST_AN_ACE
         if do == "reopen":
             return move if move == self.reopening() else NOT_NOW
         if self.state is not State.PLAYING:
@@ -191,7 +200,7 @@ class BlackjackRound(Round):
 
     def may_surrender(self, hand: Hand) -> bool:
         first_two = len(hand.cards) == 2 and not (hand.split or hand.blackjack or hand.surrendered)
-        return first_two and self.rules.surrender != "none"
+        return first_two and surrenders_against(self.up, self.rules)
 
     def _may_take_even_money(self, hand: Hand) -> bool:
         insured = (hand.seat, "insurance") in self.bets
@@ -209,7 +218,7 @@ class BlackjackRound(Round):
             self.in_turn.stood = True
             self._pass_finished_hands()
         elif move.do == "double":
-            self.in_turn.double = move.stake
+            self.in_turn.double, self._just_staked = move.stake, ("double", self.in_turn.number)
         elif move.do == "split":
             self._split()
         elif move.do == "surrender":
@@ -301,7 +310,9 @@ class BlackjackRound(Round):
         first, second = hand.cards
         hand.cards, hand.split = [], True
         hand.add(first)
-        new = Hand(hand.seat, split=True)
+        splits_so_far = len(self.hands_of(hand.seat))
+        new, self._just_staked = Hand(hand.seat, split=True), ("split", splits_so_far)
+        new.splits = (*hand.splits, splits_so_far)
         new.add(second)
         self.hands.insert(self.turn + 1, new)
         for number, each in enumerate(self.hands_of(hand.seat), 1):
@@ -337,9 +348,10 @@ class BlackjackRound(Round):
         if self.state is State.DEALING:
             return []
         dealer, hands = self.showing(), self.hands
-        if dealer.final is None and not dealer.blackjack:  # this is asked after every card, and most hands must wait
+        # This is asked after every card, and most hands must wait.
+        if dealer.final is None and not (dealer.blackjack or self.chips.follows):
             hands = [h for h in hands if h.total.points >= 21 or h.surrendered or (h.seat, "insurance") in self.bets]
-        results = list(filter(None, settle(hands, self.bets, dealer, self.rules))) if hands else []
+        results = list(filter(None, settle(hands, self.chips, dealer, self.rules))) if hands else []
         if not self._first_three:
             return results
         for name, pays in self.rules.side_pays().items():
@@ -356,6 +368,28 @@ class BlackjackRound(Round):
     def stacks(self, seat: int) -> Iterator[tuple[int, str, Stake]]:
         for hand in self.hands_of(seat):
             yield from ((hand.number, bet, stake) for bet, stake in stacks(hand, self.bets) if bet != "main")
+
+    def matches(self) -> Iterator[Matchable]:
+        if self.state is State.DEALING:
+            return
+        for hand in self.hands:
+            for spot in other_bets(hand.seat, self.bets):
+                insurance = insurance_match(spot, self.chips)
+                if hand.number == 1 and (insurance.is_made or (self.ace_up and not hand.took_even_money)):
+                    yield insurance._replace(is_open=self.state is State.INSURANCE and not hand.took_even_money)
+                for each in matches_on(hand, spot, self.chips):
+                    yield each._replace(is_open=each.match[2:] == self._just_staked and spot.seat == self.in_turn.seat)
+
+    def check_match(self, matchable: Matchable, amount: int) -> Refusal | None:
+        seat, spot, what, _number = matchable.match
+        least, most = SPEC.spot[spot].limits_at(seat, self.limits)
+        bet = self.bets[Spot(seat, spot)].amount
+        least, most = min(least, bet or most), bet or most
+        if what == "insurance":
+            return check_range(pgettext("subject", "Insurance"), amount, 1, most // 2, self.limits)
+        if what == "split":
+            return check_range(_("A split"), amount, bet or least, most, self.limits)
+        return check_range(_("A double"), amount, least, most, self.limits)
 
     def ended_by_choice(self) -> list[tuple[int, int]]:
         return [(hand.seat, hand.number) for hand in self.hands if hand.surrendered or hand.took_even_money]
@@ -384,7 +418,7 @@ class BlackjackRound(Round):
 
     @property
     def _a_bet_hangs(self) -> bool:
-        return None in settle(self.hands, self.bets, self.showing(), self.rules)
+        return None in settle(self.hands, self.chips, self.showing(), self.rules)
 
     @property
     def up(self) -> int:

@@ -9,15 +9,16 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from croupier.cards import DECK, Card
 from croupier.games.blackjack.side_bets import PairsPays, PlusThreePays, SideBet
+from croupier.games.house_rules import HouseRules
 from croupier.games.terms import Stake, TableCard
-from croupier.section import Ratio, Section
+from croupier.section import Ratio
 
 ACE: Final = 1
 TEN: Final = 10
 POINTS: Final[dict[Card | None, int]] = {card: min("A23456789TJQK".index(card[0]) + 1, TEN) for card in DECK}
 
 
-class Rules(Section):
+class Rules(HouseRules):
     decks: int = Field(6, ge=1, le=8)
     burn: int = Field(1, ge=0, le=10)
     shuffle: Literal["cut_card", "each_round"] = "cut_card"
@@ -30,7 +31,7 @@ class Rules(Section):
     resplit_aces: bool = False
     double_after_split: bool = True
     assume_stand: bool = False
-    surrender: Literal["none", "late", "early"] = "none"
+    surrender: Literal["none", "late", "early", "not_against_ace"] = "none"
     even_money: bool = False
     double_on: Literal["any", "9-11", "10-11"] = "any"
     side_bets: list[Annotated[SideBet, BeforeValidator(lambda name: str(name).strip().lower())]] = Field(
@@ -42,6 +43,8 @@ class Rules(Section):
     )
     burn_on_relief: bool = False
     cut_card_first: Literal["shuffle", "deal"] = "shuffle"
+    behind: int = Field(0, ge=0, le=2)
+    dealer_bets: bool = False
 
     def side_pays(self) -> dict[str, PairsPays | PlusThreePays]:
         tables: dict[str, PairsPays | PlusThreePays] = {"pairs": self.pairs_pays, "plus_three": self.plus_three_pays}
@@ -78,6 +81,15 @@ def peeks_under(up: int, rules: Rules) -> bool:
     return (up == ACE and rules.peek != "none") or (up == TEN and rules.peek == "ace_and_ten")
 
 
+def surrenders_against(up: int, rules: Rules) -> bool:
+    return rules.surrender != "none" and not (up == ACE and rules.surrender == "not_against_ace")
+
+
+def surrender_beats_a_blackjack(rules: Rules) -> bool:
+    """Whether a hand that surrenders keeps its half whatever the dealer then has."""
+    return rules.surrender in ("early", "not_against_ace")
+
+
 def may_double_on(hand: Total, rules: Rules) -> bool:
     least = {"9-11": 9, "10-11": 10}.get(rules.double_on)
     return least is None or (not hand.soft and least <= hand.points <= 11)
@@ -98,9 +110,10 @@ class Hand:
     stood: bool = False
     surrendered: bool = False
     took_even_money: bool = False
+    splits: tuple[int, ...] = ()  # The splits that led to it, each by its place among those of its seat.
 
     def copy(self) -> "Hand":
-        choices = self.split, self.double, self.stood, self.surrendered, self.took_even_money
+        choices = self.split, self.double, self.stood, self.surrendered, self.took_even_money, self.splits
         return Hand(self.seat, self.number, self.cards[:], self.total, *choices)
 
     def add(self, card: TableCard) -> None:

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from typing import Final, NamedTuple
 
-from croupier.games.blackjack.rules import Hand, Rules
+from croupier.games.blackjack.following import insurance_match, matches_on
+from croupier.games.blackjack.rules import Hand, Rules, surrender_beats_a_blackjack
 from croupier.games.blackjack.spec import SPEC
-from croupier.games.terms import EVENS, LOSE, PUSH, Fate, Lose, Result, Spot, Stake, Win, stake_on
+from croupier.games.terms import EVENS, LOSE, PUSH, Chips, Fate, Lose, Result, Spot, Stake, Win, stake_on
 
 INSURANCE_PAYS: Final = Fraction(2)
 
@@ -30,7 +31,7 @@ def fate(hand: Hand, bet: str, dealer: Showing, rules: Rules) -> Fate | None:
     """None while the stack must wait for the dealer's hand."""
     if hand.took_even_money:
         return EVENS
-    if hand.surrendered and (rules.surrender == "early" or dealer.blackjack is False):
+    if hand.surrendered and (surrender_beats_a_blackjack(rules) or dealer.blackjack is False):
         return Lose(Fraction(1, 2))
     returned_by_blackjack = bet != "main" and rules.dealer_blackjack_takes == "original"
     if dealer.blackjack is None:
@@ -56,9 +57,10 @@ def insurance_fate(dealer: Showing) -> Fate | None:
     return Win(INSURANCE_PAYS) if dealer.blackjack else LOSE
 
 
-def settle(hands: Iterable[Hand], bets: Mapping[Spot, Stake], dealer: Showing, rules: Rules) -> list[Result | None]:
+def settle(hands: Iterable[Hand], chips: Chips, dealer: Showing, rules: Rules) -> list[Result | None]:
     """An entry for every stack in paying order, None where it must wait."""
     results: list[Result | None] = []
+    bets, has_other_bettors = chips.bets, rules.behind or rules.dealer_bets
     for hand in hands:
         for bet, stake in stacks(hand, bets):
             known = fate(hand, bet, dealer, rules)
@@ -66,4 +68,24 @@ def settle(hands: Iterable[Hand], bets: Mapping[Spot, Stake], dealer: Showing, r
         if hand.number == 1 and (insurance := Spot(hand.seat, "insurance")) in bets:
             known = insurance_fate(dealer)
             results.append(Result(hand.seat, 1, "insurance", stake_on(insurance, bets, SPEC), known) if known else None)
+        if has_other_bettors:
+            results += _of_other_bettors(hand, chips, dealer, rules)
     return results
+
+
+def other_bets(seat: int, bets: Mapping[Spot, Stake]) -> list[Spot]:
+    """Those behind a seat, and that for the dealer."""
+    return [spot for name in SPEC.other_bettors.values() if (spot := Spot(seat, name)) in bets]
+
+
+def _of_other_bettors(hand: Hand, chips: Chips, dealer: Showing, rules: Rules) -> Iterator[Result | None]:
+    """Each stack has the fate of the seat's stack that it matches. The first bet stays with the first hand."""
+    for spot in other_bets(hand.seat, chips.bets):
+        found = [(each.bet, each.stake, each.match.what) for each in matches_on(hand, spot, chips) if each.is_made]
+        if hand.number == 1:
+            insurance = insurance_match(spot, chips)
+            found.insert(0, (spot.name, chips.bets[spot], "main"))
+            found += [(insurance.bet, insurance.stake, "insurance")] * insurance.is_made
+        for bet, stake, like in found:
+            known = insurance_fate(dealer) if like == "insurance" else fate(hand, like, dealer, rules)
+            yield Result(hand.seat, hand.number, bet, stake, known, SPEC.bettor_of(bet)) if known else None

@@ -15,21 +15,34 @@ from croupier.games.spec import (
     StackSpec,
     StatusSpec,
 )
-from croupier.words import _, pgettext
+from croupier.words import _, joined, pgettext
 
 _SPLIT: Final = pgettext("stake", "Split")
 _DOUBLE: Final = pgettext("stake", "Double")
+_INSURANCE: Final = _("Insurance")
+
+_OF_OTHER_BETTORS: Final = (
+    SpotSpec("behind", _("Behind"), requires="main", bettor="behind"),
+    SpotSpec("behind_2", _("Behind 2"), requires="main", bettor="behind_2"),
+    SpotSpec("tip", _("Tip"), requires="main", side=True, bettor="dealer"),
+)
+_MATCHED: Final = tuple(
+    StackSpec(f"{spot.name}_{what}", joined([label, spot.label], " · "), spot.bettor, spot.name, what)
+    for spot in _OF_OTHER_BETTORS
+    for what, label in (("insurance", _INSURANCE), ("split", _SPLIT), ("double", _DOUBLE))
+)
 
 SPEC: Final = GameSpec(
     name="blackjack",
     title=_("Blackjack"),
     spots=(
         SpotSpec("main", _("Bet")),
-        SpotSpec("insurance", _("Insurance"), "insurance", requires="main", share=(1, 2), blank=_("Half the bet")),
+        SpotSpec("insurance", _INSURANCE, "insurance", requires="main", share=(1, 2), blank=_("Half the bet")),
         SpotSpec("pairs", _("Pairs"), requires="main"),
         SpotSpec("plus_three", _("21+3"), requires="main"),
+        *_OF_OTHER_BETTORS,
     ),
-    stacks=(StackSpec("split", _SPLIT), StackSpec("double", _DOUBLE)),
+    stacks=(StackSpec("split", _SPLIT), StackSpec("double", _DOUBLE), *_MATCHED),
     hands=(SEAT_HAND, HandSpec("dealer", pgettext("hand", "Dealer"))),
     decisions=(
         DecisionSpec("next", _("Insurance closed"), _("Insurance closes"), "Enter", wired=True),

@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterator
 
 from croupier.games.blackjack.round import BlackjackRound
-from croupier.games.blackjack.rules import ACE, POINTS, TEN, Hand, Rules, peeks_under
+from croupier.games.blackjack.rules import ACE, POINTS, TEN, Hand, Rules, peeks_under, surrender_beats_a_blackjack
 from croupier.games.blackjack.states import State
 from croupier.games.terms import Move
 
@@ -27,7 +27,7 @@ def _surrenders(hand: Hand, round_: BlackjackRound) -> bool:
     (points, soft), rules, up = hand.total, round_.rules, round_.up
     if soft or not round_.may_surrender(hand):
         return False
-    if rules.surrender == "early" and round_.showing().blackjack is None:  # it then saves half from a blackjack too
+    if surrender_beats_a_blackjack(rules) and round_.showing().blackjack is None:
         return points in ((5, 6, 7, *range(12, 18)) if up == ACE else (14, 15, 16))
     if hand.pair and points == 16:
         return up == ACE and rules.hit_soft_17

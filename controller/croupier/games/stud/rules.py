@@ -4,6 +4,7 @@ from fractions import Fraction
 
 from pydantic import Field
 
+from croupier.games.house_rules import HouseRules
 from croupier.games.poker.hands import ACE, KING, Kind, Strength
 from croupier.games.poker.round import Deal
 from croupier.section import Ratio, Section
@@ -36,7 +37,7 @@ def raise_table(*odds: int) -> RaisePays:
     return RaisePays.model_validate({kind.key: each for kind, each in zip(Kind, odds, strict=True)})
 
 
-class Rules(Section):
+class Rules(HouseRules):
     burn: int = Field(0, ge=0, le=10)
     deal: Deal = "one_by_one"
     buy_card: bool = True

@@ -5,6 +5,7 @@ from typing import Final
 
 from pydantic import Field
 
+from croupier.games.house_rules import HouseRules
 from croupier.games.poker.hands import QUEEN, Kind, Strength, strength
 from croupier.games.poker.round import Deal
 from croupier.games.terms import EVENS, LOSE, PUSH, Fate, Win
@@ -41,7 +42,7 @@ class PairPlusPays(AnteBonusPays):
     flush: Ratio
 
 
-class Rules(Section):
+class Rules(HouseRules):
     burn: int = Field(0, ge=0, le=10)
     deal: Deal = "one_by_one"
     ante_bonus_pays: AnteBonusPays = AnteBonusPays.model_validate(

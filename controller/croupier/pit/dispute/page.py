@@ -182,7 +182,7 @@ class _Page:
             limits = _LIMITS.validate_python(started["limits"])
             lines += limit_lines(limits, self._story.spec)
             game = GAMES[started["game"]]
-            placard = game(game.rules_model.model_validate(started["rules"]), limits).placard()
+            placard = game(game.rules_model.model_validate(started["rules"]), limits).whole_placard()
             lines += placard.rules
             lines += ((title, ((" · ", name, " ", odds) for name, odds in rows)) for title, rows in placard.pay_tables)
         yield el("ul", (el("li", line) for line in lines))

@@ -20,12 +20,13 @@ from croupier.table.money.bets import Bets
 from croupier.table.outgoing import Outgoing, Sender
 from croupier.table.round.disclosure import public_value
 from croupier.table.round.record import LoggedCard, RoundLog, Step
-from croupier.table.round.revision import Revision
 from croupier.table.round.rounds import Rounds
 from croupier.table.shoe.count import ShoeCount
 from croupier.words import _
 
 MAX_STEPS: Final = 400  # the longest legal round has fewer than 300 cards and moves
+
+_ON_THE_RECORD: Final = {"change", "reason", "n", "seat", "spot", "hand", "amount", "decision", "before"}
 
 # Changes the log, and gives the card whose value it set, if any, with the value that it had.
 Change = Callable[[], tuple[LoggedCard, Card | None] | None]
@@ -46,6 +47,9 @@ _ONLY_FIRST_BETS: Final = not_allowed(
     _("The table’s limits are for the bets made before the deal. Give this one as the rules have it.")
 )
 _NOT_SHOWN_YET: Final = not_allowed(_("No decision comes before the deal is shown. Put the deal right first."))
+_NOTHING_TO_MATCH: Final = not_allowed(
+    _("That bettor had nothing to follow there. Check the hand, and insert the bet or the seat’s decision first.")
+)
 _WHOSE: Final = not_allowed(_("Name the seat whose decision it was."))
 _TOO_LONG: Final = not_allowed(_("This round has grown longer than any real one. Void it."))
 
@@ -72,8 +76,7 @@ class Corrections:
 
     def revise(self, command: Edit, sender: Sender) -> Plan:
         rounds = self.rounds
-        settled = rounds.current or (None if self.aside.cards or rounds.stage == "checking" else rounds.last)
-        if settled is None or not settled.settled:
+        if (settled := rounds.revisable(has_cards_aside=bool(self.aside.cards))) is None:
             return _NOTHING_TO_REVISE
         # What is keyed now is for the next round, and the cards may have been shuffled since.
         counted = settled is not rounds.last or (self.shoe and settled.shoe_drawn == self.shoe.drawn)
@@ -83,10 +86,7 @@ class Corrections:
             return edit
 
         def revise() -> None:
-            if rounds.current is None:
-                rounds.reopen()
-            begun = settled.revision or Revision(settled.log.round.results(), settled.layout(), sender, "")
-            settled.revision = replace(begun, sender=sender, reason=command.reason)
+            rounds.begin_revision(settled, sender, command.reason)
             apart._make(edit, command, sender)
 
         return revise
@@ -112,7 +112,7 @@ class Corrections:
         for card in (*log.cards, *self.aside.cards):
             card.pause_ms = None
         value = public_value(changed[0], log) if changed else None
-        fields = command.model_dump(include={"change", "reason", "n", "seat", "spot", "amount", "decision", "before"})
+        fields = command.model_dump(include=_ON_THE_RECORD)
         self.out.emit(events.RoundCorrected(**fields, card=value, **self.out.signed(sender)), secret=command.card)
         if command.outside_limits and command.seat and command.spot and command.amount and command.change != "strike":
             self.bets.report_limits(Spot(command.seat, command.spot), command.amount, log.game, log.bets)
@@ -135,6 +135,8 @@ class Corrections:
     def _edit(self, log: RoundLog, command: Edit) -> Change | Refusal:
         if command.change == "insert" and len(log.steps) >= MAX_STEPS:
             return _TOO_LONG
+        if (stack := log.game.spec.stack.get(command.spot or "")) and stack.matches:
+            return self._follow(log, command)
         if command.seat is not None and command.spot is not None:
             return self._bet(log, Spot(command.seat, command.spot), command)
         card = next((card for card in (*log.cards, *self.aside.cards) if card.n == command.n), None)
@@ -197,6 +199,25 @@ class Corrections:
                     self.bets.set_amount(other, Stake(), log)
 
         return refusal or edit
+
+    def _follow(self, log: RoundLog, command: Edit) -> Change | Refusal:
+        """Changes whether another bettor matched one of the seat's further stakes, or for how much."""
+        if not log.was_shown or log.withheld:
+            return _NOT_SHOWN_YET
+        named = (command.seat, command.hand or 1, command.spot)
+        chance = next((each for each in log.round.matches() if (each.match.seat, each.hand, each.bet) == named), None)
+        if chance is None:
+            return _NOTHING_TO_MATCH
+        if chance.is_made == (command.change == "insert"):
+            return _BET_IS_THERE if chance.is_made else _NO_SUCH_BET
+        if command.outside_limits:
+            return _ONLY_FIRST_BETS
+
+        def edit() -> None:
+            log.set_follow(chance.match, None if command.change == "strike" else Stake(command.amount, "corrected"))
+            log.rewrite(log.steps)  # Whether the dealer draws can hang on a bettor's stake.
+
+        return (None if command.amount is None else log.round.check_match(chance, command.amount)) or edit
 
     # Cards
 

@@ -43,6 +43,13 @@ class Offers:
             or (log and spot in log.bets and self._allows(c.Bet, seat=spot.seat, spot=spot.name, amount=0))
         ]
         self.can_clear = [s for s in spots if s in bets.keyed and self._allows(c.ClearBet, seat=s.seat, spot=s.name)]
+        self.can_follow = [
+            spot
+            for spot in (log.bets if log and log.game.spec.other_bettors else ())
+            if spot.name in rounds.game.spec.other_bettors.values()
+            and self._allows(c.Follow, seat=spot.seat, spot=spot.name)
+        ]
+        self._can_clear_win, self.can_win = self._open_keyed_bets()
         self.rulings = [
             remedy
             for remedy in (get_args(Remedy) if alarms.holds or log else ())
@@ -52,12 +59,27 @@ class Offers:
         self._menders = {each.view.role for each in suggestions.current()}
         self._decisions = list(self._allowed_decisions())
 
+    def _open_keyed_bets(self) -> tuple[bool, list[Spot]]:
+        """Whether any win can be taken back, and the bets whose win can be keyed or changed."""
+        played = self._rounds.current or self._rounds.last
+        if played is None or not played.log.game.spec.keyed_spots:
+            return False, []
+        spec, wins = played.log.game.spec, played.log.wins
+        found = [
+            spot
+            for spot in played.log.bets
+            for row in spec.spot[spot.name].pays[:1]
+            if self._allows(c.ClearWin if spot in wins else c.Win, seat=spot.seat, spot=spot.name, row=row.name)
+        ]
+        return any(spot in wins for spot in found), found
+
     def for_dealer(self) -> list[str]:
         asked = self._rounds.log.asked() if self._rounds.log else []
         can_key = self._allows(c.KeyCard, card="AS", n=asked[0].n if asked else None)
         more = _names(
             {c.KeyCard: can_key, c.Bet: self.can_bet, c.ClearBet: self.can_clear, c.Mend: "dealer" in self._menders}
         )
+        more += _names({c.Follow: self.can_follow, c.Win: self.can_win, c.ClearWin: self._can_clear_win})
         return list(dict.fromkeys([*(name for name, _seat in self._decisions), *self._tried(DEALER), *more]))
 
     def for_seat(self, seat: int) -> list[str]:

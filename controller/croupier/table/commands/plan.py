@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Final
 
+from croupier.games.spec import Bettor
 from croupier.games.terms import Refusal, Spot, not_allowed
 from croupier.table.round.rounds import Rounds
 from croupier.words import _
@@ -15,8 +16,16 @@ NOT_THIS_GAME: Final = not_allowed(_("That is not part of this game. Follow the 
 RESULT_STANDS: Final = not_allowed(_("This round is settled, and its result stands. Use an adjustment."))
 NO_ROUND: Final = not_allowed(_("No round is in play. For a past round, use an adjustment."))
 NO_SUCH_SEAT: Final = not_allowed(_("This table has no such seat. Check its number."))
-_NO_SUCH_SPOT: Final = not_allowed(_("This table has no such spot. Check the seat and the bet."))
+_NO_SUCH_SPOT: Final = _("This table has no spot {spot}. Check the seat and the bet.")
 
 
 def check_spot(spot: Spot, rounds: Rounds) -> Refusal | None:
-    return None if spot.seat <= rounds.setup.seats and spot.name in rounds.game.spec.spot else _NO_SUCH_SPOT
+    if spot.seat <= rounds.setup.seats and spot.name in rounds.game.spec.spot:
+        return None
+    return not_allowed(_NO_SUCH_SPOT.fill(spot=str(spot)))
+
+
+def check_bettor(bettor: Bettor, rounds: Rounds) -> Refusal | None:
+    if bettor == "seat" or bettor in rounds.game.spec.other_bettors:
+        return None
+    return not_allowed(_("This table has no bettor {bettor}. Check which bettor is meant.", bettor=bettor))

@@ -76,7 +76,7 @@ class Remedies:
             return Refusal("bad_amount", _OTHER_CURRENCY.fill(currency=then.currency))
 
         def adjust() -> None:
-            fields = command.model_dump(include={"seat", "amount", "reason"}) | self.out.signed(sender)
+            fields = command.model_dump(include={"seat", "bettor", "amount", "reason"}) | self.out.signed(sender)
             self.out.emit(
                 events.RoundAdjusted(**fields, currency=then.currency, decimals=then.decimals), round_=command.round
             )
@@ -85,4 +85,6 @@ class Remedies:
 
     def acknowledge(self, command: Acknowledge, sender: Sender) -> Plan:
         found = [alarm for alarm in self.alarms.open if alarm.id == command.alarm and alarm.code != "device_lost"]
+        if sender.role == "pit":  # It knows what a restored or replaced table has forgotten, and answers nothing else.
+            found = [alarm for alarm in found if alarm.code == "tray_differs"]
         return (lambda: self.alarms.clear(found, sender.by, command.reason)) if found else _NOT_TO_ACKNOWLEDGE

@@ -11,6 +11,8 @@ from croupier.messages.base_command import BaseCommand
 from croupier.table.commands.betting import Betting
 from croupier.table.commands.corrections import Corrections
 from croupier.table.commands.decisions import Decisions
+from croupier.table.commands.following import Following
+from croupier.table.commands.keyed_wins import KeyedWins
 from croupier.table.commands.mending import Mending
 from croupier.table.commands.missed_cards import MissedCards
 from croupier.table.commands.plan import FOR_A_SUPERVISOR, STALE, Plan
@@ -41,12 +43,12 @@ _NOT_A_TABLE_COMMAND: Final = not_allowed(_("Ask the journal for that."))
 _HELD: Final = not_allowed(_("Play is held."))
 _CHECKING: Final = not_allowed(_("Checking the cards"))
 _CLOSED: Final = not_allowed(_("The table is closed. A supervisor opens it."))
-_NEEDS_AN_OPEN_TABLE: Final = c.Bet | c.Correct | c.Revise | day.SeatPlayer
+_NEEDS_AN_OPEN_TABLE: Final = c.Bet | c.Correct | c.Revise | c.Win | c.ClearWin | day.SeatPlayer
 
 # Any other accepted command shows that the dealer has looked at the display, so earlier refused keys are forgotten.
 _KEEP_REFUSED_KEYS: Final = (
     *(c.Bet, c.ClearBet, c.Stack, c.CutCard, c.SignOn, c.SignOff, c.Adjust, c.Acknowledge, c.Suggest),
-    *(c.Suspend, c.Reinstate),
+    *(c.Suspend, c.Reinstate, c.Follow, c.Win, c.ClearWin),
     *(day.TrayCommand, day.BuyIn, day.SetLimits, day.SeatPlayer, day.UnseatPlayer),
 )
 
@@ -77,6 +79,7 @@ class Commands:
         remedies = Remedies(rounds, parts.opinion, drawing, accounts, alarms, out)
         rulings = Rulings(rounds, aside, drawing, evidence, parts.opinion, shoe, alarms, out)
         corrections = Corrections(rounds, aside, drawing, dealing, evidence, bets, accounts, shoe, alarms, out)
+        wins = KeyedWins(rounds, aside, bets, out)
         seating = self.seating = Seating(rounds, out)
         tray = self.tray = Tray(ledger, rounds, bets, seating, alarms, out)
         rows = [
@@ -96,6 +99,9 @@ class Commands:
             Row(c.Mend, DEALER, mending.mend, HELD),
             Row(c.Bet, PLATFORM, betting.bet),
             Row(c.ClearBet, PLATFORM, betting.clear_bet),
+            Row(c.Follow, PLATFORM, Following(rounds, aside, bets, out).follow),
+            Row(c.Win, DEALER, wins.win),
+            Row(c.ClearWin, DEALER, wins.clear_win),
             Row(c.Stack, {"platform"}, betting.stack, HELD | CHECKING),
             Row(c.SignOn, DEALER, shift.sign_on, HELD | CHECKING),
             Row(c.SignOff, DEALER, shift.sign_off, HELD | CHECKING),
@@ -106,7 +112,7 @@ class Commands:
             Row(c.Adjust, SUPERVISOR, remedies.adjust, HELD | CHECKING, {"round": 1, "seat": 1, "amount": 1}),
             Row(c.CheckDeck, SUPERVISOR, shift.check_deck, CHECKING, {}),
             Row(c.EndCheck, SUPERVISOR, shift.end_check, CHECKING, {}),
-            Row(c.Acknowledge, SUPERVISOR, remedies.acknowledge, HELD | CHECKING),
+            Row(c.Acknowledge, SUPERVISOR | {"pit"}, remedies.acknowledge, HELD | CHECKING),
             Row(day.OpenTable, SUPERVISOR, tray.open_table, CHECKING, {"amount": 0}),
             Row(day.CountTable, SUPERVISOR, tray.count, CHECKING, {"amount": 0}),
             Row(day.CloseTable, SUPERVISOR, tray.count, CHECKING, {"amount": 0}),
@@ -177,6 +183,10 @@ class Commands:
         log, key = self._rounds.log, _key_of(command)
         if log is None or not log.guarding or self._rounds.held or self._admit(command, sender, turn):
             return False
+        if isinstance(key, c.Follow | c.Win):
+            spec = log.game.spec
+            names = spec.keyed_spots if isinstance(key, c.Win) else spec.other_bettors.values()
+            return key.spot in names and (key.seat, key.spot) in log.bets
         if isinstance(key, c.Bet | c.ClearBet):
             return key.spot in log.game.spec.spot.keys() - log.game.spec.opening_spots
         return self.is_of_play(key) and not (isinstance(key, c.Next) and log.game.deal_needs_a_sign)

@@ -126,6 +126,7 @@ class Rulings:
             if was_miscounted:
                 steps, dead = self._without_a_miscounted_hand(log, seat or 0)
             log.strike_seat(seat or 0, steps)
+            live.dead.append(seat or 0)
             self.drawing.burn(dead)
             live.asking = False
             if log.in_the_open:

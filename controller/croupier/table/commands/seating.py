@@ -7,8 +7,8 @@ from croupier.games.terms import Refusal, not_allowed
 from croupier.messages import day_events
 from croupier.messages.day_commands import SeatPlayer, SetLimits, UnseatPlayer
 from croupier.money import MAX_AMOUNT
-from croupier.table.commands.plan import NO_SUCH_SEAT, Plan
-from croupier.table.outgoing import Outgoing, Sender
+from croupier.table.commands.plan import NO_SUCH_SEAT, Plan, check_bettor
+from croupier.table.outgoing import Outgoing, Position, Sender
 from croupier.table.round.rounds import Rounds
 from croupier.words import Words, _
 
@@ -55,34 +55,41 @@ class Seating:
         return _TOO_HIGH.fill(most=limits.say(most)) if wanted.max_bet > most else None
 
     def seat_player(self, command: SeatPlayer, sender: Sender) -> Plan:
+        position = Position(command.seat, command.bettor)
+
         def seat() -> None:
-            if command.seat in self.out.players:
-                self._vacate([command.seat], sender)
-            self.out.players[command.seat] = command.player
-            self.out.emit(day_events.PlayerSeated(seat=command.seat, player=command.player, **self.out.signed(sender)))
+            if position in self.out.players:
+                self._vacate([position], sender)
+            self.out.players[position] = command.player
+            self.out.emit(
+                day_events.PlayerSeated(**position._asdict(), player=command.player, **self.out.signed(sender))
+            )
 
         if command.seat > self.rounds.setup.seats:
             return NO_SUCH_SEAT
-        return _ALREADY_SEATED if self.out.players.get(command.seat) == command.player else seat
+        if self.out.players.get(position) == command.player:
+            return _ALREADY_SEATED
+        return check_bettor(command.bettor, self.rounds) or seat
 
     def unseat_player(self, command: UnseatPlayer, sender: Sender) -> Plan:
-        if command.seat not in self.taken() or command.player not in (None, self.out.players.get(command.seat)):
+        position = Position(command.seat, command.bettor)
+        if position not in self.taken() or command.player not in (None, self.out.players.get(position)):
             return _NOT_SEATED
-        return lambda: self._vacate([command.seat], sender)
+        return lambda: self._vacate([position], sender)
 
-    def taken(self) -> list[int]:
-        """The seats of players who are rated, or keep an old minimum."""
-        return sorted({*self.out.players, *self.rounds.next_limits.seat_minimums})
+    def taken(self) -> list[Position]:
+        """The positions of players who are rated, or keep an old minimum."""
+        return sorted({*self.out.players, *map(Position, self.rounds.next_limits.seat_minimums)})
 
     def clear_the_table(self, sender: Sender) -> None:
         self._vacate(self.taken(), sender)
 
-    def _vacate(self, seats: list[int], sender: Sender) -> None:
-        for seat in seats:
-            if player := self.out.players.pop(seat, None):
-                self.out.emit(day_events.PlayerUnseated(seat=seat, player=player, **self.out.signed(sender)))
+    def _vacate(self, positions: list[Position], sender: Sender) -> None:
+        for position in positions:
+            if player := self.out.players.pop(position, None):
+                self.out.emit(day_events.PlayerUnseated(**position._asdict(), player=player, **self.out.signed(sender)))
         limits = self.rounds.next_limits
-        kept = {seat: least for seat, least in limits.seat_minimums.items() if seat not in seats}
+        kept = {seat: least for seat, least in limits.seat_minimums.items() if Position(seat) not in positions}
         if kept != limits.seat_minimums:
             coming = self.rounds.posted.coming  # whoever set new limits stays named for them
             self.rounds.post_limits(replace(limits, seat_minimums=kept), coming.by if coming else sender.by)

@@ -21,11 +21,11 @@ from croupier.messages.day_events import Reckoning
 from croupier.messages.events import InRound
 from croupier.money import MAX_AMOUNT
 from croupier.table.alarms import Alarms
-from croupier.table.commands.plan import NO_SUCH_SEAT, Plan
+from croupier.table.commands.plan import NO_SUCH_SEAT, Plan, check_bettor
 from croupier.table.commands.seating import Seating
 from croupier.table.ledger import LateStakes, Ledger, UsedSlip
 from croupier.table.money.bets import Bets
-from croupier.table.outgoing import Outgoing, Sender
+from croupier.table.outgoing import Outgoing, Position, Sender
 from croupier.table.round.rounds import Rounds
 from croupier.table.tray_alarms import judging
 from croupier.words import _
@@ -133,14 +133,15 @@ class Tray:
     def buy_in(self, command: BuyIn, sender: Sender) -> Plan:
         def buy_in() -> None:
             self.ledger.enter(command.do, command.amount, seat=command.seat)
-            player = self.out.players.get(command.seat or 0)
-            self.out.emit(day_events.BoughtIn(**self._entered(command, sender), seat=command.seat, player=player))
+            player = self.out.players.get(Position(command.seat or 0, command.bettor))
+            entered = self._entered(command, sender)
+            self.out.emit(day_events.BoughtIn(**entered, seat=command.seat, bettor=command.bettor, player=player))
 
         if not self.ledger.is_open:
             return _NOT_OPEN
         if (command.seat or 0) > self.rounds.setup.seats:
             return NO_SUCH_SEAT
-        return self._check_amount(command, least=1) or buy_in
+        return check_bettor(command.bettor, self.rounds) or self._check_amount(command, least=1) or buy_in
 
     def amend(self, command: AmendEntry, sender: Sender) -> Plan:
         if (entry := self.ledger.find(command.entry)) is None:

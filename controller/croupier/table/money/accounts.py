@@ -164,7 +164,7 @@ class Accounts:
 
     def _note_early_collections(self, round_: OpenRound) -> None:
         """Dealers collect a bust whose line is still waiting for a doubt to end, and a void must give that back."""
-        for result in round_.log.round.results():
+        for result in round_.log.results(at_the_end=True):
             line = price("", result, round_.setup.limits)
             part, net = self._part_of(line, round_), line.net or 0
             account, antenna = self.parts.get(part, Account()), self._stacks.antenna(part.spot)
@@ -315,8 +315,10 @@ class Accounts:
             AccountView(
                 seat=spot.seat,
                 spot=spot.name,
-                owed=_sum(line.net for account in accounts for line in account.owed),
-                moved=_sum(net for each in accounts for net in (each.seen_moved, *(line.net for line in each.moved))),
+                owed=_sum(line.tray_net for account in accounts for line in account.owed),
+                moved=_sum(
+                    net for each in accounts for net in (each.seen_moved, *(line.tray_net for line in each.moved))
+                ),
                 status=_status(accounts),
             )
             for spot, accounts in self._by_spot(spots)
@@ -333,8 +335,7 @@ class Accounts:
 
 
 def spot_of(line: Line, spec: GameSpec) -> Spot:
-    """The chips of a decision go with the seat's first bet."""
-    return Spot(line.seat, line.bet if line.bet in spec.spot else spec.spots[0].name)
+    return Spot(line.seat, spec.spot_of(line.bet))
 
 
 def _status(accounts: Sequence[Account]) -> Literal["due", "moved", "checked", "unchecked"]:
@@ -352,7 +353,7 @@ def _sum(amounts: Iterable[int | None]) -> int | None:
 
 
 def _known(lines: Iterable[Line]) -> int:
-    return sum(line.net or 0 for line in lines)
+    return sum(line.tray_net or 0 for line in lines)
 
 
 def _unknown(lines: Iterable[Line]) -> Counter[tuple[int, str, str, str | None]]:

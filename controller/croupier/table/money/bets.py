@@ -297,7 +297,7 @@ class Bets:
     def unjudged(self, live: OpenRound) -> list[Spot]:
         """The live bets that have left their spots, though no line or decision has moved them."""
         log = live.log
-        self._gone = {s for s in self._gone if s in log.bets and not (live.payouts.on(*s) or log.round.moves_chips(s))}
+        self._gone = {s for s in self._gone if s in log.bets and not (live.payouts.on(*s) or log.moves_chips(s))}
         return sorted(self._gone)
 
     def judge_gone(self, live: OpenRound, is_sure_of: Callable[[int], bool]) -> None:
@@ -370,7 +370,7 @@ class Bets:
         log.set_lifted(required, lifted and not unsure and spot.seat not in self._needs_a_key)
         if stake and not unsure:
             for other in sorted(self._ever_lifted & log.bets.keys()):
-                if other.seat == spot.seat and other != spot:
+                if other.seat == spot.seat and other != spot and other.name not in log.game.spec.keyed_spots:
                     self._alarm("bet_removed", other)
         return None if unsure else stake
 

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from croupier.cards import Card
 from croupier.games.round import Round
-from croupier.games.terms import ASIDE, Move, Place, Stake, Summary, stake_on
+from croupier.games.terms import ASIDE, Match, Move, Place, Stake, Summary, stake_on
 from croupier.messages import events, state
 from croupier.table.outgoing import Outgoing, Sender
 from croupier.table.round.record import LoggedCard, RoundLog
@@ -65,6 +65,12 @@ def announce_move(move: Move, sender: Sender, out: Outgoing) -> None:
         out.emit(events.DealerIntervened(do=move.do, seat=move.seat, card=move.card, **signed))
     else:
         out.emit(events.DecisionMade(do=move.do, seat=move.seat, hand=move.hand, amount=move.stake.amount, **signed))
+
+
+def announce_follow(match: Match, log: RoundLog, sender: Sender, out: Outgoing) -> None:
+    stack = next(each for each in log.round.matches() if each.match == match)
+    told = {"bet": stack.bet, "hand": stack.hand, "amount": stack.stake.amount, "made": stack.is_made}
+    out.emit(events.BetFollowed.model_validate({"seat": match.seat, "spot": match.spot} | told | out.signed(sender)))
 
 
 def _placed(card: LoggedCard, value: Card | None) -> events.PlacedCard:
@@ -133,6 +139,8 @@ def stacks(log: RoundLog) -> Iterator[tuple[int, int, str, Stake]]:
         yield spot.seat, 1, spot.name, stake_on(spot, log.bets, log.game.spec)
     if round_ := public_round(log):
         yield from ((seat, *stack) for seat in round_.seats for stack in round_.stacks(seat))
+        if log.follows:
+            yield from ((each.match.seat, each.hand, each.bet, each.stake) for each in round_.matches() if each.is_made)
 
 
 def decisions(log: RoundLog) -> list[state.DecisionView]:

@@ -36,6 +36,7 @@ class OpenRound:
     asking: bool = False
     told: ToldRound | None = None  # by a shoe that plays the game itself
     large_lines: set[str] = field(default_factory=set)  # the ids of those that have raised `large_payout`
+    dead: list[int] = field(default_factory=list)  # The seats whose hands have been ruled dead.
     # After settlement
     revision: Revision | None = None
     adjustments: list[Adjustment] = field(default_factory=list)
@@ -54,6 +55,7 @@ class OpenRound:
             undo=self.payouts.views(reversed_=True),
             voided=self.voided,
             adjustments=list(self.adjustments),
+            dead=list(self.dead),
         )
 
 
@@ -94,7 +96,8 @@ class History:
 
 def _in_brief(layout: state.Layout) -> state.PastRound:
     seats = sorted({*layout.hands, *(line.seat for line in layout.payouts)})
-    outcomes = {seat: _outcome([line for line in layout.payouts if line.seat == seat]) for seat in seats}
+    own = [line for line in layout.payouts if line.bettor == "seat"]
+    outcomes = {seat: _outcome([line for line in own if line.seat == seat]) for seat in seats}
     return state.PastRound(round=layout.round, voided=layout.voided, bank=layout.bank, seats=outcomes)
 
 

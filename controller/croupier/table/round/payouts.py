@@ -3,12 +3,12 @@
 from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import Final
 
-from croupier.games.terms import Lose, Push, Result, Stake, Win
+from croupier.games.terms import Fate, Lose, Push, Result, Stake, Win
 from croupier.messages import events
 from croupier.messages.events import Line
 from croupier.messages.state import LineView
 from croupier.money import Limits, odds_of, odds_text
-from croupier.table.outgoing import Outgoing
+from croupier.table.outgoing import Outgoing, Position
 
 _MOST_REVERSED: Final = 128
 
@@ -47,7 +47,10 @@ class Payouts:
         return any((line := self._lines.get(each[:3])) is None or not _stands(line, each) for each in results)
 
     def follow(self, results: Sequence[Result], waiting: Container[int] = ()) -> None:
-        """Reverse the lines that the round no longer bears out, and publish the new ones of seats not `waiting`."""
+        """Reverse the lines that the round no longer bears out, and publish the new ones of seats not `waiting`.
+
+        A win that the dealer has keyed never waits, since no doubt about the cards bears on it.
+        """
         if not (results or self._lines):
             return
         due = {(result.seat, result.hand, result.bet): result for result in results}
@@ -61,10 +64,11 @@ class Payouts:
                 # The amount came after the chips had moved, so it is recorded and nothing is paid again.
                 self._lines[key] = price(line.id, result, self._limits)
         for key, result in due.items():
-            if key not in self._lines and result.seat not in waiting:
+            if key not in self._lines and (result.seat not in waiting or _keyed(result)[0]):
                 self.made += 1
                 line = self._lines[key] = price(f"{self._out.round}-{self.made}", result, self._limits)
-                self._out.emit(events.Payout(**line.__dict__, player=self._out.rated.get(line.seat)))
+                player = self._out.rated.get(Position(line.seat, line.bettor))
+                self._out.emit(events.Payout(**line.__dict__, player=player))
                 self._tell(line, reversal=False)
         self._lines = {key: self._lines[key] for key in due if key in self._lines}
 
@@ -83,18 +87,30 @@ class Payouts:
 
 def _odds(result: Result) -> str | None:
     match result.fate:
-        case Win(odds):
+        case Win(odds, jackpot=0):
             return odds_text(odds)
         case Lose(share) if share != 1:
             return odds_text(share)
     return None
 
 
+def _keyed(result: Result) -> tuple[str | None, int]:
+    """The row and the jackpot of a keyed win."""
+    return (result.fate.row, result.fate.jackpot) if isinstance(result.fate, Win) else (None, 0)
+
+
 def _stands(line: Line, result: Result) -> bool:
-    return (line.outcome, line.odds) == (result.fate.outcome, _odds(result)) and line.stake in (
-        None,
-        result.stake.amount,
+    has_its_fate = (line.outcome, line.odds, line.row, line.cage) == (
+        result.fate.outcome,
+        _odds(result),
+        *_keyed(result),
     )
+    return has_its_fate and line.stake in (None, result.stake.amount)
+
+
+def fate_of(line: Line) -> Fate:
+    odds = odds_of(line.odds or "1:1")
+    return Win(odds, line.row, line.cage) if line.outcome == "win" else Lose(odds) if line.outcome == "lose" else Push()
 
 
 def restaked(line: Line, stakes: Mapping[tuple[int, int, str], Stake], limits: Limits) -> Line:
@@ -102,14 +118,15 @@ def restaked(line: Line, stakes: Mapping[tuple[int, int, str], Stake], limits: L
     stake = stakes.get((line.seat, line.hand, line.bet))
     if line.stake is not None or stake is None:
         return line
-    odds = odds_of(line.odds or "1:1")
-    fate = Win(odds) if line.outcome == "win" else Lose(odds) if line.outcome == "lose" else Push()
-    return price(line.id, Result(line.seat, line.hand, line.bet, stake, fate, line.bettor), limits)
+    return price(line.id, Result(line.seat, line.hand, line.bet, stake, fate_of(line), line.bettor), limits)
 
 
 def price(line_id: str, result: Result, limits: Limits) -> Line:
     stake, net, rounding, capped = result.stake.amount, None, 0, 0
+    row, jackpot = _keyed(result)
     match result.fate:
+        case Win() if jackpot:
+            net = jackpot
         case Win(odds) if stake is not None:
             net, rounding, capped = limits.win(stake, odds)
         case Lose(share) if stake is not None:
@@ -130,4 +147,6 @@ def price(line_id: str, result: Result, limits: Limits) -> Line:
         rounding=rounding,
         capped=capped,
         bettor=result.bettor,
+        row=row,
+        cage=jackpot,
     )

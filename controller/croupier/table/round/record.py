@@ -10,7 +10,7 @@ from typing import Final, NamedTuple
 from croupier.cards import Card
 from croupier.games.game import AnyGame
 from croupier.games.round import Round
-from croupier.games.terms import ASIDE, Chips, Move, Place, Spot, Stake, TableCard
+from croupier.games.terms import ASIDE, LOSE, Chips, Match, Move, Place, Result, Spot, Stake, TableCard, Win
 from croupier.table.shoe.reports import ToldRound
 
 _MOST_UNDONE: Final = 64
@@ -62,11 +62,20 @@ class KeyedBets(NamedTuple):
     overrides: dict[Spot, Stake | None]
 
 
+class _BeforeAKey(NamedTuple):
+    steps: Sequence[Step]
+    bets: KeyedBets
+    follows: dict[Match, Stake]
+    wins: dict[Spot, Win]
+
+
 class RoundLog:
     def __init__(self, game: AnyGame, bets: dict[Spot, Stake], *, guarded: bool) -> None:
         self.game = game
         self._chips = Chips(dict(bets))
         self.bets, self.lifted = self._chips.bets, self._chips.lifted
+        self.follows = self._chips.follows
+        self.wins: dict[Spot, Win] = {}  # The keyed bets that have been said to win.
         self.round = self.fresh_round()
         self.steps: Sequence[Step] = ()
         self.cards: list[LoggedCard] = []  # those of `steps`, in order
@@ -84,7 +93,7 @@ class RoundLog:
         self.version = 0  # changes whenever the decision awaited may have
         self._unchanged = 0  # this many of the first cards are as they were at the last `changed_cards`
         self._unkeyed: list[LoggedCard] = []
-        self._undo: list[tuple[Sequence[Step], KeyedBets]] = []
+        self._undo: list[_BeforeAKey] = []
         self._fenced: Sequence[Step] = ()
         self.last_n = 0
 
@@ -103,6 +112,23 @@ class RoundLog:
     @property
     def can_undo(self) -> bool:
         return bool(self._undo)
+
+    def results(self, *, at_the_end: bool = False) -> list[Result]:
+        """The round's, and those of the keyed bets. One that has not been said to win loses when the round ends."""
+        results, names = self.round.results(), self.game.spec.keyed_spots
+        if not names or self.round.dealing:
+            return results
+        keyed = [
+            Result(spot.seat, 1, spot.name, stake, self.wins.get(spot, LOSE))
+            for spot, stake in self.bets.items()
+            if spot.name in names and (spot in self.wins or self.round.finished or at_the_end)
+        ]
+        return sorted([*results, *keyed], key=lambda result: result.seat)
+
+    def moves_chips(self, spot: Spot) -> bool:
+        """Whether the dealer may rightly move this bet's chips before it has a line."""
+        is_keyed = spot.name in self.game.spec.keyed_spots  # Only the dealer knows when it has lost.
+        return not self.round.dealing if is_keyed else self.round.moves_chips(spot)
 
     def fresh_round(self) -> Round:
         """On the same bets, for a trial that leaves this one alone."""
@@ -186,6 +212,8 @@ class RoundLog:
             self.stuck = len(self.steps) - 1
 
     def add_move(self, move: Move) -> None:
+        if self.follows:
+            self._forget_idle_follows()
         self.steps = (*self.steps, move)
         self.turned |= self._turns(move)
         self.advances += 1
@@ -200,6 +228,23 @@ class RoundLog:
             self.bets.pop(spot, None)
         else:
             self.bets[spot] = stake
+
+    def set_follow(self, match: Match, stake: Stake | None) -> None:
+        if stake is None:
+            del self.follows[match]
+        else:
+            self.follows[match] = stake
+
+    def _forget_idle_follows(self) -> None:
+        """Their decisions have been struck, and a bettor must choose again if one is made anew."""
+        for match in self.follows.keys() - {each.match for each in self.round.matches()}:
+            del self.follows[match]
+
+    def set_win(self, spot: Spot, win: Win | None) -> None:
+        if win is None:
+            del self.wins[spot]
+        else:
+            self.wins[spot] = win
 
     def set_lifted(self, spot: Spot, lifted: bool) -> None:
         (self._chips.lifted.add if lifted else self._chips.lifted.discard)(spot)
@@ -250,6 +295,9 @@ class RoundLog:
     def rewrite_bets(self, bets: dict[Spot, Stake]) -> None:
         self.bets.clear()
         self.bets.update(bets)
+        self.wins = {spot: win for spot, win in self.wins.items() if spot in bets}
+        for match in [match for match in self.follows if match[:2] not in bets]:
+            del self.follows[match]
         self._replay()
 
     def strike_seat(self, seat: int, steps: Sequence[Step]) -> None:
@@ -272,10 +320,13 @@ class RoundLog:
 
     def remember(self, bets: KeyedBets) -> None:
         """Note how things stand before a key, for `undo`."""
-        self._undo = [*self._undo[1 - _MOST_UNDONE :], (self.steps, bets)]
+        before = _BeforeAKey(self.steps, bets, dict(self.follows), dict(self.wins))
+        self._undo = [*self._undo[1 - _MOST_UNDONE :], before]
 
     def undo(self) -> KeyedBets:
-        steps, bets = self._undo.pop()
+        steps, bets, follows, self.wins = self._undo.pop()
+        self.follows.clear()
+        self.follows.update(follows)
         self.rewrite(steps)
         return bets
 

@@ -1,13 +1,14 @@
-"""What a supervisor's revision of a settled round owes each seat."""
+"""What a supervisor's revision of a settled round owes each bettor."""
 
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from croupier.games.terms import Result
+from croupier.messages.events import Adjustment
 from croupier.messages.state import Layout
 from croupier.money import Limits
-from croupier.table.outgoing import Sender
+from croupier.table.outgoing import Position, Sender
 from croupier.table.round.payouts import price
 
 
@@ -19,20 +20,27 @@ class Revision:
     layout: Layout  # and how it lay
     sender: Sender
     reason: str
+    keyed_win: bool = False  # It is only a keyed bet's win, which came after settlement.
 
-    def differences(self, results: Sequence[Result], limits: Limits) -> dict[int, int | None]:
-        """For each seat whose lines have changed, what goes to the player. None where a stake is unknown."""
+    def differences(self, results: Sequence[Result], limits: Limits) -> list[Adjustment]:
+        """For each bettor whose lines have changed, what goes to the player. None where a stake is unknown."""
         stakes = {result[:3]: result.stake for result in results}
         # An amount that is given only now was on the cloth all along, and was paid at the odds that were shown.
         before = [
             each._replace(stake=stakes.get(each[:3], each.stake)) if each.stake.amount is None else each
             for each in self.paid
         ]
-        nets: defaultdict[int, list[int | None]] = defaultdict(list)
+        nets: defaultdict[Position, list[int | None]] = defaultdict(list)
+        cage: defaultdict[Position, int] = defaultdict(int)
         for sign, these, those in ((1, results, before), (-1, before, results)):
             for result in these:
                 if result not in those:
-                    net = price("", result, limits).net
-                    nets[result.seat].append(net and sign * net)
-        totals = {seat: None if None in each else sum(filter(None, each)) for seat, each in sorted(nets.items())}
-        return {seat: total for seat, total in totals.items() if total != 0}
+                    line, whose = price("", result, limits), Position(result.seat, result.bettor)
+                    nets[whose].append(line.net and sign * line.net)
+                    cage[whose] += sign * line.cage
+        totals = {whose: None if None in each else sum(filter(None, each)) for whose, each in nets.items()}
+        return [
+            Adjustment(seat=whose.seat, amount=totals[whose], bettor=whose.bettor, cage=cage[whose])
+            for whose in sorted(totals, key=lambda whose: (whose.seat, whose.bettor != "seat", whose.bettor))
+            if totals[whose] != 0 or cage[whose]
+        ]

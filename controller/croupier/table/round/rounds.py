@@ -1,5 +1,6 @@
 """From one round to the next: opening, settling and closing it, and the config that is in force."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Final
 
@@ -11,7 +12,7 @@ from croupier.table.alarms import Alarms
 from croupier.table.ledger import Ledger
 from croupier.table.money.bets import Bets
 from croupier.table.money.posted_limits import Change, PostedLimits
-from croupier.table.outgoing import Outgoing
+from croupier.table.outgoing import Outgoing, Sender, at_the_seats, behind_the_seats
 from croupier.table.round import disclosure
 from croupier.table.round.open_round import History, OpenRound
 from croupier.table.round.payouts import Payouts
@@ -110,9 +111,9 @@ class Rounds:
     def pay(self, live: OpenRound, *, is_weighed: bool) -> None:
         """Publish the lines that are sure, and settle a round that is over, or else ask about it."""
         round_ = live.log.round
-        live.payouts.follow(round_.results(), live.doubted if is_weighed else round_.seats)
+        live.payouts.follow(live.log.results(), live.doubted if is_weighed else round_.seats)
         if live.setup.alert_payout:
-            self._report_large_payouts(live, live.setup.alert_payout)
+            self._report_large_payouts(live, live.payouts.lines)
         live.settles_ms = self._bets.readings_due_ms(live.log) if round_.finished and is_weighed else None
         if not (round_.finished and is_weighed) or live.settles_ms:
             return
@@ -131,7 +132,8 @@ class Rounds:
                 currency=limits.currency,
                 decimals=limits.decimals,
                 winner=round_.winner(),
-                players=self._out.rated,
+                players=at_the_seats(self._out.rated),
+                players_behind=behind_the_seats(self._out.rated),
                 dealer=self._out.dealer,
                 **disclosure.laid_out(live.log),
             )
@@ -140,13 +142,13 @@ class Rounds:
         self._shoe.scores = [*self._shoe.scores, *filter(None, [round_.score()])][-_MOST_SCORES:]
         self.report_afterwards(live)
 
-    def _report_large_payouts(self, live: OpenRound, large: int) -> None:
+    def _report_large_payouts(self, live: OpenRound, lines: Iterable[events.Line]) -> None:
         """A line with no amount is judged as if it were a minimum bet, so that a royal flush never goes unseen."""
-        limits = live.setup.limits
-        for line in live.payouts.lines:
-            if line.outcome != "win" or not line.odds or line.id in live.large_lines:
+        limits, large = live.setup.limits, live.setup.alert_payout
+        for line in lines:
+            if not large or line.outcome != "win" or line.id in live.large_lines:
                 continue
-            if (line.net or limits.win(limits.min_bet, odds_of(line.odds)).paid) >= large:
+            if (line.net or limits.win(limits.min_bet, odds_of(line.odds or "1:1")).paid) >= large:
                 live.large_lines.add(line.id)
                 won = limits.say(line.net) if line.net else _("an unknown amount")
                 self._alarms.raise_("large_payout", line.seat, line.bet, detail=won, amount=line.net)
@@ -184,11 +186,19 @@ class Rounds:
     def reopened(self) -> bool:
         return self.current is not None and self.current is self.last
 
-    def reopen(self) -> None:
-        """The last round becomes the open one again. What has been keyed and burnt for the next stays as it is."""
-        self.current = self.last
-        self._out.round -= 1
-        self.history.take_back()
+    def revisable(self, *, has_cards_aside: bool) -> OpenRound | None:
+        """The settled round, until the next one's first card."""
+        found = self.current or (None if has_cards_aside or self.stage == "checking" else self.last)
+        return found if found and found.settled else None
+
+    def begin_revision(self, settled: OpenRound, sender: Sender, reason: str, *, keyed_win: bool = False) -> None:
+        """A closed round becomes the open one again. What has been keyed and burnt for the next stays as it is."""
+        if self.current is None:
+            self.current = settled
+            self._out.round -= 1
+            self.history.take_back()
+        begun = settled.revision or Revision(settled.log.results(), settled.layout(), sender, reason)
+        settled.revision = replace(begun, sender=sender, reason=reason, keyed_win=keyed_win)
 
     def conclude_revision(self, current: OpenRound, revision: Revision) -> None:
         """Publish its adjustments if the round is complete again, and otherwise hold the table."""
@@ -199,11 +209,8 @@ class Rounds:
         if not current.log.round.finished:
             self._alarms.hold("round_inconsistent", cause="revision")
             return
-        results, limits, signed = current.log.round.results(), current.setup.limits, self._out.signed(revision.sender)
-        owed = [
-            events.Adjustment(seat=seat, amount=amount)
-            for seat, amount in revision.differences(results, limits).items()
-        ]
+        results, limits, signed = current.log.results(), current.setup.limits, self._out.signed(revision.sender)
+        owed, stood = revision.differences(results, limits), {line.id for line in current.payouts.lines}
         current.payouts.revise(results)
         if (score := current.log.round.score()) and self._shoe.scores:  # with none, the shoe has been changed since
             self._shoe.scores[-1] = score
@@ -213,15 +220,19 @@ class Rounds:
             events.RoundRevised(
                 payouts=current.payouts.lines,
                 adjustments=owed,
+                keyed_win=revision.keyed_win,
                 winner=current.log.round.winner(),
                 **signed,
                 **disclosure.laid_out(current.log),
             )
         )
         for each in owed:
-            if each.amount:
-                money = {"currency": limits.currency, "decimals": limits.decimals}
-                self._out.emit(events.RoundAdjusted(**dict(each) | money | signed, reason=revision.reason))
+            if each.amount or (each.amount == 0 and each.cage):
+                told = {"currency": limits.currency, "decimals": limits.decimals, "keyed_win": revision.keyed_win}
+                self._out.emit(events.RoundAdjusted(**dict(each) | told | signed, reason=revision.reason))
+        self._report_large_payouts(
+            current, (each for each in current.payouts.lines if each.row and each.id not in stood)
+        )
 
     # The config
 

@@ -1,14 +1,17 @@
 """The public state. It changes nothing, and knows of a round's cards only what `disclosure` says."""
 
 from collections import defaultdict
+from collections.abc import Container
 from functools import lru_cache
 from typing import Final
 
 from croupier.cards import DECK
+from croupier.games.terms import Spot, Stake
 from croupier.messages import state
 from croupier.table.commands.offers import Offers
 from croupier.table.commands.rows import Commands
 from croupier.table.devices import Devices
+from croupier.table.outgoing import Position
 from croupier.table.parts import Parts
 from croupier.table.round import disclosure
 from croupier.table.view.prompts import Prompts
@@ -36,7 +39,7 @@ class Viewer:
             self.commands, rounds, self.bets, self.ledger, self.alarms, self.suggestions, bool(self.aside.cards)
         )
         layout = rounds.current.layout(self.aside.cards) if rounds.current else rounds.history.last()
-        stacks = self._stacks()
+        stacks, matches, lines = self._stacks(), self._matches(offers.can_follow), layout.payouts if layout else []
         seats = [
             state.SeatView(
                 seat=seat,
@@ -47,11 +50,17 @@ class Viewer:
                 actions=offers.for_seat(seat),
                 can_bet_next=list(game.spec.opening_spots) if phase == "paying" else [],
                 next_stacks=[
-                    state.StackView(bet=spot.name, hand=1, amount=stake.amount, stake_from=stake.source)
+                    self._stack(spot.name, 1, stake)
                     for spot, stake in self.bets.keyed_early.items()
                     if spot.seat == seat
                 ],
-                rated=seat in self.out.players,
+                rated=Position(seat) in self.out.players,
+                rated_behind=[each for each in game.spec.other_bettors if Position(seat, each) in self.out.players],
+                can_follow=[spot.name for spot in offers.can_follow if spot.seat == seat],
+                matches=matches[seat],
+                can_win=[spot.name for spot in offers.can_win if spot.seat == seat],
+                wins={line.bet: line.row for line in lines if line.row and line.seat == seat},
+                dead=layout is not None and seat in layout.dead,
             )
             for seat in range(1, setup.seats + 1)
         ]
@@ -79,7 +88,7 @@ class Viewer:
             aside=[state.CardView(n=card.n, card=disclosure.public_value(card, log)) for card in aside],
             landing=self.dealing.landing is not None,
             decisions=disclosure.decisions(log) if log else [],
-            payouts=layout.payouts if layout else [],
+            payouts=lines,
             undo=layout.undo if layout else [],
             pay_checks=self.accounts.checks_view(setup.limits),
             to_move=[] if rounds.is_being_worked_out else self.accounts.orders(list(game.spec.spot)),
@@ -114,5 +123,27 @@ class Viewer:
         stacks: defaultdict[int, list[state.StackView]] = defaultdict(list)
         found = disclosure.stacks(log) if log else standing
         for seat, hand, bet, stake in sorted(found, key=lambda stack: order.get(stack[2], len(order))):
-            stacks[seat].append(state.StackView(bet=bet, hand=hand, amount=stake.amount, stake_from=stake.source))
+            stacks[seat].append(self._stack(bet, hand, stake))
         return stacks
+
+    def _stack(self, bet: str, hand: int, stake: Stake) -> state.StackView:
+        spec = self.rounds.game.spec
+        return state.StackView(
+            bet=bet,
+            hand=hand,
+            amount=stake.amount,
+            stake_from=stake.source,
+            bettor=spec.bettor_of(bet),
+            spot=spec.spot_of(bet),
+        )
+
+    def _matches(self, can_follow: Container[Spot]) -> defaultdict[int, list[state.MatchView]]:
+        found: defaultdict[int, list[state.MatchView]] = defaultdict(list)
+        played = self.rounds.current or self.rounds.last
+        round_ = disclosure.public_round(played.log) if played and played.log.game.spec.other_bettors else None
+        for (seat, spot, *_which), hand, bet, stake, is_made, is_open in round_.matches() if round_ else ():
+            is_offered = is_open and Spot(seat, spot) in can_follow
+            found[seat].append(
+                state.MatchView(spot=spot, bet=bet, hand=hand, amount=stake.amount, made=is_made, open=is_offered)
+            )
+        return found

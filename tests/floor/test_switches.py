@@ -13,6 +13,8 @@ from croupier.config.table import TableConfig
 from croupier.floor import services
 from croupier.floor.deploy import switch
 from croupier.floor.folder import FloorError
+from croupier.journal.records import JournalError
+from tests.floor.newer_pit import start_on
 from tests.floor.test_configs import write
 from tests.floor.test_install import install
 
@@ -26,11 +28,12 @@ class Computer:
     def __init__(self, folder, monkeypatch, runs="table"):
         self.folder, self.runs, self.own = folder, runs, "tables/t-1" if runs == "table" else "floor"
         self.active, self.failing_restarts, self.breaks, self.calls = False, 0, [], []
-        write(folder)
+        self.changes = {"pit__archive": str(folder / "archive.sqlite3")}
+        write(folder, **self.changes)
         self.root = install(folder, self.own)
         self.home, self.config = self.root / "opt/croupier", self.root / f"etc/croupier/{runs}.toml"
         (self.home / "current").mkdir(parents=True)
-        write(folder, profiles__low__rules__decks=4)
+        write(folder, profiles__low__rules__decks=4, **self.changes)
         self.staging = shutil.copytree(folder / "out" / self.own, folder / "staging")
         new = load(self.staging / "croupier" / self.config.name, TableConfig if runs == "table" else PitConfig)
         monkeypatch.setattr(services, "Services", lambda _: self)
@@ -43,7 +46,7 @@ class Computer:
 
     def fire_the_boss(self):
         time.sleep(0.02)  # a file's time moves in ticks
-        write(self.folder, people__0__name="another")
+        write(self.folder, people__0__name="another", **self.changes)
         script = self.folder / "out" / self.own / "install.sh"
         subprocess.run(["sh", script, "--people"], env=os.environ | {"DESTDIR": str(self.root)}, check=True)
         return True
@@ -128,10 +131,35 @@ def test_a_switch_follows_the_people_of_its_own_run(table):
     assert (table.calls, table.admits_the_boss()) == (["restart"], False)
 
 
-def test_a_pit_that_starts_on_neither_release_says_what_to_do(tmp_path, monkeypatch):
+@pytest.fixture
+def pit(tmp_path, monkeypatch):
     pit = Computer(tmp_path, monkeypatch, "pit")
     (pit.home / "next/systemd").mkdir(parents=True)
     (pit.home / "next/systemd/activate.sh").touch()
+    return pit
+
+
+def test_a_pit_goes_back_though_the_new_release_has_changed_its_archive(pit, monkeypatch):
+    archive, systemctl = load(pit.config, PitConfig).pit.archive, pit.do
+
+    def do(verb, *units):
+        if verb == "restart" and services.PIT in units:
+            try:
+                start_on(archive, newer=bool(pit.failing_restarts))
+            except JournalError as refusal:
+                raise FloorError(str(refusal)) from None
+        systemctl(verb, *units)
+
+    assert archive.is_relative_to(pit.folder)
+    start_on(archive)
+    monkeypatch.setattr(pit, "do", do)
+    pit.failing_restarts = 1
+    with pytest.raises(FloorError, match="runs its old release"):
+        pit.switch("next")
+    assert (pit.calls, pit.active) == (["restart", "stop", "restart"], True)
+
+
+def test_a_pit_that_starts_on_neither_release_says_what_to_do(pit):
     pit.failing_restarts = 2
     with pytest.raises(FloorError, match=r"NO PIT IS RUNNING.*restore the archive"):
         pit.switch("next")

@@ -1,7 +1,7 @@
 """Moves this computer to a new release or new settings. Ansible runs it once, with the release that is wanted.
 
 Nothing changes until that release has accepted the new config and the table is at a break. If the programs then fail to
-start, every file is put back and the old ones are started again.
+start, every file is put back, a pit's archive is made fit for the old release, and that release is started again.
 """
 
 import fcntl
@@ -23,6 +23,7 @@ from croupier.config.reading import ConfigError, load
 from croupier.config.table import TableConfig
 from croupier.floor import services
 from croupier.floor.configs import ROSTER
+from croupier.floor.deploy.archive_undo import ArchiveUndo
 from croupier.floor.deploy.play import QUIET_S, Play
 from croupier.floor.folder import FloorError
 from croupier.floor.scripts import run_script
@@ -56,7 +57,8 @@ class Switch:
         self._units = (services.TABLE, services.DISPLAY) if self._is_table else (services.PIT,)
         self._has_broker = (folder / "mosquitto/croupier.conf").exists()
         self._systemd = services.Services(root)
-        self._old_journal: Path | None = None  # if the game changes, and so the journal must
+        self._old_journal: Path | None = None  # This is set only if the game changes, which takes a new journal.
+        self._archive: ArchiveUndo | None = None  # This is set only when a pit is upgraded.
 
     def run(self) -> str:
         # One that was left waiting by an interrupted deployment goes first, so that the newer files are the last.
@@ -165,6 +167,8 @@ class Switch:
                 run_script(self._release.resolve() / "systemd/activate.sh", self._root)
             self._refuse_if_overtaken()
             run_script(self._folder / "install.sh", self._root)
+            if self._upgrades and can_go_back and not self._is_table:
+                self._archive = ArchiveUndo(self._config)
             self._start(restart_broker=self._brokers_settings() != broker_before)
         except (FloorError, ConfigError, OSError) as error:
             if not can_go_back:
@@ -190,10 +194,16 @@ class Switch:
                     raise FloorError(f"the table cannot be heard at its broker: {play.failure}.")
 
     def _go_back(self, before: Path, aside: Path | None) -> str:
+        archive_fault = ""
         try:
             if self._plays_on():
                 return "It is in play on the NEW release and settings. No break came in which to put the old ones back"
             self._systemd.do("stop", *self._units)
+            try:
+                if self._archive:
+                    self._archive.undo()
+            except FloorError as error:  # The old release may accept the archive all the same.
+                archive_fault = f" {error}"
             broker = self._brokers_settings()
             if self._is_overtaken():
                 self._keep_people(before)
@@ -211,9 +221,9 @@ class Switch:
         except (FloorError, ConfigError, OSError, subprocess.CalledProcessError) as error:
             if self._upgrades and not self._is_table:
                 return (
-                    f"NO PIT IS RUNNING: its old release did not start either ({error}). It may refuse the archive, if "
-                    "the new release has opened that. The tables play on. Mend the new release's fault and deploy "
-                    "again, or restore the archive from before the upgrade. Going back was tried"
+                    f"NO PIT IS RUNNING on it: its old release did not start either ({error}).{archive_fault} The "
+                    "tables play on. Mend the new release's fault and deploy again, or restore the archive from before "
+                    "the upgrade. Going back was tried"
                 )
             return f"It is DOWN, and its old release did not start either ({error}). That was tried"
         return "It runs its old release and settings again"

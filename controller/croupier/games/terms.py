@@ -59,6 +59,7 @@ class Matchable(NamedTuple):
     stake: Stake
     is_made: bool
     is_open: bool  # Whether the bettor may still follow.
+    card: TableCard | None = None  # The card that closed it, where a decision has one of its own.
 
 
 @dataclass(slots=True)

@@ -81,6 +81,7 @@ class BlackjackRound(Round):
         self._assumed: list[int] = []  # hands that stood without a key since the last card or key
         self._last_hit: int | None = None  # the hand that chose the last card, if no key has followed
         self._just_staked: tuple[str, int] | None = None  # The double or split that awaits its card, and its number.
+        self._cards_staked_for: dict[tuple[int, str, int], TableCard] = {}  # By seat, and then as `_just_staked`.
 
     def fork(self) -> Self:
         twin = object.__new__(type(self))
@@ -143,6 +144,8 @@ class BlackjackRound(Round):
         else:
             hand = self.in_turn
             self._assumed.clear()
+            if self._just_staked:  # The forks of a round share this table, so it is replaced and never changed.
+                self._cards_staked_for = self._cards_staked_for | {(hand.seat, *self._just_staked): card}
             self._last_hit, self._just_staked = None if hand.owed_a_card else self.turn, None
             hand.add(card)
             self._pass_finished_hands()
@@ -378,7 +381,8 @@ class BlackjackRound(Round):
                 if hand.number == 1 and (insurance.is_made or (self.ace_up and not hand.took_even_money)):
                     yield insurance._replace(is_open=self.state is State.INSURANCE and not hand.took_even_money)
                 for each in matches_on(hand, spot, self.chips):
-                    yield each._replace(is_open=each.match[2:] == self._just_staked and spot.seat == self.in_turn.seat)
+                    is_open = each.match[2:] == self._just_staked and spot.seat == self.in_turn.seat
+                    yield each._replace(is_open=is_open, card=self._cards_staked_for.get((spot.seat, *each.match[2:])))
 
     def check_match(self, matchable: Matchable, amount: int) -> Refusal | None:
         seat, spot, what, _number = matchable.match

@@ -214,8 +214,7 @@ class Corrections:
             return _ONLY_FIRST_BETS
 
         def edit() -> None:
-            log.set_follow(chance.match, None if command.change == "strike" else Stake(command.amount, "corrected"))
-            log.rewrite(log.steps)  # Whether the dealer draws can hang on a bettor's stake.
+            log.correct_follow(chance.match, None if command.change == "strike" else Stake(command.amount, "corrected"))
 
         return (None if command.amount is None else log.round.check_match(chance, command.amount)) or edit
 

@@ -47,7 +47,7 @@ class Following:
         if chance is None:
             return not_allowed((_TOO_LATE if chances else _NOTHING_YET).fill(**named))
         # A key overrules a reader, which may have got there first.
-        if chance.is_made and log.follows[chance.match].source not in ("chips", "platform"):
+        if chance.is_made and log.follows[chance.match].source != "chips":
             return not_allowed(_FOLLOWS_ALREADY.fill(**named))
         stake = Stake() if command.amount is None else Stake(command.amount, sender.source)
         refusal = None if command.amount is None else log.round.check_match(chance, command.amount)

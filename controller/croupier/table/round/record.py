@@ -75,6 +75,7 @@ class RoundLog:
         self._chips = Chips(dict(bets))
         self.bets, self.lifted = self._chips.bets, self._chips.lifted
         self.follows = self._chips.follows
+        self.corrected_follows: set[Match] = set()  # No reader has a say in these.
         self.wins: dict[Spot, Win] = {}  # The keyed bets that have been said to win.
         self.round = self.fresh_round()
         self.steps: Sequence[Step] = ()
@@ -234,6 +235,11 @@ class RoundLog:
             del self.follows[match]
         else:
             self.follows[match] = stake
+
+    def correct_follow(self, match: Match, stake: Stake | None) -> None:
+        self.set_follow(match, stake)
+        self.corrected_follows.add(match)
+        self._replay()  # Whether the dealer draws can hang on a bettor's stake.
 
     def _forget_idle_follows(self) -> None:
         """Their decisions have been struck, and a bettor must choose again if one is made anew."""

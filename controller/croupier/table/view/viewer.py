@@ -141,7 +141,7 @@ class Viewer:
         found: defaultdict[int, list[state.MatchView]] = defaultdict(list)
         played = self.rounds.current or self.rounds.last
         round_ = disclosure.public_round(played.log) if played and played.log.game.spec.other_bettors else None
-        for (seat, spot, *_which), hand, bet, stake, is_made, is_open in round_.matches() if round_ else ():
+        for (seat, spot, *_which), hand, bet, stake, is_made, is_open, _card in round_.matches() if round_ else ():
             is_offered = is_open and Spot(seat, spot) in can_follow
             found[seat].append(
                 state.MatchView(spot=spot, bet=bet, hand=hand, amount=stake.amount, made=is_made, open=is_offered)

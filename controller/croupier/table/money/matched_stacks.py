@@ -1,0 +1,109 @@
+"""What a reader on the spot of a bet behind, or for the dealer, says of the stakes that it follows.
+
+A stack that has grown by exactly one stake when the card of a double or a split is drawn has followed, with no key.
+A stake that was keyed lies on the antenna if the reading has room for it, and otherwise beside it.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Final, Protocol
+
+from croupier.games.terms import Lose, Match, Matchable, Spot, Stake
+from croupier.table.outgoing import A_SENSOR, Outgoing
+from croupier.table.round.disclosure import announce_follow
+from croupier.table.round.record import LoggedCard, RoundLog
+
+_BY_THE_READER: Final = Stake(None, "chips")
+
+OnTheAntenna = list[tuple[int, str, int]]  # The hand, name and amount of each stack beyond the spot's own bet.
+
+
+class Glance(Protocol):
+    @property
+    def amount(self) -> int: ...
+
+    @property
+    def least(self) -> int:
+        """The lowest reading since the card before."""
+
+
+@dataclass
+class MatchedStacks:
+    spot: Spot
+    log: RoundLog
+    glance_at: Callable[[LoggedCard | None], Glance | None]  # With no card, it gives the reading now.
+    out: Outgoing
+
+    def update(self, at_close: int, before: OnTheAntenna) -> OnTheAntenna:
+        """Records the follows that the reader shows, and gives those that lie on its antenna."""
+        found: OnTheAntenna = []
+        stake, level, looked_to = self.log.bets[self.spot].amount or 0, at_close, self.log.deal_size
+        for chance in self._in_order():
+            amount, was_there = chance.stake.amount or 0, any(each[:2] == (chance.hand, chance.bet) for each in before)
+            if chance.match.what in self.log.game.spec.spot:
+                is_there = chance.is_made and (was_there or self._has_an_odd_stake(amount, stake, level))
+            else:
+                glances = self._glances_up_to(chance, looked_to)
+                looked_to += len(glances)
+                if (last := glances[-1]) is None:  # The reader could not say, so what was known stands.
+                    is_there = chance.is_made and was_there
+                else:
+                    least = min(each.least for each in glances if each)
+                    left = self._less_what_was_collected(level, least, chance, [(1, self.spot.name, stake), *found])
+                    level = level if last.amount >= level + amount else left
+                    is_there = self._follows(chance, grown=last.amount - level)
+            if is_there and amount:
+                found.append((chance.hand, chance.bet, amount))
+                level += amount
+        return found
+
+    def _in_order(self) -> Iterator[Matchable]:
+        """They are listed anew each time, since following a split gives the bettor the chances of the new hand."""
+        places: dict[object, int] = {card: at for at, card in enumerate(self.log.cards)}
+        spots, done = self.log.game.spec.spot, set[Match]()
+
+        def place(chance: Matchable) -> int:
+            return -1 if chance.match.what in spots else places.get(chance.card, len(places))
+
+        while left := [
+            each for each in self.log.round.matches() if each.match[:2] == self.spot and each.match not in done
+        ]:
+            done.add((first := min(left, key=place)).match)
+            yield first
+
+    def _has_an_odd_stake(self, amount: int, stake: int, level: int) -> bool:
+        """Insurance is less than a whole stake, so it shows whatever whole stakes have been added with it."""
+        glance = self.glance_at(next(iter(self.log.cards[self.log.deal_size :]), None))
+        return glance is not None and stake > 0 and glance.amount > level and (glance.amount - level) % stake == amount
+
+    def _glances_up_to(self, chance: Matchable, start: int) -> list[Glance | None]:
+        cards: list[LoggedCard | None] = [*self.log.cards[start:], None]
+        end = next((at for at, card in enumerate(cards) if card is chance.card), len(cards) - 1)
+        return [self.glance_at(card) for card in cards[: end + 1]]
+
+    def _less_what_was_collected(self, level: int, least: int, chance: Matchable, stacks: OnTheAntenna) -> int:
+        """A fall in the reading counts only if it is just what some of the stacks that had lost come to."""
+        lost = {
+            each[1:3]
+            for each in self.log.round.results()
+            if each.seat == self.spot.seat and isinstance(each.fate, Lose)
+        }
+        amounts = [amount for hand, bet, amount in stacks if (hand, bet) in lost and hand <= chance.hand]
+        return least if least and level - least in _sums(amounts) else level
+
+    def _follows(self, chance: Matchable, grown: int) -> bool:
+        """Whether its chips are on the antenna."""
+        log, amount = self.log, chance.stake.amount or 0
+        given = log.follows.get(chance.match)
+        if chance.match in log.corrected_follows or given not in (None, _BY_THE_READER):
+            return chance.is_made and grown >= amount
+        has_followed = grown == amount > 0
+        if has_followed != chance.is_made:
+            log.set_follow(chance.match, _BY_THE_READER if has_followed else None)
+            announce_follow(chance.match, log, A_SENSOR, self.out)
+        return has_followed
+
+
+def _sums(amounts: Sequence[int]) -> set[int]:
+    return {sum(some) for count in range(len(amounts) + 1) for some in combinations(amounts, count)}

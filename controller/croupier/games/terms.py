@@ -50,18 +50,6 @@ class Match(NamedTuple):
     number: int = 1  # The game's way to tell apart several of that kind at one seat.
 
 
-class Matchable(NamedTuple):
-    """The stack that a bettor has by following, or would have."""
-
-    match: Match
-    hand: int
-    bet: str
-    stake: Stake
-    is_made: bool
-    is_open: bool  # Whether the bettor may still follow.
-    card: TableCard | None = None  # The card that closed it, where a decision has one of its own.
-
-
 @dataclass(slots=True)
 class Chips:
     """The table keeps this up to date, and the game only reads it."""
@@ -109,6 +97,18 @@ class TableCard:
     def __deepcopy__(self, _memo: object) -> "TableCard":
         """The forks of a round share its cards."""
         return self
+
+
+class Matchable(NamedTuple):
+    """The stack that a bettor has by following, or would have."""
+
+    match: Match
+    hand: int
+    bet: str
+    stake: Stake
+    is_made: bool
+    is_open: bool  # Whether the bettor may still follow.
+    card: TableCard | None = None  # The card that closed it, where a decision has one of its own.
 
 
 class Move(NamedTuple):

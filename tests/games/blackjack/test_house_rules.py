@@ -162,3 +162,34 @@ def test_a_relief_burns_a_card_after_the_round_in_play(house, shuffle):
 )
 def test_a_round_that_the_cut_card_precedes_is_still_dealt(house, script, phase):
     assert house(1, script, cut_card_first="deal").phase == phase
+
+
+@pytest.mark.parametrize("peek", ["none", "ace_and_ten"])
+def test_french_surrender_is_never_offered_against_an_ace(make_table, peek):
+    table = make_table(rules={"surrender": "not_against_ace", "peek": peek})
+    table.bet(1, 10)
+    table.deal("TS AD 6C 5H")
+    for _ in ("while insurance is open", "in turn"):
+        assert "surrender" not in table.view.actions + table.view.seats[0].actions
+        assert "against an ace" in table.refuses("surrender", seat=1)
+        table.do("next")
+
+
+@pytest.mark.parametrize(
+    ("cards", "advised"),
+    [("TS KD 4C", "surrender"), ("8S KD 8C", "surrender"), ("TS KD 3C", "card"), ("TS 9D 6C", "surrender")],
+)
+def test_basic_strategy_knows_french_surrender(make_table, cards, advised):
+    table = make_table(rules={"surrender": "not_against_ace", "hole_card": False})
+    table.bet(1, 10)
+    table.deal(cards)
+    assert table.engine.table.rounds.game.advise(table.engine.table.game_round).do == advised
+
+
+def test_french_surrender_is_worth_more_than_late_and_less_than_early(make_table):
+    games = [
+        make_table(rules={"surrender": kind}).setup.make_game() for kind in ("none", "late", "not_against_ace", "early")
+    ]
+    none, late, french, early = (game.edges()["main"].share for game in games)
+    assert none > late > french > early
+    assert none - french == pytest.approx(0.0024, abs=0.0003)  # Early surrender against a ten is known to give 0.24%.

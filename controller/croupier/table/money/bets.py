@@ -183,7 +183,7 @@ class Bets:
         is_early = spot in self.keyed_early
         keyed = self.keyed_early if is_early else self.keyed
         amount, source = keyed.get(spot, Stake())
-        is_open = is_early or log is None or not self._has_closed(spot, log) or seen_ms < self._closed_at(spot, log)
+        is_open = is_early or log is None or not self._has_closed(spot, log) or seen_ms < self.closed_at(spot, log)
         if (
             amount not in (None, reading.amount)
             and source != "carried"
@@ -197,7 +197,7 @@ class Bets:
     def count_if_in_time(self, spot: Spot, seen_ms: int, live: OpenRound) -> bool:
         """Whether the latest reading, though it came after its spot closed, was first seen before."""
         log, was = live.log, live.log.bets.get(spot)
-        if seen_ms >= self._closed_at(spot, log) or self._closing is None or (was and was.source == "corrected"):
+        if seen_ms >= self.closed_at(spot, log) or self._closing is None or (was and was.source == "corrected"):
             return False
         self.read_at_close[spot] = self.readings[spot].amount
         if spot.name in log.game.spec.opening_spots:
@@ -232,7 +232,7 @@ class Bets:
         due_ms = max((self._closed_ms[spot] + self.lag_ms for spot in spots), default=0)
         return due_ms if due_ms > self._out.now_ms else None
 
-    def _closed_at(self, spot: Spot, log: RoundLog) -> int:
+    def closed_at(self, spot: Spot, log: RoundLog) -> int:
         """0 if it has not closed."""
         if spot.name in log.game.spec.opening_spots:
             return self._closing.at_ms if self._closing else 0

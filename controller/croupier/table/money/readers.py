@@ -8,7 +8,7 @@ from croupier.table.alarms import Alarms
 from croupier.table.felt.aside import Aside
 from croupier.table.money.accounts import Accounts
 from croupier.table.money.bets import Bets
-from croupier.table.money.stacks import Stacks
+from croupier.table.money.stacks import Dip, Stacks
 from croupier.table.outgoing import Outgoing
 from croupier.table.round.rounds import Rounds
 
@@ -29,6 +29,8 @@ class Readers:
         """It is dated by the request that first saw it, `age_ms` ago."""
         bets, rounds, seen_ms = self.bets, self.rounds, self.out.now_ms - age_ms
         was, current = bets.readings.get(spot, Stake()).amount, rounds.current
+        if (dip := self.stacks.dip_ended_by(spot, amount, seen_ms)) and dip.least:
+            self._doubt_a_stake_read_in(dip, spot, seen_ms)
         bets.read(spot, Stake(amount, source), seen_ms, None if rounds.reopened else rounds.log)
         self.stacks.read(spot, amount, seen_ms)
         if unknown_chip:
@@ -50,6 +52,19 @@ class Readers:
         if spot not in self.bets.wired:
             self._sense(spot, None)
         self.accounts.give_up(spot)
+
+    def _doubt_a_stake_read_in(self, dip: Dip, spot: Spot, ended_ms: int) -> None:
+        """A tag may have been missed just as the spot closed, or a chip put back once a card had been seen.
+
+        No reader can tell which, so the stake is unknown until the dealer keys it.
+        """
+        live, bets = self.rounds.live, self.bets
+        if live is None or live.log.bets.get(spot) != bets.readings[spot]:
+            return
+        if dip.since_ms < bets.closed_at(spot, live.log) <= ended_ms:
+            bets.read(spot, Stake(), self.out.now_ms, None)
+            self._count_if_in_time(spot, dip.since_ms)
+            self.alarms.raise_("bet_changed", *spot, amounts=(dip.least, dip.was))
 
     def _count_if_in_time(self, spot: Spot, seen_ms: int) -> None:
         for card in self.aside.cards[:1]:

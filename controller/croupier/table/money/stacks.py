@@ -24,6 +24,14 @@ class _Glance(NamedTuple):
     most: int
 
 
+class Dip(NamedTuple):
+    """A reading has fallen. It may be that a tag was missed, or that the stack is being straightened."""
+
+    was: int
+    least: int
+    since_ms: int
+
+
 class Antenna(NamedTuple):
     """What lies under a spot's reader, before any of it is paid or collected."""
 
@@ -58,23 +66,44 @@ class Stacks:
         self._live: dict[Spot, _LiveStack] = {}
         self._at_card: dict[LoggedCard, dict[Spot, _Glance]] = {}
         self._since_card: dict[Spot, _Glance] = {}
+        self._dips: dict[Spot, Dip] = {}
         self._on_the_antenna = 0  # this many rounds in a row have had all their further stacks there
         self.deadline_ms: int | None = None
 
     # Readings
 
+    def dip_ended_by(self, spot: Spot, amount: int | None, seen_ms: int) -> Dip | None:
+        """The dip that is over, if this reading finds the stack back as it was a moment ago."""
+        dip = self._dips.get(spot)
+        return dip if dip and amount == dip.was and seen_ms - dip.since_ms <= STEADY_MS else None
+
     def read(self, spot: Spot, amount: int | None, seen_ms: int) -> None:
         """A reading is steady only after two passes, so it may have been seen before cards that came ahead of it."""
+        dip, was = self.dip_ended_by(spot, amount, seen_ms), self._since_card.get(spot)
         if amount is None:
             self._since_card.pop(spot, None)
+            self._dips.pop(spot, None)
             return
+        if was and amount < was.amount:
+            self._dips[spot] = Dip(was.amount, amount, seen_ms)
+        elif not was or amount != was.amount:
+            self._dips.pop(spot, None)
+        if dip and not self._may_have_been_collected(spot):
+            seen_ms = dip.since_ms  # A card that was drawn meanwhile was for the whole stack.
         if self._round and self._round.asking and (stack := self._live.get(spot)):
             stack.while_asking = (*stack.while_asking, amount)[:_MOST_WHILE_ASKING]
-        was = self._since_card.get(spot)
         for card, glances in self._at_card.items():
             if seen_ms < card.drawn_ms:
                 glances[spot], was = _glanced(glances.get(spot), amount), None
         self._since_card[spot] = _glanced(was, amount)
+
+    def _may_have_been_collected(self, spot: Spot) -> bool:
+        """A split hand that lost may be collected, and the next hand doubled by as much, in quick succession."""
+        if self._round is None or not self._round.log.in_the_open:
+            return False
+        round_ = self._round.log.round
+        hands = max((hand for hand, _name, _stake in round_.stacks(spot.seat)), default=1)
+        return any(r.seat == spot.seat and r.hand < hands and isinstance(r.fate, Lose) for r in round_.results())
 
     def note(self, card: LoggedCard) -> None:
         """It has just left the shoe."""

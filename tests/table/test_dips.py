@@ -1,0 +1,41 @@
+"""A reading that falls for a moment, just as its chips are counted."""
+
+import pytest
+
+from tests.table import test_stacks
+from tests.table.test_stacks import alarms, play
+
+read = test_stacks.read
+
+DIP_AT_THE_FIRST_CARD = "1.main=25 5000 1.main=20 300 TS 500 1.main=25"
+THE_REST = "9H TD KC next reveal"
+
+
+def test_a_stake_whose_reading_dipped_at_the_first_card_is_not_guessed(read):
+    table = read(f"{DIP_AT_THE_FIRST_CARD} {THE_REST}")
+    assert [(line["outcome"], line["stake"]) for line in table.lines] == [("win", None)]
+    assert alarms(table) == [("bet_changed", 2000, 2500)]
+
+
+def test_the_dealer_keys_that_stake(read):
+    table = read(DIP_AT_THE_FIRST_CARD)
+    table.do("bet", seat=1, spot="main", amount=25)
+    assert play(table, THE_REST).nets == {1: 25}
+
+
+@pytest.mark.parametrize(
+    ("script", "net"),
+    [
+        pytest.param("1.main=25 1.main=20 3001 TS 1.main=25", 20, id="lowered, and capped long after"),
+        pytest.param("1.main=25 1.main=20 300 TS 1.main=30", 20, id="lowered, and capped by another amount"),
+        pytest.param("1.main=25 1.main=20 600 TS 100 1.main=25@400", 25, id="back in time"),
+        pytest.param("1.main=25 100 TS 100 1.main=20 500 1.main=25", 25, id="after the card"),
+    ],
+)
+def test_any_other_stake_counts_as_it_lay(read, script, net):
+    assert read(f"{script} {THE_REST}").nets == {1: net}
+
+
+def test_a_double_that_is_straightened_as_its_card_is_drawn_is_whole(read):
+    table = read("1.main=25 6S 9H 5D KC 1.main=50 double 900 1.main=45 300 9S 600 1.main=50 reveal")
+    assert table.nets == {1: 50}

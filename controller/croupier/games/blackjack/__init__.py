@@ -3,6 +3,7 @@
 from typing import Final
 
 from croupier.games.blackjack import calls, edge, judging, strategy
+from croupier.games.blackjack.likelihood import likelihood
 from croupier.games.blackjack.placard import placard, review
 from croupier.games.blackjack.round import BlackjackRound
 from croupier.games.blackjack.rules import Rules
@@ -24,7 +25,7 @@ class Blackjack(Game[Rules, BlackjackRound]):
     summary = staticmethod(calls.summary)
     worth = staticmethod(calls.worth)
     advise = staticmethod(strategy.advise)
-    likelihood = staticmethod(strategy.likelihood)
+    likelihood = staticmethod(likelihood)
     count_tags = judging.COUNT_TAGS
     tally = staticmethod(strategy.tally)
     strategy = "Basic strategy by the hand's total. Insurance is always taken, and counted apart."

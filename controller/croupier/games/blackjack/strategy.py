@@ -34,32 +34,6 @@ def _surrenders(hand: Hand, round_: BlackjackRound) -> bool:
     return points in {9: (16,), TEN: (15, 16), ACE: (15, 16, 17) if rules.hit_soft_17 else (16,)}.get(up, ())
 
 
-def likelihood(round_: BlackjackRound, do: str) -> float:
-    """A rough model: players mostly follow basic strategy, many are shy of a double, and few do the absurd."""
-    if round_.state is not State.PLAYING:
-        return {"even_money": 0.3, "surrender": 0.1}.get(do, 1.0)
-    if (hand := round_.in_turn).owed_a_card or do == "reopen":
-        return 1.0
-    (points, soft), advised = hand.total, advise(round_).do
-    if do == advised:
-        return 0.75
-    if do == "card":
-        if advised != "stand":
-            return 0.3
-        return (0.2 if points == 18 else 0.01) if soft else 0.2 if points < 17 else 0.004 if points == 17 else 0.0005
-    if do == "stand":
-        if soft:
-            return 0.08 if points < 18 else 0.5
-        return 0.0005 if points <= 11 else 0.25
-    if do == "surrender":
-        return 0.05 if 12 <= points <= 17 and not soft else 0.002
-    if do == "split":
-        return 0.02 if points in (10, 20) and not soft else 0.15
-    if soft:
-        return 0.05 if points < 20 else 0.004
-    return {8: 0.04, 9: 0.2, 10: 0.3, 11: 0.5, 12: 0.004}.get(points, 0.0005)
-
-
 def tally(round_: BlackjackRound) -> Iterator[str]:
     for hand in round_.hands:
         points = hand.total.points

@@ -155,7 +155,7 @@ class Hypothesis:
             return
         is_late = key.move.do in self.overdue and isinstance(self.route[-1], Placing)
         if is_late or self.slips < _MOST_SLIPS or not key.taken:
-            stray = keys.stray(key, self.round)
+            stray = keys.stray(key, self.round, self.route)
             if (cost := min(pace.late_key(key.after_ms), stray) if is_late else stray) <= budget:
                 then = self._then(cost, fork=False)
                 then.slips, then.overdue = self.slips + (key.taken and not is_late), ()

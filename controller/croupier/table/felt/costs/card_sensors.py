@@ -10,6 +10,7 @@ from croupier.table.inputs import Placing, Route
 
 _MISSED: Final = 20
 _FALSE: Final = 40  # a passing hand is soon gone, so this is for a sign that stayed
+_PARKED: Final = 55  # Chips that stayed on the sensor of a double or a split, and were neither.
 _LATE_BET: Final = 15  # chips that a player really did put down after the card
 
 
@@ -42,7 +43,7 @@ def landing(round_: Round, route: Route, seat: int | None, sighting: Sighting) -
         return cost
     cost += _MISSED * (seat in sighting.unhit and seat not in sighting.landed)
     has_chips_down = any(whose == seat for whose, _decision in sighting.chips)
-    return cost + _FALSE * (has_chips_down and not any(round_.stacks(seat)))
+    return cost + _PARKED * (has_chips_down and not any(round_.stacks(seat)))
 
 
 def late_chips(route: Route, late: LateChips) -> int:

@@ -4,18 +4,27 @@ from typing import Final
 
 from croupier.games.round import Round
 from croupier.table.felt.evidence import Key
+from croupier.table.inputs import Placing, Route
 
 MISSED: Final = 20
 _TWICE: Final = 20
-_FROM_HABIT: Final = 24  # Next, for a hand that has ended by itself
+_FROM_HABIT: Final = 24  # Next, for a hand that has ended by itself.
+_TOO_SOON: Final = 30  # Next, for a player who then decided otherwise.
 _FROM_NOWHERE: Final = 40
 
 
-def stray(key: Key, round_: Round) -> int:
+def stray(key: Key, round_: Round, route: Route) -> int:
     """Of a press that stood for no decision. A dealer who has paid and goes on to the next round makes such presses."""
     if not key.taken:
         return 0 if round_.finished else _TWICE
     if key.repeats:
         return _TWICE
     declared = round_.spec.decision.get(key.move.do)
-    return _FROM_NOWHERE if declared is None or declared.stakes or round_.open_spots() else _FROM_HABIT
+    if declared is None or declared.stakes or round_.open_spots():
+        return _FROM_NOWHERE
+    return _FROM_HABIT if _last_card_ended_its_hand(round_, route) else _TOO_SOON
+
+
+def _last_card_ended_its_hand(round_: Round, route: Route) -> bool:
+    last, due = route[-1] if route else None, round_.due()
+    return isinstance(last, Placing) and (due is None or due[:3] != last[1:])

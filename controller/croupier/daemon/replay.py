@@ -46,7 +46,10 @@ def take_as_recorded(table: Table, happened: AnyInput, at_ms: int, recorded: Seq
         made += table.take(inputs.WaitEnded(), at_ms, inputs.Weighed).events
     if "action_refused" in told and isinstance(happened, inputs.Commanded) and happened.command.do != "press":
         return made  # it did nothing then, whatever it would do now
-    return made + table.take(table.with_its_choice(happened), at_ms, inputs.Weighed).events
+    made += table.take(table.with_its_choice(happened), at_ms, inputs.Weighed).events
+    if "round_settled" in told and table.rounds.live:
+        made += table.take(inputs.Weighed(), at_ms).events  # It did not wait to see whether a further card came.
+    return made
 
 
 def describe(error: Exception) -> str:

@@ -18,6 +18,7 @@ from croupier.messages.state import View
 from croupier.table import inputs
 from croupier.table.commands.rows import Commands
 from croupier.table.devices import Devices
+from croupier.table.felt import rhythm
 from croupier.table.inputs import AnyInput, Weighed
 from croupier.table.ledger import Ledger
 from croupier.table.outgoing import A_SENSOR, THE_SHOE, WIRED_KEY, Sender
@@ -80,7 +81,7 @@ class Table(Parts):
     def weigh(self) -> Weighed:
         """It changes nothing but what the tracker keeps for the next time."""
         live = self.rounds.live
-        return self.weighing.verdict(live) if live else Weighed()
+        return self.weighing.verdict(live, self.aside.cards) if live else Weighed()
 
     def with_its_choice(self, happened: AnyInput) -> AnyInput:
         """A `mend` is given the suggestion that it names, as that is on show."""
@@ -272,9 +273,16 @@ class Table(Parts):
 
         bets.judge_gone(live, is_sure_of)
         stacks.judge(live, paying, is_sure_of)
-        if can_pay and not is_weighed:
+        if can_pay and not is_weighed and (quiet_ms := self._quiet_ms(live)):
+            live.settles_ms = quiet_ms
+        elif can_pay and not is_weighed:
             has_lines = log.round.finished or live.payouts.lacks(log.round.results())
             self.wants_weighing = has_lines or (not is_behind and any((*bets.unjudged(live), *stacks.unjudged(paying))))
+
+    def _quiet_ms(self, live: OpenRound) -> int | None:
+        """Until then, a further card may show that the table has taken the round to be over too soon."""
+        due_ms = rhythm.quiet_ms(live.log) if rhythm.has_a_rhythm(live.log) and not self.aside.cards else None
+        return due_ms if due_ms and due_ms > self.now_ms else None
 
     def _count_the_turn(self) -> None:
         """Suggestions follow the keys and the chips, so a tap on one that was on show before those must be stale."""

@@ -11,6 +11,7 @@ from croupier.table.alarms import Alarms
 from croupier.table.felt.aside import Aside
 from croupier.table.felt.evidence import Evidence
 from croupier.table.felt.hypothesis import Hypothesis
+from croupier.table.felt.rhythm import has_a_rhythm
 from croupier.table.felt.tracker import FOR_A_MISDEAL, Tracker
 from croupier.table.felt.weighing import Weighing, likely
 from croupier.table.inputs import Choice, Placing
@@ -27,6 +28,7 @@ _WORTH_A_LOOK: Final = 5  # decibans: with no other sign, pictures are offered o
 _NEW_SHOE: Final = _("The cards were shuffled, and New shoe was not pressed. Count them from this round on.")
 _AS_RECORDED: Final = _("As recorded.")
 _ONE_TOO_MANY: Final = _("A key was pressed once too often.")
+_OUT_OF_RHYTHM: Final = _("A card may have been miscounted. Do they lie as shown? If not, call the supervisor.")
 _IS_IT_RIGHT: Final = _("Do the cards lie as shown?")
 
 
@@ -71,7 +73,7 @@ class Suggestions:
         log = self._rounds.log
         rival = next((each.view for each in self.current() if each.view.keys), None)
         if log is None or rival is None:
-            return _IS_IT_RIGHT
+            return _OUT_OF_RHYTHM if log and has_a_rhythm(log) else _IS_IT_RIGHT
         ours, labels = picture_of(log), log.game.spec.bet_labels
         theirs = {(each.seat, each.hand, each.bet) for each in rival.stacks}
         for card in log.cards:

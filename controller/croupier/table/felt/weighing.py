@@ -12,6 +12,7 @@ from croupier.games.round import Round
 from croupier.games.terms import Lose, Move, Win
 from croupier.table.felt.evidence import Evidence, Key, name_of
 from croupier.table.felt.hypothesis import Drawn, Hypothesis, Item
+from croupier.table.felt.rhythm import Rhythm, has_a_rhythm
 from croupier.table.felt.tracker import FOR_EVERY_ROUND, Tracker
 from croupier.table.inputs import Placing, Weighed
 from croupier.table.money.stacks import Stacks
@@ -29,14 +30,15 @@ class Weighing:
         self._evidence, self._stacks = evidence, stacks
         self._log: RoundLog | None = None
         self._tracker: Tracker | None = None
+        self._rhythm = Rhythm()
         self._weighed: list[Hypothesis] = []  # at the last verdict
         self._weighed_steps: Sequence[Step] = ()
 
     def leaves_room_for_doubt(self, log: RoundLog) -> bool:
         """Whether anything has come that could stand for more than one thing."""
-        return bool(log.game.spec.decisions) and any(
-            isinstance(each, LoggedCard | Key) for each in self._evidence.in_order(log.cards, log.deal_size)
-        )
+        if not log.game.spec.decisions:
+            return log.round.finished and has_a_rhythm(log) and not self._evidence.certain
+        return any(isinstance(each, LoggedCard | Key) for each in self._evidence.in_order(log.cards, log.deal_size))
 
     def known_steps(self, log: RoundLog) -> Sequence[Step]:
         certain = self._evidence.certain
@@ -75,8 +77,10 @@ class Weighing:
         is_as_weighed = self._log is log and self._weighed_steps == log.steps and not self._evidence.certain
         return [each for each in self._weighed if each.slips and each.round.finished] if is_as_weighed else []
 
-    def verdict(self, live: OpenRound) -> Weighed:
+    def verdict(self, live: OpenRound, aside: Sequence[LoggedCard]) -> Weighed:
         log = live.log
+        if has_a_rhythm(log):
+            return Weighed(tuple(log.round.seats) if self._rhythm.is_broken(log, aside) else ())
         self._weighed, self._weighed_steps = self.hypotheses(log) or [], log.steps
         hypotheses = likely(self._weighed)
         if not hypotheses:

@@ -2,11 +2,11 @@
 
 from typing import Final
 
-_QUICKEST_HAND_MS: Final = 150  # a key that comes sooner was sent by a program, and its time says nothing
+QUICKEST_HAND_MS: Final = 150  # Whatever comes sooner was sent by a program, and its time says nothing.
 _QUICKEST_DECISION_MS: Final = 1000
 _SLOW_TO_BE_LATE: Final = 15
 
 
 def late_key(after_ms: int) -> int:
     """On top of what it cost to be missing in its own place."""
-    return 0 if _QUICKEST_HAND_MS <= after_ms < _QUICKEST_DECISION_MS else _SLOW_TO_BE_LATE
+    return 0 if QUICKEST_HAND_MS <= after_ms < _QUICKEST_DECISION_MS else _SLOW_TO_BE_LATE

@@ -1,0 +1,69 @@
+"""A miscount at baccarat, which shows only in the times between the cards."""
+
+import pytest
+
+from tests.support.virtual import play
+
+NATURAL = "9S 600 KH 600 KD 600 7C"
+PLAYER_DRAWS = "2S 600 KH 600 KD 600 7C"
+
+
+@pytest.fixture
+def table(make_table):
+    table = make_table("baccarat", sensors=False)
+    table.bet(1, 10)
+    return table
+
+
+def test_a_third_card_that_follows_the_call_settles_at_once(table):
+    assert play(table, f"{PLAYER_DRAWS} 2500 6H").nets == {1: 10}
+
+
+def test_a_round_that_ends_with_its_deal_is_shown_at_once_and_paid_when_no_further_card_comes(table):
+    play(table, f"{NATURAL} 1000")
+    assert table.has_published("7C")
+    assert table.paid == {}
+    assert play(table, "100").nets == {1: 10}
+
+
+@pytest.mark.parametrize(
+    "script",
+    [
+        pytest.param(f"{PLAYER_DRAWS} 600 6H", id="a card too many, which looks like a third card"),
+        pytest.param("9S 600 KH 600 KD 2500 7C 2000", id="a card too few, so that a third card ends the deal"),
+    ],
+)
+def test_a_pause_in_the_wrong_place_is_asked_about(table, script):
+    view = play(table, script).view
+    assert (view.phase, view.alarms, table.paid) == ("asking", [], {})
+    assert "miscounted" in view.prompt.text.en
+    table.do("resume")
+    assert table.nets == {1: 10}
+
+
+def test_a_stray_card_that_makes_a_natural_pays_nothing_and_is_struck(table):
+    play(table, f"{NATURAL} 600 8H")
+    assert (table.phase, table.paid) == ("held", {})
+    table.do("correct", change="strike", n=1)
+    assert play(table, "2000").nets == {1: -10}
+
+
+def test_a_card_too_many_after_a_real_natural_leaves_it_to_be_paid(table):
+    play(table, f"{NATURAL} 600 8H").do("resume")
+    assert (table.nets, table.view.hold.code) == ({1: 10}, "unexpected_card")
+
+
+def test_a_dealer_who_never_pauses_is_asked_twice(table):
+    for _ in range(5):
+        if play(table, f"{PLAYER_DRAWS} 600 6H").phase == "asking":
+            table.do("resume")
+        assert table.nets == {1: 10}
+        table.do("next")
+        table.bet(1, 10)
+    assert len(table.of_type("table_asked")) == 2
+
+
+def test_a_restart_keeps_the_question_and_the_wait(table):
+    play(table, f"{NATURAL} 500").restart()
+    table.do("resume")
+    assert play(table, "2000").nets == {1: 10}

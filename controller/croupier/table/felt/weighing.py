@@ -130,11 +130,10 @@ def _standing(round_: Round) -> dict[int, object]:
 def _nets(round_: Round) -> dict[int, object]:
     """A stack that follows from a seat's first bet counts as that bet, so that no amount is needed."""
     nets: dict[int, defaultdict[str, Fraction]] = {seat: defaultdict(Fraction) for seat in round_.seats}
-    first, spots = round_.spec.spots[0].name, round_.spec.spot
     results = round_.results()
     for seat, _hand, bet, _stake, fate, _bettor in results:
         share = fate.odds if isinstance(fate, Win) else -fate.share if isinstance(fate, Lose) else 0
-        nets[seat][bet if bet in spots else first] += share
+        nets[seat][round_.spec.spot_of(bet)] += share
     decided = {each[:1] + each[2:3] for each in results}
     waiting = {spot.seat for spot in round_.bets if not round_.finished and spot not in decided}
     return {seat: None if seat in waiting else dict(net) for seat, net in nets.items()}

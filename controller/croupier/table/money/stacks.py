@@ -2,11 +2,13 @@
 
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Final, NamedTuple
 
 from croupier.games.terms import Lose, Move, Spot, Stake
 from croupier.table.alarms import Alarms
 from croupier.table.money.bets import Bets
+from croupier.table.money.matched_stacks import MatchedStacks
 from croupier.table.outgoing import Outgoing
 from croupier.table.round.open_round import OpenRound
 from croupier.table.round.record import LoggedCard, RoundLog
@@ -174,12 +176,19 @@ class Stacks:
             if spot not in self._live and (log.in_the_open or spot.name in log.game.spec.opening_spots):
                 self._close(spot, log)
             stack = self._live.get(spot)
-            if stack and stack.at_close and log.in_the_open and _takes_further(spot, log):
-                stack.further = self._further_stacks(spot, stack, log) if any(log.round.stacks(spot.seat)) else []
+            if stack and stack.at_close and log.in_the_open and _may_grow(spot, log):
+                if _takes_further(spot, log):
+                    stack.further = self._further_stacks(spot, stack, log) if any(log.round.stacks(spot.seat)) else []
+                else:
+                    matched = MatchedStacks(spot, log, partial(self._glance_at, spot), self._out)
+                    stack.further = matched.update(stack.at_close, stack.further)
                 if not stack.is_paying:
                     glance = self._at_card.get(log.cards[-1], {}).get(spot)
                     lay = max(glance.amount - stack.given_back if glance else 0, stack.judged or 0)
                     stack.capped = 0 if log.round.may_add_a_stack(spot.seat) else max(0, lay - stack.staked)
+
+    def _glance_at(self, spot: Spot, card: LoggedCard | None) -> _Glance | None:
+        return (self._since_card if card is None else self._at_card.get(card, {})).get(spot)
 
     def _close(self, spot: Spot, log: RoundLog) -> None:
         stake, reading = log.bets[spot], self._bets.readings[spot]
@@ -271,8 +280,8 @@ class Stacks:
             stack.judged = amount
             if amount == log.bets[spot].amount and amount < stack.at_close:
                 stack.at_close, stack.given_back = amount, stack.at_close - amount
-            off = 0 if amount == 0 and log.round.moves_chips(spot) else amount - stack.staked
-            in_turn = _takes_further(spot, log) and (not log.in_the_open or log.round.may_add_a_stack(spot.seat))
+            off = 0 if amount == 0 and log.moves_chips(spot) else amount - stack.staked
+            in_turn = _may_grow(spot, log) and (not log.in_the_open or log.round.may_add_a_stack(spot.seat))
             stack.tampered = 0 if off > 0 and in_turn else off
             stack.short_ms = None if off >= 0 else now_ms if stack.short_ms is None else stack.short_ms
             if stack.tampered > 0 or (stack.short_ms is not None and stack.short_ms + STEADY_MS <= now_ms):
@@ -304,6 +313,11 @@ def _glanced(was: _Glance | None, amount: int) -> _Glance:
 def _takes_further(spot: Spot, log: RoundLog) -> bool:
     """The chips of a decision go on the antenna of the game's first spot."""
     return spot.name == log.game.spec.spots[0].name
+
+
+def _may_grow(spot: Spot, log: RoundLog) -> bool:
+    """Another bettor's chips that follow a decision go on that bettor's own antenna."""
+    return _takes_further(spot, log) or log.game.spec.bettor_of(spot.name) != "seat"
 
 
 def _for_less(name: str, log: RoundLog) -> bool:

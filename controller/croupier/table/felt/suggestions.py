@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Final, NamedTuple
 
 from croupier.games.round import Round
-from croupier.games.terms import Move, Place, TableCard
+from croupier.games.terms import Move
 from croupier.messages.commands import Back, NewShoe
 from croupier.messages.state import SuggestedKey, SuggestedStack, SuggestionView
 from croupier.table.alarms import Alarms
@@ -12,10 +12,11 @@ from croupier.table.felt.aside import Aside
 from croupier.table.felt.evidence import Evidence
 from croupier.table.felt.hypothesis import Hypothesis
 from croupier.table.felt.rhythm import has_a_rhythm
+from croupier.table.felt.sketching import Sketcher
 from croupier.table.felt.tracker import FOR_A_MISDEAL, Tracker
 from croupier.table.felt.weighing import Weighing, likely
 from croupier.table.inputs import Choice, Placing
-from croupier.table.round.disclosure import Picture, picture, picture_of, public_value
+from croupier.table.round.disclosure import Picture, picture_of, public_value
 from croupier.table.round.open_round import OpenRound
 from croupier.table.round.payouts import price
 from croupier.table.round.record import LoggedCard, RoundLog, Step
@@ -101,7 +102,7 @@ class Suggestions:
 
         for rival in self._weighing.rivals_of_the_settled(log):
             if net(rival.round) - net(log.round) == off:
-                drawing = _picture(rival, self._weighing.known_steps(log), log, ())
+                drawing = Sketcher(log, self._weighing.known_steps(log)).picture(rival)
                 keys = [key for at, key in _keys(rival.route).items() if at in rival.supposed]
                 if said := _what_differs(drawing, keys, log):
                     return _("It would be right if: {what}. If so, revise the round.", what=joined(said, ", "))
@@ -137,6 +138,7 @@ class Suggestions:
     def _drawn(self, live: OpenRound, hypotheses: Iterable[Hypothesis]) -> list[Suggestion]:
         log, known = live.log, self._weighing.known_steps(live.log)
         record, recorded = picture_of(log), _keys(log.steps[len(known) :])
+        sketcher = Sketcher(log, known, self._aside.cards)
         seen: list[Picture] = []
         made: list[Suggestion] = []
         for hypothesis in hypotheses:
@@ -144,7 +146,7 @@ class Suggestions:
                 break
             keys = _keys(hypothesis.route)
             supposed = [key for at, key in keys.items() if at in hypothesis.supposed and key not in recorded.values()]
-            drawing = _picture(hypothesis, known, log, self._aside.cards)
+            drawing = sketcher.picture(hypothesis)
             if drawing in seen:
                 continue
             if drawing == record and live.asking:
@@ -168,21 +170,6 @@ def _keys(steps: Sequence[Step | Placing]) -> dict[int, SuggestedKey]:
         else:
             before = step.n
     return dict(sorted(found.items()))
-
-
-def _picture(hypothesis: Hypothesis, known: Sequence[Step], log: RoundLog, aside: Sequence[LoggedCard]) -> Picture:
-    """Hypotheses share their cards, so one is played again by itself to learn where each ends up."""
-    numbered, guesses = {card.n: card for card in (*log.cards, *aside)}, iter(hypothesis.guessed)
-    round_, cards = log.fresh_round(), dict[int, TableCard]()
-    for step in (*known, *hypothesis.route):
-        if isinstance(step, Move):
-            round_.replay(step)
-            continue
-        card = numbered[step.n]
-        value = public_value(card, log) or (next(guesses) if isinstance(step, Placing) else hypothesis.stand_in)
-        cards[card.n or 0] = TableCard(value, round_.due() or Place("aside"), card.blind)
-        round_.take(cards[card.n or 0])
-    return picture(round_, ((n, card.place) for n, card in cards.items()))
 
 
 def _view(number: int, role: str, text: Words, keys: list[SuggestedKey], drawing: Picture) -> SuggestionView:

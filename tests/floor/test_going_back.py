@@ -22,7 +22,7 @@ def test_the_old_release_finds_the_archive_as_it_was(tmp_path, request, engine):
         table = floor.table()
         play(table, 2)
         table.apply(inputs.NoRead("?"))
-        floor.run(5)
+        floor.deliver(table)
     before, snapshot = contents(place), going_back.snapshot(place)
     assert all(before[table] for table in projections.LATER[-1].keys)
     for _ in range(2):  # A second try at the upgrade must work too.

@@ -4,7 +4,7 @@ import pytest
 
 from croupier.daemon.deferring import MAX_DEFERRED, Deferring
 from croupier.table import inputs
-from tests.support.virtual import COMMAND, TIME
+from tests.support.virtual import COMMAND, TIME, play
 
 
 @pytest.fixture
@@ -288,3 +288,18 @@ def test_a_chattering_sensor_reads_unknown_and_raises_one_alarm(table):
         assert table.view.spots["3.main"] == "unknown"
         table.feed(inputs.SpotChanged("3.main", False))
     assert (table.alarms, table.phase) == (["sensor_suspect"], "betting")
+
+
+@pytest.mark.parametrize(
+    ("game", "script"),
+    [("blackjack", "TS 6H 9D 5C 20000 next 20000 reveal"), ("baccarat", "2S KH KD 7C")],
+)
+@pytest.mark.parametrize(("pause_ms", "phase"), [(14_999, "paying"), (15_000, "held")])
+def test_a_card_that_comes_long_after_it_was_due_may_be_the_next_rounds(make_table, game, script, pause_ms, phase):
+    table = make_table(game, sensors=False)
+    table.bet(1, 10)
+    play(table, f"{script} {pause_ms} 6S")
+    assert (table.phase, table.has_published("6S")) == (phase, phase == "paying")
+    if phase == "held":
+        table.do("resume")
+    assert table.nets == {1: 10}

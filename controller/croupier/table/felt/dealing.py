@@ -26,7 +26,8 @@ from croupier.table.round.rounds import Rounds
 from croupier.table.shoe.count import ShoeCount
 from croupier.table.shoe.second_opinion import SecondOpinion
 
-_OVERDUE_MS: Final = 5000
+_OVERDUE_IF_CHIPS_MOVED_MS: Final = 5000
+_OVERDUE_MS: Final = 15_000
 _CHIPS_MOVED: Final = ("bet_removed", "bet_changed", "late_bet")
 
 
@@ -60,6 +61,7 @@ class Dealing:
         self._waited_for: LoggedCard | None = None
         self._last_read: _Read | None = None
         self._hole_was_watched = False
+        self._steps, self._last_step_ms = 0, 0  # How many steps the record has, and when that last changed.
 
     # What the table asks
 
@@ -173,7 +175,9 @@ class Dealing:
         self._drawing.count()
         is_time = live and self._is_time_to_turn(live) and not self._rounds.held
         if live and is_time and (self._aside.cards or not self.turn(live.log, A_SENSOR)):
-            self._signs.look_again_later()  # a hand is owed a card
+            self._signs.look_again_later()  # A hand is owed a card.
+        if (log := self._rounds.log) and len(log.steps) != self._steps:
+            self._steps, self._last_step_ms = len(log.steps), self._out.now_ms
 
     def hold_for_leftovers(self) -> None:
         """A card that is still aside when its round is over is one too many."""
@@ -267,11 +271,16 @@ class Dealing:
         return is_latest and in_time and face_value.could_be_for_another_seat(live.log, sighting)
 
     def _is_overdue(self, live: OpenRound, card: LoggedCard) -> bool:
-        """Where nobody decides, a long wait in which chips moved says that the dealer took the round to be over."""
-        decides = any(not each.turns for each in live.log.game.spec.decisions)
-        if decides or live.log.round.dealing or card.queried or (card.pause_ms or 0) < _OVERDUE_MS:
+        """Whether the dealer may have taken the round to be over, so that this is the next round's first card.
+
+        Only a card that no player decides on can be overdue, since a player may take any time to think.
+        """
+        due = live.log.due()
+        if due is None or due.seat is not None or live.log.round.dealing or card.queried:
             return False
-        return any(alarm.round == live.number and alarm.code in _CHIPS_MOVED for alarm in self._alarms.open)
+        quiet_ms = min(card.pause_ms or 0, card.drawn_ms - self._last_step_ms)
+        have_moved = any(alarm.round == live.number and alarm.code in _CHIPS_MOVED for alarm in self._alarms.open)
+        return quiet_ms >= (_OVERDUE_IF_CHIPS_MOVED_MS if have_moved else _OVERDUE_MS)
 
     def _hold_for_no_place(self, card: LoggedCard) -> None:
         current = self._rounds.current

@@ -114,7 +114,7 @@ _HOLDS: Final[dict[tuple[str, str], tuple[Words, Words]]] = {
         _("If the key was a slip, press Resume and deal on. If the deal is over, call the supervisor."),
     ),
     ("out_of_step", "overdue"): (
-        _("A card was still due, but chips have moved. Is this the next round’s card?"),
+        _("A card was still due, and this one came long after. Is it the next round’s?"),
         _("If it belongs to this round, press Resume. If not, call the supervisor."),
     ),
     ("out_of_step", "hole"): (

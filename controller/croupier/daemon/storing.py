@@ -179,13 +179,13 @@ def write_checkpoint(table: Table) -> str:
         turn=table.turn,
         dealer=table.out.dealer,
         felt=format1.Felt(
-            {str(spot): on for spot, on in bets.sensors.items()},
-            {str(spot): stake for spot, stake in bets.keyed.items()},
-            [str(spot) for spot, on in bets.last_seen.items() if on and bets.sensors.get(spot) is None],
-            {str(spot): ms for spot, ms in bets.keyed_ms.items()},
-            sorted(map(str, bets.old_chips)),
-            sorted(map(str, bets.for_next_chips)),
-            bets.lag_ms,
+            {str(spot): on for spot, on in bets.seen.sensors.items()},
+            {str(spot): stake for spot, stake in bets.keyed.stakes.items()},
+            [str(spot) for spot, on in bets.seen.last_seen.items() if on and bets.seen.sensors.get(spot) is None],
+            {str(spot): ms for spot, ms in bets.keyed.given_ms.items()},
+            sorted(map(str, bets.keyed.old_chips)),
+            sorted(map(str, bets.keyed.for_next_chips)),
+            bets.seen.lag_ms,
         ),
         shoe=_recast(table.shoe, format1.Shoe),
         modules=table.devices.modules,
@@ -233,13 +233,13 @@ def read_checkpoint(body: str, last_book: Callable[[], str]) -> Table:
     table.rounds.posted.instead_of = _recast(stored.configured_limits, Limits) if stored.configured_limits else None
     table.out.now_ms, table.out.round, table.out.dealer = stored.now_ms, stored.round, stored.dealer
     table.turn = stored.turn
-    table.bets.sensors = {Spot.parse(name): on for name, on in stored.felt.sensors.items()}
-    table.bets.last_seen = dict.fromkeys(map(Spot.parse, stored.felt.last_covered), True)
-    table.bets.keyed = {Spot.parse(name): Stake(*stake) for name, stake in stored.felt.keyed.items()}
-    table.bets.keyed_ms = {Spot.parse(name): ms for name, ms in stored.felt.keyed_ms.items()}
-    table.bets.lag_ms = stored.felt.lag_ms
-    table.bets.old_chips = set(map(Spot.parse, stored.felt.old_chips))
-    table.bets.for_next_chips = set(map(Spot.parse, stored.felt.for_next_chips))
+    table.bets.seen.sensors = {Spot.parse(name): on for name, on in stored.felt.sensors.items()}
+    table.bets.seen.last_seen = dict.fromkeys(map(Spot.parse, stored.felt.last_covered), True)
+    table.bets.keyed.stakes = {Spot.parse(name): Stake(*stake) for name, stake in stored.felt.keyed.items()}
+    table.bets.keyed.given_ms = {Spot.parse(name): ms for name, ms in stored.felt.keyed_ms.items()}
+    table.bets.seen.lag_ms = stored.felt.lag_ms
+    table.bets.keyed.old_chips = set(map(Spot.parse, stored.felt.old_chips))
+    table.bets.keyed.for_next_chips = set(map(Spot.parse, stored.felt.for_next_chips))
     table.devices.modules, table.devices.links = stored.modules, stored.links
     table.devices.pressed_ms = stored.pressed_ms
     table.alarms.open = [_recast(a, Alarm, detail=a.detail and Words(**a.detail)) for a in stored.alarms]
@@ -248,8 +248,8 @@ def read_checkpoint(body: str, last_book: Callable[[], str]) -> Table:
     table.rounds.history = History(last_layout, map(PastRound.model_validate, stored.recent))
     if sight := stored.sight:
         table.sensors.levels, table.devices.readers = sight.signs, sight.readers
-        table.bets.readings = {Spot.parse(name): Stake(*stake) for name, stake in sight.readings.items()}
-        for spot, reading in table.bets.readings.items():
+        table.bets.seen.readings = {Spot.parse(name): Stake(*stake) for name, stake in sight.readings.items()}
+        for spot, reading in table.bets.seen.readings.items():
             table.stacks.read(spot, reading.amount, stored.now_ms)
     stored_accounts.restore(table.accounts, stored, last_layout)
     table.devices.follow_the_wiring()
@@ -259,9 +259,9 @@ def read_checkpoint(body: str, last_book: Callable[[], str]) -> Table:
 
 
 def _stored_sight(table: Table) -> format1.Sight | None:
-    if not (table.sensors.levels or table.bets.readings):
+    if not (table.sensors.levels or table.bets.seen.readings):
         return None
-    readings: dict[str, Any] = {str(spot): stake for spot, stake in table.bets.readings.items()}
+    readings: dict[str, Any] = {str(spot): stake for spot, stake in table.bets.seen.readings.items()}
     return format1.Sight(table.sensors.levels, table.devices.readers, readings, checked_round=0, checks={})
 
 

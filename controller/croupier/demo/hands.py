@@ -92,8 +92,8 @@ class Hands:
         """The amount that the dealer has keyed for the spot's next chips."""
         with self._rig.daemon.paused() as table:
             bets, place = table.bets, Spot(seat, spot)
-            stake = (bets.keyed_early if table.phase == "paying" else bets.keyed).get(place)
-            is_covered = bare_only and bets.sensors.get(place)
+            stake = (bets.keyed.early if table.phase == "paying" else bets.keyed.stakes).get(place)
+            is_covered = bare_only and bets.seen.sensors.get(place)
         return stake.amount if stake and stake.source == "keyed" and not is_covered else None
 
     def _as_the_rules_allow(self, seat: int, spot: str, amount: int) -> int:

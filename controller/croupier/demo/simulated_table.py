@@ -92,7 +92,7 @@ class SimulatedTable:
                     self._lay(act)
                 else:
                     self._fumble(act, self._rng.random())
-        if self.engine.table.phase == "betting" and self.engine.table.bets.keyed:
+        if self.engine.table.phase == "betting" and self.engine.table.bets.keyed.stakes:
             self.step()  # the first card goes with the bets
 
     def _lay(self, lay: Lay) -> None:

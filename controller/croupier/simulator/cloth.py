@@ -17,7 +17,7 @@ class Cloth(NamedTuple):
 
     @property
     def sees(self) -> bool:
-        return self.table.sensors.in_use or bool(self.table.bets.readings)
+        return self.table.sensors.in_use or bool(self.table.bets.seen.readings)
 
     # Chips
 
@@ -26,7 +26,7 @@ class Cloth(NamedTuple):
         if self._reading(spot) is not None:
             by_rule = log and stake_on(spot, log.bets | {spot: Stake()}, log.game.spec).amount
             return [Lay(str(spot), bet.amount or by_rule or self.table.rounds.game.limits.min_bet)]
-        if self.table.bets.sensors.get(spot) is None:
+        if self.table.bets.seen.sensors.get(spot) is None:
             return [bet]
         return [Lay(str(spot), COVERED), *[bet] * bool(bet.amount)]  # a sensor tells all but the amount
 
@@ -44,7 +44,7 @@ class Cloth(NamedTuple):
     def sweep(self, *, opening_bets: bool) -> list[Lay]:
         """The cards and the chips of a round that is over."""
         bets, opening = self.table.bets, self.table.rounds.game.spec.opening_spots
-        spots = bets.covered() | {spot for spot, read in bets.readings.items() if read.amount}
+        spots = bets.seen.covered() | {spot for spot, read in bets.seen.readings.items() if read.amount}
         return [
             Lay(str(spot), BARE) for spot in sorted(spots) if opening_bets or spot.name not in opening
         ] + self.pick_up()
@@ -101,7 +101,7 @@ class Cloth(NamedTuple):
 
     def _give_up(self, log: RoundLog, move: Move) -> list[Deed]:
         """The dealer takes the seat's chips away."""
-        spec, sensors = log.game.spec, self.table.bets.sensors
+        spec, sensors = log.game.spec, self.table.bets.seen.sensors
         required = Spot(move.seat or 0, spec.spot[spec.declines[move.do]].requires or "")
         if not sensors.get(required):
             return []
@@ -110,5 +110,9 @@ class Cloth(NamedTuple):
     def _reading(self, spot: Spot) -> int | None:
         """None unless a reader is counting it, and its sensor, if it has one, answers."""
         bets = self.table.bets
-        counted = spot in bets.readings and bets.readings[spot].source == "chips" and bets.sensors.get(spot) is not None
-        return bets.readings[spot].amount if counted else None
+        counted = (
+            spot in bets.seen.readings
+            and bets.seen.readings[spot].source == "chips"
+            and bets.seen.sensors.get(spot) is not None
+        )
+        return bets.seen.readings[spot].amount if counted else None

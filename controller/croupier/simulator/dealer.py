@@ -68,7 +68,7 @@ class Dealer(NamedTuple):
                 return [*cloth.sweep(opening_bets=True), END_PAYING]
             case "betting" if cloth.sees and (left := cloth.sweep(opening_bets=False)):
                 return left
-            case "betting" if not self.game.admit(table.bets.standing()):
+            case "betting" if not self.game.admit(table.bets.keyed.standing()):
                 if cloth.sees and table.shoe.drawn > self.game.shoe.burn and self._is_past_the_cut:
                     return [Act("new_shoe")]
                 return [deed for bet in self.opening_bets() for deed in cloth.bet(bet)]

@@ -35,13 +35,13 @@ class Devices:
         rounds.start_with(setup, new_journal=not self.links)
         if rounds.current and rounds.current.settled:
             rounds.current.timed_from_ms = self._out.now_ms
-        for spot in list(self._bets.readings):
+        for spot in list(self._bets.seen.readings):
             self._readers.lose(spot)
         self.modules, self.readers = setup.modules, setup.readers
         self.links = dict.fromkeys([SHOE, *setup.modules, *setup.readers])
         signs = rounds.game.spec.sign_names(setup.seats)
         self._sensors.levels = {name: None for names in setup.modules.values() for name in names if name in signs}
-        self._bets.readings = {Spot.parse(name): Stake() for names in setup.readers.values() for name in names}
+        self._bets.seen.readings = {Spot.parse(name): Stake() for names in setup.readers.values() for name in names}
         self._bets.rewire(self._wired_spots(), rounds.log)
         self.follow_the_wiring()
         self._alarms.clear(alarm for alarm in self._alarms.open if alarm.device not in (None, *self.links))
@@ -63,7 +63,7 @@ class Devices:
         self.settings = installed.values
 
     def follow_the_wiring(self) -> None:
-        self._bets.wired = set(self._wired_spots())
+        self._bets.seen.wired = set(self._wired_spots())
 
     def _wired_spots(self) -> list[Spot]:
         names = (name for names in self.modules.values() for name in names)

@@ -252,11 +252,13 @@ class Table(Parts):
         if log.lifted or self.signs.has_lifted_bets:
             self.signs.follow_the_bets(log, self.aside.cards)
         is_past_the_deal = bool(self.aside.cards) and not log.round.dealing
-        bets.shut_later_spots(log, shut=is_past_the_deal or any(self.signs.of_the_turn(log)))
+        if is_past_the_deal:
+            bets.later.note_a_card()
+        bets.later.shut(log, shut=is_past_the_deal or any(self.signs.of_the_turn(log)))
         if log.in_the_open:
-            bets.follow_open_spots(log)
+            bets.later.follow(log)
         was_weighed = live.asking or live.weighed == self._evidence_state(live)
-        if bets.readings:
+        if bets.seen.readings:
             stacks.fix_stakes(live)
         is_weighed = was_weighed or not (log.in_the_open and self.weighing.leaves_room_for_doubt(log))
         if not was_weighed and is_weighed and log.in_the_open:
@@ -271,13 +273,16 @@ class Table(Parts):
             """If not, the dealer may rightly be moving its chips ahead of the record."""
             return live.settled or (is_weighed and not is_behind and seat not in live.doubted)
 
-        bets.judge_gone(live, is_sure_of)
+        bets.watch.judge_gone(live, is_sure_of)
+        bets.later.judge_committed(live)
         stacks.judge(live, paying, is_sure_of)
         if can_pay and not is_weighed and (quiet_ms := self._quiet_ms(live)):
             live.settles_ms = quiet_ms
         elif can_pay and not is_weighed:
             has_lines = log.round.finished or live.payouts.lacks(log.round.results())
-            self.wants_weighing = has_lines or (not is_behind and any((*bets.unjudged(live), *stacks.unjudged(paying))))
+            self.wants_weighing = has_lines or (
+                not is_behind and any((*bets.watch.unjudged(live), *stacks.unjudged(paying)))
+            )
 
     def _quiet_ms(self, live: OpenRound) -> int | None:
         """Until then, a further card may show that the table has taken the round to be over too soon."""

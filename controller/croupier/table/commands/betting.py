@@ -83,7 +83,7 @@ class Betting:
         if refusal := check_spot(spot, self.rounds):
             return refusal
         if command.next_round and self.rounds.stage == "paying":
-            return self._key_early(spot, command, sender) if spot in self.bets.keyed_early else _NOTHING_KEYED
+            return self._key_early(spot, command, sender) if spot in self.bets.keyed.early else _NOTHING_KEYED
         if not self._is_open(spot):
             return _NOT_OPEN
 
@@ -92,7 +92,7 @@ class Betting:
             self.bets.clear(spot, self.rounds.log)
             self.out.emit(events.BetKeyed(do=command.do, seat=spot.seat, spot=spot.name, **self.out.signed(sender)))
 
-        return clear if spot in self.bets.keyed else _NOTHING_KEYED
+        return clear if spot in self.bets.keyed.stakes else _NOTHING_KEYED
 
     def _key_early(self, spot: Spot, command: Bet | ClearBet, sender: Sender) -> Plan:
         """For the coming round, while the last is being paid."""
@@ -102,7 +102,7 @@ class Betting:
 
         def key() -> None:
             stake = Stake() if amount is None else Stake(amount, sender.source)
-            self.bets.key_early(spot, None if isinstance(command, ClearBet) else stake)
+            self.bets.keyed.key_early(spot, None if isinstance(command, ClearBet) else stake)
             keyed = events.BetKeyed(
                 do=command.do, seat=spot.seat, spot=spot.name, amount=amount, **self.out.signed(sender)
             )
@@ -117,7 +117,7 @@ class Betting:
         return check_spot(spot, self.rounds) or (lambda: self.readers.read(spot, command.amount, sender.source))
 
     def _note_overruling(self, spot: Spot, amount: int | None, sender: Sender) -> None:
-        given, source = self.bets.keyed.get(spot, Stake())
+        given, source = self.bets.keyed.stakes.get(spot, Stake())
         if source == "platform" != sender.source and amount not in (None, given):
             signed = self.out.signed(sender)
             self.out.emit(events.DealerIntervened(do="bet", seat=spot.seat, spot=spot.name, amount=amount, **signed))
@@ -125,7 +125,7 @@ class Betting:
     def _is_open(self, spot: Spot) -> bool:
         log = self.rounds.log
         return (
-            log.in_the_open and spot in log.round.open_spots() and not self.bets.is_shut(spot)
+            log.in_the_open and spot in log.round.open_spots() and not self.bets.later.is_shut(spot)
             if log
             else spot.name in self.rounds.game.spec.opening_spots
         )

@@ -156,7 +156,7 @@ class Corrections:
         if command.amount is not None:
             _least, most = game.limits_of(spot)
             return Stake(min(command.amount, most) if command.outside_limits else command.amount, "corrected")
-        return self.bets.keyed.get(spot, Stake()) if command.change == "insert" else Stake()
+        return self.bets.keyed.stakes.get(spot, Stake()) if command.change == "insert" else Stake()
 
     def _first_bet(self, command: Edit) -> Change | Refusal:
         """Cards came with no bet on the table, because no sensor saw the only one."""
@@ -192,7 +192,7 @@ class Corrections:
         def edit() -> None:
             log.rewrite_bets(bets)
             if not opening:
-                self.bets.overrule(spot, stake, log)
+                self.bets.later.overrule(spot, stake, log)
             # A later bet that was keyed against a wrong first bet falls back on the amount that the rules give it.
             for other, (given, _source) in bets.items():
                 if other.name not in game.spec.opening_spots and given and log.round.check_amount(other, given):
@@ -278,10 +278,10 @@ class Corrections:
         def edit() -> None:
             steps = list(log.steps)
             old = steps.pop(index)
-            self.bets.undecline(old, log)
+            self.bets.later.undecline(old, log)
             if command.change == "replace" and isinstance(old, Move):
                 steps.insert(index, new := move._replace(seat=move.seat or old.seat))
-                self.bets.decline(new, log)
+                self.bets.later.decline(new, log)
             log.rewrite(steps)
 
         return edit
@@ -292,7 +292,7 @@ class Corrections:
         while before in self.aside.cards[1:] and not self.aside.cards[0].unread:
             steps.append(self.aside.take_first())
             position += 1
-        self.bets.decline(move, log)
+        self.bets.later.decline(move, log)
         log.rewrite([*steps[:position], move, *steps[position:]])
 
 

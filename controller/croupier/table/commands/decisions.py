@@ -56,8 +56,7 @@ class Decisions:
             return self._go_on
         if current.log.withheld:
             return self._end_the_deal(current)
-        just_shown = current.shown_ms is not None and self.out.now_ms < current.shown_ms + _TIME_TO_OFFER_MS
-        if just_shown and sender == WIRED_KEY and current.log.round.open_spots():
+        if self.out.now_ms < current.offered_until_ms and sender == WIRED_KEY and current.log.round.open_spots():
             return _OFFER_FIRST
         return self._move(Move(command.do), sender)
 
@@ -75,7 +74,7 @@ class Decisions:
 
         def show() -> None:
             log.release()
-            live.shown_ms = self.out.now_ms
+            live.offered_until_ms = self.out.now_ms + _TIME_TO_OFFER_MS
 
         if log.guarding:
             return show
@@ -128,8 +127,8 @@ class Decisions:
             self.evidence.note(log.cards[-1], Key(wanted, self._since(log.cards[-1]), certain=certain, passes=passes))
             if sender.role != "platform" and self.rounds.live:
                 self.accounts.dealer_went_on(in_play=True)
-            self.bets.remember(log)
-            self.bets.decline(move, log)
+            self.bets.later.remember(log)
+            self.bets.later.decline(move, log)
             log.add_move(move)
             announce_move(move, sender, self.out)
 
@@ -144,8 +143,10 @@ class Decisions:
         turns = declared is not None and declared.turns
         if turns and log.turned and self.sensors.in_use:
             return  # from habit, after the sensors had turned the card
+        if isinstance(key, Next) and current.offered_until_ms > self.out.now_ms + _TIME_TO_OFFER_MS:
+            current.offered_until_ms = self.out.now_ms + _TIME_TO_OFFER_MS  # That was the Next that ends a deal.
         if turns:
-            self.bets.note_refused_turn(log)
+            self.bets.later.note_refused_turn(log)
         last = [*log.cards, *self.aside.cards][-1:]
         if declared and last and not log.round.dealing:
             self.evidence.refuse(last[0], Key(Move(key.do), self._since(last[0]), taken=False), once=turns)
@@ -166,7 +167,7 @@ class Decisions:
                 log.add_move(reopening)
             else:
                 steps = len(log.steps)
-                self.bets.undo(log)
+                self.bets.later.undo(log)
                 if len(log.steps) < steps:
                     self.evidence.take_back_key(log.cards[-1])
             self.out.emit(events.DealerIntervened(do=command.do, **self.out.signed(sender)))

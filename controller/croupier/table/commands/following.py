@@ -56,9 +56,9 @@ class Following:
     def _is_open(self, chance: Matchable) -> bool:
         """A card that has left the shoe closes it, even while that card has no place."""
         seat, _spot, what, _number = chance.match
-        return chance.is_open and not (self.aside.cards or self.bets.is_shut(Spot(seat, what)))
+        return chance.is_open and not (self.aside.cards or self.bets.later.is_shut(Spot(seat, what)))
 
     def _make(self, chance: Matchable, stake: Stake, log: RoundLog, sender: Sender) -> None:
-        self.bets.remember(log)
+        self.bets.later.remember(log)
         log.set_follow(chance.match, stake)
         announce_follow(chance.match, log, sender, self.out)

@@ -81,7 +81,7 @@ class KeyedWins:
             elif jackpot or (was and was.jackpot):
                 log.fence()
             else:
-                self.bets.remember(log)
+                self.bets.later.remember(log)
             log.set_win(spot, win)
             signed = self.out.signed(sender)
             self.out.emit(

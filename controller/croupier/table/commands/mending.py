@@ -92,7 +92,7 @@ class Mending:
         # The rest was worked out on guesses at cards that were not public, so each step is checked as it is played.
         for at, step in enumerate(route[public:], public):
             if isinstance(step, Move) and self._fits(step, log):
-                self.bets.follow_open_spots(log)
+                self.bets.later.follow(log)
                 log.add_move(step)
                 if at in new:
                     self._announce(step, log, sender)

@@ -25,6 +25,8 @@ _NOT_ASKED: Final = not_allowed(_("The table is not asking for that card. The su
 _TOO_MANY_TO_RESUME: Final = not_allowed(
     _("More than one card has been drawn since the no-read. Key the card that was not read.")
 )
+# Resume shows a doubtful deal in place of Next. A dealer may still press that from habit, and so close insurance.
+_TIME_FOR_A_HABIT_MS: Final = 4000
 
 
 @dataclass
@@ -187,6 +189,8 @@ class MissedCards:
                 card.sealed = True
         if log.guarding and is_over:
             log.release()
+            if live := self.rounds.live:
+                live.offered_until_ms = self.out.now_ms + _TIME_FOR_A_HABIT_MS
 
     def _resume(self, holds: list[Hold], sender: Sender) -> None:
         self.out.emit(events.PlayResumed(code=holds[0].code if holds else "deal_doubtful", **self.out.signed(sender)))

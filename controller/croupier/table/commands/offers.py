@@ -42,7 +42,9 @@ class Offers:
             if self._allows(c.Bet, seat=spot.seat, spot=spot.name)
             or (log and spot in log.bets and self._allows(c.Bet, seat=spot.seat, spot=spot.name, amount=0))
         ]
-        self.can_clear = [s for s in spots if s in bets.keyed and self._allows(c.ClearBet, seat=s.seat, spot=s.name)]
+        self.can_clear = [
+            s for s in spots if s in bets.keyed.stakes and self._allows(c.ClearBet, seat=s.seat, spot=s.name)
+        ]
         self.can_follow = [
             spot
             for spot in (log.bets if log and log.game.spec.other_bettors else ())

@@ -101,7 +101,7 @@ class Tray:
             closing = isinstance(command, CloseTable)
             if closing:
                 self.seating.clear_the_table(sender)
-                self.bets.take_back_all(sender)
+                self.bets.keyed.take_back_all(sender)
             with self._judging(sender.by):
                 self.ledger.enter(command.do, command.amount)
                 self.ledger.counted_by(each.value for each in command.chips)

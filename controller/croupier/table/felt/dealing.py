@@ -119,7 +119,7 @@ class Dealing:
 
     def make(self, moves: Sequence[Move], log: RoundLog, sender: Sender) -> None:
         for move in moves:
-            self._bets.follow_open_spots(log)
+            self._bets.later.follow(log)
             log.add_move(move)
             if move.do in log.game.spec.decision:
                 disclosure.announce_move(move, sender, self._out)

@@ -104,7 +104,7 @@ class Accounts:
     def dealer_went_on(self, *, in_play: bool) -> None:
         for (spot, _has_reader), account in self.parts.items():
             # A sensor tells when a stake that was given up has been collected.
-            uncollected = in_play and _is_given_up(account.owed) and self._bets.sensors.get(spot)
+            uncollected = in_play and _is_given_up(account.owed) and self._bets.seen.sensors.get(spot)
             if not (account.is_watched or uncollected) and list(account.told) == list(account.owed):
                 account.settle()
 
@@ -131,7 +131,7 @@ class Accounts:
             self._followed = followed if followed is current else None
         for (spot, _has_reader), account in self.parts.items():
             if account.check:
-                self._read(spot, account, account.check, self._bets.amount_on(spot))
+                self._read(spot, account, account.check, self._bets.seen.amount_on(spot))
 
     # What is owed
 
@@ -171,10 +171,10 @@ class Accounts:
             if net >= 0 or any((each.hand, each.bet) == result[1:3] for each in (*account.owed, *account.moved)):
                 continue
             if part.has_reader and antenna and antenna.amount:
-                reading = self._bets.amount_on(part.spot)
+                reading = self._bets.seen.amount_on(part.spot)
                 is_gone = reading is not None and reading <= antenna.amount + _known(account.owed) + net
             else:
-                is_gone = line.bet == part.spot.name and self._bets.sensors.get(part.spot) is False
+                is_gone = line.bet == part.spot.name and self._bets.seen.sensors.get(part.spot) is False
             if is_gone:
                 account.owed, account.moved = [*account.owed, line], [*account.moved, line]
                 self.parts[part] = account
@@ -197,10 +197,10 @@ class Accounts:
 
     def _follow_the_sensor(self, spot: Spot, account: Account, *, is_new: bool, in_play: bool) -> None:
         """A losing stake that has left its spot before it has a line has been collected already."""
-        covered = self._bets.sensors.get(spot)
+        covered = self._bets.seen.sensors.get(spot)
         lay_on_it = any(line.bet == spot.name for line in account.owed)
         is_lost = lay_on_it and all(line.outcome == "lose" for line in account.owed)
-        was_snatched = self._bets.was_taken(spot) or self._stacks.was_taken(spot)
+        was_snatched = self._bets.watch.was_taken(spot) or self._stacks.was_taken(spot)
         if (
             covered is False
             and is_lost
@@ -214,7 +214,7 @@ class Accounts:
 
     def _watch(self, spot: Spot, account: Account, antenna: Antenna | None, *, in_play: bool) -> None:
         """What is owed has changed, so the spot must come to hold something else."""
-        was, reading = account.check, self._bets.amount_on(spot)
+        was, reading = account.check, self._bets.seen.amount_on(spot)
         ids = [line.id for line in account.owed if line.id]
         if was and not was.is_open and account.balance == 0:
             is_news, was.lines = ids != was.lines and not was.lines, ids
@@ -255,6 +255,10 @@ class Accounts:
             check.is_open = True
             account.part_moved -= check.progress
         match check.read(amount, self._out.now_ms):
+            case "right" if check.left and (self._followed is None or self._followed.settled):
+                # These chips may be the rest of a short payment, or the next bet. So the order is left to the dealer.
+                self._stop_watching(spot, account)
+                check.expected, check.result = None, "unchecked"
             case "right":
                 account.settle()
                 self._publish(spot, check, "right", unless_published=True)
@@ -279,9 +283,12 @@ class Accounts:
             self._publish(spot, check, "unchecked", unless_published=True)
 
     def _end_round(self) -> None:
+        """The chips on a spot are now the next stake, so an order that a reader still awaits passes to an alarm."""
         for spot, check in self.checks.items():
-            if check.is_open:
-                self._publish(spot, check, "unchecked" if check.now is None else "wrong", unless_published=True)
+            if check.is_open and check.now is None:
+                self._publish(spot, check, "unchecked", unless_published=True)
+            elif check.is_open and check.result != "wrong":  # A reader that was lost meanwhile left it unchecked.
+                self._publish(spot, check, "wrong")
         self.parts = {}
 
     def _publish(self, spot: Spot, check: PayCheck, result: CheckResult, *, unless_published: bool = False) -> None:

@@ -28,7 +28,7 @@ class Readers:
     ) -> None:
         """It is dated by the request that first saw it, `age_ms` ago."""
         bets, rounds, seen_ms = self.bets, self.rounds, self.out.now_ms - age_ms
-        was, current = bets.readings.get(spot, Stake()).amount, rounds.current
+        was, current = bets.seen.readings.get(spot, Stake()).amount, rounds.current
         if (dip := self.stacks.dip_ended_by(spot, amount, seen_ms)) and dip.least:
             self._doubt_a_stake_read_in(dip, spot, seen_ms)
         bets.read(spot, Stake(amount, source), seen_ms, None if rounds.reopened else rounds.log)
@@ -42,14 +42,14 @@ class Readers:
             return
         if age_ms:
             self._count_if_in_time(spot, seen_ms)
-        if spot not in bets.wired:
+        if spot not in bets.seen.wired:
             self._sense(spot, amount != 0)
 
     def lose(self, spot: Spot) -> None:
         """Nothing is known of it any more, so no amount that it had is ever used."""
         self.bets.read(spot, Stake(), self.out.now_ms, None)
         self.stacks.read(spot, None, self.out.now_ms)
-        if spot not in self.bets.wired:
+        if spot not in self.bets.seen.wired:
             self._sense(spot, None)
         self.accounts.give_up(spot)
 
@@ -59,7 +59,7 @@ class Readers:
         No reader can tell which, so the stake is unknown until the dealer keys it.
         """
         live, bets = self.rounds.live, self.bets
-        if live is None or live.log.bets.get(spot) != bets.readings[spot]:
+        if live is None or live.log.bets.get(spot) != bets.seen.readings[spot]:
             return
         if dip.since_ms < bets.closed_at(spot, live.log) <= ended_ms:
             bets.read(spot, Stake(), self.out.now_ms, None)

@@ -172,7 +172,7 @@ class Stacks:
             self._round, self._live = live, {}
         self._live = {spot: stack for spot, stack in self._live.items() if spot in log.bets}
         still_open = log.round.open_spots() if log.in_the_open else ()
-        for spot in [spot for spot in log.bets if spot in self._bets.readings and spot not in still_open]:
+        for spot in [spot for spot in log.bets if spot in self._bets.seen.readings and spot not in still_open]:
             if spot not in self._live and (log.in_the_open or spot.name in log.game.spec.opening_spots):
                 self._close(spot, log)
             stack = self._live.get(spot)
@@ -191,10 +191,10 @@ class Stacks:
         return (self._since_card if card is None else self._at_card.get(card, {})).get(spot)
 
     def _close(self, spot: Spot, log: RoundLog) -> None:
-        stake, reading = log.bets[spot], self._bets.readings[spot]
-        amount = self._bets.read_at_close.get(spot, reading.amount)
+        stake, reading = log.bets[spot], self._bets.seen.readings[spot]
+        amount = self._bets.read_at_close(spot)
         stack = self._live[spot] = _LiveStack(amount or None, [], judged=amount)
-        if stake.amount and stake == self._bets.keyed.get(spot) and stake.source != "carried":
+        if stake.amount and stake == self._bets.keyed.stakes.get(spot) and stake.source != "carried":
             stack.overruled = amount not in (None, stake.amount)
             if stack.overruled:
                 self._alarms.raise_("stake_differs", *spot, amounts=(stake.amount, amount))
@@ -204,7 +204,7 @@ class Stacks:
     def _further_stacks(self, spot: Spot, stack: _LiveStack, log: RoundLog) -> list[tuple[int, str, int]]:
         """Each stake is what had been added when its own card was drawn. With nothing added, it lies beside."""
         stake, least = log.bets[spot].amount or 0, log.game.limits_of(spot)[0]
-        declared, source = log.game.spec.decision, self._bets.readings[spot].source
+        declared, source = log.game.spec.decision, self._bets.seen.readings[spot].source
         fixed = [(hand, name) for hand, name, _stake in log.round.stacks(spot.seat) if not _for_less(name, log)]
         found: list[tuple[int, str, int]] = []
         level, collected, revised = stack.at_close or 0, 0, dict[int, Move]()
@@ -258,7 +258,7 @@ class Stacks:
     def unjudged(self, paying: Container[Spot]) -> Iterator[Spot]:
         """The spots whose readings have changed in a way that their stakes do not explain."""
         for spot, stack in self._live.items():
-            amount = self._bets.amount_on(spot)
+            amount = self._bets.seen.amount_on(spot)
             if amount not in (None, stack.staked) and stack.at_close and not stack.reported and spot not in paying:
                 yield spot
 
@@ -266,7 +266,7 @@ class Stacks:
         """After anything that is due has been paid. The spots in `paying` are followed by their accounts."""
         log, now_ms, self.deadline_ms = live.log, self._out.now_ms, None
         for spot, stack in self._live.items():
-            amount = self._bets.amount_on(spot)
+            amount = self._bets.seen.amount_on(spot)
             if spot not in log.bets or stack.at_close is None or amount is None:
                 continue
             if spot in paying:

@@ -29,7 +29,7 @@ class OpenRound:
     voided: bool = False
     timed_from_ms: int = 0  # when the deal guard or the paying time began to run
     is_quiet: bool = False  # the deal's count is complete, and the shoe has been still for the guard's time
-    shown_ms: int | None = None  # when Next showed the deal
+    offered_until_ms: int = 0  # Until then, a wired Next is too soon after the deal was shown to close any spot.
     settles_ms: int | None = None  # it is over, but waits until then for a reader
     weighed: object = None  # the state of the record and the evidence at the last verdict
     doubted: tuple[int, ...] = ()  # the seats whose results that verdict left in doubt

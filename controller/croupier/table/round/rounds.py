@@ -138,7 +138,7 @@ class Rounds:
                 **disclosure.laid_out(live.log),
             )
         )
-        self._bets.note_old_chips()
+        self._bets.keyed.note_old_chips()
         self._shoe.scores = [*self._shoe.scores, *filter(None, [round_.score()])][-_MOST_SCORES:]
         self.report_afterwards(live)
 
@@ -167,12 +167,12 @@ class Rounds:
             as_settled = ended.revision.layout if ended.revision else None
             self.history.add(lambda: as_settled or ended.layout())
         if ended and ended.voided:
-            self._bets.note_old_chips()
+            self._bets.keyed.note_old_chips()
         if ended and not again:
             self._shoe.pick_up(ended.log)
         self.last = ended if ended and ended.settled and not ended.revision else None
         if not again:
-            self._bets.end_round(self.log if self.setup.carry_stakes else None)
+            self._bets.keyed.end_round(self.log if self.setup.carry_stakes else None)
         self._out.round += 1
         self.leave()
         if self.game.shoe.each_round and not again:
@@ -253,7 +253,7 @@ class Rounds:
             self.setup, self.posted.coming = replace(self.setup, limits=change.limits), None
             self.game = self.setup.make_game()
             self._announce_limits(change.by)
-            self._bets.drop_amounts(self.game)
+            self._bets.keyed.drop_amounts(self.game)
 
     def _announce_limits(self, by: str | None) -> None:
         limits = self.setup.limits
@@ -279,8 +279,8 @@ class Rounds:
         if (before.limits, before.seats) != (setup.limits, setup.seats):
             if before.limits != setup.limits:
                 self._announce_limits(None)
-            self._bets.drop_amounts(None)
-            self._bets.end_round(None)
+            self._bets.keyed.drop_amounts(None)
+            self._bets.keyed.end_round(None)
         wanted, shoe = self.game.shoe, self._shoe
         if (new_journal or wanted.burn != was.burn) and not shoe.drawn and not shoe.checking:
             shoe.burn_left = wanted.burn

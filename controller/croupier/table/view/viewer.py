@@ -51,7 +51,7 @@ class Viewer:
                 can_bet_next=list(game.spec.opening_spots) if phase == "paying" else [],
                 next_stacks=[
                     self._stack(spot.name, 1, stake)
-                    for spot, stake in self.bets.keyed_early.items()
+                    for spot, stake in self.bets.keyed.early.items()
                     if spot.seat == seat
                 ],
                 rated=Position(seat) in self.out.players,
@@ -65,7 +65,7 @@ class Viewer:
             for seat in range(1, setup.seats + 1)
         ]
         aside = [card for card in (*(log.cards if log else ()), *self.aside.cards) if card.place.to == "aside"]
-        wired = {str(spot): on for spot, on in self.bets.sensors.items() if spot in self.bets.wired}
+        wired = {str(spot): on for spot, on in self.bets.seen.sensors.items() if spot in self.bets.seen.wired}
         return state.View(
             game=setup.game,
             simulated=setup.simulated,
@@ -81,7 +81,7 @@ class Viewer:
             rulings=offers.rulings,
             alarms=self.prompts.alarms_in_words(self.out.round, offers.can_acknowledge),
             spots={name: _SENSOR[on] for name, on in (wired | self.sensors.levels).items()},
-            amounts={str(spot): read.amount for spot, read in self.bets.readings.items()},
+            amounts={str(spot): read.amount for spot, read in self.bets.seen.readings.items()},
             seats=seats,
             bank=layout.bank if layout else _NO_HAND,
             other_hands=layout.other_hands if layout else {},
@@ -119,7 +119,7 @@ class Viewer:
     def _stacks(self) -> defaultdict[int, list[state.StackView]]:
         """Each seat's, with those on its spots first."""
         log, order = self.rounds.log, {name: index for index, name in enumerate(self.rounds.game.spec.spot)}
-        standing = ((spot.seat, 1, spot.name, stake) for spot, stake in self.bets.standing().items())
+        standing = ((spot.seat, 1, spot.name, stake) for spot, stake in self.bets.keyed.standing().items())
         stacks: defaultdict[int, list[state.StackView]] = defaultdict(list)
         found = disclosure.stacks(log) if log else standing
         for seat, hand, bet, stake in sorted(found, key=lambda stack: order.get(stack[2], len(order))):

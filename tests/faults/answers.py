@@ -1,6 +1,6 @@
 """A dealer who has turned to the screen compares it with the felt, and answers truthfully.
 
-A supervisor is at hand for a suggestion that needs one, and for the one correction that the manual gives for a slip.
+A supervisor is at hand for a suggestion that needs one, and for the one correction that the manual gives for a mistake.
 """
 
 from collections import Counter

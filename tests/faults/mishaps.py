@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from tests.faults import slips
+from tests.faults import mistakes
 from tests.faults.cloth import HOLE, TURNED
 from tests.faults.habits import hide
 
@@ -125,8 +125,8 @@ _OF_ANY_GAME = {
     "Bet's sensor missed": partial(missed, _BETS),
     "Bet's sensor flickers": partial(flicker, _BETS),
     "Tag missed": missed_tag,
-    "Missed bet": slips.missed_bet,
-    "Phantom bet": slips.phantom_bet,
+    "Missed bet": mistakes.missed_bet,
+    "Phantom bet": mistakes.phantom_bet,
 }
 MONEY_FAULTS = {
     "Paid short": partial(mispaid, -1),
@@ -145,9 +145,9 @@ MISHAPS = {
     | _of_a_sign("hit", ".hit")
     | _of_chips("double")
     | _of_chips("split")
-    | {f"{do.title()} key missed": partial(slips.missed_key, do) for do in ("stand", "double", "split", "reveal")}
-    | {name: slip for name, slip in slips.OF_THE_COUNT.items() if "read" in name}
-    | {"Missed bet, and a pause": slips.missed_bet_and_pause}
+    | {f"{do.title()} key missed": partial(mistakes.missed_key, do) for do in ("stand", "double", "split", "reveal")}
+    | {name: mistake for name, mistake in mistakes.OF_THE_COUNT.items() if "read" in name}
+    | {"Missed bet, and a pause": mistakes.missed_bet_and_pause}
     | _OF_ANY_GAME
     | MONEY_FAULTS,
     "stud": {"Raise's sensor missed": partial(missed, ".raise")} | _OF_ANY_GAME | MONEY_FAULTS,

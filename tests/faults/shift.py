@@ -1,6 +1,6 @@
 """A shift at one table: an erring dealer plays the felt's scripts, and a supervisor applies the manual's remedies.
 
-The dealer notices each slip as the manual expects: by the table's hold, or by checking the display against the felt
+The dealer notices each mistake as the manual expects: by the table's hold, or by checking the display against the felt
 before `reveal`. A wrong or doubled read of the dealer's own draws would settle at once, so none is made there.
 """
 
@@ -44,7 +44,7 @@ class Shift:
         script = house.script()
         if self.twist:
             self.twist(script, house)
-        self.steps, self.truth, self.revealed, self.slips = list(script.steps), {}, False, []
+        self.steps, self.truth, self.revealed, self.mistakes = list(script.steps), {}, False, []
         self.folded, self.flickered = [step.fields["seat"] for step in script.steps if step.do == "fold"], False
         self.revealed = house.game == "baccarat"  # any card may settle it, as the dealer's own draws do
         self.mark = len(table.events)
@@ -101,13 +101,13 @@ class Shift:
         for spot, amount in bets.items():
             fields = {"seat": int(spot[0]), "spot": spot[2:], "amount": amount / 100}
             if fields["seat"] == missed:
-                self.slips.append({"change": "insert"} | fields)
+                self.mistakes.append({"change": "insert"} | fields)
             else:
                 self.put_chips(**fields)
         if len(seats) < 7 and not missed and self.fault("phantom bet", 0.04):
             seat = rng.choice([seat for seat in range(1, 8) if seat not in seats])
             self.put_chips(seat, self.main, 5)
-            self.slips.append({"change": "strike", "seat": seat, "spot": self.main})
+            self.mistakes.append({"change": "strike", "seat": seat, "spot": self.main})
 
     def put_chips(self, seat, spot, amount):
         if self.sensing:
@@ -251,7 +251,7 @@ class Shift:
         return drawn["n"]
 
     def take_card(self, step):
-        table, calm = self.table, not self.slips and self.table.phase != "held"
+        table, calm = self.table, not self.mistakes and self.table.phase != "held"
         if not step.in_deal:
             self.press_wrong_key()
         if calm and self.fault("no-read", 0.02):
@@ -260,13 +260,13 @@ class Shift:
             self.lose_card(step)
         elif calm and step.up and not self.revealed and self.fault("misread", 0.01):
             n = self.read(self.rng.choice(DECK), truly=step.card)
-            self.slips.append({"change": "replace", "n": n, "card": step.card})
+            self.mistakes.append({"change": "replace", "n": n, "card": step.card})
         else:
             self.read(step.card)
             if self.fault("repeat inside the window", 0.02):
                 table.feed(inputs.Noted("repeat", "code"))
             if calm and not self.revealed and self.fault("double read", 0.01):
-                self.slips.append({"change": "strike", "n": self.read(step.card)})
+                self.mistakes.append({"change": "strike", "n": self.read(step.card)})
 
     def no_read(self, step):
         table, how = self.table, self.rng.choice(["rescan", "phantom", "key", "deal on"])
@@ -299,17 +299,17 @@ class Shift:
 
     def answer_holds(self):
         table = self.table
-        if self.slips and self.rng.random() < 0.5:
-            self.end_deal()  # The slip is noticed only once the deal is on the display.
-        while self.slips:
-            slip = self.slips.pop(0)
-            if slip.get("n", 1) is None:  # it was set aside before the round had begun
+        if self.mistakes and self.rng.random() < 0.5:
+            self.end_deal()  # The mistake is noticed only once the deal is on the display.
+        while self.mistakes:
+            mistake = self.mistakes.pop(0)
+            if mistake.get("n", 1) is None:  # it was set aside before the round had begun
                 self.void()
-            table.do("correct", **slip)
+            table.do("correct", **mistake)
         for _ in range(50):
             if table.phase == "dealing" and not (self.steps and self.steps[0].in_deal):
                 self.end_deal()
-            if table.phase == "asking":  # Every slip has been mended by now, so the record is the felt.
+            if table.phase == "asking":  # Every mistake has been mended by now, so the record is the felt.
                 table.do("resume")
             if table.phase != "held":
                 return

@@ -4,7 +4,7 @@ import random
 from collections import Counter, defaultdict
 from typing import NamedTuple
 
-from tests.faults import slips
+from tests.faults import mistakes
 from tests.faults.bare import BareTable
 from tests.faults.cloth import CLOTHS
 from tests.faults.fitted import HOUSES, fitted
@@ -15,7 +15,7 @@ from tests.faults.unwatched import UnwatchedRound
 
 FAIR, FAIR_FIVE, PARTLY, TWO = "No fault", "No fault, five seats", "No fault, a random few sensors", "Two faults"
 LATE_INSURANCE = "No fault, insurance after the turn"
-FAULTS = {"keyed": slips.SLIPS, "seeing": MISHAPS}
+FAULTS = {"keyed": mistakes.MISTAKES, "seeing": MISHAPS}
 TRIES = 400  # The rounds that are drawn before a fault is taken to have no room.
 
 
@@ -43,7 +43,7 @@ class Trial:
         self.kind, self.seed, rng = kind, seed, random.Random(f"round {seed}")
         faults = FAULTS[fitting][kind.game] | {LATE_INSURANCE: insurance_after_the_turn}
         pool = sorted(FAULTS[fitting][kind.game]) + ["Resume by reflex"] * 2 * (kind.game != "baccarat")
-        faults["Resume by reflex"], self.played = slips.resume_by_reflex, None
+        faults["Resume by reflex"], self.played = mistakes.resume_by_reflex, None
         for tries in range(TRIES):
             if tries % 40 == 0:  # Two faults may never have room in the same round.
                 self.faults = _two(pool, rng) if kind.name == TWO else [kind.name] * (kind.name in faults)

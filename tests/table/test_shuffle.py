@@ -7,8 +7,8 @@ import pytest
 
 from croupier.cards import DECK
 from croupier.table.shoe import rack
-from croupier.table.shoe.rack import RackSearch, racked
 from croupier.table.shoe.shuffle import factory_runs, is_suspect
+from croupier.table.shoe.unshuffled_discards import RackSearch, racked
 from tests.table.racks import BLACKJACK_LENGTHS, TwoSets, false_alarms, is_caught, is_caught_at_once, setup_for
 
 

@@ -38,7 +38,7 @@ _CARDS: Final = (inputs.CardRead, inputs.NoRead)
 
 class Outcome(NamedTuple):
     events: list[InRound]
-    refusal: Refusal | None  # of a command or a wired key
+    refusal: Refusal | None  # Why a command or a wired key was refused.
 
 
 class Table(Parts):
@@ -55,7 +55,7 @@ class Table(Parts):
         self._shown_for: object = None
 
     def handle(self, happened: AnyInput, at_ms: int) -> Outcome:
-        """The input, and any verdict that it calls for, in one go."""
+        """Takes the input and any verdict that it calls for, in one go."""
         return self.take(self.with_its_choice(happened), at_ms, self.weigh)
 
     def take(self, happened: AnyInput, at_ms: int, weigh: Callable[[], Weighed] | None = None) -> Outcome:
@@ -79,7 +79,7 @@ class Table(Parts):
         return Outcome(out.events, refusal)
 
     def weigh(self) -> Weighed:
-        """It changes nothing but what the tracker keeps for the next time."""
+        """Gives the tracker's verdict. This changes nothing but what the tracker keeps for the next time."""
         live = self.rounds.live
         return self.weighing.verdict(live, self.aside.cards) if live else Weighed()
 
@@ -118,7 +118,7 @@ class Table(Parts):
 
     @property
     def at_rest(self) -> bool:
-        """Between rounds, with no card or hold waiting, so that a checkpoint holds all there is to know."""
+        """Whether it is between rounds with no card or hold waiting, so that a checkpoint can hold all of it."""
         return not (self.rounds.current or self.aside.cards or self.drawing.waiting or self.alarms.holds)
 
     def view(self) -> View:
@@ -126,7 +126,7 @@ class Table(Parts):
 
     @property
     def guarding(self) -> bool:
-        """Only the sign that it is over stands between the deal and the displays."""
+        """Whether the deal is complete, and waits only for the sign that lets it be shown."""
         return self.rounds.log is not None and self.rounds.log.guarding and not self.rounds.held
 
     def is_for_after_the_guard(self, happened: AnyInput) -> bool:
@@ -134,7 +134,7 @@ class Table(Parts):
         return sent is not None and self.commands.is_for_after_the_guard(*sent, self.turn)
 
     def awaits_sensors(self, happened: AnyInput, settling: Collection[str]) -> bool:
-        """Whether one of these, which began to change before this came, bears on what it does."""
+        """Whether this input must wait for one of these sensors, which began to change before it came."""
         if not settling or self.rounds.held:
             return False
         sent, live, is_card = _as_command(happened), self.rounds.live, isinstance(happened, _CARDS)
@@ -151,7 +151,7 @@ class Table(Parts):
         was_held, before = self.rounds.held, self.rounds.current
         was_turned = before is not None and before.log.turned
         refusal = self._take_evidence(happened, was_held=was_held)
-        if was_held and (current := self.rounds.current):  # a hold stops the timer, and it starts afresh
+        if was_held and (current := self.rounds.current):  # A hold stops the timer, and it starts afresh.
             current.timed_from_ms = self.out.now_ms
         if was_held and not self.rounds.held:
             self.drawing.forget_the_pace()
@@ -270,7 +270,7 @@ class Table(Parts):
         paying, is_behind = self.accounts.checks, held or self.dealing.is_making_sure
 
         def is_sure_of(seat: int) -> bool:
-            """If not, the dealer may rightly be moving its chips ahead of the record."""
+            """Whether the seat's record is sure. If not, the dealer may rightly move its chips ahead of it."""
             return live.settled or (is_weighed and not is_behind and seat not in live.doubted)
 
         bets.watch.judge_gone(live, is_sure_of)

@@ -14,7 +14,7 @@ from croupier.games.terms import LOSE, Chips, Fate, Move, Place, Result, TableCa
 class State(Enum):
     DEALING = auto()
     FACE_DOWN = auto()
-    UNREAD = auto()  # once the dealer has keyed the card, the round is worked out again
+    UNREAD = auto()  # Once the dealer has keyed the card, the round is worked out again.
     PLAYER_DRAWS = auto()
     BANKER_DRAWS = auto()
     SETTLED = auto()

@@ -15,7 +15,7 @@ from croupier.money import Limits
 # The Hi-Lo count.
 COUNT_TAGS: Final = {card: -1 if POINTS[card] in (ACE, TEN) else int(POINTS[card] <= 6) for card in DECK}
 
-_NO_BLACKJACK: Final = "5C"  # a hole card that was never shown cannot have ended anyone's turn
+_NO_BLACKJACK: Final = "5C"  # A hole card that was never shown cannot have ended anyone's turn.
 
 
 class _UnfitError(Exception):
@@ -48,7 +48,7 @@ def _decisions(round_: BlackjackRound, play: SeatPlay) -> Iterator[bool]:
     while round_.state is State.PLAYING:
         hand = round_.in_turn
         to_come = hands[hand.number - 1][len(hand.cards) :]
-        if len(round_.hands) < len(hands):  # which of a seat's hands was split again makes no difference
+        if len(round_.hands) < len(hands):  # It makes no difference which hand was split again.
             do, to_come = "split", hands[len(round_.hands)]
         elif "surrender" in play.decisions:
             do = "surrender"

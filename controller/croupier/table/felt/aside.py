@@ -6,7 +6,7 @@ from typing import Final
 from croupier.games.terms import ASIDE
 from croupier.table.round.record import LoggedCard
 
-MAX_ASIDE: Final = 64  # further cards are recorded as burnt
+MAX_ASIDE: Final = 64  # Further cards are recorded as burnt.
 
 
 class Aside:

@@ -13,8 +13,8 @@ from croupier.table.round.rounds import Rounds
 class CardSensors:
     def __init__(self, rounds: Rounds, alarms: Alarms) -> None:
         self._rounds, self._alarms = rounds, alarms
-        self.levels: dict[str, bool | None] = {}  # by wired name; None while unknown
-        self._disbelieved: set[str] = set()  # each until it is next bare
+        self.levels: dict[str, bool | None] = {}  # By wired name. A level is None while it is unknown.
+        self._disbelieved: set[str] = set()  # Each is believed again when it is next bare.
 
     @property
     def in_use(self) -> bool:
@@ -28,7 +28,7 @@ class CardSensors:
         return self._meanings.get(name)
 
     def set(self, name: str, on: bool | None) -> bool:
-        """Whether that is a change which was seen to happen."""
+        """Notes a level, and gives whether a sensor that is believed was seen to change."""
         was, self.levels[name] = self.levels[name], on
         believed = name not in self._disbelieved
         if on is False:
@@ -36,7 +36,7 @@ class CardSensors:
         return believed and None not in (was, on) and was != on
 
     def level(self, kind: SignKind, seat: int | None = None) -> bool | None:
-        """None where no such sensor is wired, working and believed."""
+        """Whether that sensor is covered, or None unless it is wired, working and believed."""
         believed = self._believed(kind, seat) if self.levels else None
         return self.levels[believed[0][0]] if believed else None
 

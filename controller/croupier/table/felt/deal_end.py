@@ -12,7 +12,7 @@ from croupier.table.felt.evidence import Evidence
 from croupier.table.round.record import LoggedCard, RoundLog
 from croupier.table.setup import Setup
 
-_SLOWER: Final = 2  # a pause is long when it is this many times the deal's own pace
+_SLOWER: Final = 2  # A pause is long when it is this many times the deal's own pace.
 
 
 def by_the_sensor(
@@ -26,7 +26,7 @@ def by_the_sensor(
 
 
 def came_after_the_guard(card: LoggedCard, log: RoundLog, setup: Setup) -> bool:
-    """If so it may be a hit, from a dealer who only forgot the key."""
+    """Such a card may be a hit, from a dealer who only forgot the key."""
     return card.drawn_ms - log.cards[-1].drawn_ms >= setup.deal_guard_ms
 
 

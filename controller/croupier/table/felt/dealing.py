@@ -36,7 +36,7 @@ class _Read(NamedTuple):
 
     card: LoggedCard
     sighting: Sighting
-    steps_before: int  # in the record, before the moves that were made for it
+    steps_before: int  # How many steps the record had before the moves that were made for this card.
 
 
 class Dealing:
@@ -57,7 +57,7 @@ class Dealing:
         self._rounds, self._aside, self._drawing, self._evidence = rounds, aside, drawing, evidence
         self._sensors, self._signs, self._bets, self._shoe = sensors, signs, bets, shoe
         self._opinion, self._alarms, self._out = opinion, alarms, out
-        self.landing: LoggedCard | None = None  # the card that is waiting for a sensor to say where it lies
+        self.landing: LoggedCard | None = None  # The card that is waiting for a sensor to say where it lies.
         self._waited_for: LoggedCard | None = None
         self._last_read: _Read | None = None
         self._hole_was_watched = False
@@ -75,7 +75,7 @@ class Dealing:
 
     @property
     def is_making_sure(self) -> bool:
-        """Of something that has happened on the felt, so that chips may rightly move ahead of the record."""
+        """Whether it is waiting to confirm a sign, so that chips may rightly move ahead of the record."""
         live = self._rounds.live
         return live is not None and (self.landing is not None or any(self._signs.of_the_turn(live.log)))
 
@@ -86,7 +86,7 @@ class Dealing:
         return min((ms for ms in (landed_ms, self._turn_ms(live)) if ms is not None), default=None)
 
     def due(self) -> Place | None:
-        """Where the next card would go, holds apart."""
+        """Where the next card would go if the table were not held."""
         if log := self._rounds.log:
             return log.due()
         if self._can_open():
@@ -94,7 +94,7 @@ class Dealing:
         return self._shoe.next_burn(self._rounds.game.shoe) if self._rounds.stage == "burning" else None
 
     def way_to_the_turn(self, log: RoundLog) -> list[Move]:
-        """Empty unless a sensor says that the face-down card is being turned, and nothing stands in the way."""
+        """The moves up to the turning of the face-down card, if a sensor sees it turned and nothing prevents it."""
         if not log.in_the_open or not any(self._signs.of_the_turn(log)):
             return []
         held_for = [self._evidence.sighting(card) for card in self._aside.cards[:1] if self._is_held_for("hole")]
@@ -125,7 +125,7 @@ class Dealing:
                 disclosure.announce_move(move, sender, self._out)
 
     def turn(self, log: RoundLog, sender: Sender) -> bool:
-        """On two signs, of which the dealer's key may be one."""
+        """Turns the face-down card, if it can. That takes two signs, of which the dealer's key may be one."""
         if not (way := self.way_to_the_turn(log)):
             return False
         self._alarms.clear((hold for hold in self._alarms.holds if hold.cause == "hole"), sender.by)
@@ -138,7 +138,7 @@ class Dealing:
         return True
 
     def play(self, current: OpenRound) -> None:
-        """The first card that is set aside, in the place that is due."""
+        """Plays the first card that is set aside, in the place that is due."""
         log, card, in_the_deal = current.log, self._aside.take_first(), current.log.round.dealing
         self._rounds.begin(current)
         log.add_card(card)
@@ -150,7 +150,7 @@ class Dealing:
         self._drawing.count([card])
 
     def follow(self) -> None:
-        """After any input: bring the record into line with the evidence, or hold the table."""
+        """Brings the record into line with the evidence after any input, or else holds the table."""
         current, self.landing = self._rounds.current, None
         if current and (left_over := current.log.shed()):
             self._evidence.make_certain(current.log.steps)
@@ -159,9 +159,9 @@ class Dealing:
         if current and current.log.misfit and not self._alarms.holding("round_inconsistent"):
             self._alarms.hold("round_inconsistent", cause="revision" if current.revision else "")
         if current and not current.begun and not self._aside.cards:
-            self._rounds.leave()  # the no-read that closed the bets was no card
+            self._rounds.leave()  # The no-read that closed the bets was no card.
         if self._is_held_for("no_bet") and self._can_open():
-            self._alarms.clear(self._alarms.holds)  # a reader has since found chips that were in time
+            self._alarms.clear(self._alarms.holds)  # A reader has since found chips that were in time.
         live = self._rounds.live
         if live and self._sensors.in_use:
             self._follow_the_signs(live)
@@ -199,7 +199,7 @@ class Dealing:
                 self._alarms.hold("unreadable_card", card)
 
     def _play_aside(self) -> None:
-        """In order, as far as they fit."""
+        """Plays the cards that are set aside, in order, as far as they fit."""
         rounds = self._rounds
         while self._aside.cards and not self._is_stopped_at(card := self._aside.cards[0]):
             if rounds.current is None:
@@ -229,7 +229,7 @@ class Dealing:
         return self._rounds.held and not self._rounds.is_being_completed
 
     def _admits(self, live: OpenRound, card: LoggedCard) -> bool:
-        """Makes whatever moves come before the card. False if it must wait, or the table is now held."""
+        """Makes whatever moves come before the card. Gives False if the card must wait, or the table is now held."""
         log, sighting = live.log, self._evidence.sighting(card)
         if card.fills_a_gap or log.guarding or log.round.finished:
             return True
@@ -247,7 +247,7 @@ class Dealing:
 
     def _lands(self, live: OpenRound, card: LoggedCard, sighting: Sighting) -> bool:
         log = live.log
-        if log.round.open_spots():  # the first card after the deal closes them
+        if log.round.open_spots():  # The first card after the deal closes them.
             self.make(face_value.way_to(log, 0), log, A_SENSOR)
         due = log.due()
         seat = sighting.seat or (due and due.seat)
@@ -285,7 +285,7 @@ class Dealing:
     def _hold_for_no_place(self, card: LoggedCard) -> None:
         current = self._rounds.current
         if current and (current.settled or (current.log.round.finished and not current.log.withheld)):
-            return  # the round is weighed, settled or adjusted first
+            return  # The round is weighed, settled or adjusted first.
         if current is None:
             for each in self._aside.cards:
                 each.ruled = False
@@ -334,11 +334,11 @@ class Dealing:
             live.timed_from_ms = self._out.now_ms if was_watched else live.timed_from_ms
             self._doubt_a_pause(live)
         if self._is_held_for("hole") and self._signs.agreed_ms is not None:
-            self.turn(log, A_SENSOR)  # the card only came before the second sign
+            self.turn(log, A_SENSOR)  # The card merely came before the second sign did.
         self._read_again(log)
 
     def _read_again(self, log: RoundLog) -> None:
-        """A sign has come or gone since the last card was placed. It is moved only while nothing has followed it."""
+        """Moves the last card if a sign has come or gone since it was placed, and nothing has followed it."""
         if self._last_read is None or log.turned:
             return
         card, was, steps_before = self._last_read

@@ -33,9 +33,10 @@ class Drawing:
     ) -> None:
         self._rounds, self._aside, self._evidence, self._signs, self._bets = rounds, aside, evidence, signs, bets
         self._stacks, self._shoe, self._alarms, self._out = stacks, shoe, alarms, out
-        self.waiting: list[CardRead] = []  # read, and waiting for spots to settle
+        self.waiting: list[CardRead] = []  # These have been read, and wait for the spots' sensors to settle.
         self._last_card_ms: int | None = None
-        self._uncounted: list[LoggedCard] = []  # a card finds its place first, since a surplus one holds the table
+        # A card finds its place before it is counted, since a surplus one holds the table.
+        self._uncounted: list[LoggedCard] = []
 
     def read(self, read: CardRead) -> None:
         if read.waits:
@@ -48,7 +49,7 @@ class Drawing:
             self.take(_logged(self.waiting.pop(0)))
 
     def take(self, card: LoggedCard, at: int | None = None) -> None:
-        """With `at`, it left the shoe unseen, after that many of the cards that are set aside."""
+        """Sets a card aside. With `at`, it left the shoe unseen, after that many of the cards that are there."""
         rounds, now_ms = self._rounds, self._out.now_ms
         if self._shoe.checking:
             if not card.awaited:
@@ -81,13 +82,13 @@ class Drawing:
         self._last_card_ms = None
 
     def give_value(self, card: LoggedCard, value: Card | None) -> None:
-        """To a card that is set aside, and that was drawn unread or with its value to come."""
+        """Gives its value to a card that is set aside, and that was drawn unread or with its value to come."""
         card.value, card.unread, card.awaited = value, False, False
         if card not in self._uncounted:
             self._uncounted.append(card)
 
     def count(self, cards: Iterable[LoggedCard] | None = None) -> None:
-        """Those of these, or of all, that have not been counted against the shoe yet."""
+        """Counts cards against the shoe, each only once. With no `cards`, it counts all that are left."""
         current = self._rounds.current
         # Where the cards are shuffled for every round, one that is drawn while paying may be of the next shuffle.
         between_shuffles = current is not None and current.settled and self._rounds.game.shoe.each_round
@@ -115,7 +116,7 @@ class Drawing:
         self._uncounted += self._aside.cards
 
     def strike(self, card: LoggedCard) -> None:
-        """It never left the shoe."""
+        """Takes out of the count a card that never left the shoe."""
         if card in self._uncounted:
             self._uncounted.remove(card)
         else:
@@ -132,7 +133,7 @@ class Drawing:
         disclosure.announce(burnt, self._rounds.log, self._out)
 
     def burn_by_ruling(self, cards: Iterable[LoggedCard]) -> None:
-        """One that was left out of the count was of a shuffle that is over."""
+        """A card that has not been counted yet stays out of the count, since its shuffle is over."""
         burnt = list(cards)
         self._uncounted = [card for card in self._uncounted if card not in burnt]
         self.burn(burnt)

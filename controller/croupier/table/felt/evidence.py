@@ -11,7 +11,7 @@ from croupier.games.terms import Move
 from croupier.table.inputs import Placing
 from croupier.table.round.record import LoggedCard, Step
 
-_MOST_CLUES: Final = 48  # after one card; seven seats take fewer than half as many
+_MOST_CLUES: Final = 48  # This many are kept after one card. Seven seats need fewer than half as many.
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,11 +19,11 @@ class Key:
     """A decision as it was pressed, before the game said which hand it was for."""
 
     move: Move
-    after_ms: int  # since the last card
-    taken: bool = True  # by the record
+    after_ms: int  # The time since the last card.
+    taken: bool = True  # The record took it.
     certain: bool = False
-    passes: bool = False  # the sensors let it stand every hand before its own
-    repeats: bool = False  # the same key came straight before it
+    passes: bool = False  # The sensors let it stand every hand before its own.
+    repeats: bool = False  # The same key came straight before it.
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,11 +48,11 @@ Clue = Key | Lifted | LateChips
 class Sighting:
     """What the card sensors said of one card."""
 
-    unhit: frozenset[int] = frozenset()  # the seats whose sensors were bare, and so would have seen it land
-    landed: tuple[int, ...] = ()  # the seats whose sensors were covered before the next card
-    chips: frozenset[tuple[int, str]] = frozenset()  # by seat, the decisions whose chips were down
-    no_chips: frozenset[tuple[int, str]] = frozenset()  # those whose sensors were bare
-    covered_the_hole: bool = False  # the face-down card's place was covered straight after it
+    unhit: frozenset[int] = frozenset()  # The seats whose sensors were bare, and so would have seen it land.
+    landed: tuple[int, ...] = ()  # The seats whose sensors were covered before the next card.
+    chips: frozenset[tuple[int, str]] = frozenset()  # Each seat and decision whose chips were down.
+    no_chips: frozenset[tuple[int, str]] = frozenset()  # Each seat and decision whose sensor was bare.
+    covered_the_hole: bool = False  # The face-down card's place was covered straight after it.
     hole_was_bare: bool = False
     turned_was_covered: bool = False
 
@@ -66,11 +66,11 @@ UNSEEN: Final = Sighting()
 
 class Evidence:
     def __init__(self) -> None:
-        self.certain: Sequence[Step] = ()  # the round's first steps, which a person has checked against the felt
-        self.checked: dict[int, list[object]] = {}  # by seat, the later steps that a supervisor has put right
+        self.certain: Sequence[Step] = ()  # The round's first steps, which a person has checked against the felt.
+        self.checked: dict[int, list[object]] = {}  # By seat, the later steps that a supervisor has put right.
         self.version = self.refusals = 0
-        self.key_was_refused = False  # since the last card, and the dealer may not have noticed
-        self.pictures_wanted = False  # the dealer has asked for suggestions, or guessed at a missed key
+        self.key_was_refused = False  # The dealer may not have noticed this. The next card clears it.
+        self.pictures_wanted = False  # The dealer has asked for suggestions, or guessed at a missed key.
         self._clues: dict[LoggedCard, list[Clue]] = {}
         self._sightings: dict[LoggedCard, Sighting] = {}
         self._after_a_refusal: set[LoggedCard] = set()
@@ -137,7 +137,7 @@ class Evidence:
                 self.version += 1
 
     def take_back_key(self, after: LoggedCard) -> None:
-        """The last that the record took, and the refused ones that it may have caused."""
+        """Forgets the last key that the record took, and the refused keys that it may have caused."""
         clues = self._clues.get(after, [])
         taken = [at for at, clue in enumerate(clues) if isinstance(clue, Key) and clue.taken]
         for at in taken[-1:]:
@@ -145,7 +145,7 @@ class Evidence:
         self.version += 1
 
     def forget_refused_keys(self, after: Collection[LoggedCard]) -> None:
-        """A person has said that they were slips."""
+        """A person has said that they were pressed by mistake."""
         for card in after:
             if card in self._clues:
                 self._clues[card] = [clue for clue in self._clues[card] if not isinstance(clue, Key) or clue.taken]

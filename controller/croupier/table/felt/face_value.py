@@ -6,7 +6,7 @@ from croupier.games.terms import Move, Refusal
 from croupier.table.felt.evidence import Sighting
 from croupier.table.round.record import RoundLog
 
-_LONGEST_WAY: Final = 64  # more moves than any table has hands
+_LONGEST_WAY: Final = 64  # This is more moves than any table has hands.
 
 
 def way_to(log: RoundLog, seat: int | None) -> list[Move]:
@@ -19,7 +19,10 @@ def way_to(log: RoundLog, seat: int | None) -> list[Move]:
 
 
 def way_for_a_card(log: RoundLog, seat: int, sighting: Sighting) -> list[Move] | None:
-    """With the decision whose chips are down, if it is the seat's first card. None if that seat cannot have it."""
+    """The moves that bring a card to a seat, or None if that seat cannot have it.
+
+    For the seat's first card after the deal, they include the decision whose chips are down.
+    """
     way = way_to(log, seat)
     trial = log.trial(way)
     chips = [sign.name for sign in log.game.spec.signs if (seat, sign.name) in sighting.chips]
@@ -52,7 +55,7 @@ def could_be_for_another_seat(log: RoundLog, sighting: Sighting) -> bool:
     if due is None or due.seat is None:
         return reopening is not None
     if log.round.step_towards(None) is None and due.seat not in sighting.unhit:
-        return False  # the hand is owed it
+        return False  # The hand is owed this card.
     return reopening is not None or any(seat >= due.seat for seat in sighting.unhit)
 
 

@@ -11,7 +11,7 @@ from croupier.table.felt.costs import card_sensors, chips, keys, pace, shoe, str
 from croupier.table.felt.evidence import Clue, Key, LateChips, Lifted, Sighting
 from croupier.table.inputs import Placing, Route
 
-_MOST_SLIPS: Final = 3
+_MOST_MISTAKES: Final = 3
 
 
 class Drawn(NamedTuple):
@@ -20,7 +20,7 @@ class Drawn(NamedTuple):
     n: int
     value: str | None
     sighting: Sighting
-    stacks_seen: tuple[tuple[int, int, bool], ...]  # a seat, how many stakes its stack has grown by, and if exactly
+    stacks_seen: tuple[chips.Growth, ...]
 
 
 Item = Drawn | Clue
@@ -31,22 +31,22 @@ class Omission(NamedTuple):
 
     move: Move
     cost: int
-    keys: tuple[str, ...]  # those that would have said it; none if no key was needed
+    keys: tuple[str, ...]  # The keys that would have reported it. There are none if no key was needed.
 
 
 @dataclass(slots=True)
 class Hypothesis:
     round: Round
-    stand_in: str  # the value that it gives to the face-down cards
-    route: Route = ()  # its steps since the certain ones
+    stand_in: str  # The value that it assumes for the face-down cards.
+    route: Route = ()  # Its steps since the last one that is certain.
     cost: int = 0
-    slips: int = 0
-    supposed: tuple[int, ...] = ()  # where the route has a move for which the record took no key
-    guessed: tuple[str, ...] = ()  # the values that it gives to cards that are not public
-    blind: frozenset[int | None] = frozenset()  # the seats that hold such cards
-    overdue: tuple[str, ...] = ()  # the keys that would say its last missed move, which may yet come late
-    passed: tuple[int | None, ...] = ()  # the seats that it has passed with no key since the last evidence
-    vouched: int = 0  # stakes that it supposes, and that a reader saw to the chip
+    mistakes: int = 0
+    supposed: tuple[int, ...] = ()  # The places in the route of the moves for which the record took no key.
+    guessed: tuple[str, ...] = ()  # The values that it assumes for drawn cards that are not public.
+    blind: frozenset[int | None] = frozenset()  # The seats that hold such cards.
+    overdue: tuple[str, ...] = ()  # The keys for its last missed move, one of which may yet come late.
+    passed: tuple[int | None, ...] = ()  # The seats that it has passed with no key since the last evidence.
+    vouched: int = 0  # How many of the stakes that it supposes were seen by a reader, to the chip.
 
     def _then(self, cost: int, *, fork: bool = True) -> "Hypothesis":
         return Hypothesis(
@@ -54,7 +54,7 @@ class Hypothesis:
             self.stand_in,
             self.route,
             self.cost + cost,
-            self.slips,
+            self.mistakes,
             self.supposed,
             self.guessed,
             self.blind,
@@ -68,7 +68,7 @@ class Hypothesis:
     def omissions(
         self, item: Item | None, game: AnyGame, candidates: tuple[Move, ...], budget: int
     ) -> Iterator[Omission]:
-        """Of those that may have come just before this evidence, or with None after it all."""
+        """The unkeyed moves that may have come just before this evidence, or after all of it if `item` is None."""
         round_ = self.round
         if isinstance(item, Lifted | LateChips):
             return
@@ -78,7 +78,7 @@ class Hypothesis:
         if unkeyed:
             yield Omission(unkeyed, self._choice(game, unkeyed), ())
         has_chips = isinstance(item, Drawn) and item.sighting.chips
-        if not has_chips and (self.slips >= _MOST_SLIPS or budget < keys.MISSED):
+        if not has_chips and (self.mistakes >= _MOST_MISTAKES or budget < keys.MISSED):
             return
         found: dict[Move, tuple[str, ...]] = {}
         for key in candidates:
@@ -97,7 +97,7 @@ class Hypothesis:
         then._make(move)
         declared = game.spec.decision.get(move.do)
         if omission.keys:
-            then.slips, then.overdue = self.slips + 1, omission.keys
+            then.mistakes, then.overdue = self.mistakes + 1, omission.keys
         elif declared and not declared.stakes:
             then.passed = (*self.passed, move.seat)
         return then
@@ -105,7 +105,7 @@ class Hypothesis:
     # Evidence
 
     def taking(self, item: Item, game: AnyGame, budget: int) -> Iterator["Hypothesis"]:
-        """A way that adds more than `budget` to the cost may be left out."""
+        """Each way of taking this evidence. One that adds more than `budget` to the cost may be left out."""
         match item:
             case Drawn():
                 yield from self._taking_a_card(item, game, budget)
@@ -154,11 +154,11 @@ class Hypothesis:
         if key.certain or self.passed:
             return
         is_late = key.move.do in self.overdue and isinstance(self.route[-1], Placing)
-        if is_late or self.slips < _MOST_SLIPS or not key.taken:
+        if is_late or self.mistakes < _MOST_MISTAKES or not key.taken:
             stray = keys.stray(key, self.round, self.route)
             if (cost := min(pace.late_key(key.after_ms), stray) if is_late else stray) <= budget:
                 then = self._then(cost, fork=False)
-                then.slips, then.overdue = self.slips + (key.taken and not is_late), ()
+                then.mistakes, then.overdue = self.mistakes + (key.taken and not is_late), ()
                 yield then
 
     def _make(self, move: Move) -> None:

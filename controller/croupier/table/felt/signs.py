@@ -11,17 +11,17 @@ from croupier.table.outgoing import Outgoing
 from croupier.table.round.open_round import OpenRound
 from croupier.table.round.record import LoggedCard, RoundLog
 
-_LEAST_PAUSE_MS: Final = 100  # `reveal_ms` may be 0
+_LEAST_PAUSE_MS: Final = 100  # Without this, a `reveal_ms` of 0 would have the table look again at once.
 
 
 class Signs:
     def __init__(self, sensors: CardSensors, evidence: Evidence, alarms: Alarms, out: Outgoing) -> None:
         self._sensors, self._evidence, self._alarms, self._out = sensors, evidence, alarms, out
-        self._hole_was_lifted = False  # since the deal was shown
+        self._hole_was_lifted = False  # This counts only once the deal has been shown.
         self._lifted: set[int] = set()
         self._covered_ms: dict[str, int] = {}
-        self.agreed_ms: int | None = None  # since when both sensors have said that the face-down card is turned
-        self.hit_before_any_card = False  # a seat's sensor was covered when the table had counted only the deal
+        self.agreed_ms: int | None = None  # When both sensors first said that the face-down card is turned.
+        self.hit_before_any_card = False  # A seat's sensor was covered when the table had counted only the deal.
 
     def begin_round(self) -> None:
         self._hole_was_lifted, self.agreed_ms, self.hit_before_any_card = False, None, False
@@ -30,7 +30,7 @@ class Signs:
             self._sensors.disbelieve(self._sensors.covered("turned", "card", "chips"))
 
     def of_the_turn(self, log: RoundLog) -> tuple[bool, bool]:
-        """That the face-down card's place is bare, and that it lies face up."""
+        """Whether the face-down card's place is bare, and whether a sensor sees that card face up."""
         sensors = self._sensors
         if not sensors.in_use or log.withheld or log.turned:
             return False, False
@@ -55,7 +55,7 @@ class Signs:
         self.agreed_ms = self._out.now_ms + _LEAST_PAUSE_MS
 
     def sighting(self, log: RoundLog | None) -> Sighting:
-        """Of a card that has just left the shoe."""
+        """What the sensors say at the moment when a card leaves the shoe."""
         if log is None or not self._sensors.in_use or log.turned:
             return UNSEEN
         if log.round.dealing:

@@ -24,7 +24,8 @@ from croupier.table.round.rounds import Rounds
 from croupier.words import Words, _, joined
 
 MOST_SUGGESTIONS: Final = 8
-_WORTH_A_LOOK: Final = 5  # decibans: with no other sign, pictures are offered only if one is about as likely
+# With no other sign of a mistake, pictures are offered only if one is within this many decibans of the likeliest.
+_WORTH_A_LOOK: Final = 5
 
 _NEW_SHOE: Final = _("The cards were shuffled, and New shoe was not pressed. Count them from this round on.")
 _AS_RECORDED: Final = _("As recorded.")
@@ -39,7 +40,7 @@ class Suggestion(NamedTuple):
 
 
 class Suggestions:
-    """Worked out when they are wanted, a little at a time. They stay as they are until the table's turn moves on."""
+    """They are worked out when wanted, a little at a time, and then stay until the table's turn moves on."""
 
     def __init__(self, rounds: Rounds, aside: Aside, evidence: Evidence, weighing: Weighing, alarms: Alarms) -> None:
         self._rounds, self._aside, self._evidence, self._weighing = rounds, aside, evidence, weighing
@@ -61,7 +62,7 @@ class Suggestions:
         return self._found or []
 
     def think(self, interrupted: Callable[[], bool] | None) -> bool:
-        """Whether they are ready. If not, a later call goes on from here."""
+        """Works on the suggestions, and gives whether they are ready. If not, a later call goes on from here."""
         if self._found is None:
             # If the search fails, the record alone is offered, so that the question can still be seen and answered.
             live = self._rounds.live
@@ -132,7 +133,7 @@ class Suggestions:
         return self._drawn(live, found)
 
     def _unprompted(self, live: OpenRound, found: list[Hypothesis]) -> list[Suggestion]:
-        has_a_rival = any(each.slips and each.cost <= found[0].cost + _WORTH_A_LOOK for each in found)
+        has_a_rival = any(each.mistakes and each.cost <= found[0].cost + _WORTH_A_LOOK for each in found)
         return self._drawn(live, found) if live.asking or has_a_rival else []
 
     def _drawn(self, live: OpenRound, hypotheses: Iterable[Hypothesis]) -> list[Suggestion]:
@@ -154,7 +155,7 @@ class Suggestions:
             elif list(keys.values()) == list(recorded.values()) or (
                 drawing == record and not self._evidence.key_was_refused
             ):
-                continue  # Resume does as much
+                continue  # Resume would do the same.
             else:
                 made.append(_suggestion(len(made) + 1, hypothesis, supposed, drawing, record, live))
             seen.append(drawing)
@@ -162,7 +163,7 @@ class Suggestions:
 
 
 def _keys(steps: Sequence[Step | Placing]) -> dict[int, SuggestedKey]:
-    """By their places among the steps."""
+    """The moves among these steps, by their positions."""
     found, before = {}, None
     for at, step in reversed(list(enumerate(steps))):
         if isinstance(step, Move):

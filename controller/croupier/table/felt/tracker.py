@@ -17,9 +17,9 @@ from croupier.table.round.record import LoggedCard, RoundLog, Step
 
 
 class Bounds(NamedTuple):
-    margin: int  # a hypothesis that costs this much more than the cheapest is dropped
-    kept: int  # hypotheses after each piece of evidence
-    tried: int  # ways of coming to each piece
+    margin: int  # A hypothesis that costs this much more than the cheapest is dropped.
+    kept: int  # This many hypotheses are kept after each piece of evidence.
+    tried: int  # This many ways of coming to each piece are tried.
 
 
 FOR_EVERY_ROUND: Final = Bounds(margin=45, kept=24, tried=72)
@@ -30,24 +30,25 @@ _ANY_COST: Final = 10**6
 class _Stage(NamedTuple):
     item: Item
     hypotheses: list[Hypothesis]
-    rests_on_stand_ins: bool  # one of them has turned a card that is still face down on the felt
+    rests_on_stand_ins: bool  # One of the hypotheses has turned a card that is still face down on the felt.
 
 
 class Tracker:
-    """Of one round."""
+    """The search for one round's hypotheses."""
 
     def __init__(self, log: RoundLog, bounds: Bounds) -> None:
         self._log, self._game, self._bounds = log, log.game, bounds
         self._rooted_in: object = None
         self._roots: list[Hypothesis] = []
         self._stages: list[_Stage] = []
-        self._face_down: list[tuple[LoggedCard, TableCard]] = []  # each with its stand-in, which all hypotheses share
+        # Each face-down card is listed with its stand-in, a card of assumed value that all the hypotheses share.
+        self._face_down: list[tuple[LoggedCard, TableCard]] = []
         self._candidates: tuple[Move, ...] = ()
 
     def follow(
         self, known: Sequence[Step], items: Sequence[Item], interrupted: Callable[[], bool] | None = None
     ) -> list[Hypothesis] | None:
-        """The cheapest first. None if it was interrupted, and then a later call goes on from there."""
+        """The hypotheses, cheapest first. If interrupted it gives None, and the next call goes on from there."""
         self._take_root(known)
         stages, turned = self._stages, self._learn_turned_cards()
         same = 0
@@ -132,7 +133,7 @@ class Tracker:
         return any(type(s) is Move and s.do in declared and declared[s.do].turns for s in hypothesis.route)
 
     def _keys_that_can_be_missed(self) -> tuple[Move, ...]:
-        """Chips show a decision that declines a bet, and the round waits for one that names a card."""
+        """Two kinds are left out: the chips show a bet that is declined, and play waits for a card to be named."""
         spec, keys = self._game.spec, list[Move]()
         for each in spec.decisions:
             if not each.card and each.name not in spec.declines:

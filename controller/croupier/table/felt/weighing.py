@@ -20,8 +20,8 @@ from croupier.table.round.disclosure import public_value
 from croupier.table.round.open_round import OpenRound
 from croupier.table.round.record import LoggedCard, RoundLog, Step
 
-_DOUBT: Final = 350  # a seat is in doubt when one part in this many of the weight is against its record
-_NEGLIGIBLE: Final = 40  # decibans above the cheapest
+_DOUBT: Final = 350  # A seat is in doubt when one part in this many of the weight is against its record.
+_NEGLIGIBLE: Final = 40  # A hypothesis that costs this many decibans more than the cheapest is not weighed.
 _WEIGHTS: Final = [round(10 ** ((_NEGLIGIBLE + 20 - cost) / 10)) for cost in range(_NEGLIGIBLE + 1)]
 
 
@@ -31,7 +31,7 @@ class Weighing:
         self._log: RoundLog | None = None
         self._tracker: Tracker | None = None
         self._rhythm = Rhythm()
-        self._weighed: list[Hypothesis] = []  # at the last verdict
+        self._weighed: list[Hypothesis] = []  # The hypotheses at the last verdict.
         self._weighed_steps: Sequence[Step] = ()
 
     def leaves_room_for_doubt(self, log: RoundLog) -> bool:
@@ -46,7 +46,7 @@ class Weighing:
         return certain if is_past_the_deal else log.cards[: log.deal_size]
 
     def items(self, log: RoundLog, aside: Sequence[LoggedCard] = ()) -> list[Item]:
-        """The evidence since those steps, with nothing in it that is not public."""
+        """The evidence since the known steps, with nothing in it that is not public."""
         sighting, seen = self._evidence.sighting, self._stacks.growth_at
         return [
             Drawn(each.n or 0, public_value(each, log), sighting(each), seen(each, log))
@@ -62,7 +62,7 @@ class Weighing:
         return found and self.as_checked(found)
 
     def as_checked(self, hypotheses: Iterable[Hypothesis]) -> list[Hypothesis]:
-        """Those that leave each seat that a supervisor has put right as it was then."""
+        """The hypotheses that agree with every correction that a supervisor has made to a seat."""
         return [
             each
             for each in hypotheses
@@ -73,9 +73,9 @@ class Weighing:
         ]
 
     def rivals_of_the_settled(self, log: RoundLog) -> list[Hypothesis]:
-        """Those that were too unlikely to ask about. There are none once a person has answered, or after a restart."""
+        """The hypotheses that were too unlikely to ask about. An answer or a restart leaves none."""
         is_as_weighed = self._log is log and self._weighed_steps == log.steps and not self._evidence.certain
-        return [each for each in self._weighed if each.slips and each.round.finished] if is_as_weighed else []
+        return [each for each in self._weighed if each.mistakes and each.round.finished] if is_as_weighed else []
 
     def verdict(self, live: OpenRound, aside: Sequence[LoggedCard]) -> Weighed:
         log = live.log
@@ -128,7 +128,7 @@ def _standing(round_: Round) -> dict[int, object]:
 
 
 def _nets(round_: Round) -> dict[int, object]:
-    """A stack that follows from a seat's first bet counts as that bet, so that no amount is needed."""
+    """What each seat wins, in stakes. A double or a split counts as the bet it follows, so no amount is needed."""
     nets: dict[int, defaultdict[str, Fraction]] = {seat: defaultdict(Fraction) for seat in round_.seats}
     results = round_.results()
     for seat, _hand, bet, _stake, fate, _bettor in results:
@@ -150,4 +150,4 @@ def _is_vouched_for(hypothesis: Hypothesis, log: RoundLog) -> bool:
     owners = {card.n: card.place[:2] for card in log.cards}
     placings = [step for step in hypothesis.route if isinstance(step, Placing)]
     same_cards = all(owners[each.n] == (each.to, each.seat) for each in placings)
-    return hypothesis.round.finished and 0 < hypothesis.vouched == hypothesis.slips and same_cards
+    return hypothesis.round.finished and 0 < hypothesis.vouched == hypothesis.mistakes and same_cards

@@ -16,17 +16,17 @@ Seen = Literal["right", "over", "left_wrong", "left_unpaid", "came_back"]
 @dataclass(slots=True)
 class PayCheck:
     lines: list[str]
-    before: int | None  # the reading before any of what is still owed had moved
+    before: int | None  # The reading before any of what is still owed had moved.
     expected: int | None
-    highest: int | None = None  # the highest reading since
+    highest: int | None = None  # The highest reading since then.
     now: int | None = None
-    result: CheckResult | None = None  # as it was published; None until then
-    is_open: bool = True  # the reader still has the say in what has moved
-    held: int = 0  # what the spot held when chips were last seen on it
-    left: bool = False  # the stack has gone, so whatever comes now may be the next bet
-    since_ms: int | None = None  # of an overpayment, or of the leaving of an unpaid stack
-    is_whole: bool = True  # every stack on the antenna has its line
-    reopened: bool = False  # the spot had been right before
+    result: CheckResult | None = None  # This is None until a result has been published.
+    is_open: bool = True  # The reader still decides what has moved.
+    held: int = 0  # What the spot held when chips were last seen on it.
+    left: bool = False  # The stack has gone, so whatever comes now may be the next bet.
+    since_ms: int | None = None  # When an overpayment began, or when an unpaid stack left.
+    is_whole: bool = True  # Every stack on the antenna has its line.
+    reopened: bool = False  # The spot had been right before.
 
     @property
     def progress(self) -> int:

@@ -26,7 +26,7 @@ class Readers:
     def read(
         self, spot: Spot, amount: int | None, source: Source, *, unknown_chip: bool = False, age_ms: int = 0
     ) -> None:
-        """It is dated by the request that first saw it, `age_ms` ago."""
+        """Takes a reading, which is dated by the request that first saw it, `age_ms` ago."""
         bets, rounds, seen_ms = self.bets, self.rounds, self.out.now_ms - age_ms
         was, current = bets.seen.readings.get(spot, Stake()).amount, rounds.current
         if (dip := self.stacks.dip_ended_by(spot, amount, seen_ms)) and dip.least:
@@ -46,7 +46,7 @@ class Readers:
             self._sense(spot, amount != 0)
 
     def lose(self, spot: Spot) -> None:
-        """Nothing is known of it any more, so no amount that it had is ever used."""
+        """Forgets the spot's reading when its reader is lost, so that a stale amount is never used."""
         self.bets.read(spot, Stake(), self.out.now_ms, None)
         self.stacks.read(spot, None, self.out.now_ms)
         if spot not in self.bets.seen.wired:

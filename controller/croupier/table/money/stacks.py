@@ -7,14 +7,15 @@ from typing import Final, NamedTuple
 
 from croupier.games.terms import Lose, Move, Spot, Stake
 from croupier.table.alarms import Alarms
+from croupier.table.felt.costs.chips import Growth
 from croupier.table.money.bets import Bets
 from croupier.table.money.matched_stacks import MatchedStacks
 from croupier.table.outgoing import Outgoing
 from croupier.table.round.open_round import OpenRound
 from croupier.table.round.record import LoggedCard, RoundLog
 
-STEADY_MS: Final = 3000  # chips that are back as they were within this time were only being handled
-_A_HABIT: Final = 5
+STEADY_MS: Final = 3000  # Chips that are back as they were within this time were only being handled.
+_ROUNDS_THAT_MAKE_A_HABIT: Final = 5
 _MOST_WHILE_ASKING: Final = 16
 
 
@@ -37,24 +38,24 @@ class Dip(NamedTuple):
 class Antenna(NamedTuple):
     """What lies under a spot's reader, before any of it is paid or collected."""
 
-    amount: int | None  # None if the reader cannot be relied on
-    stacks: list[tuple[int, str]]  # by hand and name
-    while_asking: Sequence[int]  # its readings, since a dealer may pay before answering
+    amount: int | None  # This is None if the reader cannot be relied on.
+    stacks: list[tuple[int, str]]  # The hand and name of each.
+    while_asking: Sequence[int]  # Its readings during a question, since a dealer may pay before answering.
 
 
 @dataclass(slots=True)
 class _LiveStack:
     at_close: int | None
-    further: list[tuple[int, str, int]]  # the hand, name and amount of the seat's other stacks on its antenna
-    tampered: int = 0  # what has been added or taken, and is no part of any stake
-    judged: int | None = None  # the last reading that was judged
-    short_ms: int | None = None  # since when it has held too little
-    capped: int = 0  # what lay there beyond its stakes while the round was in play, and so was no payment
-    given_back: int = 0  # what was over the maximum
+    further: list[tuple[int, str, int]]  # The hand, name and amount of each other stack on its antenna.
+    tampered: int = 0  # What has been added or taken, and is no part of any stake.
+    judged: int | None = None  # The last reading that was judged.
+    short_ms: int | None = None  # When it began to hold too little.
+    capped: int = 0  # What lay there beyond its stakes while the round was in play, and so was no payment.
+    given_back: int = 0  # What was over the maximum.
     while_asking: tuple[int, ...] = ()
     is_paying: bool = False
     reported: bool = False
-    overruled: bool = False  # by a keyed amount
+    overruled: bool = False  # A keyed amount counts instead of the reading.
 
     @property
     def staked(self) -> int:
@@ -69,7 +70,7 @@ class Stacks:
         self._at_card: dict[LoggedCard, dict[Spot, _Glance]] = {}
         self._since_card: dict[Spot, _Glance] = {}
         self._dips: dict[Spot, Dip] = {}
-        self._on_the_antenna = 0  # this many rounds in a row have had all their further stacks there
+        self._on_the_antenna = 0  # This many rounds in a row have had all their doubles and splits there.
         self.deadline_ms: int | None = None
 
     # Readings
@@ -108,18 +109,18 @@ class Stacks:
         return any(r.seat == spot.seat and r.hand < hands and isinstance(r.fate, Lose) for r in round_.results())
 
     def note(self, card: LoggedCard) -> None:
-        """It has just left the shoe."""
+        """Keeps every spot's reading at the moment when this card left the shoe."""
         if self._since_card:
             self._at_card[card] = self._since_card
             self._since_card = {spot: _glanced(None, was.amount) for spot, was in self._since_card.items()}
 
     def restate(self, spot: Spot) -> None:
-        """Its reading at the close has turned out to be another."""
+        """Starts the spot afresh, since its reading at the close has turned out to be another."""
         self._live.pop(spot, None)
         self._alarms.clear(a for a in self._alarms.open if (a.code, a.seat, a.spot) == ("stake_differs", *spot))
 
-    def growth_at(self, card: LoggedCard, log: RoundLog) -> tuple[tuple[int, int, bool], ...]:
-        """Each seat whose stack had grown when the card was drawn, by how many stakes, and whether exactly.
+    def growth_at(self, card: LoggedCard, log: RoundLog) -> tuple[Growth, ...]:
+        """The seats whose stacks had grown when the card was drawn.
 
         Once it is the table's habit to put doubles on the antenna, a stack that has not grown is evidence too.
         """
@@ -128,10 +129,10 @@ class Stacks:
             stack, stake = self._live.get(spot), log.bets.get(spot, Stake()).amount
             if not (stack and stack.at_close and stake and _takes_further(spot, log)):
                 continue
-            is_habit = self._on_the_antenna >= _A_HABIT
+            is_habit = self._on_the_antenna >= _ROUNDS_THAT_MAKE_A_HABIT
             if glance.amount > stack.at_close or (is_habit and glance.amount == stack.at_close):
                 stakes, rest = divmod(glance.amount - stack.at_close, stake)
-                found.append((spot.seat, stakes + bool(rest), not rest))
+                found.append(Growth(spot.seat, stakes + bool(rest), is_exact=not rest))
         return tuple(found)
 
     def was_taken(self, spot: Spot) -> bool:
@@ -148,7 +149,7 @@ class Stacks:
     # Stakes
 
     def forget(self, aside: Container[LoggedCard]) -> None:
-        """No round is in play."""
+        """Forgets the stacks, now that no round is in play."""
         if self._round and self._round.settled:
             self._learn_the_habit(self._round.log)
         self._round, self._live, self.deadline_ms = None, {}, None
@@ -166,7 +167,7 @@ class Stacks:
             self._on_the_antenna = self._on_the_antenna + 1 if all_seen else 0
 
     def fix_stakes(self, live: OpenRound) -> None:
-        """Before anything is paid."""
+        """Gives each bet whose spot has closed its stake. This comes before anything is paid."""
         log = live.log
         if live is not self._round:
             self._round, self._live = live, {}
@@ -237,7 +238,10 @@ class Stacks:
         return found
 
     def _decisions(self, spot: Spot, log: RoundLog) -> Iterator[tuple[int, Move, list[_Glance], set[int]]]:
-        """Each that staked and has its card: its index, the glances since the last, and the earlier hands that lost."""
+        """Each of the seat's doubles and splits that has its card.
+
+        With it come its index, the readings since the one before, and the seat's earlier hands that have lost.
+        """
         declared, glances = log.game.spec.decision, list[_Glance]()
         staking: tuple[int, Move] | None = None
         lost = {each.hand for each in log.round.results() if each.seat == spot.seat and isinstance(each.fate, Lose)}
@@ -263,7 +267,7 @@ class Stacks:
                 yield spot
 
     def judge(self, live: OpenRound, paying: Container[Spot], is_sure_of: Callable[[int], bool]) -> None:
-        """After anything that is due has been paid. The spots in `paying` are followed by their accounts."""
+        """Reports the live stacks that have changed. The spots in `paying` are left to their accounts."""
         log, now_ms, self.deadline_ms = live.log, self._out.now_ms, None
         for spot, stack in self._live.items():
             amount = self._bets.seen.amount_on(spot)

@@ -9,10 +9,10 @@ from croupier.cards import DECK, Card
 from croupier.games.terms import BURN, Move, Place, ShoeRules
 from croupier.messages.events import DeckReport
 from croupier.table.round.record import RoundLog
-from croupier.table.shoe.rack import RackSearch, racked
 from croupier.table.shoe.shuffle import KEPT_RUN, is_suspect
+from croupier.table.shoe.unshuffled_discards import RackSearch, racked
 
-_MOST_CARDS: Final = 1000  # well past eight decks; beyond it the oldest are forgotten
+_MOST_CARDS: Final = 1000  # This is well past eight decks. Beyond it the oldest cards are forgotten.
 
 
 @dataclass(slots=True)
@@ -20,22 +20,22 @@ class ShoeCount:
     """Cards are kept run together, as "ASTD". No rank is also a suit, so a search cannot straddle two cards."""
 
     order: str = ""
-    previous: str = ""  # the order before the last shuffle
+    previous: str = ""  # The order before the last shuffle.
     burn_left: int = 0
     cut: bool = False
-    examined: int = 0  # cards already examined for a bad shuffle
+    examined: int = 0  # How many cards have been examined for a bad shuffle.
     suspected: bool = False
-    rack: str = ""  # the hands picked up since the shuffle, as `racked` writes them
+    rack: str = ""  # The hands picked up since the shuffle, as `racked` writes them.
     previous_rack: str = ""
-    rack_doubted: bool = False  # the rack seemed to come back once, on too few cards for an alarm
-    burnt: int = 0  # by rule, since the shuffle
-    rounds_left: int = 0  # that may still begin, after the cut card
+    rack_doubted: bool = False  # The rack seemed to come back once, on too few cards for an alarm.
+    burnt: int = 0  # How many cards the rules have burnt since the shuffle.
+    rounds_left: int = 0  # How many rounds may still begin after the cut card.
     scores: list[str] = field(default_factory=list)
     # Where two sets of cards take turns, as with a shuffling machine, the cards in the shoe were last seen here.
     before_previous: str = ""
     rack_before_previous: str = ""
-    burn_card: Card | None = None  # the first card of the shoe, where the rules show it
-    no_reads: int | None = None  # of the read-through under way
+    burn_card: Card | None = None  # The first card of the shoe, where the rules show it.
+    no_reads: int | None = None  # The count of these is None unless a deck is being checked.
     last_check: DeckReport | None = None
     _searches: list[RackSearch] = field(default_factory=list, init=False, compare=False)
 
@@ -80,7 +80,7 @@ class ShoeCount:
         self.order, self.burnt = "".join(filter(None, cards)), 1
 
     def add(self, card: Card | None) -> None:
-        """None is a no-read."""
+        """Counts a card, or with None a no-read."""
         if card:
             self.order = self.order[-2 * _MOST_CARDS :] + card
         elif self.no_reads is not None:

@@ -8,8 +8,8 @@ from typing import Final
 
 from croupier.cards import Card
 
-FIRST_OF_SHOE: Final = "first"  # the first card after a shuffle, which is burnt
-OUTSIDE_THE_GAME: Final = "aside"  # as in an overdraw
+FIRST_OF_SHOE: Final = "first"  # The first card after a shuffle, which is burnt.
+OUTSIDE_THE_GAME: Final = "aside"  # A card that the shoe gives to no hand, such as an overdraw.
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,8 +42,8 @@ Report = ValueGiven | CardReused | ShoeStarted
 class ToldRound:
     """A round as the shoe tells it. Each of its cards refers to it."""
 
-    is_turned: bool = False  # the values that were kept back have begun to come
-    is_over: bool = False  # the shoe has given its result, been started, or gone on to another round
+    is_turned: bool = False  # The values that were kept back have begun to come.
+    is_over: bool = False  # The shoe has given its result, been started, or gone on to another round.
     is_abandoned: bool = False
-    result: tuple[str | None, tuple[str, ...]] | None = None  # the winner, and the hands that have a pair
+    result: tuple[str | None, tuple[str, ...]] | None = None  # The winner, and the hands that have a pair.
     is_compared: bool = False

@@ -61,13 +61,13 @@ class SecondOpinion:
         if said == OUTSIDE_THE_GAME and not card.ruled:
             self._hold_for_a_ruling()
             return True
-        if stage == "burning":  # the shoe has begun a round, as when the table starts in the middle of a shoe
+        if stage == "burning":  # The shoe has begun a round, as when the table starts in the middle of a shoe.
             self._shoe.burn_left = 0
             self._told.disagree()
         return False
 
     def admits(self, live: OpenRound, card: LoggedCard) -> bool:
-        """False if the card must wait, or the table is now held."""
+        """Whether the shoe's word lets the card be played now. If not, it waits or the table is held."""
         self._told.sort_new_cards()
         self._turn_cards(live)
         log = live.log
@@ -75,13 +75,13 @@ class SecondOpinion:
             return True
         if self._lacking(live) or self._rounds.held:
             return False
-        if log.due() is None:  # the cards are still to be turned, and whether this one is due would tell of them
+        if log.due() is None:  # The cards are still face down, and whether this one is due would tell of them.
             return self._told.is_later_than(card, live)
         is_in_turn = card.told_round is not None and self._told.cards_ahead(card, live) == 0
         if not (is_in_turn or card.ruled):
             self._hold_for_a_ruling()
             return False
-        card.queried = True  # the shoe's word settles any doubt about the dealer's pace or keys
+        card.queried = True  # The shoe's word settles any doubt about the dealer's pace or keys.
         return True
 
     def after_play(self) -> None:
@@ -92,7 +92,7 @@ class SecondOpinion:
         for card in self._aside.cards:
             if card.awaited and live.told and card.told_round is live.told and card.shoe_said:
                 self._rounds.begin(live)
-                card.place = Place(card.shoe_said)  # it lies there, though it is played only once its value has come
+                card.place = Place(card.shoe_said)  # It lies there, though it is played only once its value has come.
         if not self._rounds.held and (lacking := self._lacking(live)):
             self._rounds.begin(live)
             disclosure.announce_changes(live.log, self._aside.cards, self._out)
@@ -161,7 +161,7 @@ class SecondOpinion:
 
     def _burn(self, card: LoggedCard) -> None:
         shoe, rules, is_first = self._shoe, self._rounds.game.shoe, card.shoe_said == FIRST_OF_SHOE
-        if is_first and (shoe.burnt or shoe.cut or not shoe.burn_left):  # New shoe was not pressed
+        if is_first and (shoe.burnt or shoe.cut or not shoe.burn_left):  # New shoe was not pressed.
             self._drawing.count_afresh()
             shoe.shuffle(rules.burn)
             self._out.emit(events.ShoeChanged(do="new_shoe", **self._out.signed(THE_SHOE)))

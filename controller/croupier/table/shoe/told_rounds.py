@@ -27,7 +27,7 @@ class ToldRounds:
         self._shoe, self._alarms = shoe, alarms
 
     def hear(self, report: Report | ShoeResult) -> None:
-        if self._shoe.checking:  # a read-through wants the values alone
+        if self._shoe.checking:  # A check of the deck wants the values alone.
             if isinstance(report, ValueGiven):
                 self._drawing.take(LoggedCard(report.card))
             return
@@ -64,7 +64,7 @@ class ToldRounds:
         return card.told_round not in (None, round_.told)
 
     def cards_ahead(self, card: LoggedCard, round_: OpenRound) -> int:
-        """By how much its place comes after the one that is due. Less than 0 for a place that is filled already."""
+        """How far the card's place comes after the one that is due. It is negative if that place is filled."""
         due, hands = round_.log.due(), self._hands()
         assert due is not None
         held = sum(other.place.to == due.to for other in round_.log.cards)
@@ -76,7 +76,7 @@ class ToldRounds:
             self._compare(told.result, settled.log.round, settled.number)
 
     def disagree(self, round_: int | None = None) -> None:
-        """Once for a round, while that alarm is open."""
+        """Raises `shoe_disagrees`, unless it is already open for that round."""
         self._alarms.raise_once_for_a_round("shoe_disagrees", round_)
 
     def _hands(self) -> list[str]:
@@ -148,7 +148,7 @@ class ToldRounds:
         is_the_first = (reused.said, reused.index) == (self._hands()[0], 1)
         is_for_this_round = live is not None and (live.told is None or not (live.told.is_over or is_the_first))
         kept = [card for card in self._overdrawn() if is_for_this_round or card in self._aside.cards]
-        if not kept:  # the table has burnt it, or never heard of it, but it lies on the felt
+        if not kept:  # The table has burnt it, or never heard of it, but it lies on the felt.
             self.disagree()
             self._drawing.read(CardRead(reused.card, said=reused.said, index=reused.index))
             return
@@ -165,7 +165,7 @@ class ToldRounds:
 
     def _end_round(self, result: ShoeResult) -> None:
         told, live = self._latest(), self._rounds.live
-        if live and told is None:  # none of its cards' reports has come
+        if live and told is None:  # None of its cards' reports has come.
             told = live.told = ToldRound()
         if told and not told.is_over:
             told.is_over, told.is_abandoned, told.result = True, result.winner is None, (result.winner, result.pairs)

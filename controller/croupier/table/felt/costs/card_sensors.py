@@ -9,9 +9,9 @@ from croupier.table.felt.evidence import LateChips, Sighting
 from croupier.table.inputs import Placing, Route
 
 _MISSED: Final = 20
-_FALSE: Final = 40  # a passing hand is soon gone, so this is for a sign that stayed
+_FALSE: Final = 40  # A passing hand is soon gone, so this is the cost of a false sign that stayed.
 _PARKED: Final = 55  # Chips that stayed on the sensor of a double or a split, and were neither.
-_LATE_BET: Final = 15  # chips that a player really did put down after the card
+_LATE_BET: Final = 15  # A player really did put the chips down after the card.
 
 
 def needs_no_key(round_: Round, sighting: Sighting) -> Move | None:
@@ -23,19 +23,19 @@ def needs_no_key(round_: Round, sighting: Sighting) -> Move | None:
 
 
 def unexplained_passes(passed: Sequence[int | None], seat: int | None, sighting: Sighting) -> int:
-    """How many of those moves needed their keys after all, since no sensor could tell that the card went on."""
+    """How many unkeyed stands needed a key after all, since no sensor could tell that play had gone on."""
     is_watched = seat in sighting.unhit or seat in sighting.landed
     return sum(each is not None and (each == seat or not is_watched) for each in passed)
 
 
 def decision(move: Move, sighting: Sighting) -> int | None:
-    """Of a decision that took no key. None unless a sensor watches for its chips."""
+    """The cost of a decision that took no key, or None if no sensor watches for its chips."""
     watched = move.seat, move.do
     return 0 if watched in sighting.chips else _MISSED if watched in sighting.no_chips else None
 
 
 def landing(round_: Round, route: Route, seat: int | None, sighting: Sighting) -> int:
-    """Of giving the card to this seat."""
+    """The cost of giving the card to this seat."""
     have_hit = {step.seat for step in route if type(step) is Placing}
     # A sign for a seat that already has its card is only late, and that was paid for when it was missed.
     cost = _FALSE * sum(other != seat and other not in have_hit for other in sighting.landed)

@@ -1,16 +1,22 @@
 """Chips go down for a double or a split, and come off when a hand has lost. Otherwise they stay where they are."""
 
 from collections.abc import Sequence
-from typing import Final
+from typing import Final, NamedTuple
 
 from croupier.games.round import Round
 from croupier.games.terms import Spot
 
 _TAMPERED: Final = 20
-_BESIDE_THE_ANTENNA: Final = 15  # at a table where such chips go on it
-_CAPPED_BY_A_WHOLE_STAKE: Final = 55  # which is far rarer than a missed key or sign
+_BESIDE_THE_ANTENNA: Final = 15  # This counts only at a table whose doubles usually go on the antenna.
+_CAPPED_BY_A_WHOLE_STAKE: Final = 55  # This is far rarer than a missed key or sign.
 
-StacksSeen = Sequence[tuple[int, int, bool]]
+
+class Growth(NamedTuple):
+    """How much a reader had seen added to a seat's bet when a card was drawn."""
+
+    seat: int
+    stakes: int  # A part of a stake counts as one.
+    is_exact: bool  # It grew by whole stakes.
 
 
 def lifted(round_: Round, seat: int) -> int:
@@ -19,8 +25,8 @@ def lifted(round_: Round, seat: int) -> int:
     return 0 if is_over else _TAMPERED
 
 
-def growth(round_: Round, seat: int, seen: StacksSeen) -> int:
-    """Of a card for a seat whose stack a reader saw."""
+def growth(round_: Round, seat: int, seen: Sequence[Growth]) -> int:
+    """The cost of giving a card to this seat, given what a reader saw of its stack."""
     stacks = sum(1 for _ in round_.stacks(seat))
     for whose, stakes, is_exact in seen:
         if whose == seat and stakes > stacks:
@@ -30,5 +36,5 @@ def growth(round_: Round, seat: int, seen: StacksSeen) -> int:
     return 0
 
 
-def vouches(round_: Round, seat: int, seen: StacksSeen) -> bool:
-    return (seat, sum(1 for _ in round_.stacks(seat)), True) in seen
+def vouches(round_: Round, seat: int, seen: Sequence[Growth]) -> bool:
+    return Growth(seat, sum(1 for _ in round_.stacks(seat)), is_exact=True) in seen

@@ -14,7 +14,7 @@ _FROM_NOWHERE: Final = 40
 
 
 def stray(key: Key, round_: Round, route: Route) -> int:
-    """Of a press that stood for no decision. A dealer who has paid and goes on to the next round makes such presses."""
+    """The cost of a press that stood for no decision. It is free after the round, when the dealer moves on."""
     if not key.taken:
         return 0 if round_.finished else _TWICE
     if key.repeats:

@@ -8,5 +8,5 @@ _SLOW_TO_BE_LATE: Final = 15
 
 
 def late_key(after_ms: int) -> int:
-    """On top of what it cost to be missing in its own place."""
+    """The cost of a late key, which is added to the cost of its absence at the right moment."""
     return 0 if QUICKEST_HAND_MS <= after_ms < _QUICKEST_DECISION_MS else _SLOW_TO_BE_LATE

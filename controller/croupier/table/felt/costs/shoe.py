@@ -8,5 +8,5 @@ _EITHER: Final = (("2S", 2), ("KS", 4))
 
 
 def values(public: Card | None) -> tuple[tuple[Card, int], ...]:
-    """Each with its cost."""
+    """The values to try for a card, each with its cost."""
     return _EITHER if public is None else ((public, 0),)

@@ -1,6 +1,6 @@
-"""The ways in which a dealer slips. Each changes a cloth's happenings, or gives False if it has no room there.
+"""The ways in which a dealer errs. Each changes a cloth's happenings, or gives False if it has no room there.
 
-A slip also notes the remedy that the manual gives for it: a function that takes the table's number of a card, and
+A mistake also notes the remedy that the manual gives for it: a function that takes the table's number of a card, and
 gives a command and its fields.
 """
 
@@ -62,7 +62,7 @@ def key_twice(do, cloth):
 def next_too_soon(cloth):
     """Before one of the deal's last three cards, and again when the deal is over."""
     if cloth.house.deal_needs_a_key:
-        cloth.add("key", "next", at_ms=cloth.rng.choice(cloth.deal[-3:]).at_ms - 150, step=Step("slip"), why="early")
+        cloth.add("key", "next", at_ms=cloth.rng.choice(cloth.deal[-3:]).at_ms - 150, step=Step("mistake"), why="early")
     return cloth.house.deal_needs_a_key
 
 
@@ -209,14 +209,14 @@ def card_too_many(cloth):
 
 
 def resume_by_reflex(cloth):
-    """A doubtful deal is resumed with no look at the felt. It does nothing by itself, so it is only a second slip."""
+    """A doubtful deal is resumed with no look at the felt. It does nothing alone, so it is only a second mistake."""
     cloth.resumes_by_reflex = True
     return True
 
 
 def of_keys(keys):
     ways = {"missed": missed_key, "twice": key_twice, "late": late_key}
-    return {f"{name} {how}": partial(slip, do) for name, do in keys.items() for how, slip in ways.items()}
+    return {f"{name} {how}": partial(mistake, do) for name, do in keys.items() for how, mistake in ways.items()}
 
 
 OF_THE_COUNT = {
@@ -234,14 +234,14 @@ _OF_A_HIDDEN_DEAL = of_keys({"Next after the deal": "dealt"}) | {
     "Seat passed over": seat_passed_over,
 }
 _BLACKJACK_KEYS = {"Stand": "stand", "Double": "double", "Split": "split", "Close of insurance": "next"}
-SLIPS = {
+MISTAKES = {
     "blackjack": of_keys(_BLACKJACK_KEYS | {"Reveal": "reveal"})
     | _OF_A_HIDDEN_DEAL
     | OF_THE_COUNT
     | {"Card too many at the end": card_too_many, "Insurance beside its spot": missed_chips},
     "stud": of_keys({"Buy": "buy"})
     | {"Reveal missed": partial(missed_key, "reveal"), "Reveal twice": partial(key_twice, "reveal")}
-    | {name: slip for name, slip in _OF_A_HIDDEN_DEAL.items() if name != "Next after the deal late"}
+    | {name: mistake for name, mistake in _OF_A_HIDDEN_DEAL.items() if name != "Next after the deal late"}
     | OF_THE_COUNT
     | {"Raise beside its spot": missed_chips, "Fold not collected": missed_fold},
     "baccarat": OF_THE_COUNT | {"Card too many at the end": card_too_many},

@@ -16,9 +16,9 @@ from typing import Final
 
 from croupier.cards import DECK, Card
 
-ODDS: Final = 21_000  # two racks are sought in each shoe, and together they must stay under 1 false alarm in 10,000
-_STRAY: Final = 1 / 16  # the chance of a card of no known hand, such as a burn or a misread
-_MOST_STRAYS: Final = 4  # in a row; more would leave next to nothing of the odds
+ODDS: Final = 21_000  # Two racks are sought in each shoe, and together they must stay under 1 false alarm in 10,000.
+_STRAY: Final = 1 / 16  # The chance of a card of no known hand, such as a burn or a misread.
+_MOST_STRAYS: Final = 4  # More than this many in a row would leave next to nothing of the odds.
 
 _LETTER: Final = dict(zip(DECK, ascii_letters, strict=True))
 # The sum of these over a hand says which cards it holds, in whatever order.
@@ -49,13 +49,13 @@ class RackSearch:
 
     def _start_over(self) -> None:
         self._order, self._found = "", False
-        self._sums = [0]  # of the marks of the cards before each position
-        self._odds: dict[int, float] = {}  # that a run of the rack's hands ends at a position
+        self._sums = [0]  # The sum of the marks of the cards before each position.
+        self._odds: dict[int, float] = {}  # By position, the odds that a run of the rack's hands ends there.
 
     def finds(self, order: str) -> bool:
         """Whether the evidence is in. Only the cards added since the last call cost any time."""
         order = order[: 2 * self._size]
-        if not order.startswith(self._order):  # a card was corrected
+        if not order.startswith(self._order):  # A card was corrected.
             self._start_over()
         sums, total, hands = self._sums, self._sums[-1], self._chances.items()
         self._order = order
@@ -78,7 +78,7 @@ class RackSearch:
         self._found |= self._odds[end] >= ODDS
 
     def _fair_chance(self, start: int, end: int) -> float:
-        """Of just these cards, after those that are already out. A surplus card counts as the last of its kind."""
+        """The chance of just these cards after a fair shuffle. A surplus card counts as the last of its kind."""
         chance, order = 1.0, self._order
         for at in range(start, end):
             left = self.decks - order.count(order[2 * at : 2 * at + 2], 0, 2 * at)

@@ -128,11 +128,11 @@ class Floor(ExitStack):
         other.start_pit(share)
         return other
 
-    def table(self, number=1, seed=1, **options):
+    def table(self, number=1, seed=1, at_ms=NOON_MS, **options):
         table = SimulatedTable(self.folder, number, random.Random(seed), **options)
         self._journals[table.id] = self.enter_context(ExitStack())
         self._journals[table.id].enter_context(table.journal)
-        self.tables[table.id], table.time_ms = table, NOON_MS
+        self.tables[table.id], table.time_ms = table, at_ms
         table.open()
         return table
 

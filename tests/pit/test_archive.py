@@ -181,8 +181,7 @@ def test_odd_text_and_absurd_amounts_are_kept_added_up_and_verified(floor):
     floor.deliver(table)
     settled = next(event for event in map(json.loads, journal_of(table)) if event["type"] == "round_settled")
     dealers = ["\0", "\1", "\1\1", "\1\2", "a\0b", "B", "é", "\\u0000", "'?:x%s$1\t\n", "\U0001f600", "\uffff"]
-    line = {name: value for name, value in settled["payouts"][0].items() if name != "bettor"}  # to keep it in size
-    huge = [line | {"stake": 2**53 - 1, "net": 1 - 2**53}] * 320
+    huge = [settled["payouts"][0] | {"stake": 2**53 - 1, "net": 1 - 2**53}] * 320
     for number, changes in enumerate([{"dealer": each} for each in dealers] + [{"payouts": huge}] * 4, 100):
         floor.hear(table, "event", settled | {"seq": number, "round": number} | changes)
     floor.hear(table, "event", settled | {"seq": 200, "dealer": "\ud800"})

@@ -68,7 +68,7 @@ BAD = {
     "not JSON": (lambda e: b"\xff{", "malformed"),
     "a list": (lambda e: [e], "malformed"),
     "deep": (lambda e: b"[" * 5000, "malformed"),
-    "oversized": (lambda e: e | {"pad": "x" * 70_000}, "oversized"),
+    "oversized": (lambda e: e | {"pad": "x" * 300_000}, "oversized"),
     "newer": (lambda e: {"v": 2, "shape": "unknown"}, "newer_version"),
     "another table's": (lambda e: e | {"table": "bj-02"}, "wrong_table"),
     "seq as text": (lambda e: e | {"seq": "9"}, "malformed"),

@@ -6,6 +6,7 @@ import queue
 import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from types import SimpleNamespace
 
 import pytest
 
@@ -137,3 +138,22 @@ def test_a_bad_file_is_refused_without_quoting_it(tmp_path, caplog, text, said):
     with pytest.raises(ConfigError, match=said) as refusal:
         read_services(tmp_path / "notify")
     assert SECRET not in f"{refusal.value} {caplog.text}"
+
+
+def test_of_two_pits_one_sends_and_the_other_takes_over_when_it_stops(tmp_path, database):
+    with Floor(tmp_path, database) as first:
+        second, table = first.beside(), first.table()
+        win(table)
+        deal(table, "5S")
+        unsent, sent, sending = table.unsent, [], []
+        for floor in (first, second):
+            service = SimpleNamespace(add=lambda lines, floor=floor: sent.append((floor, lines)), trouble=None)
+            sending.append(Notifications(floor.recorder.board, [service], 0, "en"))
+            table.unsent = unsent
+            floor.deliver(table)
+        for each in sending:
+            each.look(0)
+        assert [floor for floor, _ in sent] == [first]
+        second.run(15)
+        sending[1].look(15)
+        assert sent[1:] == [(second, sent[0][1])]

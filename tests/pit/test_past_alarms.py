@@ -104,3 +104,22 @@ def test_the_pits_own_alarm_and_its_end_are_published_even_if_the_broker_was_awa
     floor.recorder.received("croupier-pit/alarm/state", b"{}", retained=False)
     floor.run(1)
     assert (floor.recorder.strays, list(floor.recorder.watches)) == (0, ["bj-01", "bj-02"])
+
+
+def test_an_alarm_keeps_its_text_once_it_has_been_answered(floor):
+    floor.enrol()
+    table = floor.table()
+    for do, amount in (("open_table", 1000_00), ("count_table", 975_00)):
+        assert table.send(do, "supervisor", amount=amount).ok
+    win(table)
+    assert table.send("adjust", "supervisor", round=1, seat=1, amount=600_00, reason="Misread").ok
+    floor.deliver(table)
+    (large,) = (each for each in floor.tile(table).alarms if each.of == "pit")
+    floor.recorder.acknowledge(table.id, large.alarm, "supervisor/another", "Seen")
+    floor.run(1)
+    assert table.send("adjust", "supervisor", round=1, seat=1, amount=1_00, reason="Later").ok
+    floor.deliver(table)
+    texts = {each["code"]: each["text"] for each in floor.read(queries.alarms, **DAY)["alarms"]}
+    assert (texts["large_adjustment"], "25.00" in texts["tray_differs"].en) == (large.text, True)
+    rows = {row["code"]: row for row in exported(floor, "alarms")}
+    assert list(rows["large_adjustment"].items())[-2:] == [("incomplete_tables", ""), ("text", large.text.en)]

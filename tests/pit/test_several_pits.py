@@ -35,8 +35,10 @@ def test_pits_that_write_at_once_store_each_event_once_in_one_chain(first, secon
     for table in tables:
         play(table, 4)
 
+    journals = {table.id: journal_of(table) for table in tables}  # A journal's connection belongs to one thread.
+
     def hear_all(floor, order):
-        for events in zip(*map(journal_of, order), strict=False):
+        for events in zip(*(journals[table.id] for table in order), strict=False):
             for table, body in zip(order, events, strict=True):
                 floor.hear(table, "event", body.encode())
             floor.recorder.step(0)

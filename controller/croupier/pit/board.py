@@ -82,6 +82,8 @@ class Board:
         self.barred: frozenset[str] = frozenset()  # those who are suspended, here or at any table
         self.floor_alarms: list[FloorNotice] = []
         self.undelivered: list[Undelivered] = []
+        self.notifies = False  # Whether this pit has any notification service.
+        self.stands_by = False  # Whether another pit sends the notifications for this one's share.
         self._lock = threading.Lock()
         self._tiles: dict[str, tuple[int, Tile]] = {}
         self._states: dict[str, bytes | None] = {}

@@ -1,5 +1,7 @@
 """The pit's alarms about the books, through a real pit."""
 
+import re
+
 import pytest
 
 from croupier.pit.oversight.house_rules import HouseRules
@@ -149,3 +151,41 @@ def test_the_pit_judges_the_opening_of_a_computer_that_comes_back(floor):
     (text,) = told(floor, own, "tray_differs")
     assert "in entry 3" in text
     assert "500.00" in text
+
+
+@pytest.mark.parametrize("short", [0, 25])
+@pytest.mark.parametrize("closed", [False, True], ids=["a count", "an opening"])
+@pytest.mark.parametrize("by", ["a restore", "a spare"])
+def test_a_table_that_missed_a_fill_has_its_alarm_answered_and_only_a_real_difference_stands(floor, by, closed, short):
+    def opened(table, hour, amount):
+        table.time_ms = NOON_MS + hour * HOUR_MS
+        do(table, "supervisor", "Sam", "open_table", amount=amount)
+
+    opened(own := floor.table(), 1, 1000_00)
+    if closed:
+        do(own, "supervisor", "Sam", "close_table", amount=1000_00)
+    floor.deliver(own)
+    path = floor.stop(own)
+    kept = path.read_bytes()
+    if by == "a spare":
+        path.unlink()
+    other = floor.table(seed=2, at_ms=NOON_MS + 2 * HOUR_MS)
+    if closed or by == "a spare":
+        opened(other, 2, 1000_00)
+    do(other, "supervisor", "Sam", "fill", amount=500_00, slip="A")
+    if closed:
+        do(other, "supervisor", "Sam", "close_table", amount=1500_00)
+    floor.deliver(other)
+    floor.stop(other).write_bytes(kept)
+    own = floor.table(seed=3, at_ms=NOON_MS + 3 * HOUR_MS)
+    do(own, "supervisor", "Sam", "open_table" if closed else "count_table", amount=(1500 - short) * 100)
+    floor.deliver(own)
+    floor.run(40)  # The pit sends nothing while a change of journal may yet prove to be a second table.
+    assert [each.of for each in floor.tile(own).alarms if each.code == "tray_differs"] == ["pit"] * bool(short)
+    assert [re.findall(r"[\d,]+\.00", text) for text in told(floor, own, "tray_differs")] == [
+        ["1475.00", "1500.00"]
+    ] * bool(short)
+
+    do(own, "supervisor", "Sam", "count_table", amount=1400_00)
+    floor.deliver(own)
+    assert [each.code for each in floor.tile(own).alarms if each.of == "table"] == ["tray_differs"]

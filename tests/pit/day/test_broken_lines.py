@@ -2,8 +2,11 @@
 
 import pytest
 
+from croupier.pit.archive.engines import reading
+from croupier.pit.archive.reads import reports
 from croupier.pit.day.count_room import CountedDrop
-from tests.pit.day.casino import DAY, LOSES, WINS
+from croupier.pit.reports import queries
+from tests.pit.day.casino import DAY, LOSES, WINS, ms
 from tests.pit.day.test_report import MONEY, column, major, notes, report_command, rows_of
 
 
@@ -207,7 +210,6 @@ def test_a_wrong_payment_is_reported_though_a_restore_used_its_number_again(casi
 
 
 def test_ratings_have_the_play_on_both_sides_of_a_restore(casino):
-    """The round in which the table starts again may have begun before, so its decisions are not judged."""
     table = casino.table().at("06:00", "seat_player", seat=1, player="kept").play(LOSES, 5).at("07:00").back_up()
     table.at("08:00", "seat_player", seat=1, player="forgotten").play(LOSES, 50).play("TS TH 6D TC", 60)
     table.at("08:30", "adjust", 3, round=2, seat=1)
@@ -216,9 +218,68 @@ def test_ratings_have_the_play_on_both_sides_of_a_restore(casino):
     table.at("12:00", "adjust", 1, round=1, seat=1).at("12:01", "adjust", 2, round=3, seat=1)
     visits = casino.deliver().ask("ratings")["visits"]
     assert [[each[name] for name in ("player", "minutes", "rounds", "win", "followed")] for each in visits] == [
-        *(["kept", 120, 1, 400, 1], ["forgotten", 120, 2, 10_700, 1], ["kept", 60, 1, 700, 0], ["new", 0, 2, -5200, 2])
+        *(["kept", 120, 1, 400, 1], ["forgotten", 120, 2, 10_700, 1], ["kept", 60, 1, 700, 1], ["new", 0, 2, -5200, 2])
     ]
     assert [casino.ask("ratings", visit=each["visit"])["player"] for each in visits] == [
         each["player"] for each in visits
     ]
     assert "intact" in casino.verify()
+
+
+def stood_in_for(casino, spare_closes):
+    """The table's computer fails with its ledger open. The house wins 50 on it, 20 on the spare, and then 5."""
+    own = casino.table().at("06:00", "open_table", 1000).at("07:00").play(LOSES, 50).at("07:30", "buy_in", 100)
+    casino.deliver()
+    spare = casino.table("spare").at("14:00", "open_table", 950).at("15:00").play(LOSES, 20)
+    spare.at("16:00", "fill", 500, slip="A").name = own.name
+    if spare_closes:
+        spare.at("22:00", "close_table", 1470)
+    casino.deliver().tables.reverse()
+    own.at("22:10").restart(sensors=False)
+    return own.at("22:20").play(LOSES, 5).at("22:30", "buy_in", 30)
+
+
+@pytest.mark.parametrize("spare_closes", [True, False])
+@pytest.mark.parametrize("stolen", [0, 75])
+def test_a_computer_that_comes_back_open_goes_on_from_its_spare_and_no_win_counts_twice(casino, spare_closes, stolen):
+    own = stood_in_for(casino, spare_closes).at("26:00", "count_table", 1445 - stolen)
+    own.at("27:00").play(WINS, 10).at("29:59", "close_table", 1435 - stolen)
+    report = casino.deliver().report()
+    assert [major(each, *MONEY) for each in report.by_table] == [
+        [1000, 1435 - stolen, 500, 0, 130, 65 - stolen, 65, -stolen]
+    ]
+    assert (report.by_table[0].uncounted_rounds, report.incomplete) == (0, {})
+    assert major(report.by_shift[0], "closing", "win", "variance") == [950, 50, 0]
+
+
+@pytest.mark.parametrize("spare_closes", [True, False])
+def test_play_at_a_computer_that_came_back_open_shows_once_until_it_is_counted(casino, spare_closes):
+    stood_in_for(casino, spare_closes)
+    report = casino.deliver().report()
+    due = [70, 5] if spare_closes else [50, 25]
+    assert major(report.by_table[0], "win", "uncounted_cards", "fills", "drop") == [*due, 500, 130]
+    assert report.incomplete == {DAY: {"t-1"}}
+
+
+def test_a_new_computer_whose_clock_is_behind_is_not_taken_for_a_spare(casino):
+    table = casino.table().at("06:00", "open_table", 1000).at("08:50").play(LOSES, 50).at("08:55", "buy_in", 20)
+    table.at("08:30").replace().at("08:35", "open_table", 1030).at("13:00", "close_table", 1030)
+    (line,) = casino.deliver().report().by_table
+    assert (*major(line, "win", "variance"), line.uncounted_rounds) == (50, 0, 0)
+
+
+def test_reports_and_past_alarms_have_the_play_on_both_sides_of_a_restore(casino):
+    table = casino.table().at("06:00").play(LOSES, 5).at("07:00").back_up()
+    table.at("08:00").play(LOSES, 50).play(LOSES, 60).deal("2C 3C")
+    table.at("10:00").restore().at("11:00").play(WINS, 20).at("11:05", "adjust", 2, round=2, seat=1).deal("2C")
+    period = {"from": str(ms("06:00")), "to": str(ms("12:30"))}
+    with reading(casino.deliver().place) as db:
+        (takings,) = queries.report(db, period)["tables"]
+        rounds = list(reports.rounds(db, queries.period_of(db, period)))
+        alarms = queries.alarms(db, period)["alarms"]
+    assert (takings.rounds, takings.house, takings.adjusted) == (4, 9500, -200)
+    assert (sorted(each.house for each in rounds), sum(each.adjusted for each in rounds)) == (
+        [-2000, 500, 5000, 6000],
+        -200,
+    )
+    assert len(alarms) == len(table.of_type("alarm_raised")) > 1

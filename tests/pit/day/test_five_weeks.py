@@ -44,6 +44,7 @@ STOLEN_FROM_THE_BOX = {("t-1", 5): 1000, ("t-3", 6): 2000}
 class TableOnTheFloor(Table):
     def __init__(self, folder, name, at_ms):
         self.id, self._first_ms = name, at_ms
+        self.unsent = []  # The casino passes its events on, and the floor only its state.
         super().__init__(folder, name, "blackjack", False)
 
     def restart(self, **changes):
@@ -268,6 +269,10 @@ def test_every_planted_loss_is_on_its_table_and_day_and_the_days_add_up_to_the_m
     }
     forgotten = REPLACED_WHILE_OPEN | REPLACED_OVERNIGHT | NEW_GAME | RESTORED
     assert by_tables - RESTORED == {*STOLEN, *STOLEN_OVERNIGHT} - forgotten
+    answered = {
+        tray.name for tray in casino.trays for event in tray.table.of_type("alarm_cleared") if event["by"] == "pit/pit"
+    }
+    assert answered == {name for name, _ in RESTORED}
     assert {place_of(*each) for each in pits_alarms} == {*STOLEN, *STOLEN_OVERNIGHT} & forgotten
     assert [each.code for each in floor.recorder.board.floor_alarms] == ["archive_restored"]
     assert "are as they were written" in floor.verify()

@@ -129,6 +129,8 @@ def test_a_closed_days_figures_never_change_and_a_correction_is_dated_beside_the
             ("t-2", "", "0.00", "", "0.00", "-10.00", "accountant/Ann"),
         ]
         assert all(row["corrected"] >= row["day_closed"] and row["notes"] == "corrected" for row in rows)
+    (headline,) = (each for each in casino.ask("day", **{"from": "month"})["totals"] if not each["game"])
+    assert picked([headline, headline["as_corrected"]], "drop", "win", "hold") == [(10_000, 46_000, 4.6), (9000, 0, 0)]
     assert "intact" in casino.verify()
 
 

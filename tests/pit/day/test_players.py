@@ -164,7 +164,7 @@ def test_a_card_that_was_never_shown_is_in_no_count(casino):
     table.do("void")
     table.play(WINS).do("new_shoe")
     answer = casino.deliver().ask("surveillance", table="t-1")
-    assert watched(answer, "shoe")[1]["dealt"].rounds == [{"round": 2, "count": 0, "bets": {1: 1000}}]
+    assert watched(answer, "shoe")[1]["dealt"].rounds == [{"round": 2, "count": 0, "bets": {"1": 1000}}]
     assert b"5C" not in to_json(answer)
 
 
@@ -202,3 +202,17 @@ def test_too_many_rounds_are_rated_without_strategy_and_not_studied(casino):
 def test_surveillance_takes_in_an_adjustment(casino):
     casino.table().at("10:00").play(LOSES, 50).at("11:00", "adjust", 15, round=1, seat=1)
     assert watched(casino.deliver().ask("surveillance", table="t-1"), "seat")[1]["win"] == 3500
+
+
+def test_surveillance_has_the_play_on_both_sides_of_a_restore(casino):
+    table = casino.table().at("06:00").play(LOSES, 5).at("07:00").back_up()
+    table.at("08:00").play(LOSES, 50).at("08:30", "adjust", 3, round=2, seat=1)
+    table.at("15:00").restore().at("15:10").do("new_shoe")
+    table.do("seat_player", seat=1, player="later")
+    table.play(WINS, 20).play(LOSES, 7).at("16:00", "adjust", 1, round=2, seat=1).do("new_shoe")
+    casino.deliver()
+    for shift, due in (("0", [4, 3800]), ("1", [2, 5200]), ("2", [2, -1400])):
+        assert picked(watched(casino.ask("surveillance", table="t-1", shift=shift), "seat")[1], "rounds", "win") == due
+    visit = casino.ask("ratings")["visits"][0]["visit"]
+    (shoe,) = watched(casino.ask("surveillance", visit=visit), "shoe").values()
+    assert [each["count"] for each in shoe["dealt"].rounds] == pytest.approx([0, -3 * 52 / 308])

@@ -122,6 +122,7 @@ def _service(path: Path, number: int, url: str) -> Service:
 class Notifications:
     def __init__(self, board: Board, services: Sequence[Service], after_s: float, language: Language) -> None:
         self._board, self._services, self._after_s, self._language = board, services, after_s, language
+        board.notifies = True
         self._open_since_s: dict[_Key, float | None] = {}  # None once it has been sent on
 
     def start(self) -> None:
@@ -133,6 +134,9 @@ class Notifications:
         open_now = dict(_unanswered(self._board))
         since = self._open_since_s = {key: self._open_since_s.get(key, now_s) for key in open_now}
         due = [key for key, since_s in since.items() if since_s is not None and now_s >= since_s + self._after_s]
+        # What is left to another pit stays due, in case that one stops. With no archive, twice is better than never.
+        if self._board.stands_by and self._board.archiving:
+            due = [key for key in due if open_now[key] is _NO_BROKER]
         since |= dict.fromkeys(due)
         if lines := list(dict.fromkeys(open_now[key].in_(self._language) for key in due)):
             for service in self._services:

@@ -1,8 +1,9 @@
 """The pit's own alarms: that a table's record cannot be taken on trust, or that its staff need looking into."""
 
 import logging
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from typing import Final, Literal
+from typing import Any, Final, Literal
 
 from croupier.messages.story import printable
 from croupier.money import said
@@ -108,6 +109,14 @@ def words_of(alarm: Alarm) -> Words:
     return WORDS[alarm.code].fill(**{**about, "seq": alarm.seq, "journal": alarm.journal, "round": alarm.round})
 
 
+def about_adjustments(made: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
+    """What the text of a `large_adjustment` names. It grows with each adjustment, so the alarm's record lacks it."""
+    made_by = sorted({each["by"] for each in made})
+    total = said(sum(abs(each["amount"]) for each in made), made[0]["decimals"])
+    names = ", ".join(each.removeprefix("supervisor/") for each in made_by)
+    return {"made_by": made_by, "names": names, "total": total, "currency": made[0]["currency"]}
+
+
 class Alarms:
     """Those that are open on one table: at most one of each code, or for each dealer or adjusted round."""
 
@@ -178,11 +187,4 @@ class Alarms:
         if alarm.code != "large_adjustment":
             return alarm
         made = of_round.unanswered_adjustments(self._archive.db, alarm.stream, alarm.round or 0)
-        if not made:
-            return None
-        made_by = sorted({each["by"] for each in made})
-        total = said(sum(abs(each["amount"]) for each in made), made[0]["decimals"])
-        names = ", ".join(each.removeprefix("supervisor/") for each in made_by)
-        return alarm._replace(
-            about={"made_by": made_by, "names": names, "total": total, "currency": made[0]["currency"]}
-        )
+        return alarm._replace(about=about_adjustments(made)) if made else None

@@ -60,8 +60,8 @@ def add_projections(db: Engine) -> dict[str, int]:
         if projection.name not in progress:
             for name in projection.replaces:
                 db.write("DELETE FROM ledgers WHERE name = ?", (name,))
-            for table in filter(db.has_table, projection.keys):  # with no note of how far it had got
-                db.create(f"DROP TABLE {table}")
+            for table in projection.keys:  # Any that is there has no note of how far it had got.
+                db.drop(table)
             for statement in projection.schema:
                 db.create(statement)
             db.write("INSERT INTO ledgers VALUES (?, 0)", (projection.name,))

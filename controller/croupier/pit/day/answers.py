@@ -7,12 +7,13 @@ from typing import IO, Any, Final
 
 from croupier.journal.times import now_ms
 from croupier.pit.archive.engines.database import Database
-from croupier.pit.archive.reads import lookup, players, trays
+from croupier.pit.archive.reads import lookup, players
 from croupier.pit.day import sheets, visits
 from croupier.pit.day.asked import Asked
 from croupier.pit.day.calendar import DAY, Calendar
 from croupier.pit.day.closing import ALREADY_CLOSED, Closing
 from croupier.pit.day.figures import NOTES, SUMS, Figures, sums_of
+from croupier.pit.day.journal_runs import JournalRuns
 from croupier.pit.day.period import added_up
 from croupier.pit.day.report import Listing, Report, day_report, reports
 from croupier.pit.day.surveillance import HIGH_COUNT, Study
@@ -95,6 +96,7 @@ class DayAnswers:
             | each.rating.shown()
             | {"visit": f"{each.sitting.stream}-{each.sitting.record}", "minutes": each.minutes, "game": each.game}
             | {"currency": each.currency, "decimals": each.decimals, "began_earlier": each.began_earlier}
+            | {"jackpots": each.jackpots}
             for each in found
         ]
         return self._setting_of_player(asked, gaps, _player(db, query)) | {"visits": rows, "judged": judged}
@@ -106,12 +108,13 @@ class DayAnswers:
         if player:
             seated_at = players.streams_of(db, player, during.from_ms, during.to_ms)
             journals = [each for each in journals if each.stream in seated_at]
-        dealt = trays.dealt(db, [each.stream for each in journals], during.from_ms, during.to_ms)
+        runs = JournalRuns(db, [each.stream for each in journals])
+        dealt = runs.dealt(during.from_ms, during.to_ms)
         if sum(map(len, dealt.values())) > self._most_rounds_read:
             raise QueryError(_TOO_MANY_ROUNDS)
-        study = Study(during, player)
-        for journal in (each for each in journals if dealt[each.stream]):
-            study.read(db, journal, dealt[journal.stream])
+        study, of_stream = Study(during, player), {each.stream: each for each in journals}
+        for (stream, run), rounds in dealt.items():
+            study.read(runs, of_stream[stream], run, rounds)
         rows = [of._asdict() | each.shown() | {"dealt": study.shoes.get(of)} for of, each in study.watched.items()]
         about = [gap for gap in gaps if gap.table in {each.table for each in journals}]
         return self._setting_of_player(asked, about, player) | {"watched": rows, "high_count": HIGH_COUNT}
@@ -217,8 +220,16 @@ def _shown(figures: Figures) -> dict[str, Any]:
         | dict(zip(SUMS, sums_of(figures), strict=True))
         | {name: getattr(figures, name) for name in worked_out}
         | counts
+        | {"as_corrected": _headline(figures.as_corrected()) if "corrected" in figures.notes else None}
         | {"notes": [note for note in NOTES if note in figures.notes], "now": figures.now and _shown(figures.now)}
     )
+
+
+def _headline(figures: Figures) -> dict[str, Any]:
+    return {
+        name: getattr(figures, name)
+        for name in ("drop", "win", "hold", "unexplained", "while_closed", "tips", "jackpots")
+    }
 
 
 def _listed(signed: Signed) -> dict[str, Any]:

@@ -14,7 +14,7 @@ from croupier.pit.archive.engines.database import Database
 from croupier.pit.archive.reads import buy_ins, trays
 from croupier.pit.archive.reads.batches import ENDLESS
 from croupier.pit.archive.reads.trays import TrayEntry
-from croupier.pit.day.line import Line
+from croupier.pit.day.line import Line, Turn
 from croupier.pit.day.stretches import Stretch, Stretches
 
 Wanted = tuple[Stretches, Stretch]
@@ -54,9 +54,9 @@ def _is_one_opening(first: TrayEntry, last: TrayEntry) -> bool:
     return first.kind in ("table_opened", "table_counted") and last.kind != "table_opened"
 
 
-def streams_of(line: Line, stretch: Stretch) -> list[int]:
+def turns_of(line: Line, stretch: Stretch) -> list[Turn]:
     last_run = stretch.end[0] - (stretch.given_up_ms is not None)
-    return list(dict.fromkeys(run.stream for run in line.runs[stretch.start[0] : last_run + 1]))
+    return [turn for turn in line.turns if turn.runs[-1] >= stretch.start[0] and turn.runs[0] <= last_run]
 
 
 def _entries_between(line: Line, stretch: Stretch) -> list[tuple[int, int, int]]:
@@ -72,7 +72,7 @@ def _entries_between(line: Line, stretch: Stretch) -> list[tuple[int, int, int]]
             first.entry if stream == first.stream else 0,
             last.entry if last and stream == last.stream else ENDLESS,
         )
-        for stream in streams_of(line, stretch)
+        for stream in dict.fromkeys(turn.book.stream for turn in turns_of(line, stretch))
     ]
 
 
@@ -95,7 +95,7 @@ def _work_out_from_events(db: Database, line: Line, stretch: Stretch) -> None:
     result, cards = CardsResult(), Cards()
     for run in range(stretch.start[0], stretch.end[0] + 1):
         due = stretch.start[1] + 1 if run == stretch.start[0] else line.runs[run].from_seq
-        end = stretch.end[1] if run == stretch.end[0] else ENDLESS
+        end = stretch.end[1] if run == stretch.end[0] else line.end_of(run)
         for seq, kind, body in events_of_run(db, line, run, due, end):
             if seq > due:
                 return

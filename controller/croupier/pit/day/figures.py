@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from datetime import date
 from operator import attrgetter
 from typing import Final, Literal, NamedTuple, TypeVar
@@ -103,6 +103,9 @@ class Sums:
     uncounted_fills: int = 0
     uncounted_credits: int = 0
     uncounted_drop: int = 0
+    # Each of these counts in the shift in which it was paid. The tips are part of `cards`, and the jackpots are not.
+    tips: int = 0
+    jackpots: int = 0
     # By how much each has changed since its day was closed.
     corrected_while_closed: int = 0
     corrected_fills: int = 0
@@ -112,6 +115,9 @@ class Sums:
     corrected_cards: int = 0
     corrected_unexplained: int = 0
     corrected_uncounted_cards: int = 0
+    corrected_uncounted_drop: int = 0
+    corrected_tips: int = 0
+    corrected_jackpots: int = 0
 
 
 SUMS: Final = tuple(each.name for each in fields(Sums))
@@ -139,6 +145,10 @@ class Figures(Sums):
     def hold(self) -> float | None:
         counted_drop = self.drop - self.uncounted_drop
         return self.win / counted_drop if counted_drop else None
+
+    def as_corrected(self) -> "Figures":
+        """A closed day's sums as they now stand."""
+        return replace(self, **{what: getattr(self, what) + getattr(self, by) for by, what in CORRECTED.items()})
 
     @property
     def has_entries(self) -> bool:

@@ -1,13 +1,16 @@
 """The order of a table's events, over all of its journals.
 
-A journal that is restored from a backup uses its numbers again. So each restore begins a new *run*, as each journal
-does, and an event's place is its run and its `seq`.
+A journal that is restored from a backup uses its numbers again, and a computer may come back after a spare has stood in
+for it. So each journal, each restore and each return begins a new *run*, and an event's place is its run and its `seq`.
+The runs that follow one another in one journal are a *turn*.
 """
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from croupier.pit.archive.reads.batches import ENDLESS
 from croupier.pit.archive.reads.trays import Book, TrayEntry
+from croupier.pit.archive.reads.turns import TakenUp
 
 
 class Run(NamedTuple):
@@ -15,6 +18,13 @@ class Run(NamedTuple):
     from_seq: int = 1
     from_ms: int = 0
     from_round: int = 0
+    is_a_restore: bool = False
+
+
+class Turn(NamedTuple):
+    book: Book
+    runs: range
+    rounds: range
 
 
 Place = tuple[int, int]
@@ -25,15 +35,36 @@ class Line:
         """They are one table's, in the order in which it kept their journals."""
         self.books, self.runs = books, list[Run]()
         self.without_gaps = {book.stream for book in books if not book.has_gaps}
-        self._runs_of: dict[int, range] = {}
+        self.turns: list[Turn] = []
+        self._runs_of: dict[int, list[int]] = {book.stream: [] for book in books}
+        of_stream, taken = {book.stream: book for book in books}, books[0].turns
         for book in books:
-            first = len(self.runs)
-            self.runs.append(Run(book.stream))
-            self.runs += [Run(book.stream, each.seq, each.at_ms, each.round) for each in book.restores]
-            self._runs_of[book.stream] = range(first, len(self.runs))
+            if all(each.stream != book.stream for each in taken):
+                self._add_turn(book, None, None)
+        for index, began in enumerate(taken):
+            back = next((each for each in taken[index + 1 :] if each.stream == began.stream), None)
+            self._add_turn(of_stream[began.stream], began, back)
 
-    def runs_of(self, stream: int) -> range:
+    def _add_turn(self, book: Book, began: TakenUp | None, back: TakenUp | None) -> None:
+        """`back` is where the same journal's next turn begins."""
+        earlier, first = self._runs_of[book.stream], len(self.runs)
+        run, from_ms, to_ms = Run(book.stream), 0, back.at_ms if back else ENDLESS
+        if earlier and began:
+            run, from_ms = Run(book.stream, began.seq, self.runs[earlier[-1]].from_ms, began.round), began.at_ms
+        restores = (each for each in book.restores if from_ms < each.at_ms <= to_ms)
+        self.runs += [run, *(Run(book.stream, each.seq, each.at_ms, each.round, True) for each in restores)]
+        runs = range(first, len(self.runs))
+        earlier += runs
+        self.turns.append(Turn(book, runs, range(run.from_round, back.round if back else ENDLESS)))
+
+    def runs_of(self, stream: int) -> list[int]:
         return self._runs_of[stream]
+
+    def end_of(self, run: int) -> int:
+        """The `seq` before which it ends. That is known only of a run that its journal went on from."""
+        later = (each for each in self.runs[run + 1 :] if each.stream == self.runs[run].stream)
+        following = next(later, None)
+        return following.from_seq if following and not following.is_a_restore else ENDLESS
 
     def run_at(self, stream: int, seq: int, at_ms: int) -> int:
         among = self._runs_of[stream]
@@ -52,10 +83,10 @@ class Line:
 
     def counts_as_made(self, stream: int, run: int, *, is_variant: bool) -> bool:
         """Unless a restore explains it, an event that came again with other contents is evidence, and not money."""
-        return not is_variant or run != self._runs_of[stream][0]
+        return not is_variant or any(self.runs[each].is_a_restore for each in self._runs_of[stream] if each <= run)
 
     def in_order(self, book: Book) -> list[tuple[Place, TrayEntry]]:
-        if not book.restores:
+        if len(self._runs_of[book.stream]) == 1:
             run = self._runs_of[book.stream][0]
             return sorted(((run, each.seq), each) for each in book.entries if not each.is_variant)
         found: dict[Place, TrayEntry] = {}
@@ -68,4 +99,5 @@ class Line:
     def was_forgotten(self, place: Place, by_run: int) -> bool:
         """Whether a restore, up to that run, took the table back to before this place."""
         run, seq = place
-        return any(seq >= later.from_seq for later in self.runs[run + 1 : by_run + 1])
+        restores = (each for each in self.runs[run + 1 : by_run + 1] if each.is_a_restore)
+        return any(each.stream == self.runs[run].stream and seq >= each.from_seq for each in restores)

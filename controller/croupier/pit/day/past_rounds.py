@@ -7,7 +7,7 @@ from typing import Any, Final
 
 from croupier.cards import Card
 from croupier.games.rating import SeatPlay
-from croupier.pit.archive.projections.players import SHOE_ENDS
+from croupier.pit.archive.projections.players import SHOE_ENDS, Position, lines_of
 from croupier.pit.day.rulebooks import Rulebook, rulebook
 from croupier.pit.replay.hands import layout_of
 
@@ -66,7 +66,7 @@ class PastRound:
         layout = self.settled.get("layout") or layout_of(self.cards.values())
         hands = [self._values(hand) for hand in layout.get(str(seat), [])]
         shared = {owner: self._values(held[0]) for owner, held in layout.items() if held and not owner.isdecimal()}
-        stacks = {(line["hand"], line["bet"]) for line in self.settled["payouts"] if line["seat"] == seat}
+        stacks = {(line["hand"], line["bet"]) for line in lines_of(self.settled, Position(seat))}
         return self.rules.game.judge(SeatPlay(hands, shared, stacks, self.decisions[seat]))
 
     def _values(self, numbers: Iterable[int]) -> list[Card | None]:
@@ -79,7 +79,8 @@ def past_rounds(events: Iterable[Event], first: int, last: int) -> list[PastRoun
     seq, playing = 0, first
     for event in events:
         before, playing = playing, playing if event["type"] == "round_adjusted" else event["round"]
-        if event["seq"] != seq + 1 and (seq or playing >= first):
+        # A restored journal's run begins with a start. A round that began before it has no rules, and is not judged.
+        if event["seq"] != seq + 1 and (seq or (playing >= first and event["type"] != "table_started")):
             for number in range(max(before, first), min(playing, last) + 1):
                 rounds[number].is_whole = False
         seq = event["seq"]

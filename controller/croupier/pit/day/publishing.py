@@ -82,4 +82,5 @@ def _row(each: Figures) -> list[object]:
         *(each.first and each.first.at_ms, each.last and each.last.at_ms, each.drop_from),
         " ".join(sorted(each.notes - {"slip_twice"})),  # which any later day could bring about
         *(*amounts(day_figures.AMOUNTS), each.corrected_ms, *amounts(day_figures.LATER_AMOUNTS)),
+        *amounts(day_figures.LAST_AMOUNTS),
     ]

@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Final
 
 from croupier.pit.day.rulebooks import Rulebook
-from croupier.words import Words, joined
+from croupier.words import Words, _, joined
+
+_NO_EDGE: Final = _("The house’s own side bets are left out, since their edge is not known.")
 
 
 @dataclass(slots=True)
@@ -36,6 +38,8 @@ class Rating:
                 self._theoretical += rounds * stake * float(edge.share)
                 if edge.assumes:
                     self.assumed.add(joined([rules.game.spec.title, edge.assumes], " · "))
+            elif stake and bet in rules.game.spec.keyed_spots:
+                self.assumed.add(_NO_EDGE)
 
     def judge(self, decisions: list[bool] | None) -> None:
         self.decisions += len(decisions or ())

@@ -8,11 +8,12 @@ from functools import cached_property
 from typing import Final, Literal
 
 from croupier.pit.archive.engines.database import Database
-from croupier.pit.archive.reads import closed_days, lookup, trays
+from croupier.pit.archive.reads import closed_days, lookup, tips_and_jackpots, trays
 from croupier.pit.archive.reads.batches import ENDLESS
 from croupier.pit.archive.reads.buy_ins import BuyIn
 from croupier.pit.archive.reads.closed_days import ClosedDay
 from croupier.pit.archive.reads.lookup import Journal
+from croupier.pit.archive.reads.tips_and_jackpots import Jackpot, OfTime
 from croupier.pit.archive.reads.trays import SlipUse, Stint
 from croupier.pit.day.calendar import DAY, Calendar, Days, Shift
 from croupier.pit.day.closing import as_closed
@@ -72,8 +73,10 @@ def reports(
     while first <= last:
         days = Days(calendar, first, first + min(last - first, (days_at_once - 1) * DAY))
         report, tables_at_once = Report(days), _MOST_WORKED_OUT // ((days.last - first).days + 1)
+        paid = tips_and_jackpots.by_time(db, [(shift.from_ms, shift.to_ms) for shift in days.shifts])
+        jackpots = tips_and_jackpots.jackpots(db, days.from_ms, days.to_ms) if listing == "signed" else []
         for start in range(0, len(lines), tables_at_once):
-            reporter.add(report, lines[start : start + tables_at_once])
+            reporter.add(report, lines[start : start + tables_at_once], paid, jackpots)
         report.closed = closed_days.between(db, first.isoformat(), days.last.isoformat())
         report.by_shift = as_closed(db, calendar, report.closed, report.by_shift)
         report.repeated_slips = list({uses[0]: uses for uses in report.repeated_slips}.values())
@@ -90,10 +93,12 @@ class _Reporter:
     games: Mapping[int, str]  # by stream
     last_rounds: Mapping[int, int]
 
-    def add(self, report: Report, lines: Sequence[Sequence[Journal]]) -> None:
-        """Some tables, each given by its journals."""
+    def add(
+        self, report: Report, lines: Sequence[Sequence[Journal]], paid: Iterable[OfTime], jackpots: Iterable[Jackpot]
+    ) -> None:
+        """Adds some tables, each given by its journals. The tips and jackpots are those of the whole floor."""
         db, days = self.db, report.days
-        books = trays.books(db, [each.stream for line in lines for each in line], days.from_ms, days.to_ms)
+        books = trays.books(db, [[each.stream for each in line] for line in lines], days.from_ms, days.to_ms)
         stretches = (Stretches(Line([books[each.stream] for each in line])) for line in lines)
         tables = [
             TableDays(line[0], of_line, self.games, self.calendar, days, self.as_of_ms)
@@ -104,7 +109,12 @@ class _Reporter:
         for table in tables:
             table.reckon()
         self._add_uncounted_rounds(tables)
-        self._add_upsets(tables)
+        of_stream = {book.stream: table for table in tables for book in table.stretches.line.books}
+        self._add_upsets(of_stream)
+        for in_shift in (each for each in paid if each.stream in of_stream and (each.tips or each.jackpots)):
+            of_stream[in_shift.stream].add_tips_and_jackpots(in_shift, days.shifts[in_shift.time])
+        for jackpot in (each for each in jackpots if each.stream in of_stream):
+            of_stream[jackpot.stream].list_jackpot(jackpot)
         report.repeated_slips += self._note_repeated_slips(tables, trays.slips_used_again(db, books.values()))
         for table in tables:
             figures = table.figures
@@ -133,8 +143,7 @@ class _Reporter:
             table, each, _ = asked[result.stint]
             table.add_result(result, each.stream, each.shift, each.why)
 
-    def _add_upsets(self, tables: Sequence[TableDays]) -> None:
-        of_stream = {book.stream: table for table in tables for book in table.stretches.line.books}
+    def _add_upsets(self, of_stream: Mapping[int, TableDays]) -> None:
         times = [(stream, *table.time_covered()) for stream, table in of_stream.items()]
         for stream, upsets in trays.upsets(self.db, times).items():
             for upset in upsets:

@@ -23,16 +23,18 @@ def sittings_of(line: Line, seatings: Iterable[Seating]) -> Iterator[Sitting]:
     remembered: list[Seating] = []
     for number, run in enumerate(line.runs):
         remembered = [each for each in remembered if each.seq < run.from_seq]
-        at_seats = {each.seat: [each._replace(seq=run.from_seq, at_ms=run.from_ms)] for each in remembered}
+        at_seats = {
+            (each.seat, each.bettor): [each._replace(seq=run.from_seq, at_ms=run.from_ms)] for each in remembered
+        }
         for _seq, each in sorted(of_runs[number].items()):
             remembered.append(each)
-            at_seats.setdefault(each.seat, []).append(each)
+            at_seats.setdefault((each.seat, each.bettor), []).append(each)
         ended_ms = line.runs[number + 1].from_ms if line.runs[number + 1 :] else None
         for changes in at_seats.values():
             for index, each in enumerate(changes):
                 if each.sits:
                     left_ms = changes[index + 1].at_ms if index + 1 < len(changes) else ended_ms
-                    sat = (each.stream, each.seat, each.seq, each.at_ms, each.player, left_ms, _to_seq(changes, index))
+                    sat = (*each[:3], each.seq, each.at_ms, each.player, left_ms, _to_seq(changes, index))
                     yield Sitting(*sat, each.record, number, run.from_ms, ended_ms or ENDLESS)
 
 

@@ -25,7 +25,7 @@ _FIGURES: Final = (
 # A spreadsheet reads by position, so these follow the `as_of` and `incomplete_tables` of an earlier release.
 _LATER_FIGURES: Final = (
     *("unexplained", "uncounted_fills", "uncounted_credits", "uncounted_drop"),
-    *("day_closed", "day_closed_by", "corrected", *CORRECTED),
+    *("day_closed", "day_closed_by", "corrected", *CORRECTED, "tips", "jackpots"),
 )
 _ENTRIES: Final = (
     *(*_HEADING, "time", "entry", "what", "amount", "was", "concerns"),
@@ -42,7 +42,7 @@ COLUMNS: Final[dict[str, tuple[Sequence[str], Sequence[str]]]] = {
     **dict.fromkeys(("period", "period_games"), (("from", "to", *_FIGURES), _LATER_FIGURES)),
     "entries": (("gaming_day", *_ENTRIES), ()),
     "buy_ins": (("gaming_day", *_BUY_INS), ()),
-    "visits": (("gaming_day", *_VISITS), ("began_earlier",)),
+    "visits": (("gaming_day", *_VISITS), ("began_earlier", "bettor", "jackpots")),
 }
 
 
@@ -97,6 +97,7 @@ def _figures(each: Figures, calendar: Calendar, closed: ClosedDay | None) -> Row
         *((calendar.local(closed.at_ms), closed.signed_by) if closed else (None, None)),
         each.corrected_ms and calendar.local(each.corrected_ms),
         *given("corrected" in each.notes, *(getattr(each, name) for name in CORRECTED)),
+        *majors(decimals, each.tips, each.jackpots),
     ]
 
 
@@ -140,7 +141,7 @@ def visits(among: Iterable[Visit], calendar: Calendar) -> Iterator[Row]:
             "absent" if rating.theoretical is None else "assumed" if rating.assumed else "exact",
             *majors(visit.decimals, rating.win),
             *((rating.decisions, rating.followed) if rating.decisions else (None, None)),
-            yes(visit.began_earlier),
+            *(yes(visit.began_earlier), sitting.bettor, *majors(visit.decimals, visit.jackpots)),
         ]
 
 

@@ -7,7 +7,6 @@ table that has been replaced or restored has forgotten some of what came before.
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from itertools import pairwise
 from typing import Final
 
 from croupier.messages.tray_sums import Cards, TraySums
@@ -16,7 +15,7 @@ from croupier.pit.archive.projections.trays import COUNTS
 from croupier.pit.archive.reads.batches import ENDLESS
 from croupier.pit.archive.reads.buy_ins import BuyIn
 from croupier.pit.archive.reads.trays import Book, Drop, TrayEntry
-from croupier.pit.day.line import Line, Place
+from croupier.pit.day.line import Line, Place, Turn
 
 _CLOCKS_MAY_DIFFER_MS: Final = HOUR_MS  # between a computer and the one that replaces it
 _ENTERED_AGAIN_WITHIN_MS: Final = 31 * 24 * HOUR_MS  # slips begin again each year, so a much later one is another
@@ -82,8 +81,25 @@ class Stretches:
         index = bisect_left(self._starts, place) - 1
         return self._every[index] if index >= 0 and place <= self._every[index].end else None
 
-    def counts(self, stream: int) -> list[TrayEntry]:
-        return [each for _, each in self._placed[stream] if each.kind in COUNTS]
+    def counts(self, turn: Turn) -> list[tuple[Place, TrayEntry]]:
+        placed = self._placed[turn.book.stream]
+        return [(place, each) for place, each in placed if each.kind in COUNTS and place[0] in turn.runs]
+
+    def count_concerned(self, place: Place) -> tuple[TrayEntry, Stretch, bool] | None:
+        """The last entry before this place, and the stretch whose count it made or mended.
+
+        The truth says that this count is the stretch's opening, and not its last.
+        """
+        made = [each for each in self._placed[self.line.runs[place[0]].stream] if each[0] < place]
+        if not made:
+            return None
+        at, cause = made[-1]
+        about_at, about = self._about.get(cause.record, (at, cause))
+        if about.kind == "table_opened":
+            opened = next((each for each in self.of_play if each.first.record == about.record), None)
+            return (cause, opened, True) if opened else None
+        home = self._home_of(about_at, about)
+        return (cause, home, False) if home else None
 
     def as_amended(self, entry: TrayEntry) -> TrayEntry:
         return entry._replace(amount=self.amended[entry.record]) if entry.record in self.amended else entry
@@ -122,13 +138,13 @@ class Stretches:
     def _cut(self) -> Iterator[Stretch]:
         """At every count. One that has no end within these books is left out, unless nothing has ended it."""
         going: Stretch | None = None
-        for book in self.line.books:
-            counts = [(place, each) for place, each in self._placed[book.stream] if each.kind in COUNTS]
+        for turn in self.line.turns:
+            book, counts = turn.book, self.counts(turn)
             if not book.is_the_start:
                 going = None
             elif counts and (going is None or not _can_be_ended(going, counts[0][1])):
                 if going:
-                    going.end, going.given_up_ms = (self.line.runs_of(book.stream)[0], 0), counts[0][1].at_ms
+                    going.end, going.given_up_ms = (turn.runs[0], 0), counts[0][1].at_ms
                     yield going
                 going = _for_a_missing_opening(*counts[0])
             for place, count in counts:
@@ -194,12 +210,11 @@ class Stretches:
                 stretch.drops += [drop] * (ends[index] == last)
 
     def _of_play(self) -> Iterator[Stretch]:
-        """After a close there is none, unless the next opening is among what the archive lacks."""
+        """After a close there is none, unless the archive lacks the next opening or the table never made one."""
         closed_with: dict[int, TrayEntry] = {}  # by the record of the opening that followed
-        closed_elsewhere = self._closed_in_other_journals()
         for each in self._every:
             first, last = each.first, each.last
-            each.closed_with = closed_elsewhere.get(first.record) or closed_with.get(first.record)
+            each.closed_with = closed_with.get(first.record)
             if first.kind != "table_closed":
                 yield each
             elif last and last.kind == "table_opened":
@@ -207,24 +222,14 @@ class Stretches:
                     yield each
                 elif first.currency == last.currency:
                     closed_with[last.record] = first
-            elif last:
+            elif last or self._came_back_open(each.start):
                 yield each
 
-    def _closed_in_other_journals(self) -> dict[int, TrayEntry]:
-        """By an opening's record, another journal's close that came just before it by the clock.
-
-        A computer may come back after a spare has stood in for it, so the order of the journals does not say.
-        """
-        if len(self._placed) == 1:
-            return {}
-        counts = sorted((each for stream in self._placed for each in self.counts(stream)), key=lambda each: each.at_ms)
-        return {
-            opening.record: before
-            for before, opening in pairwise(counts)
-            if (before.kind, opening.kind) == ("table_closed", "table_opened")
-            and before.stream != opening.stream
-            and before.currency == opening.currency
-        }
+    def _came_back_open(self, after: Place) -> bool:
+        """Whether the table has since gone back to a journal whose ledger was left open, and so plays on."""
+        later = (turn.book.stream for turn in self.line.turns if turn.runs[0] > after[0] and turn.rounds.start)
+        counts = ([each for _, each in self._placed[stream] if each.kind in COUNTS] for stream in later)
+        return any(each and each[-1].kind != "table_closed" for each in counts)
 
 
 def _can_be_ended(going: Stretch, by_another_journals: TrayEntry) -> bool:

@@ -4,6 +4,7 @@ A shoe's count is worked out only once the table has recorded its end, so that n
 """
 
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -13,11 +14,11 @@ from typing import Any, Final, NamedTuple
 
 from croupier.cards import DECK
 from croupier.journal.times import epoch_ms
-from croupier.pit.archive.engines.database import Database
-from croupier.pit.archive.projections.players import players_of, stakes_of
-from croupier.pit.archive.reads import players
+from croupier.pit.archive.projections.entries import won_by_the_house
+from croupier.pit.archive.projections.players import Position, lines_of, players_of, stakes_of
 from croupier.pit.archive.reads.lookup import Journal
 from croupier.pit.day.calendar import Shift
+from croupier.pit.day.journal_runs import JournalRuns
 from croupier.pit.day.past_rounds import PastRound, past_rounds
 from croupier.pit.day.rating import Rating, first_bets
 
@@ -38,6 +39,8 @@ class Subject(NamedTuple):
     seat: int | None = None
     shoe: int | None = None  # its first round
     player: str | None = None
+    bettor: str | None = None  # With a seat, whose bets on it.
+    run: int = 0  # With a shoe, the run of the journal, since a restore numbers rounds again.
 
 
 @dataclass(slots=True)
@@ -72,6 +75,12 @@ class Shoe:
     rounds: list[dict[str, Any]] = field(default_factory=list)  # each with its true count, and the seats' bets
 
 
+class _ShoeOfRound(NamedTuple):
+    run: int
+    first_round: int
+    has_ended: bool
+
+
 class Study:
     """Of the rounds that were settled in a shift or a day. Given a player, it is of that player's rounds alone."""
 
@@ -80,52 +89,61 @@ class Study:
         self.watched: dict[Subject, Watched] = {}
         self.shoes: dict[Subject, Shoe] = {}
 
-    def read(self, db: Database, journal: Journal, dealt: range) -> None:
-        starts = players.shoe_starts(db, journal.stream, dealt[0], dealt[-1])
-        first, last = max(starts[0], dealt[0] - _LONGEST_SHOE), dealt[-1]
-        rounds = past_rounds(players.events(db, journal.stream, first, last), first, last)
+    def read(self, runs: JournalRuns, journal: Journal, run: int, dealt: range) -> None:
+        stream = journal.stream
+        earliest = min(dealt[0], max(runs.first_round(journal.stream, run), dealt[0] - _LONGEST_SHOE))
+        shuffles = runs.shoe_starts(stream, run, earliest, dealt[-1] + _LONGEST_SHOE)
+        starts = sorted({earliest, *shuffles})
+        first, last = starts[bisect_right(starts, dealt[0]) - 1], dealt[-1]
+        rounds = past_rounds(runs.events(stream, run, range(first, last + 1)), first, last)
         counts: dict[int, float] = {}
-        for start, end in pairwise(starts):  # the last shoe here has no end
-            if start >= first:
+        for start, end in pairwise(starts):  # The last shoe here has no end.
+            if start >= first and (start in shuffles or (start, run) == (1, 0)):
                 counts |= dict(_true_counts(rounds[start - first : end - first]))
-        later: dict[tuple[int, int], int] = {}
-        for made in players.adjustments(db, [(journal.stream, first, last)]):
-            if not made.is_variant:  # these rounds are read as they were first published
-                later[made.round, made.seat] = later.get((made.round, made.seat), 0) + made.amount
+        adjusted: Counter[tuple[int, Position]] = Counter()
+        for dealt_in, made in runs.adjustments([(stream, first, last)]):
+            adjusted[made.round, Position(made.seat, made.bettor)] += made.house * (dealt_in == run)
         for past in rounds:
             place = bisect_right(starts, past.number)
-            self._take(journal, past, (starts[place - 1], place < len(starts)), counts.get(past.number), later)
+            shoe = _ShoeOfRound(run, starts[place - 1], has_ended=place < len(starts))
+            self._take(journal, past, shoe, counts.get(past.number), adjusted)
 
     def _take(
         self,
         journal: Journal,
         past: PastRound,
-        shoe: tuple[int, bool],
+        shoe: _ShoeOfRound,
         count: float | None,
-        adjusted: dict[tuple[int, int], int],
+        adjusted: Counter[tuple[int, Position]],
     ) -> None:
         settled = past.settled
         if not settled or not self._during.from_ms <= (at_ms := epoch_ms(settled["time"])) < self._during.to_ms:
             return
         book = Subject(journal.simulated, settled["currency"], settled["decimals"])
         here, seated = book._replace(table=journal.table, stream=journal.stream), players_of(settled)
-        in_shoe = here._replace(shoe=shoe[0]) if not (past.rules and past.rules.game.shoe.each_round) else None
+        in_shoe = (
+            here._replace(shoe=shoe.first_round, run=shoe.run)
+            if not (past.rules and past.rules.game.shoe.each_round)
+            else None
+        )
         bets = {}
-        for seat in sorted({line["seat"] for line in settled["payouts"]}):
-            if self._player not in (None, seated.get(seat)):
+        for position in sorted(set(map(Position.of, settled["payouts"]))):
+            if position.bettor == "dealer" or self._player not in (None, seated.get(position)):
                 continue
-            (stakes, house), judged = stakes_of(settled, seat), past.judged(seat)
-            bet = bets[seat] = first_bets(stakes, past.rules) if past.rules else None
-            player = book._replace(player=seated[seat]) if seat in seated else None
-            for subject in filter(None, (here._replace(seat=seat), player, in_shoe)):
+            lines = lines_of(settled, position)
+            stakes, house = stakes_of(lines), won_by_the_house(lines) + adjusted[past.number, position]
+            judged = past.judged(position.seat) if position.bettor == "seat" else None
+            bet = bets[position.key] = first_bets(stakes, past.rules) if past.rules else None
+            player = book._replace(player=seated[position]) if position in seated else None
+            for subject in filter(None, (here._replace(seat=position.seat, bettor=position.bettor), player, in_shoe)):
                 watched = self.watched.setdefault(subject, Watched())
-                watched.rating.add(stakes, house + adjusted.get((past.number, seat), 0), past.rules)
+                watched.rating.add(stakes, house, past.rules)
                 watched.rating.judge(judged)
                 if bet is not None:
                     watched.bets.append(bet)
                     watched.against_count += [] if count is None else [(count, bet)]
         if in_shoe and bets:
-            listed = self.shoes.setdefault(in_shoe, Shoe(shoe[1], at_ms)).rounds
+            listed = self.shoes.setdefault(in_shoe, Shoe(shoe.has_ended, at_ms)).rounds
             listed.append({"round": past.number, "count": count, "bets": bets})
 
 

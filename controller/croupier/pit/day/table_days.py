@@ -8,9 +8,10 @@ from croupier.pit.archive.projections.hours import HOUR_MS
 from croupier.pit.archive.reads.batches import ENDLESS
 from croupier.pit.archive.reads.buy_ins import BuyIn
 from croupier.pit.archive.reads.lookup import Journal
+from croupier.pit.archive.reads.tips_and_jackpots import Jackpot, OfTime
 from croupier.pit.archive.reads.trays import Drop, Result, TrayEntry, Upset
 from croupier.pit.day.calendar import DAY, Calendar, Days, Shift
-from croupier.pit.day.contents import streams_of
+from croupier.pit.day.contents import turns_of
 from croupier.pit.day.figures import Figures, Heading, Note
 from croupier.pit.day.stretches import Stretch, Stretches
 
@@ -21,11 +22,11 @@ _DAY_MS: Final = 24 * HOUR_MS
 
 @dataclass(frozen=True, slots=True)
 class Signed:
-    """Something that a person put their name to, or a `wrong_pay` alarm."""
+    """Something that a person put their name to, a `wrong_pay` alarm, or a jackpot."""
 
     of: Heading
     at_ms: int
-    kind: str  # the type of its event, "drop" or "wrong_pay"
+    kind: str  # the type of its event, "drop", "wrong_pay" or "jackpot"
     amount: int | None  # as last amended
     by: str = ""
     dealer: str = ""
@@ -58,7 +59,7 @@ class TableDays:
         self.stretches, self._of_table, self._games = stretches, of, games
         self._calendar, self._days, self._as_of_ms = calendar, days, as_of_ms
         self._figures: dict[Heading, Figures] = {}
-        self._wrong_pays: list[Signed] = []
+        self._payments: list[Signed] = []  # The wrong payments and the jackpots.
         self._homes = {each: self._home_of(each) for each in stretches.of_play if self._is_near(each)}
         self.wanted = list(self._homes)
 
@@ -164,39 +165,30 @@ class TableDays:
         stretches, line = self.stretches, self.stretches.line
         for stretch in self.wanted:
             first, last, home = stretch.first, stretch.last, self._homes[stretch]
-            for stream in streams_of(line, stretch) if not stretch.is_whole else ():
-                start = first.round if stream == first.stream else 0
+            for book, runs, rounds in turns_of(line, stretch) if not stretch.is_whole else ():
+                start = first.round if stretch.start[0] in runs else rounds.start
                 if last:
-                    rounds = range(start, last.round if stream == last.stream else ENDLESS)
+                    rounds = range(start, last.round if stretch.end[0] in runs else rounds.stop)
                     from_ms = first.at_ms - _DAY_MS if first.record else 0
-                    yield stream, rounds, from_ms, last.at_ms + _DAY_MS, "missing", None
+                    yield book.stream, rounds, from_ms, last.at_ms + _DAY_MS, "missing", None
                 else:
-                    yield stream, range(start, ENDLESS), home.from_ms, ENDLESS, "not_counted", home
+                    yield book.stream, range(start, rounds.stop), home.from_ms, ENDLESS, "not_counted", home
         carried_into = {
-            stream
+            turn.runs
             for each in stretches.of_play
             if each.is_bridged or not each.last
-            for stream in streams_of(line, each)[1:]
+            for turn in turns_of(line, each)[1:]
         }
-        for book in line.books:
-            counts = stretches.counts(book.stream)
+        for turn in line.turns:
+            (book, runs, rounds), counts = turn, [count for _, count in stretches.counts(turn)]
             # Once it has opened, a table deals only while it is open.
-            if (
-                book.is_the_start
-                and book.stream not in carried_into
-                and (not counts or counts[0].kind == "table_opened")
-            ):
-                end, to_ms = (counts[0].round, counts[0].at_ms + _DAY_MS) if counts else (ENDLESS, ENDLESS)
-                yield book.stream, range(end), 0, to_ms, "no_ledger", None
-            if book.is_the_end and counts and counts[-1].kind == "table_closed":  # any more play lacks its opening
-                yield (
-                    book.stream,
-                    range(counts[-1].round, ENDLESS),
-                    counts[-1].at_ms - _DAY_MS,
-                    ENDLESS,
-                    "missing",
-                    None,
-                )
+            if book.is_the_start and runs not in carried_into and (not counts or counts[0].kind == "table_opened"):
+                end, to_ms = (counts[0].round, counts[0].at_ms + _DAY_MS) if counts else (rounds.stop, ENDLESS)
+                yield book.stream, range(rounds.start, end), 0, to_ms, "no_ledger", None
+            # Any play after its last close has an opening that the archive lacks.
+            if book.is_the_end and counts and counts[-1].kind == "table_closed":
+                later = range(counts[-1].round, rounds.stop)
+                yield book.stream, later, counts[-1].at_ms - _DAY_MS, ENDLESS, "missing", None
 
     def add_result(self, result: Result, stream: int, shift: Shift, why: Note) -> None:
         figures = self._under(shift, stream, result.currency, result.decimals)
@@ -240,12 +232,24 @@ class TableDays:
         figures.wrong_pays += 1
         figures.mispaid += upset.amount or 0
         what = (figures.of, upset.at_ms, upset.kind, upset.amount)
-        self._wrong_pays.append(Signed(*what, dealer=upset.dealer, round=upset.round, seat=upset.seat))
+        self._payments.append(Signed(*what, dealer=upset.dealer, round=upset.round, seat=upset.seat))
+
+    def add_tips_and_jackpots(self, paid: OfTime, shift: Shift) -> None:
+        figures = self._under(shift, paid.stream, paid.currency, paid.decimals)
+        figures.tips += paid.tips
+        figures.jackpots += paid.jackpots
+        figures.latest_record = max(figures.latest_record, paid.latest_record)
+
+    def list_jackpot(self, paid: Jackpot) -> None:
+        of = self._heading(self._calendar.shift_at(paid.at_ms), paid.stream, paid.currency, paid.decimals)
+        self._payments.append(
+            Signed(of, paid.at_ms, "jackpot", paid.amount, dealer=paid.dealer, round=paid.round, seat=paid.seat)
+        )
 
     # Lists
 
     def signed(self) -> list[Signed]:
-        found = dict.fromkeys(self._wrong_pays)  # a count within a shift ends one stretch and begins the next
+        found = dict.fromkeys(self._payments)  # a count within a shift ends one stretch and begins the next
         for stretch in self.wanted:
             counts = [count for count in (stretch.first, stretch.last) if count and count.entry]
             for each in (*counts, *stretch.slips, *stretch.mends):

@@ -3,18 +3,13 @@
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import takewhile
-from typing import Any, Final
-
-from pydantic_core import from_json
+from typing import Final
 
 from croupier.pit.archive.engines.database import Database
-from croupier.pit.archive.reads import lookup, players, trays
-from croupier.pit.archive.reads.batches import ENDLESS
+from croupier.pit.archive.reads import lookup, players
 from croupier.pit.archive.reads.lookup import Journal
 from croupier.pit.archive.reads.players import Sitting
-from croupier.pit.day.contents import events_of_run
-from croupier.pit.day.line import Line
+from croupier.pit.day.journal_runs import JournalRuns
 from croupier.pit.day.past_rounds import past_rounds
 from croupier.pit.day.rating import Rating
 from croupier.pit.day.restored_sittings import sittings_of
@@ -33,6 +28,7 @@ class Visit:
     rounds: range = range(0)  # from the first that was played to the last
     last_ms: int = 0
     rating: Rating = field(default_factory=Rating)
+    jackpots: int = 0  # The cage paid these, so they are no part of the rating's win.
     began_earlier: bool = False  # than the time that was asked about, so that it belongs to another shift
 
     @property
@@ -55,7 +51,8 @@ def visits(
     """
     journals = {each.stream: each for each in lookup.journals(db, table)}
     began_earlier: dict[Sitting, bool] = {}
-    restored = _restored(db, journals)
+    runs = JournalRuns(db, journals)
+    restored = runs.restored
     of_restored = [
         each for stream, line in restored.items() for each in sittings_of(line, players.seatings(db, stream))
     ]
@@ -78,60 +75,46 @@ def visits(
                 parts[money] = Visit(journals[sitting.stream], sitting, *money)
             visit, rules = parts[money], rulebooks[each.rules]
             visit.rating.add(each.stakes, each.house, rules, each.rounds)
+            visit.jackpots += each.jackpots
             visit.rounds = _hull([visit.rounds, range(each.first_round, each.last_round + 1)])
             visit.last_ms = max(visit.last_ms, each.last_ms)
             visit.game = rules.game.spec.name if rules else visit.game
         found += parts.values() or [Visit(journals[sitting.stream], sitting)]
     for visit in found:
         visit.began_earlier = began_earlier[visit.sitting]
-    _adjust(db, found, restored)
+    _adjust(runs, found)
     return found
 
 
 def rounds_to_judge(among: Iterable[Visit]) -> int:
-    return sum(len(rounds) for group in _by_run(among).values() for rounds in _spans(group))
+    return sum(len(rounds) for group in _by_run(_deciding(among)).values() for rounds in _spans(group))
 
 
 def judge(db: Database, among: Iterable[Visit]) -> None:
     """It reads every event of their rounds, and so costs far more than the rest of a rating."""
-    groups = _by_run(among)
-    restored = _restored(db, {stream for stream, _run in groups})
+    groups = _by_run(_deciding(among))
+    runs = JournalRuns(db, {stream for stream, _run in groups})
     for (stream, run), group in groups.items():
         for rounds in _spans(group):
-            if stream in restored:
-                events = _events(db, restored[stream], run, rounds)
-            else:
-                events = players.events(db, stream, rounds[0], rounds[-1])
-            for past in past_rounds(events, rounds[0], rounds[-1]):
+            for past in past_rounds(runs.events(stream, run, rounds), rounds[0], rounds[-1]):
                 for visit in group:
                     if past.settled and past.number in visit.rounds:
                         visit.rating.judge(past.judged(visit.sitting.seat))
 
 
-def _restored(db: Database, streams: Iterable[int]) -> dict[int, Line]:
-    found = trays.restored(db, list(streams))
-    return {stream: Line([trays.Book(stream, restores=restores)]) for stream, restores in found.items()}
+def _deciding(among: Iterable[Visit]) -> Iterator[Visit]:
+    """Only the seat's own player decides how a hand is played."""
+    return (visit for visit in among if visit.sitting.bettor == "seat")
 
 
-def _events(db: Database, line: Line, run: int, rounds: range) -> Iterator[dict[str, Any]]:
-    """As `players.events`, of one run of a restored journal."""
-    start = max(line.runs[run].from_seq, players.first_seq(db, line.runs[run].stream, rounds[0]) - 1)
-    events = (from_json(body) for _seq, _kind, body in events_of_run(db, line, run, start, ENDLESS))
-    return takewhile(lambda event: event["round"] <= rounds.stop, events)
-
-
-def _adjust(db: Database, among: Iterable[Visit], restored: dict[int, Line]) -> None:
+def _adjust(runs: JournalRuns, among: Iterable[Visit]) -> None:
     groups = _by_run(among)
     spans = [(stream, each[0], each[-1]) for (stream, _run), group in groups.items() for each in _spans(group)]
-    for made in set(players.adjustments(db, spans)):  # two runs may have asked about one round's number
-        line = restored.get(made.stream)
-        made_in = line.run_at(made.stream, made.seq, made.at_ms) if line else 0
-        if made.is_variant and not made_in:
-            continue
-        dealt_in = line.run_of_round(made.stream, made.round, made_in) if line else 0
-        for visit in groups.get((made.stream, dealt_in), ()):
-            if visit.sitting.seat == made.seat and made.round in visit.rounds:
-                visit.rating.win += made.amount
+    for run, made in runs.adjustments(spans):
+        for visit in groups.get((made.stream, run), ()):
+            if (visit.sitting.seat, visit.sitting.bettor) == (made.seat, made.bettor) and made.round in visit.rounds:
+                visit.rating.win += made.house
+                visit.jackpots += made.jackpots
 
 
 def _by_run(among: Iterable[Visit]) -> dict[tuple[int, int], list[Visit]]:

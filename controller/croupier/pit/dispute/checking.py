@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 from typing import Annotated, Final, NamedTuple
 
+from jinja2 import UndefinedError
 from pydantic import Field, TypeAdapter
 
 from croupier.journal.records import JournalError, explained
@@ -14,7 +15,7 @@ from croupier.pit.dispute.evidence import Evidence, FromJournal, JournalExhibit,
 MAX_BYTES: Final = 64 * 1024 * 1024
 
 _EVIDENCE: Final[TypeAdapter[Evidence]] = TypeAdapter(Annotated[Evidence, Field(discriminator="source")])
-_MISSHAPEN: Final = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError)
+_MISSHAPEN: Final = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError, UndefinedError)
 
 
 class Found(NamedTuple):

@@ -1,14 +1,17 @@
 """One round as a page that stands alone: no script runs in it, and it fetches nothing."""
 
 import json
+import unicodedata
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
+from functools import cache, partial
 from pathlib import Path
-from typing import Final
-from xml.etree.ElementTree import Element, tostring
+from typing import Final, NamedTuple
 from zoneinfo import ZoneInfo
 
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
+from markupsafe import Markup
 from pydantic import TypeAdapter
 
 from croupier.games import GAMES
@@ -20,15 +23,43 @@ from croupier.money import Limits
 from croupier.pit.alarms.table_alarms import OF_STAFF
 from croupier.pit.dispute import proof
 from croupier.pit.dispute.evidence import Event, Evidence, FromArchive, events_in
-from croupier.pit.dispute.felt import Felt, by_seat
-from croupier.pit.dispute.markup import Content, Markup
-from croupier.words import Words, _, pgettext
+from croupier.pit.dispute.felt import Felt, by_bettor
+from croupier.words import Language, Words, _, joined, pgettext, verbatim
 
-OPENING: Final = "<!DOCTYPE html>\n"
 RECORDS: Final = '<script type="application/json" id="records">'
 
-_STYLE: Final = Path(__file__).with_name("page.css")
-_POLICY: Final = {"http-equiv": "Content-Security-Policy", "content": "default-src 'none'; style-src 'unsafe-inline'"}
+_WORDS: Final = {
+    "fingerprint": _("Fingerprint"),
+    "disputes": _("Disputes and their outcomes"),
+    "dispute": _("Dispute"),
+    "outcome": _("Outcome"),
+    "notes_are_elsewhere": _("Supervisors’ notes are kept in the pit’s archive, and not in the table’s journal."),
+    "cards": _("The cards as they lay"),
+    "unsure": _("The round was being corrected, so the cards may have lain otherwise."),
+    "key_to_cards": _("Under each card is its number in the round. One with a broken border was never shown."),
+    "money": _("Bets and payouts"),
+    "seat": _("Seat"),
+    "bet": _("Bet"),
+    "giver": _("Amount given by"),
+    "stake": _("Stake"),
+    "net": _("To the player"),
+    "voided": _("The round was voided, and every stake goes back."),
+    "to_each_player": _("To each player"),
+    "at_the_end": _("At the round’s end"),
+    "adjustments": _("Adjustments"),
+    "in_all": _("In all"),
+    "irregular": _("Holds, alarms, corrections and adjustments"),
+    "none": _("The table recorded none."),
+    "rules": _("Rules and limits"),
+    "events": _("The round, event by event"),
+    "event": _("Event"),
+    "time": _("Time"),
+    "variants": _("The table later gave these events differently"),
+    "proof": _("What this file proves"),
+    "record": pgettext("of a chain", "Record"),
+}
+# These would hide text, turn it round or break the file, so they are written out.
+_UNSEEN: Final = ("Cc", "Cf", "Cs", "Zl", "Zp")
 _LIMITS: Final = TypeAdapter(Limits)
 _IRREGULAR: Final = (
     "action_refused",
@@ -48,45 +79,52 @@ _IRREGULAR: Final = (
 
 def draw(evidence: Evidence) -> bytes:
     """The same evidence always gives the same bytes."""
-    page, el = _Page(evidence), Markup(evidence.language)
-    style = el("style")
-    style.text = _STYLE.read_text(encoding="utf-8")
-    viewport = {"name": "viewport", "content": "width=device-width"}
-    head = el("head", el("meta", charset="utf-8"), Element("meta", _POLICY), Element("meta", viewport))
-    head.extend([el("title", page.title), style])
-    shown = "\n".join(tostring(part, "unicode", method="html") for part in (head, *page.parts()))
-    return f'{OPENING}<html lang="{evidence.language}">{shown}\n{RECORDS}{evidence.text}</script></html>\n'.encode()
+    return _template(evidence.language).render(page=_Page(evidence), evidence=evidence, words=_WORDS).encode()
+
+
+@cache
+def _template(language: Language) -> Template:
+    return Environment(
+        loader=FileSystemLoader(Path(__file__).parent),
+        autoescape=True,
+        undefined=StrictUndefined,
+        finalize=partial(_shown, language),
+        trim_blocks=True,
+        keep_trailing_newline=True,
+    ).get_template("page.html.jinja")
+
+
+def _shown(language: Language, value: object) -> str:
+    """Every value passes through here on its way to being escaped."""
+    if isinstance(value, Markup):
+        return value
+    text = value.in_(language) if isinstance(value, Words) else "" if value is None else str(value)
+    return "".join(c.encode("unicode_escape").decode() if unicodedata.category(c) in _UNSEEN else c for c in text)
+
+
+class _ToldEvent(NamedTuple):
+    seq: int
+    time: str
+    sentences: list[Words]
 
 
 class _Page:
+    """What the template shows."""
+
     def __init__(self, evidence: Evidence) -> None:
-        self._evidence, self._el, self._zone = evidence, Markup(evidence.language), ZoneInfo(evidence.timezone)
+        self._evidence, self._zone = evidence, ZoneInfo(evidence.timezone)
         self._events = events_in(evidence)
         self._story = Story.of(self._events, labelled=True)
         journalled = [] if isinstance(evidence, FromArchive) else evidence.records
         self._secrets = {each.seq: each.secret for each in journalled if each.seq and each.secret}
-        self._started = next(iter(self._of("round_started")), None)
-        self._ended = next(iter(self._of(*ROUND_ENDS)), None)
+        self.started = next(iter(self._of("round_started")), None)
+        self.ended = next(iter(self._of(*ROUND_ENDS)), None)
+        self.was_voided = bool(self._of("round_voided"))
         self.title = _("Dispute file: table {table}, round {round}", table=evidence.table, round=evidence.round)
-
-    def parts(self) -> Iterator[Element]:
-        el = self._el
-        yield el("h1", self.title)
-        yield from (el("p.notice", each) for each in self._warnings())
-        yield el("dl", ((el("dt", name), el("dd", value)) for name, value in self._facts()))
-        sections = (
-            (_("Disputes and their outcomes"), self._notes()),
-            (_("The cards as they lay"), self._cards()),
-            (_("Bets and payouts"), self._money()),
-            (_("Holds, alarms, corrections and adjustments"), self._irregular()),
-            (_("Rules and limits"), self._rules()),
-            (_("The round, event by event"), self._told(self._events)),
-            (_("The table later gave these events differently"), self._told(events_in(self._evidence, "variant"))),
-            (_("What this file proves"), proof.section(el, self._evidence)),
-        )
-        for title, content in sections:
-            if listed := list(content):
-                yield el("section", el("h2", title), listed)
+        self.notes, self.felts = list(self._own("note")), list(self._felts())
+        self.irregular = [self._told(each) for each in self._events if _is_irregular(each)]
+        self.events = list(map(self._told, self._events))
+        self.variants = list(map(self._told, events_in(evidence, "variant")))
 
     def _of(self, *types: str) -> list[Event]:
         return [event for event in self._events if event["type"] in types]
@@ -101,19 +139,19 @@ class _Page:
     def _moment(self, at_ms: int) -> str:
         return datetime.fromtimestamp(at_ms // 1000, self._zone).strftime("%Y-%m-%d %H:%M:%S %Z")
 
-    def _warnings(self) -> Iterator[Words]:
+    def warnings(self) -> Iterator[Words]:
         evidence = self._evidence
         if evidence.simulated:
             yield _("This table is simulated. No real money was played.")
-        if not self._ended:
+        if not self.ended:
             yield _("These records hold no end of the round, so nothing here is final.")
         if evidence.missing:
             yield _("The archive lacks {missing} events here.", missing=evidence.missing)
         if events_in(evidence, "variant"):
             yield _("The table later gave some events differently. This page follows the first version.")
 
-    def _facts(self) -> Iterator[tuple[Words, Content]]:
-        evidence, started, ended = self._evidence, self._started, self._ended
+    def facts(self) -> Iterator[tuple[Words, Words | str]]:
+        evidence, started, ended = self._evidence, self.started, self.ended
         if started:
             yield _("Game"), self._story.spec.title
             yield _("First card"), self._moment(epoch_ms(started["time"]))
@@ -128,73 +166,52 @@ class _Page:
         yield _("Time zone"), evidence.timezone
         source = _("The pit’s archive, of journal {journal}") if isinstance(evidence, FromArchive) else None
         yield _("Made from"), (source or _("The table’s own journal, {journal}")).fill(journal=evidence.journal)
-        yield _("Fingerprint"), self._el("code", evidence.fingerprint)
 
-    def _notes(self) -> Iterator[Element]:
-        el = self._el
-        for moment, note in self._own("note"):
-            parts = ((_("Dispute"), note["dispute"]), (_("Outcome"), note["outcome"]))
-            said = el("dl", ((el("dt", name), el("dd", text)) for name, text in parts if text))
-            yield el("div.note", el("small", moment, " · ", note["by"]), said)
-        if not isinstance(self._evidence, FromArchive):
-            yield el("p", _("Supervisors’ notes are kept in the pit’s archive, and not in the table’s journal."))
+    def totals(self) -> Iterator[Sequence[Words]]:
+        return by_bettor(self._story, (self.ended or {}).get("payouts", []), self._events)
 
-    def _felts(self) -> Iterator[tuple[Element | None, Felt]]:
-        """A revised round is shown as it was settled, and as it should have been."""
-        ended, revisions = self._ended, self._of("round_revised")
-        stages: list[tuple[Words | None, Event]] = [(None, ended or self._events[-1])]
-        if ended and revisions:
-            stages = [(_("As it was settled"), ended), (_("As it was revised"), revisions[-1])]
-        for title, last in stages:
-            so_far = [each for each in self._events if each["seq"] <= last["seq"]]
-            yield self._el("h3", title) if title else None, Felt(self._el, self._story, so_far, self._secrets)
-
-    def _cards(self) -> Iterator[Content]:
-        yield ((title, felt.cards()) for title, felt in self._felts())
-        key = _("Under each card is its number in the round. One with a broken border was never shown.")
-        yield self._el("p", self._el("small", key))
-
-    def _money(self) -> Iterator[Content]:
-        felts = list(self._felts())
-        yield ((title, felt.money()) for title, felt in felts)
-        if self._of("round_voided"):
-            yield self._el("p", _("The round was voided, and every stake goes back."))
-        if self._ended:
-            yield self._el("h3", _("To each player"))
-            yield by_seat(self._el, self._story, self._ended.get("payouts", []), self._events)
-
-    def _irregular(self) -> Iterator[Content]:
-        el, found = self._el, [e for e in self._events if e["type"] in _IRREGULAR or e.get("result") == "wrong"]
-        yield self._told(found) if found else el("p", _("The table recorded none."))
+    def pits_alarms(self) -> Iterator[tuple[str, Words]]:
         raised, answered = _("The pit raised an alarm: {alarm}"), _('{by} answered the alarm {alarm}: "{reason}"')
-        pits = [(at, raised, body) for at, body in self._own("alarm")]
-        for at, told, body in [*pits, *((at, answered, body) for at, body in self._own("acknowledged"))]:
-            yield el(
-                "p", el("small", at, " · "), told.fill(**body | {"alarm": OF_STAFF.get(body["code"], body["code"])})
-            )
+        for kind, told in (("alarm", raised), ("acknowledged", answered)):
+            for moment, body in self._own(kind):
+                yield moment, told.fill(**body | {"alarm": OF_STAFF.get(body["code"], body["code"])})
 
-    def _rules(self) -> Iterator[Content]:
-        el, started = self._el, self._started
-        if not started:
-            return
-        lines: list[Content] = []
-        with suppress(LookupError, ValueError):  # another release's game is given by its settings alone
+    def rules(self) -> list[Words]:
+        started, lines = self.started or {}, list[Words]()
+        with suppress(LookupError, ValueError):  # Another release's game is given by its settings alone.
             limits = _LIMITS.validate_python(started["limits"])
             lines += limit_lines(limits, self._story.spec)
             game = GAMES[started["game"]]
             placard = game(game.rules_model.model_validate(started["rules"]), limits).whole_placard()
             lines += placard.rules
-            lines += ((title, ((" · ", name, " ", odds) for name, odds in rows)) for title, rows in placard.pay_tables)
-        yield el("ul", (el("li", line) for line in lines))
-        yield el("p", el("small", el("code", json.dumps(started["rules"], ensure_ascii=False))))
+            for title, rows in placard.pay_tables:
+                lines.append(joined([title, *(name + verbatim(odds) for name, odds in rows)], " · "))
+        return lines
 
-    def _told(self, events: Sequence[Event]) -> Iterator[Element]:
-        if events:
-            yield self._el.table("events", (_("Event"), _("Time"), None), map(self._row, events))
+    def settings(self) -> str:
+        return json.dumps(self.started and self.started["rules"], ensure_ascii=False)
 
-    def _row(self, event: Event) -> Sequence[Content]:
+    def proof(self) -> Iterator[list[str]]:
+        """Each paragraph is cut at its backquotes, so every second part is a command."""
+        how = _("`croupier journal verify FILE` checks this file offline, and prints its fingerprint.")
+        for words in (how, proof.ALONE, *proof.claims(self._evidence)):
+            yield words.in_(self._evidence.language).split("`")
+
+    def _felts(self) -> Iterator[tuple[Words | None, Felt]]:
+        """A revised round is shown as it was settled, and as it should have been."""
+        ended, revisions = self.ended, self._of("round_revised")
+        stages: list[tuple[Words | None, Event]] = [(None, ended or self._events[-1])]
+        if ended and revisions:
+            stages = [(_("As it was settled"), ended), (_("As it was revised"), revisions[-1])]
+        for title, last in stages:
+            yield title, Felt(self._story, [each for each in self._events if each["seq"] <= last["seq"]], self._secrets)
+
+    def _told(self, event: Event) -> _ToldEvent:
         moment = self._moment(epoch_ms(event["time"]))
-        began = self._moment(epoch_ms((self._started or self._events[0])["time"]))
-        sentences = self._story.sentences(event, self._secrets.get(event["seq"]))
+        began = self._moment(epoch_ms((self.started or self._events[0])["time"]))
         shown = moment[11:19] if (moment[:10], moment[19:]) == (began[:10], began[19:]) else moment
-        return event["seq"], shown, [self._el("p", each) for each in sentences]
+        return _ToldEvent(event["seq"], shown, self._story.sentences(event, self._secrets.get(event["seq"])))
+
+
+def _is_irregular(event: Event) -> bool:
+    return event["type"] in _IRREGULAR or event.get("result") == "wrong"

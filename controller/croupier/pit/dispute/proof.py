@@ -4,8 +4,7 @@ from collections.abc import Iterator
 from typing import Final
 
 from croupier.pit.dispute.evidence import Evidence, FromArchive, FromJournal, published_head
-from croupier.pit.dispute.markup import Content, Markup
-from croupier.words import Words, _, pgettext
+from croupier.words import Words, _
 
 ALONE: Final = _(
     "Alone, this file shows that its page, its records and their hashes agree. It is not signed, and a forger "
@@ -47,12 +46,3 @@ def _of_the_journal(evidence: FromJournal) -> Iterator[Words]:
             "An event with no hash concerns a face-down card that is withheld: one from outside the round, or any "
             "while the round is in play or if it left a card over."
         )
-
-
-def section(el: Markup, evidence: Evidence) -> Iterator[Content]:
-    how = _("`croupier journal verify FILE` checks this file offline, and prints its fingerprint.")
-    for words in (how, ALONE, *claims(evidence)):
-        parts = words.in_(evidence.language).split("`")
-        yield el("p", (el("code", part) if at % 2 else part for at, part in enumerate(parts)))
-    rows = ((each.id, each.kind, each.seq, el("code", each.hash or "–")) for each in evidence.records)
-    yield el.table("hashes", (pgettext("of a chain", "Record"), None, _("Event"), "SHA-256"), rows)

@@ -46,12 +46,37 @@ class BookAlarms:
             if (stream.id, event["seq"]) == (waiting.stream, waiting.seq - 1) or kind in (*COUNTS, "round_settled"):
                 self._counts(stream, min(waiting.at_ms, epoch_ms(event["time"])))
         elif (kind == "table_opened" and self._may_not_know_the_last_close(stream, event)) or (
-            kind in (*COUNTS, "table_started") and trays.restored(self._archive.db, [stream.id])
+            kind in (*COUNTS, "table_started") and self._may_have_forgotten(stream)
         ):
             self._counts(stream, epoch_ms(event["time"]))
 
+    def judged_instead(self, stream: Stream, seq: int, at_ms: int) -> bool:
+        """Whether the table's `tray_differs` at this event is about a count that only the pit can judge, and has."""
+        if not self._may_have_forgotten(stream):
+            return False
+        stretches = self._line_from(stream, at_ms)[1]
+        found = stretches.count_concerned((stretches.line.run_at(stream.id, seq, at_ms), seq))
+        if found is None:
+            return False
+        cause, stretch, is_opening = found
+        if is_opening:
+            if not stretch.closed_with or stretches.line.place(stretch.closed_with)[0] == stretch.start[0]:
+                return False
+            count, difference = stretch.first, stretch.while_closed
+        else:
+            read_contents(self._archive.db, [(stretches, stretch)])
+            if not (stretch.last and stretch.is_bridged and stretch.is_whole):
+                return False
+            count, difference = stretch.last, stretch.sums(stretch.last).unexplained or 0
+        if difference:  # As a rule it has been raised already, but no alarm may be answered before it is.
+            self._tray_differs(stream, cause.seq, count, difference)
+        return True
+
     def _may_not_know_the_last_close(self, stream: Stream, opened: Event) -> bool:
         return opened.get("while_closed") is None or self._archive.journals_of(stream.table) > 1
+
+    def _may_have_forgotten(self, stream: Stream) -> bool:
+        return self._archive.journals_of(stream.table) > 1 or bool(trays.restored(self._archive.db, [stream.id]))
 
     def _signatures(self, stream: Stream, event: Event) -> None:
         by = event["by"]
@@ -83,14 +108,14 @@ class BookAlarms:
         simulated = any(each.simulated for each in journals if each.stream == stream.id)
         found = (self._archive.stream(each.table, each.journal) for each in journals if each.simulated == simulated)
         streams = {each.id: each for each in found if each}
-        books = trays.books(db, list(streams), from_ms, ENDLESS)
+        books = trays.books(db, [list(streams)], from_ms, ENDLESS)
         return streams, Stretches(Line([books[each] for each in streams]))
 
     def _mended(self, stream: Stream, event: Event, concerns: int) -> None:
         """Judges again a count that an amendment or a late entry bears on, if its table cannot."""
         db, seq, at_ms = self._archive.db, event["seq"], epoch_ms(event["time"])
         count = trays.find_count(db, stream.id, concerns, None) if 0 < concerns < ENDLESS else None
-        if not ((count and count.kind == "table_opened") or trays.restored(db, [stream.id])):
+        if not ((count and count.kind == "table_opened") or self._may_have_forgotten(stream)):
             return
         _streams, stretches = self._line_from(stream, count.at_ms if count else at_ms)
         for each in stretches.of_play:

@@ -11,13 +11,14 @@ from croupier.pit.archive.reads import of_round, of_staff
 from croupier.pit.archive.writer import Archive
 from croupier.pit.oversight import approval
 from croupier.pit.oversight.book_alarms import BookAlarms
+from croupier.pit.oversight.forgetful_tables import ForgetfulTable
 from croupier.pit.oversight.house_rules import CLOCKS_DIFFER_MS, HouseRules
 
-_WIRED_KEY: Final = "dealer/(key)"
+_DEVICES: Final = ("dealer/(key)", "dealer/(sensor)")
 # When the dealer who is signed on makes these, the alarm about their stint covers them.
 _OF_DEALING: Final = (
     *("bet_keyed", "decision_made", "dealer_intervened", "play_resumed", "question_answered"),
-    *("action_refused", "shoe_changed"),
+    *("action_refused", "shoe_changed", "bet_followed", "win_keyed", "round_revised", "round_adjusted"),
 )
 
 
@@ -28,12 +29,18 @@ class Oversight:
         self._archive, self._alarms, self._rules = archive, alarms, rules
         self.approval = approval.Approval(archive, alarms, rules)
         self._books = BookAlarms(archive, alarms, rules.alert_cash)
+        self.forgetful = ForgetfulTable(archive, self._books)
         self._known_ms = 0
         self._last: tuple[int, str | None, int] | None = None  # a stream, a name, and a round that an alarm covers
 
     def judge(self, stream: Stream, event: Mapping[str, Any]) -> None:
         least, roster = self._rules.alert_adjustment, self._rules.roster
-        if event["type"] == "round_adjusted" and least and self._is_recent(stream, event):
+        if (
+            event["type"] == "round_adjusted"
+            and not event.get("keyed_win")
+            and least
+            and self._is_recent(stream, event)
+        ):
             self._adjusted(stream, event, least)
         if roster is None:
             return
@@ -82,7 +89,7 @@ class Oversight:
 def _sender_of(event: Mapping[str, Any]) -> tuple[str, str] | None:
     """The role and name of the command that made it."""
     by = event.get("by")
-    if not isinstance(by, str) or by == _WIRED_KEY:
+    if not isinstance(by, str) or by in _DEVICES:
         return None
     if event["type"] in _OF_DEALING and by == f"dealer/{event.get('dealer')}":
         return None

@@ -87,6 +87,12 @@ class Follower:
         """Holds what the table last said that it runs against a new roster. Says whether it did."""
         return self.stream is not None and self.caught_up and self._oversight.approval.review(self.stream)
 
+    def answers(self, tray_alarms: list[int], now_s: float) -> list[bytes]:
+        """Commands that answer those of the table's `tray_differs` which come only from what it has forgotten."""
+        if self.stream is None or not self.caught_up:
+            return []
+        return list(self._oversight.forgetful.answers(self.stream, tray_alarms, now_s))
+
     @property
     def lagging(self) -> bool:
         """Whether `behind` is more than events that are on their way."""

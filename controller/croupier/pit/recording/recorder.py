@@ -15,6 +15,7 @@ from typing import Final, NamedTuple
 from croupier.config.table import check_table_id
 from croupier.messages.topics import Topics
 from croupier.pit.alarms.announcer import EVERY_ALARM, Announcer, Sender
+from croupier.pit.alarms.notifying_duty import NotifyingDuty
 from croupier.pit.archive.engines.database import UnavailableError
 from croupier.pit.archive.writer import Archive
 from croupier.pit.board import Board
@@ -63,7 +64,7 @@ class Recorder:
         self.archive, self.who, self._clock_s = archive, who, clock_s
         self._share = re.compile("|".join(map(fnmatch.translate, share)))
         self.board, self.inbox = Board(), Inbox()
-        self._announcer = Announcer(archive)
+        self._announcer, self._notifying = Announcer(archive), NotifyingDuty(archive, self.board, share)
         self._floor_duties = FloorDuties(
             archive, self.board, self._rules, self._announcer, mark_file, certificate_ends_ms
         )
@@ -162,6 +163,7 @@ class Recorder:
             self._changed.update(self._at_two_tables.raise_due(self.archive, self.watches, now_s))
             self._ask(now_s)
             self.archive.commit()
+            self._notifying.tend(now_s)
         self._send_suspensions(now_s)
         self._show(now_s)
         if sender := self._sender:
@@ -263,6 +265,12 @@ class Recorder:
             ask = each.follower.due(now_s) if each.worth_asking else None
             if each.follower.review() or each.follower.behind != behind:
                 self._changed.add(table)
+            if each.tray_alarms and not each.doubted:
+                answers = each.follower.answers(each.tray_alarms, now_s)
+                self.archive.commit()  # Any alarm of the pit's own must be safe before the table's is answered.
+                for answer in answers:
+                    sender.publish(Topics(table).command("pit", self.who), answer)
+                    self._changed.add(table)
             if ask and sender.publish(Topics(table).command("pit", self.who), ask.encode()):
                 ask.sent, ask.sent_s, self._asking[table] = ask.sent + 1, now_s, now_s
                 self._changed.add(table)

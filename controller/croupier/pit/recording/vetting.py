@@ -12,7 +12,8 @@ from croupier.messages.payload import VERSION, Payload
 from croupier.messages.reply import Head
 from croupier.words import Words
 
-MAX_BYTES: Final = {"link": 16, "status": 1024, "event": 64 * 1024, "state": 128 * 1024, "reply": 16 * 1024 * 1024}
+# Seven seats, each split into four doubled hands and followed by three bettors, settle in some 300 lines of 230 bytes.
+MAX_BYTES: Final = {"link": 16, "status": 1024, "event": 256 * 1024, "state": 512 * 1024, "reply": 16 * 1024 * 1024}
 MAX_PAGE: Final = 1000
 
 Why = Literal["malformed", "oversized", "newer_version", "wrong_table", "overflow"]

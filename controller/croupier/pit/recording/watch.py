@@ -68,6 +68,11 @@ class Watch:
         return self._glance.suspended if self._glance else None
 
     @property
+    def tray_alarms(self) -> list[int]:
+        """The table's own that are open."""
+        return [each.alarm for each in self._glance.alarms if each.code == "tray_differs"] if self._glance else []
+
+    @property
     def worth_asking(self) -> bool:
         """A last will can overtake the status that follows it, so events count for more than "offline"."""
         return self._status is None or self._status[0] or self._published_since_status

@@ -28,13 +28,17 @@ def layouts(events: Iterable[Fields], game: str) -> Iterator[dict[str, Any] | No
         before = now
 
 
+def _place_of(stake: Fields) -> tuple[int, str, int]:
+    return stake["seat"], stake["spot"], stake.get("hand") or 1
+
+
 class PastFelt:
     def __init__(self, game: str) -> None:
         self._game, self._spec = GAMES.get(game), spec_of(game)
         self._cards: dict[int, dict[str, Any]] = {}  # by `n`
         self._published: Layout | None = None  # The layout of the round's end, until a revision changes a card.
         self._given_up: set[tuple[int, str]] = set()
-        self._stakes: dict[tuple[int, str], dict[str, Any]] = {}
+        self._stakes: dict[tuple[int, str, int], dict[str, Any]] = {}  # These are by seat, bet and hand.
         self._readings: dict[tuple[int, str], dict[str, Any]] = {}
         self._lines: dict[str, Fields] = {}
         self._as_settled: tuple[Any, ...] = ()
@@ -49,7 +53,11 @@ class PastFelt:
             case "round_started":
                 self._start(e["bets"])
             case "bet_keyed" if e["do"] == "clear_bet":
-                self._stakes.pop((e["seat"], e["spot"]), None)
+                self._stakes.pop(_place_of(e), None)
+            case "bet_followed" if e["made"]:
+                self._stake({**e, "spot": e["bet"]})
+            case "bet_followed":
+                self._stakes.pop(_place_of({**e, "spot": e["bet"]}), None)
             case "bet_keyed" | "dealer_intervened" if e["do"] == "bet":
                 self._stake(e)
             case "dealer_intervened" if e["card"]:
@@ -62,6 +70,7 @@ class PastFelt:
                 self._lines.pop(e["id"], None)
             case "round_settled" | "round_revised":
                 self._lines = {line["id"]: line for line in e["payouts"]}
+                self._drop_unpaid_follows()
                 self._published = e.get("layout")
                 self._as_settled = deepcopy((self._cards, self._published, self._stakes))
             case "round_voided":
@@ -130,21 +139,29 @@ class PastFelt:
         self._cards = {n: card for n, card in self._cards.items() if card["to"] != "burn"}
         keyed, self._stakes = self._stakes, {}
         for bet in bets:
-            spot = bet["seat"], bet["spot"]
+            spot = _place_of(bet)
             by = keyed[spot]["by"] if spot in keyed and bet["stake_from"] in ("keyed", "platform") else None
             self._stake({**bet, "by": by})
 
     def _stake(self, e: Fields) -> None:
         given = {"seat": e["seat"], "bet": e["spot"], "amount": e["amount"], "stake_from": e.get("stake_from")}
-        self._stakes[e["seat"], e["spot"]] = given | {"by": e["by"]}
+        seat, bet, hand = _place_of(e)
+        self._stakes[seat, bet, hand] = given | {"by": e["by"], "bettor": self._spec.bettor_of(bet), "hand": hand}
+
+    def _drop_unpaid_follows(self) -> None:
+        """`back` takes a follow away and names none, so the lines show which of them stood."""
+        paid = {(line["seat"], line["bet"], line["hand"]) for line in self._lines.values()}
+        follows = {stack.name for stack in self._spec.stacks if stack.matches}
+        self._stakes = {place: each for place, each in self._stakes.items() if place in paid or place[1] not in follows}
 
     def _reading(self, e: Fields) -> dict[str, Any]:
-        return self._readings.setdefault((e["seat"], e["spot"]), {"seat": e["seat"], "bet": e["spot"]})
+        whose = {"seat": e["seat"], "bet": e["spot"], "bettor": self._spec.bettor_of(e["spot"])}
+        return self._readings.setdefault((e["seat"], e["spot"]), whose)
 
     def _correct(self, e: Fields) -> None:
         change, n, self._corrected, self._published = e["change"], e["n"], True, None
         if e["spot"] and change == "strike":
-            self._stakes.pop((e["seat"], e["spot"]), None)
+            self._stakes.pop(_place_of(e), None)
         elif e["spot"]:
             self._stake(e)
         elif e["decision"]:

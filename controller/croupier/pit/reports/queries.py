@@ -10,13 +10,14 @@ from croupier.journal.times import now_ms
 from croupier.messages.story import Story
 from croupier.pit.archive.engines.database import Database
 from croupier.pit.archive.projections.hours import HOUR_MS
-from croupier.pit.archive.reads import lookup, of_round, past_alarms, pilot, reports
+from croupier.pit.archive.reads import lookup, of_round, past_alarms, pilot, reports, tips_and_jackpots
 from croupier.pit.archive.reads.reports import Period
 from croupier.pit.replay.past_felt import layouts
 from croupier.pit.reports import sheets
+from croupier.pit.reports.alarm_texts import text_of
 from croupier.pit.reports.gaps import Gap
 from croupier.pit.reports.sheets import Sheet
-from croupier.words import Words, _, joined
+from croupier.words import Language, Words, _, joined
 
 MAX_HOURS: Final = 366 * 24
 MAX_SHEET_ROWS: Final = 1_000_000  # as many as a spreadsheet opens
@@ -84,6 +85,7 @@ def report(db: Database, query: Query, gaps: Gaps = ()) -> dict[str, Any]:
         "tables": reports.takings(db, period, "table"),
         "dealers": reports.conduct(db, period),
         "payments": reports.payments(db, period),
+        "tips": [each._asdict() for each in tips_and_jackpots.by_dealer(db, period)],
         "pilot": pilot.stoppages(db, period),
         "kinds": {
             "mistakes": reports.MISTAKES,
@@ -100,9 +102,14 @@ def alarms(db: Database, query: Query, gaps: Gaps = ()) -> dict[str, Any]:
     return period.values() | {
         "code": code,
         "counts": past_alarms.counts(db, period),
-        "alarms": [each._asdict() for each in islice(past_alarms.during(db, period, code), MAX_ALARMS_SHOWN)],
+        "alarms": [_past_alarm(db, each) for each in islice(past_alarms.during(db, period, code), MAX_ALARMS_SHOWN)],
         "gaps": [gap._asdict() for gap in _gaps_in(db, period, gaps)],
     }
+
+
+def _past_alarm(db: Database, alarm: past_alarms.PastAlarm) -> dict[str, Any]:
+    """Its record stays here, since that may hold more than a page should get."""
+    return {name: value for name, value in alarm._asdict().items() if name != "about"} | {"text": text_of(db, alarm)}
 
 
 def _rounds_sheet(db: Database, period: Period, _query: Query) -> Sheet:
@@ -124,7 +131,8 @@ SHEETS: Final[dict[str, Callable[[Database, Period, Query], Sheet]]] = {
     "dealers": lambda db, period, _query: sheets.dealers(db, period),
     "payments": lambda db, period, _query: sheets.payments(db, period),
     "pilot": lambda db, period, _query: sheets.stoppages(db, period),
-    "alarms": lambda db, period, query: sheets.alarms(db, period, query.get("code") or None),
+    "alarms": lambda db, period, query: sheets.alarms(db, period, query.get("code") or None, _language(query)),
+    "tips": lambda db, period, _query: sheets.tips(db, period),
     "rounds": _rounds_sheet,
 }
 
@@ -138,9 +146,13 @@ def write_sheet(db: Database, name: str, query: Query, file: IO[bytes], gaps: Ga
 def save(sheet: Sheet, query: Query, file: IO[bytes]) -> None:
     text = io.TextIOWrapper(file, encoding="utf-8", newline="")
     try:
-        write_csv(text, *sheet, language="fr" if query.get("lang") == "fr" else "en")
+        write_csv(text, *sheet, language=_language(query))
     finally:
         text.detach()
+
+
+def _language(query: Query) -> Language:
+    return "fr" if query.get("lang") == "fr" else "en"
 
 
 def _journals(db: Database, query: Query) -> list[lookup.Journal]:

@@ -8,14 +8,17 @@ from croupier.journal.times import rfc3339
 from croupier.money import major
 from croupier.pit.archive.engines.database import Database
 from croupier.pit.archive.projections.hours import HOUR_MS
-from croupier.pit.archive.reads import past_alarms, pilot, reports
+from croupier.pit.archive.reads import past_alarms, pilot, reports, tips_and_jackpots
 from croupier.pit.archive.reads.reports import Period
+from croupier.pit.reports.alarm_texts import text_of
+from croupier.words import Language
 
 Sheet = tuple[Sequence[str], Iterator[Sequence[object]]]
 
 # A spreadsheet reads by position, so each count keeps the column in which it was released.
 _FIRST_COUNTS: Final = ("unexpected_card", "unreadable_card")
 _LAST_COUNTS: Final = ("deal_doubtful", "out_of_step", "wrong_pay", "mend")
+_AFTER_THE_DATES: Final = ("text",)
 
 
 def takings(db: Database, period: Period, by: Literal["hour", "table"]) -> Sheet:
@@ -51,6 +54,14 @@ def payments(db: Database, period: Period) -> Sheet:
     return ("dealer", "table", "simulated", "currency", "mispaid", "over", "short", "unchecked"), rows
 
 
+def tips(db: Database, period: Period) -> Sheet:
+    rows = (
+        [each.dealer, each.table, yes(each.simulated), each.currency, *majors(each.decimals, each.tips, each.jackpots)]
+        for each in tips_and_jackpots.by_dealer(db, period)
+    )
+    return ("dealer", "table", "simulated", "currency", "tips", "jackpots"), rows
+
+
 def rounds(db: Database, period: Period) -> Sheet:
     header = ("table", "journal", "simulated", "round", "started", "ended", "result", "game", "dealer", "currency")
     rows = (
@@ -78,23 +89,31 @@ def stoppages(db: Database, period: Period) -> Sheet:
     return ("table", "simulated", "rounds", *counts, *minutes, "unended"), rows
 
 
-def alarms(db: Database, period: Period, code: str | None) -> Sheet:
+def alarms(db: Database, period: Period, code: str | None, language: Language) -> Sheet:
     header = ("raised", "table", "journal", "simulated", "round", "code", "raised_by", "held", "dealer")
+
+    def told(alarm: past_alarms.PastAlarm) -> str | None:
+        text = text_of(db, alarm)
+        return text.in_(language) if text else None
+
     rows = (
         [
             *(rfc3339(each.at_ms), each.table, each.journal, yes(each.simulated), each.round, each.code, each.of),
             *(yes(each.held), each.dealer, each.ended_ms and rfc3339(each.ended_ms), each.by, each.reason),
+            told(each),
         ]
         for each in past_alarms.during(db, period, code)
     )
-    return (*header, "ended", "answered_by", "reason"), rows
+    return (*header, "ended", "answered_by", "reason", "text"), rows
 
 
 def dated(sheet: Sheet, period: Period, incomplete: Sequence[str]) -> Sheet:
     """Every row says what it covers, since a row is what gets pasted elsewhere."""
     header, rows = sheet
     covers = [*map(rfc3339, (period.from_ms, period.to_ms, period.as_of_ms)), lacking(incomplete)]
-    return (*header, "from", "to", "as_of", "incomplete_tables"), ([*row, *covers] for row in rows)
+    at = len([name for name in header if name not in _AFTER_THE_DATES])
+    names = (*header[:at], "from", "to", "as_of", "incomplete_tables", *header[at:])
+    return names, ([*row[:at], *covers, *row[at:]] for row in rows)
 
 
 def lacking(tables: Sequence[str]) -> str:

@@ -63,7 +63,7 @@ class Site:
         self._query_threads = QueryThreads(recorder)
         self._day = DayAnswers(Calendar(keys))
         self._actions = Actions(recorder, self._query_threads, self._day)
-        self._zone = str(keys.timezone) if "timezone" in keys.model_fields_set else None
+        self._zone = str(keys.timezone)
         self._answers = queries.ANSWERS | versions.ANSWERS | self._day.by_name
         self._sheets = dict.fromkeys(queries.SHEETS, queries.write_sheet) | dict.fromkeys(SHEETS, self._day.write_sheet)
         add_redirect(app, "/", "/pit")
@@ -93,7 +93,7 @@ class Site:
     async def _who(self, request: web.Request) -> web.Response:
         if self._demo and is_local(request) and not self._sign_ins.find(request.cookies.get(COOKIE, "")):
             return await self._enter(request, "Visitor", "demo")
-        return _welcome(self._visit(request))
+        return _welcome(self._visit(request), self._zone)
 
     async def _sign_in(self, request: web.Request) -> web.Response:
         try:
@@ -113,7 +113,7 @@ class Site:
         log.info("%s signed in from %s.", visit.person.name, request.remote)
         if relieved := self._sign_ins.find(request.cookies.get(COOKIE, "")):
             await self._sign_ins.sign_out(relieved)
-        response = _welcome(visit)
+        response = _welcome(visit, self._zone)
         secure = request.headers.get("Origin", "").startswith("https:")
         response.set_cookie(COOKIE, visit.token, path="/pit", httponly=True, samesite="Strict", secure=secure or None)
         return response
@@ -206,10 +206,10 @@ class Site:
             peer.send({"type": "state", "table": shown.table, "text": state and state.decode(errors="replace")})
 
 
-def _welcome(visit: SignIn) -> web.Response:
+def _welcome(visit: SignIn, zone: str) -> web.Response:
     names = {"codes": NAMES, "specs": [game.widest_spec() for game in GAMES.values()]}
     rights = {"rights": visit.rights, "read_only": visit.rights.read_only}
-    return _json({"ok": True, "name": visit.person.name, **rights, **names})
+    return _json({"ok": True, "name": visit.person.name, "zone": zone, **rights, **names})
 
 
 def _json(body: Mapping[str, Any]) -> web.Response:

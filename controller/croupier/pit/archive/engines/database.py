@@ -83,6 +83,18 @@ class Engine(Database):
     def create(self, statement: str) -> None: ...
 
     @abstractmethod
+    def drop_views(self) -> None:
+        """For an earlier release to make its own, which it cannot do over views that have more columns."""
+
+    @abstractmethod
+    def drop(self, table: str) -> None:
+        """Any view that reads it goes too, until `add_views`."""
+
+    @abstractmethod
+    def lease(self, duty: str, holder: str, now_ms: int, until_ms: int) -> bool:
+        """Takes or renews a duty that only one pit should do. False while another holds it. Use it after a commit."""
+
+    @abstractmethod
     def add_views(self) -> None:
         """For outside tools, once every projection is there."""
 

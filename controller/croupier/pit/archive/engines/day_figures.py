@@ -12,6 +12,7 @@ LATER_AMOUNTS: Final = (
     *("corrected_drop", "corrected_win", "corrected_unexplained"),
 )
 
+LAST_AMOUNTS: Final = ("tips", "jackpots", "corrected_tips", "corrected_jackpots")
 SCHEMA: Final = (
     f"""CREATE TABLE IF NOT EXISTS day_figures (
         day TEXT NOT NULL, stream INTEGER NOT NULL, game TEXT, currency TEXT NOT NULL, decimals INTEGER NOT NULL,
@@ -22,7 +23,7 @@ SCHEMA: Final = (
         calendar TEXT NOT NULL, record INTEGER NOT NULL, as_of_ms INTEGER NOT NULL
     )""",
     f"""ALTER TABLE day_figures ADD COLUMN IF NOT EXISTS corrected_ms INTEGER,
-        {", ".join(f"ADD COLUMN IF NOT EXISTS {name} TOTAL" for name in LATER_AMOUNTS)}""",
+        {", ".join(f"ADD COLUMN IF NOT EXISTS {name} TOTAL" for name in (*LATER_AMOUNTS, *LAST_AMOUNTS))}""",
     "ALTER TABLE day_figures DROP CONSTRAINT IF EXISTS day_figures_pkey",  # a closed day may have two rows for a stream
     "CREATE INDEX IF NOT EXISTS day_figures_by_day ON day_figures (day)",
     "DELETE FROM day_figures_made",  # so that every day is worked out again

@@ -64,6 +64,9 @@ _REFUSALS: Final = {
     r"invalid \w+ value|invalid (?:integer value|port number)|could not match \d+": "the URL",
 }
 
+_LEASES: Final = """CREATE TABLE IF NOT EXISTS leases (
+    duty TEXT PRIMARY KEY, holder TEXT NOT NULL, until_ms INTEGER NOT NULL
+)"""
 _PASSING: Final = (psycopg.OperationalError, psycopg.errors.ReadOnlySqlTransaction)
 
 _OWN_WORDS: Final = {
@@ -184,12 +187,30 @@ class Postgres(Engine):
         self.script(_in_own_words(statement)[0])
 
     def add_views(self) -> None:
-        """They are made again only when one is lacking, since a report that is reading one keeps the pit waiting."""
-        if not all(self._has("croupier_reports", name) for name in VIEWS):
-            for statement in day_figures.SCHEMA:
+        """They are made again only if one has changed or gone, since a report that reads one keeps the pit waiting."""
+        views = ";".join(f"CREATE OR REPLACE VIEW croupier_reports.{name} AS {VIEWS[name]}" for name in VIEWS)
+        version = f"version {zlib.crc32(views.encode()):08x}"
+        made = self.value(
+            "SELECT obj_description(oid, 'pg_namespace') FROM pg_namespace WHERE nspname = 'croupier_reports'"
+        )
+        if made != version or not all(self._has("croupier_reports", name) for name in VIEWS):
+            for statement in (*day_figures.SCHEMA, _LEASES):
                 self.create(statement)
             self.script("CREATE SCHEMA IF NOT EXISTS croupier_reports")
-            self.script(";".join(f"CREATE OR REPLACE VIEW croupier_reports.{name} AS {VIEWS[name]}" for name in VIEWS))
+            self.script(f"{views}; COMMENT ON SCHEMA croupier_reports IS '{version}'")
+
+    def drop_views(self) -> None:
+        self.script(f"DROP VIEW IF EXISTS {', '.join(f'croupier_reports.{name}' for name in VIEWS)}")
+        self.script("COMMENT ON SCHEMA croupier_reports IS NULL")
+
+    def drop(self, table: str) -> None:
+        self.script(f"DROP TABLE IF EXISTS {table} CASCADE")
+
+    def lease(self, duty: str, holder: str, now_ms: int, until_ms: int) -> bool:
+        query = """INSERT INTO leases VALUES (?, ?, ?) ON CONFLICT (duty) DO UPDATE
+            SET holder = excluded.holder, until_ms = excluded.until_ms
+            WHERE leases.holder = excluded.holder OR leases.until_ms <= ? RETURNING 1"""
+        return bool(self.rows(query, (duty, holder, until_ms, now_ms)))
 
     def has_table(self, name: str) -> bool:
         return self._has("croupier", name)

@@ -66,6 +66,16 @@ class Sqlite(Engine):
     def create(self, statement: str) -> None:
         self.write(statement)
 
+    def drop_views(self) -> None:
+        """A file has none."""
+
+    def drop(self, table: str) -> None:
+        self.write(f"DROP TABLE IF EXISTS {table}")
+
+    def lease(self, duty: str, holder: str, now_ms: int, until_ms: int) -> bool:
+        """No other pit can have the file open."""
+        return True
+
     def add_views(self) -> None:
         """A file is for the pit alone."""
 

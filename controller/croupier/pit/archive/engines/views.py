@@ -2,7 +2,8 @@
 
 from typing import Final
 
-from croupier.pit.archive.engines.day_figures import AMOUNTS, LATER_AMOUNTS
+from croupier.pit.archive.engines.day_figures import AMOUNTS, LAST_AMOUNTS, LATER_AMOUNTS
+from croupier.pit.archive.projections.trays import follows_a_restore, really_happened
 
 
 def _time(at_ms: str) -> str:
@@ -37,31 +38,48 @@ _OF_TABLE: Final = "table_id, journal, simulated = 1 AS simulated"
 # PostgreSQL reads no JSON that holds a NUL. An escaped backslash is matched first, so that it begins no other escape.
 _EVENT: Final = r"replace(replace(body, '\\', '\u005c'), '\u0000', '\ufffd')::json"
 
+_AGAIN: Final = f"entries_again AS again WHERE {follows_a_restore('again')}"
+_BETTOR: Final = "coalesce(line ->> 'bettor', 'seat')"
+
 VIEWS: Final = {
+    # A round whose number a restored journal used again has a second row, without its start or its adjustments.
     "rounds": f"""SELECT {_OF_TABLE}, round, {_time("at_ms")} AS started, {_time("ended_ms")} AS ended, result, game,
             dealer, currency, stakes, known AS stakes_known, {_major("staked")} AS staked, {_major("house")} AS house,
             {_major("adjusted")} AS adjusted
-        FROM rounds JOIN streams ON streams.id = stream""",
+        FROM (SELECT stream, round, at_ms, ended_ms, result, game, dealer, currency, decimals, stakes, known, staked,
+                  house, adjusted FROM rounds
+              UNION ALL SELECT stream, round, NULL, at_ms, 'settled',
+                  (SELECT game FROM rounds WHERE stream = again.stream AND round = again.round), nullif(dealer, ''),
+                  currency, decimals, stakes, known, staked, amount, 0
+              FROM (SELECT * FROM {_AGAIN} UNION ALL SELECT * FROM entries
+                    WHERE stream IN (SELECT stream FROM table_starts WHERE is_variant = 1)) AS again
+              WHERE kind = 'settled' AND NOT EXISTS (
+                  SELECT 1 FROM rounds WHERE (stream, round, ended_ms) = (again.stream, again.round, again.at_ms))
+        ) AS every_round JOIN streams ON streams.id = stream""",
     "payout_lines": f"""SELECT {_OF_TABLE}, entries.round, {_time("entries.at_ms")} AS ended,
             nullif(dealer, '') AS dealer, line ->> 'id' AS line, (line ->> 'seat')::numeric AS seat,
             (line ->> 'hand')::numeric AS hand, line ->> 'bet' AS bet,
-            event -> 'players' ->> (line ->> 'seat') AS player,
+            CASE {_BETTOR} WHEN 'seat' THEN event -> 'players' ->> (line ->> 'seat')
+                ELSE event -> 'players_behind' ->> ((line ->> 'seat') || '.' || {_BETTOR}) END AS player,
             line ->> 'outcome' AS outcome, line ->> 'odds' AS odds, currency,
-            {_major("(line ->> 'stake')::numeric")} AS stake, {_major("(line ->> 'net')::numeric")} AS net
-        FROM entries JOIN streams ON streams.id = entries.stream JOIN records ON records.id = record,
+            {_major("(line ->> 'stake')::numeric")} AS stake, {_major("(line ->> 'net')::numeric")} AS net,
+            {_BETTOR} AS bettor, line ->> 'row' AS pay_row,
+            {_major("coalesce((line ->> 'cage')::numeric, 0)")} AS cage
+        FROM (SELECT * FROM entries UNION ALL SELECT * FROM {_AGAIN}) AS entries
+            JOIN streams ON streams.id = entries.stream JOIN records ON records.id = record,
             LATERAL (SELECT {_EVENT} AS event) AS parsed, json_array_elements(event -> 'payouts') AS line
         WHERE entries.kind = 'settled'""",
     "table_days": f"""SELECT {_OF_TABLE}, day::date, game, currency, {_time("opened_ms")} AS opened,
             {_time("closed_ms")} AS closed, {", ".join(f"{_major(name)} AS {name}" for name in AMOUNTS)},
             drop_from, notes, {_time("as_of_ms")} AS as_of,
             {", ".join(f"{_major(name)} AS {name}" for name in LATER_AMOUNTS)}, {_time("corrected_ms")} AS corrected,
-            {_hold("")} AS hold_percent, {_time("closed_days.at_ms")} AS day_closed, signed_by AS day_closed_by
+            {_hold("")} AS hold_percent, {_time("closed_days.at_ms")} AS day_closed, signed_by AS day_closed_by,
+            {", ".join(f"{_major(name)} AS {name}" for name in LAST_AMOUNTS)}
         FROM day_figures JOIN streams ON streams.id = stream LEFT JOIN closed_days USING (day), day_figures_made""",
     "tables_to_date": _to_date("table_id, game"),
     "games_to_date": _to_date("game"),
     "buy_ins": f"""SELECT {_OF_TABLE}, {_time("at_ms")} AS time, entry, seat, player, currency,
             {_major(_AS_AMENDED)} AS amount, signed_by AS by, nullif(dealer, '') AS dealer
         FROM buy_ins JOIN streams ON streams.id = stream
-        WHERE is_variant = 0 OR EXISTS (SELECT 1 FROM table_starts WHERE table_starts.stream = buy_ins.stream
-            AND table_starts.is_variant = 1 AND table_starts.at_ms <= buy_ins.at_ms)""",
+        WHERE {really_happened("buy_ins")}""",
 }

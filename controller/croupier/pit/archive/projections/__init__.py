@@ -9,6 +9,7 @@ from croupier.pit.archive.projections import (
     administration,
     alarms,
     entries,
+    entries_again,
     hours,
     players,
     rounds,
@@ -16,6 +17,7 @@ from croupier.pit.archive.projections import (
     statuses,
     stoppages,
     streams,
+    tips_and_jackpots,
     trays,
 )
 from croupier.pit.archive.projections.projection import Body, Projection
@@ -31,6 +33,8 @@ LATER: Final = (
     players.PROJECTION,
     administration.PROJECTION,
     stoppages.PROJECTION,
+    entries_again.PROJECTION,
+    tips_and_jackpots.PROJECTION,
 )
 
 # Stored archives have this table under the name `ledgers`, so it keeps that name.

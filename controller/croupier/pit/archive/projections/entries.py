@@ -1,5 +1,7 @@
 """What reports count, event by event, so that a period can end at any instant and at any record."""
 
+from collections.abc import Iterable
+from functools import partial
 from typing import Final, Literal, NamedTuple
 
 from croupier.journal.times import epoch_ms
@@ -7,15 +9,6 @@ from croupier.messages.topics import MAX_NAME
 from croupier.pit.archive.engines.database import Database
 from croupier.pit.archive.projections.projection import Body, Projection
 from croupier.pit.archive.records import Record
-
-_SCHEMA: Final = (
-    """CREATE TABLE entries (
-        record INTEGER PRIMARY KEY, stream INTEGER NOT NULL, round INTEGER NOT NULL, at_ms INTEGER NOT NULL,
-        dealer TEXT NOT NULL, kind TEXT NOT NULL, what TEXT NOT NULL, amount INTEGER, currency TEXT, decimals INTEGER,
-        stakes INTEGER, known INTEGER, staked INTEGER
-    )""",
-    "CREATE INDEX entries_by_time ON entries (kind, at_ms)",
-)
 
 # The field that says which kind of incident an event is, if its type does not.
 INCIDENTS: Final = {
@@ -28,6 +21,13 @@ INCIDENTS: Final = {
     "round_corrected": "type",
     "round_voided": "type",
 }
+
+
+def schema_of(table: str) -> tuple[str, str]:
+    columns = """record INTEGER PRIMARY KEY, stream INTEGER NOT NULL, round INTEGER NOT NULL, at_ms INTEGER NOT NULL,
+        dealer TEXT NOT NULL, kind TEXT NOT NULL, what TEXT NOT NULL, amount INTEGER, currency TEXT, decimals INTEGER,
+        stakes INTEGER, known INTEGER, staked INTEGER"""
+    return f"CREATE TABLE {table} ({columns})", f"CREATE INDEX {table}_by_time ON {table} (kind, at_ms)"
 
 
 class ReportedEvent(NamedTuple):
@@ -47,12 +47,27 @@ def dealer_of(event: Body) -> str:
     return str(event.get("dealer") or "")[:MAX_NAME]
 
 
+def from_the_cage(paid: Body) -> int:
+    """The part of a line or an adjustment that is a jackpot. The cage pays it, so it is no part of a table's result."""
+    cage = paid.get("cage")
+    return cage if isinstance(cage, int) and abs(cage) < 2**53 else 0
+
+
+def won_by_the_house(lines: Iterable[Body]) -> int:
+    """A line whose stake is unknown counts for nothing."""
+    return sum(from_the_cage(line) - line["net"] for line in lines if line["net"] is not None)
+
+
+def adjusted_for_the_house(adjustment: Body) -> int:
+    amount: int = adjustment["amount"]
+    return from_the_cage(adjustment) - amount
+
+
 def settlement(event: Body) -> tuple[int, str, int, int, int, int]:
     """An entry's fields from `amount` on."""
     lines = event["payouts"]
     known = [line["stake"] for line in lines if line["stake"] is not None]
-    house = -sum(line["net"] or 0 for line in lines)
-    return house, event["currency"], event["decimals"], len(lines), len(known), sum(known)
+    return won_by_the_house(lines), event["currency"], event["decimals"], len(lines), len(known), sum(known)
 
 
 def reported_event(event: Body) -> ReportedEvent | None:
@@ -60,7 +75,8 @@ def reported_event(event: Body) -> ReportedEvent | None:
     if kind == "round_settled":
         return ReportedEvent._make((*when, "settled", kind, *settlement(event)))
     if kind == "round_adjusted":
-        return ReportedEvent(*when, "adjusted", kind, -event["amount"])
+        what = "keyed_win" if event.get("keyed_win") else kind
+        return ReportedEvent(*when, "adjusted", what, adjusted_for_the_house(event))
     if kind == "payment_checked":
         return _payment(event, *when)
     # A supervisor's or a platform's refused command says nothing of the dealer.
@@ -79,18 +95,18 @@ def _payment(event: Body, at_ms: int, dealer: str) -> ReportedEvent | None:
     return None
 
 
-def _enter(db: Database, record: Record, event: Body) -> None:
+def enter_in(table: str, db: Database, record: Record, event: Body) -> None:
     if entry := reported_event(event):
         db.write(
-            f"INSERT INTO entries VALUES (?, ?, ?{', ?' * len(entry)})",
+            f"INSERT INTO {table} VALUES (?, ?, ?{', ?' * len(entry)})",
             (record.id, record.stream, record.round, *entry),
         )
 
 
 PROJECTION: Final = Projection(
     "entries",
-    _SCHEMA,
+    schema_of("entries"),
     {"entries": "record"},
-    _enter,
+    partial(enter_in, "entries"),
     (*INCIDENTS, "round_settled", "round_adjusted", "payment_checked"),
 )

@@ -4,12 +4,14 @@ A restored journal uses numbers again, so its events are taken even where the ar
 """
 
 import hashlib
-from typing import Final
+from collections.abc import Iterable
+from typing import Final, NamedTuple
 
 from pydantic_core import to_json
 
 from croupier.journal.times import epoch_ms
 from croupier.pit.archive.engines.database import Database
+from croupier.pit.archive.projections.entries import adjusted_for_the_house, from_the_cage, won_by_the_house
 from croupier.pit.archive.projections.fields import Fields, Reference, Whole, read
 from croupier.pit.archive.projections.projection import Body, Projection
 from croupier.pit.archive.records import Record
@@ -18,81 +20,130 @@ SHOE_ENDS: Final = ("new_shoe", "check_deck")  # not the cut card, after which a
 
 _SCHEMA: Final = (
     """CREATE TABLE seatings (
-        stream INTEGER NOT NULL, seat INTEGER NOT NULL, seq INTEGER NOT NULL, at_ms INTEGER NOT NULL,
-        player TEXT NOT NULL, sits INTEGER NOT NULL, record INTEGER NOT NULL, is_variant INTEGER NOT NULL,
-        PRIMARY KEY (stream, seat, seq, at_ms)
+        stream INTEGER NOT NULL, seat INTEGER NOT NULL, bettor TEXT NOT NULL, seq INTEGER NOT NULL,
+        at_ms INTEGER NOT NULL, player TEXT NOT NULL, sits INTEGER NOT NULL, record INTEGER NOT NULL,
+        is_variant INTEGER NOT NULL, PRIMARY KEY (stream, seat, bettor, seq, at_ms)
     ) WITHOUT ROWID""",
     "CREATE INDEX seatings_by_time ON seatings (at_ms)",
     "CREATE INDEX seatings_by_player ON seatings (player, at_ms)",
     # `stakes` is a JSON object of each bet's sum, null where that is unknown. `house` is what the house won.
     """CREATE TABLE rated_rounds (
-        stream INTEGER NOT NULL, seat INTEGER NOT NULL, seq INTEGER NOT NULL, round INTEGER NOT NULL,
-        at_ms INTEGER NOT NULL, player TEXT NOT NULL, currency TEXT NOT NULL, decimals INTEGER NOT NULL,
-        stakes TEXT NOT NULL, house INTEGER NOT NULL, is_variant INTEGER NOT NULL,
-        PRIMARY KEY (stream, seat, seq, at_ms)
+        stream INTEGER NOT NULL, seat INTEGER NOT NULL, bettor TEXT NOT NULL, seq INTEGER NOT NULL,
+        round INTEGER NOT NULL, at_ms INTEGER NOT NULL, player TEXT NOT NULL, currency TEXT NOT NULL,
+        decimals INTEGER NOT NULL, stakes TEXT NOT NULL, house INTEGER NOT NULL, jackpots TOTAL NOT NULL,
+        is_variant INTEGER NOT NULL, PRIMARY KEY (stream, seat, bettor, seq, at_ms)
+    ) WITHOUT ROWID""",
+    """CREATE TABLE bettors_adjustments (
+        stream INTEGER NOT NULL, round INTEGER NOT NULL, seq INTEGER NOT NULL, at_ms INTEGER NOT NULL,
+        seat INTEGER NOT NULL, bettor TEXT NOT NULL, house INTEGER NOT NULL, jackpots INTEGER NOT NULL,
+        is_variant INTEGER NOT NULL, PRIMARY KEY (stream, round, seq, at_ms)
     ) WITHOUT ROWID""",
     # Rounds with one `digest` had one game and the same rules.
     """CREATE TABLE round_rules (
         stream INTEGER NOT NULL, round INTEGER NOT NULL, digest INTEGER NOT NULL, PRIMARY KEY (stream, round)
     ) WITHOUT ROWID""",
-    # By the first round of each.
-    "CREATE TABLE shoes (stream INTEGER NOT NULL, round INTEGER NOT NULL, PRIMARY KEY (stream, round)) WITHOUT ROWID",
+    # Each shoe is known by its first round.
+    """CREATE TABLE shoes (
+        stream INTEGER NOT NULL, round INTEGER NOT NULL, seq INTEGER NOT NULL, at_ms INTEGER NOT NULL,
+        is_variant INTEGER NOT NULL, PRIMARY KEY (stream, round, seq, at_ms)
+    ) WITHOUT ROWID""",
 )
+_KEYS: Final = {
+    "seatings": "stream, seat, bettor, seq, at_ms",
+    "rated_rounds": "stream, seat, bettor, seq, at_ms",
+    "bettors_adjustments": "stream, round, seq, at_ms",
+    "round_rules": "stream, round",
+    "shoes": "stream, round, seq, at_ms",
+}
 
 
-class _Seating(Fields):
+class Position(NamedTuple):
+    """A seat's own player, or someone else who bets on that seat's hand."""
+
+    seat: int
+    bettor: str = "seat"
+
+    @classmethod
+    def of(cls, paid: Body) -> "Position":
+        """Reads it from a line or an adjustment. Those of an earlier release name no bettor."""
+        return cls(paid["seat"], str(paid.get("bettor") or "seat"))
+
+    @property
+    def key(self) -> str:
+        """How an event names it among others, as "1" or "1.behind"."""
+        return str(self.seat) if self.bettor == "seat" else f"{self.seat}.{self.bettor}"
+
+
+class _Bettor(Fields):
     seat: Whole
+    bettor: Reference = "seat"
+
+
+class _Seating(_Bettor):
     player: Reference
 
 
-def stakes_of(settled: Body, seat: int) -> tuple[dict[str, int | None], int]:
-    """A seat's stakes by bet, and what the house won of those that are known."""
+def lines_of(settled: Body, position: Position) -> list[Body]:
+    return [line for line in settled["payouts"] if Position.of(line) == position]
+
+
+def stakes_of(lines: Iterable[Body]) -> dict[str, int | None]:
+    """Adds up their stakes by bet."""
     stakes: dict[str, int | None] = {}
-    lines = [line for line in settled["payouts"] if line["seat"] == seat]
     for line in lines:
         so_far = stakes.get(line["bet"], 0)
         stakes[line["bet"]] = None if so_far is None or line["stake"] is None else so_far + line["stake"]
-    return stakes, -sum(line["net"] or 0 for line in lines)
+    return stakes
 
 
-def players_of(settled: Body) -> dict[int, str]:
-    given = settled.get("players")
-    seats = {str(line["seat"]) for line in settled["payouts"]}
+def players_of(settled: Body) -> dict[Position, str]:
+    """The rated players who have a line in this settlement."""
+    given = (settled.get("players"), settled.get("players_behind"))
+    numbers = {key: number for each in given if isinstance(each, dict) for key, number in each.items()}
+    positions = dict.fromkeys(map(Position.of, settled["payouts"])) if numbers else ()
     seatings = (
-        read(_Seating, {"seat": int(seat), "player": player})
-        for seat, player in (given.items() if isinstance(given, dict) else ())
-        if seat in seats
+        read(_Seating, each._asdict() | {"player": numbers[each.key]}) for each in positions if each.key in numbers
     )
-    return {each.seat: each.player for each in seatings if each}
+    return {Position(each.seat, each.bettor): each.player for each in seatings if each}
 
 
 def _enter(db: Database, record: Record, event: Body) -> None:
-    is_variant, once = int(record.kind == "variant"), "ON CONFLICT (stream, seat, seq, at_ms) DO NOTHING"
+    stream, seq, is_variant = record.stream, record.seq, int(record.kind == "variant")
+
+    def insert(table: str, *values: object) -> None:
+        places = ", ".join("?" * len(values))
+        db.write(f"INSERT INTO {table} VALUES ({places}) ON CONFLICT ({_KEYS[table]}) DO NOTHING", values)
+
     match event["type"]:
         case "round_started":
             digest = int.from_bytes(hashlib.sha256(to_json([event["game"], event["rules"]])).digest()[:6])
-            query = "INSERT INTO round_rules VALUES (?, ?, ?) ON CONFLICT (stream, round) DO NOTHING"
-            db.write(query, (record.stream, record.round, digest))
-        case "round_settled" if event.get("players"):
-            for seat, player in players_of(event).items():
-                stakes, house = stakes_of(event, seat)
-                when = (record.stream, seat, record.seq, record.round, epoch_ms(event["time"]))
-                money = (event["currency"], event["decimals"], to_json(stakes).decode(), house)
-                db.write(f"INSERT INTO rated_rounds VALUES (?{', ?' * 10}) {once}", (*when, player, *money, is_variant))
-        case "shoe_changed" if not is_variant and event["do"] in SHOE_ENDS:
-            query = "INSERT INTO shoes VALUES (?, ?) ON CONFLICT (stream, round) DO NOTHING"
-            db.write(query, (record.stream, record.round))
+            insert("round_rules", stream, record.round, digest)
+        case "round_settled":
+            for position, player in players_of(event).items():
+                lines, at_ms = lines_of(event, position), epoch_ms(event["time"])
+                money = (event["currency"], event["decimals"], to_json(stakes_of(lines)).decode())
+                results = (won_by_the_house(lines), sum(map(from_the_cage, lines)))
+                insert(
+                    "rated_rounds", stream, *position, seq, record.round, at_ms, player, *money, *results, is_variant
+                )
+        case "round_adjusted" if whose := read(_Bettor, event):
+            what = (whose.seat, whose.bettor, adjusted_for_the_house(event), from_the_cage(event))
+            insert("bettors_adjustments", stream, record.round, seq, epoch_ms(event["time"]), *what, is_variant)
+        case "shoe_changed" if event["do"] in SHOE_ENDS:
+            insert("shoes", stream, record.round, seq, epoch_ms(event["time"]), is_variant)
         case "player_seated" | "player_unseated" as kind if each := read(_Seating, event):
-            seating = (each.seat, record.seq, epoch_ms(event["time"]), each.player, int(kind == "player_seated"))
-            query = f"INSERT INTO seatings VALUES (?{', ?' * 7}) {once}"
-            db.write(query, (record.stream, *seating, record.id, is_variant))
+            what_happened = (seq, epoch_ms(event["time"]), each.player, int(kind == "player_seated"))
+            insert("seatings", stream, each.seat, each.bettor, *what_happened, record.id, is_variant)
 
 
-_KEYS: Final = {
-    "seatings": "stream, seat, seq, at_ms",
-    "rated_rounds": "stream, seat, seq, at_ms",
-    "round_rules": "stream, round",
-    "shoes": "stream, round",
-}
-_EVENTS: Final = ("round_started", "round_settled", "shoe_changed", "player_seated", "player_unseated")
-PROJECTION: Final = Projection("ratings", _SCHEMA, _KEYS, _enter, _EVENTS, ("variant",), replaces=("players",))
+_EVENTS: Final = (
+    "round_started",
+    "round_settled",
+    "round_adjusted",
+    "shoe_changed",
+    "player_seated",
+    "player_unseated",
+)
+PROJECTION: Final = Projection(
+    "bettors", _SCHEMA, _KEYS, _enter, _EVENTS, ("variant",), replaces=("players", "ratings")
+)

@@ -6,7 +6,7 @@ from croupier.journal.times import epoch_ms
 from croupier.messages.events import ROUND_ENDS
 from croupier.messages.topics import MAX_NAME
 from croupier.pit.archive.engines.database import Database
-from croupier.pit.archive.projections.entries import dealer_of, settlement
+from croupier.pit.archive.projections.entries import adjusted_for_the_house, dealer_of, settlement
 from croupier.pit.archive.projections.projection import Body, Projection
 from croupier.pit.archive.records import Record
 
@@ -37,7 +37,7 @@ def _enter(db: Database, record: Record, event: Body) -> None:
         case _:
             changes = """adjustments = adjustments + 1, adjusted = adjusted + ?,
                          currency = coalesce(currency, ?), decimals = coalesce(decimals, ?)"""
-            values = (-event["amount"], event["currency"], event["decimals"])
+            values = (adjusted_for_the_house(event), event["currency"], event["decimals"])
     db.write(
         """INSERT INTO rounds (stream, round, at_ms) VALUES (?, ?, ?)
            ON CONFLICT (stream, round) DO UPDATE SET at_ms = excluded.at_ms WHERE excluded.at_ms < rounds.at_ms""",

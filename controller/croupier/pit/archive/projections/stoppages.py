@@ -13,7 +13,7 @@ _SCHEMA: Final = (
     """CREATE TABLE stoppages (
         record INTEGER PRIMARY KEY, stream INTEGER NOT NULL, seq INTEGER NOT NULL, round INTEGER NOT NULL,
         at_ms INTEGER NOT NULL, kind TEXT NOT NULL, dealer TEXT NOT NULL, alarm INTEGER, code TEXT,
-        holds INTEGER NOT NULL, changed INTEGER NOT NULL, sender TEXT, reason TEXT
+        holds INTEGER NOT NULL, changed INTEGER NOT NULL, sender TEXT, reason TEXT, is_variant INTEGER NOT NULL
     )""",
     "CREATE INDEX stoppages_by_time ON stoppages (kind, at_ms)",
     "CREATE INDEX stoppages_by_alarm ON stoppages (stream, alarm)",
@@ -48,17 +48,28 @@ class _Stoppage(Fields):
 
 
 def _enter(db: Database, record: Record, event: Body) -> None:
-    told = read(_Stoppage, event)
+    told = read(_Stoppage, event) if event["type"] in _KINDS else None
     if told is None or (event["type"] == "dealer_intervened" and event.get("do") not in _DEALERS_CORRECTIONS):
         return
     holds = told.code in _ALWAYS_HELD if told.holds is None else told.holds
     db.write(
-        "INSERT INTO stoppages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        "INSERT INTO stoppages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
         (
             *(record.id, record.stream, record.seq, record.round, epoch_ms(event["time"]), _KINDS[event["type"]]),
-            *(dealer_of(event), told.alarm, told.code, holds, told.changed, told.by, told.reason),
+            *(
+                dealer_of(event),
+                told.alarm,
+                told.code,
+                holds,
+                told.changed,
+                told.by,
+                told.reason,
+                record.kind == "variant",
+            ),
         ),
     )
 
 
-PROJECTION: Final = Projection("stoppages", _SCHEMA, {"stoppages": "record"}, _enter, tuple(_KINDS))
+PROJECTION: Final = Projection(
+    "every_stoppage", _SCHEMA, {"stoppages": "record"}, _enter, tuple(_KINDS), ("variant",), replaces=("stoppages",)
+)

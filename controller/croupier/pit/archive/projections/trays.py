@@ -7,7 +7,7 @@ from typing import Final
 
 from croupier.journal.times import epoch_ms
 from croupier.pit.archive.engines.database import Database
-from croupier.pit.archive.projections.entries import dealer_of
+from croupier.pit.archive.projections.entries import dealer_of, from_the_cage
 from croupier.pit.archive.projections.fields import Decimals, Fields, Reference, Text, Whole, read
 from croupier.pit.archive.projections.projection import Body, Projection
 from croupier.pit.archive.records import Record
@@ -69,6 +69,24 @@ _SCHEMA: Final = (
         day TEXT PRIMARY KEY, record INTEGER NOT NULL, at_ms INTEGER NOT NULL, signed_by TEXT NOT NULL
     ) WITHOUT ROWID""",
 )
+
+
+def is_restore(start: str) -> str:
+    """An SQL condition on a row of `table_starts`. A start that only came again with other contents is no restore."""
+    return f"""{start}.is_variant = 1 AND NOT EXISTS (
+        SELECT 1 FROM table_starts AS other WHERE other.stream = {start}.stream AND other.seq = {start}.seq
+        AND other.at_ms = {start}.at_ms AND other.record < {start}.record)"""
+
+
+def follows_a_restore(row: str) -> str:
+    """An SQL condition on any row with a `stream` and an `at_ms`. Only such a variant is play, and not tampering."""
+    return f"""EXISTS (SELECT 1 FROM table_starts AS restart
+        WHERE restart.stream = {row}.stream AND restart.at_ms <= {row}.at_ms AND {is_restore("restart")})"""
+
+
+def really_happened(row: str) -> str:
+    """An SQL condition on a row that has an `is_variant` too."""
+    return f"({row}.is_variant = 0 OR {follows_a_restore(row)})"
 
 
 class _TrayFields(Fields):
@@ -167,7 +185,8 @@ def _enter_entry(db: Database, record: Record, event: Body) -> None:
 def _enter_upset(db: Database, record: Record, event: Body) -> None:
     if each := read(_Upset, event):
         mispaid = None if each.expected is None or each.seen is None else each.expected - each.seen
-        kind, amount = ("wrong_pay", mispaid) if event["type"] == "alarm_raised" else ("adjusted", -(each.amount or 0))
+        adjusted = from_the_cage(event) - (each.amount or 0)
+        kind, amount = ("wrong_pay", mispaid) if event["type"] == "alarm_raised" else ("adjusted", adjusted)
         db.write(
             f"INSERT INTO upsets VALUES (?{', ?' * 10}) ON CONFLICT (stream, at_ms, seq) DO NOTHING",
             (

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from croupier.pit.archive.engines.database import Database
+from croupier.pit.archive.reads.batches import ENDLESS
 from croupier.pit.archive.records import COLUMNS, Record
 
 
@@ -23,13 +24,20 @@ def notes(db: Database, stream: int, number: int) -> list[dict[str, Any]]:
 
 def unanswered_adjustments(db: Database, stream: int, number: int) -> list[dict[str, Any]]:
     """Those that have reached the archive since an alarm about the round's adjustments was last acknowledged."""
-    query = """SELECT kind, body FROM records INDEXED BY by_round WHERE stream = ? AND round = ?
+    return adjustments_of_alarm(db, stream, number, ENDLESS)
+
+
+def adjustments_of_alarm(db: Database, stream: int, number: int, alarm: int) -> list[dict[str, Any]]:
+    """Those that an alarm about a round's adjustments took in. A keyed bet's late win is routine, and is not one."""
+    query = """SELECT id, kind, body FROM records INDEXED BY by_round WHERE stream = ? AND round = ?
                AND kind IN ('event', 'acknowledged') ORDER BY id"""
     found: list[dict[str, Any]] = []
-    for kind, text in db.scan(query, (stream, number)):
+    for record, kind, text in db.rows(query, (stream, number)):
         body = json.loads(text)
-        if kind == "event" and body["type"] == "round_adjusted":
+        if kind == "event" and body["type"] == "round_adjusted" and not body.get("keyed_win"):
             found.append(body)
         elif kind == "acknowledged" and body["code"] == "large_adjustment":
+            if record > alarm:
+                break
             found.clear()
     return found

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from typing import Final, Literal
 
 from croupier.pit.archive.engines.database import Database
+from croupier.pit.archive.projections.trays import really_happened
+from croupier.pit.archive.reads.past_alarms import end_of_alarm
 from croupier.pit.archive.reads.reports import Period, takings
 
 # Whatever else holds play is a card or a key out of turn, and so the dealer's.
@@ -12,19 +14,20 @@ OF_DEVICES: Final = ("unreadable_card", "interrupted", "round_inconsistent", "sh
 
 _Cause = Literal["dealer", "device", "needless"]
 
-_OF_A_KIND: Final = """(SELECT * FROM stoppages INDEXED BY stoppages_by_time
-    WHERE kind = '{kind}' AND at_ms >= :from_ms AND at_ms < :to_ms AND record <= :record) AS began
+_OF_A_KIND: Final = f"""(SELECT * FROM stoppages INDEXED BY stoppages_by_time
+    WHERE kind = '{{kind}}' AND at_ms >= :from_ms AND at_ms < :to_ms AND record <= :record
+    AND {really_happened("stoppages")}) AS began
     JOIN streams ON streams.id = began.stream AND table_id = coalesce(:table, table_id)"""
 _IN_ITS_ROUND: Final = """stoppages INDEXED BY stoppages_by_round
     WHERE stream = began.stream AND round = began.round AND record <= :record"""
 _ROUND_ENDED: Final = "(SELECT ended_ms FROM rounds WHERE stream = began.stream AND round = began.round)"
-_HOLDS: Final = f"""SELECT table_id, simulated, code, at_ms, (SELECT min(at_ms) FROM stoppages
-        INDEXED BY stoppages_by_alarm
-        WHERE stream = began.stream AND alarm = began.alarm AND kind = 'cleared' AND record <= :record)
+_HOLDS: Final = f"""SELECT table_id, simulated, code, at_ms,
+        (SELECT at_ms FROM stoppages WHERE record = {end_of_alarm("began")})
     FROM {_OF_A_KIND.format(kind="raised")} WHERE holds = 1"""
 _QUESTIONS: Final = f"""SELECT table_id, simulated, answer.changed, began.at_ms, coalesce(answer.at_ms, {_ROUND_ENDED})
     FROM {_OF_A_KIND.format(kind="asked")} LEFT JOIN stoppages AS answer ON answer.record = (
-        SELECT record FROM {_IN_ITS_ROUND} AND kind = 'answered' AND seq > began.seq ORDER BY seq LIMIT 1)"""
+        SELECT record FROM {_IN_ITS_ROUND} AND kind = 'answered' AND seq > began.seq AND at_ms >= began.at_ms
+        ORDER BY at_ms, seq LIMIT 1)"""
 _CORRECTED: Final = f"""SELECT table_id, simulated, max((SELECT count(*) FROM {_IN_ITS_ROUND}
         AND kind = 'raised' AND code IN {OF_DEVICES} AND seq < began.seq))
     FROM {_OF_A_KIND.format(kind="corrected")} GROUP BY table_id, simulated, began.stream, began.round"""

@@ -10,8 +10,8 @@ from pydantic_core import from_json
 from croupier.pit.archive.engines.database import Database, total
 from croupier.pit.archive.reads.batches import ENDLESS, for_each
 
-_NEXT: Final = """FROM seatings WHERE stream = sat.stream AND seat = sat.seat AND seq > sat.seq AND is_variant = 0
-    ORDER BY seq LIMIT 1"""
+_NEXT: Final = """FROM seatings WHERE stream = sat.stream AND seat = sat.seat AND bettor = sat.bettor
+    AND seq > sat.seq AND is_variant = 0 ORDER BY seq LIMIT 1"""
 
 
 class Sitting(NamedTuple):
@@ -22,6 +22,7 @@ class Sitting(NamedTuple):
 
     stream: int
     seat: int
+    bettor: str
     seq: int
     from_ms: int
     player: str
@@ -37,6 +38,7 @@ class Sitting(NamedTuple):
 class Seating(NamedTuple):
     stream: int
     seat: int
+    bettor: str
     seq: int
     at_ms: int
     player: str
@@ -49,7 +51,18 @@ class Adjustment(NamedTuple):
     stream: int
     round: int
     seat: int
-    amount: int  # the house's
+    bettor: str
+    house: int
+    jackpots: int
+    seq: int
+    at_ms: int
+    is_variant: int
+
+
+class Dated(NamedTuple):
+    """Enough of an event to tell in which run of its journal it happened."""
+
+    round: int
     seq: int
     at_ms: int
     is_variant: int
@@ -64,6 +77,7 @@ class Staked(NamedTuple):
     stakes: dict[str, int | None]
     rounds: int
     house: int
+    jackpots: int
     first_round: int
     last_round: int
     last_ms: int
@@ -74,14 +88,15 @@ def sittings(db: Database, from_ms: int, to_ms: int) -> list[Sitting]:
 
     Each LIMIT keeps an engine from running a subquery again wherever it is named.
     """
-    query = f"""SELECT stream, seat, seq, at_ms, player, left_ms, coalesce((
-                SELECT seq FROM seatings WHERE stream = ended.stream AND seat = ended.seat AND seq > ended.left_seq
-                AND seq < ended.next_rated AND player = ended.player AND sits = 1 AND is_variant = 0
-                ORDER BY seq LIMIT 1
+    query = f"""SELECT stream, seat, bettor, seq, at_ms, player, left_ms, coalesce((
+                SELECT seq FROM seatings WHERE stream = ended.stream AND seat = ended.seat AND bettor = ended.bettor
+                AND seq > ended.left_seq AND seq < ended.next_rated AND player = ended.player AND sits = 1
+                AND is_variant = 0 ORDER BY seq LIMIT 1
             ), next_rated + 1, left_seq, :endless), record
-        FROM (SELECT sitting.*, (SELECT min(seq) FROM rated_rounds WHERE stream = sitting.stream
-                                 AND seat = sitting.seat AND seq > sitting.left_seq AND is_variant = 0) AS next_rated
-              FROM (SELECT stream, seat, seq, at_ms, player, record, (SELECT seq {_NEXT}) AS left_seq,
+        FROM (SELECT sitting.*, (
+                  SELECT min(seq) FROM rated_rounds WHERE stream = sitting.stream AND seat = sitting.seat
+                  AND bettor = sitting.bettor AND seq > sitting.left_seq AND is_variant = 0) AS next_rated
+              FROM (SELECT stream, seat, bettor, seq, at_ms, player, record, (SELECT seq {_NEXT}) AS left_seq,
                            (SELECT at_ms {_NEXT}) AS left_ms
                     FROM seatings AS sat WHERE sits = 1 AND is_variant = 0 AND at_ms >= :from_ms AND at_ms < :to_ms
                     LIMIT :endless) AS sitting LIMIT :endless) AS ended
@@ -101,35 +116,37 @@ def player_seated_at(db: Database, stream: int, record: int) -> str | None:
 
 
 def streams_of(db: Database, player: str, from_ms: int, to_ms: int) -> set[int]:
-    """Where the player was seated at any moment of this time."""
-    query = f"""SELECT DISTINCT stream FROM seatings AS sat
-        WHERE player = ? AND sits = 1 AND at_ms < ? AND coalesce((SELECT at_ms {_NEXT}), ?) >= ?"""
+    """Where the player was seated at any moment of this time. A restored journal that ever had them is included."""
+    query = f"""SELECT DISTINCT stream FROM seatings AS sat WHERE player = ? AND sits = 1 AND at_ms < ?
+        AND (coalesce((SELECT at_ms {_NEXT}), ?) >= ? OR EXISTS (
+            SELECT 1 FROM table_starts AS again WHERE again.stream = sat.stream AND again.is_variant = 1))"""
     return {stream for (stream,) in db.rows(query, (player, to_ms, ENDLESS, from_ms))}
 
 
 def staked(db: Database, among: Sequence[Sitting]) -> defaultdict[int, list[Staked]]:
     """By the sitting's place among these."""
-    query = f"""SELECT place, currency, decimals, digest, stakes, count(*), {total("house")},
+    query = f"""SELECT place, currency, decimals, digest, stakes, count(*), {total("house")}, {total("jackpots")},
             min(rated.round), max(rated.round), max(at_ms)
         FROM given CROSS JOIN rated_rounds AS rated
         LEFT JOIN round_rules ON round_rules.stream = rated.stream AND round_rules.round = rated.round
-        WHERE rated.stream = id AND seat = at_seat AND seq > from_seq AND seq < to_seq AND player = who
-          AND at_ms >= run_from_ms AND at_ms < run_to_ms AND (is_variant = 0 OR run > 0)
+        WHERE rated.stream = id AND seat = at_seat AND bettor = as_bettor AND seq > from_seq AND seq < to_seq
+          AND player = who AND at_ms >= run_from_ms AND at_ms < run_to_ms AND (is_variant = 0 OR run > 0)
         GROUP BY place, currency, decimals, digest, stakes"""
     given = [
-        (place, each.stream, each.seat, each.seq, each.to_seq, each.player, each.run, each.run_from_ms, each.run_to_ms)
+        (place, each.stream, each.seat, each.bettor, each.seq, each.to_seq, each.player, *each[-3:])
         for place, each in enumerate(among)
     ]
     found = defaultdict(list)
-    for row in for_each(db, "place, id, at_seat, from_seq, to_seq, who, run, run_from_ms, run_to_ms", given, query):
+    columns = "place, id, at_seat, as_bettor, from_seq, to_seq, who, run, run_from_ms, run_to_ms"
+    for row in for_each(db, columns, given, query):
         found[row[0]].append(Staked(row[1], row[2], row[3], from_json(row[4]), *row[5:]))
     return found
 
 
 def adjustments(db: Database, spans: Sequence[tuple[int, int, int]]) -> list[Adjustment]:
     """Of each stream's rounds from a first to a last, whenever made."""
-    query = f"""SELECT {", ".join(Adjustment._fields)} FROM given CROSS JOIN upsets INDEXED BY upsets_by_round
-        WHERE stream = id AND round BETWEEN first_round AND last_round AND kind = 'adjusted'"""
+    query = f"""SELECT {", ".join(Adjustment._fields)} FROM given CROSS JOIN bettors_adjustments
+        WHERE stream = id AND round BETWEEN first_round AND last_round"""
     return list(map(Adjustment._make, for_each(db, "id, first_round, last_round", spans, query)))
 
 
@@ -139,13 +156,20 @@ def round_start(db: Database, stream: int, round_: int) -> dict[str, Any] | None
     return next((event for event in events if event["type"] == "round_started"), None)
 
 
-def shoe_starts(db: Database, stream: int, first_round: int, last_round: int) -> list[int]:
-    """The first round of each shoe that has any of these, and of the next if there is one."""
-    query = """SELECT round FROM shoes WHERE stream = :stream
-        AND round >= coalesce((SELECT max(round) FROM shoes WHERE stream = :stream AND round <= :first), 0)
-        AND round <= coalesce((SELECT min(round) FROM shoes WHERE stream = :stream AND round > :last), :last)"""
-    starts = sorted(each for (each,) in db.rows(query, {"stream": stream, "first": first_round, "last": last_round}))
-    return starts if starts and starts[0] <= first_round else [1, *starts]
+def shoes(db: Database, stream: int, first_round: int, last_round: int) -> list[Dated]:
+    """The starts of those that began in these rounds, with any variants."""
+    query = "SELECT round, seq, at_ms, is_variant FROM shoes WHERE stream = ? AND round BETWEEN ? AND ?"
+    return list(map(Dated._make, db.rows(query, (stream, first_round, last_round))))
+
+
+def settled(db: Database, stream: int, from_ms: int, to_ms: int) -> list[Dated]:
+    """The settlements of this time, with any variants. It looks through those of the whole floor."""
+    query = " UNION ALL ".join(
+        f"""SELECT round, (SELECT seq FROM records WHERE id = record), at_ms, {is_variant} FROM {table}
+            WHERE kind = 'settled' AND at_ms >= :from_ms AND at_ms < :to_ms AND stream = :stream"""
+        for is_variant, table in enumerate(("entries", "entries_again"))
+    )
+    return list(map(Dated._make, db.rows(query, {"stream": stream, "from_ms": from_ms, "to_ms": to_ms})))
 
 
 def first_seq(db: Database, stream: int, from_round: int) -> int:

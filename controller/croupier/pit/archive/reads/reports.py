@@ -11,6 +11,7 @@ from croupier.games.spec import DecisionSpec
 from croupier.messages.events import ROUND_ENDS
 from croupier.pit.archive.engines.database import Database, total
 from croupier.pit.archive.projections.hours import HOUR_MS
+from croupier.pit.archive.projections.trays import follows_a_restore
 
 MISTAKES: Final = (
     *("unexpected_card", "surplus_card", "read_differed", "action_refused"),
@@ -24,11 +25,18 @@ _OF_TABLE: Final = "JOIN streams ON streams.id = stream AND table_id = coalesce(
 _WITHIN: Final = "at_ms >= :from_ms AND at_ms < :to_ms"
 _LATER: Final = "entries NOT INDEXED WHERE record > :record"
 
+# What a restored journal gave under numbers that were taken. The hourly projections have none of it.
+_AGAIN: Final = f"entries_again AS again WHERE record <= :record AND {follows_a_restore('again')}"
+_EVERY: Final = f"""(SELECT * FROM entries INDEXED BY entries_by_time WHERE record <= :record AND {{test}}
+    UNION ALL SELECT * FROM {_AGAIN} AND {{test}})"""
+_PAYMENTS: Final = _EVERY.format(test=f"kind = 'payment' AND {_WITHIN}")
+_ENDS: Final = _EVERY.format(test=f"kind IN ('settled', 'incident') AND what IN {ROUND_ENDS} AND {_WITHIN}")
 # Whole hours come from the hourly projections. These entries make that exact: the two ends, less what has come since.
 _WHOLE: Final = f"hour * {HOUR_MS} >= :whole_from_ms AND hour >= :first AND hour < :whole_to_ms / {HOUR_MS}"
 _EDGE: Final = "SELECT *, 1 AS sign FROM entries INDEXED BY entries_by_time WHERE kind = {kind} AND record <= :record"
 _REST: Final = f"""({_EDGE} AND at_ms >= :from_ms AND at_ms < :whole_from_ms
     UNION ALL {_EDGE} AND at_ms >= :whole_to_ms AND at_ms < :to_ms
+    UNION ALL SELECT *, 1 FROM {_AGAIN} AND kind = {{kind}} AND {_WITHIN}
     UNION ALL SELECT *, -1 FROM {_LATER} AND kind = {{kind}} AND at_ms >= :whole_from_ms AND at_ms < :whole_to_ms)"""
 _SETTLED: Final = f"""(
     SELECT hour, stream, dealer, currency, decimals, rounds, stakes, known, staked, house FROM hours WHERE {_WHOLE}
@@ -39,12 +47,11 @@ _INCIDENTS: Final = f"""(SELECT stream, dealer, what, count FROM incidents WHERE
     UNION ALL SELECT stream, dealer, what, sign FROM {_REST.format(kind="'incident'")} AS rest)"""
 # An adjustment belongs to the time and the dealer of the round that it adjusts, whenever it was made.
 _ADJUSTED: Final = f"""(SELECT *, at_ms / {HOUR_MS} AS hour FROM (
-    SELECT stream, round, amount, currency, decimals,
+    SELECT stream, round, what, amount, currency, decimals,
         CASE WHEN ended THEN ended_ms ELSE made_ms END AS at_ms, CASE WHEN ended THEN dealer ELSE '' END AS dealer
-    FROM (SELECT rounds.*, amount, entries.at_ms AS made_ms, ended_ms IS NOT NULL
+    FROM (SELECT rounds.*, what, amount, entries.at_ms AS made_ms, ended_ms IS NOT NULL
             AND (stream, round) NOT IN (SELECT stream, round FROM {_LATER} AND what IN {ROUND_ENDS}) AS ended
-          FROM entries INDEXED BY entries_by_time JOIN rounds USING (stream, round)
-          WHERE kind = 'adjusted' AND record <= :record) AS made
+          FROM {_EVERY.format(test="kind = 'adjusted'")} AS entries JOIN rounds USING (stream, round)) AS made
     ) AS dated WHERE {_WITHIN})"""
 
 
@@ -157,7 +164,7 @@ def conduct(db: Database, period: Period) -> list[Conduct]:
     for source, what, count in (
         (_SETTLED, "NULL", "rounds"),
         (_INCIDENTS, "what", "count"),
-        (_ADJUSTED, "'round_adjusted'", "1"),
+        (f"(SELECT * FROM {_ADJUSTED} AS made WHERE what <> 'keyed_win')", "what", "1"),
     ):
         query = f"""SELECT coalesce(dealer, ''), simulated, {what}, sum({count}) FROM {source} AS source {_OF_TABLE}
                     GROUP BY 1, 2, 3 HAVING sum({count}) <> 0"""
@@ -175,8 +182,7 @@ def payments(db: Database, period: Period) -> list[Payments]:
             CASE WHEN rounds.currency IS NULL THEN round END, count(*) FILTER (WHERE what = 'wrong'),
             {total("CASE WHEN amount < 0 THEN -amount END")}, {total("CASE WHEN amount > 0 THEN amount END")},
             count(*) FILTER (WHERE what = 'unchecked')
-        FROM (SELECT * FROM entries INDEXED BY entries_by_time
-              WHERE kind = 'payment' AND record <= :record AND {_WITHIN}) AS entries
+        FROM {_PAYMENTS} AS entries
         LEFT JOIN rounds USING (stream, round) {_OF_TABLE}
         GROUP BY 1, 2, 3, 4, 5, 6, 7"""
     found: dict[tuple[str, str, str, int, bool], list[int]] = {}
@@ -190,15 +196,15 @@ def payments(db: Database, period: Period) -> list[Payments]:
 
 def rounds(db: Database, period: Period) -> Iterator[EndedRound]:
     """Those that ended in the period, by table."""
-    query = f"""SELECT table_id, journal, simulated, round, rounds.at_ms, ended.at_ms, kind = 'settled', game,
-            rounds.dealer, coalesce(ended.currency, adjusted.currency), coalesce(ended.decimals, adjusted.decimals),
+    query = f"""SELECT table_id, journal, simulated, ended.round, rounds.at_ms, ended.at_ms, kind = 'settled', game,
+            CASE WHEN ended.at_ms = ended_ms THEN rounds.dealer ELSE nullif(ended.dealer, '') END,
+            coalesce(ended.currency, adjusted.currency), coalesce(ended.decimals, adjusted.decimals),
             ended.stakes, ended.known, ended.staked, ended.amount, coalesce(adjusted.amount, 0)
-        FROM (SELECT * FROM entries INDEXED BY entries_by_time WHERE kind IN ('settled', 'incident')
-              AND what IN {ROUND_ENDS} AND record <= :record AND {_WITHIN}) AS ended
-        JOIN rounds USING (stream, round) {_OF_TABLE}
-        LEFT JOIN (SELECT stream, round, currency, decimals, {total("amount")} AS amount
-            FROM {_ADJUSTED} AS adjustments GROUP BY 1, 2, 3, 4) AS adjusted USING (stream, round)
-        ORDER BY table_id, taken_up, rounds.at_ms, round"""
+        FROM {_ENDS} AS ended JOIN rounds USING (stream, round) {_OF_TABLE}
+        LEFT JOIN (SELECT stream AS of_stream, round AS of_round, at_ms, currency, decimals, {total("amount")} AS amount
+            FROM {_ADJUSTED} AS adjustments GROUP BY 1, 2, 3, 4, 5) AS adjusted
+            ON (of_stream, of_round, adjusted.at_ms) = (ended.stream, ended.round, ended.at_ms)
+        ORDER BY table_id, taken_up, rounds.at_ms, ended.round, ended.at_ms"""
     return (EndedRound(*row) for row in db.scan(query, period.values()))
 
 

@@ -2,15 +2,17 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Final, NamedTuple
 
 from croupier.messages.tray_sums import Cards
 from croupier.pit.archive import projections
 from croupier.pit.archive.engines.database import Database, Engine, total
-from croupier.pit.archive.projections.trays import IS_A_COUNT
+from croupier.pit.archive.projections.trays import IS_A_COUNT, is_restore
+from croupier.pit.archive.reads import turns
 from croupier.pit.archive.reads.batches import ENDLESS, for_each
 from croupier.pit.archive.reads.lookup import last_record
+from croupier.pit.archive.reads.turns import TakenUp
 
 _COUNTS: Final = f"tray_entries INDEXED BY tray_counts WHERE {IS_A_COUNT} AND is_variant = 0"
 _EVENTS_AT_ONCE: Final = 2000
@@ -79,10 +81,10 @@ class Book:
     last_entry: int = ENDLESS  # endless if no count has come after these
     entries: list[TrayEntry] = field(default_factory=list)  # of the buy-ins, only those that were amended
     drops: list[Drop] = field(default_factory=list)
-    restores: list[Restore] = field(default_factory=list)  # in order; with any, this is the whole ledger
-    has_gaps: bool = (
-        True  # False if the archive has each of the journal's entries, from the first that it has to the last
-    )
+    # With any restores or turns, this is the whole ledger. Both are in order.
+    restores: list[Restore] = field(default_factory=list)
+    turns: Sequence[TakenUp] = ()  # of all the table's journals, if it went back to one
+    has_gaps: bool = True  # False if the archive lacks no entry between the first and the last that it has
 
     @property
     def is_the_start(self) -> bool:
@@ -142,8 +144,9 @@ def is_up_to_date(db: Engine) -> bool:
     return all(progress.get(projection.name, 0) >= last for projection in projections.LATER)
 
 
-def books(db: Database, streams: Sequence[int], from_ms: int, to_ms: int) -> dict[int, Book]:
-    """By stream: from two counts before this time to the one after it, however far off those are."""
+def books(db: Database, tables: Sequence[Sequence[int]], from_ms: int, to_ms: int) -> dict[int, Book]:
+    """By stream, from two counts before this time to the one after it. Each table is given by its streams."""
+    streams = [stream for of_table in tables for stream in of_table]
     before = f"SELECT entry FROM {_COUNTS} AND stream = near.id AND entry < near.first_after ORDER BY entry DESC"
     query = f"""SELECT id, coalesce(({before} LIMIT 1 OFFSET 1), 0),
             coalesce((SELECT min(entry) FROM {_COUNTS} AND stream = near.id AND entry > near.last_before), {ENDLESS})
@@ -158,6 +161,8 @@ def books(db: Database, streams: Sequence[int], from_ms: int, to_ms: int) -> dic
         found[stream].has_gaps = False
     for stream, restores in restored(db, streams).items():
         found[stream] = Book(stream, restores=restores)
+    for stream, taken in turns.of_tables(db, tables).items():
+        found[stream] = replace(found[stream], first_entry=0, last_entry=ENDLESS, turns=taken)
     spans = [(book.stream, book.first_entry, book.last_entry) for book in found.values()]
 
     def within(columns: Sequence[str], source: str, test: str) -> list[tuple[Any, ...]]:
@@ -179,12 +184,9 @@ def books(db: Database, streams: Sequence[int], from_ms: int, to_ms: int) -> dic
 
 
 def restored(db: Database, streams: Sequence[int]) -> dict[int, list[Restore]]:
-    """A start that only came again with other contents is no restore."""
-    query = """SELECT stream, at_ms, seq, (SELECT round FROM records WHERE records.id = again.record)
+    query = f"""SELECT stream, at_ms, seq, (SELECT round FROM records WHERE records.id = again.record)
         FROM given CROSS JOIN table_starts AS again INDEXED BY restores
-        WHERE stream = id AND is_variant = 1 AND NOT EXISTS (
-            SELECT 1 FROM table_starts AS other WHERE other.stream = again.stream AND other.seq = again.seq
-            AND other.at_ms = again.at_ms AND other.record < again.record)
+        WHERE stream = id AND {is_restore("again")}
         ORDER BY at_ms, record"""
     found = defaultdict(list)
     for stream, *restore in for_each(db, "id", [(stream,) for stream in streams], query):

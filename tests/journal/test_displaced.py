@@ -9,7 +9,7 @@ import pytest
 
 from croupier.journal import reader
 from croupier.journal.records import JournalError
-from croupier.journal.writer import Entry, Journal
+from croupier.journal.writer import Journal, TakenInput
 from croupier.pit.archive import audit
 from croupier.pit.archive.engines.sqlite import Sqlite
 from croupier.pit.archive.writer import Archive
@@ -25,7 +25,7 @@ class Journalling:
 
     def add(self, journal, records):
         for _ in range(records):
-            journal.commit(Entry("input", 1, BODY, ""))
+            journal.commit(TakenInput("input", 1, BODY, ""))
 
 
 class Archiving:

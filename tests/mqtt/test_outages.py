@@ -4,8 +4,8 @@ import pytest
 
 from croupier.config.broker import MqttSection
 from croupier.daemon.commands import CommandListener
+from croupier.daemon.id_clash import IdClash
 from croupier.daemon.inbox import Inbox
-from croupier.daemon.twins import Twins
 from croupier.messages.topics import Topics
 from croupier.pit.archive.writer import Archive
 from croupier.pit.recording.recorder import Recorder
@@ -14,7 +14,7 @@ from croupier.pit.recording.recorder import Recorder
 @pytest.fixture(params=["table", "pit"])
 def listener(request, tmp_path):
     if request.param == "table":
-        yield CommandListener(Inbox(lambda: 0), Topics("t-1"), MqttSection().access(), "en", Twins("t-1", "a"))
+        yield CommandListener(Inbox(lambda: 0), Topics("t-1"), MqttSection().access(), "en", IdClash("t-1", "a"))
     else:
         with Archive(tmp_path / "archive.sqlite3") as archive:
             yield Recorder(archive, "pit")

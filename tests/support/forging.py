@@ -4,7 +4,7 @@ import sqlite3
 from contextlib import closing
 
 from croupier.journal.chain import Chain
-from croupier.journal.records import seal
+from croupier.journal.records import tail_hash
 
 
 def edit(path, *statements):
@@ -23,4 +23,4 @@ def rehash(path):
         for record in list(chain.records("ORDER BY id")):
             last = record.digest(last)
             db.execute("UPDATE records SET hash = ? WHERE id = ?", (last, record.id))
-        db.execute("UPDATE tail SET published_seq = 0, seal = ?", (seal(record.id, last, 0),))
+        db.execute("UPDATE tail SET published_seq = 0, seal = ?", (tail_hash(record.id, last, 0),))

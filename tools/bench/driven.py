@@ -108,7 +108,7 @@ class Driven:
         assert reply["ok"], reply
 
     def end_round(self):
-        """This dealer makes no slip, so where the table asks, its record is right."""
+        """This dealer makes no mistake, so where the table asks, its record is right."""
         while not self.reply_to("next")["ok"]:
             self.send("resume")
 

@@ -52,7 +52,7 @@ def _run_live(config: TableConfig, folder: Path) -> None:
     daemon = Daemon(config, folder=folder)
     stop_on_signals(daemon.stop)
     gc.collect()
-    gc.freeze()  # what start-up has built stays for good, and need never be scanned while a card waits
-    sys.setswitchinterval(0.001)  # a card does not wait five milliseconds for a thread that is parsing a flood
+    gc.freeze()  # What start-up has built stays for good, and need never be scanned while a card waits.
+    sys.setswitchinterval(0.001)  # A card does not wait five milliseconds for a thread that is parsing a flood.
     with embedded_broker(config.mqtt.port, config.mqtt.host) if config.mqtt.embedded else nullcontext():
         daemon.run()

@@ -36,7 +36,8 @@ def simulate(
     if seats and seats > config.table.seats:
         raise typer.BadParameter(f"this table has {config.table.seats} seats. Ask for no more.", param_hint="--seats")
     seats, seed = seats or config.table.seats, secrets.randbelow(10**6) if seed is None else seed
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the workers are stopped too
+    # SIGTERM then acts as Ctrl-C does, which stops the workers too.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     console, began_s = Console(stderr=True), time.monotonic()
     with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
         task = bar.add_task("Playing", total=rounds)

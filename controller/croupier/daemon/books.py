@@ -24,7 +24,7 @@ def check_currency(journal: Journal, ledger: Ledger, setup: Setup) -> None:
 
 
 def completed(sent: Commanded, journal: Journal, ledger: Ledger, setup: Setup, time: str) -> Commanded:
-    """With the year of a slip, or the money of an adjusted round. Both are then journalled with the command."""
+    """Adds the year of a slip, or the money of an adjusted round, which is then journalled with the command."""
     command = sent.command
     if isinstance(command, Transfer) and command.year is None:
         return replace(sent, command=command.model_copy(update={"year": int(time[:4])}))

@@ -11,7 +11,7 @@ STEADY_MS: Final = 2000
 class Chatter:
     def __init__(self) -> None:
         self._changes: defaultdict[str, deque[int]] = defaultdict(lambda: deque(maxlen=MOST_CHANGES + 1))
-        self.suspects: dict[str, int] = {}  # each with the time of its latest change
+        self.suspects: dict[str, int] = {}  # Each is kept with the time of its latest change.
 
     def begins(self, sensor: str, at_ms: int) -> bool:
         """Notes a change, and says whether it is the one that makes the sensor suspect."""

@@ -5,8 +5,8 @@ from typing import Final
 
 from croupier.config.broker import Access
 from croupier.daemon.engine import refused
+from croupier.daemon.id_clash import IdClash
 from croupier.daemon.inbox import Inbox, Request
-from croupier.daemon.twins import Twins
 from croupier.games.terms import Refusal
 from croupier.messages.commands import Resend
 from croupier.messages.parsing import Malformed, parse_command
@@ -20,15 +20,15 @@ _BUSY: Final = Refusal("busy", _("Too many commands at once. Wait for each reply
 
 
 class CommandListener:
-    def __init__(self, inbox: Inbox, topics: Topics, access: Access, language: Language, twins: Twins) -> None:
-        self._inbox, self._topics, self._language, self._twins = inbox, topics, language, twins
+    def __init__(self, inbox: Inbox, topics: Topics, access: Access, language: Language, id_clash: IdClash) -> None:
+        self._inbox, self._topics, self._language, self._id_clash = inbox, topics, language, id_clash
         self._broker = f"{access.host}:{access.port}"
         self._session: Session | None = None
-        self._logged: set[bool] = set()  # an outage is logged once, and again if the account is then refused
+        self._logged: set[bool] = set()  # An outage is logged once, and again if the account is then refused.
 
     @property
     def subscriptions(self) -> list[str]:
-        """In this order, what the broker has retained of a twin comes before any command."""
+        """In this order, what the broker has retained of a duplicate comes before any command."""
         return [self._topics.status, self._topics.state, self._topics.command("+", "+")]
 
     def connected(self, session: Session) -> None:
@@ -43,7 +43,7 @@ class CommandListener:
 
     def received(self, topic: str, payload: bytes, *, retained: bool) -> None:
         if topic in (self._topics.status, self._topics.state):
-            hear = self._twins.heard_status if topic == self._topics.status else self._twins.heard_state
+            hear = self._id_clash.heard_status if topic == self._topics.status else self._id_clash.heard_state
             if hear(payload, retained=retained):
                 self._inbox.wake()
             return
@@ -55,12 +55,12 @@ class CommandListener:
         if not is_name(who) or len(role) > MAX_NAME:
             command = Malformed(command.id, f"a name in a topic is 1 to {MAX_NAME} printable characters")
         if role == "pit" and isinstance(command, Resend):
-            self._twins.heard_pit(command)
+            self._id_clash.heard_pit(command)
         refusal = None
         if not isinstance(command, Malformed):
-            if self._twins.is_for_twin(command):
+            if self._id_clash.is_for_the_duplicate(command):
                 return
-            refusal = self._twins.refusal(role, command)
+            refusal = self._id_clash.refusal(role, command)
         if (refusal or not self._inbox.put_request(Request(role, who, command))) and self._session:
             reply = refused(command.id, refusal or _BUSY, self._language)
             self._session.publish(self._topics.reply(role, who), reply.encode())

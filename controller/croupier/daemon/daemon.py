@@ -15,6 +15,7 @@ from croupier.config.table import TableConfig
 from croupier.daemon.commands import CommandListener
 from croupier.daemon.deferring import Deferring
 from croupier.daemon.engine import Engine
+from croupier.daemon.id_clash import IdClash
 from croupier.daemon.inbox import Arrival, Inbox, Request
 from croupier.daemon.installed import Installed
 from croupier.daemon.outbox import OFFLINE, Outbox
@@ -22,7 +23,6 @@ from croupier.daemon.readings import Translator
 from croupier.daemon.replay import describe
 from croupier.daemon.sealer import Sealer
 from croupier.daemon.stalls import Stalls
-from croupier.daemon.twins import Twins
 from croupier.daemon.wiring import drivers_of, setup_of
 from croupier.journal.times import now_ms, rfc3339
 from croupier.journal.writer import Journal
@@ -41,7 +41,7 @@ from croupier_drivers.readings import LinkDown, LinkUp, Reading
 log = logging.getLogger(__name__)
 
 _IDLE_S: Final = 1.0
-_PORTS_TRIED_S: Final = 8.0  # a serial server that does not answer takes five
+_PORTS_TRIED_S: Final = 8.0  # A serial server that does not answer takes five seconds to give up on.
 
 
 class Daemon:
@@ -61,14 +61,16 @@ class Daemon:
         except BaseException:
             self._journal.close()
             raise
-        self._twins = Twins(table.id, self._journal.header.journal)
-        listener = CommandListener(self._inbox, self._topics, access, table.language, self._twins)
+        self._id_clash = IdClash(table.id, self._journal.header.journal)
+        listener = CommandListener(self._inbox, self._topics, access, table.language, self._id_clash)
         self._connection = Connection(
             access,
             listener.subscriptions,
             listener,
-            optional=(self._topics.status, self._topics.state),  # they only show a twin
-            client_id=f"croupier-table-{table.id}-{secrets.token_hex(4)}",  # twins must not throw each other off
+            # These two serve only to notice another table with this id.
+            optional=(self._topics.status, self._topics.state),
+            # Two tables that share an id must not throw each other off the broker.
+            client_id=f"croupier-table-{table.id}-{secrets.token_hex(4)}",
             will=(self._topics.status, OFFLINE),
         )
         self._outbox = Outbox(self._journal, self._state, self._inbox.wake)
@@ -82,7 +84,7 @@ class Daemon:
         self._ready = self._stopping = self._view_failed = self._state_put_off = False
 
     def run(self) -> None:
-        """Until `stop`, or until the journal fails or is taken away."""
+        """Runs until `stop`, or until the journal fails or is taken away."""
         with self._journal:
             self._outbox.committed(self._engine.start(rfc3339(now_ms()), self._installed.at_start).events)
             log.info("Table %s is in round %d.", self._topics.table, self._engine.table.round)
@@ -104,7 +106,7 @@ class Daemon:
         log.info("Stopped.")
 
     def stop(self) -> None:
-        """Safe from a signal handler and from any thread."""
+        """It may be called from a signal handler and from any thread."""
         self._stopping = True
         self._inbox.wake()
 
@@ -135,7 +137,7 @@ class Daemon:
     def _step(self) -> None:
         if self._state_put_off:
             self._outbox.committed([])
-        if self._twins.must_speak():
+        if self._id_clash.must_speak():
             self._outbox.announce()
         self._outbox.send(self._connection.session)
         self._notifier.feed_watchdog()
@@ -184,7 +186,7 @@ class Daemon:
         awaits = partial(self._engine.table.awaits_sensors, happened)
         if not awaits(self._translator.settling):
             return self._apply(happened, at_ms)
-        if isinstance(happened, inputs.CardRead):  # the card is made durable before the wait
+        if isinstance(happened, inputs.CardRead):  # The card is made durable before the wait.
             self._apply(replace(happened, waits=True), at_ms)
             happened = inputs.SpotsSettled()
         until_s = time.monotonic() + self._settle_s
@@ -218,9 +220,9 @@ class Daemon:
         try:
             # Suggestions take some milliseconds, which no card waits for.
             self._state_put_off = not self._engine.table.suggestions.think(self._inbox.has_reading)
-            state, self._view_failed = None if self._state_put_off else self._engine.state(self._twins.clash), False
+            state, self._view_failed = None if self._state_put_off else self._engine.state(self._id_clash.clash), False
             if state:
-                self._twins.publishing(state)
+                self._id_clash.publishing(state)
         except Exception as error:
             if not self._view_failed:
                 log.error("The state cannot be drawn, so displays are out of date. %s", describe(error))

@@ -9,7 +9,7 @@ from croupier.messages.reply import Reply
 from croupier.table import inputs
 from croupier.table.inputs import AnyInput, Commanded
 
-MAX_DEFERRED: Final = 64  # a further one is refused at once, as too early
+MAX_DEFERRED: Final = 64  # A further one is refused at once, as too early.
 
 
 class Deferring:
@@ -20,7 +20,7 @@ class Deferring:
         self._deferred: list[Commanded] = []
 
     def apply(self, happened: AnyInput, at_ms: int) -> Reply | None:
-        """None for a command that is deferred, whose reply goes to `answer`."""
+        """Gives None for a command that is deferred, whose reply goes to `answer`."""
         table = self._engine.table
         if isinstance(happened, Commanded) and happened.role == "platform":
             behind = any(each.who == happened.who for each in self._deferred)
@@ -38,7 +38,7 @@ class Deferring:
         reply = self._apply(happened, at_ms)
         table = self._engine.table
         if self._deferred and not table.guarding:
-            if table.phase not in ("held", "betting"):  # the showing of the deal makes none of them stale
+            if table.phase not in ("held", "betting"):  # The showing of the deal makes none of them stale.
                 self._deferred = [self._moved_on(each, turn) for each in self._deferred]
             self._release(at_ms)
         return reply

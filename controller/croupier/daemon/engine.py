@@ -12,7 +12,7 @@ from croupier.daemon import books, storing
 from croupier.daemon.replay import describe, replays_as_recorded
 from croupier.games.terms import Refusal, not_allowed
 from croupier.journal.records import Record, damaged
-from croupier.journal.writer import Entry, Journal
+from croupier.journal.writer import Journal, TakenInput
 from croupier.messages.base_command import BaseCommand
 from croupier.messages.commands import Resend
 from croupier.messages.events import ROUND_ENDS, Line
@@ -30,8 +30,8 @@ from croupier.words import Language, _
 log = logging.getLogger(__name__)
 
 RESEND_PAGE: Final = 200
-_INPUTS_PER_CHECKPOINT: Final = 200  # bounds the replay of a table that stands idle while sensors flicker
-_RESTART_MS: Final = 60_000  # the table's time leaps this far at a start, past any guard that was running
+_INPUTS_PER_CHECKPOINT: Final = 200  # This bounds the replay of a table that stands idle while sensors flicker.
+_RESTART_MS: Final = 60_000  # The table's time leaps this far at a start, past any guard that was running.
 
 _FAULT: Final = not_allowed(_("The table hit a fault of its own, and did not act. Check the felt and press Resume."))
 _OTHER_JOURNAL: Final = not_allowed(_("This table now keeps another journal. Ask with the id in this reply."))
@@ -41,7 +41,7 @@ _NOT_THIS_TABLE: Final = not_allowed(
 
 
 class Committed(NamedTuple):
-    events: list[str]  # as they are to be published; the last has the journal's `last_seq`
+    events: list[str]  # They are as they will be published, and the last has the journal's `last_seq`.
     reply: Reply | None
 
 
@@ -68,7 +68,7 @@ class Engine:
         return bool(self.table.ledger.book.entries) or self.table.devices.settings is not None
 
     def checkpoint_soon(self) -> None:
-        """With the next input that leaves the table at rest."""
+        """A checkpoint is then written with the next input that leaves the table at rest."""
         self._since_checkpoint = _INPUTS_PER_CHECKPOINT
 
     def apply(
@@ -107,14 +107,16 @@ class Engine:
                 raise RuntimeError(f"the table cannot even be held: {describe(error)}") from None
             kind, reply = type(happened).__name__, self._reply(happened, _FAULT)
             log.error("A %s input made the table fail. It is rebuilt and held. %s", kind, describe(error))
-            self.journal.commit(Entry("faulted", round_, storing.write_input(happened, at_ms, time, reply), time, key))
+            self.journal.commit(
+                TakenInput("faulted", round_, storing.write_input(happened, at_ms, time, reply), time, key)
+            )
             self._replay()
             card = happened.card if isinstance(happened, inputs.CardRead) else None
             return Committed(self._commit(inputs.Faulted(card), at_ms, time).events, reply)
         reply = self._reply(happened, refusal)
         body = storing.write_input(happened, at_ms, time, reply)
-        entry = Entry("input", round_, body, time, key, events, checkpoint, self._book() if checkpoint else None)
-        return Committed(self.journal.commit(entry), reply)
+        taken = TakenInput("input", round_, body, time, key, events, checkpoint, self._book() if checkpoint else None)
+        return Committed(self.journal.commit(taken), reply)
 
     def state(self, clash: Clash | None = None) -> str:
         header = self._state_header.model_copy(update={"seq": self.journal.last_seq, "clash": clash})
@@ -158,7 +160,7 @@ class Engine:
         return storing.write_checkpoint(self.table)
 
     def _book(self) -> str | None:
-        """If it has changed since the last checkpoint."""
+        """Gives the ledger's book as it is stored, if it has changed since the last checkpoint."""
         stored, self._stored_book = self._stored_book, self._in_the_book()
         return None if all(map(is_, stored, self._stored_book)) else storing.write_book(self.table)
 

@@ -14,11 +14,11 @@ from croupier.messages.base_command import BaseCommand
 from croupier.messages.parsing import Malformed
 from croupier_drivers.readings import Reading
 
-MAX_READINGS: Final = 4096  # past this a driver waits, and its port keeps the bytes
+MAX_READINGS: Final = 4096  # Past this a driver waits, and its port keeps the bytes.
 MAX_PENDING_PER_SENDER: Final = 64
-MAX_PENDING: Final = 512  # past this, only senders with nothing pending are heard
+MAX_PENDING: Final = 512  # Past this, only senders with nothing pending are heard.
 MAX_SENDERS: Final = 2048
-_IN_LINE_PER_SENDER: Final = 24  # a whole table's bets, sent in one burst
+_IN_LINE_PER_SENDER: Final = 24  # This lets a whole table's bets be sent in one burst.
 _IN_LINE: Final = 32
 
 
@@ -56,7 +56,7 @@ class Inbox:
             self._changed.notify_all()
 
     def put_request(self, request: Request) -> bool:
-        """False if the table is too busy for it. Never blocks."""
+        """Gives False if the table is too busy for it. It never blocks."""
         sender = request.sender
         with self._changed:
             waiting = self._to_one_side.get(sender, ())
@@ -81,7 +81,7 @@ class Inbox:
             self._changed.notify_all()
 
     def get(self, timeout_s: float) -> Arrival | None:
-        """None on a time-out or a wake."""
+        """Gives None on a time-out or a wake."""
         with self._changed:
             self._changed.wait_for(lambda: self._line or self._woken, timeout_s)
             self._woken = False
@@ -97,7 +97,7 @@ class Inbox:
             return arrival
 
     def take(self, wanted: Callable[[Reading], bool], timeout_s: float) -> Reading | None:
-        """The first such reading, out of turn."""
+        """Takes the first such reading, out of turn."""
 
         def find() -> tuple[int, Reading] | None:
             items = ((index, item) for index, (_, item) in enumerate(self._line) if not isinstance(item, Request))
@@ -124,4 +124,4 @@ class Inbox:
             waiting = self._to_one_side.pop(sender)
             self._join_line(waiting.popleft())
             if waiting:
-                self._to_one_side[sender] = waiting  # now last, so that senders take turns
+                self._to_one_side[sender] = waiting  # It goes to the end, so that senders take turns.

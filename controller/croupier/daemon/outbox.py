@@ -18,20 +18,21 @@ from croupier.mqtt.connection import Session
 ONLINE: Final = Status(online=True).model_dump_json()
 OFFLINE: Final = Status(online=False).model_dump_json()
 
-_WINDOW: Final = 64  # events on their way; a backlog sent faster would overrun a subscriber's queue at the broker
-_BACKLOG: Final = 256  # unsent events: more than any one input causes
-_MAX_REPLIES: Final = 256  # waiting behind events; a client with no answer sends its command again
+# No more events than this are on their way, or a backlog would overrun a subscriber's queue at the broker.
+_WINDOW: Final = 64
+_BACKLOG: Final = 256  # This many unsent events are a backlog, since no one input causes as many.
+_MAX_REPLIES: Final = 256  # This many may wait behind events. A client with no answer sends its command again.
 
 
 class Outbox:
-    """Used by the table's thread. Only `_acknowledged` runs on the connection's."""
+    """The table's thread uses it. Only `_acknowledged` runs on the connection's."""
 
     def __init__(self, journal: Journal, state: Callable[[], str | None], wake: Callable[[], None]) -> None:
         self._journal, self._state, self._wake = journal, state, wake
         self._topics = Topics(journal.header.table)
         self._session: Session | None = None
         self._sent_seq = journal.published_seq
-        self._fresh: list[str] = []  # the journal's last events, which need not be read back
+        self._fresh: list[str] = []  # These are the journal's last events, which need not be read back.
         self._replies: deque[tuple[str, str]] = deque(maxlen=_MAX_REPLIES)
         self._state_due = self._online_due = True
         self._catching_up = False
@@ -76,7 +77,7 @@ class Outbox:
             done.wait(wait_s)
 
     def _send_events(self, session: Session) -> None:
-        """One window at most, however fast the broker is, so that the next card gets its turn."""
+        """Sends one window at most, however fast the broker is, so that the next card gets its turn."""
         journal = self._journal
         behind, room = journal.last_seq - self._sent_seq, _WINDOW - (self._sent_seq - journal.published_seq)
         if behind <= 0 or room <= 0:
@@ -86,7 +87,7 @@ class Outbox:
             if not session.publish(self._topics.event, body, then=partial(self._acknowledged, self._sent_seq + 1)):
                 return
             self._sent_seq += 1
-        os.sched_yield()  # a broker that is waiting for this core passes them on before the state is drawn
+        os.sched_yield()  # A broker that is waiting for this core passes them on before the state is drawn.
 
     def _acknowledged(self, seq: int) -> None:
         self._journal.published_seq = max(self._journal.published_seq, seq)

@@ -40,12 +40,12 @@ def replays_as_recorded(
 
 
 def take_as_recorded(table: Table, happened: AnyInput, at_ms: int, recorded: Sequence[dict[str, Any]]) -> list[InRound]:
-    """For a journal with no verdicts in it. Its events tell when the deal was shown, and it never doubted a result."""
+    """A journal with no verdicts never doubted a result, and only its events tell when the deal was shown."""
     told, made = [event["type"] for event in recorded], list[InRound]()
     if table.guarding and told[:1] == ["cards_shown"]:
         made += table.take(inputs.WaitEnded(), at_ms, inputs.Weighed).events
     if "action_refused" in told and isinstance(happened, inputs.Commanded) and happened.command.do != "press":
-        return made  # it did nothing then, whatever it would do now
+        return made  # It did nothing then, whatever it would do now.
     made += table.take(table.with_its_choice(happened), at_ms, inputs.Weighed).events
     if "round_settled" in told and table.rounds.live:
         made += table.take(inputs.Weighed(), at_ms).events  # It did not wait to see whether a further card came.

@@ -13,7 +13,7 @@ class Stalls:
         self._known_s = 0.0
 
     def has_stalled(self) -> bool:
-        """True once for each stall, however many threads it caught."""
+        """Gives True once for each stall, however many threads it caught."""
         self.own.beat()
         if all(pulse.stalled_from_s() <= self._known_s for pulse in self._pulses):
             return False

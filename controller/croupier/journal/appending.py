@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Final
 
 from croupier.journal.packing import Packing
-from croupier.journal.records import COLUMNS, SCHEMA, Header, Kind, Record, seal
+from croupier.journal.records import COLUMNS, SCHEMA, Header, Kind, Record, tail_hash
 
 _INSERT: Final = f"INSERT INTO records ({COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)"
 
@@ -39,14 +39,14 @@ class Batch:
             (*each[:5], each.body if each.kind == "header" else packing.pack(each.body), *each[6:])
             for each in self.records
         ]
-        tail = (self.last_id, published_seq, seal(self.last_id, self.last_hash, published_seq))
+        tail = (self.last_id, published_seq, tail_hash(self.last_id, self.last_hash, published_seq))
         db.execute("BEGIN IMMEDIATE")
         with db:
             for statement in first:
                 db.execute(statement)
             db.executemany(_INSERT, rows)
             db.execute("UPDATE tail SET record = ?, published_seq = ?, seal = ?", tail)
-            db.execute("COMMIT")  # the one that `with` would make is compiled anew each time
+            db.execute("COMMIT")  # The one that `with` would make is compiled anew each time.
 
 
 def begin_file(db: sqlite3.Connection, header: Header, carried: Sequence[Record] = ()) -> None:

@@ -27,7 +27,7 @@ def ask_for_seal(path: Path, wait_s: float, say: Callable[[str], object]) -> Pat
     if not running:
         raise JournalError(f"No table is running on {path}. Start the table, and it will seal it. {stands}")
     say("Asked. The table seals its journal between rounds, once its broker has every event.")
-    while request.exists():  # the journal itself stays closed, since any reader puts the seal off
+    while request.exists():  # The journal itself stays closed, since any reader puts the seal off.
         if time.monotonic() >= until_s:
             raise JournalError(f"{path} is not sealed yet. The table will do it when it can, and log it. {stands}")
         time.sleep(_LOOK_S)

@@ -10,7 +10,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from croupier.journal.packing import Packing
-from croupier.journal.records import COLUMNS, Kind, Link, Record, damaged, explained, read_header, sealed_tail
+from croupier.journal.records import COLUMNS, Kind, Link, Record, checked_tail, damaged, explained, read_header
 
 
 class Chain:
@@ -20,7 +20,7 @@ class Chain:
         self.packing = Packing(self.header.phrases)
 
     def records(self, clause: str, *values: object) -> Iterator[Record]:
-        """Those that the end of a SELECT gives, each with its body as it was hashed."""
+        """Gives the records that the clause of a SELECT picks, each with its body as it was hashed."""
         for row in self.db.execute(f"SELECT {COLUMNS} FROM records {clause}", values):
             yield Record._make((*row[:5], self.packing.unpack(row[5]), *row[6:]))
 
@@ -33,7 +33,7 @@ class Chain:
     def end(self) -> tuple[Record, int]:
         """The last record, checked against the tail, and the last `seq` known to have been published."""
         (last,) = self.records("ORDER BY id DESC LIMIT 1")
-        return last, sealed_tail(self.db, self.path, last.id, last.hash)
+        return last, checked_tail(self.db, self.path, last.id, last.hash)
 
     def events(self, from_seq: int, limit: int) -> list[Record]:
         start = self._first_id("seq", "event", from_seq)
@@ -95,5 +95,5 @@ class Chain:
 
 
 def starts_a_round(event: Record) -> bool:
-    """In a user's text, the quotation marks would be escaped."""
+    """A user's text cannot match, since its quotation marks would be escaped."""
     return '"type":"round_started"' in event.body

@@ -27,22 +27,23 @@ class HeldFile:
         """This changes the file, so first make sure that it is the right one."""
         log = wal.beside(self.path)
         for file in (self.path, log, wal.beside(self.path, "shm")):
-            if file.exists() and file.stat().st_mode & 0o077:  # as after a restore from a backup
+            # A file that was restored from a backup may be open to others.
+            if file.exists() and file.stat().st_mode & 0o077:
                 file.chmod(0o600)
         self.db.execute("PRAGMA journal_mode = WAL")
         self.db.execute(f"PRAGMA synchronous = {'FULL' if durable else 'OFF'}")
-        self.db.execute("PRAGMA schema_version")  # a first read makes the WAL
+        self.db.execute("PRAGMA schema_version")  # A first read makes the WAL.
         self._names = {log: log.stat(), self.path: self._seen}
 
     @property
     def size(self) -> int:
-        """In bytes, with what is still in its log."""
+        """The size is in bytes, and includes what is still in its log."""
         return int(
             self.db.execute("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size").fetchone()[0]
         )
 
     def keep_readers_out(self) -> None:
-        """Until it is closed, even if this fails, which it does at once while another program has the file open."""
+        """The lock lasts until closing, even if this fails. It fails at once if another program has the file open."""
         self.db.executescript("PRAGMA busy_timeout = 0; PRAGMA locking_mode = EXCLUSIVE; BEGIN IMMEDIATE; COMMIT")
 
     def close_without_log(self) -> None:
@@ -52,7 +53,7 @@ class HeldFile:
         self.db.close()
 
     def in_place(self) -> bool:
-        """False, and for good, once the file or its WAL has been moved, deleted or replaced."""
+        """Gives False, and for good, once the file or its WAL has been moved, deleted or replaced."""
         if self._names and not self._displaced:
             try:
                 found = {name: name.stat() for name in self._names}
@@ -91,7 +92,8 @@ def sole_writer(path: Path, in_use: str) -> Iterator[HeldFile]:
         rescue.refuse_unclaimed(path)
     with ExitStack() as stack:
         lock = os.open(path, os.O_RDWR | os.O_CREAT, 0o600)
-        stack.callback(os.close, lock)  # last, since closing any descriptor of a file drops SQLite's locks on it
+        # It is closed last, since closing any descriptor of a file drops SQLite's locks on it.
+        stack.callback(os.close, lock)
         try:
             fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except OSError:

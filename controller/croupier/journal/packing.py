@@ -6,8 +6,9 @@ Most bodies are too short to repeat anything within themselves, and would not sh
 import zlib
 from typing import Final
 
-_WINDOW: Final = -13  # 8 KiB and no wrapper, since the chain is the checksum
-_MEMORY: Final = 4  # of 9: each body starts from a copy of the primed state, while a card waits
+_WINDOW: Final = -13  # The window is 8 KiB. The minus sign leaves out zlib's checksum, since the chain is one.
+# This is low, out of 9, because each body starts from a copy of the primed state while a card waits.
+_MEMORY: Final = 4
 _MAX_BODY: Final = 16 << 20
 
 # Each file keeps its own copy, so a release may change these. The commonest come last, where they cost least to name.
@@ -34,7 +35,7 @@ _PHRASES: Final = (
 
 
 def phrases_for(envelope: str, time: str) -> str:
-    """With what begins each event of this journal, and the time when its file was made."""
+    """The common phrases are followed by what begins each event of this journal, and when its file was made."""
     return f'{_PHRASES}{envelope},"seq":1,"time":"{time}'
 
 
@@ -52,7 +53,7 @@ class Packing:
         return deflating.compress(body.encode()) + deflating.flush()
 
     def unpack(self, stored: str | bytes) -> str:
-        """Empty if it cannot be read, which no record's hash allows."""
+        """Gives an empty text if it cannot be read, which no record's hash allows."""
         if isinstance(stored, str):
             return stored
         try:

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from croupier.journal import in_play
 from croupier.journal.chain import Chain, starts_a_round
-from croupier.journal.records import JournalError, Record, damaged, explained, sealed_tail
+from croupier.journal.records import JournalError, Record, checked_tail, damaged, explained
 
 
 class Told(NamedTuple):
@@ -35,7 +35,8 @@ def opened(path: Path) -> Iterator[sqlite3.Connection]:
                 raise
             uri += "&immutable=1"
         with closing(sqlite3.connect(uri, uri=True, isolation_level=None)) as db:
-            db.text_factory = lambda data: data.decode(errors="replace")  # so that the chain names the damaged record
+            # Bad text is let through, so that the chain's check can name the damaged record.
+            db.text_factory = lambda data: data.decode(errors="replace")
             db.execute("BEGIN")
             yield db
 
@@ -57,7 +58,7 @@ def verify(db: sqlite3.Connection, path: Path) -> str:
             last_id, last_hash, sealed = record.id, record.hash, record.kind == "sealed"
     except sqlite3.DatabaseError as error:
         raise damaged(path, f"record {last_id + 1} cannot be read ({error})") from None
-    sealed_tail(db, path, last_id, last_hash)
+    checked_tail(db, path, last_id, last_hash)
     if (found := db.execute("PRAGMA integrity_check(1)").fetchone()[0]) != "ok":
         raise damaged(path, f"its records are whole, but SQLite's own structure is not ({found})")
     kind = "SIMULATED journal" if header.simulated else "Journal"
@@ -108,7 +109,7 @@ def last_round(db: sqlite3.Connection) -> int | None:
 
 
 def one_round(db: sqlite3.Connection, path: Path, number: int) -> list[Told]:
-    """With its part in the sealed files beside this one. No face-down card is given while it may still be in play."""
+    """It also looks in the sealed files beside this one. No face-down card is given while it may be in play."""
     chain, latest = Chain(db, path), last_round(db)
     told = _round_with_secrets(chain, number)
     own = [each.event for each in told]

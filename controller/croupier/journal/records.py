@@ -47,11 +47,11 @@ class Link(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     file: str = Field(pattern="^[^/]+$")
-    part: int  # the journal's files are counted from 1
+    part: int  # The journal's files are counted from 1.
     record: int
     hash: str = Field(pattern="^([0-9a-f]{64})?$")
     seq: int
-    round: int  # the coming one
+    round: int  # This is the number of the coming round.
 
 
 _NOTHING: Final = Link(file="-", part=0, record=0, hash="", seq=0, round=0)
@@ -68,8 +68,9 @@ class Header(BaseModel):
     game: str
     simulated: bool
     follows: Link | None = None
-    earlier: tuple[Link, ...] = ()  # sealed files before that one, oldest first, so that any is found at once
-    phrases: str | None = None  # that the other bodies are packed with
+    # The sealed files before that one are listed oldest first, so that any is found at once.
+    earlier: tuple[Link, ...] = ()
+    phrases: str | None = None  # The other records' bodies are packed with these.
 
     @property
     def start(self) -> Link:
@@ -88,11 +89,11 @@ class Record(NamedTuple):
     id: int
     kind: Kind
     round: int
-    seq: int | None  # of an event
-    command: str | None  # of an input that is a command: its sender and id
+    seq: int | None  # Only an event has one.
+    command: str | None  # An input that is a command has its sender and id here.
     body: str  # JSON; for an event, exactly what is published
-    secret: str | None  # of an event: the face-down card that it concerns
-    salt: bytes  # never published, so a published hash cannot be searched for a face-down card
+    secret: str | None  # An event has the face-down card that it concerns here.
+    salt: bytes  # It is never published, so a published hash cannot be searched for a face-down card.
     hash: bytes = b""
 
     def digest(self, previous: bytes) -> bytes:
@@ -103,7 +104,7 @@ class Record(NamedTuple):
         return hashlib.sha256(previous + salt + (fields + body).encode()).digest()
 
     def follows(self, previous: bytes) -> bool:
-        """False also where an edit has changed a column's type."""
+        """It also gives False where an edit has changed a column's type."""
         try:
             return self.hash == self.digest(previous)
         except (TypeError, AttributeError, ValueError):
@@ -114,23 +115,23 @@ def _quoted(text: str | None) -> str:
     return "null" if text is None else encode_basestring_ascii(text)
 
 
-def seal(record: int, last_hash: bytes, published_seq: int) -> bytes:
+def tail_hash(record: int, last_hash: bytes, published_seq: int) -> bytes:
     """The tail row's own hash. It shows when the last records have been cut off."""
     return hashlib.sha256(f"{record} {published_seq} ".encode() + last_hash).digest()
 
 
 def tail_fault(tail: list[Any], last_id: int, last_hash: object) -> str | None:
-    """Why a chain does not end where its tail says. `tail` is that table's rows: record, published `seq` and seal."""
+    """Why a chain does not end where its tail says. Each row of `tail` has a record, a published `seq` and a hash."""
     match tail:
         case [(int(record), int(published), stored)] if isinstance(last_hash, bytes):
             if record > last_id:
                 return f"record {last_id + 1} and any after it have been removed"
-            if record == last_id and stored == seal(record, last_hash, published):
+            if record == last_id and stored == tail_hash(record, last_hash, published):
                 return None
-    return f"record {last_id}, its last, does not match the seal on its end"
+    return f"record {last_id}, its last, does not match its tail hash"
 
 
-def sealed_tail(db: sqlite3.Connection, path: Path, last_id: int, last_hash: object) -> int:
+def checked_tail(db: sqlite3.Connection, path: Path, last_id: int, last_hash: object) -> int:
     """Checks that the journal ends where its tail says, and gives the last `seq` known to have been published."""
     tail = db.execute("SELECT record, published_seq, seal FROM tail").fetchall()
     if fault := tail_fault(tail, last_id, last_hash):

@@ -17,7 +17,7 @@ def save(db: sqlite3.Connection, path: Path, *, overwritten: bool) -> str:
     with suppress(sqlite3.Error):
         db.rollback()
         if not overwritten:
-            db.execute("PRAGMA wal_checkpoint(FULL)")  # so that the file is whole too, wherever it has gone
+            db.execute("PRAGMA wal_checkpoint(FULL)")  # This makes the file itself whole too, wherever it has gone.
     try:
         copy = _new_file(path)
         with closing(sqlite3.connect(copy)) as saved:
@@ -47,7 +47,7 @@ def refuse_unclaimed(path: Path) -> None:
 
 
 def _new_file(path: Path) -> Path:
-    """For its owner only, and never one that exists."""
+    """Only its owner can read it, and it never replaces a file."""
     path.parent.mkdir(0o700, parents=True, exist_ok=True)
     when = time.strftime("%Y%m%dT%H%M%SZ", time.gmtime())
     descriptor, name = tempfile.mkstemp(".sqlite3", f"{path.stem}.rescued-{when}-", path.parent)

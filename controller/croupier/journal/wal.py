@@ -6,7 +6,7 @@ from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
-from croupier.journal.records import JournalError, seal
+from croupier.journal.records import JournalError, tail_hash
 
 
 def beside(path: Path, kind: str = "wal") -> Path:
@@ -15,7 +15,7 @@ def beside(path: Path, kind: str = "wal") -> Path:
 
 
 def refuse_orphan(path: Path) -> None:
-    """For a file that is missing or empty, whose log SQLite would delete."""
+    """SQLite would delete the log of a file that is missing or empty, so such a file is refused."""
     if _has_log(path):
         raise JournalError(
             f"{path} is missing or empty, but {beside(path)} holds its last records. Nothing was changed. Put the file "
@@ -32,7 +32,7 @@ def refuse_foreign(path: Path) -> None:
             belongs = not _schema(db)[1] or (continues(db, path) and _has_no_hole(db, path))
         except sqlite3.DatabaseError as error:
             if not getattr(error, "sqlite_errorname", "").startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB")):
-                return  # some other database, or none that can be read: opening it will say so
+                return  # It is some other database, or none that can be read. Opening it will say so.
             belongs = False
     if not belongs:
         raise JournalError(
@@ -52,7 +52,7 @@ def continues(db: sqlite3.Connection, path: Path) -> bool:
     if names == logged_names and version != logged_version:  # SQLite gives a backup a version of its own
         return False
     row = db.execute("SELECT hash FROM records, tail WHERE id = ? AND id <= record", (tail["record"],)).fetchone()
-    return bool(row) and tail["seal"] == seal(tail["record"], row[0], tail.get("published_seq", 0))
+    return bool(row) and tail["seal"] == tail_hash(tail["record"], row[0], tail.get("published_seq", 0))
 
 
 @contextmanager

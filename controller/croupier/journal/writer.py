@@ -27,13 +27,14 @@ log = logging.getLogger(__name__)
 
 T = TypeVar("T")
 
-CARRIED_COMMANDS: Final = 1000  # of each role, so that a busy dealer's never crowd out a supervisor's
-_MOST_EARLIER: Final = 500  # an older sealed file serves the table no more
-_CACHE_KIB: Final = 256  # play touches only the file's end
+# They are counted for each role, so that a busy dealer's never crowd out a supervisor's.
+CARRIED_COMMANDS: Final = 1000
+_MOST_EARLIER: Final = 500  # An older sealed file serves the table no more.
+_CACHE_KIB: Final = 256  # Play touches only the file's end.
 _IN_USE: Final = "is in use by another table daemon. Stop that one, or give this table its own journal."
 
 
-class Entry(NamedTuple):
+class TakenInput(NamedTuple):
     """An input, and all that it caused."""
 
     kind: Kind
@@ -43,7 +44,7 @@ class Entry(NamedTuple):
     command: str | None = None
     events: Sequence[InRound] = ()
     checkpoint: str | None = None
-    book: str | None = None  # the part of a checkpoint that seldom changes, if it has
+    book: str | None = None  # This part of a checkpoint seldom changes, and is given only when it has.
 
 
 class NotSealedError(Exception):
@@ -56,7 +57,7 @@ class Journal:
         self.path, self._durable = path, durable
         self.header = Header(journal=secrets.token_hex(4), table=table, game=game, simulated=simulated)
         self.last_seq = 0
-        self.published_seq = 0  # all up to here have reached the broker; it is stored with the next commit
+        self.published_seq = 0  # All events up to this one have reached the broker. It is stored with the next commit.
         self._open()
 
     def __enter__(self) -> Self:
@@ -72,27 +73,27 @@ class Journal:
     def all_published(self) -> bool:
         return self.published_seq >= self.last_seq
 
-    def commit(self, entry: Entry) -> list[str]:
-        """Once this returns, the entry survives a power cut. Gives the events as they are to be published."""
+    def commit(self, taken: TakenInput) -> list[str]:
+        """Once this returns, the input survives a power cut. Gives the events as they are to be published."""
         batch, seq, published = Batch(*self._end), self.last_seq, []
-        batch.add(entry.kind, entry.round, entry.body, command=entry.command)
-        for round_, event, secret in entry.events:
+        batch.add(taken.kind, taken.round, taken.body, command=taken.command)
+        for round_, event, secret in taken.events:
             seq += 1
             if isinstance(event, RoundEnded):
                 event = event.model_copy(update={"head": Head(record=batch.last_id, hash=batch.last_hash.hex())})
-            body = f'{self._envelope},"seq":{seq},"time":"{entry.time}","round":{round_},{event.model_dump_json()[1:]}'
+            body = f'{self._envelope},"seq":{seq},"time":"{taken.time}","round":{round_},{event.model_dump_json()[1:]}'
             published.append(body)
             batch.add("event", round_, body, seq=seq, secret=secret)
-        if entry.book:
-            batch.add("book", entry.round, entry.book)
-        if entry.checkpoint:
-            batch.add("checkpoint", entry.round, entry.checkpoint)
+        if taken.book:
+            batch.add("book", taken.round, taken.book)
+        if taken.checkpoint:
+            batch.add("checkpoint", taken.round, taken.checkpoint)
         self._write(batch)
         self.last_seq = seq
         return published
 
     def note_published(self) -> None:
-        """At a clean stop, so that the next start repeats nothing."""
+        """This is called at a clean stop, so that the next start repeats nothing."""
         self._write(Batch(*self._end))
 
     def seal(self, round_: int, *, has_book: bool) -> Path:
@@ -161,7 +162,7 @@ class Journal:
             return self._chain.since_checkpoint()
 
     def _look_up(self, count: Literal["record", "seq", "round"], reached: int, find: Callable[[Chain], T]) -> T | None:
-        """In the first file that ends with that count past `reached`. A sealed one never stops play."""
+        """Looks in the first file that ends with that count past `reached`. A bad sealed file never stops play."""
         link = next((each for each in self.header.links if getattr(each, count) > reached), None)
         if link is None:
             with explained(self.path):
@@ -243,7 +244,8 @@ class Journal:
         try:
             batch.write(self.file.db, self._chain.packing, self.published_seq)
         except sqlite3.Error:
-            with explained(self.path):  # entered only now, since a card is waiting
+            # It is entered only after a failure, since entering takes time while a card waits.
+            with explained(self.path):
                 raise
         self._end = batch.last_id, batch.last_hash
 

@@ -23,12 +23,13 @@ from croupier.config.broker import Access, Address
 RETRY_S: Final = 0.5
 MAX_UNACKNOWLEDGED: Final = 5000
 _POLL_S: Final = 0.25
-_SUBSCRIBED_S: Final = 10  # a node that has lost its cluster may answer pings, and nothing else
-_ACCOUNT_REFUSALS: Final = ("Bad user name or password", "Not authorized")  # paho's names for CONNACK 4 and 5
+_SUBSCRIBED_S: Final = 10  # A node that has lost its cluster may answer pings, and nothing else.
+# These are paho's names for CONNACK 4 and 5.
+_ACCOUNT_REFUSALS: Final = ("Bad user name or password", "Not authorized")
 
 
 class Listener(Protocol):
-    """Called on the connection's thread. These must neither block nor raise."""
+    """These are called on the connection's thread, and must neither block nor raise."""
 
     def connected(self, session: "Session") -> None:
         """The subscriptions are in place."""
@@ -48,7 +49,8 @@ class Session:
         self.open = False
         self.awaited: dict[int, Callable[[], None] | None] = {}
         self.granted: frozenset[str] = frozenset()
-        self.failure: tuple[str, bool] | None = None  # why the broker would not have it, and whether for its account
+        # This says why the broker would not have the session, and whether the account was the cause.
+        self.failure: tuple[str, bool] | None = None
         self._subscribing: dict[int, tuple[Sequence[str], Callable[[], object]]] = {}
 
     def hears(self, topic: str) -> bool:
@@ -76,7 +78,7 @@ class Session:
     def publish(
         self, topic: str, payload: str | bytes, *, retain: bool = False, then: Callable[[], None] | None = None
     ) -> bool:
-        """At QoS 1. `then` is called on the connection's thread once the broker has it."""
+        """Publishes at QoS 1. `then` is called on the connection's thread once the broker has it."""
         with self.lock:
             if not self.open or len(self.awaited) >= MAX_UNACKNOWLEDGED:
                 return False
@@ -107,7 +109,7 @@ class Connection:
         self._client_id, self._will, self._keepalive_s = client_id, will, keepalive_s
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, name="mqtt", daemon=True)
-        self.session: Session | None = None  # while connected and subscribed
+        self.session: Session | None = None  # There is one only while connected and subscribed.
 
     def start(self) -> None:
         self._thread.start()
@@ -155,7 +157,7 @@ class Connection:
         client, patience_s = session.client, time.monotonic() + _SUBSCRIBED_S
         while (sock := client.socket()) and not self._stopping.is_set():
             if session.failure:
-                client.disconnect()  # so that the will is not sent
+                client.disconnect()  # A clean disconnection keeps the broker from sending the will.
                 return
             if self.session is not session and time.monotonic() > patience_s:
                 raise TimeoutError("it does not answer")
@@ -163,7 +165,7 @@ class Connection:
             readable, _, _ = select.select([sock], [sock] if client.want_write() else [], [], 0 if pending else _POLL_S)
             with session.lock:
                 if self.session is session and not session.open:
-                    return  # a publish failed
+                    return  # A publish failed.
                 if (readable or pending) and client.loop_read():
                     return
                 if (client.want_write() and client.loop_write()) or client.loop_misc():

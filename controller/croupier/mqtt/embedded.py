@@ -48,7 +48,7 @@ def embedded_broker(port: int, host: str = "127.0.0.1") -> Iterator[None]:
         await asyncio.gather(*rest, return_exceptions=True)
 
     loop, running = asyncio.new_event_loop(), None
-    loop.set_exception_handler(lambda *_: None)  # it reports each client that goes away as an error
+    loop.set_exception_handler(lambda *_: None)  # It reports each client that goes away as an error.
     thread = threading.Thread(target=loop.run_forever, name="broker", daemon=True)
     thread.start()
     try:

@@ -25,12 +25,12 @@ class Act(NamedTuple):
 
 
 CARD: Final = Act("card")
-WAIT: Final = Act("wait")  # for the table's deadline
+WAIT: Final = Act("wait")  # The dealer waits for the table's deadline.
 END_DEAL: Final = Act("next")
 END_PAYING: Final = Act("next")
 
 BARE: Final = 0
-COVERED: Final = 1  # for a place where nothing reads an amount
+COVERED: Final = 1  # This stands for the amount on a place where nothing reads one.
 
 
 class Lay(NamedTuple):

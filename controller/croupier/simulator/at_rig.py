@@ -22,7 +22,7 @@ class DealerAtRig(NamedTuple):
     pace_s: float
 
     def play(self, stop: threading.Event, rng: random.Random, rounds: int | None = None) -> None:
-        """Until `stop` is set, that many rounds have been paid, or the daemon fails."""
+        """Plays until `stop` is set, that many rounds have been paid, or the daemon fails."""
         game, first_unpaid = self.rig.config.game(), None
         dealer = Dealer(game, self.rig.pile, lambda: casual_bets(game, self.rig.config.table.seats, rng))
         self.client.wait(lambda now: stop.is_set() or self.rig.failure or _is_all_seen(now), PATIENCE_S)

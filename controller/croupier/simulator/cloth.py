@@ -28,10 +28,10 @@ class Cloth(NamedTuple):
             return [Lay(str(spot), bet.amount or by_rule or self.table.rounds.game.limits.min_bet)]
         if self.table.bets.seen.sensors.get(spot) is None:
             return [bet]
-        return [Lay(str(spot), COVERED), *[bet] * bool(bet.amount)]  # a sensor tells all but the amount
+        return [Lay(str(spot), COVERED), *[bet] * bool(bet.amount)]  # A sensor tells all but the amount.
 
     def payments(self) -> list[Lay]:
-        """Each stack as it should be once it is paid or collected, where it is not yet."""
+        """Makes each stack what it should be once it is paid or collected, where it is not so yet."""
         return [
             Lay(str(spot), check.expected)
             for spot, check in self.table.accounts.checks.items()
@@ -42,7 +42,7 @@ class Cloth(NamedTuple):
         ]
 
     def sweep(self, *, opening_bets: bool) -> list[Lay]:
-        """The cards and the chips of a round that is over."""
+        """Clears away the cards and the chips of a round that is over."""
         bets, opening = self.table.bets, self.table.rounds.game.spec.opening_spots
         spots = bets.seen.covered() | {spot for spot, read in bets.seen.readings.items() if read.amount}
         return [
@@ -75,11 +75,11 @@ class Cloth(NamedTuple):
         if move.do != CARD.do and not chips:
             return [*keys, *stack, key]
         lands = self._sign(log, "card", move.seat, COVERED)
-        shown = lands or all(each.seat is None for each in passes)  # the card itself closes the spots that are open
+        shown = lands or all(each.seat is None for each in passes)  # The card itself closes the spots that are open.
         return [*keys * (not shown), *stack, *chips, CARD, *lands]
 
     def _sign(self, log: RoundLog, kind: SignKind, seat: int | None, amount: int) -> list[Lay]:
-        """Nothing, unless a sensor would see the change."""
+        """Gives nothing, unless a sensor would see the change."""
         if self.table.sensors.level(kind, seat) is not (amount == BARE):
             return []
         spec = log.game.spec
@@ -108,7 +108,7 @@ class Cloth(NamedTuple):
         return [Lay(str(spot), BARE) for spot in log.bets if spot.seat == move.seat and sensors.get(spot)]
 
     def _reading(self, spot: Spot) -> int | None:
-        """None unless a reader is counting it, and its sensor, if it has one, answers."""
+        """Gives None unless a reader is counting it, and its sensor, if it has one, answers."""
         bets = self.table.bets
         counted = (
             spot in bets.seen.readings

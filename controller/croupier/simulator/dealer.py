@@ -33,7 +33,7 @@ def casual_bets(game: AnyGame, seats: int, rng: random.Random) -> Iterator[Act]:
 
 
 def in_turn(move: Move, felt: Round) -> Move:
-    """With the seat that it is for, if the round says which."""
+    """Adds the seat that the move is for, if the round says which."""
     meant = felt.due() if move.do == CARD.do else felt.check(move)
     return move._replace(seat=meant.seat) if isinstance(meant, Move | Place) else move
 
@@ -44,13 +44,13 @@ class Dealer(NamedTuple):
     game: AnyGame
     pile: Pile
     opening_bets: Callable[[], Iterator[Act]]
-    always_taken: Collection[str] = ()  # spots that the players bet on whenever a round opens them
+    always_taken: Collection[str] = ()  # The players bet on these spots whenever a round opens them.
 
     def next_acts(self, table: Table) -> Sequence[Deed]:
         cloth, phase = Cloth(table), table.phase
         if phase == "held":
             return [self._answer_hold(table)]
-        if phase == "asking":  # This dealer makes no slip, so the record is what lies on the felt.
+        if phase == "asking":  # This dealer makes no mistake, so the record is what lies on the felt.
             return [Act("resume")]
         if table.accounts.checks and (payments := cloth.payments()):
             return payments
@@ -58,7 +58,7 @@ class Dealer(NamedTuple):
             case "checking":
                 return [Act("end_check", role="supervisor")]
             case "closed":
-                return [WAIT]  # for a supervisor
+                return [WAIT]  # Only a supervisor can open it.
             case "shuffling":
                 return [Act("new_shoe")]
             case "paying":

@@ -41,11 +41,11 @@ def play_narrated(
             event = event | {"cards": [card for card in event["cards"] if card["n"] in aside]}
         dealt_unseen = event["type"] == "card_drawn" and not event["card"] and event["to"] != "burn"
         if dealt_unseen or event["type"] == "bet_keyed":
-            return  # a hand is told when it is shown, and the bets when the round starts
+            return  # A hand is told when it is shown, and the bets when the round starts.
         try:
             for line in story.tell(event):
                 say(line)
-        except OSError:  # nobody is reading any more
+        except OSError:  # Nobody is reading any more.
             stop.set()
 
     say(f"SIMULATED table {config.table.id}: no real cards, chips or money. Ctrl-C stops it.")

@@ -9,7 +9,7 @@ class Pile:
     def __init__(self, decks: int, rng: random.Random) -> None:
         self._cards, self._rng = list(DECK * decks), rng
         self._left = len(self._cards)
-        self.refilled = False  # it ran out before its shuffle
+        self.refilled = False  # It ran out before its shuffle.
 
     @property
     def past_the_cut(self) -> bool:

@@ -25,7 +25,7 @@ class Rig:
         # Where the cards are dealt face down, an Angel Eye shoe is set to keep their values back.
         self.values_later = config.shoe.protocol == "angeleye" and config.game().deals_face_down
         self.last_card: Card | None = None
-        self.failure: BaseException | None = None  # what stopped the daemon
+        self.failure: BaseException | None = None  # This is what stopped the daemon.
         self._broker_port, self._journal = broker_port, journal
         self._bus_of: dict[str, SimulatedBus] = {}
         self._readers_of: dict[str, SimulatedReaders] = {}
@@ -63,7 +63,7 @@ class Rig:
         self._stack.close()
 
     def is_wired(self, name: str) -> bool:
-        """For a spot or a key, named as in the wiring."""
+        """The spot or key is named as in the wiring."""
         return name in self._bus_of
 
     def set_chips(self, spot: str, on: bool) -> None:

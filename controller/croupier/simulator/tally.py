@@ -13,7 +13,7 @@ Z_95: Final = 1.959964
 
 @dataclass(slots=True)
 class Sums:
-    """Of one bet's stakes and the house's takings, round by round, since seats in one round share a dealer's hand."""
+    """One bet's stakes and the house's takings are summed by round, since a round's seats share a dealer's hand."""
 
     rounds: int = 0
     staked: int = 0
@@ -51,12 +51,12 @@ class Sums:
 class Tally:
     rounds: int = 0
     keys: int = 0
-    stake_keys: int = 0  # those that the stakes would add, if the dealer keyed each that no reader counts
+    stake_keys: int = 0  # The stakes would add these keys, if the dealer keyed each that no reader counts.
     bets: defaultdict[str, Sums] = field(default_factory=lambda: defaultdict(Sums))
     hands: Counter[str] = field(default_factory=Counter)
 
     def count(self, lines: Iterable[Line], bets: Sequence[str], hands: Iterable[str]) -> None:
-        """One round. Chips that are on none of `bets` were added by a decision, and count towards the first."""
+        """Adds one round. Chips that are on none of `bets` were added by a decision, and count towards the first."""
         staked, kept = defaultdict[str, int](int), defaultdict[str, int](int)
         for line in lines:
             bet = line.bet if line.bet in bets else bets[0]

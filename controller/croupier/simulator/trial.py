@@ -30,7 +30,7 @@ class Trial:
         self._dealer = Dealer(game, self._pile, lambda: iter(bets), set(self._stakes) - set(game.spec.opening_spots))
         self._setup = setup
         self._feed(inputs.Started(setup))
-        if Cloth(self._table).sees:  # elsewhere it is quicker to send what the spots would say
+        if Cloth(self._table).sees:  # Elsewhere it is quicker to send what the spots would say.
             for happened in bare_cloth(setup):
                 self._feed(happened)
 
@@ -70,7 +70,7 @@ class Trial:
         return f"{act.seat}.{self._spec.spot[declined].requires if declined else act.spot}" not in self._sensed
 
     def _keys_for_a_stake(self, act: Act) -> int:
-        """On a keypad: the seat, the figures and Enter. A sensor tells of a bet whose amount follows from the rules."""
+        """A stake takes the seat, the figures and Enter. A sensor tells of one whose amount follows from the rules."""
         if act.spot not in self._stakes or (act.amount is None and f"{act.seat}.{act.spot}" in self._sensed):
             return 0
         return 2 + (_figures(act.amount, self._setup.limits.decimals) if act.amount else 0)

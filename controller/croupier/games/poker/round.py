@@ -69,9 +69,9 @@ class PokerRound(Round):
         self.dealt = 0
 
     def fork(self) -> Self:
-        twin = copy(self)
-        twin.hands, twin.bank = {seat: hand.copy() for seat, hand in self.hands.items()}, self.bank.copy()
-        return twin
+        forked = copy(self)
+        forked.hands, forked.bank = {seat: hand.copy() for seat, hand in self.hands.items()}, self.bank.copy()
+        return forked
 
     @property
     @abstractmethod

@@ -26,7 +26,7 @@ def edges(rules: Rules) -> dict[str, Edge]:
 
 
 def bonus_edge(pays: BonusPays) -> Fraction:
-    """Exact, for a player who raises every flush or better and buys no card with one."""
+    """It is exact for a player who raises every flush or better and buys no card with one."""
     return 1 - sum((chance * (pays.odds(kind) + 1) for kind, chance in _bonus_chances().items()), Fraction(0))
 
 

@@ -5,7 +5,7 @@ import logging
 from contextlib import suppress
 from typing import Final
 
-from croupier.journal.records import JournalError, seal, tail_fault
+from croupier.journal.records import JournalError, tail_fault, tail_hash
 from croupier.pit.archive import projections
 from croupier.pit.archive.engines.database import Engine
 from croupier.pit.archive.records import COLUMNS, FORMAT, HEADER, SCHEMA, Record
@@ -39,7 +39,7 @@ def checked_end(db: Engine) -> tuple[int, bytes]:
 
 def write_tail(db: Engine, last_id: int, last_hash: bytes) -> None:
     """With a journal's seal, for a chain that publishes nothing."""
-    db.write("UPDATE tail SET record = ?, seal = ?", (last_id, seal(last_id, last_hash, 0)))
+    db.write("UPDATE tail SET record = ?, seal = ?", (last_id, tail_hash(last_id, last_hash, 0)))
 
 
 def found(db: Engine, header: Record) -> None:

@@ -1,6 +1,7 @@
 """Whether another table has this one's id, and which commands are then surely meant for this one.
 
-A twin on the same broker is heard by its states. One behind another bridge is heard only by the pit, which says so.
+That other table is called the duplicate. On the same broker it is heard by its states. Behind another bridge it is
+heard only by the pit, which says so.
 """
 
 import logging
@@ -20,10 +21,11 @@ from croupier.words import _
 
 log = logging.getLogger(__name__)
 
-ANSWER_S: Final = 1.0  # within which a twin answers a state that is not its own
-REPEAT_S: Final = 2.0  # how often twins publish their states, to go on hearing each other
-LASTS_S: Final[dict[Clash, float]] = {"broker": 10.0, "floor": 30.0}  # after the last sign of a twin
-_REMEMBERED: Final = 8192  # more states than a session can have on their way
+ANSWER_S: Final = 1.0  # A duplicate answers a state that is not its own within this time.
+REPEAT_S: Final = 2.0  # Duplicates publish their states this often, to go on hearing each other.
+# A clash lasts this long after the last sign of a duplicate.
+LASTS_S: Final[dict[Clash, float]] = {"broker": 10.0, "floor": 30.0}
+_REMEMBERED: Final = 8192  # This is more states than a session can have on their way.
 
 _WHERE: Final[dict[Clash, str]] = {"broker": "on this broker", "floor": "on the floor, the pit says"}
 _UNSURE: Final = Refusal("busy", _("The table is making sure that no other has its id. Send this again in a second."))
@@ -32,16 +34,17 @@ _CLASH: Final = not_allowed(
 )
 
 
-class Twins:
+class IdClash:
     """`publishing` and `must_speak` run on the table's thread, and the rest on the connection's."""
 
     def __init__(self, table: str, journal: str, clock_s: Callable[[], float] = time.monotonic) -> None:
         self._table, self._journal, self._clock_s = table, journal, clock_s
         self._lock = threading.Lock()
-        self._own: deque[int] = deque(maxlen=_REMEMBERED)  # hashes of the states that this run has published
+        # These are the hashes of the states that this run has published.
+        self._own: deque[int] = deque(maxlen=_REMEMBERED)
         self._until_s: dict[Clash, float] = {"broker": 0.0, "floor": 0.0}
-        self._twin = ""  # its journal
-        self._copied_until_s = 0.0  # a twin made by copying a disk has this journal's id too
+        self._duplicate = ""  # This is the id of its journal.
+        self._copied_until_s = 0.0  # A duplicate made by copying a disk has this journal's id too.
         self._left_online = self._unsure = self._speak = False
         self._sure_s = self._spoke_s = 0.0
         self.clash: Clash | None = None
@@ -55,7 +58,7 @@ class Twins:
         with self._lock:
             if retained:
                 self._left_online = online
-            elif not online:  # the last word of a twin, or the late will of an earlier run
+            elif not online:  # This is the last word of a duplicate, or the late will of an earlier run.
                 self._until_s["broker"] = min(self._until_s["broker"], self._clock_s() + ANSWER_S)
                 self._speak = True
             return self._speak
@@ -69,7 +72,7 @@ class Twins:
                 journal = StateHeader.model_validate_json(payload).journal
             except ValidationError:
                 return False
-            if retained:  # of a twin, or of a run that ended with no will
+            if retained:  # It was left by a duplicate, or by a run that ended with no will.
                 self._unsure = self._left_online
             else:
                 self._note("broker", journal)
@@ -98,17 +101,17 @@ class Twins:
             log.error(
                 "Two tables have the id %s: this one, with journal %s, and another %s, with journal %r. Commands that "
                 "may be meant for the other are refused; cards and wired keys go on. Give each its own id and journal.",
-                *(self._table, self._journal, _WHERE[clash], self._twin[:64]),
+                *(self._table, self._journal, _WHERE[clash], self._duplicate[:64]),
             )
         elif self.clash and not clash:
             log.info("No other table with the id %s is heard any more.", self._table)
         self.clash = clash
         return speak
 
-    def is_for_twin(self, command: BaseCommand) -> bool:
-        """The twin has it too, and a refusal from here could overtake its answer."""
+    def is_for_the_duplicate(self, command: BaseCommand) -> bool:
+        """The duplicate has it too, and a refusal from here could overtake its answer."""
         with self._lock:
-            return self._clash_now() == "broker" and command.journal == self._twin != self._journal
+            return self._clash_now() == "broker" and command.journal == self._duplicate != self._journal
 
     def refusal(self, role: str, command: BaseCommand) -> Refusal | None:
         if isinstance(command, Resend):
@@ -118,10 +121,11 @@ class Twins:
             if clash is None:
                 return _UNSURE if self._unsure or now_s < self._sure_s else None
             named = command.journal is not None and now_s >= self._copied_until_s
-            return None if named or (clash, role) == ("floor", "dealer") else _CLASH  # no bridge carries a dealer's
+            # No bridge carries a dealer's command, so a duplicate on the floor never gets one.
+            return None if named or (clash, role) == ("floor", "dealer") else _CLASH
 
     def _note(self, where: Clash, journal: str) -> None:
-        self._twin, self._until_s[where] = journal, self._clock_s() + LASTS_S[where]
+        self._duplicate, self._until_s[where] = journal, self._clock_s() + LASTS_S[where]
         if journal == self._journal:
             self._copied_until_s = self._until_s[where]
 

@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from croupier.daemon.twins import ANSWER_S, LASTS_S, Twins
+from croupier.daemon.id_clash import ANSWER_S, LASTS_S, IdClash
 from croupier.messages.parsing import parse_command
 from tests.support.live import LiveTable
 from tests.support.programs import wait_for
@@ -21,7 +21,7 @@ def command(do="next", **fields):
     return parse_command(json.dumps({"id": "a", "do": do} | fields).encode())
 
 
-class Ear(Twins):
+class Ear(IdClash):
     def __init__(self):
         self.now_s = 100.0
         super().__init__("t-1", "ours", lambda: self.now_s)

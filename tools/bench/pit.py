@@ -31,7 +31,7 @@ from tests.support.configs import toml
 from tests.support.mosquitto import Mosquitto
 from tests.support.postgres import Postgres
 from tests.support.programs import find_program, wait_for
-from tools.bench.replayed import ReplayedTable, record
+from tools.bench.replayed import ReplayedTable, play, record
 
 ENGINES = ("sqlite", "postgres")
 RATES = (1000, 1500, 2000, 2500, 3000, 4000, 5000, 6000, 8000)
@@ -77,6 +77,7 @@ class Rig(ExitStack):
     def start(self):
         folder, self.processes = self._folder, {}
         broker = self.enter_context(Mosquitto(folder, "allow_anonymous true\nmax_queued_messages 20000\n"))
+        self._port = broker.port
         self.place, section = folder / "archive.sqlite3", {"archive": "archive.sqlite3"}
         if self._engine == "postgres":
             server = self.enter_context(Postgres(durable=True))
@@ -132,7 +133,7 @@ class Rig(ExitStack):
             return used | {"tables": time.process_time(), "events": self.sent()}
 
         stop, began_s, before, rates = threading.Event(), time.monotonic(), counts(), {}
-        thread = threading.Thread(target=self.floor.play, args=(stop, step_s, self._rng))
+        thread = threading.Thread(target=play, args=(self.floor, self._port, stop, step_s, self._rng))
         thread.start()
         try:
             yield rates
@@ -190,15 +191,18 @@ def report_alarms(raised, painted):
     print(f"{spread(seen)}; {sum(delay > 1000 for delay in seen)} over a second" if seen else "none")
 
 
-def highest_rate(rig):
+def highest_rate(rig, tried):
     """A rate is held if the archive has every event a second after the last."""
     held, limit = 0, "nothing that was tried"
-    for rate in RATES:
+    for rate in tried:
+        used_s, sent = -cpu_s(rig.processes["pit"]), rig.sent()
         with rig.playing(len(rig.tables) * rig.events_a_step / rate) as rates:
             time.sleep(RUNG_S)
         kept_up = rig.catches_up(1)
+        used_s += cpu_s(rig.processes["pit"])
         verdict = "held" if kept_up else f"{rig.behind()} behind"
-        print(f"    {rates['events']:.0f} events a second: {verdict}, {rig.memory_mib():.0f} MiB; {cores(rates)}")
+        print(f"    {rates['events']:.0f} events a second: {verdict}, {rig.memory_mib():.0f} MiB; ", end="")
+        print(f"{cores(rates)}; the pit's CPU {1e6 * used_s / (rig.sent() - sent - rig.behind()):.0f} µs an event")
         held = max(held, rates["events"]) if kept_up else held
         if not kept_up or rates["events"] < 0.8 * rate:
             limit = "the tables' process, which could go no faster" if kept_up else limit_of(rates)
@@ -241,11 +245,11 @@ def look_ups(rig):
         verified_s, rounds = time.perf_counter() - began_s, db.value("SELECT count(*) FROM rounds")
         size = db.value(POSTGRES_SIZE if isinstance(rig.place, Server) else SQLITE_SIZE)
     print(f"  a round found by table and time, and read: {spread(took)}; verify {verified_s:.1f} s")
-    print(f"  {rig.sent() / rounds:.1f} events and {size / rounds:.0f} bytes a round, indexes and ledgers included")
+    print(f"  {rig.sent() / rounds:.1f} events and {size / rounds:.0f} bytes a round, indexes and projections included")
 
 
 def serial_part(rig):
-    """Hashing, ledgers and the commit, which pits on one database take turns at."""
+    """Hashing, projections and the commit, which pits on one database take turns at."""
     rig.pit.kill()
     serial_s, count = 0, 0
     with Archive(rig.place) as archive:
@@ -269,13 +273,14 @@ def main():
     parser.add_argument("--tables", type=int, default=2000)
     parser.add_argument("--seconds", type=int, default=90, help="at the live pace")
     parser.add_argument("--engine", choices=ENGINES, help="by default, each")
+    parser.add_argument("--rates", type=int, nargs="+", help="try only these events a second, with no browser")
     options = parser.parse_args()
     if not (3 <= options.tables <= 2400 and 10 <= options.seconds <= 1200):
         parser.error("give 3 to 2400 tables, and 10 to 1200 seconds")
     sys.stdout.reconfigure(line_buffering=True)
     unequal = 0
     with tempfile.TemporaryDirectory(prefix="croupier-bench-") as name:
-        rounds = min(60, 6 + options.seconds // 60 + sum(RATES) * RUNG_S // (15 * options.tables))
+        rounds = min(60, 6 + options.seconds // 60 + sum(options.rates or RATES) * RUNG_S // (15 * options.tables))
         recordings = [record(Path(name), number, rounds) for number in range(1, 13)]
         for engine in [options.engine] if options.engine else ENGINES:
             if engine == "postgres" and not find_program("initdb"):
@@ -284,11 +289,13 @@ def main():
             print(f"On {engine}:")
             with Rig(Path(name, engine), engine, recordings, options.tables) as rig:
                 rig.start()
-                live_pace(rig, options.seconds)
-                highest_rate(rig)
+                if not options.rates:
+                    live_pace(rig, options.seconds)
+                highest_rate(rig, options.rates or RATES)
                 unequal += compare_with_journals(rig)
-                look_ups(rig)
-                serial_part(rig)
+                if not options.rates:
+                    look_ups(rig)
+                    serial_part(rig)
     return 1 if unequal else 0
 
 

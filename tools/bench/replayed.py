@@ -1,8 +1,14 @@
 """Tables that replay real ones under other names, so that a large floor costs little to play."""
 
+import heapq
 import json
 import random
+import socket
+import threading
+import time
 from collections import deque
+from functools import partial
+from itertools import cycle
 from types import SimpleNamespace
 from typing import NamedTuple
 
@@ -10,6 +16,7 @@ from pydantic_core import to_json
 
 from croupier.demo.simulated_table import SimulatedTable
 from croupier.journal.times import now_ms, rfc3339
+from croupier.messages.topics import Topics
 
 _THEN_MS = 1_800_000_000_000
 _THEN = rfc3339(_THEN_MS)
@@ -69,3 +76,42 @@ class ReplayedTable:
     def _renamed(self, body):
         """The pit raises an alarm for a dealer who is at two tables."""
         return body.replace(self._recording.table, self.id, 1).replace(self._recording.dealer, f"Dealer {self.id}")
+
+
+def play(floor, port, stop, step_s, rng):
+    """Steps each table about every `step_s` until `stop`, and meanwhile has the floor answer the pit.
+
+    A client library would need a core of its own at these rates, so the packets are written to the socket directly.
+    They are what a table sends: each event, and then its retained state, all at QoS 1.
+    """
+    turns = sorted((time.monotonic() + rng.uniform(0, step_s), table) for table in floor.tables)
+    ids = cycle(range(1, 2**16))
+    with socket.create_connection(("127.0.0.1", port)) as broker:
+        broker.sendall(_packet(0x10, _text("MQTT") + bytes((4, 2, 0, 0)) + _text("replayed-floor")))
+        acknowledgements = threading.Thread(target=lambda: deque(iter(partial(broker.recv, 65536), b""), 0))
+        acknowledgements.start()
+        while not stop.is_set():
+            floor.serve(min(0.2, max(0.002, turns[0][0] - time.monotonic())))
+            packets, now_s = [], time.monotonic()
+            while turns[0][0] <= now_s:
+                due_s, table = max(turns[0][0], now_s - step_s), floor.tables[turns[0][1]]
+                heapq.heapreplace(turns, (due_s + step_s * rng.uniform(0.5, 1.5), table.id))
+                table.step()
+                events, table.unsent, topics = table.unsent, [], Topics(table.id)
+                sent = [*((0x32, topics.event, body) for body in events), (0x33, topics.state, table.state())]
+                packets += (_packet(kind, _text(to) + next(ids).to_bytes(2) + body.encode()) for kind, to, body in sent)
+            broker.sendall(b"".join(packets))
+        broker.sendall(_packet(0xE0, b""))
+        acknowledgements.join()
+
+
+def _text(text):
+    return len(text).to_bytes(2) + text.encode()
+
+
+def _packet(kind, body):
+    header, rest = [kind], len(body)
+    while rest > 127:
+        header.append(rest % 128 + 128)
+        rest //= 128
+    return bytes((*header, rest)) + body

@@ -23,8 +23,10 @@ class TileAlarm:
     made_by: tuple[str, ...] = ()  # who may not acknowledge it
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Tile:
+    """It is never changed. It is not frozen only because one is made for every state, which that makes far slower."""
+
     table: str
     link: Link
     link_since_ms: int | None

@@ -52,9 +52,9 @@ class Oversight:
         if (sender := _sender_of(event)) and not roster.has(*sender, stream.table) and self._is_recent(stream, event):
             self._wrongly_sent(stream, event, *sender)
 
-    def judge_books(self, stream: Stream, event: Mapping[str, Any]) -> None:
+    def judge_books(self, stream: Stream, event: Mapping[str, Any], at_ms: int) -> None:
         """A restored journal uses its numbers again, so this is also given an event that is kept as a variant."""
-        if self._is_recent(stream, event):
+        if self._is_since_known(stream, at_ms):
             self._books.judge(stream, event)
 
     def _wrongly_sent(self, stream: Stream, event: Mapping[str, Any], role: str, name: str) -> None:
@@ -81,9 +81,12 @@ class Oversight:
         self._last = stream.id, dealer, number
 
     def _is_recent(self, stream: Stream, event: Mapping[str, Any]) -> bool:
+        return self._is_since_known(stream, epoch_ms(event["time"]))
+
+    def _is_since_known(self, stream: Stream, at_ms: int) -> bool:
         """What a table did before the archive knew of it is history."""
         self._known_ms = self._known_ms or of_staff.first_heard_ms(self._archive.db, stream.table)
-        return epoch_ms(event["time"]) >= self._known_ms - CLOCKS_DIFFER_MS
+        return at_ms >= self._known_ms - CLOCKS_DIFFER_MS
 
 
 def _sender_of(event: Mapping[str, Any]) -> tuple[str, str] | None:

@@ -102,7 +102,7 @@ class Suspensions:
                 yield from ((table, _command(each)) for each in orders)
 
     def _orders_for(self, watch: Watch) -> list[Noted]:
-        if watch.suspended is None:
+        if watch.suspended is None or not (watch.suspended or self._suspended or self._at_tables):
             return []
         others, lifted = set(watch.suspended) - self._suspended, []
         for name in others & self._last.keys():

@@ -252,10 +252,10 @@ class Follower:
         if kept == "new":
             self._oversight.judge(stream, vetted.event)
         if kept in ("new", "differs"):
-            self._oversight.judge_books(stream, vetted.event)
+            self._oversight.judge_books(stream, vetted.event, vetted.at_ms)
         # An event that another pit stored first is still news of the table's clock.
         if stream is self.stream and (kept == "new" or (kept == "repeat" and seq > self._timed_up_to)):
-            self._check_clock(stream, seq, epoch_ms(vetted.event["time"]))
+            self._check_clock(stream, seq, vetted.at_ms)
         # A table that plays on from a restored journal differs in every event, and that is one alarm.
         if kept == "differs" and not any(self._archive.has_variant(stream, near) for near in (seq - 1, seq + 1)):
             self.alarms.raise_(stream, "event_differs", seq)

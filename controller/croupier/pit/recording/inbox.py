@@ -4,8 +4,9 @@ A table that floods fills only its own queue. An event that is dropped leaves a 
 """
 
 import threading
-from collections import Counter, deque
+from collections import defaultdict, deque
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Final, NamedTuple
 
 from croupier.pit.recording.vetting import MAX_BYTES, Why
@@ -33,7 +34,7 @@ class Post:
 
     messages: deque[Message] = field(default_factory=deque)
     latest: dict[str, Message] = field(default_factory=dict)
-    refused: Counter[tuple[str, Why]] = field(default_factory=Counter)
+    refused: defaultdict[tuple[str, Why], int] = field(default_factory=partial(defaultdict, int))
     size: int = 0
 
 
@@ -48,9 +49,11 @@ class Inbox:
     def put(self, table: str, message: Message) -> bool:
         """False if there is no room for one more table."""
         with self._changed:
-            if table not in self._posts and len(self._posts) >= MAX_TABLES:
-                return False
-            post = self._posts.setdefault(table, Post())
+            if (post := self._posts.get(table)) is None:
+                if len(self._posts) >= MAX_TABLES:
+                    return False
+                post = self._posts[table] = Post()
+                self._changed.notify()
             size = len(message.payload)
             if size > MAX_BYTES[message.kind]:
                 post.refused[message.kind, "oversized"] += 1
@@ -62,7 +65,6 @@ class Inbox:
                 post.messages.append(message)
                 post.size += size
                 self.size += size
-            self._changed.notify()
             return True
 
     def take(self, wait_s: float) -> list[tuple[str, Post]]:
@@ -89,6 +91,9 @@ class Inbox:
 
     def _turn(self, table: str) -> Post:
         post = self._posts.pop(table)
+        if post.size <= _TURN_BYTES:
+            self.size -= post.size
+            return post
         turn = Post(latest=post.latest, refused=post.refused)
         while post.messages and turn.size < _TURN_BYTES:
             turn.messages.append(post.messages.popleft())

@@ -31,6 +31,7 @@ log = logging.getLogger(__name__)
 
 MAX_ASKING: Final = 8  # tables at once, so that a floor catching up does not bury the live events
 
+_OWN_ALARMS: Final = EVERY_ALARM.removesuffix("+")
 _SWEEP_S: Final = 0.1
 _SWEPT_A_SECOND: Final = 2000  # tables looked at for a wait that has run out; one that speaks is looked at anyway
 _TURN_S: Final = 0.5  # after which a table that has not answered gives up its place
@@ -43,6 +44,13 @@ class _Action(NamedTuple):
     table: str | None
     act: Callable[[Archive], bool]
     done: Future[bool]
+
+
+def _is_an_id(table: str) -> bool:
+    try:
+        return bool(check_table_id(table))
+    except ValueError:
+        return False
 
 
 class Recorder:
@@ -108,15 +116,15 @@ class Recorder:
         self._sender, self.board.connected = None, False
 
     def received(self, topic: str, payload: bytes, *, retained: bool) -> None:
-        if topic.startswith(EVERY_ALARM.removesuffix("+")):
+        if topic.startswith(_OWN_ALARMS):
             return
-        try:
-            _, table, kind, *_ = topic.split("/")
-            if kind in ("event", "reply") and not self._share.match(table):
-                return
-            known = kind in MAX_BYTES and self.inbox.put(check_table_id(table), Message(kind, payload, retained))
-        except ValueError:
-            known = False
+        _, _, rest = topic.partition("/")
+        table, _, kind = rest.partition("/")
+        kind = kind.partition("/")[0]
+        if kind in ("event", "reply") and not self._share.match(table):
+            return
+        is_a_table = table in self.watches or _is_an_id(table)
+        known = kind in MAX_BYTES and is_a_table and self.inbox.put(table, Message(kind, payload, retained))
         self.strays += not known
 
     def perform(self, table: str | None, act: Callable[[Archive], bool]) -> Future[bool]:

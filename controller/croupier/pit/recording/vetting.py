@@ -3,14 +3,13 @@
 import re
 from typing import Annotated, Any, Final, Literal, NamedTuple, TypeVar, get_args
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic_core import from_json, to_json
 
 from croupier.journal.times import epoch_ms
 from croupier.messages.events import Event
 from croupier.messages.payload import VERSION, Payload
 from croupier.messages.reply import Head
-from croupier.words import Words
 
 # Seven seats, each split into four doubled hands and followed by three bettors, settle in some 300 lines of 230 bytes.
 MAX_BYTES: Final = {"link": 16, "status": 1024, "event": 256 * 1024, "state": 512 * 1024, "reply": 16 * 1024 * 1024}
@@ -24,24 +23,13 @@ _CURRENCY: Final = re.compile("[A-Z]{3}")
 
 Count = Annotated[int, Field(ge=0, lt=2**53)]
 Name = Annotated[str, Field(max_length=256)]
-JournalId = Annotated[str, Field(pattern=r"^[A-Za-z0-9_.-]{1,64}$")]
+JOURNAL_ID: Final = "[A-Za-z0-9_.-]{1,64}"
+JournalId = Annotated[str, Field(pattern=f"^{JOURNAL_ID}$")]
 
 
 class UnreadableError(Exception):
     def __init__(self, why: Why) -> None:
         self.why = why
-
-
-def _is_a_time(time: str) -> str:
-    epoch_ms(time)
-    return time
-
-
-def _is_short(words: Words) -> Words:
-    return Words(words.en[:600], words.fr[:600])
-
-
-ShortWords = Annotated[Words, AfterValidator(_is_short)]
 
 
 class _Read(BaseModel):
@@ -50,62 +38,14 @@ class _Read(BaseModel):
     model_config = ConfigDict(frozen=True, strict=True, extra="ignore")
 
 
-class _Header(_Read):
+class _Envelope(_Read):
     v: Literal[1]
     table: str
     journal: JournalId
-    seq: Count
-    round: Count
-
-
-class _Envelope(_Header):
     seq: Count = Field(ge=1)
-    time: Annotated[str, AfterValidator(_is_a_time)]
+    round: Count
+    time: str
     type: Name
-
-
-class OpenAlarm(_Read):
-    alarm: Count
-    code: Name
-    holds: bool = False
-    can_acknowledge: bool = False
-    text: ShortWords | None = None
-
-
-class Hold(_Read):
-    code: Name
-    cause: ShortWords
-
-
-class _Phase(_Read):
-    name: Name
-    label: ShortWords
-
-
-class _Spec(_Read):
-    title: ShortWords
-    phases: list[_Phase] = Field(max_length=64)
-
-
-class _Range(_Read):
-    min_bet: Count | None = None
-    max_bet: Count | None = None
-
-
-class Glance(_Header):
-    """What a tile needs of a table's state."""
-
-    game: Name
-    phase: Name
-    simulated: bool = False
-    dealer: Name | None = None
-    hold: Hold | None = None
-    alarms: list[OpenAlarm] = []
-    clash: Name | None = None
-    spec: _Spec | None = None
-    limits: _Range | None = None
-    coming_limits: _Range | None = None
-    suspended: list[Name] | None = None
 
 
 class ResentPage(_Read):
@@ -127,6 +67,7 @@ class _Status(_Read):
 class Vetted(NamedTuple):
     event: dict[str, Any]
     body: str  # on one line, in the form in which a table writes it
+    at_ms: int
 
 
 M = TypeVar("M", bound=BaseModel)
@@ -144,25 +85,18 @@ def read_link(payload: bytes) -> bool:
     return payload != b"0"
 
 
-def read_state(table: str, payload: bytes) -> Glance:
-    glance = _validated(Glance, payload)
-    if glance.table != table:
-        raise UnreadableError("wrong_table")
-    return glance
-
-
 def read_page(payload: bytes) -> ResentPage:
     return _validated(ResentPage, payload)
 
 
 def read_event(table: str, payload: bytes) -> Vetted:
     try:
-        return vet_event(table, from_json(payload, allow_inf_nan=False))
+        return vet_event(table, from_json(payload, allow_inf_nan=False), payload)
     except ValueError:
         raise UnreadableError("malformed") from None
 
 
-def vet_event(table: str, event: Any) -> Vetted:
+def vet_event(table: str, event: Any, read_from: bytes = b"") -> Vetted:
     """An event of a type that this release does not know is kept, if its envelope is sound."""
     body = to_json(event, inf_nan_mode="null")
     if len(body) > MAX_BYTES["event"]:
@@ -170,7 +104,12 @@ def vet_event(table: str, event: Any) -> Vetted:
     envelope = _validated(_Envelope, body)
     if envelope.table != table:
         raise UnreadableError("wrong_table")
-    event = from_json(body)  # exactly what will be read back: a number too large for JSON has become null
+    try:
+        at_ms = epoch_ms(envelope.time)
+    except ValueError:
+        raise UnreadableError("malformed") from None
+    if body != read_from:
+        event = from_json(body)  # This is what will be read back. A number too large for JSON has become null.
     if model := _MODELS.get(envelope.type):
         try:
             model.model_validate_json(body, strict=True)
@@ -179,7 +118,7 @@ def vet_event(table: str, event: Any) -> Vetted:
                 raise UnreadableError("malformed") from None
         if envelope.type in ("round_settled", "round_adjusted") and not _can_be_added_up(event):
             raise UnreadableError("malformed")
-    return Vetted(event, body.decode())
+    return Vetted(event, body.decode(), at_ms)
 
 
 def _can_be_added_up(event: dict[str, Any]) -> bool:

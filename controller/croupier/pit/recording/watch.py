@@ -12,10 +12,11 @@ from croupier.pit.oversight.house_rules import HouseRules
 from croupier.pit.recording import vetting
 from croupier.pit.recording.duplicate_id import DuplicateId
 from croupier.pit.recording.follower import QUIET_S, Follower
+from croupier.pit.recording.glance import Glance, read_state
 from croupier.pit.recording.inbox import Message, Post
 from croupier.pit.recording.onlooker import Onlooker
 from croupier.pit.recording.tally import Tally
-from croupier.pit.recording.vetting import Glance, UnreadableError
+from croupier.pit.recording.vetting import UnreadableError
 from croupier.words import Words, _
 
 MAX_TILE_ALARMS: Final = 20
@@ -102,13 +103,14 @@ class Watch:
         link, since_ms = self._link(now_s)
         alarms = [_on_the_tile(each) for each in sorted(follower.alarms.open, key=_is_of_staff)[:MAX_TILE_ALARMS]]
         for each in sorted(glance.alarms if glance else [], key=lambda alarm: not alarm.holds)[:MAX_TILE_ALARMS]:
-            alarms.append(TileAlarm(each.alarm, each.code, each.text, "table", each.holds, each.can_acknowledge))
+            text = each.text.words if each.text else None
+            alarms.append(TileAlarm(each.alarm, each.code, text, "table", each.holds, each.can_acknowledge))
         if not alarms and not (glance and glance.hold):
             self._needed_since_ms = None
         elif self._needed_since_ms is None:
             self._needed_since_ms = min([self._archive.clock_ms(), *(each.at_ms for each in follower.alarms.open)])
         spec = glance.spec if glance else None
-        labels = {each.name: each.label for each in spec.phases} if spec else {}
+        labels = [each.label for each in spec.phases if each.name == glance.phase] if glance and spec else []
         doubt = self._doubt(now_s)
         self.doubted = doubt is not None
         ranges = (glance.limits, glance.coming_limits) if glance else ()
@@ -117,12 +119,12 @@ class Watch:
             link=link,
             link_since_ms=since_ms,
             game=glance.game if glance else None,
-            title=spec.title if spec else None,
+            title=spec.title.words if spec else None,
             phase=glance.phase if glance else None,
-            phase_label=labels.get(glance.phase) if glance else None,
+            phase_label=labels[-1].words if labels else None,
             round=glance.round if glance else None,
             dealer=glance.dealer if glance else None,
-            hold=glance.hold.cause if glance and glance.hold else None,
+            hold=glance.hold.cause.words if glance and glance.hold else None,
             simulated=self._simulated,
             alarms=alarms,
             needed_since_ms=self._needed_since_ms,
@@ -187,7 +189,7 @@ class Watch:
         # A state that cannot be read also ends the one before it, which would otherwise pass for the present.
         self._glance = self.state = None
         if payload:
-            glance = vetting.read_state(self.table, payload)
+            glance = read_state(self.table, payload)
             with suppress(UnavailableError):
                 self.follower.stated(glance.journal, glance.seq, simulated=glance.simulated)
             self._glance, self.state, self._simulated = glance, payload, glance.simulated

@@ -9,15 +9,17 @@ from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from functools import cache
 from pathlib import Path, PurePath
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 from pydantic import BaseModel, JsonValue
 from pydantic_core import to_jsonable_python
 
 import croupier
 import croupier_drivers
-from croupier.config.table import TableConfig
 from croupier.money import odds_text
+
+if TYPE_CHECKING:  # `croupier --version` has no need of the games, which are slow to import.
+    from croupier.config.table import TableConfig
 
 PACKAGES: Final = (croupier.__name__, croupier_drivers.__name__)
 STAFF_FILE: Final = "staff.txt"
@@ -45,7 +47,7 @@ def of_files(files: Iterable[tuple[str, bytes]]) -> str:
     return of_bytes("".join(f"{digest}  {name}\n" for name, digest in hashes).encode())
 
 
-def settings_of(config: TableConfig) -> Settings:
+def settings_of(config: "TableConfig") -> Settings:
     """Every setting in force, defaults included, by its dotted key, such as `sensors[1].unit`.
 
     Amounts are in minor units. A file is given by its name alone, so a copy of the config in another folder has the

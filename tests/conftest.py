@@ -3,6 +3,7 @@
 import pytest
 from hypothesis import HealthCheck, settings
 
+from tests.support import warm_start
 from tests.support.mosquitto import Mosquitto
 from tests.support.postgres import Postgres
 from tests.support.programs import find_program
@@ -36,6 +37,12 @@ def pytest_runtest_makereport(item):
     if report.skipped and item.config.getoption("--no-skips"):
         report.outcome = "failed"
     return report
+
+
+@pytest.fixture(scope="session", autouse=True)
+def warm_starts():
+    with warm_start.allowed():
+        yield
 
 
 @pytest.fixture

@@ -2,7 +2,6 @@
 
 import getpass
 import os
-import subprocess
 import termios
 import threading
 from contextlib import ExitStack
@@ -11,6 +10,7 @@ from croupier.config.reading import load
 from croupier.config.table import TableConfig
 from croupier_drivers.sensors.sensor_bus import Module
 from croupier_drivers.simulated import SimulatedBus, SimulatedShoe
+from tests.support import warm_start
 from tests.support.configs import sections, toml
 from tests.support.programs import CROUPIER, wait_for
 
@@ -43,18 +43,25 @@ class Bus(SimulatedBus):
         return self.spoil(super()._answer(request)) if heard else b""
 
 
+def pipe():
+    return map(os.fdopen, os.pipe(), "rw")
+
+
 class Doctor:
-    def __init__(self, *arguments, stdin=subprocess.PIPE):
-        self.process = subprocess.Popen(
-            [CROUPIER, "doctor", *arguments], stdin=stdin, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
-        )
+    def __init__(self, *arguments, keyboard=True):
+        (keys, self._keyboard), (self._screen, shown) = pipe(), pipe()
+        with keys, shown:
+            self.process = warm_start.start([CROUPIER, "doctor", *arguments], stdin=keys, stdout=shown, stderr=shown)
+        if not keyboard:
+            self._keyboard.close()
         self.said, self._seen = "", 0
         self._reader = threading.Thread(target=self._read, daemon=True)
         self._reader.start()
 
     def _read(self):
-        for line in self.process.stdout:
-            self.said += line
+        with self._screen:
+            for line in self._screen:
+                self.said += line
 
     def expect(self, text):
         wait_for(lambda: text in self.said[self._seen :] or not self._reader.is_alive(), repr(text))
@@ -62,8 +69,8 @@ class Doctor:
         self._seen = self.said.index(text, self._seen) + len(text)
 
     def type(self, line=""):
-        self.process.stdin.write(f"{line}\n")
-        self.process.stdin.flush()
+        self._keyboard.write(f"{line}\n")
+        self._keyboard.flush()
 
     def end(self):
         status = self.process.wait(90)
@@ -91,13 +98,13 @@ class Clinic(ExitStack):
     def bus(self, *modules, **settings):
         return self.enter_context(Bus(self.folder / "bus", modules or [module()], **settings))
 
-    def start(self, *flags, **popen):
-        doctor = Doctor(self.path, *flags, **popen)
+    def start(self, *flags, **options):
+        doctor = Doctor(self.path, *flags, **options)
         self.callback(doctor.process.wait)
         self.callback(doctor.process.kill)
         return doctor
 
     def check(self, *flags, status):
-        doctor = self.start("--user", getpass.getuser(), *flags, stdin=subprocess.DEVNULL)
+        doctor = self.start("--user", getpass.getuser(), *flags, keyboard=False)
         assert doctor.end() == status, doctor.said
         return doctor

@@ -50,7 +50,7 @@ def test_a_running_table_is_refused_in_every_mode_and_plays_on_undisturbed(tmp_p
         table.deal("AS")
         heard = len(table.messages)
         modes = ([], ["--watch"], ["--learn-wiring"], ["--learn-codes", tmp_path / "codes.csv"])
-        for doctor in [Doctor(table.config_path, *flags, stdin=subprocess.DEVNULL) for flags in modes]:
+        for doctor in [Doctor(table.config_path, *flags, keyboard=False) for flags in modes]:
             assert doctor.end() == 1
             assert "The table is running" in doctor.said
         table.deal("9H")

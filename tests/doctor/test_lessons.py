@@ -1,7 +1,6 @@
 """The live view, and learning the wiring and the codes."""
 
 import signal
-import subprocess
 import tomllib
 from itertools import takewhile
 
@@ -109,7 +108,7 @@ def test_an_installers_file_survives_a_lesson_unasked_or_unfinished(clinic):
     path = clinic.folder / "codes.csv"
     path.write_text("mine")
     for flags, cause in (([], "add --overwrite"), (["--overwrite", "--seconds", "0.1"], "nothing was written")):
-        doctor = clinic.start("--learn-codes", path, *flags, stdin=subprocess.DEVNULL)
+        doctor = clinic.start("--learn-codes", path, *flags, keyboard=False)
         assert doctor.end() == 1
         assert cause in doctor.said
     assert path.read_text() == "mine"

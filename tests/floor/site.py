@@ -2,11 +2,11 @@
 
 import json
 import ssl
-import subprocess
 from contextlib import ExitStack
 
 from croupier.config.broker import Access
 from croupier.mqtt.connection import Connection
+from tests.support import warm_start
 from tests.support.configs import toml
 from tests.support.live import LiveTable
 from tests.support.mosquitto import Mosquitto
@@ -78,7 +78,7 @@ class Site(ExitStack):
         tables = [{"id": name, "port": self.ports[name], "sign_in": name == "t-2"} for name in ("t-1", "t-2")]
         path = self.folder / "floor.toml"
         path.write_text(toml({"floor": self.floor, "tables": tables, "people": self.people}))
-        subprocess.run([CROUPIER, "floor", path, "--out", self.out, "--in-place"], check=True, capture_output=True)
+        warm_start.run([CROUPIER, "floor", path, "--out", self.out, "--in-place"], check=True)
 
     def start(self, *names):
         for name in names or self.brokers:
@@ -117,5 +117,5 @@ class Site(ExitStack):
 
 
 def exported(*source):
-    lines = subprocess.run([CROUPIER, "journal", "export", *source], capture_output=True, text=True).stdout.splitlines()
+    lines = warm_start.run([CROUPIER, "journal", "export", *source], text=True).stdout.splitlines()
     return sorted(map(json.loads, lines), key=lambda event: (event["table"], event["seq"]))

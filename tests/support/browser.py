@@ -2,12 +2,12 @@
 
 import json
 import re
-import subprocess
 import time
 from contextlib import contextmanager
 
 from playwright.sync_api import expect, sync_playwright
 
+from tests.support import warm_start
 from tests.support.programs import CROUPIER, find_program, wait_for
 
 SMALL, LARGE = (800, 480), (1920, 1080)
@@ -52,8 +52,9 @@ class Served:
         self.log_path, self._arguments, self._popen = log_path, arguments, popen
 
     def start(self):
+        command, is_restart = [CROUPIER, *self._arguments], self.log_path.exists()
         with self.log_path.open("wb") as log:
-            self.process = subprocess.Popen([CROUPIER, *self._arguments], stdout=log, stderr=log, **self._popen)
+            self.process = warm_start.start(command, stdout=log, stderr=log, is_restart=is_restart, **self._popen)
         try:
             wait_for(lambda: self._url() or self.process.poll() is not None, "the server's URL", 60)
             assert self._url(), self.log

@@ -2,7 +2,6 @@
 
 import itertools
 import json
-import subprocess
 
 from croupier.config.broker import Access
 from croupier.config.reading import load
@@ -10,6 +9,7 @@ from croupier.config.table import TableConfig
 from croupier.messages.topics import Topics
 from croupier.mqtt.connection import Connection
 from croupier_drivers.simulated import SimulatedBus, SimulatedShoe
+from tests.support import warm_start
 from tests.support.configs import sections, toml
 from tests.support.programs import CROUPIER, wait_for
 
@@ -82,8 +82,9 @@ class LiveTable(Watcher):
         super().__init__(access or Access("127.0.0.1", port), config.table.id)
 
     def launch(self, **popen):
+        command, is_restart = [CROUPIER, "run", self.config_path], self.process is not None
         with self.log_path.open("ab") as log:
-            self.process = subprocess.Popen([CROUPIER, "run", self.config_path], stdout=log, stderr=log, **popen)
+            self.process = warm_start.start(command, stdout=log, stderr=log, is_restart=is_restart, **popen)
 
     def start(self, **popen):
         wait_for(lambda: self.connection.session and not self.online, "the broker, with the table offline")

@@ -9,13 +9,14 @@ from pathlib import Path
 
 CROUPIER = str(Path(sys.executable).with_name("croupier"))
 ROOT = Path(__file__).parents[2]
-_OTHER_NAMES = {"chromium": ("chromium-browser", "google-chrome")}
+# The headless shell is the same engine with no browser window, and takes a third of the time to open a page.
+_NAMES = {"chromium": ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")}
 
 
 def find_program(name):
     postgres = sorted(map(str, Path("/usr/lib/postgresql").glob("*/bin")), reverse=True)
     path = ":".join([os.environ.get("PATH", ""), "/usr/sbin", "/usr/local/sbin", *postgres])
-    return next(filter(None, (shutil.which(each, path=path) for each in (name, *_OTHER_NAMES.get(name, ())))), None)
+    return next(filter(None, (shutil.which(each, path=path) for each in _NAMES.get(name, [name]))), None)
 
 
 def reserved_port():
@@ -30,8 +31,10 @@ def reserved_port():
 
 def wait_for(holds, what="the condition", seconds=30):
     """Gives the first true value. The deadline is only there so that a failure ends."""
-    deadline = time.monotonic() + seconds
+    began_s = time.monotonic()
     while not (value := holds()):
-        assert time.monotonic() < deadline, f"waited in vain for {what}"
-        time.sleep(0.005)
+        waited_s = time.monotonic() - began_s
+        assert waited_s < seconds, f"waited in vain for {what}"
+        # A short wait ends promptly, and a long one leaves the processor to the program that it waits for.
+        time.sleep(min(0.002 + waited_s / 10, 0.1))
     return value

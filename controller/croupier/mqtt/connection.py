@@ -19,6 +19,7 @@ from paho.mqtt.enums import CallbackAPIVersion, MQTTErrorCode
 from paho.mqtt.reasoncodes import ReasonCode
 
 from croupier.config.broker import Access, Address
+from croupier.mqtt.read_ahead import ReadAheadClient
 
 RETRY_S: Final = 0.5
 MAX_UNACKNOWLEDGED: Final = 5000
@@ -43,7 +44,7 @@ class Listener(Protocol):
 class Session:
     """One stay at the broker. Once it has ended it publishes nothing, so nothing can arrive out of turn."""
 
-    def __init__(self, client: paho.Client, address: Address) -> None:
+    def __init__(self, client: ReadAheadClient, address: Address) -> None:
         self.client, self.address = client, address
         self.lock = threading.RLock()
         self.open = False
@@ -99,6 +100,7 @@ class Connection:
         client_id: str = "",
         will: tuple[str, str] | None = None,
         keepalive_s: int = 5,
+        qos: int = 1,
     ) -> None:
         """The broker must grant each subscription that is not also in `optional`.
 
@@ -107,6 +109,7 @@ class Connection:
         self._access, self._subscriptions, self._listener = access, subscriptions, listener
         self._needed = [topic for topic in subscriptions if topic not in optional]
         self._client_id, self._will, self._keepalive_s = client_id, will, keepalive_s
+        self._qos = qos
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, name="mqtt", daemon=True)
         self.session: Session | None = None  # There is one only while connected and subscribed.
@@ -168,13 +171,16 @@ class Connection:
                     return  # A publish failed.
                 if (readable or pending) and client.loop_read():
                     return
+                while client.has_read_ahead:
+                    if client.loop_read():
+                        return
                 if (client.want_write() and client.loop_write()) or client.loop_misc():
                     return
 
     def _new_session(self, address: Address) -> Session:
         # A broker may refuse to make up an id, and need not take one of over 23 characters.
         access, client_id = self._access, self._client_id or f"croupier{secrets.token_hex(7)}"
-        client = paho.Client(CallbackAPIVersion.VERSION2, client_id, reconnect_on_failure=False)
+        client = ReadAheadClient(CallbackAPIVersion.VERSION2, client_id, reconnect_on_failure=False)
         session = Session(client, address)
         client.max_inflight_messages = 0
         if access.username:
@@ -194,7 +200,7 @@ class Connection:
                 session.failure = f"it cannot take the connection ({reason}); see the broker's log", False
             elif self._subscriptions:
                 # A cluster replicates a subscription of QoS 1, which can take it many tries while a node is down.
-                session.subscribe(self._subscriptions, 0 if access.others else 1, begin)
+                session.subscribe(self._subscriptions, 0 if access.others else self._qos, begin)
             else:
                 begin()
 

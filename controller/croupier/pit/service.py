@@ -55,7 +55,8 @@ def run_pit(config: PitConfig, started: Callable[[str], object], *, demo: bool =
             certificate_ends_ms=_certificate_ends_ms(config.pit.cert_file),
         )
         optional = recorder.optional_subscriptions
-        connection = Connection(access, recorder.subscriptions, recorder, optional=optional, keepalive_s=10)
+        # The pit asks for whatever it misses, so acknowledging each message would cost much and save nothing.
+        connection = Connection(access, recorder.subscriptions, recorder, optional=optional, keepalive_s=10, qos=0)
         if services:
             Notifications(recorder.board, services, config.pit.notify_seconds, config.pit.notify_language).start()
         app = make_app(config.pit.allowed_hosts)

@@ -35,6 +35,16 @@ def read(make_table):
             20,
             id="after a bust was collected",
         ),
+        pytest.param(
+            f"{EIGHTS} split 1.behind=40 5S TS 1.main=0 3S double 1.behind=60 1.behind=40 9S",
+            20,
+            id="before a bust was collected",
+        ),
+        pytest.param(
+            f"{EIGHTS} split 1.behind=40 8H stand 3S double 1.behind=20 1.behind=40 9S",
+            0,
+            id="half of it is lifted and put back, and the first hand loses later",
+        ),
     ],
 )
 def test_a_reader_says_whether_a_bet_behind_followed(read, script, behind):

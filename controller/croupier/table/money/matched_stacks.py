@@ -6,7 +6,6 @@ A stake that was keyed lies on the antenna if the reading has room for it, and o
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations
 from typing import Final, Protocol
 
 from croupier.games.terms import Lose, Match, Matchable, Spot, Stake
@@ -26,6 +25,9 @@ class Glance(Protocol):
     @property
     def least(self) -> int:
         """The lowest reading since the card before."""
+
+    @property
+    def most(self) -> int: ...
 
 
 @dataclass
@@ -49,9 +51,7 @@ class MatchedStacks:
                 if (last := glances[-1]) is None:  # The reader could not say, so what was known stands.
                     is_there = chance.is_made and was_there
                 else:
-                    least = min(each.least for each in glances if each)
-                    left = self._less_what_was_collected(level, least, chance, [(1, self.spot.name, stake), *found])
-                    level = level if last.amount >= level + amount else left
+                    level = self._base(chance, list(filter(None, glances)), level, [(1, self.spot.name, stake), *found])
                     is_there = self._follows(chance, grown=last.amount - level)
             if is_there and amount:
                 found.append((chance.hand, chance.bet, amount))
@@ -82,15 +82,21 @@ class MatchedStacks:
         end = next((at for at, card in enumerate(cards) if card is chance.card), len(cards) - 1)
         return [self.glance_at(card) for card in cards[: end + 1]]
 
-    def _less_what_was_collected(self, level: int, least: int, chance: Matchable, stacks: OnTheAntenna) -> int:
-        """A fall in the reading counts only if it is just what some of the stacks that had lost come to."""
+    def _base(self, chance: Matchable, glances: Sequence[Glance], level: int, stacks: OnTheAntenna) -> int:
+        """What lay under the stake, if it was added. Lost stacks may have been collected before it or after."""
+        now, least, most = glances[-1].amount, min(each.least for each in glances), max(each.most for each in glances)
+        with_the_stake = level + (chance.stake.amount or 0)
+        if now >= with_the_stake or least == most == level:
+            return level
         lost = {
-            each[1:3]
-            for each in self.log.round.results()
+            (each.hand, each.bet)
+            for each in self.log.trial((), before=chance.card).results()
             if each.seat == self.spot.seat and isinstance(each.fate, Lose)
         }
-        amounts = [amount for hand, bet, amount in stacks if (hand, bet) in lost and hand <= chance.hand]
-        return least if least and level - least in _sums(amounts) else level
+        collectable = sum(amount for hand, bet, amount in stacks if (hand, bet) in lost)
+        if most == with_the_stake and most - now <= collectable:
+            return level - (most - now)
+        return least if least and 0 < level - least <= collectable else level
 
     def _follows(self, chance: Matchable, grown: int) -> bool:
         """Whether its chips are on the antenna."""
@@ -103,7 +109,3 @@ class MatchedStacks:
             log.set_follow(chance.match, _BY_THE_READER if has_followed else None)
             announce_follow(chance.match, log, A_SENSOR, self.out)
         return has_followed
-
-
-def _sums(amounts: Sequence[int]) -> set[int]:
-    return {sum(some) for count in range(len(amounts) + 1) for some in combinations(amounts, count)}

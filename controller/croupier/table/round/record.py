@@ -5,6 +5,7 @@ A step at the end is simply played. Any other change goes through `_replay`, whi
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 from typing import Final, NamedTuple
 
 from croupier.cards import Card
@@ -136,10 +137,13 @@ class RoundLog:
         fresh: Round = self.game.start(self._chips)
         return fresh
 
-    def trial(self, moves: Sequence[Move]) -> Round:
-        """The round as it would be after these. It is for a log that is in the open, and its cards are copies."""
+    def trial(self, moves: Sequence[Move], *, before: TableCard | None = None) -> Round:
+        """The round as it would be after these moves, or as it was before that card.
+
+        It is for a log that is in the open, and its cards are copies.
+        """
         trial = self.fresh_round()
-        for step in (*self.steps, *moves):
+        for step in takewhile(lambda step: step is not before, (*self.steps, *moves)):
             if isinstance(step, Move):
                 trial.replay(step)
             elif place := trial.due():

@@ -3,12 +3,11 @@
 It exits 1 if a day takes a second, a month takes three, or either is wrong.
 
 One real table plays a whole day, a round a minute, into an archive. To play and archive a month of a floor would take
-hours, so its rows are then copied in the ledgers, which are all that a report reads, to the other tables and days.
+hours, so its rows are then copied in the projections that this report reads, to the other tables and days.
 What is timed is all that the pit does for the page: opening the archive, the report, and its JSON.
 """
 
 import argparse
-import gc
 import re
 import statistics
 import sys
@@ -21,19 +20,21 @@ from pathlib import Path
 
 from pydantic_core import to_json
 
-from croupier.journal.times import now_ms
+from croupier.journal.times import epoch_ms, now_ms
 from croupier.pit.archive import projections
 from croupier.pit.archive.engines import reading, writing
+from croupier.pit.archive.projections.hours import HOUR_MS
 from croupier.pit.archive.writer import Archive
 from croupier.pit.day.answers import DayAnswers
 from croupier.pit.day.closing import Closing
 from croupier.pit.day.report import day_report
+from croupier.pit.service import spare_the_collector
 from tests.pit.day.casino import CALENDAR, DAY, Casino, Table
 from tests.support.postgres import Postgres
 from tests.support.programs import find_program
 
 DAY_MS = 86_400_000
-OF_REPORT = ("rounds", "tray_entries", "buy_ins", "upsets")
+OF_REPORT = ("rounds", "hours", "tray_entries", "buy_ins", "upsets")
 OF_RATINGS = ("seatings", "rated_rounds", "round_rules")
 RUNS = 5
 MONTH = 31
@@ -67,7 +68,15 @@ def copy(place, sample, names, days):
     """The sample's own day, to every table on each of these."""
     schema = [statement for projection in (*projections.FIRST, *projections.LATER) for statement in projection.schema]
     (last,) = sample.of_type("table_closed")
-    steps = {"at_ms": DAY_MS, "ended_ms": DAY_MS, "round": last["round"], "seq": last["seq"], "entry": last["entry"]}
+    ends = last | {"hour": epoch_ms(last["time"]) // HOUR_MS}
+    steps = {
+        "at_ms": DAY_MS,
+        "ended_ms": DAY_MS,
+        "round": last["round"],
+        "seq": last["seq"],
+        "entry": last["entry"],
+        "hour": 24,
+    }
     with writing(place, durable=False, beside_others=False) as db:
         db.lock()
         for name, day in product(names, days):
@@ -76,10 +85,10 @@ def copy(place, sample, names, days):
             changed = {column: f"{column} + {day * step}" for column, step in steps.items()} | {"stream": "streams.id"}
             changed |= {column: f"{column} || '-' || streams.id || '-{day}'" for column in ("slip", "folded_slip")}
             changed["record"] = f"record + (streams.id * {MONTH} + {day}) * {last['seq']}"
-            order = "seq" if "seq" in columns else "round"
+            order = next(column for column in ("seq", "round", "hour") if column in columns)
             db.write(
                 f"""INSERT INTO {name} SELECT {", ".join(changed.get(column, column) for column in columns)}
-                    FROM streams CROSS JOIN {name} WHERE stream = {sample.stream} AND {order} <= {last[order]}
+                    FROM streams CROSS JOIN {name} WHERE stream = {sample.stream} AND {order} <= {ends[order]}
                     AND (streams.id <> stream OR {day} > 0)"""
             )
         held = (max(days) + 1) * last["entry"]
@@ -161,7 +170,7 @@ def main():
     if options.engine != "sqlite" and not find_program("initdb"):
         parser.error("PostgreSQL is not installed. Install it, or give --engine sqlite")
     sys.stdout.reconfigure(line_buffering=True)
-    gc.freeze()  # as the pit does once it has started
+    spare_the_collector()  # The pit does this once it has started.
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="croupier-bench-")))
         sample = Table(folder, "sample", "blackjack", False)

@@ -64,11 +64,17 @@ def run_pit(config: PitConfig, started: Callable[[str], object], *, demo: bool =
         add_metrics(app, recorder)
         if isinstance(archive.place, Server):
             threading.Thread(target=publish_for_ever, args=(archive.place, config.pit), daemon=True).start()
-        gc.freeze()
+        spare_the_collector()
         sys.setswitchinterval(0.001)  # an alarm does not wait for a thread that is catching up
         serving = partial(serve, app, config.pit.host, config.pit.port, started, tls=tls)
         asyncio.run(_run(recorder, connection, serving))
         recorder.log_head()
+
+
+def spare_the_collector() -> None:
+    """A long report makes millions of small objects and hardly a cycle, so looking for cycles so often is wasted."""
+    gc.freeze()
+    gc.set_threshold(50_000)
 
 
 def _mark_file(config: PitConfig) -> Path:

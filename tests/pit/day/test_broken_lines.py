@@ -283,3 +283,12 @@ def test_reports_and_past_alarms_have_the_play_on_both_sides_of_a_restore(casino
         -200,
     )
     assert len(alarms) == len(table.of_type("alarm_raised")) > 1
+
+
+@pytest.mark.parametrize("opened", [True, False])
+def test_play_that_no_count_takes_in_is_added_up_on_both_sides_of_a_restore(casino, opened):
+    table = casino.table().at("06:00").play(LOSES, 6).at("06:10", "open_table" if opened else None, 1000)
+    table.at("06:30").play(LOSES, 5).at("07:00").back_up().at("08:00").play(LOSES, 50)
+    table.at("10:00").restore().at("11:00").play(WINS, 20).play(WINS, 7)
+    (line,) = casino.deliver().report().by_table
+    assert (line.uncounted_rounds, *major(line, "uncounted_cards")) == (5, 34)

@@ -13,8 +13,9 @@ from croupier.pit.archive.reads.batches import ENDLESS
 from croupier.pit.archive.reads.buy_ins import BuyIn
 from croupier.pit.archive.reads.closed_days import ClosedDay
 from croupier.pit.archive.reads.lookup import Journal
+from croupier.pit.archive.reads.reports import Period, settled_by_stream
 from croupier.pit.archive.reads.tips_and_jackpots import Jackpot, OfTime
-from croupier.pit.archive.reads.trays import SlipUse, Stint
+from croupier.pit.archive.reads.trays import Result, SlipUse, Stint
 from croupier.pit.day.calendar import DAY, Calendar, Days, Shift
 from croupier.pit.day.closing import as_closed
 from croupier.pit.day.contents import read_contents
@@ -80,6 +81,7 @@ def reports(
         report.closed = closed_days.between(db, first.isoformat(), days.last.isoformat())
         report.by_shift = as_closed(db, calendar, report.closed, report.by_shift)
         report.repeated_slips = list({uses[0]: uses for uses in report.repeated_slips}.values())
+        reporter.settled.clear()
         yield report
         first = days.last + DAY
 
@@ -92,6 +94,7 @@ class _Reporter:
     listing: Listing
     games: Mapping[int, str]  # by stream
     last_rounds: Mapping[int, int]
+    settled: dict[Shift, dict[int, list[Result]]] = field(default_factory=dict)
 
     def add(
         self, report: Report, lines: Sequence[Sequence[Journal]], paid: Iterable[OfTime], jackpots: Iterable[Jackpot]
@@ -126,22 +129,39 @@ class _Reporter:
 
     def _add_uncounted_rounds(self, tables: Sequence[TableDays]) -> None:
         by_shift: defaultdict[Shift, list[tuple[TableDays, Uncounted]]] = defaultdict(list)
+        of_restored: list[tuple[TableDays, Uncounted, Stint]] = []
         for table in tables:
+            restored = {book.stream for book in table.stretches.line.books if book.restores}
             for each in table.uncounted(self.last_rounds):
-                by_shift[each.shift].append((table, each))
-        asked: list[tuple[TableDays, Uncounted, Stint]] = []
+                if each.from_ms and each.rounds == range(1, self.last_rounds[each.stream] + 1):
+                    for result in self._settled_in(each.shift)[each.stream]:
+                        table.add_result(result, each.stream, each.shift, each.why)
+                elif each.stream in restored:
+                    of_restored.append((table, each, each.within(range(ENDLESS))))
+                else:
+                    by_shift[each.shift].append((table, each))
+        of_others: list[tuple[TableDays, Uncounted, Stint]] = []
         for shift, uncounted in by_shift.items():
             # These rounds may be those of years, so each shift looks only through its own.
             streams = {each.stream for _, each in uncounted if each.from_ms}
             dealt = trays.dealt(self.db, streams, shift.from_ms, shift.to_ms)
             for table, each in uncounted:
-                then = dealt[each.stream] if each.from_ms else range(ENDLESS)
-                start, stop = max(each.rounds.start, then.start), min(each.rounds.stop, then.stop)
-                if start < stop:
-                    asked.append((table, each, Stint(each.stream, start, stop, each.from_ms, shift.to_ms)))
-        for result in trays.results(self.db, [stint for _, _, stint in asked]):
-            table, each, _ = asked[result.stint]
-            table.add_result(result, each.stream, each.shift, each.why)
+                stint = each.within(dealt[each.stream] if each.from_ms else range(ENDLESS))
+                if stint.from_round < stint.to_round:
+                    of_others.append((table, each, stint))
+        for asked, read in ((of_others, trays.results), (of_restored, trays.results_of_restored)):
+            for result in read(self.db, [stint for _, _, stint in asked]):
+                table, each, _ = asked[result.stint]
+                table.add_result(result, each.stream, each.shift, each.why)
+
+    def _settled_in(self, shift: Shift) -> Mapping[int, list[Result]]:
+        """By stream, from the hourly sums. They serve for a journal none of whose rounds is in any win."""
+        if shift not in self.settled:
+            self.settled[shift] = defaultdict(list)
+            period = Period(shift.from_ms, shift.to_ms, None, ENDLESS, self.as_of_ms)
+            for stream, *sums in settled_by_stream(self.db, period):
+                self.settled[shift][stream].append(Result(0, *sums))
+        return self.settled[shift]
 
     def _add_upsets(self, of_stream: Mapping[int, TableDays]) -> None:
         times = [(stream, *table.time_covered()) for stream, table in of_stream.items()]

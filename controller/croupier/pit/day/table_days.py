@@ -9,7 +9,7 @@ from croupier.pit.archive.reads.batches import ENDLESS
 from croupier.pit.archive.reads.buy_ins import BuyIn
 from croupier.pit.archive.reads.lookup import Journal
 from croupier.pit.archive.reads.tips_and_jackpots import Jackpot, OfTime
-from croupier.pit.archive.reads.trays import Drop, Result, TrayEntry, Upset
+from croupier.pit.archive.reads.trays import Drop, Result, Stint, TrayEntry, Upset
 from croupier.pit.day.calendar import DAY, Calendar, Days, Shift
 from croupier.pit.day.contents import turns_of
 from croupier.pit.day.figures import Figures, Heading, Note
@@ -48,6 +48,10 @@ class Uncounted(NamedTuple):
     shift: Shift
     from_ms: int
     why: Note
+
+    def within(self, rounds: range) -> Stint:
+        start, stop = max(self.rounds.start, rounds.start), min(self.rounds.stop, rounds.stop)
+        return Stint(self.stream, start, stop, self.from_ms, self.shift.to_ms)
 
 
 class TableDays:

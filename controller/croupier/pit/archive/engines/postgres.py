@@ -11,6 +11,7 @@ import zlib
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager, suppress
 from functools import lru_cache
+from operator import itemgetter
 from typing import Any, Final
 
 import psycopg
@@ -67,6 +68,7 @@ _REFUSALS: Final = {
 _LEASES: Final = """CREATE TABLE IF NOT EXISTS leases (
     duty TEXT PRIMARY KEY, holder TEXT NOT NULL, until_ms INTEGER NOT NULL
 )"""
+_TEXT: Final = psycopg.postgres.types["text"].oid
 _PASSING: Final = (psycopg.OperationalError, psycopg.errors.ReadOnlySqlTransaction)
 
 _OWN_WORDS: Final = {
@@ -85,15 +87,21 @@ _TO_TRANSLATE: Final = re.compile(
 class _TextDumper(Dumper):
     """PostgreSQL's text cannot hold NUL. This escape can be undone, and keeps the order in which texts sort."""
 
-    oid = psycopg.postgres.types["text"].oid
+    oid = _TEXT
 
     def dump(self, obj: str) -> bytes:
         return obj.encode(errors="replace").replace(b"\1", b"\1\2").replace(b"\0", b"\1\1")
 
 
-class _TextLoader(Loader):
-    def load(self, data: Buffer) -> str:
-        return str(data, "utf-8").replace("\1\1", "\0").replace("\1\2", "\1")
+def _unescaped(rows: list[Row], described: Sequence[psycopg.Column] | None) -> list[Row]:
+    """Undoes `_TextDumper`'s escape. Hardly any text has one, and looking by column spares a call for every cell."""
+    columns = (map(itemgetter(at), rows) for at, column in enumerate(described or ()) if column.type_code == _TEXT)
+    if not any("\1" in "".join(filter(None, column)) for column in columns):
+        return rows
+    return [
+        tuple(cell.replace("\1\1", "\0").replace("\1\2", "\1") if isinstance(cell, str) else cell for cell in row)
+        for row in rows
+    ]
 
 
 class _TotalLoader(Loader):
@@ -136,7 +144,7 @@ class Postgres(Engine):
         with self._talking():
             self._waiting.append(_bound(query, values))
             self._send()
-            return self._cursor.fetchall()
+            return _unescaped(self._cursor.fetchall(), self._cursor.description)
 
     def looked_up(self, query: str, values: Values = ()) -> list[Row]:
         """The planner takes a range between two columns for a ninth of the table, and would then read it all."""
@@ -158,7 +166,7 @@ class Postgres(Engine):
         try:
             while True:
                 with self._talking():
-                    rows = cursor.fetchmany(_AT_ONCE)
+                    rows = _unescaped(cursor.fetchmany(_AT_ONCE), cursor.description)
                 yield from rows
                 if len(rows) < _AT_ONCE:
                     return
@@ -307,7 +315,6 @@ def _connect(server: Server, *, writes: bool) -> psycopg.Connection[Row]:
         raise RefusedError(f"{server} cannot be opened: {_cause(error)}. Check the URL.") from None
     for kind, dumper in ((str, _TextDumper), (int, Int8BinaryDumper)):
         connection.adapters.register_dumper(kind, dumper)
-    connection.adapters.register_loader("text", _TextLoader)
     connection.adapters.register_loader("numeric", _TotalLoader)
     return connection
 

@@ -9,7 +9,7 @@ from typing import Any, Final, Literal, NamedTuple
 from croupier.games import GAMES
 from croupier.games.spec import DecisionSpec
 from croupier.messages.events import ROUND_ENDS
-from croupier.pit.archive.engines.database import Database, total
+from croupier.pit.archive.engines.database import Database, Row, total
 from croupier.pit.archive.projections.hours import HOUR_MS
 from croupier.pit.archive.projections.trays import follows_a_restore
 
@@ -156,6 +156,15 @@ def takings(db: Database, period: Period, by: Literal["hour", "table"]) -> list[
     for row in db.rows(f"SELECT {key}, {total('amount')} FROM {_ADJUSTED} {rest}", period.values()):
         found.setdefault(row[:4], Takings(row[0], row[1], row[2], bool(row[3]))).adjusted = row[4]
     return [found[each] for each in sorted(found)]
+
+
+def settled_by_stream(db: Database, period: Period) -> list[Row]:
+    """Each row has a stream, a currency, its decimals, the rounds, the house's result, and the unknown stakes."""
+    sums = ", ".join(map(total, ("rounds", "house", "stakes - known")))
+    query = (
+        f"SELECT stream, currency, decimals, {sums} FROM {_SETTLED} AS source GROUP BY 1, 2, 3 HAVING sum(rounds) <> 0"
+    )
+    return db.rows(query, period.values())
 
 
 def conduct(db: Database, period: Period) -> list[Conduct]:

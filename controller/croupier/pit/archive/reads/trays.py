@@ -8,7 +8,7 @@ from typing import Any, Final, NamedTuple
 from croupier.messages.tray_sums import Cards
 from croupier.pit.archive import projections
 from croupier.pit.archive.engines.database import Database, Engine, total
-from croupier.pit.archive.projections.trays import IS_A_COUNT, is_restore
+from croupier.pit.archive.projections.trays import IS_A_COUNT, follows_a_restore, is_restore
 from croupier.pit.archive.reads import turns
 from croupier.pit.archive.reads.batches import ENDLESS, for_each
 from croupier.pit.archive.reads.lookup import last_record
@@ -16,6 +16,7 @@ from croupier.pit.archive.reads.turns import TakenUp
 
 _COUNTS: Final = f"tray_entries INDEXED BY tray_counts WHERE {IS_A_COUNT} AND is_variant = 0"
 _EVENTS_AT_ONCE: Final = 2000
+_LONGEST_STINT_MS: Final = 2 * 86_400_000  # A stint is a shift, and any play just before it that goes with it.
 
 
 class TrayEntry(NamedTuple):
@@ -249,6 +250,20 @@ def results(db: Database, stints: Sequence[Stint]) -> list[Result]:
         WHERE stream = id AND round >= from_round AND round < to_round
           AND ended_ms >= from_ms AND ended_ms < to_ms AND result = 'settled'
         GROUP BY place, currency, decimals"""
+    given = [(place, *stint) for place, stint in enumerate(stints)]
+    return list(map(Result._make, for_each(db, "place, id, from_round, to_round, from_ms, to_ms", given, query)))
+
+
+def results_of_restored(db: Database, stints: Sequence[Stint]) -> list[Result]:
+    """As `results`, for journals that may have used a round's number twice. It reads the whole floor's settlements."""
+    played = " UNION ALL ".join(
+        f"""SELECT place, currency, decimals, amount, stakes - known AS unknown FROM given CROSS JOIN {source}
+            WHERE kind = 'settled' AND at_ms >= greatest(from_ms, to_ms - {_LONGEST_STINT_MS}) AND at_ms < to_ms
+              AND stream = id AND round >= from_round AND round < to_round {test}"""
+        for source, test in (("entries", ""), ("entries_again AS again", f"AND {follows_a_restore('again')}"))
+    )
+    query = f"""SELECT place, currency, decimals, count(*), {total("amount")}, {total("unknown")}
+        FROM ({played}) AS played GROUP BY place, currency, decimals"""
     given = [(place, *stint) for place, stint in enumerate(stints)]
     return list(map(Result._make, for_each(db, "place, id, from_round, to_round, from_ms, to_ms", given, query)))
 

@@ -39,3 +39,16 @@ def test_any_other_stake_counts_as_it_lay(read, script, net):
 def test_a_double_that_is_straightened_as_its_card_is_drawn_is_whole(read):
     table = read("1.main=25 6S 9H 5D KC 1.main=50 double 900 1.main=45 300 9S 600 1.main=50 reveal")
     assert table.nets == {1: 50}
+
+
+SHORT_AT_THE_RESULT = "1.main=25 TS 9H TD KC next 1.main=20 500 reveal"
+
+
+def test_a_stack_that_is_straightened_as_its_result_comes_is_paid_in_full_with_no_alarm(read):
+    table = read(f"{SHORT_AT_THE_RESULT} 500 1.main=25 1.main=50 9000")
+    assert (alarms(table), test_stacks.checked(table)) == ([], ["right"])
+
+
+@pytest.mark.parametrize("then", ["2500", "1.main=40", "next"])
+def test_one_that_does_not_come_back_was_pinched(read, then):
+    assert alarms(read(f"{SHORT_AT_THE_RESULT} {then}")) == [("bet_changed", 2500, 2000)]

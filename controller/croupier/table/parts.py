@@ -12,6 +12,7 @@ from croupier.table.felt.weighing import Weighing
 from croupier.table.ledger import Ledger
 from croupier.table.money.accounts import Accounts
 from croupier.table.money.bets import Bets
+from croupier.table.money.disputes import Disputes
 from croupier.table.money.readers import Readers
 from croupier.table.money.stacks import Stacks
 from croupier.table.outgoing import Outgoing
@@ -32,6 +33,7 @@ class Parts:
         stacks = self.stacks = Stacks(bets, alarms, out)
         accounts = self.accounts = Accounts(bets, stacks, alarms, out)
         rounds = self.rounds = Rounds(setup, bets, shoe, ledger, alarms, out)
+        self.disputes = Disputes(bets, stacks, alarms)
         self.readers = Readers(rounds, aside, bets, stacks, accounts, alarms, out)
         sensors = self.sensors = CardSensors(rounds, alarms)
         signs = self.signs = Signs(sensors, evidence, alarms, out)

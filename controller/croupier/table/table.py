@@ -93,7 +93,7 @@ class Table(Parts):
     @property
     def deadline_ms(self) -> int | None:
         """When the table next needs `TimePassed`."""
-        current, times = self.rounds.current, [self.accounts.deadline_ms, self.stacks.deadline_ms]
+        current, times = self.rounds.current, [part.deadline_ms for part in (self.accounts, self.stacks, self.disputes)]
         if current and not self.rounds.held:
             paid_ms = current.timed_from_ms + current.setup.pay_ms
             times += [paid_ms] if current.settled else [self.dealing.deadline_ms(current), current.settles_ms]
@@ -156,6 +156,7 @@ class Table(Parts):
         if was_held and not self.rounds.held:
             self.drawing.forget_the_pace()
         self.dealing.follow()
+        self.disputes.follow(self.rounds.live, self.out.now_ms)
         if before and before.log.turned and not (was_turned or was_held):
             # A dealer who turns the cards has gone on, whether a key or the sensors told the table.
             self.accounts.dealer_went_on(in_play=True)
@@ -239,7 +240,7 @@ class Table(Parts):
             if before and before.voided:
                 self.accounts.follow(before)
             self.accounts.follow(current)
-            self.stacks.forget(self.aside.cards)
+            self.stacks.forget(self.aside.cards, is_paying=current is not None)
         if current and current.settled:
             self.told.compare_result(current)
         if not self.wants_weighing:
@@ -263,7 +264,7 @@ class Table(Parts):
         is_weighed = was_weighed or not (log.in_the_open and self.weighing.leaves_room_for_doubt(log))
         if not was_weighed and is_weighed and log.in_the_open:
             live.doubted = ()
-        can_pay, live.settles_ms = log.in_the_open and not held, None
+        can_pay, live.settles_ms = log.in_the_open and not held and self.disputes.deadline_ms is None, None
         if can_pay:
             self.rounds.pay(live, is_weighed=is_weighed)
         self.accounts.follow(live)

@@ -126,6 +126,12 @@ class Bets:
             )
         return True
 
+    def overrule_the_sensor(self, spot: Spot, live: OpenRound, *, covered: bool) -> bool:
+        """Its reader has shown that the sensor was wrong at the first card. Gives whether the bets follow that."""
+        if closing := self._closing:
+            self._closing = closing._replace(covered=closing.covered - {spot} | ({spot} if covered else set()))
+        return self.count_if_in_time(spot, -1, live)
+
     def report_limits(self, spot: Spot, amount: int, game: AnyGame, bets: Mapping[Spot, Stake]) -> None:
         least, most = limits_beside(spot, game, bets)
         if amount > most:

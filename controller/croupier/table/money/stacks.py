@@ -69,6 +69,7 @@ class Stacks:
         self._live: dict[Spot, _LiveStack] = {}
         self._at_card: dict[LoggedCard, dict[Spot, _Glance]] = {}
         self._since_card: dict[Spot, _Glance] = {}
+        self._short_when_due: dict[Spot, _LiveStack] = {}  # These may yet turn out to have been only handled.
         self._dips: dict[Spot, Dip] = {}
         self._on_the_antenna = 0  # This many rounds in a row have had all their doubles and splits there.
         self.deadline_ms: int | None = None
@@ -143,17 +144,19 @@ class Stacks:
     def antenna(self, spot: Spot) -> Antenna | None:
         if (stack := self._live.get(spot)) is None:
             return None
-        amount = None if stack.at_close is None or stack.overruled else stack.staked + (stack.tampered or stack.capped)
+        tampered = stack.tampered if stack.tampered > 0 or stack.reported else 0
+        amount = None if stack.at_close is None or stack.overruled else stack.staked + (tampered or stack.capped)
         return Antenna(amount, [(1, spot.name), *(each[:2] for each in stack.further)], stack.while_asking)
 
     # Stakes
 
-    def forget(self, aside: Container[LoggedCard]) -> None:
+    def forget(self, aside: Container[LoggedCard], *, is_paying: bool) -> None:
         """Forgets the stacks, now that no round is in play."""
         if self._round and self._round.settled:
             self._learn_the_habit(self._round.log)
         self._round, self._live, self.deadline_ms = None, {}, None
         self._at_card = {card: glances for card, glances in self._at_card.items() if card in aside}
+        self._judge_short_stacks(may_wait=is_paying)
 
     def _learn_the_habit(self, log: RoundLog) -> None:
         counted = [
@@ -274,10 +277,11 @@ class Stacks:
             if spot not in log.bets or stack.at_close is None or amount is None:
                 continue
             if spot in paying:
+                if stack.capped:
+                    self._report(spot, stack, (stack.at_close, stack.staked + stack.capped))
+                elif stack.short_ms is not None and not stack.is_paying:
+                    self._short_when_due[spot] = stack
                 stack.is_paying = True
-                if stack.short_ms is not None or stack.capped:
-                    seen = stack.staked + stack.capped if stack.capped else stack.judged
-                    self._report(spot, stack, (stack.at_close, seen))
                 continue
             if not is_sure_of(spot.seat) and amount != stack.staked:
                 continue
@@ -292,6 +296,18 @@ class Stacks:
                 self._report(spot, stack, (stack.at_close, amount))
             elif stack.short_ms is not None and not stack.reported:
                 self.deadline_ms = _earliest([self.deadline_ms, stack.short_ms + STEADY_MS])
+        self._judge_short_stacks(may_wait=True)
+
+    def _judge_short_stacks(self, *, may_wait: bool) -> None:
+        """A stack that was short when its result came has been pinched, unless it is whole again in a moment."""
+        for spot, stack in list(self._short_when_due.items()):
+            amount, due_ms = self._bets.seen.amount_on(spot), (stack.short_ms or 0) + STEADY_MS
+            if amount == stack.judged and may_wait and self._out.now_ms < due_ms:
+                self.deadline_ms = _earliest([self.deadline_ms, due_ms])
+                continue
+            del self._short_when_due[spot]
+            if amount != stack.staked:
+                self._report(spot, stack, (stack.at_close, stack.judged))
 
     def _report(self, spot: Spot, stack: _LiveStack, amounts: tuple[int | None, int | None]) -> None:
         if not stack.reported:

@@ -3,9 +3,9 @@
 import logging
 from collections.abc import Collection, Mapping, Sequence
 from enum import Enum
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
-from transitions import EventData, Machine, Transition
+from transitions import Event, EventData, Machine, Transition
 
 # The library logs each change of state, and which state follows the deal can depend on a face-down card.
 logging.getLogger("transitions").setLevel(logging.WARNING)
@@ -34,8 +34,19 @@ class _Transition(Transition):
         return True
 
 
+class _Event(Event):
+    """A trigger has no callbacks either, and is never queued."""
+
+    def trigger(self, model: Any, *args: Any, **kwargs: Any) -> bool:
+        event_data = EventData(None, self, self.machine, model, args, kwargs)
+        for transition in self.transitions.get(model.state.name, ()):  # noqa: SIM110 (a generator would take longer)
+            if transition.execute(event_data):
+                return True
+        return False
+
+
 class _Machine(Machine):
-    transition_cls = _Transition
+    transition_cls, event_cls = _Transition, _Event
 
 
 class Flow(Generic[S]):
@@ -55,10 +66,10 @@ class Flow(Generic[S]):
         for row in rows:
             dest = None if row.dest is row.source else row.dest
             self._machine.add_transition(row.trigger, row.source, dest, conditions=row.when)
+        self._triggers = {state: self._machine.get_triggers(state) for state in states}
 
     def allows(self, state: S, trigger: str) -> bool:
-        event = self._machine.events.get(trigger)
-        return event is not None and state.name in event.transitions
+        return trigger in self._triggers[state]
 
     def fire(self, round_: object, trigger: str) -> None:
         """Move the round's `state`. The trigger has been checked, so a failure is a bug."""

@@ -75,6 +75,8 @@ class StackSpec:
     """The spot with which they are paid and collected. Null for the game's first."""
     matches: str | None = None
     """The seat's spot or stack that another bettor matches with them, by `follow`."""
+    has_chips: bool = True
+    """False for a line that is a further win on the stake of its spot. It is paid there, and is not itself a wager."""
 
 
 @dataclass(frozen=True)

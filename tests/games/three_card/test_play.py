@@ -1,5 +1,7 @@
 import pytest
 
+from tests.table.test_stacks import read  # noqa: F401
+
 STRAIGHT, FLUSH, JUNK, ACE_HIGH, JACK_HIGH = "JS QD KH", "AC 9C 2C", "7S 5D 3H", "AS 8D 4S", "JC 8H 3D"
 PACKETS = {"deal": "packets"}
 
@@ -96,3 +98,17 @@ def test_the_bonus_is_ordered_with_the_ante(table):
     dealt(table, f"{STRAIGHT} {ACE_HIGH}", (10, 5)).chips("1.play")
     table.do("reveal")
     assert orders(table) == {"ante": 20, "pair_plus": 30, "play": 10}
+
+
+@pytest.mark.parametrize(("paid", "result"), [(30, "right"), (40, "wrong")])
+def test_a_reader_expects_the_bonus_on_the_ante(read, paid, result):  # noqa: F811
+    table = read(f"1.ante=10 {STRAIGHT} {JACK_HIGH} 1.play=10 reveal 1.ante={paid} 5000", "three_card", rules=PACKETS)
+    assert [each["result"] for each in table.of_type("payment_checked") if each["spot"] == "ante"] == [result]
+
+
+def test_an_ante_that_is_given_after_the_bonus_was_paid_orders_nothing_again(table):
+    table.chips("1.ante")
+    dealt(table, f"{STRAIGHT} {ACE_HIGH}").chips("1.play")
+    table.do("reveal")
+    table.do("revise", change="replace", seat=1, spot="ante", amount=10, moved=[1])
+    assert table.view.to_move == []

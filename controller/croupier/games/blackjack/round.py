@@ -369,8 +369,9 @@ class BlackjackRound(Round):
         return [spot for spot in super().open_spots() if not self.hands_of(spot.seat)[0].took_even_money]
 
     def stacks(self, seat: int) -> Iterator[tuple[int, str, Stake]]:
-        for hand in self.hands_of(seat):
-            yield from ((hand.number, bet, stake) for bet, stake in stacks(hand, self.bets) if bet != "main")
+        for hand in self.hands:
+            if hand.seat == seat and (hand.number > 1 or hand.double):
+                yield from ((hand.number, bet, stake) for bet, stake in stacks(hand, self.bets) if bet != "main")
 
     def matches(self) -> Iterator[Matchable]:
         if self.state is State.DEALING:

@@ -26,7 +26,7 @@ SPEC: Final = GameSpec(
             "play", pgettext("bet", "Play"), "playing", requires="ante", share=(1, 1), declined_by="fold", key="*"
         ),
     ),
-    stacks=(StackSpec("ante_bonus", _("Ante bonus")),),
+    stacks=(StackSpec("ante_bonus", _("Ante bonus"), has_chips=False),),
     hands=(SEAT_HAND, HandSpec("dealer", _("Bank"))),
     decisions=(REVEAL, DecisionSpec("fold", _("Fold"), _("{who} folds"), "/", "required", platform=True)),
     phases=(

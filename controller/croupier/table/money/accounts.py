@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
 from croupier.games.spec import GameSpec
-from croupier.games.terms import Spot
+from croupier.games.terms import Spot, Stake
 from croupier.messages import events
 from croupier.messages.events import CheckResult, Line
 from croupier.messages.state import AccountView, OrderView, PayCheckView
@@ -23,6 +23,7 @@ from croupier.table.outgoing import Outgoing
 from croupier.table.round import disclosure
 from croupier.table.round.open_round import OpenRound
 from croupier.table.round.payouts import price, restaked
+from croupier.table.round.record import RoundLog
 
 
 class Part(NamedTuple):
@@ -52,6 +53,8 @@ class Account:
     @property
     def balance(self) -> int | None:
         """What must still go to the player. Lines of unknown amount cancel only against their like."""
+        if self.moved == self.owed:
+            return -self.seen_moved
         if _unknown(self.owed) != _unknown(self.moved):
             return None
         return _known(self.owed) - _known(self.moved) - self.seen_moved
@@ -79,8 +82,9 @@ class Accounts:
 
     @property
     def deadline_ms(self) -> int | None:
-        times = (account.check.deadline_ms for account in self.parts.values() if account.check)
-        return min((ms for ms in times if ms is not None), default=None)
+        checks = [each.check for each in self.parts.values() if each.check and each.check.since_ms is not None]
+        times = [ms for check in checks if (ms := check.deadline_ms) is not None]
+        return min(times) if times else None
 
     @property
     def has_orders(self) -> bool:
@@ -146,12 +150,13 @@ class Accounts:
         if not (given_up or self.parts or round_.payouts.lines):
             return
         owed: defaultdict[Part, list[Line]] = defaultdict(list, {part: [] for part in self.parts})
+        known = self._parts_by_stack()
         for line in (*round_.payouts.lines, *given_up):
-            owed[self._part_of(line, round_)].append(line)
+            owed[known.get((line.seat, line.hand, line.bet)) or self._new_part_of(line, round_)].append(line)
         for part, lines in owed.items():
             account = self.parts.setdefault(part, Account())
             if any(line.stake is None for line in account.moved):
-                stakes = {stack[:3]: stack[3] for stack in disclosure.stacks(log)}
+                stakes = _stakes(log)
                 account.moved = [restaked(line, stakes, limits) for line in account.moved]
             is_new, changed, account.owed = not account.owed, lines != list(account.owed), lines
             antenna = self._stacks.antenna(part.spot) if part.has_reader else None
@@ -166,7 +171,7 @@ class Accounts:
         """Dealers collect a bust whose line is still waiting for a doubt to end, and a void must give that back."""
         for result in round_.log.results(at_the_end=True):
             line = price("", result, round_.setup.limits)
-            part, net = self._part_of(line, round_), line.net or 0
+            part, net = self._parts_by_stack().get(result[:3]) or self._new_part_of(line, round_), line.net or 0
             account, antenna = self.parts.get(part, Account()), self._stacks.antenna(part.spot)
             if net >= 0 or any((each.hand, each.bet) == result[1:3] for each in (*account.owed, *account.moved)):
                 continue
@@ -185,30 +190,33 @@ class Accounts:
             under.check.expected = None
             self._stop_watching(spot, under)
 
-    def _part_of(self, line: Line, round_: OpenRound) -> Part:
-        spot, stack = spot_of(line, round_.log.game.spec), (line.hand, line.bet)
-        for part in (Part(spot, True), Part(spot, False)):
-            known = self.parts.get(part, Account())
-            if any((each.hand, each.bet) == stack for each in (*known.owed, *known.moved)):
-                return part
+    def _parts_by_stack(self) -> dict[tuple[int, int, str], Part]:
+        """A stack stays in the part where it first had a line."""
+        return {
+            (line.seat, line.hand, line.bet): part
+            for part, account in self.parts.items()
+            for line in (*account.owed, *account.moved)
+        }
+
+    def _new_part_of(self, line: Line, round_: OpenRound) -> Part:
+        spec = round_.log.game.spec
+        spot, has_chips = spot_of(line, spec), line.bet not in spec.stack or spec.stack[line.bet].has_chips
         if antenna := self._stacks.antenna(spot):
-            return Part(spot, stack in antenna.stacks)
+            return Part(spot, (line.hand, line.bet) in antenna.stacks or not has_chips)
         return Part(spot, round_.settled and Part(spot, True) in self.parts)
 
     def _follow_the_sensor(self, spot: Spot, account: Account, *, is_new: bool, in_play: bool) -> None:
         """A losing stake that has left its spot before it has a line has been collected already."""
         covered = self._bets.seen.sensors.get(spot)
+        if covered and in_play and _is_given_up(account.moved):
+            account.moved = ()
+        if covered is not False:
+            return
         lay_on_it = any(line.bet == spot.name for line in account.owed)
         is_lost = lay_on_it and all(line.outcome == "lose" for line in account.owed)
         was_snatched = self._bets.watch.was_taken(spot) or self._stacks.was_taken(spot)
-        if (
-            covered is False
-            and is_lost
-            and ((is_new and not (account.moved or was_snatched)) or _is_given_up(account.owed))
-        ):
+        if is_lost and ((is_new and not (account.moved or was_snatched)) or _is_given_up(account.owed)):
             account.settle()
-        elif covered and in_play and _is_given_up(account.moved):
-            account.moved = ()
 
     # Readers
 
@@ -343,6 +351,16 @@ class Accounts:
 
 def spot_of(line: Line, spec: GameSpec) -> Spot:
     return Spot(line.seat, spec.spot_of(line.bet))
+
+
+def _stakes(log: RoundLog) -> dict[tuple[int, int, str], Stake]:
+    """By seat, hand and bet. A line with no chips of its own has the stake of its spot."""
+    spec, stakes = log.game.spec, {stack[:3]: stack[3] for stack in disclosure.stacks(log)}
+    for name in (stack.name for stack in spec.stacks if not stack.has_chips):
+        stakes |= {
+            (at.seat, 1, name): stake.times(1) for at, stake in log.bets.items() if at.name == spec.spot_of(name)
+        }
+    return stakes
 
 
 def _status(accounts: Sequence[Account]) -> Literal["due", "moved", "checked", "unchecked"]:

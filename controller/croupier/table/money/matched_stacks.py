@@ -90,7 +90,7 @@ class MatchedStacks:
             return level
         lost = {
             (each.hand, each.bet)
-            for each in self.log.trial((), before=chance.card).results()
+            for each in self.log.as_it_was_before(chance.card).results()
             if each.seat == self.spot.seat and isinstance(each.fate, Lose)
         }
         collectable = sum(amount for hand, bet, amount in stacks if (hand, bet) in lost)

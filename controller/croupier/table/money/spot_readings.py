@@ -27,7 +27,7 @@ class SpotReadings:
 
     def amount_on(self, spot: Spot) -> int | None:
         """It is None with no reader, or with one that cannot say."""
-        return self.readings.get(spot, Stake()).amount
+        return reading.amount if (reading := self.readings.get(spot)) else None
 
     def within_limits(self, spot: Spot, stake: Stake, game: AnyGame, bets: Mapping[Spot, Stake]) -> Stake:
         """A stack that was read is in play whatever it holds, but for no more than the maximum."""

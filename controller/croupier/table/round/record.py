@@ -70,6 +70,23 @@ class _BeforeAKey(NamedTuple):
     wins: dict[Spot, Win]
 
 
+@dataclass(slots=True)
+class _Copy:
+    """The round played on copies of its cards. Trials fork from it, so that each need not play the deal again."""
+
+    round: Round
+    played: int  # It has taken this many of the log's steps.
+    chips: object  # It holds only while the chips lie like this.
+
+
+def _play_copies(round_: Round, steps: Sequence[Step]) -> None:
+    for step in steps:
+        if isinstance(step, Move):
+            round_.replay(step)
+        elif place := round_.due():
+            round_.take(TableCard(step.value, place, step.blind))
+
+
 class RoundLog:
     def __init__(self, game: AnyGame, bets: dict[Spot, Stake], *, guarded: bool) -> None:
         self.game = game
@@ -79,6 +96,7 @@ class RoundLog:
         self.corrected_follows: set[Match] = set()  # No reader has a say in these.
         self.wins: dict[Spot, Win] = {}  # The keyed bets that have been said to win.
         self.round = self.fresh_round()
+        self._copy: _Copy | None = None
         self.steps: Sequence[Step] = ()
         self.cards: list[LoggedCard] = []  # those of `steps`, in order
         self.withheld = self._guarded = guarded  # the deal's values wait for a sign that it is over
@@ -137,17 +155,21 @@ class RoundLog:
         fresh: Round = self.game.start(self._chips)
         return fresh
 
-    def trial(self, moves: Sequence[Move], *, before: TableCard | None = None) -> Round:
-        """The round as it would be after these moves, or as it was before that card.
+    def as_it_was_before(self, card: TableCard | None) -> Round:
+        """The round up to that card, on copies of its cards. It is for a log that is in the open."""
+        earlier = self.fresh_round()
+        _play_copies(earlier, list(takewhile(lambda step: step is not card, self.steps)))
+        return earlier
 
-        It is for a log that is in the open, and its cards are copies.
-        """
-        trial = self.fresh_round()
-        for step in takewhile(lambda step: step is not before, (*self.steps, *moves)):
-            if isinstance(step, Move):
-                trial.replay(step)
-            elif place := trial.due():
-                trial.take(TableCard(step.value, place, step.blind))
+    def trial(self, moves: Sequence[Move]) -> Round:
+        """The round as it would be after these. It is for a log that is in the open, and its cards are copies."""
+        chips = (self.bets, self.lifted, self.follows)
+        if self._copy is None or self._copy.chips != chips:
+            self._copy = _Copy(self.fresh_round(), 0, (dict(self.bets), set(self.lifted), dict(self.follows)))
+        _play_copies(self._copy.round, self.steps[self._copy.played :])
+        self._copy.played = len(self.steps)
+        trial = self._copy.round.fork()
+        _play_copies(trial, moves)
         return trial
 
     def as_played(self) -> list[Step]:
@@ -364,7 +386,7 @@ class RoundLog:
 
     def _replay(self, *, turning: bool = False, is_same_deal: bool = False) -> None:
         """Work the round out again, as far as its steps fit."""
-        self.round = self.fresh_round()
+        self.round, self._copy = self.fresh_round(), None
         self.cards = [step for step in self.steps if isinstance(step, LoggedCard)]
         self.stuck, self._unkeyed, self.deal_size = None, [], 0
         self.turned = any(self._turns(step) for step in self.steps if isinstance(step, Move))

@@ -88,7 +88,7 @@ def test_the_dealer_can_ask_and_is_told_when_there_is_nothing(dealt):
 
 def test_a_doubtful_deal_gives_each_hands_count_and_takes_a_confirmed_resume(dealt):
     dealer, table = dealt(2, "TS 400 9S 400 6C 400 TD 400 9D 5000 KC", table={"deal_guard_ms": 500})
-    expect(dealer(".count")).to_have_text(["2 cards"] * 3)
+    expect(dealer(".card-count")).to_have_text(["2 cards"] * 3)
     dealer.keys("+")
     assert table.view.hold.code == "deal_doubtful"
     dealer.keys("*")

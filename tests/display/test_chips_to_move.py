@@ -26,7 +26,7 @@ def test_a_line_that_was_paid_early_is_not_numbered_again(table, open_stage):
     expect(dealer(DUE)).to_have_text(["1Bet 3:2▲ 15"])
     dealer.play("next reveal")
     expect(dealer(DUE)).to_have_text(["1Bet 1:1▲ 20"])
-    expect(dealer(".line.done")).to_have_text(["Betpaid 15"])
+    expect(dealer(".line.has-moved")).to_have_text(["Betpaid 15"])
 
 
 def test_a_void_says_what_to_give_and_take_back(table, open_stage):
@@ -87,7 +87,6 @@ def test_a_dead_hand_takes_one_ruling_which_is_never_chosen_for_the_supervisor(t
     dealer("[name=reason]").press("Enter")
     dealer("[name=name]").fill("ann")
     dealer.tap(".sign-in [type=submit]")
-    dealer.sync({"type": "dead_hand", "round": 1, "seat": 1})
     expect(dealer("[data-seat='1']")).to_contain_text("Dead hand: stakes returned")
     dealer.play("next reveal")
     expect(dealer(DUE)).to_have_text(["1Bet 1:1▲ 20"])

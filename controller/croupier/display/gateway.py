@@ -15,7 +15,6 @@ from croupier.display.desk import Desk
 from croupier.display.feed import Feed
 from croupier.display.scoreboard import scoreboard_json
 from croupier.messages.day_events import AmountDropped
-from croupier.messages.events import Envelope, RulingMade
 from croupier.web.peers import Peer, Peers
 from croupier.web.server import add_page, add_redirect, add_static, is_local
 
@@ -26,7 +25,7 @@ _FOR_PLAYERS: Final[dict[str, Any]] = {
     **dict.fromkeys(("bank", "other_hands", "payouts", "adjustments", "showing", "voided", "recent"), True),
     **dict.fromkeys(("coming_limits", "placard", "undo", "to_move", "accounts"), True),
     "shoe": {"burn_card"},
-    "seats": {"__all__": {"seat", "stacks", "hands"}},
+    "seats": {"__all__": {"seat", "stacks", "hands", "wins", "dead"}},
     "prompt": {"code", "call", "seat", "hand"},
 }
 
@@ -93,14 +92,10 @@ class Gateway:
                 peers.send(self._state_message(fields))
 
     def _event_came(self, payload: bytes) -> None:
-        """The two events that no state shows. Others hold players' numbers, and none is passed on."""
-        with suppress(ValidationError):
-            if b'"amount_dropped"' in payload:
+        """No state shows a dropped amount. Other events hold players' numbers, so none of them is passed on."""
+        if b'"amount_dropped"' in payload:
+            with suppress(ValidationError):
                 self._dealers.send(AmountDropped.model_validate_json(payload).model_dump_json())
-            elif b'"dead_hand"' in payload and (ruling := RulingMade.model_validate_json(payload)).seat:
-                number = Envelope.model_validate_json(payload).round
-                for peers in (self._dealers, self._players):
-                    peers.send({"type": "dead_hand", "round": number, "seat": ruling.seat})
 
     def _rights_changed(self) -> None:
         self._dealers.send({"type": "rights"})

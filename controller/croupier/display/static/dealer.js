@@ -1,21 +1,23 @@
 // The dealer's page. All of it is drawn from the table's latest state, so a reload loses nothing.
 
 import { listenForBadges } from "/web/badge.js";
+import { bettorOf, seatAndBettor } from "/web/bettors.js";
 import { fan } from "/web/cards.js";
 import { byId, el, redraw } from "/web/dom.js";
+import { drawSeats, drawSharedHands } from "/web/felt.js";
 import { onLanguage, pgettext, say, setUsualLanguage, t } from "/web/language.js";
 import { rangeOf } from "/web/limits.js";
+import { seatsOf, sharedOf, viewOf } from "/web/live-felt.js";
 import { money } from "/web/money.js";
 import { atPlace } from "/web/orders.js";
+import { dealersRows } from "/web/seat-rows.js";
 import { drawSuggestions } from "./assistant.js";
 import { drawBar } from "./bar.js";
 import { onDeadKey } from "./dead-keys.js";
 import { reportDroppedAmount, reportDroppedBets } from "./entry.js";
-import { drawSharedHands, drawSeats } from "./felt.js";
 import { keyButton, listenForKeys } from "./keys.js";
 import { openAlarms } from "./menu.js";
 import { reviewNotices, soundAlarm, soundQuestion, toast } from "./notices.js";
-import { dealersRows } from "./rows.js";
 import { onScan } from "./scans.js";
 import { abandonSheet, followSheet, sheetIsOpen } from "./sheet.js";
 import { canOpenSeat, openSeat } from "./stakes.js";
@@ -73,11 +75,11 @@ function noteOf(state) {
 }
 
 /** The orders that are left of payments which a reader has seen go wrong. */
-function mispaid({ to_move: orders, pay_checks: checks, limits }) {
+function mispaid({ to_move: orders, pay_checks: checks, limits, spec }) {
   return orders
     .filter((order) => order.amount && atPlace(checks, order)?.note)
-    .map(({ seat, amount }) => {
-      const values = { seat, amount: money(Math.abs(amount), limits) };
+    .map(({ seat, spot, amount }) => {
+      const values = { seat: seatAndBettor(spec, { seat, bettor: bettorOf(spec, spot) }), amount: money(Math.abs(amount), limits) };
       return amount > 0 ? t("{amount} short on seat {seat}", values) : t("{amount} over on seat {seat}", values);
     });
 }
@@ -157,12 +159,13 @@ function draw() {
   if (alarm > (lastAlarm ?? alarm)) soundAlarm();
   [lastHold, lastAlarm, lastQuestion] = [hold, alarm, question];
   reportDroppedBets(state);
-  const numbered = Boolean(state.hold);
+  const view = viewOf(state, { staff: true, numbered: Boolean(state.hold) });
+  const seats = seatsOf(state, view).map((seat, index) => ({ ...seat, open: canOpenSeat(state.seats[index]) }));
   drawTop(state);
   drawHold(state);
   drawSuggestions(byId("suggestions"), byId("doubt"));
-  drawSeats(byId("seats"), state, { onSeat: openSeat, canOpen: canOpenSeat, numbered });
-  drawSharedHands(byId("bank"), state, { numbered });
+  drawSeats(byId("seats"), seats, view, openSeat);
+  drawSharedHands(byId("bank"), sharedOf(state), view);
   drawBar(byId("bar"));
   drawPrompt(state);
   followSheet();

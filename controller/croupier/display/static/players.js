@@ -1,13 +1,14 @@
 // The players' page. It only listens: its socket takes no message.
 
 import { byId, el, fit, redraw } from "/web/dom.js";
+import { drawSeats, drawSharedHands } from "/web/felt.js";
 import { onLanguage, pgettext, say, setUsualLanguage, t } from "/web/language.js";
 import { rangeOf } from "/web/limits.js";
 import { Link } from "/web/link.js";
+import { seatsOf, sharedOf, viewOf } from "/web/live-felt.js";
 import { money } from "/web/money.js";
+import { MARKS } from "/web/row-views.js";
 import { byName } from "/web/spec.js";
-import { drawSeats, drawSharedHands, noteDeadHand } from "./felt.js";
-import { MARKS } from "./lines.js";
 import { drawScoreboard } from "./scoreboard.js";
 
 // Rules large enough for two metres do not fit side by side, so they take turns.
@@ -106,9 +107,10 @@ function draw() {
   drawTop();
   drawScoreboard(byId("scoreboard"), scoreboard);
   drawPays();
-  drawSharedHands(byId("bank"), state);
+  const view = viewOf(state, { staff: false });
+  drawSharedHands(byId("bank"), sharedOf(state), view);
   drawRecent();
-  drawSeats(byId("seats"), state);
+  drawSeats(byId("seats"), seatsOf(state, view), view);
   drawRule();
   const call = callText();
   if (redraw(byId("call"), call, () => el("p", {}, call))) fit(byId("call").firstChild);
@@ -116,7 +118,6 @@ function draw() {
 }
 
 function receive(message) {
-  if (message.type === "dead_hand") noteDeadHand(message);
   if (message.type === "state") ({ state, scoreboard } = message);
   draw();
 }

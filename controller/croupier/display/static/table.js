@@ -3,7 +3,6 @@
 import { newId } from "/web/dom.js";
 import { say } from "/web/language.js";
 import { Link } from "/web/link.js";
-import { noteDeadHand } from "./felt.js";
 import { refuse, toast } from "./notices.js";
 
 const TOKEN = "croupier-session";
@@ -52,7 +51,6 @@ export function connect(onChange, onDropped) {
   const receive = (message) => {
     const relieved = message.type === "state" && table.state && message.state.dealer !== table.state.dealer;
     if (message.type === "state") table.state = message.state;
-    if (message.type === "dead_hand") noteDeadHand(message);
     if (message.type === "amount_dropped" && table.state) onDropped(table.state, message);
     if (relieved || message.type === "rights" || (message.type === "link" && !message.lost)) learnWhoIAm();
     changed();

@@ -1,44 +1,24 @@
 // One table beside the floor: its alarms, its cards, and what a supervisor may do about them.
 
+import { placeName } from "/web/bettors.js";
 import { arrange, el, put, redraw } from "/web/dom.js";
-import { say, seatName, t } from "/web/language.js";
+import { say, t } from "/web/language.js";
 import { LEDGER_FORMS } from "/web/ledger-forms.js";
 import { rangeOf } from "/web/limits.js";
-import { atPlace, orderText } from "/web/orders.js";
+import { seatsOf, sharedOf, viewOf } from "/web/live-felt.js";
 import { Remedies } from "/web/remedies.js";
 import { TABLE_FORMS } from "/web/table-forms.js";
 import { signedAmount } from "/web/adjustment.js";
 import { acknowledgementForm } from "./acknowledging.js";
 import { dataPath, request } from "./asking.js";
-import { felt } from "./felt.js";
+import { cloth } from "./cloth.js";
 import { notes, phaseBadge } from "./floor.js";
 import { may, whyNoCommand } from "./rights.js";
 import { endedRound } from "./story.js";
 import { dealerName, name, roundName, simulatedName } from "./words.js";
 
-/** What must move on a spot, or what became of its chips. Nothing, where nothing was to move. */
-function chipsOf(state, account) {
-  const order = atPlace(state.to_move, account);
-  if (order) return { bet: account.spot, result: "due", order: orderText(state, order) };
-  return account.owed !== 0 && { bet: account.spot, result: { checked: "right" }[account.status] ?? account.status };
-}
-
-function layout(state) {
-  const hands = state.seats.flatMap(({ seat, hands: own, stacks }) =>
-    (own.length || !(stacks.length || state.accounts.some((each) => each.seat === seat)) ? own : [{ hand: 1, cards: [] }]).map((hand) => ({
-      ...hand,
-      seat,
-      stakes: stacks.filter((stack) => stack.hand === hand.hand),
-      payouts: state.payouts.filter((line) => line.seat === seat && line.hand === hand.hand),
-      readings: hand.hand > 1 ? [] : state.accounts.filter((account) => account.seat === seat).map((account) => chipsOf(state, account)).filter(Boolean),
-    })),
-  );
-  const shared = [[state.spec.bank, state.bank], ...Object.entries(state.other_hands)];
-  return { shared, aside: state.aside, hands };
-}
-
-function adjustments({ adjustments: owed, showing, limits }) {
-  const seats = owed.map(({ seat, amount }) => `${seatName(seat)} ${signedAmount(amount, limits)}`);
+function adjustments({ adjustments: owed, showing, limits, spec }) {
+  const seats = owed.map((each) => `${placeName(spec, each)} ${signedAmount(each.amount, limits)}`);
   const title = t("Round {round} was revised. Each result changed by:", { round: showing });
   return owed.length > 0 && el("p", { class: "notice revised", "data-need": "alarm" }, el("b", {}, title), seats.join(" · "));
 }
@@ -173,8 +153,10 @@ export class Panel {
     if (!state) return;
     this.node.dataset.seq = state.seq;
     try {
-      redraw(cards, [layout(state), state.prompt, state.spec, state.adjustments], () => [
-        felt(layout(state), state.limits, state.spec),
+      const view = viewOf(state, { staff: true, numbered: true, roomy: true });
+      const lying = { shared: sharedOf(state), seats: seatsOf(state, view), aside: state.aside };
+      redraw(cards, [lying, view, state.prompt, state.adjustments], () => [
+        cloth(lying, view),
         adjustments(state),
         el("p", { class: "quiet" }, say(state.prompt.text)),
       ]);

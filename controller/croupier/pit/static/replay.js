@@ -2,23 +2,33 @@
 
 import { el, put } from "/web/dom.js";
 import { signedAmount } from "/web/adjustment.js";
-import { pgettext, say, seatName, t } from "/web/language.js";
+import { bettorsOf, OWN, placeName } from "/web/bettors.js";
+import { pgettext, say, t } from "/web/language.js";
 import { Dispute } from "./dispute.js";
-import { felt } from "./felt.js";
+import { cloth } from "./cloth.js";
+import { pastFelt } from "./past-felt.js";
 import { layoutAt } from "./story.js";
 import { clock, day, moment, roundName, simulatedName } from "./words.js";
 
 const STEP_MS = 700;
 const NOTABLE = /^(alarm_raised|ruling|dealer_int|payout_rev|read_diff|payment_checked wrong|round_(void|corr|rev|adj))/;
 
-/** What each seat, and so the house, has won or lost so far. */
-function totals({ hands }, adjusted, limits) {
-  const moved = [...hands.flatMap((hand) => hand.payouts), ...adjusted.map(({ seat, amount }) => ({ seat, net: amount }))];
-  const sum = (lines, sign) => (lines.some(({ net }) => net == null) ? null : sign * lines.reduce((all, { net }) => all + net, 0));
+/** What each bettor, and so the house, has won or lost so far. What the cage pays is not in the house's figure. */
+function totals({ hands }, adjusted, limits, spec) {
+  const moved = [...hands.flatMap((hand) => hand.payouts), ...adjusted.map((each) => ({ ...each, net: each.amount }))];
+  const sum = (lines, part) => (lines.some(({ net }) => net == null) ? null : lines.reduce((all, line) => all + part(line), 0));
   const figure = (title, amount) => el("span", {}, title, " ", el("b", {}, signedAmount(amount, limits)));
   const seats = [...new Set(moved.map(({ seat }) => seat))].sort((a, b) => a - b);
-  const ofSeat = (seat) => figure(seatName(seat), sum(moved.filter((line) => line.seat === seat), 1));
-  return el("p", { class: "totals" }, moved.length > 0 && [seats.map(ofSeat), figure(pgettext("result", "House"), sum(moved, -1))]);
+  const ofBettor = (seat, bettor) => {
+    const lines = moved.filter((line) => line.seat === seat && (line.bettor ?? OWN) === bettor);
+    return lines.length > 0 && figure(placeName(spec, { seat, bettor }), sum(lines, ({ net }) => net));
+  };
+  const cage = moved.reduce((all, line) => all + (line.cage ?? 0), 0);
+  return el("p", { class: "totals" }, moved.length > 0 && [
+    seats.map((seat) => bettorsOf(spec).map((bettor) => ofBettor(seat, bettor))),
+    figure(pgettext("result", "House"), sum(moved, (line) => (line.cage ?? 0) - line.net)),
+    cage !== 0 && figure(t("Cage"), -cage),
+  ]);
 }
 
 export class Replay {
@@ -54,7 +64,7 @@ export class Replay {
     this.cloth = el("div", { class: "cloth" });
     this.log = el("ol", { class: "log" }, events.map((event, index) => row(event, told[index], () => this.#go(index))));
     this.slider = el("input", { type: "range", min: 0, max: events.length - 1, "aria-label": t("Event"), oninput: (e) => this.#go(Number(e.target.value)) });
-    this.player = el("button", { id: "play", class: "primary", onclick: () => this.#toggle() });
+    this.player = el("button", { id: "play-pause", class: "primary", onclick: () => this.#toggle() });
     this.dispute.show({ table, journal, round: started.round }, notes);
     put(
       this.node,
@@ -111,7 +121,8 @@ export class Replay {
     const layout = layoutAt(this.layouts, this.#at);
     const adjusted = this.#events.slice(0, this.#at + 1).filter((event) => event.type === "round_adjusted");
     const unsure = layout.unsure && el("p", { class: "note" }, t("The round was being corrected, so the cards may have lain otherwise."));
-    put(this.cloth, felt(layout, this.limits, this.spec), unsure, totals(layout, adjusted, this.limits), caption);
+    const view = { spec: this.spec, limits: this.limits, staff: false, numbered: true, roomy: true };
+    put(this.cloth, cloth(pastFelt(layout, view), view), unsure, totals(layout, adjusted, this.limits, this.spec), caption);
     [...this.log.children].forEach((row, each) => (row.dataset.when = Math.sign(each - this.#at)));
     this.log.scrollTop = this.log.children[this.#at].offsetTop - this.log.clientHeight / 2;
   }

@@ -1,6 +1,6 @@
 // A recorded round, as the archive gives it.
 
-/** What `felt` draws after the event at this index. The cards that it brought or moved are marked. */
+/** What lay on the felt after the event at this index. The cards that it brought or moved are marked. */
 export function layoutAt(layouts, index) {
   const upTo = (end) => layouts.slice(0, end).findLast(Boolean) ?? { shared: [], hands: [], aside: [], burnt: [] };
   const places = ({ shared, hands, aside, burnt }) => [

@@ -24,9 +24,6 @@ const NAMES = new Map(Object.entries({
   round_corrected: () => t("Corrected"),
   round_voided: () => pgettext("round", "Voided"),
   round_adjusted: () => t("Adjusted"),
-  win: () => t("wins"),
-  lose: () => t("loses"),
-  push: () => t("pushes"),
   aside: () => t("Set aside"),
 }));
 

@@ -129,7 +129,7 @@ export function fan(cards, { perRow = Infinity, numbered = false } = {}) {
     el(
       "div",
       {
-        class: each.counts === false ? "place given-up" : "place",
+        class: ["place", each.counts === false && "given-up", each.latest && "latest"].filter(Boolean).join(" "),
         vars: { column: index % columns, row: Math.floor(index / columns) },
       },
       card(each.card),

@@ -14,8 +14,11 @@ import { betLabel, byName } from "./spec.js";
 /** @type {<T extends Place>(all: T[], place: Place) => T | undefined} */
 export const atPlace = (all, { seat, spot }) => all.find((each) => each.seat === seat && each.spot === spot);
 
-/** A stack that a decision adds, such as a second hand's, is paid on the seat's first spot. @type {(spec: Spec, bet: string) => string} */
-export const spotOfBet = (spec, bet) => (byName(spec.spots, bet) ?? spec.spots[0]).name;
+/**
+ * A stack that a decision adds, such as a second hand's, is paid on its bettor's spot.
+ * @type {(spec: Spec, bet: string) => string}
+ */
+export const spotOfBet = (spec, bet) => byName(spec.spots, bet)?.name ?? byName(spec.stacks, bet)?.spot ?? spec.spots[0].name;
 
 /** What the dealer does. @type {(order: Order, account?: Account) => string} */
 export function verbOf({ amount }, account) {

@@ -2,9 +2,13 @@
 
 /** @typedef {{en: string, fr: string}} Words */
 /** @typedef {{name: string, label: Words}} Named */
-/** @typedef {{cards: {n: number | null, card: string | null}[]}} Hand */
-/** @typedef {Named & {requires: string | null, blank: Words | null}} Spot */
-/** @typedef {{spots: Spot[], stacks: Named[], hands: (Named & {per_seat: boolean})[], bank: string}} Spec */
+/** @typedef {{cards: {n: number | null, card: string | null, counts?: boolean, latest?: boolean}[]}} Hand */
+/** @typedef {Named & {odds: string | null}} PayRow  A jackpot has no odds. */
+/** @typedef {Named & {requires: string | null, blank: Words | null, bettor?: string, pays?: PayRow[]}} Spot */
+/**
+ * @typedef {{spots: Spot[], stacks: (Named & {bettor?: string, spot?: string | null})[],
+ *   hands: (Named & {per_seat: boolean})[], bank: string, statuses?: {name: string, look: string}[]}} Spec
+ */
 
 /** @type {<T extends {name: string}>(declared: T[], name: string) => T | undefined} */
 export const byName = (declared, name) => declared.find((each) => each.name === name);

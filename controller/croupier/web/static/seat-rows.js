@@ -1,9 +1,10 @@
 // What each seat's rows say: for the dealer, which chips must move and which have; for the players, what each bet came to.
 
-import { t } from "/web/language.js";
-import { atPlace, spotOfBet, verbOf } from "/web/orders.js";
+import { bettorOf, bettorsOf, OWN } from "./bettors.js";
+import { t } from "./language.js";
+import { atPlace, spotOfBet, verbOf } from "./orders.js";
 
-/** @import {Account, Order, State as Accounts, Status} from "/web/orders.js" */
+/** @import {Account, Order, State as Accounts, Status} from "./orders.js" */
 /** @typedef {"win" | "lose" | "push" | "mixed"} Outcome */
 /**
  * @typedef {object} Result
@@ -13,17 +14,18 @@ import { atPlace, spotOfBet, verbOf } from "/web/orders.js";
  * @property {number | null} net
  * @property {number} rounding
  * @property {number} capped
+ * @property {number} [cage]  The part of `net` that the cage pays, and so is in no order.
  */
 /** @typedef {Omit<Result, "bets"> & {seat: number, hand: number, bet: string, due: boolean}} Line */
 /**
  * A row with an `order`, its place in the paying order, tells the dealer to move `net`. One with a `status` says what
  * became of the chips. Any other only states a result. It lies with its `hand`, or with none below the seat's hands.
  * @typedef {Result & {seat: number, spot: string, hand: number | null, order?: number, verb?: string, status?: Status,
- *   putsRight?: boolean, kind?: "refund" | "revised"}} Row
+ *   putsRight?: boolean, kind?: "refund" | "revised", remark?: string}} Row
  */
 /**
  * @typedef {Accounts & {seats: {seat: number, hands: unknown[]}[], payouts: Line[], undo: Line[],
- *   adjustments: {seat: number}[], voided: boolean}} State
+ *   adjustments: {seat: number, bettor?: string}[], voided: boolean}} State
  */
 
 /** @type {(net: number | null) => Outcome} */
@@ -31,7 +33,7 @@ const outcomeOf = (net) => (net === null ? "mixed" : net > 0 ? "win" : net < 0 ?
 
 /** @type {(parts: Result[]) => Result} */
 export function together(parts) {
-  /** @type {(field: "net" | "rounding" | "capped") => number} */
+  /** @type {(field: "net" | "rounding" | "capped" | "cage") => number} */
   const sum = (field) => parts.reduce((all, each) => all + (each[field] ?? 0), 0);
   const [{ outcome, odds }] = parts;
   const net = parts.some((each) => each.net === null) ? null : sum("net");
@@ -42,6 +44,7 @@ export function together(parts) {
     net,
     rounding: sum("rounding"),
     capped: sum("capped"),
+    cage: sum("cage"),
   };
 }
 
@@ -64,6 +67,10 @@ export function linesAt({ spec, payouts, accounts }, seat) {
   return [...lines, ...givenUp.map((line) => /** @type {Line} */ ({ ...line, outcome: "lose" }))];
 }
 
+/** @type {(state: State, seat: number, bettor: string) => boolean} */
+const isRevised = ({ adjustments }, seat, bettor) =>
+  adjustments.some((each) => each.seat === seat && (each.bettor ?? OWN) === bettor);
+
 /** One spot of a seat, with all that the state says of it. */
 class Spot {
   /** @param {State} state  @param {number} seat  @param {string} spot */
@@ -76,7 +83,8 @@ class Spot {
     this.order = atPlace(orders, { seat, spot });
     this.number = this.order && orders.indexOf(this.order) + 1;
     this.account = atPlace(state.accounts, { seat, spot });
-    this.isRevised = state.adjustments.some((each) => each.seat === seat);
+    this.bettor = bettorOf(spec, spot);
+    this.isRevised = isRevised(state, seat, this.bettor);
     const hands = seats[seat - 1].hands.length;
     this.isSplit = hands > 1 && spot === spec.spots[0].name;
     this.place = { seat, spot, hand: hands === 1 ? 1 : null };
@@ -103,12 +111,12 @@ class Spot {
 
   /** The lines that the order is, unless something that has moved sets it apart from them. @param {Order} order */
   #orderAsLines({ amount }) {
-    const { lines, undone, account, isRevised } = this;
+    const { lines, undone, account } = this;
     if (!lines.length) return null;
     if (amount !== null) return resultOf(lines).net === amount ? resultOf(lines) : null;
     if (account?.moved === 0) return resultOf(lines);
     const due = lines.filter((line) => line.due);
-    return due.length && !undone.length && !isRevised ? resultOf(due) : null;
+    return due.length && !undone.length && !this.isRevised ? resultOf(due) : null;
   }
 
   /** With no amount to give, it says which way a line that has been reversed goes. @param {Order} order */
@@ -140,11 +148,15 @@ function spotsOf(state, seat) {
 /** @type {(state: State, seat: number) => Row[]} */
 export const dealersRows = (state, seat) => spotsOf(state, seat).flatMap((spot) => spot.forDealer());
 
-/** After a revision a seat has one figure, since two would be added up. @type {(state: State, seat: number) => Row[]} */
+/** After a revision a bettor has one figure, since two would be added up. @type {(state: State, seat: number) => Row[]} */
 export function playersRows(state, seat) {
-  const spots = spotsOf(state, seat);
-  if (!state.adjustments.some((each) => each.seat === seat)) return spots.flatMap((spot) => spot.forPlayers());
-  const lines = spots.flatMap((spot) => spot.lines);
-  const { net } = lines.length ? resultOf(lines) : { net: 0 };
-  return [{ ...bareAmount("", net), bets: [], seat, spot: "", hand: null, kind: "revised" }];
+  const [all, { spec }] = [spotsOf(state, seat), state];
+  return bettorsOf(spec).flatMap((bettor) => {
+    const spots = all.filter((spot) => spot.bettor === bettor);
+    if (!isRevised(state, seat, bettor)) return spots.flatMap((spot) => spot.forPlayers());
+    const lines = spots.flatMap((spot) => spot.lines);
+    const { net, cage } = lines.length ? resultOf(lines) : { net: 0, cage: 0 };
+    const spot = spec.spots.find(({ name }) => bettorOf(spec, name) === bettor)?.name ?? "";
+    return [{ ...bareAmount(spot, net), cage, bets: [], seat, spot, hand: null, kind: /** @type {const} */ ("revised") }];
+  });
 }

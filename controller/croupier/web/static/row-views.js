@@ -1,19 +1,22 @@
 // A seat's rows, drawn. Only an order has a number and an arrow on the dealer's page, so nothing else is read as one.
 
-import { el } from "/web/dom.js";
-import { pgettext, say, t } from "/web/language.js";
-import { money } from "/web/money.js";
-import { betLabel } from "/web/spec.js";
-import { together } from "./rows.js";
+import { bettorMark, bettorOf, OWN } from "./bettors.js";
+import { el } from "./dom.js";
+import { pgettext, say, t } from "./language.js";
+import { money } from "./money.js";
+import { betLabel } from "./spec.js";
+import { together } from "./seat-rows.js";
 
-/** @import {Spec} from "/web/spec.js" */
-/** @import {Row} from "./rows.js" */
-/** @typedef {{spec: Spec, limits: {decimals: number}, staff: boolean}} View */
+/** @import {View} from "./felt.js" */
+/** @import {Row} from "./seat-rows.js" */
 
 export const MARKS = { win: "▲", lose: "▼", push: "=", mixed: "◆" };
 
 /** @type {(row: Row) => boolean} */
-const hasMoved = ({ status }) => status === "moved" || status === "checked";
+const hasMoved = ({ status, cage }) => !cage && (status === "moved" || status === "checked");
+
+/** Another bettor has the odds of the seat's hand, so a mark and an amount say it all. @type {(row: Row, view: View) => boolean} */
+const isBrief = (row, { spec, roomy }) => !roomy && bettorOf(spec, row.spot) !== OWN;
 
 /** @type {(row: Row) => boolean} */
 const losesHalf = ({ outcome, odds, verb }) => outcome === "lose" && odds === "1:2" && !verb;
@@ -40,11 +43,13 @@ function figureOf(row, { limits, staff }) {
 }
 
 /** @type {(row: Row, view: View) => string} */
-function nameOf(row, { spec }) {
+function nameOf(row, view) {
+  const { spec } = view;
+  if (isBrief(row, view)) return bettorMark(spec, bettorOf(spec, row.spot));
   if (row.kind === "revised") return pgettext("payout", "Revised, in all");
   if (row.kind === "refund") return row.outcome === "win" ? t("Refund") : t("Taken back");
   const bets = row.hand === null && row.bets.length > 1 ? [row.spot] : row.bets;
-  return bets.map((bet) => say(betLabel(spec, bet))).join(" + ");
+  return bets.map((bet) => say(betLabel(spec, bet)) || bet).join(" + ");
 }
 
 /** Why the amount is not the stake at its odds, and what else is to be said of it. @type {(row: Row, view: View) => string[]} */
@@ -53,23 +58,28 @@ const remarksOn = (row, { limits }) =>
     losesHalf(row) && row.order ? t("Take half") : "",
     row.rounding ? t("rounded {by}", { by: money(row.rounding, limits, { signed: true }) }) : "",
     row.capped ? t("capped {by}", { by: money(-row.capped, limits) }) : "",
+    row.cage ? t("from the cage") : "",
+    row.remark ?? "",
     row.status === "unchecked" && row.outcome === "win" ? t("not checked") : "",
   ].filter(Boolean);
 
 /** @type {(row: Row, view: View, compact?: boolean) => Element} `compact` leaves out the bet's name. */
-export function lineView(row, view, compact = false) {
+export function rowView(row, view, compact = false) {
   const { outcome, order, status, kind } = row;
   const isQuiet = view.staff && !order;
-  const about = [!compact && nameOf(row, view), row.net && !isQuiet && oddsOf(row)];
-  const looks = ["line", outcome, isQuiet && (hasMoved(row) ? "done" : "result"), row.putsRight && "puts-right", kind];
+  const brief = isBrief(row, view);
+  const about = [!compact && nameOf(row, view), row.net && !isQuiet && !brief && oddsOf(row)];
+  // The seat's own row has said how the hand was paid, and there is no room to say it again.
+  const remarks = (compact && view.staff) || brief ? [] : remarksOn(row, view);
+  const looks = ["line", outcome, isQuiet && (hasMoved(row) ? "has-moved" : "result"), row.putsRight && "puts-right", brief && "brief", kind];
   return el(
     "div",
     { class: looks.filter(Boolean).join(" "), "data-order": order, "data-spot": row.spot, "data-status": status },
     order && el("i", {}, order),
     el("span", {}, about.filter(Boolean).join(" ")),
     el("b", {}, figureOf(row, view)),
-    view.staff && row.verb && el("small", { class: "verb" }, row.verb),
-    !(compact && view.staff) && remarksOn(row, view).map((remark) => el("small", {}, remark)),
+    view.staff && row.verb && !brief && el("small", { class: "verb" }, row.verb),
+    remarks.map((remark) => el("small", {}, remark)),
   );
 }
 
@@ -79,5 +89,5 @@ export function sumView(rows, view) {
   /** @type {Row["status"]} */
   const status = moving.every((row) => row.status === "checked") ? "checked" : "moved";
   const sum = { ...rows[0], ...together(rows), odds: null, rounding: 0, capped: 0, spot: "" };
-  return lineView({ ...sum, status: moving.every(hasMoved) ? status : undefined }, view, true);
+  return rowView({ ...sum, status: moving.every(hasMoved) ? status : undefined }, view, true);
 }

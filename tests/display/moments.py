@@ -1,10 +1,16 @@
-"""Crowded moments that depend on timing or a slip, played on a virtual table. Each gives a name, table and keys."""
+"""Crowded moments that depend on timing or a mistake, played on a virtual table. Each gives a name, table and keys."""
 
 from croupier.cards import DECK
 from croupier.games import GAMES
 from tests.support.virtual import play
 
 SEATS = range(1, 8)
+MORE_BETS = {
+    "behind": 2,
+    "dealer_bets": True,
+    "surrender": "not_against_ace",
+    "keyed_bets": {"twenty": {"any": 4, "suited": 10, "royal": "jackpot"}},
+}
 SMALL_HANDS = "2S 3H 2D 4C 3S 2H 3D 9C 4S 2C 5D 4H 5S 5H 3C TC"
 
 
@@ -15,7 +21,7 @@ def staked(make, game="blackjack", amount=25, **changes):
     return table
 
 
-def slips(make):
+def mistakes(make):
     table = staked(make)
     play(table, f"{SMALL_HANDS} 2S 3D next 4H next 2C next 3H 2D next 4D next 2H next reveal")
     yield "doubt", table, ""
@@ -146,4 +152,69 @@ def many_spots(make):
     yield "seat-deciding", table, "1"
 
 
-MOMENTS = [slips, revisions, questions, stakes, chips_to_move, sight, many_spots]
+def everyone_bets(table, amount):
+    for seat in SEATS:
+        for spot in ("main", "behind", "behind_2", "tip"):
+            table.bet(seat, 12.5 if spot == "tip" else amount, spot)
+
+
+def everyone_follows(table, seat):
+    for spot in table.view.seats[seat - 1].can_follow:
+        table.do("follow", seat=seat, spot=spot)
+
+
+def bets_behind(make):
+    table = make("blackjack", sensors=False, rules=MORE_BETS)
+    everyone_bets(table, 125)
+    table.bet(2, 5, "twenty")
+    yield "behind-betting", table, ""
+    yield "behind-staking", table, "3++"
+    play(table, "6S TH 8D AS TS 9H 9D AC 5S KH 8H KS 6H QS 9S 7H")
+    table.do("bet", seat=5, spot="insurance")
+    everyone_follows(table, 5)
+    yield "behind-insuring", table, ""
+    yield "behind-seat", table, "2"
+    yield "behind-win", table, "2."
+    yield "behind-jackpot", table, "2.3"
+    table.do("win", seat=2, spot="twenty", row="any")
+    play(table, "next double")
+    yield "behind-doubled", table, ""
+    yield "behind-following", table, "+"
+    everyone_follows(table, 1)
+    play(table, "9C next split")
+    everyone_follows(table, 3)
+    play(table, "8S split")
+    everyone_follows(table, 3)
+    play(table, "TD next 9C next 2C")
+    yield "behind-split", table, ""
+    play(table, "next next next next reveal")
+    assert table.phase == "paying"
+    yield "behind-paying", table, ""
+    table.do("revise", change="replace", n=16, card="9C", moved=[1, 2, 3, 4])
+    yield "behind-revised", table, ""
+    play(table, "next")
+    everyone_bets(table, 125)
+    yield "behind-next-round", table, ""
+
+    table = make("blackjack", sensors=False, rules=MORE_BETS)
+    everyone_bets(table, 125)
+    play(table, "AS AH AD AC AS AH AD 9C KS KH KD KC QS QH QD 9H")
+    yield "behind-blackjacks", table, ""
+    play(table, "reveal" * (table.phase != "paying") + " 2S")
+    yield "behind-held", table, ""
+
+
+def three_cards(make):
+    table = make("three_card", sensors=False, rules={"deal": "packets"})
+    for seat in SEATS:
+        table.bet(seat, 125, "ante")
+        table.bet(seat, 25, "pair_plus")
+    play(table, "JS QS KS 7C 7D 7H 4S 5D 6H 2H 9H KH 9S 9D 2C AC 8D 3H 2D 5C TS QD 8C 3S")
+    yield "three-card-deciding", table, ""
+    for seat in SEATS:
+        table.do("bet", seat=seat, spot="play") if seat < 7 else table.do("fold", seat=seat)
+    table.do("reveal")
+    yield "three-card-paying", table, ""
+
+
+MOMENTS = [mistakes, revisions, questions, stakes, chips_to_move, sight, many_spots, bets_behind, three_cards]

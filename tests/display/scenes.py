@@ -115,8 +115,8 @@ def stud(table):
 
 GAMES = {"blackjack": blackjack, "stud": stud}
 
-# The sheets to open in a scene, each by its keys from the page.
-SHEETS = {
+# The dialogs to open in a scene, each by its keys from the page.
+DIALOGS = {
     ("blackjack", "betting"): {"stakes": ["3"], "sign-on": ["0", "7"]},
     ("blackjack", "four-hands"): {"menu": ["0"]},
     ("blackjack", "held"): {"picker": ["NumpadMultiply", "NumpadAdd", "2"], "correct": ["NumpadDivide"]},

@@ -96,7 +96,7 @@ def test_a_second_page_on_the_tables_machine_sends_under_the_name_that_it_shows(
     assert wait_for(lambda: table.of_type("bet_keyed"), "the bet")[0]["by"] == "dealer/dealer-1"
 
 
-def test_both_pages_are_told_of_a_dead_hand_and_not_of_its_reason(open_table):
+def test_both_pages_are_told_of_a_dead_hand_even_after_a_reload_and_not_of_its_reason(open_table):
     table = open_table(sensors=False)
     for seat in (1, 2, 3):
         table.bet(seat, 10)
@@ -106,9 +106,13 @@ def test_both_pages_are_told_of_a_dead_hand_and_not_of_its_reason(open_table):
         async def talk(page, seat=seat):
             await page.link(None)
             table.do("ruling", "supervisor", remedy="dead_hand", seat=seat, reason="Three cards")
-            return await page.until(lambda message: message["type"] == "dead_hand")
+            return await page.until(lambda told: told["type"] == "state" and told["state"]["seats"][seat - 1]["dead"])
 
-        assert visit(table.display, path, talk) == {"type": "dead_hand", "round": 1, "seat": seat}
+        async def reload(page):
+            return await page.until(lambda told: told["type"] == "state")
+
+        assert "Three cards" not in str(visit(table.display, path, talk))
+        assert visit(table.display, path, reload)["state"]["seats"][seat - 1]["dead"]
 
 
 def test_a_broker_with_no_accounts_lets_nobody_in_from_the_network(tmp_path, mosquitto):

@@ -6,7 +6,7 @@ from itertools import count
 from playwright.sync_api import expect
 
 from tests.display.moments import MOMENTS
-from tests.display.scenes import GAMES, SETTINGS, SHEETS
+from tests.display.scenes import GAMES, SETTINGS, DIALOGS
 from tests.display.stage import stages
 from tests.support.browser import SMALL, Screen, display_of
 from tests.support.live import LiveTable
@@ -25,15 +25,15 @@ def tour(browser, folder, port, game, languages=("en", "fr")):
             for (page, language), screen in screens.items():
                 screen.live().shows(table)
                 yield f"{game}-{scene}-{page}-{language}", screen
-                for sheet, keys in SHEETS.get((game, scene), {}).items() if page == "dealer" else ():
+                for dialog, keys in DIALOGS.get((game, scene), {}).items() if page == "dealer" else ():
                     screen.keys(*keys)
                     expect(screen("#sheet")).to_be_visible()
-                    yield f"{game}-{scene}-{sheet}-{language}", screen
+                    yield f"{game}-{scene}-{dialog}-{language}", screen
                     screen.keys("Escape")
                     expect(screen("#sheet")).to_be_hidden()
 
 
-def tour_of_moments(browser, folder, languages=("en", "fr")):
+def tour_of_moments(browser, folder, languages=("en", "fr"), wanted=MOMENTS):
     """The same for the moments. The players' page is left out of those that differ only by the dealer's keys."""
     with stages(browser) as open_stage, ExitStack() as stack:
         numbers = count()
@@ -41,7 +41,7 @@ def tour_of_moments(browser, folder, languages=("en", "fr")):
         def make(game, **changes):
             return stack.enter_context(closing(VirtualTable(folder / f"{next(numbers)}.sqlite3", game, **changes)))
 
-        for name, table, keys in (moment for moments in MOMENTS for moment in moments(make)):
+        for name, table, keys in (moment for moments in wanted for moment in moments(make)):
             for page, language in ((p, each) for p in ("dealer", "players")[: 1 if keys else 2] for each in languages):
                 screen = open_stage(table, f"/{page}?lang={language}")
                 screen.keys(keys)

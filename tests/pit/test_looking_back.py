@@ -79,7 +79,7 @@ def test_an_export_is_the_report_on_show_in_its_language_and_a_table_that_is_awa
 def test_find_keeps_a_typed_time_and_says_when_no_round_was_in_play(stage, table):
     screen = stage.go("rounds")
     at = screen.page.evaluate(
-        "(ms) => import('/pit/asking.js').then((m) => m.localTime(ms))", THEN_MS + 5 * HOUR_MS + 1000
+        "(ms) => import('/pit/casino-time.js').then((m) => m.wallTime(ms))", THEN_MS + 5 * HOUR_MS + 1000
     )
     screen("[name=at]").fill(at)
     screen("#rounds [name=table]").select_option(table.id)
@@ -89,7 +89,7 @@ def test_find_keeps_a_typed_time_and_says_when_no_round_was_in_play(stage, table
 
 def test_a_replay_has_totals_stacks_givers_and_an_adjustments_date(stage, table):
     screen = stage.go(f"rounds?table={table.id}&round=2")
-    expect(screen(".cloth h4 b")).to_have_text(["19", "20"])
+    expect(screen(".cloth .total")).to_have_text(["19", "20"])
     expect(screen(".cloth .totals")).to_have_text("Seat 1 +5House −5")
     screen(".log li:has-text('Wrong payment')").first.click()
     expect(screen(".cloth .reading")).to_contain_text("Bet · ✕ 25 for 20")
@@ -97,7 +97,7 @@ def test_a_replay_has_totals_stacks_givers_and_an_adjustments_date(stage, table)
     screen(".log li:has-text('has 25.00')").click()
     expect(screen(".cloth .reading")).to_have_text("Chips on Bet: 25")
     stage.go(f"rounds?table={table.id}&round=1")
-    expect(screen(".cloth .hand p small")).to_contain_text("dealer/Dealer")
+    expect(screen(".cloth .line small")).to_contain_text("dealer/Dealer")
 
 
 def test_on_a_phone_nothing_scrolls_sideways_and_the_replays_buttons_keep_still(stage, table):

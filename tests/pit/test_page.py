@@ -129,7 +129,7 @@ def test_a_supervisor_acknowledges_corrects_rules_adjusts_and_voids_then_replays
     screen("[name=at]").fill("2020-01-01T00:00")
     screen("#rounds [type=submit]").click()
     expect(screen("#replay h2")).to_have_text("t-1 · Round 1")
-    expect(screen(".cloth")).to_contain_text("Bet wins 10 (1:1)")
+    expect(screen(".cloth .line.win")).to_contain_text("Bet 1:1▲ 10")
     expect(screen(".log")).to_contain_text(f'by supervisor/supervisor-1: "{NAME}"')
     shown = "nodes => nodes.map((node) => node.dataset.card ?? '?').join(' ')"
     assert screen(".cloth .card").evaluate_all(shown) == "9H TC ? TS TD"
@@ -225,7 +225,7 @@ def test_a_tile_and_its_panel_follow_the_tables_own_spec(site, screen):
     publish(site, "y-1/state", state | own)
     expect(screen("[data-table=y-1] .phase")).to_have_text("Squeeze")
     expect(screen("[data-table=y-1] .about")).to_contain_text("Duel")
-    expect(screen("#panel .row:first-child h4")).to_contain_text(["Left", "Right"])
+    expect(screen("#panel .shared .about")).to_contain_text(["Left", "Right"])
     expect(screen("#panel .remedies").first).to_be_visible()
     publish(site, "y-1/state", None)
     publish(site, "y-1/status", None)

@@ -14,6 +14,9 @@ def demo(
     keyed: Annotated[
         bool, typer.Option("--keyed", help="A table with no card sensors or chip readers, whose dealer presses keys.")
     ] = False,
+    more_bets: Annotated[
+        bool, typer.Option("--more-bets", help="Offer a side bet with a jackpot, and bets behind and for the dealer.")
+    ] = False,
     port: Annotated[
         int | None, typer.Option(min=0, max=65535, help="8080 unless that is in use. 0 is any that is free.")
     ] = None,
@@ -35,8 +38,8 @@ def demo(
         if tables:
             from croupier.demo.pit import run_floor_demo
 
-            run_floor_demo(tables, port, browser, keyed=keyed)
+            run_floor_demo(tables, port, browser, keyed=keyed, more_bets=more_bets)
         else:
             from croupier.demo.table import run_table_demo
 
-            run_table_demo(game, port, browser, typer.echo, keyed=keyed)
+            run_table_demo(game, port, browser, typer.echo, keyed=keyed, more_bets=more_bets)

@@ -11,6 +11,7 @@ from croupier.config.broker import Access, MqttSection
 from croupier.config.pit import PitConfig, PitSection
 from croupier.demo.browser import open_page
 from croupier.demo.floor import SimulatedFloor, room_for_journals
+from croupier.demo.more_bets import rules_with_more_bets
 from croupier.demo.simulated_day import SimulatedDay
 from croupier.demo.simulated_table import SimulatedTable
 from croupier.games import GAMES
@@ -27,7 +28,7 @@ _PAST_ROUNDS: Final = 400  # for the whole floor, so that the reports have somet
 _MAX_STEPS_A_SECOND: Final = 40  # for the whole floor: the embedded broker is not a fast one
 
 
-def run_floor_demo(tables: int, port: int | None, open_browser: bool, *, keyed: bool) -> None:
+def run_floor_demo(tables: int, port: int | None, open_browser: bool, *, keyed: bool, more_bets: bool) -> None:
     """Until a signal. Raises ListenError."""
 
     def started(url: str) -> None:
@@ -45,7 +46,8 @@ def run_floor_demo(tables: int, port: int | None, open_browser: bool, *, keyed: 
         with room_for_journals(tables):
             for number in range(1, tables + 1):
                 game, sees = list(GAMES)[(number - 1) % len(GAMES)], number % 2 == 0 and not keyed
-                floor.append(SimulatedTable(folder, number, rng, mistakes=0.04, sees=sees, game=game))
+                rules = rules_with_more_bets(game) if more_bets else {}
+                floor.append(SimulatedTable(folder, number, rng, mistakes=0.04, sees=sees, game=game, rules=rules))
                 stack.enter_context(floor[-1].journal)
         first_hour = now_ms() // HOUR_MS - _PAST_HOURS
         opening_ms, *changes_ms = ((first_hour + hours) * HOUR_MS for hours in range(0, 25, _SHIFT_HOURS))

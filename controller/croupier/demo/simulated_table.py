@@ -1,7 +1,7 @@
 """The simulated dealer at a real table with no devices, where it makes mistakes."""
 
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Final
@@ -20,7 +20,7 @@ from croupier.simulator.dealer import Dealer, casual_bets
 from croupier.simulator.pile import Pile
 from croupier.table import inputs
 
-_PREFIXES: Final = {"blackjack": "bj"}
+_PREFIXES: Final = {"blackjack": "bj", "three_card": "three"}
 
 
 class SimulatedTable:
@@ -35,20 +35,21 @@ class SimulatedTable:
         *,
         sees: bool = False,
         game: str | None = None,
+        rules: Mapping[str, object] | None = None,
     ) -> None:
         """`mistakes` is the share of rounds that end in one. A table that `sees` has every card sensor and reader."""
         game = game or ("stud" if number % 3 == 0 else "blackjack")
         self.id, self._rng, self.mistakes = f"{_PREFIXES.get(game, game[:4])}-{number:02}", rng, mistakes
         table = {"id": self.id, "game": game, "currency": "CAD", "min_bet": 5, "max_bet": 500, "deal_guard_ms": 0}
         table |= {"pay_seconds": 86_400, "alert_payout": 1000, "journal": folder / f"{self.id}.sqlite3"}
-        config = TableConfig.model_validate({"table": table, "shoe": {"port": "none"}})
-        rules, self.dealers_name = config.game(), f"Dealer {number}"
-        self._dealer = Dealer(rules, Pile(rules.shoe.decks, rng), self._opening_bets)
+        config = TableConfig.model_validate({"table": table, "rules": rules or {}, "shoe": {"port": "none"}})
+        played, self.dealers_name = config.game(), f"Dealer {number}"
+        self._dealer = Dealer(played, Pile(played.shoe.decks, rng), self._opening_bets)
         self.journal = Journal(config.table.journal, self.id, game, simulated=True, durable=False)
         self._setup = setup_of(config, simulated=True)
         if sees:
-            signs = list(rules.spec.sign_names(config.table.seats))
-            spots = [f"{seat}.{spot}" for spot in rules.spec.spot for seat in range(1, config.table.seats + 1)]
+            signs = list(played.spec.sign_names(config.table.seats))
+            spots = [f"{seat}.{spot}" for spot in played.spec.spot for seat in range(1, config.table.seats + 1)]
             self._setup = replace(self._setup, modules={"sensors-1": spots + signs}, readers={"readers": spots})
         self.engine = Engine(self.journal, self._setup)
         self.time_ms: int | None = None  # in place of the clock, for play in the past

@@ -13,8 +13,8 @@ from croupier.config.table import TableConfig
 from croupier.demo.browser import open_page
 from croupier.demo.felt import Felt
 from croupier.demo.hands import Hands
+from croupier.demo.more_bets import rules_with_more_bets
 from croupier.display.gateway import Gateway
-from croupier.games import GAMES
 from croupier.messages.base_command import MAX_SEATS
 from croupier.mqtt.embedded import embedded_broker, free_port
 from croupier.simulator.client import TableClient
@@ -26,14 +26,16 @@ _HOST: Final = "127.0.0.1"
 _STATIC: Final = Path(__file__).with_name("static")
 
 
-def demo_config(game: str, *, keyed: bool) -> TableConfig:
+def demo_config(game: str, *, keyed: bool, more_bets: bool = False) -> TableConfig:
     """The rig puts its own ports, inventory and journal in place of these."""
-    spec = GAMES[game].spec
-    spots = [f"{seat}.{spot}" for spot in spec.spot for seat in range(1, MAX_SEATS + 1)]
     table = {"id": f"demo-{game}", "game": game, "currency": "CAD", "min_bet": 5, "max_bet": 500, "journal": "demo"}
     table["deal_pause_ms"] = 0  # a visitor may stop to look in the middle of a deal
+    rules = rules_with_more_bets(game) if more_bets else {}
+    sections: dict[str, object] = {"table": table, "rules": rules, "shoe": {"port": "shoe"}}
+    spec = TableConfig.model_validate(sections).game().spec
+    spots = [f"{seat}.{spot}" for spot in spec.spot for seat in range(1, MAX_SEATS + 1)]
     sensors = {"port": "bus", "baud": 115200, "debounce_ms": 50, "wiring": spots}
-    sections: dict[str, object] = {"table": table, "shoe": {"port": "shoe"}, "sensors": [sensors]}
+    sections["sensors"] = [sensors]
     # A visitor takes longer over a result than a dealer does.
     if keyed:
         table |= {"pay_seconds": 30, "carry_stakes": True}
@@ -51,7 +53,7 @@ def demo_config(game: str, *, keyed: bool) -> TableConfig:
 
 
 def run_table_demo(
-    game: str, port: int | None, open_browser: bool, say: Callable[[str], object], *, keyed: bool
+    game: str, port: int | None, open_browser: bool, say: Callable[[str], object], *, keyed: bool, more_bets: bool
 ) -> None:
     """Until a signal. Raises ListenError, or whatever stopped the table."""
     if port is None:
@@ -64,7 +66,8 @@ def run_table_demo(
         if open_browser:
             open_page(f"{url}/")
 
-    config, access, rng = demo_config(game, keyed=keyed), Access(_HOST, free_port()), random.Random()
+    config = demo_config(game, keyed=keyed, more_bets=more_bets)
+    access, rng = Access(_HOST, free_port()), random.Random()
     rig, client = Rig(config, access.port, rng), TableClient(access, config.table.id, "Simulated")
     stop = asyncio.Event()
 

@@ -7,6 +7,7 @@ import { asksDealer } from "/web/suggestions.js";
 import { openBuyIn } from "./buy-in.js";
 import { confirmed } from "./confirm.js";
 import { decisionsOf } from "./decisions.js";
+import { openFollowing } from "./following.js";
 import { guardLonger, keyButton } from "./keys.js";
 import { openMenu } from "./menu.js";
 import { openKeyCard } from "./picker.js";
@@ -56,6 +57,7 @@ function offers(state) {
   };
   const shoeIsDown = state.devices.some(({ device, up }) => device === "shoe" && up === false);
   const keyCard = may("key_card") && (state.hold || shoeIsDown) && ["key_card", t("Key the card"), openKeyCard];
+  const follow = ["follow", t("Follow"), () => openFollowing(table.state.prompt.seat), pgettext("key", "seat {seat}", { seat })];
   const supervisor = ["supervisor", t("Supervisor"), () => openSupervisor()];
   return {
     ".": may("buy_in") && !state.hold && ["buy_in", t("Buy-in"), openBuyIn],
@@ -64,6 +66,7 @@ function offers(state) {
     "*": decide("*") || (state.hold && keyCard),
     "+":
       decide("+") ||
+      (!state.hold && state.seats[seat - 1]?.can_follow.length > 0 && follow) ||
       (may("resume") && resume(state)) ||
       (code === "shuffle" && plain("new_shoe", t("New shoe"))) ||
       (code === "check" && ["end_check", pgettext("key", "End the check"), () => openSupervisor("end_check")]) ||

@@ -1,7 +1,8 @@
 // Cash for chips. It begins with a key that begins no stake, and ends with one that ends none: `.`, the figures, `*`.
 
+import { bettorMark, OWN, playersOf, seatAndBettor } from "/web/bettors.js";
 import { byId, el, newId, redraw } from "/web/dom.js";
-import { say, seatName, t } from "/web/language.js";
+import { pgettext, say, seatName, t } from "/web/language.js";
 import { inCurrency } from "/web/ledger-forms.js";
 import { chipValues, decimalPoint, money, parseMoney } from "/web/money.js";
 import { isKeying, keyButton } from "./keys.js";
@@ -12,7 +13,7 @@ import { command, table } from "./table.js";
 
 /** @import {Values} from "/web/fields.js" */
 /** @import {State} from "/web/remedy-forms.js" */
-/** @typedef {{typed: string, seat: number | null, id: string}} Draft */
+/** @typedef {{typed: string, seat: number | null, bettor: string, id: string}} Draft */
 
 const USUAL_AMOUNTS = 8;
 const REPEATS = { "data-repeats": true };
@@ -32,8 +33,9 @@ function keep(draft) {
 /** @param {Draft} draft  @param {number} amount */
 async function record(draft, amount) {
   const { id, seat } = draft;
-  const values = { amount: inCurrency(amount, now()), seat };
-  const answer = /** @type {Values} */ (await command({ id, do: "buy_in", amount, seat }, null));
+  const bettor = seat && draft.bettor !== OWN ? draft.bettor : undefined;
+  const values = { amount: inCurrency(amount, now()), seat: seat && seatAndBettor(now().spec, { seat, bettor }) };
+  const answer = /** @type {Values} */ (await command({ id, do: "buy_in", amount, seat, bettor }, null));
   if (answer.ok) return receipt(seat ? t("✓ Buy-in, seat {seat}: {amount}", values) : t("✓ Buy-in: {amount}", values));
   const isRefused = answer.id === id;
   unrecorded = draft;
@@ -51,7 +53,7 @@ function lastBuyIn(state) {
 /** A dealer at the keypad may not be looking, so only a tap takes up what was left unrecorded. */
 export function openBuyIn() {
   /** @type {Draft} */
-  let draft = (!isKeying() && unrecorded) || { typed: "", seat: null, id: newId() };
+  let draft = (!isKeying() && unrecorded) || { typed: "", seat: null, bettor: OWN, id: newId() };
   let seatIsNext = false;
   unrecorded = null;
   const [shown, keys, news] = [el("output"), el("div", { class: "keys" }), el("p", { class: "quiet" })];
@@ -94,9 +96,12 @@ export function openBuyIn() {
       seatIsNext = true;
       follow();
     };
+    const [player, ...behind] = playersOf(now().spec);
+    const nextBettor = () => change({ bettor: behind[behind.indexOf(draft.bettor) + 1] ?? player });
+    const whose = behind.length > 0 && keyButton("/", "", nextBettor, { "data-do": "bettor", ...REPEATS });
     const erase = () => change({ typed: draft.typed.slice(0, -1) });
     redraw(keys, [limits, seats.length], () => [
-      el("div", { class: "for-seat" }, keyButton("+", t("Seat"), nameSeat), seats.map(seatButton)),
+      el("div", { class: "for-seat" }, keyButton("+", t("Seat"), nameSeat), seats.map(seatButton), whose),
       el("div", { class: "usual" }, chipValues(4 * limits.min_bet, 2 * limits.max_bet, USUAL_AMOUNTS).map(usual)),
       el(
         "div",
@@ -114,6 +119,9 @@ export function openBuyIn() {
       button.ariaPressed = String(Number(button.dataset.forSeat) === draft.seat);
     }
     keys.querySelector("[data-key='+']").ariaPressed = String(seatIsNext);
+    for (const label of keys.querySelectorAll("[data-do=bettor] span")) {
+      label.textContent = draft.bettor === OWN ? pgettext("at the seat, in brief", "Seated") : bettorMark(now().spec, draft.bettor);
+    }
   }
 
   function follow() {

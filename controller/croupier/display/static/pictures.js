@@ -1,5 +1,6 @@
 // The misdeal assistant's layouts as rows of small cards and chips, with a column for each hand's owner.
 
+import { bettorOf, OWN } from "/web/bettors.js";
 import { rankText, suitIcon } from "/web/cards.js";
 import { el } from "/web/dom.js";
 import { pgettext, say, seatName, t } from "/web/language.js";
@@ -32,7 +33,9 @@ const recordOf = (state) => ({
     handsByOwner(state).map(([owner, hands]) => [owner, hands.map(({ cards }) => cards.map(({ n }) => n))]),
   ),
   stacks: state.seats.flatMap(({ seat, stacks }) =>
-    stacks.filter(({ bet }) => byName(state.spec.stacks, bet)).map(({ hand, bet }) => ({ seat, hand, bet })),
+    stacks
+      .filter(({ bet }) => byName(state.spec.stacks, bet) && bettorOf(state.spec, bet) === OWN)
+      .map(({ hand, bet }) => ({ seat, hand, bet })),
   ),
 });
 

@@ -28,19 +28,24 @@ function drawTop() {
   ]);
 }
 
-/** One table, with a column for each bet that is paid on the same hands. Tables with no row in common take turns. */
+/** Two bets that are paid on the same hands share a table, with a column each. Such tables take turns. */
 function drawPays() {
-  const all = state?.placard.pay_tables ?? [];
-  const hands = all.flatMap(({ rows }) => rows.map((row) => say(row.name)));
-  const inTurns = all.length > 1 && new Set(hands).size === hands.length;
-  const tables = inTurns ? [all[Math.floor(Date.now() / RULE_MS) % all.length]] : all;
+  const groups = [];
+  for (const each of state?.placard.pay_tables ?? []) {
+    const hasSameHands = ({ rows }) => rows.some((row) => each.rows.some(({ name }) => name.en === row.name.en));
+    const partner = groups.find((group) => group.length === 1 && hasSameHands(group[0]));
+    if (partner) partner.push(each);
+    else groups.push([each]);
+  }
+  const inTurns = groups.length > 1;
+  const tables = groups[Math.floor(Date.now() / RULE_MS) % groups.length] ?? [];
   const changed = redraw(byId("pays"), tables, () => {
     const names = [...new Set(tables.flatMap(({ rows }) => rows.map((row) => say(row.name))))];
     const odds = (name) => tables.map(({ rows }) => el("td", {}, rows.find((row) => say(row.name) === name)?.odds));
     const titles = tables.map(({ title }) => el("th", { colspan: tables.length > 1 ? 1 : 2 }, say(title)));
     return el(
       "table",
-      { class: inTurns || names.length > 5 ? "long" : "short" },
+      { class: inTurns || names.length > 4 ? "long" : "short" },
       el("tr", {}, tables.length > 1 && el("th"), titles),
       names.map((name) => el("tr", {}, el("td", {}, name), odds(name))),
     );

@@ -1,5 +1,6 @@
 // A seat's sheet: its stakes by chip or by figure, and the decisions that name a seat.
 
+import { isBehind } from "/web/bettors.js";
 import { el, redraw } from "/web/dom.js";
 import { t } from "/web/language.js";
 import { chipValues, decimalPoint, money, parseMoney } from "/web/money.js";
@@ -16,6 +17,8 @@ import {
   takeBack,
   untilKeyedAgain,
 } from "./entry.js";
+import { openFollowing } from "./following.js";
+import { openKeyedWin } from "./keyed-win.js";
 import { isFigure, isKeying, keyButton } from "./keys.js";
 import { abandonSheet, closeSheet, closingSheet, openSheet } from "./sheet.js";
 import { table } from "./table.js";
@@ -56,7 +59,9 @@ function purposes(target) {
 
 const targetAt = (seat) => ({ seat, round: roundToStake(table.state, seat), purpose: stakeSpots()[0] });
 
-export const canOpenSeat = (seat) => table.me.may_send && (purposes(targetAt(seat.seat)).length > 0 || decides(seat));
+export const canOpenSeat = (seat) =>
+  table.me.may_send &&
+  (purposes(targetAt(seat.seat)).length > 0 || decides(seat) || seat.can_follow.length + seat.can_win.length > 0);
 
 /** The spot that this phase has opened, after the first card. */
 const spotOfPhase = (target) =>
@@ -82,6 +87,10 @@ function amountsFor(purpose, offer, limits) {
   const spot = spotOf(purpose);
   if (!spot) return chipValues(least, stakeOn(table.state.spec.spots[0].name), CHIPS);
   if (limits.spots?.[purpose]) return chipValues(...limits.spots[purpose], CHIPS);
+  if (isBehind(table.state.spec, spot.bettor)) {
+    const { spots, min_bet, max_bet } = table.state.limits;
+    return chipValues(...(spots?.[spot.requires] ?? [min_bet, max_bet]), CHIPS);
+  }
   if (!spot.share) return chipValues(spot.requires || spot.side ? unit : least, most, CHIPS);
   const share = Math.floor((stakeOn(spot.requires) * spot.share[0]) / spot.share[1]);
   return chipValues(Math.min(unit, share), share, CHIPS);
@@ -138,6 +147,16 @@ export function openSeat(number) {
     draw();
   };
 
+  // No amount begins with a point, so until a figure has been typed that key is free for a win.
+  const winButton = () =>
+    seatAt(target).can_win.length > 0 &&
+    keyButton(typed ? null : ".", t("Side bet wins"), () => openKeyedWin(number, target.purpose), { "data-do": "win" });
+  const follows = () => {
+    const amount = typed ? parseMoney(typed, table.state.limits) : null;
+    if (typed && !amount) abandonSheet(t("That is no amount. Key one such as 25."));
+    else openFollowing(number, amount);
+  };
+
   function tabs(offer) {
     const tab = (name, key) =>
       keyButton(key, purposeName(table.state.spec, name), choose(name), {
@@ -153,6 +172,8 @@ export function openSeat(number) {
       spots.map((name) => tab(name, name === nextSpot() && name !== target.purpose ? "+" : null)),
       stakedDecisions(seatAt(target)).map(({ name, key }) => tab(name, key === "*" ? key : null)),
       el("span", { class: "gap" }),
+      seatAt(target).can_follow.length > 0 && keyButton("*", t("Follow"), follows, { "data-do": "follow" }),
+      winButton(),
       offer.can_clear.includes(target.purpose) && keyButton("/", t("Take back"), clear, { "data-do": "clear_bet" }),
     );
   }
@@ -167,6 +188,7 @@ export function openSeat(number) {
       { class: "decisions", vars: { places: places.length } },
       places.map(offer),
       purposes(target).length > 0 && keyButton(null, t("Give an amount"), type(""), { "data-do": "amount" }),
+      winButton(),
     );
   }
 

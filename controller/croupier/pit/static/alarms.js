@@ -1,7 +1,7 @@
 // The view of alarms: those that are open, and past ones by table, cause and time.
 
 import { el, put } from "/web/dom.js";
-import { pgettext, t } from "/web/language.js";
+import { pgettext, say, t } from "/web/language.js";
 import { byName } from "./asking.js";
 import { gapsNotice } from "./gaps.js";
 import { OpenAlarms } from "./open-alarms.js";
@@ -30,6 +30,7 @@ function listed(alarms) {
   const columns = [
     { title: "Table", text: (row) => row.table ?? t("The whole floor") },
     { title: t("Cause"), text: (row) => name(row.code), attributes: { "data-column": "cause" } },
+    { title: t("What happened"), text: (row) => say(row.text), attributes: WORDS },
     { title: t("Round"), text: roundLink },
     { title: t("Dealer"), text: (row) => row.dealer, attributes: WORDS },
     { title: t("Lasted"), text: (row) => row.ended_ms != null && lasting(row.ended_ms - row.at_ms) },

@@ -35,9 +35,6 @@ export function save(file, name) {
   URL.revokeObjectURL(link.href);
 }
 
-/** For an input of type datetime-local, in the browser's zone. */
-export const localTime = (ms) => new Date(ms - new Date(ms).getTimezoneOffset() * 60000).toISOString().slice(0, 19);
-
 export const byName = new Intl.Collator("en", { numeric: true }).compare;
 
 /** Goes to a view. If it is the one shown, it is fetched afresh. */

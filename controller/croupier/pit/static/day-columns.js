@@ -41,6 +41,8 @@ function corrections(row, report) {
     cards: t("Cards’ result"),
     unexplained: t("Variance"),
     uncounted_cards: t("Outside counts"),
+    tips: t("Tips"),
+    jackpots: t("Jackpots"),
   };
   const changed = Object.entries(names).filter(([id]) => row[`corrected_${id}`]);
   const lines = changed.map(([id, name]) => el("div", {}, `${name} ${signed(row[`corrected_${id}`], row)}`));
@@ -79,6 +81,9 @@ export function columnsOf(report, rows, letter, readBack) {
     counted("cards", t("Cards’ result"), signed),
     column("variance", t("Variance"), (row) => (isPartlyKnown(row) ? el("span", {}, variance(row), " ", small(t("where known"))) : variance(row))),
     ...(noted("reopened") ? [column("while_closed", t("While closed"), whileClosed)] : []),
+    ...Object.entries({ tips: t("Tips"), jackpots: t("Jackpots") })
+      .filter(([id]) => rows.some((row) => row[id]))
+      .map(([id, title]) => column(id, title, (row) => row[id] !== 0 && money(row[id], row))),
     column("wrong_pays", t("Wrong payments (number)"), (row) => row.wrong_pays > 0 && el("span", {}, signed(row.mispaid, row), " ", small(`(${row.wrong_pays})`))),
     column("uncounted", t("Cards’ result outside counts (rounds)"), uncounted),
     ...(noted("corrected") ? [column("corrected", t("Corrected since closing"), (row) => corrections(row, report))] : []),

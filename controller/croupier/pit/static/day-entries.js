@@ -22,6 +22,7 @@ const TOLD = {
   entry_amended: (row) => t("Entry {concerns} amended from {was}: {reason}", { ...row, was: money(row.was, row) }),
   stakes_given: (row) => t("A revision gave stakes that were unknown at entry {concerns}", row),
   drop: () => t("The count room’s drop"),
+  jackpot: (row) => t("Jackpot at seat {seat}, round {round}, paid by the cage", row),
   wrong_pay: (row) => t("Wrong payment at seat {seat}, round {round}", row),
 };
 

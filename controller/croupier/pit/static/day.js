@@ -3,15 +3,14 @@
 import { el } from "/web/dom.js";
 import { pgettext, say, t } from "/web/language.js";
 import { money } from "/web/money.js";
-import { byName as specNamed } from "/web/spec.js";
 import { byName } from "./asking.js";
 import { closing, incompleteNotice, signatory } from "./day-closing.js";
 import { columnsOf, hold, isPartlyKnown, variance } from "./day-columns.js";
 import { entries, repeatedSlips } from "./day-entries.js";
 import { ReadBack } from "./day-read-back.js";
-import { box, DayView, shortDateName } from "./day-view.js";
+import { box, dayAndTime, DayView, shortDateName } from "./day-view.js";
 import { mark, sheet, signed } from "./report-tables.js";
-import { simulatedName } from "./words.js";
+import { gameName, simulatedName } from "./words.js";
 
 /** @typedef {import("./report-tables.js").Row} Row */
 /** @typedef {import("./day-view.js").Answer} Answer */
@@ -28,18 +27,29 @@ const inOrder = (a, b) =>
   last(a.shift) - last(b.shift) ||
   a.shift - b.shift;
 
-/** @param {Row} total */
-function summary(total) {
-  /** @type {(id: string, value: unknown, label: string) => Node} */
-  const figure = (id, value, label) => el("p", { "data-figure": id }, el("b", {}, value || "–"), label);
+/** A closed day's figures never change, so what a correction has made of one is shown under it. @param {Row} total  @param {Answer} report */
+function summary(total, report) {
+  const corrected = { ...total, ...total.as_corrected };
+  const whileClosed = (/** @type {Row} */ row) => el("span", { class: row.while_closed !== 0 && "differs" }, signed(row.while_closed, row));
+  /** @type {(id: string, key: string, text: (row: Row) => unknown, label: string) => Node} */
+  const figure = (id, key, text, label) =>
+    el(
+      "p",
+      { "data-figure": id },
+      el("b", {}, text(total) || "–"),
+      label,
+      corrected[key] !== total[key] && el("em", { class: "corrected" }, t("now"), " ", text(corrected) || "–"),
+    );
+  const correctedAt = total.as_corrected && total.corrected_ms && dayAndTime(total.corrected_ms, report);
   return el(
     "div",
     { class: "summary" },
-    figure("drop", money(total.drop, total), t("Drop")),
-    figure("win", signed(total.win, total), t("Win")),
-    figure("hold", hold(total), pgettext("win over drop", "Hold")),
-    figure("variance", variance(total), isPartlyKnown(total) ? t("Variance, where known") : t("Variance")),
-    total.while_closed !== 0 && figure("while_closed", el("span", { class: "differs" }, signed(total.while_closed, total)), t("While closed")),
+    figure("drop", "drop", (row) => money(row.drop, row), t("Drop")),
+    figure("win", "win", (row) => signed(row.win, row), t("Win")),
+    figure("hold", "hold", hold, pgettext("win over drop", "Hold")),
+    figure("variance", "unexplained", variance, isPartlyKnown(total) ? t("Variance, where known") : t("Variance")),
+    (total.while_closed !== 0 || corrected.while_closed !== 0) && figure("while_closed", "while_closed", whileClosed, t("While closed")),
+    correctedAt && el("p", {}, el("em", { class: "corrected" }, t("Corrected {time}", { time: correctedAt }))),
   );
 }
 
@@ -51,8 +61,6 @@ function sheets(report) {
 }
 
 export class Day extends DayView {
-  /** @type {{name: string, title: object}[]} */
-  specs = [];
   #readBack;
 
   /** @param {Element} node  @param {(message: object) => Promise<Answer>} ask */
@@ -94,7 +102,7 @@ export class Day extends DayView {
     const figures = el(
       "div",
       { class: "box figures-of", "data-currency": total.currency },
-      el("div", { class: "bar" }, el("h3", {}, total.currency, " ", mark(total)), total.stretches > 0 && summary(total)),
+      el("div", { class: "bar" }, el("h3", {}, total.currency, " ", mark(total)), total.stretches > 0 && summary(total, report)),
       sheet(titled("Table"), (row) => this.#name(row), columns, listed),
     );
     if (!report.days) return figures;
@@ -110,7 +118,7 @@ export class Day extends DayView {
 
   /** @param {Row} row */
   #name(row) {
-    const game = row.game && (say(specNamed(this.specs, row.game)?.title) || row.game);
+    const game = row.game && gameName(row.game);
     const about = { "data-table": row.table, "data-game": row.game, "data-shift": row.shift, class: (!row.table || (row.day && !row.shift)) && "total" };
     return el("span", about, row.table || game || t("All games"));
   }

@@ -84,8 +84,7 @@ export class Dispute {
 
   async #download() {
     const { table, journal, round } = /** @type {Round} */ (this.#round);
-    const timezone = Intl.DateTimeFormat().resolvedOptions().timeZone;
-    const answer = await request(dataPath("dispute.html", { table, journal, round, timezone, lang: language() }));
+    const answer = await request(dataPath("dispute.html", { table, journal, round, lang: language() }));
     put(this.#problem, !answer.ok && say(answer.text));
     if (answer.ok) save(answer.file, `${table}-${journal}-${round}.html`);
   }

@@ -3,7 +3,8 @@
 import { el, put } from "/web/dom.js";
 import { DeclaredForm } from "/web/form.js";
 import { pgettext, say, t } from "/web/language.js";
-import { byName, go, latestOnly, localTime } from "./asking.js";
+import { byName, go, latestOnly } from "./asking.js";
+import { momentOf, wallTime, zone } from "./casino-time.js";
 
 /** @typedef {Record<string, string>} Query */
 
@@ -47,7 +48,7 @@ export class PeriodBar {
       attributes: { class: "bar" },
       above: () => el("div", { class: "line" }, this.#presets.map((button, at) => put(button, lengthName(hours[at])))),
       fields: () => [
-        { key: "from", label: pgettext("period", "From"), input: TIME },
+        { key: "from", label: t("From ({zone})", { zone }), input: TIME },
         { key: "to", label: pgettext("period", "To"), input: TIME },
         tableField(this.#tables, pgettext("tables", "All")),
         further?.(),
@@ -55,7 +56,7 @@ export class PeriodBar {
       button: () => t("Show"),
       isQuiet: true,
       problem: this.problem,
-      send: ({ from, to }) => this.#go({ from: new Date(from).getTime(), to: new Date(to).getTime() }),
+      send: ({ from, to }) => this.#go({ from: momentOf(from), to: momentOf(to) }),
     });
   }
 
@@ -72,7 +73,7 @@ export class PeriodBar {
     this.#presets.forEach((button, at) => (button.ariaPressed = String(!query.from && this.#hours[at] === hours)));
     // Only a new period goes into the fields, and at once, so that nothing typed is overwritten.
     if (JSON.stringify(period) !== this.#shown) {
-      for (const [key, ms] of Object.entries({ from, to })) this.form.fields.type(key, localTime(ms).slice(0, 16));
+      for (const [key, ms] of Object.entries({ from, to })) this.form.fields.type(key, wallTime(ms).slice(0, 16));
     }
     this.#shown = JSON.stringify(period);
     const known = await this.#ask("tables");

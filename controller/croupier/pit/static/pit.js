@@ -7,6 +7,7 @@ import { language, onLanguage, say, switchLanguage, t } from "/web/language.js";
 import { Link } from "/web/link.js";
 import { Alarms } from "./alarms.js";
 import { request } from "./asking.js";
+import { learnZone } from "./casino-time.js";
 import { Chime } from "./chime.js";
 import { Day } from "./day.js";
 import { Floor } from "./floor.js";
@@ -21,7 +22,7 @@ import { Rounds } from "./rounds.js";
 import { Staff } from "./staff.js";
 import { surveillance } from "./surveillance.js";
 import { Versions } from "./versions.js";
-import { learnNames } from "./words.js";
+import { learnNames, learnSpecs } from "./words.js";
 
 const PROBLEM_MS = 8000;
 const VIEWS = {
@@ -136,10 +137,11 @@ async function receive(message) {
   }
 }
 
-function enter({ name, rights, read_only, codes, specs }) {
+function enter({ name, rights, read_only, codes, specs, zone }) {
   [person, readOnly] = [name, read_only];
   learnRights(rights);
-  views.day.specs = specs;
+  learnSpecs(specs);
+  learnZone(zone);
   if (!may("command")) delete VIEWS.limits;
   learnNames(codes);
   put(byId("sign-in")).hidden = true;

@@ -1,11 +1,12 @@
 // Player ratings: a row for each visit.
 
+import { OWN } from "/web/bettors.js";
 import { el, put } from "/web/dom.js";
 import { pgettext, say, t } from "/web/language.js";
 import { money } from "/web/money.js";
 import { box, DayView, timeOfDay } from "./day-view.js";
 import { sheet, signed } from "./report-tables.js";
-import { number, share } from "./words.js";
+import { number, placeOf, share } from "./words.js";
 
 /** @typedef {import("./report-tables.js").Row} Row */
 /** @typedef {import("./report-tables.js").Column} Column */
@@ -59,10 +60,11 @@ function drawn(answer, query, exported) {
   const left = (/** @type {Row} */ row) => (row.to_ms ? timeOfDay(row.to_ms, answer) : t("still seated"));
   const columns = [
     column("table", "Table", (row) => link("ratings", { ...when, table: row.table }, row.table)),
-    column("seat", t("Seat"), (row) => String(row.seat)),
+    column("seat", t("Seat"), (row) => (row.bettor === OWN ? String(row.seat) : placeOf(row))),
     column("time", t("Time"), (row) => [`${timeOfDay(row.from_ms, answer)} – ${left(row)}`, row.began_earlier && [" ", el("small", {}, t("began earlier"))]]),
     column("minutes", t("Minutes"), (row) => number(row.minutes)),
     ...ratingColumns(),
+    ...(answer.visits.some((/** @type {Row} */ row) => row.jackpots) ? [column("jackpots", t("Jackpots"), (row) => row.jackpots > 0 && known(row.jackpots, row))] : []),
   ];
   const player = (/** @type {Row} */ row) => link("ratings", { ...when, visit: row.visit }, row.player);
   const list = el("div", {});

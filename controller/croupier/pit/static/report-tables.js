@@ -88,6 +88,16 @@ export function tables(rows) {
   );
 }
 
+/** @param {Row[]} rows  There is one for each dealer at each table. */
+export function tips(rows) {
+  /** @type {Column[]} */
+  const amounts = Object.entries({ tips: t("Tips, from the tray"), jackpots: t("Jackpots, from the cage") })
+    .filter(([key]) => rows.some((row) => row[key]))
+    .map(([key, title]) => ({ title, text: (row) => row[key] !== 0 && `${money(row[key], row)} ${row.currency}` }));
+  const sorted = rows.toSorted((a, b) => byName(a.dealer ?? "", b.dealer ?? "") || byName(a.table, b.table));
+  return sheet(t("Dealer"), (row) => dealerName(row.dealer), [{ title: "Table", text: (row) => tableLink(row.table) }, ...amounts], sorted);
+}
+
 /** @param {Row[]} rows  of each table */
 export function pilot(rows) {
   /** @type {(ms: number) => string} */

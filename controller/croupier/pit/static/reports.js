@@ -3,10 +3,11 @@
 import { el, put } from "/web/dom.js";
 import { t } from "/web/language.js";
 import { money } from "/web/money.js";
+import { wallTime } from "./casino-time.js";
 import { gapsNotice } from "./gaps.js";
 import { PeriodBar } from "./period-bar.js";
 import { plot } from "./plot.js";
-import { dealers, mark, payments, pilot, signed, tables } from "./report-tables.js";
+import { dealers, mark, payments, pilot, signed, tables, tips } from "./report-tables.js";
 import { sheetLinks } from "./sheet-links.js";
 import { day, minute, moment, number, share } from "./words.js";
 
@@ -33,7 +34,7 @@ const paceOf = (report, rows) => total(rows).rounds / (hoursOfPlay(report, rows)
 function buckets(report, rows) {
   const { first, end, from_ms } = report;
   const [daily, made] = [end - first > MAX_BARS, new Map()];
-  const keyOf = (hour) => (daily ? new Date(hour * HOUR_MS).toDateString() : hour);
+  const keyOf = (hour) => (daily ? wallTime(hour * HOUR_MS).slice(0, 10) : hour);
   for (let hour = first; hour < end; hour++) {
     if (!made.has(keyOf(hour))) made.set(keyOf(hour), { label: (daily ? day : minute)(Math.max(from_ms, hour * HOUR_MS)), rows: [] });
   }
@@ -95,6 +96,7 @@ export class Reports {
       books.map((rows) => takings(report, rows)),
       report.dealers.length > 0 && box("dealers", t("By dealer"), dealers(report)),
       report.tables.length > 0 && box("tables", t("By table"), tables(report.tables)),
+      report.tips.length > 0 && box("tips", t("Tips and jackpots"), tips(report.tips)),
       report.pilot.length > 0 &&
         box("pilot", t("Questions, holds and corrections"), el("p", { class: "quiet" }, t("A question is needless if the record was right. A round that is corrected after a device’s fault counts against the device.")), pilot(report.pilot)),
       report.payments.length > 0 &&
@@ -103,8 +105,8 @@ export class Reports {
   }
 
   /** Of the report that is on show, as the archive stood when it was made. */
-  #exports({ from_ms: from, to_ms: to, table, record, as_of_ms: as_of }) {
-    const sheets = { hours: t("Hours"), tables: "Tables", dealers: t("Dealers"), rounds: t("Rounds"), payments: t("Payments"), pilot: t("Stoppages") };
+  #exports({ from_ms: from, to_ms: to, table, record, as_of_ms: as_of, tips: tipped }) {
+    const sheets = { hours: t("Hours"), tables: "Tables", dealers: t("Dealers"), rounds: t("Rounds"), payments: t("Payments"), pilot: t("Stoppages"), ...(tipped.length > 0 && { tips: t("Tips and jackpots") }) };
     return sheetLinks(sheets, { from, to, table, record, as_of }, this.#bar.problem);
   }
 }

@@ -4,7 +4,8 @@ import { el, put } from "/web/dom.js";
 import { DeclaredForm } from "/web/form.js";
 import { say, t } from "/web/language.js";
 import { money } from "/web/money.js";
-import { byName, go, latestOnly, localTime } from "./asking.js";
+import { byName, go, latestOnly } from "./asking.js";
+import { momentOf, wallTime, zone } from "./casino-time.js";
 import { gapsNotice } from "./gaps.js";
 import { followSteps, revealCards } from "./in-view.js";
 import { Replay } from "./replay.js";
@@ -33,7 +34,7 @@ export class Rounds {
     attributes: { class: "bar", oninput: ({ target }) => this.#edited(target.name) },
     fields: () => [
       { key: "table", label: "Table", options: this.#tables.map((id) => [id, id]) },
-      { key: "at", label: t("In play at"), input: { type: "datetime-local", step: 1 } },
+      { key: "at", label: t("In play at ({zone})", { zone }), input: { type: "datetime-local", step: 1 } },
       { key: "round", label: t("or round number"), input: { inputmode: "numeric", size: 10 } },
     ],
     problem: this.#problem,
@@ -109,7 +110,7 @@ export class Rounds {
     const { given } = this.#form;
     const [table, at, round] = [given.table ?? "", timed && given.at, given.round.trim()];
     // The field has whole seconds, and a round that began within that second was in play.
-    go("rounds", round ? { table, round } : at ? { table, at: new Date(at).getTime() + 999 } : { table });
+    go("rounds", round ? { table, round } : at ? { table, at: momentOf(at) + 999 } : { table });
   }
 
   /** Its fields last, so that choosing a table or a language leaves what was typed. */
@@ -123,8 +124,8 @@ export class Rounds {
     if (asked) fields.type("round", "");
     if (asked && /^\d{1,14}$/.test(query.at)) {
       this.#timed = true;
-      fields.type("at", localTime(Number(query.at)));
+      fields.type("at", wallTime(Number(query.at)));
     }
-    if (!this.#timed) fields.type("at", localTime(Date.now()));
+    if (!this.#timed) fields.type("at", wallTime(Date.now()));
   }
 }

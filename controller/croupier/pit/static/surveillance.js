@@ -1,12 +1,12 @@
 // Surveillance's view, by seat, player and shoe. The pit sends no count of a shoe that has not ended.
 
 import { el, put } from "/web/dom.js";
-import { seatName, t } from "/web/language.js";
+import { t } from "/web/language.js";
 import { byName } from "./asking.js";
 import { box, DayView, timeOfDay } from "./day-view.js";
 import { assumptions, column, known, ratingColumns } from "./ratings.js";
 import { sheet } from "./report-tables.js";
-import { number, roundName } from "./words.js";
+import { number, placeOf, roundName } from "./words.js";
 
 /** @typedef {import("./report-tables.js").Row} Row */
 /** @typedef {import("./day-view.js").Answer} Answer */
@@ -28,7 +28,7 @@ function roundsOf(shoe) {
   /** @type {Row[]} */
   const rounds = shoe.dealt.rounds;
   const seats = [...new Set(rounds.flatMap((round) => Object.keys(round.bets)))].sort(byName);
-  const bets = seats.map((seat) => column(seat, seatName(seat), (round) => known(round.bets[seat], shoe)));
+  const bets = seats.map((seat) => column(seat, placeOf({ seat: seat.split(".")[0], bettor: seat.split(".")[1] }), (round) => known(round.bets[seat], shoe)));
   const count = column("count", t("True count"), (round) => round.count != null && number(round.count, 1));
   const name = (/** @type {Row} */ { round }) =>
     el("a", { href: `#rounds?${new URLSearchParams({ table: shoe.table, round })}` }, roundName(round));
@@ -42,7 +42,7 @@ function drawn(answer, query) {
   if (!query.table && !answer.player) return el("p", { class: "empty" }, t("Choose a table, or a player from the ratings."));
   if (!rows.length) return el("p", { class: "empty" }, t("No round was settled in this period."));
   const [seats, players, shoes] = ["seat", "player", "shoe"].map((by) =>
-    rows.filter((row) => row[by] != null).sort((a, b) => byName(a.table, b.table) || byName(a[by], b[by])),
+    rows.filter((row) => row[by] != null).sort((a, b) => byName(a.table, b.table) || byName(a[by], b[by]) || byName(placeOf(a), placeOf(b))),
   );
   const shown = columns(answer, rows.some((row) => row.counted_rounds));
   const ofShoes = [{ ...shown[0], title: t("Rounds of all seats") }, ...shown.slice(1)];
@@ -55,7 +55,7 @@ function drawn(answer, query) {
   ];
   const counting = t("Bets are set against the Hi-Lo count of the cards that were shown, and only once their shoe has ended.");
   return [
-    box("seats", t("By seat"), sheet(t("Seat"), (row) => `${row.table} · ${seatName(row.seat)}`, shown, seats)),
+    box("seats", t("By seat"), sheet(t("Seat"), (row) => `${row.table} · ${placeOf(row)}`, shown, seats)),
     players.length > 0 && box("players", t("By player"), sheet(t("Player"), (row) => row.player, shown, players)),
     shoes.length > 0 && box("shoes", t("By shoe"), el("p", { class: "quiet" }, counting), sheet(t("Shoe"), shoe, ofShoes, shoes)),
     assumptions(rows),

@@ -1,7 +1,9 @@
 // The pit's names for things, and its ways of writing times and numbers. A code that is not known is shown as it is.
 
+import { placeName } from "/web/bettors.js";
 import { language, pgettext, say, t } from "/web/language.js";
 import { byName } from "/web/spec.js";
+import { zone } from "./casino-time.js";
 
 const NAMES = new Map(Object.entries({
   burning: () => t("Burning"),
@@ -32,6 +34,17 @@ export function learnNames(codes) {
   for (const [code, words] of Object.entries(codes)) NAMES.set(code, () => say(words));
 }
 
+let specs = [];
+
+export function learnSpecs(all) {
+  specs = all;
+}
+
+export const gameName = (game) => say(byName(specs, game)?.title) || game;
+
+/** As "Seat 3 · Behind", for a row that does not say which game it is of. */
+export const placeOf = (row) => placeName({ spots: specs.flatMap(({ spots }) => spots) }, row);
+
 /** `declared` is a list from a game's spec. */
 export const label = (code, declared) => say(byName(declared, code)?.label) || String(code ?? "");
 export const name = (code, declared = []) => NAMES.get(code)?.() ?? label(code, declared);
@@ -40,7 +53,7 @@ export const dealerName = (dealer) => dealer || t("Nobody signed on");
 export const simulatedName = () => t("Simulated");
 
 export const locale = () => (language() === "fr" ? "fr-FR" : "en-GB");
-const dated = (options) => (ms) => new Date(ms).toLocaleString(locale(), options);
+const dated = (options) => (ms) => new Date(ms).toLocaleString(locale(), { ...options, timeZone: zone });
 
 export const number = (value, digits = 0) =>
   value.toLocaleString(locale(), { minimumFractionDigits: digits, maximumFractionDigits: digits, signDisplay: "negative" }).replace("-", "−");

@@ -1,5 +1,6 @@
 // An adjustment in words, beside the hand that it is about, for a supervisor to confirm.
 
+import { OWN, seatAndBettor } from "./bettors.js";
 import { el } from "./dom.js";
 import { say, t } from "./language.js";
 import { money } from "./money.js";
@@ -30,23 +31,25 @@ export const endedOnShow = ({ showing, limits, spec, voided, payouts, adjustment
 export const signedAmount = (amount, limits) =>
   amount == null ? t("an unknown amount") : money(amount, limits, { signed: true });
 
-/** @type {(command: Values, limits: Limits) => string} */
-export function adjustmentText({ round, seat, amount }, limits) {
-  const values = { round, seat, amount: money(Math.abs(amount), limits), currency: limits.currency };
+/** @type {(command: Values, limits: Limits, spec: any) => string} */
+export function adjustmentText({ round, seat, bettor, amount }, limits, spec) {
+  const values = { round, seat: seatAndBettor(spec, { seat, bettor }), amount: money(Math.abs(amount), limits), currency: limits.currency };
   return amount > 0
     ? t("Round {round}: the house pays {amount} {currency} to the player at seat {seat}.", values)
     : t("Round {round}: the house takes {amount} {currency} from the player at seat {seat}.", values);
 }
 
 /** The seat's hand, and whatever makes the adjustment unlikely. @param {Values} command  @param {Limits} limits  @param {Ended} [ended] */
-export function adjustmentReview({ round, seat, amount }, limits, ended) {
-  const [hands, lines, earlier] = [ended?.hands, ended?.payouts, ended?.adjustments].map(
-    (/** @type {Values[] | undefined} */ all) => all?.filter((each) => each.seat === seat) ?? [],
+export function adjustmentReview({ round, seat, bettor = OWN, amount }, limits, ended) {
+  const hands = ended?.hands.filter((each) => each.seat === seat) ?? [];
+  const [lines, earlier] = [ended?.payouts, ended?.adjustments].map(
+    (all) => all?.filter((each) => each.seat === seat && (each.bettor ?? OWN) === bettor) ?? [],
   );
   const most = limits.max_bet ?? Infinity;
   const doubts = [
     !ended && t("Round {round} is not on this screen, so the seat’s hand cannot be shown.", { round }),
     ended && !hands.length && !lines.length && t("Seat {seat} did not play in round {round}.", { seat, round }),
+    ended && bettor !== OWN && !lines.length && t("That bettor had no bet in round {round}.", { round }),
     ended?.voided && t("That round was voided."),
     Math.abs(amount) > most && t("That is more than the table’s maximum bet of {most}.", { most: money(most, limits) }),
     earlier.length > 0 &&

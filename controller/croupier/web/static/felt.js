@@ -91,17 +91,17 @@ function amountText(stakes, { limits, staff }) {
   return `${stakes[0].isCarried && staff ? "↻ " : ""}${money(sum, limits)}`;
 }
 
-/** @type {(name: string, stakes: Stake[], view: View, amount?: string) => Element} */
-const stackView = (name, stakes, view, amount = amountText(stakes, view)) =>
+/** @type {(name: string, stakes: Stake[], view: View) => Element} */
+const stackView = (name, stakes, view) =>
   el(
     "div",
     { class: "stack", "data-bet": stakes[0].bet },
     el("span", {}, name),
-    el("b", {}, amount),
+    el("b", {}, amountText(stakes, view)),
     stakes.map(({ remark }) => remark && el("small", {}, remark)),
   );
 
-/** Each other bettor has one entry, in which what follows a plus is what they have added since the deal. @type {(seat: Seat, view: View) => unknown} */
+/** Each other bettor has one entry, for all their stakes. A plus says that they have followed. @type {(seat: Seat, view: View) => unknown} */
 function stackViews({ stakes, hands }, view) {
   const { spec, roomy, past } = view;
   const byBettor = Map.groupBy(stakes, ({ bet }) => (roomy ? OWN : bettorOf(spec, bet)));
@@ -109,10 +109,7 @@ function stackViews({ stakes, hands }, view) {
   const isSummed = hands.length > 1 && own.length > 1 && !past && !roomy;
   const others = [...byBettor]
     .filter(([bettor]) => bettor !== OWN)
-    .map(([bettor, [first, ...added]]) => {
-      const amounts = [[first], added].filter((part) => part.length).map((part) => amountText(part, view));
-      return stackView(bettorMark(spec, bettor), [first], view, amounts.join("+"));
-    });
+    .map(([bettor, theirs]) => stackView(bettorMark(spec, bettor) + (theirs.length > 1 ? "+" : ""), theirs, view));
   return [
     isSummed ? stackView(t("Stakes"), own, view) : own.map((each) => stackView(say(betLabel(spec, each.bet)) || each.bet, [each], view)),
     others.length > 0 && el("div", { class: "others" }, others),

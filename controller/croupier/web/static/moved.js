@@ -1,6 +1,7 @@
 // A form's question about chips that no reader sees: has the dealer moved them yet? It has no default, since a wrong
 // answer pays a seat twice or not at all.
 
+import { bettorMark, bettorOf, OWN } from "./bettors.js";
 import { el, redraw } from "./dom.js";
 import { pgettext, seatName, t } from "./language.js";
 import { money } from "./money.js";
@@ -9,8 +10,10 @@ import { orderText } from "./orders.js";
 /** @import {Order, State} from "./orders.js" */
 
 /** As on the dealer's page, for a seat whose orders have no room to be spelt out. @type {(state: State, order: Order) => string} */
-const inBrief = ({ limits }, { amount }) =>
-  amount === null ? "?" : `${amount > 0 ? "▲" : "▼"}\u00a0${money(Math.abs(amount), limits)}`;
+function inBrief({ limits, spec }, { amount, spot }) {
+  const whose = bettorOf(spec, spot) === OWN ? "" : `${bettorMark(spec, bettorOf(spec, spot))}\u00a0`;
+  return whose + (amount === null ? "?" : `${amount > 0 ? "▲" : "▼"}\u00a0${money(Math.abs(amount), limits)}`);
+}
 
 export class MovedQuestion {
   node = el("div", { class: "moved" });

@@ -1,8 +1,9 @@
 // What each of a supervisor's forms asks, and what it is about.
 
+import { bettorName, bettorsOf, OWN } from "./bettors.js";
 import { cardText, RANKS, SUITS } from "./cards.js";
 import { _, say, seatName, t } from "./language.js";
-import { byName, sharedHands } from "./spec.js";
+import { betLabel, byName, sharedHands } from "./spec.js";
 import { isRecord } from "./suggestions.js";
 
 /** @typedef {import("./fields.js").Field} Field */
@@ -15,7 +16,7 @@ import { isRecord } from "./suggestions.js";
 /**
  * A table's state (messages/state.py), as far as these forms go through its lists.
  * @typedef {Values & {spec: any, bank: any, other_hands: any, supervisor_actions: string[], rulings: string[], aside: Card[],
- *   seats: {seat: number, hands: {hand: number, cards: Card[]}[]}[], suggestions: Suggestion[],
+ *   seats: {seat: number, hands: {hand: number, cards: Card[]}[], can_win: string[], matches: Values[]}[], suggestions: Suggestion[],
  *   payouts: Values[], alarms: Values[], decisions: Values[]}} State
  */
 /**
@@ -55,6 +56,7 @@ const NAMES = {
   card: _("A card"),
   bet: _("A bet"),
   decision: _("A decision"),
+  follow: _("A bet that follows"),
 };
 
 /** A round that is on show and cannot be voided has been settled, even if a hold has followed. @param {State} state */
@@ -74,6 +76,10 @@ export const unchosen = () => [undefined, t("Choose…")];
 /** @type {(state: State, first?: Option) => Field} */
 const seatField = (state, first = unchosen()) =>
   choice("seat", t("Seat"), [first, ...state.seats.map(({ seat }) => /** @type {Option} */ ([seat, seatName(seat)]))]);
+/** Nothing, at a table where each seat has only its own player. @type {(state: State, bettors: string[]) => Field | false} */
+const bettorField = ({ spec }, bettors) =>
+  bettors.length > 1 &&
+  choice("bettor", t("Bettor"), bettors.map((bettor) => [bettor === OWN ? null : bettor, bettorName(spec, bettor)]));
 /** @type {(first: Option[]) => Field} */
 const valueField = (first) =>
   choice("card", t("Value"), [...first, ...DECK.map((card) => /** @type {Option} */ ([card, cardText(card)]))]);
@@ -163,8 +169,37 @@ function decisionChange(state, { change, decision }, cards) {
   ];
 }
 
+/** @type {Change} */
+function followChange({ seats, spec }, { change }) {
+  /** @type {Option[]} */
+  const matches = seats.flatMap(({ seat, hands, matches: own }) =>
+    own
+      .filter(({ made }) => made === (change !== "insert"))
+      .map(({ bet, hand }) => {
+        const named = [seatName(seat), say(betLabel(spec, bet)), hands.length > 1 && t("hand {hand}", { hand })];
+        return /** @type {Option} */ ([{ seat, spot: bet, hand }, named.filter(Boolean).join(" · ")]);
+      }),
+  );
+  const amount = { ...amountField(true), label: t("Amount, if not in full") };
+  return [choice("recorded", t("Bet"), [unchosen(), ...matches]), change !== "strike" && amount];
+}
+
 /** @type {Record<string, Change>} */
-const CHANGES = { card: cardChange, bet: betChange, decision: decisionChange };
+const CHANGES = { card: cardChange, bet: betChange, decision: decisionChange, follow: followChange };
+
+/** @type {(state: State) => string[]} */
+const changesAt = ({ spec }) => Object.keys(CHANGES).filter((what) => what !== "follow" || bettorsOf(spec).length > 1);
+
+/** Each jackpot that a bet of the round on show could win. @type {(state: State) => Option[]} */
+const jackpots = ({ seats, spec }) =>
+  seats.flatMap(({ seat, can_win: spots = [] }) =>
+    spots.flatMap((name) => {
+      const { label, pays = [] } = /** @type {import("./spec.js").Spot} */ (byName(spec.spots, name));
+      /** @type {(row: import("./spec.js").PayRow) => Option} */
+      const option = (row) => [{ seat, spot: name, row: row.name }, `${seatName(seat)} · ${say(label)} · ${say(row.label)}`];
+      return pays.filter(({ odds }) => !odds).map(option);
+    }),
+  );
 
 /** @param {(state: State) => number} round  @returns {Omit<Form, "name">} */
 const edit = (round) => ({
@@ -181,7 +216,7 @@ const edit = (round) => ({
     const options = cards.map(({ n, card, where }) => [n, `${n} · ${faceOf(card)} · ${where}`]);
     return [
       choice("change", t("Change"), named(["replace", "insert", "strike", "move"])),
-      !moving && choice("what", t("What"), named(Object.keys(CHANGES))),
+      !moving && choice("what", t("What"), named(changesAt(state))),
       CHANGES[moving ? "card" : (values.what ?? "card")](state, values, options),
     ];
   },
@@ -268,6 +303,7 @@ export const FORMS = {
     fields: (state) => [
       { key: "round", label: t("Round"), kind: "count" },
       seatField(state),
+      bettorField(state, bettorsOf(state.spec)),
       choice("sign", t("Goes to"), [
         [1, t("The player")],
         [-1, t("The house")],
@@ -281,6 +317,19 @@ export const FORMS = {
     lapsed: _("Round {round} can no longer be revised. Use Adjust."),
     review: _("Revise round {round}? The table records each seat’s difference as an adjustment."),
     ...edit((state) => state.showing),
+  },
+  win: {
+    name: _("Jackpot"),
+    round: (state) => state.showing,
+    offered: (state) => jackpots(state).length > 0,
+    isUnlikely: () => true,
+    lapsed: _("A win can no longer be keyed for round {round}. Use Adjust."),
+    note: () => t("The cage pays a jackpot, so no chip leaves the tray."),
+    review: _("Record this jackpot for round {round}? The cage pays it."),
+    fields: (state) => [
+      choice("recorded", t("Bet"), [unchosen(), ...jackpots(state)], true),
+      { key: "amount", label: t("Amount on the jackpot’s meter, {currency}", state.limits), kind: "money" },
+    ],
   },
   acknowledge: {
     name: _("Acknowledge"),

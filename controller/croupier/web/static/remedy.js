@@ -210,7 +210,7 @@ export class Remedy {
     const ended = await this.host.ended(round);
     const limits = ended?.limits ?? this.state.limits;
     const command = { ...this.#command(values, limits), currency: limits.currency };
-    const told = adjustmentText(command, limits);
+    const told = adjustmentText(command, limits, this.state.spec);
     return { command, told, review: { question: told, ...adjustmentReview(command, limits, ended) } };
   }
 

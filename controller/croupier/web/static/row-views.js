@@ -42,6 +42,15 @@ function figureOf(row, { limits, staff }) {
   return `${MARKS[outcome]}\u00a0${amount || unknown || results[outcome]}`;
 }
 
+/** As on a full row, only an order has an arrow on the dealer's page. @type {(row: Row, view: View) => string} */
+function briefFigureOf(row, view) {
+  const { outcome, net, order, status } = row;
+  if (outcome === "push") return MARKS.push;
+  if (net === null) return figureOf(row, view);
+  if (order) return MARKS[outcome] + money(Math.abs(net), view.limits);
+  return status === "checked" ? `✓${money(Math.abs(net), view.limits)}` : money(net, view.limits, { signed: true });
+}
+
 /** @type {(row: Row, view: View) => string} */
 function nameOf(row, view) {
   const { spec } = view;
@@ -69,7 +78,7 @@ export function rowView(row, view, compact = false) {
   const isQuiet = view.staff && !order;
   const brief = isBrief(row, view);
   const about = [!compact && nameOf(row, view), row.net && !isQuiet && !brief && oddsOf(row)];
-  // The seat's own row has said how the hand was paid, and there is no room to say it again.
+  // A brief row has no room to say how its amount came about.
   const remarks = (compact && view.staff) || brief ? [] : remarksOn(row, view);
   const looks = ["line", outcome, isQuiet && (hasMoved(row) ? "has-moved" : "result"), row.putsRight && "puts-right", brief && "brief", kind];
   return el(
@@ -77,8 +86,8 @@ export function rowView(row, view, compact = false) {
     { class: looks.filter(Boolean).join(" "), "data-order": order, "data-spot": row.spot, "data-status": status },
     order && el("i", {}, order),
     el("span", {}, about.filter(Boolean).join(" ")),
-    el("b", {}, figureOf(row, view)),
-    view.staff && row.verb && !brief && el("small", { class: "verb" }, row.verb),
+    el("b", {}, (brief ? briefFigureOf : figureOf)(row, view)),
+    view.staff && row.verb && !(brief && row.net) && el("small", { class: "verb" }, row.verb),
     remarks.map((remark) => el("small", {}, remark)),
   );
 }

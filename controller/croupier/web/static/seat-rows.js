@@ -106,7 +106,8 @@ class Spot {
     if (asItStands) return [...beside, { ...asItStands, ...place, order: this.number }];
     // Of several hands, one that went over is collected first, and the rest is then an ordinary order.
     const putsRight = !isSplit || !lines.length || this.isRevised || this.undone.length > 0;
-    return [...this.results(), { ...this.#difference(order), ...place, order: this.number, putsRight }];
+    const results = this.bettor === OWN ? this.results() : []; // A seat has room for one row for each other bettor.
+    return [...results, { ...this.#difference(order), ...place, order: this.number, putsRight }];
   }
 
   /** The lines that the order is, unless something that has moved sets it apart from them. @param {Order} order */
@@ -145,8 +146,12 @@ function spotsOf(state, seat) {
   return [...new Set([...ofLines, ...ofOrders])].map((spot) => new Spot(state, seat, spot));
 }
 
-/** @type {(state: State, seat: number) => Row[]} */
-export const dealersRows = (state, seat) => spotsOf(state, seat).flatMap((spot) => spot.forDealer());
+/** The spots that have orders take their places in the paying order. @type {(state: State, seat: number) => Row[]} */
+export function dealersRows(state, seat) {
+  const spots = spotsOf(state, seat);
+  const ordered = spots.filter(({ number }) => number).sort((a, b) => Number(a.number) - Number(b.number));
+  return spots.flatMap((spot) => ((spot.number && ordered.shift()) || spot).forDealer());
+}
 
 /** After a revision a bettor has one figure, since two would be added up. @type {(state: State, seat: number) => Row[]} */
 export function playersRows(state, seat) {

@@ -4,7 +4,7 @@
 /** @typedef {{name: string, label: Words}} Named */
 /** @typedef {{cards: {n: number | null, card: string | null, counts?: boolean, latest?: boolean}[]}} Hand */
 /** @typedef {Named & {odds: string | null}} PayRow  A jackpot has no odds. */
-/** @typedef {Named & {requires: string | null, blank: Words | null, bettor?: string, pays?: PayRow[]}} Spot */
+/** @typedef {Named & {requires: string | null, blank: Words | null, bettor?: string, opens?: string, pays?: PayRow[]}} Spot */
 /**
  * @typedef {{spots: Spot[], stacks: (Named & {bettor?: string, spot?: string | null})[],
  *   hands: (Named & {per_seat: boolean})[], bank: string, statuses?: {name: string, look: string}[]}} Spec

@@ -1,6 +1,7 @@
 // A supervisor's forms for who is at the table, and on what limits.
 
-import { _, seatName, t } from "./language.js";
+import { OWN, placeName, playersOf, seatAndBettor } from "./bettors.js";
+import { _, t } from "./language.js";
 import { KeptSeats, limitFields, newLimits, rangeOf } from "./limits.js";
 import { choice, unchosen } from "./remedy-forms.js";
 
@@ -10,12 +11,25 @@ import { choice, unchosen } from "./remedy-forms.js";
 /** @type {(state: State) => import("./limits.js").Limits & Values} */
 const nextLimits = (state) => state.coming_limits ?? state.limits;
 
-/** The state never gives a player's number. @type {(state: State) => {option: Option, taken: boolean}[]} */
-const seatsOf = (state) =>
-  state.seats.map((/** @type {Values} */ { seat, rated }) => {
-    const marks = [rated && t("rated player"), nextLimits(state).seat_minimums?.[seat] && t("old minimum")];
-    return { option: [seat, [seatName(seat), ...marks].filter(Boolean).join(" · ")], taken: marks.some(Boolean) };
-  });
+/** The state never gives a player's number. @type {(state: State, place: Values) => boolean} */
+function isRated({ seats }, { seat, bettor = OWN }) {
+  const { rated, rated_behind: behind = [] } = /** @type {Values} */ (seats[seat - 1]);
+  return bettor === OWN ? rated : behind.includes(bettor);
+}
+
+/** Each seat, and each place behind one. @type {(state: State) => {option: Option, taken: boolean}[]} */
+const placesOf = (state) =>
+  state.seats.flatMap(({ seat }) =>
+    playersOf(state.spec).map((bettor) => {
+      const keepsMinimum = bettor === OWN && nextLimits(state).seat_minimums?.[seat];
+      const marks = [isRated(state, { seat, bettor }) && t("rated player"), keepsMinimum && t("old minimum")];
+      const named = [placeName(state.spec, { seat, bettor }), ...marks].filter(Boolean).join(" · ");
+      return { option: /** @type {Option} */ ([bettor === OWN ? seat : { seat, bettor }, named]), taken: marks.some(Boolean) };
+    }),
+  );
+
+/** The command's fields for what was chosen among those places. @type {(chosen: any) => {seat: number, bettor?: string}} */
+const placeIn = (chosen) => (typeof chosen === "number" ? { seat: chosen } : chosen);
 
 /** In the order of their buttons. @type {Record<string, Form>} */
 export const TABLE_FORMS = {
@@ -32,25 +46,26 @@ export const TABLE_FORMS = {
   seat_player: {
     name: _("Seat a player"),
     fields: (state) => [
-      choice("seat", t("Seat"), [unchosen(), ...seatsOf(state).map(({ option }) => option)]),
+      choice("seat", t("Seat"), [unchosen(), ...placesOf(state).map(({ option }) => option)]),
       { key: "loyalty", label: t("Loyalty number, never a name"), kind: "reference" },
     ],
     compose: ({ seat, loyalty: player }, state) => ({
-      fields: { seat, player },
-      told: t("Player {player} takes seat {seat}", { seat, player }),
-      doubts: [
-        /** @type {Values} */ (state.seats[seat - 1]).rated && t("That ends the rating of the player who is there."),
-      ],
+      fields: { ...placeIn(seat), player },
+      told: t("Player {player} takes seat {seat}", { seat: seatAndBettor(state.spec, placeIn(seat)), player }),
+      doubts: [isRated(state, placeIn(seat)) && t("That ends the rating of the player who is there.")],
     }),
   },
   unseat_player: {
     name: _("A player leaves"),
     lapsed: _("Nobody is seated any longer."),
     fields(state) {
-      const taken = seatsOf(state).filter((each) => each.taken);
+      const taken = placesOf(state).filter((each) => each.taken);
       return [choice("seat", t("Seat"), [unchosen(), ...taken.map(({ option }) => option)])];
     },
-    compose: (fields) => ({ told: t("The player at seat {seat} has left", fields) }),
+    compose: ({ seat }, { spec }) => ({
+      fields: placeIn(seat),
+      told: t("The player at seat {seat} has left", { seat: seatAndBettor(spec, placeIn(seat)) }),
+    }),
   },
   sign_off: {
     name: _("Sign the dealer off"),

@@ -1,0 +1,165 @@
+"""Bets behind and for the dealer, the house's own side bets, and three-card poker, on both screens."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.display.moments import MORE_BETS
+from tests.support.virtual import play
+
+pytestmark = pytest.mark.needs("chromium")
+
+ORDERS = ".line[data-order]"
+
+
+@pytest.fixture
+def crowded(make_table):
+    """Seat 1 has a player, two people behind and a bet for the dealer."""
+    table = make_table(sensors=False, rules=MORE_BETS)
+    for spot, amount in (("main", 10), ("behind", 20), ("behind_2", 5), ("tip", 2)):
+        table.bet(1, amount, spot)
+    return table
+
+
+@pytest.fixture
+def side_bet(make_table):
+    table = make_table(sensors=False, rules=MORE_BETS)
+    table.bet(1, 10)
+    table.bet(1, 5, "twenty")
+    return play(table, "QH 9S KH KC")
+
+
+def sign_in(dealer):
+    dealer("[name=name]").fill("ann")
+    dealer.tap(".sign-in [type=submit]")
+
+
+def test_each_bettor_is_staked_by_keypad_or_touch_within_their_own_limits(make_table, open_stage):
+    dealer = open_stage(make_table(sensors=False, rules=MORE_BETS))
+    dealer.keys("1 10↵ 1 20++↵")
+    for spot, least in (("behind_2", "5"), ("tip", "1")):
+        dealer.tap("[data-seat='1']")
+        dealer.tap(f".tabs [data-spot={spot}]")
+        expect(dealer(".chip").first).to_have_text(least)
+        dealer.tap(".chip >> nth=0")
+    expect(dealer("[data-seat='1'] .stack")).to_have_text(["Bet10", "B120", "B25", "Tip1"])
+
+
+def test_those_who_follow_a_double_are_paid_for_it_each_by_one_order(crowded, open_stage):
+    dealer = open_stage(play(crowded, "6S 7H 5D KC"))
+    dealer.keys("* +1")
+    dealer.tap("#bar [data-do=follow]")
+    expect(dealer("[data-follow]")).to_have_count(3)
+    dealer.tap("[data-follow=tip]")
+    expect(dealer(".others .stack")).to_have_text(["B1+40", "B25", "Tip+4"])
+    dealer.play("9S reveal")
+    expect(dealer(ORDERS)).to_have_text(["1Bet + Double 1:1▲ 20", "2B1▲40", "3B2▲5", "4Tip▲4"])
+    expect(open_stage(crowded, "/players?lang=fr")(".line.brief")).to_have_text(["D1+40", "D2+5", "Pb+4"])
+
+
+def test_insurance_is_followed_from_the_seat_in_full_or_for_less(crowded, open_stage):
+    dealer = open_stage(play(crowded, "TS AH 9D KC"))
+    dealer.keys("1↵ 1 4*1 1*0")
+    expect(dealer(".others .stack")).to_have_text(["B1+24", "B2+7.50", "Tip+3"])
+
+
+def test_a_card_closes_the_following_aloud_and_the_supervisor_puts_it_in(crowded, open_stage):
+    dealer = open_stage(play(crowded, "6S 7H 5D KC"))
+    dealer.keys("* +")
+    dealer.play("9S")
+    expect(dealer("#toast")).to_contain_text("Seat 1: no follow was recorded")
+    dealer.keys("1 - 05")
+    assert ([each["do"] for each in dealer.sent], dealer.heard()) == (["double"], True)
+    dealer("[name=change]").select_option("insert")
+    dealer("[name=what]").select_option("follow")
+    dealer("[name=recorded]").select_option(label="Seat 1 · Double · Behind")
+    dealer("[name=reason]").fill("Missed")
+    dealer("[name=reason]").press("Enter")
+    sign_in(dealer)
+    expect(dealer(".others .stack").first).to_have_text("B1+40")
+
+
+def test_the_players_page_never_adds_one_bettors_result_to_anothers(crowded, open_stage):
+    play(crowded, "TS 7H KD KC next reveal")
+    crowded.do("revise", change="replace", n=2, card="QH")
+    crowded.do("revise", change="replace", n=3, card="2D")
+    players = open_stage(crowded, "/players")
+    expect(players(".line")).to_have_text(["Revised, in all▼ −10", "B1−20", "B2−5", "Tip−2"])
+
+
+def test_someone_behind_is_seated_and_buys_in(crowded, open_stage):
+    crowded.do("open_table", amount=1000)
+    dealer = open_stage(crowded)
+    dealer.keys("05")
+    dealer.tap("[data-section=table]")
+    dealer.tap("[data-remedy=seat_player]")
+    dealer("[name=seat]").select_option(label="Seat 1 · Behind 2")
+    dealer("[name=loyalty]").fill("77")
+    dealer("[name=loyalty]").press("Enter")
+    dealer.tap("[data-review=confirm]")
+    sign_in(dealer)
+    dealer.keys(". 200 +1 // *")
+    (bought,) = crowded.of_type("bought_in")
+    assert (bought["bettor"], bought["player"], bought["amount"]) == ("behind_2", "77", 20_000)
+
+
+def test_a_win_is_keyed_changed_and_taken_back(side_bet, open_stage):
+    dealer = open_stage(side_bet)
+    for keys, wins in (("1.1", {"twenty": "any"}), ("1./", {}), ("1.2", {"twenty": "suited"})):
+        dealer.keys(keys)
+        assert side_bet.view.seats[0].wins == wins
+    dealer.play("next reveal")
+    assert side_bet.nets == {1: 60}
+
+
+def test_a_win_is_taken_until_the_next_first_card(side_bet, open_stage):
+    dealer = open_stage(play(side_bet, "next reveal next"))
+    dealer.tap("[data-seat='1']")
+    dealer.tap("[data-do=win]")
+    dealer.tap("[data-row=any]")
+    expect(dealer(ORDERS)).to_contain_text(["▲ 25"])  # The stake had been collected.
+    side_bet.bet(1, 10)
+    dealer.sync().keys("1.")
+    dealer.play("2S")
+    expect(dealer("#toast")).to_contain_text("Seat 1: no win was recorded")
+    assert len(side_bet.of_type("win_keyed")) == 1
+
+
+def test_a_jackpot_takes_a_supervisor_and_is_no_order(side_bet, open_stage):
+    dealer = open_stage(side_bet)
+    dealer.keys("1.3")
+    dealer("[name=amount]").fill("12500")
+    dealer("[name=amount]").press("Enter")
+    expect(dealer(".review")).to_contain_text("Seat 1 · Twenty · Royal")
+    dealer.tap("[data-review=confirm]")
+    sign_in(dealer)
+    dealer.play("next reveal")
+    expect(dealer(ORDERS)).to_have_text(["1Bet 1:1▲ 10"])
+    expect(dealer(".line[data-spot=twenty]")).to_have_text("Twenty+12,500from the cage")
+
+
+def test_with_the_settings_off_nothing_of_them_shows(make_table, open_stage):
+    table = make_table(sensors=False)
+    table.do("open_table", amount=1000)
+    table.bet(1, 10)
+    dealer, shown = open_stage(play(table, "6S 7H 5D KC")), ""
+    for keys in ("*", "1", "- .", "- 05"):
+        dealer.keys(keys)
+        shown += dealer("body").text_content()
+    dealer.play("9S reveal")
+    dealer.tap("[data-remedy=adjust]")
+    shown += dealer("body").text_content() + open_stage(table, "/players")("body").text_content()
+    assert "A decision" in shown
+    assert [word for word in ("ollow", "ehind", "Tip", "ackpot", "Bettor", "Seated", "Side bet") if word in shown] == []
+
+
+def test_three_card_poker_is_played_by_keypad_and_shows_no_card_early(make_table, open_stage):
+    table = make_table("three_card", sensors=False, rules={"deal": "packets"})
+    dealer, players = open_stage(table), open_stage(table, "/players")
+    dealer.keys("1 10↵ 1 5+↵ 2 10↵")
+    dealer.play("JS QD KH AC 9C 2C AS 2D 3S")
+    dealer.keys("* /")
+    assert dealer.cards_drawn() == players.sync().cards_drawn() == set()
+    dealer.keys("+")
+    assert players.sync().cards_drawn() == {"JS", "QD", "KH", "AS", "2D", "3S"}
+    assert table.nets == {1: 60, 2: -10}
+    expect(dealer(f"[data-seat='1'] {ORDERS} b")).to_have_text(["▲ 20", "▲ 30", "▲ 10"])

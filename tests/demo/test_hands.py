@@ -19,8 +19,8 @@ NEVER = threading.Event()
 
 
 @contextmanager
-def rigged(game, cards, *, keyed=False):
-    config, port, events = demo_config(game, keyed=keyed), reserved_port(), []
+def rigged(game, cards, *, keyed=False, more_bets=False):
+    config, port, events = demo_config(game, keyed=keyed, more_bets=more_bets), reserved_port(), []
     rig = Rig(config, port, random.Random(1))
     rig.pile.draw = iter(cards.split()).__next__
     client = TableClient(Access("127.0.0.1", port), config.table.id, "Visitor", events.append)
@@ -30,9 +30,9 @@ def rigged(game, cards, *, keyed=False):
 
 
 @contextmanager
-def table(game, cards):
+def table(game, cards, **options):
     """Its round is paid and cleared afterwards, which must raise no alarm."""
-    with rigged(game, cards) as (hands, client, events):
+    with rigged(game, cards, **options) as (hands, client, events):
         yield hands, client, events
         hands.pay()
         hands.clear()
@@ -148,3 +148,14 @@ def test_a_question_stops_the_felt_and_the_table_answers_it_when_it_plays_alone(
         finally:
             stop.set()
             alone.join()
+
+
+def test_a_bettor_behind_follows_a_double_and_a_split_with_no_key():
+    with table("blackjack", "2C  6S 8S 7H  5H 8H TD  9S  TH TC", more_bets=True) as (hands, client, _):
+        for seat, spot in ((1, "main"), (1, "behind"), (2, "main"), (2, "tip")):
+            hands.move_chips(seat, spot, True, 1000)
+        hands.deal(NEVER)
+        for seat, do in [(1, "double"), (2, "split"), (2, "stand"), (2, "stand")]:
+            hands.choose(NEVER, seat, do)
+        hands.turn(NEVER)
+        assert {(1, "behind_double", 1000), (2, "tip_split", 1000)} < set(nets(client.state))

@@ -1,5 +1,7 @@
 """The misdeal assistant, the holds of doubt and revisions, as the dealer sees and works them."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 
@@ -126,6 +128,20 @@ def test_no_key_that_was_on_its_way_answers_a_question(dealt):
     dealer.keys("1 1")
     assert table.phase == "paying"
     expect(dealer("#sheet")).to_be_hidden()
+
+
+def test_a_questions_rows_keep_their_numbers_if_the_table_reorders_them(dealt):
+    dealer, table = dealt(2, UNKEYED_DOUBLE)
+    dealer.play("2S")
+    before, state = dealer("button.picture").all_text_contents(), json.loads(table.engine.state())
+    first = state["suggestions"][0]
+    state["suggestions"] = [each | {"suggestion": at} for at, each in enumerate(reversed(state["suggestions"]), 1)]
+    dealer.sync({"type": "state", "state": state})
+    assert len(before) > 1
+    assert dealer("button.picture").all_text_contents() == before
+    assert dealer("button.picture[data-key='1']").get_attribute("data-suggestion") == str(
+        first["suggestion"] + len(before) - 1
+    )
 
 
 def test_next_says_that_it_shows_a_deal_which_is_complete(dealt):

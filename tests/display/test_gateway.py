@@ -133,7 +133,7 @@ def test_a_read_only_account_serves_players_who_can_send_nothing(open_table):
         state = (await page.until(lambda message: message["type"] == "state"))["state"]
         assert state["phase"] == "betting"
         assert not state.keys() & {"alarms", "hold", "dealer", "actions", "suggestions", "aside"}
-        assert (state["adjustments"], set(state["seats"][0])) == ([], {"seat", "stacks", "hands"})
+        assert (state["adjustments"], set(state["seats"][0])) == ([], {"seat", "stacks", "hands", "wins", "dead"})
         await page.link(None)
         # Longer than the patience with a table whose answers this account could see.
         heard = [await page.ws.receive_json(timeout=30) for _ in range(7)]

@@ -113,7 +113,7 @@ def test_insurance_with_no_chips_is_shown_and_its_loss_is_told(table, open_stage
     table.deal("TS AH 9D 7C")
     dealer = open_stage(table)
     dealer.keys("1↵")
-    expect(dealer("[data-seat='1'] small")).to_have_text("Insurance: keyed, no chips")
+    expect(dealer("[data-seat='1'] .bare")).to_have_text("Insurance: keyed, no chips")
     expect(dealer("#toast")).to_have_text("Seat 1, Insurance: Half the bet is keyed, but no chips are sensed yet.")
     dealer.play("next")
     expect(dealer(".lasting")).to_have_text("Seat 1, Insurance: keyed, but no chips were sensed. It is not in play.")

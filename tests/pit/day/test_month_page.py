@@ -44,6 +44,7 @@ def test_a_day_is_closed_and_corrected_and_its_month_is_read_exported_and_printe
     screen("#day [data-send]").click()
     expect(cells(screen, shift, "corrected")).to_contain_text("Drop −20Win −20Variance −20")
     expect(cells(screen, shift, "drop", "win", "variance")).to_have_text(["1,900 keyed", "+100", "0"])
+    expect(screen("#day [data-figure=win]")).to_have_text("+100Winnow +80")
     expect(screen("[data-box=entries]")).to_contain_text("The count room’s drop After the day was closed")
 
     screen("#day [name=day]").fill("2025-06-11")

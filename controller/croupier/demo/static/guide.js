@@ -111,7 +111,14 @@ export function guide(state, felt) {
   if (stopped) return [stopped];
   const amiss = owed(state).find(({ isBegun }) => isBegun);
   if (amiss) return [t("Caught: {note}. Click that stack to put it right.", { note: say(atPlace(state.pay_checks, amiss).note) })];
-  return [offer.step !== "pay" && payNow(state), ...nextStep(state, offer)];
+  return [offer.step !== "pay" && payNow(state), ...nextStep(state, offer), moreBets(state)];
+}
+
+function moreBets({ seats, showing, round, phase }) {
+  const follower = seats.find(({ can_follow }) => can_follow.length);
+  if (follower) return t("Tap seat {seat} on the dealer’s screen, and Follow, if the other bets there follow.", follower);
+  const winner = showing === round && phase === "paying" && seats.find(({ can_win }) => can_win.length);
+  return winner && t("Tap seat {seat} on the dealer’s screen to key a win for its side bet.", winner);
 }
 
 /** A hand that has won or lost while others play on, or chips that a remedy moves. */

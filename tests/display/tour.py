@@ -6,7 +6,7 @@ from itertools import count
 from playwright.sync_api import expect
 
 from tests.display.moments import MOMENTS
-from tests.display.scenes import GAMES, SETTINGS, DIALOGS
+from tests.display.scenes import DIALOGS, GAMES, SETTINGS
 from tests.display.stage import stages
 from tests.support.browser import SMALL, Screen, display_of
 from tests.support.live import LiveTable

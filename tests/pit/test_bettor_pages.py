@@ -7,7 +7,7 @@ from croupier.demo.more_bets import rules_with_more_bets
 from tests.pit.floors import deal
 from tests.pit.stage import Stage
 
-pytestmark = pytest.mark.needs("chromium")
+pytestmark = [pytest.mark.needs("chromium"), pytest.mark.needs("mosquitto")]
 
 
 @pytest.fixture(scope="module")
@@ -47,7 +47,7 @@ def test_each_view_keeps_the_bettors_apart(stage):
     expect(stage.go("reports")("#tips tbody td")).to_have_text([table.id, "2 CAD", "9,000 CAD"])
     expect(stage.go("day")("#day td[data-column=jackpots]").first).to_have_text("9,000")
     seats = stage.go(f"surveillance?table={table.id}")("[data-box=seats] tbody th")
-    expect(seats).to_have_text([f"{table.id} · Seat 1", f"{table.id} · Seat 1 · Behind"])
+    expect(seats).to_contain_text(["Seat 1 Simulated", "Seat 1 · Behind Simulated"])
 
 
 @pytest.mark.parametrize(

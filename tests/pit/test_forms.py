@@ -47,7 +47,8 @@ def test_a_round_is_revised_after_paying_has_ended_and_the_panel_shows_the_diffe
     assert [(each["round"], each["amount"]) for each in stage.events(table, "round_adjusted")] == [(1, -2000)]
     stage.archived(table)
     stage.go(f"rounds?table={table.id}")
-    expect(screen(".cloth .line.lose")).to_contain_text("Bet▼ 10")
+    expect(screen(".cloth .line.lose")).to_contain_text("Bet▼ −10")
+    expect(screen(".cloth .totals")).to_have_text("Seat 1 −10House +10")
 
 
 def test_a_card_is_moved_and_a_stake_put_outside_the_limits(stage):

@@ -127,9 +127,9 @@ def test_a_supervisor_acknowledges_corrects_rules_adjusts_and_voids_then_replays
     screen("[data-view=rounds]").click()
     expect(screen("#replay h2")).to_have_text("t-1 · Round 2")
     screen("[name=at]").fill("2020-01-01T00:00")
-    screen("#rounds [type=submit]").click()
+    screen("#rounds .bar [type=submit]").click()
     expect(screen("#replay h2")).to_have_text("t-1 · Round 1")
-    expect(screen(".cloth .line.win")).to_contain_text("Bet 1:1▲ 10")
+    expect(screen(".cloth .line.win")).to_contain_text("Bet 1:1▲ +10")
     expect(screen(".log")).to_contain_text(f'by supervisor/supervisor-1: "{NAME}"')
     shown = "nodes => nodes.map((node) => node.dataset.card ?? '?').join(' ')"
     assert screen(".cloth .card").evaluate_all(shown) == "9H TC ? TS TD"

@@ -106,7 +106,7 @@ def _following(table: Table, log: RoundLog, move: Move) -> list[Lay]:
         Lay(str(spot), reading.amount + (log.bets[spot].amount or 0))
         for spot in spots
         if spot in log.bets and spot not in table.accounts.checks
-        if (reading := table.bets.readings.get(spot)) and reading.amount
+        if (reading := table.bets.seen.readings.get(spot)) and reading.amount
     ]
 
 

@@ -7,7 +7,7 @@ import { pgettext, say, t } from "/web/language.js";
 import { Dispute } from "./dispute.js";
 import { cloth } from "./cloth.js";
 import { pastFelt } from "./past-felt.js";
-import { layoutAt } from "./story.js";
+import { adjustedByHand, layoutAt } from "./story.js";
 import { clock, day, moment, roundName, simulatedName } from "./words.js";
 
 const STEP_MS = 700;
@@ -119,7 +119,7 @@ export class Replay {
     put(this.player, this.playing ? "Pause" : t("Replay"));
     const caption = el("p", { class: "caption" }, say(this.told[this.#at]));
     const layout = layoutAt(this.layouts, this.#at);
-    const adjusted = this.#events.slice(0, this.#at + 1).filter((event) => event.type === "round_adjusted");
+    const adjusted = adjustedByHand(this.#events.slice(0, this.#at + 1));
     const unsure = layout.unsure && el("p", { class: "note" }, t("The round was being corrected, so the cards may have lain otherwise."));
     const view = { spec: this.spec, limits: this.limits, staff: false, numbered: true, roomy: true };
     put(this.cloth, cloth(pastFelt(layout, view), view), unsure, totals(layout, adjusted, this.limits, this.spec), caption);

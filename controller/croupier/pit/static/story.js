@@ -15,6 +15,15 @@ export function layoutAt(layouts, index) {
   return layout;
 }
 
+/** A revision's adjustments come straight after it. They are left out, since its lines already hold them. */
+export function adjustedByHand(events) {
+  let ofRevision = 0;
+  return events.filter(({ type, adjustments = [] }) => {
+    if (type === "round_revised") ofRevision = adjustments.filter(({ amount, cage }) => amount || cage).length;
+    return type === "round_adjusted" && ofRevision-- <= 0;
+  });
+}
+
 /** As the review of an adjustment needs it. Undefined if the archive lacks its end or its currency. */
 export function endedRound({ events, layouts, limits, spec }) {
   const ofType = (type) => events.filter((e) => e.type === type);

@@ -4,7 +4,6 @@ import csv
 import io
 import json
 import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -12,6 +11,7 @@ import pytest
 from croupier.journal.records import COLUMNS, JournalError
 from croupier.journal.spreadsheet import write_csv
 from croupier.journal.writer import Journal
+from tests.support import warm_start
 from tests.support.forging import edit, rehash
 from tests.support.programs import CROUPIER
 from tests.support.sealed import verify
@@ -37,7 +37,7 @@ def played(make_table):
 
 
 def journal(*args):
-    return subprocess.run([CROUPIER, "journal", *map(str, args)], capture_output=True, timeout=60)
+    return warm_start.run([CROUPIER, "journal", *args])
 
 
 def test_verify_exits_0_only_for_an_intact_journal(played, tmp_path):

@@ -3,7 +3,6 @@
 import json
 import random
 import shutil
-import subprocess
 from pathlib import Path
 
 import pytest
@@ -15,6 +14,7 @@ from croupier.journal.records import JournalError
 from croupier.journal.writer import Journal
 from croupier.messages.parsing import parse_command
 from croupier.table import inputs
+from tests.support import warm_start
 from tests.support.forging import edit, rehash
 from tests.support.live import LiveTable
 from tests.support.programs import CROUPIER
@@ -306,7 +306,7 @@ def test_a_seal_of_format_1_does_not_read_the_whole_file(of_format_1):
 
 def test_a_technician_seals_a_running_table_in_one_step(tmp_path, mosquitto):
     def run_seal(*options):
-        return subprocess.run([CROUPIER, "journal", "seal", live.journal, *options], capture_output=True, text=True)
+        return warm_start.run([CROUPIER, "journal", "seal", live.journal, *options], text=True)
 
     with LiveTable(tmp_path, mosquitto.port) as live:
         live.bet(1, 10)

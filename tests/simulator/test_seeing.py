@@ -16,10 +16,10 @@ from tests.support.configs import sections
 from tests.support.programs import CROUPIER
 
 
-def places(game):
-    config = TableConfig.model_validate(sections(game))
+def places(game, **rules):
+    config = TableConfig.model_validate(sections(game, rules=rules))
     signs = list(config.game().spec.sign_names(7))
-    return [name for name in config.input_names() if name not in signs and not name.startswith("key.")], signs
+    return [f"{seat}.{spot}" for spot in config.game().spec.spot for seat in range(1, 8)], signs
 
 
 def play(game, rounds, sensed=(), read=(), **rules):
@@ -32,7 +32,7 @@ def play(game, rounds, sensed=(), read=(), **rules):
     def watched(*given):
         outcome = handle(*given)
         for _, event, _ in outcome.events:
-            if event.type in ("payment_checked", "alarm_raised", "payout_reversed"):
+            if event.type in ("payment_checked", "alarm_raised", "payout_reversed", "win_keyed"):
                 told[getattr(event, "result", None) or getattr(event, "code", event.type)] += 1
         return outcome
 
@@ -62,6 +62,24 @@ def test_any_subset_of_sensors_and_readers_gives_the_keyed_tables_results_with_n
     assert (seeing.bets, seeing.hands) == (keyed.bets, keyed.hands)
     assert seeing.keys + seeing.stake_keys < keyed.keys + keyed.stake_keys
     assert set(told) == {"right"}
+
+
+TWENTY = {"keyed_bets": {"twenty": {"any": 1, "suited": 3, "royal": "jackpot"}}}
+
+
+@pytest.mark.parametrize(
+    ("game", "share"),
+    [("blackjack", 0.5), ("blackjack", 0.7), ("blackjack", 1), ("stud", 0.6), ("baccarat", 1), ("three_card", 0.6)],
+)
+def test_other_bettors_and_keyed_bets_are_paid_the_same_however_the_table_sees_them(game, share):
+    rng, rules = random.Random(share), TWENTY | ({"behind": 2, "dealer_bets": True} if game == "blackjack" else {})
+    spots, signs = places(game, **rules)
+    sensed, read = ([name for name in names if rng.random() < share] for names in (spots + signs, spots))
+    (seeing, told), (keyed, keyed_told) = play(game, 10, sensed, read, **rules), play(game, 10, **rules)
+    assert (seeing.bets, seeing.hands) == (keyed.bets, keyed.hands)
+    assert "twenty" not in keyed.bets
+    assert set(told) == {"right", "win_keyed"}
+    assert told["win_keyed"] == keyed_told["win_keyed"] > 3
 
 
 def test_it_plays_the_example_on_devices_with_no_key_and_no_alarm():

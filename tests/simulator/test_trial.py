@@ -12,6 +12,7 @@ from croupier.simulator.batches import simulate
 from croupier.simulator.tally import Sums
 from tests.faults import plain_stud
 from tests.faults.felt import Script
+from tests.games.three_card import plain
 from tests.support.configs import sections
 
 
@@ -37,21 +38,21 @@ def test_blackjack_is_near_its_published_edge_and_a_full_table_needs_few_keys():
     assert 4 < tally.keys / tally.rounds <= 4.5  # One of them ends the deal.
 
 
-def stud_deals(rounds, seats):
+def poker_deals(rounds, seats, size):
     """The hands that seed 1 stands for, the dealer's last. Each card is one step of a Fisher-Yates shuffle."""
     rng, deck = random.Random("1/0"), list(DECK)
     for _ in range(rounds):
-        for left in range(52, 52 - 5 * (seats + 1), -1):
+        for left in range(52, 52 - size * (seats + 1), -1):
             pick = rng.randrange(left)
             deck[pick], deck[left - 1] = deck[left - 1], deck[pick]
-        yield [deck[::-1][hand :: seats + 1][:5] for hand in range(seats + 1)]
+        yield [deck[::-1][hand :: seats + 1][:size] for hand in range(seats + 1)]
 
 
 def test_stud_takes_exactly_what_the_plain_model_takes_from_the_same_cards():
     """The published edge of 5.316% is for raising on A K J 8 3 or better. Showing it by sampling takes millions."""
     bets, hands = {"ante": Sums(), "bonus": Sums()}, Counter()
     worst_raise = plain_stud.rank(["AS", "KH", "JD", "8C", "3S"])
-    for *seats, bank in stud_deals(1000, 3):
+    for *seats, bank in poker_deals(1000, 3, size=5):
         stakes = {f"{seat}.{spot}": stake for seat in (1, 2, 3) for spot, stake in (("ante", 500), ("bonus", 100))}
         script = Script({"smallest_chip": 1, "rounding": "down", "max_payout": None}, stakes)
         for seat, cards in enumerate(seats, 1):
@@ -61,6 +62,25 @@ def test_stud_takes_exactly_what_the_plain_model_takes_from_the_same_cards():
         hands.update(plain_stud.kind(cards).replace("_", " ") for cards in seats)
     tally = play("stud", 1000, 3, rules={"buy_card": False})
     assert (tally.bets, tally.hands) == (bets, hands)
+
+
+def test_three_card_poker_takes_exactly_what_the_plain_model_takes_from_the_same_cards():
+    pays = {"ante_bonus_pays": dict(zip(plain.KINDS[3:], (1, 4, 5), strict=True))}
+    pays["pair_plus_pays"] = dict(zip(plain.KINDS[1:], (1, 4, 6, 30, 40), strict=True))
+    bets, worst_played = {"ante": Sums(), "pair_plus": Sums()}, plain.rank(["QS", "6H", "4D"])
+    for *seats, bank in poker_deals(500, 3, size=3):
+        odds = [plain.odds_of(cards, bank, pays, played=plain.rank(cards) >= worst_played) for cards in seats]
+        bets["pair_plus"].add(300, -100 * sum(each.pop("pair_plus") for each in odds))
+        bets["ante"].add(1500, -500 * sum(sum(each.values()) for each in odds))
+    assert play("three_card", 500, 3).bets == bets
+
+
+def test_a_bettor_who_follows_everything_gives_up_what_the_seat_does():
+    alone, followed = (play("blackjack", 150, 3, rules=rules) for rules in ({}, {"behind": 1, "dealer_bets": True}))
+    assert followed.bets["behind"] == followed.bets["main"] == alone.bets["main"]
+    assert followed.bets["tip"].edge == alone.bets["main"].edge
+    assert followed.bets["insurance"].staked * 5 == 11 * alone.bets["insurance"].staked > 0
+    assert followed.keys > alone.keys
 
 
 def test_sensors_save_the_keys_at_stud():

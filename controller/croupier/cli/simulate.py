@@ -64,6 +64,7 @@ def _report(tally: "Tally", game: AnyGame) -> list[str]:
         if margin is not None:
             interval = f"± {margin * 100:.3f}%  ({edge - margin * 100:.3f}% to {edge + margin * 100:.3f}%)"
         lines.append(f"  {bet:<16}{edge:8.3f}% {interval}")
+    lines += [f"  {bet:<16}unknown, since only the dealer knows what wins it" for bet in game.spec.keyed_spots]
     lines += ["", "Players' final hands"]
     hands = tally.hands.total()
     lines += [f"  {kind:<16}{count / hands:9.4%} {count:>14,}" for kind, count in tally.hands.most_common()]

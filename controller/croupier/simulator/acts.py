@@ -16,6 +16,7 @@ class Act(NamedTuple):
     amount: int | None = None
     card: str | None = None
     n: int | None = None
+    row: str | None = None
     remedy: str | None = None
     reason: str | None = None
     role: str = "dealer"

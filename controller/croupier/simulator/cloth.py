@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from croupier.games.spec import SignKind
-from croupier.games.terms import Move, Spot, Stake, stake_on
+from croupier.games.terms import Matchable, Move, Spot, Stake, stake_on
 from croupier.simulator.acts import BARE, CARD, COVERED, Act, Deed, Lay
 from croupier.table.round.record import RoundLog
 from croupier.table.table import Table
@@ -29,6 +29,10 @@ class Cloth(NamedTuple):
         if self.table.bets.seen.sensors.get(spot) is None:
             return [bet]
         return [Lay(str(spot), COVERED), *[bet] * bool(bet.amount)]  # A sensor tells all but the amount.
+
+    def follow(self, chance: Matchable) -> list[Deed]:
+        spot = Spot(*chance.match[:2])
+        return [*self._add_to(spot, chance.stake.amount), Act("follow", *spot)]
 
     def payments(self) -> list[Lay]:
         """Makes each stack what it should be once it is paid or collected, where it is not so yet."""
@@ -72,11 +76,12 @@ class Cloth(NamedTuple):
         if move.seat is None:
             return [*keys, CARD if move.do == CARD.do else key]
         stack, chips = self._add_stack(log, move.seat, move.do), self._chips(log, move.seat, move.do)
-        if move.do != CARD.do and not chips:
-            return [*keys, *stack, key]
+        following = self._following_by_chips(log, move.seat) if chips else []
+        if move.do != CARD.do and (not chips or len(following) < len(_followers(log, move.seat))):
+            return [*keys, *stack, key]  # A bettor whom no reader sees can follow only a decision that was keyed.
         lands = self._sign(log, "card", move.seat, COVERED)
         shown = lands or all(each.seat is None for each in passes)  # The card itself closes the spots that are open.
-        return [*keys * (not shown), *stack, *chips, CARD, *lands]
+        return [*keys * (not shown), *stack, *following, *chips, CARD, *lands]
 
     def _sign(self, log: RoundLog, kind: SignKind, seat: int | None, amount: int) -> list[Lay]:
         """Gives nothing, unless a sensor would see the change."""
@@ -92,12 +97,16 @@ class Cloth(NamedTuple):
         return [Lay(place, COVERED)] if is_seen and not log.hits_of(seat) and not any(log.round.stacks(seat)) else []
 
     def _add_stack(self, log: RoundLog, seat: int, decision: str) -> list[Lay]:
-        """It goes on the first spot's reader, or beside it once the dealer has begun to clear that spot."""
         spot = Spot(seat, log.game.spec.spots[0].name)
-        if not (reading := self._reading(spot)) or spot in self.table.accounts.checks:
-            return []
-        adds = any(stack.name == decision for stack in log.game.spec.stacks)
-        return [Lay(str(spot), reading + (log.bets[spot].amount or 0))] * adds
+        return self._add_to(spot, log.bets[spot].amount) if decision in log.game.spec.stack else []
+
+    def _following_by_chips(self, log: RoundLog, seat: int) -> list[Lay]:
+        return [lay for spot in _followers(log, seat) for lay in self._add_to(spot, log.bets[spot].amount)]
+
+    def _add_to(self, spot: Spot, amount: int | None) -> list[Lay]:
+        """The chips go on the spot's reader, or beside it once the dealer has begun to clear that spot."""
+        reading = self._reading(spot)
+        return [Lay(str(spot), reading + (amount or 0))] if reading and spot not in self.table.accounts.checks else []
 
     def _give_up(self, log: RoundLog, move: Move) -> list[Deed]:
         """The dealer takes the seat's chips away."""
@@ -116,3 +125,7 @@ class Cloth(NamedTuple):
             and bets.seen.sensors.get(spot) is not None
         )
         return bets.seen.readings[spot].amount if counted else None
+
+
+def _followers(log: RoundLog, seat: int) -> list[Spot]:
+    return [Spot(seat, name) for name in log.game.spec.other_bettors.values() if (seat, name) in log.bets]

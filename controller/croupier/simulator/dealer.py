@@ -6,9 +6,10 @@ from typing import Final, NamedTuple
 
 from croupier.games.game import AnyGame
 from croupier.games.round import Round
-from croupier.games.terms import Move, Place, Spot
+from croupier.games.terms import Matchable, Move, Place, Spot
 from croupier.simulator.acts import CARD, END_DEAL, END_PAYING, WAIT, Act, Deed
 from croupier.simulator.cloth import Cloth
+from croupier.simulator.keyed_wins import wins_to_key
 from croupier.simulator.pile import Pile
 from croupier.table.round.record import RoundLog
 from croupier.table.table import Table
@@ -52,6 +53,8 @@ class Dealer(NamedTuple):
             return [self._answer_hold(table)]
         if phase == "asking":  # This dealer makes no mistake, so the record is what lies on the felt.
             return [Act("resume")]
+        if self.game.spec.keyed_spots and (wins := self._wins(table)):
+            return wins[:1]
         if table.accounts.checks and (payments := cloth.payments()):
             return payments
         match phase:
@@ -85,7 +88,23 @@ class Dealer(NamedTuple):
         for spot in log.round.open_spots() if self.always_taken else ():
             if spot.name in self.always_taken and spot not in log.bets:
                 return cloth.bet(Act("bet", *spot))
+        if self.game.spec.other_bettors and (chance := self._chance_to_follow(log)):
+            return cloth.follow(chance)
         return cloth.play(log, *self._choose(log, unkeyed=table.sensors.in_use))
+
+    def _wins(self, table: Table) -> list[Act]:
+        """They are keyed once the deal is shown, or while paying where the deal has ended the round."""
+        log = table.rounds.log
+        is_time = log and log.in_the_open and not log.round.dealing and not table.aside.cards
+        return wins_to_key(log) if log and is_time and table.rounds.current and not table.rounds.current.voided else []
+
+    def _chance_to_follow(self, log: RoundLog) -> Matchable | None:
+        """The other bettors follow every decision, and any further bet that the seat's player has made."""
+        for chance in log.round.matches():
+            seat, _spot, what, _number = chance.match
+            if chance.is_open and not chance.is_made and (what not in log.game.spec.spot or (seat, what) in log.bets):
+                return chance
+        return None
 
     @property
     def _is_past_the_cut(self) -> bool:

@@ -2,13 +2,35 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
-from typing import Final
+from typing import Final, NamedTuple
 
+from croupier.games.spec import GameSpec
 from croupier.messages.events import Line
 
 Z_95: Final = 1.959964
+
+
+class Heading(NamedTuple):
+    """The bet towards whose edge a line counts."""
+
+    bet: str
+    is_first_stake: bool  # An edge is a share of the first stakes, and not of what decisions add to them.
+
+
+def headings_of(spec: GameSpec) -> dict[str, Heading]:
+    """A keyed bet has none, since the table does not know what wins it."""
+    found = {
+        spot.name: Heading(spot.requires, False) if spot.declined_by and spot.requires else Heading(spot.name, True)
+        for spot in spec.spots
+        if not spot.pays
+    }
+    for stack in spec.stacks:  # Another bettor's insurance is counted with the seats' own.
+        found[stack.name] = (
+            found[stack.matches] if stack.matches in spec.spot else Heading(spec.spot_of(stack.name), False)
+        )
+    return found
 
 
 @dataclass(slots=True)
@@ -55,13 +77,13 @@ class Tally:
     bets: defaultdict[str, Sums] = field(default_factory=lambda: defaultdict(Sums))
     hands: Counter[str] = field(default_factory=Counter)
 
-    def count(self, lines: Iterable[Line], bets: Sequence[str], hands: Iterable[str]) -> None:
-        """Adds one round. Chips that are on none of `bets` were added by a decision, and count towards the first."""
+    def count(self, lines: Iterable[Line], headings: Mapping[str, Heading], hands: Iterable[str]) -> None:
+        """Adds one round. A line that has no heading is left out."""
         staked, kept = defaultdict[str, int](int), defaultdict[str, int](int)
         for line in lines:
-            bet = line.bet if line.bet in bets else bets[0]
-            kept[bet] -= line.net or 0
-            staked[bet] += (line.stake or 0) if line.bet == bet else 0
+            if heading := headings.get(line.bet):
+                kept[heading.bet] -= line.net or 0
+                staked[heading.bet] += (line.stake or 0) * heading.is_first_stake
         for bet, amount in staked.items():
             self.bets[bet].add(amount, kept[bet])
         self.hands.update(hands)

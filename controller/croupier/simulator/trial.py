@@ -10,7 +10,7 @@ from croupier.simulator.acts import CARD, END_PAYING, WAIT, Act, Lay, bare_cloth
 from croupier.simulator.cloth import Cloth
 from croupier.simulator.dealer import Dealer, least_bet
 from croupier.simulator.pile import Pile
-from croupier.simulator.tally import Tally
+from croupier.simulator.tally import Tally, headings_of
 from croupier.table import inputs
 from croupier.table.setup import Setup
 from croupier.table.table import Table
@@ -19,7 +19,7 @@ _card_read = cache(inputs.CardRead)
 
 
 class Trial:
-    """Every seat bets the least on every spot, and takes every side bet that a round offers."""
+    """Every seat bets the least on every spot, and takes every side bet that a round offers. Other bettors follow."""
 
     def __init__(self, setup: Setup, seats: int, rng: random.Random) -> None:
         game, self.tally, self._now_ms = setup.make_game(), Tally(), 0
@@ -28,7 +28,7 @@ class Trial:
         self._stakes = [spot.name for spot in game.spec.spots if not spot.declined_by]
         bets = [least_bet(game, seat, spot) for seat in range(1, seats + 1) for spot in game.spec.opening_spots]
         self._dealer = Dealer(game, self._pile, lambda: iter(bets), set(self._stakes) - set(game.spec.opening_spots))
-        self._setup = setup
+        self._setup, self._headings = setup, headings_of(game.spec)
         self._feed(inputs.Started(setup))
         if Cloth(self._table).sees:  # Elsewhere it is quicker to send what the spots would say.
             for happened in bare_cloth(setup):
@@ -60,18 +60,22 @@ class Trial:
             raise RuntimeError(f"the table refused sound play: {refusal.words.en}")
         for _, event, _ in events:
             if type(event) is RoundSettled:
-                self.tally.count(event.payouts, self._stakes, self._dealer.game.tally(self._table.game_round))
+                self.tally.count(event.payouts, self._headings, self._dealer.game.tally(self._table.game_round))
 
     def _takes_a_key(self, act: Act) -> bool:
         """Stakes come as from a platform. A decision that moves chips is keyed only where they have no sensor."""
-        if act.reason or act.spot in self._stakes:
+        if act.do == "follow":
+            return True
+        if act.reason or act.spot in self._stakes:  # A keyed bet's wins are left out too, since their luck is made up.
             return False
         declined = self._spec.declines.get(act.do)
         return f"{act.seat}.{self._spec.spot[declined].requires if declined else act.spot}" not in self._sensed
 
     def _keys_for_a_stake(self, act: Act) -> int:
         """A stake takes the seat, the figures and Enter. A sensor tells of one whose amount follows from the rules."""
-        if act.spot not in self._stakes or (act.amount is None and f"{act.seat}.{act.spot}" in self._sensed):
+        if act.do != "bet" or act.spot not in self._stakes:
+            return 0
+        if act.amount is None and f"{act.seat}.{act.spot}" in self._sensed:
             return 0
         return 2 + (_figures(act.amount, self._setup.limits.decimals) if act.amount else 0)
 
@@ -85,4 +89,6 @@ def _figures(amount: int, decimals: int) -> int:
 def _commanded(act: Act) -> inputs.Commanded:
     fields = act.given() | {"id": "trial"}
     role = fields.pop("role")
-    return inputs.Commanded("platform" if act.spot else role, "trial", vocabulary().adapter.validate_python(fields))
+    return inputs.Commanded(
+        "platform" if act.do == "bet" else role, "trial", vocabulary().adapter.validate_python(fields)
+    )

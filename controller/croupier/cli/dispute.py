@@ -17,7 +17,7 @@ from croupier.pit.dispute import checking, from_archive, from_journal, page
 from croupier.pit.dispute.evidence import Evidence, known_zone, this_release
 from croupier.words import Language
 
-_PAGE_NOT_CHECKED: Final = 3  # an exit status. It is not 0, since a forger too can name another release
+_PAGE_NOT_CHECKED: Final = 3  # This exit status is not 0, since a forger too can name another release.
 
 
 def is_page(path: Path) -> bool:

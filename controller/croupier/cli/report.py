@@ -55,7 +55,7 @@ def report(
             asked = Asked.read(query, calendar)
         except QueryError as error:
             raise typer.BadParameter(error.words.en, param_hint="--from or --to" if first else "--day") from None
-        file = io.BytesIO()  # so that a failure leaves no half of a report
+        file = io.BytesIO()  # It is printed only when whole, so a failure leaves no half of a report.
         with reading_whole(pit.place(), now_ms()) as db:
             gaps, heard_ms = asked.gaps_among(gaps_last_known(db)), trays.last_heard_ms(db)
             uncounted = answers.write_sheet(db, sheet, query, file, gaps)

@@ -15,7 +15,7 @@ _HOLDS_PASSWORD: Final = re.compile(r"://.*:.*@|password\s*=", re.IGNORECASE | r
 
 @dataclass(frozen=True, slots=True)
 class Server:
-    url: str  # it holds no password, so messages may quote it
+    url: str  # It holds no password, so messages may quote it.
     password: str | None = field(default=None, repr=False)
 
     def __str__(self) -> str:
@@ -26,7 +26,7 @@ Place = Path | Server
 
 
 def server_named(text: str, password_option: str) -> Server | None:
-    """None for a file's name. Its ValueError never quotes the text, which may hold a password."""
+    """Gives None for a file's name. Its ValueError never quotes the text, which may hold a password."""
     if not _MEANT_AS_URL.match(text):
         return None
     if _HOLDS_PASSWORD.search(unquote(text)):

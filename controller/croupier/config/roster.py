@@ -13,7 +13,7 @@ _MAX_BYTES: Final = 8 * 1024 * 1024
 
 class Member(BaseModel):
     role: str
-    tables: list[str] | None = None  # None is all
+    tables: list[str] | None = None  # None means every table.
 
     def works_at(self, table: str) -> bool:
         return self.tables is None or table in self.tables
@@ -30,16 +30,16 @@ class Approved(BaseModel):
     settings: list[str] = []
     staff: list[str] = []
     currency: str | None = None
-    ceiling: int | None = None  # for the maximum bet, in minor units
-    new_journal_ms: int | None = None  # when the list last gave the table a new computer or game
+    ceiling: int | None = None  # This caps the maximum bet, in minor units.
+    new_journal_ms: int | None = None  # This is when the list last gave the table a new computer or game.
 
 
 class Roster(BaseModel):
-    sign_in: dict[str, bool]  # of each table
-    names: dict[str, list[str] | None]  # of those who may deal, and their tables; None is all
-    people: dict[str, Member] = {}  # every account that may command a table or sign in
+    sign_in: dict[str, bool]  # Says of each table whether its dealers must sign in.
+    names: dict[str, list[str] | None]  # Gives the tables at which each person may deal. None means every table.
+    people: dict[str, Member] = {}  # This has every account that may command a table or sign in.
     approved: dict[str, Approved] = {}
-    certificate_ends_ms: int | None = None  # of the floor's certificate that expires first
+    certificate_ends_ms: int | None = None  # This is the end of the floor's certificate that expires first.
 
     @classmethod
     def read(cls, path: Path) -> Self:
@@ -53,7 +53,7 @@ class Roster(BaseModel):
             ) from None
 
     def admits(self, dealer: str | None, table: str) -> bool:
-        """Of another floor's table it has nothing to say."""
+        """Whether this person may deal at that table. Anyone may at a table that the roster does not list."""
         if table not in self.sign_in:
             return True
         if dealer is None:

@@ -18,9 +18,9 @@ class TileAlarm:
     of: Literal["table", "pit"]
     holds: bool
     can_acknowledge: bool
-    doubts: bool = False  # the table's record
-    past_round: tuple[str, int] | None = None  # a journal and the round in it that is concerned
-    made_by: tuple[str, ...] = ()  # who may not acknowledge it
+    doubts: bool = False  # Says whether it puts the table's record in doubt.
+    past_round: tuple[str, int] | None = None  # These are the journal and the round that it concerns.
+    made_by: tuple[str, ...] = ()  # These people may not acknowledge it.
 
 
 @dataclass(slots=True)
@@ -33,20 +33,20 @@ class Tile:
     game: str | None
     title: Words | None
     phase: str | None
-    phase_label: Words | None  # for a phase that the game declares
+    phase_label: Words | None  # There is one only for a phase that the game declares.
     round: int | None
     dealer: str | None
     hold: Words | None
     simulated: bool
     alarms: list[TileAlarm]
     needed_since_ms: int | None
-    behind: int  # events that are being fetched
-    unanswered: bool  # it plays, but does not answer `resend`
+    behind: int  # This many events are being fetched.
+    unanswered: bool  # It plays, but does not answer `resend`.
     skipped: int
-    journal: str | None  # for a command to name
-    doubt: Words | None  # why a command might reach another table
-    bet_ranges: list[tuple[int | None, int | None]]  # the limits in force, and any that are coming
-    suspended: list[str] | None  # whom it refuses
+    journal: str | None  # A command names it, so as to reach no other table.
+    doubt: Words | None  # This says why a command might reach another table.
+    bet_ranges: list[tuple[int | None, int | None]]  # These are the limits in force, and any that are coming.
+    suspended: list[str] | None  # The table refuses these names.
     in_share: bool
 
 
@@ -73,7 +73,7 @@ class Undelivered:
 class Changes(NamedTuple):
     version: int
     tiles: list[Tile]
-    whole: bool  # these are all the tiles that there are
+    whole: bool  # Says whether these are all the tiles that there are.
 
 
 class Board:
@@ -81,7 +81,7 @@ class Board:
         self.connected = False
         self.archiving = True
         self.roster: Roster | None = None
-        self.barred: frozenset[str] = frozenset()  # those who are suspended, here or at any table
+        self.barred: frozenset[str] = frozenset()  # These people are suspended, here or at any table.
         self.floor_alarms: list[FloorNotice] = []
         self.undelivered: list[Undelivered] = []
         self.notifies = False  # Whether this pit has any notification service.

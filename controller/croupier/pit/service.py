@@ -32,11 +32,11 @@ from croupier.web.server import make_app, serve
 log = logging.getLogger(__name__)
 
 _STUCK_S: Final = 120.0
-_GATHER_S: Final = 0.02  # between commits, so that a busy floor does not cost a disk flush for each event
+_GATHER_S: Final = 0.02  # This passes between commits, so that a busy floor does not cost a disk flush for each event.
 
 
 def run_pit(config: PitConfig, started: Callable[[str], object], *, demo: bool = False) -> None:
-    """Until a signal, or until the archive fails. `started` gets the URL. A demo's page signs itself in."""
+    """Runs until a signal, or until the archive fails. `started` gets the URL. A demo's page signs itself in."""
     access, tls = config.mqtt.access(), config.pit.tls()
     rules = HouseRules(config.pit.alert_adjustment, config.pit.roster, config.pit.alert_cash)
     services = read_services(config.pit.notify_file) if config.pit.notify_file else []
@@ -65,7 +65,7 @@ def run_pit(config: PitConfig, started: Callable[[str], object], *, demo: bool =
         if isinstance(archive.place, Server):
             threading.Thread(target=publish_for_ever, args=(archive.place, config.pit), daemon=True).start()
         spare_the_collector()
-        sys.setswitchinterval(0.001)  # an alarm does not wait for a thread that is catching up
+        sys.setswitchinterval(0.001)  # An alarm does not wait for a thread that is catching up.
         serving = partial(serve, app, config.pit.host, config.pit.port, started, tls=tls)
         asyncio.run(_run(recorder, connection, serving))
         recorder.log_head()

@@ -33,11 +33,11 @@ class BrokerLink:
         *,
         optional: Collection[str] = (),
     ) -> None:
-        self.cause: str | None = None  # why the last attempt or session ended
-        self.refused = False  # whether the broker turned the account down
-        self.address: Address | None = None  # of its latest session
-        self.losses = 0  # sessions that have ended
-        self.tried = asyncio.Event()  # set once the first attempt has succeeded or failed
+        self.cause: str | None = None  # This says why the last attempt or session ended.
+        self.refused = False  # Says whether the broker turned the account down.
+        self.address: Address | None = None  # This is the address of its latest session.
+        self.losses = 0  # This many sessions have ended.
+        self.tried = asyncio.Event()  # It is set once the first attempt has succeeded or failed.
         self.on_message, self._on_change = on_message, on_change
         self._loop = asyncio.get_running_loop()
         self._up = asyncio.Event()
@@ -114,7 +114,7 @@ class BrokerLink:
             self._call(self._deliver, topic, payload)
 
     def _call(self, function: Callable[..., object], *arguments: object) -> None:
-        with suppress(RuntimeError):  # the loop has closed
+        with suppress(RuntimeError):  # The loop has closed.
             self._loop.call_soon_threadsafe(function, *arguments)
 
     def _change(self, up: bool, cause: str | None, refused: bool) -> None:

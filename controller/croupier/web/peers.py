@@ -18,11 +18,11 @@ from aiohttp import WSCloseCode, WSMsgType, web
 from pydantic_core import from_json
 
 MAX_MESSAGE_BYTES: Final = 8192
-BEAT_S: Final = 0.5  # a page that hears nothing for four beats covers itself
+BEAT_S: Final = 0.5  # A page that hears nothing for four beats covers itself.
 _BEAT: Final = '{"type":"beat"}'
 _PING_S: Final = 20.0
 
-Message = Mapping[str, Any] | str  # a string is JSON already
+Message = Mapping[str, Any] | str  # A string is JSON already.
 
 
 class Peer:
@@ -76,7 +76,7 @@ class Peers:
         app.on_shutdown.append(self._drop_all)
 
     def send(self, message: Message) -> None:
-        """To every page."""
+        """Sends it to every page."""
         text = message if isinstance(message, str) else json.dumps(message)
         for peer in self.all:
             peer.send(text)
@@ -84,7 +84,10 @@ class Peers:
     async def serve(
         self, request: web.Request, greet: Callable[[Peer], object], answer: Answer | None = None
     ) -> web.WebSocketResponse:
-        """Until the page leaves. Its messages are answered one at a time. With no `answer`, it may send nothing."""
+        """Serves a page until it leaves.
+
+        Its messages are answered one at a time. With no `answer`, it may send nothing.
+        """
         if len(self.all) >= self._max_peers:
             raise web.HTTPServiceUnavailable(text=f"{self._max_peers} pages are open already. Close one.")
         socket = web.WebSocketResponse(max_msg_size=MAX_MESSAGE_BYTES, heartbeat=_PING_S, compress=False, timeout=1)

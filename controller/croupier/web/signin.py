@@ -30,7 +30,7 @@ FAILURES_BY_NAME: Final = 5
 FAILURES_BY_ADDRESS: Final = 20
 WINDOW_S: Final = 60
 _MAX_REMEMBERED: Final = 4096
-_CONNECT_S: Final = 6  # for each node of a cluster
+_CONNECT_S: Final = 6  # This is allowed for each node of a cluster.
 _ECHO_S: Final = 2
 
 _TEXTS: Final = {
@@ -115,7 +115,7 @@ class Door:
         raise SignInError(code)
 
     async def checks_passwords(self, name: str) -> bool:
-        """False if the broker lets this name in with any password. Raises SignInError."""
+        """Gives False if the broker lets this name in with any password. Raises SignInError."""
         if (code := await self._why_unchecked(name)) == "no_broker":
             raise SignInError(code)
         return code is None
@@ -154,12 +154,12 @@ class Door:
         except asyncio.CancelledError:
             await link.close()
             raise
-        if link.address:  # so that the next person does not wait for a node that is down
+        if link.address:  # The next person then does not wait for a node that is down.
             self._access = self._access.starting_at(link.address)
         return link
 
     async def _why_unchecked(self, name: str) -> str | None:
-        """None once the broker has been seen to refuse a wrong password."""
+        """Gives None once the broker has been seen to refuse a wrong password."""
         if self._checks_passwords:
             return None
         link = await self._connect(name, secrets.token_hex(16), [])

@@ -18,7 +18,7 @@ from croupier.pit.archive.writer import Alarm, Archive
 
 EVERY_ALARM: Final = alarm_topic("+")
 
-_MOST_WAITING: Final = 10_000  # while the broker is away
+_MOST_WAITING: Final = 10_000  # This many are kept while the broker is away.
 
 
 class Sender(Protocol):

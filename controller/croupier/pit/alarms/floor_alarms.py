@@ -71,21 +71,21 @@ class FloorAlarms:
         log.warning("ALARM %s. %s", code, words_of(self._all[-1]).en)
 
     def acknowledge(self, alarm: int, by: str, reason: str) -> bool:
-        """False if it is not open."""
+        """Gives False if it is not open."""
         self.recall()
         if found := next((each for each in self.open if each.alarm == alarm), None):
             self._archive.note("floor_acknowledged", {"alarm": alarm, "by": by, "reason": reason, "code": found.code})
         return found is not None
 
     def mind_certificates(self, ends_ms: Mapping[str, int | None]) -> None:
-        """Each has an alarm at each of `WARNED_DAYS_BEFORE`, since the first may be answered and then forgotten."""
+        """Raises an alarm at each of `WARNED_DAYS_BEFORE`, since the first may be answered and then forgotten."""
         now_ms = self._archive.clock_ms()
         for of, end_ms in ends_ms.items():
             reached = [days for days in WARNED_DAYS_BEFORE if end_ms and now_ms >= end_ms - days * _DAY_MS]
             about = {"of": of, "ends_ms": end_ms, "days": min(reached, default=None)}
             if reached and not self._has(about):
                 self._archive.chain.lock()
-                self.recall()  # another pit may just have raised it
+                self.recall()  # Another pit may just have raised it.
                 if not self._has(about):
                     self.raise_("certificate_expiring", **about)
 

@@ -23,7 +23,7 @@ from croupier_drivers.files.text_file import TextFileError, read_text
 log = logging.getLogger(__name__)
 
 MAX_SERVICES: Final = 16
-MAX_LINES: Final = 40  # of one notification; the rest are counted
+MAX_LINES: Final = 40  # One notification has this many lines, and the rest are only counted.
 RETRIES_S: Final = (5.0, 15.0, 60.0, 300.0)
 SLOW_S: Final = 10.0
 
@@ -123,7 +123,7 @@ class Notifications:
     def __init__(self, board: Board, services: Sequence[Service], after_s: float, language: Language) -> None:
         self._board, self._services, self._after_s, self._language = board, services, after_s, language
         board.notifies = True
-        self._open_since_s: dict[_Key, float | None] = {}  # None once it has been sent on
+        self._open_since_s: dict[_Key, float | None] = {}  # The time becomes None once it has been sent on.
 
     def start(self) -> None:
         for service in self._services:

@@ -118,7 +118,7 @@ def about_adjustments(made: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
 
 
 class Alarms:
-    """Those that are open on one table: at most one of each code, or for each dealer or adjusted round."""
+    """The pit's open alarms about one table. There is at most one for each code, dealer or adjusted round."""
 
     def __init__(self, archive: Archive, table: str) -> None:
         self._archive, self._table = archive, table
@@ -126,7 +126,8 @@ class Alarms:
 
     def recall(self) -> None:
         """Takes them from the archive, and gives it any that were raised while it was away."""
-        for alarm in [each for each in self.open if each.code not in OF_STAFF]:  # those are found again
+        # The alarms about staff will be found again as their events are fetched.
+        for alarm in [each for each in self.open if each.code not in OF_STAFF]:
             stream = self._archive.stream(self._table, alarm.journal)
             if stream and not self._archive.was_alarmed(stream, alarm.code, alarm.seq):
                 self._store(stream, alarm.code, alarm.seq)
@@ -143,12 +144,12 @@ class Alarms:
             self.open = self._load()
 
     def raise_once(self, stream: Stream, code: Code, seq: int) -> None:
-        """Not again for the same event, once a supervisor has acknowledged it."""
+        """Raises it, unless that event has had this alarm already."""
         if not self._archive.was_alarmed(stream, code, seq):
             self.raise_(stream, code, seq)
 
     def raise_about(self, stream: Stream, code: Code, seq: int, round_: int | None, **about: object) -> None:
-        """Once for an event."""
+        """Raises an alarm that names its details, unless that event has had one."""
         self._archive.chain.lock()
         if not self._archive.was_alarmed(stream, code, seq):
             self.raise_unless_open(stream, code, seq, round_, **about)
@@ -164,8 +165,8 @@ class Alarms:
             log.warning("ALARM %s on table %s. %s", code, self._table, printable(words_of(self.open[-1]).en))
 
     def acknowledge(self, alarm: int, by: str, reason: str) -> bool:
-        """False if it is not open, or is about an adjustment of their own."""
-        self.recall()  # another pit may just have answered it
+        """Gives False if it is not open, or is about an adjustment of their own."""
+        self.recall()  # Another pit may just have answered it.
         found = next((each for each in self.open if each.id == alarm), None)
         if found is None or by in found.about.get("made_by", ()):
             return False
@@ -174,7 +175,7 @@ class Alarms:
         return True
 
     def _store(self, stream: Stream, code: str, seq: int) -> None:
-        """Unless another pit has seen the same."""
+        """Stores it, unless another pit has seen the same."""
         self._archive.chain.lock()
         if all(alarm.code != code for alarm in self._archive.open_alarms(self._table)):
             self._archive.raise_alarm(stream, code, seq)
@@ -183,7 +184,7 @@ class Alarms:
         return list(filter(None, map(self._with_any_adjustments, self._archive.open_alarms(self._table))))
 
     def _with_any_adjustments(self, alarm: Alarm) -> Alarm | None:
-        """None if another pit has acknowledged it since it was read."""
+        """Fills in what a `large_adjustment` is about. Gives None if another pit has just acknowledged it."""
         if alarm.code != "large_adjustment":
             return alarm
         made = of_round.unanswered_adjustments(self._archive.db, alarm.stream, alarm.round or 0)

@@ -30,13 +30,13 @@ class Chain:
         self._catch_up()
 
     def lock(self) -> None:
-        """From now until the commit, what this pit knows of the archive is all that there is."""
+        """Takes the lock on the chain. Until the commit, no other pit can add to it."""
         if self._locked:
             return
         self.db.lock()
         self._locked, version = True, self.db.stored_format()
         end, later = self.db.rows("SELECT (SELECT max(record) FROM tail), count(*) FROM ledgers")[0]
-        if (version, later) != (FORMAT, len(projections.LATER)):  # a newer pit has started since
+        if (version, later) != (FORMAT, len(projections.LATER)):  # A newer pit has started since.
             schema.check_header(self.db)
         if end != self.last_id:
             self._catch_up()

@@ -20,7 +20,7 @@ _COPIED_AFTER_MS: Final = 60_000
 
 
 class Entered(BaseModel):
-    """Enough to know what to enter again. It has no amount and no free text."""
+    """An entry that a person made, in enough detail to know what to enter again. It has no amount and no free text."""
 
     record: int
     hash: str
@@ -33,8 +33,8 @@ class Entered(BaseModel):
 
 
 class Loss(BaseModel):
-    after_ms: int  # the time of the last record that was kept
-    entered: list[Entered] = []  # what is known to be gone
+    after_ms: int  # This is the time of the last record that was kept.
+    entered: list[Entered] = []  # These are known to be gone.
     listed_whole: bool = False
 
     def told(self) -> list[str]:
@@ -50,9 +50,9 @@ class Loss(BaseModel):
 class Mark(BaseModel):
     record: int
     hash: str
-    at_ms: int  # by the clock that dates the records
+    at_ms: int  # This is by the clock that dates the records.
     entered: list[Entered]
-    written_ms: int = 0  # by the clock that dates files
+    written_ms: int = 0  # This is by the clock that dates files.
 
     @classmethod
     def read(cls, path: Path) -> Self | None:
@@ -75,7 +75,7 @@ class Mark(BaseModel):
         return path.stat().st_ctime_ns // 1_000_000 > self.written_ms + _COPIED_AFTER_MS
 
     def loss_in(self, db: Database) -> Loss | None:
-        """None if the archive still has all that it had at this mark."""
+        """Gives None if the archive still has all that it had at this mark."""
         if _holds(db, self.record, self.hash):
             return None
         lost = [each for each in self.entered if not _holds(db, each.record, each.hash)]

@@ -19,8 +19,8 @@ class Stream:
     id: int
     table: str
     journal: str
-    last_seq: int = 0  # the highest that is held
-    whole_from: int = 1  # every `seq` from here to `last_seq` is known to be held
+    last_seq: int = 0  # This is the highest `seq` that is held.
+    whole_from: int = 1  # Every `seq` from here to `last_seq` is known to be held.
 
     def holds(self, seq: int) -> None:
         if seq > self.last_seq + 1:
@@ -30,11 +30,13 @@ class Stream:
 
 class News:
     def __init__(self) -> None:
-        self.streams: WeakValueDictionary[int, Stream] = WeakValueDictionary()  # those that somebody follows
-        self.alarms: set[int] = set()  # that another pit has raised or acknowledged
-        self.adjusted: set[int] = set()  # streams in which it has stored an adjustment, which an alarm may take in
-        self.of_the_floor = True  # the suspensions or the floor's alarms must be read again
-        self.statuses: dict[str, int] = {}  # by table: when this pit learnt that another had noted one
+        # Only the streams that something follows are kept.
+        self.streams: WeakValueDictionary[int, Stream] = WeakValueDictionary()
+        self.alarms: set[int] = set()  # Another pit has raised or acknowledged these.
+        # Another pit has stored an adjustment in these streams, which an alarm may take in.
+        self.adjusted: set[int] = set()
+        self.of_the_floor = True  # The suspensions or the floor's alarms must be read again.
+        self.statuses: dict[str, int] = {}  # By table, this is when this pit learnt that another had noted a status.
         # A hash of each event that another pit has stored, and that this one is thus about to hear.
         self._events: OrderedDict[tuple[int, int], bytes] = OrderedDict()
 
@@ -56,7 +58,7 @@ class News:
             self.statuses[json.loads(record.body)["table"]] = now_ms
 
     def is_repeat(self, stream: Stream, seq: int, body: str) -> bool:
-        """False proves nothing."""
+        """Whether another pit is known to have stored this very event. False proves nothing."""
         return self._events.pop((stream.id, seq), None) == _digest(body)
 
 

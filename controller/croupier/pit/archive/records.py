@@ -25,21 +25,21 @@ COLUMNS: Final = "id, kind, stream, seq, round, at_ms, body, hash"
 
 Kind = Literal[
     "header",
-    "journal",  # a table was found keeping this journal
-    "event",  # as first published
-    "variant",  # another event under a `seq` that was taken
-    "skipped",  # what a table holds under this `seq` could not be read
-    "status",  # a table came, went, or was taken off the floor
-    "alarm",  # one of the pit's own
+    "journal",  # A table was found keeping this journal.
+    "event",  # This is an event as first published.
+    "variant",  # This is another event under a `seq` that was taken.
+    "skipped",  # What a table holds under this `seq` could not be read.
+    "status",  # A table came, went, or was taken off the floor.
+    "alarm",  # This is one of the pit's own.
     "acknowledged",
-    "note",  # a supervisor's, of a dispute over a round
-    "drop",  # the count room's
-    "day_closed",  # an accountant's, with the day's figures
-    "suspension",  # of a person at every table, or its end
-    "roster",  # as the pit found it, whenever it had changed
-    "floor_alarm",  # one of the pit's own that concerns no one table
+    "note",  # This is a supervisor's note of a dispute over a round.
+    "drop",  # This is the count room's figure.
+    "day_closed",  # An accountant closed a day, and this has its figures.
+    "suspension",  # A person was suspended at every table, or reinstated.
+    "roster",  # This is the roster as the pit found it, whenever it had changed.
+    "floor_alarm",  # This is one of the pit's own that concerns no one table.
     "floor_acknowledged",
-    "marked",  # from here on, a file has a mark beside it
+    "marked",  # From here on, a file has a mark beside it.
 ]
 # What people enter on the pit's page, which no table can give again. Each body says who, in `by`.
 ENTERED_BY_HAND: Final[tuple[Kind, ...]] = (
@@ -57,11 +57,11 @@ OF_THE_FLOOR: Final[tuple[Kind, ...]] = ("suspension", "floor_alarm", "floor_ack
 class Record(NamedTuple):
     id: int
     kind: Kind
-    stream: int | None  # one journal of one table, by the id of the record that first named it
+    stream: int | None  # This is one journal of one table, by the id of the record that first named it.
     seq: int | None
     round: int | None
-    at_ms: int  # when the pit had it, by the pit's clock
-    body: str  # JSON
+    at_ms: int  # This is when the pit had it, by the pit's clock.
+    body: str  # It is JSON.
     hash: bytes = b""
 
     def digest(self, previous: bytes) -> bytes:
@@ -69,5 +69,5 @@ class Record(NamedTuple):
         return hashlib.sha256(previous + (fields + self.body).encode()).digest()
 
     def follows(self, previous: bytes) -> bool:
-        """False also where an edit has changed a column's type."""
+        """Whether its hash follows from the one before. It does not where an edit has changed a column's type."""
         return isinstance(self.body, str) and isinstance(previous, bytes) and self.hash == self.digest(previous)

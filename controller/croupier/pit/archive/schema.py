@@ -12,7 +12,7 @@ from croupier.pit.archive.records import COLUMNS, FORMAT, HEADER, SCHEMA, Record
 
 log = logging.getLogger(__name__)
 
-_AT_ONCE: Final = 50_000  # records between commits, so that a start which is cut short loses little
+_AT_ONCE: Final = 50_000  # This many records go between commits, so that a start which is cut short loses little.
 
 
 def check_header(db: Engine) -> None:
@@ -30,7 +30,7 @@ def check_header(db: Engine) -> None:
 
 
 def checked_end(db: Engine) -> tuple[int, bytes]:
-    """The last record's id and hash, if the tail vouches for them."""
+    """Gives the last record's id and hash, if the tail vouches for them."""
     last_id, last_hash = db.row("SELECT id, hash FROM records ORDER BY id DESC LIMIT 1") or (0, b"")
     if fault := tail_fault(db.rows("SELECT record, 0, seal FROM tail"), last_id, last_hash):
         raise db.damaged(fault)
@@ -38,7 +38,7 @@ def checked_end(db: Engine) -> tuple[int, bytes]:
 
 
 def write_tail(db: Engine, last_id: int, last_hash: bytes) -> None:
-    """With a journal's seal, for a chain that publishes nothing."""
+    """Writes the same tail hash as a journal's, for a chain that publishes nothing."""
     db.write("UPDATE tail SET record = ?, seal = ?", (last_id, tail_hash(last_id, last_hash, 0)))
 
 
@@ -94,7 +94,7 @@ def bring_up_to_date(db: Engine, now_ms: int) -> tuple[int, bytes]:
 def _fill(db: Engine, progress: dict[str, int], start: int, end: int) -> None:
     takers = projections.Takers(projections.LATER)
     for row in db.scan(f"SELECT {COLUMNS} FROM records WHERE id > ? AND id <= ? ORDER BY id", (start, end)):
-        with suppress(*projections.MISSHAPEN):  # it is for `verify` to name such a record
+        with suppress(*projections.MISSHAPEN):  # It is for `verify` to name such a record.
             record = Record(*row)
             body = json.loads(record.body)
             for projection in takers.of(record, body):

@@ -19,10 +19,10 @@ from croupier.pit.archive.records import OF_THE_FLOOR, Kind
 
 log = logging.getLogger(__name__)
 
-MAX_VARIANTS: Final = 3  # of one `seq`; more prove nothing more
+MAX_VARIANTS: Final = 3  # No more are kept of one `seq`, since they would prove nothing more.
 STATUS_SETTLES_MS: Final = 5000
 
-_AHEAD: Final = 200  # places that are read at a time, since events that come late come by the page
+_AHEAD: Final = 200  # This many events are read at a time, since those that come late come by the page.
 
 Kept = Literal["new", "repeat", "differs", "differs_again"]
 
@@ -34,7 +34,7 @@ class Alarm(NamedTuple):
     seq: int
     at_ms: int
     stream: int
-    round: int | None  # that it concerns
+    round: int | None  # This is the round that it concerns.
     about: Mapping[str, Any]
 
 
@@ -47,7 +47,7 @@ class Archive:
     def __init__(self, place: Place, *, durable: bool = True, clock_ms: Callable[[], int] = now_ms) -> None:
         self.place, self.clock_ms, self._durable = place, clock_ms, durable
         self.fault: str | None = None
-        self.head = (0, b"")  # the id and hash of the last record that is known to be committed
+        self.head = (0, b"")  # These are the id and hash of the last record that is known to be committed.
         self._stack, self._news = ExitStack(), News()
         self._ahead: dict[tuple[int, int], list[tuple[Kind, str]]] = {}
         try:
@@ -97,7 +97,7 @@ class Archive:
 
     @property
     def db(self) -> Database:
-        """For look-ups, which then see what has been added but not yet committed."""
+        """The database for look-ups, which then see what has been added but not yet committed."""
         self.chain.flush()
         return self.chain.db
 
@@ -105,7 +105,7 @@ class Archive:
         return bool(self.fault) or not isinstance(self._chain.db, HeldSqlite) or self._chain.db.file.in_place()
 
     def begin(self, tables: Collection[str]) -> set[str]:
-        """Before events of these tables are kept. Gives the tables whose alarms another pit has changed."""
+        """Claims these tables, before their events are kept. Gives the tables whose alarms another pit has changed."""
         self.chain.claim(tables)
         alarms, self._news.alarms = self._news.alarms, set()
         query = "SELECT table_id FROM alarms JOIN streams ON streams.id = stream WHERE alarms.id = ?"
@@ -131,13 +131,13 @@ class Archive:
         return changed
 
     def tables(self) -> list[str]:
-        """Those that have not been taken off the floor."""
+        """Names the tables that have not been taken off the floor."""
         query = """SELECT table_id FROM streams UNION SELECT table_id FROM statuses
                    EXCEPT SELECT table_id FROM statuses WHERE online IS NULL"""
         return [table for (table,) in self._rows(query)]
 
     def stream(self, table: str, journal: str | None = None) -> Stream | None:
-        """With no journal, the one that the table was last found keeping."""
+        """Finds a table's journal. If none is named, it is the one that the table was last found keeping."""
         query = """SELECT id, journal FROM streams WHERE table_id = ? AND journal = coalesce(?, journal)
                    ORDER BY taken_up DESC LIMIT 1"""
         row = self.db.row(query, (table, journal))
@@ -197,7 +197,7 @@ class Archive:
         return any(kind == "variant" for kind, _ in self._under(stream, seq))
 
     def head_seq(self, stream: Stream) -> int:
-        """The last event that published a head, or 0."""
+        """Gives the `seq` of the last event that published a head, or 0."""
         return int(self._one("SELECT head_seq FROM streams WHERE id = ?", stream.id))
 
     def first_missing(self, stream: Stream, start: int, reach: int) -> int | None:
@@ -221,7 +221,7 @@ class Archive:
         return (bool(row[0]), row[1]) if row else None
 
     def note_status(self, table: str, online: bool | None, since_ms: int) -> None:
-        """None takes the table off the floor."""
+        """An `online` of None takes the table off the floor."""
         self.note("status", {"table": table, "online": online, "since_ms": since_ms})
 
     def agree_status(self, table: str, online: bool | None, since_ms: int) -> bool:
@@ -292,7 +292,10 @@ class Archive:
         return self._about(stream).rows(query, (stream.id, seq))
 
     def _about(self, stream: Stream) -> Database:
-        """As `db`, for one journal's records. Writing out the rest would take the lock from other pits too soon."""
+        """Does what `db` does, for one journal's records.
+
+        Writing out the rest would take the lock from other pits too soon.
+        """
         return self.db if stream.id in self.chain.waiting_streams else self.chain.db
 
     def _rows(self, query: str, *values: object) -> list[Row]:

@@ -22,7 +22,7 @@ from croupier.pit.reports.queries import Gaps, Query, QueryError, save
 from croupier.pit.reports.sheets import lacking
 from croupier.words import _
 
-MOST_ROUNDS_READ: Final = 6000  # event by event, for one request from a page
+MOST_ROUNDS_READ: Final = 6000  # One request from a page may read this many, event by event.
 SHEETS: Final = tuple(sheets.COLUMNS)
 
 _LISTINGS: Final[dict[str, Listing]] = {"entries": "signed", "buy_ins": "buy_ins"}
@@ -74,7 +74,7 @@ class DayAnswers:
         }
 
     def closing(self, db: Database, message: Mapping[str, Any], gaps: Gaps = ()) -> Closing:
-        """Of the `day` in a page's message, whose `seen` is the `digest` that it was shown."""
+        """Prepares to close the `day` in a page's message, whose `seen` is the `digest` that it was shown."""
         asked = Asked.read({"day": str(message.get("day") or "?")}, self._calendar)
         if now_ms() < asked.during.to_ms:
             raise QueryError(_NOT_ENDED)
@@ -130,7 +130,8 @@ class DayAnswers:
             calendar.local(now_ms()),
             {gap.table for gap in asked.gaps_among(gaps)},
         )
-        incomplete: defaultdict[Any, set[str]] = defaultdict(set)  # by what a row begins with, which is its day
+        # The key is what a row begins with, which is its day.
+        incomplete: defaultdict[Any, set[str]] = defaultdict(set)
 
         def made() -> Iterator[Report]:
             for report in self._reports(db, asked, _LISTINGS.get(name)):

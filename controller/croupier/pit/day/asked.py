@@ -19,7 +19,7 @@ _NO_PERIOD: Final = _("A period ends on or after its first day, and lasts ten ye
 
 class Asked(NamedTuple):
     first: date
-    during: Shift  # the last day, or a shift of it; each earlier day is wanted for the same shift
+    during: Shift  # This is the last day, or a shift of it. Each earlier day is wanted for the same shift.
     from_ms: int
 
     @classmethod

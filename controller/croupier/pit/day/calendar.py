@@ -14,14 +14,14 @@ FIRST_DAY: Final = date(1970, 1, 3)
 LAST_DAY: Final = date(8999, 12, 31)
 
 _HALF_A_DAY_MS: Final = 43_200_000
-_CLOCKS_CHANGE_BY_MS: Final = 7_200_000  # at most, for summer time
+_CLOCKS_CHANGE_BY_MS: Final = 7_200_000  # Summer time moves them by no more than this.
 
 
 class Shift(NamedTuple):
-    """Up to, but not at, `to_ms`."""
+    """A shift or a whole day. It lasts up to `to_ms`, which is not part of it."""
 
     day: date
-    number: int  # from 1; 0 is the whole day
+    number: int  # Shifts are numbered from 1, and 0 is the whole day.
     from_ms: int
     to_ms: int
 
@@ -76,11 +76,11 @@ class Calendar:
         return next(shift for shift in self.shifts(self.day_at(at_ms)) if at_ms < shift.to_ms)
 
     def mostly_covering(self, from_ms: int, to_ms: int) -> Shift:
-        """Of the day that has most of this time, the shift that has most. Of equals, the earlier.
+        """Gives the shift that has most of this time, within the day that has most. Of equals, it is the earlier.
 
         A time that takes in most of several days goes to the last of them, since only then is its result known.
         """
-        from_ms = min(from_ms, to_ms)  # a table's clock may have gone back
+        from_ms = min(from_ms, to_ms)  # A table's clock may have gone back.
         to_ms = max(to_ms, from_ms + 1)
         middle = self.shift_at((from_ms + to_ms) // 2)
         if 2 * middle.overlap(from_ms, to_ms) > to_ms - from_ms and to_ms - from_ms < _HALF_A_DAY_MS:

@@ -39,7 +39,7 @@ class Closing:
         return hashlib.sha256(to_json(_kept(self.by_shift))).hexdigest()
 
     def enter(self, archive: Archive, by: str) -> bool:
-        """False if the day is closed already."""
+        """Gives False if the day is closed already."""
         day = self.day.isoformat()
         if closed_days.between(archive.db, day, day):
             return False
@@ -99,7 +99,7 @@ def _stored(day: date, body: dict[str, Any]) -> Iterator[Figures]:
 
 
 def _date(db: Database, whole: Shift, closed: ClosedDay, corrected: Sequence[Figures]) -> None:
-    """By the last entry that bears on each, or else by the table's last play of that day to arrive."""
+    """Dates each correction by the last entry that bears on it, or else by the last of that day's play to arrive."""
     records = [each.now.latest_record if each.now else 0 for each in corrected]
     if any(record < closed.record for record in records):
         late = closed_days.last_play_received(db, closed, whole.from_ms, whole.to_ms)

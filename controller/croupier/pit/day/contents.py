@@ -23,7 +23,7 @@ _OF_MONEY: Final[dict[str, Any]] = {
     model.model_fields["type"].default: model
     for model in (events.RoundStarted, events.RoundSettled, events.RoundRevised, events.RoundAdjusted)
 }
-_LONGEST_GAP: Final = 200  # events of later runs alone, after which a run that a restore cut off has surely ended
+_LONGEST_GAP: Final = 200  # After this many events of later runs alone, a run that a restore cut off has surely ended.
 
 
 def read_contents(db: Database, wanted: Sequence[Wanted], *, listing_buy_ins: bool = False) -> None:
@@ -60,7 +60,7 @@ def turns_of(line: Line, stretch: Stretch) -> list[Turn]:
 
 
 def _entries_between(line: Line, stretch: Stretch) -> list[tuple[int, int, int]]:
-    """Streams and numbers that take in all of its entries. After a restore, they take in others too."""
+    """Gives streams and numbers that take in all of its entries. After a restore, they take in others too."""
     first, last = stretch.first, stretch.last
     if last and not stretch.is_bridged:
         return [(first.stream, first.entry, last.entry)]
@@ -91,7 +91,10 @@ def _list_buy_ins(db: Database, wanted: Sequence[Wanted]) -> None:
 
 
 def _work_out_from_events(db: Database, line: Line, stretch: Stretch) -> None:
-    """As the table would have, had it not forgotten. What the old run never published cannot be known."""
+    """Works out the cards' result as the table would have, had it not forgotten.
+
+    What the old run never published cannot be known.
+    """
     result, cards = CardsResult(), Cards()
     for run in range(stretch.start[0], stretch.end[0] + 1):
         due = stretch.start[1] + 1 if run == stretch.start[0] else line.runs[run].from_seq
@@ -102,7 +105,7 @@ def _work_out_from_events(db: Database, line: Line, stretch: Stretch) -> None:
             if seq == due and kind in _OF_MONEY:
                 try:
                     event = _OF_MONEY[kind].model_validate_json(body)
-                except ValidationError:  # of a later release
+                except ValidationError:  # The event is of a later release.
                     return
                 moved, learnt = result.follow(event, stretch.first.currency)
                 cards = cards.plus(moved).plus(learnt)

@@ -59,10 +59,10 @@ class Heading(NamedTuple):
     simulated: bool
     currency: str
     decimals: int
-    game: str  # empty for all games
-    table: str  # empty for all tables
-    day: date | None  # None for all the days that were asked for
-    shift: int  # 0 for the whole day
+    game: str  # This is empty for all games.
+    table: str  # This is empty for all tables.
+    day: date | None  # This is None for all the days that were asked for.
+    shift: int  # This is 0 for the whole day.
 
 
 class Count(NamedTuple):
@@ -80,20 +80,21 @@ class Count(NamedTuple):
 
 @dataclass(slots=True)
 class Sums:
-    stretches: int = 0  # that a count has ended, which alone have an opening, a closing, a win and a variance
+    # This counts those that a count has ended. Only they have an opening, a closing, a win and a variance.
+    stretches: int = 0
     opening: int = 0
     closing: int = 0
-    while_closed: int = 0  # by which openings differed from the close before
+    while_closed: int = 0  # Openings differed by this much from the close before.
     fills: int = 0
     credits: int = 0
     drop: int = 0
     keyed_drop: int = 0
-    counted_drops: int = 0  # how many of the stretches have the count room's figure
+    counted_drops: int = 0  # This is how many of the stretches have the count room's figure.
     win: int = 0
     cards: int = 0
     unknown_stakes: int = 0
-    known_variance: int = 0  # of the stretches in which every stake was known
-    unexplained: int = 0  # that, and what the others had beyond any stakes within the limits
+    known_variance: int = 0  # This is the variance of the stretches in which every stake was known.
+    unexplained: int = 0  # This adds what the other stretches had beyond any stakes within the limits.
     wrong_pays: int = 0
     mispaid: int = 0
     uncounted_rounds: int = 0
@@ -129,13 +130,14 @@ sums_of: Final = attrgetter(*SUMS)
 @dataclass(slots=True, kw_only=True)
 class Figures(Sums):
     of: Heading
-    stream: int = 0  # at one table, the last journal in which one of its stretches began
+    stream: int = 0  # At one table, this is the last journal in which one of its stretches began.
     first: Count | None = None
     last: Count | None = None
     notes: set[Note] = field(default_factory=set)
-    latest_record: int = 0  # of the entries and drops that bear on them
-    corrected_ms: int | None = None  # when the archive got the last correction
-    now: "Figures | None" = None  # of a table's shift that has been corrected since it was closed
+    latest_record: int = 0  # This is the latest of the entries and drops that bear on them.
+    corrected_ms: int | None = None  # This is when the archive got the last correction.
+    # For a table's shift that has been corrected since it was closed, these are today's figures.
+    now: "Figures | None" = None
 
     @property
     def variance(self) -> int | None:
@@ -190,7 +192,7 @@ class Figures(Sums):
 
 
 def whole_days(shifts: Iterable[Figures]) -> list[Figures]:
-    """Of each table, from its shifts in order."""
+    """Adds up each table's days from its shifts, which are in order."""
     days = [_in_turn(Heading(*of, 0), parts) for of, parts in _grouped(shifts, lambda of: of[:-1])]
     for day in days:
         if "long" in day.notes or "other_day" in day.notes:
@@ -199,12 +201,12 @@ def whole_days(shifts: Iterable[Figures]) -> list[Figures]:
 
 
 def whole_periods(days: Iterable[Figures]) -> list[Figures]:
-    """Of each table, from its days in order."""
+    """Adds up each table's period from its days, which are in order."""
     return [_in_turn(Heading(*of, None, 0), parts) for of, parts in _grouped(days, lambda of: of[:-2])]
 
 
 def totals(tables: Iterable[Figures]) -> list[Figures]:
-    """For each game, and for all of them. Either each of these has a day, or none has."""
+    """Adds up the tables for each game, and for all of them. Either each of these has a day, or none has."""
     games = [_added(Heading(*of), parts) for of, parts in _grouped(tables, lambda of: (*of[:4], "", *of[5:]))]
     every_game = [_added(of, parts) for of, parts in _grouped(games, lambda of: of._replace(game=""))]
     return sorted([*(each for each in games if each.of.game), *every_game], key=lambda each: each.of)
@@ -227,7 +229,10 @@ def _added(of: Heading, parts: Sequence[Figures]) -> Figures:
 
 
 def _in_turn(of: Heading, parts: Sequence[Figures]) -> Figures:
-    """Of one table. What lies between two counts of its tray is no opening or closing of the whole."""
+    """Adds up one table's figures in order.
+
+    What lies between two counts of its tray is no opening or closing of the whole.
+    """
     whole = _added(of, parts)
     whole.stream = parts[-1].stream
     if counted := [each for each in parts if each.stretches]:

@@ -25,7 +25,7 @@ class JournalRuns:
         self.restored = {stream: Line([trays.Book(stream, restores=each)]) for stream, each in restores.items()}
 
     def dealt(self, from_ms: int, to_ms: int) -> dict[tuple[int, int], range]:
-        """By stream and run, a range with every round that was settled in this time."""
+        """Gives, by stream and run, a range with every round that was settled in this time."""
         plain = trays.dealt(self._db, [each for each in self._streams if each not in self.restored], from_ms, to_ms)
         numbers = defaultdict(list)
         for stream in self.restored:
@@ -43,7 +43,7 @@ class JournalRuns:
         return {each.round for each in shoes if self._run_of(stream, each) == run}
 
     def events(self, stream: int, run: int, rounds: range) -> Iterator[dict[str, Any]]:
-        """In order, from just before the first of these rounds until the last can no longer be revised."""
+        """Gives the events in order, from just before the first of these rounds until the last can no longer be revised."""
         if (line := self.restored.get(stream)) is None:
             return players.events(self._db, stream, rounds[0], rounds[-1])
         start = max(line.runs[run].from_seq, players.first_seq(self._db, stream, rounds[0]) - 1)
@@ -51,13 +51,13 @@ class JournalRuns:
         return takewhile(lambda event: event["round"] <= rounds.stop, events)
 
     def adjustments(self, spans: Sequence[tuple[int, int, int]]) -> Iterator[tuple[int, Adjustment]]:
-        """Those of each stream's rounds from a first to a last, each with the run that dealt its round."""
+        """Gives the adjustments of each stream's rounds from a first to a last, each with the run that dealt its round."""
         for made in set(players.adjustments(self._db, spans)):  # Two runs may have asked about one round's number.
             if (made_in := self._run_of(made.stream, made)) is not None:
                 line = self.restored.get(made.stream)
                 yield line.run_of_round(made.stream, made.round, made_in) if line else 0, made
 
     def _run_of(self, stream: int, event: Dated | Adjustment) -> int | None:
-        """None for a variant that no restore explains."""
+        """Gives None for a variant that no restore explains."""
         run = self.restored[stream].run_at(stream, event.seq, event.at_ms) if stream in self.restored else 0
         return None if event.is_variant and not run else run

@@ -21,11 +21,11 @@ class PastRound:
     number: int
     rules: Rulebook | None = None
     settled: Event | None = None
-    cards: dict[int, Event] = field(default_factory=dict)  # by `n`, each as last placed
+    cards: dict[int, Event] = field(default_factory=dict)  # Each card is under its `n`, as it was last placed.
     decisions: defaultdict[int | None, set[str]] = field(default_factory=lambda: defaultdict(set))
-    is_whole: bool = True  # the archive has all its events
+    is_whole: bool = True  # Says whether the archive has all its events.
     was_mended: bool = False
-    follows_a_shuffle: bool = True  # False if one was only found out in this round
+    follows_a_shuffle: bool = True  # This is False if a shuffle was only found out in this round.
     _has_begun: bool = False
 
     def take(self, event: Event) -> None:

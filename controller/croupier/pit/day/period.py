@@ -12,7 +12,7 @@ from croupier.pit.day.report import Report
 @dataclass(slots=True)
 class DaysAddedUp:
     by_table: list[Figures] = field(default_factory=list)
-    by_day: list[Figures] = field(default_factory=list)  # of all games
+    by_day: list[Figures] = field(default_factory=list)  # These are the totals of all games.
     closed: list[ClosedDay] = field(default_factory=list)
     incomplete: set[str] = field(default_factory=set)
     repeated_slips: list[list[SlipUse]] = field(default_factory=list)
@@ -23,7 +23,7 @@ class DaysAddedUp:
 
 
 def added_up(reports: Iterable[Report], shift: int = 0) -> DaysAddedUp:
-    """Of whole days, or of one shift of each."""
+    """Adds up whole days, or one shift of each."""
     period = DaysAddedUp()
     for report in reports:
         lines = [each for each in report.by_shift if each.of.shift == shift] if shift else report.by_table

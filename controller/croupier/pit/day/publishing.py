@@ -23,7 +23,7 @@ log = logging.getLogger(__name__)
 
 _SOONEST_S: Final = 10.0
 _LATEST_S: Final = 300.0
-_REST: Final = 50  # times as long as the work took, which leaves the core to the floor
+_REST: Final = 50  # It rests this many times as long as the work took, which leaves the core to the floor.
 _OF_COUNTS: Final = ("opening", "closing", "win", "cards", "variance", "unexplained")
 _OF_ENTRIES: Final = ("fills", "credits", "drop", "while_closed", "uncounted_drop")
 
@@ -52,7 +52,7 @@ def publish(server: Server, keys: GamingDayKeys, as_of_ms: int) -> None:
             record = lookup.last_record(db)
             if record == made.record and 0 <= as_of_ms - made.as_of_ms < 1000 * _LATEST_S:
                 return
-            if not trays.is_up_to_date(db):  # a pit that is starting has yet to fill a ledger in
+            if not trays.is_up_to_date(db):  # A pit that is starting has yet to fill a projection in.
                 return
             for day in _days_changed(db, calendar, made.record, calendar.day_at(as_of_ms)):
                 tables = day_report(db, calendar, day, as_of_ms, None).by_table
@@ -75,12 +75,12 @@ def _row(each: Figures) -> list[object]:
         for name in names:
             is_there = each.stretches if name in _OF_COUNTS else each.has_entries or name not in _OF_ENTRIES
             amount = getattr(each, name) if is_there else None
-            yield None if amount is None else Decimal(amount)  # a sum may be past 64 bits
+            yield None if amount is None else Decimal(amount)  # A sum may be past 64 bits.
 
     return [
         *(each.stream, each.of.game or None, each.of.currency, each.of.decimals),
         *(each.first and each.first.at_ms, each.last and each.last.at_ms, each.drop_from),
-        " ".join(sorted(each.notes - {"slip_twice"})),  # which any later day could bring about
+        " ".join(sorted(each.notes - {"slip_twice"})),  # Any later day could bring that note about, so it is left out.
         *(*amounts(day_figures.AMOUNTS), each.corrected_ms, *amounts(day_figures.LATER_AMOUNTS)),
         *amounts(day_figures.LAST_AMOUNTS),
     ]

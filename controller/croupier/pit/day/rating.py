@@ -13,7 +13,7 @@ _NO_EDGE: Final = _("The house’s own side bets are left out, since their edge 
 @dataclass(slots=True)
 class Rating:
     rounds: int = 0
-    unknown_rounds: int = 0  # in which a stake had no amount; the sums have only those that did
+    unknown_rounds: int = 0  # A stake had no amount in this many. The sums have only the stakes that did.
     win: int = 0
     decisions: int = 0
     followed: int = 0
@@ -23,7 +23,7 @@ class Rating:
     _rounds_with_first_bets: int = 0
 
     def add(self, stakes: Mapping[str, int | None], house: int, rules: Rulebook | None, rounds: int = 1) -> None:
-        """Rounds that each had these stakes, and of which the house won this much in all."""
+        """Adds rounds that each had these stakes, and of which the house won this much in all."""
         self.rounds += rounds
         self.win += house
         self.unknown_rounds += rounds * (None in stakes.values())
@@ -51,7 +51,7 @@ class Rating:
 
     @property
     def theoretical(self) -> int | None:
-        """None where a round's rules are not known, or no stake's amount was."""
+        """It is None where a round's rules are not known, or no stake's amount was."""
         unknown = self._theoretical is None or (self.unknown_rounds and not self._theoretical)
         return None if unknown else round(self._theoretical or 0)
 
@@ -61,6 +61,6 @@ class Rating:
 
 
 def first_bets(stakes: Mapping[str, int | None], rules: Rulebook) -> int | None:
-    """All that was put down before the first card."""
+    """Adds up all that was put down before the first card."""
     amounts = [stake for bet, stake in stakes.items() if bet in rules.first_bets]
     return None if None in amounts else sum(filter(None, amounts))

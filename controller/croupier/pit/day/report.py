@@ -36,7 +36,8 @@ Listing = Literal["signed", "buy_ins"] | None
 @dataclass
 class Report:
     days: Days
-    by_shift: list[Figures] = field(default_factory=list)  # of each table. Those of a closed day are as they were then
+    # These are each table's. Those of a closed day are as they were when it was closed.
+    by_shift: list[Figures] = field(default_factory=list)
     closed: list[ClosedDay] = field(default_factory=list)
     # By day, the tables with play that no count has ended, or of which the archive lacks entries.
     incomplete: dict[date | None, set[str]] = field(default_factory=dict)
@@ -47,12 +48,12 @@ class Report:
 
     @cached_property
     def by_table(self) -> list[Figures]:
-        """For each whole day."""
+        """Each table's figures for each whole day."""
         return whole_days(self.by_shift)
 
     @cached_property
     def totals(self) -> list[Figures]:
-        """Of each game and of all, for each shift and for each day."""
+        """The totals of each game and of all, for each shift and for each day."""
         return totals([*self.by_shift, *self.by_table])
 
 
@@ -64,7 +65,7 @@ def day_report(db: Database, calendar: Calendar, day: date, as_of_ms: int, listi
 def reports(
     db: Database, calendar: Calendar, first: date, last: date, as_of_ms: int, listing: Listing = None
 ) -> Iterator[Report]:
-    """In order, each of as many of these days as can be held at once."""
+    """Gives reports in order, each of as many of these days as can be held at once."""
     journals: defaultdict[tuple[str, bool], list[Journal]] = defaultdict(list)
     for journal in lookup.journals(db):
         journals[journal.table, journal.simulated].append(journal)
@@ -92,7 +93,7 @@ class _Reporter:
     calendar: Calendar
     as_of_ms: int
     listing: Listing
-    games: Mapping[int, str]  # by stream
+    games: Mapping[int, str]  # This and `last_rounds` are by stream.
     last_rounds: Mapping[int, int]
     settled: dict[Shift, dict[int, list[Result]]] = field(default_factory=dict)
 
@@ -155,7 +156,10 @@ class _Reporter:
                 table.add_result(result, each.stream, each.shift, each.why)
 
     def _settled_in(self, shift: Shift) -> Mapping[int, list[Result]]:
-        """By stream, from the hourly sums. They serve for a journal none of whose rounds is in any win."""
+        """Gives each stream's result from the hourly sums.
+
+        They serve for a journal none of whose rounds is in any win.
+        """
         if shift not in self.settled:
             self.settled[shift] = defaultdict(list)
             period = Period(shift.from_ms, shift.to_ms, None, ENDLESS, self.as_of_ms)

@@ -11,17 +11,17 @@ from croupier.games.rating import Edge
 from croupier.games.spec import BETTING
 from croupier.money import MAX_AMOUNT, Limits
 
-_NO_LIMITS: Final = Limits("", 0, 1, MAX_AMOUNT)  # neither an edge nor basic strategy depends on them
+_NO_LIMITS: Final = Limits("", 0, 1, MAX_AMOUNT)  # Neither an edge nor basic strategy depends on them.
 
 
 class Rulebook(NamedTuple):
     game: AnyGame
     edges: Mapping[str, Edge]
-    first_bets: frozenset[str]  # those that are made before any card
+    first_bets: frozenset[str]  # These bets are made before any card.
 
 
 def rulebook(started: Mapping[str, Any] | None) -> Rulebook | None:
-    """None if the round's start is not held, or names a game or a rule that this release lacks."""
+    """Gives None if the round's start is not held, or names a game or a rule that this release lacks."""
     return _rulebook(started["game"], json.dumps(started["rules"])) if started else None
 
 

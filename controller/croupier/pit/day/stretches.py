@@ -17,30 +17,32 @@ from croupier.pit.archive.reads.buy_ins import BuyIn
 from croupier.pit.archive.reads.trays import Book, Drop, TrayEntry
 from croupier.pit.day.line import Line, Place, Turn
 
-_CLOCKS_MAY_DIFFER_MS: Final = HOUR_MS  # between a computer and the one that replaces it
-_ENTERED_AGAIN_WITHIN_MS: Final = 31 * 24 * HOUR_MS  # slips begin again each year, so a much later one is another
+# The clocks of a computer and of the one that replaces it may differ by this much.
+_CLOCKS_MAY_DIFFER_MS: Final = HOUR_MS
+_ENTERED_AGAIN_WITHIN_MS: Final = 31 * 24 * HOUR_MS  # Slips begin again each year, so a much later one is another.
 
 
 @dataclass(slots=True, eq=False)
 class Stretch:
-    """From one count to the next. Its entries have their amounts as last amended."""
+    """The play from one count to the next. Its entries have their amounts as last amended."""
 
     first: TrayEntry
     start: Place
-    last: TrayEntry | None = None  # None if no count has ended it
+    last: TrayEntry | None = None  # This is None if no count has ended it.
     end: Place = (ENDLESS, 0)
-    given_up_ms: int | None = None  # when the table opened in another currency, so that nothing will end it
-    closed_with: TrayEntry | None = None  # the count before, if the table was closed in between
+    given_up_ms: int | None = None  # This is when the table opened in another currency, so that nothing will end it.
+    closed_with: TrayEntry | None = None  # This is the count before, if the table was closed in between.
     slips: list[TrayEntry] = field(default_factory=list)
-    mends: list[TrayEntry] = field(default_factory=list)  # the amendments and late stakes that bear on it
-    drops: list[Drop] = field(default_factory=list)  # all that the count room gave for a time that ends with it
+    mends: list[TrayEntry] = field(default_factory=list)  # These are the amendments and late stakes that bear on it.
+    # These are all that the count room gave for a time that ends with it.
+    drops: list[Drop] = field(default_factory=list)
     counted_drop: int | None = None
     cards: Cards = field(default_factory=Cards)
-    entered_within: int = 0  # how many entries were made between its counts, buy-ins apart
+    entered_within: int = 0  # This is how many entries were made between its counts, buy-ins apart.
     # The rest of `cards` and of these is read only for a stretch that is wanted.
-    keyed_drop: int = 0  # until then, what must be added to the difference between its counts' own sums
-    buy_ins: list[BuyIn] = field(default_factory=list)  # where they had to be read one by one
-    is_whole: bool = False  # a count has ended it, and the archive has all that came between
+    keyed_drop: int = 0  # Until then, this is what must be added to the difference between its counts' own sums.
+    buy_ins: list[BuyIn] = field(default_factory=list)  # They are listed only where they had to be read one by one.
+    is_whole: bool = False  # A count has ended it, and the archive has all that came between.
 
     @property
     def is_bridged(self) -> bool:
@@ -61,14 +63,16 @@ class Stretch:
 
 
 class Stretches:
-    """Those of a line in which the table was open, in order."""
+    """The stretches of one table's ledger in which it was open, in order."""
 
     def __init__(self, line: Line) -> None:
         self.line = line
-        self.amended: dict[int, int] = {}  # by an entry's record, its amount now
-        self.entered_again: set[int] = set()  # the records of slips that only made good what a restore had lost
-        self._first_amounts: dict[int, int] = {}  # by the record of a buy-in that was amended
-        self._about: dict[int, tuple[Place, TrayEntry]] = {}  # by the record of a mend, the entry that it concerns
+        self.amended: dict[int, int] = {}  # This has each amended entry's amount now, by its record.
+        # These are the records of slips that only made good what a restore had lost.
+        self.entered_again: set[int] = set()
+        self._first_amounts: dict[int, int] = {}  # This has what each amended buy-in first was, by its record.
+        # This has the entry that each amendment or late entry concerns, by its record.
+        self._about: dict[int, tuple[Place, TrayEntry]] = {}
         self._placed = {book.stream: self._resolved(book) for book in line.books}
         self._every = list(self._cut())
         self._starts = [each.start for each in self._every]
@@ -86,7 +90,7 @@ class Stretches:
         return [(place, each) for place, each in placed if each.kind in COUNTS and place[0] in turn.runs]
 
     def count_concerned(self, place: Place) -> tuple[TrayEntry, Stretch, bool] | None:
-        """The last entry before this place, and the stretch whose count it made or mended.
+        """Gives the last entry before this place, and the stretch whose count it made or mended.
 
         The truth says that this count is the stretch's opening, and not its last.
         """
@@ -136,7 +140,10 @@ class Stretches:
         )
 
     def _cut(self) -> Iterator[Stretch]:
-        """At every count. One that has no end within these books is left out, unless nothing has ended it."""
+        """Cuts the ledger at every count.
+
+        One that has no end within these books is left out, unless nothing has ended it.
+        """
         going: Stretch | None = None
         for turn in self.line.turns:
             book, counts = turn.book, self.counts(turn)
@@ -171,13 +178,13 @@ class Stretches:
             elif each.kind == "entry_amended" and about:
                 for stretch in filter(None, (self._home_of(*about), beginning.get(about[1].record))):
                     stretch.mends.append(each)
-                if within and about[1].kind == "bought_in":  # its last count takes this in, wherever it belongs
+                if within and about[1].kind == "bought_in":  # Its last count takes this in, wherever it belongs.
                     within.keyed_drop -= each.amount - (each.was or 0)
             elif each.kind == "stakes_given":
                 if home := self._home_of(place, each):
                     home.cards = home.cards.plus(each.cards)
                     home.mends.append(each)
-                if within and not within.is_bridged:  # its last count takes these in, and its first did not
+                if within and not within.is_bridged:  # Its last count takes these in, and its first did not.
                     within.cards = within.cards.minus(each.cards)
 
     def _home_of(self, place: Place, entry: TrayEntry) -> Stretch | None:
@@ -194,7 +201,7 @@ class Stretches:
         ended = [(each, each.last) for each in self._every if each.last]
         ends = [(each.end[0], last.entry) for each, last in ended]
         runs = {count.record: self.line.place(count)[0] for each, last in ended for count in (each.first, last)}
-        standing: dict[int, range] = {}  # by a stretch's index, all those that share its drop
+        standing: dict[int, range] = {}  # For a stretch's index, this has all those that share its drop.
         for drop in drops:
             if drop.last_stream not in self._placed:
                 continue
@@ -210,8 +217,8 @@ class Stretches:
                 stretch.drops += [drop] * (ends[index] == last)
 
     def _of_play(self) -> Iterator[Stretch]:
-        """After a close there is none, unless the archive lacks the next opening or the table never made one."""
-        closed_with: dict[int, TrayEntry] = {}  # by the record of the opening that followed
+        """Gives the stretches that have play. One after a close has none, unless no opening came next."""
+        closed_with: dict[int, TrayEntry] = {}  # Each close is under the record of the opening that followed.
         for each in self._every:
             first, last = each.first, each.last
             each.closed_with = closed_with.get(first.record)

@@ -22,10 +22,10 @@ from croupier.pit.day.journal_runs import JournalRuns
 from croupier.pit.day.past_rounds import PastRound, past_rounds
 from croupier.pit.day.rating import Rating, first_bets
 
-HIGH_COUNT: Final = 2  # the true count from which a counter has the better of the house
+HIGH_COUNT: Final = 2  # This is the true count from which a counter has the better of the house.
 
-_FEWEST_TO_CORRELATE: Final = 30  # bets; with these, chance alone passes 0.36 one time in twenty
-_LONGEST_SHOE: Final = 250  # rounds; eight decks give one seat fewer than a hundred
+_FEWEST_TO_CORRELATE: Final = 30  # With this many bets, chance alone passes 0.36 one time in twenty.
+_LONGEST_SHOE: Final = 250  # This is in rounds. Eight decks give one seat fewer than a hundred.
 
 
 class Subject(NamedTuple):
@@ -37,7 +37,7 @@ class Subject(NamedTuple):
     table: str = ""
     stream: int = 0
     seat: int | None = None
-    shoe: int | None = None  # its first round
+    shoe: int | None = None  # A shoe is known by its first round.
     player: str | None = None
     bettor: str | None = None  # With a seat, whose bets on it.
     run: int = 0  # With a shoe, the run of the journal, since a restore numbers rounds again.
@@ -56,7 +56,7 @@ class Watched:
         follows = None
         if len(self.against_count) >= _FEWEST_TO_CORRELATE:
             counts, bets = zip(*self.against_count, strict=True)
-            with suppress(StatisticsError):  # all the same
+            with suppress(StatisticsError):  # It is raised if they are all the same.
                 follows = correlation(counts, bets)
         return self.rating.shown() | {
             "least_bet": min(self.bets, default=None),
@@ -72,7 +72,7 @@ class Watched:
 class Shoe:
     has_ended: bool
     from_ms: int
-    rounds: list[dict[str, Any]] = field(default_factory=list)  # each with its true count, and the seats' bets
+    rounds: list[dict[str, Any]] = field(default_factory=list)  # Each has its true count, and the bettors' bets.
 
 
 class _ShoeOfRound(NamedTuple):
@@ -82,7 +82,10 @@ class _ShoeOfRound(NamedTuple):
 
 
 class Study:
-    """Of the rounds that were settled in a shift or a day. Given a player, it is of that player's rounds alone."""
+    """A study of the rounds that were settled in a shift or a day.
+
+    Given a player, it is of that player's rounds alone.
+    """
 
     def __init__(self, during: Shift, player: str | None = None) -> None:
         self._during, self._player = during, player
@@ -148,7 +151,7 @@ class Study:
 
 
 def _true_counts(shoe: Sequence[PastRound]) -> Iterator[tuple[int, float]]:
-    """Before each round: the running count for each deck not yet seen. It stops where the record is not sure."""
+    """Gives the running count for each deck not yet seen, before each round. It stops where the record is not sure."""
     running = seen = 0
     for past in shoe:
         rules = past.rules

@@ -26,14 +26,14 @@ class Signed:
 
     of: Heading
     at_ms: int
-    kind: str  # the type of its event, "drop", "wrong_pay" or "jackpot"
-    amount: int | None  # as last amended
+    kind: str  # This is the type of its event, "drop", "wrong_pay" or "jackpot".
+    amount: int | None  # This is as last amended.
     by: str = ""
     dealer: str = ""
     record: int = 0
     entry: int | None = None
     slip: str | None = None
-    concerns: int | None = None  # the entry that it amends, or the count that it preceded
+    concerns: int | None = None  # This is the entry that it amends, or the count that it preceded.
     was: int | None = None
     reason: str | None = None
     round: int | None = None
@@ -41,7 +41,10 @@ class Signed:
 
 
 class Uncounted(NamedTuple):
-    """Rounds that are in no win. Those of them that ended from `from_ms` to the end of the shift are that shift's."""
+    """Rounds that are not part of any win.
+
+    Those of them that ended from `from_ms` to the end of the shift are that shift's.
+    """
 
     stream: int
     rounds: range
@@ -150,7 +153,10 @@ class TableDays:
                 self._of(home, first).notes.add("several_days")
 
     def _shift_of(self, stretch: Stretch, at_ms: int) -> Shift | None:
-        """Of something in a stretch, if it is in these days. Until a count ends the stretch, it goes by its time."""
+        """Gives the shift of something in a stretch, if it is in these days.
+
+        Until a count ends the stretch, it goes by its time.
+        """
         shift = self._homes.get(stretch)
         if shift and stretch.last is None and at_ms >= shift.to_ms:
             shift = self._calendar.shift_at(at_ms)
@@ -253,7 +259,7 @@ class TableDays:
     # Lists
 
     def signed(self) -> list[Signed]:
-        found = dict.fromkeys(self._payments)  # a count within a shift ends one stretch and begins the next
+        found = dict.fromkeys(self._payments)  # A count within a shift ends one stretch and begins the next.
         for stretch in self.wanted:
             counts = [count for count in (stretch.first, stretch.last) if count and count.entry]
             for each in (*counts, *stretch.slips, *stretch.mends):
@@ -290,7 +296,7 @@ class TableDays:
         return Heading(table.simulated, currency, decimals, self._games[stream], table.table, shift.day, shift.number)
 
     def _of(self, shift: Shift, count: TrayEntry, record: int = 0) -> Figures:
-        """In that count's game and money. `record` bears on them."""
+        """Gives the shift's figures in that count's game and currency. `record` bears on them."""
         figures = self._under(shift, count.stream, count.currency, count.decimals)
         figures.latest_record = max(figures.latest_record, record)
         return figures

@@ -15,25 +15,26 @@ from croupier.pit.day.rating import Rating
 from croupier.pit.day.restored_sittings import sittings_of
 from croupier.pit.day.rulebooks import Rulebook, rulebook
 
-_LONGEST_VISIT_MS: Final = 48 * 3_600_000  # a player who seems to have sat for longer was never unseated
+_LONGEST_VISIT_MS: Final = 48 * 3_600_000  # A player who seems to have sat for longer was never unseated.
 
 
 @dataclass(slots=True)
 class Visit:
     journal: Journal
     sitting: Sitting
-    currency: str = ""  # empty until a round is played
+    currency: str = ""  # This is empty until a round is played.
     decimals: int = 0
     game: str = ""
-    rounds: range = range(0)  # from the first that was played to the last
+    rounds: range = range(0)  # These run from the first that was played to the last.
     last_ms: int = 0
     rating: Rating = field(default_factory=Rating)
     jackpots: int = 0  # The cage paid these, so they are no part of the rating's win.
-    began_earlier: bool = False  # than the time that was asked about, so that it belongs to another shift
+    # Says that it began before the time that was asked about, and so belongs to another shift.
+    began_earlier: bool = False
 
     @property
     def minutes(self) -> int:
-        """Of a player who is still seated, up to their last round."""
+        """If the player is still seated, they run up to the last round."""
         return round(max(0, (self.sitting.to_ms or self.last_ms) - self.sitting.from_ms) / 60_000)
 
 
@@ -45,7 +46,7 @@ def visits(
     *,
     earlier: bool,
 ) -> list[Visit]:
-    """Those that began in these times, and with `earlier` those that were under way too.
+    """Gives the visits that began in these times, and with `earlier` those that were under way too.
 
     Each is whole, but one in which the table changed its currency has a part for each.
     """
@@ -118,7 +119,7 @@ def _adjust(runs: JournalRuns, among: Iterable[Visit]) -> None:
 
 
 def _by_run(among: Iterable[Visit]) -> dict[tuple[int, int], list[Visit]]:
-    """By stream and run, within which no round's number is used twice."""
+    """Groups them by stream and run, within which no round's number is used twice."""
     groups = defaultdict(list)
     for visit in among:
         if visit.rounds:

@@ -24,7 +24,7 @@ class Found(NamedTuple):
 
 
 def read(path: Path) -> Evidence:
-    """Its records, each checked against its hash."""
+    """Reads its records, and checks each against its hash."""
     carried = _bytes(path).rpartition(page.RECORDS.encode())[2].partition(b"</script>")[0]
     try:
         evidence = _EVIDENCE.validate_python(json.loads(carried))

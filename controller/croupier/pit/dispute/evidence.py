@@ -24,7 +24,7 @@ def this_release() -> str:
 
 @cache
 def known_zone(name: str) -> str:
-    if name == "localtime" or name not in available_timezones():  # the first is another zone on each machine
+    if name == "localtime" or name not in available_timezones():  # "localtime" is another zone on each machine.
         raise ValueError("it is not a time zone. Give a name such as America/Toronto")
     return name
 
@@ -70,18 +70,18 @@ class ArchiveExhibit(_Exhibit):
 
 class _Evidence(_Carried):
     format: Literal[1] = 1
-    release: str = Field(default_factory=this_release)  # which drew the page
+    release: str = Field(default_factory=this_release)  # This release drew the page.
     language: Language = "en"
     timezone: Annotated[str, AfterValidator(known_zone)] = "UTC"
     table: str
     journal: str
     round: int
     simulated: bool
-    missing: int = 0  # of the round's events, from its source
+    missing: int = 0  # Its source lacks this many of the round's events.
 
     @property
     def text(self) -> str:
-        """In ASCII, with a line for each record, and with nothing that could end the element that holds it."""
+        """The JSON is in ASCII, with a line for each record, and nothing that could end the element that holds it."""
         return json.dumps(self.model_dump(), separators=(",", ":")).replace("<", "\\u003c").replace('{"id"', '\n{"id"')
 
     @property
@@ -112,7 +112,7 @@ Evidence = FromJournal | FromArchive
 
 
 def events_in(evidence: Evidence, kind: Literal["event", "variant"] = "event") -> list[Event]:
-    """In the table's order, which need not be the one in which they reached the pit."""
+    """Gives them in the table's order, which need not be the one in which they reached the pit."""
     found = (json.loads(each.body) for each in evidence.records if each.kind == kind)
     return sorted(found, key=lambda event: event["seq"])
 

@@ -43,7 +43,10 @@ class ShownStack(NamedTuple):
 
 
 class Felt:
-    """As it was after these events. `secrets` are the journal's face-down cards, by the `seq` of their events."""
+    """The cards and stakes as they lay after these events.
+
+    `secrets` are the journal's face-down cards, by the `seq` of their events.
+    """
 
     def __init__(self, story: Story, events: Sequence[Event], secrets: Mapping[int, str]) -> None:
         self._story = story

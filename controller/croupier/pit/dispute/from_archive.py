@@ -9,7 +9,7 @@ from croupier.pit.dispute.scope import is_of_play
 
 
 def gather(db: Database, journal: lookup.Journal, number: int) -> FromArchive | None:
-    """None if the archive has no such round."""
+    """Gives None if the archive has no such round."""
     exhibits = []
     for record, previous in of_round.chained(db, journal.stream, number):
         if not record.follows(previous):

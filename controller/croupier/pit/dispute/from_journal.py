@@ -59,7 +59,7 @@ def _checked(chain: Chain, clause: str, *values: object) -> Iterator[_Found]:
 
 
 def _inputs_of_play(chain: Chain, events: Sequence[_Found]) -> list[_Found]:
-    """From the one that started the round to the one that ended it. None until then."""
+    """Gives the inputs from the one that started the round to the one that ended it. None until then."""
     start = next((each.record.id for each in events if starts_a_round(each.record)), None)
     end = next((each.record.id for each in events if each.type in ROUND_ENDS), None)
     first = chain.first("WHERE id < ? AND kind = 'input' ORDER BY id DESC", start) if start else None

@@ -9,7 +9,7 @@ from croupier.pit.archive.writer import Archive
 from croupier.pit.recording.vetting import Count, JournalId, Name
 from croupier.words import _
 
-MAX_NOTES: Final = 100  # on one round
+MAX_NOTES: Final = 100  # One round may have this many.
 
 BAD_NOTE: Final = _("A note needs the dispute, its outcome or both, each in up to 500 characters.")
 NOT_NOTED: Final = _("The archive has no such round, or it has 100 notes already. Look the round up again.")
@@ -18,7 +18,7 @@ _Text = Annotated[str, Field(max_length=500)]
 
 
 class Note(BaseModel):
-    """As the page sends it."""
+    """A note, as the page sends it."""
 
     model_config = ConfigDict(frozen=True, strict=True, str_strip_whitespace=True)
 

@@ -13,7 +13,7 @@ ALONE: Final = _(
 
 
 def claims(evidence: Evidence) -> Iterator[Words]:
-    """Of its records."""
+    """Says what the file's records prove."""
     yield from _of_the_archive(evidence) if isinstance(evidence, FromArchive) else _of_the_journal(evidence)
     yield _(
         "To compare every record with its source, and to find any that was left out, run `croupier journal verify "

@@ -18,13 +18,13 @@ _PLANNED_FOR_MS: Final = 7 * 86_400_000
 
 
 def differing(said: Mapping[str, Any], approved: Approved | None) -> list[str]:
-    """Those of the fingerprints in `said` that are not approved. A table may be unable to read its staff list."""
+    """Names the fingerprints in `said` that are not approved. A table may be unable to read its staff list."""
     found = {name: said[name] for name in FINGERPRINTS if name in said and (said[name] or name != "staff")}
     return [name for name, each in found.items() if (listed := getattr(approved, name, [])) and each not in listed]
 
 
 class Approval:
-    """Of one table."""
+    """Holds one table against the roster."""
 
     def __init__(self, archive: Archive, alarms: Alarms, rules: HouseRules) -> None:
         self._archive, self._alarms, self._rules = archive, alarms, rules
@@ -41,7 +41,7 @@ class Approval:
             self._raise(stream, event["seq"], since, said, rosters[0])
 
     def review(self, stream: Stream) -> bool:
-        """Once for each roster, when the archive has all the table's events. It finds a table that was missed.
+        """Checks the table once for each roster, when the archive has all its events. It finds a table that was missed.
 
         Says whether it looked.
         """
@@ -63,7 +63,7 @@ class Approval:
         return first_seen_ms < planned_ms and self._archive.clock_ms() < planned_ms + _PLANNED_FOR_MS
 
     def _raise(self, stream: Stream, seq: int, since: int, said: Mapping[str, Any], roster: Roster) -> None:
-        """Unless the same has had an alarm since that event."""
+        """Raises an alarm, unless the same has had an alarm since that event."""
         for what, (found, wanted) in _amiss(said, roster, stream.table).items():
             about = {"what": what, "found": found, "wanted": wanted}
             self._archive.chain.lock()
@@ -83,7 +83,7 @@ def _said_in(event: Mapping[str, Any]) -> Mapping[str, Any]:
 
 
 def _amiss(said: Mapping[str, Any], roster: Roster, table: str) -> dict[str, tuple[str, str]]:
-    """For each thing that is not approved, what was found and what is wanted."""
+    """Gives what was found and what is wanted, for each thing that is not approved."""
     if (approved := roster.approved.get(table)) is None:
         return {}
     amiss = {name: (said[name] or "", getattr(approved, name)[-1]) for name in differing(said, approved)}

@@ -24,7 +24,7 @@ class ArchiveRestores:
         self._kept_s = 0.0
 
     def check(self) -> None:
-        """Whenever the archive has been opened, and before anything is added to it."""
+        """Call it whenever the archive has been opened, and before anything is added to it."""
         self._checked = False
         self._archive.chain.lock()
         loss = self._mark.loss_in(self._archive.db) if self._mark else None
@@ -36,7 +36,7 @@ class ArchiveRestores:
                 log.error("%s", line)
 
     def keep_mark(self, now_s: float, *, at_once: bool = False) -> None:
-        """After a commit, so that the mark is never ahead of an archive that has lost nothing."""
+        """Call it after a commit, so that the mark is never ahead of an archive that has lost nothing."""
         archive, before = self._archive, self._mark if self._checked else None
         if before and (before.record == archive.head[0] or not (at_once or now_s >= self._kept_s + _EVERY_S)):
             return

@@ -27,12 +27,15 @@ _MAY_MEND: Final = ("entry_amended", "stakes_given", "tray_filled", "tray_credit
 
 
 class BookAlarms:
-    """Of one table. It is given each event once the archive has it, a restored journal's variants included."""
+    """Judges one table's books.
+
+    It is given each event once the archive has it, a restored journal's variants included.
+    """
 
     def __init__(self, archive: Archive, alarms: Alarms, alert_cash: int | None) -> None:
         """`alert_cash` is in hundredths of any currency."""
         self._archive, self._alarms, self._alert_cash = archive, alarms, alert_cash
-        self._unjudged: TrayEntry | None = None  # a count that waits for events before it
+        self._unjudged: TrayEntry | None = None  # This count waits for events that came before it.
 
     def judge(self, stream: Stream, event: Event) -> None:
         kind = event["type"]

@@ -9,10 +9,10 @@ from croupier.pit.archive.writer import Archive
 from croupier.pit.board import Tile
 from croupier.pit.recording.watch import Watch
 
-GRACE_S: Final = 5.0  # a sign-off at one table may reach the pit after the sign-on at the next
+GRACE_S: Final = 5.0  # A sign-off at one table may reach the pit after the sign-on at the next.
 _AGAIN_S: Final = 30.0
 
-_Name = tuple[str, bool]  # and whether it is at a simulated table
+_Name = tuple[str, bool]  # This is a dealer's name, and whether it is at a simulated table.
 
 
 class DealersAtTwoTables:

@@ -11,7 +11,7 @@ from croupier.pit.archive.writer import Archive
 
 log = logging.getLogger(__name__)
 
-CLOCKS_DIFFER_MS: Final = 60_000  # any more has an alarm of its own
+CLOCKS_DIFFER_MS: Final = 60_000  # Any more has an alarm of its own.
 
 _LOOK_EVERY_S: Final = 1.0
 _MOST_REMEMBERED: Final = 16
@@ -35,7 +35,10 @@ class HouseRules:
             self.latest_roster()
 
     def latest_roster(self) -> Roster | None:
-        """For what is about to raise an alarm. A deployment may have installed the file only a moment ago."""
+        """Reads the roster again if need be, before an alarm is raised.
+
+        A deployment may have installed the file only a moment ago.
+        """
         before, self._stamp = self._stamp, self._file_stamp()
         if self._file and self._stamp != before:
             try:

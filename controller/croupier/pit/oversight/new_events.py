@@ -23,7 +23,7 @@ _OF_DEALING: Final = (
 
 
 class Oversight:
-    """Of one table. It is given each event once, when the archive first keeps it."""
+    """Judges one table's events. It is given each event once, when the archive first keeps it."""
 
     def __init__(self, archive: Archive, alarms: Alarms, rules: HouseRules) -> None:
         self._archive, self._alarms, self._rules = archive, alarms, rules
@@ -31,7 +31,8 @@ class Oversight:
         self._books = BookAlarms(archive, alarms, rules.alert_cash)
         self.forgetful = ForgetfulTable(archive, self._books)
         self._known_ms = 0
-        self._last: tuple[int, str | None, int] | None = None  # a stream, a name, and a round that an alarm covers
+        # These are a stream, a name, and a round that an alarm covers.
+        self._last: tuple[int, str | None, int] | None = None
 
     def judge(self, stream: Stream, event: Mapping[str, Any]) -> None:
         least, roster = self._rules.alert_adjustment, self._rules.roster
@@ -75,7 +76,7 @@ class Oversight:
         known = [self._last[2]] if self._last and self._last[:2] == (stream.id, dealer) else []
         covered = [*known, *of_staff.alarmed_rounds(db, stream.id, code, dealer)]
         before = max((each for each in covered if each <= number), default=None)
-        after = min((each for each in covered if each > number), default=None)  # a gap is filled late
+        after = min((each for each in covered if each > number), default=None)  # A gap is filled late.
         if all(of_staff.was_relieved(db, stream.id, dealer, each, number) for each in (before, after) if each):
             self._alarms.raise_about(stream, code, event["seq"], number, dealer=dealer)
         self._last = stream.id, dealer, number

@@ -28,20 +28,20 @@ MAX_SUSPENDED: Final = 200
 BAD_SUSPENSION: Final = _("Give a name as it is on the roster, and a reason of up to 400 characters.")
 TOO_MANY_SUSPENDED: Final = _("200 people are suspended already. Reinstate those who have left the roster.")
 
-_FIRST_WAIT_S: Final = 1.0  # doubled each time that the table does not comply
+_FIRST_WAIT_S: Final = 1.0  # Doubled each time that the table does not comply.
 _LONGEST_WAIT_S: Final = 30.0
-_AT_ONCE: Final = 16  # commands to one table
+_AT_ONCE: Final = 16  # One table is sent this many commands at a time.
 
 
 def _as_on_the_roster(typed: str) -> str:
     name = unicodedata.normalize("NFC", typed).replace("’", "'").replace("\u00a0", " ")
-    if not is_name(name) or name.startswith("("):  # "(key)" stands for a table's wired keys
+    if not is_name(name) or name.startswith("("):  # "(key)" stands for a table's wired keys.
         raise ValueError("is not a name")
     return name
 
 
 class Suspension(BaseModel):
-    """As the page sends it. With `suspended` false, it is a reinstatement."""
+    """A suspension, as the page sends it. With `suspended` false, it is a reinstatement."""
 
     model_config = ConfigDict(frozen=True, strict=True, str_strip_whitespace=True)
 
@@ -61,7 +61,7 @@ class Suspension(BaseModel):
 
 @dataclass(slots=True)
 class _Sent:
-    records: list[int]  # what the table was told of
+    records: list[int]  # The table was told of these.
     comebacks: int
     wait_s: float
     at_s: float
@@ -72,14 +72,15 @@ class Suspensions:
         self._archive = archive
         self._last: dict[str, Noted] = {}
         self._suspended: set[str] = set()
-        self._at_tables: dict[str, set[str]] = {}  # those whom a table refuses on an order that was not this archive's
+        # Each table refuses these names on an order that was not this archive's.
+        self._at_tables: dict[str, set[str]] = {}
         self._sent: dict[str, _Sent] = {}
-        self._undecided: set[str] = set()  # tables that the archive must first catch up with
+        self._undecided: set[str] = set()  # The archive must first catch up with these tables.
         self._all_due = False
 
     @property
     def barred(self) -> frozenset[str]:
-        """Those who may not sign in to the pit."""
+        """The people who may not sign in to the pit."""
         return frozenset(self._suspended.union(*self._at_tables.values()))
 
     def recall(self) -> None:
@@ -122,7 +123,7 @@ class Suspensions:
         return [self._last[name] for name in sorted(self._suspended.difference(watch.suspended))] + sorted(lifted)
 
     def _lifts(self, reinstatement: Noted, watch: Watch) -> bool | None:
-        """False if the table's suspension is a later one: made at the table, or lost when the archive was restored.
+        """Gives False if the table's suspension is a later one: made at the table, or lost when the archive was restored.
 
         None until the archive has caught up with the table, and can say.
         """

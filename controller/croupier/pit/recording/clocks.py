@@ -8,7 +8,7 @@ import math
 from typing import Final, Literal, NamedTuple
 
 TOLERANCE_MS: Final = 60_000
-_DRIFT: Final = 1e-4  # a poor crystal's; it is no jump, however long it goes on
+_DRIFT: Final = 1e-4  # A poor crystal drifts by this much. It is no jump, however long it goes on.
 _ASK_EVERY_MS: Final = 20_000
 
 Fault = Literal["clock_forward", "clock_back", "clock_differs"]
@@ -21,18 +21,19 @@ class _Mark(NamedTuple):
 
 class TableClock:
     def __init__(self) -> None:
-        self._least, self._most = -math.inf, math.inf  # its lead, as far as is known since it last jumped
+        # These bound its lead over the pit, as far as is known since it last jumped.
+        self._least, self._most = -math.inf, math.inf
         self._heard = _Mark(0, 0)
         self._counted: _Mark | None = None
         self._wrong = False
-        self.worth_asking = False  # an event came late, and a fresh count would show whether the clock is to blame
+        self.worth_asking = False  # An event came late, and a fresh count would show whether the clock is to blame.
 
     def counted(self, last_seq: int, asked_ms: int) -> None:
         """Any later event was made after the pit asked."""
         self._counted, self.worth_asking = _Mark(last_seq, asked_ms), False
 
     def heard(self, seq: int, time_ms: int, before_ms: int | None, pit_ms: int) -> Fault | None:
-        """For an event that is new to the pit. `before_ms` is the time of the one before it, if that is held."""
+        """Takes an event that is new to the pit. `before_ms` is the time of the one before it, if that is held."""
         stepped_back = before_ms is not None and time_ms < before_ms - TOLERANCE_MS
         if seq < self._heard.seq:
             return "clock_back" if stepped_back else None

@@ -9,16 +9,18 @@ from typing import Final
 
 from pydantic_core import to_json
 
-LASTS_S: Final = 20.0  # after the last sign; bridges that throw each other off take turns every five seconds or less
+# A clash lasts this long after its last sign. Bridges that throw each other off take turns within five seconds.
+LASTS_S: Final = 20.0
 _TELL_EVERY_S: Final = 1.0
-_STEPS_BACK: Final = 3  # that show a clash, where one alone may be a stale state or a restored journal
+_STEPS_BACK: Final = 3  # This many show a clash. One alone may be a stale state or a restored journal.
 
 
 class DuplicateId:
     def __init__(self) -> None:
         self._journal, self._seq, self._stops = "", 0, 0
         self._stops_at_last_word = 0
-        self._left: deque[tuple[str, float, int]] = deque(maxlen=8)  # journals, when last heard, and the stops by then
+        # Each is a journal, when it was last heard, and the number of stops by then.
+        self._left: deque[tuple[str, float, int]] = deque(maxlen=8)
         self._steps_back_s: deque[float] = deque(maxlen=_STEPS_BACK)
         self._pair = ("", "")
         self._clash_until_s = self._unsure_until_s = self._told_s = -LASTS_S
@@ -30,7 +32,7 @@ class DuplicateId:
     def spoke(self, journal: str, now_s: float, seq: int | None = None) -> bool:
         """A table gave its journal, in a reply or with its `seq` in a state. Says whether that shows a clash."""
         before, clash = self._journal, False
-        stepped_back = seq is not None and seq < self._seq  # a copied disk has the same journal
+        stepped_back = seq is not None and seq < self._seq  # A copied disk has the same journal.
         if before != journal:
             returns = [stops for left, at_s, stops in self._left if left == journal and now_s < at_s + LASTS_S]
             clash, stepped_back, self._seq = self._stops in returns, bool(returns), 0

@@ -30,14 +30,14 @@ class FloorDuties:
         board.roster = rules.roster
 
     def open(self, now_s: float) -> None:
-        """Whenever the archive has been opened, and before anything else is added to it."""
+        """Call it whenever the archive has been opened, and before anything else is added to it."""
         self._noted_roster = None
         self._restores.check()
         self._archive.commit()
         self.tend(now_s)
 
     def tend(self, now_s: float, *, entered: bool = False) -> None:
-        """Between two transactions. `entered` says that the last one had something from the page."""
+        """Call it between two transactions. `entered` says that the last one had something from the page."""
         archive, roster = self._archive, self._rules.roster
         if roster is not self._noted_roster:
             self._rules.note_roster(archive)

@@ -17,16 +17,16 @@ from croupier.pit.recording.clocks import TableClock
 from croupier.pit.recording.tally import Tally
 from croupier.pit.recording.vetting import MAX_BYTES, ResentPage, UnreadableError, Vetted, vet_event
 
-GRACE_S: Final = 0.5  # for an event that is only late, as between the nodes of a cluster
-PATIENCE_S: Final = 2.0  # doubled each time that there is no answer
+GRACE_S: Final = 0.5  # The pit waits this long for an event that is only late, as between the nodes of a cluster.
+PATIENCE_S: Final = 2.0  # This is doubled each time that there is no answer.
 LONGEST_WAIT_S: Final = 30.0
-QUIET_S: Final = 20.0  # after which a table is asked whether it is still there
+QUIET_S: Final = 20.0  # After this much silence, a table is asked whether it is still there.
 AUDIT_S: Final = 600.0
 MAX_TRIES: Final = 4
 MAX_JOURNALS: Final = 1000
 
 _PAGE: Final = 200
-_SCAN: Final = 5000  # held events that are looked through at a time
+_SCAN: Final = 5000  # This many held events are looked through at a time.
 
 
 @dataclass(slots=True)
@@ -34,7 +34,7 @@ class Ask:
     id: str
     journal: str
     from_seq: int
-    held_seq: int  # the table had published this before it was asked, so its answer cannot honestly end earlier
+    held_seq: int  # The table had published this before it was asked, so its answer cannot honestly end earlier.
     claimed_seq: int
     made_ms: int
     sent_s: float = 0.0
@@ -62,16 +62,16 @@ class Follower:
         self.stream = stream
         self.ask: Ask | None = None
         self._claimed_seq = self._state_seq = self._timed_up_to = stream.last_seq if stream else 0
-        self._next = 1  # all before it is held, or has been put off
-        self._scanned = False  # whether `_next` has ever been found to be missing
+        self._next = 1  # Every `seq` before this one is held, or has been put off.
+        self._scanned = False  # Says whether `_next` has ever been found to be missing.
         self._put_off: int | None = None
         self._gap_since_s: float | None = None
         self._head_due, self._spot_check_due = True, False
-        self._reread_seq: int | None = None  # after a forgery, the whole journal is read again
+        self._reread_seq: int | None = None  # After a forgery, the whole journal is read again.
         self._reread_begun = False
         self._tries, self._not_before_s = 0, 0.0
         self._clock, self._oversight = TableClock(), Oversight(self._archive, self.alarms, self._rules)
-        self._last_timed = (0, 0)  # a `seq` and its time
+        self._last_timed = (0, 0)  # These are a `seq` and its time.
 
     @property
     def behind(self) -> int:
@@ -160,13 +160,13 @@ class Follower:
         return self.ask
 
     def answered(self, page: ResentPage | None, now_s: float) -> None:
-        """None is an answer that could not be read."""
+        """A `page` of None is an answer that could not be read."""
         ask, stream = self.ask, self.stream
         if ask is None or (page and page.id != ask.id):
             return
         self.ask = None
         if page and page.journal not in (None, ask.journal):
-            self._not_before_s = now_s + PATIENCE_S  # holds only if the journal cannot be taken up
+            self._not_before_s = now_s + PATIENCE_S  # This wait holds only if the journal cannot be taken up.
             self.keeps(str(page.journal))
         elif page and page.ok and page.last_seq is not None and stream:
             self._read(stream, ask, page, page.last_seq, now_s)
@@ -190,7 +190,7 @@ class Follower:
             return self._next
         if self._reread_seq:
             return self._reread_seq
-        if self._spot_check_due:  # an edit that leaves the hashes alone does not show in the last head
+        if self._spot_check_due:  # An edit that leaves the hashes alone does not show in the last head.
             self._spot_check_due = False
             return 1 + _PAGE * secrets.randbelow(max(0, self._next - 2) // _PAGE + 1)
         return self._claimed_seq + 1 if now_s >= self.heard_s + QUIET_S or self._clock.worth_asking else None
@@ -269,11 +269,11 @@ class Follower:
             before_ms = epoch_ms(before["time"])
         self._last_timed, self._timed_up_to = (seq, time_ms), max(seq, self._timed_up_to)
         fault = self._clock.heard(seq, time_ms, before_ms, self._archive.clock_ms())
-        if fault and not self._archive.is_simulated(stream):  # a demo plays in the past
+        if fault and not self._archive.is_simulated(stream):  # A demo plays in the past.
             self.alarms.raise_once(stream, fault, seq)
 
     def _read_all_again(self) -> None:
-        """So that the archive holds both versions of every event that was changed."""
+        """Fetches the whole journal again, so that the archive holds both versions of every event that was changed."""
         if not self._reread_begun:
             self._reread_begun, self._reread_seq = True, 1
 

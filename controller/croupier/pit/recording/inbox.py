@@ -13,13 +13,13 @@ from croupier.pit.recording.vetting import MAX_BYTES, Why
 
 MAX_TABLES: Final = 5000
 MAX_QUEUED: Final = 500
-MAX_TABLE_BYTES: Final = 1024 * 1024  # beside which there is room for one reply of any legal size
+MAX_TABLE_BYTES: Final = 1024 * 1024  # Beside this, there is room for one reply of any legal size.
 MAX_FLOOR_BYTES: Final = 64 * 1024 * 1024
 
 _TURN_BYTES: Final = 16 * 1024
 _BATCH_BYTES: Final = 256 * 1024
-_GLANCE: Final = 8  # a state is only glanced at, so its bytes count for less, and a commit is shared by more events
-_BATCH_TABLES: Final = 256  # each takes one of a database server's locks
+_GLANCE: Final = 8  # A state is only glanced at, so its bytes count for less. A commit is then shared by more events.
+_BATCH_TABLES: Final = 256  # Each table takes one of a database server's locks.
 
 
 class Message(NamedTuple):
@@ -40,14 +40,14 @@ class Post:
 
 class Inbox:
     def __init__(self) -> None:
-        self._posts: dict[str, Post] = {}  # in the order in which they will be served
+        self._posts: dict[str, Post] = {}  # They are in the order in which they will be served.
         self._changed = threading.Condition()
         self._woken = False
         self.size = 0
-        self.backlogged = False  # the last batch could not take all that there was
+        self.backlogged = False  # Says that the last batch could not take all that there was.
 
     def put(self, table: str, message: Message) -> bool:
-        """False if there is no room for one more table."""
+        """Gives False if there is no room for one more table."""
         with self._changed:
             if (post := self._posts.get(table)) is None:
                 if len(self._posts) >= MAX_TABLES:

@@ -10,7 +10,7 @@ LATE_S: Final = 5.0
 class Onlooker(Follower):
     _journal: str | None = None
     _reached = _behind = 0
-    _awaited = (0, 0.0)  # a `seq` that the table had reached, and by when
+    _awaited = (0, 0.0)  # These are a `seq` that the table had reached, and by when.
 
     @property
     def behind(self) -> int:

@@ -29,13 +29,16 @@ from croupier.pit.recording.watch import Watch
 
 log = logging.getLogger(__name__)
 
-MAX_ASKING: Final = 8  # tables at once, so that a floor catching up does not bury the live events
+# Only this many tables are asked at once, so that a floor catching up does not bury the live events.
+MAX_ASKING: Final = 8
 
 _OWN_ALARMS: Final = EVERY_ALARM.removesuffix("+")
 _SWEEP_S: Final = 0.1
-_SWEPT_A_SECOND: Final = 2000  # tables looked at for a wait that has run out; one that speaks is looked at anyway
-_TURN_S: Final = 0.5  # after which a table that has not answered gives up its place
-_ASKING_S: Final = 0.1  # of a step, so that looking through a large archive for gaps keeps no alarm waiting
+# This many tables are looked at for a wait that has run out. One that speaks is looked at anyway.
+_SWEPT_A_SECOND: Final = 2000
+_TURN_S: Final = 0.5  # After this long, a table that has not answered gives up its place.
+# A step asks for no longer, so that looking through a large archive for gaps keeps no alarm waiting.
+_ASKING_S: Final = 0.1
 _RECALLED_AT_ONCE: Final = 50
 _HEAD_LOGGED_S: Final = 3600.0
 
@@ -77,17 +80,17 @@ class Recorder:
             archive, self.board, self._rules, self._announcer, mark_file, certificate_ends_ms
         )
         self.watches: dict[str, Watch] = {}
-        self.strays = 0  # messages from no table that can be followed
+        self.strays = 0  # This counts messages from no table that can be followed.
         self.stepped_s = self._head_logged_s = clock_s()
         self._actions: queue.Queue[_Action] = queue.Queue(64)
         self._sender: Sender | None = None
         self._last_sender: Sender | None = None
-        self._logged: set[bool] = set()  # an outage is logged once, and again if the account is then refused
+        self._logged: set[bool] = set()  # An outage is logged once, and again if the account is then refused.
         self._swept_s = -_SWEEP_S
         self._asking: dict[str, float] = {}
-        self._wanting: dict[str, None] = {}  # tables waiting for their turn to be asked, in order
+        self._wanting: dict[str, None] = {}  # These tables are waiting for their turn to be asked, in order.
         self._changed: set[str] = set()
-        self._to_recall: dict[str, None] = {}  # tables that have not been looked up since the archive was opened
+        self._to_recall: dict[str, None] = {}  # These tables have not been looked up since the archive was opened.
         self._outage = ArchiveOutage(archive, archive.fault, clock_s()) if archive.fault else None
         with self._while_available(clock_s()):
             self._take_up_archive(clock_s())
@@ -138,7 +141,7 @@ class Recorder:
         return done
 
     def acknowledge(self, table: str | None, alarm: int, by: str, reason: str) -> Future[bool]:
-        """False if no such alarm is open."""
+        """Its answer is False if no such alarm is open."""
         if table is None:
             return self.perform(None, lambda _: self._floor_duties.alarms.acknowledge(alarm, by, reason))
         return self.perform(
@@ -240,7 +243,7 @@ class Recorder:
         return [action for action in taken if action.done.set_running_or_notify_cancel()]
 
     def _act(self, action: _Action) -> bool:
-        self.archive.chain.lock()  # so that what it reads still holds when it writes
+        self.archive.chain.lock()  # What it reads must still hold when it writes.
         if action.table:
             self._changed.add(action.table)
         return action.act(self.archive)

@@ -18,7 +18,7 @@ MAX_PAGE: Final = 1000
 Why = Literal["malformed", "oversized", "newer_version", "wrong_table", "overflow"]
 
 _MODELS: Final[dict[str, type[Payload]]] = {model.model_fields["type"].default: model for model in get_args(Event)}
-_MAX_LINES: Final = 1000  # with each amount under 2**53, their sum fits SQLite's integers
+_MAX_LINES: Final = 1000  # With each amount under 2**53, their sum fits SQLite's integers.
 _CURRENCY: Final = re.compile("[A-Z]{3}")
 
 Count = Annotated[int, Field(ge=0, lt=2**53)]
@@ -33,7 +33,10 @@ class UnreadableError(Exception):
 
 
 class _Read(BaseModel):
-    """Only what the pit relies on. Codes and phases are plain text, since a newer table may have more."""
+    """These models have only what the pit relies on.
+
+    Codes and phases are plain text, since a newer table may have more.
+    """
 
     model_config = ConfigDict(frozen=True, strict=True, extra="ignore")
 
@@ -66,7 +69,7 @@ class _Status(_Read):
 
 class Vetted(NamedTuple):
     event: dict[str, Any]
-    body: str  # on one line, in the form in which a table writes it
+    body: str  # It is on one line, in the form in which a table writes it.
     at_ms: int
 
 
@@ -74,7 +77,7 @@ M = TypeVar("M", bound=BaseModel)
 
 
 def read_status(payload: bytes) -> bool | None:
-    """None if the retained status has been cleared."""
+    """Gives None if the retained status has been cleared."""
     return _validated(_Status, payload).online if payload else None
 
 

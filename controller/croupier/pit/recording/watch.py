@@ -34,8 +34,8 @@ class Watch:
         self.duplicate_id = DuplicateId()
         self.state: bytes | None = None
         self.retired = False
-        self.doubted = False  # its tile says so, and must be drawn again when time ends that
-        self.comebacks = 0  # how often it or its bridge has said that it is there
+        self.doubted = False  # Its tile says that it is in doubt, and must be drawn again when time ends that.
+        self.comebacks = 0  # This counts how often it or its bridge has said that it is there.
         self._glance: Glance | None = None
         self._status: tuple[bool, int] | None = None
         self._status_heard = self.status_unnoted = False
@@ -96,7 +96,7 @@ class Watch:
             except UnreadableError as error:
                 self.tally.skip(error.why)
             except UnavailableError:
-                continue  # the tile has what it needs, and the archive will ask for the rest
+                continue  # The tile has what it needs, and the archive will ask for the rest.
 
     def tile(self, now_s: float) -> Tile:
         glance, follower = self._glance, self.follower

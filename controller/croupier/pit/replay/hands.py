@@ -10,7 +10,7 @@ Layout = Mapping[str, list[list[int]]]
 
 
 def layout_of(placed: Iterable[Fields]) -> Layout:
-    """For a round that has not ended, or was stored without its layout: each card where it was last said to lie."""
+    """Puts each card where it was last said to lie, for a round that has not ended or has no stored layout."""
     owners: defaultdict[str, defaultdict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
     for card in sorted(placed, key=lambda card: card["n"]):
         if card["to"] not in ("aside", "burn"):

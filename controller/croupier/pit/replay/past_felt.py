@@ -13,7 +13,7 @@ from croupier.messages.story import spec_of
 from croupier.pit.replay.hands import Fields, Layout, layout_of
 
 _APART: Final = ("aside", "burn")
-_MOST: Final = 500  # of cards, stakes or lines; a real round has far fewer
+_MOST: Final = 500  # This bounds the cards, the stakes and the lines. A real round has far fewer.
 
 
 def layouts(events: Iterable[Fields], game: str) -> Iterator[dict[str, Any] | None]:
@@ -21,7 +21,7 @@ def layouts(events: Iterable[Fields], game: str) -> Iterator[dict[str, Any] | No
     felt, before = PastFelt(game), None
     for event in events:
         now = before
-        with suppress(LookupError, TypeError, AttributeError):  # an archive may hold another release's events
+        with suppress(LookupError, TypeError, AttributeError):  # An archive may hold another release's events.
             felt.take(event)
             now = felt.layout()
         yield None if now == before else now
@@ -35,7 +35,7 @@ def _place_of(stake: Fields) -> tuple[int, str, int]:
 class PastFelt:
     def __init__(self, game: str) -> None:
         self._game, self._spec = GAMES.get(game), spec_of(game)
-        self._cards: dict[int, dict[str, Any]] = {}  # by `n`
+        self._cards: dict[int, dict[str, Any]] = {}  # Each card is under its `n`.
         self._published: Layout | None = None  # The layout of the round's end, until a revision changes a card.
         self._given_up: set[tuple[int, str]] = set()
         self._stakes: dict[tuple[int, str, int], dict[str, Any]] = {}  # These are by seat, bet and hand.
@@ -43,7 +43,7 @@ class PastFelt:
         self._lines: dict[str, Fields] = {}
         self._as_settled: tuple[Any, ...] = ()
         self._last_type, self._corrected = "", False
-        self._unsure = False  # a table does not say where its cards lie while its round does not fit
+        self._unsure = False  # A table does not say where its cards lie while its round does not fit.
 
     def take(self, e: Fields) -> None:
         match e["type"]:
@@ -80,7 +80,7 @@ class PastFelt:
                     self._stake({"seat": seat, "spot": "double", "amount": None, "by": None})
             case "alarm_raised" | "alarm_cleared" if e["code"] == "round_inconsistent":
                 self._unsure = e["type"] == "alarm_raised"
-                if self._as_settled and self._last_type == "ruling_made":  # a revision is given up
+                if self._as_settled and self._last_type == "ruling_made":  # A revision is given up.
                     self._cards, self._published, self._stakes = deepcopy(self._as_settled)
             case "stack_read":
                 self._reading(e)["amount"] = e["amount"]
@@ -90,7 +90,7 @@ class PastFelt:
             self._last_type = e["type"]
 
     def layout(self) -> dict[str, Any]:
-        """As felt.js draws it."""
+        """Gives it as the page draws it."""
         shared: dict[str, list[Fields]] = {}
         hands: defaultdict[tuple[int, int], dict[str, list[Fields]]] = defaultdict(
             lambda: {"cards": [], "stakes": [], "payouts": [], "readings": []}
@@ -168,5 +168,5 @@ class PastFelt:
             return
         elif change == "strike":
             self._cards.pop(n, None)
-        elif change == "replace" and n in self._cards:  # an unread card has had no event
+        elif change == "replace" and n in self._cards:  # An unread card has had no event.
             self._cards[n]["card"] = e["card"]

@@ -13,7 +13,7 @@ from croupier.words import Words
 
 
 def text_of(db: Database, past: PastAlarm) -> Words | None:
-    """None if the record says no more than its code, or is of a kind that this release does not know."""
+    """Gives None if the record says no more than its code, or is of a kind that this release does not know."""
     with suppress(LookupError):
         if past.stream is None:
             return floor_alarms.words_of(FloorAlarm(past.record, past.code, past.at_ms, past.about, None))

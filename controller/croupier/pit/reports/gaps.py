@@ -13,7 +13,7 @@ _LOSSES: Final = ("events_missing", "rolled_back", "journal_changed", "two_table
 class Gap(NamedTuple):
     table: str
     why: Literal["offline", "silent", "behind", "doubtful", "restored"]
-    since_ms: int | None = None  # None if any time may be touched
+    since_ms: int | None = None  # This is None if any time may be touched.
 
 
 def gaps_on(board: Board) -> list[Gap]:
@@ -24,7 +24,7 @@ def gaps_on(board: Board) -> list[Gap]:
 
 
 def gaps_last_known(db: Database) -> list[Gap]:
-    """For a reader that has only the archive."""
+    """Finds them for a reader that has only the archive."""
     found = {table: Gap(table, "offline", since_ms) for table, since_ms in trays.offline_tables(db)}
     found |= {table: Gap(table, "doubtful") for table, code in trays.open_alarms(db) if code in _LOSSES}
     unanswered = [each for each in administration.floor_alarms(db) if each.answer is None]

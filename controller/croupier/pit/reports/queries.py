@@ -20,9 +20,9 @@ from croupier.pit.reports.sheets import Sheet
 from croupier.words import Language, Words, _, joined
 
 MAX_HOURS: Final = 366 * 24
-MAX_SHEET_ROWS: Final = 1_000_000  # as many as a spreadsheet opens
+MAX_SHEET_ROWS: Final = 1_000_000  # A spreadsheet opens no more.
 MAX_ALARMS_SHOWN: Final = 500
-_IN_TRANSIT_MS: Final = 5000  # an event that takes no longer to reach the archive is not late
+_IN_TRANSIT_MS: Final = 5000  # An event that takes no longer to reach the archive is not late.
 
 Query = Mapping[str, str]
 Gaps = Sequence[Gap]
@@ -40,7 +40,10 @@ def tables(db: Database, _query: Query, _gaps: Gaps = ()) -> dict[str, Any]:
 
 
 def rounds(db: Database, query: Query, gaps: Gaps = ()) -> dict[str, Any]:
-    """Those around a time or a round's number. `found` is the place in the list of the one that was in play."""
+    """Lists the rounds around a time or a round's number.
+
+    `found` is the place in the list of the one that was in play.
+    """
     journals = {each.stream: each for each in _journals(db, query)}
     among, numbered = list(journals.values()), None
     if "round" in query:
@@ -162,7 +165,7 @@ def _journals(db: Database, query: Query) -> list[lookup.Journal]:
 
 
 def period_of(db: Database, query: Query) -> Period:
-    """With the `record` and `as_of` of an earlier answer, it is the period as the archive stood then."""
+    """Reads the period from a query. With an earlier answer's `record` and `as_of`, it is as the archive stood then."""
     from_ms, to_ms = _number(query, "from"), _number(query, "to")
     if not 0 < to_ms - from_ms <= MAX_HOURS * HOUR_MS:
         raise QueryError(_("A period ends after it starts, and lasts a year at most. Change its dates."))

@@ -71,7 +71,7 @@ class Actions:
         return await visit.person.send(table, {"journal": tile.journal} | command)
 
     async def _acknowledge(self, visit: SignIn, table: str | None, alarm: int, reason: str) -> Answer:
-        """For the pit's own alarms. One with no table is about the whole floor."""
+        """Answers one of the pit's own alarms. One with no table is about the whole floor."""
         _require(visit, "acknowledge", table)
         if not 0 < len(reason) <= 500:
             return refusal("bad_request", _NO_REASON)

@@ -23,15 +23,15 @@ _NO_ROSTER: Final = _(
 @dataclass(frozen=True, slots=True)
 class Rights:
     role: str
-    denied: dict[Action, Words]  # with the reason to give
-    tables: list[str] | None = None  # None is all
+    denied: dict[Action, Words]  # Each has the reason to give.
+    tables: list[str] | None = None  # None means every table.
 
     @property
     def read_only(self) -> bool:
         return self.denied.keys() == _ACTIONS
 
     def why_not(self, action: Action, table: str | None = None) -> Words | None:
-        """None if they may. Give no table for an action that concerns the whole floor."""
+        """Gives None if they may. Give no table for an action that concerns the whole floor."""
         theirs = table is None or self.tables is None or table in self.tables
         return self.denied.get(action) or (None if theirs else NOT_THEIR_TABLE)
 
@@ -43,7 +43,7 @@ WITH_NO_ROSTER: Final = Rights("supervisor", dict.fromkeys(_ACTIONS - {"command"
 
 
 def rights_of(name: str, roster: Roster) -> Rights | None:
-    """None for someone who may not sign in."""
+    """Gives None for someone who may not sign in."""
     member = roster.people.get(name)
     if member is None or member.role not in ("supervisor", "accountant", "observer"):
         return None

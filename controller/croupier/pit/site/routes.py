@@ -47,7 +47,7 @@ class _Shown:
 
     visit: SignIn
     version: int = 0
-    about: dict[str, Any] | None = None  # the floor as a whole
+    about: dict[str, Any] | None = None  # This is what it was last told of the floor as a whole.
     table: str | None = None
     state: bytes | None = b""
 
@@ -120,7 +120,7 @@ class Site:
 
     async def _sign_out(self, request: web.Request) -> web.Response:
         await self._sign_ins.sign_out(self._visit(request))
-        self._demo = False  # or its page would sign itself in again
+        self._demo = False  # Otherwise its page would sign itself in again.
         return _json({"ok": True})
 
     async def _data(self, request: web.Request) -> web.Response:

@@ -19,7 +19,7 @@ from croupier.words import _
 MAX_SESSIONS: Final = 64
 MAX_PER_NAME: Final = 8
 LONGEST_S: Final = 12 * 3600
-ABANDONED_S: Final = 10 * 60  # with no page open
+ABANDONED_S: Final = 10 * 60  # A sign-in lasts this long with no page open.
 
 # A floor's broker has no accounts for dealers, so it refuses a dealer's right password like any wrong one.
 _NOT_KNOWN: Final = _(
@@ -33,7 +33,7 @@ _SUSPENDED: Final = _("This account is suspended. See a supervisor.")
 class SignIn:
     person: Person
     rights: Rights
-    roster: Roster | None  # from which the rights were taken
+    roster: Roster | None  # The rights were taken from this one.
     began_s: float
     seen_s: float
     token: str = field(default_factory=lambda: secrets.token_urlsafe(32))

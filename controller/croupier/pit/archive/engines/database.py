@@ -36,17 +36,17 @@ class RefusedError(UnavailableError):
 
 
 class Database(ABC):
-    """For projections and look-ups. Whatever fails raises a JournalError."""
+    """What projections and look-ups need of an engine. Whatever fails raises a JournalError."""
 
-    name: str  # for messages
-    remedy: ClassVar[str]  # for damage
+    name: str  # Messages call it this.
+    remedy: ClassVar[str]  # This is what to do if it is damaged.
 
     @abstractmethod
     def rows(self, query: str, values: Values = ()) -> list[Row]: ...
 
     @abstractmethod
     def scan(self, query: str, values: Values = ()) -> Iterator[Row]:
-        """For more rows than memory should hold."""
+        """Gives the rows a few at a time, for a query with more than memory should hold."""
 
     @abstractmethod
     def write(self, statement: str, values: Values = ()) -> None:
@@ -60,7 +60,7 @@ class Database(ABC):
         return next(iter(self.rows(query, values)), None)
 
     def value(self, query: str, values: Values = ()) -> Any:
-        """None also if there is no row."""
+        """Gives the first column of the first row, or None if there is no row."""
         row = self.row(query, values)
         return row[0] if row else None
 
@@ -69,11 +69,11 @@ class Database(ABC):
 
 
 class Engine(Database):
-    """For the chain and its audit, which need more."""
+    """What the chain and its audit need besides."""
 
     @abstractmethod
     def stored_format(self) -> int | None:
-        """None if there is nothing in it yet. Refuses what is not an archive."""
+        """Gives None if there is nothing in it yet. Refuses what is not an archive."""
 
     @abstractmethod
     def found(self, format_: int) -> None:
@@ -84,7 +84,7 @@ class Engine(Database):
 
     @abstractmethod
     def drop_views(self) -> None:
-        """For an earlier release to make its own, which it cannot do over views that have more columns."""
+        """Makes way for an earlier release's views, which cannot replace ones that have more columns."""
 
     @abstractmethod
     def drop(self, table: str) -> None:
@@ -96,7 +96,7 @@ class Engine(Database):
 
     @abstractmethod
     def add_views(self) -> None:
-        """For outside tools, once every projection is there."""
+        """Makes the views for outside tools, once every projection is there."""
 
     @abstractmethod
     def has_table(self, name: str) -> bool: ...
@@ -117,7 +117,7 @@ class Engine(Database):
 
     @abstractmethod
     def check_structure(self) -> None:
-        """Whatever the engine can check below the rows."""
+        """Checks whatever the engine can check below the rows."""
 
 
 def total(amounts: str) -> str:

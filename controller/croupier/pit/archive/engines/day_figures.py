@@ -24,9 +24,10 @@ SCHEMA: Final = (
     )""",
     f"""ALTER TABLE day_figures ADD COLUMN IF NOT EXISTS corrected_ms INTEGER,
         {", ".join(f"ADD COLUMN IF NOT EXISTS {name} TOTAL" for name in (*LATER_AMOUNTS, *LAST_AMOUNTS))}""",
-    "ALTER TABLE day_figures DROP CONSTRAINT IF EXISTS day_figures_pkey",  # a closed day may have two rows for a stream
+    # A closed day may have two rows for a stream.
+    "ALTER TABLE day_figures DROP CONSTRAINT IF EXISTS day_figures_pkey",
     "CREATE INDEX IF NOT EXISTS day_figures_by_day ON day_figures (day)",
-    "DELETE FROM day_figures_made",  # so that every day is worked out again
+    "DELETE FROM day_figures_made",  # Every day is then worked out again.
 )
 
 _QUARTER_MS: Final = 900_000
@@ -34,7 +35,7 @@ _QUARTER_MS: Final = 900_000
 
 class Made(NamedTuple):
     calendar: str
-    record: int  # the last that the figures take in
+    record: int  # This is the last that the figures take in.
     as_of_ms: int
 
 
@@ -48,7 +49,7 @@ def take_turn(db: Engine, calendar: str) -> Made:
 
 
 def times_played(db: Database, after_record: int) -> list[int]:
-    """To the quarter of an hour."""
+    """Gives when the later records' play took place, to the quarter of an hour."""
     query = " UNION ".join(
         f"SELECT at_ms / {_QUARTER_MS} FROM {projection} WHERE record > :after"
         for projection in ("entries", "tray_entries", "buy_ins")

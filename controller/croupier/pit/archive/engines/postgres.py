@@ -28,10 +28,10 @@ from croupier.pit.archive.engines.hang_up import HangUp
 from croupier.pit.archive.engines.views import VIEWS
 from croupier.pit.archive.records import COLUMNS
 
-PATIENCE_S: Final = 10.0  # of a pit, for any one answer
-TURN_MS: Final = 5000  # that a pit waits for another, after which it connects again and puts that one out
+PATIENCE_S: Final = 10.0  # A pit waits this long for any one answer.
+TURN_MS: Final = 5000  # A pit waits this long for another. It then connects again, and ends that one's connection.
 
-_AT_ONCE: Final = 2000  # rows of a scan, and statements that wait
+_AT_ONCE: Final = 2000  # A scan fetches this many rows at a time, and this many statements may wait.
 _CHAIN_LOCK: Final = int.from_bytes(b"CRAR")
 _TABLE_LOCKS: Final = _CHAIN_LOCK << 32
 
@@ -130,7 +130,7 @@ class Postgres(Engine):
         self._connection.close()
 
     def script(self, statements: str) -> None:
-        """In PostgreSQL's own words."""
+        """Runs statements that are already in PostgreSQL's dialect."""
         with self._talking():
             self._send()
             self._cursor.execute(statements, prepare=False)
@@ -302,7 +302,10 @@ def reading(server: Server) -> Iterator[Postgres]:
 
 
 def _connect(server: Server, *, writes: bool) -> psycopg.Connection[Row]:
-    """Of several hosts it takes the primary. Only a reader may use a standby, and only one that is named alone."""
+    """Connects to the primary, if the URL has several hosts.
+
+    Only a reader may use a standby, and only one that is named alone.
+    """
     try:
         options: dict[str, Any] = _DEFAULTS | {"target_session_attrs": "read-write"}
         options |= conninfo_to_dict(server.url) | {"client_encoding": "UTF8"}
@@ -343,7 +346,7 @@ def _bound(query: str, values: Values) -> tuple[str, list[object]]:
 
 @lru_cache(1024)
 def _in_own_words(query: str) -> tuple[str, list[str]]:
-    """With the names of its values, in the order of their numbers."""
+    """Translates a query, and gives the names of its values in the order of their numbers."""
     names: list[str] = []
 
     def translate(word: re.Match[str]) -> str:

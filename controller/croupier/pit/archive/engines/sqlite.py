@@ -105,7 +105,7 @@ class Sqlite(Engine):
 
     @contextmanager
     def copied(self) -> Iterator["Sqlite"]:
-        """To a temporary file, which can be written."""
+        """Copies it to a temporary file, which can be written."""
         with closing(sqlite3.connect("", isolation_level=None)) as connection:
             copy = Sqlite(connection, f"A temporary copy of {self.name}")
             try:
@@ -115,7 +115,7 @@ class Sqlite(Engine):
             yield copy
 
     def _explain(self, error: sqlite3.Error) -> NoReturn:
-        """As for a journal, but for the two failures whose remedy is the pit's and not a table's."""
+        """Raises the error as a journal would, except where the pit's remedy differs from a table's."""
         name = getattr(error, "sqlite_errorname", "")
         if name.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
             raise JournalError(
@@ -138,10 +138,10 @@ class HeldSqlite(Sqlite):
 def writing(path: Path, *, durable: bool) -> Iterator[HeldSqlite]:
     with explained(path), sole_writer(path, _IN_USE) as file:
         db = HeldSqlite(file)
-        db.stored_format()  # a file that is no archive is left as it was
+        db.stored_format()  # This refuses a file that is no archive, before anything changes it.
         file.prepare(durable=durable)
-        db.write("PRAGMA cache_size = -8192")  # KiB: the last page of each table's part of each index
-        db.write("PRAGMA journal_size_limit = 67108864")  # the log shrinks again after a long export
+        db.write("PRAGMA cache_size = -8192")  # These KiB hold the last page of each table's part of each index.
+        db.write("PRAGMA journal_size_limit = 67108864")  # The log shrinks again after a long export.
         yield db
 
 

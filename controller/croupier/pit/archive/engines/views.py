@@ -19,7 +19,7 @@ def _hold(prefix: str) -> str:
 
 
 def _to_date(of: str) -> str:
-    """For each day, its own figures and those of its month and its year up to it."""
+    """Makes a view that gives, for each day, its own figures and those of its month and its year up to it."""
     corrections = (name for name in LATER_AMOUNTS if name.startswith("corrected_"))
     summed, spans = ("drop", "uncounted_drop", "win", "unexplained", "while_closed", *corrections), ("month", "year")
     book = f"{of}, simulated, currency"

@@ -62,5 +62,5 @@ class Takers:
 
 
 def progress(db: Engine) -> dict[str, int]:
-    """The last record entered in each of the later projections that the archive has."""
+    """Gives the last record entered in each of the later projections that the archive has."""
     return dict(db.rows("SELECT name, record FROM ledgers")) if db.has_table("ledgers") else {}

@@ -32,10 +32,10 @@ def schema_of(table: str) -> tuple[str, str]:
 
 class ReportedEvent(NamedTuple):
     at_ms: int
-    dealer: str  # empty while nobody was signed on
+    dealer: str  # This is empty while nobody was signed on.
     kind: Literal["settled", "adjusted", "incident", "payment"]
     what: str
-    amount: int | None = None  # the house's, in minor units
+    amount: int | None = None  # This is the house's, in minor units.
     currency: str | None = None
     decimals: int | None = None
     stakes: int | None = None

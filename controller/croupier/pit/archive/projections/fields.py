@@ -8,7 +8,7 @@ from croupier.pit.archive.projections.projection import Body
 
 Whole = Annotated[int, Field(gt=-(2**53), lt=2**53)]
 Text = Annotated[str, Field(max_length=500)]
-Reference = Annotated[str, Field(max_length=64)]  # short enough for any index
+Reference = Annotated[str, Field(max_length=64)]  # This is short enough for any index.
 Decimals = Annotated[int, Field(ge=0, le=8)]
 
 
@@ -20,7 +20,7 @@ F = TypeVar("F", bound=Fields)
 
 
 def read(model: type[F], body: Body) -> F | None:
-    """None if they are not as a table writes them. The record is kept, and the projection goes without it."""
+    """Gives None if they are not as a table writes them. The record is kept, and the projection goes without it."""
     try:
         return model.model_validate(body)
     except ValidationError:

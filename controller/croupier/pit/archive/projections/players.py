@@ -16,7 +16,8 @@ from croupier.pit.archive.projections.fields import Fields, Reference, Whole, re
 from croupier.pit.archive.projections.projection import Body, Projection
 from croupier.pit.archive.records import Record
 
-SHOE_ENDS: Final = ("new_shoe", "check_deck")  # not the cut card, after which a round may still be dealt
+# The cut card is not among these, since a round may still be dealt after it.
+SHOE_ENDS: Final = ("new_shoe", "check_deck")
 
 _SCHEMA: Final = (
     """CREATE TABLE seatings (

@@ -20,8 +20,8 @@ class Projection:
 
     name: str
     schema: Sequence[str]
-    keys: Mapping[str, str]  # each of its tables, and the columns of its primary key
+    keys: Mapping[str, str]  # This names each of its tables, and the columns of its primary key.
     enter: Callable[[Database, Record, Body], None]
-    events: tuple[str, ...] = ()  # the types of event that it takes
-    records: tuple[Kind, ...] = ()  # and the kinds of the pit's own records
-    replaces: tuple[str, ...] = ()  # projections of an earlier release, whose tables it makes afresh
+    events: tuple[str, ...] = ()  # It takes events of these types.
+    records: tuple[Kind, ...] = ()  # It also takes records of these kinds.
+    replaces: tuple[str, ...] = ()  # It makes afresh the tables of these projections of an earlier release.

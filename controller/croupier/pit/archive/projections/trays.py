@@ -15,7 +15,7 @@ from croupier.pit.archive.records import Record
 COUNTS: Final = ("table_opened", "table_counted", "table_closed")
 IS_A_COUNT: Final = f"kind IN {COUNTS}"
 ENTRIES: Final = (*COUNTS, "tray_filled", "tray_credited", "bought_in", "entry_amended", "stakes_given")
-ANOTHER_JOURNAL: Final = 2**53  # past every entry
+ANOTHER_JOURNAL: Final = 2**53  # This is past every entry.
 
 _OF_ANY_ENTRY: Final = """stream INTEGER NOT NULL, entry INTEGER NOT NULL, record INTEGER NOT NULL,
     seq INTEGER NOT NULL, round INTEGER NOT NULL, at_ms INTEGER NOT NULL, is_variant INTEGER NOT NULL,

@@ -11,7 +11,7 @@ FINGERPRINTS: Final = ("software", "settings", "staff")
 
 class Noted(NamedTuple):
     record: int
-    what: str  # the kind of a pit's record, or the type of an event
+    what: str  # This is the kind of a pit's record, or the type of an event.
     at_ms: int
     table: str | None
     body: dict[str, Any]
@@ -37,12 +37,15 @@ class Reported(NamedTuple):
 
 
 def latest(db: Database, kinds: Sequence[str], most: int = 2**31) -> list[Noted]:
-    """The newest first."""
+    """Gives the records of these kinds, the newest first."""
     return _noted(db, f"what IN ({', '.join('?' * len(kinds))}) ORDER BY record DESC LIMIT ?", *kinds, most)
 
 
 def history(db: Database, kinds: Sequence[str], from_ms: int, to_ms: int, table: str | None, most: int) -> list[Noted]:
-    """The newest first. What concerns the whole floor is given whatever the table."""
+    """Gives the records of these kinds in this time, the newest first.
+
+    What concerns the whole floor is given whatever the table.
+    """
     clause = f"""what IN ({", ".join("?" * len(kinds))}) AND noted.at_ms >= ? AND noted.at_ms < ?
         AND (table_id IS NULL OR table_id = coalesce(?, table_id)) ORDER BY noted.at_ms DESC, record DESC LIMIT ?"""
     return _noted(db, clause, *kinds, from_ms, to_ms, table, most)
@@ -64,7 +67,7 @@ def body_of(db: Database, record: int) -> str:
 
 
 def last_words(db: Database) -> dict[str, Noted]:
-    """For each person who was ever suspended from the pit's page, the last suspension or reinstatement."""
+    """Gives the last suspension or reinstatement of each person who was ever suspended from the pit's page."""
     clause = "record IN (SELECT max(record) FROM administration WHERE what = 'suspension' GROUP BY person)"
     return {each.body["person"]: each for each in _noted(db, clause)}
 
@@ -79,7 +82,7 @@ def last_suspended_at_table(db: Database, stream: int, person: str) -> Noted | N
 
 
 def floor_alarms(db: Database) -> list[FloorAlarm]:
-    """All that there have been, the oldest first."""
+    """Gives all that there have been, the oldest first."""
     noted = latest(db, ("floor_alarm", "floor_acknowledged"))
     answers = {each.body["alarm"]: each for each in noted if each.what == "floor_acknowledged"}
     raised = (each for each in reversed(noted) if each.what == "floor_alarm")

@@ -5,7 +5,7 @@ from typing import Final
 
 from croupier.pit.archive.engines.database import Database, Row
 
-ENDLESS: Final = 2**53  # past every `seq`, round, entry and time
+ENDLESS: Final = 2**53  # This is past every `seq`, round, entry and time.
 
 _AT_ONCE: Final = 250
 

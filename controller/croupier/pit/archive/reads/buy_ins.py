@@ -24,7 +24,7 @@ class Cash(NamedTuple):
 
 
 def listed(db: Database, spans: Sequence[tuple[int, int, int]]) -> list[tuple[int, BuyIn]]:
-    """Of each stream between two entries, with that span's place among these. Variants are included."""
+    """Lists each stream's buy-ins between two entries, each with the index of its span. Variants are included."""
     query = f"""SELECT place, seat, player, {", ".join(OF_A_BUY_IN)} FROM given CROSS JOIN buy_ins
         WHERE stream = id AND entry > low AND entry < high ORDER BY place, entry, record"""
     rows = for_each(db, "place, id, low, high", [(place, *span) for place, span in enumerate(spans)], query)
@@ -32,7 +32,7 @@ def listed(db: Database, spans: Sequence[tuple[int, int, int]]) -> list[tuple[in
 
 
 def latest(db: Database, stream: int, entry: int) -> BuyIn | None:
-    """The last that had this number."""
+    """Gives the last buy-in that had this number."""
     return max(
         (each for _, each in listed(db, [(stream, entry - 1, entry + 1)])), key=lambda x: x.made.at_ms, default=None
     )

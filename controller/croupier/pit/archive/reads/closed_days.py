@@ -29,7 +29,7 @@ def times_received(db: Database, records: Collection[int]) -> dict[int, int]:
 
 
 def last_play_received(db: Database, closed: ClosedDay, from_ms: int, to_ms: int) -> dict[str, int]:
-    """By table, the last record since the closing that has a round, an adjustment or a buy-in of this time."""
+    """Gives each table's last record since the closing that has a round, adjustment or buy-in of this time."""
     query = """SELECT table_id, max(record) FROM (
             SELECT stream, record FROM entries
             WHERE kind IN ('settled', 'adjusted') AND record > :after AND at_ms >= :from_ms AND at_ms < :to_ms

@@ -31,8 +31,8 @@ class Round(NamedTuple):
     dealer: str | None
     currency: str | None
     decimals: int | None
-    stakes: int | None  # how many stacks were settled
-    known: int | None  # how many of them had an amount
+    stakes: int | None  # This is how many stacks were settled.
+    known: int | None  # This is how many of them had an amount.
     staked: int | None
     house: int | None
     adjustments: int
@@ -41,12 +41,12 @@ class Round(NamedTuple):
 
 class Replay(NamedTuple):
     events: list[dict[str, Any]]
-    variants: list[dict[str, Any]]  # what the table later said under a `seq` that was taken
-    missing: int  # events that are not held, between the round's first and its end or the latest
+    variants: list[dict[str, Any]]  # These are what the table later said under a `seq` that was taken.
+    missing: int  # This many events are not held, between the round's first and its end or its latest.
 
 
 def journals(db: Database, table: str | None = None, journal: str | None = None) -> list[Journal]:
-    """By table, and the one in use last."""
+    """Lists them by table, with the one in use last."""
     of_table = "table_id = coalesce(?, table_id)" if table is None else "table_id = ?"
     query = f"""SELECT id, table_id, journal, simulated FROM streams
                WHERE {of_table} AND journal = coalesce(?, journal) ORDER BY table_id, taken_up"""
@@ -54,13 +54,13 @@ def journals(db: Database, table: str | None = None, journal: str | None = None)
 
 
 def bodies(db: Database, among: Sequence[Journal]) -> Iterator[str]:
-    """Each journal's events in order, as they were first published."""
+    """Gives each journal's events in order, as they were first published."""
     query = "SELECT body FROM records WHERE stream = ? AND seq IS NOT NULL AND kind = 'event' ORDER BY seq"
     return (body for each in among for (body,) in db.scan(query, (each.stream,)))
 
 
 def rounds_near(db: Database, among: Sequence[Journal], at_ms: int, before: int, after: int) -> list[Round]:
-    """Up to `before` rounds that had begun by then and `after` that had not, the earliest first."""
+    """Gives up to `before` rounds that had begun by then and `after` that had not, the earliest first."""
     sides: list[list[Round]] = []
     for test, order, limit in (("<=", "DESC", before), (">", "ASC", after)):
         query = f"""SELECT {_ROUND} FROM rounds INDEXED BY rounds_by_time WHERE stream = ? AND at_ms {test} ?
@@ -75,7 +75,7 @@ def last_record(db: Database) -> int:
 
 
 def round_numbered(db: Database, journal: Journal, number: int | None) -> Round | None:
-    """With no number, the latest."""
+    """Gives the round with this number, or the latest if there is no number."""
     query = f"SELECT {_ROUND} FROM rounds WHERE stream = ? AND round <= ? ORDER BY round DESC LIMIT 1"
     row = db.row(query, (journal.stream, number or 2**53))
     return Round(*row) if row and number in (None, row[1]) else None
@@ -90,7 +90,7 @@ def replay(db: Database, journal: Journal, number: int) -> Replay:
     played = [event["seq"] for event in events if event["type"] != "round_adjusted"]
     if not played:
         return Replay(events, variants, 0)
-    first = played[0] - (played[0] > 1)  # if the event before is not held, the round may have begun earlier
+    first = played[0] - (played[0] > 1)  # If the event before is not held, the round may have begun earlier.
     query = "SELECT count(*) FROM records WHERE stream = ? AND seq BETWEEN ? AND ? AND kind = 'event'"
     held = db.value(query, (journal.stream, first, played[-1]))
     return Replay(events, variants, played[-1] - first + 1 - held)

@@ -10,7 +10,7 @@ from croupier.pit.archive.records import COLUMNS, Record
 
 
 def chained(db: Database, stream: int, number: int) -> Iterator[tuple[Record, bytes]]:
-    """Each record, with the hash of the one before it in the archive."""
+    """Gives each record, with the hash of the one before it in the archive."""
     query = f"""SELECT {COLUMNS}, (SELECT hash FROM records WHERE id = own.id - 1)
                 FROM records AS own INDEXED BY by_round WHERE stream = ? AND round = ? ORDER BY id"""
     return ((Record(*row[:-1]), row[-1]) for row in db.scan(query, (stream, number)))
@@ -23,12 +23,12 @@ def notes(db: Database, stream: int, number: int) -> list[dict[str, Any]]:
 
 
 def unanswered_adjustments(db: Database, stream: int, number: int) -> list[dict[str, Any]]:
-    """Those that have reached the archive since an alarm about the round's adjustments was last acknowledged."""
+    """Gives the adjustments that have come since an alarm about the round's was last acknowledged."""
     return adjustments_of_alarm(db, stream, number, ENDLESS)
 
 
 def adjustments_of_alarm(db: Database, stream: int, number: int, alarm: int) -> list[dict[str, Any]]:
-    """Those that an alarm about a round's adjustments took in. A keyed bet's late win is routine, and is not one."""
+    """Gives the adjustments that an alarm took in. A keyed bet's late win is routine, and is not one."""
     query = """SELECT id, kind, body FROM records INDEXED BY by_round WHERE stream = ? AND round = ?
                AND kind IN ('event', 'acknowledged') ORDER BY id"""
     found: list[dict[str, Any]] = []

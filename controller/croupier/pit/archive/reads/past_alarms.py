@@ -25,14 +25,14 @@ class PastAlarm(NamedTuple):
     of: Literal["table", "pit"]
     at_ms: int
     code: str
-    table: str | None  # None if it concerns the whole floor
+    table: str | None  # This is None if it concerns the whole floor.
     journal: str | None
     simulated: bool
     round: int | None
     dealer: str | None
     held: bool
     ended_ms: int | None
-    by: str | None  # None if it is open, or ended by itself
+    by: str | None  # This is None if it is open, or ended by itself.
     reason: str | None
     stream: int | None
     about: dict[str, Any]  # The table's event, or the pit's record.
@@ -52,7 +52,7 @@ def end_of_alarm(raised: str) -> str:
 
 
 def during(db: Database, period: Period, code: str | None) -> Iterator[PastAlarm]:
-    """The latest first."""
+    """Gives the period's alarms, the latest first."""
     values = period.values() | {"code": code}
     of_floor = [each for each in _of_the_floor(db, period) if code in (None, each.code)]
     sources = (_of_tables(db, values), _of_the_pit(db, values), of_floor)
@@ -60,7 +60,7 @@ def during(db: Database, period: Period, code: str | None) -> Iterator[PastAlarm
 
 
 def counts(db: Database, period: Period) -> Counter[str]:
-    """By code."""
+    """Counts the period's alarms by code."""
     found = Counter(each.code for each in _of_the_floor(db, period))
     for source in (_OF_TABLES, _OF_THE_PIT):
         query = f"SELECT code, count(*) FROM {source} WHERE code IS NOT NULL GROUP BY code"

@@ -35,21 +35,24 @@ _CORRECTED: Final = f"""SELECT table_id, simulated, max((SELECT count(*) FROM {_
 
 @dataclass(slots=True)
 class Stoppages:
-    """Of one table. A question is `needless` if its answer was that the record was right."""
+    """How often one table stopped, and for how long.
+
+    A question is `needless` if its answer was that the record was right.
+    """
 
     table: str
     simulated: bool
-    rounds: int = 0  # settled
+    rounds: int = 0  # Only settled rounds are counted.
     asked: int = 0
     asked_needless: int = 0
     held_dealer: int = 0
     held_device: int = 0
-    corrected_dealer: int = 0  # rounds, however many steps each took
+    corrected_dealer: int = 0  # This counts rounds, however many steps each took.
     corrected_device: int = 0
-    dealer_ms: int = 0  # for which play stood still; time is counted once, under what stopped play first
+    dealer_ms: int = 0  # Play stood still for this long. Time is counted once, under what stopped play first.
     device_ms: int = 0
     needless_ms: int = 0
-    unended: int = 0  # holds and questions whose end the archive lacks, and whose time is left out
+    unended: int = 0  # The archive lacks the end of this many holds and questions, so their time is left out.
 
 
 def stoppages(db: Database, period: Period) -> list[Stoppages]:

@@ -15,7 +15,7 @@ _NEXT: Final = """FROM seatings WHERE stream = sat.stream AND seat = sat.seat AN
 
 
 class Sitting(NamedTuple):
-    """From a player's being seated until the next change at that seat.
+    """The time from a player's being seated until the next change at that position.
 
     A round is theirs if they sat there at its first card. So `to_seq` goes on past one that they left in the middle of.
     """
@@ -28,7 +28,7 @@ class Sitting(NamedTuple):
     player: str
     to_ms: int | None
     to_seq: int
-    record: int  # of the seating
+    record: int  # This is the record of the seating.
     # In a journal that has been restored, a sitting keeps to one run of it, which lasted for this time.
     run: int = 0
     run_from_ms: int = 0
@@ -69,11 +69,11 @@ class Dated(NamedTuple):
 
 
 class Staked(NamedTuple):
-    """Rounds of a sitting that had the same rules and the same stakes."""
+    """Those rounds of a sitting that had the same rules and the same stakes."""
 
     currency: str
     decimals: int
-    rules: int | None  # their digest
+    rules: int | None  # This is the digest of the rules.
     stakes: dict[str, int | None]
     rounds: int
     house: int
@@ -84,7 +84,7 @@ class Staked(NamedTuple):
 
 
 def sittings(db: Database, from_ms: int, to_ms: int) -> list[Sitting]:
-    """Those that began in this time, as if no journal had been restored.
+    """Gives the sittings that began in this time, as if no journal had been restored.
 
     Each LIMIT keeps an engine from running a subquery again wherever it is named.
     """
@@ -105,7 +105,7 @@ def sittings(db: Database, from_ms: int, to_ms: int) -> list[Sitting]:
 
 
 def seatings(db: Database, stream: int) -> list[Seating]:
-    """With any variants."""
+    """Gives all of a journal's seatings, with any variants."""
     query = f"SELECT {', '.join(Seating._fields)} FROM seatings WHERE stream = ? ORDER BY record"
     return list(map(Seating._make, db.rows(query, (stream,))))
 
@@ -124,7 +124,7 @@ def streams_of(db: Database, player: str, from_ms: int, to_ms: int) -> set[int]:
 
 
 def staked(db: Database, among: Sequence[Sitting]) -> defaultdict[int, list[Staked]]:
-    """By the sitting's place among these."""
+    """Gives what was staked in each sitting, by that sitting's index among these."""
     query = f"""SELECT place, currency, decimals, digest, stakes, count(*), {total("house")}, {total("jackpots")},
             min(rated.round), max(rated.round), max(at_ms)
         FROM given CROSS JOIN rated_rounds AS rated
@@ -144,7 +144,7 @@ def staked(db: Database, among: Sequence[Sitting]) -> defaultdict[int, list[Stak
 
 
 def adjustments(db: Database, spans: Sequence[tuple[int, int, int]]) -> list[Adjustment]:
-    """Of each stream's rounds from a first to a last, whenever made."""
+    """Gives the adjustments of each stream's rounds from a first to a last, whenever they were made."""
     query = f"""SELECT {", ".join(Adjustment._fields)} FROM given CROSS JOIN bettors_adjustments
         WHERE stream = id AND round BETWEEN first_round AND last_round"""
     return list(map(Adjustment._make, for_each(db, "id, first_round, last_round", spans, query)))
@@ -179,7 +179,7 @@ def first_seq(db: Database, stream: int, from_round: int) -> int:
 
 
 def events(db: Database, stream: int, first_round: int, last_round: int) -> Iterator[dict[str, Any]]:
-    """In order, from just before the first of these rounds until the last can no longer be revised."""
+    """Gives the events in order, from just before the first of these rounds until the last can no longer be revised."""
     start, end = (first_seq(db, stream, round_) for round_ in (first_round, last_round + 2))
     query = "SELECT body FROM records WHERE stream = ? AND seq >= ? AND seq < ? AND kind = 'event' ORDER BY seq"
     return (from_json(body) for (body,) in db.scan(query, (stream, start - 1, end)))

@@ -17,7 +17,7 @@ MISTAKES: Final = (
     *("unexpected_card", "surplus_card", "read_differed", "action_refused"),
     *("deal_doubtful", "out_of_step", "wrong_pay"),
 )
-DEVICES_FAULTS: Final = ("unreadable_card",)  # shown with whoever was dealing, and not held against them
+DEVICES_FAULTS: Final = ("unreadable_card",)  # These are shown with whoever was dealing, and not held against them.
 REMEDIES: Final = ("ruling_made", "round_corrected", "round_voided", "round_adjusted")
 
 _KEYS: Final = {"hour": "hour", "table": "table_id"}
@@ -56,7 +56,7 @@ _ADJUSTED: Final = f"""(SELECT *, at_ms / {HOUR_MS} AS hour FROM (
 
 
 class Period(NamedTuple):
-    """With `to_ms` excluded, and as the archive stood at `record`, which was at `as_of_ms`."""
+    """A time that excludes `to_ms`, seen as the archive stood at `record`, which was at `as_of_ms`."""
 
     from_ms: int
     to_ms: int
@@ -77,7 +77,7 @@ class Period(NamedTuple):
 
 @dataclass(slots=True)
 class Takings:
-    """Of one hour or table, in one currency. Amounts are the house's, in minor units, over the known stakes."""
+    """What one hour or table took, in one currency. Amounts are the house's, in minor units, over the known stakes."""
 
     key: int | str
     currency: str
@@ -93,7 +93,7 @@ class Takings:
 
 @dataclass(slots=True)
 class Conduct:
-    dealer: str  # empty while nobody was signed on
+    dealer: str  # This is empty while nobody was signed on.
     simulated: bool
     rounds: int = 0
     counts: dict[str, int] = field(default_factory=dict)
@@ -101,7 +101,10 @@ class Conduct:
 
 @dataclass(slots=True)
 class Payments:
-    """Of one dealer at one table. `over` is what players got beyond their due, and `short` what they did not get."""
+    """One dealer's wrong payments at one table.
+
+    `over` is what players got beyond their due, and `short` what they did not get.
+    """
 
     dealer: str
     table: str
@@ -143,7 +146,7 @@ def interventions() -> list[str]:
 
 
 def counted() -> list[str]:
-    """Whatever else is recorded, such as a lost device or a player's late chips, is not held against the dealer."""
+    """Names what is counted for each dealer. Anything else, such as a lost device, goes under "other"."""
     return [*MISTAKES, *DEVICES_FAULTS, *interventions(), *REMEDIES, "other"]
 
 
@@ -186,7 +189,7 @@ def conduct(db: Database, period: Period) -> list[Conduct]:
 
 
 def payments(db: Database, period: Period) -> list[Payments]:
-    """Those that were wrong or could not be checked."""
+    """Adds up the payments that were wrong or could not be checked."""
     query = f"""SELECT entries.dealer, table_id, simulated, rounds.currency, rounds.decimals, stream,
             CASE WHEN rounds.currency IS NULL THEN round END, count(*) FILTER (WHERE what = 'wrong'),
             {total("CASE WHEN amount < 0 THEN -amount END")}, {total("CASE WHEN amount > 0 THEN amount END")},
@@ -204,7 +207,7 @@ def payments(db: Database, period: Period) -> list[Payments]:
 
 
 def rounds(db: Database, period: Period) -> Iterator[EndedRound]:
-    """Those that ended in the period, by table."""
+    """Gives the rounds that ended in the period, by table."""
     query = f"""SELECT table_id, journal, simulated, ended.round, rounds.at_ms, ended.at_ms, kind = 'settled', game,
             CASE WHEN ended.at_ms = ended_ms THEN rounds.dealer ELSE nullif(ended.dealer, '') END,
             coalesce(ended.currency, adjusted.currency), coalesce(ended.decimals, adjusted.decimals),
@@ -218,7 +221,7 @@ def rounds(db: Database, period: Period) -> Iterator[EndedRound]:
 
 
 def tables_heard_later(db: Database, period: Period, before_ms: int) -> list[str]:
-    """Those from which something has come since that the period should have had by then."""
+    """Names the tables from which something has since come that the period should have had by then."""
     query = f"""SELECT DISTINCT table_id
                 FROM (SELECT stream FROM {_LATER} AND {_WITHIN} AND at_ms < :before) AS later {_OF_TABLE}"""
     return [table for (table,) in db.rows(query, period.values() | {"before": before_ms})]

@@ -24,7 +24,7 @@ class TrayEntry(NamedTuple):
     entry: int
     record: int
     seq: int
-    round: int  # a count is made between rounds, and has the coming one
+    round: int  # A count is made between rounds, and has the number of the coming one.
     at_ms: int
     is_variant: int
     amount: int
@@ -32,7 +32,7 @@ class TrayEntry(NamedTuple):
     decimals: int
     signed_by: str
     dealer: str
-    kind: str = "bought_in"  # the type of its event
+    kind: str = "bought_in"  # This is the type of its event.
     slip: str | None = None
     concerns: int | None = None
     was: int | None = None
@@ -42,7 +42,7 @@ class TrayEntry(NamedTuple):
     ranged_stakes: int = 0
     range_from: int = 0
     range_to: int = 0
-    drop_so_far: int = 0  # at a count, since the opening, as the table then had it
+    drop_so_far: int = 0  # At a count, this is the drop since the opening, as the table then had it.
 
     @property
     def cards(self) -> Cards:
@@ -55,7 +55,7 @@ OF_A_BUY_IN: Final = TrayEntry._fields[: TrayEntry._fields.index("kind")]
 class Drop(NamedTuple):
     stream: int
     first_count: int
-    first_record: int | None  # an earlier release gave neither record
+    first_record: int | None  # An earlier release gave neither record.
     last_stream: int
     last_count: int
     last_record: int | None
@@ -78,14 +78,14 @@ class Book:
     """Part of one journal's ledger, with whatever has been entered since to mend that part."""
 
     stream: int
-    first_entry: int = 0  # 0 if the archive has no count before these
-    last_entry: int = ENDLESS  # endless if no count has come after these
-    entries: list[TrayEntry] = field(default_factory=list)  # of the buy-ins, only those that were amended
+    first_entry: int = 0  # This is 0 if the archive has no count before these.
+    last_entry: int = ENDLESS  # This is endless if no count has come after these.
+    entries: list[TrayEntry] = field(default_factory=list)  # Of the buy-ins, only those that were amended are here.
     drops: list[Drop] = field(default_factory=list)
     # With any restores or turns, this is the whole ledger. Both are in order.
     restores: list[Restore] = field(default_factory=list)
-    turns: Sequence[TakenUp] = ()  # of all the table's journals, if it went back to one
-    has_gaps: bool = True  # False if the archive lacks no entry between the first and the last that it has
+    turns: Sequence[TakenUp] = ()  # These are the turns of all the table's journals, if it went back to one.
+    has_gaps: bool = True  # This is False if the archive lacks no entry between the first and the last that it has.
 
     @property
     def is_the_start(self) -> bool:
@@ -97,7 +97,7 @@ class Book:
 
 
 class Stint(NamedTuple):
-    """Those of a journal's rounds, up to but not at `to_round`, that ended in this time."""
+    """Those of a journal's rounds, up to but not at `to_round`, that ended in a given time."""
 
     stream: int
     from_round: int
@@ -107,7 +107,7 @@ class Stint(NamedTuple):
 
 
 class Result(NamedTuple):
-    stint: int  # its place among those asked about
+    stint: int  # This is the stint's index among those that were asked about.
     currency: str
     decimals: int
     rounds: int
@@ -134,19 +134,22 @@ class SlipUse(NamedTuple):
     table: str
     simulated: bool
     kind: str
-    year: int | None  # if it is not that of `at_ms`
+    year: int | None  # It is given only if it is not that of `at_ms`.
     record: int
     at_ms: int
 
 
 def is_up_to_date(db: Engine) -> bool:
-    """False where the last pit to write to it was of the first release."""
+    """Whether every projection has been filled in, which it has not if an earlier release wrote last."""
     progress, last = projections.progress(db), last_record(db)
     return all(progress.get(projection.name, 0) >= last for projection in projections.LATER)
 
 
 def books(db: Database, tables: Sequence[Sequence[int]], from_ms: int, to_ms: int) -> dict[int, Book]:
-    """By stream, from two counts before this time to the one after it. Each table is given by its streams."""
+    """Reads each stream's ledger, from two counts before this time to the one after it.
+
+    Each table is given by its streams.
+    """
     streams = [stream for of_table in tables for stream in of_table]
     before = f"SELECT entry FROM {_COUNTS} AND stream = near.id AND entry < near.first_after ORDER BY entry DESC"
     query = f"""SELECT id, coalesce(({before} LIMIT 1 OFFSET 1), 0),
@@ -196,7 +199,7 @@ def restored(db: Database, streams: Sequence[int]) -> dict[int, list[Restore]]:
 
 
 def events_from(db: Database, stream: int, seq: int) -> Iterator[tuple[int, bool, str]]:
-    """In order, with any variants: the `seq`, whether it is a variant, and the body."""
+    """Gives each event's `seq`, whether it is a variant, and its body, in order."""
     query = """SELECT seq, kind, body FROM records WHERE stream = ? AND seq >= ? AND seq < ?
                AND kind IN ('event', 'variant') ORDER BY seq, id"""
     last = db.value("SELECT max(seq) FROM records WHERE stream = ? AND seq IS NOT NULL", (stream,)) or 0
@@ -208,7 +211,7 @@ def events_from(db: Database, stream: int, seq: int) -> Iterator[tuple[int, bool
 
 
 def find_count(db: Database, stream: int, entry: int, record: int | None) -> TrayEntry | None:
-    """With no record, the first that had this number."""
+    """Finds a count by its number. With no record, it gives the first that had this number."""
     query = f"""SELECT {", ".join(TrayEntry._fields)} FROM tray_entries
         WHERE {IS_A_COUNT} AND stream = ? AND entry = ? AND record = coalesce(?, record) ORDER BY record LIMIT 1"""
     row = db.row(query, (stream, entry, record))
@@ -216,21 +219,21 @@ def find_count(db: Database, stream: int, entry: int, record: int | None) -> Tra
 
 
 def games(db: Database) -> dict[int, str]:
-    """By stream, since a journal has one game."""
+    """Gives each stream's game, since a journal has only one."""
     dealt = "SELECT game FROM rounds WHERE stream = streams.id AND game IS NOT NULL ORDER BY round DESC LIMIT 1"
     started = "SELECT game FROM table_starts WHERE stream = streams.id ORDER BY seq, record LIMIT 1"
     return dict(db.rows(f"SELECT id, coalesce(({dealt}), ({started}), '') FROM streams"))
 
 
 def last_rounds(db: Database) -> dict[int, int]:
-    """By stream."""
+    """Gives each stream's highest round number."""
     return dict(
         db.rows("SELECT id, coalesce((SELECT max(round) FROM rounds WHERE stream = streams.id), 0) FROM streams")
     )
 
 
 def dealt(db: Database, streams: Collection[int], from_ms: int, to_ms: int) -> dict[int, range]:
-    """By stream, a range with every round that ended in this time, even if the table's clock has jumped."""
+    """Gives each stream a range with every round that ended in this time, even if its clock has jumped."""
     begun, given = "rounds INDEXED BY rounds_by_time WHERE stream = id", [(each, from_ms, to_ms) for each in streams]
     found: dict[int, list[int]] = {stream: [] for stream in streams}
     for query in (
@@ -255,7 +258,10 @@ def results(db: Database, stints: Sequence[Stint]) -> list[Result]:
 
 
 def results_of_restored(db: Database, stints: Sequence[Stint]) -> list[Result]:
-    """As `results`, for journals that may have used a round's number twice. It reads the whole floor's settlements."""
+    """Does what `results` does, for journals that may have used a round's number twice.
+
+    It reads the whole floor's settlements.
+    """
     played = " UNION ALL ".join(
         f"""SELECT place, currency, decimals, amount, stakes - known AS unknown FROM given CROSS JOIN {source}
             WHERE kind = 'settled' AND at_ms >= greatest(from_ms, to_ms - {_LONGEST_STINT_MS}) AND at_ms < to_ms
@@ -269,7 +275,7 @@ def results_of_restored(db: Database, stints: Sequence[Stint]) -> list[Result]:
 
 
 def upsets(db: Database, times: Sequence[tuple[int, int, int]]) -> defaultdict[int, list[Upset]]:
-    """By stream, for each stream's own time from and to."""
+    """Gives each stream's adjustments and wrong payments between that stream's two times."""
     query = f"""SELECT {", ".join(Upset._fields)} FROM given CROSS JOIN upsets
         WHERE stream = id AND at_ms BETWEEN from_ms AND to_ms ORDER BY stream, seq"""
     found = defaultdict(list)
@@ -279,7 +285,7 @@ def upsets(db: Database, times: Sequence[tuple[int, int, int]]) -> defaultdict[i
 
 
 def slips_used_again(db: Database, among: Collection[Book]) -> list[SlipUse]:
-    """Each use, at any table and time, of a number that is in these books and in some other entry too.
+    """Gives each use, at any table and time, of a number that is in these books and in some other entry too.
 
     Letter case makes no difference, and an entry that has been struck, or that only came again, is no use.
     """
@@ -302,7 +308,7 @@ def slips_used_again(db: Database, among: Collection[Book]) -> list[SlipUse]:
 
 
 def offline_tables(db: Database) -> list[tuple[str, int]]:
-    """As the pit last knew, each with the time since when."""
+    """Names the tables that were offline when the pit last knew, each with the time since when."""
     return db.rows("SELECT table_id, since_ms FROM statuses WHERE online = 0")
 
 

@@ -13,7 +13,7 @@ from croupier.pit.archive import audit, mark
 from croupier.pit.archive.engines import reading, writing
 from croupier.pit.archive.reads import lookup
 from croupier.pit.archive.writer import Archive
-from croupier.pit.oversight.house_rules import HouseRules
+from croupier.pit.oversight.house_policy import HousePolicy
 from croupier.pit.recording.recorder import Recorder
 from croupier.pit.reports import queries
 from croupier.pit.reports.gaps import gaps_on
@@ -104,7 +104,7 @@ class Floor(ExitStack):
         made = Roster(sign_in={"bj-01": False, "bj-02": False}, names=names, people=members, **roster)
         (self.folder / "roster.json").write_text(made.model_dump_json())
         if self.rules is None:
-            self.rules = HouseRules(500_00, self.folder / "roster.json")
+            self.rules = HousePolicy(500_00, self.folder / "roster.json")
             self.start_pit()
         self.run(2)
 

@@ -1,9 +1,9 @@
 """`croupier pit` as a process, with a real table and Mosquitto."""
 
-import subprocess
 from contextlib import closing
 
 from croupier.journal import reader
+from tests.support import warm_start
 from tests.support.browser import Served
 from tests.support.configs import toml
 from tests.support.live import LiveTable
@@ -11,7 +11,7 @@ from tests.support.programs import CROUPIER, wait_for
 
 
 def croupier(*arguments):
-    return subprocess.run([CROUPIER, *arguments], capture_output=True, check=False, timeout=120)
+    return warm_start.run([CROUPIER, *arguments])
 
 
 def play(table):

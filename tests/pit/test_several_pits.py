@@ -7,7 +7,7 @@ import pytest
 
 from croupier.pit.archive.engines.postgres import Postgres
 from croupier.pit.archive.writer import Archive
-from croupier.pit.oversight.house_rules import HouseRules
+from croupier.pit.oversight.house_policy import HousePolicy
 from croupier.pit.reports import queries
 from tests.pit.floors import NOON_MS, Floor, journal_of, play, win
 
@@ -96,7 +96,7 @@ def test_what_both_pits_see_is_one_alarm_which_either_acknowledges(first, second
 
 
 def test_an_alarm_that_is_acknowledged_while_another_pit_reads_it_stops_neither(first, second, monkeypatch):
-    first.rules = HouseRules(500_00)
+    first.rules = HousePolicy(500_00)
     first.start_pit()
     table = first.table()
     win(table)

@@ -7,7 +7,7 @@ import pytest
 from croupier.config.broker import Access
 from croupier.config.pit import PitConfig
 from croupier.config.reading import ConfigError, load
-from croupier.pit.oversight.suspensions import Suspension
+from croupier.pit.oversight.suspensions import SuspensionOrder
 from croupier.pit.site.sign_ins import ABANDONED_S, LONGEST_S, SignIns
 
 
@@ -53,10 +53,10 @@ def test_a_visit_follows_the_roster_and_ends_with_a_suspension(floor, visiting):
         floor.enrol({"Ana": "observer", "Cy": "accountant"})
         assert (sign_ins.find(ana.token).rights.read_only, sign_ins.find(ben.token)) == (True, None)
         assert sign_ins.find(cy.token)
-        assert floor.perform(Suspension(person="Cy", suspended=True, reason="Inquiry").enter)
+        assert floor.perform(SuspensionOrder(person="Cy", suspended=True, reason="Inquiry").enter)
         assert sign_ins.find(cy.token) is None
         assert "suspended" in (await sign_in("Cy"))["text"]["en"]
-        assert floor.perform(Suspension(person="Cy", suspended=False, reason="Cleared").enter)
+        assert floor.perform(SuspensionOrder(person="Cy", suspended=False, reason="Cleared").enter)
         assert (await sign_in("Cy")).signature == "accountant/Cy"
 
     visiting(visit)

@@ -10,7 +10,7 @@ from croupier.config.reading import ConfigError, load
 from croupier.config.roster import Roster
 from croupier.floor import rights
 from croupier.floor.roster import roster_of
-from croupier.pit.oversight.house_rules import HouseRules
+from croupier.pit.oversight.house_policy import HousePolicy
 from tests.floor.site import PEOPLE
 from tests.pit.floors import NOON_MS, journal_of, win
 
@@ -51,7 +51,7 @@ def enlist(floor, *names, sign_in=False):
 @pytest.fixture
 def floor(floor):
     enlist(floor, "Dealer 1")
-    floor.rules = HouseRules(500_00, floor.folder / "roster.json")
+    floor.rules = HousePolicy(500_00, floor.folder / "roster.json")
     floor.start_pit()
     return floor
 
@@ -144,7 +144,7 @@ def test_a_spoilt_roster_leaves_the_last_in_force(floor, table, caplog):
     assert not floor.rules.roster.admits("Gone", "bj-01")
     for name, said in (("roster.json", "Install the floor/roster.json"), ("none.json", "pit.roster")):
         with pytest.raises(ConfigError, match=said):
-            HouseRules(None, floor.folder / name)
+            HousePolicy(None, floor.folder / name)
 
 
 def test_the_roster_admits_whom_the_brokers_do():

@@ -2,7 +2,7 @@
 
 import pytest
 
-from croupier.pit.oversight.suspensions import Suspension
+from croupier.pit.oversight.suspensions import SuspensionOrder
 from croupier.pit.reports import versions
 from tests.pit.floors import send
 
@@ -18,7 +18,7 @@ def tables(floor):
 
 def order(floor, *, suspended, person="Ana"):
     """It takes one second of the pit's time."""
-    assert floor.perform(Suspension(person=person, suspended=suspended, reason="Inquiry").enter)
+    assert floor.perform(SuspensionOrder(person=person, suspended=suspended, reason="Inquiry").enter)
 
 
 def refuses(table, person="Ana"):

@@ -26,7 +26,7 @@ from croupier.pit.archive.engines import reading, writing
 from croupier.pit.archive.projections.hours import HOUR_MS
 from croupier.pit.archive.writer import Archive
 from croupier.pit.day.answers import DayAnswers
-from croupier.pit.day.closing import Closing
+from croupier.pit.day.closing import DayClosing
 from croupier.pit.day.report import day_report
 from croupier.pit.service import spare_the_collector
 from tests.pit.day.casino import CALENDAR, DAY, Casino, Table
@@ -124,7 +124,7 @@ def close_the_month(place):
     with Archive(place, durable=False) as archive:
         for day in (DAY + timedelta(days) for days in range(MONTH)):
             by_shift = day_report(archive.db, CALENDAR, day, now_ms()).by_shift
-            Closing(day, by_shift, ()).enter(archive, "accountant/bench")
+            DayClosing(day, by_shift, ()).enter(archive, "accountant/bench")
             archive.commit()
 
 

@@ -19,7 +19,7 @@ from croupier.journal.spreadsheet import EVENT_COLUMNS, event_rows, write_csv
 from croupier.messages.story import Story, printable
 from croupier.pit.archive import audit, moving, schema
 from croupier.pit.archive.engines import reading
-from croupier.pit.archive.engines.database import Database, Engine
+from croupier.pit.archive.engines.database import Database, DatabaseEngine
 from croupier.pit.archive.engines.sqlite import Sqlite
 from croupier.pit.archive.reads import lookup, of_round
 from croupier.words import Language
@@ -114,7 +114,7 @@ def _warning_of(check: Callable[[], object]) -> Iterator[None]:
     yield
 
 
-def _check_archived(db: Database, journal: lookup.Journal, number: int) -> None:
+def _check_archived(db: Database, journal: lookup.ArchivedJournal, number: int) -> None:
     for record, previous in of_round.chained(db, journal.stream, number):
         if not record.follows(previous):
             raise db.damaged(f"record {record.id} has been changed or moved")
@@ -148,7 +148,7 @@ def _archive_at(source: str, password_file: Path | None, *archive_options: str |
     return None
 
 
-def _chosen(db: Engine, table: str | None, journal: str | None) -> list[lookup.Journal]:
+def _chosen(db: DatabaseEngine, table: str | None, journal: str | None) -> list[lookup.ArchivedJournal]:
     schema.check_header(db)
     chosen = [each for each in lookup.journals(db) if table in (None, each.table) and journal in (None, each.journal)]
     if not chosen and (table or journal):
@@ -158,7 +158,7 @@ def _chosen(db: Engine, table: str | None, journal: str | None) -> list[lookup.J
     return chosen
 
 
-def _show_archived(db: Database, among: list[lookup.Journal], number: int | None) -> None:
+def _show_archived(db: Database, among: list[lookup.ArchivedJournal], number: int | None) -> None:
     tables = sorted({each.table for each in among})
     if len(tables) > 1:
         raise JournalError(f"{db.name} holds {len(tables)} tables. Name one, as in --table {tables[0]}.")
@@ -171,7 +171,7 @@ def _show_archived(db: Database, among: list[lookup.Journal], number: int | None
     raise JournalError(f"{db.name} has no round {number or 'yet'}. Check the table and the number.")
 
 
-def _tell_archived(db: Database, journal: lookup.Journal, number: int) -> bool:
+def _tell_archived(db: Database, journal: lookup.ArchivedJournal, number: int) -> bool:
     """Gives False if that journal has no such round."""
     replay = lookup.replay(db, journal, number)
     if not replay.events:

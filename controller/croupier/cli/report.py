@@ -31,7 +31,7 @@ def report(
     from croupier.pit.archive.reads import trays
     from croupier.pit.archive.up_to_date import reading_whole
     from croupier.pit.day.answers import DayAnswers
-    from croupier.pit.day.asked import Asked
+    from croupier.pit.day.asked_days import Asked
     from croupier.pit.day.calendar import DAY, Calendar
     from croupier.pit.reports.gaps import gaps_last_known
     from croupier.pit.reports.queries import QueryError

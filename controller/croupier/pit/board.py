@@ -76,7 +76,7 @@ class Changes(NamedTuple):
     whole: bool  # Says whether these are all the tiles that there are.
 
 
-class Board:
+class FloorBoard:
     def __init__(self) -> None:
         self.connected = False
         self.archiving = True

@@ -22,8 +22,8 @@ from croupier.mqtt.connection import Connection
 from croupier.pit.alarms.notifications import Notifications, read_services
 from croupier.pit.archive import mark
 from croupier.pit.archive.writer import Archive
-from croupier.pit.day.publishing import publish_for_ever
-from croupier.pit.oversight.house_rules import HouseRules
+from croupier.pit.day.table_days_view import publish_for_ever
+from croupier.pit.oversight.house_policy import HousePolicy
 from croupier.pit.recording.recorder import Recorder
 from croupier.pit.site.metrics import add_metrics
 from croupier.pit.site.routes import Site
@@ -38,7 +38,7 @@ _GATHER_S: Final = 0.02  # This passes between commits, so that a busy floor doe
 def run_pit(config: PitConfig, started: Callable[[str], object], *, demo: bool = False) -> None:
     """Runs until a signal, or until the archive fails. `started` gets the URL. A demo's page signs itself in."""
     access, tls = config.mqtt.access(), config.pit.tls()
-    rules = HouseRules(config.pit.alert_adjustment, config.pit.roster, config.pit.alert_cash)
+    rules = HousePolicy(config.pit.alert_adjustment, config.pit.roster, config.pit.alert_cash)
     services = read_services(config.pit.notify_file) if config.pit.notify_file else []
     if config.mqtt.username and not (rules.roster and rules.roster.people):
         log.warning(

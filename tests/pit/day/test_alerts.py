@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from croupier.pit.oversight.house_rules import HouseRules
+from croupier.pit.oversight.house_policy import HousePolicy
 from tests.pit.floors import NOON_MS, send, win
 
 HOUR_MS = 3_600_000
@@ -40,7 +40,7 @@ def test_an_entry_needs_two_people_but_a_buy_in_does_not(floor):
 
 @pytest.fixture
 def tables(floor):
-    floor.rules = HouseRules(alert_cash=10_000_00)
+    floor.rules = HousePolicy(alert_cash=10_000_00)
     floor.start_pit()
     made = [floor.table(number) for number in (1, 2)]
     for table in made:

@@ -9,7 +9,7 @@ import pytest
 from croupier.config.gaming_day import GamingDayKeys
 from croupier.pit.archive.engines import reading
 from croupier.pit.archive.reads import lookup
-from croupier.pit.day.publishing import publish
+from croupier.pit.day.table_days_view import publish
 from croupier.pit.dispute import from_archive, page
 from croupier.pit.reports import queries
 from tests.pit.day.casino import KEYS, WINS, Casino, ms

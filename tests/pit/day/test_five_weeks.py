@@ -12,7 +12,7 @@ from croupier.journal.times import epoch_ms
 from croupier.messages.parsing import parse_command
 from croupier.pit.archive import projections
 from croupier.pit.archive.engines import reading
-from croupier.pit.day.closing import Closing
+from croupier.pit.day.closing import DayClosing
 from croupier.pit.day.count_room import CountedDrop
 from croupier.pit.day.period import added_up
 from croupier.pit.day.report import day_report, reports
@@ -191,7 +191,7 @@ class Casino:
                 self.enter(CountedDrop(table=tray.name, stream=line.first.stream, amount=book["drop"], **counts).enter)
 
     def close(self, day):
-        self.enter(Closing(day, self.report(day).by_shift, ()).enter)
+        self.enter(DayClosing(day, self.report(day).by_shift, ()).enter)
 
     def copy_the_archive(self, *, back):
         names = [

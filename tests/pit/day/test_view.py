@@ -6,9 +6,9 @@ import pytest
 
 from croupier.config.gaming_day import GamingDayKeys
 from croupier.pit.archive.engines.day_figures import AMOUNTS
-from croupier.pit.day.closing import Closing
+from croupier.pit.day.closing import DayClosing
 from croupier.pit.day.count_room import CountedDrop
-from croupier.pit.day.publishing import publish
+from croupier.pit.day.table_days_view import publish
 from tests.pit.day.casino import DAY, KEYS, LOSES, WINS, Casino, ms
 from tests.pit.day.test_month_end import close
 
@@ -85,7 +85,7 @@ def test_months_and_years_to_date_add_up_the_days(casino, viewed, postgres):
 
 def test_a_month_to_date_shows_that_a_closed_days_drop_has_gone_to_a_later_count(casino, viewed, postgres):
     table = casino.table().at("26:00", "open_table", 1000).at("27:00", "buy_in", 200)
-    Closing(DAY, casino.deliver().report(now="31:00").by_shift, ()).enter(casino.archive, "accountant/a")
+    DayClosing(DAY, casino.deliver().report(now="31:00").by_shift, ()).enter(casino.archive, "accountant/a")
     table.at("45:00", "close_table", 800)
     viewed("day")
     query = "SELECT month_drop, month_corrected_drop FROM croupier_reports.tables_to_date ORDER BY day DESC LIMIT 1"

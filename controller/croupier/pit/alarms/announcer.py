@@ -14,14 +14,14 @@ from croupier.pit.alarms import floor_alarms, table_alarms
 from croupier.pit.archive.engines.database import UnavailableError
 from croupier.pit.archive.reads import past_alarms
 from croupier.pit.archive.reads.administration import FloorAlarm
-from croupier.pit.archive.writer import Alarm, Archive
+from croupier.pit.archive.writer import Archive, PitAlarm
 
 EVERY_ALARM: Final = alarm_topic("+")
 
 _MOST_WAITING: Final = 10_000  # This many are kept while the broker is away.
 
 
-class Sender(Protocol):
+class Publisher(Protocol):
     def publish(self, topic: str, payload: bytes) -> bool: ...
 
     def hears(self, topic: str) -> bool: ...
@@ -33,14 +33,14 @@ class Announcer:
         self._open: dict[str, dict[int, dict[str, Any]]] = {}
         self._waiting: deque[tuple[str, bytes]] = deque(maxlen=_MOST_WAITING)
 
-    def of_table(self, table: str, open_: Iterable[Alarm]) -> None:
+    def of_table(self, table: str, open_: Iterable[PitAlarm]) -> None:
         """One that is not yet in the archive has no number, and waits for it."""
         self._note(table, {each.id: _about_a_table(table, each) for each in open_ if each.id > 0})
 
     def of_floor(self, open_: Iterable[FloorAlarm]) -> None:
         self._note(FLOOR, {each.alarm: _about_the_floor(each) for each in open_})
 
-    def send(self, sender: Sender) -> None:
+    def send(self, sender: Publisher) -> None:
         """Some brokers hang up on a denied publish, so nothing goes to one that refused the subscription."""
         if self._waiting and sender.hears(EVERY_ALARM):
             while self._waiting and sender.publish(*self._waiting[0]):
@@ -65,7 +65,7 @@ class Announcer:
         self._waiting.append((alarm_topic(table), to_json({"v": VERSION, "type": type_, "alarm": alarm, **fields})))
 
 
-def _about_a_table(table: str, alarm: Alarm) -> dict[str, Any]:
+def _about_a_table(table: str, alarm: PitAlarm) -> dict[str, Any]:
     place = {"table": table, "journal": alarm.journal, "seq": alarm.seq, "round": alarm.round}
     return {"code": alarm.code, "time": rfc3339(alarm.at_ms), "text": table_alarms.words_of(alarm), **place}
 

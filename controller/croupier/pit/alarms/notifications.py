@@ -16,7 +16,7 @@ import apprise
 from croupier.config.credentials import credential, unread_secret
 from croupier.config.reading import ConfigError
 from croupier.pit.alarms.names import NAMES
-from croupier.pit.board import Board, Tile, Undelivered
+from croupier.pit.board import FloorBoard, Tile, Undelivered
 from croupier.words import Language, Words, _, joined, verbatim
 from croupier_drivers.files.text_file import TextFileError, read_text
 
@@ -120,7 +120,7 @@ def _service(path: Path, number: int, url: str) -> Service:
 
 
 class Notifications:
-    def __init__(self, board: Board, services: Sequence[Service], after_s: float, language: Language) -> None:
+    def __init__(self, board: FloorBoard, services: Sequence[Service], after_s: float, language: Language) -> None:
         self._board, self._services, self._after_s, self._language = board, services, after_s, language
         board.notifies = True
         self._open_since_s: dict[_Key, float | None] = {}  # The time becomes None once it has been sent on.
@@ -149,7 +149,7 @@ class Notifications:
             time.sleep(_LOOK_EVERY_S)
 
 
-def _unanswered(board: Board) -> Iterator[tuple[_Key, Words]]:
+def _unanswered(board: FloorBoard) -> Iterator[tuple[_Key, Words]]:
     if not board.connected:
         yield ("broker",), _NO_BROKER
     if not board.archiving:

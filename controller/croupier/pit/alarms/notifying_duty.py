@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Final
 
 from croupier.pit.archive.writer import Archive
-from croupier.pit.board import Board
+from croupier.pit.board import FloorBoard
 
 LEASE_MS: Final = 10_000
 _RENEWED_EVERY_S: Final = 2.0
@@ -15,7 +15,7 @@ _RENEWED_EVERY_S: Final = 2.0
 class NotifyingDuty:
     """The duty is leased, so it passes on by itself from a pit that has died or frozen."""
 
-    def __init__(self, archive: Archive, board: Board, share: Sequence[str]) -> None:
+    def __init__(self, archive: Archive, board: FloorBoard, share: Sequence[str]) -> None:
         self._archive, self._board, self._holder = archive, board, secrets.token_hex(8)
         self._duty = f"notifying {hashlib.sha256(' '.join(sorted(share)).encode()).hexdigest()}"
         self._due_s = 0.0

@@ -10,7 +10,7 @@ from croupier.money import said
 from croupier.pit.archive.engines.database import UnavailableError
 from croupier.pit.archive.news import Stream
 from croupier.pit.archive.reads import of_round
-from croupier.pit.archive.writer import Alarm, Archive
+from croupier.pit.archive.writer import Archive, PitAlarm
 from croupier.pit.recording.clocks import Fault
 from croupier.words import Words, _
 
@@ -102,7 +102,7 @@ _NOT_APPROVED: Final = {
 }
 
 
-def words_of(alarm: Alarm) -> Words:
+def words_of(alarm: PitAlarm) -> Words:
     if alarm.code == "not_approved":
         return WORDS[alarm.code].fill(what=_NOT_APPROVED[alarm.about["what"]])
     about = {name: Words(**each) if isinstance(each, dict) else each for name, each in alarm.about.items()}
@@ -117,12 +117,12 @@ def about_adjustments(made: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
     return {"made_by": made_by, "names": names, "total": total, "currency": made[0]["currency"]}
 
 
-class Alarms:
+class AlarmsAboutTable:
     """The pit's open alarms about one table. There is at most one for each code, dealer or adjusted round."""
 
     def __init__(self, archive: Archive, table: str) -> None:
         self._archive, self._table = archive, table
-        self.open: list[Alarm] = []
+        self.open: list[PitAlarm] = []
 
     def recall(self) -> None:
         """Takes them from the archive, and gives it any that were raised while it was away."""
@@ -136,7 +136,9 @@ class Alarms:
     def raise_(self, stream: Stream, code: Code, seq: int) -> None:
         if any(alarm.code == code for alarm in self.open):
             return
-        unstored = Alarm(-1 - len(self.open), code, stream.journal, seq, self._archive.clock_ms(), stream.id, None, {})
+        unstored = PitAlarm(
+            -1 - len(self.open), code, stream.journal, seq, self._archive.clock_ms(), stream.id, None, {}
+        )
         log.warning("ALARM %s on table %s. %s", code, self._table, words_of(unstored).en)
         self.open = [*self.open, unstored]
         with suppress(UnavailableError):
@@ -180,10 +182,10 @@ class Alarms:
         if all(alarm.code != code for alarm in self._archive.open_alarms(self._table)):
             self._archive.raise_alarm(stream, code, seq)
 
-    def _load(self) -> list[Alarm]:
+    def _load(self) -> list[PitAlarm]:
         return list(filter(None, map(self._with_any_adjustments, self._archive.open_alarms(self._table))))
 
-    def _with_any_adjustments(self, alarm: Alarm) -> Alarm | None:
+    def _with_any_adjustments(self, alarm: PitAlarm) -> PitAlarm | None:
         """Fills in what a `large_adjustment` is about. Gives None if another pit has just acknowledged it."""
         if alarm.code != "large_adjustment":
             return alarm

@@ -11,12 +11,12 @@ from croupier.journal.times import rfc3339
 from croupier.messages.story import printable
 from croupier.pit.archive import mark, projections, schema
 from croupier.pit.archive.engines import sqlite
-from croupier.pit.archive.engines.database import DamageError, Database, Engine, Row
+from croupier.pit.archive.engines.database import DamageError, Database, DatabaseEngine, Row
 from croupier.pit.archive.reads import administration
 from croupier.pit.archive.records import COLUMNS, Record
 
 
-def verify(db: Engine, head: str | None = None) -> str:
+def verify(db: DatabaseEngine, head: str | None = None) -> str:
     """Says what was found intact, or raises a JournalError that names the first bad record.
 
     `head` is a hash that the archive once ended on. It catches a forger who has worked the chain out again.
@@ -64,7 +64,7 @@ def _told(floor_alarms: list[administration.FloorAlarm]) -> Iterator[str]:
 class _Reworking:
     """The projections worked out again from the records, each as far as the archive says that it has got."""
 
-    def __init__(self, afresh: Engine, progress: dict[str, int]) -> None:
+    def __init__(self, afresh: DatabaseEngine, progress: dict[str, int]) -> None:
         self._afresh, self._progress = afresh, progress
         self._kept = [*projections.FIRST, *(each for each in projections.LATER if each.name in progress)]
         self._takers = projections.Takers(self._kept)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Collection
 from typing import Final
 
 from croupier.pit.archive import projections, schema
-from croupier.pit.archive.engines.database import Engine
+from croupier.pit.archive.engines.database import DatabaseEngine
 from croupier.pit.archive.projections.projection import Body
 from croupier.pit.archive.records import COLUMNS, FORMAT, Kind, Record
 
@@ -16,8 +16,8 @@ _TAKERS: Final = projections.Takers((*projections.FIRST, *projections.LATER))
 _AT_ONCE: Final = 2000
 
 
-class Chain:
-    def __init__(self, db: Engine, clock_ms: Callable[[], int], learn: Callable[[Record], None]) -> None:
+class ArchiveChain:
+    def __init__(self, db: DatabaseEngine, clock_ms: Callable[[], int], learn: Callable[[Record], None]) -> None:
         """`learn` is given each record that another pit adds from now on."""
         self.db, self._clock_ms, self._learn = db, clock_ms, learn
         self.last_id, self.last_hash = schema.bring_up_to_date(db, clock_ms())
@@ -41,7 +41,7 @@ class Chain:
         if end != self.last_id:
             self._catch_up()
         if end != self.last_id:
-            raise self.db.damaged(f"record {self.last_id}, its last, does not match the seal on its end")
+            raise self.db.damaged(f"record {self.last_id}, its last, does not match its tail hash")
 
     def add(self, kind: Kind, stream: int | None, seq: int | None, round_: int | None, text: str, body: Body) -> None:
         self._waiting.append((Record(0, kind, stream, seq, round_, self._clock_ms(), text), body))

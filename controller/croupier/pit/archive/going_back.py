@@ -20,7 +20,7 @@ from croupier.config.pit import PitConfig
 from croupier.config.reading import ConfigError, load
 from croupier.journal.records import JournalError
 from croupier.pit.archive import engines, projections
-from croupier.pit.archive.engines.database import Engine
+from croupier.pit.archive.engines.database import DatabaseEngine
 
 _LEAVING_S: Final = 5.0  # A pit that has failed, or that refuses the archive, disconnects within this time.
 _LOOK_S: Final = 0.1
@@ -58,7 +58,7 @@ def go_back(place: Place, before: Snapshot) -> None:
         db.commit()
 
 
-def _refuse_if_a_new_pit_runs(db: Engine, before: Snapshot) -> None:
+def _refuse_if_a_new_pit_runs(db: DatabaseEngine, before: Snapshot) -> None:
     """A pit that has connected since the snapshot, and has stayed, accepts the new projections and is using them."""
     until_s = time.monotonic() + _LEAVING_S
     while _pits(db) - before.pits:
@@ -67,7 +67,7 @@ def _refuse_if_a_new_pit_runs(db: Engine, before: Snapshot) -> None:
         time.sleep(_LOOK_S)
 
 
-def _pits(db: Engine) -> set[int]:
+def _pits(db: DatabaseEngine) -> set[int]:
     return {pid for (pid,) in db.rows(_PITS)}
 
 

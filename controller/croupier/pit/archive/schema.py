@@ -7,7 +7,7 @@ from typing import Final
 
 from croupier.journal.records import JournalError, tail_fault, tail_hash
 from croupier.pit.archive import projections
-from croupier.pit.archive.engines.database import Engine
+from croupier.pit.archive.engines.database import DatabaseEngine
 from croupier.pit.archive.records import COLUMNS, FORMAT, HEADER, SCHEMA, Record
 
 log = logging.getLogger(__name__)
@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 _AT_ONCE: Final = 50_000  # This many records go between commits, so that a start which is cut short loses little.
 
 
-def check_header(db: Engine) -> None:
+def check_header(db: DatabaseEngine) -> None:
     version = db.stored_format()
     if version is None:
         raise JournalError(f"{db.name} holds no archive yet. Check its name, or start a pit on it.")
@@ -29,7 +29,7 @@ def check_header(db: Engine) -> None:
         raise db.damaged("record 1, its header, is missing or has been changed")
 
 
-def checked_end(db: Engine) -> tuple[int, bytes]:
+def checked_end(db: DatabaseEngine) -> tuple[int, bytes]:
     """Gives the last record's id and hash, if the tail vouches for them."""
     last_id, last_hash = db.row("SELECT id, hash FROM records ORDER BY id DESC LIMIT 1") or (0, b"")
     if fault := tail_fault(db.rows("SELECT record, 0, seal FROM tail"), last_id, last_hash):
@@ -37,12 +37,12 @@ def checked_end(db: Engine) -> tuple[int, bytes]:
     return last_id, last_hash
 
 
-def write_tail(db: Engine, last_id: int, last_hash: bytes) -> None:
+def write_tail(db: DatabaseEngine, last_id: int, last_hash: bytes) -> None:
     """Writes the same tail hash as a journal's, for a chain that publishes nothing."""
     db.write("UPDATE tail SET record = ?, seal = ?", (last_id, tail_hash(last_id, last_hash, 0)))
 
 
-def found(db: Engine, header: Record) -> None:
+def found(db: DatabaseEngine, header: Record) -> None:
     db.found(FORMAT)
     for statement in (*SCHEMA, *(each for projection in projections.FIRST for each in projection.schema)):
         db.create(statement)
@@ -51,7 +51,7 @@ def found(db: Engine, header: Record) -> None:
     write_tail(db, header.id, header.hash)
 
 
-def add_projections(db: Engine) -> dict[str, int]:
+def add_projections(db: DatabaseEngine) -> dict[str, int]:
     """Makes those that are lacking, empty. Gives how far each has got."""
     if not db.has_table("ledgers"):
         db.create(projections.PROGRESS)
@@ -68,7 +68,7 @@ def add_projections(db: Engine) -> dict[str, int]:
     return projections.progress(db)
 
 
-def bring_up_to_date(db: Engine, now_ms: int) -> tuple[int, bytes]:
+def bring_up_to_date(db: DatabaseEngine, now_ms: int) -> tuple[int, bytes]:
     """Gives the end of the chain. Each step is under the lock, so pits that start together do nothing twice."""
     told = False
     while True:
@@ -91,7 +91,7 @@ def bring_up_to_date(db: Engine, now_ms: int) -> tuple[int, bytes]:
             return last_id, last_hash
 
 
-def _fill(db: Engine, progress: dict[str, int], start: int, end: int) -> None:
+def _fill(db: DatabaseEngine, progress: dict[str, int], start: int, end: int) -> None:
     takers = projections.Takers(projections.LATER)
     for row in db.scan(f"SELECT {COLUMNS} FROM records WHERE id > ? AND id <= ? ORDER BY id", (start, end)):
         with suppress(*projections.MISSHAPEN):  # It is for `verify` to name such a record.

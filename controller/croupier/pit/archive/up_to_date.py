@@ -6,13 +6,13 @@ from contextlib import contextmanager
 from croupier.config.archive import Place
 from croupier.journal.records import JournalError
 from croupier.pit.archive import engines, schema
-from croupier.pit.archive.engines.database import Engine
+from croupier.pit.archive.engines.database import DatabaseEngine
 from croupier.pit.archive.engines.sqlite import Sqlite
 from croupier.pit.archive.reads import trays
 
 
 @contextmanager
-def reading_whole(place: Place, now_ms: int) -> Iterator[Engine]:
+def reading_whole(place: Place, now_ms: int) -> Iterator[DatabaseEngine]:
     """An older pit's file is left as it is, and a copy is filled in."""
     with engines.reading(place) as db:
         schema.check_header(db)

@@ -11,7 +11,7 @@ from pydantic_core import to_json
 from croupier.config.archive import Place
 from croupier.journal.times import now_ms
 from croupier.pit.archive import engines
-from croupier.pit.archive.chain import Chain
+from croupier.pit.archive.chain import ArchiveChain
 from croupier.pit.archive.engines.database import Database, RefusedError, Row, UnavailableError
 from croupier.pit.archive.engines.sqlite import HeldSqlite
 from croupier.pit.archive.news import News, Stream
@@ -27,7 +27,7 @@ _AHEAD: Final = 200  # This many events are read at a time, since those that com
 Kept = Literal["new", "repeat", "differs", "differs_again"]
 
 
-class Alarm(NamedTuple):
+class PitAlarm(NamedTuple):
     id: int
     code: str
     journal: str
@@ -73,7 +73,7 @@ class Archive:
         """Any thread may do this, between `give_up` and `resume`."""
         with ExitStack() as stack:
             db = stack.enter_context(engines.writing(self.place, durable=self._durable))
-            self._chain = Chain(db, self.clock_ms, lambda record: self._news.learn(record, self.clock_ms()))
+            self._chain = ArchiveChain(db, self.clock_ms, lambda record: self._news.learn(record, self.clock_ms()))
             last_id, last_hash = self.head
             if last_id and db.value("SELECT hash FROM records WHERE id = ?", (last_id,)) != last_hash:
                 log.error(
@@ -90,7 +90,7 @@ class Archive:
         self.head = self._chain.last_id, self._chain.last_hash
 
     @property
-    def chain(self) -> Chain:
+    def chain(self) -> ArchiveChain:
         if self.fault:
             raise UnavailableError(self.fault)
         return self._chain
@@ -254,17 +254,17 @@ class Archive:
             self._one("SELECT count(*) FROM alarms WHERE (stream, code, seq) = (?, ?, ?)", stream.id, code, seq)
         )
 
-    def open_alarms(self, table: str) -> list[Alarm]:
+    def open_alarms(self, table: str) -> list[PitAlarm]:
         query = """SELECT alarms.id, code, journal, alarms.seq, alarms.at_ms, streams.id, round, body FROM streams
                    JOIN alarms ON alarms.stream = streams.id JOIN records ON records.id = alarms.id
                    WHERE table_id = ? AND acknowledged_by IS NULL ORDER BY alarms.id"""
-        return [Alarm._make((*row[:-1], json.loads(row[-1]))) for row in self._rows(query, table)]
+        return [PitAlarm._make((*row[:-1], json.loads(row[-1]))) for row in self._rows(query, table)]
 
     def alarmed_tables(self) -> list[str]:
         query = "SELECT DISTINCT table_id FROM alarms JOIN streams ON streams.id = stream WHERE acknowledged_by IS NULL"
         return [table for (table,) in self._rows(query)]
 
-    def acknowledge(self, alarm: Alarm, by: str, reason: str) -> None:
+    def acknowledge(self, alarm: PitAlarm, by: str, reason: str) -> None:
         body = {"alarm": alarm.id, "by": by, "reason": reason, "code": alarm.code}
         self.note("acknowledged", body, alarm.stream, alarm.round)
 

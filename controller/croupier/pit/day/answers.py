@@ -9,9 +9,9 @@ from croupier.journal.times import now_ms
 from croupier.pit.archive.engines.database import Database
 from croupier.pit.archive.reads import lookup, players
 from croupier.pit.day import sheets, visits
-from croupier.pit.day.asked import Asked
+from croupier.pit.day.asked_days import Asked
 from croupier.pit.day.calendar import DAY, Calendar
-from croupier.pit.day.closing import ALREADY_CLOSED, Closing
+from croupier.pit.day.closing import ALREADY_CLOSED, DayClosing
 from croupier.pit.day.figures import NOTES, SUMS, Figures, sums_of
 from croupier.pit.day.journal_runs import JournalRuns
 from croupier.pit.day.period import added_up
@@ -59,7 +59,7 @@ class DayAnswers:
             "repeated_slips": [[use._asdict() for use in uses] for uses in made.repeated_slips],
             "closed": [each._asdict() for each in made.closed],
             "incomplete": sorted(made.incomplete.get(day, ())),
-            "digest": Closing(day, made.by_shift, ()).digest,
+            "digest": DayClosing(day, made.by_shift, ()).digest,
         }
 
     def _several_days(self, db: Database, asked: Asked) -> dict[str, Any]:
@@ -73,7 +73,7 @@ class DayAnswers:
             "incomplete": sorted(period.incomplete),
         }
 
-    def closing(self, db: Database, message: Mapping[str, Any], gaps: Gaps = ()) -> Closing:
+    def closing(self, db: Database, message: Mapping[str, Any], gaps: Gaps = ()) -> DayClosing:
         """Prepares to close the `day` in a page's message, whose `seen` is the `digest` that it was shown."""
         asked = Asked.read({"day": str(message.get("day") or "?")}, self._calendar)
         if now_ms() < asked.during.to_ms:
@@ -82,7 +82,7 @@ class DayAnswers:
         if made.closed:
             raise QueryError(ALREADY_CLOSED)
         away = (gap.table for gap in asked.gaps_among(gaps))
-        closing = Closing(asked.first, made.by_shift, {*made.incomplete.get(asked.first, ()), *away})
+        closing = DayClosing(asked.first, made.by_shift, {*made.incomplete.get(asked.first, ()), *away})
         if message.get("seen") != closing.digest:
             raise QueryError(_CHANGED)
         return closing

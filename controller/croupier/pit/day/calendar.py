@@ -17,7 +17,7 @@ _HALF_A_DAY_MS: Final = 43_200_000
 _CLOCKS_CHANGE_BY_MS: Final = 7_200_000  # Summer time moves them by no more than this.
 
 
-class Shift(NamedTuple):
+class GamingShift(NamedTuple):
     """A shift or a whole day. It lasts up to `to_ms`, which is not part of it."""
 
     day: date
@@ -41,10 +41,10 @@ class Days:
         self.from_ms, self.to_ms = self.shifts[0].from_ms, self.shifts[-1].to_ms
         self._starts = [shift.from_ms for shift in self.shifts]
 
-    def __contains__(self, shift: Shift) -> bool:
+    def __contains__(self, shift: GamingShift) -> bool:
         return self.first <= shift.day <= self.last
 
-    def overlapping(self, from_ms: int, to_ms: int) -> list[Shift]:
+    def overlapping(self, from_ms: int, to_ms: int) -> list[GamingShift]:
         if from_ms >= self.to_ms:
             return []
         return self.shifts[max(0, bisect_right(self._starts, from_ms) - 1) : bisect_left(self._starts, to_ms)]
@@ -59,12 +59,12 @@ class Calendar:
         lengths = (shift.to_ms - shift.from_ms for shift in _shifts(UTC, self._starts, FIRST_DAY))
         self.shortest_shift_ms = max(0, min(lengths) - _CLOCKS_CHANGE_BY_MS)
 
-    def shifts(self, day: date) -> list[Shift]:
+    def shifts(self, day: date) -> list[GamingShift]:
         return _shifts(self.zone, self._starts, day)
 
-    def whole(self, day: date) -> Shift:
+    def whole(self, day: date) -> GamingShift:
         shifts = self.shifts(day)
-        return Shift(day, 0, shifts[0].from_ms, shifts[-1].to_ms)
+        return GamingShift(day, 0, shifts[0].from_ms, shifts[-1].to_ms)
 
     def day_at(self, at_ms: int) -> date:
         day = datetime.fromtimestamp(at_ms // 1000, self.zone).date() + DAY
@@ -72,10 +72,10 @@ class Calendar:
             day -= DAY
         return day
 
-    def shift_at(self, at_ms: int) -> Shift:
+    def shift_at(self, at_ms: int) -> GamingShift:
         return next(shift for shift in self.shifts(self.day_at(at_ms)) if at_ms < shift.to_ms)
 
-    def mostly_covering(self, from_ms: int, to_ms: int) -> Shift:
+    def mostly_covering(self, from_ms: int, to_ms: int) -> GamingShift:
         """Gives the shift that has most of this time, within the day that has most. Of equals, it is the earlier.
 
         A time that takes in most of several days goes to the last of them, since only then is its result known.
@@ -87,7 +87,7 @@ class Calendar:
             return middle
         first, last = self.day_at(from_ms), self.day_at(to_ms - 1)
 
-        def most(among: Iterable[Shift]) -> Shift:
+        def most(among: Iterable[GamingShift]) -> GamingShift:
             return max(among, key=lambda shift: shift.overlap(from_ms, to_ms))
 
         for day in (last, last - DAY):
@@ -101,10 +101,10 @@ class Calendar:
 
 
 @lru_cache(1024)
-def _shifts(zone: tzinfo, starts: tuple[time, ...], day: date) -> list[Shift]:
+def _shifts(zone: tzinfo, starts: tuple[time, ...], day: date) -> list[GamingShift]:
     walls = [datetime.combine(day + DAY * (start < starts[0]), start) for start in starts]
     bounds = [_first_reached(wall, zone) for wall in (*walls, walls[0] + DAY)]
-    return [Shift(day, number, *span) for number, span in enumerate(pairwise(bounds), 1)]
+    return [GamingShift(day, number, *span) for number, span in enumerate(pairwise(bounds), 1)]
 
 
 def _first_reached(wall: datetime, zone: tzinfo) -> int:

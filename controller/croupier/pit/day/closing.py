@@ -14,8 +14,8 @@ from croupier.pit.archive.engines.database import Database
 from croupier.pit.archive.reads import closed_days
 from croupier.pit.archive.reads.closed_days import ClosedDay
 from croupier.pit.archive.writer import Archive
-from croupier.pit.day.calendar import Calendar, Shift
-from croupier.pit.day.figures import CORRECTED, SUMS, Count, Figures, Heading
+from croupier.pit.day.calendar import Calendar, GamingShift
+from croupier.pit.day.figures import CORRECTED, SUMS, Figures, Heading, SignedCount
 from croupier.words import _
 
 ALREADY_CLOSED: Final = _("That day has been closed already. Show it again to see by whom.")
@@ -28,7 +28,7 @@ _kept_sums: Final = attrgetter(*_KEPT_SUMS)
 
 
 @dataclass(frozen=True, slots=True)
-class Closing:
+class DayClosing:
     day: date
     by_shift: Sequence[Figures]
     incomplete: Collection[str]
@@ -91,14 +91,14 @@ def _stored(day: date, body: dict[str, Any]) -> Iterator[Figures]:
         yield Figures(
             of=Heading(simulated, currency, decimals, game, table, day, shift),
             stream=stream,
-            first=first and Count(*first),
-            last=last and Count(*last),
+            first=first and SignedCount(*first),
+            last=last and SignedCount(*last),
             notes=set(notes),
             **dict(zip(names, sums, strict=True)),
         )
 
 
-def _date(db: Database, whole: Shift, closed: ClosedDay, corrected: Sequence[Figures]) -> None:
+def _date(db: Database, whole: GamingShift, closed: ClosedDay, corrected: Sequence[Figures]) -> None:
     """Dates each correction by the last entry that bears on it, or else by the last of that day's play to arrive."""
     records = [each.now.latest_record if each.now else 0 for each in corrected]
     if any(record < closed.record for record in records):

@@ -65,7 +65,7 @@ class Heading(NamedTuple):
     shift: int  # This is 0 for the whole day.
 
 
-class Count(NamedTuple):
+class SignedCount(NamedTuple):
     stream: int
     entry: int
     record: int
@@ -74,12 +74,12 @@ class Count(NamedTuple):
     dealer: str
 
     @classmethod
-    def of(cls, made: TrayEntry) -> "Count":
+    def of(cls, made: TrayEntry) -> "SignedCount":
         return cls(made.stream, made.entry, made.record, made.at_ms, made.signed_by, made.dealer)
 
 
 @dataclass(slots=True)
-class Sums:
+class DaySums:
     # This counts those that a count has ended. Only they have an opening, a closing, a win and a variance.
     stretches: int = 0
     opening: int = 0
@@ -121,18 +121,18 @@ class Sums:
     corrected_jackpots: int = 0
 
 
-SUMS: Final = tuple(each.name for each in fields(Sums))
+SUMS: Final = tuple(each.name for each in fields(DaySums))
 CORRECTED: Final = {name: name.removeprefix("corrected_") for name in SUMS if name.startswith("corrected_")}
 
 sums_of: Final = attrgetter(*SUMS)
 
 
 @dataclass(slots=True, kw_only=True)
-class Figures(Sums):
+class Figures(DaySums):
     of: Heading
     stream: int = 0  # At one table, this is the last journal in which one of its stretches began.
-    first: Count | None = None
-    last: Count | None = None
+    first: SignedCount | None = None
+    last: SignedCount | None = None
     notes: set[Note] = field(default_factory=set)
     latest_record: int = 0  # This is the latest of the entries and drops that bear on them.
     corrected_ms: int | None = None  # This is when the archive got the last correction.
@@ -166,8 +166,8 @@ class Figures(Sums):
         """The next at this table."""
         sums = stretch.sums(last)
         if self.first is None:
-            self.first, self.opening = Count.of(stretch.first), sums.opening
-        self.last, self.closing = Count.of(last), sums.closing
+            self.first, self.opening = SignedCount.of(stretch.first), sums.opening
+        self.last, self.closing = SignedCount.of(last), sums.closing
         self.stretches += 1
         self.fills += sums.fills
         self.credits += sums.credits

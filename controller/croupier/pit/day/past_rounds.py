@@ -7,7 +7,7 @@ from typing import Any, Final
 
 from croupier.cards import Card
 from croupier.games.rating import SeatPlay
-from croupier.pit.archive.projections.players import SHOE_ENDS, Position, lines_of
+from croupier.pit.archive.projections.players import SHOE_ENDS, BettorAtSeat, lines_of
 from croupier.pit.day.rulebooks import Rulebook, rulebook
 from croupier.pit.replay.hands import layout_of
 
@@ -17,7 +17,7 @@ _UNDOING: Final = ("back", "move_card", "mend")
 
 
 @dataclass(slots=True)
-class PastRound:
+class StudiedRound:
     number: int
     rules: Rulebook | None = None
     settled: Event | None = None
@@ -66,16 +66,16 @@ class PastRound:
         layout = self.settled.get("layout") or layout_of(self.cards.values())
         hands = [self._values(hand) for hand in layout.get(str(seat), [])]
         shared = {owner: self._values(held[0]) for owner, held in layout.items() if held and not owner.isdecimal()}
-        stacks = {(line["hand"], line["bet"]) for line in lines_of(self.settled, Position(seat))}
+        stacks = {(line["hand"], line["bet"]) for line in lines_of(self.settled, BettorAtSeat(seat))}
         return self.rules.game.judge(SeatPlay(hands, shared, stacks, self.decisions[seat]))
 
     def _values(self, numbers: Iterable[int]) -> list[Card | None]:
         return [self.cards.get(n, {}).get("card") for n in numbers]
 
 
-def past_rounds(events: Iterable[Event], first: int, last: int) -> list[PastRound]:
+def past_rounds(events: Iterable[Event], first: int, last: int) -> list[StudiedRound]:
     """One for each number. The events are in order, and begin just before the first."""
-    rounds = {number: PastRound(number) for number in range(first, last + 1)}
+    rounds = {number: StudiedRound(number) for number in range(first, last + 1)}
     seq, playing = 0, first
     for event in events:
         before, playing = playing, playing if event["type"] == "round_adjusted" else event["round"]

@@ -10,19 +10,19 @@ from typing import Final, Literal
 from croupier.pit.archive.engines.database import Database
 from croupier.pit.archive.reads import closed_days, lookup, tips_and_jackpots, trays
 from croupier.pit.archive.reads.batches import ENDLESS
-from croupier.pit.archive.reads.buy_ins import BuyIn
+from croupier.pit.archive.reads.buy_ins import ArchivedBuyIn
 from croupier.pit.archive.reads.closed_days import ClosedDay
-from croupier.pit.archive.reads.lookup import Journal
+from croupier.pit.archive.reads.lookup import ArchivedJournal
 from croupier.pit.archive.reads.reports import Period, settled_by_stream
-from croupier.pit.archive.reads.tips_and_jackpots import Jackpot, OfTime
-from croupier.pit.archive.reads.trays import Result, SlipUse, Stint
-from croupier.pit.day.calendar import DAY, Calendar, Days, Shift
+from croupier.pit.archive.reads.tips_and_jackpots import Jackpot, TipsInTime
+from croupier.pit.archive.reads.trays import SlipUse, Stint, StintResult
+from croupier.pit.day.calendar import DAY, Calendar, Days, GamingShift
 from croupier.pit.day.closing import as_closed
-from croupier.pit.day.contents import read_contents
 from croupier.pit.day.figures import INCOMPLETE, Figures, Heading, totals, whole_days
-from croupier.pit.day.line import Line
+from croupier.pit.day.stretch_contents import read_contents
 from croupier.pit.day.stretches import Stretches
 from croupier.pit.day.table_days import Signed, TableDays, Uncounted
+from croupier.pit.day.timeline import Timeline
 
 # These bound the memory that a long report takes, in days of one table.
 _MOST_REPORTED: Final = 7000
@@ -44,7 +44,7 @@ class Report:
     repeated_slips: list[list[SlipUse]] = field(default_factory=list)
     # Each of these is empty unless it was the listing asked for.
     signed: list[Signed] = field(default_factory=list)
-    buy_ins: list[tuple[Heading, BuyIn]] = field(default_factory=list)
+    buy_ins: list[tuple[Heading, ArchivedBuyIn]] = field(default_factory=list)
 
     @cached_property
     def by_table(self) -> list[Figures]:
@@ -66,7 +66,7 @@ def reports(
     db: Database, calendar: Calendar, first: date, last: date, as_of_ms: int, listing: Listing = None
 ) -> Iterator[Report]:
     """Gives reports in order, each of as many of these days as can be held at once."""
-    journals: defaultdict[tuple[str, bool], list[Journal]] = defaultdict(list)
+    journals: defaultdict[tuple[str, bool], list[ArchivedJournal]] = defaultdict(list)
     for journal in lookup.journals(db):
         journals[journal.table, journal.simulated].append(journal)
     lines = list(journals.values())
@@ -95,15 +95,19 @@ class _Reporter:
     listing: Listing
     games: Mapping[int, str]  # This and `last_rounds` are by stream.
     last_rounds: Mapping[int, int]
-    settled: dict[Shift, dict[int, list[Result]]] = field(default_factory=dict)
+    settled: dict[GamingShift, dict[int, list[StintResult]]] = field(default_factory=dict)
 
     def add(
-        self, report: Report, lines: Sequence[Sequence[Journal]], paid: Iterable[OfTime], jackpots: Iterable[Jackpot]
+        self,
+        report: Report,
+        lines: Sequence[Sequence[ArchivedJournal]],
+        paid: Iterable[TipsInTime],
+        jackpots: Iterable[Jackpot],
     ) -> None:
         """Adds some tables, each given by its journals. The tips and jackpots are those of the whole floor."""
         db, days = self.db, report.days
         books = trays.books(db, [[each.stream for each in line] for line in lines], days.from_ms, days.to_ms)
-        stretches = (Stretches(Line([books[each.stream] for each in line])) for line in lines)
+        stretches = (Stretches(Timeline([books[each.stream] for each in line])) for line in lines)
         tables = [
             TableDays(line[0], of_line, self.games, self.calendar, days, self.as_of_ms)
             for line, of_line in zip(lines, stretches, strict=True)
@@ -129,7 +133,7 @@ class _Reporter:
             report.buy_ins += table.buy_ins() if self.listing == "buy_ins" else ()
 
     def _add_uncounted_rounds(self, tables: Sequence[TableDays]) -> None:
-        by_shift: defaultdict[Shift, list[tuple[TableDays, Uncounted]]] = defaultdict(list)
+        by_shift: defaultdict[GamingShift, list[tuple[TableDays, Uncounted]]] = defaultdict(list)
         of_restored: list[tuple[TableDays, Uncounted, Stint]] = []
         for table in tables:
             restored = {book.stream for book in table.stretches.line.books if book.restores}
@@ -155,7 +159,7 @@ class _Reporter:
                 table, each, _ = asked[result.stint]
                 table.add_result(result, each.stream, each.shift, each.why)
 
-    def _settled_in(self, shift: Shift) -> Mapping[int, list[Result]]:
+    def _settled_in(self, shift: GamingShift) -> Mapping[int, list[StintResult]]:
         """Gives each stream's result from the hourly sums.
 
         They serve for a journal none of whose rounds is in any win.
@@ -164,7 +168,7 @@ class _Reporter:
             self.settled[shift] = defaultdict(list)
             period = Period(shift.from_ms, shift.to_ms, None, ENDLESS, self.as_of_ms)
             for stream, *sums in settled_by_stream(self.db, period):
-                self.settled[shift][stream].append(Result(0, *sums))
+                self.settled[shift][stream].append(StintResult(0, *sums))
         return self.settled[shift]
 
     def _add_upsets(self, of_stream: Mapping[int, TableDays]) -> None:

@@ -7,20 +7,20 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Final
 
 from croupier.pit.archive.reads.batches import ENDLESS
-from croupier.pit.archive.reads.players import Seating, Sitting
-from croupier.pit.day.line import Line
+from croupier.pit.archive.reads.players import SeatChange, Sitting
+from croupier.pit.day.timeline import Timeline
 
 _LONGEST_ROUND_MS: Final = 86_400_000
 
 
-def sittings_of(line: Line, seatings: Iterable[Seating]) -> Iterator[Sitting]:
+def sittings_of(line: Timeline, seatings: Iterable[SeatChange]) -> Iterator[Sitting]:
     """The line has that journal alone."""
-    of_runs: list[dict[int, Seating]] = [{} for _ in line.runs]
+    of_runs: list[dict[int, SeatChange]] = [{} for _ in line.runs]
     for each in seatings:
         number = line.run_at(each.stream, each.seq, each.at_ms)
         if line.counts_as_made(each.stream, number, is_variant=bool(each.is_variant)):
             of_runs[number].setdefault(each.seq, each)
-    remembered: list[Seating] = []
+    remembered: list[SeatChange] = []
     for number, run in enumerate(line.runs):
         remembered = [each for each in remembered if each.seq < run.from_seq]
         at_seats = {
@@ -38,7 +38,7 @@ def sittings_of(line: Line, seatings: Iterable[Seating]) -> Iterator[Sitting]:
                     yield Sitting(*sat, each.record, number, run.from_ms, ended_ms or ENDLESS)
 
 
-def _to_seq(changes: Sequence[Seating], index: int) -> int:
+def _to_seq(changes: Sequence[SeatChange], index: int) -> int:
     """A round that the player left in the middle of is still theirs, so this reaches until they next sit there."""
     for later in map(changes.__getitem__, range(index + 1, len(changes))):
         sits_again = later.sits and later.player == changes[index].player

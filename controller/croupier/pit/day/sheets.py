@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import Final
 
 from croupier.pit.archive.reads.closed_days import ClosedDay
-from croupier.pit.day.asked import Asked
+from croupier.pit.day.asked_days import Asked
 from croupier.pit.day.calendar import Calendar
 from croupier.pit.day.figures import CORRECTED, Figures, Heading
 from croupier.pit.day.report import Report

@@ -13,9 +13,9 @@ from croupier.messages.tray_sums import Cards, TraySums
 from croupier.pit.archive.projections.hours import HOUR_MS
 from croupier.pit.archive.projections.trays import COUNTS
 from croupier.pit.archive.reads.batches import ENDLESS
-from croupier.pit.archive.reads.buy_ins import BuyIn
-from croupier.pit.archive.reads.trays import Book, Drop, TrayEntry
-from croupier.pit.day.line import Line, Place, Turn
+from croupier.pit.archive.reads.buy_ins import ArchivedBuyIn
+from croupier.pit.archive.reads.trays import Drop, LedgerPart, TrayEntry
+from croupier.pit.day.timeline import Place, Timeline, Turn
 
 # The clocks of a computer and of the one that replaces it may differ by this much.
 _CLOCKS_MAY_DIFFER_MS: Final = HOUR_MS
@@ -41,7 +41,9 @@ class Stretch:
     entered_within: int = 0  # This is how many entries were made between its counts, buy-ins apart.
     # The rest of `cards` and of these is read only for a stretch that is wanted.
     keyed_drop: int = 0  # Until then, this is what must be added to the difference between its counts' own sums.
-    buy_ins: list[BuyIn] = field(default_factory=list)  # They are listed only where they had to be read one by one.
+    buy_ins: list[ArchivedBuyIn] = field(
+        default_factory=list
+    )  # They are listed only where they had to be read one by one.
     is_whole: bool = False  # A count has ended it, and the archive has all that came between.
 
     @property
@@ -65,7 +67,7 @@ class Stretch:
 class Stretches:
     """The stretches of one table's ledger in which it was open, in order."""
 
-    def __init__(self, line: Line) -> None:
+    def __init__(self, line: Timeline) -> None:
         self.line = line
         self.amended: dict[int, int] = {}  # This has each amended entry's amount now, by its record.
         # These are the records of slips that only made good what a restore had lost.
@@ -108,7 +110,7 @@ class Stretches:
     def as_amended(self, entry: TrayEntry) -> TrayEntry:
         return entry._replace(amount=self.amended[entry.record]) if entry.record in self.amended else entry
 
-    def _resolved(self, book: Book) -> list[tuple[Place, TrayEntry]]:
+    def _resolved(self, book: LedgerPart) -> list[tuple[Place, TrayEntry]]:
         """An entry's number means the latest entry to have had it."""
         placed, numbered = self.line.in_order(book), dict[int, tuple[Place, TrayEntry]]()
         slips: dict[tuple[str, str], list[tuple[Place, TrayEntry]]] = {}

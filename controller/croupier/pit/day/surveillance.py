@@ -15,11 +15,11 @@ from typing import Any, Final, NamedTuple
 from croupier.cards import DECK
 from croupier.journal.times import epoch_ms
 from croupier.pit.archive.projections.entries import won_by_the_house
-from croupier.pit.archive.projections.players import Position, lines_of, players_of, stakes_of
-from croupier.pit.archive.reads.lookup import Journal
-from croupier.pit.day.calendar import Shift
+from croupier.pit.archive.projections.players import BettorAtSeat, lines_of, players_of, stakes_of
+from croupier.pit.archive.reads.lookup import ArchivedJournal
+from croupier.pit.day.calendar import GamingShift
 from croupier.pit.day.journal_runs import JournalRuns
-from croupier.pit.day.past_rounds import PastRound, past_rounds
+from croupier.pit.day.past_rounds import StudiedRound, past_rounds
 from croupier.pit.day.rating import Rating, first_bets
 
 HIGH_COUNT: Final = 2  # This is the true count from which a counter has the better of the house.
@@ -69,7 +69,7 @@ class Watched:
 
 
 @dataclass(slots=True)
-class Shoe:
+class StudiedShoe:
     has_ended: bool
     from_ms: int
     rounds: list[dict[str, Any]] = field(default_factory=list)  # Each has its true count, and the bettors' bets.
@@ -87,12 +87,12 @@ class Study:
     Given a player, it is of that player's rounds alone.
     """
 
-    def __init__(self, during: Shift, player: str | None = None) -> None:
+    def __init__(self, during: GamingShift, player: str | None = None) -> None:
         self._during, self._player = during, player
         self.watched: dict[Subject, Watched] = {}
-        self.shoes: dict[Subject, Shoe] = {}
+        self.shoes: dict[Subject, StudiedShoe] = {}
 
-    def read(self, runs: JournalRuns, journal: Journal, run: int, dealt: range) -> None:
+    def read(self, runs: JournalRuns, journal: ArchivedJournal, run: int, dealt: range) -> None:
         stream = journal.stream
         earliest = min(dealt[0], max(runs.first_round(journal.stream, run), dealt[0] - _LONGEST_SHOE))
         shuffles = runs.shoe_starts(stream, run, earliest, dealt[-1] + _LONGEST_SHOE)
@@ -103,9 +103,9 @@ class Study:
         for start, end in pairwise(starts):  # The last shoe here has no end.
             if start >= first and (start in shuffles or (start, run) == (1, 0)):
                 counts |= dict(_true_counts(rounds[start - first : end - first]))
-        adjusted: Counter[tuple[int, Position]] = Counter()
+        adjusted: Counter[tuple[int, BettorAtSeat]] = Counter()
         for dealt_in, made in runs.adjustments([(stream, first, last)]):
-            adjusted[made.round, Position(made.seat, made.bettor)] += made.house * (dealt_in == run)
+            adjusted[made.round, BettorAtSeat(made.seat, made.bettor)] += made.house * (dealt_in == run)
         for past in rounds:
             place = bisect_right(starts, past.number)
             shoe = _ShoeOfRound(run, starts[place - 1], has_ended=place < len(starts))
@@ -113,11 +113,11 @@ class Study:
 
     def _take(
         self,
-        journal: Journal,
-        past: PastRound,
+        journal: ArchivedJournal,
+        past: StudiedRound,
         shoe: _ShoeOfRound,
         count: float | None,
-        adjusted: Counter[tuple[int, Position]],
+        adjusted: Counter[tuple[int, BettorAtSeat]],
     ) -> None:
         settled = past.settled
         if not settled or not self._during.from_ms <= (at_ms := epoch_ms(settled["time"])) < self._during.to_ms:
@@ -130,7 +130,7 @@ class Study:
             else None
         )
         bets = {}
-        for position in sorted(set(map(Position.of, settled["payouts"]))):
+        for position in sorted(set(map(BettorAtSeat.of, settled["payouts"]))):
             if position.bettor == "dealer" or self._player not in (None, seated.get(position)):
                 continue
             lines = lines_of(settled, position)
@@ -146,11 +146,11 @@ class Study:
                     watched.bets.append(bet)
                     watched.against_count += [] if count is None else [(count, bet)]
         if in_shoe and bets:
-            listed = self.shoes.setdefault(in_shoe, Shoe(shoe.has_ended, at_ms)).rounds
+            listed = self.shoes.setdefault(in_shoe, StudiedShoe(shoe.has_ended, at_ms)).rounds
             listed.append({"round": past.number, "count": count, "bets": bets})
 
 
-def _true_counts(shoe: Sequence[PastRound]) -> Iterator[tuple[int, float]]:
+def _true_counts(shoe: Sequence[StudiedRound]) -> Iterator[tuple[int, float]]:
     """Gives the running count for each deck not yet seen, before each round. It stops where the record is not sure."""
     running = seen = 0
     for past in shoe:

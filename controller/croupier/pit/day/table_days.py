@@ -6,13 +6,13 @@ from typing import Final, NamedTuple
 
 from croupier.pit.archive.projections.hours import HOUR_MS
 from croupier.pit.archive.reads.batches import ENDLESS
-from croupier.pit.archive.reads.buy_ins import BuyIn
-from croupier.pit.archive.reads.lookup import Journal
-from croupier.pit.archive.reads.tips_and_jackpots import Jackpot, OfTime
-from croupier.pit.archive.reads.trays import Drop, Result, Stint, TrayEntry, Upset
-from croupier.pit.day.calendar import DAY, Calendar, Days, Shift
-from croupier.pit.day.contents import turns_of
+from croupier.pit.archive.reads.buy_ins import ArchivedBuyIn
+from croupier.pit.archive.reads.lookup import ArchivedJournal
+from croupier.pit.archive.reads.tips_and_jackpots import Jackpot, TipsInTime
+from croupier.pit.archive.reads.trays import Drop, Stint, StintResult, TrayEntry, Upset
+from croupier.pit.day.calendar import DAY, Calendar, Days, GamingShift
 from croupier.pit.day.figures import Figures, Heading, Note
+from croupier.pit.day.stretch_contents import turns_of
 from croupier.pit.day.stretches import Stretch, Stretches
 
 # A count made shortly before a change of shift begins the next one. This much of the time after it decides which.
@@ -48,7 +48,7 @@ class Uncounted(NamedTuple):
 
     stream: int
     rounds: range
-    shift: Shift
+    shift: GamingShift
     from_ms: int
     why: Note
 
@@ -61,7 +61,13 @@ class TableDays:
     """Once it is made, the contents of its `wanted` stretches are read. Then it can `reckon`."""
 
     def __init__(
-        self, of: Journal, stretches: Stretches, games: Mapping[int, str], calendar: Calendar, days: Days, as_of_ms: int
+        self,
+        of: ArchivedJournal,
+        stretches: Stretches,
+        games: Mapping[int, str],
+        calendar: Calendar,
+        days: Days,
+        as_of_ms: int,
     ) -> None:
         self.stretches, self._of_table, self._games = stretches, of, games
         self._calendar, self._days, self._as_of_ms = calendar, days, as_of_ms
@@ -79,7 +85,7 @@ class TableDays:
         from_ms, to_ms = sorted((stretch.first.at_ms if stretch.first.record else 0, ends_ms))
         return from_ms < self._days.to_ms and to_ms + _SOON_MS >= self._days.from_ms
 
-    def _home_of(self, stretch: Stretch) -> Shift:
+    def _home_of(self, stretch: Stretch) -> GamingShift:
         from_ms = stretch.first.at_ms
         if stretch.last:
             return self._calendar.mostly_covering(from_ms, stretch.last.at_ms)
@@ -131,7 +137,7 @@ class TableDays:
         if stretch.mends or any(each.concerns for each in stretch.slips):
             figures.notes.add("amended")
 
-    def _note_what_it_covers(self, stretch: Stretch, last: TrayEntry, home: Shift) -> None:
+    def _note_what_it_covers(self, stretch: Stretch, last: TrayEntry, home: GamingShift) -> None:
         first, calendar = stretch.first, self._calendar
         if last.at_ms - first.at_ms - home.overlap(first.at_ms, last.at_ms) <= calendar.shortest_shift_ms // 2:
             return
@@ -152,7 +158,7 @@ class TableDays:
             if calendar.whole(home.day - DAY).is_mostly_within(first.at_ms, last.at_ms):
                 self._of(home, first).notes.add("several_days")
 
-    def _shift_of(self, stretch: Stretch, at_ms: int) -> Shift | None:
+    def _shift_of(self, stretch: Stretch, at_ms: int) -> GamingShift | None:
         """Gives the shift of something in a stretch, if it is in these days.
 
         Until a count ends the stretch, it goes by its time.
@@ -170,7 +176,7 @@ class TableDays:
             for shift in self._days.overlapping(from_ms, to_ms) if dealt else ():
                 yield Uncounted(stream, dealt, shift, 0 if shift == home else shift.from_ms, why)
 
-    def _spells(self) -> Iterator[tuple[int, range, int, int, Note, Shift | None]]:
+    def _spells(self) -> Iterator[tuple[int, range, int, int, Note, GamingShift | None]]:
         """A stream's rounds, a time that takes them in, why they are uncounted, and a shift that none is before."""
         stretches, line = self.stretches, self.stretches.line
         for stretch in self.wanted:
@@ -200,7 +206,7 @@ class TableDays:
                 later = range(counts[-1].round, rounds.stop)
                 yield book.stream, later, counts[-1].at_ms - _DAY_MS, ENDLESS, "missing", None
 
-    def add_result(self, result: Result, stream: int, shift: Shift, why: Note) -> None:
+    def add_result(self, result: StintResult, stream: int, shift: GamingShift, why: Note) -> None:
         figures = self._under(shift, stream, result.currency, result.decimals)
         figures.uncounted_rounds += result.rounds
         figures.uncounted_cards += result.house
@@ -228,10 +234,10 @@ class TableDays:
         if shift and upset.kind == "wrong_pay":
             self._add_wrong_pay(upset, shift, stretch if stretch in self._homes else None)
         elif shift and why:
-            result = Result(0, upset.currency or "", upset.decimals or 0, 0, upset.amount or 0, 0)
+            result = StintResult(0, upset.currency or "", upset.decimals or 0, 0, upset.amount or 0, 0)
             self.add_result(result, upset.stream, shift, why)
 
-    def _add_wrong_pay(self, upset: Upset, shift: Shift, within: Stretch | None) -> None:
+    def _add_wrong_pay(self, upset: Upset, shift: GamingShift, within: Stretch | None) -> None:
         """The alarm names no currency, so it goes beside the table's other figures."""
         if within:
             figures = self._of(shift, within.first)
@@ -244,7 +250,7 @@ class TableDays:
         what = (figures.of, upset.at_ms, upset.kind, upset.amount)
         self._payments.append(Signed(*what, dealer=upset.dealer, round=upset.round, seat=upset.seat))
 
-    def add_tips_and_jackpots(self, paid: OfTime, shift: Shift) -> None:
+    def add_tips_and_jackpots(self, paid: TipsInTime, shift: GamingShift) -> None:
         figures = self._under(shift, paid.stream, paid.currency, paid.decimals)
         figures.tips += paid.tips
         figures.jackpots += paid.jackpots
@@ -271,7 +277,7 @@ class TableDays:
                     found[Signed(of, drop.at_ms, "drop", drop.amount, drop.signed_by, record=drop.record)] = None
         return sorted(found, key=lambda each: (each.of.day, each.of.shift, each.at_ms, each.entry or 0))
 
-    def buy_ins(self) -> list[tuple[Heading, BuyIn]]:
+    def buy_ins(self) -> list[tuple[Heading, ArchivedBuyIn]]:
         listed = (
             (self._heading_of(each, bought.made.at_ms), bought) for each in self.wanted for bought in each.buy_ins
         )
@@ -291,17 +297,17 @@ class TableDays:
         shift, first = self._shift_of(stretch, at_ms), stretch.first
         return shift and self._heading(shift, first.stream, first.currency, first.decimals)
 
-    def _heading(self, shift: Shift, stream: int, currency: str, decimals: int) -> Heading:
+    def _heading(self, shift: GamingShift, stream: int, currency: str, decimals: int) -> Heading:
         table = self._of_table
         return Heading(table.simulated, currency, decimals, self._games[stream], table.table, shift.day, shift.number)
 
-    def _of(self, shift: Shift, count: TrayEntry, record: int = 0) -> Figures:
+    def _of(self, shift: GamingShift, count: TrayEntry, record: int = 0) -> Figures:
         """Gives the shift's figures in that count's game and currency. `record` bears on them."""
         figures = self._under(shift, count.stream, count.currency, count.decimals)
         figures.latest_record = max(figures.latest_record, record)
         return figures
 
-    def _under(self, shift: Shift, stream: int, currency: str, decimals: int) -> Figures:
+    def _under(self, shift: GamingShift, stream: int, currency: str, decimals: int) -> Figures:
         if (of := self._heading(shift, stream, currency, decimals)) not in self._figures:
             self._figures[of] = Figures(of=of, stream=stream)
         return self._figures[of]

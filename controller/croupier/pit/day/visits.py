@@ -7,7 +7,7 @@ from typing import Final
 
 from croupier.pit.archive.engines.database import Database
 from croupier.pit.archive.reads import lookup, players
-from croupier.pit.archive.reads.lookup import Journal
+from croupier.pit.archive.reads.lookup import ArchivedJournal
 from croupier.pit.archive.reads.players import Sitting
 from croupier.pit.day.journal_runs import JournalRuns
 from croupier.pit.day.past_rounds import past_rounds
@@ -20,7 +20,7 @@ _LONGEST_VISIT_MS: Final = 48 * 3_600_000  # A player who seems to have sat for 
 
 @dataclass(slots=True)
 class Visit:
-    journal: Journal
+    journal: ArchivedJournal
     sitting: Sitting
     currency: str = ""  # This is empty until a round is played.
     decimals: int = 0

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Final, NamedTuple
 
 from croupier.messages.story import Story
-from croupier.pit.archive.projections.players import Position
+from croupier.pit.archive.projections.players import BettorAtSeat
 from croupier.pit.dispute.evidence import Event
 from croupier.pit.replay.hands import Fields
 from croupier.pit.replay.past_felt import layouts
@@ -42,7 +42,7 @@ class ShownStack(NamedTuple):
     remarks: Sequence[Words] = ()
 
 
-class Felt:
+class ShownFelt:
     """The cards and stakes as they lay after these events.
 
     `secrets` are the journal's face-down cards, by the `seq` of their events.
@@ -106,9 +106,9 @@ def by_bettor(story: Story, settled: Sequence[Fields], events: Sequence[Event]) 
     adjusted = [each for each in events if each["type"] == "round_adjusted"]
     revised = (each for event in events if event["type"] == "round_revised" for each in event["adjustments"])
     moved: list[Any] = [*adjusted, *(each for each in revised if each["amount"] is None)]
-    positions = {Position.of(each) for each in (*settled, *moved)}
+    positions = {BettorAtSeat.of(each) for each in (*settled, *moved)}
     for position in sorted(positions, key=lambda each: (each.seat, each.bettor != "seat", each.bettor)):
-        paid = [line["net"] for line in settled if Position.of(line) == position]
-        later = [each["amount"] for each in moved if Position.of(each) == position]
+        paid = [line["net"] for line in settled if BettorAtSeat.of(line) == position]
+        later = [each["amount"] for each in moved if BettorAtSeat.of(each) == position]
         sums = (None if None in amounts else sum(amounts) for amounts in (paid, later, paid + later))
         yield story.seat(position._asdict()), *(_amount(story, each, signed=True) for each in sums)

@@ -8,7 +8,7 @@ from croupier.pit.dispute.evidence import ArchiveExhibit, FromArchive
 from croupier.pit.dispute.scope import is_of_play
 
 
-def gather(db: Database, journal: lookup.Journal, number: int) -> FromArchive | None:
+def gather(db: Database, journal: lookup.ArchivedJournal, number: int) -> FromArchive | None:
     """Gives None if the archive has no such round."""
     exhibits = []
     for record, previous in of_round.chained(db, journal.stream, number):

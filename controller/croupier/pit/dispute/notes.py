@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from croupier.pit.archive.reads import lookup, of_round
 from croupier.pit.archive.writer import Archive
-from croupier.pit.recording.vetting import Count, JournalId, Name
+from croupier.pit.recording.vetting import JournalId, Name, WholeNumber
 from croupier.words import _
 
 MAX_NOTES: Final = 100  # One round may have this many.
@@ -24,7 +24,7 @@ class Note(BaseModel):
 
     table: Name
     journal: JournalId
-    round: Count
+    round: WholeNumber
     dispute: _Text = ""
     outcome: _Text = ""
 

@@ -23,7 +23,7 @@ from croupier.money import Limits
 from croupier.pit.alarms.table_alarms import OF_STAFF
 from croupier.pit.dispute import proof
 from croupier.pit.dispute.evidence import Event, Evidence, FromArchive, events_in
-from croupier.pit.dispute.felt import Felt, by_bettor
+from croupier.pit.dispute.felt import ShownFelt, by_bettor
 from croupier.words import Language, Words, _, joined, pgettext, verbatim
 
 RECORDS: Final = '<script type="application/json" id="records">'
@@ -197,14 +197,17 @@ class _Page:
         for words in (how, proof.ALONE, *proof.claims(self._evidence)):
             yield words.in_(self._evidence.language).split("`")
 
-    def _felts(self) -> Iterator[tuple[Words | None, Felt]]:
+    def _felts(self) -> Iterator[tuple[Words | None, ShownFelt]]:
         """A revised round is shown as it was settled, and as it should have been."""
         ended, revisions = self.ended, self._of("round_revised")
         stages: list[tuple[Words | None, Event]] = [(None, ended or self._events[-1])]
         if ended and revisions:
             stages = [(_("As it was settled"), ended), (_("As it was revised"), revisions[-1])]
         for title, last in stages:
-            yield title, Felt(self._story, [each for each in self._events if each["seq"] <= last["seq"]], self._secrets)
+            yield (
+                title,
+                ShownFelt(self._story, [each for each in self._events if each["seq"] <= last["seq"]], self._secrets),
+            )
 
     def _told(self, event: Event) -> _ToldEvent:
         moment = self._moment(epoch_ms(event["time"]))

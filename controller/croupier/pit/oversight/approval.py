@@ -5,12 +5,12 @@ from typing import Any, Final
 
 from croupier.config.roster import Approved, Roster
 from croupier.journal.times import epoch_ms
-from croupier.pit.alarms.table_alarms import Alarms
+from croupier.pit.alarms.table_alarms import AlarmsAboutTable
 from croupier.pit.archive.news import Stream
 from croupier.pit.archive.reads import administration, of_staff
 from croupier.pit.archive.reads.administration import FINGERPRINTS, short_text
 from croupier.pit.archive.writer import Archive
-from croupier.pit.oversight.house_rules import HouseRules
+from croupier.pit.oversight.house_policy import HousePolicy
 
 JUDGED: Final = ("table_started", "staff_changed", "limits_changed", "round_started")
 
@@ -26,7 +26,7 @@ def differing(said: Mapping[str, Any], approved: Approved | None) -> list[str]:
 class Approval:
     """Holds one table against the roster."""
 
-    def __init__(self, archive: Archive, alarms: Alarms, rules: HouseRules) -> None:
+    def __init__(self, archive: Archive, alarms: AlarmsAboutTable, rules: HousePolicy) -> None:
         self._archive, self._alarms, self._rules = archive, alarms, rules
         self._reviewed: Roster | None = None
 

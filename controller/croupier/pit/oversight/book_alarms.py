@@ -5,7 +5,7 @@ from typing import Any, Final
 
 from croupier.journal.times import epoch_ms
 from croupier.money import said
-from croupier.pit.alarms.table_alarms import Alarms
+from croupier.pit.alarms.table_alarms import AlarmsAboutTable
 from croupier.pit.archive.news import Stream
 from croupier.pit.archive.projections.entries import dealer_of
 from croupier.pit.archive.projections.hours import HOUR_MS
@@ -14,9 +14,9 @@ from croupier.pit.archive.reads import buy_ins, lookup, trays
 from croupier.pit.archive.reads.batches import ENDLESS
 from croupier.pit.archive.reads.trays import TrayEntry
 from croupier.pit.archive.writer import Archive
-from croupier.pit.day.contents import read_contents
-from croupier.pit.day.line import Line
+from croupier.pit.day.stretch_contents import read_contents
 from croupier.pit.day.stretches import Stretches
+from croupier.pit.day.timeline import Timeline
 
 Event = Mapping[str, Any]
 
@@ -32,7 +32,7 @@ class BookAlarms:
     It is given each event once the archive has it, a restored journal's variants included.
     """
 
-    def __init__(self, archive: Archive, alarms: Alarms, alert_cash: int | None) -> None:
+    def __init__(self, archive: Archive, alarms: AlarmsAboutTable, alert_cash: int | None) -> None:
         """`alert_cash` is in hundredths of any currency."""
         self._archive, self._alarms, self._alert_cash = archive, alarms, alert_cash
         self._unjudged: TrayEntry | None = None  # This count waits for events that came before it.
@@ -112,7 +112,7 @@ class BookAlarms:
         found = (self._archive.stream(each.table, each.journal) for each in journals if each.simulated == simulated)
         streams = {each.id: each for each in found if each}
         books = trays.books(db, [list(streams)], from_ms, ENDLESS)
-        return streams, Stretches(Line([books[each] for each in streams]))
+        return streams, Stretches(Timeline([books[each] for each in streams]))
 
     def _mended(self, stream: Stream, event: Event, concerns: int) -> None:
         """Judges again a count that an amendment or a late entry bears on, if its table cannot."""

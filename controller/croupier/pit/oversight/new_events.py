@@ -5,14 +5,14 @@ from typing import Any, Final
 
 from croupier.journal.times import epoch_ms
 from croupier.messages.topics import MAX_NAME
-from croupier.pit.alarms.table_alarms import Alarms, Code
+from croupier.pit.alarms.table_alarms import AlarmsAboutTable, Code
 from croupier.pit.archive.news import Stream
 from croupier.pit.archive.reads import of_round, of_staff
 from croupier.pit.archive.writer import Archive
 from croupier.pit.oversight import approval
 from croupier.pit.oversight.book_alarms import BookAlarms
 from croupier.pit.oversight.forgetful_tables import ForgetfulTable
-from croupier.pit.oversight.house_rules import CLOCKS_DIFFER_MS, HouseRules
+from croupier.pit.oversight.house_policy import CLOCKS_DIFFER_MS, HousePolicy
 
 _DEVICES: Final = ("dealer/(key)", "dealer/(sensor)")
 # When the dealer who is signed on makes these, the alarm about their stint covers them.
@@ -25,7 +25,7 @@ _OF_DEALING: Final = (
 class Oversight:
     """Judges one table's events. It is given each event once, when the archive first keeps it."""
 
-    def __init__(self, archive: Archive, alarms: Alarms, rules: HouseRules) -> None:
+    def __init__(self, archive: Archive, alarms: AlarmsAboutTable, rules: HousePolicy) -> None:
         self._archive, self._alarms, self._rules = archive, alarms, rules
         self.approval = approval.Approval(archive, alarms, rules)
         self._books = BookAlarms(archive, alarms, rules.alert_cash)

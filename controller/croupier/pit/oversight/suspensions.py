@@ -18,7 +18,7 @@ from croupier.journal.times import rfc3339
 from croupier.messages.topics import is_name
 from croupier.pit.archive.engines.database import UnavailableError
 from croupier.pit.archive.reads import administration
-from croupier.pit.archive.reads.administration import Noted
+from croupier.pit.archive.reads.administration import NotedRecord
 from croupier.pit.archive.writer import Archive
 from croupier.pit.recording.watch import Watch
 from croupier.words import _
@@ -40,7 +40,7 @@ def _as_on_the_roster(typed: str) -> str:
     return name
 
 
-class Suspension(BaseModel):
+class SuspensionOrder(BaseModel):
     """A suspension, as the page sends it. With `suspended` false, it is a reinstatement."""
 
     model_config = ConfigDict(frozen=True, strict=True, str_strip_whitespace=True)
@@ -70,7 +70,7 @@ class _Sent:
 class Suspensions:
     def __init__(self, archive: Archive) -> None:
         self._archive = archive
-        self._last: dict[str, Noted] = {}
+        self._last: dict[str, NotedRecord] = {}
         self._suspended: set[str] = set()
         # Each table refuses these names on an order that was not this archive's.
         self._at_tables: dict[str, set[str]] = {}
@@ -102,7 +102,7 @@ class Suspensions:
             elif self._is_time(watch, [each.record for each in orders], now_s):
                 yield from ((table, _command(each)) for each in orders)
 
-    def _orders_for(self, watch: Watch) -> list[Noted]:
+    def _orders_for(self, watch: Watch) -> list[NotedRecord]:
         if watch.suspended is None or not (watch.suspended or self._suspended or self._at_tables):
             return []
         others, lifted = set(watch.suspended) - self._suspended, []
@@ -122,8 +122,8 @@ class Suspensions:
             self._at_tables.pop(watch.table, None)
         return [self._last[name] for name in sorted(self._suspended.difference(watch.suspended))] + sorted(lifted)
 
-    def _lifts(self, reinstatement: Noted, watch: Watch) -> bool | None:
-        """Gives False if the table's suspension is a later one: made at the table, or lost when the archive was restored.
+    def _lifts(self, reinstatement: NotedRecord, watch: Watch) -> bool | None:
+        """Gives False if the table's suspension is a later one, made at the table or lost in a restore of the archive.
 
         None until the archive has caught up with the table, and can say.
         """
@@ -146,11 +146,11 @@ class Suspensions:
         return True
 
 
-def _reason(order: Noted) -> str:
+def _reason(order: NotedRecord) -> str:
     """The table records the pit as the sender, so this says who gave the order, and when."""
     return f"{order.body['reason']} ({order.body['by']}, {rfc3339(order.at_ms)[:19]}Z)"
 
 
-def _command(order: Noted) -> bytes:
+def _command(order: NotedRecord) -> bytes:
     do = "suspend" if order.body["suspended"] else "reinstate"
     return to_json({"id": secrets.token_hex(8), "do": do, "person": order.body["person"], "reason": _reason(order)})

@@ -6,9 +6,9 @@ from croupier.config.roster import Roster
 from croupier.pit.alarms.announcer import Announcer
 from croupier.pit.alarms.floor_alarms import FloorAlarms, words_of
 from croupier.pit.archive.writer import Archive
-from croupier.pit.board import Board, FloorNotice
+from croupier.pit.board import FloorBoard, FloorNotice
 from croupier.pit.oversight.archive_restores import ArchiveRestores
-from croupier.pit.oversight.house_rules import HouseRules
+from croupier.pit.oversight.house_policy import HousePolicy
 from croupier.pit.oversight.suspensions import Suspensions
 
 
@@ -16,8 +16,8 @@ class FloorDuties:
     def __init__(
         self,
         archive: Archive,
-        board: Board,
-        rules: HouseRules,
+        board: FloorBoard,
+        rules: HousePolicy,
         announcer: Announcer,
         mark_file: Path | None,
         certificate_ends_ms: int | None,

@@ -8,13 +8,13 @@ from pydantic_core import to_json
 
 from croupier.journal.times import epoch_ms
 from croupier.messages.events import ROUND_ENDS
-from croupier.pit.alarms.table_alarms import Alarms
+from croupier.pit.alarms.table_alarms import AlarmsAboutTable
 from croupier.pit.archive.news import Stream
 from croupier.pit.archive.writer import Archive
-from croupier.pit.oversight.house_rules import HouseRules
+from croupier.pit.oversight.house_policy import HousePolicy
 from croupier.pit.oversight.new_events import Oversight
 from croupier.pit.recording.clocks import TableClock
-from croupier.pit.recording.tally import Tally
+from croupier.pit.recording.tally import MessageTally
 from croupier.pit.recording.vetting import MAX_BYTES, ResentPage, UnreadableError, Vetted, vet_event
 
 GRACE_S: Final = 0.5  # The pit waits this long for an event that is only late, as between the nodes of a cluster.
@@ -45,9 +45,9 @@ class Ask:
 
 
 class Follower:
-    def __init__(self, archive: Archive, table: str, tally: Tally, now_s: float, rules: HouseRules) -> None:
+    def __init__(self, archive: Archive, table: str, tally: MessageTally, now_s: float, rules: HousePolicy) -> None:
         self._archive, self._table, self._tally, self._rules = archive, table, tally, rules
-        self.alarms = Alarms(archive, table)
+        self.alarms = AlarmsAboutTable(archive, table)
         self.heard_s = now_s
         # Spread out, so that a floor's audits do not all fall together.
         self._audit_s = now_s + AUDIT_S * (0.5 + secrets.randbelow(1000) / 1000)

@@ -60,7 +60,7 @@ class _Versioned(Struct):
     v: int
 
 
-class Glance(Struct):
+class StateGlance(Struct):
     v: Literal[1]
     table: str
     journal: Annotated[str, Meta(pattern=rf"\A{JOURNAL_ID}\Z")]
@@ -80,10 +80,10 @@ class Glance(Struct):
 
 
 _UNREADABLE: Final = (msgspec.DecodeError, UnicodeError, RecursionError)
-_DECODER: Final = msgspec.json.Decoder(Glance)
+_DECODER: Final = msgspec.json.Decoder(StateGlance)
 
 
-def read_state(table: str, payload: bytes) -> Glance:
+def read_state(table: str, payload: bytes) -> StateGlance:
     try:
         glance = _DECODER.decode(payload)
     except _UNREADABLE:

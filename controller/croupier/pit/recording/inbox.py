@@ -38,7 +38,7 @@ class Post:
     size: int = 0
 
 
-class Inbox:
+class FloorInbox:
     def __init__(self) -> None:
         self._posts: dict[str, Post] = {}  # They are in the order in which they will be served.
         self._changed = threading.Condition()

@@ -14,16 +14,16 @@ from typing import Final, NamedTuple
 
 from croupier.config.table import check_table_id
 from croupier.messages.topics import Topics
-from croupier.pit.alarms.announcer import EVERY_ALARM, Announcer, Sender
+from croupier.pit.alarms.announcer import EVERY_ALARM, Announcer, Publisher
 from croupier.pit.alarms.notifying_duty import NotifyingDuty
 from croupier.pit.archive.engines.database import UnavailableError
 from croupier.pit.archive.writer import Archive
-from croupier.pit.board import Board
+from croupier.pit.board import FloorBoard
 from croupier.pit.oversight.dealer_at_two_tables import DealersAtTwoTables
-from croupier.pit.oversight.house_rules import HouseRules
+from croupier.pit.oversight.house_policy import HousePolicy
 from croupier.pit.recording.archive_outage import ArchiveOutage
 from croupier.pit.recording.floor_duties import FloorDuties
-from croupier.pit.recording.inbox import MAX_TABLES, Inbox, Message
+from croupier.pit.recording.inbox import MAX_TABLES, FloorInbox, Message
 from croupier.pit.recording.vetting import MAX_BYTES
 from croupier.pit.recording.watch import Watch
 
@@ -65,16 +65,16 @@ class Recorder:
         who: str,
         clock_s: Callable[[], float] = time.monotonic,
         share: Sequence[str] = ("*",),
-        rules: HouseRules | None = None,
+        rules: HousePolicy | None = None,
         *,
         mark_file: Path | None = None,
         certificate_ends_ms: int | None = None,
     ) -> None:
         """`share` has patterns for the tables whose events this pit archives. The certificate is the page's."""
-        self._rules, self._at_two_tables = rules or HouseRules(), DealersAtTwoTables()
+        self._rules, self._at_two_tables = rules or HousePolicy(), DealersAtTwoTables()
         self.archive, self.who, self._clock_s = archive, who, clock_s
         self._share = re.compile("|".join(map(fnmatch.translate, share)))
-        self.board, self.inbox = Board(), Inbox()
+        self.board, self.inbox = FloorBoard(), FloorInbox()
         self._announcer, self._notifying = Announcer(archive), NotifyingDuty(archive, self.board, share)
         self._floor_duties = FloorDuties(
             archive, self.board, self._rules, self._announcer, mark_file, certificate_ends_ms
@@ -83,8 +83,8 @@ class Recorder:
         self.strays = 0  # This counts messages from no table that can be followed.
         self.stepped_s = self._head_logged_s = clock_s()
         self._actions: queue.Queue[_Action] = queue.Queue(64)
-        self._sender: Sender | None = None
-        self._last_sender: Sender | None = None
+        self._sender: Publisher | None = None
+        self._last_sender: Publisher | None = None
         self._logged: set[bool] = set()  # An outage is logged once, and again if the account is then refused.
         self._swept_s = -_SWEEP_S
         self._asking: dict[str, float] = {}
@@ -108,7 +108,7 @@ class Recorder:
         """Only bridges publish links, and the pit can do without publishing its alarms."""
         return [Topics("+").link, EVERY_ALARM]
 
-    def connected(self, session: Sender) -> None:
+    def connected(self, session: Publisher) -> None:
         log.info("Connected to the floor's broker.")
         self._sender, self.board.connected, self._logged = session, True, set()
 

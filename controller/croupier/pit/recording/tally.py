@@ -18,7 +18,7 @@ _REMEDIES: Final[dict[Why, str]] = {
 }
 
 
-class Tally:
+class MessageTally:
     """Every key is there from the start, so another thread may read the counts while they change."""
 
     def __init__(self, table: str) -> None:

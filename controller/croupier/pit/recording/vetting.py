@@ -21,7 +21,7 @@ _MODELS: Final[dict[str, type[Payload]]] = {model.model_fields["type"].default: 
 _MAX_LINES: Final = 1000  # With each amount under 2**53, their sum fits SQLite's integers.
 _CURRENCY: Final = re.compile("[A-Z]{3}")
 
-Count = Annotated[int, Field(ge=0, lt=2**53)]
+WholeNumber = Annotated[int, Field(ge=0, lt=2**53)]
 Name = Annotated[str, Field(max_length=256)]
 JOURNAL_ID: Final = "[A-Za-z0-9_.-]{1,64}"
 JournalId = Annotated[str, Field(pattern=f"^{JOURNAL_ID}$")]
@@ -45,8 +45,8 @@ class _Envelope(_Read):
     v: Literal[1]
     table: str
     journal: JournalId
-    seq: Count = Field(ge=1)
-    round: Count
+    seq: WholeNumber = Field(ge=1)
+    round: WholeNumber
     time: str
     type: Name
 
@@ -57,8 +57,8 @@ class ResentPage(_Read):
     id: str
     ok: bool
     journal: JournalId | None = None
-    last_seq: Count | None = None
-    first_seq: Count | None = None
+    last_seq: WholeNumber | None = None
+    first_seq: WholeNumber | None = None
     events: list[Any] = Field([], max_length=MAX_PAGE)
     heads: list[Head] | None = None
 

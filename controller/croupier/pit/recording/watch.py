@@ -6,16 +6,16 @@ from typing import Final
 from croupier.journal.times import epoch_ms
 from croupier.pit.alarms.table_alarms import OF_STAFF, WORDS, words_of
 from croupier.pit.archive.engines.database import UnavailableError
-from croupier.pit.archive.writer import Alarm, Archive
+from croupier.pit.archive.writer import Archive, PitAlarm
 from croupier.pit.board import Link, Tile, TileAlarm
-from croupier.pit.oversight.house_rules import HouseRules
+from croupier.pit.oversight.house_policy import HousePolicy
 from croupier.pit.recording import vetting
 from croupier.pit.recording.duplicate_id import DuplicateId
 from croupier.pit.recording.follower import QUIET_S, Follower
-from croupier.pit.recording.glance import Glance, read_state
+from croupier.pit.recording.glance import StateGlance, read_state
 from croupier.pit.recording.inbox import Message, Post
 from croupier.pit.recording.onlooker import Onlooker
-from croupier.pit.recording.tally import Tally
+from croupier.pit.recording.tally import MessageTally
 from croupier.pit.recording.vetting import UnreadableError
 from croupier.words import Words, _
 
@@ -27,16 +27,18 @@ _UNSURE: Final = _(
 
 
 class Watch:
-    def __init__(self, archive: Archive, table: str, now_s: float, rules: HouseRules, *, in_share: bool = True) -> None:
+    def __init__(
+        self, archive: Archive, table: str, now_s: float, rules: HousePolicy, *, in_share: bool = True
+    ) -> None:
         self.table, self._archive, self.in_share = table, archive, in_share
-        self.tally = Tally(table)
+        self.tally = MessageTally(table)
         self.follower = (Follower if in_share else Onlooker)(archive, table, self.tally, now_s, rules)
         self.duplicate_id = DuplicateId()
         self.state: bytes | None = None
         self.retired = False
         self.doubted = False  # Its tile says that it is in doubt, and must be drawn again when time ends that.
         self.comebacks = 0  # This counts how often it or its bridge has said that it is there.
-        self._glance: Glance | None = None
+        self._glance: StateGlance | None = None
         self._status: tuple[bool, int] | None = None
         self._status_heard = self.status_unnoted = False
         self._bridged, self._published_since_status = True, False
@@ -215,11 +217,11 @@ class Watch:
         self.note_status()
 
 
-def _is_of_staff(alarm: Alarm) -> bool:
+def _is_of_staff(alarm: PitAlarm) -> bool:
     return alarm.code in OF_STAFF
 
 
-def _on_the_tile(alarm: Alarm) -> TileAlarm:
+def _on_the_tile(alarm: PitAlarm) -> TileAlarm:
     past_round, made_by = (alarm.journal, alarm.round) if alarm.round else None, tuple(alarm.about.get("made_by", ()))
     return TileAlarm(
         alarm.id, alarm.code, words_of(alarm), "pit", False, True, not _is_of_staff(alarm), past_round, made_by

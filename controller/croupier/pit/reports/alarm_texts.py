@@ -8,7 +8,7 @@ from croupier.pit.archive.engines.database import Database
 from croupier.pit.archive.reads import of_round, past_alarms
 from croupier.pit.archive.reads.administration import FloorAlarm
 from croupier.pit.archive.reads.past_alarms import PastAlarm
-from croupier.pit.archive.writer import Alarm
+from croupier.pit.archive.writer import PitAlarm
 from croupier.words import Words
 
 
@@ -27,7 +27,7 @@ def _of_the_pit(db: Database, past: PastAlarm, stream: int) -> Words:
         about = about | table_alarms.about_adjustments(
             of_round.adjustments_of_alarm(db, stream, past.round or 0, past.record)
         )
-    alarm = Alarm(past.record, past.code, past.journal or "", about["seq"], past.at_ms, stream, past.round, about)
+    alarm = PitAlarm(past.record, past.code, past.journal or "", about["seq"], past.at_ms, stream, past.round, about)
     return table_alarms.words_of(alarm)
 
 

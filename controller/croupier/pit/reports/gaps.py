@@ -5,7 +5,7 @@ from typing import Any, Final, Literal, NamedTuple
 
 from croupier.pit.archive.engines.database import Database
 from croupier.pit.archive.reads import administration, lookup, trays
-from croupier.pit.board import Board, Tile
+from croupier.pit.board import FloorBoard, Tile
 
 _LOSSES: Final = ("events_missing", "rolled_back", "journal_changed", "two_tables")
 
@@ -16,7 +16,7 @@ class Gap(NamedTuple):
     since_ms: int | None = None  # This is None if any time may be touched.
 
 
-def gaps_on(board: Board) -> list[Gap]:
+def gaps_on(board: FloorBoard) -> list[Gap]:
     tiles = board.since().tiles
     found = {gap.table: gap for tile in tiles if (gap := _gap(tile, connected=board.connected))}
     losses = [each.about for each in board.floor_alarms if each.code == "archive_restored"]

@@ -60,7 +60,7 @@ def rounds(db: Database, query: Query, gaps: Gaps = ()) -> dict[str, Any]:
     return {"rounds": listed, "found": near.index(numbered) if numbered else max(0, begun - 1), "gaps": lacking}
 
 
-def chosen_round(db: Database, query: Query) -> tuple[lookup.Journal, int]:
+def chosen_round(db: Database, query: Query) -> tuple[lookup.ArchivedJournal, int]:
     return _journals(db, query)[-1], _number(query, "round")
 
 
@@ -158,7 +158,7 @@ def _language(query: Query) -> Language:
     return "fr" if query.get("lang") == "fr" else "en"
 
 
-def _journals(db: Database, query: Query) -> list[lookup.Journal]:
+def _journals(db: Database, query: Query) -> list[lookup.ArchivedJournal]:
     if found := lookup.journals(db, query.get("table", ""), query.get("journal")):
         return found
     raise QueryError(_("The archive has no such table. Choose one from the list."))

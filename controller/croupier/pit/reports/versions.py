@@ -10,7 +10,7 @@ from croupier.journal.times import now_ms
 from croupier.money import said
 from croupier.pit.archive.engines.database import Database
 from croupier.pit.archive.reads import administration, lookup
-from croupier.pit.archive.reads.administration import FINGERPRINTS, Noted, short_text
+from croupier.pit.archive.reads.administration import FINGERPRINTS, NotedRecord, short_text
 from croupier.pit.oversight.approval import differing
 from croupier.pit.reports.queries import Gaps, Query, period_of
 from croupier.words import Words, verbatim
@@ -46,7 +46,7 @@ def versions(db: Database, query: Query, gaps: Gaps = ()) -> dict[str, Any]:
     return about | staff(db, query) | {"tables": tables, "history": history, "gaps": [gap._asdict() for gap in gaps]}
 
 
-def _lines(db: Database, noted: Noted, table: str | None) -> Iterator[dict[str, Any]]:
+def _lines(db: Database, noted: NotedRecord, table: str | None) -> Iterator[dict[str, Any]]:
     line, body = {"at_ms": noted.at_ms, "table": noted.table, "what": noted.what}, noted.body
     match noted.what:
         case "roster":
@@ -85,7 +85,7 @@ def _ceiling(approved: Approved | None) -> Words | None:
     return said(approved.ceiling, Currency(approved.currency).exponent or 0) + verbatim(approved.currency)
 
 
-def _roster_in(noted: Noted | None) -> Roster:
+def _roster_in(noted: NotedRecord | None) -> Roster:
     return Roster.model_validate(noted.body) if noted else _NO_ROSTER
 
 

@@ -15,7 +15,7 @@ from croupier.pit.day.answers import DayAnswers
 from croupier.pit.day.closing import ALREADY_CLOSED
 from croupier.pit.day.count_room import BAD_DROP, NO_SUCH_COUNTS, CountedDrop
 from croupier.pit.dispute.notes import BAD_NOTE, NOT_NOTED, Note
-from croupier.pit.oversight.suspensions import BAD_SUSPENSION, TOO_MANY_SUSPENDED, Suspension
+from croupier.pit.oversight.suspensions import BAD_SUSPENSION, TOO_MANY_SUSPENDED, SuspensionOrder
 from croupier.pit.recording.recorder import Recorder
 from croupier.pit.reports.gaps import gaps_on
 from croupier.pit.site.query_threads import BUSY, DeclinedError, QueryThreads
@@ -106,7 +106,7 @@ class Actions:
     async def _suspend(self, visit: SignIn, asked: dict[str, Any]) -> Answer:
         _require(visit, "suspend")
         try:
-            suspension = Suspension.model_validate(asked)
+            suspension = SuspensionOrder.model_validate(asked)
         except ValidationError:
             return refusal("bad_request", BAD_SUSPENSION)
         if suspension.suspended and suspension.person == visit.person.name:

@@ -5,13 +5,13 @@ from typing import Any
 
 from pydantic import BaseModel, Field, ValidationError
 
-from croupier.pit.board import Board
-from croupier.pit.recording.vetting import Count, Name
+from croupier.pit.board import FloorBoard
+from croupier.pit.recording.vetting import Name, WholeNumber
 
 
 class _Limits(BaseModel):
-    min_bet: Count
-    max_bet: Count
+    min_bet: WholeNumber
+    max_bet: WholeNumber
     currency: Name
     decimals: int = Field(ge=0, le=8)
 
@@ -22,7 +22,7 @@ class _State(BaseModel):
     seats: list[Any] = Field(max_length=64)
 
 
-def limits_on(board: Board) -> dict[str, Any]:
+def limits_on(board: FloorBoard) -> dict[str, Any]:
     """A table whose state cannot be read is left out."""
     tables = []
     for tile in board.since().tiles:

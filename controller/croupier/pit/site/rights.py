@@ -21,7 +21,7 @@ _NO_ROSTER: Final = _(
 
 
 @dataclass(frozen=True, slots=True)
-class Rights:
+class PageRights:
     role: str
     denied: dict[Action, Words]  # Each has the reason to give.
     tables: list[str] | None = None  # None means every table.
@@ -37,12 +37,12 @@ class Rights:
 
 
 # A broker with no accounts lets anyone command any table, so there is nothing for the pit to withhold.
-ON_AN_OPEN_BROKER: Final = Rights("supervisor", {})
+ON_AN_OPEN_BROKER: Final = PageRights("supervisor", {})
 # The broker judges a command. Nothing would judge what only the pit records.
-WITH_NO_ROSTER: Final = Rights("supervisor", dict.fromkeys(_ACTIONS - {"command"}, _NO_ROSTER))
+WITH_NO_ROSTER: Final = PageRights("supervisor", dict.fromkeys(_ACTIONS - {"command"}, _NO_ROSTER))
 
 
-def rights_of(name: str, roster: Roster) -> Rights | None:
+def rights_of(name: str, roster: Roster) -> PageRights | None:
     """Gives None for someone who may not sign in."""
     member = roster.people.get(name)
     if member is None or member.role not in ("supervisor", "accountant", "observer"):
@@ -56,4 +56,4 @@ def rights_of(name: str, roster: Roster) -> Rights | None:
         denied |= dict.fromkeys(_OF_THE_BOOKS, _FOR_AN_ACCOUNTANT)
     if member.role == "accountant":
         denied = {action: why for action, why in denied.items() if action not in _OF_THE_BOOKS}
-    return Rights(member.role, denied, member.tables)
+    return PageRights(member.role, denied, member.tables)

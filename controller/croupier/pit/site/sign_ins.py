@@ -10,8 +10,8 @@ from typing import Any, Final
 from croupier.config.broker import Access
 from croupier.config.roster import Roster
 from croupier.messages.topics import viewer_topic
-from croupier.pit.board import Board
-from croupier.pit.site.rights import ON_AN_OPEN_BROKER, WITH_NO_ROSTER, Rights, rights_of
+from croupier.pit.board import FloorBoard
+from croupier.pit.site.rights import ON_AN_OPEN_BROKER, WITH_NO_ROSTER, PageRights, rights_of
 from croupier.web.peers import Peer
 from croupier.web.signin import Door, Person, SignInError, refusal
 from croupier.words import _
@@ -32,7 +32,7 @@ _SUSPENDED: Final = _("This account is suspended. See a supervisor.")
 @dataclass(slots=True, eq=False)
 class SignIn:
     person: Person
-    rights: Rights
+    rights: PageRights
     roster: Roster | None  # The rights were taken from this one.
     began_s: float
     seen_s: float
@@ -45,7 +45,7 @@ class SignIn:
 
 
 class SignIns:
-    def __init__(self, access: Access, board: Board, clock_s: Callable[[], float] = time.monotonic) -> None:
+    def __init__(self, access: Access, board: FloorBoard, clock_s: Callable[[], float] = time.monotonic) -> None:
         self._door, self._board, self._clock_s = Door(access), board, clock_s
         self._visits: dict[str, SignIn] = {}
         self._entering = 0
@@ -109,7 +109,7 @@ class SignIns:
         in_time = now_s <= min(visit.began_s + LONGEST_S, visit.seen_s + ABANDONED_S)
         return in_time and not visit.person.link.refused and visit.person.name not in self._board.barred
 
-    async def _by_the_broker(self, name: str, password: str) -> Rights | None:
+    async def _by_the_broker(self, name: str, password: str) -> PageRights | None:
         if not await self._door.checks_passwords(name):
             return ON_AN_OPEN_BROKER
         return WITH_NO_ROSTER if await self._door.hears_itself(name, password, viewer_topic(name)) else None

@@ -7,10 +7,10 @@ from pathlib import Path
 from croupier.config.archive import Place, Server
 from croupier.journal.records import JournalError
 from croupier.pit.archive.engines import sqlite
-from croupier.pit.archive.engines.database import Engine
+from croupier.pit.archive.engines.database import DatabaseEngine
 
 
-def reading(place: Place) -> AbstractContextManager[Engine]:
+def reading(place: Place) -> AbstractContextManager[DatabaseEngine]:
     """Read-only, and as the archive stood at one moment."""
     if isinstance(place, Path):
         return sqlite.reading(place)
@@ -20,7 +20,9 @@ def reading(place: Place) -> AbstractContextManager[Engine]:
     return postgres.reading(place)
 
 
-def writing(place: Place, *, durable: bool = True, beside_others: bool = True) -> AbstractContextManager[Engine]:
+def writing(
+    place: Place, *, durable: bool = True, beside_others: bool = True
+) -> AbstractContextManager[DatabaseEngine]:
     """A server's own settings say how durable it is."""
     if isinstance(place, Path):
         return sqlite.writing(place, durable=durable)

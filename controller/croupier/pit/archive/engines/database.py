@@ -68,7 +68,7 @@ class Database(ABC):
         return DamageError(self.name, cause, self.remedy)
 
 
-class Engine(Database):
+class DatabaseEngine(Database):
     """What the chain and its audit need besides."""
 
     @abstractmethod

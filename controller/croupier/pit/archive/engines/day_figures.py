@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Final, NamedTuple
 
-from croupier.pit.archive.engines.database import Database, Engine
+from croupier.pit.archive.engines.database import Database, DatabaseEngine
 from croupier.pit.archive.projections.trays import IS_A_COUNT
 
 AMOUNTS: Final = ("opening", "closing", "fills", "credits", "drop", "win", "cards", "variance", "uncounted_cards")
@@ -39,7 +39,7 @@ class Made(NamedTuple):
     as_of_ms: int
 
 
-def take_turn(db: Engine, calendar: str) -> Made:
+def take_turn(db: DatabaseEngine, calendar: str) -> Made:
     """Waits for any other pit that is at it. Figures that were cut by another calendar go."""
     db.claim(["no table/days"])
     if row := db.row("SELECT * FROM day_figures_made WHERE calendar = ?", (calendar,)):
@@ -90,7 +90,7 @@ def replace_day(db: Database, day: str, rows: Iterable[Sequence[object]]) -> Non
         db.write(f"INSERT INTO day_figures VALUES (?{', ?' * len(row)})", (day, *row))
 
 
-def finish(db: Engine, made: Made) -> None:
+def finish(db: DatabaseEngine, made: Made) -> None:
     db.write("DELETE FROM day_figures_made")
     db.write("INSERT INTO day_figures_made VALUES (?, ?, ?)", made)
     db.commit()

@@ -23,7 +23,7 @@ from psycopg.types.numeric import Int8BinaryDumper
 from croupier.config.archive import Server
 from croupier.journal.records import JournalError
 from croupier.pit.archive.engines import day_figures
-from croupier.pit.archive.engines.database import Engine, RefusedError, Row, UnavailableError, Values
+from croupier.pit.archive.engines.database import DatabaseEngine, RefusedError, Row, UnavailableError, Values
 from croupier.pit.archive.engines.hang_up import HangUp
 from croupier.pit.archive.engines.views import VIEWS
 from croupier.pit.archive.records import COLUMNS
@@ -110,7 +110,7 @@ class _TotalLoader(Loader):
         return int(text) if text.lstrip(b"-").isdigit() else float(text)
 
 
-class Postgres(Engine):
+class Postgres(DatabaseEngine):
     remedy = (
         "Keep a dump of it as evidence. To go on, restore a backup, or name an empty database and the pit will fill a "
         "new archive from the tables' journals."

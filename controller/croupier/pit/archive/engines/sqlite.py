@@ -12,7 +12,7 @@ from typing import Final, NoReturn
 from croupier.journal import reader
 from croupier.journal.file import HeldFile, sole_writer
 from croupier.journal.records import JournalError, explained
-from croupier.pit.archive.engines.database import Engine, Row, Values
+from croupier.pit.archive.engines.database import DatabaseEngine, Row, Values
 from croupier.pit.archive.records import COLUMNS
 
 APPLICATION_ID: Final = int.from_bytes(b"CRAR")
@@ -21,7 +21,7 @@ _IN_USE: Final = "is in use. Stop the other pit, or give this one its own archiv
 _OWN_WORDS: Final = {"TOTAL": "INTEGER", "least": "min", "greatest": "max"}
 
 
-class Sqlite(Engine):
+class Sqlite(DatabaseEngine):
     remedy = (
         "Keep it and its -wal file as evidence. To go on, restore a backup, or move them aside and the pit will fill a "
         "new archive from the tables' journals."

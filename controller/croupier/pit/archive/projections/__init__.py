@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import Final
 
-from croupier.pit.archive.engines.database import Database, Engine
+from croupier.pit.archive.engines.database import Database, DatabaseEngine
 from croupier.pit.archive.projections import (
     administration,
     alarms,
@@ -61,6 +61,6 @@ class Takers:
             projection.enter(db, record, body)
 
 
-def progress(db: Engine) -> dict[str, int]:
+def progress(db: DatabaseEngine) -> dict[str, int]:
     """Gives the last record entered in each of the later projections that the archive has."""
     return dict(db.rows("SELECT name, record FROM ledgers")) if db.has_table("ledgers") else {}

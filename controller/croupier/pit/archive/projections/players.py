@@ -58,14 +58,14 @@ _KEYS: Final = {
 }
 
 
-class Position(NamedTuple):
+class BettorAtSeat(NamedTuple):
     """A seat's own player, or someone else who bets on that seat's hand."""
 
     seat: int
     bettor: str = "seat"
 
     @classmethod
-    def of(cls, paid: Body) -> "Position":
+    def of(cls, paid: Body) -> "BettorAtSeat":
         """Reads it from a line or an adjustment. Those of an earlier release name no bettor."""
         return cls(paid["seat"], str(paid.get("bettor") or "seat"))
 
@@ -84,8 +84,8 @@ class _Seating(_Bettor):
     player: Reference
 
 
-def lines_of(settled: Body, position: Position) -> list[Body]:
-    return [line for line in settled["payouts"] if Position.of(line) == position]
+def lines_of(settled: Body, position: BettorAtSeat) -> list[Body]:
+    return [line for line in settled["payouts"] if BettorAtSeat.of(line) == position]
 
 
 def stakes_of(lines: Iterable[Body]) -> dict[str, int | None]:
@@ -97,15 +97,15 @@ def stakes_of(lines: Iterable[Body]) -> dict[str, int | None]:
     return stakes
 
 
-def players_of(settled: Body) -> dict[Position, str]:
+def players_of(settled: Body) -> dict[BettorAtSeat, str]:
     """The rated players who have a line in this settlement."""
     given = (settled.get("players"), settled.get("players_behind"))
     numbers = {key: number for each in given if isinstance(each, dict) for key, number in each.items()}
-    positions = dict.fromkeys(map(Position.of, settled["payouts"])) if numbers else ()
+    positions = dict.fromkeys(map(BettorAtSeat.of, settled["payouts"])) if numbers else ()
     seatings = (
         read(_Seating, each._asdict() | {"player": numbers[each.key]}) for each in positions if each.key in numbers
     )
-    return {Position(each.seat, each.bettor): each.player for each in seatings if each}
+    return {BettorAtSeat(each.seat, each.bettor): each.player for each in seatings if each}
 
 
 def _enter(db: Database, record: Record, event: Body) -> None:

@@ -9,7 +9,7 @@ from croupier.pit.archive.engines.database import Database
 FINGERPRINTS: Final = ("software", "settings", "staff")
 
 
-class Noted(NamedTuple):
+class NotedRecord(NamedTuple):
     record: int
     what: str  # This is the kind of a pit's record, or the type of an event.
     at_ms: int
@@ -22,7 +22,7 @@ class FloorAlarm(NamedTuple):
     code: str
     at_ms: int
     about: dict[str, Any]
-    answer: Noted | None
+    answer: NotedRecord | None
 
 
 class Reported(NamedTuple):
@@ -36,12 +36,14 @@ class Reported(NamedTuple):
     staff: str | None
 
 
-def latest(db: Database, kinds: Sequence[str], most: int = 2**31) -> list[Noted]:
+def latest(db: Database, kinds: Sequence[str], most: int = 2**31) -> list[NotedRecord]:
     """Gives the records of these kinds, the newest first."""
     return _noted(db, f"what IN ({', '.join('?' * len(kinds))}) ORDER BY record DESC LIMIT ?", *kinds, most)
 
 
-def history(db: Database, kinds: Sequence[str], from_ms: int, to_ms: int, table: str | None, most: int) -> list[Noted]:
+def history(
+    db: Database, kinds: Sequence[str], from_ms: int, to_ms: int, table: str | None, most: int
+) -> list[NotedRecord]:
     """Gives the records of these kinds in this time, the newest first.
 
     What concerns the whole floor is given whatever the table.
@@ -51,7 +53,7 @@ def history(db: Database, kinds: Sequence[str], from_ms: int, to_ms: int, table:
     return _noted(db, clause, *kinds, from_ms, to_ms, table, most)
 
 
-def roster_before(db: Database, record: int) -> Noted | None:
+def roster_before(db: Database, record: int) -> NotedRecord | None:
     return next(iter(_noted(db, "what = 'roster' AND record < ? ORDER BY record DESC LIMIT 1", record)), None)
 
 
@@ -66,17 +68,17 @@ def body_of(db: Database, record: int) -> str:
     return str(db.value("SELECT body FROM records WHERE id = ?", (record,)))
 
 
-def last_words(db: Database) -> dict[str, Noted]:
+def last_words(db: Database) -> dict[str, NotedRecord]:
     """Gives the last suspension or reinstatement of each person who was ever suspended from the pit's page."""
     clause = "record IN (SELECT max(record) FROM administration WHERE what = 'suspension' GROUP BY person)"
     return {each.body["person"]: each for each in _noted(db, clause)}
 
 
-def suspensions_of(db: Database, person: str) -> list[Noted]:
+def suspensions_of(db: Database, person: str) -> list[NotedRecord]:
     return _noted(db, "what = 'suspension' AND person = ?", person)
 
 
-def last_suspended_at_table(db: Database, stream: int, person: str) -> Noted | None:
+def last_suspended_at_table(db: Database, stream: int, person: str) -> NotedRecord | None:
     clause = "what = 'person_suspended' AND noted.stream = ? AND person = ? ORDER BY noted.seq DESC LIMIT 1"
     return next(iter(_noted(db, clause, stream, person)), None)
 
@@ -105,7 +107,7 @@ def short_text(value: object) -> str | None:
     return value[:128] if isinstance(value, str) and value else None
 
 
-def _noted(db: Database, clause: str, *values: object) -> list[Noted]:
+def _noted(db: Database, clause: str, *values: object) -> list[NotedRecord]:
     query = f"""SELECT record, what, noted.at_ms, table_id, (SELECT body FROM records WHERE records.id = record)
                 FROM administration AS noted LEFT JOIN streams ON streams.id = noted.stream WHERE {clause}"""
-    return [Noted._make((*row[:-1], json.loads(row[-1]))) for row in db.rows(query, values)]
+    return [NotedRecord._make((*row[:-1], json.loads(row[-1]))) for row in db.rows(query, values)]

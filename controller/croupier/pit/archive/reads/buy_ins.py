@@ -8,7 +8,7 @@ from croupier.pit.archive.reads.batches import for_each
 from croupier.pit.archive.reads.trays import OF_A_BUY_IN, TrayEntry
 
 
-class BuyIn(NamedTuple):
+class ArchivedBuyIn(NamedTuple):
     made: TrayEntry
     seat: int | None
     player: str | None
@@ -23,22 +23,22 @@ class Cash(NamedTuple):
     amount: int
 
 
-def listed(db: Database, spans: Sequence[tuple[int, int, int]]) -> list[tuple[int, BuyIn]]:
+def listed(db: Database, spans: Sequence[tuple[int, int, int]]) -> list[tuple[int, ArchivedBuyIn]]:
     """Lists each stream's buy-ins between two entries, each with the index of its span. Variants are included."""
     query = f"""SELECT place, seat, player, {", ".join(OF_A_BUY_IN)} FROM given CROSS JOIN buy_ins
         WHERE stream = id AND entry > low AND entry < high ORDER BY place, entry, record"""
     rows = for_each(db, "place, id, low, high", [(place, *span) for place, span in enumerate(spans)], query)
-    return [(place, BuyIn(TrayEntry(*made), seat, player)) for place, seat, player, *made in rows]
+    return [(place, ArchivedBuyIn(TrayEntry(*made), seat, player)) for place, seat, player, *made in rows]
 
 
-def latest(db: Database, stream: int, entry: int) -> BuyIn | None:
+def latest(db: Database, stream: int, entry: int) -> ArchivedBuyIn | None:
     """Gives the last buy-in that had this number."""
     return max(
         (each for _, each in listed(db, [(stream, entry - 1, entry + 1)])), key=lambda x: x.made.at_ms, default=None
     )
 
 
-def of_player(db: Database, like: BuyIn, within_ms: int) -> list[Cash]:
+def of_player(db: Database, like: ArchivedBuyIn, within_ms: int) -> list[Cash]:
     """That player's in the same money, at any table, from less than this long before to less than this long after."""
     made = like.made
     query = """SELECT DISTINCT stream, entry, at_ms, coalesce((

@@ -12,14 +12,14 @@ _ROUND: Final = """stream, round, at_ms, ended_ms, result, game, dealer, currenc
                    house, adjustments, adjusted"""
 
 
-class Journal(NamedTuple):
+class ArchivedJournal(NamedTuple):
     stream: int
     table: str
     journal: str
     simulated: bool
 
 
-class Round(NamedTuple):
+class ArchivedRound(NamedTuple):
     """Amounts are in minor units, and are the house's."""
 
     stream: int
@@ -45,27 +45,29 @@ class Replay(NamedTuple):
     missing: int  # This many events are not held, between the round's first and its end or its latest.
 
 
-def journals(db: Database, table: str | None = None, journal: str | None = None) -> list[Journal]:
+def journals(db: Database, table: str | None = None, journal: str | None = None) -> list[ArchivedJournal]:
     """Lists them by table, with the one in use last."""
     of_table = "table_id = coalesce(?, table_id)" if table is None else "table_id = ?"
     query = f"""SELECT id, table_id, journal, simulated FROM streams
                WHERE {of_table} AND journal = coalesce(?, journal) ORDER BY table_id, taken_up"""
-    return [Journal(row[0], row[1], row[2], bool(row[3])) for row in db.rows(query, (table, journal))]
+    return [ArchivedJournal(row[0], row[1], row[2], bool(row[3])) for row in db.rows(query, (table, journal))]
 
 
-def bodies(db: Database, among: Sequence[Journal]) -> Iterator[str]:
+def bodies(db: Database, among: Sequence[ArchivedJournal]) -> Iterator[str]:
     """Gives each journal's events in order, as they were first published."""
     query = "SELECT body FROM records WHERE stream = ? AND seq IS NOT NULL AND kind = 'event' ORDER BY seq"
     return (body for each in among for (body,) in db.scan(query, (each.stream,)))
 
 
-def rounds_near(db: Database, among: Sequence[Journal], at_ms: int, before: int, after: int) -> list[Round]:
+def rounds_near(
+    db: Database, among: Sequence[ArchivedJournal], at_ms: int, before: int, after: int
+) -> list[ArchivedRound]:
     """Gives up to `before` rounds that had begun by then and `after` that had not, the earliest first."""
-    sides: list[list[Round]] = []
+    sides: list[list[ArchivedRound]] = []
     for test, order, limit in (("<=", "DESC", before), (">", "ASC", after)):
         query = f"""SELECT {_ROUND} FROM rounds INDEXED BY rounds_by_time WHERE stream = ? AND at_ms {test} ?
                     ORDER BY at_ms {order}, round {order} LIMIT ?"""
-        found = [Round(*row) for each in among for row in db.rows(query, (each.stream, at_ms, limit))]
+        found = [ArchivedRound(*row) for each in among for row in db.rows(query, (each.stream, at_ms, limit))]
         sides.append(sorted(found, key=lambda each: (each.at_ms, each.round), reverse=order == "DESC")[:limit])
     return sides[0][::-1] + sides[1]
 
@@ -74,14 +76,14 @@ def last_record(db: Database) -> int:
     return int(db.value("SELECT max(id) FROM records"))
 
 
-def round_numbered(db: Database, journal: Journal, number: int | None) -> Round | None:
+def round_numbered(db: Database, journal: ArchivedJournal, number: int | None) -> ArchivedRound | None:
     """Gives the round with this number, or the latest if there is no number."""
     query = f"SELECT {_ROUND} FROM rounds WHERE stream = ? AND round <= ? ORDER BY round DESC LIMIT 1"
     row = db.row(query, (journal.stream, number or 2**53))
-    return Round(*row) if row and number in (None, row[1]) else None
+    return ArchivedRound(*row) if row and number in (None, row[1]) else None
 
 
-def replay(db: Database, journal: Journal, number: int) -> Replay:
+def replay(db: Database, journal: ArchivedJournal, number: int) -> Replay:
     query = """SELECT kind, body FROM records INDEXED BY by_round WHERE stream = ? AND round = ? AND seq IS NOT NULL
                ORDER BY seq, id LIMIT ?"""
     rows = db.rows(query, (journal.stream, number, MAX_ROUND_EVENTS))

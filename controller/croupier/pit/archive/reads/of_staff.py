@@ -6,15 +6,15 @@ from typing import Any, NamedTuple
 from croupier.pit.archive.engines.database import Database
 
 
-class SignOn(NamedTuple):
+class LastSignOn(NamedTuple):
     at_ms: int
     seq: int
     dealer: str
 
 
-def last_sign_on(db: Database, stream: int) -> SignOn | None:
+def last_sign_on(db: Database, stream: int) -> LastSignOn | None:
     row = db.row("SELECT at_ms, seq, dealer FROM sign_ons WHERE stream = ?", (stream,))
-    return SignOn(*row) if row else None
+    return LastSignOn(*row) if row else None
 
 
 def first_heard_ms(db: Database, table: str) -> int:

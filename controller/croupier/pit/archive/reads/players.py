@@ -35,7 +35,7 @@ class Sitting(NamedTuple):
     run_to_ms: int = ENDLESS
 
 
-class Seating(NamedTuple):
+class SeatChange(NamedTuple):
     stream: int
     seat: int
     bettor: str
@@ -47,7 +47,7 @@ class Seating(NamedTuple):
     is_variant: int
 
 
-class Adjustment(NamedTuple):
+class BettorsAdjustment(NamedTuple):
     stream: int
     round: int
     seat: int
@@ -104,10 +104,10 @@ def sittings(db: Database, from_ms: int, to_ms: int) -> list[Sitting]:
     return [Sitting(*row) for row in db.rows(query, {"endless": ENDLESS, "from_ms": from_ms, "to_ms": to_ms})]
 
 
-def seatings(db: Database, stream: int) -> list[Seating]:
+def seatings(db: Database, stream: int) -> list[SeatChange]:
     """Gives all of a journal's seatings, with any variants."""
-    query = f"SELECT {', '.join(Seating._fields)} FROM seatings WHERE stream = ? ORDER BY record"
-    return list(map(Seating._make, db.rows(query, (stream,))))
+    query = f"SELECT {', '.join(SeatChange._fields)} FROM seatings WHERE stream = ? ORDER BY record"
+    return list(map(SeatChange._make, db.rows(query, (stream,))))
 
 
 def player_seated_at(db: Database, stream: int, record: int) -> str | None:
@@ -143,11 +143,11 @@ def staked(db: Database, among: Sequence[Sitting]) -> defaultdict[int, list[Stak
     return found
 
 
-def adjustments(db: Database, spans: Sequence[tuple[int, int, int]]) -> list[Adjustment]:
+def adjustments(db: Database, spans: Sequence[tuple[int, int, int]]) -> list[BettorsAdjustment]:
     """Gives the adjustments of each stream's rounds from a first to a last, whenever they were made."""
-    query = f"""SELECT {", ".join(Adjustment._fields)} FROM given CROSS JOIN bettors_adjustments
+    query = f"""SELECT {", ".join(BettorsAdjustment._fields)} FROM given CROSS JOIN bettors_adjustments
         WHERE stream = id AND round BETWEEN first_round AND last_round"""
-    return list(map(Adjustment._make, for_each(db, "id, first_round, last_round", spans, query)))
+    return list(map(BettorsAdjustment._make, for_each(db, "id, first_round, last_round", spans, query)))
 
 
 def round_start(db: Database, stream: int, round_: int) -> dict[str, Any] | None:

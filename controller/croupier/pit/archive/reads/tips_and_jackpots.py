@@ -21,7 +21,7 @@ _MONEY: Final = ", ".join(
 _PAID: Final = "tips_and_jackpots AS paid INDEXED BY tips_by_time"
 
 
-class OfDealer(NamedTuple):
+class DealersTips(NamedTuple):
     dealer: str
     table: str
     simulated: bool
@@ -31,7 +31,7 @@ class OfDealer(NamedTuple):
     jackpots: int
 
 
-class OfTime(NamedTuple):
+class TipsInTime(NamedTuple):
     time: int  # Its place among those that were asked about.
     stream: int
     currency: str
@@ -52,21 +52,21 @@ class Jackpot(NamedTuple):
     amount: int
 
 
-def by_dealer(db: Database, period: Period) -> list[OfDealer]:
+def by_dealer(db: Database, period: Period) -> list[DealersTips]:
     query = f"""SELECT dealer, table_id, simulated, {_MONEY}, {total(_TIPS)}, {total("jackpots")}
         FROM {_PAID} JOIN streams ON streams.id = stream AND table_id = coalesce(:table, table_id)
         WHERE at_ms >= :from_ms AND at_ms < :to_ms AND record <= :record AND {really_happened("paid")}
         GROUP BY 1, 2, 3, 4, 5 ORDER BY 1, 2, 3, 4, 5"""
     rows = db.rows(query, period.values())
-    return [OfDealer(row[0], row[1], bool(row[2]), *row[3:]) for row in rows if any(row[-2:])]
+    return [DealersTips(row[0], row[1], bool(row[2]), *row[3:]) for row in rows if any(row[-2:])]
 
 
-def by_time(db: Database, times: Sequence[tuple[int, int]]) -> list[OfTime]:
+def by_time(db: Database, times: Sequence[tuple[int, int]]) -> list[TipsInTime]:
     query = f"""SELECT place, stream, {_MONEY}, {total(_TIPS)}, {total("jackpots")}, max(record)
         FROM given CROSS JOIN {_PAID} WHERE at_ms >= from_ms AND at_ms < to_ms AND {really_happened("paid")}
         GROUP BY 1, 2, 3, 4"""
     given = [(place, *time) for place, time in enumerate(times)]
-    return list(map(OfTime._make, for_each(db, "place, from_ms, to_ms", given, query)))
+    return list(map(TipsInTime._make, for_each(db, "place, from_ms, to_ms", given, query)))
 
 
 def jackpots(db: Database, from_ms: int, to_ms: int) -> list[Jackpot]:

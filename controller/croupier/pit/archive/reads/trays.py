@@ -7,7 +7,7 @@ from typing import Any, Final, NamedTuple
 
 from croupier.messages.tray_sums import Cards
 from croupier.pit.archive import projections
-from croupier.pit.archive.engines.database import Database, Engine, total
+from croupier.pit.archive.engines.database import Database, DatabaseEngine, total
 from croupier.pit.archive.projections.trays import IS_A_COUNT, follows_a_restore, is_restore
 from croupier.pit.archive.reads import turns
 from croupier.pit.archive.reads.batches import ENDLESS, for_each
@@ -74,7 +74,7 @@ class Restore(NamedTuple):
 
 
 @dataclass(slots=True)
-class Book:
+class LedgerPart:
     """Part of one journal's ledger, with whatever has been entered since to mend that part."""
 
     stream: int
@@ -106,7 +106,7 @@ class Stint(NamedTuple):
     to_ms: int
 
 
-class Result(NamedTuple):
+class StintResult(NamedTuple):
     stint: int  # This is the stint's index among those that were asked about.
     currency: str
     decimals: int
@@ -139,13 +139,13 @@ class SlipUse(NamedTuple):
     at_ms: int
 
 
-def is_up_to_date(db: Engine) -> bool:
+def is_up_to_date(db: DatabaseEngine) -> bool:
     """Whether every projection has been filled in, which it has not if an earlier release wrote last."""
     progress, last = projections.progress(db), last_record(db)
     return all(progress.get(projection.name, 0) >= last for projection in projections.LATER)
 
 
-def books(db: Database, tables: Sequence[Sequence[int]], from_ms: int, to_ms: int) -> dict[int, Book]:
+def books(db: Database, tables: Sequence[Sequence[int]], from_ms: int, to_ms: int) -> dict[int, LedgerPart]:
     """Reads each stream's ledger, from two counts before this time to the one after it.
 
     Each table is given by its streams.
@@ -157,14 +157,14 @@ def books(db: Database, tables: Sequence[Sequence[int]], from_ms: int, to_ms: in
         FROM (SELECT id, coalesce(min(entry) FILTER (WHERE at_ms >= from_ms), {ENDLESS}) AS first_after,
                      coalesce(max(entry) FILTER (WHERE at_ms < to_ms), 0) AS last_before
               FROM given CROSS JOIN {_COUNTS} AND stream = id GROUP BY id) AS near"""
-    found = {stream: Book(stream) for stream in streams}
+    found = {stream: LedgerPart(stream) for stream in streams}
     for row in for_each(db, "id, from_ms, to_ms", [(stream, from_ms, to_ms) for stream in streams], query):
-        found[row[0]] = Book(*row)
+        found[row[0]] = LedgerPart(*row)
     query = "SELECT id FROM given CROSS JOIN entries_held WHERE stream = id AND held = last_entry - first_entry + 1"
     for (stream,) in for_each(db, "id", [(stream,) for stream in streams], query):
         found[stream].has_gaps = False
     for stream, restores in restored(db, streams).items():
-        found[stream] = Book(stream, restores=restores)
+        found[stream] = LedgerPart(stream, restores=restores)
     for stream, taken in turns.of_tables(db, tables).items():
         found[stream] = replace(found[stream], first_entry=0, last_entry=ENDLESS, turns=taken)
     spans = [(book.stream, book.first_entry, book.last_entry) for book in found.values()]
@@ -247,17 +247,17 @@ def dealt(db: Database, streams: Collection[int], from_ms: int, to_ms: int) -> d
     return {stream: range(min(rounds, default=1), max(rounds, default=0) + 1) for stream, rounds in found.items()}
 
 
-def results(db: Database, stints: Sequence[Stint]) -> list[Result]:
+def results(db: Database, stints: Sequence[Stint]) -> list[StintResult]:
     query = f"""SELECT place, currency, decimals, count(*), {total("house")}, {total("stakes - known")}
         FROM given CROSS JOIN rounds
         WHERE stream = id AND round >= from_round AND round < to_round
           AND ended_ms >= from_ms AND ended_ms < to_ms AND result = 'settled'
         GROUP BY place, currency, decimals"""
     given = [(place, *stint) for place, stint in enumerate(stints)]
-    return list(map(Result._make, for_each(db, "place, id, from_round, to_round, from_ms, to_ms", given, query)))
+    return list(map(StintResult._make, for_each(db, "place, id, from_round, to_round, from_ms, to_ms", given, query)))
 
 
-def results_of_restored(db: Database, stints: Sequence[Stint]) -> list[Result]:
+def results_of_restored(db: Database, stints: Sequence[Stint]) -> list[StintResult]:
     """Does what `results` does, for journals that may have used a round's number twice.
 
     It reads the whole floor's settlements.
@@ -271,7 +271,7 @@ def results_of_restored(db: Database, stints: Sequence[Stint]) -> list[Result]:
     query = f"""SELECT place, currency, decimals, count(*), {total("amount")}, {total("unknown")}
         FROM ({played}) AS played GROUP BY place, currency, decimals"""
     given = [(place, *stint) for place, stint in enumerate(stints)]
-    return list(map(Result._make, for_each(db, "place, id, from_round, to_round, from_ms, to_ms", given, query)))
+    return list(map(StintResult._make, for_each(db, "place, id, from_round, to_round, from_ms, to_ms", given, query)))
 
 
 def upsets(db: Database, times: Sequence[tuple[int, int, int]]) -> defaultdict[int, list[Upset]]:
@@ -284,7 +284,7 @@ def upsets(db: Database, times: Sequence[tuple[int, int, int]]) -> defaultdict[i
     return found
 
 
-def slips_used_again(db: Database, among: Collection[Book]) -> list[SlipUse]:
+def slips_used_again(db: Database, among: Collection[LedgerPart]) -> list[SlipUse]:
     """Gives each use, at any table and time, of a number that is in these books and in some other entry too.
 
     Letter case makes no difference, and an entry that has been struck, or that only came again, is no use.

@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from croupier.pit.archive.reads.batches import ENDLESS
-from croupier.pit.archive.reads.trays import Book, TrayEntry
+from croupier.pit.archive.reads.trays import LedgerPart, TrayEntry
 from croupier.pit.archive.reads.turns import TakenUp
 
 
@@ -22,7 +22,7 @@ class Run(NamedTuple):
 
 
 class Turn(NamedTuple):
-    book: Book
+    book: LedgerPart
     runs: range
     rounds: range
 
@@ -30,8 +30,8 @@ class Turn(NamedTuple):
 Place = tuple[int, int]
 
 
-class Line:
-    def __init__(self, books: Sequence[Book]) -> None:
+class Timeline:
+    def __init__(self, books: Sequence[LedgerPart]) -> None:
         """They are one table's, in the order in which it kept their journals."""
         self.books, self.runs = books, list[Run]()
         self.without_gaps = {book.stream for book in books if not book.has_gaps}
@@ -45,7 +45,7 @@ class Line:
             back = next((each for each in taken[index + 1 :] if each.stream == began.stream), None)
             self._add_turn(of_stream[began.stream], began, back)
 
-    def _add_turn(self, book: Book, began: TakenUp | None, back: TakenUp | None) -> None:
+    def _add_turn(self, book: LedgerPart, began: TakenUp | None, back: TakenUp | None) -> None:
         """`back` is where the same journal's next turn begins."""
         earlier, first = self._runs_of[book.stream], len(self.runs)
         run, from_ms, to_ms = Run(book.stream), 0, back.at_ms if back else ENDLESS
@@ -85,7 +85,7 @@ class Line:
         """Unless a restore explains it, an event that came again with other contents is evidence, and not money."""
         return not is_variant or any(self.runs[each].is_a_restore for each in self._runs_of[stream] if each <= run)
 
-    def in_order(self, book: Book) -> list[tuple[Place, TrayEntry]]:
+    def in_order(self, book: LedgerPart) -> list[tuple[Place, TrayEntry]]:
         if len(self._runs_of[book.stream]) == 1:
             run = self._runs_of[book.stream][0]
             return sorted(((run, each.seq), each) for each in book.entries if not each.is_variant)

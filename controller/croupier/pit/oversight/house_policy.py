@@ -17,7 +17,7 @@ _LOOK_EVERY_S: Final = 1.0
 _MOST_REMEMBERED: Final = 16
 
 
-class HouseRules:
+class HousePolicy:
     """The thresholds are in hundredths of any currency. Raises ConfigError."""
 
     def __init__(

@@ -14,8 +14,8 @@ from croupier.pit.archive.engines.database import Database
 from croupier.pit.archive.reads import buy_ins, trays
 from croupier.pit.archive.reads.batches import ENDLESS
 from croupier.pit.archive.reads.trays import TrayEntry
-from croupier.pit.day.line import Line, Turn
 from croupier.pit.day.stretches import Stretch, Stretches
+from croupier.pit.day.timeline import Timeline, Turn
 
 Wanted = tuple[Stretches, Stretch]
 
@@ -54,12 +54,12 @@ def _is_one_opening(first: TrayEntry, last: TrayEntry) -> bool:
     return first.kind in ("table_opened", "table_counted") and last.kind != "table_opened"
 
 
-def turns_of(line: Line, stretch: Stretch) -> list[Turn]:
+def turns_of(line: Timeline, stretch: Stretch) -> list[Turn]:
     last_run = stretch.end[0] - (stretch.given_up_ms is not None)
     return [turn for turn in line.turns if turn.runs[-1] >= stretch.start[0] and turn.runs[0] <= last_run]
 
 
-def _entries_between(line: Line, stretch: Stretch) -> list[tuple[int, int, int]]:
+def _entries_between(line: Timeline, stretch: Stretch) -> list[tuple[int, int, int]]:
     """Gives streams and numbers that take in all of its entries. After a restore, they take in others too."""
     first, last = stretch.first, stretch.last
     if last and not stretch.is_bridged:
@@ -90,7 +90,7 @@ def _list_buy_ins(db: Database, wanted: Sequence[Wanted]) -> None:
             each.buy_ins.append(bought)
 
 
-def _work_out_from_events(db: Database, line: Line, stretch: Stretch) -> None:
+def _work_out_from_events(db: Database, line: Timeline, stretch: Stretch) -> None:
     """Works out the cards' result as the table would have, had it not forgotten.
 
     What the old run never published cannot be known.
@@ -115,7 +115,7 @@ def _work_out_from_events(db: Database, line: Line, stretch: Stretch) -> None:
     stretch.is_whole, stretch.cards = True, stretch.cards.plus(cards)
 
 
-def events_of_run(db: Database, line: Line, run: int, from_seq: int, end: int) -> Iterator[tuple[int, str, str]]:
+def events_of_run(db: Database, line: Timeline, run: int, from_seq: int, end: int) -> Iterator[tuple[int, str, str]]:
     stream, last_seq = line.runs[run].stream, from_seq
     for seq, is_variant, body in trays.events_from(db, stream, from_seq):
         if seq >= min(end, last_seq + _LONGEST_GAP if len(line.runs_of(stream)) > 1 else ENDLESS):

@@ -5,7 +5,7 @@ from datetime import date
 from typing import Final, NamedTuple
 
 from croupier.journal.times import now_ms
-from croupier.pit.day.calendar import FIRST_DAY, LAST_DAY, Calendar, Shift
+from croupier.pit.day.calendar import FIRST_DAY, LAST_DAY, Calendar, GamingShift
 from croupier.pit.reports.gaps import Gap
 from croupier.pit.reports.queries import Gaps, Query, QueryError
 from croupier.words import _
@@ -19,7 +19,7 @@ _NO_PERIOD: Final = _("A period ends on or after its first day, and lasts ten ye
 
 class Asked(NamedTuple):
     first: date
-    during: Shift  # This is the last day, or a shift of it. Each earlier day is wanted for the same shift.
+    during: GamingShift  # This is the last day, or a shift of it. Each earlier day is wanted for the same shift.
     from_ms: int
 
     @classmethod

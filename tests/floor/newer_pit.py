@@ -5,17 +5,20 @@ from dataclasses import replace
 from unittest.mock import patch
 
 from croupier.pit.archive import engines, projections, schema
+from croupier.pit.archive.projections import stoppages
+
+REPLACED = stoppages.PROJECTION
 
 
 @contextmanager
 def newer_release():
-    *kept, last = projections.LATER
-    added = replace(last, name="tips", schema=["CREATE TABLE tips (record INTEGER)"], keys={"tips": "record"})
+    kept = [each for each in projections.LATER if each is not REPLACED]
+    added = replace(REPLACED, name="tips", schema=["CREATE TABLE tips (record INTEGER)"], keys={"tips": "record"})
     reshaped = replace(
-        last,
-        name=f"{last.name}_2",
-        replaces=(last.name,),
-        schema=[f"CREATE TABLE {table} (other INTEGER)" for table in last.keys],
+        REPLACED,
+        name=f"{REPLACED.name}_2",
+        replaces=(REPLACED.name,),
+        schema=[f"CREATE TABLE {table} (other INTEGER)" for table in REPLACED.keys],
     )
     unused = {"events": (), "records": ()}
     with patch.object(projections, "LATER", (*kept, replace(added, **unused), replace(reshaped, **unused))):

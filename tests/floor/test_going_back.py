@@ -1,11 +1,14 @@
 """The old release opens an archive on which a failed upgrade has started, and finds nothing lost."""
 
+from unittest.mock import patch
+
 import pytest
 
 from croupier.journal.records import JournalError
 from croupier.pit.archive import engines, going_back, projections
+from croupier.pit.archive.engines.views import VIEWS
 from croupier.table import inputs
-from tests.floor.newer_pit import newer_release, start_on
+from tests.floor.newer_pit import REPLACED, newer_release, start_on
 from tests.pit.floors import Floor, play
 
 
@@ -24,7 +27,7 @@ def test_the_old_release_finds_the_archive_as_it_was(tmp_path, request, engine):
         table.apply(inputs.NoRead("?"))
         floor.deliver(table)
     before, snapshot = contents(place), going_back.snapshot(place)
-    assert all(before[table] for table in projections.LATER[-1].keys)
+    assert all(before[table] for table in REPLACED.keys)
     for _ in range(2):  # A second try at the upgrade must work too.
         start_on(place, newer=True)
         with pytest.raises(JournalError, match="newer release"):
@@ -46,3 +49,18 @@ def test_a_shared_archive_goes_back_under_an_old_pit_but_not_under_a_new_one(dat
         monkeypatch.setattr(going_back, "_LEAVING_S", 30)
         going_back.go_back(database, snapshot)
     start_on(database)
+
+
+def test_the_old_release_makes_its_views_again_after_the_new_one_has_widened_them(database, postgres):
+    def views():
+        query = "SELECT viewname, definition FROM pg_views WHERE schemaname = 'croupier_reports'"
+        return dict(postgres.admin(query))
+
+    start_on(database)
+    before, snapshot, name = views(), going_back.snapshot(database), next(reversed(VIEWS))
+    with patch.dict(VIEWS, {name: f"SELECT *, 1 AS newer FROM ({VIEWS[name]}) AS older"}):
+        start_on(database)
+        assert views() != before
+        going_back.go_back(database, snapshot)
+    start_on(database)
+    assert views() == before

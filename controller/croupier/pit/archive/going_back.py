@@ -2,7 +2,7 @@
 
 A release refuses an archive that has a projection which it does not know, and a new pit adds its own as it starts.
 Projections follow from the records, so taking the new ones away loses nothing. The old release then fills in again any
-of its own that the new one had replaced.
+of its own that the new one had replaced. It also makes its own views again, which it could not do over newer ones.
 
     going_back CONFIG         Prints a snapshot of the archive, before the new release starts.
     going_back CONFIG JSON    Takes away the projections that have been added since that snapshot.
@@ -26,11 +26,13 @@ _LEAVING_S: Final = 5.0  # A pit that has failed, or that refuses the archive, d
 _LOOK_S: Final = 0.1
 _PITS: Final = """SELECT pid FROM pg_stat_activity
                   WHERE datname = current_database() AND application_name = 'croupier pit'"""
+_VIEWS: Final = "SELECT obj_description(oid, 'pg_namespace') FROM pg_namespace WHERE nspname = 'croupier_reports'"
 
 
 class Snapshot(BaseModel):
     projections: set[str]
-    pits: set[int] = set()  # The server's processes that serve a pit.
+    views: str | None = None  # This is the version of the reporting views, which only a server has.
+    pits: set[int] = set()  # These are the server's processes that serve a pit.
 
 
 def snapshot(place: Place) -> Snapshot:
@@ -39,22 +41,23 @@ def snapshot(place: Place) -> Snapshot:
             return Snapshot(projections=set(projections.progress(db)))
     with engines.writing(place, beside_others=False) as db:
         db.lock()  # Another pit may be adding its projections just now.
-        return Snapshot(projections=set(projections.progress(db)), pits=_pits(db))
+        return Snapshot(projections=set(projections.progress(db)), views=db.value(_VIEWS), pits=_pits(db))
 
 
 def go_back(place: Place, before: Snapshot) -> None:
     """Raises JournalError, and then nothing has changed."""
-    is_shared = isinstance(place, Server)
     with engines.writing(place, beside_others=False) as db:
-        if is_shared and projections.progress(db).keys() - before.projections:
-            _refuse_if_a_new_pit_runs(db, before)
-        db.lock()
         added = projections.progress(db).keys() - before.projections
+        if isinstance(place, Server) and (added or db.value(_VIEWS) != before.views):
+            _refuse_if_a_new_pit_runs(db, before)
+            db.lock()
+            db.drop_views()
+        db.lock()
         for name in added:
             db.write("DELETE FROM ledgers WHERE name = ?", (name,))
         for projection in (each for each in projections.LATER if each.name in added):
             for table in projection.keys:
-                db.create(f"DROP TABLE IF EXISTS {table}{' CASCADE' * is_shared}")
+                db.drop(table)
         db.commit()
 
 

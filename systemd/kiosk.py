@@ -28,13 +28,13 @@ def show(page: str) -> None:
     flags = [
         "--ozone-platform=wayland",
         "--kiosk",
-        "--incognito",  # so that no sign-in is saved
+        "--incognito",  # No sign-in may be saved.
         # A profile on disk stays locked to the computer's name after a power cut, so a copied disk would show nothing.
         f"--user-data-dir={os.environ['XDG_RUNTIME_DIR']}/chromium",
         "--no-first-run",
         "--noerrdialogs",
         "--disable-pinch",
-        "--disable-component-update",  # which downloads into that folder, and so into memory
+        "--disable-component-update",  # Updates would be downloaded into that folder, and so into memory.
         "--disable-features=Translate",
         "--autoplay-policy=no-user-gesture-required",
     ]

@@ -17,6 +17,10 @@ def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail a test that would be skipped")
 
 
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: not item.get_closest_marker("longest"))
+
+
 def pytest_runtest_setup(item):
     needed = {marker.args[0] for marker in item.iter_markers("needs")}
     needed |= {"initdb"} if "postgres" in item.fixturenames else set()

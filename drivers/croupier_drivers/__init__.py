@@ -1,1 +1,1 @@
-"""Serial drivers for shoes and sensor modules. They know no game."""
+"""Drivers for shoes, sensor modules and chip readers. They know no game."""

@@ -8,13 +8,13 @@ from typing import Final, Literal, NamedTuple
 class ShoePlace(NamedTuple):
     """Where a shoe that plays the game itself says that a card goes."""
 
-    to: str  # a hand's name, "burn", "first" for the first card of the shoe, or "aside" for one outside the game
-    number: int  # in a hand, from 1
+    to: str  # This is a hand's name, "burn", "first" for the shoe's first card, or "aside" for a card outside the game.
+    number: int  # This is the card's position in its hand, from 1.
 
 
 @dataclass(frozen=True, slots=True)
 class CardRead:
-    card: str  # rank then suit, such as "TD"
+    card: str  # A card is written as its rank and then its suit, such as "TD".
     code: str
     place: ShoePlace | None = None
 
@@ -47,20 +47,20 @@ class CardReused:
 
 @dataclass(frozen=True, slots=True)
 class ShoeStarted:
-    """Such a shoe has been started, and has forgotten any round that was under way."""
+    """A shoe that plays the game itself has been started, and has forgotten any round that was under way."""
 
 
 @dataclass(frozen=True, slots=True)
 class ShoeResult:
-    """What such a shoe makes of the round."""
+    """A shoe that plays the game itself gives its own result for the round."""
 
-    winner: str | None  # None if it was abandoned
-    pairs: tuple[str, ...]  # the hands that have one
+    winner: str | None  # This is None if the round was abandoned.
+    pairs: tuple[str, ...]  # These are the hands that have a pair.
 
 
 @dataclass(frozen=True, slots=True)
 class Repeat:
-    """The last code again, inside the reread window."""
+    """The last code has come again, within the reread window."""
 
     code: str
 
@@ -86,21 +86,21 @@ class Unknown:
 
 @dataclass(frozen=True, slots=True)
 class Garbled:
-    """The line carries bytes that make no message. Said once, until a good message has come."""
+    """The line carries bytes that make no message. It is said once, until a good message has come."""
 
-    cause: str  # with the remedy; holds no bytes from the wire, so it may be logged
+    cause: str  # It names the remedy too. It holds no bytes from the wire, so it may be logged.
 
 
 @dataclass(frozen=True, slots=True)
 class Settling:
-    """A spot's first edge. A `Settled` for it follows, unless the link goes down first."""
+    """A spot's sensor has just changed. A `Settled` for it follows, unless the link goes down first."""
 
     spot: str
 
 
 @dataclass(frozen=True, slots=True)
 class Flickered:
-    """A further edge of a spot that is settling."""
+    """A spot's sensor has changed again while it was settling."""
 
     spot: str
 
@@ -115,17 +115,19 @@ class Settled:
 
 @dataclass(frozen=True, slots=True)
 class Pressed:
-    key: str  # "next" for an input wired as "key.next"
+    key: str  # This is "next" for an input that is wired as "key.next".
 
 
 @dataclass(frozen=True, slots=True)
 class StackRead:
-    """What the chips on a spot are worth, in minor units. None if that is not known."""
+    """The chips on a spot are worth this amount, in minor units. It is None if their worth is not known."""
 
     spot: str
     amount: int | None
-    doubt: Literal["unknown_chip", "shared", "unsteady"] | None = None  # why not, unless its reader is lost
-    age_ms: int = field(default=0, compare=False)  # since the first pass that saw these chips began; 0 if unknown
+    # This says why the amount is unknown. It is None if the reason is that the reader is lost.
+    doubt: Literal["unknown_chip", "shared", "unsteady"] | None = None
+    # This is the time since the first pass that saw these chips began, or 0 if that is not known.
+    age_ms: int = field(default=0, compare=False)
 
 
 DOUBTS: Final = {
@@ -144,19 +146,20 @@ class InventoryReplaced:
 class InventoryRefused:
     """The file has changed and cannot be used, so the inventory before it stays in force."""
 
-    cause: str  # with the remedy
+    cause: str  # It names the remedy too.
 
 
 @dataclass(frozen=True, slots=True)
 class LinkUp:
     device: str
-    spots: Mapping[str, bool]  # each of a module's spots as it stands now; empty for any other device
+    # For a module, this has each of its spots as it stands now. For any other device it is empty.
+    spots: Mapping[str, bool]
 
 
 @dataclass(frozen=True, slots=True)
 class LinkDown:
     device: str
-    cause: str  # with the remedy, for a technician
+    cause: str  # It is written for a technician, and names the remedy too.
 
 
 PlayReading = CardDrawn | ValueGiven | CardReused | ShoeStarted | ShoeResult

@@ -3,6 +3,7 @@ import pytest
 from croupier.config.reading import load
 from croupier.config.table import TableConfig
 from croupier.config.typos import likely_typos
+from tests.support.configs import sections
 from tests.support.programs import ROOT
 
 
@@ -32,5 +33,13 @@ def test_a_likely_slip_is_named_in_both_languages(tmp_path, game, old, new, said
     clean = (ROOT / f"config/{game}.toml").read_text()
     assert old in clean
     (tmp_path / "t.toml").write_text(clean.replace(old, new))
-    slips = likely_typos(load(tmp_path / "t.toml", TableConfig))
-    assert [said in slip.en and slip.fr != slip.en for slip in slips] == ([True] if said else [])
+    typos = likely_typos(load(tmp_path / "t.toml", TableConfig))
+    assert [said in typo.en and typo.fr != typo.en for typo in typos] == ([True] if said else [])
+
+
+def test_a_keyed_bets_odds_that_are_backwards_are_named_and_its_jackpot_is_not():
+    rules = {"keyed_bets": {"twenty": {"any": "1:4", "royal": "jackpot"}}}
+    config = TableConfig.model_validate(sections(sensors=False, rules=rules, table={"deal_guard_ms": 700}))
+    assert [typo.en for typo in likely_typos(config)] == [
+        "keyed_bets.twenty.any 1:4 pays less than even money. Did you mean 4:1?"
+    ]

@@ -76,13 +76,13 @@ def test_a_code_table_is_learnt_through_repeats_misreads_and_a_slip(clinic):
     for code, card in codes.items():
         doctor.expect(f"Pass {card}.\n")
         if card == "9S":
-            for slip, answer in (
+            for mistake, answer in (
                 (b"NR", "not read"),
                 (b"\xfe00", "not read"),
                 (b"0000", "AS already"),
                 (b"ERR", "unlike"),
             ):
-                clinic.shoe.write(slip + b"\r\n")
+                clinic.shoe.write(mistake + b"\r\n")
                 doctor.expect(answer)
             doctor.type("u")
             doctor.expect("9S is taken back")

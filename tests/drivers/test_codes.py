@@ -15,12 +15,12 @@ from croupier_drivers.shoes.code_table import (
 PAIRS = [(DEFAULT_CODES.code_for(card), card) for card in CARDS]
 
 
-def sheet(row="{code},{card}", header="code,card\n", pairs=PAIRS):
+def csv_text(row="{code},{card}", header="code,card\n", pairs=PAIRS):
     return header + "".join(row.format(code=code, card=card, n=n) + "\n" for n, (code, card) in enumerate(pairs))
 
 
 def spelt(spell):
-    return sheet(pairs=[(code, spell(card[0].replace("T", "10"), card[1])) for code, card in PAIRS])
+    return csv_text(pairs=[(code, spell(card[0].replace("T", "10"), card[1])) for code, card in PAIRS])
 
 
 def numbered(code_of):
@@ -37,27 +37,27 @@ def load(tmp_path):
 
 
 SAVED = {
-    "clean": sheet(),
-    "no header": sheet(header=""),
-    "no header, card first": sheet("{card};{code}", ""),
-    "unknown headings": sheet(header="Nummer,Karte\n"),
-    "semicolons and CR LF": sheet("{code};{card}\r", "Code;Carte\r\n"),
-    "tabs": sheet("{code}\t{card}", "BARCODE\tCARD\n"),
-    "sep line": sheet("{code}:{card}", "sep=:\ncode:card\n"),
-    "title": sheet("{code};{card}", "Card codes, table 4, été;\n;\ncode;card\n"),
-    "title that reads like a header": sheet(header="Codes for the shoe, card by card\n\ncode,card\n"),
-    "empty rows and columns": sheet(",{code},{card},\n,,,\n", "\n,code,card,\n"),
-    "extra columns": sheet('{n},{card},"red, new",{code}', "ID,Card,Note,Card code\n"),
-    "quotes and spaces": sheet(' "{code}", " {card}\u00a0"'),
-    "cells marked as text": sheet('"=""{code}""",\'{card}'),
-    "comments, and all twice": sheet() + "# the second deck\n" + sheet(),
-    "total below": sheet() + "\nTotal,52\nChecked by the pit on Monday\n",
+    "clean": csv_text(),
+    "no header": csv_text(header=""),
+    "no header, card first": csv_text("{card};{code}", ""),
+    "unknown headings": csv_text(header="Nummer,Karte\n"),
+    "semicolons and CR LF": csv_text("{code};{card}\r", "Code;Carte\r\n"),
+    "tabs": csv_text("{code}\t{card}", "BARCODE\tCARD\n"),
+    "sep line": csv_text("{code}:{card}", "sep=:\ncode:card\n"),
+    "title": csv_text("{code};{card}", "Card codes, table 4, été;\n;\ncode;card\n"),
+    "title that reads like a header": csv_text(header="Codes for the shoe, card by card\n\ncode,card\n"),
+    "empty rows and columns": csv_text(",{code},{card},\n,,,\n", "\n,code,card,\n"),
+    "extra columns": csv_text('{n},{card},"red, new",{code}', "ID,Card,Note,Card code\n"),
+    "quotes and spaces": csv_text(' "{code}", " {card}\u00a0"'),
+    "cells marked as text": csv_text('"=""{code}""",\'{card}'),
+    "comments, and all twice": csv_text() + "# the second deck\n" + csv_text(),
+    "total below": csv_text() + "\nTotal,52\nChecked by the pit on Monday\n",
     "10h": spelt(lambda rank, suit: (rank + suit).lower()),
     "Q♠": spelt(lambda rank, suit: rank + "♠♥♣♦"["SHCD".index(suit)] + "\ufe0f"),
     "suit first": spelt(lambda rank, suit: f"{suit}-{rank}"),
-    "notes on some rows": sheet().replace("AS", "AS,worn; replace").replace("KD", "KD,new,blue"),
-    "semicolons and notes with commas": sheet("{code};{card};red, new, sealed", "code;card;note\n"),
-    "words": sheet().replace("AS", "Ace of Spades"),
+    "notes on some rows": csv_text().replace("AS", "AS,worn; replace").replace("KD", "KD,new,blue"),
+    "semicolons and notes with commas": csv_text("{code};{card};red, new, sealed", "code;card;note\n"),
+    "words": csv_text().replace("AS", "Ace of Spades"),
 }
 
 
@@ -72,7 +72,7 @@ def test_a_csv_file_may_be_in_any_usual_encoding(load, encoding):
 
 
 def test_many_codes_may_mean_one_card_and_others_the_cut_card_or_a_no_read(load):
-    table = load(sheet() + "77,as\n12E4,AS\n900,Cut card\nERR,No read\n")
+    table = load(csv_text() + "77,as\n12E4,AS\n900,Cut card\nERR,No read\n")
     assert [table.meanings[code] for code in ("77", "12E4", "900", "ERR")] == ["AS", "AS", CUT_CARD, NO_READ]
 
 
@@ -82,31 +82,31 @@ def test_many_codes_may_mean_one_card_and_others_the_cut_card_or_a_no_read(load)
     ids=["leading zeros", "1 to 52", "two makers"],
 )
 def test_numbers_that_no_spreadsheet_changed_are_kept(load, pairs):
-    assert load(sheet(pairs=pairs)) == CodeTable(dict(pairs))
+    assert load(csv_text(pairs=pairs)) == CodeTable(dict(pairs))
 
 
 REFUSED = [
-    (sheet() + "1010,KD\n", 'line 54: the code "1010" is given to KD here and to AS on line 2'),
-    (sheet(pairs=PAIRS[1:-1]), "no code is given for AS, KD"),
-    (sheet().replace("1020", "1.23E+11"), 'line 3: the code "1.23E+11" looks rounded to scientific notation'),
-    (sheet().replace("1020", '"1,23E+11"'), '"1,23E+11" looks rounded'),
-    (sheet("{code}.0,{card}"), 'line 2: the code "1010.0" looks given decimals'),
-    (sheet().replace("1020", '"1,020"'), "thousands separators"),
-    (sheet().replace("1020", "1,020"), "line 3"),
-    (sheet().replace("1020", "02-Jan"), "a date"),
-    (sheet().replace("1020", "#####"), "an error"),
-    (sheet(pairs=numbered(lambda n: str(n * 30 + 1))), 'line 2: the code "1" is shorter than the others'),
-    (sheet("{code}123456789010000,{card}"), "only 15 digits"),
-    (sheet().replace("2S", "1S"), 'line 3: "1S" is not a card'),
-    (sheet().replace("2S", "2?"), "lost its suit sign"),
-    (sheet() + "5010,\n", 'line 54: the code "5010" has no card'),
-    (sheet() + "5010,Joker\n", 'line 54: "Joker" is not a card'),
-    (sheet(header="5010,1S\n"), 'line 1: "1S" is not a card'),
-    (sheet().replace("1020", ""), "line 3: 2S has no code"),
-    (sheet().replace("1020", "é1"), "cannot be a code"),
-    (sheet().replace("1020", "A" * 65), "at most 64"),
-    (sheet("{n},{code},{card}", ""), "which column"),
-    (sheet("{code},9{code},{card}", "code 1,code 2,card\n"), 'both "code 1" and "code 2"'),
+    (csv_text() + "1010,KD\n", 'line 54: the code "1010" is given to KD here and to AS on line 2'),
+    (csv_text(pairs=PAIRS[1:-1]), "no code is given for AS, KD"),
+    (csv_text().replace("1020", "1.23E+11"), 'line 3: the code "1.23E+11" looks rounded to scientific notation'),
+    (csv_text().replace("1020", '"1,23E+11"'), '"1,23E+11" looks rounded'),
+    (csv_text("{code}.0,{card}"), 'line 2: the code "1010.0" looks given decimals'),
+    (csv_text().replace("1020", '"1,020"'), "thousands separators"),
+    (csv_text().replace("1020", "1,020"), "line 3"),
+    (csv_text().replace("1020", "02-Jan"), "a date"),
+    (csv_text().replace("1020", "#####"), "an error"),
+    (csv_text(pairs=numbered(lambda n: str(n * 30 + 1))), 'line 2: the code "1" is shorter than the others'),
+    (csv_text("{code}123456789010000,{card}"), "only 15 digits"),
+    (csv_text().replace("2S", "1S"), 'line 3: "1S" is not a card'),
+    (csv_text().replace("2S", "2?"), "lost its suit sign"),
+    (csv_text() + "5010,\n", 'line 54: the code "5010" has no card'),
+    (csv_text() + "5010,Joker\n", 'line 54: "Joker" is not a card'),
+    (csv_text(header="5010,1S\n"), 'line 1: "1S" is not a card'),
+    (csv_text().replace("1020", ""), "line 3: 2S has no code"),
+    (csv_text().replace("1020", "é1"), "cannot be a code"),
+    (csv_text().replace("1020", "A" * 65), "at most 64"),
+    (csv_text("{n},{code},{card}", ""), "which column"),
+    (csv_text("{code},9{code},{card}", "code 1,code 2,card\n"), 'both "code 1" and "code 2"'),
     ("", "no row names a card"),
     ('"' + "x" * 200_000, "not CSV"),
     ("x" * (MAX_FILE_BYTES + 1), "larger than the limit"),

@@ -32,14 +32,14 @@ def read(file, text, encoding="utf-8"):
     ],
 )
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-def test_a_sheet_is_read_as_people_save_it(file, text, encoding):
+def test_a_csv_file_is_read_as_people_save_it(file, text, encoding):
     inventory = read(file, text, encoding)
     assert [inventory.value_of(uid) for uid in (A, B, C, A + 1)] == [250, 100_000, 2500, None]
     assert inventory.counts() == {250: 1, 2500: 1, 100_000: 1}
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
-def test_a_long_sheet_is_read_whole_wherever_its_sample_ends(file, encoding):
+def test_a_long_file_is_read_whole_wherever_its_beginning_is_cut(file, encoding):
     for title in ("", "x", "xx"):
         inventory = read(file, title + "\nuid,value\n" + MANY.replace(",25", ",€€€25") + "{a},5\n", encoding)
         assert inventory.counts() == {500: 1, 2500: 1500}
@@ -87,7 +87,7 @@ def test_a_bad_row_is_named_with_its_line(file, before, row, words):
         ("".join(f"{A + number:X},{number}\n" for number in range(1, 300)), "line 101: .*100 different values"),
     ],
 )
-def test_a_sheet_that_is_no_inventory_is_refused(file, text, words):
+def test_a_csv_file_that_is_no_inventory_is_refused(file, text, words):
     with pytest.raises(InventoryError, match=words):
         read(file, text)
 
@@ -105,8 +105,8 @@ def test_a_replacement_is_taken_once_it_is_still_and_a_bad_one_is_refused_once(f
         return file.replacement(rest)
 
     def append(text):
-        with file.path.open("a") as sheet:
-            sheet.write(text)
+        with file.path.open("a") as opened:
+            opened.write(text)
 
     read(file, "{a},5\n")
     assert [look(), look()] == [None, None]

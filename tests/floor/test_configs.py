@@ -245,3 +245,28 @@ def test_a_secret_in_place_of_its_files_name_is_not_repeated(tmp_path, typed, re
 def test_the_pits_config_finds_its_roster_where_it_was_written(tmp_path):
     write(tmp_path)
     assert Roster.read(load(tmp_path / "out/floor/croupier/pit.toml", PitConfig).pit.roster) == roster(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("game", "rules", "wiring"),
+    [
+        ("blackjack", {"behind": 2, "dealer_bets": True}, ["1.behind", "7.behind_2", "1.tip", "2.twenty"]),
+        ("three_card", {}, ["1.ante", "1.pair_plus", "7.play", "2.twenty"]),
+    ],
+)
+def test_a_profile_may_offer_and_wire_every_kind_of_bet(tmp_path, game, rules, wiring):
+    (tmp_path / "chips.csv").write_bytes((ROOT / "config/chips.csv").read_bytes())
+    write(
+        tmp_path,
+        profiles__low__table__game=game,
+        profiles__low__table__max_payout=100_000,
+        profiles__low__rules=rules | {"keyed_bets": {"twenty": {"any": 4, "royal": "jackpot"}}},
+        profiles__kit__sensors=[{"port": "/dev/sensors", "wiring": wiring}],
+        profiles__kit__chips={"inventory": "chips.csv"},
+        profiles__kit__chip_readers=[{"port": "/dev/readers", "wiring": wiring}],
+        tables__1__rules={"keyed_bets": {"twenty": {"any": "9:2"}}},
+    )
+    config = load(install(tmp_path, "tables/t-2") / "etc/croupier/table.toml", TableConfig)
+    assert config.rules.keyed_bets == {"twenty": {"any": "9:2", "royal": "jackpot"}}
+    assert config.sensors[0].wiring == config.chip_readers[0].wiring == wiring
+    assert roster(tmp_path).approved["t-2"].settings == [fingerprints.of_settings(fingerprints.settings_of(config))]

@@ -38,7 +38,7 @@ class Address(NamedTuple):
 
 
 def read_address(text: str, port: int) -> Address:
-    """A host, which takes that port unless it names its own: `b.example:8884`, or `[fd00::2]:8884`."""
+    """Reads a host, which takes the given port unless it names its own, as in `b.example:8884`, or `[fd00::2]:8884`."""
     with_port = re.fullmatch(r"(?:\[(.+)\]|([^:]+)):([0-9]{1,5})", text.strip())
     try:
         if with_port and 0 < int(with_port[3]) <= 65535:
@@ -65,7 +65,7 @@ class Access:
     username: str | None = None
     password: str | None = field(default=None, repr=False)
     tls: ssl.SSLContext | None = None
-    others: tuple[Address, ...] = ()  # the other nodes of a cluster
+    others: tuple[Address, ...] = ()  # These are the other nodes of a cluster.
 
     @property
     def addresses(self) -> tuple[Address, ...]:
@@ -102,7 +102,7 @@ class MqttSection(Section):
         return self
 
     def access(self) -> Access:
-        """Reads the files. Only the program that connects does so, since they may be its alone."""
+        """Reads the secrets' files. Only the program that connects does so, since no other may be allowed to."""
         password = read_password("mqtt.password_file", self.password_file) if self.password_file else None
         return self.access_as(self.username, password)
 

@@ -14,7 +14,7 @@ _OTHER_LETTERS: Final = {"BRL": "R", "CAD": "CAN", "DOP": "RD", "MXN": "MEX", "T
 
 
 def chip_value(text: str, currency: str) -> int:
-    """In minor units. Raises ValueError, with what follows the value in a sentence."""
+    """Gives the value in minor units. A ValueError's message completes a sentence that begins with the value."""
     text = text.upper().replace("’", "'").strip()
     if dollar := _NAMED_DOLLAR.search(text):
         letters = dollar[1] or dollar[2]

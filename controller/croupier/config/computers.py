@@ -34,7 +34,7 @@ def _read_login(typed: object) -> Login:
 
 
 def _read_plain_path(typed: object) -> Path:
-    """It goes into a broker's config and Ansible's variables, where spaces, quotes and braces have a meaning."""
+    """The path goes into a broker's config and Ansible's variables, where spaces, quotes and braces have a meaning."""
     if not isinstance(typed, str | Path) or not re.fullmatch(r"/[\w./@+-]*", str(typed).strip()):
         raise ValueError("is not a plain path. Write it in full from /, with only letters, digits and . @ + - _")
     return Path(str(typed).strip())
@@ -45,4 +45,4 @@ PlainPath = Annotated[Path, PlainValidator(_read_plain_path, json_schema_input_t
 
 class OnAComputer(Section):
     computer: Annotated[Login, PlainValidator(_read_login, json_schema_input_type=str)] | None = None
-    root: PlainPath | None = None  # a folder that stands in for /
+    root: PlainPath | None = None  # This folder stands in for / in a trial.

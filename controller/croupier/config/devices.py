@@ -183,7 +183,7 @@ class ChipsSection(Section):
 
 @contextmanager
 def inventory_as_config() -> Iterator[None]:
-    """A bad inventory is a bad config."""
+    """Turns an error in the inventory into an error in the config."""
     try:
         yield
     except InventoryError as error:

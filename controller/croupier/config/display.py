@@ -25,7 +25,7 @@ class DisplaySection(PagesSection):
         return self
 
     def access(self, mqtt: MqttSection) -> Access:
-        """The display's own account if it has one, and then the table's password is never read."""
+        """Gives the display's own account if it has one, in which case the table's password is never read."""
         username = self.username or mqtt.username
         if username and not is_name(username):
             raise ConfigError(f'display.username: {username!r} cannot go in a topic. Give one with no "/", "+" or "#".')

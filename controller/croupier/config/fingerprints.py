@@ -31,7 +31,7 @@ Settings = dict[str, JsonValue]
 
 @cache
 def software() -> str:
-    """The fingerprint of the program's files, as they were when it was first asked for."""
+    """Gives the fingerprint of the program's files, as they were when it was first asked for."""
     folders = (Path(package.__path__[0]) for package in (croupier, croupier_drivers))
     return of_files(
         (file.relative_to(folder.parent).as_posix(), file.read_bytes())
@@ -42,13 +42,13 @@ def software() -> str:
 
 
 def of_files(files: Iterable[tuple[str, bytes]]) -> str:
-    """The hash of what `sha256sum` prints for these files, in the order of their names."""
+    """Gives the hash of what `sha256sum` prints for these files, in the order of their names."""
     hashes = sorted((name, of_bytes(data)) for name, data in files)
     return of_bytes("".join(f"{digest}  {name}\n" for name, digest in hashes).encode())
 
 
 def settings_of(config: "TableConfig") -> Settings:
-    """Every setting in force, defaults included, by its dotted key, such as `sensors[1].unit`.
+    """Gives every setting in force, defaults included, by its dotted key, such as `sensors[1].unit`.
 
     Amounts are in minor units. A file is given by its name alone, so a copy of the config in another folder has the
     same settings. The shoe's codes are given by their fingerprint, since they decide which card was dealt.
@@ -64,12 +64,12 @@ def of_settings(settings: Mapping[str, JsonValue]) -> str:
 
 
 def changes(old: Settings, new: Settings) -> list[tuple[str, JsonValue, JsonValue]]:
-    """Each key that differs, with its old and its new value. A key that one side lacks is None there."""
+    """Gives each key that differs, with its old and its new value. A key that one side lacks is None there."""
     return [(key, old.get(key), new.get(key)) for key in sorted(old.keys() | new) if old.get(key) != new.get(key)]
 
 
 def staff(folder: Path) -> str | None:
-    """The fingerprint of the staff list that was installed beside a config, with the accounts of its broker."""
+    """Gives the fingerprint of the staff list that was installed beside a config, with the accounts of its broker."""
     try:
         return of_bytes((folder / STAFF_FILE).read_bytes())
     except OSError:

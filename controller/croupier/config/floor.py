@@ -25,9 +25,9 @@ from croupier.section import RelativePath, Section
 
 PIT: Final = "pit"
 RELAY: Final = "relay"
-LONE_PROGRAMS: Final = ("table", "display", "players")  # the accounts of a table that is on no floor
+LONE_PROGRAMS: Final = ("table", "display", "players")  # These are the accounts of a table that is on no floor.
 EVERY_TABLE: Final = "*"
-ONLOOKERS: Final = ("observer", "accountant")  # the roles that read the whole floor and command no table
+ONLOOKERS: Final = ("observer", "accountant")  # These roles read the whole floor, and command no table.
 
 _LONGEST_ID: Final = MAX_NAME - len("-display")
 
@@ -114,7 +114,7 @@ class Profile(Section):
     chips: dict[str, Any] = Field({})
     chip_readers: list[dict[str, Any]] = Field([])
     display: dict[str, Any] = Field({})
-    ceiling: Any = None  # an amount, which cannot be read until its currency is known
+    ceiling: Any = None  # This is an amount, which cannot be read until its currency is known.
 
     def given(self) -> dict[str, Any]:
         return self.model_dump(include=set(Profile.model_fields), exclude_unset=True)
@@ -178,7 +178,8 @@ class Person(OnAComputer):
     name: Annotated[str, AfterValidator(_as_name)]
     role: Literal["dealer", "supervisor", "platform", "observer", "accountant", "pit"]
     tables: list[str] | None = Field(None, min_length=1)
-    pit: dict[str, Any] | None = None  # where a further pit's config differs from the first one's
+    # These are the keys in which a further pit's config differs from the first one's.
+    pit: dict[str, Any] | None = None
 
     @field_validator("tables", mode="before")
     @classmethod
@@ -254,7 +255,8 @@ class FloorConfig(Section):
         names = {f"tables[{at}].id": table.id for at, table in enumerate(self.tables, 1)}
         names |= {f"people[{at}].name": each.name for at, each in enumerate(self.people, 1) if each.role != "dealer"}
         for key, name in names.items():
-            if set(name) & set(" ."):  # it hangs up on such a topic, so a reply to that name would break the bridge
+            # nats-server hangs up on such a topic, so a reply to that name would break the bridge.
+            if set(name) & set(" ."):
                 raise ValueError(f"{key}: nats-server cannot put {name!r} in a topic. Write it with no space or dot")
         for at, person in enumerate(self.people, 1):
             if person.role == "pit" and not person.everywhere:

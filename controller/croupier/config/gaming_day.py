@@ -41,4 +41,5 @@ TimeOfDay = Annotated[time, PlainValidator(_time_of_day)]
 class GamingDayKeys(Section):
     timezone: Annotated[tzinfo, PlainValidator(_zone)] = UTC
     day_starts: TimeOfDay = time(6)
-    shifts: list[TimeOfDay] = Field([], max_length=12)  # when each begins; the first begins with the day
+    # These are the times at which the shifts begin. The first begins with the day.
+    shifts: list[TimeOfDay] = Field([], max_length=12)

@@ -24,7 +24,7 @@ class PagesSection(Section):
         return self
 
     def tls(self) -> ssl.SSLContext | None:
-        """For serving the pages over HTTPS."""
+        """Gives what is needed to serve the pages over HTTPS."""
         if not self.cert_file:
             return None
         context = ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)

@@ -1,4 +1,4 @@
-"""From a TOML file to its model."""
+"""Reads a TOML file into its model, and explains what is wrong with it."""
 
 import difflib
 import re
@@ -16,8 +16,8 @@ from croupier_drivers.files.text_file import TextFileError, read_text
 
 MAX_CONFIG_BYTES: Final = 256 * 1024
 MAX_LINES: Final = 20_000
-MAX_LINE: Final = 16_000  # characters: room for a list of a large floor's tables
-MAX_KEY_PARTS: Final = 8  # tomllib's time and memory grow with the square of this
+MAX_LINE: Final = 16_000  # This many characters leave room for a list of a large floor's tables.
+MAX_KEY_PARTS: Final = 8  # tomllib's time and memory grow with the square of this.
 MAX_DIGITS: Final = 100
 _MOST_LISTED: Final = 80
 
@@ -53,7 +53,7 @@ _SYNTAX_HINTS: Final = (
 
 
 class ConfigError(Exception):
-    """One line for each cause."""
+    """The message has one line for each cause."""
 
 
 def load(path: Path, model: type[S]) -> S:
@@ -66,7 +66,7 @@ def load(path: Path, model: type[S]) -> S:
 
 
 def model_for(path: Path, *models: type[Section]) -> type[Section]:
-    """The first of the models that know the most of this file's sections."""
+    """Gives the model that knows the most of this file's sections. A tie goes to the first."""
     sections = _parse(path).keys()
     return max(models, key=lambda model: len(sections & model.model_fields))
 

@@ -1,4 +1,4 @@
-"""What a table's config allows, and its author is unlikely to have meant. It holds for any game."""
+"""Finds likely typos: settings that a table's config allows, but that its author is unlikely to have meant."""
 
 import difflib
 from collections.abc import Iterator
@@ -14,24 +14,36 @@ from croupier.money import odds_of, odds_text
 from croupier.section import Section
 from croupier.words import Words, _
 
-_LONG_ODDS: Final = 2  # a cap is there for wins at these odds and longer
+_LONG_ODDS: Final = 2  # A cap on payouts is meant for wins at these odds and longer.
 
 
 def likely_typos(config: TableConfig) -> list[Words]:
     game = config.game()
-    slips = [*_backward_odds(config.rules), *_low_cap(game), *_unlisted(config.table.currency)]
+    typos = [*_backward_odds(game), *_low_cap(game), *_unlisted(config.table.currency)]
     if not config.table.deal_guard_ms and game.has_deal_guard:
-        slips.append(_("with deal_guard_ms = 0, a bet that the table misses can put a face-down card on a display."))
-    return slips
+        typos.append(_("with deal_guard_ms = 0, a bet that the table misses can put a face-down card on a display."))
+    return typos
 
 
-def _backward_odds(section: Section, prefix: str = "") -> Iterator[Words]:
+def _backward_odds(game: AnyGame) -> Iterator[Words]:
+    keyed = [
+        (f"keyed_bets.{spot.name}.{row.name}", odds_of(row.odds))
+        for spot in game.spec.spots
+        for row in spot.pays
+        if row.odds
+    ]
+    for key, odds in (*_odds_in(game.rules), *keyed):
+        if odds < 1:
+            warning = _("{key} {odds} pays less than even money. Did you mean {turned}?")
+            yield warning.fill(key=key, odds=odds_text(odds), turned=odds_text(1 / odds))
+
+
+def _odds_in(section: Section, prefix: str = "") -> Iterator[tuple[str, Fraction]]:
     for key, value in section:
         if isinstance(value, Section):
-            yield from _backward_odds(value, f"{prefix}{key}.")
-        elif isinstance(value, Fraction) and value < 1:
-            warning = _("{key} {odds} pays less than even money. Did you mean {turned}?")
-            yield warning.fill(key=prefix + key, odds=odds_text(value), turned=odds_text(1 / value))
+            yield from _odds_in(value, f"{prefix}{key}.")
+        elif isinstance(value, Fraction):
+            yield prefix + key, value
 
 
 def _low_cap(game: AnyGame) -> Iterator[Words]:

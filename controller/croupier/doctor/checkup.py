@@ -43,7 +43,7 @@ def checkup(
 
 
 def require_free(config: TableConfig, wanted: list[str]) -> None:
-    """Before the live view or a lesson opens these ports."""
+    """Raises DoctorError unless the live view or a lesson can safely open these ports."""
     for cause in filter(
         None, (in_use(config.table.journal), *(port_check.obstacle(port, None, Host()) for port in wanted))
     ):

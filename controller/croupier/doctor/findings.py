@@ -21,7 +21,7 @@ class Finding(NamedTuple):
 
 
 def unknown(subject: str, fact: str, checks: str, heard: bytes, level: Level = "FAIL") -> Finding:
-    """For a fault whose cause nothing has proved. A wrong guess would cost the technician more than none."""
+    """Reports a fault whose cause nothing has proved. A wrong guess would cost the technician more than none."""
     shown = heard[:_BYTES_SHOWN]
     text = "".join(chr(byte) if 0x20 <= byte < 0x7F else "." for byte in shown)
     came = (
@@ -31,7 +31,7 @@ def unknown(subject: str, fact: str, checks: str, heard: bytes, level: Level = "
 
 
 def set_keys(found: Mapping[str, str | int], configured: Mapping[str, str | int], where: str = "") -> str:
-    """A sentence to add, or none if nothing differs."""
+    """Gives a sentence that names the keys to change, or "" if nothing differs."""
     changes = [f"`{key} = {json.dumps(value)}`" for key, value in found.items() if value != configured[key]]
     return f" Set {' and '.join(changes)}{where}." if changes else ""
 

@@ -57,7 +57,7 @@ def _with_every_input_named(config: TableConfig) -> tuple[dict[str, str], TableC
 
 
 def _width(section: SensorsSection) -> int:
-    """0 for a module that cannot be reached, which its driver will report."""
+    """Counts the module's inputs. It gives 0 for a module that cannot be reached, which its driver will report."""
     with suppress(LinkLost), Port(section.port, section.baud, section.framing) as port:
         return input_search.widest(ModbusMaster(port, section.echo), section.block).inputs
     return 0

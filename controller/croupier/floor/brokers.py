@@ -17,9 +17,9 @@ CA: Final = "ca.pem"
 CERTIFICATE: Final = "floor.pem"
 KEY: Final = "floor.key"
 
-MAX_PACKET_BYTES: Final = 2 * 1024 * 1024  # a page of resent events is several hundred KB
-_MAX_COMMAND_PACKET_BYTES: Final = 16 * 1024  # twice what a table accepts
-_OPEN_FILES: Final = 16384  # twice the most tables and people that a list holds
+MAX_PACKET_BYTES: Final = 2 * 1024 * 1024  # A page of resent events is several hundred KB.
+_MAX_COMMAND_PACKET_BYTES: Final = 16 * 1024  # This is twice what a table accepts.
+_OPEN_FILES: Final = 16384  # This is twice the most tables and people that a list can hold.
 _MIB: Final = 1024 * 1024
 
 
@@ -88,7 +88,7 @@ def floor_settings(floor: FloorSection, relay_password: str, home: Home) -> list
 
 
 def floor_unit(floor: FloorSection) -> list[str]:
-    """A drop-in for mosquitto.service. A table gets none: its broker must not wait for the network."""
+    """Gives a drop-in for mosquitto.service. A table gets none: its broker must not wait for the network."""
     waits = ["# It cannot listen on one address until the computer has that address.", "[Unit]"]
     waits += ["Wants=network-online.target", "After=network-online.target", ""]
     return [

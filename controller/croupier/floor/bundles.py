@@ -87,11 +87,11 @@ class WrittenFloor:
             self.computers = [self._floor(), *map(self._further_pit, self._further), *tables]
 
     def leavers(self) -> list[str]:
-        """The accounts whose passwords and badges `save` will delete."""
+        """Gives the accounts whose passwords and badges `save` will delete."""
         return self._passwords.unlisted()
 
     def save(self) -> list[str]:
-        """Gives what there is to hand out."""
+        """Writes the folders, and says which passwords and badges there are to hand out."""
         with writing_to(self._out):
             self._passwords.save_renewed()
             self._changed = [write_folder(each.folder, _checkable(each.files)) for each in self.computers]
@@ -118,7 +118,7 @@ class WrittenFloor:
                 yield f"Warning: {name} is valid only until {end_of(pem):%Y-%m-%d}. Renew it, and run this again."
 
     def _certificates(self) -> dict[str, bytes]:
-        """Each by what to call it in a warning."""
+        """Gives the certificates, each under the name that a warning calls it by."""
         files = filter(None, (self._chain.ca, self._chain.certificate) if self._chain else ())
         drafts = {name: draft.files for name, draft in self._drafts.items()} | self._pit_drafts
         return {str(file): file.read_bytes() for file in files} | {
@@ -205,7 +205,10 @@ def home_under(root: Path | None) -> Home:
 def table_files(
     programs: tuple[str, str, str], people: list[Person], accounts: dict[str, rights.Rights], passwords: Passwords
 ) -> Files:
-    """What any table needs to admit its programs and its people. `programs` are its account and its screens'."""
+    """Gives the files that a table needs to admit its programs and its people.
+
+    `programs` are the accounts of the table and of its screens.
+    """
     files = accounts_files(accounts, passwords)
     # The last line makes a new password a new staff list, so the pit sees a table that still takes a lost badge.
     staff = sorted(f"{person.role} {person.name}" for person in people if person.name in accounts)
@@ -227,7 +230,7 @@ def installer() -> Files:
 
 
 def write_folder(folder: Path, files: Files) -> bool:
-    """Says whether any file changed."""
+    """Writes one computer's folder, and says whether any file changed."""
     changed = [name for name, data in files.items() if write(folder / name, data)]
     for name in _OPTIONAL - files.keys():
         (folder / name).unlink(missing_ok=True)

@@ -20,7 +20,7 @@ from croupier.floor.folder import FloorError, write
 
 _AUTHORITY_DAYS: Final = 7300
 _CERTIFICATE_DAYS: Final = 3650
-_BACKDATED: Final = timedelta(days=7)  # a table whose clock is slow would refuse a certificate that starts now
+_BACKDATED: Final = timedelta(days=7)  # A table whose clock is slow would refuse a certificate that starts now.
 _RENEWED_WITHIN: Final = timedelta(days=90)
 _SIGNS_ONLY_CERTIFICATES: Final = x509.KeyUsage(
     key_cert_sign=True,
@@ -51,7 +51,7 @@ def chain_of(floor: FloorSection, folder: Path) -> Chain:
 
 
 def end_of(pem: bytes) -> datetime | None:
-    """When the first of a file's certificates expires. Those that already have are not what a working chain uses.
+    """Gives the time at which the first of a file's certificates expires, passing over any that has already.
 
     OpenSSL takes some older forms that this library cannot read. They work, and have no end that is known here.
     """
@@ -141,7 +141,7 @@ def _save(key: ec.EllipticCurvePrivateKey, key_path: Path, certificate: x509.Cer
 
 
 def _fault(chain: Chain, host: str) -> str | None:
-    """Why a table would not get through to a broker with this certificate."""
+    """Says why a table would not get through to a broker with this certificate."""
     # OpenSSL's own checks, which are Mosquitto's. Those of `create_default_context` changed in Python 3.13.
     client = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     try:

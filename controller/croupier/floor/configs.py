@@ -96,7 +96,10 @@ class Drafter:
             return TableDraft(files, parsed.table.game, settings, parsed.table.currency, most)
 
     def pit(self, further: Person | None = None) -> Files:
-        """The first pit's files, or a further one's. A list with no `[pit]` leaves each pit its own config."""
+        """Gives the files of the first pit, or of a further one.
+
+        A list with no `[pit]` leaves each pit its own config.
+        """
         if self._config.pit is None:
             return {}
         floor, name = self._config.floor, further.name if further else PIT
@@ -132,7 +135,10 @@ class Drafter:
 
     @contextmanager
     def _staged(self, name: str, sections: Sections) -> Iterator[tuple[Path, Files]]:
-        """The config, in a private folder with the files that go with it. An error names those files' originals."""
+        """Puts the config in a private folder, with the files that go with it.
+
+        An error names those files' originals.
+        """
         sources: dict[str, Path] = {}
         files: Files = {}
         for (section, key), carried in CARRIED.items():
@@ -158,7 +164,7 @@ class Drafter:
 
 
 def notify_files(config: FloorConfig, path: Path) -> list[Path]:
-    """Those that lie beside the list. Only the pit's own code can judge them."""
+    """Gives the pits' notification files that lie beside the list. Only the pit's own code can judge them."""
     sections = (config.pit, *(person.pit for person in config.people))
     named = (section.get("notify_file") for section in sections if section)
     return [path.parent / name for name in named if isinstance(name, str) and not name.startswith("/")]
@@ -178,7 +184,7 @@ def _completed(sections: Sections, defaults: Sections, fixed: Sections) -> Secti
 
 
 def _place_ports(sections: Sections, folder: Path) -> None:
-    """A relative port is made whole here, so that the list and the table work out the same fingerprint."""
+    """A port's relative path is made absolute here, so that the list and the table work out the same fingerprint."""
 
     def placed(device: Sections) -> Sections:
         port = device.get("port")

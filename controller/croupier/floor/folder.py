@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Final
 
-Files = dict[str, bytes]  # by their paths within one computer's folder
+Files = dict[str, bytes]  # Each file is known by its path within one computer's folder.
 
 HEADING: Final = "# Written by `croupier floor`. Change the floor's list and run it again: edits here are lost."
 
@@ -43,7 +43,10 @@ def writing_to(out: Path) -> Iterator[None]:
 
 @contextmanager
 def alone_with(out: Path) -> Iterator[None]:
-    """Of two deployments at once, the one with the older list could end last, and let back in someone who has left."""
+    """Keeps a second deployment out.
+
+    Of two at once, the one with the older list could end last, and let back in someone who has left.
+    """
     with writing_to(out):
         mark = (out / ".gitignore").open("rb")
     with mark:
@@ -57,7 +60,7 @@ def alone_with(out: Path) -> Iterator[None]:
 
 
 def write(path: Path, data: bytes) -> bool:
-    """Whole or not at all. Says whether the file changed."""
+    """Writes the file whole or not at all, and says whether it changed."""
     if path.is_file() and path.read_bytes() == data:
         path.chmod(0o600)
         return False

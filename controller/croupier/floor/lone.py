@@ -24,7 +24,8 @@ sign_in = false               # true lets the screen command nothing until a dea
 name = "supervisor"
 role = "supervisor"           # or "dealer", or "platform" for another system
 """
-_ACCOUNTS: Final = {"mqtt": "table", "display": "display"}  # by the section of the config that names each
+# Each account is listed under the section of the config that names it.
+_ACCOUNTS: Final = {"mqtt": "table", "display": "display"}
 
 
 def install_staff(root: Path) -> Iterator[str]:
@@ -74,7 +75,7 @@ def install_staff(root: Path) -> Iterator[str]:
 
 
 def _naming_accounts(path: Path, config: TableConfig) -> str | None:
-    """The config's text with the accounts added and all else kept, or None if it names them already."""
+    """Gives the config's text with the accounts added and all else kept, or None if it names them already."""
     given = {"mqtt": config.mqtt.username, "display": config.display.username}
     if config.mqtt.embedded or any(name not in (None, _ACCOUNTS[section]) for section, name in given.items()):
         raise ConfigError(f"{path} has a broker or accounts of its own. Remove embedded, username and password_file.")

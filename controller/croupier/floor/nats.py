@@ -9,7 +9,7 @@ from croupier.floor.rights import COMMANDS, RELAYED, Rights
 
 ACCOUNTS: Final = "accounts.conf"
 
-_DELIVERIES: Final = "$MQTT.sub.>"  # nats-server subscribes a client here for QoS 1, and lets none do so itself
+_DELIVERIES: Final = "$MQTT.sub.>"  # nats-server subscribes a client here for QoS 1, and lets no client do so itself.
 
 
 def account_lines(accounts: dict[str, Rights], passwords: Passwords) -> Iterator[str]:
@@ -40,5 +40,5 @@ def _subject(topic: str) -> str:
 
 
 def _quoted(text: str) -> str:
-    """Its parser is not JSON's, and knows no \\u."""
+    """nats-server's parser is not JSON's, and knows no \\u."""
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'

@@ -37,7 +37,7 @@ class Passwords:
         self._hashes = {account: _hashed(plain, self._salt, account) for account, plain in self._plain.items()}
 
     def renew(self, account: str) -> None:
-        """Its file keeps the old password until `save_renewed`."""
+        """Makes a new password. Its file keeps the old password until `save_renewed`."""
         self._plain[account] = _made()
         self._hashes[account] = _hashed(self._plain[account], self._salt, account)
         self._renewed.append(account)
@@ -53,7 +53,7 @@ class Passwords:
         return self._plain[account]
 
     def for_a_bridge(self, account: str) -> str:
-        """It becomes a word in a line of Mosquitto's config."""
+        """A bridge's password becomes one word in a line of Mosquitto's config."""
         password = self._plain[account]
         if not (password.isascii() and password.isprintable()) or " " in password:
             raise ConfigError(

@@ -24,7 +24,7 @@ class Replacements:
     def __init__(
         self, path: Path, tables: list[FloorTable], games: Mapping[str, str | None], found: Collection[str]
     ) -> None:
-        """Only a table that was `found` where the list says has moved. Any other's address may be a slip."""
+        """A table counts as moved only if it was `found` where the list says. Any other's address may be a typo."""
         self._path = path
         try:
             self._tables = _FILE.validate_json(path.read_bytes()) if path.exists() else {}

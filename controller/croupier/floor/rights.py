@@ -17,11 +17,12 @@ from croupier.messages.topics import FLOOR, Topics, alarm_topic, echo_topic, vie
 
 COMMANDS: Final = Topics("+").command("+", "+")
 ECHOES: Final = echo_topic("+")
-RELAYED: Final = "relay/"  # before a command's topic, once the floor's broker has taken its retain flag off
+# The floor's broker puts this before a command's topic, once it has taken the retain flag off.
+RELAYED: Final = "relay/"
 # Before the echo's topic on a table's broker, so that the doctor can tell its way out from its way back.
 LEAVING: Final = "out/"
 RETURNED: Final = "back/"
-REMOTE_ROLES: Final = ("supervisor", "platform", "pit")  # a dealer is at the table, and never commands over a bridge
+REMOTE_ROLES: Final = ("supervisor", "platform", "pit")  # A dealer is at the table, and never commands over a bridge.
 
 
 class Rights(NamedTuple):
@@ -43,7 +44,7 @@ def inbound(table: str) -> list[str]:
 
 
 def command_prefix(floor: FloorSection) -> str:
-    """Before the commands that a bridge fetches. A broker that is not set up from here has no relay."""
+    """Gives the prefix of the commands that a bridge fetches. A broker that is not set up from here has no relay."""
     return "" if floor.external is True else RELAYED
 
 
@@ -120,7 +121,7 @@ def _public(tables: list[str]) -> list[str]:
 
 
 def _let_raise_alarms(pit: Rights, tables: list[str]) -> None:
-    """A pit publishes them only to a broker that lets it subscribe to them, since some hang up on a denied publish."""
+    """A pit publishes its alarms only if it may subscribe to them, since some brokers hang up on a denied publish."""
     pit.read.append(alarm_topic("+"))
     pit.write.extend(map(alarm_topic, tables if tables == ["+"] else [*tables, FLOOR]))
 

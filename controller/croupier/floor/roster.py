@@ -25,7 +25,7 @@ def roster_of(
 
 
 def also_approving(wanted: Roster, installed: Roster | None, tables: Collection[str], *, staff: bool = True) -> Roster:
-    """The wanted roster, with what the installed one approves still good for these tables, which are yet to change.
+    """Gives the wanted roster. For the tables that have yet to change, it also approves what the installed one does.
 
     Without `staff`, their old people are not approved, so a table that still admits someone who has left shows.
     """

@@ -11,11 +11,11 @@ def are_close(spot: str, other: str) -> bool:
 
 
 class AntennaTurns:
-    """Shared by the threads of a table's buses. Turns are given in the order in which they were asked for."""
+    """The threads of a table's buses share one of these. Turns are given in the order in which they were asked for."""
 
     def __init__(self) -> None:
         self._changed = threading.Condition()
-        self._line: list[str] = []  # the spots that have their turn or wait for it
+        self._line: list[str] = []  # These spots have their turn, or are waiting for it.
 
     @contextmanager
     def turn_of(self, spot: str) -> Iterator[None]:

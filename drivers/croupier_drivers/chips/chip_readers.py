@@ -14,7 +14,8 @@ from croupier_drivers.ports.link import Framing, Link
 from croupier_drivers.ports.poll_schedule import PollSchedule
 from croupier_drivers.readings import InventoryRefused, InventoryReplaced, LinkDown, LinkUp, Reading, Report
 
-# A bus is gone round no oftener, since polling is most of an idle table's work. A real one of seven is slower still.
+# A bus is polled no more often than this, since polling is most of an idle table's work. A real bus of seven readers is
+# slower anyway.
 PASS_S: Final = 0.2
 _LOST_PASSES: Final = 3
 _LOST_S: Final = 1.0
@@ -27,7 +28,7 @@ class ReaderBus(NamedTuple):
     port: str
     baud: int
     framing: Framing
-    spots: Mapping[int, str]  # by address
+    spots: Mapping[int, str]  # This gives the spot at each reader's address.
 
 
 def reader_of(spot: str) -> str:
@@ -77,7 +78,7 @@ class ChipReaders:
 
     def _look(self) -> None:
         try:
-            # The rests leave the interpreter to the cards.
+            # Reading a large file pauses often, so that the other threads can handle cards meanwhile.
             inventory = self._inventory.replacement(rest=lambda: self._stopping.wait(_REST_S))
         except InventoryError as error:
             refusal = InventoryRefused(str(error))

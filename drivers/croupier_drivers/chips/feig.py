@@ -11,19 +11,20 @@ INVENTORY: Final = b"\xb0\x01\x00"
 MORE: Final = b"\xb0\x01\x80"
 
 OK: Final = 0x00
-NO_TAG: Final = 0x01  # or the radio was interfered with
+NO_TAG: Final = 0x01  # A reader whose radio is interfered with says this too.
 RADIO_CRC_ERROR: Final = 0x02
 UNKNOWN_COMMAND: Final = 0x80
 COLLISION: Final = 0x83
 RF_WARNING: Final = 0x84
 TOO_MANY_TAGS: Final = 0x93
 MORE_DATA: Final = 0x94
-BAD_PASS: Final = (RADIO_CRC_ERROR, COLLISION, RF_WARNING, TOO_MANY_TAGS)  # the reader itself is working
+# These spoil one pass, though the reader itself is working.
+BAD_PASS: Final = (RADIO_CRC_ERROR, COLLISION, RF_WARNING, TOO_MANY_TAGS)
 
-MOST_ADDRESSES: Final = 254  # 255 is every reader at once
+MOST_ADDRESSES: Final = 254  # Address 255 means every reader at once.
 ISO_15693: Final = 0x03
-OTHER_TYPE: Final = -1  # stands for the UID of any tag that is not ISO 15693, and is in no inventory
-_TAG_BYTES: Final = 10  # its type, a format byte and its UID
+OTHER_TYPE: Final = -1  # This stands for the UID of any tag that is not ISO 15693. It is in no inventory.
+_TAG_BYTES: Final = 10  # A tag's record has its type, a format byte and its UID.
 _SHORTEST_REPLY: Final = 8
 LONGEST_REPLY: Final = _SHORTEST_REPLY + 1 + 255 * _TAG_BYTES
 _MIRRORED: Final = bytes(int(f"{byte:08b}"[::-1], 2) for byte in range(256))
@@ -45,7 +46,7 @@ def frame(address: int, body: bytes) -> bytes:
 
 
 def reply_to(request: bytes, heard: bytes, *, echoes: bool = False) -> Reply | None:
-    """None until it is all there. Noise, the request's own echo and late replies to other requests are passed over.
+    """Gives the reply, or None until it is whole. Noise, an echo and late replies to other requests are passed over.
 
     The good reply to `FIELD_OFF` has just the bytes of its request, so only `echoes` can tell it from an echo.
     """
@@ -64,7 +65,10 @@ def reply_to(request: bytes, heard: bytes, *, echoes: bool = False) -> Reply | N
 
 
 def uids_in(data: bytes) -> list[int]:
-    """The tags of one reply to an inventory. They end at a tag of another type, whose record may have any length."""
+    """Gives the tags in one reply to an inventory.
+
+    It stops at a tag of another type, whose record may have any length.
+    """
     uids: list[int] = []
     for at in range(1, len(data), _TAG_BYTES):
         if data[at] != ISO_15693 and len(uids) < data[0]:

@@ -10,11 +10,12 @@ from croupier_drivers.chips import feig
 from croupier_drivers.ports.bad_answer import BadAnswer, is_silence, line_checks
 from croupier_drivers.ports.link import Port
 
-_GAP_S: Final = 0.005  # readers that share a bus find the start of a frame by the silence before it
-_PATIENT_S: Final = 1.3  # by its default setting, a reader may take 1 s to answer
+_GAP_S: Final = 0.005  # Readers that share a bus find the start of a frame by the silence before it.
+_PATIENT_S: Final = 1.3  # By its default setting, a reader may take 1 s to answer.
 # A switch or a reset takes 15 ms whatever lies on the antenna, so a reader that is not there costs its bus little.
 _BRIEF_S: Final = 0.15
-_PATIENT_EVERY: Final = 10  # of the requests in a row that a reader leaves unanswered, in case it is only slow
+# One in this many requests to a silent reader gets the long wait, in case the reader is only slow.
+_PATIENT_EVERY: Final = 10
 _MOST_PAGES: Final = 64
 _MOST_HEARD: Final = 2 * feig.LONGEST_REPLY
 
@@ -26,14 +27,17 @@ class PassFailed(BadAnswer):
 class FeigHost:
     def __init__(self, link: Port) -> None:
         self._link = link
-        self._silences: Counter[int] = Counter()  # in a row, by address
-        self._echoes = False  # the adapter gave the last request back
+        self._silences: Counter[int] = Counter()  # This counts each address's unanswered requests in a row.
+        self._echoes = False  # This is true if the adapter echoed the last request.
         self._slow: set[int] = set()
-        self.always_on: set[int] = set()  # the readers that do not know the command that switches their field
-        self.bad_status: int | None = None  # that spoilt the latest pass
+        self.always_on: set[int] = set()  # These readers do not know the command that switches their field.
+        self.bad_status: int | None = None  # This is the status that spoilt the latest pass, if one did.
 
     def tags(self, address: int, expected: frozenset[int] = frozenset()) -> frozenset[int] | None:
-        """One pass: every tag that answers, or None if the reader could not list them all. The field is left off."""
+        """Makes one pass, and leaves the field off.
+
+        It gives every tag that answers, or None if the reader could not list them all.
+        """
         self.bad_status = None
         self._switch(address, feig.FIELD_ON)
         try:
@@ -54,7 +58,7 @@ class FeigHost:
                 self._switch(address, feig.FIELD_OFF)
 
     def reset(self, address: int) -> bool:
-        """Wakes the tags that have answered before. False if the radio is in trouble."""
+        """Wakes the tags that have answered before, and says whether the radio is working."""
         status = self._ask_briefly(address, feig.RF_RESET)
         if status in feig.BAD_PASS:
             self.bad_status = status
@@ -95,7 +99,7 @@ class FeigHost:
             except feig.Damaged:
                 fact = f"{self._who(address)} sends a list of tags that makes no sense."
                 raise PassFailed(fact, "Check that it is a reader of ISO 15693 tags, in ISO host mode.", data) from None
-            if page and not uids:  # more were promised
+            if page and not uids:  # The last page promised more tags, so the list is not whole.
                 return None
             found.update(uids)
             if status != feig.MORE_DATA:

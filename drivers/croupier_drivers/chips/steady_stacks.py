@@ -25,14 +25,14 @@ _NOTHING: Final[Tags] = frozenset()
 class _Antenna:
     spot: str
     told: StackRead
-    counted: Tags = _NOTHING  # the chips in the amount that was told
-    last: Tags | None = None  # its latest complete pass
+    counted: Tags = _NOTHING  # These are the chips in the amount that was last reported.
+    last: Tags | None = None  # These are the tags of its latest complete pass.
     agreed: Tags | None = None
     unsure: int = 0
-    bare: int = 0  # passes that have listed no tag since the last that listed one
-    last_from_s: float = 0.0  # when the first of the passes in a row that listed `last` began
+    bare: int = 0  # This counts the passes with no tag since the last pass that had one.
+    last_from_s: float = 0.0  # The run of passes that listed `last` began at this time.
     agreed_from_s: float = 0.0
-    shared: int = 0  # passes for which another antenna has claimed one of its chips
+    shared: int = 0  # This counts the passes for which another antenna has claimed one of its chips.
 
     def hear(self, tags: Tags | None, began_s: float) -> None:
         if tags is not None:
@@ -96,7 +96,8 @@ class SteadyStacks:
             if each.shared and min(one.shared for one in (each, *rivals[each.spot])) <= SHARED_PASSES
         ]
         free = [each for each in antennas if each not in waiting]
-        for held in waiting:  # it grows: a chip that is still counted on one spot is not yet counted on another
+        # The list grows as it is read, since a chip that still counts on one spot must not yet count on another.
+        for held in waiting:
             for each in [each for each in free if not each.shared and held.counted & self.expected(each.spot)]:
                 free.remove(each)
                 waiting.append(each)

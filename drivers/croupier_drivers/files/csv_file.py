@@ -15,7 +15,7 @@ _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\
 _SEPARATORS = "\t;|,"  # The comma is last, since it is also a decimal sign.
 _SNIFFED_CHARS = 1000
 _BATCH_ROWS = 500
-_BATCH_CHARS = 4 * 1024 * 1024  # quotes can make one row of any number of lines
+_BATCH_CHARS = 4 * 1024 * 1024  # Quotes can make one row of any number of lines, so its length needs a bound.
 
 
 class CsvError(Exception):
@@ -29,12 +29,16 @@ class CsvError(Exception):
 
 @dataclass(frozen=True, slots=True)
 class Kind:
-    """A kind of sheet. Its anchors, such as cards or UIDs, can be told by sight, and each has a partner beside it."""
+    """Describes one kind of CSV file, which has two columns that matter.
+
+    A cell of the anchor column, such as a card or a UID, can be recognised by its look. The partner column holds the
+    code or the value that goes with it.
+    """
 
     is_anchor: Callable[[str], bool]
     anchor_headings: frozenset[str]
-    partner_headings: tuple[frozenset[str], ...]  # from the surest to the least sure
-    partners: str  # what messages call them
+    partner_headings: tuple[frozenset[str], ...]  # The surest headings come first.
+    partners: str  # This is what messages call the partner column's cells.
     no_anchor: str
     remedy: str
 
@@ -53,18 +57,18 @@ class Layout:
     separator: str
     anchor: int
     partner: int
-    headings: tuple[str, ...]  # up to the last one; blank in a sheet with no header
-    header_line: int  # 0 if there is none
+    headings: tuple[str, ...]  # They end at the last heading, and are blank in a file that has no header.
+    header_line: int  # This is 0 if there is no header.
 
     def is_header(self, row: Row) -> bool:
-        """A long export repeats it on each page."""
+        """Whether this row repeats the header, as a long export does on each page."""
         return any(self.headings) and tuple(row.cells[: len(self.headings)]) == self.headings
 
 
 @dataclass(frozen=True, slots=True)
 class Batch:
     after_line: int
-    cells: list[list[str]]  # of each row, as they were saved
+    cells: list[list[str]]  # These are each row's cells, as they were saved.
 
     def rows(self) -> Iterator[Row]:
         line = self.after_line
@@ -91,7 +95,7 @@ def layout_of(text: str, kind: Kind) -> Layout:
 
 
 def batches(lines: Iterable[str], layout: Layout) -> Iterator[Batch]:
-    """The rows below the header."""
+    """Gives the rows below the header, a few hundred at a time."""
     return _batches(islice(lines, layout.header_line, None), layout.separator, layout.header_line)
 
 
@@ -136,7 +140,7 @@ def _batches(lines: Iterable[str], separator: str, skipped: int = 0) -> Iterator
             chars = 0
             yield batch
     except csv.Error as error:
-        raise CsvError(skipped + reader.line_num, f"this is not CSV ({error}). Save the sheet as CSV again.") from None
+        raise CsvError(skipped + reader.line_num, f"this is not CSV ({error}). Save it as CSV again.") from None
 
 
 def _tidy(cell: str) -> str:

@@ -1,4 +1,4 @@
-"""What a spreadsheet does to a code that it takes for a number."""
+"""Recognises what a spreadsheet does to a code that it takes for a number."""
 
 import re
 from typing import Final

@@ -11,7 +11,7 @@ from typing import Final, NamedTuple
 
 UID_BYTES: Final = 8
 
-Buckets = list[bytearray]  # each of UIDs end to end
+Buckets = list[bytearray]  # Each bucket holds UIDs, packed end to end.
 
 _FIRST_BYTE: Final = b"\xe0"  # Every ISO 15693 UID begins with this.
 _BUCKETS: Final = 256
@@ -24,7 +24,10 @@ class Backwards(NamedTuple):
 
 
 class _Shelf:
-    """Some chips of one value. It is mapped, so that the system gets its memory back when it is replaced."""
+    """Holds some chips of one value.
+
+    Its memory is mapped, so that the system gets its memory back when it is replaced.
+    """
 
     def __init__(self, value: int, buckets: Buckets) -> None:
         self.value, self._starts = value, array("I", accumulate(map(len, buckets), initial=0))
@@ -43,7 +46,7 @@ class _Shelf:
 
 
 class ChipIndex:
-    """Chips are added, and then `shelve` makes the last of them count."""
+    """Call `add` for the chips, and then `shelve`. Until then, the chips that were added last cannot be found."""
 
     def __init__(self) -> None:
         self._shelves: list[_Shelf] = []
@@ -54,14 +57,14 @@ class ChipIndex:
         return sum(shelf.count for shelf in self._shelves) + self._loose_count
 
     def counts(self) -> dict[int, int]:
-        """How many chips there are of each value."""
+        """Counts the chips of each value."""
         counts = dict.fromkeys(sorted(self._loose), 0)
         for shelf in self._shelves:
             counts[shelf.value] += shelf.count
         return counts
 
     def value_of(self, uid: int) -> int | None:
-        if uid < 0:  # a tag of another type
+        if uid < 0:  # This is a tag of another type than ISO 15693.
             return None
         packed = uid.to_bytes(UID_BYTES)
         (key,) = _keys(packed)
@@ -79,7 +82,7 @@ class ChipIndex:
         return self._loose[value]
 
     def add(self, uids: bytes, homes: Iterable[Buckets]) -> None:
-        """UIDs end to end, each with the `home_of` its value."""
+        """Takes UIDs that are packed end to end, and for each the buckets that `home_of` gives for its value."""
         for uid, key, home in zip(_split(uids), _keys(uids), homes, strict=True):
             home[key] += uid
         self._loose_count += len(uids) // UID_BYTES
@@ -95,7 +98,7 @@ class ChipIndex:
         self._loose_count = 0
 
     def doubled(self, rest: Callable[[], object]) -> int | None:
-        """A UID that is there twice."""
+        """Finds a UID that has been added twice, if there is one."""
         for key in range(_BUCKETS):
             uids = memoryview(b"".join(shelf.bucket(key) for shelf in self._shelves)).cast("Q")
             if len(set(uids)) < len(uids):
@@ -106,13 +109,16 @@ class ChipIndex:
 
 def holds(uids: bytes, uid: bytes) -> bool:
     at = uids.find(uid)
-    while at > 0 and at % UID_BYTES:  # the end of one UID and the start of the next
+    while at > 0 and at % UID_BYTES:  # This match spans the end of one UID and the start of the next.
         at = uids.find(uid, at + 1)
     return at >= 0
 
 
 def _keys(uids: bytes) -> bytes:
-    """The XOR of each UID's bytes, which spreads a series evenly. One long number does them all at once."""
+    """Gives each UID's bucket, which is the XOR of its bytes.
+
+    That spreads a series evenly, and one long number works out every UID's at once.
+    """
     folded = int.from_bytes(uids)
     for shift in (32, 16, 8):
         folded ^= folded >> shift

@@ -15,7 +15,7 @@ from croupier_drivers.inventory.loading import MAX_FILE_BYTES, InventoryError, l
 
 
 def enrol(file: InventoryFile, uids: Iterable[int], value: str) -> int:
-    """Gives how many were new. Raises InventoryError, and then nothing has changed."""
+    """Adds these chips, and gives the number that were new. Raises InventoryError, and then nothing has changed."""
     path, amount = file.path.resolve(), file.amount_of(value)
     try:
         with _locked(path.parent) as folder, tempfile.TemporaryDirectory(dir=path.parent) as scratch:
@@ -75,6 +75,6 @@ def _write(source: Path, draft: Path, uids: list[int], value: str) -> None:
             writer.writerow(cells.get(column, "") for column in range(len(layout.headings)))
         new.flush()
         shutil.copymode(source, draft)
-        if os.geteuid() == 0:  # under sudo, the table's user must still be able to read it
+        if os.geteuid() == 0:  # After a run under sudo, the table's user must still be able to read the file.
             os.chown(draft, source.stat().st_uid, source.stat().st_gid)
         os.fsync(new.fileno())

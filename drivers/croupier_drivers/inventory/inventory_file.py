@@ -22,7 +22,10 @@ class InventoryFile:
         return inventory
 
     def replacement(self, rest: Callable[[], object]) -> ChipIndex | None:
-        """Asked now and then. A file that is still being written is left alone, and a bad one raises only once."""
+        """Gives the new inventory if the file has changed.
+
+        A file that is still being written is left alone, and a bad one raises only once.
+        """
         before, self._seen = self._seen, self.stamp()
         if self._seen != before or self._seen == self._tried:
             return None
@@ -30,7 +33,7 @@ class InventoryFile:
         return inventory if self.stamp() == before else None
 
     def stamp(self) -> tuple[int, ...]:
-        """Differs after any change. Empty if the file is missing."""
+        """Gives a value that differs after any change to the file. It is empty if the file is missing."""
         try:
             status = self.path.stat()
         except OSError:

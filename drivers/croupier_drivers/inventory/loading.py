@@ -1,4 +1,4 @@
-"""What each chip is worth, from the sheet in which the house or its chip maker says so."""
+"""Reads what each chip is worth, from the CSV file in which the house or its chip maker says so."""
 
 import re
 from collections.abc import Callable, Iterator
@@ -24,7 +24,7 @@ from croupier_drivers.files.spreadsheet_damage import SPREADSHEET_DIGITS, damage
 from croupier_drivers.files.text_file import TextFileError, open_text
 from croupier_drivers.inventory.chip_index import UID_BYTES, Buckets, ChipIndex, holds
 
-AmountOf = Callable[[str], int]  # raises ValueError, with what follows the value in a sentence
+AmountOf = Callable[[str], int]  # It raises a ValueError whose message completes a sentence that begins with the value.
 
 MAX_FILE_BYTES: Final = 512 * 1024 * 1024
 MAX_CHIPS: Final = 5_000_000
@@ -68,7 +68,7 @@ _CHIPS: Final = Kind(
 
 @contextmanager
 def opened(path: Path) -> Iterator[tuple[Layout, Iterator[Batch]]]:
-    """The sheet's layout, and its rows below the header. A CsvError within becomes an InventoryError."""
+    """Gives the file's layout, and its rows below the header. A CsvError within becomes an InventoryError."""
     try:
         with open_text(path, MAX_FILE_BYTES) as file:
             lines = _lines(file)
@@ -86,7 +86,7 @@ def _lines(file: TextIO) -> Iterator[str]:
     for number, line in enumerate(iter(partial(file.readline, MAX_LINE_CHARS + 1), ""), 1):
         if len(line) > MAX_LINE_CHARS and line[-1] != "\n":
             problem = f"it is longer than the limit of {MAX_LINE_CHARS:,} characters."
-            raise CsvError(number, f"{problem} Save the sheet as CSV, with a line for each chip.")
+            raise CsvError(number, f"{problem} Save the file as CSV, with a line for each chip.")
         yield line
 
 
@@ -167,7 +167,10 @@ class _Loading:
 
 
 def _plain_uids(batch: Batch, layout: Layout) -> bytes | None:
-    """None unless every row that is not empty plainly holds a UID, and a value that stays in its column."""
+    """Gives the batch's UIDs, packed end to end.
+
+    It gives None unless every row that is not empty plainly holds a UID, and a value that stays in its column.
+    """
     rows = list(filter(None, batch.cells))
     widths = set(map(len, rows))
     if not rows or min(widths) <= max(layout.anchor, layout.partner):
@@ -195,7 +198,7 @@ def _plain_uids(batch: Batch, layout: Layout) -> bytes | None:
 
 
 def _spills(cells: list[str], layout: Layout) -> bool:
-    """As 2,50 does in a file of commas, where it would be read as 2."""
+    """Whether the value runs into the next column, as 2,50 does in a file of commas. It would be read as 2."""
     after = layout.partner + 1
     return len(cells) > max(len(layout.headings), after) and layout.separator == "," and cells[after][:1].isdigit()
 

@@ -4,7 +4,7 @@ from typing import Final
 
 from croupier_drivers.ports.link import is_remote
 
-# The stray bytes that an RS-485 line can give when a transmitter switches off.
+# An RS-485 line can give these stray bytes when a transmitter switches off.
 IDLE: Final = b"\x00\xff"
 _MOST_STRAYS: Final = 2
 
@@ -23,7 +23,7 @@ def is_silence(heard: bytes, request: bytes) -> bool:
 
 
 def line_checks(port: str) -> str:
-    """What could come between this port and a device."""
+    """Lists what a technician should check between this port and a device."""
     if is_remote(port):
         return "the host and TCP port in `port`, and the serial side of any server"
     return "the A and B wires, `baud` and `parity`"

@@ -28,7 +28,7 @@ _LIBRARY_READ_S = 0.01
 _WRITE_S = 1.0
 _JOIN_S = 2.0
 _BABBLE_S = 0.1
-_GREETING_S = 0.25  # a serial server that will not pass its device on says so within this time
+_GREETING_S = 0.25  # A serial server that refuses the connection says so within this time.
 _READ_BYTES = 4096
 _RFC_2217: Final = "rfc2217://"
 _MODBUS_TCP_PORT: Final = 502
@@ -37,7 +37,7 @@ _DEAD_IN_5_S: Final = {"TCP_KEEPIDLE": 2, "TCP_KEEPINTVL": 1, "TCP_KEEPCNT": 3, 
 
 
 class Framing(NamedTuple):
-    """What goes with each byte's eight data bits."""
+    """The parity and the stop bits that go with each byte's eight data bits."""
 
     parity: Literal["none", "even", "odd"] = "none"
     stop_bits: int = 1
@@ -65,7 +65,7 @@ def is_remote(port: str) -> bool:
 
 
 def as_raw_tcp(port: str) -> str:
-    """The same connection as a `modbus-tcp://` port, as pyserial writes it. Raises ValueError."""
+    """Rewrites a `modbus-tcp://` port as the URL that pyserial takes for the same connection. Raises ValueError."""
     url = urlsplit(port)
     return RAW_TCP + (url.netloc if url.port else f"{url.netloc}:{_MODBUS_TCP_PORT}")
 
@@ -83,12 +83,13 @@ class Port:
 
     def __init__(self, port: str, baud: int, framing: Framing = PLAIN) -> None:
         self.port, self.baud, self.framing = port, baud, framing
-        self.byte_s = (9 + (framing.parity != "none") + framing.stop_bits) / baud  # on the wire
+        # One byte takes this long on the wire.
+        self.byte_s = (9 + (framing.parity != "none") + framing.stop_bits) / baud
         self._serial: serial.Serial | None = None
         self._descriptor: int | None = None
         self._stopping = threading.Event()
-        self.greeting: Greeting | None = None  # of the serial server, if the port is behind one
-        self._early = b""  # what the device sent while that greeting was awaited
+        self.greeting: Greeting | None = None  # This is set only if the port is behind a serial server.
+        self._early = b""  # The device sent these bytes while the server's greeting was awaited.
         self.pulse = Pulse()
 
     def __enter__(self) -> Self:
@@ -100,11 +101,11 @@ class Port:
 
     @property
     def is_open(self) -> bool:
-        """False too once it has been told to stop."""
+        """Whether the port is open, and has not been told to stop."""
         return self._serial is not None and not self._stopping.is_set()
 
     def read(self, wait_s: float, limit: int = _READ_BYTES) -> bytes:
-        """The bytes that have come, as soon as there is one. Empty only if none was there when the wait ended."""
+        """Gives the bytes that have come, as soon as there is one. It gives none only if the wait ends first."""
         deadline = time.monotonic() + wait_s
         while not self._stopping.is_set():
             left_s = max(deadline - time.monotonic(), 0)
@@ -154,7 +155,7 @@ class Port:
             if type(port) is serial.Serial:
                 self._descriptor = port.fileno()
                 _check_each_byte(self._descriptor)
-                # Lowers an FTDI adapter's 16 ms latency timer. Other ports have none, and refuse.
+                # This lowers an FTDI adapter's 16 ms latency timer. Other ports have none, and refuse.
                 with contextlib.suppress(ValueError, NotImplementedError):
                     port.set_low_latency_mode(True)
             elif is_remote(self.port):
@@ -169,7 +170,7 @@ class Port:
             self._await_greeting(self.greeting)
 
     def _await_greeting(self, greeting: Greeting) -> None:
-        """Otherwise a port that the server refuses would be reported up and down at every try."""
+        """Waits for the server's first words, or a port that it refuses would be reported up and down at every try."""
         until_s = time.monotonic() + _GREETING_S
         while not greeting.is_over and (left_s := until_s - time.monotonic()) > 0:
             self._early += self._from_the_device(min(left_s, _SLICE_S), _READ_BYTES)
@@ -190,7 +191,7 @@ class Port:
         if self._descriptor is None:
             waiting = self._serial.in_waiting
             return self._serial.read(min(waiting or 1, limit)) if waiting or wait_s else b""
-        # Two system calls for a whole code, where pyserial's read takes six.
+        # This takes two system calls for a whole code, where pyserial's read takes six.
         if not select.select([self._descriptor], [], [], wait_s)[0]:
             return b""
         try:
@@ -202,7 +203,7 @@ class Port:
         return data
 
     def _fail(self, error: BaseException) -> LinkLost:
-        # At once, or the replugged adapter finds its name taken and comes back under another.
+        # The port is closed at once, or a replugged adapter would find its name taken and come back under another.
         self._close()
         return LinkLost(f"The link to {self.port} was lost ({error}). Check the cable and the device's power.")
 
@@ -252,7 +253,7 @@ class Link(Port):
 
 
 def _check_each_byte(descriptor: int) -> None:
-    """pyserial turns the check off, so a byte with bad parity would pass for a good one. With it, it comes as a NUL."""
+    """Turns on the parity check, which pyserial turns off. A byte that fails it then arrives as a NUL."""
     settings = termios.tcgetattr(descriptor)
     settings[0] = settings[0] & ~(termios.IGNPAR | termios.PARMRK) | termios.INPCK
     termios.tcsetattr(descriptor, termios.TCSANOW, settings)

@@ -3,7 +3,7 @@
 import time
 from typing import Final
 
-BEAT_S: Final = 0.1  # a thread that is watched beats at least this often
+BEAT_S: Final = 0.1  # A thread that is watched beats at least this often.
 _STALL_S: Final = 1.0 + BEAT_S
 
 
@@ -20,6 +20,6 @@ class Pulse:
         self._last_s = None
 
     def stalled_from_s(self) -> float:
-        """When its latest stall began, by the monotonic clock, whether or not that has ended. 0 if it has had none."""
+        """Gives the monotonic time at which the latest stall began, even if it has ended, or 0 if there was none."""
         last_s = self._last_s
         return last_s if last_s is not None and time.monotonic() - last_s > _STALL_S else self._gap_from_s

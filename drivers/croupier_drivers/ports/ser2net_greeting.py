@@ -23,7 +23,7 @@ class Greeting:
 
     def __init__(self) -> None:
         self.banner = b""
-        self._held: bytes | None = b""  # None once the device has spoken
+        self._held: bytes | None = b""  # This becomes None once the device has spoken.
 
     @property
     def is_over(self) -> bool:
@@ -31,7 +31,7 @@ class Greeting:
 
     @property
     def serial_settings(self) -> str | None:
-        """As the banner gives them, such as "9600N81"."""
+        """Gives the serial settings that the banner names, such as "9600N81"."""
         found = re.search(rb"\[[^]]*?(\d+ ?[NEOMS][5-8][12])", self.banner)
         return found[1].decode().replace(" ", "") if found else None
 

@@ -33,7 +33,7 @@ class Debouncer:
         return dict(self._spots)
 
     def flickers(self, levels: Mapping[str, bool]) -> list[Flickered]:
-        """Ask before `sample`."""
+        """Gives the settling spots that have changed again. Call it before `sample`, with the same levels."""
         return [Flickered(spot) for spot in self._settling if levels[spot] != self._levels[spot]]
 
     def sample(self, levels: Mapping[str, bool], now_s: float) -> list[Settling | Settled | Pressed]:

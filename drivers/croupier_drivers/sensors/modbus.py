@@ -12,19 +12,19 @@ from modbus_tk.modbus_rtu import RtuQuery
 from croupier_drivers.ports.bad_answer import IDLE, BadAnswer, is_silence, line_checks
 from croupier_drivers.ports.link import Port, is_modbus_tcp
 
-FUNCTIONS: Final = (2, 1, 4, 3)  # the likeliest to hold inputs first
+FUNCTIONS: Final = (2, 1, 4, 3)  # The functions that are likeliest to hold inputs come first.
 ADDRESSES: Final = 65536
-MOST_UNITS: Final = 254  # and over TCP 255 too, which is the device itself
-MOST_REGISTERS: Final = 125  # in one request
+MOST_UNITS: Final = 254  # Over TCP there is also unit 255, which is the device itself.
+MOST_REGISTERS: Final = 125  # One request can read this many.
 REFUSALS: Final = {1: "illegal function", 2: "illegal data address", 3: "illegal data value"}
 
-_NOT_REACHED: Final = (10, 11)  # a gateway's exceptions
+_NOT_REACHED: Final = (10, 11)  # A gateway answers with these exceptions when it cannot reach a module.
 _EXCEPTION: Final = 0x80
 _REQUEST_BYTES: Final = 8
 _REPLY_FRAME_BYTES: Final = 5
 _MOST_HEARD: Final = 1024
 _SHORTEST_GAP_S: Final = 0.00175
-_TAIL_S: Final = 0.02  # longer than a USB adapter holds bytes back
+_TAIL_S: Final = 0.02  # This is longer than a USB adapter holds bytes back.
 
 Fault = Literal["silent", "echo", "no_echo", "exception", "garbled"]
 
@@ -49,7 +49,7 @@ class Block(NamedTuple):
 class PollFailed(BadAnswer):
     def __init__(self, fault: Fault, fact: str, remedy: str, heard: bytes, code: int | None = None) -> None:
         super().__init__(fact, remedy, heard)
-        self.fault, self.code = fault, code  # the code of an exception
+        self.fault, self.code = fault, code  # Only a Modbus exception has a code.
 
 
 class ModbusMaster:
@@ -61,7 +61,10 @@ class ModbusMaster:
         return (_REQUEST_BYTES + _REPLY_FRAME_BYTES + block.data_bytes) * self._link.byte_s
 
     def read(self, block: Block, patience_s: float) -> tuple[int, ...]:
-        """Each input's bit or register. The module has `patience_s` beyond the time that the bytes take on the wire."""
+        """Gives each input's bit or register.
+
+        The module has `patience_s` beyond the time that the bytes take on the wire.
+        """
         link = self._link
         # Modules find the start of a frame by the silence before it.
         if (early_s := self._free_at_s - time.monotonic()) > 0:
@@ -99,7 +102,8 @@ class _Exchange(Master):  # type: ignore[misc]
     def _make_query(self) -> Any:
         if not self._tcp:
             return RtuQuery()
-        from modbus_tk.modbus_tcp import TcpQuery  # only a table that needs it pays for it
+        # It is imported late, so that only a table that needs it pays for it.
+        from modbus_tk.modbus_tcp import TcpQuery
 
         return TcpQuery()
 
@@ -127,7 +131,7 @@ class _Exchange(Master):  # type: ignore[misc]
         raise self._silent(f"{self._who} is silent.") if is_silence(self._heard, self._sent) else self._garbled()
 
     def _rtu_replies(self, heard: bytes) -> Iterator[bytes]:
-        """Wherever they begin, so that stray bytes are passed over."""
+        """Finds the replies wherever they begin, so that stray bytes are passed over."""
         query = RtuQuery()
         query.build_request(b"", self._block.unit)
         for head, size in self._heads():
@@ -148,7 +152,7 @@ class _Exchange(Master):  # type: ignore[misc]
                 yield heard[start : start + 6 + size]
 
     def _heads(self) -> Iterator[tuple[bytes, int]]:
-        """How the answer and an exception begin, and their sizes from the unit to the end of the data."""
+        """Gives how the answer and an exception begin, and their sizes from the unit to the end of the data."""
         block = self._block
         yield bytes([block.unit, block.function, block.data_bytes]), 3 + block.data_bytes
         yield bytes([block.unit, block.function | _EXCEPTION]), 3

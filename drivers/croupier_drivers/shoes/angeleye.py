@@ -23,26 +23,26 @@ from croupier_drivers.shoes.codec import Noise
 
 HANDS: Final = ("player", "banker")
 PLACES: Final = {0: HANDS[0], 1: HANDS[1], 2: "burn", 4: "first", 5: "burn"}
-WINNERS: Final = {1: HANDS[0], 2: "tie", 4: HANDS[1], 5: HANDS[1], 7: None}  # 5 is a win with six
+WINNERS: Final = {1: HANDS[0], 2: "tie", 4: HANDS[1], 5: HANDS[1], 7: None}  # The code 5 is a banker's win with six.
 SUITS: Final = {1: "D", 2: "C", 3: "S", 4: "H"}
 RANKS: Final = dict(enumerate("A23456789TJQK", 1))
 
-KEPT_BACK: Final = 0x80  # in place of a card's value
-BURN_COUNT: Final = 5  # the kind of place whose index counts down
-COPIES: Final = 3  # of each report, from a shoe that repeats itself
+KEPT_BACK: Final = 0x80  # The shoe sends this in place of a value that it will give later.
+BURN_COUNT: Final = 5  # For this kind of place, the index counts down the burns that are still to come.
+COPIES: Final = 3  # A shoe that repeats itself sends each report this many times.
 
 _ENQ: Final = 0x05
 _ASIDE: Final = ShoePlace("aside", 0)
-_CARD_NOT_READ: Final = (1, 6)  # of the error codes
+_CARD_NOT_READ: Final = (1, 6)  # These error codes mean that a card was not read.
 _LONGEST: Final = 32
-_STRAY_BYTES: Final = 1  # that damage may add to a copy
-_SHORTEST_CARD: Final = 4  # fewer stray bytes than this are no remnant of a card's report
+_STRAY_BYTES: Final = 1  # Damage may add this many bytes to a copy of a report.
+_SHORTEST_CARD: Final = 4  # Fewer stray bytes than this cannot be what is left of a card's report.
 _ENDED: Final = re.compile(rb"\x03..$", re.DOTALL)
 _WHOLE: Final = re.compile(rb"\x05(?P<sequence>[ -~])(?P<letter>[A-Za-z])(?P<data>[\x80-\xff]*)\x03[0-9A-F]{2}")
 
 
 def report(sequence: str, letter: str, *data: int) -> bytes:
-    """As the shoe sends it."""
+    """Gives a report's bytes, as the shoe sends them."""
     body = f"{sequence}{letter}".encode() + bytes(0x80 | byte for byte in data) + b"\x03"
     return b"\x05%b%02X" % (body, reduce(xor, body))
 
@@ -66,14 +66,14 @@ class AngelEyeCodec:
     """A damaged report may have been a card, so it is a no-read, unless it is a bad copy of a good one beside it."""
 
     def __init__(self) -> None:
-        self._last = b""  # it outlasts a reconnection, after which the shoe may still be repeating it
-        self._copies = 0  # that have come of the last report
-        self._sends_copies = False  # the latest report that is over came `COPIES` times
+        self._last = b""  # The last report outlasts a reconnection, after which the shoe may still be repeating it.
+        self._copies = 0  # This many copies of the last report have come.
+        self._sends_copies = False  # This is true if the latest finished report came `COPIES` times.
         self.reset()
 
     def reset(self) -> None:
         self._bytes = self._damaged = b""
-        self._scrap_bytes = 0  # since the last good report or silence
+        self._scrap_bytes = 0  # This counts the damaged bytes since the last good report or silence.
         self._just_opened = True
         self._noise = Noise()
 
@@ -123,7 +123,8 @@ class AngelEyeCodec:
         if self._damaged and (explained or _is_a_bad_copy(self._damaged, following)):
             self._damaged = b""
         if not following and self._scrap_bytes:
-            self._copies = max(self._copies, COPIES if self._sends_copies else 0)  # no more of its copies are coming
+            # No more copies of the last report are coming.
+            self._copies = max(self._copies, COPIES if self._sends_copies else 0)
         self._scrap_bytes = 0
 
     def _broken_off(self) -> list[ShoeReading]:
@@ -173,7 +174,7 @@ def _about_a_card(letter: str, data: bytes, code: str) -> ShoeReading:
     kind, rank, suit = data[0] >> 4 & 7, RANKS.get(data[1] & 15), SUITS.get(data[1] >> 4 & 7)
     card = rank + suit if rank and suit else None
     if letter == "D" and kind == BURN_COUNT and card is None:
-        return Unknown(code)  # a count of the burns to come, with no card
+        return Unknown(code)  # This report counts the burns to come, and is about no card.
     place = _ASIDE if letter.islower() else ShoePlace(PLACES[kind], data[0] & 15) if kind in PLACES else None
     if place is None or (card is None and data[1] != KEPT_BACK):
         return senseless

@@ -32,8 +32,8 @@ class BarcodeCodec:
 
     def reset(self) -> None:
         self._frame = ""
-        self._overlong = False  # the frame's beginning has been dropped
-        self._cut_off = ""  # reported as a no-read already, though its rest may still come
+        self._overlong = False  # This is true if the frame's beginning has been dropped.
+        self._cut_off = ""  # This text has been reported as a no-read already, though its rest may still come.
         self._just_opened = True
         self._storm_doubted = False
         self._noise = Noise()
@@ -71,7 +71,7 @@ class BarcodeCodec:
         frame = self._unpadded(frame)
         cut_off, self._cut_off = self._cut_off, ""
         if cut_off and cut_off + frame in self._codes:
-            # The late rest of a read. If it is also a code in its own right, nobody can tell which was meant.
+            # This is the late rest of a read. If it is also a code in its own right, nobody can tell which was meant.
             return [NoRead(frame) if frame in self._codes else Unknown(escaped(frame))]
         noise = frame.rstrip(_PRINTABLE)
         code = frame[len(noise) :].strip(_BLANKS)
@@ -115,7 +115,7 @@ class BarcodeCodec:
         return readings
 
     def _fragment(self, text: str) -> list[ShoeReading]:
-        """Bytes that no line end closed."""
+        """Judges bytes that no line end has closed."""
         if self._just_opened and not self._holds_a_code(text):
             return self._noise.drop(text)
         return self._damaged(text)

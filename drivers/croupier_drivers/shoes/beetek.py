@@ -24,9 +24,9 @@ class BeetekCodec:
 
     def reset(self) -> None:
         self._text = ""
-        self._inside = False  # after "<"
+        self._inside = False  # This is true between a "<" and its ">".
         self._after_mode = False
-        self._cut_off = False  # reported as a no-read already, though its rest may still come
+        self._cut_off = False  # A cut-off message has been reported as a no-read, though its rest may still come.
         self._just_opened = True
         self._noise = Noise()
 

@@ -21,7 +21,7 @@ CARDS = tuple(rank + suit for suit in "SHCD" for rank in "A23456789TJQK")
 MAX_CODE_LENGTH = 64
 MAX_FILE_BYTES = 1024 * 1024
 
-# Marks a code that only looks as if a spreadsheet had changed it.
+# This prefix marks a code that only looks as if a spreadsheet had changed it.
 _EXACT = "exact:"
 _AS_TEXT = (
     f'Format the column as text and enter the codes again. If the reader does send this, write "{_EXACT}" before it.'
@@ -138,7 +138,10 @@ def _code(row: CodeRow) -> str:
 
 
 def _short_codes(cards: Mapping[str, str]) -> list[str]:
-    """Numbers that stand where a code of full length is missing, in a table where no leading zero survives."""
+    """Finds numbers that seem to have lost their leading zeros.
+
+    Each stands where a code of full length is missing, in a table where no code begins with a zero.
+    """
     width = max(map(len, cards), default=0)
     if width < 3 or any(code.isdigit() and code.startswith("0") and code != "0" for code in cards):
         return []

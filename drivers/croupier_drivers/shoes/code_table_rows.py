@@ -1,4 +1,4 @@
-"""The rows of a code table's sheet, and the ways in which people write a card."""
+"""The rows of a code table's CSV file, and the ways in which people write a card."""
 
 import io
 import re
@@ -29,11 +29,11 @@ _MEANINGS = (
 class CodeRow:
     line: int
     code: str
-    card: str  # as written
+    card: str  # This is the card as the file spells it.
 
 
 def meaning_of(written: str) -> str | None:
-    """A card such as "TH" for "10h" or "10♥", `CUT_CARD`, `NO_READ`, or None."""
+    """Gives a card, such as "TH" for "10h" or "10♥", or `CUT_CARD` or `NO_READ`. It gives None for anything else."""
     return _MEANINGS.get(re.sub(r"[\s_-]", "", written).upper())
 
 
@@ -53,7 +53,7 @@ _CODES = Kind(
 
 
 def code_rows(text: str) -> list[CodeRow]:
-    """The rows that should each hold a code and a card, without titles, headers, notes and empty rows."""
+    """Gives the rows that should each hold a code and a card, without titles, headers, notes and empty rows."""
     layout = layout_of(text, _CODES)
     return [
         CodeRow(row.line, row.cell(layout.partner), row.cell(layout.anchor))

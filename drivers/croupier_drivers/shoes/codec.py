@@ -5,7 +5,7 @@ from typing import Protocol
 from croupier_drivers.readings import Garbled, ShoeReading, Unknown
 
 MAX_FRAME_BYTES = 256
-FILL = "\0\x7f"  # what devices pad a message with, beside blanks
+FILL = "\0\x7f"  # Devices pad a message with these, as well as with blanks.
 
 _MOST_PADDING = 128
 _NOISE_READINGS = 3
@@ -38,7 +38,7 @@ class Noise:
 
     def clear(self) -> None:
         """A good message has come."""
-        self.storm = False  # so much noise, with no pause, that some of it will look like a message by chance
+        self.storm = False  # A storm is so much unbroken noise that some of it will look like a message by chance.
         self._bursts = 0
         self._named = False
         self._padding_left = _MOST_PADDING
@@ -65,5 +65,5 @@ class Noise:
 
 
 def escaped(text: str) -> str:
-    """Wire bytes, held as Latin-1, as short printable ASCII."""
+    """Turns bytes from the wire, which are held as Latin-1, into short printable ASCII."""
     return text[:80].encode("unicode_escape").decode()

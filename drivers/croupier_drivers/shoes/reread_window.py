@@ -12,7 +12,7 @@ class RereadWindow:
     def __init__(self, reread_ms: int) -> None:
         self._window_s = reread_ms / 1000
         self._card: CardRead | CutCard | None = None
-        self._no_read: NoRead | None = None  # the latest since that card came
+        self._no_read: NoRead | None = None  # This is the latest no-read since that card came.
         self._until_s = 0.0
 
     def sift(self, reading: ShoeReading, now_s: float) -> ShoeReading:

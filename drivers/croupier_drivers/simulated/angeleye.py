@@ -21,20 +21,26 @@ def _points(card: str) -> int:
 
 
 class AngelEyeReports:
-    """Each method gives the bytes to send. With `values_later` it is as the recorded shoe, which repeats itself too."""
+    """Each method gives the bytes to send.
+
+    With `values_later` it behaves like the recorded shoe, which sends its values late and repeats each report.
+    """
 
     def __init__(self, *, values_later: bool = False) -> None:
         self._values_later = values_later
         self._sequence = cycle("123456789")
-        self._dealt: dict[int, str] = {}  # by place, in the order drawn
-        self._burns_left: int | None = 0  # None while the shoe's first card is awaited
+        self._dealt: dict[int, str] = {}  # These are the cards at each place, in the order in which they were drawn.
+        self._burns_left: int | None = 0  # This is None while the shoe's first card is awaited.
 
     @property
     def is_in_a_round(self) -> bool:
         return bool(self._dealt)
 
     def start(self, *, new_shoe: bool = False) -> bytes:
-        """It forgets any round. With `new_shoe`, its next card is the first, and says how many are burnt."""
+        """Starts the shoe, which forgets any round.
+
+        With `new_shoe`, its next card is the first, and says how many are burnt.
+        """
         self._sequence, self._dealt = cycle("123456789"), {}
         self._burns_left = None if new_shoe else 0
         return self._copies(report("0", "S"))
@@ -53,7 +59,7 @@ class AngelEyeReports:
         return self.overdraw(card) if self._due() is None else self._place("D", card)
 
     def burn(self, card: str) -> bytes:
-        """A burn that the dealer has told the shoe of."""
+        """Reports a burn that the dealer has told the shoe of."""
         return self.draw_only(card) if self._burns_left != 0 else self._say("D", _BURN, _BYTE[card])
 
     def overdraw(self, card: str) -> bytes:

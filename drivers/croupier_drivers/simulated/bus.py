@@ -42,7 +42,7 @@ class SimulatedBus:
             self._on[name] = on
 
     def press(self, key: str) -> bool:
-        """Presses and releases a key such as "next". False if the driver did not poll it down and up."""
+        """Presses and releases a key such as "next", and says whether the driver polled it both down and up."""
         name = KEY_PREFIX + key
         modules = [module for module in self._modules if name in module.wiring]
         # A key that is down at the driver's first poll is no press.
@@ -54,7 +54,7 @@ class SimulatedBus:
         return seen
 
     def await_polls(self, count: int) -> bool:
-        """Waits until each module that is not silent has answered `count` more. False if they did not in time."""
+        """Waits until each module that is not silent has answered `count` more polls. It gives False at a time-out."""
         return self._await([module for module in self._modules if not self._silent[module.device]], count)
 
     def silence(self, device: str, silent: bool) -> None:

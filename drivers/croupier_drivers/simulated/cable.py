@@ -52,7 +52,7 @@ class Cable:
                     data = data[os.write(self._ends[0], data) :]
 
     def read(self, wait_s: float) -> bytes:
-        """For one thread, which must have ended before the cable is unplugged."""
+        """Only one thread may read, and it must have ended before the cable is unplugged."""
         if self._ends and select.select([self._ends[0]], [], [], wait_s)[0]:
             # A driver that opens the port flushes it, perhaps just after the select.
             with contextlib.suppress(BlockingIOError):

@@ -19,7 +19,7 @@ class SimulatedChips:
         self._first = {spot: _FIRST_UID + (number << 16) for number, spot in enumerate(spots, 1)}
 
     def stack(self, spot: str, amount: int, *, foreign: bool = False) -> list[int]:
-        """The UIDs of the fewest chips that make the amount. `foreign` adds one that is not in the inventory."""
+        """Gives the UIDs of the fewest chips that make the amount. `foreign` adds one that is not in the inventory."""
         if not 0 <= amount <= _VALUES[0] * _OF_EACH:
             raise ValueError(f"no stack is worth {amount}")
         uids = [self._first[spot] + _FOREIGN] if foreign else []

@@ -10,7 +10,7 @@ from typing import Final, Self
 from croupier_drivers.chips import feig
 from croupier_drivers.simulated.cable import Cable
 
-_PAGE: Final = 16  # tags in a reply
+_PAGE: Final = 16  # One reply lists at most this many tags.
 _SLICE_S: Final = 0.05
 _PASSES_WAIT_S: Final = 10.0
 
@@ -28,7 +28,8 @@ class SimulatedReaders:
         self._tags: dict[str, list[int]] = {spot: [] for spot in spots.values()}
         self._quiet: dict[str, set[int]] = {spot: set() for spot in self._tags}
         self._unsent: dict[str, deque[int]] = {spot: deque() for spot in self._tags}
-        self._statuses: dict[str, tuple[int | None, float]] = {}  # each with the last pass that gets it
+        # Each spot's status is kept with the number of the last pass that gets it.
+        self._statuses: dict[str, tuple[int | None, float]] = {}
         self._silent: set[str] = set()
         self._fields_on = set(self._tags)
         self._passes: Counter[str] = Counter()
@@ -53,7 +54,7 @@ class SimulatedReaders:
             self._statuses[spot] = status, self._passes[spot] + passes
 
     def await_passes(self, count: int) -> bool:
-        """Waits until each reader that is not silent has had `count` whole passes more. False if not in time."""
+        """Waits until each reader that is not silent has made `count` more passes. It gives False at a time-out."""
         with self._changed:
             goals = {spot: self._passes[spot] + count + 1 for spot in self._tags.keys() - self._silent}
             return self._changed.wait_for(
@@ -82,7 +83,7 @@ class SimulatedReaders:
         while self._plugged:
             pending += self._cable.read(_SLICE_S)
             while len(pending) >= 7:
-                size = pending[2] if pending[2] in (8, 9) else 7  # the three sizes of request
+                size = pending[2] if pending[2] in (8, 9) else 7  # A request has one of three sizes.
                 if len(pending) < size:
                     break
                 address, command = pending[3], pending[4 : size - 2]

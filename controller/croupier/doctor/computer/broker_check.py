@@ -16,7 +16,8 @@ from croupier.messages.topics import Topics, echo_topic
 from croupier.mqtt.connection import Connection, Session
 from croupier.mqtt.embedded import free_port
 
-_ANSWER_S: Final = 12  # for each node; longer than a connection's own patience, so that it gives the cause
+# Each node gets this long. A connection gives up sooner, so it is the connection that names the cause.
+_ANSWER_S: Final = 12
 _RETAINED_S: Final = 0.3
 _ECHO_S: Final = 1.0
 _ECHOES: Final = 4
@@ -105,7 +106,7 @@ def _bridge(visit: _Visit, link: str, leaving: str, returned: str) -> Finding:
             session.publish(leaving, echo)
         if visit.until(lambda: visit.heard.get(returned) == echo, _ECHO_S):
             return Finding("ok", "floor", "The bridge is up: a message went to the floor's broker and came back.")
-        if leaving not in visit.heard:  # this broker's files grant no echo
+        if leaving not in visit.heard:  # This broker's files do not allow the echo.
             break
     if visit.heard[link] != b"1":
         text = f"The bridge is down. The table can play, but the pit cannot see it. {_SEE_THE_LOG}"

@@ -17,7 +17,7 @@ SERVICE_USER: Final = "croupier"
 
 @dataclass(frozen=True, slots=True)
 class User:
-    """Whom the table will run as. Root may open anything, so its own success would prove nothing."""
+    """The user that the table will run as. Root may open anything, so its own success would prove nothing."""
 
     name: str
     uid: int
@@ -66,7 +66,7 @@ def group_of(path: Path) -> str:
 
 @dataclass(frozen=True, slots=True)
 class Host:
-    """/proc, /sys, /dev and /run, under `root`."""
+    """Reads /proc, /sys, /dev and /run, under `root`."""
 
     root: Path = Path("/")
 
@@ -74,7 +74,7 @@ class Host:
         return any(_text(process / "comm") == program for process in self._processes())
 
     def holders(self, device: Path) -> list[tuple[str, int]]:
-        """The other programs that have it open. Only root sees those of other users."""
+        """Gives the other programs that have the device open. Only root sees those of other users."""
         found = []
         for process in self._processes():
             files = set(_open_files(process))

@@ -20,7 +20,7 @@ _EVICTIONS: Final = {
 
 
 def obstacle(port: str, user: User | None, host: Host) -> str | None:
-    """Why the port must be left alone."""
+    """Says why the port must be left alone, if it must."""
     if "://" in port:
         return None
     device = Path(os.path.realpath(port))
@@ -43,7 +43,10 @@ def obstacle(port: str, user: User | None, host: Host) -> str | None:
 
 
 def risks(subject: str, port: str, host: Host) -> Iterator[Finding]:
-    """Of a port that works today. Ask after it has been opened, which lowers its latency if that can be done."""
+    """Warns of what may go wrong with a port that works today.
+
+    Call it after the port has been opened, since opening lowers its latency where that can be done.
+    """
     if "://" in port:
         return
     device = Path(os.path.realpath(port))

@@ -28,12 +28,15 @@ _SLOW_SYNC_MS: Final = 50
 _VOLATILE: Final = ("tmpfs", "ramfs")
 _REMOTE: Final = ("nfs", "nfs4", "cifs", "smb3", "fuse.sshfs")
 _BEFORE_THIS_PROGRAM: Final = datetime(2025, 1, 1, tzinfo=UTC)
-_TIME_ERROR: Final = 5  # what adjtimex(2) returns while nothing keeps the clock right
+_TIME_ERROR: Final = 5  # adjtimex(2) returns this while nothing keeps the clock right.
 _SET_THE_CLOCK: Final = "Turn on time synchronisation: sudo timedatectl set-ntp true"
 
 
 def in_use(journal: Path) -> str | None:
-    """Why the ports must be left alone. The lock is held for an instant only, so a table can still start."""
+    """Says why the ports must be left alone, if the table may be running.
+
+    The lock is held for an instant only, so a table can still start.
+    """
     try:
         lock = os.open(journal, os.O_RDONLY | os.O_NONBLOCK)
     except PermissionError:

@@ -7,12 +7,12 @@ from typing import Final
 from croupier_drivers.sensors.modbus import ADDRESSES, FUNCTIONS, MOST_REGISTERS, Block, ModbusMaster, PollFailed
 
 PATIENT_S: Final = 0.25
-MOST_INPUTS: Final = 64  # that are looked for, unless `wiring` lists more
+MOST_INPUTS: Final = 64  # At most this many are looked for, unless `wiring` lists more.
 
 _DISCRETE_INPUTS: Final = 2
 _ILLEGAL_FUNCTION: Final = 1
-_MOST_SILENCES: Final = 2  # each costs a long wait
-_MOST_BLOCKS: Final = 4  # of one function
+_MOST_SILENCES: Final = 2  # Each silence costs a long wait.
+_MOST_BLOCKS: Final = 4  # At most this many blocks are sought for one function.
 _SWITCHED: Final = {0, 1, 0xFF, 0xFF00, 0xFFFF}
 # Any four inputs in a row among the low addresses, and then the round numbers that makers like, from 0 or from 1.
 _ROUND_NUMBERS: Final = (range(300, 1000, 100), range(1000, 11000, 1000), range(512, 4096, 256), range(0, 65536, 4096))
@@ -20,7 +20,7 @@ _PLACES: Final = {*range(8), *range(8, 272, 4), *(number + 1 for numbers in _ROU
 
 
 def ask(master: ModbusMaster, block: Block) -> tuple[int, ...] | PollFailed:
-    """Twice if need be, so that one lost reply is not taken for a refusal."""
+    """Asks twice if need be, so that one lost reply is not taken for a refusal."""
     try:
         return master.read(block, PATIENT_S)
     except PollFailed as failure:
@@ -33,7 +33,7 @@ def ask(master: ModbusMaster, block: Block) -> tuple[int, ...] | PollFailed:
 
 
 def widest(master: ModbusMaster, block: Block) -> Block:
-    """With as many inputs as can be read from its first address, which may be none."""
+    """Gives the block with as many inputs as can be read from its first address, which may be none."""
     limit = min(MOST_REGISTERS if block.in_registers else ADDRESSES, ADDRESSES - block.first)
     most = block._replace(inputs=min(max(block.inputs, MOST_INPUTS), limit))
     if _reads(master, most):
@@ -48,7 +48,7 @@ def look_like_inputs(values: tuple[int, ...]) -> bool:
 
 
 def blocks_of(master: ModbusMaster, wanted: Block) -> list[Block]:
-    """What the unit can read: the one block that holds the wanted first address, or else all that are found."""
+    """Gives the block that holds the wanted first address, or else every block that the unit is found to have."""
     own = list(_blocks(master, wanted))
     if holding := [block for block in own if 0 <= wanted.first - block.first < block.inputs]:
         return holding
@@ -57,10 +57,11 @@ def blocks_of(master: ModbusMaster, wanted: Block) -> list[Block]:
 
 
 def likeliest(master: ModbusMaster, wanted: Block, blocks: list[Block]) -> Block | None:
-    """None unless just one of them can be the inputs."""
-    mirrors: dict[tuple[int, int, bool], Block] = {}  # functions 3 and 4 often read the same registers
+    """Gives the block that holds the inputs, or None unless just one of them can."""
+    mirrors: dict[tuple[int, int, bool], Block] = {}  # Functions 3 and 4 often read the same registers.
     for block in blocks:
-        runs_on = block.inputs >= MOST_INPUTS and block.first < wanted.first  # perhaps as far as the wanted address
+        # Such a block may run on as far as the wanted address.
+        runs_on = block.inputs >= MOST_INPUTS and block.first < wanted.first
         if not runs_on and (not block.in_registers or _are_switches(master, block, wanted.inputs)):
             mirrors.setdefault((block.first, block.inputs, block.in_registers), block)
     possible = list(mirrors.values())

@@ -21,12 +21,12 @@ from croupier_drivers.ports.link import (
 from croupier_drivers.sensors.modbus import FUNCTIONS, MOST_UNITS, Block, ModbusMaster, PollFailed
 
 _HURRIED_S: Final = 0.02
-_LATE_POLLS: Final = 8  # a reply may come this many hurried polls late
-_SECOND_LOOKS: Final = 24  # bounds the search of a noisy bus
+_LATE_POLLS: Final = 8  # A reply may come this many hurried polls late.
+_SECOND_LOOKS: Final = 24  # This bounds the search of a noisy bus.
 _PROOFS: Final = 3
 _LIKELY_UNITS: Final = (1, 2, 3, 4)
 _FACTORY_BAUD: Final = 9600
-_CONTROL_BAUD: Final = 4800  # a module that answers at this rate too is on a port that ignores the rate
+_CONTROL_BAUD: Final = 4800  # A module that answers at this rate too is on a port that ignores the rate.
 
 
 class _Tap(Port):
@@ -51,7 +51,7 @@ class _Tap(Port):
 
 
 class Search:
-    """For the modules of one bus. `units` are theirs, and `working` those that answer as configured."""
+    """Searches for the modules of one bus. `units` are theirs, and `working` those that answer as configured."""
 
     def __init__(self, line: Line, echo: bool, units: set[int], working: set[int], *, thorough: bool) -> None:
         self._line, self._echo, self._taken, self._working, self._thorough = line, echo, set(units), working, thorough
@@ -61,7 +61,7 @@ class Search:
         return ModbusMaster(port, self._echoes(port.port))
 
     def find(self, wanted: Block, *, any_unit: bool) -> tuple[Line, int] | None:
-        """Where a module answers every time, while nothing does as configured."""
+        """Finds the settings at which a module answers every time, although none does at the configured ones."""
         wanted = wanted._replace(inputs=1)
         for line, blocks in self._rounds(wanted, any_unit):
             fresh = [block for block in dict.fromkeys(blocks) if (line, block) not in self._asked]
@@ -75,7 +75,7 @@ class Search:
         return None
 
     def answers(self, line: Line, block: Block) -> int:
-        """To how many of a few polls."""
+        """Polls a few times, and counts the answers."""
         with suppress(LinkLost), line.open() as port:
             return sum(_answers(self.master(port), block, PATIENT_S) for _ in range(_PROOFS))
         return 0
@@ -101,7 +101,7 @@ class Search:
             yield each, units(each, range(1, MOST_UNITS + 1))
 
     def _first_to_answer(self, line: Line, blocks: list[Block]) -> Block | None:
-        """Each gets a short wait, and a long one once anything has been heard."""
+        """Each try gets a short wait, and a long one once anything has been heard."""
         recent: deque[Block] = deque(maxlen=_LATE_POLLS)
         looks = 0
         with _Tap(line, self._echoes(line.port)) as tap:
@@ -125,7 +125,8 @@ class Search:
         """A port may ignore its settings, and a module may answer only now and then. Neither shows a wrong setting."""
         if self.answers(line, found) < _PROOFS:
             return None
-        if found.unit in self._working:  # a new module may share its unit, if the rate really tells the two apart
+        # A new module may share a working one's unit, if the rate really tells the two apart.
+        if found.unit in self._working:
             control = line._replace(baud=_CONTROL_BAUD)
             return None if line.baud == self._line.baud or self.answers(control, found) else line
         return self._line if line == self._line or self.answers(self._line, found) else line

@@ -20,7 +20,7 @@ from croupier_drivers.inventory.loading import InventoryError, uid_text
 from croupier_drivers.ports.link import LinkLost
 from croupier_drivers.readings import DOUBTS
 
-SPARE_ADDRESSES: Final = 8  # that are tried beyond those in `wiring`
+SPARE_ADDRESSES: Final = 8  # This many addresses are tried beyond those in `wiring`.
 
 _PASSES: Final = 10
 _TOO_MANY_FAILURES: Final = 3
@@ -108,7 +108,7 @@ class ReadersCheck:
         return list(answering(host, (address for address in range(last + 1) if address not in bus.spots)))
 
     def _chips(self, spot: str, passes: list[frozenset[int] | None], *, is_explained: bool) -> Iterator[Finding]:
-        """`is_explained` if the reader has said why some passes were not whole."""
+        """`is_explained` is true if the reader has said why some passes were not whole."""
         subject, uids = reader_of(spot), sorted(frozenset[int]().union(*filter(None, passes)))
         whole = passes.count(frozenset(uids))
         if sum(each not in (frozenset(uids), frozenset()) for each in passes) > 1 and not is_explained:
@@ -146,7 +146,7 @@ class _Sample(NamedTuple):
     passes: list[frozenset[int] | None]
     times_ms: list[float]
     failures: list[PassFailed]
-    statuses: Counter[int]  # that spoilt a pass
+    statuses: Counter[int]  # This counts the statuses that spoilt a pass.
 
 
 def _sample(host: FeigHost, address: int) -> _Sample:

@@ -130,7 +130,7 @@ class BusCheck:
         return unknown(module.device, fact, f"Check its power. {self._checks}", first.heard)
 
     def _advice(self, module: Module, master: ModbusMaster, line: Line, unit: int, first: PollFailed) -> Finding:
-        """For a module that answers there, if only with an exception."""
+        """Gives the advice for a module that answers at other settings, if only with an exception."""
         wanted, text = module.block._replace(unit=unit), f"A module answers as unit {unit} at {line}."
         answer = input_search.ask(master, wanted)
         if not isinstance(answer, PollFailed):
@@ -164,7 +164,7 @@ class BusCheck:
 
 
 def _echoes(port: Port, block: Block, configured: bool) -> bool:
-    """As configured, unless a poll shows otherwise."""
+    """Whether the adapter echoes. The config is believed unless a poll shows otherwise."""
     answer = input_search.ask(ModbusMaster(port, configured), block)
     if isinstance(answer, PollFailed) and (answer.fault in ("echo", "no_echo") or (configured and not answer.heard)):
         return not configured

@@ -18,7 +18,10 @@ class Line(NamedTuple):
         return Port(*self)
 
     def others(self, *, every_pair: bool = True) -> list["Line"]:
-        """Those that differ in one setting, and then each pair of a rate and a parity. Bare TCP has no settings."""
+        """Gives the other settings to try.
+
+        First come those that differ in one way, and then each pair of a rate and a parity. Bare TCP has no settings.
+        """
         if is_bare_tcp(self.port):
             return []
         framings = [self.framing._replace(parity=parity) for parity in get_args(Parity)]

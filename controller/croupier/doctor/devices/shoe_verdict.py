@@ -19,7 +19,7 @@ _NOT_READ: Final = "The link works, but the reader could not read the card. Clea
 
 
 def verdict_on(shoe: ShoeSection, heard: bytes) -> Finding | None:
-    """None if the bytes are noise, as they are at a wrong baud rate."""
+    """Judges the bytes. It gives None if they are noise, as they are at a wrong baud rate."""
     if card := _card(shoe.codec(), heard):
         return Finding("ok", "shoe", f"It read {card}. If that is another card than was drawn, use --learn-codes.")
     if shoe.protocol == "angeleye" and (verdict := _on_reports(heard)):
@@ -40,7 +40,7 @@ def verdict_on(shoe: ShoeSection, heard: bytes) -> Finding | None:
 
 
 def _on_reports(heard: bytes) -> Finding | None:
-    """For an Angel Eye shoe that has sent no card with its value."""
+    """Judges an Angel Eye shoe that has sent no card with its value."""
     if any(isinstance(each, CardDrawn | ValueGiven) for each in AngelEyeCodec().feed(heard)):
         text = "It reports each draw at once, and the values after the round's last card. The table follows that mode."
         return Finding("ok", "shoe", f"{text} To see the values, deal a round with --watch.")
@@ -77,7 +77,7 @@ def _protocol_of(heard: bytes) -> str | None:
 
 
 def _has_seven_bits(shoe: ShoeSection, heard: bytes) -> bool:
-    """Then each byte's top bit is its parity."""
+    """Whether the shoe sends seven data bits, in which case each byte's top bit is its parity."""
     one_parity = len({byte.bit_count() % 2 for byte in heard}) == 1
     return one_parity and bool(_card(shoe.codec(), bytes(byte & 0x7F for byte in heard)))
 

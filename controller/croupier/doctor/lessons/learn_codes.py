@@ -66,7 +66,7 @@ class _Lesson:
         return dict(self._learnt)
 
     def _step(self, card: str) -> bool:
-        """False if no card came."""
+        """Waits for one card or one taking back, and says whether either came."""
         until_s, last = time.monotonic() + self._wait_s, self._learnt[-1][0] if self._learnt else None
         while time.monotonic() < until_s:
             typed = self._keyboard.line()

@@ -1,6 +1,5 @@
 """Learns which chip reader lies under which spot, by asking for a chip on each in turn."""
 
-import json
 from collections.abc import Callable
 from contextlib import ExitStack
 from typing import Final
@@ -8,7 +7,7 @@ from typing import Final
 from croupier.config.table import TableConfig
 from croupier.doctor.devices.reader_check import SPARE_ADDRESSES, answering
 from croupier.doctor.findings import DoctorError
-from croupier.doctor.lessons.one_by_one import Input, Lesson
+from croupier.doctor.lessons.one_by_one import Input, Lesson, toml_list
 from croupier_drivers.chips.feig import MOST_ADDRESSES
 from croupier_drivers.chips.feig_host import FeigHost, PassFailed
 from croupier_drivers.ports.link import Port
@@ -34,7 +33,7 @@ def learn_readers(config: TableConfig, say: Callable[[str], None], wait_s: float
     if not lesson.names:
         raise DoctorError("No reader saw a chip come, so nothing was learnt. Start with every spot bare.")
     return "\n".join(
-        f"\n# For [[chip_readers]] number {number}:\nwiring = {json.dumps(lesson.wiring(number, first=1))}"
+        f"\n# For [[chip_readers]] number {number}:\nwiring = {toml_list(lesson.wiring(number, first=1))}"
         for number in range(1, len(config.chip_readers) + 1)
     )
 

@@ -1,6 +1,5 @@
 """Learns which input is which spot, card sensor or key, and its polarity."""
 
-import json
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from typing import Final
@@ -8,7 +7,7 @@ from typing import Final
 from croupier.config.table import TableConfig
 from croupier.doctor.devices import input_search
 from croupier.doctor.findings import DoctorError
-from croupier.doctor.lessons.one_by_one import Input, Lesson
+from croupier.doctor.lessons.one_by_one import Input, Lesson, toml_list
 from croupier_drivers.ports.link import Port
 from croupier_drivers.sensors.debounce import KEY_PREFIX
 from croupier_drivers.sensors.modbus import ModbusMaster, PollFailed
@@ -45,7 +44,7 @@ def _lines(config: TableConfig, lesson: Lesson) -> Iterator[str]:
             name for each, name in sorted(lesson.names.items()) if each.section == module and each in lesson.at_rest
         ]
         yield f"\n# For [[sensors]] number {module}, unit {section.unit}:"
-        yield f"wiring = {json.dumps(lesson.wiring(module, first=0))}\ninverted = {json.dumps(inverted)}"
+        yield f"wiring = {toml_list(lesson.wiring(module, first=0))}\ninverted = {toml_list(inverted)}"
 
 
 class _Modules:

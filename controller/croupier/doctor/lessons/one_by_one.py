@@ -1,5 +1,6 @@
 """Learns which input is which spot, sensor or key, by asking for each in turn and seeing what changes."""
 
+import json
 import time
 from collections.abc import Callable, Iterator, Mapping
 from typing import Final, NamedTuple
@@ -9,12 +10,17 @@ from croupier.doctor.lessons.keyboard import Keyboard
 from croupier_drivers.sensors.debounce import KEY_PREFIX
 from croupier_drivers.sensors.sensor_bus import POLL_S
 
-_STEADY_S: Final = 0.3  # longer than a hand takes to pass over the neighbouring spots
+_STEADY_S: Final = 0.3  # This is longer than a hand takes to pass over the neighbouring spots.
 _KEYS: Final = "Enter skips one, s and Enter skips the rest of its kind, q and Enter finishes."
 
 
+def toml_list(names: list[str]) -> str:
+    """A house names its keyed bets in its own language, so accents are printed as they are."""
+    return json.dumps(names, ensure_ascii=False)
+
+
 class Input(NamedTuple):
-    section: int  # from 1, in the config's order
+    section: int  # Sections are numbered from 1, in the config's order.
     number: int
     label: str
 
@@ -76,7 +82,7 @@ class Lesson:
         raise DoctorError(f"{found} stays on. Clear the spot, or adjust its sensor, and start again.")
 
     def _changes(self, steady_s: float) -> Iterator[frozenset[Input] | str]:
-        """Each set of inputs that stays away from rest that long, and each typed line, until the wait is over."""
+        """Gives each set of inputs that stays changed for `steady_s`, and each typed line, until the wait is over."""
         last, told, since_s = None, None, time.monotonic()
         until_s = since_s + self._wait_s
         while time.monotonic() < until_s:

@@ -26,7 +26,7 @@ _HERE: Final = Path(__file__).parent
 
 @dataclass(slots=True)
 class Outcome:
-    said: str = ""  # by the last program that the playbook ran there
+    said: str = ""  # This is the output of the last program that the playbook ran there.
     failure: str | None = None
     unreachable: bool = False
     finished: bool = False
@@ -40,7 +40,7 @@ def ansible(python: Path, sudo_password: str | None) -> Iterator["Ansible"]:
 
 class Ansible:
     def __init__(self, folder: Path, python: Path, sudo_password: str | None) -> None:
-        self.folder = folder  # it is private, and lasts only as long as the deployment
+        self.folder = folder  # The folder is private, and lasts only as long as the deployment.
         self._python, self._sudo_password = python, sudo_password
         shutil.copytree(_HERE / "playbooks", folder / "project")
         shutil.copy(_HERE / "survey.py", folder / "project")
@@ -63,7 +63,7 @@ class Ansible:
                     outcomes[alias].finished = True
             elif event["event"] in ("error", "verbose"):
                 other_output.append(event.get("stdout", ""))
-            return False  # which keeps it off the disk
+            return False  # This tells the runner not to write the event to disk.
 
         handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
         ran = ansible_runner.run(
@@ -75,8 +75,8 @@ class Ansible:
                 "PATH": f"{Path(sys.executable).parent}:{os.environ.get('PATH', os.defpath)}",
                 "ANSIBLE_CONFIG": str(self.folder / "project/ansible.cfg"),
                 "LC_ALL": "C.UTF-8",
-                "PYTHONPATH": "",  # which a local computer would inherit, and so take the desk's code for its own
-                "PYTHONWARNINGS": "ignore",  # which would otherwise bury the cause of a failure
+                "PYTHONPATH": "",  # A local computer would inherit this, and so take the desk's code for its own.
+                "PYTHONWARNINGS": "ignore",  # Warnings would bury the cause of a failure.
             },
             cmdline="--ask-become-pass" if self._sudo_password else None,
             passwords={r"BECOME password.*:\s*$": self._sudo_password} if self._sudo_password else None,

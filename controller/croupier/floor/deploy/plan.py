@@ -20,7 +20,8 @@ _BROKERS_SETTINGS: Final = "mosquitto/croupier.conf"
 _ACCOUNTS: Final = "mosquitto/accounts"
 _PEOPLE: Final = {_ACCOUNTS, "mosquitto/acl", STAFF, ROSTER}
 _KIOSK_PACKAGES: Final = ("cage", "xwayland", "chromium", "fonts-liberation", "libpam-systemd")
-_SHOWN: Final = ("table.", "rules.")  # other values are left out, since one that was typed by hand could be a secret
+# Only these sections' values are shown, since any other that was typed by hand could be a secret.
+_SHOWN: Final = ("table.", "rules.")
 _MOST_LISTED: Final = 12
 
 
@@ -35,7 +36,7 @@ class Survey(BaseModel):
     target: str
     installed: bool
     current: Release | None
-    next: Release | None  # one that an earlier run installed, and did not get to start
+    next: Release | None  # An earlier run installed this release, and may not have started it.
     started: bool
     stopped: list[str]
     missing: list[str]
@@ -48,7 +49,7 @@ def has_kiosk(computer: Computer) -> bool:
 
 
 def packages_of(computer: Computer) -> list[str]:
-    """Debian's. A root that is only a folder has no packages of its own."""
+    """Gives the Debian packages that the computer needs. A root that is only a folder has no packages of its own."""
     broker = ["mosquitto"] if _BROKERS_SETTINGS in computer.files else []
     return [] if computer.listed.root else ["python3-venv", *broker, *(_KIOSK_PACKAGES if has_kiosk(computer) else ())]
 
@@ -86,7 +87,7 @@ class Plan:
 
     @property
     def obstacle(self) -> str | None:
-        """Why the programs cannot be changed. The people still can."""
+        """Says why the programs cannot be changed, if they cannot. The people still can."""
         if self.installs and not self.bundle:
             return (
                 f"There is no bundle of this desk's release ({__version__}) for it. Put one in the list's folder of "

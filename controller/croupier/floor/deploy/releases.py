@@ -12,7 +12,10 @@ from croupier.config import fingerprints
 
 
 def bundles_in(folder: Path) -> dict[str, Path]:
-    """By the kind of computer that each is for. A file that is damaged, or is of another release, is passed over."""
+    """Gives the bundles, by the kind of computer that each is for.
+
+    A file that is damaged, or is of another release, is passed over.
+    """
     found = {}
     for path in sorted(folder.glob("croupier-*.tar")):
         try:

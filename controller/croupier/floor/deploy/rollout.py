@@ -141,7 +141,7 @@ class Rollout:
         return [job for job in self._jobs if job.computer.runs == "pit" and job.computer.listed.computer]
 
     def _pit_behind(self) -> str | None:
-        """What to say of a table's programs, if a pit cannot be deployed."""
+        """Gives what to say of a table's programs, if a pit cannot be deployed."""
         behind = (job for job in self._pits() if not job.sound or (job.plan and job.plan.obstacle))
         return next((f"Its programs wait until {job.computer.name} has been deployed." for job in behind), None)
 

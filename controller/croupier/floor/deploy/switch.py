@@ -38,7 +38,7 @@ _CHANGEABLE: Final = (
     "opt/croupier/current",
     "opt/croupier/previous",
 )
-_PEOPLE_STAMP: Final = "etc/croupier/.people-changed"  # left by `install.sh --people`
+_PEOPLE_STAMP: Final = "etc/croupier/.people-changed"  # `install.sh --people` leaves this file.
 _PEOPLE: Final = (
     _PEOPLE_STAMP,
     "etc/croupier/staff.txt",
@@ -84,7 +84,7 @@ class Switch:
             raise FloorError("A later run has changed its people, so this one's files are out of date. Deploy again.")
 
     def _checked(self) -> TableConfig | PitConfig:
-        """The new config, once `croupier check` has accepted it among the files that it will have."""
+        """Gives the new config, once `croupier check` has accepted it among the files that it will have."""
         with tempfile.TemporaryDirectory(prefix=".croupier-", dir=self._etc.parent) as trial:
             files = (*self._etc.iterdir(), *self._folder.glob("croupier/*"), *self._folder.glob(ROSTER))
             for name, file in {file.name: file for file in files}.items():
@@ -177,7 +177,7 @@ class Switch:
         started.touch()
         _prune(self._home)
         if self._upgrades and self._is_table:
-            with suppress(FloorError):  # its browser still has the old release's scripts
+            with suppress(FloorError):  # The kiosk's browser still has the old release's scripts.
                 self._systemd.do("try-restart", services.KIOSK)
         said = "" if self._systemd.exist else "It has no systemd, so nothing was started. "
         return (said + (f"The last game's journal is in {aside}." if aside else "")).strip()
@@ -235,13 +235,13 @@ class Switch:
                 subprocess.run(["cp", "--archive", self._root / name, before / name], check=True, capture_output=True)
 
     def _brokers_settings(self) -> dict[str, bytes]:
-        """Those of its files that a broker reads only as it starts."""
+        """Gives the files that a broker reads only as it starts."""
         files = self._root.glob("etc/mosquitto/croupier/*")
         return {file.name: file.read_bytes() for file in files if file.name not in ("accounts", "acl")}
 
     @staticmethod
     def _copy_changeable(source: Path, target: Path) -> None:
-        """By `cp`, since Python's own copies lose a file's owner."""
+        """Copies with `cp`, since Python's own copies lose a file's owner."""
         for path in _changeable(source):
             folder = target / path.parent.relative_to(source)
             folder.mkdir(parents=True, exist_ok=True)
@@ -296,7 +296,7 @@ def _set_aside(journal: Path) -> Path:
 
 def _finish_whatever_comes() -> None:
     """Once a program may have been stopped, a lost link or a Ctrl-C at the desk must not end this."""
-    os.setpgid(0, 0)  # on the desk itself, Ansible ends its whole group of processes
+    os.setpgid(0, 0)  # On the desk itself, Ansible ends its whole group of processes.
     for number in (signal.SIGHUP, signal.SIGINT, signal.SIGTERM):
         signal.signal(number, signal.SIG_IGN)
 

@@ -8,6 +8,8 @@ import pytest
 
 from croupier.config.gaming_day import GamingDayKeys
 from croupier.pit.archive.engines import reading
+from croupier.pit.archive.projections.entries import settlement
+from croupier.pit.archive.projections.players import stakes_of
 from croupier.pit.archive.reads import lookup
 from croupier.pit.day.table_days_view import publish
 from croupier.pit.dispute import from_archive, page
@@ -120,3 +122,9 @@ def test_the_views_name_the_bettor_and_have_the_tips(tmp_path, database, postgre
     )
     assert postgres.admin(lines) == [("behind", "back", 50), ("dealer", None, 2), ("seat", "front", 20)]
     assert postgres.admin("SELECT tips, jackpots FROM croupier_reports.table_days ORDER BY day")[:1] == [(2, 5000)]
+
+
+def test_an_antes_bonus_is_paid_but_is_no_stake():
+    lines = [{"bet": bet, "stake": 1000, "net": 1000} for bet in ("ante", "play", "ante_bonus")]
+    assert settlement({"payouts": lines, "currency": "CAD", "decimals": 2}) == (-3000, "CAD", 2, 2, 2, 2000)
+    assert stakes_of(lines) == {"ante": 1000, "play": 1000}

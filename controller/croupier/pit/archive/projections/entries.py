@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import partial
 from typing import Final, Literal, NamedTuple
 
+from croupier.games import GAMES
 from croupier.journal.times import epoch_ms
 from croupier.messages.topics import MAX_NAME
 from croupier.pit.archive.engines.database import Database
@@ -21,6 +22,7 @@ INCIDENTS: Final = {
     "round_corrected": "type",
     "round_voided": "type",
 }
+_NO_WAGERS: Final = {each.name for game in GAMES.values() for each in game.widest_spec().stacks if not each.has_chips}
 
 
 def schema_of(table: str) -> tuple[str, str]:
@@ -47,6 +49,11 @@ def dealer_of(event: Body) -> str:
     return str(event.get("dealer") or "")[:MAX_NAME]
 
 
+def wagers(lines: Iterable[Body]) -> list[Body]:
+    """Leaves out each further win on a stake that another line has, such as an ante's bonus."""
+    return [line for line in lines if line["bet"] not in _NO_WAGERS]
+
+
 def from_the_cage(paid: Body) -> int:
     """The part of a line or an adjustment that is a jackpot. The cage pays it, so it is no part of a table's result."""
     cage = paid.get("cage")
@@ -66,8 +73,9 @@ def adjusted_for_the_house(adjustment: Body) -> int:
 def settlement(event: Body) -> tuple[int, str, int, int, int, int]:
     """An entry's fields from `amount` on."""
     lines = event["payouts"]
-    known = [line["stake"] for line in lines if line["stake"] is not None]
-    return won_by_the_house(lines), event["currency"], event["decimals"], len(lines), len(known), sum(known)
+    staked = wagers(lines)
+    known = [line["stake"] for line in staked if line["stake"] is not None]
+    return won_by_the_house(lines), event["currency"], event["decimals"], len(staked), len(known), sum(known)
 
 
 def reported_event(event: Body) -> ReportedEvent | None:

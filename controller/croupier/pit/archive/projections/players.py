@@ -11,7 +11,7 @@ from pydantic_core import to_json
 
 from croupier.journal.times import epoch_ms
 from croupier.pit.archive.engines.database import Database
-from croupier.pit.archive.projections.entries import adjusted_for_the_house, from_the_cage, won_by_the_house
+from croupier.pit.archive.projections.entries import adjusted_for_the_house, from_the_cage, wagers, won_by_the_house
 from croupier.pit.archive.projections.fields import Fields, Reference, Whole, read
 from croupier.pit.archive.projections.projection import Body, Projection
 from croupier.pit.archive.records import Record
@@ -91,7 +91,7 @@ def lines_of(settled: Body, position: BettorAtSeat) -> list[Body]:
 def stakes_of(lines: Iterable[Body]) -> dict[str, int | None]:
     """Adds up their stakes by bet."""
     stakes: dict[str, int | None] = {}
-    for line in lines:
+    for line in wagers(lines):
         so_far = stakes.get(line["bet"], 0)
         stakes[line["bet"]] = None if so_far is None or line["stake"] is None else so_far + line["stake"]
     return stakes

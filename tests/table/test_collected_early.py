@@ -84,3 +84,37 @@ def test_an_order_that_outlasts_a_restart_and_is_never_paid_passes_to_an_alarm(r
     assert [(order.amount, order.seen) for order in table.view.to_move] == [(2500, True)]
     table.deal("2S")
     assert [alarm.text.en.endswith("That is 25.00 too little.") for alarm in table.view.alarms] == [True]
+
+
+def stud_on_readers(read, script):
+    return read(f"1.ante=10 2.ante=10 {STUD_DEAL} 1000 {script}", "stud", rules={"deal": "packets"})
+
+
+@pytest.mark.parametrize(
+    ("script", "alarms"),
+    [
+        ("2.ante=0 1500 2.ante=10 2.raise=20", []),
+        ("2.raise=20 2.ante=0 1500 2.ante=10", []),
+        ("2.ante=0 4000 2.ante=10 2.raise=20", ["bet_removed"]),
+        ("2.raise=20 2.ante=0 4000 2.ante=10", ["bet_changed", "bet_removed"]),
+    ],
+)
+def test_an_ante_that_is_only_straightened_on_a_reader_raises_no_alarm(read, script, alarms):
+    assert stud_on_readers(read, script).alarms == alarms
+
+
+@pytest.mark.parametrize(
+    ("script", "nets"),
+    [
+        ("1.ante=0 reveal 200 2.raise=20@400", {1: -10, 2: 70}),
+        ("2.raise=20 reveal 200 1.ante=0@400", {1: -10, 2: 70}),
+        ("reveal 200 1.raise=20@400 2.raise=20@400", {1: -30, 2: 70}),
+    ],
+)
+def test_a_reveal_counts_once_a_reader_finds_that_every_seat_had_decided_before_it(read, script, nets):
+    table = stud_on_readers(read, script)
+    assert (table.nets, table.alarms) == (nets, [])
+
+
+def test_chips_that_came_after_a_refused_reveal_turn_no_card(read):
+    assert stud_on_readers(read, "1.ante=0 reveal 900 2.raise=20@400").phase == "playing"

@@ -186,6 +186,7 @@ class Table(Parts):
                 self.devices.sense(happened.spot, happened.on)
             case inputs.StackRead(spot, amount, unknown_chip, age_ms):
                 self.readers.read(Spot.parse(spot), amount, "chips", unknown_chip=unknown_chip, age_ms=age_ms)
+                self.commands.decisions.turn_if_in_time(Spot.parse(spot).seat, self.now_ms - age_ms)
             case inputs.SpotsSettled():
                 self.drawing.take_waiting()
             case inputs.NoRead():

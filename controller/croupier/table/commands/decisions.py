@@ -1,8 +1,9 @@
 """The dealer's keys in play: the game's decisions, and the two ways to take a slip back."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Final
+from typing import Final, NamedTuple
 
 from croupier.games.terms import NOT_NOW, Move, Refusal, Stake, not_allowed
 from croupier.messages import events
@@ -20,7 +21,7 @@ from croupier.table.money.bets import Bets
 from croupier.table.outgoing import A_SENSOR, WIRED_KEY, Outgoing, Sender
 from croupier.table.round.disclosure import announce_move
 from croupier.table.round.open_round import OpenRound
-from croupier.table.round.record import LoggedCard, RoundLog
+from croupier.table.round.record import LoggedCard, RoundLog, Step
 from croupier.table.round.rounds import Rounds
 from croupier.words import _
 
@@ -28,6 +29,13 @@ _NOTHING_TO_TAKE_BACK: Final = not_allowed(_("No key can be taken back now. Call
 _OFFER_FIRST: Final = not_allowed(_("The deal has only just been shown. Take the bets that are open, then press Next."))
 # A second press of the wired key would close insurance before anyone could take it, and no screen is there to say so.
 _TIME_TO_OFFER_MS: Final = 1500
+
+
+class _RefusedTurn(NamedTuple):
+    do: str
+    sender: Sender
+    at_ms: int
+    steps: Sequence[Step]  # The record as it then stood.
 
 
 @dataclass
@@ -41,6 +49,7 @@ class Decisions:
     accounts: Accounts
     alarms: Alarms
     out: Outgoing
+    _refused_turn: _RefusedTurn | None = None
 
     @property
     def _log(self) -> RoundLog | None:
@@ -134,7 +143,7 @@ class Decisions:
 
         return make
 
-    def note_refused(self, key: BaseCommand) -> None:
+    def note_refused(self, key: BaseCommand, sender: Sender) -> None:
         """A dealer who presses a key without looking may deal on as if it had been taken."""
         current = self.rounds.current
         if current is None or ((current.settled or current.asking) and not self.aside.cards):
@@ -147,10 +156,24 @@ class Decisions:
             current.offered_until_ms = self.out.now_ms + _TIME_TO_OFFER_MS  # That was the Next that ends a deal.
         if turns:
             self.bets.later.note_refused_turn(log)
+            self._refused_turn = _RefusedTurn(key.do, sender, self.out.now_ms, log.steps)
         last = [*log.cards, *self.aside.cards][-1:]
         if declared and last and not log.round.dealing:
             self.evidence.refuse(last[0], Key(Move(key.do), self._since(last[0]), taken=False), once=turns)
         self.evidence.key_was_refused = True
+
+    def turn_if_in_time(self, seat: int, seen_ms: int) -> None:
+        """A key to turn the cards was refused for want of this seat's chips. It counts if they were seen by then."""
+        refused, log = self._refused_turn, self._log
+        if not (refused and log and refused.steps is log.steps and seen_ms < refused.at_ms and log.game.spec.declines):
+            return
+        if self.rounds.held or self.aside.cards or not log.in_the_open:
+            return
+        self.bets.later.moved_before_the_turn(seat, log)
+        if not isinstance(turn := self._move(Move(refused.do), refused.sender), Refusal):
+            self.evidence.forget_refused_keys(log.cards[-1:])
+            self.evidence.key_was_refused = False
+            turn()
 
     def _since(self, card: LoggedCard) -> int:
         return self.out.now_ms - card.drawn_ms

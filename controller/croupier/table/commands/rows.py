@@ -69,7 +69,7 @@ class Commands:
         self._rounds, self._dealing, self._evidence, self._shoe = rounds, dealing, evidence, shoe
         self._prompts, self._alarms, self._ledger, self._out = prompts, alarms, ledger, out
         betting, shift = Betting(rounds, bets, parts.readers, out), Shift(rounds, shoe, alarms, out)
-        decisions = self._decisions = Decisions(
+        decisions = self.decisions = Decisions(
             rounds, aside, dealing, evidence, parts.sensors, bets, accounts, alarms, out
         )
         mending = self.mending = Mending(
@@ -156,7 +156,7 @@ class Commands:
         """It is the decision that a revision lacks, or the key that says why the face-down card was lifted."""
         if self._rounds.is_being_completed:
             return isinstance(command, c.Decide)
-        return [hold.cause for hold in self._alarms.holds] == ["hole"] and self._decisions.is_second_sign(command)
+        return [hold.cause for hold in self._alarms.holds] == ["hole"] and self.decisions.is_second_sign(command)
 
     def run(self, command: BaseCommand, sender: Sender, turn: int) -> Refusal | None:
         key = _key_of(command)
@@ -167,7 +167,7 @@ class Commands:
         self._out.emit(events.ActionRefused(do=key.do, code=plan.code, **self._out.signed(sender)))
         is_of_play = self.is_of_play(key) or isinstance(key, c.Back | c.MoveCard)
         if isinstance(command, c.Press) and plan.code != "forbidden" and is_of_play:
-            self._decisions.note_refused(key)
+            self.decisions.note_refused(key, sender)
         return self._with_advice(plan)
 
     def _admit(self, command: BaseCommand, sender: Sender, turn: int) -> Refusal | None:

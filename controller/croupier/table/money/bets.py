@@ -166,7 +166,7 @@ class Bets:
             return
         is_open, in_the_deal = spot in log.round.open_spots(), log.round.dealing
         self.later.chips_changed(spot, log, on=on, is_open=is_open)
-        watch.change(spot, on=on, in_the_deal=in_the_deal)
+        watch.change(spot, self._out.now_ms, on=on, in_the_deal=in_the_deal)
         if is_open:
             return
         if on and spot not in log.bets and is_too_late(spot, log):

@@ -5,6 +5,7 @@ from typing import Literal
 
 from croupier.games.terms import Spot
 from croupier.table.alarms import Alarms
+from croupier.table.money.spot_readings import STEADY_MS
 from croupier.table.round.open_round import OpenRound
 
 
@@ -16,11 +17,17 @@ class ChipWatch:
         self.covered = set(covered)  # This goes by the last word from each sensor.
         self.ever_covered = set(self.covered)
         self.ever_lifted: set[Spot] = set()
+        self.long_lifted: set[Spot] = set()  # These came back, but had been away too long to be only straightened.
+        self._lifted_ms: dict[Spot, int] = {}
         self.early = set(self.covered)  # These have been covered since before the deal ended.
         self._gone: set[Spot] = set()  # These live bets have been lifted, and that has not been judged yet.
         self._alarmed: set[tuple[str, Spot]] = set()
 
-    def change(self, spot: Spot, *, on: bool, in_the_deal: bool) -> None:
+    def change(self, spot: Spot, now_ms: int, *, on: bool, in_the_deal: bool) -> None:
+        if not on:
+            self._lifted_ms[spot] = now_ms
+        elif now_ms - self._lifted_ms.get(spot, now_ms) > STEADY_MS:
+            self.long_lifted.add(spot)
         self.covered ^= {spot}
         (self.early.add if on and in_the_deal else self.early.discard)(spot)
         (self.ever_covered if on else self.ever_lifted).add(spot)

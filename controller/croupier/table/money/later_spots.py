@@ -25,6 +25,7 @@ class LaterSpots:
         self._shut: dict[Spot, Stake | None] = {}  # What lay on each when it was shut.
         self._overrides: dict[Spot, Stake | None] = {}  # Open spots where a key has overruled the sensor.
         self._needs_a_key: set[int] = set()  # Seats whose collected bets may have been lost, and not given up.
+        self._undecided_at_a_turn: set[int] = set()  # The same, since a key to turn the cards was refused.
         self._last_stakes: dict[Spot, Stake] = {}  # What last lay on each open spot, at a table that peeks.
         self._committed: dict[Spot, Stake] = {}  # These stay in play if their chips leave, as the dealer's doing.
 
@@ -73,10 +74,19 @@ class LaterSpots:
 
     def note_refused_turn(self, log: RoundLog) -> None:
         """The dealer may have turned the cards all the same, and may now collect bets that lost in play."""
-        self._needs_a_key |= set(log.round.seats) - {spot.seat for spot in log.lifted}
+        self._undecided_at_a_turn |= set(log.round.seats) - {spot.seat for spot in log.lifted}
         for spot in self._open:
             if log.game.spec.spot[spot.name].declined_by and spot in log.bets and spot not in self._watch.early:
                 self._committed[spot] = log.bets[spot]
+                self.read_at_close.setdefault(spot, self._seen.amount_on(spot))
+
+    def moved_before_the_turn(self, seat: int, log: RoundLog) -> None:
+        """A reading has come late, and says how the seat's chips lay when that key was refused."""
+        self._undecided_at_a_turn.discard(seat)
+        for spot in [spot for spot in self._open if spot.seat == seat]:
+            self._committed.pop(spot, None)
+        self.follow(log)
+        self.note_refused_turn(log)
 
     def follow(self, log: RoundLog) -> None:
         """Makes the bet on each open spot follow its chips."""
@@ -109,7 +119,8 @@ class LaterSpots:
                 self._watch.alarm("late_bet", spot)
         for spot in [spot for spot in still_open if spot not in self._shut]:
             self.closed_ms.pop(spot, None)
-            self.read_at_close.pop(spot, None)
+            if not (spot in self._committed and log.game.spec.spot[spot.name].declined_by):
+                self.read_at_close.pop(spot, None)
 
     def _as_it_stands(self, spot: Spot) -> Stake | None:
         if spot in self._overrides:
@@ -123,10 +134,17 @@ class LaterSpots:
         lifted = self._seen.sensors.get(required) is False and required in watch.ever_covered
         # Chips that lay there before the player had a hand may be no decision at all, so a key must say.
         unsure = lifted and spot in watch.early and spot not in self._overrides
-        log.set_lifted(required, lifted and not unsure and spot.seat not in self._needs_a_key)
+        log.set_lifted(
+            required, lifted and not unsure and spot.seat not in self._needs_a_key | self._undecided_at_a_turn
+        )
         if stake and not unsure and spot not in self._committed:
             for other in sorted(watch.ever_lifted & log.bets.keys()):
-                if other.seat == spot.seat and other != spot and other.name not in log.game.spec.keyed_spots:
+                # A reader reports by itself a stack that stays away, and tells it from one that is straightened.
+                is_left_to_a_reader = self._seen.amount_on(other) is not None and other not in watch.long_lifted
+                is_another_bet = (
+                    other.seat == spot.seat and other != spot and other.name not in log.game.spec.keyed_spots
+                )
+                if is_another_bet and not is_left_to_a_reader:
                     watch.alarm("bet_removed", other)
         return None if unsure else stake
 

@@ -51,7 +51,9 @@ class MatchedStacks:
                 if (last := glances[-1]) is None:  # The reader could not say, so what was known stands.
                     is_there = chance.is_made and was_there
                 else:
-                    level = self._base(chance, list(filter(None, glances)), level, [(1, self.spot.name, stake), *found])
+                    is_fixed = was_there and (chance.card is not None or self._is_keyed(chance))
+                    earlier = [(1, self.spot.name, stake), *found]
+                    level = self._base(chance, list(filter(None, glances)), level, earlier, is_fixed=is_fixed)
                     is_there = self._follows(chance, grown=last.amount - level)
             if is_there and amount:
                 found.append((chance.hand, chance.bet, amount))
@@ -82,8 +84,13 @@ class MatchedStacks:
         end = next((at for at, card in enumerate(cards) if card is chance.card), len(cards) - 1)
         return [self.glance_at(card) for card in cards[: end + 1]]
 
-    def _base(self, chance: Matchable, glances: Sequence[Glance], level: int, stacks: OnTheAntenna) -> int:
-        """What lay under the stake, if it was added. Lost stacks may have been collected before it or after."""
+    def _base(
+        self, chance: Matchable, glances: Sequence[Glance], level: int, stacks: OnTheAntenna, *, is_fixed: bool
+    ) -> int:
+        """What lay under the stake, if it was added. Lost stacks may have been collected before it or after.
+
+        A stake that `is_fixed` on the antenna stays there, even if a correction says that those stacks had not lost.
+        """
         now, least, most = glances[-1].amount, min(each.least for each in glances), max(each.most for each in glances)
         with_the_stake = level + (chance.stake.amount or 0)
         if now >= with_the_stake or least == most == level:
@@ -93,16 +100,20 @@ class MatchedStacks:
             for each in self.log.as_it_was_before(chance.card).results()
             if each.seat == self.spot.seat and isinstance(each.fate, Lose)
         }
-        collectable = sum(amount for hand, bet, amount in stacks if (hand, bet) in lost)
+        collectable = sum(amount for hand, bet, amount in stacks if is_fixed or (hand, bet) in lost)
         if most == with_the_stake and most - now <= collectable:
             return level - (most - now)
         return least if least and 0 < level - least <= collectable else level
 
+    def _is_keyed(self, chance: Matchable) -> bool:
+        """Whether a person has said if it follows, which overrules the reader."""
+        log = self.log
+        return chance.match in log.corrected_follows or log.follows.get(chance.match) not in (None, _BY_THE_READER)
+
     def _follows(self, chance: Matchable, grown: int) -> bool:
         """Whether its chips are on the antenna."""
         log, amount = self.log, chance.stake.amount or 0
-        given = log.follows.get(chance.match)
-        if chance.match in log.corrected_follows or given not in (None, _BY_THE_READER):
+        if self._is_keyed(chance):
             return chance.is_made and grown >= amount
         has_followed = grown == amount > 0
         if has_followed != chance.is_made:

@@ -7,7 +7,7 @@ from croupier.games.terms import Spot
 from croupier.messages.events import CheckResult
 from croupier.messages.state import PayCheckView
 from croupier.money import Limits
-from croupier.table.money.stacks import STEADY_MS
+from croupier.table.money.spot_readings import STEADY_MS
 from croupier.words import _
 
 Seen = Literal["right", "over", "left_wrong", "left_unpaid", "came_back"]

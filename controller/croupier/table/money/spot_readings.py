@@ -6,6 +6,7 @@ from typing import Final
 from croupier.games.game import AnyGame
 from croupier.games.terms import Spot, Stake
 
+STEADY_MS: Final = 3000  # Chips that are back as they were within this time were only being handled.
 _LONGEST_LAG_MS: Final = 2000
 
 

@@ -10,11 +10,11 @@ from croupier.table.alarms import Alarms
 from croupier.table.felt.costs.chips import Growth
 from croupier.table.money.bets import Bets
 from croupier.table.money.matched_stacks import MatchedStacks
+from croupier.table.money.spot_readings import STEADY_MS
 from croupier.table.outgoing import Outgoing
 from croupier.table.round.open_round import OpenRound
 from croupier.table.round.record import LoggedCard, RoundLog
 
-STEADY_MS: Final = 3000  # Chips that are back as they were within this time were only being handled.
 _ROUNDS_THAT_MAKE_A_HABIT: Final = 5
 _MOST_WHILE_ASKING: Final = 16
 

@@ -25,6 +25,7 @@ COLUMNS = {
 }
 FAILURES = ("shown", "silent", "wrong line", "wrong", "raised")
 ROUNDS_BETWEEN_SAVES = 200
+ROUNDS_IN_SERVICE = 100
 
 
 def arguments(description):
@@ -39,6 +40,7 @@ def arguments(description):
     )
     parser.add_argument("--stories", type=int, default=0, help="tell this many of those rounds")
     parser.add_argument("--no-habits", action="store_true", help="no stack is straightened or put down just in time")
+    parser.add_argument("--in-service", action="store_true", help="each table has learnt where its doubles are put")
     parser.add_argument("--json", type=Path, help="keep the counts so far in this file, so that a run can be stopped")
     parser.add_argument("--merge", type=Path, nargs="+", help="play nothing, and report the sum of such files")
     return parser.parse_args()
@@ -74,6 +76,8 @@ def play(fitting, args):
         if args.only.lower() not in f"{kind.game}: {kind.name}".lower():
             continue
         trial = Trial(fitting, kind, seed, habits=not args.no_habits)
+        if args.in_service and trial.played and trial.played.cloth.house.on_antenna:
+            trial.played.table.core.stacks.rounds_on_the_antenna = ROUNDS_IN_SERVICE
         try:
             marks = trial.play()
         except Exception:

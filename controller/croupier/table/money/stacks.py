@@ -71,7 +71,7 @@ class Stacks:
         self._since_card: dict[Spot, _Glance] = {}
         self._short_when_due: dict[Spot, _LiveStack] = {}  # These may yet turn out to have been only handled.
         self._dips: dict[Spot, Dip] = {}
-        self._on_the_antenna = 0  # This many rounds in a row have had all their doubles and splits there.
+        self.rounds_on_the_antenna = 0  # This many rounds in a row have had all their doubles and splits there.
         self.deadline_ms: int | None = None
 
     # Readings
@@ -130,7 +130,7 @@ class Stacks:
             stack, stake = self._live.get(spot), log.bets.get(spot, Stake()).amount
             if not (stack and stack.at_close and stake and _takes_further(spot, log)):
                 continue
-            is_habit = self._on_the_antenna >= _ROUNDS_THAT_MAKE_A_HABIT
+            is_habit = self.rounds_on_the_antenna >= _ROUNDS_THAT_MAKE_A_HABIT
             if glance.amount > stack.at_close or (is_habit and glance.amount == stack.at_close):
                 stakes, rest = divmod(glance.amount - stack.at_close, stake)
                 found.append(Growth(spot.seat, stakes + bool(rest), is_exact=not rest))
@@ -167,7 +167,7 @@ class Stacks:
         made = sum(1 for seat, _stack in counted for _ in log.round.stacks(seat))
         if made:
             all_seen = made == sum(len(stack.further) for _seat, stack in counted)
-            self._on_the_antenna = self._on_the_antenna + 1 if all_seen else 0
+            self.rounds_on_the_antenna = self.rounds_on_the_antenna + 1 if all_seen else 0
 
     def fix_stakes(self, live: OpenRound) -> None:
         """Gives each bet whose spot has closed its stake. This comes before anything is paid."""

@@ -100,7 +100,13 @@ def stud_on_readers(read, script):
     ],
 )
 def test_an_ante_that_is_only_straightened_on_a_reader_raises_no_alarm(read, script, alarms):
-    assert stud_on_readers(read, script).alarms == alarms
+    table = stud_on_readers(read, script)
+    assert (table.alarms, orders(table)) == (alarms, [])
+
+
+def test_an_ante_that_was_straightened_is_checked_from_its_own_stake(read):
+    table = stud_on_readers(read, "2.ante=0 1500 2.ante=10 2.raise=20 1.ante=0 reveal 2.ante=20")
+    assert (orders(table), table.alarms) == ([60], [])
 
 
 @pytest.mark.parametrize(

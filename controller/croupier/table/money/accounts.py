@@ -158,6 +158,10 @@ class Accounts:
             if any(line.stake is None for line in account.moved):
                 stakes = _stakes(log)
                 account.moved = [restaked(line, stakes, limits) for line in account.moved]
+            if in_play and not lines and _is_given_up(account.moved) and self._bets.seen.sensors.get(part.spot):
+                # A stake that seemed to have been given up and collected is back, so nothing has moved.
+                self.parts[part] = Account()
+                continue
             is_new, changed, account.owed = not account.owed, lines != list(account.owed), lines
             antenna = self._stacks.antenna(part.spot) if part.has_reader else None
             if part.has_reader and (changed or (antenna and account.check and not account.check.is_whole)):

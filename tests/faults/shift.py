@@ -52,6 +52,10 @@ class Shift:
             self.place_bets(script.bets)
             while self.steps:
                 self.take_step(self.steps.pop(0))
+            if house.game == "baccarat":  # The table waits for a further card, and may ask about this even pace.
+                table.wait(2000)
+                if table.phase == "asking":
+                    table.do("resume")
         except Voided:
             self.counts["voided"] += 1
             self.check_money(owed := [])

@@ -34,6 +34,7 @@ from croupier.table.view.viewer import Viewer
 
 _CUT_CARD: Final = CutCard(id="shoe", do="cut_card")
 _CARDS: Final = (inputs.CardRead, inputs.NoRead)
+_TIMELY: Final = (inputs.TimePassed, inputs.Started, inputs.Stalled, Weighed)  # No deadline is passed before these.
 
 
 class Outcome(NamedTuple):
@@ -66,7 +67,7 @@ class Table(Parts):
         self.accounts.note_what_was_told()
         current, sent = self.rounds.current, _as_command(happened)
         told, advances = (current.payouts.told, current.log.advances) if current else (0, 0)
-        is_timely = isinstance(happened, inputs.TimePassed | inputs.Started | inputs.Stalled | Weighed)
+        is_timely = isinstance(happened, _TIMELY)
         if not is_timely and (deadline_ms := self.deadline_ms) is not None and deadline_ms <= at_ms:
             self._pass(inputs.TimePassed(), weigh)
         if sent and self.commands.ends_a_wait(*sent, self.turn):
@@ -75,7 +76,8 @@ class Table(Parts):
         if current and told and current.log.advances != advances:
             current.payouts.have_moved(told)
         self._count_the_turn()
-        self.commands.tray.follow(out.events)
+        if out.events:
+            self.commands.tray.follow(out.events)
         return Outcome(out.events, refusal)
 
     def weigh(self) -> Weighed:
@@ -97,7 +99,8 @@ class Table(Parts):
         if current and not self.rounds.held:
             paid_ms = current.timed_from_ms + current.setup.pay_ms
             times += [paid_ms] if current.settled else [self.dealing.deadline_ms(current), current.settles_ms]
-        return min((ms for ms in times if ms is not None), default=None)
+        due = [ms for ms in times if ms is not None]
+        return min(due) if due else None
 
     @property
     def now_ms(self) -> int:
@@ -262,7 +265,7 @@ class Table(Parts):
         was_weighed = live.asking or live.weighed == self._evidence_state(live)
         if bets.seen.readings:
             stacks.fix_stakes(live)
-        is_weighed = was_weighed or not (log.in_the_open and self.weighing.leaves_room_for_doubt(log))
+        is_weighed = was_weighed or not (log.in_the_open and self.weighing.leaves_room_for_doubt(live))
         if not was_weighed and is_weighed and log.in_the_open:
             live.doubted = ()
         can_pay, live.settles_ms = log.in_the_open and not held and self.disputes.deadline_ms is None, None
@@ -288,7 +291,7 @@ class Table(Parts):
 
     def _quiet_ms(self, live: OpenRound) -> int | None:
         """Until then, a further card may show that the table has taken the round to be over too soon."""
-        due_ms = rhythm.quiet_ms(live.log) if rhythm.has_a_rhythm(live.log) and not self.aside.cards else None
+        due_ms = rhythm.quiet_ms(live.log) if rhythm.has_a_rhythm(live) and not self.aside.cards else None
         return due_ms if due_ms and due_ms > self.now_ms else None
 
     def _count_the_turn(self) -> None:

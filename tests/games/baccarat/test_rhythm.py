@@ -10,7 +10,7 @@ PLAYER_DRAWS = "2S 600 KH 600 KD 600 7C"
 
 @pytest.fixture
 def table(make_table):
-    table = make_table("baccarat", sensors=False)
+    table = make_table("baccarat", sensors=False, table={"deal_guard_ms": 700})
     table.bet(1, 10)
     return table
 
@@ -67,3 +67,9 @@ def test_a_restart_keeps_the_question_and_the_wait(table):
     play(table, f"{NATURAL} 500").restart()
     table.do("resume")
     assert play(table, "2000").nets == {1: 10}
+
+
+def test_a_house_can_turn_it_off(make_table):
+    table = make_table("baccarat", sensors=False, table={"deal_guard_ms": 700, "deal_pause_ms": 0})
+    table.bet(1, 10)
+    assert play(table, NATURAL).nets == {1: 10}

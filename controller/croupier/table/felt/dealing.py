@@ -83,7 +83,8 @@ class Dealing:
         if live.log.guarding:
             return None if live.is_quiet or self.watches_the_deal else live.timed_from_ms + live.setup.deal_guard_ms
         landed_ms = self.landing.drawn_ms + live.setup.landing_ms if self.landing else None
-        return min((ms for ms in (landed_ms, self._turn_ms(live)) if ms is not None), default=None)
+        turn_ms = self._turn_ms(live)
+        return landed_ms if turn_ms is None else turn_ms if landed_ms is None else min(landed_ms, turn_ms)
 
     def due(self) -> Place | None:
         """Where the next card would go if the table were not held."""
@@ -366,7 +367,8 @@ class Dealing:
     # Holds
 
     def _is_held_for(self, cause: str) -> bool:
-        return [hold.cause for hold in self._alarms.holds] == [cause]
+        holds = self._alarms.holds
+        return len(holds) == 1 and holds[0].cause == cause
 
     def _query(self, card: LoggedCard, cause: str) -> bool:
         """Holds the table once for this card, which is therefore not admitted."""

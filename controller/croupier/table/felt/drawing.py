@@ -89,6 +89,8 @@ class Drawing:
 
     def count(self, cards: Iterable[LoggedCard] | None = None) -> None:
         """Counts cards against the shoe, each only once. With no `cards`, it counts all that are left."""
+        if not self._uncounted:
+            return
         current = self._rounds.current
         # Where the cards are shuffled for every round, one that is drawn while paying may be of the next shuffle.
         between_shuffles = current is not None and current.settled and self._rounds.game.shoe.each_round

@@ -70,7 +70,7 @@ class Hypothesis:
     ) -> Iterator[Omission]:
         """The unkeyed moves that may have come just before this evidence, or after all of it if `item` is None."""
         round_ = self.round
-        if isinstance(item, Lifted | LateChips):
+        if isinstance(item, (Lifted, LateChips)):
             return
         unkeyed = card_sensors.needs_no_key(round_, item.sighting) if isinstance(item, Drawn) else None
         if isinstance(item, Key) and item.passes:

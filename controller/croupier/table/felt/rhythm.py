@@ -10,6 +10,7 @@ from statistics import geometric_mean
 from typing import Final
 
 from croupier.table.felt.costs.pace import QUICKEST_HAND_MS
+from croupier.table.round.open_round import OpenRound
 from croupier.table.round.record import LoggedCard, RoundLog
 
 _EVEN: Final = 1.8  # A card belongs to the deal's rhythm if it comes within this many times the deal's pace.
@@ -20,9 +21,10 @@ _BEYOND_HABIT: Final = 1.25
 _ROUNDS_REMEMBERED: Final = 20
 
 
-def has_a_rhythm(log: RoundLog) -> bool:
+def has_a_rhythm(live: OpenRound) -> bool:
     """Keys are better evidence where a game has them, and so is a shoe that says where each card goes."""
-    return not log.game.spec.decisions and _pace_ms(log.cards[: log.deal_size]) is not None
+    log, is_wanted = live.log, live.setup.deal_guard_ms > 0 and live.setup.deal_pause_ms > 0
+    return is_wanted and not log.game.spec.decisions and _pace_ms(log.cards[: log.deal_size]) is not None
 
 
 def quiet_ms(log: RoundLog) -> int | None:

@@ -75,7 +75,7 @@ class Suggestions:
         log = self._rounds.log
         rival = next((each.view for each in self.current() if each.view.keys), None)
         if log is None or rival is None:
-            return _OUT_OF_RHYTHM if log and has_a_rhythm(log) else _IS_IT_RIGHT
+            return _OUT_OF_RHYTHM if (live := self._rounds.live) and has_a_rhythm(live) else _IS_IT_RIGHT
         ours, labels = picture_of(log), log.game.spec.bet_labels
         theirs = {(each.seat, each.hand, each.bet) for each in rival.stacks}
         for card in log.cards:
@@ -119,7 +119,7 @@ class Suggestions:
             return []
         log, weighing = live.log, self._weighing
         if live.asking or not self.are_called_for:
-            found = weighing.hypotheses(log, interrupted) if weighing.leaves_room_for_doubt(log) else []
+            found = weighing.hypotheses(log, interrupted) if weighing.leaves_room_for_doubt(live) else []
             return None if found is None else self._unprompted(live, likely(found))
         if self._wide is None or self._wide[0] is not log:
             self._wide = log, Tracker(log, FOR_A_MISDEAL)

@@ -34,10 +34,11 @@ class Weighing:
         self._weighed: list[Hypothesis] = []  # The hypotheses at the last verdict.
         self._weighed_steps: Sequence[Step] = ()
 
-    def leaves_room_for_doubt(self, log: RoundLog) -> bool:
+    def leaves_room_for_doubt(self, live: OpenRound) -> bool:
         """Whether anything has come that could stand for more than one thing."""
+        log = live.log
         if not log.game.spec.decisions:
-            return log.round.finished and has_a_rhythm(log) and not self._evidence.certain
+            return log.round.finished and has_a_rhythm(live) and not self._evidence.certain
         return any(isinstance(each, LoggedCard | Key) for each in self._evidence.in_order(log.cards, log.deal_size))
 
     def known_steps(self, log: RoundLog) -> Sequence[Step]:
@@ -79,7 +80,7 @@ class Weighing:
 
     def verdict(self, live: OpenRound, aside: Sequence[LoggedCard]) -> Weighed:
         log = live.log
-        if has_a_rhythm(log):
+        if has_a_rhythm(live):
             return Weighed(tuple(log.round.seats) if self._rhythm.is_broken(log, aside) else ())
         self._weighed, self._weighed_steps = self.hypotheses(log) or [], log.steps
         hypotheses = likely(self._weighed)

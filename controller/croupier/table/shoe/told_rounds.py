@@ -3,7 +3,6 @@
 It keeps nothing itself. All that it learns is on the cards and the open round, so a checkpoint needs none of it.
 """
 
-from collections.abc import Iterator
 from itertools import takewhile
 
 from croupier.games.round import Round
@@ -89,9 +88,9 @@ class ToldRounds:
             return None
         return (card.shoe_index - 1) * len(hands) + hands.index(card.shoe_said)
 
-    def _cards(self) -> Iterator[LoggedCard]:
-        yield from self._rounds.log.cards if self._rounds.log and not self._rounds.reopened else ()
-        yield from self._aside.cards
+    def _cards(self) -> list[LoggedCard]:
+        log = self._rounds.log
+        return [*(log.cards if log and not self._rounds.reopened else ()), *self._aside.cards]
 
     def _overdrawn(self) -> list[LoggedCard]:
         return [card for card in self._cards() if card.shoe_said == OUTSIDE_THE_GAME]

@@ -13,7 +13,7 @@ import tomli_w
 from croupier.config.broker import Access
 from croupier.config.roster import Roster
 from croupier_drivers.simulated import SimulatedShoe
-from tests.floor.roots import Root, make_bundle
+from tests.floor.roots import Root, copy_of_the_source, make_bundle
 from tests.floor.site import Client
 from tests.support.live import LiveTable, Watcher
 from tests.support.programs import CROUPIER, wait_for
@@ -60,14 +60,17 @@ class Dealt(Watcher):
 
 
 class Desk(ExitStack):
-    def __init__(self, folder, *tables):
+    """It runs a copy of the source, since its bundle would no longer match if a file were edited meanwhile."""
+
+    def __init__(self, folder, *tables, python=sys.executable):
         super().__init__()
         self.folder, self.roots, self.shoes, self.said = folder, {}, {}, ""
-        self.environment = dict(os.environ)
-        make_bundle(folder / "dist")
+        self.environment = os.environ | {"PYTHONPATH": str(folder / "source")}
+        self.sources = copy_of_the_source(folder / "source")
+        make_bundle(folder / "dist", self.sources)
         ports = {"port": self._port(), "local_port": self._port()}
         self.list = {
-            "floor": {"host": "127.0.0.1", "listen": "127.0.0.1", "python": sys.executable} | ports,
+            "floor": {"host": "127.0.0.1", "listen": "127.0.0.1", "python": str(python)} | ports,
             "pit": {"port": self._port()},
             "profiles": {"blackjack": json.loads(json.dumps(PROFILE))},
             "tables": [],
@@ -115,6 +118,9 @@ class Desk(ExitStack):
 
     def deploy(self, *flags, status=0, answer="y\n"):
         return self.finish(self.launch(*flags), status, answer)
+
+    def software(self):
+        return subprocess.check_output([CROUPIER, "--version"], env=self.environment, text=True).split()[-1]
 
     def password(self, account):
         return (self.folder / f"brokers/passwords/{account}.password").read_text().strip()

@@ -7,6 +7,7 @@ import signal
 import sys
 import sysconfig
 import tarfile
+import venv
 import zipfile
 from pathlib import Path
 
@@ -50,6 +51,28 @@ class Root:
 
     def __exit__(self, *_):
         self.die()
+
+
+def copy_of_the_source(folder):
+    """Gives the copied packages. Their bytecode comes along, so that it need not be compiled again."""
+    return [shutil.copytree(each, folder / each.name) for each in SOURCES]
+
+
+def python_that_lends_pip(folder):
+    """Gives a Python whose new environments share one pip, since installing pip takes five seconds in each.
+
+    tests/systemd/test_bundle.py runs the installer with an ordinary Python.
+    """
+    venv.create(folder, with_pip=True)
+    (packages,) = folder.glob("lib/python*/site-packages")
+    (python := folder / "python").write_text(
+        f"""#!/bin/sh
+        [ "$1 $2" = "-m venv" ] || exec {sys.executable} "$@"
+        {sys.executable} -m venv --without-pip "$3" && echo {packages} >"$3/{packages.relative_to(folder)}/pip.pth"
+        """
+    )
+    python.chmod(0o755)
+    return python
 
 
 def make_bundle(folder, sources=SOURCES):

@@ -5,16 +5,14 @@ are not tried. Neither are SSH, sudo, apt, udev or the kiosk.
 """
 
 import json
-import shutil
 import socket
 from types import SimpleNamespace
 
 import pytest
 
-from croupier.config import fingerprints
 from croupier.messages.topics import alarm_topic
 from tests.floor.desk import Desk
-from tests.floor.roots import SOURCES, make_bundle
+from tests.floor.roots import make_bundle, python_that_lends_pip
 from tests.floor.site import Client, exported
 from tests.support.programs import wait_for
 
@@ -24,8 +22,9 @@ TABLES = ("t-1", "t-2", "t-3")
 RELOADED = ["try-reload-or-restart mosquitto"]
 
 
+@pytest.mark.longest
 def test_a_week_on_a_deployed_floor(tmp_path):
-    with Desk(tmp_path, *TABLES) as desk:
+    with Desk(tmp_path, *TABLES, python=python_that_lends_pip(tmp_path / "pip")) as desk:
         floor = SimpleNamespace(desk=desk, tables={}, alarms=None)
         for step in (
             install,
@@ -114,15 +113,11 @@ def replace_a_computer_and_change_a_game(desk, floor):
 
 
 def try_a_release_that_cannot_start(desk, floor):
-    sources = [
-        shutil.copytree(each, desk.folder / "next" / each.name, ignore=shutil.ignore_patterns("__pycache__"))
-        for each in SOURCES
-    ]
-    with (sources[0] / "daemon/daemon.py").open("a") as daemon:
+    software = desk.software()
+    with (desk.sources[0] / "daemon/daemon.py").open("a") as daemon:
         daemon.write("raise SystemExit(1)\n")
-    make_bundle(desk.folder / "bad", sources)
+    make_bundle(desk.folder / "bad", desk.sources)
     desk.list["floor"]["bundles"] = "bad"
-    desk.environment["PYTHONPATH"] = str(desk.folder / "next")
     desk.list["people"].pop()
     bens = desk.password("ben")
     line = desk.deploy("--only", "t-1", status=1)["t-1"]
@@ -131,7 +126,7 @@ def try_a_release_that_cannot_start(desk, floor):
     assert not desk.admits("t-1", "ben", bens)
     table = floor.tables["t-1"]
     assert table.play_round() == 1200
-    assert table.of_type("table_started")[-1]["software"] == fingerprints.software()
+    assert table.of_type("table_started")[-1]["software"] == software
 
 
 def test_a_computer_that_cannot_be_reached_is_named_and_the_others_wait_for_the_pit(tmp_path):

@@ -21,11 +21,13 @@ def survey(root: Path, packages: list[str]) -> dict[str, object]:
     files["systemd/croupier.conf"] = root / "etc/systemd/system/mosquitto.service.d/croupier.conf"
     readable = ("croupier/table.toml", "croupier/pit.toml", "croupier/staff.txt", "roster.json")
     data = {name: _as_written(name, file.read_bytes()) for name, file in files.items() if file.is_file()}
+    current = _release(home / "current")
+    is_same = (home / "next").resolve() == (home / "current").resolve()
     return {
         "target": f"ARCH={os.uname().machine} FOR_PYTHON={sys.version_info.major}.{sys.version_info.minor}",
         "installed": (home / "current").exists(),
-        "current": _release(home / "current"),
-        "next": _release(home / "next"),
+        "current": current,
+        "next": current if is_same else _release(home / "next"),
         "started": _runs_what_is_installed(home, etc),
         "stopped": _stopped(root / "bin/systemctl"),
         "missing": [package for package in packages if "ok installed" not in _said("dpkg-query", "-s", package)],

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from croupier.daemon import storing
+from croupier.daemon import stored_inputs
 from croupier.journal.records import Record
 from croupier.journal.times import epoch_ms, rfc3339
 from croupier.table import inputs
@@ -48,7 +48,7 @@ def test_a_hash_is_as_the_manual_gives_it(text):
 
 @pytest.mark.parametrize("card", [inputs.CardRead("AS"), inputs.CardRead("2C", waits=True, said="banker")])
 def test_a_card_is_read_back_as_it_was_stored(card):
-    assert storing.read_input(storing.write_input(card, 7, TIME, None)) == (card, 7)
+    assert stored_inputs.read_input(stored_inputs.write_input(card, 7, TIME, None)) == (card, 7)
 
 
 @pytest.mark.parametrize("time", ["1970-01-01T00:00:00.000Z", "2028-02-29T23:59:59.999Z", "2028-03-01T00:01:02.003Z"])

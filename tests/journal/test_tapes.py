@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 
 from croupier.config.table import TableConfig
-from croupier.daemon import storing
+from croupier.daemon import stored_inputs
 from croupier.daemon.replay import OF_THE_ROUND, take_as_recorded
 from croupier.daemon.wiring import setup_of
 from croupier.table import inputs
@@ -38,7 +38,7 @@ def replayed(tape):
             happened, at_ms = inputs.Started(setup), table.now_ms + 60_000
         else:
             stored = {"at_ms": step["at_ms"], "time": TIME, "input": step["input"], "reply": None}
-            happened, at_ms = storing.read_input(json.dumps(stored))
+            happened, at_ms = stored_inputs.read_input(json.dumps(stored))
         sent = isinstance(happened, inputs.Commanded) and (happened.role, happened.who, happened.command.id)
         made = [] if sent and sent in answered else take_as_recorded(table, happened, at_ms, step["events"])
         answered.add(sent)

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from croupier.daemon import storing
+from croupier.daemon import stored_table
 from croupier.journal.records import JournalError
 from croupier.journal.writer import Journal
 from croupier.messages.commands import Adjust
@@ -36,7 +36,7 @@ def completed(sent: Commanded, journal: Journal, ledger: Ledger, setup: Setup, t
 def _money_of(command: Adjust, journal: Journal, ledger: Ledger, seats: int) -> RoundMoney | None:
     """It has no currency if nothing says what that was. None is for a recent round that had no first card."""
     if opening := journal.round_opening(command.round):
-        return storing.read_round_money(*opening)
+        return stored_table.read_round_money(*opening)
     if command.round >= journal.header.start.round:
         return None
     latest, since = ledger.cards.limits, ledger.same_currency_from

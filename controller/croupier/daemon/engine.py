@@ -8,7 +8,7 @@ from typing import Any, Final, NamedTuple
 
 from pydantic import ValidationError
 
-from croupier.daemon import books, storing
+from croupier.daemon import books, stored_inputs, stored_table
 from croupier.daemon.replay import describe, replays_as_recorded
 from croupier.games.terms import Refusal, not_allowed
 from croupier.journal.records import Record, damaged
@@ -95,7 +95,7 @@ class Engine:
         if isinstance(happened, inputs.Commanded):
             key = f"{happened.role}/{happened.who}/{happened.command.id}"
             if earlier := self.journal.answered(key):
-                return Committed([], storing.read_reply(earlier))
+                return Committed([], stored_inputs.read_reply(earlier))
             happened = books.completed(happened, self.journal, self.table.ledger, self.table.rounds.setup, time)
         round_ = self.table.round
         try:
@@ -108,13 +108,13 @@ class Engine:
             kind, reply = type(happened).__name__, self._reply(happened, _FAULT)
             log.error("A %s input made the table fail. It is rebuilt and held. %s", kind, describe(error))
             self.journal.commit(
-                TakenInput("faulted", round_, storing.write_input(happened, at_ms, time, reply), time, key)
+                TakenInput("faulted", round_, stored_inputs.write_input(happened, at_ms, time, reply), time, key)
             )
             self._replay()
             card = happened.card if isinstance(happened, inputs.CardRead) else None
             return Committed(self._commit(inputs.Faulted(card), at_ms, time).events, reply)
         reply = self._reply(happened, refusal)
-        body = storing.write_input(happened, at_ms, time, reply)
+        body = stored_inputs.write_input(happened, at_ms, time, reply)
         taken = TakenInput("input", round_, body, time, key, events, checkpoint, self._book() if checkpoint else None)
         return Committed(self.journal.commit(taken), reply)
 
@@ -157,12 +157,12 @@ class Engine:
         if not (due and self.table.at_rest):
             return None
         self._checkpoint_round, self._since_checkpoint = self.table.round, 0
-        return storing.write_checkpoint(self.table)
+        return stored_table.write_checkpoint(self.table)
 
     def _book(self) -> str | None:
         """Gives the ledger's book as it is stored, if it has changed since the last checkpoint."""
         stored, self._stored_book = self._stored_book, self._in_the_book()
-        return None if all(map(is_, stored, self._stored_book)) else storing.write_book(self.table)
+        return None if all(map(is_, stored, self._stored_book)) else stored_table.write_book(self.table)
 
     def _in_the_book(self) -> tuple[Book, object]:
         return self.table.ledger.book, self.table.devices.settings
@@ -172,18 +172,18 @@ class Engine:
         records = self.journal.since_checkpoint()
         try:
             self.table = (
-                storing.read_checkpoint(records[0].body, self.journal.last_book) if records else Table(self._setup)
+                stored_table.read_checkpoint(records[0].body, self.journal.last_book) if records else Table(self._setup)
             )
             self._stored_book = self._in_the_book()
-            logged = {record.id: storing.read_input(record.body) for record in records if record.kind == "input"}
+            logged = {record.id: stored_inputs.read_input(record.body) for record in records if record.kind == "input"}
         except ValidationError:
             raise damaged(self.journal.path, "its last round is in a form that this release cannot read") from None
         first_round, differs = self.table.round, False
-        has_verdicts = not records or storing.has_verdicts(records[0].body)
+        has_verdicts = not records or stored_inputs.has_verdicts(records[0].body)
         for index, record in enumerate(records):
             if record.id in logged:
                 happened, at_ms = logged[record.id]
-                has_verdicts |= isinstance(happened, inputs.Started) and storing.has_verdicts(record.body)
+                has_verdicts |= isinstance(happened, inputs.Started) and stored_inputs.has_verdicts(record.body)
                 same = replays_as_recorded(self.table, happened, at_ms, _events_after(records, index), has_verdicts)
                 # An earlier start has reported whatever differed before it.
                 differs = not same or (differs and not isinstance(happened, inputs.Started))

@@ -50,7 +50,7 @@ def _restore_from_checks(accounts: Accounts, checkpoint: format1.Checkpoint, lay
     if layout is None:
         return
     accounts.round, checks = layout.round, checkpoint.sight.checks if checkpoint.sight else {}
-    spec = spec_of(checkpoint.setup.game)
+    spec = spec_of(checkpoint.setup["game"])
     watched = {line: name for name, check in checks.items() for line in check.lines}
     for line in _by_id(layout).values():
         spot = Spot.parse(watched[line.id]) if line.id in watched else spot_of(line, spec)

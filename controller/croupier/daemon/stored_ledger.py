@@ -1,7 +1,6 @@
 """Between the tray's ledger and the shapes that the journal stores. The reading half raises ValidationError."""
 
 from collections.abc import Callable
-from dataclasses import asdict
 from itertools import zip_longest
 from typing import Final
 
@@ -14,6 +13,7 @@ from croupier.money import Limits
 from croupier.table.ledger import Book, Count, Entry, Ledger, UsedSlip
 from croupier.table.setup import Setup
 
+LIMITS: Final = TypeAdapter(Limits)
 _BOOK: Final = TypeAdapter(format1.Book)
 
 
@@ -47,7 +47,7 @@ def stored_following(ledger: Ledger, in_force: Setup) -> format1.Followed | None
     if cards.limits is None:
         return None
     return format1.Followed(
-        limits=None if cards.limits == in_force.limits else format1.Limits(**asdict(cards.limits)),
+        limits=None if cards.limits == in_force.limits else LIMITS.dump_python(cards.limits),
         same_currency_from=ledger.same_currency_from,
         settled_after=ledger.settled_after,
         by_seat=None if cards.by_seat is None else {**cards.by_seat},
@@ -64,7 +64,7 @@ def live_ledger(stored: format1.Checkpoint, in_force: Setup, last_book: Callable
         seats = followed.by_seat
         ledger.cards = CardsResult(
             in_force.game,
-            Limits(**asdict(followed.limits)) if followed.limits else in_force.limits,
+            LIMITS.validate_python(followed.limits) if followed.limits else in_force.limits,
             None if seats is None else {seat: Cards(*cards) for seat, cards in seats.items()},
             set(followed.beyond_knowing),
         )

@@ -1,247 +1,17 @@
-"""The bodies of a journal's inputs and checkpoints, as format 1 stores them.
+"""The bodies of a journal's checkpoints and books, as format 1 stores them. table/inputs.py declares its inputs.
 
 These names are on disks in casinos. Nothing here is ever renamed, removed or given a new meaning, and nothing here is a
 class that the table runs on. A field that came after the first release has a default. `Payload` is something that was
-published, and is held by the same promise.
+published or is part of an input, and is held by the same promise.
 """
 
 from dataclasses import dataclass, field
-from typing import Annotated, Any, Literal
-
-from pydantic import Field
+from typing import Any, Literal
 
 Payload = dict[str, Any]
 
-
-@dataclass
-class Limits:
-    currency: str
-    decimals: int
-    min_bet: int
-    max_bet: int
-    smallest_chip: int
-    rounding: Literal["down", "up"]
-    max_payout: int | None
-    spots: dict[str, tuple[int, int]] = field(default_factory=dict)
-    seat_minimums: dict[int, int] = field(default_factory=dict)
-
-
-@dataclass
-class Setup:
-    game: str
-    seats: int
-    limits: Limits
-    rules: dict[str, Any]
-    pay_ms: int
-    deal_guard_ms: int
-    key_guard_ms: int
-    carry_stakes: bool
-    language: Literal["en", "fr"]
-    modules: dict[str, list[str]]
-    simulated: bool
-    deal_pause_ms: int = 0
-    doubts: bool = False  # no longer read
-    landing_ms: int = 0
-    reveal_ms: int = 0
-    readers: dict[str, list[str]] = field(default_factory=dict)
-    alert_payout: int | None = None
-    tray_tolerance: int = 0
-    verdicts: bool = False  # the release that wrote this journalled the deal's end and the tracker's verdicts
-
-
-@dataclass
-class Doubt:
-    round: int
-    ended: bool
-    paid: list[Payload]
-    last_alarm: int
-
-
-@dataclass
-class Installation:
-    version: str
-    software: str
-    settings: str
-    staff: str | None
-    values: Payload
-
-
-@dataclass
-class Staff:
-    staff: str | None
-    kind: Literal["staff"] = "staff"
-
-
-@dataclass
-class Started:
-    setup: Setup
-    doubt: Doubt | None
-    installation: Installation | None = None
-    kind: Literal["started"] = "started"
-
-
-@dataclass
-class RoundMoney:
-    currency: str
-    decimals: int
-    seats: int
-
-
 # A move is its name, seat, hand, stake and card, and whether it named its seat.
 Move = tuple[str, int | None, int | None, tuple[int | None, Any], str | None, bool]
-# A card that is placed is its number, and the name, seat and number of its hand.
-Route = list[tuple[int, str, int | None, int | None] | Move]
-
-
-@dataclass
-class Choice:
-    kind: Literal["record", "route", "new_shoe"]
-    role: str
-    route: Route
-
-
-@dataclass
-class Weighed:
-    doubted: tuple[int, ...]
-    vouched: Route | None
-    kind: Literal["weighed"] = "weighed"
-
-
-@dataclass
-class Command:
-    role: str
-    who: str
-    command: Payload
-    then: RoundMoney | None = None
-    chosen: Choice | None = None
-    kind: Literal["command"] = "command"
-
-
-@dataclass
-class Card:
-    card: str | None  # None if the shoe keeps its value back
-    waits: bool
-    said: str | None = None
-    index: int | None = None  # among the cards of the place that the shoe said
-    kind: Literal["card"] = "card"
-
-
-@dataclass
-class Value:
-    card: str
-    said: str
-    index: int
-    kind: Literal["value"] = "value"
-
-
-@dataclass
-class Reused:
-    card: str | None
-    said: str
-    index: int
-    kind: Literal["reused"] = "reused"
-
-
-@dataclass
-class ShoeResult:
-    winner: str | None
-    pairs: tuple[str, ...]
-    kind: Literal["shoe_result"] = "shoe_result"
-
-
-@dataclass
-class NoRead:
-    code: str
-    kind: Literal["no_read"] = "no_read"
-
-
-@dataclass
-class Noted:
-    what: Literal["repeat", "unknown"]
-    text: str
-    kind: Literal["noted"] = "noted"
-
-
-@dataclass
-class Spot:
-    spot: str
-    on: bool
-    kind: Literal["spot"] = "spot"
-
-
-@dataclass
-class Stack:
-    spot: str
-    amount: int | None
-    unknown_chip: bool
-    age_ms: int = 0
-    kind: Literal["stack"] = "stack"
-
-
-@dataclass
-class Key:
-    key: str
-    kind: Literal["key"] = "key"
-
-
-@dataclass
-class LinkUp:
-    device: str
-    spots: dict[str, bool]
-    kind: Literal["link_up"] = "link_up"
-
-
-@dataclass
-class LinkDown:
-    device: str
-    kind: Literal["link_down"] = "link_down"
-
-
-@dataclass
-class Faulted:
-    card: str | None
-    kind: Literal["faulted"] = "faulted"
-
-
-@dataclass
-class Chattering:
-    sensor: str
-    kind: Literal["chattering"] = "chattering"
-
-
-@dataclass
-class Bare:
-    kind: Literal["spots_settled", "cut_card", "timer", "wait_ended", "stalled", "shoe_started"]
-
-
-Input = (
-    Started
-    | Command
-    | Weighed
-    | Staff
-    | Card
-    | Value
-    | Reused
-    | ShoeResult
-    | NoRead
-    | Noted
-    | Spot
-    | Stack
-    | Key
-    | LinkUp
-    | LinkDown
-    | Faulted
-    | Chattering
-    | Bare
-)
-
-
-@dataclass
-class Logged:
-    at_ms: int
-    time: str
-    input: Annotated[Input, Field(discriminator="kind")]
-    reply: Payload | None
 
 
 @dataclass
@@ -291,7 +61,7 @@ class Alarm:
 class LastRound:
     """The log of the settled round, which can still be revised."""
 
-    setup: Setup | None  # if it is no longer in force
+    setup: Payload | None  # if it is no longer in force
     bets: dict[str, tuple[int | None, Any]]
     # A card is its number, its value, and whether it was dealt with none.
     steps: list[tuple[int | None, str | None, bool] | Move]
@@ -378,7 +148,7 @@ class Book:
 class Followed:
     """What the ledger remembers of the latest round."""
 
-    limits: Limits | None  # if they are no longer in force
+    limits: Payload | None  # if they are no longer in force
     same_currency_from: int | None
     settled_after: int
     # What is known, how many stakes are unknown, how many of those have a range, and its two ends.
@@ -388,7 +158,7 @@ class Followed:
 
 @dataclass
 class Checkpoint:
-    setup: Setup
+    setup: Payload
     now_ms: int
     round: int
     turn: int
@@ -408,7 +178,7 @@ class Checkpoint:
     sight: Sight | None = None
     sums: list[Sums] = field(default_factory=list)  # now, and at the last counts; none if there is no book
     players: dict[int, str] = field(default_factory=dict)
-    configured_limits: Limits | None = None  # if a supervisor has set others
+    configured_limits: Payload | None = None  # if a supervisor has set others
     followed: Followed | None = None
     accounts: list[Account] | None = None  # with None, only the checks in `sight` were kept
     accounts_round: int = 0

@@ -4,7 +4,7 @@ It names a card's place by a hand and an index, as in the player's third card. I
 """
 
 from dataclasses import dataclass
-from typing import Final
+from typing import Final, Literal
 
 from croupier.cards import Card
 
@@ -19,6 +19,7 @@ class ValueGiven:
     card: Card
     said: str
     index: int
+    kind: Literal["value"] = "value"
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,11 +29,14 @@ class CardReused:
     card: Card | None
     said: str
     index: int
+    kind: Literal["reused"] = "reused"
 
 
 @dataclass(frozen=True, slots=True)
 class ShoeStarted:
     """The shoe has been started, and has forgotten any round that was under way."""
+
+    kind: Literal["shoe_started"] = "shoe_started"
 
 
 Report = ValueGiven | CardReused | ShoeStarted

@@ -11,8 +11,8 @@ demo: install
 # Tests start Python some hundreds of times, and with no bytecode each start compiles every module again.
 PYTEST := PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --dist worksteal
 
-# One more worker than there are cores, since many tests wait for a program that they started.
-WORKERS ?= $(shell expr $$(getconf _NPROCESSORS_ONLN) + 1)
+# There are more workers than cores, since many tests wait for a device's time-out or for a program that they started.
+WORKERS ?= $(shell expr 2 \* $$(getconf _NPROCESSORS_ONLN) + 1)
 test: install
 	$(PYTEST) -n $(WORKERS) --maxprocesses 8
 

@@ -1,5 +1,7 @@
 """Fixtures for the whole suite, and the rule on programs that may be missing."""
 
+import gc
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -19,6 +21,10 @@ def pytest_addoption(parser):
 
 def pytest_collection_modifyitems(items):
     items.sort(key=lambda item: not item.get_closest_marker("longest"))
+
+
+def pytest_collection_finish():
+    gc.freeze()  # The modules and tests that have been loaded stay for good, so no collection need scan them.
 
 
 def pytest_runtest_setup(item):

@@ -1,8 +1,8 @@
-"""Starts `croupier` for a test without importing it all again, which takes most of a second.
+"""Starts `croupier` for a test without importing it all again, which takes over a second.
 
-A server process imports what nearly every subcommand needs, and forks for each start. The fork is a process of its own
+A server process imports each of the programs once, and forks for each start. The fork is a process of its own
 that runs the real `main`, takes real signals and exits in the usual way. Each fork's parent is a small watcher, which
-tells the test the pid and then the exit status.
+tells the test the pid and then the exit status. Ordinary starts are still tested, in tests/cli and by every restart.
 """
 
 import json
@@ -148,6 +148,10 @@ if __name__ == "__main__":
     import gc
 
     import croupier.cli.run
+    import croupier.daemon.daemon
+    import croupier.display.gateway
+    import croupier.doctor.checkup
+    import croupier.pit.service
 
     gc.freeze()  # A collection in each fork would otherwise copy every page.
     _serve()

@@ -166,3 +166,15 @@ def test_at_baccarat_it_needs_no_other_bet(keyed):
 def test_a_bad_setting_is_refused_by_name(given, cause):
     with pytest.raises(ValidationError, match=cause):
         TableConfig.model_validate(sections(rules={"keyed_bets": given}))
+
+
+def test_a_restart_may_add_a_bet_or_take_one_away(keyed, caplog):
+    table = keyed(sensors={"wiring": ["1.main", "1.twenty"]})
+    table.restart(rules={"keyed_bets": {"lucky": {"seven": 7}}}, sensors={"wiring": ["1.main", "1.lucky"]})
+    table.chips("1.lucky")
+    table.do("resume", "stand", "reveal", "next")
+    table.do("win", **TWENTY, row="any")
+    table.bet(1, 5, "lucky")
+    table.restart(sensors=False)
+    table.do("set_limits", min_bet=10, max_bet=100)
+    assert (table.view.seats[0].stacks, table.view.adjustments[0].amount, caplog.records) == ([], 2500, [])

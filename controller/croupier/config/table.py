@@ -145,7 +145,7 @@ class TableConfig(Section):
     @classmethod
     def _are_the_games(cls, rules: Any, info: ValidationInfo) -> Section:
         if "table" not in info.data:
-            return Section()  # the game is not known, and that error is reported
+            return Section()  # The game is not known, and that error is reported.
         return GAMES[info.data["table"].game].rules_model.model_validate(rules, context=info.context)
 
     @model_validator(mode="after")

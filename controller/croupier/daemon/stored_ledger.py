@@ -10,7 +10,7 @@ from croupier.journal import format1
 from croupier.messages.cards_result import CardsResult
 from croupier.messages.tray_sums import Cards, TraySums
 from croupier.money import Limits
-from croupier.table.ledger import Book, Count, Entry, Ledger, UsedSlip
+from croupier.table.ledger import Book, BookEntry, Count, Ledger, UsedSlip
 from croupier.table.setup import Setup
 
 LIMITS: Final = TypeAdapter(Limits)
@@ -78,7 +78,7 @@ def _live_book(stored: format1.Book, last_counts: list[format1.Sums]) -> Book:
         decimals=stored.decimals,
         closed=stored.closed,
         last_number=stored.last_number,
-        entries=tuple(Entry(*each, year=stored.slip_years.get(each[0])) for each in stored.entries),
+        entries=tuple(BookEntry(*each, year=stored.slip_years.get(each[0])) for each in stored.entries),
         slips=tuple(UsedSlip(slip, *series or ()) for slip, series in zip_longest(stored.slips, stored.slip_series)),
         denominations=stored.denominations,
         counts=tuple(map(_live_count, stored.counts or last_counts)),

@@ -174,7 +174,7 @@ def _live_round(stored: format1.LastRound, layout: Layout, table: Table) -> Open
         if isinstance(fate := fate_of(line), Win) and fate.row:
             log.set_win(Spot(line.seat, line.bet), fate)
     log.restore(steps, stored.last_n)
-    announce(log.cards, log, Outgoing())  # into nothing, since all that has been published
+    announce(log.cards, log, Outgoing())  # These events go nowhere, since they have all been published.
     last = OpenRound(layout.round, setup, log, Payouts(setup.limits, table.out), begun=True, settled=True)
     last.payouts.restore(layout.payouts, stored.lines_made)
     last.adjustments, last.shoe_drawn, last.dead = list(layout.adjustments), stored.shoe_drawn, list(layout.dead)
@@ -182,7 +182,7 @@ def _live_round(stored: format1.LastRound, layout: Layout, table: Table) -> Open
 
 
 def read_round_money(started: str, checkpoint: str) -> inputs.RoundMoney:
-    """From a round's `round_started`, and the last checkpoint before it."""
+    """Reads it from a round's `round_started`, and from the last checkpoint before that."""
     event = RoundStarted.model_validate_json(started)
     setup = _SETUP.validate_python(_CHECKPOINT.validate_json(checkpoint).setup)
     seats = max([setup.seats, *(bet.seat for bet in event.bets)])

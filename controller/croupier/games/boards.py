@@ -16,8 +16,8 @@ class Sign:
     shape: Shape | None = None
     colour: Colour | None = None
     letter: Words | None = None
-    dots: tuple[Colour, ...] = ()  # each colour has its own corner
-    strokes: int = 0  # drawn as one stroke, with their number if there are several
+    dots: tuple[Colour, ...] = ()  # Each colour has its own corner.
+    strokes: int = 0  # They are drawn as one stroke, with their number if there are several.
 
 
 class Cell(NamedTuple):

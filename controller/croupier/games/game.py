@@ -38,8 +38,8 @@ class Game(ABC, Generic[RulesT, RoundT]):
     has_deal_guard: ClassVar[bool] = True
     flow: ClassVar[Flow[Any]]
     rules_model: ClassVar[type[HouseRules]]
-    strategy: ClassVar[str]  # how `advise` plays
-    count_tags: ClassVar[Mapping[Card, int] | None] = None  # what each card adds to a card counter's running count
+    strategy: ClassVar[str]  # It says in words how `advise` plays.
+    count_tags: ClassVar[Mapping[Card, int] | None] = None  # What each card adds to a card counter's running count.
 
     def __init__(self, rules: RulesT, limits: Limits) -> None:
         self.rules, self.limits = rules, limits
@@ -47,12 +47,12 @@ class Game(ABC, Generic[RulesT, RoundT]):
         self.spec = with_keyed_bets(self.offered_spec(), rules.keyed_bets)
 
     def offered_spec(self) -> GameSpec:
-        """With the spots and decisions that these rules offer."""
+        """The spec with just the spots and decisions that these rules offer."""
         return type(self).spec
 
     @classmethod
     def widest_spec(cls) -> GameSpec:
-        """With all that any house's rules can add."""
+        """The spec with every spot and decision that the game's own settings can add."""
         return cls.spec
 
     @abstractmethod
@@ -123,11 +123,11 @@ class Game(ABC, Generic[RulesT, RoundT]):
     # How people play
 
     def edges(self) -> Mapping[str, Edge]:
-        """By spot. A stake that only follows another is left out, since the other's edge takes it in."""
+        """Gives each spot's edge. A stake that only follows another is left out, since the other's edge includes it."""
         return {}
 
     def judge(self, play: SeatPlay) -> list[bool] | None:
-        """For each of the seat's decisions, whether it followed basic strategy. None where that cannot be said."""
+        """Says of each of the seat's decisions whether it followed basic strategy, or gives None if it cannot."""
         return None
 
     @abstractmethod
@@ -135,7 +135,7 @@ class Game(ABC, Generic[RulesT, RoundT]):
         """What comes next: a decision, a "bet" on an open spot, or a "card"."""
 
     def likelihood(self, round_: RoundT, do: str) -> float:
-        """Of a real player's taking this decision now, or a "card". It is what the tracker knows of players."""
+        """The chance that a real player takes this decision now, or a "card". The tracker weighs by it."""
         return 0.5
 
     @abstractmethod

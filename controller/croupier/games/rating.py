@@ -20,5 +20,5 @@ class SeatPlay(NamedTuple):
 
     hands: Sequence[Sequence[Card | None]]
     shared: Mapping[str, Sequence[Card | None]]
-    stacks: Collection[tuple[int, str]]  # the hand and the bet of each of its lines
+    stacks: Collection[tuple[int, str]]  # The hand and the bet of each of its lines.
     decisions: Collection[str]

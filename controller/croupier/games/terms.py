@@ -54,8 +54,8 @@ class Match(NamedTuple):
 class Chips:
     """The table keeps this up to date, and the game only reads it."""
 
-    bets: dict[Spot, Stake]  # in play, or standing on a spot that is still open
-    lifted: set[Spot] = field(default_factory=set)  # seen covered in this round, and now seen bare
+    bets: dict[Spot, Stake]  # These are in play, or stand on a spot that is still open.
+    lifted: set[Spot] = field(default_factory=set)  # These were seen covered in this round, and are now seen bare.
     follows: dict[Match, Stake] = field(default_factory=dict)  # A stake with no amount follows in full.
 
 
@@ -68,7 +68,7 @@ def stake_on(spot: Spot, bets: Mapping[Spot, Stake], spec: GameSpec) -> Stake:
 
 
 class Place(NamedTuple):
-    to: str  # the name of a hand, "burn" or "aside"
+    to: str  # The name of a hand, "burn" or "aside".
     seat: int | None = None
     hand: int | None = None
     face_up: bool = False
@@ -92,7 +92,7 @@ class TableCard:
 
     value: Card | None  # None until an unread card is keyed
     place: Place = ASIDE
-    blind: bool = False  # it was dealt with no value, so nothing could peek at it
+    blind: bool = False  # It was dealt with no value, so nothing could peek at it.
 
     def __deepcopy__(self, _memo: object) -> "TableCard":
         """The forks of a round share its cards."""
@@ -119,8 +119,8 @@ class Move(NamedTuple):
     hand: int | None = None
     stake: Stake = Stake()
     card: Card | None = None
-    spot: str | None = None  # that a strategy bets on
-    addressed: bool = False  # it means just this, and not whichever hand is in turn
+    spot: str | None = None  # The spot that a strategy bets on.
+    addressed: bool = False  # It means just this, and not whichever hand is in turn.
 
 
 @dataclass(frozen=True, slots=True)
@@ -149,7 +149,7 @@ PUSH: Final = Push()
 
 
 def house_edge(fates: Iterable[tuple[Fate, int]]) -> Fraction:
-    """From each fate, with the number of ways in which it comes about."""
+    """Works it out from each fate, with the number of ways in which that comes about."""
     ways: Counter[Fate] = Counter()
     for fate, count in fates:
         ways[fate] += count
@@ -170,9 +170,9 @@ class Result(NamedTuple):
 
 class ShoeRules(NamedTuple):
     decks: int
-    burn: int  # cards, after each shuffle
-    each_round: bool  # the cards are shuffled for every round
-    burns_after: Callable[[Card], int] | None = None  # the first card is shown, and says how many more are burnt
+    burn: int  # This many cards are burnt after each shuffle.
+    each_round: bool  # The cards are shuffled for every round.
+    burns_after: Callable[[Card], int] | None = None  # The first card is shown, and says how many more are burnt.
     burn_on_relief: bool = False
     # Whether a round is still begun after the cut card: never, if none was in play, or always.
     after_the_cut: Literal["none", "unless_in_play", "one_more"] = "none"
@@ -187,7 +187,7 @@ def not_allowed(words: Words) -> Refusal:
     return Refusal("not_allowed", words)
 
 
-NOT_NOW: Final = not_allowed(_("Not now."))  # the table adds its prompt, which says what to do instead
+NOT_NOW: Final = not_allowed(_("Not now."))  # The table adds its prompt, which says what to do instead.
 
 
 def check_range(what: Words, amount: int, least: int, most: int, limits: Limits) -> Refusal | None:
@@ -217,7 +217,7 @@ class Summary(NamedTuple):
     soft: bool = False
     status: str | None = None
     label: Words | None = None
-    given_up: TableCard | None = None  # dealt to the hand, and no longer counted in it
+    given_up: TableCard | None = None  # A card that was dealt to the hand, and no longer counts in it.
 
 
 class PayRow(NamedTuple):

@@ -17,8 +17,9 @@ Move = tuple[str, int | None, int | None, tuple[int | None, Any], str | None, bo
 @dataclass
 class Felt:
     sensors: dict[str, bool | None]
-    keyed: dict[str, tuple[int | None, Any]]  # an amount, and its `stake_from`
-    last_covered: list[str] = field(default_factory=list)  # of the sensors that are unknown
+    keyed: dict[str, tuple[int | None, Any]]  # An amount, and its `stake_from`.
+    # The sensors that are unknown now, and were covered when last heard.
+    last_covered: list[str] = field(default_factory=list)
     keyed_ms: dict[str, int] = field(default_factory=dict)
     old_chips: list[str] = field(default_factory=list)
     for_next_chips: list[str] = field(default_factory=list)
@@ -61,7 +62,7 @@ class Alarm:
 class LastRound:
     """The log of the settled round, which can still be revised."""
 
-    setup: Payload | None  # if it is no longer in force
+    setup: Payload | None  # It is given only if it is no longer in force.
     bets: dict[str, tuple[int | None, Any]]
     # A card is its number, its value, and whether it was dealt with none.
     steps: list[tuple[int | None, str | None, bool] | Move]
@@ -80,7 +81,7 @@ class PayCheck:
     highest: int | None
     now: int | None
     result: Literal["right", "wrong", "unchecked"] | None
-    is_open: bool | None = None  # with None, it is open until it has a result
+    is_open: bool | None = None  # With None, it is open until it has a result.
     held: int | None = None
     left: bool = False
     since_ms: int | None = None
@@ -92,7 +93,7 @@ class PayCheck:
 class Account:
     spot: str
     has_reader: bool
-    owed: list[Payload] | list[str]  # by id, if each is a line of the last layout
+    owed: list[Payload] | list[str]  # They go by id if each is a line of the last layout.
     moved: list[Payload] | None  # None if it is as `owed`
     part_moved: int
     check: PayCheck | None
@@ -105,7 +106,7 @@ class Sight:
     readers: dict[str, list[str]]
     readings: dict[str, tuple[int | None, Any]]
     checked_round: int
-    checks: dict[str, PayCheck]  # empty in a checkpoint that has accounts
+    checks: dict[str, PayCheck]  # It is empty in a checkpoint that has accounts.
 
 
 @dataclass
@@ -136,19 +137,20 @@ class Book:
     entries: tuple[tuple[int, Any, int, str | None, int | None, int | None], ...]
     slips: tuple[str, ...]
     denominations: tuple[int, ...] = ()
-    slip_series: tuple[tuple[str | None, int | None], ...] = ()  # the kind and the year of each of `slips`
-    slip_years: dict[int, int] = field(default_factory=dict)  # by the number of an entry
-    counts: tuple[Sums, ...] = ()  # with none, the checkpoint has all that were kept
+    slip_series: tuple[tuple[str | None, int | None], ...] = ()  # The kind and the year of each of `slips`.
+    slip_years: dict[int, int] = field(default_factory=dict)  # The year of each slip, by the number of its entry.
+    counts: tuple[Sums, ...] = ()  # With none, the checkpoint has all that were kept.
     last_closed_with: int | None = None
     opening_alarm: int | None = None
-    settings: Payload | None = None  # as they were at the last start; they change as seldom as the ledger does
+    # The settings at the last start. They are kept here since they change as seldom as the ledger does.
+    settings: Payload | None = None
 
 
 @dataclass
 class Followed:
     """What the ledger remembers of the latest round."""
 
-    limits: Payload | None  # if they are no longer in force
+    limits: Payload | None  # They are given only if they are no longer in force.
     same_currency_from: int | None
     settled_after: int
     # What is known, how many stakes are unknown, how many of those have a range, and its two ends.
@@ -176,12 +178,13 @@ class Checkpoint:
     recent: list[Payload]
     last_round: LastRound | None = None
     sight: Sight | None = None
-    sums: list[Sums] = field(default_factory=list)  # now, and at the last counts; none if there is no book
+    # The sums now, and at the last counts. There are none if there is no book.
+    sums: list[Sums] = field(default_factory=list)
     players: dict[int, str] = field(default_factory=dict)
-    configured_limits: Payload | None = None  # if a supervisor has set others
+    configured_limits: Payload | None = None  # They are given only if a supervisor has set others.
     followed: Followed | None = None
-    accounts: list[Account] | None = None  # with None, only the checks in `sight` were kept
+    accounts: list[Account] | None = None  # With None, only the checks in `sight` were kept.
     accounts_round: int = 0
     suspended: list[str] = field(default_factory=list)
-    has_settings: bool = False  # in the last book
+    has_settings: bool = False  # Whether the last book holds the settings.
     players_behind: list[tuple[int, Any, str]] = field(default_factory=list)  # Each is a seat, a bettor and a number.

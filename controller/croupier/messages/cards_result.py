@@ -10,14 +10,15 @@ from croupier.messages.events import Adjustment, Event, Line, RoundAdjusted, Rou
 from croupier.messages.tray_sums import Cards
 from croupier.money import Limits, odds_of
 
-OF_MONEY: Final = ("round_started", "round_settled", "round_revised", "round_adjusted")  # the events that it follows
+# These are the events that it follows.
+OF_MONEY: Final = ("round_started", "round_settled", "round_revised", "round_adjusted")
 
 _NO_RANGE: Final = Cards(unknown_stakes=1)
 
 
 class Change(NamedTuple):
-    moved: Cards = Cards()  # the chips that move because of this event
-    learnt: Cards = Cards()  # what it adds to our knowledge of chips that moved when the last round was settled
+    moved: Cards = Cards()  # The chips that move because of this event.
+    learnt: Cards = Cards()  # What it adds to our knowledge of chips that moved when the last round was settled.
 
 
 _NO_CHANGE: Final = Change()
@@ -29,7 +30,7 @@ class CardsResult:
 
     game: str = ""
     limits: Limits | None = None
-    by_seat: dict[int, Cards] | None = None  # what its lines now come to, once it has been settled
+    by_seat: dict[int, Cards] | None = None  # What its lines now come to, once it has been settled.
     # A stake that is given for one of these seats no longer tells what left the tray.
     beyond_knowing: set[int] = field(default_factory=set)
 
@@ -43,7 +44,8 @@ class CardsResult:
             return Change(_sum(self.by_seat.values() if event.currency == currency else [_NO_RANGE]))
         elif isinstance(event, RoundRevised):
             return self._revised(event)
-        elif isinstance(event, RoundAdjusted) and event.currency == currency:  # any other is not paid from this tray
+        # An adjustment in any other currency is not paid from this tray.
+        elif isinstance(event, RoundAdjusted) and event.currency == currency:
             return Change(Cards(event.cage - event.amount))
         return _NO_CHANGE
 
@@ -81,7 +83,7 @@ class CardsResult:
             stakes = limits.of(line.seat, line.bet, side=True)
         elif spot and spot.name in spec.opening_spots:
             stakes = spot.limits_at(line.seat, limits)
-        else:  # a later stake is at most the bet that it follows, or its spot's share of that
+        else:  # A later stake is at most the bet that it follows, or its spot's share of that.
             follows = (spot and spot.requires) or spec.spot_of(line.bet)
             share = Fraction(*spot.share) if spot and spot.share else 1
             stakes = 0, int(spec.spot[follows].limits_at(line.seat, limits)[1] * share)

@@ -344,7 +344,7 @@ class Resend(BaseCommand):
 class Vocabulary(NamedTuple):
     """All that can be said to a table of any game."""
 
-    union: Any  # of every command's model
+    union: Any  # The union of every command's model.
     adapter: TypeAdapter[BaseCommand]
     decisions: dict[type[Decide], DecisionSpec]
     decision_names: dict[str, DecisionSpec]

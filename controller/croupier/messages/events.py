@@ -501,4 +501,4 @@ class InRound(NamedTuple):
 
     round: int
     event: Event
-    secret: str | None = None  # the value of a face-down card that the event concerns, for the journal alone
+    secret: str | None = None  # The value of a face-down card that the event concerns, for the journal alone.

@@ -16,13 +16,13 @@ MAX_COMMAND_BYTES: Final = 8192
 _ID: Final = re.compile(rb'"id"\s*:\s*("[\x20\x21\x23-\x5b\x5d-\x7e]{1,%d}")' % MAX_ID)
 # Who sent a command comes from its topic alone, so these say nothing.
 _IGNORED: Final = ("v", "role", "who", "by")
-_LISTS: Final = ("chips", "keep_seats", "moved")  # whose models refuse anything deeper
+_LISTS: Final = ("chips", "keep_seats", "moved")  # Their own models refuse anything deeper.
 
 
 @dataclass(frozen=True, slots=True)
 class Malformed:
     id: str | None
-    cause: str  # never repeats a value, which might be a face-down card
+    cause: str  # It never repeats a value, which might be a face-down card.
 
 
 def parse_command(payload: bytes) -> BaseCommand | Malformed:

@@ -20,7 +20,7 @@ _PIPS: Final = str.maketrans({"T": "10", "S": "♠\ufe0e", "H": "♥\ufe0e", "D"
 
 
 def spec_of(game: str, rules: Fields | None = None) -> GameSpec:
-    """With the keyed bets of these rules. What this release does not know is left out, and is shown by its name."""
+    """The game's widest spec, with these rules' keyed bets. What this release does not know is shown by its name."""
     spec = GAMES[game].widest_spec() if game in GAMES else GameSpec(game, verbatim(game), (), (), (), ())
     if not isinstance(rules, Mapping) or not rules.get("keyed_bets"):
         return spec
@@ -39,7 +39,7 @@ class Story:
 
     @classmethod
     def of(cls, events: Sequence[Fields], *, labelled: bool = False) -> Self:
-        """For one round, whose bets are keyed before the event that names the game and the currency."""
+        """Makes one round's story. It reads ahead, since bets are keyed before the game and the currency are named."""
         story = cls(labelled=labelled)
         for event in reversed(events):
             story.learn(event)
@@ -58,7 +58,7 @@ class Story:
         self.learn(event)
         try:
             told = _TELLERS[event["type"]](self, {**event, "secret": secret})
-        except (LookupError, TypeError, AttributeError):  # an archive may hold another release's events
+        except (LookupError, TypeError, AttributeError):  # An archive may hold another release's events.
             told = verbatim(event["type"])
         return [told] if isinstance(told, Words) else told
 

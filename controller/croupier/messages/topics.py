@@ -6,7 +6,7 @@ from typing import Final, Literal, get_args
 Role = Literal["dealer", "supervisor", "platform", "pit"]
 ROLES: Final[tuple[Role, ...]] = get_args(Role)
 MAX_NAME: Final = 64
-FLOOR: Final = "(floor)"  # in place of a table's id, which cannot have brackets
+FLOOR: Final = "(floor)"  # It stands in place of a table's id, which cannot have brackets.
 
 
 @dataclass(frozen=True, slots=True)

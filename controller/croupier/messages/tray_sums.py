@@ -37,7 +37,7 @@ class TraySums(NamedTuple):
 
     @property
     def variance(self) -> int | None:
-        """None if a stake was unknown."""
+        """It is None if a stake was unknown."""
         return None if self.cards.unknown_stakes else self.win - self.cards.known
 
     @property
@@ -50,7 +50,7 @@ class TraySums(NamedTuple):
         return rest - min(max(rest, cards.least), cards.most)
 
     def since(self, earlier: "TraySums") -> "TraySums":
-        """From an earlier count to this one, where the sums of both run from the same opening."""
+        """The sums from an earlier count to this one. Those of both counts must run from the same opening."""
         return TraySums(
             earlier.closing,
             self.closing,

@@ -22,7 +22,7 @@ class Alarm:
     spot: str | None = None
     device: str | None = None
     detail: Words | None = None
-    amounts: tuple[int | None, int | None] | None = None  # expected, and seen
+    amounts: tuple[int | None, int | None] | None = None  # The amount that was expected, and the amount that was seen.
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,7 +30,7 @@ class Hold:
     id: int
     code: AlarmCode
     card: LoggedCard | None = None
-    cause: str = ""  # tells apart the causes that share a code
+    cause: str = ""  # It tells apart the causes that share a code.
 
 
 class Alarms:
@@ -72,12 +72,12 @@ class Alarms:
         self._out.emit(raised, round_=round_)
 
     def raise_once(self, code: AlarmCode, seat: int | None, spot: str) -> None:
-        """Unless the same is still open."""
+        """Raises it unless the same alarm is still open."""
         if all((alarm.code, alarm.seat, alarm.spot) != (code, seat, spot) for alarm in self.open):
             self.raise_(code, seat, spot)
 
     def raise_once_for_a_round(self, code: AlarmCode, round_: int | None = None) -> None:
-        """By default, for the round that the table is at."""
+        """Raises it unless it is open for that round, which by default is the one that the table is at."""
         if all((alarm.code, alarm.round) != (code, round_ or self._out.round) for alarm in self.open):
             self.raise_(code, round_=round_)
 

@@ -21,7 +21,7 @@ class Devices:
         self.readers: dict[str, list[str]] = {}
         self.links: dict[str, bool | None] = {}
         self.pressed_ms: dict[str, int] = {}
-        self.settings: dict[str, Any] | None = None  # as they were at the last start
+        self.settings: dict[str, Any] | None = None  # The settings as they were at the last start.
 
     def start(self, started: Started) -> None:
         setup, published, rounds = started.setup, started.published, self._rounds
@@ -79,7 +79,8 @@ class Devices:
             self._rounds.close()
         elif current := self._rounds.current:
             current.number, current.settled = published.round, False
-            current.payouts.restore(published.paid, current.payouts.made + 1000)  # clear of any id that was used
+            # The count jumps clear of any id that was used.
+            current.payouts.restore(published.paid, current.payouts.made + 1000)
         else:
             for line in published.paid:
                 self._out.emit(events.PayoutReversed(id=line.id))

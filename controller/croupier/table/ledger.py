@@ -16,21 +16,21 @@ from croupier.messages.state import EntryKind
 from croupier.messages.tray_sums import Cards, TraySums
 
 MOST_SLIPS: Final = 500
-MOST_ENTRIES: Final = 50  # of buy-ins, and as many again of the other kinds
+MOST_ENTRIES: Final = 50  # This many buy-ins are kept, and as many again of the other kinds.
 
 _ON_SHOW: Final = 8
 _SUM_OF: Final = {"open_table": "opening", "fill": "fills", "credit": "credits", "buy_in": "drop"}
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class BookEntry:
     number: int
     kind: EntryKind
     amount: int
     slip: str | None = None
     seat: int | None = None
-    before: int | None = None  # the count that it preceded, if it was entered late
-    year: int | None = None  # of its slip
+    before: int | None = None  # The count that it preceded, if it was entered late.
+    year: int | None = None  # The year of its slip.
 
     @property
     def is_a_count(self) -> bool:
@@ -44,7 +44,7 @@ class Entry:
 class UsedSlip(NamedTuple):
     """An earlier release kept the number alone."""
 
-    number: str  # with its case folded
+    number: str  # Its letter case is folded.
     kind: str | None = None
     year: int | None = None
 
@@ -55,13 +55,13 @@ class UsedSlip(NamedTuple):
 class Count(NamedTuple):
     entry: int
     sums: TraySums
-    alarm: int | None = None  # the one that it raised
+    alarm: int | None = None  # The alarm that it raised.
 
 
 class LateStakes(NamedTuple):
     """Amounts that a revision gave after the tray had been counted."""
 
-    before: int  # the first count since their round
+    before: int  # The first count since their round.
     learnt: Cards
     revision: events.RoundRevised
 
@@ -74,11 +74,12 @@ class Book:
     decimals: int = 0
     closed: bool = False
     last_number: int = 0
-    entries: tuple[Entry, ...] = ()  # the latest since the opening, which can be amended
+    entries: tuple[BookEntry, ...] = ()  # The latest entries since the opening. They can still be amended.
     slips: tuple[UsedSlip, ...] = ()
-    denominations: tuple[int, ...] = ()  # of the last count that gave them, for the next one's form
-    counts: tuple[Count, ...] = ()  # the latest since the opening: enough for any of those entries
-    last_closed_with: int | None = None  # before this opening, if that was in the same currency
+    # They come from the last count that gave them, and fill in the next one's form.
+    denominations: tuple[int, ...] = ()
+    counts: tuple[Count, ...] = ()  # The latest counts since the opening, as many as any of those entries bears on.
+    last_closed_with: int | None = None  # The closing count before this opening, if that was in the same currency.
     opening_alarm: int | None = None
 
 
@@ -87,8 +88,8 @@ class Ledger:
     book: Book = field(default_factory=Book)
     sums: TraySums = field(default_factory=TraySums)
     cards: CardsResult = field(default_factory=CardsResult)
-    settled_after: int = 0  # the number of the last entry before the latest round was settled
-    same_currency_from: int | None = None  # every round from this one on was played in the currency of the latest
+    settled_after: int = 0  # The number of the last entry before the latest round was settled.
+    same_currency_from: int | None = None  # Every round from this one on was played in the currency of the latest.
 
     @property
     def is_open(self) -> bool:
@@ -98,7 +99,7 @@ class Ledger:
     def while_closed(self) -> int | None:
         return None if self.book.last_closed_with is None else self.sums.opening - self.book.last_closed_with
 
-    def find(self, number: int) -> Entry | None:
+    def find(self, number: int) -> BookEntry | None:
         return next((entry for entry in self.book.entries if entry.number == number), None)
 
     def has_used(self, slip: UsedSlip) -> bool:
@@ -117,7 +118,7 @@ class Ledger:
             elif isinstance(event, events.RoundSettled):
                 self.settled_after = self.book.last_number
             moved, learnt = self.cards.follow(event, self.book.currency)
-            if not (self.is_open and (any(moved) or any(learnt))):  # a closed table pays from no tray
+            if not (self.is_open and (any(moved) or any(learnt))):  # A closed table pays from no tray.
                 continue
             counted = next((count.entry for count in self.book.counts if count.entry > self.settled_after), None)
             if counted and any(learnt) and isinstance(event, events.RoundRevised):
@@ -139,7 +140,7 @@ class Ledger:
             last_closed_with=book.counts[-1].sums.closing if comparable else None,
         )
         self.sums = TraySums()
-        self.cards.beyond_knowing.update(self.cards.by_seat or ())  # that round was paid before this opening
+        self.cards.beyond_knowing.update(self.cards.by_seat or ())  # That round was paid before this opening.
 
     def enter(
         self,
@@ -150,9 +151,9 @@ class Ledger:
         year: int | None = None,
         seat: int | None = None,
         late: bool = False,
-    ) -> Entry:
+    ) -> BookEntry:
         book = self.book
-        entry = Entry(book.last_number + 1, kind, amount, slip, seat, book.counts[-1].entry if late else None, year)
+        entry = BookEntry(book.last_number + 1, kind, amount, slip, seat, book.counts[-1].entry if late else None, year)
         alike = [each for each in book.entries if (each.kind == "buy_in") == (kind == "buy_in")]
         forgotten = alike[0] if len(alike) >= MOST_ENTRIES else None
         self.book = replace(
@@ -177,7 +178,7 @@ class Ledger:
     def counted_by(self, values: Iterable[int]) -> None:
         self.book = replace(self.book, denominations=tuple(sorted(set(values))) or self.book.denominations)
 
-    def amend(self, entry: Entry, amount: int) -> None:
+    def amend(self, entry: BookEntry, amount: int) -> None:
         book, freed = self.book, None if amount else entry.used_slip
         self.book = replace(
             book,
@@ -187,7 +188,7 @@ class Ledger:
         )
         self._add(entry, amount - entry.amount)
 
-    def _add(self, entry: Entry, amount: int) -> None:
+    def _add(self, entry: BookEntry, amount: int) -> None:
         name, place = _SUM_OF.get(entry.kind, "closing"), entry.before or entry.number
 
         def added(sums: TraySums) -> TraySums:
@@ -211,13 +212,13 @@ class Ledger:
         self.book = replace(book, counts=counts, opening_alarm=alarm if count is None else book.opening_alarm)
 
     def stretches(self) -> dict[int, TraySums]:
-        """By the count that ends each. The first runs from the opening, over any counts that have been forgotten."""
+        """Each goes by the count that ends it. The first runs from the opening, over any forgotten counts."""
         counts = self.book.counts
         first = {count.entry: count.sums for count in counts[:1]}
         return first | {count.entry: count.sums.since(before.sums) for before, count in pairwise(counts)}
 
     def reckoning(self) -> Reckoning | None:
-        """Of the last count."""
+        """The reckoning of the last count, if there has been one."""
         if not self.book.counts:
             return None
         entry, sums, _alarm = self.book.counts[-1]

@@ -14,8 +14,8 @@ from croupier.table.inputs import Choice, RoundMoney
 class Sender(NamedTuple):
     role: str
     who: str
-    then: RoundMoney | None = None  # what the journal says of the past round that the command names
-    chosen: Choice | None = None  # the suggestion that the command names
+    then: RoundMoney | None = None  # What the journal says of the past round that the command names.
+    chosen: Choice | None = None  # The suggestion that the command names.
 
     @property
     def by(self) -> str:

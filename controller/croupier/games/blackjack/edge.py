@@ -50,7 +50,8 @@ class _Against:
         self._natural_hole = {ACE: TEN, TEN: ACE}.get(up, 0)
         self._natural = _CHANCES.get(self._natural_hole, 0)
         exposed = rules.dealer_blackjack_takes == "all" and not peeks_under(up, rules)
-        self._risk = self._natural / (1 - self._natural) if exposed else 0  # to each further stake
+        # What each further stake stands to lose to an unseen blackjack.
+        self._risk = self._natural / (1 - self._natural) if exposed else 0
         self._duel, self._stand, self._play = cache(self._duel_of), cache(self._stand_on), cache(self._play_on)
         self._split = cache(self._split_into)
 
@@ -76,7 +77,7 @@ class _Against:
             yield 2 * _on_average(lambda card: self._stand(_with(hand, card).points)) - self._risk
 
     def _split_into(self, pair: int, waiting: int, hands: int) -> float:
-        """Of the `waiting` hands that still lack a second card, at a seat that has `hands` so far."""
+        """What is won by the `waiting` hands that still lack a second card, at a seat that has `hands` so far."""
         rules = self._rules
 
         def second_card(card: int) -> float:

@@ -75,11 +75,12 @@ class BlackjackRound(Round):
         seats = [Place("seat", hand.seat, 1, face_up=True) for hand in self.hands]
         self.deal = [*seats, _UP, *seats, *[_HOLE] * rules.hole_card]
         self.dealt = 0
-        self.turn = 0  # index of the hand in turn; past the end once all are done
-        self._first_three: dict[int, list[Card]] = {}  # each seat's two and the up card, which a split does not change
+        self.turn = 0  # The index of the hand in turn. It is past the end once all are done.
+        # Each seat's first two cards and the up card, which a split does not change.
+        self._first_three: dict[int, list[Card]] = {}
         self._peeked = self._turned = False
-        self._assumed: list[int] = []  # hands that stood without a key since the last card or key
-        self._last_hit: int | None = None  # the hand that chose the last card, if no key has followed
+        self._assumed: list[int] = []  # The hands that stood without a key since the last card or key.
+        self._last_hit: int | None = None  # The hand that chose the last card, if no key has followed.
         self._just_staked: tuple[str, int] | None = None  # The double or split that awaits its card, and its number.
         self._cards_staked_for: dict[tuple[int, str, int], TableCard] = {}  # By seat, and then as `_just_staked`.
 
@@ -243,7 +244,7 @@ class BlackjackRound(Round):
         ):
             self.make(Move("reopen"))
         if move.do == "stand" and not move.addressed:
-            move = Move("stand")  # the dealer pressed it for whichever hand was in turn on the felt
+            move = Move("stand")  # The dealer pressed it for whichever hand was in turn on the felt.
         if move.do != "reopen":
             return super().replay(move)
         self.make(move)

@@ -106,7 +106,7 @@ class Hand:
     cards: list[TableCard] = field(default_factory=list)
     total: Total = Total(0, False)  # noqa: RUF009 (a tuple)
     split: bool = False
-    double: Stake | None = None  # an unknown amount here means the main bet's
+    double: Stake | None = None  # An unknown amount here means the main bet's.
     stood: bool = False
     surrendered: bool = False
     took_even_money: bool = False

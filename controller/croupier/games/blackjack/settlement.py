@@ -16,7 +16,7 @@ class Showing(NamedTuple):
     """What the felt shows of the dealer's hand."""
 
     blackjack: bool | None  # None while a face-down card could go either way
-    final: int | None = None  # the total, once the dealer has stopped
+    final: int | None = None  # The total, once the dealer has stopped.
     insurable: bool = False
 
 
@@ -28,7 +28,7 @@ def stacks(hand: Hand, bets: Mapping[Spot, Stake]) -> Iterator[tuple[str, Stake]
 
 
 def fate(hand: Hand, bet: str, dealer: Showing, rules: Rules) -> Fate | None:
-    """None while the stack must wait for the dealer's hand."""
+    """Gives None while the stack must wait for the dealer's hand."""
     if hand.took_even_money:
         return EVENS
     if hand.surrendered and (surrender_beats_a_blackjack(rules) or dealer.blackjack is False):
@@ -51,7 +51,7 @@ def fate(hand: Hand, bet: str, dealer: Showing, rules: Rules) -> Fate | None:
 
 def insurance_fate(dealer: Showing) -> Fate | None:
     if not dealer.insurable:
-        return PUSH  # a correction took the ace away, so the bet was never on offer
+        return PUSH  # A correction took the ace away, so the bet was never on offer.
     if dealer.blackjack is None:
         return None
     return Win(INSURANCE_PAYS) if dealer.blackjack else LOSE
@@ -74,7 +74,7 @@ def settle(hands: Iterable[Hand], chips: Chips, dealer: Showing, rules: Rules) -
 
 
 def other_bets(seat: int, bets: Mapping[Spot, Stake]) -> list[Spot]:
-    """Those behind a seat, and that for the dealer."""
+    """The bets behind a seat, and its bet for the dealer."""
     return [spot for name in SPEC.other_bettors.values() if (spot := Spot(seat, name)) in bets]
 
 

@@ -9,10 +9,10 @@ from croupier.games.flow import Flow, Row
 class State(Enum):
     DEALING = auto()
     INSURANCE = auto()
-    SURRENDER = auto()  # before a peek under a ten
+    SURRENDER = auto()  # This comes before a peek under a ten.
     PLAYING = auto()
     REVEAL = auto()
-    UNREAD = auto()  # once the dealer has keyed the card, the round is worked out again
+    UNREAD = auto()  # Once the dealer has keyed the card, the round is worked out again.
     DRAWING = auto()
     SETTLED = auto()
 

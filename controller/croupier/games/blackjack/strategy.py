@@ -44,7 +44,7 @@ def tally(round_: BlackjackRound) -> Iterator[str]:
 
 
 def basic_strategy(hand: Hand, up: int, rules: Rules, *, may_double: bool, may_split: bool) -> str:
-    """One of "split", "double", "stand" and "card"."""
+    """Gives "split", "double", "stand" or "card"."""
     pair = POINTS[hand.cards[0].value]
     # Where an unseen blackjack takes every stake, only aces against a ten are worth more chips.
     exposed = up in (ACE, TEN) and rules.dealer_blackjack_takes == "all" and not peeks_under(up, rules)

@@ -95,7 +95,7 @@ class Betting:
         return clear if spot in self.bets.keyed.stakes else _NOTHING_KEYED
 
     def _key_early(self, spot: Spot, command: Bet | ClearBet, sender: Sender) -> Plan:
-        """For the coming round, while the last is being paid."""
+        """Keys or clears a bet for the coming round, while the last is being paid."""
         game, amount = self.rounds.game, command.amount if isinstance(command, Bet) else None
         if spot.name not in game.spec.opening_spots:
             return _NOT_OPEN

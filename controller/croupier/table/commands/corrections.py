@@ -24,7 +24,7 @@ from croupier.table.round.rounds import Rounds
 from croupier.table.shoe.count import ShoeCount
 from croupier.words import _
 
-MAX_STEPS: Final = 400  # the longest legal round has fewer than 300 cards and moves
+MAX_STEPS: Final = 400  # The longest legal round has fewer than 300 cards and moves.
 
 _ON_THE_RECORD: Final = {"change", "reason", "n", "seat", "spot", "hand", "amount", "decision", "before"}
 
@@ -105,7 +105,7 @@ class Corrections:
         now = _by_seat(log)
         if not was or was.keys() != now.keys() or not log.in_the_open or log.round.dealing or corrected.settled:
             self.evidence.make_certain(log.steps)
-        elif was != now:  # a new value or amount alone says nothing of who took which card
+        elif was != now:  # A new value or amount alone says nothing of who took which card.
             named = [seat for seat in now if seat and (was[seat] != now[seat] or seat == command.seat)]
             self.evidence.follow_a_correction(log.as_played(), log.deal_size, named, log.game.spec.decision)
         # The supervisor has been over the cards, so their timing is no longer in doubt.
@@ -227,7 +227,7 @@ class Corrections:
         return card, None
 
     def _move_card(self, log: RoundLog, card: LoggedCard, command: Edit) -> Change | Refusal:
-        """For a card that was dealt out of order and stays where it lies, as after a seat was passed over."""
+        """Moves a card that was dealt out of order and stays where it lies, as after a seat was passed over."""
         before = next((other for other in (*log.cards, *self.aside.cards) if other.n == command.before), None)
         if card is before or (command.before and before is None):
             return _NO_SUCH_CARD
@@ -308,7 +308,7 @@ def _check_opening(spot: Spot, command: Edit, game: AnyGame) -> Refusal | None:
 
 
 def _position(log: RoundLog, before: LoggedCard | None) -> int:
-    """With no card named, where the round stopped fitting, or else its end."""
+    """The index of that card. With no card named, it is where the round stopped fitting, or else its end."""
     if before is None and log.stuck is not None:
         return log.stuck
     return log.steps.index(before) if before in log.cards else len(log.steps)

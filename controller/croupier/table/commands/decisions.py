@@ -1,4 +1,4 @@
-"""The dealer's keys in play: the game's decisions, and the two ways to take a slip back."""
+"""The dealer's keys in play: the game's decisions, and the two ways to take a mistake back."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -53,7 +53,7 @@ class Decisions:
 
     @property
     def _log(self) -> RoundLog | None:
-        """While keys of play count."""
+        """The round's log, but only while keys of play count."""
         current = self.rounds.current if self.rounds.is_being_completed else self.rounds.live
         return current.log if current and not (current.log.withheld or current.asking) else None
 
@@ -90,7 +90,7 @@ class Decisions:
 
         def doubt() -> None:
             for card in log.cards[1:][-1:]:
-                log.distrust(card)  # if the deal is really over, this is its face-down card
+                log.distrust(card)  # If the deal is really over, this is its face-down card.
             self.alarms.hold("deal_doubtful", cause="short")
 
         return doubt if live.setup.deal_guard_ms else NOT_NOW
@@ -131,7 +131,7 @@ class Decisions:
 
         def make() -> None:
             spec = log.game.spec
-            # Only a key that falls on whichever hand is in turn can be a slip. Turned cards are there for all to see.
+            # Only a key that falls on whichever hand is in turn can be a mistake. All can see turned cards.
             certain = sender.role == "platform" or wanted.addressed or spec.decision[move.do].turns
             self.evidence.note(log.cards[-1], Key(wanted, self._since(log.cards[-1]), certain=certain, passes=passes))
             if sender.role != "platform" and self.rounds.live:
@@ -151,7 +151,7 @@ class Decisions:
         log, declared = current.log, current.log.game.spec.decision.get(key.do)
         turns = declared is not None and declared.turns
         if turns and log.turned and self.sensors.in_use:
-            return  # from habit, after the sensors had turned the card
+            return  # It was pressed from habit, after the sensors had turned the card.
         if isinstance(key, Next) and current.offered_until_ms > self.out.now_ms + _TIME_TO_OFFER_MS:
             current.offered_until_ms = self.out.now_ms + _TIME_TO_OFFER_MS  # That was the Next that ends a deal.
         if turns:
@@ -180,7 +180,7 @@ class Decisions:
 
     def back(self, command: Back, sender: Sender) -> Plan:
         log = self._log
-        if log is None or self.aside.cards:  # a card ruled to come next would fall on the reopened hand
+        if log is None or self.aside.cards:  # A card ruled to come next would fall on the reopened hand.
             return _NOTHING_TO_TAKE_BACK
         reopening = log.reopening()
 

@@ -132,6 +132,6 @@ class Mending:
 
 
 def _new_moves(route: Route, log: RoundLog) -> list[tuple[int, Move]]:
-    """Those that have not been announced, each with its place in the route."""
+    """The moves that have not been announced, each with its place in the route."""
     told = {step[:3] for step in log.steps if isinstance(step, Move)}
     return [(at, step) for at, step in enumerate(route) if isinstance(step, Move) and step[:3] not in told]

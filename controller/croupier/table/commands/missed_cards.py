@@ -61,7 +61,7 @@ class MissedCards:
 
     def _key_missed(self, command: KeyCard, sender: Sender) -> None:
         card, live = LoggedCard(command.card), self.rounds.live
-        self.drawing.forget_the_pace()  # keying takes longer than dealing
+        self.drawing.forget_the_pace()  # Keying takes longer than dealing.
         if self.alarms.holds and live:
             # It left the shoe during the interruption: after the cards set aside before that, and ahead of those since.
             earlier = sum(other.before_gap for other in self.aside.cards)
@@ -139,7 +139,7 @@ class MissedCards:
             return self._resume_doubt(sender)
 
         def rescanned() -> None:
-            for scan in since_no_read[len(tries) :]:  # it left the shoe at the first try
+            for scan in since_no_read[len(tries) :]:  # It left the shoe at the first try.
                 scan.drawn_ms, scan.pause_ms = tries[0].drawn_ms, tries[0].pause_ms
                 for tried in reversed(tries):
                     self.evidence.scanned_again(tried, scan)
@@ -156,9 +156,8 @@ class MissedCards:
         holds, log = self.alarms.holds, self.rounds.log
         if (live := self.rounds.live) and live.asking and all(hold.cause == "asking" for hold in holds):
             return partial(self.mending.keep_the_record, live, sender)
-        unseen = (
-            log is not None and log.guarding and self.dealing.watches_the_deal
-        )  # the sensor may have missed the card
+        # The sensor may have missed the face-down card.
+        unseen = log is not None and log.guarding and self.dealing.watches_the_deal
         if (
             log is None
             or not (holds or unseen)
@@ -186,7 +185,7 @@ class MissedCards:
             if is_over:
                 log.distrust_the_next_cards()
             for card in self.aside.cards:
-                card.sealed = True
+                card.never_turned = True
         if log.guarding and is_over:
             log.release()
             if live := self.rounds.live:

@@ -113,7 +113,7 @@ class Offers:
         )
 
     def _allowed_decisions(self) -> Iterator[tuple[str, int | None]]:
-        """Each with the seat that it is for."""
+        """Gives each decision that would be taken now, with the seat that it is for."""
         rounds, rows = self._rounds, self._commands.rows
         live = rounds.current if rounds.is_being_completed else rounds.live
         if live is None or not live.log.in_the_open:

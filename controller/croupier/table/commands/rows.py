@@ -58,7 +58,7 @@ class Row(NamedTuple):
     roles: Collection[str]
     plan: Callable[[Any, Sender], Plan]
     even_while: Collection[str] = ()
-    tried_with: dict[str, object] | None = None  # the fields with which it is tried, to learn whether to offer it
+    tried_with: dict[str, object] | None = None  # The fields with which it is tried, to learn whether to offer it.
 
 
 class Commands:

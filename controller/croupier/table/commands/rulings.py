@@ -95,7 +95,7 @@ class Rulings:
             for card in self.aside.cards:
                 card.ruled = card.queried = True
             if log and log.guarding:
-                log.release()  # the supervisor has seen that the deal is as the table counted it
+                log.release()  # The supervisor has seen that the deal is as the table counted it.
 
         return _ONLY_IN_A_ROUND if command.remedy == "use_next" and (not live or live.asking) else rule
 
@@ -149,7 +149,7 @@ class Rulings:
         between, others = drawn[before:last], own[-1] - own[0] + 1 - len(own)
         self.aside.remove(drawn)
         for card in between if others else ():
-            self.drawing.strike(card)  # it is counted again when it is keyed
+            self.drawing.strike(card)  # It is counted again when it is keyed.
             card.value = None
         kept = [*drawn[:before], *between[:others], *drawn[last:]]
         for card in kept[before:]:

@@ -91,5 +91,5 @@ class Seating:
         limits = self.rounds.next_limits
         kept = {seat: least for seat, least in limits.seat_minimums.items() if Position(seat) not in positions}
         if kept != limits.seat_minimums:
-            coming = self.rounds.posted.coming  # whoever set new limits stays named for them
+            coming = self.rounds.posted.coming  # Whoever set new limits stays named for them.
             self.rounds.post_limits(replace(limits, seat_minimums=kept), coming.by if coming else sender.by)

@@ -75,7 +75,7 @@ class Shift:
     def _change_dealer(self, dealer: str | None, sender: Sender) -> None:
         self.out.dealer = dealer
         if dealer and self.rounds.game.shoe.burn_on_relief and not self.shoe.checking:
-            self.shoe.burn_left = self.shoe.burn_left or 1  # a burn that is already due will serve
+            self.shoe.burn_left = self.shoe.burn_left or 1  # A burn that is already due will serve.
         self.out.emit(events.DealerChanged(**self.out.signed(sender)))
 
 

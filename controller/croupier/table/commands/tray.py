@@ -30,7 +30,7 @@ from croupier.table.round.rounds import Rounds
 from croupier.table.tray_alarms import judging
 from croupier.words import _
 
-_MOST_MAXIMUM_BETS: Final = 10_000  # no tray holds this many, so a larger amount is mistyped
+_MOST_MAXIMUM_BETS: Final = 10_000  # No tray holds this many, so a larger amount is mistyped.
 
 _ALREADY_OPEN: Final = not_allowed(_("The table is open already. Count it or close it, or amend its opening count."))
 _NOT_OPEN: Final = not_allowed(_("The table is not open. A supervisor opens it with the tray’s count."))
@@ -147,7 +147,7 @@ class Tray:
         if (entry := self.ledger.find(command.entry)) is None:
             return _NO_SUCH_ENTRY
         if entry.slip and not entry.amount:
-            return _STRUCK  # its slip may have been used again since
+            return _STRUCK  # Its slip may have been used again since.
 
         def amend() -> None:
             was = self.ledger.reckoning()

@@ -254,7 +254,7 @@ class Dealing:
         seat = sighting.seat or (due and due.seat)
         if not sighting.landed and sighting.unhit and not card.queried:
             if self._may_yet_land(live, card, sighting):
-                self.landing, card.in_sight = card, not card.sealed
+                self.landing, card.in_sight = card, not card.never_turned
                 return False
             seat = face_value.seat_with_no_sign(log, sighting)
         elif seat is None:

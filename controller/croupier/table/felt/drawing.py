@@ -61,7 +61,7 @@ class Drawing:
         self._last_card_ms = now_ms
         if current:
             current.log.number(card)
-            card.sealed = current.log.is_distrusted(card)
+            card.never_turned = current.log.is_distrusted(card)
         if current is None or rounds.reopened:
             card.closes = self._bets.closing(rounds.game)
         elif current.settled:

@@ -35,12 +35,12 @@ class Part(NamedTuple):
 
 @dataclass(slots=True)
 class Account:
-    owed: Sequence[Line] = ()  # a stake that is given up before it has a line is here too, with no id
+    owed: Sequence[Line] = ()  # A stake that is given up before it has a line is here too, with no id.
     moved: Sequence[Line] = ()
-    part_moved: int = 0  # beyond those lines
+    part_moved: int = 0  # What has moved beyond those lines.
     check: PayCheck | None = None
-    told: Sequence[Line] = ()  # what was owed before the input in hand, and so has been on the dealer's screen
-    when_it_left: tuple[Sequence[Line], int] | None = None  # what had moved, in case an unpaid stack comes back
+    told: Sequence[Line] = ()  # What was owed before the input in hand, and so has been on the dealer's screen.
+    when_it_left: tuple[Sequence[Line], int] | None = None  # What had moved, in case an unpaid stack comes back.
 
     @property
     def is_watched(self) -> bool:
@@ -66,7 +66,7 @@ class Account:
 
 
 class Accounts:
-    """Of the round on show. They outlast its paying time, since a dealer may, and end at the next first card."""
+    """The accounts of the round on show. They last until the next first card, since a dealer may pay late."""
 
     def __init__(self, bets: Bets, stacks: Stacks, alarms: Alarms, out: Outgoing) -> None:
         self._bets, self._stacks, self._alarms, self._out = bets, stacks, alarms, out
@@ -113,7 +113,7 @@ class Accounts:
                 account.settle()
 
     def seats_have_moved(self, seats: Collection[int]) -> None:
-        """On a supervisor's word."""
+        """Settles these seats' accounts on a supervisor's word."""
         for (spot, _has_reader), account in self.parts.items():
             if spot.seat in seats and account.balance != 0:
                 self._stop_watching(spot, account)
@@ -125,7 +125,7 @@ class Accounts:
             self._stop_watching(spot, account)
 
     def follow(self, current: OpenRound | None) -> None:
-        """After any input, once the round's lines have been published."""
+        """Brings the accounts up to date after any input, once the round's lines have been published."""
         if current and current.begun:
             if current.number != self.round:
                 self._end_round()
@@ -143,7 +143,7 @@ class Accounts:
         log, limits = round_.log, round_.setup.limits
         in_play = not (round_.settled or round_.voided)
         if in_play and not log.in_the_open and log.game.spec.declines:
-            return  # nothing can be said yet of the stakes that have been given up
+            return  # Nothing can be said yet of the stakes that have been given up.
         if round_.voided and log.in_the_open:
             self._note_early_collections(round_)
         given_up = [price("", each, limits) for each in log.round.forfeits()] if in_play else []
@@ -230,7 +230,7 @@ class Accounts:
         ids = [line.id for line in account.owed if line.id]
         if was and not was.is_open and account.balance == 0:
             is_news, was.lines = ids != was.lines and not was.lines, ids
-            if is_news and was.result:  # a stake that was collected when it was given up now has its line
+            if is_news and was.result:  # A stake that was collected when it was given up now has its line.
                 self._publish(spot, was, was.result)
             return
         if was and was.is_open and was.left:
@@ -347,7 +347,7 @@ class Accounts:
         return [check.view(spot, limits) for spot, check in self.checks.items() if check.lines or check.is_open]
 
     def _by_spot(self, spots: Sequence[str]) -> Iterator[tuple[Spot, list[Account]]]:
-        """In paying order."""
+        """They come in paying order."""
         order = {name: index for index, name in enumerate(spots)}
         for spot in sorted({part.spot for part in self.parts}, key=lambda s: (s.seat, order.get(s.name, len(order)))):
             yield spot, [self.parts[part] for part in (Part(spot, True), Part(spot, False)) if part in self.parts]
@@ -358,7 +358,7 @@ def spot_of(line: Line, spec: GameSpec) -> Spot:
 
 
 def _stakes(log: RoundLog) -> dict[tuple[int, int, str], Stake]:
-    """By seat, hand and bet. A line with no chips of its own has the stake of its spot."""
+    """Gives each stake by seat, hand and bet. A line with no chips of its own has the stake of its spot."""
     spec, stakes = log.game.spec, {stack[:3]: stack[3] for stack in disclosure.stacks(log)}
     for name in (stack.name for stack in spec.stacks if not stack.has_chips):
         stakes |= {

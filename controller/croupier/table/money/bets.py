@@ -34,7 +34,7 @@ class Bets:
         return self._closing_of(self.keyed, game)
 
     def closing_early(self, carried: RoundLog | None, game: AnyGame) -> Closing:
-        """While the last round is being paid, when all that has been keyed is still that round's."""
+        """The next round's bets while the last is being paid, when what has been keyed is still that round's."""
         return self._closing_of(self.keyed.after_the_round(carried), game)
 
     def _closing_of(self, keyed: KeyedStakes, game: AnyGame) -> Closing:
@@ -45,7 +45,7 @@ class Bets:
         return Closing(game.admit(lying), seen.covered(), readings, lying, self._out.now_ms)
 
     def restated(self, closing: Closing, spot: Spot, game: AnyGame) -> Closing:
-        """With the spot's latest reading, which was first seen before the bets closed."""
+        """The same closing with the spot's latest reading, which was first seen before the bets closed."""
         if spot.name not in game.spec.opening_spots:
             return closing
         amount = self.seen.amount_on(spot)
@@ -180,7 +180,7 @@ class Bets:
         return bool(noted.get(spot)) and self.seen.amount_on(spot) is not None
 
     def _is_open(self, spot: Spot, log: RoundLog | None) -> bool:
-        return log is None or spot.name not in log.game.spec.spot or not self.later.has_closed(spot, log)
+        return log is None or not self.later.has_closed(spot, log)
 
     # Keys
 

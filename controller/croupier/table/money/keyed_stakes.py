@@ -109,6 +109,11 @@ class KeyedStakes:
                     del self.stakes[spot]
                 self._dropped(spot, amount)
 
+    def drop_other_spots(self, game: AnyGame) -> None:
+        """Drops the bets on any spot that a new config has taken away."""
+        for spot in [spot for spot in self.stakes if spot.name not in game.spec.spot]:
+            self._dropped(spot, self.stakes.pop(spot).amount)
+
     def _dropped(self, spot: Spot, amount: int | None, *, early: bool = False) -> None:
         if amount:
             dropped = day_events.AmountDropped(seat=spot.seat, spot=spot.name, amount=amount)

@@ -69,7 +69,7 @@ class LaterSpots:
                 del self._shut[spot], self.closed_ms[spot], self.read_at_close[spot]
 
     def note_a_card(self) -> None:
-        """One has come with no key to close the spots. So the dealer has peeked, and has collected what has gone."""
+        """A card has come with no key to close the spots. So the dealer has peeked, and collected what has gone."""
         self._committed |= {spot: stake for spot, stake in self._last_stakes.items() if spot in self._open}
 
     def note_refused_turn(self, log: RoundLog) -> None:
@@ -200,7 +200,8 @@ class LaterSpots:
 
 
 def is_too_late(spot: Spot, log: RoundLog) -> bool:
-    if log.game.spec.spot[spot.name].opens == BETTING:
+    declared = log.game.spec.spot.get(spot.name)
+    if declared is None or declared.opens == BETTING:  # A restart may have added a spot since the round began.
         return True
     return log.in_the_open and not log.round.dealing and log.round.state not in log.round.flow.taking_bets
 

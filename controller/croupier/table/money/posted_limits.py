@@ -14,8 +14,8 @@ class Change(NamedTuple):
 
 @dataclass
 class PostedLimits:
-    instead_of: Limits | None = None  # the config's
-    coming: Change | None = None  # once the open round has ended
+    instead_of: Limits | None = None  # The config's limits, which the supervisor's replace.
+    coming: Change | None = None  # It takes force once the open round has ended.
 
     def over(self, configured: Setup, in_force: Limits) -> Setup:
         """At a start, the supervisor's limits stay in force unless the config's have been changed since."""

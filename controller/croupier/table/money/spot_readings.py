@@ -22,7 +22,7 @@ class SpotReadings:
         return {spot for spot, on in self.sensors.items() if on}
 
     def was_covered(self, spot: Spot) -> bool:
-        """By the last word from its sensor, even if that has since been lost."""
+        """It goes by the last word from the sensor, even if that has since been lost."""
         on = self.sensors.get(spot)
         return bool(self.last_seen.get(spot) if on is None else on)
 

@@ -15,8 +15,8 @@ from croupier.table.round.record import LoggedCard, RoundLog
 def public_value(card: LoggedCard, log: RoundLog | None) -> Card | None:
     """The one test of whether a card's value may be published."""
     if log is None:
-        return card.value if card.place.face_up else None  # only a burn that the rules show
-    if card.place.face_up and not card.sealed and (card.seen or not log.withheld):
+        return card.value if card.place.face_up else None  # With no round, only a burn that the rules show is public.
+    if card.place.face_up and not card.never_turned and (card.seen or not log.withheld):
         return card.value
     return card.value if (card.seen or card.in_sight) and card.place is ASIDE else None
 
@@ -53,7 +53,7 @@ def announce_changes(log: RoundLog | None, aside: Sequence[LoggedCard], out: Out
         cards = list(aside)
     elif log.stuck is None:
         cards = [*log.changed_cards(), *aside]
-    else:  # the places of the round's cards are not settled yet
+    else:  # The places of the round's cards are not settled yet.
         cards = [card for card in (*log.cards, *aside) if card.told is None]
     if cards:
         announce(cards, log, out)
@@ -61,7 +61,7 @@ def announce_changes(log: RoundLog | None, aside: Sequence[LoggedCard], out: Out
 
 def announce_move(move: Move, sender: Sender, out: Outgoing) -> None:
     signed = out.signed(sender)
-    if move.card:  # the table has only the dealer's word for which card it was
+    if move.card:  # The table has only the dealer's word for which card it was.
         out.emit(events.DealerIntervened(do=move.do, seat=move.seat, card=move.card, **signed))
     else:
         out.emit(events.DecisionMade(do=move.do, seat=move.seat, hand=move.hand, amount=move.stake.amount, **signed))
@@ -101,10 +101,10 @@ def hands(
 class Picture(NamedTuple):
     """How a round lies, with no card's value."""
 
-    layout: dict[str, list[list[int]]]  # by seat or shared hand, each hand's cards by number
-    stacks: list[tuple[int, int, str]]  # the seat, hand and name of each that lies beside a seat's spots
+    layout: dict[str, list[list[int]]]  # For each seat or shared hand, the numbers of each hand's cards.
+    stacks: list[tuple[int, int, str]]  # The seat, hand and name of each stack that lies beside a seat's spots.
     doubled: list[int]
-    given_up: list[tuple[int, int]]  # the seats and hands that have been settled by a decision
+    given_up: list[tuple[int, int]]  # The seats and hands that have been settled by a decision.
 
     def of_seat(self, seat: int) -> object:
         return self.layout.get(str(seat)), [each for each in (*self.stacks, *self.given_up) if each[0] == seat]
@@ -128,7 +128,7 @@ def picture_of(log: RoundLog) -> Picture:
 
 
 def laid_out(log: RoundLog | None) -> dict[str, Any]:
-    """For the event that ends a round. Cards that have no place, as in one that no longer fits, are under `aside`."""
+    """The layout for the event that ends a round. Cards that have no place in it are under `aside`."""
     drawn = picture_of(log) if log else Picture({}, [], [], [])
     return {"layout": drawn.layout, "doubled": drawn.doubled}
 
@@ -144,7 +144,7 @@ def stacks(log: RoundLog) -> Iterator[tuple[int, int, str, Stake]]:
 
 
 def decisions(log: RoundLog) -> list[state.DecisionView]:
-    """Those that a correction can name."""
+    """The decisions that a correction can name."""
     found, before = [], None
     for step in reversed(log.steps):
         if not isinstance(step, Move):

@@ -24,26 +24,26 @@ class OpenRound:
     setup: Setup
     log: RoundLog
     payouts: Payouts
-    begun: bool = False  # `round_started` has been published
+    begun: bool = False  # Whether `round_started` has been published.
     settled: bool = False
     voided: bool = False
-    timed_from_ms: int = 0  # when the deal guard or the paying time began to run
-    is_quiet: bool = False  # the deal's count is complete, and the shoe has been still for the guard's time
+    timed_from_ms: int = 0  # When the deal guard or the paying time began to run.
+    is_quiet: bool = False  # The deal's count is complete, and the shoe has been still for the guard's time.
     offered_until_ms: int = 0  # Until then, a wired Next is too soon after the deal was shown to close any spot.
-    settles_ms: int | None = None  # it is over, but waits until then for a reader
-    weighed: object = None  # the state of the record and the evidence at the last verdict
-    doubted: tuple[int, ...] = ()  # the seats whose results that verdict left in doubt
+    settles_ms: int | None = None  # The round is over, but waits until then to be settled.
+    weighed: object = None  # The state of the record and the evidence at the last verdict.
+    doubted: tuple[int, ...] = ()  # The seats whose results that verdict left in doubt.
     asking: bool = False
-    told: ToldRound | None = None  # by a shoe that plays the game itself
-    large_lines: set[str] = field(default_factory=set)  # the ids of those that have raised `large_payout`
+    told: ToldRound | None = None  # The round as it is told by a shoe that plays the game itself.
+    large_lines: set[str] = field(default_factory=set)  # The ids of the lines that have raised `large_payout`.
     dead: list[int] = field(default_factory=list)  # The seats whose hands have been ruled dead.
     # After settlement
     revision: Revision | None = None
     adjustments: list[Adjustment] = field(default_factory=list)
-    shoe_drawn: int | None = None  # at its close, if its cards were still in the shoe's count
+    shoe_drawn: int | None = None  # The shoe's count when the round closed, if its cards were still in that count.
 
     def layout(self, aside: Iterable[LoggedCard] = ()) -> state.Layout:
-        """Of `aside`, it shows the cards that lie in a hand and wait for their values."""
+        """Draws the round, with any cards of `aside` that lie in a hand and wait for their values."""
         seats, shared = disclosure.hands(self.log, aside)
         bank = shared.pop(self.log.game.spec.bank)
         return state.Layout(

@@ -16,15 +16,16 @@ _MOST_REVERSED: Final = 128
 class Payouts:
     def __init__(self, limits: Limits, out: Outgoing) -> None:
         self._limits, self._out = limits, out
-        self._lines: dict[tuple[int, int, str], Line] = {}  # by seat, hand and bet
+        self._lines: dict[tuple[int, int, str], Line] = {}  # They are kept by seat, hand and bet.
         self.made = 0
         self._reversed: list[Line] = []
-        self.told = 0  # how many lines and reversals the dealer has been told of
-        self._due: dict[tuple[str, bool], int] = {}  # by id and whether it is the reversal: its place in that count
+        self.told = 0  # How many lines and reversals the dealer has been told of.
+        # The place in that count of each line that is due, by its id and whether it is a reversal.
+        self._due: dict[tuple[str, bool], int] = {}
 
     @property
     def lines(self) -> list[Line]:
-        """In paying order."""
+        """They come in paying order."""
         return list(self._lines.values())
 
     def views(self, *, reversed_: bool = False) -> list[LineView]:

@@ -23,7 +23,7 @@ class Closing(NamedTuple):
     bets: dict[Spot, Stake]
     covered: set[Spot]
     readings: dict[Spot, int | None]
-    lying: dict[Spot, Stake]  # with the side bets that lack their main bet
+    lying: dict[Spot, Stake]  # These also include the side bets that lack their main bet.
     at_ms: int
 
 
@@ -32,25 +32,27 @@ class LoggedCard(TableCard):
     """A card out of the shoe, with all that the table knows of it."""
 
     n: int | None = None
-    sealed: bool = False  # dealt face down, and not since turned by play or keyed as it lies
+    never_turned: bool = False  # It was dealt face down, and has not since been turned by play or keyed as it lies.
     keyed_as_it_lies: bool = False
     drawn_ms: int = 0
-    pause_ms: int | None = None  # since the card before it, unless a person had to attend to the table in between
-    shoe_said: str | None = None  # its place, by a shoe that plays the game itself
-    shoe_index: int | None = None  # among the cards of that place
-    told_round: ToldRound | None = None  # the round that the shoe dealt it in
+    # The time since the card before it, unless a person had to attend to the table in between.
+    pause_ms: int | None = None
+    shoe_said: str | None = None  # Its place, as a shoe that plays the game itself names it.
+    shoe_index: int | None = None  # Its number among the cards of that place.
+    told_round: ToldRound | None = None  # The round that the shoe dealt it in.
     # While it is set aside
-    awaited: bool = False  # the shoe has told of the draw, and will give the value later
-    unread: bool = False  # a no-read that nobody has answered yet
-    queried: bool = False  # the table has been held over where it goes
-    ruled: bool = False  # to be the next card due
-    before_gap: bool = False  # drawn before the latest interruption, so ahead of any card that it missed
-    fills_a_gap: bool = False  # keyed as one that an interruption missed
-    closes: Closing | None = None  # for a card drawn with no round open
-    in_sight: bool = False  # it lies face up, wherever that is
+    awaited: bool = False  # The shoe has told of the draw, and will give the value later.
+    unread: bool = False  # It is a no-read that nobody has answered yet.
+    queried: bool = False  # The table has been held over where it goes.
+    ruled: bool = False  # A supervisor has ruled that it is the next card due.
+    # It was drawn before the latest interruption, so it comes ahead of any card that was missed then.
+    before_gap: bool = False
+    fills_a_gap: bool = False  # It was keyed as a card that the table missed during an interruption.
+    closes: Closing | None = None  # The cloth when it was drawn, if no round was open.
+    in_sight: bool = False  # It lies face up, wherever that is.
     # What has been published of it
-    seen: bool = False  # its value, at some time
-    told: tuple[Place, Card | None] | None = None  # the latest word
+    seen: bool = False  # Its value has been published at some time.
+    told: tuple[Place, Card | None] | None = None  # The place and value that were last published.
 
 
 Step = LoggedCard | Move
@@ -98,20 +100,22 @@ class RoundLog:
         self.round = self.fresh_round()
         self._copy: _Copy | None = None
         self.steps: Sequence[Step] = ()
-        self.cards: list[LoggedCard] = []  # those of `steps`, in order
-        self.withheld = self._guarded = guarded  # the deal's values wait for a sign that it is over
-        self.was_shown = not guarded  # at some time, though a correction may have withheld it again
+        self.cards: list[LoggedCard] = []  # The cards among `steps`, in order.
+        self.withheld = self._guarded = guarded  # The deal's values wait for a sign that it is over.
+        # The deal has been shown at some time, though a correction may have withheld it again.
+        self.was_shown = not guarded
         self._may_lie_face_down: list[LoggedCard] = []
         self._distrusted_to_n = 0
         self._beyond_the_deal: list[LoggedCard] = []
-        self.stuck: int | None = None  # the first step that could not be played
-        self.misfit = False  # it is stuck because that step breaks the rules, and not for want of a value
-        self.differed: list[LoggedCard] = []  # keyed as they lie, and not as they were read
-        self.deal_size = 0  # this many of the first cards are the deal
-        self.advances = 0  # steps that have been added at the end
-        self.turned = False  # a decision has turned the face-down cards
-        self.version = 0  # changes whenever the decision awaited may have
-        self._unchanged = 0  # this many of the first cards are as they were at the last `changed_cards`
+        self.stuck: int | None = None  # The first step that could not be played.
+        self.misfit = False  # It is stuck because that step breaks the rules, and not for want of a value.
+        # These were keyed from the felt, and differed from what the shoe had read.
+        self.differed: list[LoggedCard] = []
+        self.deal_size = 0  # This many of the first cards are the deal.
+        self.advances = 0  # How many steps have been added at the end.
+        self.turned = False  # A decision has turned the face-down cards.
+        self.version = 0  # It changes whenever the decision awaited may have changed.
+        self._unchanged = 0  # This many of the first cards are as they were at the last `changed_cards`.
         self._unkeyed: list[LoggedCard] = []
         self._undo: list[_BeforeAKey] = []
         self._fenced: Sequence[Step] = ()
@@ -151,7 +155,7 @@ class RoundLog:
         return not self.round.dealing if is_keyed else self.round.moves_chips(spot)
 
     def fresh_round(self) -> Round:
-        """On the same bets, for a trial that leaves this one alone."""
+        """Starts another round on the same bets, for a trial that leaves this one alone."""
         fresh: Round = self.game.start(self._chips)
         return fresh
 
@@ -214,7 +218,7 @@ class RoundLog:
         return None if played and any(played[-1] is step for step in self._fenced) else self.round.reopening()
 
     def changed_cards(self) -> list[LoggedCard]:
-        """Those that may have changed since this was last called."""
+        """The cards that may have changed since this was last called."""
         changed, self._unchanged = self.cards[self._unchanged :], len(self.cards)
         return changed
 
@@ -225,7 +229,7 @@ class RoundLog:
         card.n = self.last_n
 
     def give_back_number(self, card: LoggedCard) -> None:
-        """For a no-read that turned out to be no card. Its number was never published."""
+        """Frees the number of a no-read that turned out to be no card. That number was never published."""
         if card.n == self.last_n:
             self.last_n -= 1
 
@@ -247,10 +251,10 @@ class RoundLog:
         self.touch()
         if not self.round.make(move):
             self._undo.clear()
-            self._unseal_turned_cards()
+            self._note_turned_cards()
 
     def set_bet(self, spot: Spot, stake: Stake | None) -> None:
-        """For a change that moves no card: an amount, or a bet on a spot that the round itself opens."""
+        """Makes a change that moves no card: an amount, or a bet on a spot that the round itself opens."""
         if stake is None:
             self.bets.pop(spot, None)
         else:
@@ -286,11 +290,11 @@ class RoundLog:
         needed = card not in self._unkeyed
         if card.value not in (None, value):
             self.differed.append(card)
-        card.value, card.sealed, card.keyed_as_it_lies = value, False, True
+        card.value, card.never_turned, card.keyed_as_it_lies = value, False, True
         self._replay(turning=needed, is_same_deal=True)
 
     def revalue(self, card: LoggedCard, value: Card | None) -> None:
-        card.value, card.unread, card.sealed = value, False, False
+        card.value, card.unread, card.never_turned = value, False, False
         self._replay()
 
     def rewrite(self, steps: Sequence[Step]) -> None:
@@ -311,7 +315,7 @@ class RoundLog:
         self._distrusted_to_n = (self.cards[-1].n or 0) + 2
 
     def is_distrusted(self, card: LoggedCard) -> bool:
-        """Of a card that has just been drawn. A key of play says that the deal really was over."""
+        """Whether a card that has just been drawn may lie face down. A key of play says that the deal was over."""
         return (card.n or 0) <= self._distrusted_to_n and not any(isinstance(step, Move) for step in self.steps)
 
     def distrust(self, card: LoggedCard) -> None:
@@ -319,7 +323,7 @@ class RoundLog:
         self._may_lie_face_down.append(card)
 
     def restore(self, steps: Sequence[Step], last_n: int) -> None:
-        """Of a settled round. Its play is over, so whatever it turns may be shown."""
+        """Takes the steps of a settled round. Its play is over, so whatever it turns may be shown."""
         self.steps, self.last_n, self.withheld, self._guarded = tuple(steps), last_n, False, False
         self.was_shown = True
         self._replay(turning=True)
@@ -375,7 +379,7 @@ class RoundLog:
         doubtful = [c for c in self._may_lie_face_down if c.place.face_up and not (c.seen or c.keyed_as_it_lies)]
         self._may_lie_face_down = []
         for card in doubtful:
-            card.sealed = True
+            card.never_turned = True
         if doubtful:
             self._replay(is_same_deal=True)
 
@@ -404,9 +408,11 @@ class RoundLog:
                 break
         self.withheld |= self._guarded and self.round.dealing and not (is_same_deal and self.stuck is not None)
         if turning:
-            self._unseal_turned_cards()
+            self._note_turned_cards()
         # Replaying a move can turn cards that nobody has turned on the cloth.
-        self._unkeyed += [c for c in self.cards if c.sealed and c.value and c.place.face_up and c not in self._unkeyed]
+        self._unkeyed += [
+            c for c in self.cards if c.never_turned and c.value and c.place.face_up and c not in self._unkeyed
+        ]
         if self.stuck is not None and not self._unkeyed:
             self._unkeyed = [card for card in self.cards if card in self.round.needs()]
         self.misfit = self.stuck is not None and not self._unkeyed
@@ -421,15 +427,15 @@ class RoundLog:
             return False
         card.place = place
         if not place.face_up:
-            card.sealed = not (card.seen or card.keyed_as_it_lies)
+            card.never_turned = not (card.seen or card.keyed_as_it_lies)
             card.blind |= card.value is None
-        elif card.sealed or card.value is None:
+        elif card.never_turned or card.value is None:
             self._unkeyed = [card]
             return False
         self.deal_size += self.round.dealing
         self.round.take(card)
         return True
 
-    def _unseal_turned_cards(self) -> None:
+    def _note_turned_cards(self) -> None:
         for card in self.cards:
-            card.sealed &= not card.place.face_up
+            card.never_turned &= not card.place.face_up

@@ -14,16 +14,16 @@ from croupier.table.round.payouts import price
 
 @dataclass(slots=True)
 class Revision:
-    """One that is under way. It may take several commands to make the round complete again."""
+    """A revision that is under way. It may take several commands to make the round complete again."""
 
-    paid: Sequence[Result]  # what the round came to before it
-    layout: Layout  # and how it lay
+    paid: Sequence[Result]  # What the round came to before it.
+    layout: Layout  # How the round lay before it.
     sender: Sender
     reason: str
     keyed_win: bool = False  # It is only a keyed bet's win, which came after settlement.
 
     def differences(self, results: Sequence[Result], limits: Limits) -> list[Adjustment]:
-        """For each bettor whose lines have changed, what goes to the player. None where a stake is unknown."""
+        """What goes to each bettor whose lines have changed. The amount is None where a stake is unknown."""
         stakes = {result[:3]: result.stake for result in results}
         # An amount that is given only now was on the cloth all along, and was paid at the odds that were shown.
         before = [

@@ -23,7 +23,7 @@ from croupier.table.shoe.count import ShoeCount
 from croupier.words import _
 
 _MOST_ADJUSTMENTS: Final = 28
-_MOST_SCORES: Final = 110  # eight decks give at most 104 rounds
+_MOST_SCORES: Final = 110  # Eight decks give at most 104 rounds.
 
 
 class Rounds:
@@ -35,7 +35,7 @@ class Rounds:
         self._next_setup: Setup | None = None
         self.posted = PostedLimits()
         self.current: OpenRound | None = None
-        self.last: OpenRound | None = None  # settled and closed, until the next round begins
+        self.last: OpenRound | None = None  # The round that is settled and closed, kept until the next one begins.
         self.history = History()
 
     @property
@@ -176,7 +176,8 @@ class Rounds:
         self._out.round += 1
         self.leave()
         if self.game.shoe.each_round and not again:
-            self._shoe.shuffle(max(self.game.shoe.burn, self._shoe.burn_left))  # a relief may have asked for one
+            # A change of dealer may have asked for a burn.
+            self._shoe.shuffle(max(self.game.shoe.burn, self._shoe.burn_left))
         elif ended and not again:
             ended.shoe_drawn = self._shoe.drawn
 
@@ -212,7 +213,8 @@ class Rounds:
         results, limits, signed = current.log.results(), current.setup.limits, self._out.signed(revision.sender)
         owed, stood = revision.differences(results, limits), {line.id for line in current.payouts.lines}
         current.payouts.revise(results)
-        if (score := current.log.round.score()) and self._shoe.scores:  # with none, the shoe has been changed since
+        # With no scores, the shoe has been changed since.
+        if (score := current.log.round.score()) and self._shoe.scores:
             self._shoe.scores[-1] = score
         current.revision, current.timed_from_ms = None, self._out.now_ms
         current.adjustments = [*current.adjustments, *owed][-_MOST_ADJUSTMENTS:]
@@ -276,6 +278,7 @@ class Rounds:
             return
         before, was = self.setup, self.game.shoe
         self.setup, self.game, self._next_setup = setup, setup.make_game(), None
+        self._bets.keyed.drop_other_spots(self.game)
         if (before.limits, before.seats) != (setup.limits, setup.seats):
             if before.limits != setup.limits:
                 self._announce_limits(None)

@@ -111,7 +111,7 @@ _HOLDS: Final[dict[tuple[str, str], tuple[Words, Words]]] = {
     ),
     ("deal_doubtful", "short"): (
         _("Next was pressed, but the table expects more cards in the deal."),
-        _("If the key was a slip, press Resume and deal on. If the deal is over, call the supervisor."),
+        _("If the key was a mistake, press Resume and deal on. If the deal is over, call the supervisor."),
     ),
     ("out_of_step", "overdue"): (
         _("A card was still due, and this one came long after. Is it the next round’s?"),
@@ -127,7 +127,7 @@ _HOLDS: Final[dict[tuple[str, str], tuple[Words, Words]]] = {
     ),
     ("out_of_step", ""): (
         _("A key was refused, and then a card was drawn."),
-        _("Choose the picture that matches the felt. If the key was a slip, press Resume."),
+        _("Choose the picture that matches the felt. If the key was a mistake, press Resume."),
     ),
 }
 _ORDER: Final = list(_HOLDS)
@@ -232,7 +232,7 @@ class Prompts:
         if alarm.device in _LOST:
             return _LOST[alarm.device]
         sensor = f"{alarm.seat}.{alarm.spot}" if alarm.seat else alarm.spot
-        spot = self.rounds.game.spec.bet_labels.get(alarm.spot or "")
+        spot = self.rounds.game.spec.bet_labels.get(alarm.spot or "", alarm.spot)
         expected, seen = (self.rounds.setup.limits.say(amount or 0) for amount in alarm.amounts or (0, 0))
         detail = self._to_put_right(alarm) if alarm.code == "wrong_pay" else alarm.detail
         return _ALARMS[alarm.code].fill(
@@ -255,7 +255,7 @@ class Prompts:
 
 
 def _naming_the_place(remedy: Words, card: LoggedCard | None, log: RoundLog) -> Words:
-    """That of the card whose value is lacking, or else the one that is due. The display may show no value to go by."""
+    """Names the place of the card whose value is lacking, or else of the one that is due, as no value may show."""
     to = due.to if (due := log.due()) else None
     index: int | None = 1 + sum(each.place.to == to for each in log.cards)
     if card and card.told_round:

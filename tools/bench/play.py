@@ -22,12 +22,17 @@ def run(config, rounds, seats):
 
 
 def measure_speed():
-    for game in ("blackjack", "stud"):
+    """It goes by CPU time, which other work on the machine disturbs less than it does the clock."""
+    for game in ("blackjack", "stud", "three_card"):
         for rounds in (4000, 40_000):
-            began_s = time.perf_counter()
+            began_s = time.process_time()
             play(game, rounds, seats=1)
-            rate, peak = rounds / (time.perf_counter() - began_s), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
+            rate, peak = rounds / (time.process_time() - began_s), resource.getrusage(resource.RUSAGE_SELF).ru_maxrss
             print(f"simulate {rounds:,} one-seat rounds of {game}: {rate:,.0f} a second, peak {peak / 1024:.1f} MiB")
+    for seats in (1, 7):
+        began_s = time.process_time()
+        run(load(SEEING, TableConfig), 1000, seats)
+        print(f"simulate {seats} of {SEEING.name}'s seats: {1000 / (time.process_time() - began_s):,.0f} a second")
 
 
 def keys(tally):

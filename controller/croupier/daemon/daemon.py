@@ -41,6 +41,7 @@ from croupier_drivers.readings import LinkDown, LinkUp, Reading
 log = logging.getLogger(__name__)
 
 _IDLE_S: Final = 1.0
+_READ_BYTES: Final = 32 * 1024  # Larger reads from the broker leave over a MiB of holes in the heap.
 _PORTS_TRIED_S: Final = 8.0  # A serial server that does not answer takes five seconds to give up on.
 
 
@@ -72,6 +73,7 @@ class Daemon:
             # Two tables that share an id must not throw each other off the broker.
             client_id=f"croupier-table-{table.id}-{secrets.token_hex(4)}",
             will=(self._topics.status, OFFLINE),
+            read_bytes=_READ_BYTES,
         )
         self._outbox = Outbox(self._journal, self._state, self._inbox.wake)
         self._deferring = Deferring(self._engine, self._apply_after_settling, self._reply)

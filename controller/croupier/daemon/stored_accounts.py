@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
+from croupier.games import GAMES
 from croupier.games.terms import Spot
 from croupier.journal import format1
 from croupier.messages.events import Line
 from croupier.messages.state import Layout
-from croupier.messages.story import spec_of
 from croupier.table.money.accounts import Account, Accounts, Part, spot_of
 from croupier.table.money.pay_checks import PayCheck
 
@@ -50,7 +50,7 @@ def _restore_from_checks(accounts: Accounts, checkpoint: format1.Checkpoint, lay
     if layout is None:
         return
     accounts.round, checks = layout.round, checkpoint.sight.checks if checkpoint.sight else {}
-    spec = spec_of(checkpoint.setup["game"])
+    spec = GAMES[checkpoint.setup["game"]].widest_spec()
     watched = {line: name for name, check in checks.items() for line in check.lines}
     for line in _by_id(layout).values():
         spot = Spot.parse(watched[line.id]) if line.id in watched else spot_of(line, spec)

@@ -19,7 +19,7 @@ from paho.mqtt.enums import CallbackAPIVersion, MQTTErrorCode
 from paho.mqtt.reasoncodes import ReasonCode
 
 from croupier.config.broker import Access, Address
-from croupier.mqtt.read_ahead import ReadAheadClient
+from croupier.mqtt.read_ahead import MOST_AT_ONCE, ReadAheadClient
 
 RETRY_S: Final = 0.5
 MAX_UNACKNOWLEDGED: Final = 5000
@@ -101,6 +101,7 @@ class Connection:
         will: tuple[str, str] | None = None,
         keepalive_s: int = 5,
         qos: int = 1,
+        read_bytes: int = MOST_AT_ONCE,
     ) -> None:
         """The broker must grant each subscription that is not also in `optional`.
 
@@ -109,7 +110,7 @@ class Connection:
         self._access, self._subscriptions, self._listener = access, subscriptions, listener
         self._needed = [topic for topic in subscriptions if topic not in optional]
         self._client_id, self._will, self._keepalive_s = client_id, will, keepalive_s
-        self._qos = qos
+        self._qos, self._read_bytes = qos, read_bytes
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._run, name="mqtt", daemon=True)
         self.session: Session | None = None  # There is one only while connected and subscribed.
@@ -182,7 +183,7 @@ class Connection:
         access, client_id = self._access, self._client_id or f"croupier{secrets.token_hex(7)}"
         client = ReadAheadClient(CallbackAPIVersion.VERSION2, client_id, reconnect_on_failure=False)
         session = Session(client, address)
-        client.max_inflight_messages = 0
+        client.max_inflight_messages, client.bytes_at_once = 0, self._read_bytes
         if access.username:
             client.username_pw_set(access.username, access.password)
         if access.tls:

@@ -4,7 +4,7 @@ from typing import Final
 
 import paho.mqtt.client as paho
 
-_AT_ONCE: Final = 256 * 1024
+MOST_AT_ONCE: Final = 256 * 1024
 
 
 class ReadAheadClient(paho.Client):
@@ -14,6 +14,7 @@ class ReadAheadClient(paho.Client):
     `select` knows nothing of those bytes. paho has no public way to do this, so a test watches over the method's name.
     """
 
+    bytes_at_once = MOST_AT_ONCE
     _ahead = b""
     _taken = 0
 
@@ -23,7 +24,7 @@ class ReadAheadClient(paho.Client):
 
     def _sock_recv(self, bufsize: int) -> bytes:
         if self._taken >= len(self._ahead):
-            self._ahead, self._taken = super()._sock_recv(_AT_ONCE), 0
+            self._ahead, self._taken = super()._sock_recv(self.bytes_at_once), 0
         start = self._taken
         self._taken += bufsize
         return self._ahead[start : self._taken]

@@ -11,6 +11,7 @@ from croupier.simulator.acts import BARE, CARD, END_PAYING, WAIT, Act, Deed, Lay
 from croupier.simulator.client import TableClient
 from croupier.simulator.dealer import Dealer, casual_bets
 from croupier.simulator.rig import Rig
+from croupier.table.table import Table
 
 PATIENCE_S: Final = 5.0
 _GLANCE_S: Final = 0.1
@@ -35,7 +36,8 @@ class DealerAtRig(NamedTuple):
                 if rounds and unpaid >= first_unpaid + rounds:
                     return
                 acts, turn = dealer.next_acts(table), table.turn
-            if acts[-1] is END_PAYING:
+                is_calling = acts[-1] is CARD and _has_just_dealt(table)
+            if acts[-1] is END_PAYING or is_calling:
                 stop.wait(3 * self.pace_s)
             self.carry_out(acts, turn)
 
@@ -87,6 +89,12 @@ class DealerAtRig(NamedTuple):
             return None
         key = "next" if decision.key == "Enter" else decision.name
         return key if self.rig.is_wired(f"key.{key}") else None
+
+
+def _has_just_dealt(table: Table) -> bool:
+    """Where no key follows the deal, the dealer's pause to call the hands is how the table checks its count."""
+    log = table.rounds.log
+    return log is not None and not (log.game.spec.decisions or log.round.dealing) and len(log.cards) == log.deal_size
 
 
 def _is_all_seen(state: State) -> bool:

@@ -1,8 +1,9 @@
-"""The fewest missed doubles that any tracker could let through, for a given share of fair rounds that it asks about.
+"""Estimates how many missed doubles an ideal tracker would let through, for a share of fair rounds that it asks about.
 
 A double that nothing reported leaves the same cards as a single hit. This counts both in the rounds of the fault
-simulations, by all that a table can see of the hand, and asks first about the hands that are most often doubles. No
-tracker can do better, since this one knows the players' model and asks about nothing else.
+simulations, by the cards of the hand, and asks first about the hands that are most often doubles. It is kinder than any
+real table: it knows the players' model, it is fitted to the very rounds that it judges, it asks about nothing else, and
+a question about any seat saves the whole round. It does not use times, or what a player did in earlier rounds.
 """
 
 import argparse
@@ -33,29 +34,28 @@ def one_card_hands(script, rules):
 
 
 def tally(rounds):
-    """By kind of table: for each look, its doubles and the rounds in which it was only a hit."""
-    doubles, hits, every_double = defaultdict(Counter), defaultdict(lambda: defaultdict(set)), 0
+    """By kind of table and by look: the rounds that have such a double, and those that have such a single hit."""
+    doubles, hits = defaultdict(lambda: defaultdict(list)), defaultdict(lambda: defaultdict(set))
+    every_double = 0
     for seed in range(rounds):
         rng = random.Random(f"frontier {seed}")
         house = fitted("blackjack", "keyed", rng.randrange(HOUSES))
-        for look, ends_by_itself, doubled, matters in one_card_hands(
-            house.script(rng, house.shoe(rng), SEATS), house.rules
-        ):
+        script = house.script(rng, house.shoe(rng), SEATS)
+        for look, ends_by_itself, doubled, matters in one_card_hands(script, house.rules):
             every_double += doubled
             # At a keyed table any other hand lacks its Stand, which is taken here to give it away for nothing.
             for table in ["With card sensors"] * matters + ["Keyed"] * (matters and ends_by_itself):
-                doubles[table][look] += doubled
-                hits[table][look].update([] if doubled else [seed])
+                (doubles[table][look].append if doubled else hits[table][look].add)(seed)
     return doubles, hits, every_double
 
 
 def frontier(doubles, hits, every_double, rounds):
     """Pairs of the share of rounds asked about and the share of missed doubles that then settle wrongly."""
-    asked, unseen = set(), doubles.total()
-    for look in sorted(doubles, key=lambda look: -doubles[look] / (len(hits[look]) + 1e-9)):
+    asked, unseen = set(), Counter(seed for seeds in doubles.values() for seed in seeds)
+    for look in sorted(doubles, key=lambda look: -len(doubles[look]) / (len(hits[look]) + 1e-9)):
         asked |= hits[look]
-        unseen -= doubles[look]
-        yield len(asked) / rounds, unseen / every_double
+        unseen.subtract(doubles[look])
+        yield len(asked) / rounds, sum(left for seed, left in unseen.items() if seed not in asked) / every_double
 
 
 def main():

@@ -52,3 +52,19 @@ def test_a_stack_that_is_straightened_as_its_result_comes_is_paid_in_full_with_n
 @pytest.mark.parametrize("then", ["2500", "1.main=40", "next"])
 def test_one_that_does_not_come_back_was_pinched(read, then):
     assert alarms(read(f"{SHORT_AT_THE_RESULT} {then}")) == [("bet_changed", 2500, 2000)]
+
+
+def test_a_stack_that_comes_back_a_chip_at_a_time_is_not_guessed_either(read):
+    table = read(f"1.main=25 5000 1.main=15 300 TS 300 1.main=20 300 1.main=25 {THE_REST}")
+    assert [line["stake"] for line in table.lines] == [None]
+    assert table.view.alarms[0].text.en.endswith("The stake is not sure. Key it, or pay by the odds.")
+
+
+@pytest.mark.parametrize(
+    "before", ["1.main=25 TS 9H TD KC next reveal 1.main=50 1.main=25 1.main=20 next", "1.main=25 1.main=20"]
+)
+def test_a_restart_replays_a_dip_as_it_was(read, caplog, before):
+    table = read(before)
+    table.engine.checkpoint_soon()
+    play(table, "2.main=0 5S 1.main=25").restart()
+    assert (table.view.hold.code, caplog.text) == ("interrupted", "")

@@ -6,7 +6,7 @@ from itertools import permutations
 import pytest
 
 from croupier.cards import DECK
-from croupier.table.shoe import rack
+from croupier.table.shoe import unshuffled_discards
 from croupier.table.shoe.shuffle import factory_runs, is_suspect
 from croupier.table.shoe.unshuffled_discards import RackSearch, racked
 from tests.table.racks import BLACKJACK_LENGTHS, TwoSets, false_alarms, is_caught, is_caught_at_once, setup_for
@@ -38,7 +38,7 @@ def test_a_fair_shoe_is_suspected_less_than_once_in_ten_thousand():
     factory = 416 * len(factory_runs()) * (8 / 409) ** 8
     kept = 2 * 416 * 416 * (8 / 405) ** 12
     assert factory + kept < 1e-7
-    assert factory + kept + 2 / rack.ODDS < 1e-4
+    assert factory + kept + 2 / unshuffled_discards.ODDS < 1e-4
     assert not any(is_suspect("".join(shuffled(seed, 6)), "".join(shuffled(seed + 1, 6))) for seed in range(200))
 
 
@@ -119,7 +119,7 @@ def test_one_missed_shuffle_at_stud_is_caught_in_the_next_round_from_two_seats_u
 @pytest.mark.parametrize("deal", [(1, 52, BLACKJACK_LENGTHS), (6, 100, BLACKJACK_LENGTHS), (1, 12, (2, 3))])
 def test_fair_shuffles_reach_any_odds_no_more_often_than_the_bound_says(monkeypatch, deal):
     assert false_alarms(500, *deal) == 0
-    monkeypatch.setattr(rack, "ODDS", 5)  # low enough for a short run to reach
+    monkeypatch.setattr(unshuffled_discards, "ODDS", 5)  # low enough for a short run to reach
     assert 0 < false_alarms(1000, *deal) < 1000 / 5
 
 

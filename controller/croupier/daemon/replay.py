@@ -42,13 +42,15 @@ def replays_as_recorded(
 def take_as_recorded(table: Table, happened: AnyInput, at_ms: int, recorded: Sequence[dict[str, Any]]) -> list[InRound]:
     """A journal with no verdicts never doubted a result, and only its events tell when the deal was shown."""
     told, made = [event["type"] for event in recorded], list[InRound]()
-    if table.guarding and told[:1] == ["cards_shown"]:
-        made += table.take(inputs.WaitEnded(), at_ms, inputs.Weighed).events
-    if "action_refused" in told and isinstance(happened, inputs.Commanded) and happened.command.do != "press":
-        return made  # It did nothing then, whatever it would do now.
-    made += table.take(table.with_its_choice(happened), at_ms, inputs.Weighed).events
-    if "round_settled" in told and table.rounds.live:
-        made += table.take(inputs.Weighed(), at_ms).events  # It did not wait to see whether a further card came.
+    was_refused = "action_refused" in told and isinstance(happened, inputs.Commanded) and happened.command.do != "press"
+    table.rounds.has_doubts = False
+    try:
+        if table.guarding and told[:1] == ["cards_shown"]:
+            made += table.take(inputs.WaitEnded(), at_ms, inputs.Weighed).events
+        if not was_refused:  # A refused command did nothing then, whatever it would do now.
+            made += table.take(table.with_its_choice(happened), at_ms, inputs.Weighed).events
+    finally:
+        table.rounds.has_doubts = True
     return made
 
 

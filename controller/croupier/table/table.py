@@ -17,6 +17,7 @@ from croupier.messages.events import InRound, StaffChanged
 from croupier.messages.state import View
 from croupier.table import inputs
 from croupier.table.commands.rows import Commands
+from croupier.table.deadlines import earliest
 from croupier.table.devices import Devices
 from croupier.table.felt import rhythm
 from croupier.table.inputs import AnyInput, Weighed
@@ -34,7 +35,8 @@ from croupier.table.view.viewer import Viewer
 
 _CUT_CARD: Final = CutCard(id="shoe", do="cut_card")
 _CARDS: Final = (inputs.CardRead, inputs.NoRead)
-_TIMELY: Final = (inputs.TimePassed, inputs.Started, inputs.Stalled, Weighed)  # No deadline is passed before these.
+# Any other input that comes after a deadline has the table pass that deadline first.
+_TIMELY: Final = (inputs.TimePassed, inputs.Started, inputs.Stalled, Weighed)
 
 
 class Outcome(NamedTuple):
@@ -99,8 +101,7 @@ class Table(Parts):
         if current and not self.rounds.held:
             paid_ms = current.timed_from_ms + current.setup.pay_ms
             times += [paid_ms] if current.settled else [self.dealing.deadline_ms(current), current.settles_ms]
-        due = [ms for ms in times if ms is not None]
-        return min(due) if due else None
+        return earliest(*times)
 
     @property
     def now_ms(self) -> int:
@@ -121,8 +122,9 @@ class Table(Parts):
 
     @property
     def at_rest(self) -> bool:
-        """Whether it is between rounds with no card or hold waiting, so that a checkpoint can hold all of it."""
-        return not (self.rounds.current or self.aside.cards or self.drawing.waiting or self.alarms.holds)
+        """Whether it is between rounds with nothing awaited, so that a checkpoint can hold all of it."""
+        is_waiting = self.aside.cards or self.drawing.waiting or self.alarms.holds
+        return not (self.rounds.current or is_waiting or self.stacks.is_in_a_dip)
 
     def view(self) -> View:
         return self._viewer.view(self.turn, self.phase)
@@ -159,7 +161,8 @@ class Table(Parts):
         if was_held and not self.rounds.held:
             self.drawing.forget_the_pace()
         self.dealing.follow()
-        self.disputes.follow(self.rounds.live, self.out.now_ms)
+        if self.rounds.has_doubts:
+            self.disputes.follow(self.rounds.live, self.out.now_ms)
         if before and before.log.turned and not (was_turned or was_held):
             # A dealer who turns the cards has gone on, whether a key or the sensors told the table.
             self.accounts.dealer_went_on(in_play=True)
@@ -291,7 +294,8 @@ class Table(Parts):
 
     def _quiet_ms(self, live: OpenRound) -> int | None:
         """Until then, a further card may show that the table has taken the round to be over too soon."""
-        due_ms = rhythm.quiet_ms(live.log) if rhythm.has_a_rhythm(live) and not self.aside.cards else None
+        may_wait = self.rounds.has_doubts and rhythm.has_a_rhythm(live) and not self.aside.cards
+        due_ms = rhythm.quiet_ms(live.log) if may_wait else None
         return due_ms if due_ms and due_ms > self.now_ms else None
 
     def _count_the_turn(self) -> None:

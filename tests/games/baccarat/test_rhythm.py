@@ -73,3 +73,14 @@ def test_a_house_can_turn_it_off(make_table):
     table = make_table("baccarat", sensors=False, table={"deal_guard_ms": 700, "deal_pause_ms": 0})
     table.bet(1, 10)
     assert play(table, NATURAL).nets == {1: 10}
+
+
+def test_the_dealer_is_not_told_to_pay_during_the_wait(table):
+    assert play(table, NATURAL).view.prompt.code == "wait"
+
+
+def test_a_round_that_is_dealt_over_a_question_has_the_bets_that_lay_at_its_first_card(make_table):
+    table = make_table("baccarat", sensors={"wiring": ["1.player", "2.player"]}, table={"deal_guard_ms": 700})
+    play(table, "+1.player 9S 600 KH 600 KD 2500 7C 9000 8S 600 2H 600 KD 600 3C -1.player +2.player").do("resume")
+    table.do("ruling", remedy="next_round")
+    assert [line["seat"] for line in play(table, "2000").lines] == [1]

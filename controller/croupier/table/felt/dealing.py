@@ -11,6 +11,7 @@ from croupier.games.spec import BETTING
 from croupier.games.terms import BURN, Move, Place, Spot, Stake
 from croupier.messages.events import AlarmCode
 from croupier.table.alarms import Alarms
+from croupier.table.deadlines import earliest
 from croupier.table.felt import deal_end, face_value
 from croupier.table.felt.aside import Aside
 from croupier.table.felt.card_sensors import CardSensors
@@ -83,8 +84,7 @@ class Dealing:
         if live.log.guarding:
             return None if live.is_quiet or self.watches_the_deal else live.timed_from_ms + live.setup.deal_guard_ms
         landed_ms = self.landing.drawn_ms + live.setup.landing_ms if self.landing else None
-        turn_ms = self._turn_ms(live)
-        return landed_ms if turn_ms is None else turn_ms if landed_ms is None else min(landed_ms, turn_ms)
+        return earliest(landed_ms, self._turn_ms(live))
 
     def due(self) -> Place | None:
         """Where the next card would go if the table were not held."""
@@ -174,6 +174,8 @@ class Dealing:
             self._play_aside()
         self._opinion.after_play()
         self._drawing.count()
+        if self._aside.cards:
+            self._drawing.note_the_bets()
         is_time = live and self._is_time_to_turn(live) and not self._rounds.held
         if live and is_time and (self._aside.cards or not self.turn(live.log, A_SENSOR)):
             self._signs.look_again_later()  # A hand is owed a card.
@@ -281,7 +283,10 @@ class Dealing:
             return False
         quiet_ms = min(card.pause_ms or 0, card.drawn_ms - self._last_step_ms)
         have_moved = any(alarm.round == live.number and alarm.code in _CHIPS_MOVED for alarm in self._alarms.open)
-        return quiet_ms >= (_OVERDUE_IF_CHIPS_MOVED_MS if have_moved else _OVERDUE_MS)
+        nobody_decides = all(each.turns for each in live.log.game.spec.decisions)
+        if have_moved and (nobody_decides or self._rounds.has_doubts):
+            return quiet_ms >= _OVERDUE_IF_CHIPS_MOVED_MS
+        return quiet_ms >= _OVERDUE_MS and live.setup.deal_pause_ms > 0 and self._rounds.has_doubts
 
     def _hold_for_no_place(self, card: LoggedCard) -> None:
         current = self._rounds.current

@@ -77,6 +77,14 @@ class Drawing:
             self._stacks.note(card)
         self._uncounted.append(card)
 
+    def note_the_bets(self) -> None:
+        """A card that a stopped round has set aside may turn out to open the next, with the bets as they lie now."""
+        rounds, live = self._rounds, self._rounds.live
+        if live and live.begun and (rounds.held or live.log.round.finished):
+            for card in self._aside.cards:
+                if card.closes is None and card.shoe_said is None:
+                    card.closes = self._bets.closing_early(live.log if live.setup.carry_stakes else None, rounds.game)
+
     def forget_the_pace(self) -> None:
         """A person had to attend to the table, so the time to the next card says nothing of the deal."""
         self._last_card_ms = None

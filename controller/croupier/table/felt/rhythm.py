@@ -16,8 +16,8 @@ from croupier.table.round.record import LoggedCard, RoundLog
 _EVEN: Final = 1.8  # A card belongs to the deal's rhythm if it comes within this many times the deal's pace.
 _LONG: Final = 2  # A pause is long enough to hold a call if it is this many times that pace...
 _SHORTEST_CALL_MS: Final = 700  # ...and longer than the pace by this much.
-_LONGEST_WAIT_MS: Final = 2000
-_BEYOND_HABIT: Final = 1.25
+_LONGEST_WAIT_MS: Final = 2000  # A slower dealer would otherwise be kept waiting for the result.
+_BEYOND_HABIT: Final = 1.25  # A time must also be this many times further out than this table has twice seen.
 _ROUNDS_REMEMBERED: Final = 20
 
 

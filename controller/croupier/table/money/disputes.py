@@ -12,35 +12,45 @@ from croupier.table.money.bets import Bets
 from croupier.table.money.stacks import Stacks
 from croupier.table.round.open_round import OpenRound
 
-_LEAST_WAIT_MS: Final = 1000
-_LAGS: Final = 3  # Chips that leave just after a request are missed by it, and two more must agree.
+_WAIT_MS: Final = 2500  # By then a reader has reported chips that left just before the card.
+_FLICKER_MS: Final = 1000  # A hand that passed over a sensor has gone by then.
 
 
 class Disputes:
     def __init__(self, bets: Bets, stacks: Stacks, alarms: Alarms) -> None:
         self._bets, self._stacks, self._alarms = bets, stacks, alarms
         self._round: OpenRound | None = None
-        self._until_ms = 0
+        self._on_a_readers_word: set[Spot] = set()  # The reader may still take these back.
         self.deadline_ms: int | None = None  # It is set while a bet is disputed, and nothing is paid before it.
 
     def follow(self, live: OpenRound | None, now_ms: int) -> None:
         seen, was_waiting, self.deadline_ms = self._bets.seen, self.deadline_ms is not None, None
         if live is not self._round:
-            self._round, self._until_ms = live, now_ms + max(_LEAST_WAIT_MS, _LAGS * seen.lag_ms)
-        is_time = now_ms >= self._until_ms
-        if live is None or not seen.readings or (is_time and not was_waiting):
+            self._round, self._on_a_readers_word = live, set()
+        if live is None or not seen.readings:
+            return
+        closed_ms = self._bets.closed_at(Spot(1, live.log.game.spec.spots[0].name), live.log)
+        is_time = now_ms >= closed_ms + _WAIT_MS
+        # A sensor that stays covered for longer than a flicker may be under chips whose tags are dead.
+        is_early = now_ms < closed_ms + _FLICKER_MS
+        if is_time and not (was_waiting or self._on_a_readers_word):
             return
         for spot, amount in self._disputed(live):
-            has_chips, is_steady = amount > 0, seen.amount_on(spot) == amount
-            sensor_now_agrees = seen.sensors[spot] == has_chips
-            # A sensor that stays covered may be under chips whose tags are dead, so it is never overruled.
-            if is_steady and (sensor_now_agrees or (is_time and has_chips)):
-                if self._bets.overrule_the_sensor(spot, live, covered=has_chips):
-                    self._stacks.restate(spot)
-                if not sensor_now_agrees:
-                    self._alarms.suspect(str(spot))
-            elif not is_time:
-                self.deadline_ms = self._until_ms
+            covered = seen.sensors.get(spot)
+            is_steady = seen.amount_on(spot) in (amount, None)  # A reader that is lost has not taken its word back.
+            if amount and is_steady and (covered or is_time):
+                self._on_a_readers_word.add(spot)
+                self._overrule(spot, live, covered=True, is_suspect=covered is False)
+            elif amount and not is_time:
+                self.deadline_ms = closed_ms + _WAIT_MS
+            elif not amount and is_steady and covered is False and (spot in self._on_a_readers_word or is_early):
+                self._overrule(spot, live, covered=False, is_suspect=spot not in self._on_a_readers_word)
+
+    def _overrule(self, spot: Spot, live: OpenRound, *, covered: bool, is_suspect: bool) -> None:
+        if self._bets.overrule_the_sensor(spot, live, covered=covered):
+            self._stacks.restate(spot)
+        if is_suspect:
+            self._alarms.suspect(str(spot))
 
     def _disputed(self, live: OpenRound) -> list[tuple[Spot, int]]:
         """Each such spot, with what its reader found there at the first card."""
@@ -49,7 +59,7 @@ class Disputes:
         return [
             (spot, amount)
             for spot, reading in seen.readings.items()
-            if spot in seen.wired and reading.source == "chips" and seen.sensors.get(spot) is not None
-            if spot.name in spec.opening_spots and spot.name != dealt_to and spot not in bets.keyed.stakes
+            if spot in seen.wired and reading.source != "platform"
+            if spot.name in spec.opening_spots and spot.name != dealt_to
             if (amount := bets.read_at_close(spot)) is not None and (amount > 0) != (spot in live.log.bets)
         ]

@@ -1,6 +1,7 @@
 """A reading comes in, from a chip reader or a platform, and goes to the parts that it bears on."""
 
 from dataclasses import dataclass
+from typing import Final
 
 from croupier.games.terms import Source, Spot, Stake
 from croupier.messages import events
@@ -11,6 +12,9 @@ from croupier.table.money.bets import Bets
 from croupier.table.money.stacks import Dip, Stacks
 from croupier.table.outgoing import Outgoing
 from croupier.table.round.rounds import Rounds
+from croupier.words import _
+
+_KEY_THE_STAKE: Final = _("The stake is not sure. Key it, or pay by the odds.")
 
 
 @dataclass
@@ -29,7 +33,7 @@ class Readers:
         """Takes a reading, which is dated by the request that first saw it, `age_ms` ago."""
         bets, rounds, seen_ms = self.bets, self.rounds, self.out.now_ms - age_ms
         was, current = bets.seen.readings.get(spot, Stake()).amount, rounds.current
-        if (dip := self.stacks.dip_ended_by(spot, amount, seen_ms)) and dip.least:
+        if rounds.has_doubts and (dip := self.stacks.dip_ended_by(spot, amount, seen_ms)):
             self._doubt_a_stake_read_in(dip, spot, seen_ms)
         bets.read(spot, Stake(amount, source), seen_ms, None if rounds.reopened else rounds.log)
         self.stacks.read(spot, amount, seen_ms)
@@ -59,16 +63,20 @@ class Readers:
         No reader can tell which, so the stake is unknown until the dealer keys it.
         """
         live, bets = self.rounds.live, self.bets
-        if live is None or live.log.bets.get(spot) != bets.seen.readings[spot]:
+        stake = live.log.bets.get(spot) if live else None
+        if (
+            not (live and stake and stake.amount and stake.amount < dip.was)
+            or stake.source != bets.seen.readings[spot].source
+        ):
             return
         if dip.since_ms < bets.closed_at(spot, live.log) <= ended_ms:
             bets.read(spot, Stake(), self.out.now_ms, None)
             self._count_if_in_time(spot, dip.since_ms)
-            self.alarms.raise_("bet_changed", *spot, amounts=(dip.least, dip.was))
+            self.alarms.raise_("bet_changed", *spot, amounts=(stake.amount, dip.was), detail=_KEY_THE_STAKE)
 
     def _count_if_in_time(self, spot: Spot, seen_ms: int) -> None:
         for card in self.aside.cards[:1]:
-            if card.closes and seen_ms < card.closes.at_ms and not self.rounds.live:
+            if card.closes and seen_ms < card.closes.at_ms:
                 card.closes = self.bets.restated(card.closes, spot, self.rounds.game)
         if (live := self.rounds.live) and self.bets.count_if_in_time(spot, seen_ms, live):
             self.stacks.restate(spot)

@@ -7,7 +7,7 @@ from croupier.games.game import AnyGame
 from croupier.games.terms import Spot, Stake
 
 STEADY_MS: Final = 3000  # Chips that are back as they were within this time were only being handled.
-_LONGEST_LAG_MS: Final = 2000
+LONGEST_LAG_MS: Final = 2000
 
 
 class SpotReadings:
@@ -43,7 +43,7 @@ class SpotReadings:
 
     def read(self, spot: Spot, reading: Stake, age_ms: int) -> None:
         self.readings[spot] = reading
-        self.lag_ms = min(max(self.lag_ms, age_ms), _LONGEST_LAG_MS)
+        self.lag_ms = min(max(self.lag_ms, age_ms), LONGEST_LAG_MS)
 
     def rewire(self, spots: Iterable[Spot]) -> None:
         """At a start, nothing is known of any sensor."""

@@ -7,10 +7,11 @@ from typing import Final, NamedTuple
 
 from croupier.games.terms import Lose, Move, Spot, Stake
 from croupier.table.alarms import Alarms
+from croupier.table.deadlines import earliest
 from croupier.table.felt.costs.chips import Growth
 from croupier.table.money.bets import Bets
 from croupier.table.money.matched_stacks import MatchedStacks
-from croupier.table.money.spot_readings import STEADY_MS
+from croupier.table.money.spot_readings import LONGEST_LAG_MS, STEADY_MS
 from croupier.table.outgoing import Outgoing
 from croupier.table.round.open_round import OpenRound
 from croupier.table.round.record import LoggedCard, RoundLog
@@ -31,7 +32,6 @@ class Dip(NamedTuple):
     """A reading has fallen. It may be that a tag was missed, or that the stack is being straightened."""
 
     was: int
-    least: int
     since_ms: int
 
 
@@ -76,6 +76,10 @@ class Stacks:
 
     # Readings
 
+    @property
+    def is_in_a_dip(self) -> bool:
+        return any(self._out.now_ms - dip.since_ms <= STEADY_MS + LONGEST_LAG_MS for dip in self._dips.values())
+
     def dip_ended_by(self, spot: Spot, amount: int | None, seen_ms: int) -> Dip | None:
         """The dip that is over, if this reading finds the stack back as it was a moment ago."""
         dip = self._dips.get(spot)
@@ -88,10 +92,11 @@ class Stacks:
             self._since_card.pop(spot, None)
             self._dips.pop(spot, None)
             return
-        if was and amount < was.amount:
-            self._dips[spot] = Dip(was.amount, amount, seen_ms)
-        elif not was or amount != was.amount:
-            self._dips.pop(spot, None)
+        begun = self._dips.pop(spot, None)
+        if begun and amount < begun.was and seen_ms - begun.since_ms <= STEADY_MS:
+            self._dips[spot] = begun  # A stack may come back a chip at a time.
+        elif was and amount < was.amount:
+            self._dips[spot] = Dip(was.amount, seen_ms)
         if dip and not self._may_have_been_collected(spot):
             seen_ms = dip.since_ms  # A card that was drawn meanwhile was for the whole stack.
         if self._round and self._round.asking and (stack := self._live.get(spot)):
@@ -156,6 +161,8 @@ class Stacks:
             self._learn_the_habit(self._round.log)
         self._round, self._live, self.deadline_ms = None, {}, None
         self._at_card = {card: glances for card, glances in self._at_card.items() if card in aside}
+        if is_paying:
+            self._dips = {}
         self._judge_short_stacks(may_wait=is_paying)
 
     def _learn_the_habit(self, log: RoundLog) -> None:
@@ -295,7 +302,7 @@ class Stacks:
             if stack.tampered > 0 or (stack.short_ms is not None and stack.short_ms + STEADY_MS <= now_ms):
                 self._report(spot, stack, (stack.at_close, amount))
             elif stack.short_ms is not None and not stack.reported:
-                self.deadline_ms = _earliest([self.deadline_ms, stack.short_ms + STEADY_MS])
+                self.deadline_ms = earliest(self.deadline_ms, stack.short_ms + STEADY_MS)
         self._judge_short_stacks(may_wait=True)
 
     def _judge_short_stacks(self, *, may_wait: bool) -> None:
@@ -303,7 +310,7 @@ class Stacks:
         for spot, stack in list(self._short_when_due.items()):
             amount, due_ms = self._bets.seen.amount_on(spot), (stack.short_ms or 0) + STEADY_MS
             if amount == stack.judged and may_wait and self._out.now_ms < due_ms:
-                self.deadline_ms = _earliest([self.deadline_ms, due_ms])
+                self.deadline_ms = earliest(self.deadline_ms, due_ms)
                 continue
             del self._short_when_due[spot]
             if amount != stack.staked:
@@ -313,10 +320,6 @@ class Stacks:
         if not stack.reported:
             stack.reported = True
             self._alarms.raise_("bet_changed", *spot, amounts=amounts)
-
-
-def _earliest(times: Iterable[int | None]) -> int | None:
-    return min((ms for ms in times if ms is not None), default=None)
 
 
 def _largest_sum(amounts: Iterable[int], within: int) -> int:

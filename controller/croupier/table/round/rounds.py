@@ -37,6 +37,8 @@ class Rounds:
         self.current: OpenRound | None = None
         self.last: OpenRound | None = None  # The round that is settled and closed, kept until the next one begins.
         self.history = History()
+        # This is False only while a journal is replayed that has no verdicts, and so took times and readings on trust.
+        self.has_doubts = True
 
     @property
     def log(self) -> RoundLog | None:

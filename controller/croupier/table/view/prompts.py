@@ -27,6 +27,7 @@ _CHECKING: Final = Prompt(
     _("Checking the cards"),
 )
 _GUARDING: Final = Prompt("wait", _("The deal is complete."))
+_MAKING_SURE: Final = Prompt("wait", _("One moment."))
 _DEALT: Final = Prompt("dealt", _("If every hand has its cards, press Next to show them."))
 _PLACE_THE_CARD: Final = Prompt("wait", _("Lay your card face down in its place. If it is there, press Resume."))
 _BY_THE_SHOE: Final = Prompt("deal", _("Deal as the shoe says. The cards appear when it gives their values."))
@@ -70,8 +71,8 @@ _HOLDS: Final[dict[tuple[str, str], tuple[Words, Words]]] = {
     ("unexpected_card", ""): (_("A card was drawn when none was due."), _CALL_FOR_A_RULING),
     ("unexpected_card", "no_bet"): (_("A card was drawn when none was due."), _CALL_FOR_A_RULING),
     ("unexpected_card", "asking"): (
-        _("A card was drawn before the table’s question was answered."),
-        _("Choose the picture that matches the felt."),
+        _("A further card was drawn, and the table is not sure of this round."),
+        _("Choose the picture that matches the felt. If none does, call the supervisor."),
     ),
     ("unexpected_card", "guard"): (
         _("A card followed the deal at once. The table may have missed a bet."),
@@ -140,7 +141,7 @@ _ALARMS: Final = {
     "sensor_suspect": _("The sensor {sensor} is not believed. Key what it should see, and call a technician."),
     "outside_limits": _("Seat {seat}: a stake outside the limits ({spot}). {detail}"),
     "unknown_chip": _("Seat {seat}: a chip that the house does not know ({spot}). Call the supervisor."),
-    "bet_changed": _("Seat {seat}: the stack has changed from {expected} to {seen} ({spot}). The stake stays."),
+    "bet_changed": _("Seat {seat}: the stack has changed from {expected} to {seen} ({spot}). {detail}"),
     "stake_differs": _("Seat {seat}: {expected} was keyed, and {seen} was read ({spot}). It plays as keyed."),
     "wrong_pay": _("Seat {seat}: {seen} lay there, for {expected} ({spot}). {detail}"),
     "shoe_disagrees": _("The shoe burns, places a card or calls the round otherwise than the table.") + _CALL,
@@ -173,6 +174,8 @@ class Prompts:
                 return Prompt("asking", self.suggestions.question(), seat=next(iter(current.doubted), None))
             if self.dealing.awaits_values and not current.settled:
                 return _BY_THE_SHOE
+            if current.log.round.finished and not current.settled:
+                return _MAKING_SURE
             own = self.rounds.game.prompt(current.log.round)
             return own._replace(text=own.text + _LAST_ROUND) if current.settled and self.shoe.is_finished else own
         last = self.rounds.history.last() if self.accounts.parts else None
@@ -235,6 +238,8 @@ class Prompts:
         spot = self.rounds.game.spec.bet_labels.get(alarm.spot or "", alarm.spot)
         expected, seen = (self.rounds.setup.limits.say(amount or 0) for amount in alarm.amounts or (0, 0))
         detail = self._to_put_right(alarm) if alarm.code == "wrong_pay" else alarm.detail
+        if alarm.code == "bet_changed" and detail is None:
+            detail = _("The stake stays.")
         return _ALARMS[alarm.code].fill(
             expected=expected,
             seen=seen,

@@ -21,7 +21,7 @@ def play_a_day(casino):
     second.at("23:00").play(LOSES, 60)
     casino.table("bj-03").at("12:00").play(LOSES, 35)
     for table in casino.tables:
-        table.at("31:00").restart()  # or the page would say that they have been out of touch since
+        table.at("31:00").restart()  # Otherwise the page would say that it has been out of touch.
     casino.deliver()
 
 

@@ -13,7 +13,11 @@ from tests.support.programs import ROOT
 from tools.pit_pictures import pit_pictures
 
 IMAGES = ROOT / "docs/images"
-IN_THE_MANUAL = {"blackjack-four-hands-dealer-en": "dealer.png", "asking-dealer-en": "question.png"}
+IN_THE_MANUAL = {
+    "blackjack-four-hands-dealer-en": "dealer.png",
+    "asking-dealer-en": "question.png",
+    "behind-paying-dealer-en": "behind.png",
+}
 MANUALS_SIZE = (1200, 720)
 
 

@@ -63,7 +63,7 @@ def named(page):
 def test_every_name_is_in_the_manual():
     commands = {do for kind in get_args(AnyCommand) for do in get_args(kind.model_fields["do"].annotation)}
     assert commands | {kind.model_fields["type"].default for kind in get_args(Event)} <= named("mqtt.md")
-    assert set(get_args(AlarmCode)) <= named("dealers.md")
+    assert set(get_args(AlarmCode)) <= named("supervisors.md")
     for section in ("table", "shoe", "mqtt"):
         assert set(TableConfig.model_fields[section].annotation.model_fields) <= named("config.md")
     assert set(HouseRules.model_fields) <= named("config.md")

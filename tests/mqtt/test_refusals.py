@@ -7,8 +7,8 @@ from contextlib import ExitStack
 import pytest
 
 from croupier.config.broker import Access, Address
-from croupier.demo.floor import SimulatedFloor
-from croupier.display.feed import Feed
+from croupier.demo.simulated_floor import SimulatedFloor
+from croupier.display.table_feed import Feed
 from croupier.doctor.computer.broker_check import check_broker
 from croupier.pit.site.sign_ins import SignIns
 from croupier.web.broker import BrokerLink

@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager
 from playwright.sync_api import expect
 
 from croupier.config.broker import Access
-from croupier.demo.floor import SimulatedFloor
+from croupier.demo.simulated_floor import SimulatedFloor
 from croupier.demo.simulated_table import SimulatedTable
 from tests.support.browser import Screen, Served, chromium
 from tests.support.configs import toml

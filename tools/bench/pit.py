@@ -19,7 +19,7 @@ from pathlib import Path
 
 from croupier.config.archive import Server
 from croupier.config.broker import Access
-from croupier.demo.floor import SimulatedFloor
+from croupier.demo.simulated_floor import SimulatedFloor
 from croupier.journal.times import epoch_ms
 from croupier.pit.archive import audit
 from croupier.pit.archive.engines import reading

@@ -36,10 +36,10 @@ def demo(
     start_log(logging.ERROR)
     with reported(ListenError, PortBusyError, JournalError):
         if tables:
-            from croupier.demo.pit import run_floor_demo
+            from croupier.demo.floor_demo import run_floor_demo
 
             run_floor_demo(tables, port, browser, keyed=keyed, more_bets=more_bets)
         else:
-            from croupier.demo.table import run_table_demo
+            from croupier.demo.table_demo import run_table_demo
 
             run_table_demo(game, port, browser, typer.echo, keyed=keyed, more_bets=more_bets)

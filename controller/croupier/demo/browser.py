@@ -5,5 +5,5 @@ import webbrowser
 
 
 def open_page(url: str) -> None:
-    """On a thread, since some browsers return only when they are closed."""
+    """It opens the page on a thread, since some browsers return only when they are closed."""
     threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()

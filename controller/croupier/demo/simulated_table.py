@@ -52,15 +52,15 @@ class SimulatedTable:
             spots = [f"{seat}.{spot}" for spot in played.spec.spot for seat in range(1, config.table.seats + 1)]
             self._setup = replace(self._setup, modules={"sensors-1": spots + signs}, readers={"readers": spots})
         self.engine = Engine(self.journal, self._setup)
-        self.time_ms: int | None = None  # in place of the clock, for play in the past
-        self.patience = 0  # steps for which a hold is left to a visitor
-        self.unkeyed = 0.1  # the share of amounts that are not keyed
+        self.time_ms: int | None = None  # For play in the past, this stands in for the clock.
+        self.patience = 0  # A hold is left to a visitor for this many steps.
+        self.unkeyed = 0.1  # This share of the amounts is not keyed.
         self.between_rounds: Callable[[], None] = lambda: None
         self.unsent: list[str] = []
         self._waited = 0
 
     def _opening_bets(self) -> Iterator[Act]:
-        """Within the limits that are in force now, which a visitor may have changed."""
+        """The bets keep to the limits that are in force now, which a visitor may have changed."""
         return casual_bets(self.engine.table.rounds.game, self._setup.seats, self._rng)
 
     def open(self) -> None:
@@ -94,7 +94,7 @@ class SimulatedTable:
                 else:
                     self._fumble(act, self._rng.random())
         if self.engine.table.phase == "betting" and self.engine.table.bets.keyed.stakes:
-            self.step()  # the first card goes with the bets
+            self.step()  # The first card goes with the bets.
 
     def _lay(self, lay: Lay) -> None:
         is_a_win = self.engine.table.phase == "paying" and lay.amount != BARE
@@ -109,7 +109,7 @@ class SimulatedTable:
                 self.apply(inputs.TimePassed())
         elif act is CARD and self.engine.table.game_round and luck < self.mistakes / 20:
             self.apply(inputs.NoRead("?"))
-        elif act is CARD or (act is END_PAYING and luck < self.mistakes):  # the latter is one card too many
+        elif act is CARD or (act is END_PAYING and luck < self.mistakes):  # The latter is one card too many.
             self.draw()
         else:
             self.send(**(act._replace(amount=None) if luck > 1 - self.unkeyed else act).given())

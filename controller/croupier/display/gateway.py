@@ -11,9 +11,9 @@ from aiohttp import web
 from pydantic import ValidationError
 
 from croupier.config.broker import Access
-from croupier.display.desk import Desk
-from croupier.display.feed import Feed
+from croupier.display.dealer_requests import DealerRequests
 from croupier.display.scoreboard import scoreboard_json
+from croupier.display.table_feed import TableFeed
 from croupier.messages.day_events import AmountDropped
 from croupier.web.peers import Peer, Peers
 from croupier.web.server import add_page, add_redirect, add_static, is_local
@@ -47,14 +47,14 @@ class Gateway:
         app.cleanup_ctx.append(self._connected)
 
     async def _connected(self, _app: web.Application) -> AsyncIterator[None]:
-        self._feed = Feed(
+        self._feed = TableFeed(
             self._access, self._table, self._state_changed, self._link_changed, self._rights_changed, self._event_came
         )
-        self._desk = Desk(self._access, self._table, self._feed)
-        watch = asyncio.create_task(self._feed.watch(self._is_watched, self._desk.signed_on))
+        self._requests = DealerRequests(self._access, self._table, self._feed)
+        watch = asyncio.create_task(self._feed.watch(self._is_watched, self._requests.signed_on))
         yield
         watch.cancel()
-        await self._desk.close()
+        await self._requests.close()
         await self._feed.link.close()
 
     def _is_watched(self) -> bool:
@@ -64,7 +64,7 @@ class Gateway:
         trusted = self._loopback and is_local(request)
 
         async def answer(_peer: Peer, message: dict[str, Any]) -> dict[str, Any]:
-            answered = await self._desk.answer(message, request.remote, trusted=trusted)
+            answered = await self._requests.answer(message, request.remote, trusted=trusted)
             if "token" in answered:
                 self._rights_changed()  # The machine's other pages now send under this dealer's name too.
             return answered
@@ -86,7 +86,7 @@ class Gateway:
 
     def _state_changed(self) -> None:
         assert self._feed.state
-        self._desk.follow(self._feed.state.dealer)
+        self._requests.follow(self._feed.state.dealer)
         for peers, fields in ((self._dealers, None), (self._players, _FOR_PLAYERS)):
             if peers.all:
                 peers.send(self._state_message(fields))

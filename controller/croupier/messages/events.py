@@ -56,7 +56,9 @@ AlarmCode = Literal[
     "stake_differs",
 ]
 
-Cause = Annotated[AlarmCode, Field(description="What the alarm is about. docs/dealers.md gives each code's remedy.")]
+Cause = Annotated[
+    AlarmCode, Field(description="What the alarm is about. docs/supervisors.md gives each code's remedy.")
+]
 
 CheckResult = Literal["right", "wrong", "unchecked"]
 

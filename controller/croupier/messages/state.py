@@ -169,7 +169,7 @@ class HoldView(Payload):
 
 class AlarmView(Payload):
     alarm: AlarmId
-    code: AlarmCode = Field(description="What the alarm is about. docs/dealers.md gives each code's remedy.")
+    code: AlarmCode = Field(description="What the alarm is about. docs/supervisors.md gives each code's remedy.")
     round: int = Field(description="The round that it belongs to.")
     seat: int | None = Field(description="The seat concerned, if any.")
     holds: bool = Field(description="Whether play waits for it to be answered.")

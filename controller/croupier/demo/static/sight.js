@@ -54,7 +54,7 @@ export function mispaying(state) {
 }
 
 /**
- * One more chip on the first stack that is in play.
+ * Gives the first stack that is in play, with one more chip on it.
  * @type {(state: State) => Chips | null}
  */
 export function capping(state) {

@@ -72,8 +72,8 @@ export async function askForSuggestions() {
 }
 
 /**
- * @param {HTMLElement} held For the pictures.
- * @param {HTMLElement} doubt For the button.
+ * @param {HTMLElement} held The pictures go here.
+ * @param {HTMLElement} doubt The button that opens them goes here.
  */
 export function drawSuggestions(held, doubt) {
   const state = now();

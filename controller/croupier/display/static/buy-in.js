@@ -1,4 +1,4 @@
-// Cash for chips. It begins with a key that begins no stake, and ends with one that ends none: `.`, the figures, `*`.
+// The dialog for a buy-in. Its keys are `.`, the figures and `*`, so that it is never mistaken for a stake.
 
 import { bettorMark, OWN, playersOf, seatAndBettor } from "/web/bettors.js";
 import { byId, el, newId, redraw } from "/web/dom.js";
@@ -20,7 +20,7 @@ const REPEATS = { "data-repeats": true };
 
 const now = () => /** @type {State} */ (/** @type {unknown} */ (table.state));
 
-/** The last that was not recorded. Sent again unchanged, it has the same id, so it cannot count twice. @type {Draft | null} */
+/** This is the last buy-in that was not recorded. Sent again unchanged, it has the same id, so it cannot count twice. @type {Draft | null} */
 let unrecorded = null;
 
 /** @param {Draft} draft */

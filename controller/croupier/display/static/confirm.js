@@ -6,7 +6,7 @@ import { keyButton } from "./keys.js";
 import { closingSheet, openSheet } from "./sheet.js";
 
 /**
- * A button's handler. A tap acts at once, since whoever taps is looking.
+ * Makes a button's handler. A tap acts at once, since whoever taps is looking.
  * @param {string} question
  * @param {() => unknown} action
  * @param {{stands: () => boolean, picture?: () => Node}} options `stands` says whether the question still does.

@@ -1,4 +1,4 @@
-// A key that presses no button. It is seen and heard, and a key of play is told to the table all the same.
+// A key that presses no button gets a notice and a sound. If it is a key of play, the table is still told of it.
 
 import { say, t } from "/web/language.js";
 import { capOf, isFigure } from "./keys.js";

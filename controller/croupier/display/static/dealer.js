@@ -14,7 +14,7 @@ import { dealersRows } from "/web/seat-rows.js";
 import { drawSuggestions } from "./assistant.js";
 import { drawBar } from "./bar.js";
 import { onDeadKey } from "./dead-keys.js";
-import { reportDroppedAmount, reportDroppedBets } from "./entry.js";
+import { reportDroppedAmount, reportDroppedBets } from "./stake-sending.js";
 import { keyButton, listenForKeys } from "./keys.js";
 import { openAlarms } from "./menu.js";
 import { reviewNotices, soundAlarm, soundQuestion, toast } from "./notices.js";

@@ -1,4 +1,4 @@
-// The game's decisions as buttons, for the bar, the menu and a seat's sheet.
+// The game's decisions as buttons, for the bar, the menu and a seat's dialog.
 
 import { say } from "/web/language.js";
 import { openHeldCard } from "./picker.js";
@@ -11,7 +11,7 @@ import { send } from "./table.js";
 /** @typedef {{spec: {decisions: Decision[], spots: Spot[]}, actions: string[]}} State */
 
 /**
- * Every decision of the game, a bet that is one included. Those that are `ofSeat` are `allowed` only for a `seat`.
+ * Gives every decision of the game, including any that is made by betting. Those that are `ofSeat` are `allowed` only for a `seat`.
  * @param {State} state
  * @param {Seat} [seat]
  */

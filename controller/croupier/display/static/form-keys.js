@@ -3,7 +3,7 @@
 /** @type {(event: KeyboardEvent) => string | undefined} */
 const figureOf = ({ code }) => (code === "NumpadDecimal" ? "." : /^Numpad(\d)$/.exec(code)?.[1]);
 
-/** From the last field it goes round to the first. What that holds is selected, so that typing replaces it. @param {Element} from */
+/** After the last field comes the first. The field's text is selected, so that typing replaces it. @param {Element} from */
 function focusNextField(from) {
   const all = from.closest("form, .remedies")?.querySelectorAll("input:enabled, select:enabled") ?? [];
   const fields = /** @type {HTMLElement[]} */ ([...all]).filter((field) => field.checkVisibility());

@@ -1,4 +1,4 @@
-// What is left of a sequence, or of a reach for a button, when the table has moved on: it must act on nothing else.
+// When the table moves on in the middle of a key sequence or a tap, the rest of it must not act on something else.
 
 import { t } from "/web/language.js";
 import { pin, soundRefusal } from "./notices.js";
@@ -7,7 +7,7 @@ const REACH_MS = 600;
 
 let discarding = false;
 
-/** No time ends this, since a dealer who was interrupted takes up a sequence where it stopped. */
+/** This has no time limit, since a dealer who was interrupted takes up a sequence where it stopped. */
 export function discardRest() {
   discarding = true;
   pin(t("Keys are ignored until you press ↵ or −."));

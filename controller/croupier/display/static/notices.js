@@ -14,7 +14,7 @@ const board = /** @type {HTMLElement} */ (document.getElementById("toast"));
 let audio;
 let lastDroppedAt = -Infinity;
 
-/** @param {number[]} pitches In hertz, one after the other. */
+/** @param {number[]} pitches They are in hertz, and sound one after the other. */
 function sound(pitches) {
   audio ??= new AudioContext();
   // A browser plays nothing before the page's first key or tap, and would play it all then.
@@ -57,7 +57,7 @@ function follow(notice, stands) {
 }
 
 /**
- * Takes the place of all but the last `kept` of its kind.
+ * Shows a notice, and removes the older ones of its kind except for the last `kept`.
  * @param {{kind: string, kept?: number, ms?: number, stands?: Stands}} how
  * @param {string} text
  */
@@ -70,7 +70,7 @@ function post({ kind, kept = 0, ms, stands }, text) {
   return notice;
 }
 
-/** Until the next command, or "" for none. @type {(text: string, stands?: Stands) => void} */
+/** Shows a notice until the next command. An empty text takes it down. @type {(text: string, stands?: Stands) => void} */
 export const toast = (text, stands) => post({ kind: "passing", ms: PASSING_MS, stands }, text);
 
 /** @type {(text: string, stands?: Stands) => void} */
@@ -79,7 +79,7 @@ export function refuse(text, stands) {
   soundRefusal();
 }
 
-/** Of something typed that went nowhere. It outlasts the keys that follow. @type {(text: string, stands?: Stands) => void} */
+/** Says that something typed was not recorded. The notice outlasts the keys that follow. @type {(text: string, stands?: Stands) => void} */
 export function reportLoss(text, stands) {
   post({ kind: "lasting", kept: MOST_LASTING - 1, ms: LASTING_MS, stands }, text);
   soundRefusal();
@@ -100,8 +100,8 @@ export function reportDropped(lead, text, stands) {
   lastDroppedAt = performance.now();
 }
 
-/** Where something typed went, or "" for none. @type {(text: string) => void} */
+/** Says what was recorded. An empty text takes the notice down. @type {(text: string) => void} */
 export const receipt = (text) => post({ kind: "receipt", ms: RECEIPT_MS }, text);
 
-/** Until it is replaced, or "" for none. @type {(text: string) => void} */
+/** Shows a notice until another replaces it. An empty text takes it down. @type {(text: string) => void} */
 export const pin = (text) => post({ kind: "pinned" }, text);

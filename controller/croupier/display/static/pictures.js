@@ -18,7 +18,7 @@ import { isRecord } from "/web/suggestions.js";
 
 // With more owners than this, those that every layout agrees on give their room to the others.
 const ROOMY = 4;
-// In cards' widths.
+// Both are measured in cards' widths.
 const [BETWEEN_HANDS, LEAST_COLUMN] = [0.4, 2.4];
 
 /** @type {(state: State) => [string, Hand[]][]} */
@@ -60,7 +60,8 @@ const smallCard = (n, value, isNew) =>
   );
 
 /**
- * The record, unless it is one of `shown`, and under it each of those. With `choose`, each is a button, and that gives its handler.
+ * Draws a row for each of `shown`, under one for the record if that is not among them.
+ * With `choose` each row is a button, and `choose` gives its handler.
  * @param {State} state
  * @param {Numbered[]} shown
  * @param {(suggestion: Numbered) => (event: MouseEvent) => void} [choose]

@@ -1,4 +1,4 @@
-// What a badge does at the table. A dealer's leaves any sheet as it is, since somebody may be keying a stake.
+// What a badge does at the table. A dealer's badge leaves any dialog as it is, since somebody may be keying a stake.
 
 import { NOT_A_BADGE } from "/web/badge.js";
 import { say, t } from "/web/language.js";

@@ -16,7 +16,7 @@ import {
   sendStake,
   takeBack,
   untilKeyedAgain,
-} from "./entry.js";
+} from "./stake-sending.js";
 import { openFollowing } from "./following.js";
 import { openKeyedWin } from "./keyed-win.js";
 import { isFigure, isKeying, keyButton } from "./keys.js";

@@ -1,4 +1,4 @@
-// The supervisor's sheet. A sign-in, or a badge scanned beforehand, is for one action.
+// The supervisor's dialog. A sign-in, or a badge scanned beforehand, is for one action.
 
 import { arrange, el, newId, redraw } from "/web/dom.js";
 import { pgettext, say, t } from "/web/language.js";
@@ -31,7 +31,7 @@ const who = el("b", { class: "who" });
 const tabs = /** @type {Section[]} */ (Object.keys(TITLES)).map((name) =>
   el("button", { type: "button", "data-section": name, onclick: () => turnTo(name) }),
 );
-// The round's forms are made afresh each time. The others outlast the sheet, since the dealer may need the screen.
+// The round's forms are made afresh each time. The others outlast the dialog, since the dealer may need the screen.
 const forms = {
   round: new Remedies(signAndSend, done),
   tray: new Remedies(signAndSend, done, { forms: LEDGER_FORMS }),
@@ -100,7 +100,7 @@ function turnAway() {
   who.textContent = "";
 }
 
-/** For a command that needs no form. @param {Values} fields */
+/** Asks for a supervisor's sign-in, and sends a command that needs no form. @param {Values} fields */
 export function sendAsSupervisor(fields) {
   askWhoSupervises({ id: newId(), ...fields }, (answer) => {
     closeSheet();

@@ -6,7 +6,7 @@ import { byName } from "./asking.js";
 import { gapsNotice } from "./gaps.js";
 import { OpenAlarms } from "./open-alarms.js";
 import { PeriodBar } from "./period-bar.js";
-import { sheet } from "./report-tables.js";
+import { htmlTable } from "./report-tables.js";
 import { sheetLinks } from "./sheet-links.js";
 import { clock, day, lasting, moment, name, number, roundName } from "./words.js";
 
@@ -36,7 +36,7 @@ function listed(alarms) {
     { title: t("Lasted"), text: (row) => row.ended_ms != null && lasting(row.ended_ms - row.at_ms) },
     { title: pgettext("to an alarm", "Answer"), text: answer, attributes: WORDS },
   ];
-  return sheet(t("Raised"), (row) => `${day(row.at_ms)} ${clock(row.at_ms)}`, columns, alarms);
+  return htmlTable(t("Raised"), (row) => `${day(row.at_ms)} ${clock(row.at_ms)}`, columns, alarms);
 }
 
 export class Alarms {

@@ -6,7 +6,7 @@ import { t } from "/web/language.js";
 /** @typedef {Record<string, any>} Values */
 
 const REPEAT_MS = 20000;
-const SOONEST_MS = 2000; // so that a burst of alarms is one sound
+const SOONEST_MS = 2000; // A burst of alarms makes one sound.
 const NOTES_HZ = [880, 660, 880];
 const NOTE_S = 0.22;
 const MUTED = "croupier-pit-muted";

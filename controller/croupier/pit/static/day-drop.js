@@ -12,7 +12,7 @@ import { may } from "./rights.js";
 /** @typedef {import("./report-tables.js").Row} Row */
 /** @typedef {import("./day-read-back.js").ReadBack} ReadBack */
 
-const DOUBTFUL_SHARE = 0.1; // of the keyed drop, by which the count room's may differ with no second look
+const DOUBTFUL_SHARE = 0.1; // A drop that differs from the keyed one by more than this share gets a warning.
 
 /** A drop is one table's, for one shift. @type {(row: Row, amount: string, readBack: ReadBack) => unknown} */
 export function dropButton(row, amount, readBack) {

@@ -6,7 +6,7 @@ import { money } from "/web/money.js";
 import { byName } from "./asking.js";
 import { signatory } from "./day-closing.js";
 import { dayAndTime } from "./day-view.js";
-import { sheet, signed } from "./report-tables.js";
+import { htmlTable, signed } from "./report-tables.js";
 import { dealerName } from "./words.js";
 
 /** @typedef {import("./report-tables.js").Row} Row */
@@ -44,7 +44,7 @@ export function entries(report) {
   ];
   const rows = report.signed.toSorted((/** @type {Row} */ a, /** @type {Row} */ b) => byName(a.table, b.table));
   const unlisted = el("p", { class: "quiet" }, t("Buy-ins are numbered too, and have their own export. They make the keyed drop."));
-  return [unlisted, sheet("Table", (row) => row.table, columns, rows)];
+  return [unlisted, htmlTable("Table", (row) => row.table, columns, rows)];
 }
 
 /** @param {Answer} report */

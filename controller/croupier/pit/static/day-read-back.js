@@ -8,9 +8,9 @@ import { say, t } from "/web/language.js";
  * @property {string} title
  * @property {unknown[]} told
  * @property {(string | false)[]} doubts
- * @property {string} label  of the button that sends it
+ * @property {string} label  The label of the button that sends it.
  * @property {object} message
- * @property {() => void} [back]  to the form that it came from
+ * @property {() => void} [back]  Goes back to the form that it came from.
  */
 
 export class ReadBack {
@@ -29,7 +29,7 @@ export class ReadBack {
     focused.focus();
   }
 
-  /** The focus is on the way back, so that an Enter which is held or pressed twice sends nothing. @param {ToReadBack} toReadBack */
+  /** The focus goes to the button that cancels, so that an Enter which is held or pressed twice sends nothing. @param {ToReadBack} toReadBack */
   show({ title, told, doubts, label, message, back }) {
     const problem = el("p", { class: "problem", role: "alert" });
     const send = async () => {

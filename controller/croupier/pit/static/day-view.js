@@ -13,16 +13,16 @@ import { locale } from "./words.js";
 /** @typedef {Record<string, string>} Query */
 /**
  * @typedef {object} Kind
- * @property {string} name  of the view, and of its data
+ * @property {string} name  It names both the view and its data.
  * @property {(answer: Answer) => string} title
- * @property {(answer: Answer, query: Query, exported: Query) => unknown} draw  it keeps `exported` equal to what it shows
+ * @property {(answer: Answer, query: Query, exported: Query) => unknown} draw  It keeps `exported` equal to what it shows.
  * @property {(answer: Answer) => Record<string, string>} [sheets]
- * @property {boolean} [periods]  whether it offers several days at once
- * @property {() => string} [noTable]  the label of choosing none, in a view that offers tables
+ * @property {boolean} [periods]  Whether it offers several days at once.
+ * @property {() => string} [noTable]  In a view that offers tables, this gives the label for choosing none.
  */
 
 /** @type {Map<string, Intl.DateTimeFormat>} */
-const formats = new Map(); // making one takes far longer than using it
+const formats = new Map(); // Making a format takes far longer than using it.
 
 /** @type {(options: Intl.DateTimeFormatOptions) => (ms: number, answer: Answer) => string} */
 const zoned = (options) => (ms, answer) => {

@@ -9,7 +9,7 @@ import { columnsOf, hold, isPartlyKnown, variance } from "./day-columns.js";
 import { entries, repeatedSlips } from "./day-entries.js";
 import { ReadBack } from "./day-read-back.js";
 import { box, dayAndTime, DayView, shortDateName } from "./day-view.js";
-import { mark, sheet, signed } from "./report-tables.js";
+import { mark, htmlTable, signed } from "./report-tables.js";
 import { gameName, simulatedName } from "./words.js";
 
 /** @typedef {import("./report-tables.js").Row} Row */
@@ -103,7 +103,7 @@ export class Day extends DayView {
       "div",
       { class: "box figures-of", "data-currency": total.currency },
       el("div", { class: "bar" }, el("h3", {}, total.currency, " ", mark(total)), total.stretches > 0 && summary(total, report)),
-      sheet(titled("Table"), (row) => this.#name(row), columns, listed),
+      htmlTable(titled("Table"), (row) => this.#name(row), columns, listed),
     );
     if (!report.days) return figures;
     const closedBy = (/** @type {Row} */ row) => {
@@ -113,7 +113,7 @@ export class Day extends DayView {
     const day = (/** @type {Row} */ row) => el("a", { href: `#day?day=${row.day}&shift=${report.number}` }, shortDateName(row.day));
     const days = report.days.filter((/** @type {Row} */ row) => bookOf(row) === bookOf(total));
     const ofDays = [...columns, { title: t("Closed by"), text: closedBy, attributes: { "data-column": "closed_by" } }];
-    return [figures, box("days", t("Day by day"), sheet(titled(t("Gaming day")), day, ofDays, days))];
+    return [figures, box("days", t("Day by day"), htmlTable(titled(t("Gaming day")), day, ofDays, days))];
   }
 
   /** @param {Row} row */

@@ -1,4 +1,4 @@
-// With a replay: the supervisors' notes on the round, and its dispute file.
+// The supervisors' notes on a replayed round, and the button that saves its dispute file.
 
 import { el, put } from "/web/dom.js";
 import { DeclaredForm } from "/web/form.js";
@@ -24,7 +24,7 @@ const drawn = ({ by, at_ms, dispute, outcome }) =>
 
 export class Dispute {
   node = el("div", { id: "dispute" });
-  /** @type {((message: object) => Promise<Answer>) | null} Null for a visit that is read only. */
+  /** @type {((message: object) => Promise<Answer>) | null} It is null for a visit that is read only. */
   send = null;
   /** @type {Round | null} */
   #round = null;

@@ -12,9 +12,9 @@ import { whyNoCommand } from "./rights.js";
 /** @import {Values} from "/web/fields.js" */
 /** @import {Limits} from "/web/limits.js" */
 /** @typedef {{table: string, limits: Limits, coming_limits: Limits | null, seats: number}} Posted */
-/** @typedef {{row: Row, fields?: Values, told: string}} Change  With no `fields`, `told` says why it is left out. */
+/** @typedef {{row: TableRow, fields?: Values, told: string}} Change  With no `fields`, `told` says why it is left out. */
 
-class Row {
+class TableRow {
   box = el("input", { type: "checkbox" });
   #about = el("span");
   #why = el("p", { class: "quiet why" });
@@ -46,7 +46,7 @@ class Row {
 }
 
 export class FloorLimits {
-  /** @type {Map<string, Row>} */
+  /** @type {Map<string, TableRow>} */
   #rows = new Map();
   /** What has been read back, and awaits confirming. @type {Change[] | null} */
   #plan = null;
@@ -90,7 +90,7 @@ export class FloorLimits {
     this.#rows = new Map(
       tables.map((posted) => [
         posted.table,
-        Object.assign(this.#rows.get(posted.table) ?? new Row(posted), { posted }),
+        Object.assign(this.#rows.get(posted.table) ?? new TableRow(posted), { posted }),
       ]),
     );
     this.#draw();
@@ -111,7 +111,7 @@ export class FloorLimits {
   /** A search never hides a table that is chosen. */
   #found() {
     const wanted = this.#search.value.trim().toLowerCase();
-    const words = (/** @type {Row} */ { posted }) => `${posted.table} ${say(this.floor.tile(posted.table)?.title)}`;
+    const words = (/** @type {TableRow} */ { posted }) => `${posted.table} ${say(this.floor.tile(posted.table)?.title)}`;
     return [...this.#rows.values()].filter((row) => row.box.checked || words(row).toLowerCase().includes(wanted));
   }
 
@@ -155,7 +155,7 @@ export class FloorLimits {
     this.form.button.classList.toggle("primary", !count);
   }
 
-  /** @param {Row} row  @returns {Change} */
+  /** @param {TableRow} row  @returns {Change} */
   #changeAt(row) {
     const { table, limits, coming_limits: coming } = row.posted;
     const { values } = this.form.fields;

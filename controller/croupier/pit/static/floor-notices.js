@@ -1,4 +1,4 @@
-// Above the tiles: the pit's alarms about the whole floor, and any notification service that is failing.
+// The notices above the tiles. They show the pit's alarms about the whole floor, and any notification service that fails.
 
 import { arrange, el, redraw } from "/web/dom.js";
 import { say, t } from "/web/language.js";

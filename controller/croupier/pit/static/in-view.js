@@ -8,7 +8,7 @@ function reveal(node) {
   node?.scrollIntoView(tall && node.getBoundingClientRect().bottom > innerHeight ? { block: "start" } : NEAREST);
 }
 
-/** A form that opens in the panel, and the word that one was recorded. @param {Element} panel */
+/** Scrolls to a form that opens in the panel, and to the notice that one was recorded. @param {Element} panel */
 export function followForms(panel) {
   new MutationObserver((changes) => {
     for (const { target, addedNodes } of changes) {
@@ -20,7 +20,7 @@ export function followForms(panel) {
   }).observe(panel, { childList: true, subtree: true });
 }
 
-/** The cards of the step that is tapped in a replay's list. @param {Element} replay */
+/** Scrolls to the cards when a step is tapped in a replay's list. @param {Element} replay */
 export function followSteps(replay) {
   replay.addEventListener("click", ({ target }) => {
     if (target instanceof Element && target.closest("#replay > .log")) revealCards(replay);

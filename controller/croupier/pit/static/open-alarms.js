@@ -27,7 +27,7 @@ function acknowledgement({ tile: { table, journal }, alarm: { of, alarm } }, rea
   return { type: "command", table, command: { id: newId(), do: "acknowledge", alarm, reason, journal } };
 }
 
-class Row {
+class AlarmRow {
   box = el("input", { type: "checkbox" });
   problem = el("p", { class: "problem" });
   #about = el("div");
@@ -50,8 +50,8 @@ class Row {
   }
 }
 
-class Kind {
-  /** @type {Map<string, Row>} */
+class AlarmsOfAKind {
+  /** @type {Map<string, AlarmRow>} */
   #rows = new Map();
   #title = el("h3");
   #list = el("ul");
@@ -77,7 +77,7 @@ class Kind {
     const [before, reason] = [this.#rows, this.#form.fields.control("reason")];
     this.#rows = new Map();
     for (const open of all) {
-      const row = before.get(keyOf(open)) ?? new Row(open);
+      const row = before.get(keyOf(open)) ?? new AlarmRow(open);
       if (!before.has(keyOf(open))) row.box.checked = !reason?.value && document.activeElement !== reason;
       this.#rows.set(keyOf(open), Object.assign(row, { open }));
       row.draw();
@@ -119,7 +119,7 @@ class Kind {
 
 export class OpenAlarms {
   node = el("div", { id: "open-alarms" });
-  /** @type {Map<string, Kind>} */
+  /** @type {Map<string, AlarmsOfAKind>} */
   #kinds = new Map();
 
   /** @param {Ask} ask */
@@ -136,7 +136,7 @@ export class OpenAlarms {
     }
     for (const code of this.#kinds.keys()) if (!byCode.has(code)) this.#kinds.delete(code);
     for (const [code, all] of byCode) {
-      const kind = this.#kinds.get(code) ?? new Kind(code, this.ask);
+      const kind = this.#kinds.get(code) ?? new AlarmsOfAKind(code, this.ask);
       this.#kinds.set(code, kind);
       kind.draw(all);
     }

@@ -61,7 +61,7 @@ export class PeriodBar {
   }
 
   /**
-   * Shows the choice, and asks for `what` over it. Null if a later choice has overtaken this one.
+   * Shows the choice, and asks for `what` over it. It gives null if a later choice has overtaken this one.
    * @param {string} what  @param {Query} query  @returns {Promise<Record<string, any> | null>}
    */
   async fetch(what, query) {

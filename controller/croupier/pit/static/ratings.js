@@ -5,7 +5,7 @@ import { el, put } from "/web/dom.js";
 import { pgettext, say, t } from "/web/language.js";
 import { money } from "/web/money.js";
 import { box, DayView, timeOfDay } from "./day-view.js";
-import { sheet, signed } from "./report-tables.js";
+import { htmlTable, signed } from "./report-tables.js";
 import { number, placeOf, share } from "./words.js";
 
 /** @typedef {import("./report-tables.js").Row} Row */
@@ -44,7 +44,8 @@ export function assumptions(rows) {
 const link = (view, query, label) => el("a", { href: `#${view}?${new URLSearchParams({ ...query })}` }, label);
 
 /**
- * No player's number goes in an address, so a search is told by a visit that it found, and its place in that number.
+ * No player's number goes in an address, so a search is described by one visit that it found,
+ * and by where the typed text lies in that visit's number.
  * @type {(wanted: string, found: Row | undefined) => string}
  */
 function searchTold(wanted, found) {
@@ -72,7 +73,7 @@ function drawn(answer, query, exported) {
     const wanted = typed.trim().toLowerCase();
     const rows = answer.visits.filter((/** @type {Row} */ row) => row.player.toLowerCase().includes(wanted));
     exported.like = searchTold(wanted, rows[0]);
-    put(list, rows.length ? sheet(t("Player"), player, columns, rows) : el("p", { class: "empty" }, t("No such player was at a table in this time.")));
+    put(list, rows.length ? htmlTable(t("Player"), player, columns, rows) : el("p", { class: "empty" }, t("No such player was at a table in this time.")));
   };
   const label = t("Find a player’s number");
   const search = el("input", { type: "search", placeholder: label, "aria-label": label, oninput: () => show(search.value) });

@@ -17,7 +17,7 @@ export const mark = (row) => Boolean(row.simulated) && el("span", { class: "simu
 const tableLink = (table) => el("a", { href: `#rounds?table=${table}` }, table);
 
 /** @param {string} title  @param {(row: Row) => unknown} first  @param {Column[]} columns  @param {Row[]} rows  @param {Node} [above] */
-export function sheet(title, first, columns, rows, above) {
+export function htmlTable(title, first, columns, rows, above) {
   const cell = (/** @type {Column} */ column, /** @type {unknown} */ text) =>
     el("td", { "data-label": column.card ?? column.title, "data-none": !text, ...column.attributes }, text || "·");
   const line = (/** @type {Row} */ row) =>
@@ -40,7 +40,7 @@ export function sheet(title, first, columns, rows, above) {
   );
 }
 
-/** What happened to nobody has no column. @param {{dealers: Row[], kinds: Record<string, string[]>, decisions: any[]}} report */
+/** A kind of event gets a column only if it happened to some dealer. @param {{dealers: Row[], kinds: Record<string, string[]>, decisions: any[]}} report */
 export function dealers({ dealers: rows, kinds, decisions }) {
   const groups = [
     { codes: kinds.mistakes, title: t("Mistakes") },
@@ -67,7 +67,7 @@ export function dealers({ dealers: rows, kinds, decisions }) {
   const heads = groups.map(({ codes, title }) => el("th", { colspan: codes.length + 1, class: "group" }, title));
   const sorted = rows.toSorted((a, b) => count(b, kinds.mistakes) - count(a, kinds.mistakes));
   const above = el("tr", {}, el("td", { colspan: 2 }), heads);
-  return sheet(t("Dealer"), (row) => dealerName(row.dealer), columns, sorted, above);
+  return htmlTable(t("Dealer"), (row) => dealerName(row.dealer), columns, sorted, above);
 }
 
 /** @param {Row[]} rows */
@@ -80,7 +80,7 @@ export function tables(rows) {
     { title: t("Adjustments"), text: (row) => signed(row.adjusted, row) },
     { title: t("The house’s result"), text: (row) => `${signed(row.house + row.adjusted, row)} ${row.currency}` },
   ];
-  return sheet(
+  return htmlTable(
     "Table",
     (row) => tableLink(row.key),
     columns,
@@ -95,10 +95,10 @@ export function tips(rows) {
     .filter(([key]) => rows.some((row) => row[key]))
     .map(([key, title]) => ({ title, text: (row) => row[key] !== 0 && `${money(row[key], row)} ${row.currency}` }));
   const sorted = rows.toSorted((a, b) => byName(a.dealer ?? "", b.dealer ?? "") || byName(a.table, b.table));
-  return sheet(t("Dealer"), (row) => dealerName(row.dealer), [{ title: "Table", text: (row) => tableLink(row.table) }, ...amounts], sorted);
+  return htmlTable(t("Dealer"), (row) => dealerName(row.dealer), [{ title: "Table", text: (row) => tableLink(row.table) }, ...amounts], sorted);
 }
 
-/** @param {Row[]} rows  of each table */
+/** @param {Row[]} rows  There is one for each table. */
 export function pilot(rows) {
   /** @type {(ms: number) => string} */
   const minutes = (ms) => (ms ? number(ms / 60000, 1) : "");
@@ -127,10 +127,10 @@ export function pilot(rows) {
   const above = el("tr", {}, el("td", { colspan: 2 }), heads);
   const alarmsLink = (/** @type {Row} */ row) => el("a", { href: `#alarms?table=${row.table}` }, row.table);
   const sorted = rows.toSorted((a, b) => byName(a.table, b.table));
-  return sheet("Table", alarmsLink, columns, sorted, above);
+  return htmlTable("Table", alarmsLink, columns, sorted, above);
 }
 
-/** @param {Row[]} rows  of each dealer at each table  @param {"dealer" | "table"} by */
+/** @param {Row[]} rows  There is one for each dealer at each table.  @param {"dealer" | "table"} by */
 export function payments(rows, by) {
   /** @type {Map<string, Row>} */
   const sums = new Map();
@@ -151,6 +151,6 @@ export function payments(rows, by) {
   ];
   const sorted = [...sums.values()].sort((a, b) => b.mispaid - a.mispaid || byName(a[by], b[by]));
   return by === "dealer"
-    ? sheet(t("Dealer"), (row) => dealerName(row.dealer), columns, sorted)
-    : sheet("Table", (row) => tableLink(row.table), columns, sorted);
+    ? htmlTable(t("Dealer"), (row) => dealerName(row.dealer), columns, sorted)
+    : htmlTable("Table", (row) => tableLink(row.table), columns, sorted);
 }

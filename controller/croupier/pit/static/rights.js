@@ -16,7 +16,7 @@ export function learnRights(given) {
 /** @param {Rights} given */
 export const rightsDiffer = (given) => JSON.stringify(given) !== JSON.stringify(rights);
 
-/** Empty if they may. Give no table for what concerns the whole floor. @param {Action} action  @param {string | null} [table] */
+/** Gives the reason, or an empty text if they may. Give no table for what concerns the whole floor. @param {Action} action  @param {string | null} [table] */
 export function whyNot(action, table) {
   if (rights.denied[action]) return say(rights.denied[action]);
   const theirs = !table || !rights.tables || rights.tables.includes(table);
@@ -26,7 +26,7 @@ export function whyNot(action, table) {
 /** @param {Action} action  @param {string | null} [table] */
 export const may = (action, table) => !whyNot(action, table);
 
-/** Why no command can be sent to a table now, or empty. @param {Record<string, any>} tile */
+/** Says why no command can be sent to a table now. It is empty if one can. @param {Record<string, any>} tile */
 export function whyNoCommand(tile) {
   const away = tile.link !== "online" && t("This table is not online, so nothing can be sent to it from here.");
   return whyNot("command", tile.table) || say(tile.doubt) || away || "";

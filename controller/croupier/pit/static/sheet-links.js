@@ -1,14 +1,14 @@
-// Buttons that save a CSV.
+// The buttons that save a report's sheets as CSV files.
 
 import { el, put } from "/web/dom.js";
 import { language, say, t } from "/web/language.js";
 import { dataPath, request, save } from "./asking.js";
 
-/** @param {Record<string, string>} sheets  their labels  @param {object} query  @param {Element} problem  @param {string} [suffix]  of a file's name */
+/** @param {Record<string, string>} sheets  Each sheet's label, by its name.  @param {object} query  @param {Element} problem  @param {string} [suffix]  This ends each file's name. */
 export function sheetLinks(sheets, query, problem, suffix = "") {
   const link = (/** @type {string[]} */ [id, label]) => {
-    const path = () => dataPath(`${id}.csv`, { ...query, lang: language() }); // a search changes the query
-    // Fetched here, since a refusal that the browser followed would replace the page.
+    const path = () => dataPath(`${id}.csv`, { ...query, lang: language() }); // A search may change the query later.
+    // The script fetches it, since a refusal that the browser followed would replace the page.
     const onclick = async (/** @type {Event} */ event) => {
       event.preventDefault();
       const { file, text } = await request(path());

@@ -4,7 +4,7 @@ import { el, put, redraw } from "/web/dom.js";
 import { DeclaredForm } from "/web/form.js";
 import { pgettext, say, t } from "/web/language.js";
 import { byName, latestOnly } from "./asking.js";
-import { sheet } from "./report-tables.js";
+import { htmlTable } from "./report-tables.js";
 import { may, whyNot } from "./rights.js";
 import { moment, name as nameOf } from "./words.js";
 
@@ -90,7 +90,7 @@ export class Staff {
       .sort((a, b) => Math.sign(b.told.length) - Math.sign(a.told.length) || byName(a.person, b.person));
     const empty = el("p", { class: "empty" }, t("The roster has nobody to show."));
     const first = (/** @type {Values} */ row) => el("span", { "data-person": row.person }, row.person);
-    redraw(this.#list, [rows, [...orders.keys()]], () => (rows.length ? sheet(t("Name"), first, this.#columns(orders), rows) : empty));
+    redraw(this.#list, [rows, [...orders.keys()]], () => (rows.length ? htmlTable(t("Name"), first, this.#columns(orders), rows) : empty));
     if (!orders.has(this.#justSuspended)) return;
     // The suspended are listed first, so the row has moved.
     this.#list.querySelector(`tr:has([data-person="${CSS.escape(this.#justSuspended)}"])`)?.scrollIntoView({ block: "center" });

@@ -5,7 +5,7 @@ import { t } from "/web/language.js";
 import { byName } from "./asking.js";
 import { box, DayView, timeOfDay } from "./day-view.js";
 import { assumptions, column, known, ratingColumns } from "./ratings.js";
-import { sheet } from "./report-tables.js";
+import { htmlTable } from "./report-tables.js";
 import { number, placeOf, roundName } from "./words.js";
 
 /** @typedef {import("./report-tables.js").Row} Row */
@@ -32,7 +32,7 @@ function roundsOf(shoe) {
   const count = column("count", t("True count"), (round) => round.count != null && number(round.count, 1));
   const name = (/** @type {Row} */ { round }) =>
     el("a", { href: `#rounds?${new URLSearchParams({ table: shoe.table, round })}` }, roundName(round));
-  return sheet(t("Round"), name, rounds.some((round) => round.count != null) ? [count, ...bets] : bets, rounds);
+  return htmlTable(t("Round"), name, rounds.some((round) => round.count != null) ? [count, ...bets] : bets, rounds);
 }
 
 /** @param {Answer} answer  @param {import("./day-view.js").Query} query */
@@ -55,9 +55,9 @@ function drawn(answer, query) {
   ];
   const counting = t("Bets are set against the Hi-Lo count of the cards that were shown, and only once their shoe has ended.");
   return [
-    box("seats", t("By seat"), sheet(t("Seat"), (row) => `${row.table} · ${placeOf(row)}`, shown, seats)),
-    players.length > 0 && box("players", t("By player"), sheet(t("Player"), (row) => row.player, shown, players)),
-    shoes.length > 0 && box("shoes", t("By shoe"), el("p", { class: "quiet" }, counting), sheet(t("Shoe"), shoe, ofShoes, shoes)),
+    box("seats", t("By seat"), htmlTable(t("Seat"), (row) => `${row.table} · ${placeOf(row)}`, shown, seats)),
+    players.length > 0 && box("players", t("By player"), htmlTable(t("Player"), (row) => row.player, shown, players)),
+    shoes.length > 0 && box("shoes", t("By shoe"), el("p", { class: "quiet" }, counting), htmlTable(t("Shoe"), shoe, ofShoes, shoes)),
     assumptions(rows),
     detail,
   ];

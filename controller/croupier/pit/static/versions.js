@@ -1,10 +1,10 @@
-// What each table says that it runs, against what is approved, with the staff and the history. It prints whole.
+// What each table says that it runs, against what is approved, with the staff and the history. On paper nothing is cut short.
 
 import { el, put } from "/web/dom.js";
 import { say, t } from "/web/language.js";
 import { byName } from "./asking.js";
 import { PeriodBar } from "./period-bar.js";
-import { sheet } from "./report-tables.js";
+import { htmlTable } from "./report-tables.js";
 import { roleOf, tablesOf } from "./staff.js";
 import { moment, name } from "./words.js";
 
@@ -55,7 +55,7 @@ function running({ tables, gaps }) {
   ];
   /** @type {(a: Values, b: Values) => number} */
   const amissFirst = (a, b) => Math.sign(b.differs.length) - Math.sign(a.differs.length) || byName(a.table, b.table);
-  return sheet("Table", (row) => el("span", { "data-table": row.table }, row.table), columns, tables.toSorted(amissFirst));
+  return htmlTable("Table", (row) => el("span", { "data-table": row.table }, row.table), columns, tables.toSorted(amissFirst));
 }
 
 /** @param {Values} answer */
@@ -70,7 +70,7 @@ function staff({ people, suspended }) {
     { title: "Tables", text: (row) => tablesOf(row.member), attributes: WORDS },
     { title: t("Suspension"), text: ({ order }) => order && `${moment(order.at_ms)} · ${order.by}`, attributes: WORDS },
   ];
-  return rows.length > 0 && sheet(t("Name"), (row) => row.person, columns, rows);
+  return rows.length > 0 && htmlTable(t("Name"), (row) => row.person, columns, rows);
 }
 
 /** @param {Values} line */
@@ -113,7 +113,7 @@ function history({ history: lines, cut }) {
   ];
   return [
     cut && el("p", { class: "differs" }, t("Only the latest are shown. Choose a shorter period, or one table.")),
-    lines.length ? sheet(t("Time"), (row) => moment(row.at_ms), columns, lines) : t("Nothing changed in this period."),
+    lines.length ? htmlTable(t("Time"), (row) => moment(row.at_ms), columns, lines) : t("Nothing changed in this period."),
   ];
 }
 

@@ -15,10 +15,10 @@ const WHOLE = new RegExp(`^${START}((?:[${NIBBLES}]{2})+)V$`);
 const ROLES = { d: "dealer", s: "supervisor", o: "observer", a: "accountant" };
 
 const LONGEST = 2000;
-const STALL_MS = 1000; // a wireless scanner may pause this long
-export const BURST_MS = 50; // no hand keeps this pace
+const STALL_MS = 1000; // A wireless scanner may pause this long.
+export const BURST_MS = 50; // No hand keeps this pace.
 const FEWEST_LETTERS = 3;
-const FEWEST_FIGURES = 5; // a keypad's 000 key may come hard upon another
+const FEWEST_FIGURES = 5; // A keypad's 000 key may come straight after another figure.
 const ENDINGS = ["Enter", "NumpadEnter", "Tab"];
 
 export const NOT_A_BADGE = _("That was not read as a badge. Scan it again.");
@@ -51,7 +51,7 @@ class Run {
   at = -Infinity;
   /** How many letters, and how many figures at a scanner's pace, have come with no field to take them. */
   stray = { letters: 0, figures: 0 };
-  /** For each of the last few letters, which may prove to be a badge's first. @type {(null | (() => void))[]} */
+  /** These undo the last few letters, which may prove to be the start of a badge. @type {(null | (() => void))[]} */
   #undos = [];
 
   get isBadge() {
@@ -62,12 +62,12 @@ class Run {
     return [...START].some((_each, index) => this.letters.endsWith(START.slice(0, index + 1)));
   }
 
-  /** Such as a loyalty card, or a badge that lost its first letters. */
+  /** Whether it is some other scan, such as a loyalty card or a badge that lost its first letters. */
   get isOtherCode() {
     return this.stray.letters >= FEWEST_LETTERS || this.stray.figures >= FEWEST_FIGURES;
   }
 
-  /** Gives whether it is a scanner's. @param {string} letter  @param {number} at  @param {EventTarget | null} target */
+  /** Notes a letter, and says whether a scanner typed it. @param {string} letter  @param {number} at  @param {EventTarget | null} target */
   addLetter(letter, at, target) {
     const [field, inList] = [textField(target), target instanceof HTMLSelectElement];
     this.#undos = [...this.#undos, field && undoFor(field)].slice(-START.length);
@@ -81,7 +81,7 @@ class Run {
     return this.isBadge || (inList && this.mayBeginBadge);
   }
 
-  /** The same for a figure, of which a badge has none. @param {number} at  @param {EventTarget | null} target */
+  /** Does the same for a figure. A badge has no figures. @param {number} at  @param {EventTarget | null} target */
   addFigure(at, target) {
     if (this.isBadge || textField(target)) return false;
     this.stray.figures = at - this.at < BURST_MS ? this.stray.figures + 1 : 1;
@@ -97,10 +97,10 @@ export function listenForBadges(onScan) {
 
   /** Whether the key was a scanner's. @param {KeyboardEvent} event */
   function take({ code, target, timeStamp: at }) {
-    // Some end with CR and LF.
+    // Some scanners end with both CR and LF.
     if (code === ending.code && at - ending.at < BURST_MS) return true;
     if (at - run.at > STALL_MS) run = new Run();
-    // By position, so that Caps Lock and the keyboard's language make no difference.
+    // Keys are read by their position, so that Caps Lock and the keyboard's language make no difference.
     if (code.startsWith("Key")) return run.addLetter(code.slice(-1), at, target);
     if (code.startsWith("Digit")) return run.addFigure(at, target);
     if (!ENDINGS.includes(code)) return false;

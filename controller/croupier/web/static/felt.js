@@ -162,7 +162,8 @@ export function drawSeats(parent, seats, view, onSeat) {
     node.classList.toggle("in-turn", facts.turn != null);
     node.classList.toggle("wide", facts.hands.length > 1);
     node.classList.toggle("vacant", !facts.hands.length && !facts.stakes.length);
-    node.classList.toggle("crowded", [...facts.rows.map(({ spot }) => spot), ...facts.stakes.map(({ bet }) => bet)].some((bet) => bettorOf(spec, bet) !== OWN));
+    const bets = [...facts.rows.map(({ spot }) => spot), ...facts.stakes.map(({ bet }) => bet)];
+    node.classList.toggle("crowded", !view.roomy && bets.some((bet) => bettorOf(spec, bet) !== OWN));
     node.toggleAttribute("disabled", Boolean(onSeat) && !facts.open);
     redraw(node, [facts, looks], () => seatView(facts, view));
   });

@@ -60,11 +60,11 @@ export class Fields {
     return field && (field.gone ?? t("{label}: that choice is no longer there. Choose again.", field));
   }
 
-  /** @param {Field[]} fields  @param {boolean} chosen  whether the user's own choice has brought these fields */
+  /** @param {Field[]} fields  @param {boolean} chosen  Whether the user's own choice has brought these fields. */
   show(fields, chosen) {
     for (const { key, options } of fields) {
       const before = this.#shown.find((each) => each.key === key)?.options;
-      // What went from under the user stays in sight. What the user's own choice has ruled out starts again.
+      // An option that the table has taken away stays in sight. One that the user has ruled out is reset.
       const stays = before && !(chosen && optionOf(before, this.values[key]));
       const fits = key in this.values && (!options || stays || optionOf(options, this.values[key]));
       if (!fits) this.values[key] = options ? options[0]?.[0] : "";
@@ -126,7 +126,7 @@ export class Fields {
       kind === "reference" ? { maxlength: LONGEST_REFERENCE } : { maxlength: 500, inputmode: kind && "decimal" };
     const node = options ? el("select", { name: key }) : el("input", { name: key, autocomplete: "off", ...typed, ...input });
     if (!options) node.value = this.values[key];
-    // Not `change`, which can come later than a new state, and so would find the old choice put back.
+    // A `change` event can come after a new state has put the old choice back, so this listens for `input`.
     node.addEventListener("input", () => {
       this.values[key] = options ? optionOf(this.#controls.get(key)?.options ?? [], node.value)?.[0] : node.value;
       if (options) this.onChoice(field);

@@ -30,11 +30,11 @@ const entryText = ({ entry, kind, amount, slip, seat }, state) =>
     .filter(Boolean)
     .join(" · ");
 
-/** Whatever has moved chips. @type {(state: State) => string} */
+/** This changes whenever a round or an entry has moved chips. @type {(state: State) => string} */
 const movesSoFar = (state) => `${lastEnded(state)} ${state.ledger?.entries[0]?.entry}`;
 
 /**
- * It keeps its button through a round, so that none moves under a finger.
+ * A count's button stays through a round, so that no button moves under a finger.
  * @type {(action: string, told: Words, offered: (state: State) => boolean) => Omit<Form, "name">}
  */
 const count = (action, told, offered) => ({
@@ -69,7 +69,7 @@ const transfer = (told) => ({
 /** @type {(state: State) => boolean} */
 const isOpen = (state) => Boolean(state.ledger?.open);
 
-/** In the order of their buttons. @type {Record<string, Form>} */
+/** They are in the order of their buttons. @type {Record<string, Form>} */
 export const LEDGER_FORMS = {
   open_table: {
     name: _("Open the table"),

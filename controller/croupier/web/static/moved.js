@@ -9,7 +9,7 @@ import { orderText } from "./orders.js";
 
 /** @import {Order, State} from "./orders.js" */
 
-/** As on the dealer's page, for a seat whose orders have no room to be spelt out. @type {(state: State, order: Order) => string} */
+/** A seat with several orders has no room to spell them out, so they are marked as on the dealer's page. @type {(state: State, order: Order) => string} */
 function inBrief({ limits, spec }, { amount, spot }) {
   const whose = bettorOf(spec, spot) === OWN ? "" : `${bettorMark(spec, bettorOf(spec, spot))}\u00a0`;
   return whose + (amount === null ? "?" : `${amount > 0 ? "▲" : "▼"}\u00a0${money(Math.abs(amount), limits)}`);
@@ -17,7 +17,7 @@ function inBrief({ limits, spec }, { amount, spot }) {
 
 export class MovedQuestion {
   node = el("div", { class: "moved" });
-  /** By seat and orders, so that an answer lapses when that seat is told something else. @type {Map<string, boolean>} */
+  /** Answers are kept by seat and orders, so that an answer lapses when that seat is told something else. @type {Map<string, boolean>} */
   #answers = new Map();
   /** @type {{seat: number, told: string[], id: string}[]} */
   #asked = [];

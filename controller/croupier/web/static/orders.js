@@ -20,7 +20,7 @@ export const atPlace = (all, { seat, spot }) => all.find((each) => each.seat ===
  */
 export const spotOfBet = (spec, bet) => byName(spec.spots, bet)?.name ?? byName(spec.stacks, bet)?.spot ?? spec.spots[0].name;
 
-/** What the dealer does. @type {(order: Order, account?: Account) => string} */
+/** Gives the verb for what the dealer must do. @type {(order: Order, account?: Account) => string} */
 export function verbOf({ amount }, account) {
   const [moved, owed] = [account?.moved ?? 0, account?.owed ?? 0];
   if (amount === null) return pgettext("an unknown amount", "Settle");
@@ -28,7 +28,7 @@ export function verbOf({ amount }, account) {
   return moved > 0 && owed >= 0 ? pgettext("payout", "Take back") : t("Take");
 }
 
-/** As "Ante: Pay 15". @type {(state: State, order: Order) => string} */
+/** Gives a text such as "Ante: Pay 15". @type {(state: State, order: Order) => string} */
 export function orderText({ spec, limits, accounts }, order) {
   const amount = order.amount === null ? "?" : money(Math.abs(order.amount), limits);
   const [spot, verb] = [say(betLabel(spec, order.spot)), verbOf(order, atPlace(accounts, order))];

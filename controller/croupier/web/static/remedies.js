@@ -28,7 +28,7 @@ export class Remedies {
   #form = null;
   /** @type {{action: string | null, values: Values} | null} */
   #wanted = null;
-  /** The latest, which may leave the screen while its adjustment is typed. @type {Ended | undefined} */
+  /** This is the latest round to have ended. It may leave the screen while its adjustment is typed. @type {Ended | undefined} */
   #ended;
 
   /**

@@ -14,7 +14,7 @@ import { isRecord } from "./suggestions.js";
 /** @typedef {{name: string, label: Words, noun?: Words, turns?: boolean, seat?: string, amount?: Words, card?: Words}} Declared */
 /** @typedef {{suggestion: number, text: Words, layout: Record<string, number[][]>, keys: [], differs: []}} Suggestion */
 /**
- * A table's state (messages/state.py), as far as these forms go through its lists.
+ * A table's state (messages/state.py), with types for the lists that these forms read.
  * @typedef {Values & {spec: any, bank: any, other_hands: any, supervisor_actions: string[], rulings: string[], aside: Card[],
  *   seats: {seat: number, hands: {hand: number, cards: Card[]}[], can_win: string[], matches: Values[]}[], suggestions: Suggestion[],
  *   payouts: Values[], alarms: Values[], decisions: Values[]}} State
@@ -34,7 +34,8 @@ import { isRecord } from "./suggestions.js";
  * @typedef {{node: HTMLElement, draw: () => void, read: () => Values, inWords?: () => string[][]}} Part
  */
 /**
- * Says in words what will be recorded. With `doubts`, even none, that is read back first. `begun` is the state at the
+ * Says in words what will be recorded. If it gives a list of `doubts`, even an empty one, that is read back
+ * first. `begun` is the state at the
  * first thing typed.
  * @typedef {(fields: Values, state: State, begun: State) => {told: string, fields?: Values, doubts?: unknown[]}} Compose
  */
@@ -76,7 +77,7 @@ export const unchosen = () => [undefined, t("Choose…")];
 /** @type {(state: State, first?: Option) => Field} */
 const seatField = (state, first = unchosen()) =>
   choice("seat", t("Seat"), [first, ...state.seats.map(({ seat }) => /** @type {Option} */ ([seat, seatName(seat)]))]);
-/** Nothing, at a table where each seat has only its own player. @type {(state: State, bettors: string[]) => Field | false} */
+/** There is no such field at a table where each seat has only its own player. @type {(state: State, bettors: string[]) => Field | false} */
 const bettorField = ({ spec }, bettors) =>
   bettors.length > 1 &&
   choice("bettor", t("Bettor"), bettors.map((bettor) => [bettor === OWN ? null : bettor, bettorName(spec, bettor)]));
@@ -251,7 +252,7 @@ const IN_ANY_ROUND = ["dead_hand", "reshuffled"];
 const ROUND_OVER = _("Round {round} has ended, so this form cannot be sent.");
 const ALARM_ANSWERED = _("That alarm has been answered already.");
 
-/** In the order of their buttons. @type {Record<string, Form>} */
+/** They are in the order of their buttons. @type {Record<string, Form>} */
 export const FORMS = {
   ruling: {
     name: _("Ruling"),

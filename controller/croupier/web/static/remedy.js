@@ -1,4 +1,5 @@
-// One of a supervisor's forms, from when it is opened. It stays about what it was opened for, or cannot be sent.
+// One of a supervisor's forms, from when it is opened. It cannot be sent once the round, hold or alarm
+// that it was opened for has gone.
 
 import { adjustmentReview, adjustmentText } from "./adjustment.js";
 import { el, newId, put, redraw } from "./dom.js";
@@ -19,7 +20,7 @@ import { isOffered, lastEnded } from "./remedy-forms.js";
  * @property {(round: number) => Promise<import("./adjustment.js").Ended | undefined>} ended
  * @property {(command: Values, told: string) => void} done
  * @property {() => void} discard
- * @property {string} [table]  to read back, on a page that has several
+ * @property {string} [table]  A page that has several tables reads this name back.
  */
 
 const REASONS = [_("Dealer’s error"), _("Misread by the shoe"), _("Sensor fault"), _("Player’s claim upheld")];
@@ -75,7 +76,7 @@ export class Remedy {
     this.#draw();
   }
 
-  /** Whether it is of the day and not of a round, and so worth keeping once something has been typed. */
+  /** Whether it is worth keeping: something has been typed in it, and it is not about one round. */
   get isDraft() {
     return Boolean(this.form.compose && this.#begun);
   }
@@ -134,7 +135,7 @@ export class Remedy {
     redraw(this.#problem, problem, () => problem);
   }
 
-  /** It is added to a reason that was typed. @param {string} text */
+  /** Makes a button that adds a usual reason to whatever has been typed. @param {string} text */
   #usualReason(text) {
     const onclick = () => {
       const own = REASONS.reduce((rest, words) => rest.replace(say(words), ""), this.fields.values.reason);
@@ -233,7 +234,7 @@ export class Remedy {
       ready?.review?.doubts.map((doubt) => el("p", { class: "doubt" }, doubt)),
     );
     this.#draw();
-    // Not the button, which a second Enter would press.
+    // The focus does not go to the button, since a second Enter would press it.
     this.#review.focus();
   }
 

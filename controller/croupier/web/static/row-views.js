@@ -1,4 +1,4 @@
-// A seat's rows, drawn. Only an order has a number and an arrow on the dealer's page, so nothing else is read as one.
+// Draws a seat's rows. Only an order has a number and an arrow on the dealer's page, so nothing else is read as one.
 
 import { bettorMark, bettorOf, OWN } from "./bettors.js";
 import { el } from "./dom.js";
@@ -92,7 +92,7 @@ export function rowView(row, view, compact = false) {
   );
 }
 
-/** @type {(rows: Row[], view: View) => Element} For a seat with nothing to move, when the room is needed. */
+/** @type {(rows: Row[], view: View) => Element} It sums a seat that has nothing to move, when room is short. */
 export function sumView(rows, view) {
   const moving = rows.filter(({ outcome }) => outcome !== "push");
   /** @type {Row["status"]} */

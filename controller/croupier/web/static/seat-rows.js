@@ -104,13 +104,13 @@ class Spot {
     if (!order) return lines.length ? [...beside, { ...resultOf(lines), ...place, status: this.account?.status }] : [];
     const asItStands = this.#orderAsLines(order);
     if (asItStands) return [...beside, { ...asItStands, ...place, order: this.number }];
-    // Of several hands, one that went over is collected first, and the rest is then an ordinary order.
+    // After a split, a hand that went bust is collected first. What is left is then an ordinary order.
     const putsRight = !isSplit || !lines.length || this.isRevised || this.undone.length > 0;
     const results = this.bettor === OWN ? this.results() : []; // A seat has room for one row for each other bettor.
     return [...results, { ...this.#difference(order), ...place, order: this.number, putsRight }];
   }
 
-  /** The lines that the order is, unless something that has moved sets it apart from them. @param {Order} order */
+  /** Gives the lines that the order pays, or null if chips that have moved make it differ from them. @param {Order} order */
   #orderAsLines({ amount }) {
     const { lines, undone, account } = this;
     if (!lines.length) return null;
@@ -120,7 +120,7 @@ class Spot {
     return due.length && !undone.length && !this.isRevised ? resultOf(due) : null;
   }
 
-  /** With no amount to give, it says which way a line that has been reversed goes. @param {Order} order */
+  /** Gives what is left to move. If the amount is unknown, it still says which way a reversed line goes. @param {Order} order */
   #difference(order) {
     const [only] = order.amount === null && !this.lines.length && this.undone.length === 1 ? this.undone : [];
     const sign = only && (only.outcome === "win" ? -1 : 1);
@@ -139,7 +139,7 @@ class Spot {
   }
 }
 
-/** @type {(state: State, seat: number) => Spot[]} In the order in which their lines are paid. */
+/** @type {(state: State, seat: number) => Spot[]} They are in the order of their lines. */
 function spotsOf(state, seat) {
   const ofLines = linesAt(state, seat).map(({ bet }) => spotOfBet(state.spec, bet));
   const ofOrders = state.to_move.filter((order) => order.seat === seat).map(({ spot }) => spot);

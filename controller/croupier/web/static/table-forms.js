@@ -31,7 +31,7 @@ const placesOf = (state) =>
 /** The command's fields for what was chosen among those places. @type {(chosen: any) => {seat: number, bettor?: string}} */
 const placeIn = (chosen) => (typeof chosen === "number" ? { seat: chosen } : chosen);
 
-/** In the order of their buttons. @type {Record<string, Form>} */
+/** They are in the order of their buttons. @type {Record<string, Form>} */
 export const TABLE_FORMS = {
   set_limits: {
     name: _("Limits"),

@@ -11,7 +11,7 @@ const USUAL_CHIPS = [1, 2.5, 5, 25, 100, 500, 1000];
 const MOST_CHIPS = 24;
 const COUNT = /^\d{1,6}$/;
 
-/** Those of the table's last count, or else a usual set. @type {(state: State) => number[]} */
+/** Gives the chip values of the table's last count, or else a usual set. @type {(state: State) => number[]} */
 function denominations({ ledger, limits }) {
   if (ledger?.denominations?.length) return ledger.denominations;
   const unit = limits.decimals ? 10 ** limits.decimals : 10 ** Math.max(0, Math.floor(Math.log10(limits.min_bet / 5)));
@@ -28,7 +28,7 @@ const cell = (input) => el("label", {}, el("span"), input);
 const title = (input, text) => void redraw(input.previousSibling, text, () => text);
 
 export class Tray {
-  /** By the value of one chip. @type {Map<number, HTMLInputElement>} */
+  /** The inputs are kept by the value of one chip. @type {Map<number, HTMLInputElement>} */
   #counts = new Map();
   #another = figures("another");
   #amount = figures("amount");
@@ -98,7 +98,7 @@ export class Tray {
     return this.#chips().map(({ value, count }) => [`${money(value, this.limits)} ×`, String(count)]);
   }
 
-  /** Those that have been typed, with NaN for what is no count. */
+  /** Gives the counts that have been typed. A text that is no count gives NaN. */
   #chips() {
     return [...this.#counts]
       .map(([value, input]) => ({ value, typed: input.value.trim() }))

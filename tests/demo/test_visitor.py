@@ -7,9 +7,9 @@ from contextlib import contextmanager
 import pytest
 
 from croupier.config.broker import Access
-from croupier.demo.hands import Hands
-from croupier.demo.players import Offer
-from croupier.demo.table import demo_config
+from croupier.demo.felt_offers import Offer
+from croupier.demo.table_demo import demo_config
+from croupier.demo.visitor import Visitor
 from croupier.mqtt.embedded import embedded_broker
 from croupier.simulator.client import TableClient
 from croupier.simulator.rig import Rig
@@ -26,7 +26,7 @@ def rigged(game, cards, *, keyed=False, more_bets=False):
     client = TableClient(Access("127.0.0.1", port), config.table.id, "Visitor", events.append)
     with embedded_broker(port), client, rig:
         assert client.wait(lambda now: None not in now.amounts.values() and all(d.up for d in now.devices), 30)
-        yield Hands(rig, client, random.Random(1)), client, events
+        yield Visitor(rig, client, random.Random(1)), client, events
 
 
 @contextmanager

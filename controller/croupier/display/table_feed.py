@@ -56,7 +56,7 @@ class _Pulse:
         self.has_answered |= answer
 
 
-class Feed:
+class TableFeed:
     def __init__(
         self,
         access: Access,
@@ -69,7 +69,7 @@ class Feed:
         name = access.username or "display"
         self.state: State | None = None
         self.lost: Lost | None = "connecting"
-        self.read_only = False  # the table is online, and has never answered the display's own account
+        self.read_only = False  # The table is online, and has never answered the display's own account.
         self._topics, self._on_state, self._on_link, self._on_rights = Topics(table), on_state, on_link, on_rights
         self._replies = self._topics.reply("dealer", name)
         self._address = f"{access.host}:{access.port}"
@@ -124,7 +124,7 @@ class Feed:
         if self._on_event and topic == self._topics.event:
             self._on_event(payload)
         elif topic == self._topics.state:
-            if self._table_to_dealer.silent:  # the table lives, so it may be the dealer's rights that have gone
+            if self._table_to_dealer.silent:  # The table lives, so the dealer may have lost their rights.
                 self._table_to_dealer = _Pulse()
             self._read_state(payload)
         elif topic == self._topics.status:
@@ -141,7 +141,7 @@ class Feed:
         try:
             state = State.model_validate_json(payload)
         except ValidationError:
-            self._unreadable = bool(payload)  # an empty message only clears the retained one
+            self._unreadable = bool(payload)  # An empty message only clears the retained one.
             self.state = None
             return
         self.state = state if state.v == VERSION else None

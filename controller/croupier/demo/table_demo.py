@@ -11,9 +11,9 @@ from aiohttp import web
 from croupier.config.broker import Access
 from croupier.config.table import TableConfig
 from croupier.demo.browser import open_page
-from croupier.demo.felt import Felt
-from croupier.demo.hands import Hands
+from croupier.demo.felt_socket import FeltSocket
 from croupier.demo.more_bets import rules_with_more_bets
+from croupier.demo.visitor import Visitor
 from croupier.display.gateway import Gateway
 from croupier.messages.base_command import MAX_SEATS
 from croupier.mqtt.embedded import embedded_broker, free_port
@@ -29,7 +29,7 @@ _STATIC: Final = Path(__file__).with_name("static")
 def demo_config(game: str, *, keyed: bool, more_bets: bool = False) -> TableConfig:
     """The rig puts its own ports, inventory and journal in place of these."""
     table = {"id": f"demo-{game}", "game": game, "currency": "CAD", "min_bet": 5, "max_bet": 500, "journal": "demo"}
-    table["deal_pause_ms"] = 0  # a visitor may stop to look in the middle of a deal
+    table["deal_pause_ms"] = 0  # A visitor may stop to look in the middle of a deal.
     rules = rules_with_more_bets(game) if more_bets else {}
     sections: dict[str, object] = {"table": table, "rules": rules, "shoe": {"port": "shoe"}}
     spec = TableConfig.model_validate(sections).game().spec
@@ -55,7 +55,7 @@ def demo_config(game: str, *, keyed: bool, more_bets: bool = False) -> TableConf
 def run_table_demo(
     game: str, port: int | None, open_browser: bool, say: Callable[[str], object], *, keyed: bool, more_bets: bool
 ) -> None:
-    """Until a signal. Raises ListenError, or whatever stopped the table."""
+    """Runs until a signal comes. Raises ListenError, or whatever stopped the table."""
     if port is None:
         port = free_port(USUAL_PORT)
         if port != USUAL_PORT:
@@ -86,7 +86,7 @@ def run_table_demo(
     app = make_app()
     app.cleanup_ctx.append(table)
     Gateway(app, access, config.table.id, loopback=True)
-    Felt(app, access, config.table.id, Hands(rig, client, rng))
+    FeltSocket(app, access, config.table.id, Visitor(rig, client, rng))
     add_static(app, "/demo/", _STATIC)
     add_page(app, "/", _STATIC / "demo.html")
     asyncio.run(serve(app, _HOST, port, started, stop=stop))

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Final, Literal
 from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
 from croupier.config.broker import Access
-from croupier.display.feed import Feed
+from croupier.display.table_feed import TableFeed
 from croupier.web.signin import Door, Person, SignInError, refusal
 from croupier.words import _
 
@@ -46,8 +46,8 @@ _REQUEST: Final[TypeAdapter[_Who | _Command | _SignedIn]] = TypeAdapter(
 )
 
 
-class Desk:
-    def __init__(self, access: Access, table: str, feed: Feed) -> None:
+class DealerRequests:
+    def __init__(self, access: Access, table: str, feed: TableFeed) -> None:
         self._table, self._feed, self._door = table, feed, Door(access)
         self._sessions: dict[str, Person] = {}
         self._closing: set[asyncio.Task[None]] = set()

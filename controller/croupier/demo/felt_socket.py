@@ -10,8 +10,8 @@ from aiohttp import web
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from croupier.config.broker import Access
-from croupier.demo.hands import Hands
-from croupier.display.feed import Feed
+from croupier.demo.visitor import Visitor
+from croupier.display.table_feed import TableFeed
 from croupier.messages.base_command import Seat
 from croupier.money import MAX_AMOUNT
 from croupier.web.peers import Peer, Peers
@@ -35,8 +35,8 @@ class _Gesture(BaseModel):
     short_by: int = Field(0, ge=0, le=51)
 
 
-class Felt:
-    def __init__(self, app: web.Application, access: Access, table: str, hands: Hands) -> None:
+class FeltSocket:
+    def __init__(self, app: web.Application, access: Access, table: str, hands: Visitor) -> None:
         self._access, self._table, self._hands = access, table, hands
         self._peers = Peers(app, max_peers=16)
         self._one_at_a_time = asyncio.Lock()
@@ -49,7 +49,7 @@ class Felt:
         app.cleanup_ctx.append(self._connected)
 
     async def _connected(self, _app: web.Application) -> AsyncIterator[None]:
-        self._feed = Feed(self._access, self._table, self._state_changed, self._tell)
+        self._feed = TableFeed(self._access, self._table, self._state_changed, self._tell)
         yield
         await self._end_errand()
         if self._telling:
@@ -90,7 +90,7 @@ class Felt:
         if gesture.type == "chips" and not self._hands.has_spot(gesture.seat, gesture.spot):
             return refusal("bad_request")
         async with self._one_at_a_time:
-            await self._end_errand()  # whoever touches the table takes it over
+            await self._end_errand()  # Whoever touches the table takes it over.
             await self._make(gesture)
         self._tell()
         return {"ok": True}

@@ -30,13 +30,13 @@ class SimulatedFloor:
         self._announced: Session | None = None
 
     def connected(self, session: Session) -> None:
-        self.received("", b"", retained=False)  # wakes the floor's thread
+        self.received("", b"", retained=False)  # This wakes the floor's thread.
 
     def disconnected(self, cause: str, *, refused: bool) -> None:
         self._announced = None
 
     def received(self, topic: str, payload: bytes, *, retained: bool) -> None:
-        with suppress(queue.Full):  # its sender will send it again
+        with suppress(queue.Full):  # Its sender will send it again.
             self._commands.put_nowait((topic, payload))
 
     def publish(self, table: SimulatedTable) -> None:
@@ -72,7 +72,7 @@ class SimulatedFloor:
             self.serve(min(0.2, turns[0][0] - time.monotonic()))
             if turns[0][0] <= time.monotonic():
                 table = self.tables[turns[0][1]]
-                due_s = max(turns[0][0], time.monotonic() - step_s)  # a late step does not slow the pace
+                due_s = max(turns[0][0], time.monotonic() - step_s)  # A late step does not slow the pace.
                 turn, was_paying = table.engine.table.turn, table.engine.table.phase == "paying"
                 table.step()
                 pause_s = betting_s if was_paying and table.engine.table.phase not in ("paying", "held") else 0
@@ -96,7 +96,7 @@ class SimulatedFloor:
 
 @contextmanager
 def room_for_journals(tables: int) -> Iterator[None]:
-    """Each keeps four files open. They are kept off the low descriptors, since `select` takes none above 1023."""
+    """A journal keeps four files open. They are kept off the low descriptors, as `select` takes none above 1023."""
     soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     resource.setrlimit(resource.RLIMIT_NOFILE, (min(hard, max(soft, 4 * tables + 512)), hard))
     with ExitStack() as spare:

@@ -16,7 +16,7 @@ import { command, table } from "./table.js";
 /** @typedef {{seat: number, round: number, purpose: string}} Target `purpose` is a spot, or a decision with a stake. */
 
 /**
- * The round that a stake is for if it is begun now: the coming one, while the last is being paid.
+ * Gives the round that a stake would be for. While a round is being paid, that is the next one.
  * @type {(state: State, seat: number) => number}
  */
 export const roundToStake = (state, seat) => state.round + Number(state.seats[seat - 1].can_bet_next.length > 0);
@@ -48,7 +48,7 @@ const nameOf = ({ seat, purpose }) => `${seat}.${purpose}`;
 /** @type {() => State} */
 const now = () => /** @type {any} */ (table.state);
 
-/** For a notice about a stake that was lost: it stands until another is keyed in its place. @param {Omit<Target, "round">} target */
+/** A notice about a stake that was lost stands until another is keyed in its place. @param {Omit<Target, "round">} target */
 export function untilKeyedAgain({ seat, purpose }) {
   const name = `${seat}.${purpose}`;
   const before = recorded.get(name);

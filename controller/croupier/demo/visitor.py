@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable, Sequence
 from typing import Final, NamedTuple
 
-from croupier.demo.players import Offer, Players
+from croupier.demo.felt_offers import FeltOffers, Offer
 from croupier.games.terms import Spot
 from croupier.messages.state import State
 from croupier.simulator.acts import BARE, CARD, COVERED, END_PAYING, Deed, Lay
@@ -26,22 +26,22 @@ class _Missed(NamedTuple):
     is_last: bool = False  # Whether the last card drawn is among them.
 
 
-class Hands:
+class Visitor:
     def __init__(self, rig: Rig, client: TableClient, rng: random.Random) -> None:
         self.plugged = {"shoe": True, "sensors": True}
         self._rig, self._client, self._rng = rig, client, rng
         self._game, self._dealer = rig.config.game(), DealerAtRig(rig, client, _PACE_S)
-        self._players = Players()
-        self._once_read: Sequence[Lay] = ()  # where the card that did not read will land
-        self._untold: dict[Spot, int | None] = {}  # Chips that no reader sees, until the table has their amount.
+        self._offers = FeltOffers()
+        self._once_read: Sequence[Lay] = ()  # The card that did not read will land here.
+        self._untold: dict[Spot, int | None] = {}  # No reader sees these chips, and the table lacks their amounts.
         self._missed = _Missed()
 
     def offer(self) -> Offer:
         with self._rig.daemon.paused() as table:
-            return self._players.offer(table)
+            return self._offers.offer(table)
 
     def missed(self, state: State) -> int:
-        """How many cards the table has yet to be told of. Whoever ends the hold has said that there are none."""
+        """Counts the cards that the table has yet to be told of. Whoever ends the hold has said that there are none."""
         is_open = state.hold or not self.plugged["shoe"]
         return max(0, self._missed.drawn - state.shoe.drawn) if is_open else 0
 
@@ -77,7 +77,7 @@ class Hands:
                 self._client.send("clear_bet", "platform", seat=seat, spot=spot)
 
     def tell_amounts(self) -> None:
-        """Of chips that were put down while no bet was taken. Otherwise the last round's stake would be carried."""
+        """Gives the table the amounts of chips that came while it took no bet, or it would carry the last stake."""
         if (state := self._client.state) is None:
             return
         for (seat, spot), amount in list(self._untold.items()):
@@ -97,7 +97,7 @@ class Hands:
         return stake.amount if stake and stake.source == "keyed" and not is_covered else None
 
     def _as_the_rules_allow(self, seat: int, spot: str, amount: int) -> int:
-        """For a bet that is a share of another, which one chip can seldom make."""
+        """Fits the amount to a bet that is a share of another, since one chip can seldom make that share."""
         declared, state = self._game.spec.spot[spot], self._client.state
         if not (state and declared.share and state.phase == declared.opens):
             return amount
@@ -109,21 +109,21 @@ class Hands:
         """Left from one round, a bet that is made during play would count as made in the next."""
         for seat in range(1, self._rig.config.table.seats + 1):
             for spot in self._game.spec.spot.keys() - self._game.spec.opening_spots:
-                if not self._rig.has_reader(place := f"{seat}.{spot}"):  # there it may still be owed its payment
+                if not self._rig.has_reader(place := f"{seat}.{spot}"):  # On a reader it may still be owed.
                     self._rig.set_chips(place, False)
 
     def pay(self) -> None:
         self._do(lambda table: Cloth(table).payments())
 
     def clear(self) -> None:
-        """It also ends the time for paying, which the demo makes long."""
+        """Clears the felt. That also ends the time for paying, which the demo makes long."""
         if self.offer().step == "clear":
             self._do(lambda table: [*Cloth(table).sweep(opening_bets=True), *[END_PAYING] * (table.phase == "paying")])
 
     # Cards
 
     def draw(self, *, misread: bool = False) -> bool:
-        return self._do(self._players.draw, misread=misread)
+        return self._do(self._offers.draw, misread=misread)
 
     def scan_again(self) -> None:
         if self._rig.last_card and (state := self._client.state) and self.can_scan_again(state):
@@ -133,17 +133,17 @@ class Hands:
             self._once_read = ()
 
     def deal(self, stop: threading.Event) -> None:
-        """Every card, for as long as nobody has anything to decide."""
+        """Draws cards for as long as nobody has anything to decide."""
         while self.offer().step == "deal" and (self._tuck() or self.draw()) and not stop.wait(_DEAL_S):
             pass
 
     def turn(self, stop: threading.Event) -> None:
-        if (before := self._client.state) and self._do(self._players.turn):
+        if (before := self._client.state) and self._do(self._offers.turn):
             self._client.wait(lambda now: now.turn != before.turn, PATIENCE_S)
             self._deal_on(stop)
 
     def choose(self, stop: threading.Event, seat: int, do: str) -> None:
-        self._do(lambda table: self._players.choose(table, seat, do))
+        self._do(lambda table: self._offers.choose(table, seat, do))
         self._deal_on(stop)
 
     def _deal_on(self, stop: threading.Event) -> None:
@@ -152,7 +152,7 @@ class Hands:
             self.deal(stop)
 
     def _do(self, choose: Callable[[Table], Sequence[Deed]], *, misread: bool = False) -> bool:
-        """False if the table did not follow."""
+        """Carries out the chosen deeds, and says whether the table followed them."""
         if self._client.wait(lambda now: not now.landing, PATIENCE_S) is None:
             return False
         with self._rig.daemon.paused() as table:

@@ -30,7 +30,7 @@ class Offer(BaseModel):
     asks: Words | None = None
     count: Words | None = None
     choices: list[Choice] = []
-    unseen: bool = False  # a seat has passed the turn on, and the table cannot know it yet
+    unseen: bool = False  # A seat has passed the turn on, and the table cannot know it yet.
 
 
 class _Ahead(NamedTuple):
@@ -39,8 +39,8 @@ class _Ahead(NamedTuple):
     round: Round
 
 
-class Players:
-    """Its methods are for a table that is paused."""
+class FeltOffers:
+    """Works out what the felt offers. Call its methods only while the table is paused."""
 
     def __init__(self) -> None:
         self._passes: list[Move] = []
@@ -75,7 +75,7 @@ class Players:
         return _turning(ahead, Cloth(table)) if ahead else []
 
     def choose(self, table: Table, seat: int, do: str) -> list[Deed]:
-        """Nothing, if the choice is no longer on offer or moves nothing on the cloth."""
+        """Gives no deeds if the choice is no longer on offer or moves nothing on the cloth."""
         offer, ahead = self.offer(table), self._ahead(table)
         choice = next((each for each in offer.choices if each.do == do and offer.seat == seat), None)
         if choice is None or ahead is None:
@@ -93,7 +93,7 @@ class Players:
         if (now := (table.round, live.log.steps)) != self._since:
             self._since, self._passes = now, []
         felt = live.log.trial(self._passes)
-        while (passing := felt.step_towards(None)) and passing.seat is None:  # it is nobody's choice
+        while (passing := felt.step_towards(None)) and passing.seat is None:  # No seat chooses this step.
             felt.make(passing)
             self._passes.append(passing)
         return _Ahead(live.log, self._passes, felt)
@@ -135,7 +135,7 @@ def _in_play(ahead: _Ahead, cloth: Cloth) -> Offer:
 
 
 def _turning(ahead: _Ahead, cloth: Cloth) -> list[Deed]:
-    """Nothing, unless the face-down card may be turned now and a sensor will see it."""
+    """Gives no deeds unless the face-down card may be turned now and a sensor will see it."""
     for each in ahead.log.game.spec.decisions:
         if each.turns and isinstance(ahead.round.check(Move(each.name)), Move):
             deeds = cloth.play(ahead.log, ahead.passes, Move(each.name))

@@ -27,18 +27,27 @@ def test_insurance_that_was_collected_after_a_peek_stays_lost_though_its_close_w
     play(table, "-1.insurance 5S")
     table.do("ruling", remedy="use_next")
     table.do("next", "stand", "reveal")
-    assert table.nets == {1: net}
+    assert (table.nets, "bet_removed" in table.alarms) == ({1: net}, peek == "ace")
+
+
+@pytest.mark.parametrize(("lay_ms", "net"), [(300, -10), (4000, -15)])
+def test_a_hand_that_passes_over_the_insurance_spot_is_never_charged(make_table, lay_ms, net):
+    table = play(insured(make_table), f"{lay_ms} -1.insurance 8000 5S")
+    table.do("ruling", remedy="use_next")
+    table.do("next", "stand", "reveal")
+    assert (table.nets, "bet_removed" in table.alarms) == ({1: net}, net == -15)
 
 
 def test_insurance_that_is_taken_back_before_its_close_is_no_bet(make_table):
     assert play(insured(make_table), "-1.insurance next next reveal").nets == {1: -10}
 
 
-def test_insurance_that_leaves_after_the_hole_card_was_lifted_was_collected(make_table):
+@pytest.mark.parametrize(("lifted_ms", "net"), [(1200, 5), (100, 10)], ids=["a peek", "a flicker"])
+def test_insurance_that_leaves_after_a_peek_at_the_hole_card_was_collected(make_table, lifted_ms, net):
     table = make_table(rules={"peek": "ace"}, sensors={"wiring": SPOTS + SIGNS})
     table.bet(1, 10)
-    play(table, "TS AH 9D 7C +dealer.hole +1.insurance -dealer.hole +dealer.hole -1.insurance next next reveal")
-    assert (table.nets, table.alarms) == ({1: 5}, [])
+    play(table, f"TS AH 9D 7C +dealer.hole +1.insurance 4000 -dealer.hole {lifted_ms} +dealer.hole 3000 -1.insurance")
+    assert (play(table, "next next reveal").nets, table.alarms) == ({1: net}, [])
 
 
 def test_a_next_from_habit_after_a_doubtful_deal_does_not_close_insurance(make_table):

@@ -4,14 +4,18 @@ A key closes one, and so does a card after the deal or a sign that the face-down
 said to shut it, since the round itself still has it open and a sign that reverts opens it again.
 """
 
+from typing import Final
+
 from croupier.games.spec import BETTING
 from croupier.games.terms import Move, Spot, Stake
 from croupier.table.money.chip_watch import ChipWatch
 from croupier.table.money.keyed_stakes import KeyedStakes
-from croupier.table.money.spot_readings import SpotReadings
+from croupier.table.money.spot_readings import STEADY_MS, SpotReadings
 from croupier.table.outgoing import Outgoing
 from croupier.table.round.open_round import OpenRound
 from croupier.table.round.record import KeyedBets, RoundLog, Step
+
+_SHORTEST_PEEK_MS: Final = 500  # A face-down card that is back in its place sooner than this was not looked at.
 
 
 class LaterSpots:
@@ -27,6 +31,7 @@ class LaterSpots:
         self._needs_a_key: set[int] = set()  # Seats whose collected bets may have been lost, and not given up.
         self._undecided_at_a_turn: set[int] = set()  # The same, since a key to turn the cards was refused.
         self._last_stakes: dict[Spot, Stake] = {}  # What last lay on each open spot, at a table that peeks.
+        self._staked_ms: dict[Spot, int] = {}  # When the chips that lie on each of those were put down.
         self._committed: dict[Spot, Stake] = {}  # These stay in play if their chips leave, as the dealer's doing.
 
     def is_shut(self, spot: Spot) -> bool:
@@ -40,7 +45,7 @@ class LaterSpots:
     # Chips
 
     def chips_changed(self, spot: Spot, log: RoundLog, *, on: bool, is_open: bool) -> None:
-        """It is told before the watch is."""
+        """Call this before `ChipWatch.change`, since it needs to know how the chips lay until now."""
         self._overrides.pop(spot, None)
         if on and is_open:
             _strike_declining(log, spot)
@@ -63,14 +68,23 @@ class LaterSpots:
             if shut and spot not in self._shut:
                 self._shut[spot], self.closed_ms[spot] = self._as_it_stands(spot), self._out.now_ms
                 self.read_at_close[spot] = self._seen.amount_on(spot)
-                if stake := self._shut[spot]:
-                    self._committed |= {spot: stake} if log.game.peeks else {}
             elif not shut and spot in self._shut and (not is_closed or spot in log.round.open_spots()):
+                was_a_peek = log.game.peeks and self._out.now_ms - self.closed_ms[spot] >= _SHORTEST_PEEK_MS
+                if was_a_peek and (stake := self._shut[spot]):
+                    self._committed[spot] = stake
                 del self._shut[spot], self.closed_ms[spot], self.read_at_close[spot]
 
     def note_a_card(self) -> None:
-        """A card has come with no key to close the spots. So the dealer has peeked, and collected what has gone."""
-        self._committed |= {spot: stake for spot, stake in self._last_stakes.items() if spot in self._open}
+        """Called when a card is drawn though no key has closed the spots.
+
+        At a table that peeks, the dealer has then most likely peeked and collected the lost bets. So a bet that has
+        left its spot stays in play. Its player may instead have taken it back, so it also raises an alarm.
+        """
+        for spot, stake in self._last_stakes.items():
+            if spot in self._open and spot not in self._committed:
+                if self._as_it_stands(spot) is None:
+                    self._watch.alarm("bet_removed", spot)
+                self._committed[spot] = stake
 
     def note_refused_turn(self, log: RoundLog) -> None:
         """The dealer may have turned the cards all the same, and may now collect bets that lost in play."""
@@ -100,8 +114,19 @@ class LaterSpots:
             if declared.declined_by and declared.requires and self._watch.ever_lifted:
                 stake = self._weigh(spot, Spot(spot.seat, declared.requires), stake, log)
             log.set_bet(spot, stake and self._seen.within_limits(spot, stake, log.game, log.bets))
-            if stake and log.game.peeks and (stake.amount or spot not in self._last_stakes):
-                self._last_stakes[spot] = log.bets[spot]
+            if log.game.peeks:
+                self._note_the_stake(spot, log.bets.get(spot))
+
+    def _note_the_stake(self, spot: Spot, stake: Stake | None) -> None:
+        """Chips that were never keyed and lay there only for a moment, like a passing hand, are forgotten."""
+        now_ms, last = self._out.now_ms, self._last_stakes.get(spot)
+        if stake:
+            self._staked_ms.setdefault(spot, now_ms)
+            self._last_stakes[spot] = stake if stake.amount or last is None else last
+            return
+        since_ms = self._staked_ms.pop(spot, None)
+        if last and last.source != "keyed" and since_ms is not None and now_ms - since_ms < STEADY_MS:
+            del self._last_stakes[spot]
 
     def judge_committed(self, live: OpenRound) -> None:
         """A bet that left its spot and then did not lose was not collected, so its player may have taken it back."""

@@ -199,10 +199,11 @@ def highest_rate(rig, tried):
         with rig.playing(len(rig.tables) * rig.events_a_step / rate) as rates:
             time.sleep(RUNG_S)
         kept_up = rig.catches_up(1)
-        used_s += cpu_s(rig.processes["pit"])
         verdict = "held" if kept_up else f"{rig.behind()} behind"
         print(f"    {rates['events']:.0f} events a second: {verdict}, {rig.memory_mib():.0f} MiB; ", end="")
-        print(f"{cores(rates)}; the pit's CPU {1e6 * used_s / (rig.sent() - sent - rig.behind()):.0f} µs an event")
+        rig.catches_up(60)  # Its CPU time is comparable only once it has dealt with every event.
+        used_s += cpu_s(rig.processes["pit"])
+        print(f"{cores(rates)}; the pit's CPU {1e6 * used_s / (rig.sent() - sent):.0f} µs an event")
         held = max(held, rates["events"]) if kept_up else held
         if not kept_up or rates["events"] < 0.8 * rate:
             limit = "the tables' process, which could go no faster" if kept_up else limit_of(rates)

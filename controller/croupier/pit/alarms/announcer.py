@@ -1,7 +1,7 @@
 """Publishing the pit's own alarms on MQTT, each as it is raised and as it is answered."""
 
 from collections import deque
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from contextlib import suppress
 from typing import Any, Final, Protocol
 
@@ -33,9 +33,10 @@ class Announcer:
         self._open: dict[str, dict[int, dict[str, Any]]] = {}
         self._waiting: deque[tuple[str, bytes]] = deque(maxlen=_MOST_WAITING)
 
-    def of_table(self, table: str, open_: Iterable[PitAlarm]) -> None:
+    def of_table(self, table: str, open_: Collection[PitAlarm]) -> None:
         """One that is not yet in the archive has no number, and waits for it."""
-        self._note(table, {each.id: _about_a_table(table, each) for each in open_ if each.id > 0})
+        if open_ or table in self._open:
+            self._note(table, {each.id: _about_a_table(table, each) for each in open_ if each.id > 0})
 
     def of_floor(self, open_: Iterable[FloorAlarm]) -> None:
         self._note(FLOOR, {each.alarm: _about_the_floor(each) for each in open_})

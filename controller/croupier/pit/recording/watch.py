@@ -103,10 +103,7 @@ class Watch:
     def tile(self, now_s: float) -> Tile:
         glance, follower = self._glance, self.follower
         link, since_ms = self._link(now_s)
-        alarms = [_on_the_tile(each) for each in sorted(follower.alarms.open, key=_is_of_staff)[:MAX_TILE_ALARMS]]
-        for each in sorted(glance.alarms if glance else [], key=lambda alarm: not alarm.holds)[:MAX_TILE_ALARMS]:
-            text = each.text.words if each.text else None
-            alarms.append(TileAlarm(each.alarm, each.code, text, "table", each.holds, each.can_acknowledge))
+        alarms = self._alarms_on_the_tile() if follower.alarms.open or (glance and glance.alarms) else []
         if not alarms and not (glance and glance.hold):
             self._needed_since_ms = None
         elif self._needed_since_ms is None:
@@ -139,6 +136,15 @@ class Watch:
             suspended=self.suspended,
             in_share=self.in_share,
         )
+
+    def _alarms_on_the_tile(self) -> list[TileAlarm]:
+        """The pit's come first, and of each kind the most pressing."""
+        alarms = [_on_the_tile(each) for each in sorted(self.follower.alarms.open, key=_is_of_staff)[:MAX_TILE_ALARMS]]
+        of_the_table = self._glance.alarms if self._glance else []
+        for each in sorted(of_the_table, key=lambda alarm: not alarm.holds)[:MAX_TILE_ALARMS]:
+            text = each.text.words if each.text else None
+            alarms.append(TileAlarm(each.alarm, each.code, text, "table", each.holds, each.can_acknowledge))
+        return alarms
 
     def _doubt(self, now_s: float) -> Words | None:
         if self.duplicate_id.clashing(now_s) or (self._glance and self._glance.clash):

@@ -140,7 +140,9 @@ def writing(path: Path, *, durable: bool) -> Iterator[HeldSqlite]:
         db = HeldSqlite(file)
         db.stored_format()  # This refuses a file that is no archive, before anything changes it.
         file.prepare(durable=durable)
-        db.write("PRAGMA cache_size = -8192")  # These KiB hold the last page of each table's part of each index.
+        db.write("PRAGMA cache_size = -24576")  # These KiB hold the last page of each table's part of each index.
+        # Those pages are written again and again, and a longer log copies each back to the file less often.
+        db.write("PRAGMA wal_autocheckpoint = 8000")
         db.write("PRAGMA journal_size_limit = 67108864")  # The log shrinks again after a long export.
         yield db
 

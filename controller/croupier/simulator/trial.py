@@ -2,7 +2,7 @@
 
 import random
 from decimal import Decimal
-from functools import cache
+from functools import cache, lru_cache
 
 from croupier.messages.commands import vocabulary
 from croupier.messages.events import RoundSettled
@@ -29,6 +29,7 @@ class Trial:
         bets = [least_bet(game, seat, spot) for seat in range(1, seats + 1) for spot in game.spec.opening_spots]
         self._dealer = Dealer(game, self._pile, lambda: iter(bets), set(self._stakes) - set(game.spec.opening_spots))
         self._setup, self._headings = setup, headings_of(game.spec)
+        self._seen = lru_cache(1024)(lambda lay: tuple(lay.seen(setup)))
         self._feed(inputs.Started(setup))
         if Cloth(self._table).sees:  # Elsewhere it is quicker to send what the spots would say.
             for happened in bare_cloth(setup):
@@ -40,7 +41,7 @@ class Trial:
                 if act is CARD:
                     self._feed(_card_read(self._pile.draw()))
                 elif isinstance(act, Lay):
-                    for happened in act.seen(self._setup):
+                    for happened in self._seen(act):
                         self._feed(happened)
                 elif act is WAIT or act is END_PAYING:
                     self._now_ms = self._table.deadline_ms or self._now_ms

@@ -57,6 +57,9 @@ SAVED = {
     "suit first": spelt(lambda rank, suit: f"{suit}-{rank}"),
     "notes on some rows": csv_text().replace("AS", "AS,worn; replace").replace("KD", "KD,new,blue"),
     "semicolons and notes with commas": csv_text("{code};{card};red, new, sealed", "code;card;note\n"),
+    "commas and tabs that line the columns up": csv_text("{code},\t{card}"),
+    "a title that names a card": csv_text("{code};{card};new", "Top card, AS\ncode;card;note\n"),
+    "notes with semicolons": csv_text("{code},{card},red; new", "code,card,note\n"),
     "words": csv_text().replace("AS", "Ace of Spades"),
 }
 
@@ -64,6 +67,12 @@ SAVED = {
 @pytest.mark.parametrize("name", SAVED)
 def test_a_csv_file_as_people_save_it_reads_like_the_clean_one(load, name):
     assert load(SAVED[name]) == DEFAULT_CODES
+
+
+@pytest.mark.parametrize("form", [";{}?", "A|{}"])
+def test_a_code_may_hold_a_sign_that_separates_other_files_columns(load, form):
+    table = load(csv_text(form.format("{code}") + ",{card}"))
+    assert table.meanings[form.format("1010")] == "AS"
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-32", "cp1252"])

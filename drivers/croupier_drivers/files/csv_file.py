@@ -13,6 +13,8 @@ from pathlib import Path
 
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\ufe0e\ufe0f"))
 _SEPARATORS = "\t;|,"  # The comma is last, since it is also a decimal sign.
+_PADDED = re.compile(r"\s{0,20}([;|,])\s*")  # A tab beside another separator only lines the columns up.
+_QUOTES = dict.fromkeys(map(ord, "\"'"))
 _SNIFFED_CHARS = 1000
 _BATCH_ROWS = 500
 _BATCH_CHARS = 4 * 1024 * 1024  # Quotes can make one row of any number of lines, so its length needs a bound.
@@ -109,19 +111,20 @@ def quoted(cell: str) -> str:
 
 
 def _separator_of(text: str, kind: Kind) -> str:
-    """Titles, notes and totals mislead the sniffer, so it is shown only the plainest row of data."""
+    """Titles and totals mislead the sniffer, so it is shown one row from the middle of the data."""
     if declared := re.match(r'"?sep=([^"\n])', text, re.IGNORECASE):
         return declared[1]
-    lines = {line: re.split(f"[{_SEPARATORS}]", line) for line in reversed(text.split("\n"))}
-    rows = {line: cells for line, cells in lines.items() if len(cells) > 1}
-    data = [line for line, cells in rows.items() if any(kind.is_anchor(_tidy(cell).strip('"= ')) for cell in cells)]
-    plainest = min(data or rows, key=lambda line: len(rows[line]), default=",")
-    sniffer = csv.Sniffer()
-    sniffer.preferred = list(_SEPARATORS)
-    try:
-        return sniffer.sniff(plainest[:_SNIFFED_CHARS], _SEPARATORS).delimiter
-    except csv.Error:
-        raise CsvError(None, "its columns cannot be told apart. Save it as CSV again.") from None
+
+    def has_an_anchor(line: str, separators: str) -> bool:
+        return any(kind.is_anchor(_tidy(cell).strip("= ")) for cell in re.split(f"[{separators}]", line))
+
+    lines = (_PADDED.sub(r"\1", line[:_SNIFFED_CHARS].translate(_QUOTES)).strip() for line in text.split("\n"))
+    rows = [line for line in lines if re.search(f"[{_SEPARATORS}]", line)] or [","]
+    data = [row for row in rows if has_an_anchor(row, _SEPARATORS)] or rows
+    row, sniffer = data[len(data) // 2], csv.Sniffer()
+    # A note or a code may hold another of the signs, but that one does not give the anchor a cell of its own.
+    sniffer.preferred = sorted(_SEPARATORS, key=lambda sign: not has_an_anchor(row, sign))
+    return sniffer.sniff(row, _SEPARATORS).delimiter
 
 
 def _batches(lines: Iterable[str], separator: str, skipped: int = 0) -> Iterator[Batch]:

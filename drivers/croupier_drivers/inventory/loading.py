@@ -35,6 +35,8 @@ UID_DIGITS: Final = 16
 _HEAD_LINES: Final = 200
 _MAX_SPELLINGS: Final = 10 * MAX_VALUES
 _DRESSING: Final = re.compile(r"^0[xX]|[ :-]")
+# An export's title may give its time, which has enough digits to pass for a UID that has lost some.
+_TIMESTAMP: Final = re.compile(r"(\d{4}-\d\d-\d\d|\d\d-\d\d-\d{4}) \d\d?:\d\d(:\d\d)?")
 _TOTAL: Final = re.compile(r"(?i)\b(?:(?:sub|sous-?)?total|sum|somme|count)\b")
 _AS_TEXT: Final = "Format the column as text, and take the UIDs from their source again."
 
@@ -48,6 +50,8 @@ def uid_text(uid: int) -> str:
 
 
 def _is_like_a_uid(cell: str) -> bool:
+    if _TIMESTAMP.fullmatch(cell):
+        return False
     return bool(re.fullmatch(r"(?i)(?=.*\d)[0-9A-F]{10,}|\d([.,]\d+)?E\+[1-9]\d+", _DRESSING.sub("", cell)))
 
 

@@ -26,9 +26,14 @@ def read(file, text, encoding="utf-8"):
         "uid,value\n{a},2.5\n{b},1000\n{c},25",
         "{a},2.50\r\n{b},1000.00\r\n\r\n{c},25\r\n",
         'Value,UID\n$2.50,{a}\n"$1,000.00",{b}\nCAD 25,{c}\n',
-        "sep=;\nJetons, 2026\n\nN°;UID;Dénomination;Note\n1;{a};2,50 €;\n2;{b};1 000;x\n3;{c};25;\nTotal;3;1027,5;\n",
+        "sep=;\nJetons, 2026\n\nN°;UID;Dénomination;Note\n1;{a};2,50 $;\n2;{b};1 000;x\n3;{c};25;\nTotal;3;1027,5;\n",
         'Chip ID\tSerial\tFace value\n1\t="{a}"\t2.5\nChip ID\tSerial\tFace value\n2\t\'{b}\t1000\n3\t{c}\t25\n',
         "uid,value,,\nE0:04:01:00:12:34:56:78,2.5,,\ne0 04 01 00 12 34 ab cd,1000,,\n0x{c},25,,\n,,,\n# 3 chips\n",
+        "Exported,2026-05-01 10:00\nuid,value\n{a},2.5\n{b},1000\n{c},25\n",
+        "Exported, 2026-05-01 10:00:59\nuid;value;colour\n{a};2,50;red\n{b};1000;grey\n{c};25;green\n",
+        "uid,value,note\n{a},2.5,lot 4; red|white\n{b},1000,lot 4; grey\n{c},25,lot 5; green\n",
+        "uid;value;note\n{a};2.5;l'or, 'a'\n{b};1'000;l'or, d'abord, 'b'\n{c};25;l'or, 'c'\n",
+        "uid,value\n\t{a},\t2.5\n\t{b},\t1000\t\n\t{c},\t25\n",
     ],
 )
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
@@ -38,8 +43,18 @@ def test_a_csv_file_is_read_as_people_save_it(file, text, encoding):
     assert inventory.counts() == {250: 1, 2500: 1, 100_000: 1}
 
 
+@pytest.mark.parametrize(("own", "currency"), [("$25", "CAD"), ("25 €", "EUR"), ("£25", "GBP"), ("¥25", "CNY")])
+def test_a_value_may_have_only_its_own_currencys_sign(tmp_path, own, currency):
+    file = ChipsSection(inventory=tmp_path / "chips.csv").file(currency)
+    assert read(file, f"{{a}},{own}\n").counts() == {2500: 1}
+    for other in {"$25", "25 €", "£25", "¥25"} - {own}:
+        with pytest.raises(InventoryError, match="not in the table's currency"):
+            read(file, f"{{a}},{other}\n")
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "cp1252"])
-def test_a_long_file_is_read_whole_wherever_its_beginning_is_cut(file, encoding):
+def test_a_long_file_is_read_whole_wherever_its_beginning_is_cut(tmp_path, encoding):
+    file = ChipsSection(inventory=tmp_path / "chips.csv").file("EUR")
     for title in ("", "x", "xx"):
         inventory = read(file, title + "\nuid,value\n" + MANY.replace(",25", ",€€€25") + "{a},5\n", encoding)
         assert inventory.counts() == {500: 1, 2500: 1500}

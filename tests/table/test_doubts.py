@@ -303,3 +303,10 @@ def test_a_card_that_comes_long_after_it_was_due_may_be_the_next_rounds(make_tab
     if phase == "held":
         table.do("resume")
     assert table.nets == {1: 10}
+
+
+def test_a_close_of_insurance_that_was_refused_as_too_soon_counts_when_a_card_follows(guarded):
+    table = play(guarded(), "9C AD 7S 7C 800 next 1000 next")
+    assert table.phase == "insurance"
+    play(table, "1700 4S 2000 next 1000 reveal")
+    assert (table.hand(1), table.nets, table.alarms) == ("9C 7S 4S", {1: 10}, [])

@@ -19,7 +19,7 @@ from croupier.table.felt.drawing import Drawing
 from croupier.table.felt.evidence import Evidence, Key, Sighting
 from croupier.table.felt.signs import Signs
 from croupier.table.money.bets import Bets
-from croupier.table.outgoing import A_SENSOR, Outgoing, Sender
+from croupier.table.outgoing import A_SENSOR, WIRED_KEY, Outgoing, Sender
 from croupier.table.round import disclosure
 from croupier.table.round.open_round import OpenRound
 from croupier.table.round.record import Closing, LoggedCard, RoundLog
@@ -237,7 +237,9 @@ class Dealing:
         if card.fills_a_gap or log.guarding or log.round.finished:
             return True
         if self._evidence.follows_a_refusal(card) and not (card.queried or sighting.hole_was_bare):
-            return self._query(card, "")
+            if not (closing := self._close_that_came_too_soon(log)):
+                return self._query(card, "")
+            self.make([closing], log, WIRED_KEY)
         if self._is_overdue(live, card):
             return self._query(card, "overdue")
         if not self._sensors.in_use or log.round.dealing or log.turned:
@@ -247,6 +249,14 @@ class Dealing:
         if not card.queried and (sighting.hole_was_bare or (may_be_the_banks and self.way_to_the_turn(log))):
             return (self._signs.agreed_ms is not None and self.turn(log, A_SENSOR)) or self._query(card, "hole")
         return self._lands(live, card, sighting)
+
+    def _close_that_came_too_soon(self, log: RoundLog) -> Move | None:
+        """A key to close the open spots is refused as a second press. A card straight after shows that it was meant."""
+        key = self._evidence.last_clue(log.cards[-1])
+        if not (isinstance(key, Key) and not key.taken and log.round.open_spots() and not log.game.spec.declines):
+            return None
+        move = log.round.check(key.move)
+        return move if isinstance(move, Move) and move.seat is None else None
 
     def _lands(self, live: OpenRound, card: LoggedCard, sighting: Sighting) -> bool:
         log = live.log

@@ -80,6 +80,9 @@ class Evidence:
     def sighting(self, card: LoggedCard) -> Sighting:
         return self._sightings.get(card, UNSEEN)
 
+    def last_clue(self, after: LoggedCard) -> Clue | None:
+        return next(reversed(self._clues.get(after, [])), None)
+
     def follows_a_refusal(self, card: LoggedCard) -> bool:
         return card in self._after_a_refusal
 

@@ -42,7 +42,7 @@ list table
 list postgres --extra postgres
 list deploy --extra deploy
 
-# Whatever runs on Debian 12, whose C library is 2.36. Each download is checked against the lock file's hash.
+# Any wheel will do that runs on Debian 12, whose C library is 2.36. Each is checked against the lock file's hash.
 .tools/bin/python -m pip download --quiet --disable-pip-version-check --dest "$bundle/wheels" --no-deps \
     --require-hashes --requirement "$bundle/wheels/postgres.txt" --requirement "$bundle/wheels/deploy.txt" \
     --only-binary :all: --python-version "$version" \

@@ -42,7 +42,7 @@ from_bundle() {
     [ "$here" = "$(cat wheels/target)" ] ||
         fail "This bundle is for $(cat wheels/target). For this computer, build one with: make bundle $here"
     make_environment "$release"
-    # With none of pip's settings, any of which could name a server. The lists are the lock file's, and so are whole.
+    # pip's settings are ignored, since any could name a server. The lists come from the lock file, and lack nothing.
     PIP_CONFIG_FILE=/dev/null "$release/bin/python" -m pip --isolated install --quiet --disable-pip-version-check \
         --no-index --find-links wheels --no-cache-dir --no-deps --require-hashes \
         $(printf -- '-r wheels/%s.txt ' ${extras:-table} own) ||

@@ -7,7 +7,7 @@ import pytest
 
 from croupier_drivers.chips import feig
 from croupier_drivers.chips.chip_readers import is_reader_lost
-from croupier_drivers.chips.feig import Damaged, Reply, frame, reply_to, uids_in
+from croupier_drivers.chips.feig import Damaged, ReaderReply, frame, reply_to, uids_in
 from croupier_drivers.chips.feig_host import FeigHost, PassFailed
 from croupier_drivers.inventory.chip_index import ChipIndex
 from croupier_drivers.ports.link import Framing, Port
@@ -54,8 +54,8 @@ def test_requests_are_the_literal_frames():
 
 
 def test_the_literal_replies_are_read():
-    assert reply_to(RESET, RESET_DONE) == Reply(0, b"")
-    assert reply_to(INVENTORY, NO_TAG) == Reply(1, b"")
+    assert reply_to(RESET, RESET_DONE) == ReaderReply(0, b"")
+    assert reply_to(INVENTORY, NO_TAG) == ReaderReply(1, b"")
     assert uids_in(reply_to(INVENTORY, ONE_TAG).data) == [UID]
 
 

@@ -202,7 +202,7 @@ def test_a_lost_module_is_seldom_asked(path, reports, monkeypatch):
     monkeypatch.setattr(sensor_bus, "_LOST_POLLS", 1)
     monkeypatch.setattr(sensor_bus, "_LOST_S", 0)
     monkeypatch.setattr(poll_schedule, "_PROBE_S", 60)
-    monkeypatch.setattr(sensor_bus, "_LONG_WAIT_S", 0.5)
+    monkeypatch.setattr(sensor_bus, "LONG_WAIT_S", 0.5)
     with scripted(path, NONE_ON, b"", NONE_ON) as requests, driver(path, [EIGHT, RIGHT], reports):
         assert [request[0] for request in requests.take(10)] == [1, 2] + [1] * 8
 

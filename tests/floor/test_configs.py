@@ -17,8 +17,8 @@ from croupier.config.reading import ConfigError, load
 from croupier.config.roster import Roster
 from croupier.config.table import TableConfig
 from croupier.floor import certificates
-from croupier.floor.bundles import write_floor
 from croupier.floor.roster import also_approving
+from croupier.floor.written_floor import write_floor
 from croupier.pit.alarms.notifications import read_services
 from tests.floor.test_files import files
 from tests.floor.test_install import install

@@ -7,8 +7,8 @@ import pytest
 
 from croupier.config.floor import FloorConfig
 from croupier.config.reading import ConfigError, load
-from croupier.floor.bundles import write_floor
 from croupier.floor.folder import FloorError
+from croupier.floor.written_floor import write_floor
 from tests.floor.site import PEOPLE
 from tests.support.certificates import certify
 from tests.support.configs import toml

@@ -10,13 +10,13 @@ from croupier.config import fingerprints
 from croupier.config.floor import FloorConfig
 from croupier.config.reading import load
 from croupier.config.table import TableConfig
-from croupier.floor.bundles import WrittenFloor
-from croupier.floor.deploy import play
+from croupier.floor.deploy import table_watch
 from croupier.floor.deploy.plan import Plan, Release, Survey
 from croupier.floor.deploy.releases import bundles_in
 from croupier.floor.deploy.survey import survey
 from croupier.floor.deploy.switch import Switch
 from croupier.floor.folder import FloorError, alone_with
+from croupier.floor.written_floor import WrittenFloor
 from tests.floor.roots import SOURCES, make_bundle
 from tests.floor.test_configs import LIST
 from tests.floor.test_install import install
@@ -100,7 +100,7 @@ def test_two_deployments_do_not_run_at_once(tmp_path):
 
 
 def heard(**state):
-    watcher = play.Play(TableConfig.model_validate(sections(sensors=False)))
+    watcher = table_watch.TableWatch(TableConfig.model_validate(sections(sensors=False)))
     watcher.received("croupier/t-1/status", b'{"online": true}', retained=True)
     watcher.received("croupier/t-1/state", json.dumps({"seats": [], "aside": []} | state).encode(), retained=True)
     return watcher
@@ -118,7 +118,7 @@ def heard(**state):
 def test_a_break_is_between_rounds_with_a_bare_felt_that_has_been_still(monkeypatch, state, is_a_break):
     watcher = heard(**state)
     assert not watcher.await_break(time.monotonic())
-    monkeypatch.setattr(play, "QUIET_S", 0)
+    monkeypatch.setattr(table_watch, "QUIET_S", 0)
     assert watcher.await_break(time.monotonic()) == is_a_break
 
 

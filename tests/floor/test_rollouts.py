@@ -11,9 +11,9 @@ from croupier.config import fingerprints
 from croupier.config.floor import FloorConfig
 from croupier.config.reading import load
 from croupier.config.roster import Roster
-from croupier.floor.bundles import WrittenFloor
-from croupier.floor.deploy.ansible import Outcome
+from croupier.floor.deploy.ansible import PlaybookOutcome
 from croupier.floor.deploy.rollout import Rollout, chosen
+from croupier.floor.written_floor import WrittenFloor
 from tests.floor.test_configs import LIST
 from tests.floor.test_files import files
 
@@ -52,14 +52,14 @@ class Computers:
 
     def _outcome(self, playbook, host):
         if host in self.unreachable:
-            return Outcome(failure="No route.", unreachable=True)
+            return PlaybookOutcome(failure="No route.", unreachable=True)
         has = self.have.get(host, {})
         found = {"target": "", "installed": True, "started": True, "next": None, "stopped": [], "missing": []} | {
             "current": {"version": "1", "software": fingerprints.software()},
             "hashes": {name: fingerprints.of_bytes(data) for name, data in has.items()},
             "texts": {name: data.decode() for name, data in has.items()},
         }
-        return Outcome(json.dumps(found) if playbook == "survey.yml" else "")
+        return PlaybookOutcome(json.dumps(found) if playbook == "survey.yml" else "")
 
 
 @pytest.fixture

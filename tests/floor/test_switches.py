@@ -20,7 +20,7 @@ from tests.floor.test_install import install
 
 
 class Computer:
-    """It has t-1 or the pit installed, and has been handed new settings. It is its own systemd and its own `Play`."""
+    """It has t-1 or the pit installed, and has been handed new settings. It stands in for systemd and `TableWatch`."""
 
     exist = is_between_rounds = True
     ledger_is_open = bridge_is_down = False
@@ -37,7 +37,7 @@ class Computer:
         self.staging = shutil.copytree(folder / "out" / self.own, folder / "staging")
         new = load(self.staging / "croupier" / self.config.name, TableConfig if runs == "table" else PitConfig)
         monkeypatch.setattr(services, "Services", lambda _: self)
-        monkeypatch.setattr(switch, "Play", lambda _: self)
+        monkeypatch.setattr(switch, "TableWatch", lambda _: self)
         monkeypatch.setattr(switch, "_finish_whatever_comes", lambda: None)
         monkeypatch.setattr(switch.Switch, "_checked", lambda _: new)
 

@@ -150,7 +150,7 @@ def _archive_at(source: str, password_file: Path | None, *archive_options: str |
 
 def _chosen(db: DatabaseEngine, table: str | None, journal: str | None) -> list[lookup.ArchivedJournal]:
     schema.check_header(db)
-    chosen = [each for each in lookup.journals(db) if table in (None, each.table) and journal in (None, each.journal)]
+    chosen = lookup.journals(db, table, journal)
     if not chosen and (table or journal):
         raise JournalError(
             f"{db.name} has no such table or journal. `croupier journal verify` lists those that it has."

@@ -36,9 +36,9 @@ def floor(
 ) -> None:
     """Write the files of a floor's computers from its list, and install them. Running it again keeps the passwords."""
     from croupier.config.floor import FloorConfig
-    from croupier.floor.bundles import WrittenFloor, write_floor
     from croupier.floor.configs import notify_files
     from croupier.floor.folder import FloorError, alone_with
+    from croupier.floor.written_floor import WrittenFloor, write_floor
 
     if not deploy and (only or yes or sudo or wait is not None):
         raise typer.BadParameter("--only, --yes, --wait and --ask-sudo are for --deploy. Add it, or remove them.")

@@ -65,14 +65,14 @@ def _modules_port(port: str, info: ValidationInfo) -> str:
     raise ValueError('is not an address. Write "modbus-tcp://host:502", or for a serial server "socket://host:port"')
 
 
-Port = Annotated[str, AfterValidator(_path_or_url)]
+PortName = Annotated[str, AfterValidator(_path_or_url)]
 Name = Annotated[str, AfterValidator(lambda name: name.strip().lower())]
 Baud = Annotated[int, Field(ge=50, le=4_000_000)]
 Parity = Literal["none", "even", "odd"]
 
 
 class SerialSection(Section):
-    port: Port
+    port: PortName
     baud: Baud
     parity: Parity = "none"
     stop_bits: int = Field(1, ge=1, le=2)

@@ -26,7 +26,7 @@ def watch(config: TableConfig, stop: threading.Event, seconds: float | None) -> 
     until_s = time.monotonic() + (seconds or float("inf"))
 
     def report(reading: Reading) -> None:
-        with suppress(queue.Full):  # only if nobody reads the output
+        with suppress(queue.Full):  # The queue fills only if nobody reads the output.
             heard.put_nowait(reading)
 
     with ExitStack() as stack:
@@ -45,7 +45,7 @@ def watch(config: TableConfig, stop: threading.Event, seconds: float | None) -> 
 
 
 def _with_every_input_named(config: TableConfig) -> tuple[dict[str, str], TableConfig]:
-    """A wire on the wrong terminal shows only if unused inputs are watched too."""
+    """Names the unused inputs too, so that a wire on the wrong terminal shows."""
     inputs: dict[str, str] = {}
     sections = []
     for number, section in enumerate(config.sensors, 1):

@@ -12,7 +12,8 @@ from croupier.floor.folder import write
 from croupier.floor.passwords import Passwords
 from croupier.words import _
 
-# A scanner types. These letters are no key of play, and QWERTY, AZERTY and QWERTZ all have them in the same places.
+# A scanner acts as a keyboard. None of these letters is a dealer's key, and QWERTY, AZERTY and QWERTZ all have them in
+# the same places.
 _START: Final = "XIXO"
 _FROM_HEX: Final = str.maketrans("0123456789abcdef", "BCDEFGHJKLNPRSTU")
 _END: Final = "V"

@@ -35,16 +35,16 @@ _SIGNS_ONLY_CERTIFICATES: Final = x509.KeyUsage(
 )
 
 
-class Chain(NamedTuple):
+class CertificateChain(NamedTuple):
     ca: Path
     certificate: Path | None = None
     key: Path | None = None
 
 
-def chain_of(floor: FloorSection, folder: Path) -> Chain:
+def chain_of(floor: FloorSection, folder: Path) -> CertificateChain:
     if not floor.ca_file:
         return _made(floor.host, folder)
-    chain = Chain(floor.ca_file, floor.cert_file, floor.key_file)
+    chain = CertificateChain(floor.ca_file, floor.cert_file, floor.key_file)
     if fault := _fault(chain, floor.host):
         raise ConfigError(fault)
     return chain
@@ -67,9 +67,9 @@ def ends_soon(pem: bytes) -> bool:
     return end is not None and end - datetime.now(UTC) < _RENEWED_WITHIN
 
 
-def _made(host: str, folder: Path) -> Chain:
+def _made(host: str, folder: Path) -> CertificateChain:
     """The authority is kept, so that a new name or a renewal changes no table's copy of it."""
-    chain, ca_key = Chain(folder / CA, folder / CERTIFICATE, folder / KEY), folder / "ca.key"
+    chain, ca_key = CertificateChain(folder / CA, folder / CERTIFICATE, folder / KEY), folder / "ca.key"
     if not chain.ca.exists():
         _make_authority(chain.ca, ca_key)
     if _fault(chain, host) or ends_soon((folder / CERTIFICATE).read_bytes()):
@@ -140,7 +140,7 @@ def _save(key: ec.EllipticCurvePrivateKey, key_path: Path, certificate: x509.Cer
     write(path, certificate.public_bytes(pem))
 
 
-def _fault(chain: Chain, host: str) -> str | None:
+def _fault(chain: CertificateChain, host: str) -> str | None:
     """Says why a table would not get through to a broker with this certificate."""
     # OpenSSL's own checks, which are Mosquitto's. Those of `create_default_context` changed in Python 3.13.
     client = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)

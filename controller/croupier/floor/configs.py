@@ -25,7 +25,7 @@ TABLE_CONFIG: Final = "table.toml"
 PIT_CONFIG: Final = "pit.toml"
 ROSTER: Final = "roster.json"
 
-# Files that a config may name beside the list. They go with it, under the names by which the units hand secrets over.
+# These keys may name a file beside the list. It is installed with the config, under the name that the units expect.
 CARRIED: Final = {
     ("shoe", "codes"): "codes.csv",
     ("chips", "inventory"): "chips.csv",
@@ -36,7 +36,7 @@ CARRIED: Final = {
     ("pit", "archive_password_file"): "archive.password",
     ("pit", "notify_file"): "notify",
 }
-# What was typed for one of these is not repeated unless it is a file, since it may be the secret itself.
+# An error does not quote such a key's value unless it names a file, since it may be the secret itself.
 _SECRET_FILES: Final = ("key_file", "password_file", "notify_file")
 _MOST_CARRIED_BYTES: Final = 64 * 1024 * 1024
 
@@ -143,7 +143,7 @@ class Drafter:
         files: Files = {}
         for (section, key), carried in CARRIED.items():
             typed = sections.get(section, {}).get(key)
-            # A full path is a file that the computer keeps itself. The codes are part of `settings`, so they never are.
+            # A full path names a file that the computer keeps. The codes always travel, since `settings` covers them.
             if isinstance(typed, str) and (key == "codes" or not typed.startswith("/")):
                 sources[carried] = self._path.parent / typed
                 files[carried] = _read(f"{section}.{key}", sources[carried])

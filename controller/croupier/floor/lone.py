@@ -9,11 +9,11 @@ from croupier.config.floor import LONE_PROGRAMS, LoneConfig
 from croupier.config.reading import ConfigError, load
 from croupier.config.table import TableConfig
 from croupier.floor import brokers, rights, services
-from croupier.floor.bundles import hand_out, home_under, table_files, write_folder
 from croupier.floor.configs import TABLE_CONFIG
 from croupier.floor.folder import HEADING, FloorError, text, write, writing_to
 from croupier.floor.passwords import Passwords
 from croupier.floor.scripts import run_script
+from croupier.floor.written_floor import hand_out, home_under, table_files, write_folder
 from croupier_drivers.files.text_file import read_text
 
 _FIRST_LIST: Final = b"""# Who may sign in at this table. After a change, run: sudo croupier staff

@@ -13,10 +13,10 @@ from croupier.config.broker import read_password
 from croupier.config.reading import ConfigError
 from croupier.floor.folder import text, write
 
-# Sixteen of these are 79 bits. They are typed on touch screens, so none looks like another.
+# Sixteen of these signs give 79 bits. People type them on touch screens, so no sign looks like another.
 _SIGNS: Final = "abcdefghjkmnpqrstuvwxyz23456789"
 _SHORTEST: Final = 12
-# As mosquitto_passwd has it. The broker works each sign-in out on its only thread.
+# This is mosquitto_passwd's own number. More would slow the broker, which checks each sign-in on its only thread.
 _ITERATIONS: Final = 101
 _SALT_BYTES: Final = 12
 
@@ -24,7 +24,7 @@ _SALT_BYTES: Final = 12
 class Passwords:
     def __init__(self, folder: Path, accounts: Iterable[str]) -> None:
         self._folder = folder
-        # Those whose passwords are yet to be handed out. It is on disk, since the run that made one may not finish.
+        # This file lists the accounts whose passwords are yet to be handed out, in case a run does not finish.
         self._owed = folder / ".owed"
         self.new = self._owed.read_bytes().decode(errors="replace").splitlines() if self._owed.exists() else []
         self._renewed: list[str] = []
@@ -68,7 +68,7 @@ class Passwords:
         return sorted(file.stem for file in self._folder.glob("*.password") if file.stem not in self._plain)
 
     def forget_unlisted(self) -> list[str]:
-        """A name that is listed again one day must not get back the password and the badge of the one who left."""
+        """Deletes the passwords of those who have left, so that a name that is listed again gets a new one."""
         accounts = self.unlisted()
         for account in accounts:
             self._file(account).unlink()

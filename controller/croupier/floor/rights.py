@@ -19,7 +19,7 @@ COMMANDS: Final = Topics("+").command("+", "+")
 ECHOES: Final = echo_topic("+")
 # The floor's broker puts this before a command's topic, once it has taken the retain flag off.
 RELAYED: Final = "relay/"
-# Before the echo's topic on a table's broker, so that the doctor can tell its way out from its way back.
+# On a table's broker these go before the echo's topic, so that the doctor can tell its way out from its way back.
 LEAVING: Final = "out/"
 RETURNED: Final = "back/"
 REMOTE_ROLES: Final = ("supervisor", "platform", "pit")  # A dealer is at the table, and never commands over a bridge.

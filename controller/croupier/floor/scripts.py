@@ -1,4 +1,4 @@
-"""Runs the scripts that install things, on this computer."""
+"""Runs one of the installing scripts on this computer."""
 
 import os
 import subprocess

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 
 def are_close(spot: str, other: str) -> bool:
-    """Whether they belong to one seat, or to two that are side by side."""
+    """Whether two spots belong to one seat, or to two seats that are side by side."""
     return abs(int(spot.partition(".")[0]) - int(other.partition(".")[0])) <= 1
 
 

@@ -18,7 +18,7 @@ COLLISION: Final = 0x83
 RF_WARNING: Final = 0x84
 TOO_MANY_TAGS: Final = 0x93
 MORE_DATA: Final = 0x94
-# These spoil one pass, though the reader itself is working.
+# These statuses spoil one pass, though the reader itself is working.
 BAD_PASS: Final = (RADIO_CRC_ERROR, COLLISION, RF_WARNING, TOO_MANY_TAGS)
 
 MOST_ADDRESSES: Final = 254  # Address 255 means every reader at once.
@@ -34,7 +34,7 @@ class Damaged(Exception):
     """The reply came, and cannot be believed."""
 
 
-class Reply(NamedTuple):
+class ReaderReply(NamedTuple):
     status: int
     data: bytes
 
@@ -45,13 +45,13 @@ def frame(address: int, body: bytes) -> bytes:
     return head + crc_hqx(head.translate(_MIRRORED), 0xFFFF).to_bytes(2, "big").translate(_MIRRORED)
 
 
-def reply_to(request: bytes, heard: bytes, *, echoes: bool = False) -> Reply | None:
+def reply_to(request: bytes, heard: bytes, *, echoes: bool = False) -> ReaderReply | None:
     """Gives the reply, or None until it is whole. Noise, an echo and late replies to other requests are passed over.
 
     The good reply to `FIELD_OFF` has just the bytes of its request, so only `echoes` can tell it from an echo.
     """
     if request[4:-2] == FIELD_OFF and heard.count(request) > echoes:
-        return Reply(OK, b"")
+        return ReaderReply(OK, b"")
     for head in re.finditer(rb"\x02(?=(..)%b)" % re.escape(request[3:5]), heard, re.DOTALL):
         size, rest = int.from_bytes(head[1], "big"), heard[head.start() :]
         if rest.startswith(request) or not _SHORTEST_REPLY <= size <= LONGEST_REPLY:
@@ -60,7 +60,7 @@ def reply_to(request: bytes, heard: bytes, *, echoes: bool = False) -> Reply | N
             return None
         if frame(rest[3], rest[4 : size - 2]) != rest[:size]:
             raise Damaged
-        return Reply(rest[5], rest[6 : size - 2])
+        return ReaderReply(rest[5], rest[6 : size - 2])
     return None
 
 

@@ -43,7 +43,7 @@ class FeigHost:
         try:
             found = self._inventory(address) if self.reset(address) else None
             if found is not None and not expected <= found:
-                # Those that have answered now keep quiet, which gives a weak tag a better chance.
+                # The tags that have answered now keep quiet, which gives a weak tag a better chance.
                 others = self._inventory(address)
                 return None if others is None else found | others
             return found
@@ -52,7 +52,7 @@ class FeigHost:
                 self.switch_off([address])
 
     def switch_off(self, addresses: Iterable[int]) -> None:
-        """A reader's field is on from power-up. One that does not answer now is told again after its next pass."""
+        """Switches off these readers' fields, which are on from power-up. A silent reader is passed over."""
         for address in addresses:
             with suppress(PassFailed):
                 self._switch(address, feig.FIELD_OFF)
@@ -106,7 +106,7 @@ class FeigHost:
                 return frozenset(found)
         return None
 
-    def _ask(self, address: int, command: bytes, patience_s: float) -> feig.Reply:
+    def _ask(self, address: int, command: bytes, patience_s: float) -> feig.ReaderReply:
         link, request, heard = self._link, feig.frame(address, command), b""
         link.await_silence(_GAP_S)
         link.write(request)

@@ -80,7 +80,10 @@ class SteadyStacks:
         return self._changes()
 
     def _changes(self, now_s: float | None = None) -> list[StackRead]:
-        """Only a pass dates a reading. One that ends a dispute over a chip is new, however old its tags."""
+        """Gives the readings that have changed. They have an age only if a pass gave `now_s`.
+
+        A reading that ends two antennas' dispute over a chip has no age, however long its tags have been seen.
+        """
         antennas = list(self._antennas.values())
         rivals = {
             each.spot: [other for other in antennas if other is not each and each.agreed & self.expected(other.spot)]

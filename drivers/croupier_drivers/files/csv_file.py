@@ -30,7 +30,7 @@ class CsvError(Exception):
 
 
 @dataclass(frozen=True, slots=True)
-class Kind:
+class CsvKind:
     """Describes one kind of CSV file, which has two columns that matter.
 
     A cell of the anchor column, such as a card or a UID, can be recognised by its look. The partner column holds the
@@ -46,7 +46,7 @@ class Kind:
 
 
 @dataclass(frozen=True, slots=True)
-class Row:
+class CsvRow:
     line: int
     cells: list[str]
 
@@ -55,31 +55,31 @@ class Row:
 
 
 @dataclass(frozen=True, slots=True)
-class Layout:
+class CsvLayout:
     separator: str
     anchor: int
     partner: int
     headings: tuple[str, ...]  # They end at the last heading, and are blank in a file that has no header.
     header_line: int  # This is 0 if there is no header.
 
-    def is_header(self, row: Row) -> bool:
+    def is_header(self, row: CsvRow) -> bool:
         """Whether this row repeats the header, as a long export does on each page."""
         return any(self.headings) and tuple(row.cells[: len(self.headings)]) == self.headings
 
 
 @dataclass(frozen=True, slots=True)
-class Batch:
+class CsvBatch:
     after_line: int
     cells: list[list[str]]  # These are each row's cells, as they were saved.
 
-    def rows(self) -> Iterator[Row]:
+    def rows(self) -> Iterator[CsvRow]:
         line = self.after_line
         for cells in self.cells:
             line += 1 + "".join(cells).count("\n")
-            yield Row(line, [_tidy(cell) for cell in cells])
+            yield CsvRow(line, [_tidy(cell) for cell in cells])
 
 
-def layout_of(text: str, kind: Kind) -> Layout:
+def layout_of(text: str, kind: CsvKind) -> CsvLayout:
     """`text` is the whole file, or its beginning."""
     separator = _separator_of(text, kind)
     rows = [row for batch in _batches(io.StringIO(text), separator) for row in batch.rows()]
@@ -89,14 +89,14 @@ def layout_of(text: str, kind: Kind) -> Layout:
     for row in reversed(rows[:first]):
         if columns := _headed_columns(row, anchors_in, kind):
             width = max(column for column, cell in enumerate(row.cells, 1) if cell)
-            return Layout(separator, *columns, tuple(row.cells[:width]), row.line)
+            return CsvLayout(separator, *columns, tuple(row.cells[:width]), row.line)
     if first is None:
         raise CsvError(None, f"{kind.no_anchor} {kind.remedy}")
     columns = _bare_columns(rows[first:], anchors_in, kind)
-    return Layout(separator, *columns, ("",) * (max(columns) + 1), 0)
+    return CsvLayout(separator, *columns, ("",) * (max(columns) + 1), 0)
 
 
-def batches(lines: Iterable[str], layout: Layout) -> Iterator[Batch]:
+def batches(lines: Iterable[str], layout: CsvLayout) -> Iterator[CsvBatch]:
     """Gives the rows below the header, a few hundred at a time."""
     return _batches(islice(lines, layout.header_line, None), layout.separator, layout.header_line)
 
@@ -110,7 +110,7 @@ def quoted(cell: str) -> str:
     return json.dumps(cell[:80], ensure_ascii=False)
 
 
-def _separator_of(text: str, kind: Kind) -> str:
+def _separator_of(text: str, kind: CsvKind) -> str:
     """Titles and totals mislead the sniffer, so it is shown one row from the middle of the data."""
     if declared := re.match(r'"?sep=([^"\n])', text, re.IGNORECASE):
         return declared[1]
@@ -127,7 +127,7 @@ def _separator_of(text: str, kind: Kind) -> str:
     return sniffer.sniff(row, _SEPARATORS).delimiter
 
 
-def _batches(lines: Iterable[str], separator: str, skipped: int = 0) -> Iterator[Batch]:
+def _batches(lines: Iterable[str], separator: str, skipped: int = 0) -> Iterator[CsvBatch]:
     chars = 0
 
     def bounded() -> Iterator[str]:
@@ -139,7 +139,7 @@ def _batches(lines: Iterable[str], separator: str, skipped: int = 0) -> Iterator
 
     reader = csv.reader(bounded(), delimiter=separator, skipinitialspace=True)
     try:
-        while (batch := Batch(skipped + reader.line_num, list(islice(reader, _BATCH_ROWS)))).cells:
+        while (batch := CsvBatch(skipped + reader.line_num, list(islice(reader, _BATCH_ROWS)))).cells:
             chars = 0
             yield batch
     except csv.Error as error:
@@ -153,7 +153,7 @@ def _tidy(cell: str) -> str:
     return formula[1] if formula else cell.removeprefix("'")
 
 
-def _headed_columns(row: Row, anchors_in: Counter[int], kind: Kind) -> tuple[int, int] | None:
+def _headed_columns(row: CsvRow, anchors_in: Counter[int], kind: CsvKind) -> tuple[int, int] | None:
     words = [
         set(re.findall(r"[a-z]+", unicodedata.normalize("NFD", cell.lower()).replace("\u0301", "")))
         for cell in row.cells
@@ -173,7 +173,7 @@ def _headed_columns(row: Row, anchors_in: Counter[int], kind: Kind) -> tuple[int
     return max(anchors, key=lambda at: (anchors_in[at], "uid" in words[at])), partners[0]
 
 
-def _bare_columns(rows: list[Row], anchors_in: Counter[int], kind: Kind) -> tuple[int, int]:
+def _bare_columns(rows: list[CsvRow], anchors_in: Counter[int], kind: CsvKind) -> tuple[int, int]:
     used = {at for row in rows if any(map(kind.is_anchor, row.cells)) for at, cell in enumerate(row.cells) if cell}
     (anchor, most), *others = anchors_in.most_common()
     if len(used) != 2 or any(count == most for _, count in others):

@@ -24,10 +24,7 @@ class Backwards(NamedTuple):
 
 
 class _Shelf:
-    """Holds some chips of one value.
-
-    Its memory is mapped, so that the system gets its memory back when it is replaced.
-    """
+    """Holds some chips of one value, in mapped memory, which goes back to the system when the shelf is dropped."""
 
     def __init__(self, value: int, buckets: Buckets) -> None:
         self.value, self._starts = value, array("I", accumulate(map(len, buckets), initial=0))

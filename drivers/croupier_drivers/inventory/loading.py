@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import Final, TextIO
 
 from croupier_drivers.files.csv_file import (
-    Batch,
+    CsvBatch,
     CsvError,
-    Kind,
-    Layout,
-    Row,
+    CsvKind,
+    CsvLayout,
+    CsvRow,
     batches,
     layout_of,
     looks_like_a_code,
@@ -55,7 +55,7 @@ def _is_like_a_uid(cell: str) -> bool:
     return bool(re.fullmatch(r"(?i)(?=.*\d)[0-9A-F]{10,}|\d([.,]\d+)?E\+[1-9]\d+", _DRESSING.sub("", cell)))
 
 
-_CHIPS: Final = Kind(
+_CHIPS: Final = CsvKind(
     is_anchor=_is_like_a_uid,
     anchor_headings=frozenset(
         {"uid", "uids", "tag", "rfid", "id", "chip", "chips", "jeton", "serial", "code", "identifiant"}
@@ -71,7 +71,7 @@ _CHIPS: Final = Kind(
 
 
 @contextmanager
-def opened(path: Path) -> Iterator[tuple[Layout, Iterator[Batch]]]:
+def opened(path: Path) -> Iterator[tuple[CsvLayout, Iterator[CsvBatch]]]:
     """Gives the file's layout, and its rows below the header. A CsvError within becomes an InventoryError."""
     try:
         with open_text(path, MAX_FILE_BYTES) as file:
@@ -110,7 +110,7 @@ def load_inventory(path: Path, amount_of: AmountOf, rest: Callable[[], object] =
     return loading.inventory
 
 
-def _rows_of(uid: int, layout: Layout, rows: Iterator[Batch], rest: Callable[[], object]) -> Iterator[Row]:
+def _rows_of(uid: int, layout: CsvLayout, rows: Iterator[CsvBatch], rest: Callable[[], object]) -> Iterator[CsvRow]:
     for batch in rows:
         if (uids := _plain_uids(batch, layout)) is None or holds(uids, uid.to_bytes(UID_BYTES)):
             yield from (row for row in batch.rows() if _is_a_chip(row, layout) and _uid(row, layout) == uid)
@@ -118,15 +118,15 @@ def _rows_of(uid: int, layout: Layout, rows: Iterator[Batch], rest: Callable[[],
 
 
 class _Loading:
-    def __init__(self, layout: Layout, amount_of: AmountOf) -> None:
+    def __init__(self, layout: CsvLayout, amount_of: AmountOf) -> None:
         self._layout, self._amount_of = layout, amount_of
         self.inventory = ChipIndex()
         self._by_spelling: dict[str, Buckets] = {}
         self._values: set[int] = set()
-        self._first: Row | None = None
+        self._first: CsvRow | None = None
         self._all_rounded = True
 
-    def take(self, batch: Batch) -> None:
+    def take(self, batch: CsvBatch) -> None:
         """A batch of plain UIDs at values that have been seen is taken whole, in a tenth of the time."""
         uids, column = _plain_uids(batch, self._layout), self._layout.partner
         homes = list(map(self._by_spelling.get, map(itemgetter(column), filter(None, batch.cells)))) if uids else []
@@ -146,7 +146,7 @@ class _Loading:
             problem = f"ends in 0 like all the others, as if a spreadsheet had kept only {SPREADSHEET_DIGITS} digits"
             raise CsvError(self._first.line, f"the UID {uid} {problem}. {_AS_TEXT}")
 
-    def _take_row(self, row: Row, spelling: str) -> None:
+    def _take_row(self, row: CsvRow, spelling: str) -> None:
         uid, value = _uid(row, self._layout), row.cell(self._layout.partner)
         if not value:
             raise CsvError(row.line, f"the chip {uid_text(uid)} has no value. Give it one, or delete the row.")
@@ -170,7 +170,7 @@ class _Loading:
         return self.inventory.home_of(amount)
 
 
-def _plain_uids(batch: Batch, layout: Layout) -> bytes | None:
+def _plain_uids(batch: CsvBatch, layout: CsvLayout) -> bytes | None:
     """Gives the batch's UIDs, packed end to end.
 
     It gives None unless every row that is not empty plainly holds a UID, and a value that stays in its column.
@@ -201,13 +201,13 @@ def _plain_uids(batch: Batch, layout: Layout) -> bytes | None:
     return uids if len(uids) == len(rows) * UID_BYTES else None
 
 
-def _spills(cells: list[str], layout: Layout) -> bool:
+def _spills(cells: list[str], layout: CsvLayout) -> bool:
     """Whether the value runs into the next column, as 2,50 does in a file of commas. It would be read as 2."""
     after = layout.partner + 1
     return len(cells) > max(len(layout.headings), after) and layout.separator == "," and cells[after][:1].isdigit()
 
 
-def _is_a_chip(row: Row, layout: Layout) -> bool:
+def _is_a_chip(row: CsvRow, layout: CsvLayout) -> bool:
     """Tells a row whose UID is mistyped or missing from a title, a total or a note."""
     uid = row.cell(layout.anchor)
     if _is_like_a_uid(uid):
@@ -217,7 +217,7 @@ def _is_a_chip(row: Row, layout: Layout) -> bool:
     return looks_like_a_code(uid) or bool(re.fullmatch(r"\W*\d[\d\W]*", row.cell(layout.partner)))
 
 
-def _uid(row: Row, layout: Layout) -> int:
+def _uid(row: CsvRow, layout: CsvLayout) -> int:
     cell = row.cell(layout.anchor)
     digits = _DRESSING.sub("", cell)
     if re.fullmatch(r"[0-9A-Fa-f]{16}", digits):

@@ -19,7 +19,7 @@ _LOST_S = 0.75
 _RETRY_S = 0.08
 # The bus is deaf while it waits, so a failing module gets the short wait when others need it. Every tenth try,
 # and the one that would declare it lost, gets the long wait, so that a slow module is not shut out.
-_LONG_WAIT_S = 0.1
+LONG_WAIT_S = 0.1
 _SHORT_WAIT_S = 0.022
 _LONG_WAIT_EVERY = 10
 
@@ -81,7 +81,7 @@ class SensorBus:
     def _poll(self, module: Module, *, others_wait: bool) -> None:
         schedule, unit, asked_s = self._schedule, module.unit, time.monotonic()
         hurried = others_wait and schedule.failures(unit) % _LONG_WAIT_EVERY != 0
-        patience_s = _SHORT_WAIT_S if hurried and not schedule.is_last_chance(unit, asked_s) else _LONG_WAIT_S
+        patience_s = _SHORT_WAIT_S if hurried and not schedule.is_last_chance(unit, asked_s) else LONG_WAIT_S
         try:
             levels = module.levels(self._master.read(module.block, patience_s))
         except PollFailed as failure:

@@ -133,7 +133,7 @@ class BarcodeCodec:
         dropped = len(self._frame) - MAX_CODE_LENGTH - 1
         frame, self._frame, self._overlong = self._frame, self._frame[dropped:], True
         readings = self._doubt(frame) if self._holds_a_code(frame, dropped) else self._noise.drop(frame)
-        return readings + self._noise.rage()
+        return readings + self._noise.begin_a_storm()
 
     def _doubt(self, text: str) -> list[ShoeReading]:
         """A card may be buried in endless noise. One no-read holds the table, and more would only be a flood."""

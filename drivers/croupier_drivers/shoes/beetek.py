@@ -103,4 +103,4 @@ class BeetekCodec:
         self._text = self._text[:-_KEPT_BYTES]
         readings = self._abandoned()
         self._text = kept
-        return readings + self._noise.rage() if readings else readings
+        return readings + self._noise.begin_a_storm() if readings else readings

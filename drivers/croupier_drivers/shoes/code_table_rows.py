@@ -4,7 +4,7 @@ import io
 import re
 from dataclasses import dataclass
 
-from croupier_drivers.files.csv_file import Kind, batches, layout_of, looks_like_a_code
+from croupier_drivers.files.csv_file import CsvKind, batches, layout_of, looks_like_a_code
 
 CUT_CARD = "cut"
 NO_READ = "no-read"
@@ -37,7 +37,7 @@ def meaning_of(written: str) -> str | None:
     return _MEANINGS.get(re.sub(r"[\s_-]", "", written).upper())
 
 
-_CODES = Kind(
+_CODES = CsvKind(
     is_anchor=lambda cell: meaning_of(cell) is not None,
     anchor_headings=frozenset({"card", "cards", "carte", "cartes", "meaning", "value"}),
     # Beside "Barcode", a column "ID" only numbers the rows.

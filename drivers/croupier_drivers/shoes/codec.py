@@ -53,13 +53,14 @@ class Noise:
             return []
         self._bursts += 1
         readings: list[ShoeReading] = [Unknown(escaped(text))] if self._bursts <= _NOISE_READINGS else []
-        return readings + self.rage() if self._bursts >= _NOISE_READINGS else readings
+        return readings + self.begin_a_storm() if self._bursts >= _NOISE_READINGS else readings
 
-    def rage(self) -> list[ShoeReading]:
+    def begin_a_storm(self) -> list[ShoeReading]:
         self.storm = True
         return self.name(_WRONG_BAUD)
 
     def name(self, cause: str) -> list[ShoeReading]:
+        """Reports the cause of the noise, unless one has been reported since the last good message."""
         named, self._named = self._named, True
         return [] if named else [Garbled(cause)]
 

@@ -7,9 +7,11 @@ from croupier_drivers.readings import LinkDown, LinkUp, Report, ShoeReading
 from croupier_drivers.shoes.codec import Codec
 from croupier_drivers.shoes.reread_window import RereadWindow
 
-# Longer than any gap within a code, even through a serial server, and shorter than a dealer's time between cards.
+# This silence ends a message. It is longer than any gap within a code, even through a serial server, and shorter than
+# a dealer's time between cards.
 QUIET_S = 0.5
-# What is left over from before comes soon after the port opens. Later, half a message is a card that was cut off.
+# Half a message that comes this soon after the port opens is left over from before. Later, it is a card that was cut
+# off.
 POWER_UP_S = 2.0
 
 

@@ -12,7 +12,7 @@ _FIRST: Final = 0x40
 _NO_READ: Final = 1
 _OVERDRAW: Final = 2
 _BYTE: Final = {rank + suit: s << 4 | r for r, rank in RANKS.items() for s, suit in SUITS.items()}
-# By the banker's total, the least and the most that the player's third card may count for the banker to draw.
+# With each of these totals, the banker draws only if the player's third card counts within this range.
 _BANKER_DRAWS: Final = {4: (2, 7), 5: (4, 7), 6: (6, 7)}
 
 

@@ -7,7 +7,7 @@ from typing import Final
 
 from croupier_drivers.inventory.loading import uid_text
 
-# In minor units. None is more than five times the next.
+# These are in minor units. No value is more than five times the next, so four chips of each make any amount.
 _VALUES: Final = (*(step * 10**power for power in range(10, 3, -1) for step in (5, 1)), 2500, 500, 100, 50, 25, 5, 1)
 _OF_EACH: Final = 4
 _FIRST_UID: Final = 0xE0040100_00000000

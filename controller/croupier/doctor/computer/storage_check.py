@@ -72,7 +72,8 @@ def check_clock(now: datetime, last_event: datetime | None, *, synchronised: boo
     if now < _BEFORE_THIS_PROGRAM:
         return Finding("FAIL", "clock", f"{text}, so the clock has never been set. {_SET_THE_CLOCK}")
     if not synchronised:
-        return Finding("warn", "clock", f"{text}, but the record will drift from the cameras' time. {_SET_THE_CLOCK}")
+        text += ". The clock is not synchronised, so the record will drift from the cameras' time."
+        return Finding("warn", "clock", f"{text} {_SET_THE_CLOCK}")
     return Finding("ok", "clock", f"{text}, and the clock is synchronised.")
 
 

@@ -14,7 +14,8 @@ _ILLEGAL_FUNCTION: Final = 1
 _MOST_SILENCES: Final = 2  # Each silence costs a long wait.
 _MOST_BLOCKS: Final = 4  # At most this many blocks are sought for one function.
 _SWITCHED: Final = {0, 1, 0xFF, 0xFF00, 0xFFFF}
-# Any four inputs in a row among the low addresses, and then the round numbers that makers like, from 0 or from 1.
+# The search tries enough low addresses to find any four inputs in a row. It then tries the address after each round
+# number that makers like, which finds a block that begins at either.
 _ROUND_NUMBERS: Final = (range(300, 1000, 100), range(1000, 11000, 1000), range(512, 4096, 256), range(0, 65536, 4096))
 _PLACES: Final = {*range(8), *range(8, 272, 4), *(number + 1 for numbers in _ROUND_NUMBERS for number in numbers)}
 
@@ -43,7 +44,7 @@ def widest(master: ModbusMaster, block: Block) -> Block:
 
 
 def look_like_inputs(values: tuple[int, ...]) -> bool:
-    """Registers hold settings and measurements as well."""
+    """Whether each value means on or off. Registers may hold settings and measurements instead."""
     return set(values) <= _SWITCHED
 
 
@@ -60,7 +61,7 @@ def likeliest(master: ModbusMaster, wanted: Block, blocks: list[Block]) -> Block
     """Gives the block that holds the inputs, or None unless just one of them can."""
     mirrors: dict[tuple[int, int, bool], Block] = {}  # Functions 3 and 4 often read the same registers.
     for block in blocks:
-        # Such a block may run on as far as the wanted address.
+        # A block that is as long as the search goes may run on as far as the wanted address.
         runs_on = block.inputs >= MOST_INPUTS and block.first < wanted.first
         if not runs_on and (not block.in_registers or _are_switches(master, block, wanted.inputs)):
             mirrors.setdefault((block.first, block.inputs, block.in_registers), block)
@@ -70,7 +71,10 @@ def likeliest(master: ModbusMaster, wanted: Block, blocks: list[Block]) -> Block
 
 
 def _are_switches(master: ModbusMaster, block: Block, wanted: int) -> bool:
-    """Fewer registers may have an input in each bit, and in a long run of them the inputs may lie anywhere."""
+    """Whether this block of registers surely holds one input in each.
+
+    A block that is shorter than the wiring may have an input in each bit, and in a long one they may lie anywhere.
+    """
     if not wanted <= block.inputs < MOST_INPUTS:
         return False
     values = ask(master, block._replace(inputs=wanted))

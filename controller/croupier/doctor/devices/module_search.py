@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Final
 
 from croupier.doctor.devices.input_search import PATIENT_S
-from croupier.doctor.devices.serial_settings import Line
+from croupier.doctor.devices.serial_settings import SerialSettings
 from croupier_drivers.ports.bad_answer import IDLE
 from croupier_drivers.ports.link import (
     MODBUS_TCP,
@@ -32,7 +32,7 @@ _CONTROL_BAUD: Final = 4800  # A module that answers at this rate too is on a po
 class _Tap(Port):
     """Notes whether more comes than an echo and stray bytes, even so late that the Modbus master throws it away."""
 
-    def __init__(self, line: Line, echo: bool) -> None:
+    def __init__(self, line: SerialSettings, echo: bool) -> None:
         super().__init__(*line)
         self._echo, self._surplus = echo, 0
 
@@ -53,14 +53,14 @@ class _Tap(Port):
 class Search:
     """Searches for the modules of one bus. `units` are theirs, and `working` those that answer as configured."""
 
-    def __init__(self, line: Line, echo: bool, units: set[int], working: set[int], *, thorough: bool) -> None:
+    def __init__(self, line: SerialSettings, echo: bool, units: set[int], working: set[int], *, thorough: bool) -> None:
         self._line, self._echo, self._taken, self._working, self._thorough = line, echo, set(units), working, thorough
-        self._asked: set[tuple[Line, Block]] = set()
+        self._asked: set[tuple[SerialSettings, Block]] = set()
 
     def master(self, port: Port) -> ModbusMaster:
         return ModbusMaster(port, self._echoes(port.port))
 
-    def find(self, wanted: Block, *, any_unit: bool) -> tuple[Line, int] | None:
+    def find(self, wanted: Block, *, any_unit: bool) -> tuple[SerialSettings, int] | None:
         """Finds the settings at which a module answers every time, although none does at the configured ones."""
         wanted = wanted._replace(inputs=1)
         for line, blocks in self._rounds(wanted, any_unit):
@@ -74,14 +74,14 @@ class Search:
                         return proven, found.unit
         return None
 
-    def answers(self, line: Line, block: Block) -> int:
+    def answers(self, line: SerialSettings, block: Block) -> int:
         """Polls a few times, and counts the answers."""
         with suppress(LinkLost), line.open() as port:
             return sum(_answers(self.master(port), block, PATIENT_S) for _ in range(_PROOFS))
         return 0
 
-    def _rounds(self, wanted: Block, any_unit: bool) -> Iterator[tuple[Line, Iterable[Block]]]:
-        def units(line: Line, numbers: Iterable[int]) -> list[Block]:
+    def _rounds(self, wanted: Block, any_unit: bool) -> Iterator[tuple[SerialSettings, Iterable[Block]]]:
+        def units(line: SerialSettings, numbers: Iterable[int]) -> list[Block]:
             numbers = [*numbers, *[MOST_UNITS + 1] * is_modbus_tcp(line.port)] if any_unit else []
             return [wanted._replace(unit=unit) for unit in numbers if unit not in self._taken]
 
@@ -95,12 +95,12 @@ class Search:
             yield line, [*units(line, _LIKELY_UNITS), *asks]
         for other in others:
             yield other, [wanted, *units(other, _LIKELY_UNITS)]
-        if any_unit and 1 in self._working and (factory := Line(line.port, _FACTORY_BAUD, PLAIN)) in others:
+        if any_unit and 1 in self._working and (factory := SerialSettings(line.port, _FACTORY_BAUD, PLAIN)) in others:
             yield factory, [wanted._replace(unit=1)]
         for each in (line, *(others if self._thorough else ())) if any_unit else ():
             yield each, units(each, range(1, MOST_UNITS + 1))
 
-    def _first_to_answer(self, line: Line, blocks: list[Block]) -> Block | None:
+    def _first_to_answer(self, line: SerialSettings, blocks: list[Block]) -> Block | None:
         """Each try gets a short wait, and a long one once anything has been heard."""
         recent: deque[Block] = deque(maxlen=_LATE_POLLS)
         looks = 0
@@ -121,7 +121,7 @@ class Search:
         self._asked.update((line, block) for block in blocks)
         return None
 
-    def _proven(self, line: Line, found: Block) -> Line | None:
+    def _proven(self, line: SerialSettings, found: Block) -> SerialSettings | None:
         """A port may ignore its settings, and a module may answer only now and then. Neither shows a wrong setting."""
         if self.answers(line, found) < _PROOFS:
             return None
@@ -140,7 +140,7 @@ def _other_protocol(port: str) -> str:
 
 
 def _answers(master: ModbusMaster, block: Block, patience_s: float) -> bool:
-    """An exception shows too that a device is there."""
+    """Whether a device is there. A Modbus exception counts as an answer."""
     try:
         master.read(block, patience_s)
     except PollFailed as failure:

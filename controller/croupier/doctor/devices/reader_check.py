@@ -8,7 +8,7 @@ from contextlib import suppress
 from typing import Final, NamedTuple
 
 from croupier.config.table import TableConfig
-from croupier.doctor.devices.serial_settings import Line
+from croupier.doctor.devices.serial_settings import SerialSettings
 from croupier.doctor.findings import Finding, Level, set_keys, unknown
 from croupier.money import major
 from croupier_drivers.chips import feig
@@ -60,7 +60,7 @@ class ReadersCheck:
                 yield Finding("FAIL", "chips", str(error))
 
     def bus(self, subject: str, bus: ReaderBus) -> Iterator[Finding]:
-        unheard, round_ms, line = {}, 0.0, Line(bus.port, bus.baud, bus.framing)
+        unheard, round_ms, line = {}, 0.0, SerialSettings(bus.port, bus.baud, bus.framing)
         with line.open() as port:
             host = FeigHost(port)
             host.switch_off(bus.spots)
@@ -162,10 +162,10 @@ def _sample(host: FeigHost, address: int) -> _Sample:
     return sample
 
 
-def _other_settings(configured: Line, address: int) -> str | None:
+def _other_settings(configured: SerialSettings, address: int) -> str | None:
     """Only a setting that works every time, while the configured one never does, is the cause."""
 
-    def answers(line: Line, tries: int) -> int:
+    def answers(line: SerialSettings, tries: int) -> int:
         # Not every adapter can do every setting.
         with suppress(LinkLost), line.open() as port:
             return len(list(answering(FeigHost(port), [address] * tries)))

@@ -10,16 +10,15 @@ from croupier.config.table import Bus
 from croupier.doctor.devices import input_search
 from croupier.doctor.devices.input_search import PATIENT_S
 from croupier.doctor.devices.module_search import Search
-from croupier.doctor.devices.serial_settings import Line
+from croupier.doctor.devices.serial_settings import SerialSettings
 from croupier.doctor.findings import Finding, Level, set_keys, unknown
 from croupier_drivers.ports.link import LinkLost, Port, is_bare_tcp, is_modbus_tcp, is_remote
 from croupier_drivers.sensors.debounce import KEY_PREFIX
 from croupier_drivers.sensors.modbus import REFUSALS, Block, ModbusMaster, PollFailed
-from croupier_drivers.sensors.sensor_bus import Module
+from croupier_drivers.sensors.sensor_bus import LONG_WAIT_S, Module
 
 _POLLS: Final = 20
 _TOO_MANY_FAILURES: Final = 3
-_TABLES_PATIENCE_MS: Final = 100
 _SHORT_PRESS_MS: Final = 50
 _SLOWEST_S: Final = 1.0
 _BUS_CHECKS: Final = "Check the bus's wires and termination, and that no two modules share a unit."
@@ -29,7 +28,7 @@ _SERVER_CHECKS: Final = "Check the host and TCP port in `port`, and that no othe
 class BusCheck:
     def __init__(self, bus: Bus, *, thorough: bool) -> None:
         self._bus, self._thorough, self._echo = bus, thorough, bus.echo
-        self._line = Line(bus.port, bus.baud, bus.framing)
+        self._line = SerialSettings(bus.port, bus.baud, bus.framing)
         self._checks = _SERVER_CHECKS if is_modbus_tcp(bus.port) else _BUS_CHECKS
         self._cycle_ms = 0.0
         self._working: set[int] = set()
@@ -58,7 +57,7 @@ class BusCheck:
 
     def _poll_all(self, port: Port) -> Iterator[Finding]:
         bus, first = self._bus, self._bus.modules[0]
-        # More than once, since one burst may be left over from before.
+        # It listens three times, since one burst may be left over from before.
         if port.read(PATIENT_S / 2) and (some := port.read(PATIENT_S)) and (more := port.read(PATIENT_S)):
             checks = "Check that it is not the shoe's port, that the bus has no other master, and its bias resistors."
             checks = _SERVER_CHECKS if is_modbus_tcp(bus.port) else checks
@@ -102,7 +101,7 @@ class BusCheck:
             fact = f"{len(failures)} of {len(failures) + answered} polls of unit {module.unit} failed."
             return unknown(module.device, fact, self._checks, failures[-1].heard, level)
         text = f"Unit {module.unit} answers in {poll_ms:.0f} ms"
-        if poll_ms - wire_ms > _TABLES_PATIENCE_MS:
+        if poll_ms - wire_ms > LONG_WAIT_S * 1000:
             remedy = f"Lower its reply delay{', or that of the network or server' * is_remote(self._bus.port)}."
             return Finding("FAIL", module.device, f"{text}, too late for the table. {remedy}")
         return Finding("ok", module.device, f"{text}, {answered} times out of {answered}.")
@@ -129,7 +128,9 @@ class BusCheck:
         fact = f"{first.fact} Later it answered, with nothing changed."
         return unknown(module.device, fact, f"Check its power. {self._checks}", first.heard)
 
-    def _advice(self, module: Module, master: ModbusMaster, line: Line, unit: int, first: PollFailed) -> Finding:
+    def _advice(
+        self, module: Module, master: ModbusMaster, line: SerialSettings, unit: int, first: PollFailed
+    ) -> Finding:
         """Gives the advice for a module that answers at other settings, if only with an exception."""
         wanted, text = module.block._replace(unit=unit), f"A module answers as unit {unit} at {line}."
         answer = input_search.ask(master, wanted)
@@ -146,7 +147,7 @@ class BusCheck:
         checks = "Check that it is the right device, and look up `function` and `first_input` in its manual."
         return unknown(module.device, f"{answer.fact} {text}", checks, answer.heard)
 
-    def _remedy(self, module: Module, line: Line, block: Block) -> str:
+    def _remedy(self, module: Module, line: SerialSettings, block: Block) -> str:
         text, wanted = "", module.block
         configured, keys = self._line.keys() | _keys(wanted), line.keys() | _keys(block)
         if self._working and line != self._line:

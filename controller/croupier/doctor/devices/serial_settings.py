@@ -9,7 +9,7 @@ from croupier_drivers.ports.link import Framing, Port, is_bare_tcp
 _BAUD_RATES: Final = (9600, 115200, 19200, 38400, 57600, 4800, 2400, 1200)
 
 
-class Line(NamedTuple):
+class SerialSettings(NamedTuple):
     port: str
     baud: int
     framing: Framing
@@ -17,7 +17,7 @@ class Line(NamedTuple):
     def open(self) -> Port:
         return Port(*self)
 
-    def others(self, *, every_pair: bool = True) -> list["Line"]:
+    def others(self, *, every_pair: bool = True) -> list["SerialSettings"]:
         """Gives the other settings to try.
 
         First come those that differ in one way, and then each pair of a rate and a parity. Bare TCP has no settings.
@@ -30,7 +30,7 @@ class Line(NamedTuple):
             *itertools.product(_BAUD_RATES, [self.framing]),
             *itertools.product(_BAUD_RATES, framings if every_pair else []),
         ]
-        return [line for each in dict.fromkeys(settings) if (line := Line(self.port, *each)) != self]
+        return [line for each in dict.fromkeys(settings) if (line := SerialSettings(self.port, *each)) != self]
 
     def keys(self) -> dict[str, str | int]:
         return {"port": self.port, "baud": self.baud, **self.framing._asdict()}

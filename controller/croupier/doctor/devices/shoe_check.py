@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Final
 
 from croupier.config.devices import ShoeSection
-from croupier.doctor.devices.serial_settings import Line
+from croupier.doctor.devices.serial_settings import SerialSettings
 from croupier.doctor.devices.shoe_verdict import verdict_on
 from croupier.doctor.findings import Finding, set_keys, unknown
 from croupier_drivers.ports.link import LinkLost, is_bare_tcp, is_remote
@@ -19,8 +19,8 @@ _MOST_BYTES: Final = 4096
 
 
 def check_shoe(shoe: ShoeSection, card_wait_s: float | None, *, thorough: bool = False) -> Iterator[Finding]:
-    """With `card_wait_s` it asks for cards. Without, it has only what the shoe sends by itself."""
-    line = Line(shoe.port, shoe.baud, shoe.framing)
+    """With `card_wait_s` it asks for cards. Otherwise it judges only what the shoe sends unasked."""
+    line = SerialSettings(shoe.port, shoe.baud, shoe.framing)
     greetings: list[Greeting] = []
     heard = yield from _listen(line, card_wait_s, greetings)
     verdict = _proven(shoe, heard)
@@ -56,7 +56,7 @@ def _on_the_server(shoe: ShoeSection, served: str, *, card_was_read: bool) -> Fi
 
 
 def _on_parity(shoe: ShoeSection) -> Iterator[Finding]:
-    """An Angel Eye report has a check of its own."""
+    """Says what guards against a flipped bit. An Angel Eye report needs no parity, since it has its own check."""
     if shoe.protocol == "angeleye":
         return
     if is_remote(shoe.port):
@@ -75,7 +75,7 @@ def _proven(shoe: ShoeSection, heard: bytes) -> Finding | None:
 
 
 def _search(
-    shoe: ShoeSection, line: Line, others: list[Line], first: bytes, card_wait_s: float | None
+    shoe: ShoeSection, line: SerialSettings, others: list[SerialSettings], first: bytes, card_wait_s: float | None
 ) -> Iterator[Finding]:
     found = yield from _best_of(shoe, others, card_wait_s)
     # The noise may have been one burst, and a USB scanner makes sense at any rate.
@@ -101,14 +101,14 @@ def _search(
 
 
 def _best_of(
-    shoe: ShoeSection, lines: list[Line], card_wait_s: float | None
-) -> Generator[Finding, None, tuple[Line, Finding] | None]:
+    shoe: ShoeSection, lines: list[SerialSettings], card_wait_s: float | None
+) -> Generator[Finding, None, tuple[SerialSettings, Finding] | None]:
     """A card may survive the wrong parity with NULs about it, so then the other parities are tried too."""
-    found: tuple[Line, Finding] | None = None
+    found: tuple[SerialSettings, Finding] | None = None
     for line in lines:
         if found and line.baud != found[0].baud:
             break
-        with suppress(LinkLost):  # not every adapter can do every setting
+        with suppress(LinkLost):  # Not every adapter can do every setting.
             heard = yield from _listen(line, card_wait_s)
             if verdict := _proven(shoe, heard):
                 if 0 not in heard:
@@ -118,7 +118,7 @@ def _best_of(
 
 
 def _listen(
-    line: Line, card_wait_s: float | None, greetings: list[Greeting] | None = None
+    line: SerialSettings, card_wait_s: float | None, greetings: list[Greeting] | None = None
 ) -> Generator[Finding, None, bytes]:
     """A serial server's greeting is added to `greetings`."""
     with line.open() as port:

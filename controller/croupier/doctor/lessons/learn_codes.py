@@ -29,7 +29,7 @@ def learn_codes(
     with Port(shoe.port, shoe.baud, shoe.framing) as port:
         say("Pass the cards one at a time: spades, hearts, clubs, diamonds, each from ace to king, with no jokers.")
         say("To take the last card back, type u and Enter.")
-        meanings = _Lesson(port, ENDS[shoe.suffix], say, wait_s).run([*CARDS * decks, CUT_CARD])
+        meanings = _DeckLesson(port, ENDS[shoe.suffix], say, wait_s).run([*CARDS * decks, CUT_CARD])
     _require_writable(path, overwrite)
     try:
         with tempfile.TemporaryDirectory(dir=path.parent) as folder:
@@ -47,7 +47,7 @@ def _require_writable(path: Path, overwrite: bool) -> None:
         raise DoctorError(f"{path.parent} is no folder that this user can write in. Name another file, or use sudo.")
 
 
-class _Lesson:
+class _DeckLesson:
     def __init__(self, port: Port, ends: str, say: Callable[[str], None], wait_s: float) -> None:
         self._port, self._say, self._wait_s = port, say, wait_s
         self._end = re.compile(f"[{ends}]+".encode())

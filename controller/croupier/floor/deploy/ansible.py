@@ -17,15 +17,15 @@ from typing import Any, Final
 
 import ansible_runner
 
-from croupier.floor.bundles import Computer
 from croupier.floor.folder import FloorError
+from croupier.floor.written_floor import Computer
 
 _AT_ONCE: Final = 32
 _HERE: Final = Path(__file__).parent
 
 
 @dataclass(slots=True)
-class Outcome:
+class PlaybookOutcome:
     said: str = ""  # This is the output of the last program that the playbook ran there.
     failure: str | None = None
     unreachable: bool = False
@@ -45,12 +45,12 @@ class Ansible:
         shutil.copytree(_HERE / "playbooks", folder / "project")
         shutil.copy(_HERE / "survey.py", folder / "project")
 
-    def run(self, playbook: str, hosts: Sequence[tuple[Computer, Mapping[str, object]]]) -> list[Outcome]:
+    def run(self, playbook: str, hosts: Sequence[tuple[Computer, Mapping[str, object]]]) -> list[PlaybookOutcome]:
         """Takes each computer with its variables, and gives the outcomes in the same order."""
         if not hosts:
             return []
         inventory = {f"c{at}": self._reaching(computer) | dict(own) for at, (computer, own) in enumerate(hosts)}
-        outcomes = {alias: Outcome() for alias in inventory}
+        outcomes = {alias: PlaybookOutcome() for alias in inventory}
         (self.folder / "hosts.json").write_text(json.dumps({"all": {"hosts": inventory}}))
         other_output: list[str] = []
 
@@ -84,7 +84,7 @@ class Ansible:
             event_handler=note,
             quiet=True,
         )
-        # The runner leaves its own in place, which would swallow a Ctrl-C at the question that follows the plan.
+        # The runner leaves its own handlers in place, which would swallow a Ctrl-C at the question after the plan.
         for number, handler in handlers.items():
             signal.signal(number, handler)
         if ran.status == "canceled":
@@ -110,7 +110,7 @@ class Ansible:
         }
 
 
-def _note(outcome: Outcome, event: str, result: Mapping[str, Any]) -> None:
+def _note(outcome: PlaybookOutcome, event: str, result: Mapping[str, Any]) -> None:
     if event == "runner_on_ok":
         outcome.said = result.get("stdout", outcome.said).strip()
     elif event in ("runner_on_failed", "runner_on_unreachable") and not outcome.failure:

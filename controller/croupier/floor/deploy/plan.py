@@ -13,8 +13,8 @@ from croupier.config import fingerprints
 from croupier.config.floor import FloorTable
 from croupier.config.roster import Roster
 from croupier.floor import services
-from croupier.floor.bundles import STAFF, Computer
 from croupier.floor.configs import ROSTER
+from croupier.floor.written_floor import STAFF, Computer
 
 _BROKERS_SETTINGS: Final = "mosquitto/croupier.conf"
 _ACCOUNTS: Final = "mosquitto/accounts"

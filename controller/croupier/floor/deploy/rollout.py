@@ -19,13 +19,13 @@ from pydantic import ValidationError
 from croupier.config.floor import FloorConfig
 from croupier.config.reading import ConfigError, suggest
 from croupier.config.roster import Roster
-from croupier.floor.bundles import FLOOR, Computer, WrittenFloor
 from croupier.floor.configs import ROSTER
-from croupier.floor.deploy.ansible import Ansible, Outcome
+from croupier.floor.deploy.ansible import Ansible, PlaybookOutcome
 from croupier.floor.deploy.plan import Plan, Survey, packages_of
 from croupier.floor.deploy.releases import bundles_in
 from croupier.floor.folder import text, write
 from croupier.floor.roster import also_approving
+from croupier.floor.written_floor import FLOOR, Computer, WrittenFloor
 
 
 def chosen(config: FloorConfig, only: list[str]) -> set[str]:
@@ -50,7 +50,7 @@ class _Job:
     def stop(self, status: str, detail: str) -> None:
         self.status, self.detail = status, detail
 
-    def note(self, outcome: Outcome) -> None:
+    def note(self, outcome: PlaybookOutcome) -> None:
         if outcome.failure:
             self.stop("UNREACHABLE" if outcome.unreachable else "FAILED", outcome.failure)
 
@@ -193,8 +193,8 @@ class Rollout:
 
     def _run(
         self, playbook: str, jobs: list[_Job], variables: Callable[[_Job], Mapping[str, object]]
-    ) -> list[tuple[_Job, Outcome]]:
-        """Notes each failure, and gives the rest."""
+    ) -> list[tuple[_Job, PlaybookOutcome]]:
+        """Runs the playbook, notes each failure on its job, and gives the jobs that succeeded."""
         outcomes = self._ansible.run(playbook, [(job.computer, variables(job)) for job in jobs])
         for job, outcome in zip(jobs, outcomes, strict=True):
             job.note(outcome)

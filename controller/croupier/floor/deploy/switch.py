@@ -24,7 +24,7 @@ from croupier.config.table import TableConfig
 from croupier.floor import services
 from croupier.floor.configs import ROSTER
 from croupier.floor.deploy.archive_undo import ArchiveUndo
-from croupier.floor.deploy.play import QUIET_S, Play
+from croupier.floor.deploy.table_watch import QUIET_S, TableWatch
 from croupier.floor.folder import FloorError
 from croupier.floor.scripts import run_script
 
@@ -61,7 +61,7 @@ class Switch:
         self._archive: ArchiveUndo | None = None  # This is set only when a pit is upgraded.
 
     def run(self) -> str:
-        # One that was left waiting by an interrupted deployment goes first, so that the newer files are the last.
+        # An interrupted deployment may have left a switch waiting. It goes first, so that the newer files win.
         fcntl.flock(os.open(self._home, os.O_RDONLY), fcntl.LOCK_EX)
         self._refuse_if_overtaken()
         new = self._checked()
@@ -110,29 +110,29 @@ class Switch:
 
         def refuse() -> None:
             self._refuse_if_overtaken()
-            self.refuse_unless_closed(old, new, play)
+            self.refuse_unless_closed(old, new, watch)
 
-        with Play(old) as play:
-            if not play.await_online(_ONLINE_S):
-                raise FloorError(f"The table is running, but may be in a round: {play.failure}. Stop it, and deploy.")
-            if not self._stop_when_still(play, refuse):
+        with TableWatch(old) as watch:
+            if not watch.await_online(_ONLINE_S):
+                raise FloorError(f"The table is running, but may be in a round: {watch.failure}. Stop it, and deploy.")
+            if not self._stop_when_still(watch, refuse):
                 raise FloorError(
                     "It is still in play, so its programs are as they were. It needs a few seconds between rounds "
                     "with no bet on the felt."
                 )
 
-    def _stop_when_still(self, play: Play, refuse: Callable[[], None] = lambda: None) -> bool:
+    def _stop_when_still(self, watch: TableWatch, refuse: Callable[[], None] = lambda: None) -> bool:
         """Says whether a break came in time. `refuse` raises if the table is not to be stopped after all."""
         until_s = time.monotonic() + self._wait_s + 2 * QUIET_S
         while True:
             refuse()
-            if not play.await_break(until_s):
+            if not watch.await_break(until_s):
                 return False
             refuse()
             _finish_whatever_comes()
             self._systemd.do("stop", services.TABLE)
-            play.await_online(_LAST_WORD_S, online=False)
-            if play.is_between_rounds:
+            watch.await_online(_LAST_WORD_S, online=False)
+            if watch.is_between_rounds:
                 return True
             # A card came in the instant before it stopped, so that round is played out on the same settings.
             self._systemd.do("start", services.TABLE)
@@ -142,13 +142,13 @@ class Switch:
         config = self._installed()
         if not (isinstance(config, TableConfig) and self._systemd.is_active(services.TABLE)):
             return False
-        with Play(config) as play:
-            return play.await_online(_ONLINE_S) and not self._stop_when_still(play)
+        with TableWatch(config) as watch:
+            return watch.await_online(_ONLINE_S) and not self._stop_when_still(watch)
 
-    def refuse_unless_closed(self, old: TableConfig, new: TableConfig, play: Play) -> None:
-        if (self._old_journal or old.table.currency != new.table.currency) and play.ledger_is_open:
+    def refuse_unless_closed(self, old: TableConfig, new: TableConfig, watch: TableWatch) -> None:
+        if (self._old_journal or old.table.currency != new.table.currency) and watch.ledger_is_open:
             raise FloorError("Its game and currency stay until its tray is counted. Close the table, and deploy.")
-        if self._old_journal and play.bridge_is_down:
+        if self._old_journal and watch.bridge_is_down:
             raise FloorError("Its bridge is down, so the pit may lack this game's last events. Mend that, and deploy.")
 
     def _change(self, *, can_go_back: bool) -> str:
@@ -189,9 +189,9 @@ class Switch:
         self._systemd.do("restart", *self._units)
         # An old config that this release cannot read leaves only systemd's word that the table is ready.
         if self._systemd.exist and isinstance(config := self._installed(), TableConfig):
-            with Play(config) as play:
-                if not play.await_online(_ONLINE_S):
-                    raise FloorError(f"the table cannot be heard at its broker: {play.failure}.")
+            with TableWatch(config) as watch:
+                if not watch.await_online(_ONLINE_S):
+                    raise FloorError(f"the table cannot be heard at its broker: {watch.failure}.")
 
     def _go_back(self, before: Path, aside: Path | None) -> str:
         archive_fault = ""

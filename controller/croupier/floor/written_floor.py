@@ -16,7 +16,7 @@ from croupier.config.roster import Approved
 from croupier.floor import brokers, nats, rights
 from croupier.floor.badges import write_badges
 from croupier.floor.brokers import Home
-from croupier.floor.certificates import Chain, chain_of, end_of, ends_soon
+from croupier.floor.certificates import CertificateChain, chain_of, end_of, ends_soon
 from croupier.floor.configs import CARRIED, PIT_CONFIG, ROSTER, TABLE_CONFIG, Drafter
 from croupier.floor.folder import HEADING, Files, FloorError, text, write, writing_to
 from croupier.floor.passwords import Passwords
@@ -26,7 +26,7 @@ from croupier.floor.roster import roster_of
 FLOOR: Final = "floor"
 STAFF: Final = f"croupier/{fingerprints.STAFF_FILE}"
 
-# Left from an earlier list, these would still be installed, with the accounts and the settings of that time.
+# These are deleted once the list no longer gives them, or they would be installed with their old accounts and settings.
 _OPTIONAL: Final = {
     *(f"mosquitto/{name}" for name in (brokers.CONFIG, brokers.ACL, brokers.ACCOUNTS)),
     *(f"croupier/{name}" for name in (TABLE_CONFIG, PIT_CONFIG, ROSTER, *CARRIED.values())),
@@ -54,7 +54,7 @@ def write_floor(config: FloorConfig, path: Path, out: Path, *, in_place: bool) -
 
 
 class WrittenFloor:
-    """The folders of the list at `path`. Until `save`, it only adds the passwords and certificates that are due."""
+    """Holds each computer's files. Until `save`, it writes only the passwords and certificates that are missing."""
 
     def __init__(self, config: FloorConfig, path: Path, out: Path, *, in_place: bool = False) -> None:
         if in_place and not str(out.absolute()).isprintable():
@@ -66,7 +66,9 @@ class WrittenFloor:
         self._pit_drafts = {PIT: drafter.pit()} | {person.name: drafter.pit(person) for person in further}
         self._floor_rights = rights.on_floor(config)
         with writing_to(out):
-            self._chain: Chain | None = chain_of(config.floor, out / "authority") if config.floor.tls else None
+            self._chain: CertificateChain | None = (
+                chain_of(config.floor, out / "authority") if config.floor.tls else None
+            )
             accounts = [*self._floor_rights, *(name for table in config.tables for name in table.accounts)]
             accounts += [each.name for each in config.people]
             self._passwords = Passwords(out / "passwords", dict.fromkeys(accounts))

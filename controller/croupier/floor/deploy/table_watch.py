@@ -15,8 +15,8 @@ QUIET_S: Final = 3.0
 _BETWEEN_ROUNDS: Final = ("betting", "burning", "shuffling", "closed")
 
 
-class Play:
-    """The state is read as plain JSON, since it may come from an older release."""
+class TableWatch:
+    """Reads the table's state as plain JSON, since during an upgrade it comes from the release before this one."""
 
     def __init__(self, config: TableConfig) -> None:
         self._topics = topics = Topics(config.table.id)

@@ -23,7 +23,7 @@ def report(
         str, typer.Option("--to", metavar="YYYY-MM-DD", help="The last of them. By default, the last to end.")
     ] = "",
     sheet: Annotated[SheetName, typer.Option(case_sensitive=False)] = "day",
-    language: Annotated[Language, typer.Option(help="Of the spreadsheet: `fr` parts a CSV's cells with `;`.")] = "en",
+    language: Annotated[Language, typer.Option(help="With `fr`, cells are separated by semicolons.")] = "en",
 ) -> None:
     """Print the report of one gaming day or several as CSV, from a pit's config. The pit may be running."""
     from croupier.journal.records import JournalError
@@ -68,4 +68,4 @@ def report(
     for gap in gaps:
         typer.echo(f"Play at {gap.table} may be missing: it is {gap.why}. Report again once that is mended.", err=True)
     for table in sorted(uncounted):
-        typer.echo(f"Some play at {table} is in no win: a count or an entry is lacking. See its notes.", err=True)
+        typer.echo(f"The win leaves out some play at {table}: a count or an entry is lacking. See its notes.", err=True)

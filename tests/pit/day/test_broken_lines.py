@@ -72,7 +72,7 @@ def test_a_stretch_that_nothing_ends_shows_its_entries_and_makes_the_report_inco
     row = rows_of(result)[0]
     names = ("fills", "credits", "drop", "uncounted_drop", "uncounted_cards", "win", "hold_percent")
     assert [row[name] for name in names] == ["500.00", "100.00", "230.00", "230.00", "50.00", "", ""]
-    assert (row["notes"], row["incomplete_tables"], "t-1 is in no win" in result.stderr) == ("not_counted", "t-1", True)
+    assert (row["notes"], row["incomplete_tables"], "some play at t-1" in result.stderr) == ("not_counted", "t-1", True)
     assert column(casino.report().by_shift, "drop")[:2] == [200, 30]
     assert bool(casino.report(2).incomplete) == (then != "another currency")
 

@@ -204,6 +204,25 @@ def bets_behind(make):
     yield "behind-held", table, ""
 
 
+def most_bets(make):
+    rows = {f"the_house_row_{number}": 5 * number for number in range(1, 12)} | {"top": "jackpot"}
+    keyed = dict.fromkeys(("lucky_ladies", "super_sevens", "bust_it", "progressive"), rows)
+    table = make("blackjack", sensors=False, rules=MORE_BETS | {"keyed_bets": keyed, "decks": 8})
+    everyone_bets(table, 125)
+    for spot in keyed:
+        table.bet(2, 5, spot)
+    yield "most-staking", table, "2"
+    play(table, "TS TH TD TC 9S AH 9D 9C KS KH KD KC 9H KH QD TH")
+    yield "most-rows", table, "2."
+    for card in ("QS", "JS", "TS"):
+        play(table, "split")
+        everyone_follows(table, 1)
+        play(table, card)
+    play(table, "next 9S next KS next 8S" + " next" * 6 + " reveal")
+    assert table.phase == "paying"
+    yield "most-paying", table, ""
+
+
 def three_cards(make):
     table = make("three_card", sensors=False, rules={"deal": "packets"})
     for seat in SEATS:
@@ -217,4 +236,15 @@ def three_cards(make):
     yield "three-card-paying", table, ""
 
 
-MOMENTS = [mistakes, revisions, questions, stakes, chips_to_move, sight, many_spots, bets_behind, three_cards]
+MOMENTS = [
+    mistakes,
+    revisions,
+    questions,
+    stakes,
+    chips_to_move,
+    sight,
+    many_spots,
+    bets_behind,
+    most_bets,
+    three_cards,
+]

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.display.moments import MORE_BETS
+from tests.display.moments import MORE_BETS, everyone_bets
 from tests.support.virtual import play
 
 pytestmark = pytest.mark.needs("chromium")
@@ -135,6 +135,30 @@ def test_a_jackpot_takes_a_supervisor_and_is_no_order(side_bet, open_stage):
     dealer.play("next reveal")
     expect(dealer(ORDERS)).to_have_text(["1Bet 1:1▲ 10"])
     expect(dealer(".line[data-spot=twenty]")).to_have_text("Twenty+12,500from the cage")
+
+
+def test_the_question_of_what_has_moved_fits_with_four_orders_at_every_seat(make_table, open_stage):
+    table = make_table(sensors=False, rules=MORE_BETS)
+    everyone_bets(table, 125)
+    play(table, "TS TH TD TC JS JH JD 9C KS KH KD KC QS QH QD 9H" + " next" * 7 + " reveal")
+    dealer = open_stage(table, "/dealer?lang=fr")
+    dealer.keys("05")
+    dealer.tap("[data-remedy=revise]")
+    dealer("[name=n]").select_option("16")
+    dealer("[name=card]").select_option("8H")
+    dealer("[name=reason]").fill("Misread")
+    dealer("[name=reason]").press("Enter")
+    expect(dealer(".moved [data-seat='7']")).to_contain_text("D2")
+    assert dealer.overflows() == []
+
+
+def test_the_placard_has_french_surrender_and_the_keyed_bets_pay_table(side_bet, open_stage):
+    players, shown = open_stage(side_bet, "/players?lang=fr"), ""
+    for _rule in side_bet.view.placard.rules:
+        players.wait(6000)
+        shown += players("#rules").inner_text() + players("#pays").text_content()
+    assert "sauf contre un as" in shown
+    assert "Suited10:1RoyalJackpot" in shown
 
 
 def test_with_the_settings_off_nothing_of_them_shows(make_table, open_stage):

@@ -83,8 +83,7 @@ class FeltOffers:
         if (passing := ahead.round.step_towards(None)) and passing.do == do:
             self._passes.append(passing)
             return []
-        move = Move(do, seat, spot=choice.spot)
-        return [*_following(table, ahead.log, move), *Cloth(table).play(ahead.log, ahead.passes, move)]
+        return Cloth(table).play(ahead.log, ahead.passes, Move(do, seat, spot=choice.spot))
 
     def _ahead(self, table: Table) -> _Ahead | None:
         live = table.rounds.live
@@ -97,17 +96,6 @@ class FeltOffers:
             felt.make(passing)
             self._passes.append(passing)
         return _Ahead(live.log, self._passes, felt)
-
-
-def _following(table: Table, log: RoundLog, move: Move) -> list[Lay]:
-    """The other bettors at a seat always match its double or split, and their readers see that."""
-    spots = (Spot(move.seat or 0, each.spot or "") for each in log.game.spec.stacks if each.matches == move.do)
-    return [
-        Lay(str(spot), reading.amount + (log.bets[spot].amount or 0))
-        for spot in spots
-        if spot in log.bets and spot not in table.accounts.checks
-        if (reading := table.bets.seen.readings.get(spot)) and reading.amount
-    ]
 
 
 def _is_seen(table: Table) -> bool:

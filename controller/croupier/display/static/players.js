@@ -14,6 +14,7 @@ import { drawScoreboard } from "./scoreboard.js";
 // Rules large enough for two metres do not fit side by side, so they take turns.
 const RULE_MS = 6000;
 const ROUNDS_SHOWN = 6;
+const ROWS_IN_A_TURN = 6;
 
 let [state, scoreboard] = [null, null];
 
@@ -28,7 +29,7 @@ function drawTop() {
   ]);
 }
 
-/** Two bets that are paid on the same hands share a table, with a column each. Such tables take turns. */
+/** Two bets that are paid on the same hands share a table, with a column each. Such tables take turns, and long ones then come in parts. */
 function drawPays() {
   const groups = [];
   for (const each of state?.placard.pay_tables ?? []) {
@@ -38,9 +39,13 @@ function drawPays() {
     else groups.push([each]);
   }
   const inTurns = groups.length > 1;
-  const tables = groups[Math.floor(Date.now() / RULE_MS) % groups.length] ?? [];
-  const changed = redraw(byId("pays"), tables, () => {
+  const turns = groups.flatMap((tables) => {
     const names = [...new Set(tables.flatMap(({ rows }) => rows.map((row) => say(row.name))))];
+    const size = inTurns ? ROWS_IN_A_TURN : names.length;
+    return names.flatMap((_name, at) => (at % size ? [] : [{ tables, names: names.slice(at, at + size) }]));
+  });
+  const { tables = [], names = [] } = turns[Math.floor(Date.now() / RULE_MS) % turns.length] ?? {};
+  const changed = redraw(byId("pays"), [tables, names], () => {
     const odds = (name) => tables.map(({ rows }) => el("td", {}, rows.find((row) => say(row.name) === name)?.odds));
     const titles = tables.map(({ title }) => el("th", { colspan: tables.length > 1 ? 1 : 2 }, say(title)));
     return el(

@@ -134,7 +134,8 @@ def test_a_typed_name_that_the_roster_lacks_is_doubted_and_a_suspended_row_stays
 
 def test_a_live_row_has_no_mark_when_the_archive_gives_its_flag_as_a_number(stage):
     first_cell = """async () => {
-      const { htmlTable } = await import(new URL("report-tables.js", document.querySelector("script[src$='pit.js']").src));
+      const page = document.querySelector("script[src$='pit.js']").src;
+      const { htmlTable } = await import(new URL("report-tables.js", page));
       return htmlTable("", () => "t-1", [], [{ simulated: 0 }]).querySelector("tbody th").textContent.trim();
     }"""
     assert stage.screen.page.evaluate(first_cell) == "t-1"

@@ -60,6 +60,14 @@ def test_pair_plus_alone_is_dealt_to_and_has_nothing_to_decide(table):
     assert lines(table) == {"pair_plus": 20}
 
 
+def test_a_play_bet_shows_that_an_ante_was_missed_and_a_correction_puts_both_in(table):
+    dealt(table, f"{FLUSH} {ACE_HIGH}", (None, 5)).chips("1.play")
+    assert table.alarms == ["late_bet"]
+    table.do("correct", change="insert", seat=1, spot="ante", amount=10)
+    table.do("reveal")
+    assert lines(table) == {"ante": 10, "play": 10, "pair_plus": 20}
+
+
 def test_the_reveal_waits_for_every_seat(table):
     dealt(table, f"{FLUSH} {JUNK} {ACE_HIGH}", (10, None), (10, None)).chips("1.play")
     assert "Seat 2" in table.refuses("reveal")

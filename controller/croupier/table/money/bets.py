@@ -169,7 +169,7 @@ class Bets:
         watch.change(spot, self._out.now_ms, on=on, in_the_deal=in_the_deal)
         if is_open:
             return
-        if on and spot not in log.bets and is_too_late(spot, log):
+        if on and spot not in log.bets and (is_too_late(spot, log) or _lacks_its_first_bet(spot, log)):
             watch.alarm("late_bet", spot)
         # Where a reader counts the stack too, it tells a stack that is straightened from one that is taken.
         elif not on and spot in log.bets and spot in self.seen.wired and not self._is_counted(spot):
@@ -205,3 +205,9 @@ class Bets:
         self.keyed.stakes[spot] = stake
         log.set_bet(spot, stake)
         self.later.set_amount(spot, stake)
+
+
+def _lacks_its_first_bet(spot: Spot, log: RoundLog) -> bool:
+    """Where a seat can play on a side bet alone, such chips are the only sign that its first bet was missed."""
+    requires = log.game.spec.spot[spot.name].requires
+    return requires is not None and spot.seat in log.round.seats and (spot.seat, requires) not in log.bets

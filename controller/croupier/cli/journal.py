@@ -60,9 +60,11 @@ def export(
     format_: Annotated[Format | None, typer.Option("--format", case_sensitive=False, help="By default, jsonl.")] = None,
     table: Table = None,
     journal: JournalId = None,
-    language: Annotated[Language, typer.Option(help="Of a page. `fr` parts a CSV's cells with `;`.")] = "en",
+    language: Annotated[
+        Language, typer.Option(help="A dispute file's language. With `fr`, CSV has semicolons.")
+    ] = "en",
     round_: Annotated[int | None, typer.Option("--round", min=1, max=2**53, help="Print its dispute file.")] = None,
-    timezone: Annotated[str, typer.Option(help="Of a dispute file's times.")] = "UTC",
+    timezone: Annotated[str, typer.Option(help="The zone of a dispute file's times.")] = "UTC",
     password_file: PasswordFile = None,
 ) -> None:
     """Print the published events as JSON Lines or CSV, or one round as a page of HTML."""
@@ -89,7 +91,7 @@ def seal(file: File, wait: Annotated[int, typer.Option(min=0, max=86_400, help="
 @app.command()
 def move(
     file: File,
-    url: Annotated[str, typer.Argument(metavar="URL", help="Of an empty PostgreSQL database.", show_default=False)],
+    url: Annotated[str, typer.Argument(metavar="URL", help="An empty PostgreSQL database.", show_default=False)],
     password_file: PasswordFile = None,
 ) -> None:
     """Copy a stopped pit's archive into PostgreSQL, whole and verified, or not at all. The file is left as it is."""

@@ -1,12 +1,14 @@
 """A table's line of counts, across closes, computers and restores. Figures are worked out by hand, in major units."""
 
+import io
+
 import pytest
 
 from croupier.pit.archive.engines import reading
 from croupier.pit.archive.reads import reports
 from croupier.pit.day.count_room import CountedDrop
 from croupier.pit.reports import queries
-from tests.pit.day.casino import DAY, LOSES, WINS, ms
+from tests.pit.day.casino import DAY, LOSES, WINS, Casino, ms
 from tests.pit.day.test_report import MONEY, column, major, notes, report_command, rows_of
 
 
@@ -292,3 +294,45 @@ def test_play_that_no_count_takes_in_is_added_up_on_both_sides_of_a_restore(casi
     table.at("10:00").restore().at("11:00").play(WINS, 20).play(WINS, 7)
     (line,) = casino.deliver().report().by_table
     assert (line.uncounted_rounds, *major(line, "uncounted_cards")) == (5, 34)
+
+
+def test_an_adjustment_that_is_a_returning_computers_first_act_counts_after_its_spare(casino):
+    own = casino.table().at("06:00", "open_table", 1000).at("07:00").play(LOSES, 50)
+    casino.deliver()
+    casino.table("spare").at("14:00", "open_table", 1050).at("22:00", "count_table", 1050).name = own.name
+    casino.deliver().tables.reverse()
+    own.at("22:10").restart(sensors=False)
+    own.at("22:15", "adjust", 30, round=1, seat=1).at("22:20").play(LOSES, 5).at("29:59", "close_table", 1025)
+    shifts = casino.deliver().report().by_shift
+    assert [major(each, "win", "variance") for each in shifts] == [[50, 0], [0, 0], [-25, 0]]
+
+
+def adjusted_after_a_restore(casino):
+    """Round 2 is played on both sides of the restore, and round 3 only after it, all under a `seq` that was taken."""
+    table = casino.table().at("06:00").play(LOSES, 5).at("07:00").back_up()
+    table.at("08:00").play(LOSES, 50).at("08:05", "adjust", 1, round=2, seat=1)
+    for _ in range(60):
+        table.do("buy_in" if table.of_type("table_opened") else "open_table", amount=100)
+    table.at("10:00").restore().at("11:00").play(WINS, 20).at("11:05", "adjust", 2, round=2, seat=1)
+    table.at("12:00").play(WINS, 30).at("12:05", "adjust", 4, round=3, seat=1)
+    return casino.deliver()
+
+
+def test_an_adjustment_goes_with_the_round_that_had_its_number_when_it_was_made(casino):
+    period = {"from": str(ms("07:00")), "to": str(ms("13:00"))}
+    with reading(adjusted_after_a_restore(casino).place) as db:
+        hours = queries.report(db, period)["hours"]
+        rounds = list(reports.rounds(db, queries.period_of(db, period)))
+        queries.write_sheet(db, "rounds", period, io.BytesIO())
+    due = [(5000, -100), (-2000, -200), (-3000, -400)]
+    assert [(each.house, each.adjusted) for each in hours] == due
+    assert [(each.house, each.adjusted) for each in rounds] == due
+    assert [each.at_ms for each in rounds] == [ms("08:00"), None, None]
+
+
+@pytest.mark.needs("initdb")
+def test_the_view_of_rounds_has_the_adjustments_on_both_sides_of_a_restore(tmp_path, database, postgres):
+    with Casino(tmp_path, database) as casino:
+        adjusted_after_a_restore(casino)
+    rows = postgres.admin("SELECT round, house, adjusted FROM croupier_reports.rounds ORDER BY ended")
+    assert rows == [(1, 5, 0), (2, 50, -1), (2, -20, -2), (3, -30, -4)]

@@ -66,7 +66,8 @@ def rounds(db: Database, period: Period) -> Sheet:
     header = ("table", "journal", "simulated", "round", "started", "ended", "result", "game", "dealer", "currency")
     rows = (
         [
-            *(each.table, each.journal, yes(each.simulated), each.round, rfc3339(each.at_ms), rfc3339(each.ended_ms)),
+            *(each.table, each.journal, yes(each.simulated), each.round),
+            *(None if each.at_ms is None else rfc3339(each.at_ms), rfc3339(each.ended_ms)),
             *("settled" if each.settled else "voided", each.game, each.dealer, each.currency, each.stakes, each.known),
             *majors(each.decimals or 0, each.staked, each.house, each.adjusted),
         ]

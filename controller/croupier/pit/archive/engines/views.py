@@ -3,6 +3,7 @@
 from typing import Final
 
 from croupier.pit.archive.engines.day_figures import AMOUNTS, LAST_AMOUNTS, LATER_AMOUNTS
+from croupier.pit.archive.projections.entries_again import RESTORED_STREAMS, of_adjusted_end
 from croupier.pit.archive.projections.trays import follows_a_restore, really_happened
 
 
@@ -39,20 +40,24 @@ _OF_TABLE: Final = "table_id, journal, simulated = 1 AS simulated"
 _EVENT: Final = r"replace(replace(body, '\\', '\u005c'), '\u0000', '\ufffd')::json"
 
 _AGAIN: Final = f"entries_again AS again WHERE {follows_a_restore('again')}"
+_ADJUSTED: Final = f"""CASE WHEN ended_ms IS NULL OR stream NOT IN {RESTORED_STREAMS} THEN adjusted ELSE (
+    SELECT coalesce(sum(amount), 0) FROM upsets AS made
+    WHERE made.stream = every_round.stream AND made.round = every_round.round AND made.kind = 'adjusted'
+      AND {really_happened("made")} AND {of_adjusted_end("at_ms", "made")} = every_round.ended_ms) END"""
 _BETTOR: Final = "coalesce(line ->> 'bettor', 'seat')"
 
 VIEWS: Final = {
-    # A round whose number a restored journal used again has a second row, without its start or its adjustments.
+    # A round whose number a restored journal used again has a second row, without its start.
     "rounds": f"""SELECT {_OF_TABLE}, round, {_time("at_ms")} AS started, {_time("ended_ms")} AS ended, result, game,
             dealer, currency, stakes, known AS stakes_known, {_major("staked")} AS staked, {_major("house")} AS house,
-            {_major("adjusted")} AS adjusted
+            {_major(_ADJUSTED)} AS adjusted
         FROM (SELECT stream, round, at_ms, ended_ms, result, game, dealer, currency, decimals, stakes, known, staked,
                   house, adjusted FROM rounds
               UNION ALL SELECT stream, round, NULL, at_ms, 'settled',
                   (SELECT game FROM rounds WHERE stream = again.stream AND round = again.round), nullif(dealer, ''),
                   currency, decimals, stakes, known, staked, amount, 0
               FROM (SELECT * FROM {_AGAIN} UNION ALL SELECT * FROM entries
-                    WHERE stream IN (SELECT stream FROM table_starts WHERE is_variant = 1)) AS again
+                    WHERE stream IN {RESTORED_STREAMS}) AS again
               WHERE kind = 'settled' AND NOT EXISTS (
                   SELECT 1 FROM rounds WHERE (stream, round, ended_ms) = (again.stream, again.round, again.at_ms))
         ) AS every_round JOIN streams ON streams.id = stream""",

@@ -10,6 +10,7 @@ from croupier.games import GAMES
 from croupier.games.spec import DecisionSpec
 from croupier.messages.events import ROUND_ENDS
 from croupier.pit.archive.engines.database import Database, Row, total
+from croupier.pit.archive.projections.entries_again import of_adjusted_end
 from croupier.pit.archive.projections.hours import HOUR_MS
 from croupier.pit.archive.projections.trays import follows_a_restore
 
@@ -45,13 +46,23 @@ _SETTLED: Final = f"""(
     FROM {_REST.format(kind="'settled'")} AS rest)"""
 _INCIDENTS: Final = f"""(SELECT stream, dealer, what, count FROM incidents WHERE {_WHOLE}
     UNION ALL SELECT stream, dealer, what, sign FROM {_REST.format(kind="'incident'")} AS rest)"""
+# A round that a restored journal played wholly under numbers that were taken has no row in `rounds`.
+_ADJUSTMENTS_MONEY: Final = ", ".join(
+    f"""coalesce(rounds.{name}, (SELECT min({name}) FROM upsets
+        WHERE stream = made.stream AND at_ms = made.at_ms AND round = made.round)) AS {name}"""
+    for name in ("currency", "decimals")
+)
 # An adjustment belongs to the time and the dealer of the round that it adjusts, whenever it was made.
 _ADJUSTED: Final = f"""(SELECT *, at_ms / {HOUR_MS} AS hour FROM (
     SELECT stream, round, what, amount, currency, decimals,
-        CASE WHEN ended THEN ended_ms ELSE made_ms END AS at_ms, CASE WHEN ended THEN dealer ELSE '' END AS dealer
-    FROM (SELECT rounds.*, what, amount, entries.at_ms AS made_ms, ended_ms IS NOT NULL
-            AND (stream, round) NOT IN (SELECT stream, round FROM {_LATER} AND what IN {ROUND_ENDS}) AS ended
-          FROM {_EVERY.format(test="kind = 'adjusted'")} AS entries JOIN rounds USING (stream, round)) AS made
+        coalesce(restored_ms, CASE WHEN ended THEN ended_ms ELSE made_ms END) AS at_ms,
+        coalesce(restored_dealer, CASE WHEN ended THEN dealer ELSE '' END) AS dealer
+    FROM (SELECT stream, round, what, amount, {_ADJUSTMENTS_MONEY}, ended_ms, rounds.dealer, made.at_ms AS made_ms,
+            {of_adjusted_end("at_ms", "made", ":record")} AS restored_ms,
+            {of_adjusted_end("dealer", "made", ":record")} AS restored_dealer,
+            ended_ms IS NOT NULL
+              AND (stream, round) NOT IN (SELECT stream, round FROM {_LATER} AND what IN {ROUND_ENDS}) AS ended
+          FROM {_EVERY.format(test="kind = 'adjusted'")} AS made LEFT JOIN rounds USING (stream, round)) AS undated
     ) AS dated WHERE {_WITHIN})"""
 
 
@@ -122,7 +133,7 @@ class EndedRound(NamedTuple):
     journal: str
     simulated: bool
     round: int
-    at_ms: int
+    at_ms: int | None  # The start is not known of a round that a restored journal played under a `seq` that was taken.
     ended_ms: int
     settled: bool
     game: str | None
@@ -208,15 +219,18 @@ def payments(db: Database, period: Period) -> list[Payments]:
 
 def rounds(db: Database, period: Period) -> Iterator[EndedRound]:
     """Gives the rounds that ended in the period, by table."""
-    query = f"""SELECT table_id, journal, simulated, ended.round, rounds.at_ms, ended.at_ms, kind = 'settled', game,
+    query = f"""SELECT table_id, journal, simulated, ended.round,
+            CASE WHEN ended.at_ms = ended_ms THEN rounds.at_ms END, ended.at_ms, kind = 'settled',
+            coalesce(game, CASE WHEN rounds.at_ms IS NULL THEN (
+                SELECT game FROM rounds WHERE stream = ended.stream AND game IS NOT NULL ORDER BY round LIMIT 1) END),
             CASE WHEN ended.at_ms = ended_ms THEN rounds.dealer ELSE nullif(ended.dealer, '') END,
             coalesce(ended.currency, adjusted.currency), coalesce(ended.decimals, adjusted.decimals),
             ended.stakes, ended.known, ended.staked, ended.amount, coalesce(adjusted.amount, 0)
-        FROM {_ENDS} AS ended JOIN rounds USING (stream, round) {_OF_TABLE}
+        FROM {_ENDS} AS ended LEFT JOIN rounds USING (stream, round) {_OF_TABLE}
         LEFT JOIN (SELECT stream AS of_stream, round AS of_round, at_ms, currency, decimals, {total("amount")} AS amount
             FROM {_ADJUSTED} AS adjustments GROUP BY 1, 2, 3, 4, 5) AS adjusted
             ON (of_stream, of_round, adjusted.at_ms) = (ended.stream, ended.round, ended.at_ms)
-        ORDER BY table_id, taken_up, rounds.at_ms, ended.round, ended.at_ms"""
+        ORDER BY table_id, taken_up, coalesce(rounds.at_ms, ended.at_ms), ended.round, ended.at_ms"""
     return (EndedRound(*row) for row in db.scan(query, period.values()))
 
 

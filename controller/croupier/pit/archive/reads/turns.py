@@ -1,6 +1,7 @@
 """Finding when a table went back to a journal that it had left, as when its computer returns from repair.
 
-A journal does not say that another stood in for it. So the order is read from when each had a round or a ledger entry.
+A journal does not say that another stood in for it. So the order is read from when each moved chips: in a round, an
+adjustment or a ledger entry.
 """
 
 from collections.abc import Iterable, Sequence
@@ -17,6 +18,12 @@ _NEXT_USE: Final = (
             (SELECT max(id) {_IN_ITS_ROUND} AND body LIKE '%"round_started"%')
         FROM rounds AS dealt INDEXED BY rounds_by_time
         WHERE stream = :stream AND at_ms > :after_ms AND game IS NOT NULL ORDER BY at_ms, round LIMIT 1""",
+    # An adjustment names an old round, so the turn that it begins has the rounds that come after the latest.
+    """SELECT at_ms, seq,
+            1 + coalesce((SELECT max(round) FROM rounds WHERE stream = :stream AND at_ms <= made.at_ms), 0),
+            (SELECT max(id) FROM records INDEXED BY by_seq WHERE stream = :stream AND seq = made.seq)
+        FROM upsets AS made WHERE stream = :stream AND at_ms > :after_ms AND kind = 'adjusted'
+        ORDER BY at_ms, seq LIMIT 1""",
     *(
         f"""SELECT at_ms, seq, round, record FROM {entries}
             WHERE stream = :stream AND at_ms > :after_ms ORDER BY at_ms, seq LIMIT 1"""
@@ -26,7 +33,7 @@ _NEXT_USE: Final = (
 
 
 class TakenUp(NamedTuple):
-    """The first round or entry of one of a journal's turns at the table."""
+    """The first round, adjustment or entry of one of a journal's turns at the table."""
 
     at_ms: int
     seq: int
@@ -52,7 +59,7 @@ def _times_in_use(db: Database, streams: Sequence[int]) -> dict[int, tuple[int, 
     """The first and the last, by index alone, so that a table whose journals follow one another costs little."""
     ends = ", ".join(
         f"(SELECT at_ms FROM {source} WHERE stream = id ORDER BY {key} {order} LIMIT 1)"
-        for source, key in (("rounds", "round"), ("tray_entries", "entry"), ("buy_ins", "entry"))
+        for source, key in (("rounds", "round"), ("tray_entries", "entry"), ("buy_ins", "entry"), ("upsets", "at_ms"))
         for order in ("ASC", "DESC")
     )
     times: dict[int, list[int]] = {}

@@ -8,7 +8,7 @@ from pydantic import BaseModel, ConfigDict, Field, TypeAdapter, ValidationError
 
 from croupier.config.broker import Access
 from croupier.display.table_feed import TableFeed
-from croupier.web.signin import Door, Person, SignInError, refusal
+from croupier.web.signin import CommandSender, Door, SignInError, refusal
 from croupier.words import _
 
 _MAX_SESSIONS: Final = 8
@@ -49,7 +49,7 @@ _REQUEST: Final[TypeAdapter[_Who | _Command | _SignedIn]] = TypeAdapter(
 class DealerRequests:
     def __init__(self, access: Access, table: str, feed: TableFeed) -> None:
         self._table, self._feed, self._door = table, feed, Door(access)
-        self._sessions: dict[str, Person] = {}
+        self._sessions: dict[str, CommandSender] = {}
         self._closing: set[asyncio.Task[None]] = set()
         self._dealer: str | None = None
 
@@ -96,7 +96,7 @@ class DealerRequests:
         """Only the table on show may take it, even if another has the same id."""
         return {"journal": self._feed.state.journal} | command if self._feed.state else command
 
-    def signed_on(self) -> Person | None:
+    def signed_on(self) -> CommandSender | None:
         return next((person for person in self._sessions.values() if person.link.up), None)
 
     def follow(self, dealer: str | None) -> None:
@@ -115,7 +115,7 @@ class DealerRequests:
         await asyncio.gather(*self._closing, *(person.close() for person in self._sessions.values()))
 
 
-async def _close_later(person: Person) -> None:
+async def _close_later(person: CommandSender) -> None:
     """The reply to a dealer's own `sign_off` comes after the state that ends the session."""
     await asyncio.sleep(_LAST_REPLY_S)
     await person.close()

@@ -16,7 +16,7 @@ from croupier.messages.payload import VERSION
 from croupier.messages.state import State, Status
 from croupier.messages.topics import Topics
 from croupier.web.broker import BrokerLink
-from croupier.web.signin import Person
+from croupier.web.signin import CommandSender
 
 log = logging.getLogger(__name__)
 
@@ -75,14 +75,14 @@ class TableFeed:
         self._address = f"{access.host}:{access.port}"
         self._online = self._unreadable = False
         self._broker, self._table, self._table_to_dealer = _Pulse(), _Pulse(), _Pulse()
-        self._dealer: Person | None = None
+        self._dealer: CommandSender | None = None
         self._on_event = on_event
         optional = [self._replies, *([self._topics.event] if on_event else [])]
         topics = [self._topics.state, self._topics.status, *optional]
         self.link = BrokerLink(access, topics, self._receive, self._link_changed, optional=optional)
-        self.account = Person(name, "dealer", self.link)
+        self.account = CommandSender(name, "dealer", self.link)
 
-    async def watch(self, wanted: Callable[[], bool], signed_on: Callable[[], Person | None]) -> None:
+    async def watch(self, wanted: Callable[[], bool], signed_on: Callable[[], CommandSender | None]) -> None:
         """If the display's own account only reads, the table is asked under that of the dealer who is signed on."""
         while True:
             await asyncio.sleep(_TICK_S)
@@ -96,11 +96,11 @@ class TableFeed:
                     self._probe(self._dealer, self._table_to_dealer)
             self._judge()
 
-    def _probe(self, person: Person, pulse: _Pulse) -> None:
+    def _probe(self, person: CommandSender, pulse: _Pulse) -> None:
         if pulse.tick() and person.link.hears(self._topics.reply("dealer", person.name)):
             person.link.publish(self._topics.command("dealer", person.name), _PROBE)
 
-    def _borrow(self, dealer: Person | None) -> None:
+    def _borrow(self, dealer: CommandSender | None) -> None:
         if dealer is not self._dealer:
             self._dealer, self._table_to_dealer = dealer, _Pulse()
             if dealer:

@@ -55,7 +55,8 @@ def run_pit(config: PitConfig, started: Callable[[str], object], *, demo: bool =
             certificate_ends_ms=_certificate_ends_ms(config.pit.cert_file),
         )
         optional = recorder.optional_subscriptions
-        # The pit asks for whatever it misses, so acknowledging each message would cost much and save nothing.
+        # QoS 1 would cost much and save nothing. With a clean session a broker keeps nothing for a pit that is away,
+        # and it holds no more for a slow one than at QoS 0. The pit asks the tables for whatever it misses.
         connection = Connection(access, recorder.subscriptions, recorder, optional=optional, keepalive_s=10, qos=0)
         if services:
             Notifications(recorder.board, services, config.pit.notify_seconds, config.pit.notify_language).start()

@@ -60,7 +60,7 @@ class SignInError(Exception):
 
 
 @dataclass(frozen=True, slots=True)
-class Person:
+class CommandSender:
     """Someone who sends commands as `<role>/<name>`."""
 
     name: str
@@ -87,7 +87,7 @@ class Door:
 
     async def sign_in(
         self, name: str, password: str, role: Role, table: str, address: str | None, *, remote: bool = False
-    ) -> Person:
+    ) -> CommandSender:
         """`table` may be "+". With `remote`, a broker that takes any password is refused. Raises SignInError.
 
         Success proves the account and not its role: a command that the ACL denies gets `no_answer`.
@@ -110,7 +110,7 @@ class Door:
         if link.up:
             code = await self._why_unchecked(name) if remote else None
         if code is None:
-            return Person(name, role, link)
+            return CommandSender(name, role, link)
         await link.close()
         raise SignInError(code)
 

@@ -13,7 +13,7 @@ from croupier.pit.archive import mark, projections, schema
 from croupier.pit.archive.engines import sqlite
 from croupier.pit.archive.engines.database import DamageError, Database, DatabaseEngine, Row
 from croupier.pit.archive.reads import administration
-from croupier.pit.archive.records import COLUMNS, Record
+from croupier.pit.archive.records import COLUMNS, ArchiveRecord
 
 
 def verify(db: DatabaseEngine, head: str | None = None) -> str:
@@ -71,7 +71,7 @@ class _Reworking:
         for statement in (each for projection in self._kept for each in projection.schema):
             afresh.create(statement)
 
-    def entered(self, record: Record) -> bool:
+    def entered(self, record: ArchiveRecord) -> bool:
         try:
             body = json.loads(record.body)
             for projection in self._takers.of(record, body):
@@ -81,7 +81,7 @@ class _Reworking:
         except (*projections.MISSHAPEN, DamageError):
             return False
 
-    def named(self, record: Record) -> str:
+    def named(self, record: ArchiveRecord) -> str:
         table = self._afresh.value("SELECT table_id FROM streams WHERE id = ?", (record.stream,))
         what = f"{record.kind}{f' {record.seq}' if record.seq else ''}{f' of table {table}' if table else ''}"
         return f"record {record.id} ({printable(what)})"
@@ -102,18 +102,18 @@ def _overflowed(stored: Row | None, due: Row | None) -> bool:
     return all(a == b or (isinstance(a, int) and isinstance(b, float) and math.isclose(a, b)) for a, b in pairs)
 
 
-def records(db: Database) -> Iterator[Record]:
+def records(db: Database) -> Iterator[ArchiveRecord]:
     last_id = 0
     try:
         for row in db.scan(f"SELECT {COLUMNS} FROM records ORDER BY id"):
             last_id = row[0]
-            yield Record(*row)
+            yield ArchiveRecord(*row)
     except DamageError as error:
         raise db.damaged(f"record {last_id + 1} cannot be read ({error.cause})") from None
 
 
-def _walk(db: Database, again: _Reworking, head: str | None) -> tuple[Record, bool]:
-    last, head_found = Record(0, "header", None, None, None, 0, ""), False
+def _walk(db: Database, again: _Reworking, head: str | None) -> tuple[ArchiveRecord, bool]:
+    last, head_found = ArchiveRecord(0, "header", None, None, None, 0, ""), False
     for record in records(db):
         if record.id != last.id + 1:
             raise db.damaged(f"record {last.id + 1}, after {again.named(last)}, has been removed")

@@ -10,18 +10,18 @@ from typing import Final
 from croupier.pit.archive import projections, schema
 from croupier.pit.archive.engines.database import DatabaseEngine
 from croupier.pit.archive.projections.projection import Body
-from croupier.pit.archive.records import COLUMNS, FORMAT, Kind, Record
+from croupier.pit.archive.records import COLUMNS, FORMAT, ArchiveRecord, Kind
 
 _TAKERS: Final = projections.Takers((*projections.FIRST, *projections.LATER))
 _AT_ONCE: Final = 2000
 
 
 class ArchiveChain:
-    def __init__(self, db: DatabaseEngine, clock_ms: Callable[[], int], learn: Callable[[Record], None]) -> None:
+    def __init__(self, db: DatabaseEngine, clock_ms: Callable[[], int], learn: Callable[[ArchiveRecord], None]) -> None:
         """`learn` is given each record that another pit adds from now on."""
         self.db, self._clock_ms, self._learn = db, clock_ms, learn
         self.last_id, self.last_hash = schema.bring_up_to_date(db, clock_ms())
-        self._waiting: list[tuple[Record, Body]] = []
+        self._waiting: list[tuple[ArchiveRecord, Body]] = []
         self.waiting_streams: set[int | None] = set()
         self._locked = self._grown = False
 
@@ -44,7 +44,7 @@ class ArchiveChain:
             raise self.db.damaged(f"record {self.last_id}, its last, does not match its tail hash")
 
     def add(self, kind: Kind, stream: int | None, seq: int | None, round_: int | None, text: str, body: Body) -> None:
-        self._waiting.append((Record(0, kind, stream, seq, round_, self._clock_ms(), text), body))
+        self._waiting.append((ArchiveRecord(0, kind, stream, seq, round_, self._clock_ms(), text), body))
         self.waiting_streams.add(stream)
 
     def next_id(self) -> int:
@@ -61,8 +61,8 @@ class ArchiveChain:
         self.waiting_streams.clear()
         for unplaced, _ in waiting:
             self.last_id += 1
-            self.last_hash = Record(self.last_id, *unplaced[1:]).digest(self.last_hash)
-            placed.append(Record(self.last_id, *unplaced[1:-1], self.last_hash))
+            self.last_hash = ArchiveRecord(self.last_id, *unplaced[1:]).digest(self.last_hash)
+            placed.append(ArchiveRecord(self.last_id, *unplaced[1:-1], self.last_hash))
         self.db.insert_records(placed)
         for record, (_, body) in zip(placed, waiting, strict=True):
             _TAKERS.enter(self.db, record, body)
@@ -79,7 +79,7 @@ class ArchiveChain:
         query = f"SELECT {COLUMNS} FROM records WHERE id > ? ORDER BY id LIMIT {_AT_ONCE}"
         while True:
             rows = self.db.rows(query, (self.last_id,))
-            for record in map(Record._make, rows):
+            for record in map(ArchiveRecord._make, rows):
                 self._learn(record)
                 self.last_id, self.last_hash = record.id, record.hash
             if len(rows) < _AT_ONCE:

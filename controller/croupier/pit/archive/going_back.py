@@ -21,12 +21,12 @@ from croupier.config.reading import ConfigError, load
 from croupier.journal.records import JournalError
 from croupier.pit.archive import engines, projections
 from croupier.pit.archive.engines.database import DatabaseEngine
+from croupier.pit.archive.engines.views import VERSION_OF_VIEWS
 
 _LEAVING_S: Final = 5.0  # A pit that has failed, or that refuses the archive, disconnects within this time.
 _LOOK_S: Final = 0.1
 _PITS: Final = """SELECT pid FROM pg_stat_activity
                   WHERE datname = current_database() AND application_name = 'croupier pit'"""
-_VIEWS: Final = "SELECT obj_description(oid, 'pg_namespace') FROM pg_namespace WHERE nspname = 'croupier_reports'"
 
 
 class Snapshot(BaseModel):
@@ -41,14 +41,14 @@ def snapshot(place: Place) -> Snapshot:
             return Snapshot(projections=set(projections.progress(db)))
     with engines.writing(place, beside_others=False) as db:
         db.lock()  # Another pit may be adding its projections just now.
-        return Snapshot(projections=set(projections.progress(db)), views=db.value(_VIEWS), pits=_pits(db))
+        return Snapshot(projections=set(projections.progress(db)), views=db.value(VERSION_OF_VIEWS), pits=_pits(db))
 
 
 def go_back(place: Place, before: Snapshot) -> None:
     """Raises JournalError, and then nothing has changed."""
     with engines.writing(place, beside_others=False) as db:
         added = projections.progress(db).keys() - before.projections
-        if isinstance(place, Server) and (added or db.value(_VIEWS) != before.views):
+        if isinstance(place, Server) and (added or db.value(VERSION_OF_VIEWS) != before.views):
             _refuse_if_a_new_pit_runs(db, before)
             db.lock()
             db.drop_views()

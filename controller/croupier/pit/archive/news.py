@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Final
 from weakref import WeakValueDictionary
 
-from croupier.pit.archive.records import OF_THE_FLOOR, Record
+from croupier.pit.archive.records import OF_THE_FLOOR, ArchiveRecord
 
 _MAX_EVENTS: Final = 20_000
 
@@ -40,7 +40,7 @@ class News:
         # A hash of each event that another pit has stored, and that this one is thus about to hear.
         self._events: OrderedDict[tuple[int, int], bytes] = OrderedDict()
 
-    def learn(self, record: Record, now_ms: int) -> None:
+    def learn(self, record: ArchiveRecord, now_ms: int) -> None:
         if record.seq is not None:
             if '"type":"round_adjusted"' in record.body:
                 self.adjusted.add(record.stream or 0)

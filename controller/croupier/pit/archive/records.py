@@ -54,7 +54,7 @@ ENTERED_BY_HAND: Final[tuple[Kind, ...]] = (
 OF_THE_FLOOR: Final[tuple[Kind, ...]] = ("suspension", "floor_alarm", "floor_acknowledged")
 
 
-class Record(NamedTuple):
+class ArchiveRecord(NamedTuple):
     id: int
     kind: Kind
     stream: int | None  # This is one journal of one table, by the id of the record that first named it.

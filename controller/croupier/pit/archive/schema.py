@@ -8,7 +8,7 @@ from typing import Final
 from croupier.journal.records import JournalError, tail_fault, tail_hash
 from croupier.pit.archive import projections
 from croupier.pit.archive.engines.database import DatabaseEngine
-from croupier.pit.archive.records import COLUMNS, FORMAT, HEADER, SCHEMA, Record
+from croupier.pit.archive.records import COLUMNS, FORMAT, HEADER, SCHEMA, ArchiveRecord
 
 log = logging.getLogger(__name__)
 
@@ -25,7 +25,7 @@ def check_header(db: DatabaseEngine) -> None:
     if unknown := projections.progress(db).keys() - known:
         raise JournalError(f"{db.name} has the projection {min(unknown)!r} of a newer release. Upgrade Croupier.")
     row = db.row(f"SELECT {COLUMNS} FROM records WHERE id = 1")
-    if version != FORMAT or not row or not Record(*row).follows(b"") or Record(*row).body != HEADER:
+    if version != FORMAT or not row or not ArchiveRecord(*row).follows(b"") or ArchiveRecord(*row).body != HEADER:
         raise db.damaged("record 1, its header, is missing or has been changed")
 
 
@@ -42,7 +42,7 @@ def write_tail(db: DatabaseEngine, last_id: int, last_hash: bytes) -> None:
     db.write("UPDATE tail SET record = ?, seal = ?", (last_id, tail_hash(last_id, last_hash, 0)))
 
 
-def found(db: DatabaseEngine, header: Record) -> None:
+def found(db: DatabaseEngine, header: ArchiveRecord) -> None:
     db.found(FORMAT)
     for statement in (*SCHEMA, *(each for projection in projections.FIRST for each in projection.schema)):
         db.create(statement)
@@ -74,7 +74,7 @@ def bring_up_to_date(db: DatabaseEngine, now_ms: int) -> tuple[int, bytes]:
     while True:
         db.lock()
         if db.stored_format() is None:
-            header = Record(1, "header", None, None, None, now_ms, HEADER)
+            header = ArchiveRecord(1, "header", None, None, None, now_ms, HEADER)
             found(db, header._replace(hash=header.digest(b"")))
         check_header(db)
         last_id, last_hash = checked_end(db)
@@ -95,7 +95,7 @@ def _fill(db: DatabaseEngine, progress: dict[str, int], start: int, end: int) ->
     takers = projections.Takers(projections.LATER)
     for row in db.scan(f"SELECT {COLUMNS} FROM records WHERE id > ? AND id <= ? ORDER BY id", (start, end)):
         with suppress(*projections.MISSHAPEN):  # It is for `verify` to name such a record.
-            record = Record(*row)
+            record = ArchiveRecord(*row)
             body = json.loads(record.body)
             for projection in takers.of(record, body):
                 if record.id > progress[projection.name]:

@@ -80,7 +80,7 @@ class SignedCount(NamedTuple):
 
 @dataclass(slots=True)
 class DaySums:
-    # This counts those that a count has ended. Only they have an opening, a closing, a win and a variance.
+    # Only stretches that a count has ended are counted here, and have an opening, a closing, a win and a variance.
     stretches: int = 0
     opening: int = 0
     closing: int = 0
@@ -163,7 +163,7 @@ class Figures(DaySums):
         return "count_room" if self.counted_drops == self.stretches and not self.uncounted_drop else "both"
 
     def add_stretch(self, stretch: Stretch, last: TrayEntry) -> None:
-        """The next at this table."""
+        """Adds the table's next stretch. They must be added in order."""
         sums = stretch.sums(last)
         if self.first is None:
             self.first, self.opening = SignedCount.of(stretch.first), sums.opening

@@ -34,16 +34,16 @@ class Stretch:
     closed_with: TrayEntry | None = None  # This is the count before, if the table was closed in between.
     slips: list[TrayEntry] = field(default_factory=list)
     mends: list[TrayEntry] = field(default_factory=list)  # These are the amendments and late stakes that bear on it.
-    # These are all that the count room gave for a time that ends with it.
+    # These are the count room's figures for any time that ends with this stretch, including those since replaced.
     drops: list[Drop] = field(default_factory=list)
     counted_drop: int | None = None
     cards: Cards = field(default_factory=Cards)
     entered_within: int = 0  # This is how many entries were made between its counts, buy-ins apart.
-    # The rest of `cards` and of these is read only for a stretch that is wanted.
-    keyed_drop: int = 0  # Until then, this is what must be added to the difference between its counts' own sums.
-    buy_ins: list[ArchivedBuyIn] = field(
-        default_factory=list
-    )  # They are listed only where they had to be read one by one.
+    # `read_contents` completes `cards` and the fields below. Until then, `cards` and `keyed_drop` hold only what must
+    # be added to the difference between the two counts' own sums.
+    keyed_drop: int = 0
+    # They are listed only where they had to be read one by one.
+    buy_ins: list[ArchivedBuyIn] = field(default_factory=list)
     is_whole: bool = False  # A count has ended it, and the archive has all that came between.
 
     @property
@@ -94,7 +94,7 @@ class Stretches:
     def count_concerned(self, place: Place) -> tuple[TrayEntry, Stretch, bool] | None:
         """Gives the last entry before this place, and the stretch whose count it made or mended.
 
-        The truth says that this count is the stretch's opening, and not its last.
+        The flag is True if that count is the stretch's opening, and False if it is its last.
         """
         made = [each for each in self._placed[self.line.runs[place[0]].stream] if each[0] < place]
         if not made:
@@ -144,7 +144,7 @@ class Stretches:
     def _cut(self) -> Iterator[Stretch]:
         """Cuts the ledger at every count.
 
-        One that has no end within these books is left out, unless nothing has ended it.
+        A stretch whose end lies beyond the entries that were read is left out. One that is still going on is kept.
         """
         going: Stretch | None = None
         for turn in self.line.turns:
@@ -196,7 +196,7 @@ class Stretches:
         return about and self.around(about[0])
 
     def _put_in_counted_drops(self) -> None:
-        """One that spans several counts goes to the last stretch. A later one replaces any that it overlaps."""
+        """A drop that spans several stretches goes to the last. A later drop replaces any that it overlaps."""
         drops = sorted((drop for book in self.line.books for drop in book.drops), key=lambda drop: drop.record)
         if not drops:
             return
@@ -248,7 +248,7 @@ def _can_be_ended(going: Stretch, by_another_journals: TrayEntry) -> bool:
 
 
 def _for_a_missing_opening(place: Place, first_count: TrayEntry) -> Stretch | None:
-    """The time of the count that stands for it only says which shift is marked for that."""
+    """Stands in for an opening that the archive lacks. Its time is a guess, which only picks the shift to mark."""
     if first_count.kind == "table_opened":
         return None
     at_ms = max(0, first_count.at_ms - 4 * HOUR_MS)

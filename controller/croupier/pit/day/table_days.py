@@ -58,7 +58,7 @@ class Uncounted(NamedTuple):
 
 
 class TableDays:
-    """Once it is made, the contents of its `wanted` stretches are read. Then it can `reckon`."""
+    """Call `read_contents` for its `wanted` stretches, and then `reckon`."""
 
     def __init__(
         self,
@@ -177,7 +177,10 @@ class TableDays:
                 yield Uncounted(stream, dealt, shift, 0 if shift == home else shift.from_ms, why)
 
     def _spells(self) -> Iterator[tuple[int, range, int, int, Note, GamingShift | None]]:
-        """A stream's rounds, a time that takes them in, why they are uncounted, and a shift that none is before."""
+        """Gives each spell of uncounted play.
+
+        It has a stream, its rounds, two times that they lie between, the reason, and any shift that they begin in.
+        """
         stretches, line = self.stretches, self.stretches.line
         for stretch in self.wanted:
             first, last, home = stretch.first, stretch.last, self._homes[stretch]

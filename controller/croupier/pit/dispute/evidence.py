@@ -64,7 +64,7 @@ class ArchiveExhibit(_Exhibit):
     at_ms: int
 
     def digest(self) -> str:
-        record = archive.Record(self.id, self.kind, self.stream, self.seq, self.round, self.at_ms, self.body)
+        record = archive.ArchiveRecord(self.id, self.kind, self.stream, self.seq, self.round, self.at_ms, self.body)
         return record.digest(bytes.fromhex(self.previous)).hex()
 
 

@@ -9,5 +9,5 @@ def dispute_file(db: Database, query: queries.Query, zone: str) -> bytes:
     journal, number = queries.chosen_round(db, query)
     if (evidence := from_archive.gather(db, journal, number)) is None:
         raise queries.QueryError(queries.NO_ROUND)
-    setting = {"language": "fr" if query.get("lang") == "fr" else "en", "timezone": zone}
+    setting = {"language": queries.language_of(query), "timezone": zone}
     return page.draw(evidence.model_copy(update=setting))

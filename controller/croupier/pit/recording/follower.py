@@ -84,7 +84,7 @@ class Follower:
         return self._scanned and self._next > self._claimed_seq
 
     def review(self) -> bool:
-        """Holds what the table last said that it runs against a new roster. Says whether it did."""
+        """Checks the table's last known software and settings, if the roster is new. Says whether it checked."""
         return self.stream is not None and self.caught_up and self._oversight.approval.review(self.stream)
 
     def answers(self, tray_alarms: list[int], now_s: float) -> list[bytes]:

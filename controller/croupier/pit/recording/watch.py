@@ -86,7 +86,7 @@ class Watch:
             if (kind, why) == ("reply", "oversized"):
                 with suppress(UnavailableError):
                     self.follower.answered(None, now_s)
-        # The state first: it says whether a journal is a simulated one. The status last: it is the final word.
+        # The state is read first, since it says whether a journal is simulated. The status is the final word.
         state, link, status = map(post.latest.get, ("state", "link", "status"))
         for message in filter(None, (state, *post.messages, link, status)):
             # A bridge that comes and goes says nothing of the table behind it.

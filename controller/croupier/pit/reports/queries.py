@@ -134,7 +134,7 @@ SHEETS: Final[dict[str, Callable[[Database, Period, Query], Sheet]]] = {
     "dealers": lambda db, period, _query: sheets.dealers(db, period),
     "payments": lambda db, period, _query: sheets.payments(db, period),
     "pilot": lambda db, period, _query: sheets.stoppages(db, period),
-    "alarms": lambda db, period, query: sheets.alarms(db, period, query.get("code") or None, _language(query)),
+    "alarms": lambda db, period, query: sheets.alarms(db, period, query.get("code") or None, language_of(query)),
     "tips": lambda db, period, _query: sheets.tips(db, period),
     "rounds": _rounds_sheet,
 }
@@ -149,12 +149,12 @@ def write_sheet(db: Database, name: str, query: Query, file: IO[bytes], gaps: Ga
 def save(sheet: Sheet, query: Query, file: IO[bytes]) -> None:
     text = io.TextIOWrapper(file, encoding="utf-8", newline="")
     try:
-        write_csv(text, *sheet, language=_language(query))
+        write_csv(text, *sheet, language=language_of(query))
     finally:
         text.detach()
 
 
-def _language(query: Query) -> Language:
+def language_of(query: Query) -> Language:
     return "fr" if query.get("lang") == "fr" else "en"
 
 

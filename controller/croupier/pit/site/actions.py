@@ -39,81 +39,81 @@ class Actions:
     def __init__(self, recorder: Recorder, query_threads: QueryThreads, day: DayAnswers) -> None:
         self._recorder, self._board, self._query_threads, self._day = recorder, recorder.board, query_threads, day
 
-    async def answer(self, visit: SignIn, asked: dict[str, Any]) -> Answer:
+    async def answer(self, signed_in: SignIn, asked: dict[str, Any]) -> Answer:
         try:
-            return await self._do(visit, asked)
+            return await self._do(signed_in, asked)
         except DeclinedError as declined:
             return declined.answer
 
-    async def _do(self, visit: SignIn, asked: dict[str, Any]) -> Answer:
+    async def _do(self, signed_in: SignIn, asked: dict[str, Any]) -> Answer:
         match asked:
             case {"type": "command", "table": str(table), "command": dict(command)}:
-                return await self._command(visit, table, command)
+                return await self._command(signed_in, table, command)
             case {"type": "acknowledge", "table": str() | None as table, "alarm": int(alarm), "reason": str(reason)}:
-                return await self._acknowledge(visit, table, alarm, reason.strip())
+                return await self._acknowledge(signed_in, table, alarm, reason.strip())
             case {"type": "note"}:
-                return await self._note(visit, asked)
+                return await self._note(signed_in, asked)
             case {"type": "drop", "drop": dict(drop)}:
-                return await self._enter_drop(visit, read(CountedDrop, drop))
+                return await self._enter_drop(signed_in, read(CountedDrop, drop))
             case {"type": "close_day"}:
-                return await self._close_day(visit, asked)
+                return await self._close_day(signed_in, asked)
             case {"type": "suspend" | "reinstate" as do}:
-                return await self._suspend(visit, asked | {"suspended": do == "suspend"})
+                return await self._suspend(signed_in, asked | {"suspended": do == "suspend"})
         return refusal("bad_request")
 
-    async def _command(self, visit: SignIn, table: str, command: dict[str, Any]) -> Answer:
-        _require(visit, "command", table)
+    async def _command(self, signed_in: SignIn, table: str, command: dict[str, Any]) -> Answer:
+        _require(signed_in, "command", table)
         tile = self._board.tile(table)
         if tile and tile.doubt:
             return refusal("not_allowed", tile.doubt)
         if tile is None or tile.link != "online":
             return refusal("not_allowed", _OFFLINE)
-        return await visit.person.send(table, {"journal": tile.journal} | command)
+        return await signed_in.person.send(table, {"journal": tile.journal} | command)
 
-    async def _acknowledge(self, visit: SignIn, table: str | None, alarm: int, reason: str) -> Answer:
+    async def _acknowledge(self, signed_in: SignIn, table: str | None, alarm: int, reason: str) -> Answer:
         """Answers one of the pit's own alarms. One with no table is about the whole floor."""
-        _require(visit, "acknowledge", table)
+        _require(signed_in, "acknowledge", table)
         if not 0 < len(reason) <= 500:
             return refusal("bad_request", _NO_REASON)
-        by, tile = visit.signature, self._board.tile(table or "")
+        by, tile = signed_in.signature, self._board.tile(table or "")
         their_own = tile and any(each.alarm == alarm and by in each.made_by for each in tile.alarms)
         acknowledge = partial(self._recorder.acknowledge, table, alarm, by, reason)
         return await _recorded(acknowledge, _THEIR_OWN if their_own else _NOT_OPEN)
 
-    async def _note(self, visit: SignIn, asked: dict[str, Any]) -> Answer:
+    async def _note(self, signed_in: SignIn, asked: dict[str, Any]) -> Answer:
         try:
             note = Note.model_validate(asked)
         except ValidationError:
             return refusal("bad_request", BAD_NOTE)
-        _require(visit, "note", note.table)
-        add = partial(note.add_to, by=visit.signature)
+        _require(signed_in, "note", note.table)
+        add = partial(note.add_to, by=signed_in.signature)
         return await _recorded(partial(self._recorder.perform, note.table, add), NOT_NOTED)
 
-    async def _enter_drop(self, visit: SignIn, drop: CountedDrop | None) -> Answer:
+    async def _enter_drop(self, signed_in: SignIn, drop: CountedDrop | None) -> Answer:
         if drop is None:
             return refusal("bad_request", BAD_DROP)
-        _require(visit, "drop", drop.table)
-        enter = partial(drop.enter, by=visit.signature)
+        _require(signed_in, "drop", drop.table)
+        enter = partial(drop.enter, by=signed_in.signature)
         return await _recorded(partial(self._recorder.perform, drop.table, enter), NO_SUCH_COUNTS)
 
-    async def _close_day(self, visit: SignIn, asked: dict[str, Any]) -> Answer:
-        _require(visit, "close_day")
+    async def _close_day(self, signed_in: SignIn, asked: dict[str, Any]) -> Answer:
+        _require(signed_in, "close_day")
         gaps = gaps_on(self._board)
         closing = await self._query_threads.read(lambda db: self._day.closing(db, asked, gaps))
-        enter = partial(closing.enter, by=visit.signature)
+        enter = partial(closing.enter, by=signed_in.signature)
         return await _recorded(partial(self._recorder.perform, None, enter), ALREADY_CLOSED)
 
-    async def _suspend(self, visit: SignIn, asked: dict[str, Any]) -> Answer:
-        _require(visit, "suspend")
+    async def _suspend(self, signed_in: SignIn, asked: dict[str, Any]) -> Answer:
+        _require(signed_in, "suspend")
         try:
             suspension = SuspensionOrder.model_validate(asked)
         except ValidationError:
             return refusal("bad_request", BAD_SUSPENSION)
-        if suspension.suspended and suspension.person == visit.person.name:
+        if suspension.suspended and suspension.person == signed_in.person.name:
             return refusal("not_allowed", _THEMSELVES)
         if suspension.suspended and self._is_a_program(suspension.person):
             return refusal("not_allowed", _NO_PERSON)
-        enter = partial(suspension.enter, by=visit.signature)
+        enter = partial(suspension.enter, by=signed_in.signature)
         return await _recorded(partial(self._recorder.perform, None, enter), TOO_MANY_SUSPENDED)
 
     def _is_a_program(self, name: str) -> bool:
@@ -124,8 +124,8 @@ class Actions:
         return bool(name == self._recorder.who or is_a_pit or is_a_screen)
 
 
-def _require(visit: SignIn, action: Action, table: str | None = None) -> None:
-    if why_not := visit.rights.why_not(action, table):
+def _require(signed_in: SignIn, action: Action, table: str | None = None) -> None:
+    if why_not := signed_in.rights.why_not(action, table):
         raise DeclinedError("forbidden", why_not)
 
 

@@ -45,7 +45,7 @@ T = TypeVar("T")
 class _Shown:
     """What one page has been sent."""
 
-    visit: SignIn
+    signed_in: SignIn
     version: int = 0
     about: dict[str, Any] | None = None  # This is what it was last told of the floor as a whole.
     table: str | None = None
@@ -85,15 +85,15 @@ class Site:
         await self._sign_ins.sweep(everyone=True)
         self._query_threads.close()
 
-    def _visit(self, request: web.Request) -> SignIn:
-        if visit := self._sign_ins.find(request.cookies.get(COOKIE, "")):
-            return visit
+    def _signed_in(self, request: web.Request) -> SignIn:
+        if signed_in := self._sign_ins.find(request.cookies.get(COOKIE, "")):
+            return signed_in
         raise _failure(web.HTTPUnauthorized, refusal("sign_in", _("Sign in first.")))
 
     async def _who(self, request: web.Request) -> web.Response:
         if self._demo and is_local(request) and not self._sign_ins.find(request.cookies.get(COOKIE, "")):
             return await self._enter(request, "Visitor", "demo")
-        return _welcome(self._visit(request), self._zone)
+        return _welcome(self._signed_in(request), self._zone)
 
     async def _sign_in(self, request: web.Request) -> web.Response:
         try:
@@ -106,30 +106,32 @@ class Site:
         raise _failure(web.HTTPBadRequest, refusal("bad_request"))
 
     async def _enter(self, request: web.Request, name: str, password: str) -> web.Response:
-        visit = await self._sign_ins.sign_in(name, password, request.remote, remote=not is_local(request))
-        if not isinstance(visit, SignIn):
-            log.info("A sign-in from %s was refused: %s.", request.remote, visit["code"])
-            raise _failure(web.HTTPUnauthorized, visit)
-        log.info("%s signed in from %s.", visit.person.name, request.remote)
+        signed_in = await self._sign_ins.sign_in(name, password, request.remote, remote=not is_local(request))
+        if not isinstance(signed_in, SignIn):
+            log.info("A sign-in from %s was refused: %s.", request.remote, signed_in["code"])
+            raise _failure(web.HTTPUnauthorized, signed_in)
+        log.info("%s signed in from %s.", signed_in.person.name, request.remote)
         if relieved := self._sign_ins.find(request.cookies.get(COOKIE, "")):
             await self._sign_ins.sign_out(relieved)
-        response = _welcome(visit, self._zone)
+        response = _welcome(signed_in, self._zone)
         secure = request.headers.get("Origin", "").startswith("https:")
-        response.set_cookie(COOKIE, visit.token, path="/pit", httponly=True, samesite="Strict", secure=secure or None)
+        response.set_cookie(
+            COOKIE, signed_in.token, path="/pit", httponly=True, samesite="Strict", secure=secure or None
+        )
         return response
 
     async def _sign_out(self, request: web.Request) -> web.Response:
-        await self._sign_ins.sign_out(self._visit(request))
+        await self._sign_ins.sign_out(self._signed_in(request))
         self._demo = False  # Otherwise its page would sign itself in again.
         return _json({"ok": True})
 
     async def _data(self, request: web.Request) -> web.Response:
-        self._visit(request)
+        self._signed_in(request)
         answer, gaps = self._answers[request.match_info["name"]], gaps_on(self._board)
         return _json(await self._read(lambda db: answer(db, request.query, gaps) | {"ok": True}))
 
     async def _sheet(self, request: web.Request) -> web.StreamResponse:
-        self._visit(request)
+        self._signed_in(request)
         name, gaps = request.match_info["name"], gaps_on(self._board)
         # Through a file, so that neither a large report nor a slow download holds memory or the archive.
         with tempfile.TemporaryFile() as file:
@@ -143,7 +145,7 @@ class Site:
         return response
 
     async def _dispute_file(self, request: web.Request) -> web.Response:
-        self._visit(request)
+        self._signed_in(request)
         body = await self._read(lambda db: dispute_file(db, request.query, self._zone))
         return web.Response(body=body, content_type="text/html", headers={"Content-Disposition": "attachment"})
 
@@ -155,23 +157,23 @@ class Site:
             raise _failure(status, declined.answer) from None
 
     async def _socket(self, request: web.Request) -> web.WebSocketResponse:
-        visit, greeted = self._visit(request), []
+        signed_in, greeted = self._signed_in(request), []
 
         def greet(peer: Peer) -> None:
             greeted.append(peer)
-            visit.pages.add(peer)
-            self._shown[peer] = _Shown(visit)
+            signed_in.pages.add(peer)
+            self._shown[peer] = _Shown(signed_in)
             self._push(peer)
             peer.send({"type": "link", "lost": None})
 
         try:
-            return await self._peers.serve(request, greet, lambda peer, asked: self._answer(visit, peer, asked))
+            return await self._peers.serve(request, greet, lambda peer, asked: self._answer(signed_in, peer, asked))
         finally:
             for peer in greeted:
-                visit.pages.discard(peer)
+                signed_in.pages.discard(peer)
                 del self._shown[peer]
 
-    async def _answer(self, visit: SignIn, peer: Peer, asked: dict[str, Any]) -> Mapping[str, Any]:
+    async def _answer(self, signed_in: SignIn, peer: Peer, asked: dict[str, Any]) -> Mapping[str, Any]:
         match asked:
             case {"type": "watch", "table": str() | None as table}:
                 self._shown[peer].table, self._shown[peer].state = table, b""
@@ -179,9 +181,9 @@ class Site:
                 return {"ok": True}
             case {"type": "limits"}:
                 return await asyncio.to_thread(limits_on, self._board)
-        if self._sign_ins.find(visit.token) is None:
+        if self._sign_ins.find(signed_in.token) is None:
             return refusal("sign_in", _("Sign in first."))
-        return await self._actions.answer(visit, asked)
+        return await self._actions.answer(signed_in, asked)
 
     async def _push_for_ever(self) -> None:
         while True:
@@ -193,7 +195,7 @@ class Site:
 
     def _push(self, peer: Peer) -> None:
         shown, board = self._shown[peer], self._board
-        about = {"connected": board.connected, "archiving": board.archiving, "rights": shown.visit.rights}
+        about = {"connected": board.connected, "archiving": board.archiving, "rights": shown.signed_in.rights}
         about |= {"floor_alarms": board.floor_alarms, "undelivered": board.undelivered, "barred": board.barred}
         changes = board.since(shown.version)
         if changes.version != shown.version or about != shown.about:
@@ -206,10 +208,10 @@ class Site:
             peer.send({"type": "state", "table": shown.table, "text": state and state.decode(errors="replace")})
 
 
-def _welcome(visit: SignIn, zone: str) -> web.Response:
+def _welcome(signed_in: SignIn, zone: str) -> web.Response:
     names = {"codes": NAMES, "specs": [game.widest_spec() for game in GAMES.values()]}
-    rights = {"rights": visit.rights, "read_only": visit.rights.read_only}
-    return _json({"ok": True, "name": visit.person.name, "zone": zone, **rights, **names})
+    rights = {"rights": signed_in.rights, "read_only": signed_in.rights.read_only}
+    return _json({"ok": True, "name": signed_in.person.name, "zone": zone, **rights, **names})
 
 
 def _json(body: Mapping[str, Any]) -> web.Response:

@@ -13,7 +13,7 @@ from croupier.messages.topics import viewer_topic
 from croupier.pit.board import FloorBoard
 from croupier.pit.site.rights import ON_AN_OPEN_BROKER, WITH_NO_ROSTER, PageRights, rights_of
 from croupier.web.peers import Peer
-from croupier.web.signin import Door, Person, SignInError, refusal
+from croupier.web.signin import CommandSender, Door, SignInError, refusal
 from croupier.words import _
 
 MAX_SESSIONS: Final = 64
@@ -31,7 +31,7 @@ _SUSPENDED: Final = _("This account is suspended. See a supervisor.")
 
 @dataclass(slots=True, eq=False)
 class SignIn:
-    person: Person
+    person: CommandSender
     rights: PageRights
     roster: Roster | None  # The rights were taken from this one.
     began_s: float
@@ -47,49 +47,49 @@ class SignIn:
 class SignIns:
     def __init__(self, access: Access, board: FloorBoard, clock_s: Callable[[], float] = time.monotonic) -> None:
         self._door, self._board, self._clock_s = Door(access), board, clock_s
-        self._visits: dict[str, SignIn] = {}
+        self._by_token: dict[str, SignIn] = {}
         self._entering = 0
 
     def find(self, token: str) -> SignIn | None:
         """Its rights are those of the roster that is in force now."""
-        visit = self._visits.get(token)
-        if visit is None or not self._lasts(visit):
+        signed_in = self._by_token.get(token)
+        if signed_in is None or not self._lasts(signed_in):
             return None
-        visit.seen_s = self._clock_s()
-        return visit
+        signed_in.seen_s = self._clock_s()
+        return signed_in
 
     async def sign_in(self, name: str, password: str, address: str | None, *, remote: bool) -> SignIn | dict[str, Any]:
-        """A visit, or a refusal."""
-        if len(self._visits) + self._entering >= MAX_SESSIONS:
+        """Gives the new sign-in, or a refusal."""
+        if len(self._by_token) + self._entering >= MAX_SESSIONS:
             return refusal("full", _("Too many people are signed in. Have one sign out."))
         self._entering += 1
-        person = visit = None
+        person = signed_in = None
         try:
             person = await self._door.sign_in(name, password, "supervisor", "+", address, remote=remote)
             roster = self._roster
             rights = rights_of(person.name, roster) if roster else await self._by_the_broker(person.name, password)
             if rights is None or person.name in self._board.barred:
                 return refusal("forbidden", _SUSPENDED if rights else _NOT_FOR_THE_PIT)
-            visit = SignIn(person, rights, roster, self._clock_s(), self._clock_s())
+            signed_in = SignIn(person, rights, roster, self._clock_s(), self._clock_s())
         except SignInError as error:
             return refusal(error.code, _NOT_KNOWN) if error.code == "bad_password" else error.answer
         finally:
             self._entering -= 1
-            if person and not visit:
+            if person and not signed_in:
                 await person.close()
-        self._visits[visit.token] = visit
-        for old in [each for each in self._visits.values() if each.person.name == person.name][:-MAX_PER_NAME]:
+        self._by_token[signed_in.token] = signed_in
+        for old in [each for each in self._by_token.values() if each.person.name == person.name][:-MAX_PER_NAME]:
             await self.sign_out(old)
-        return visit
+        return signed_in
 
-    async def sign_out(self, visit: SignIn) -> None:
-        if self._visits.pop(visit.token, None):
-            for page in visit.pages:
+    async def sign_out(self, signed_in: SignIn) -> None:
+        if self._by_token.pop(signed_in.token, None):
+            for page in signed_in.pages:
                 page.drop()
-            await visit.person.close()
+            await signed_in.person.close()
 
     async def sweep(self, *, everyone: bool = False) -> None:
-        over = [visit for visit in self._visits.values() if everyone or not self._lasts(visit)]
+        over = [signed_in for signed_in in self._by_token.values() if everyone or not self._lasts(signed_in)]
         await asyncio.gather(*map(self.sign_out, over))
 
     @property
@@ -98,16 +98,16 @@ class SignIns:
         roster = self._board.roster
         return roster if roster and roster.people else None
 
-    def _lasts(self, visit: SignIn) -> bool:
+    def _lasts(self, signed_in: SignIn) -> bool:
         now_s, roster = self._clock_s(), self._roster
-        if visit.pages:
-            visit.seen_s = now_s
-        if roster is not visit.roster:
-            if not (rights := roster and rights_of(visit.person.name, roster)):
+        if signed_in.pages:
+            signed_in.seen_s = now_s
+        if roster is not signed_in.roster:
+            if not (rights := roster and rights_of(signed_in.person.name, roster)):
                 return False
-            visit.rights, visit.roster = rights, roster
-        in_time = now_s <= min(visit.began_s + LONGEST_S, visit.seen_s + ABANDONED_S)
-        return in_time and not visit.person.link.refused and visit.person.name not in self._board.barred
+            signed_in.rights, signed_in.roster = rights, roster
+        in_time = now_s <= min(signed_in.began_s + LONGEST_S, signed_in.seen_s + ABANDONED_S)
+        return in_time and not signed_in.person.link.refused and signed_in.person.name not in self._board.barred
 
     async def _by_the_broker(self, name: str, password: str) -> PageRights | None:
         if not await self._door.checks_passwords(name):

@@ -25,7 +25,7 @@ from croupier.journal.records import JournalError
 from croupier.pit.archive.engines import day_figures
 from croupier.pit.archive.engines.database import DatabaseEngine, RefusedError, Row, UnavailableError, Values
 from croupier.pit.archive.engines.hang_up import HangUp
-from croupier.pit.archive.engines.views import VIEWS
+from croupier.pit.archive.engines.views import VERSION_OF_VIEWS, VIEWS
 from croupier.pit.archive.records import COLUMNS
 
 PATIENCE_S: Final = 10.0  # A pit waits this long for any one answer.
@@ -198,9 +198,7 @@ class Postgres(DatabaseEngine):
         """They are made again only if one has changed or gone, since a report that reads one keeps the pit waiting."""
         views = ";".join(f"CREATE OR REPLACE VIEW croupier_reports.{name} AS {VIEWS[name]}" for name in VIEWS)
         version = f"version {zlib.crc32(views.encode()):08x}"
-        made = self.value(
-            "SELECT obj_description(oid, 'pg_namespace') FROM pg_namespace WHERE nspname = 'croupier_reports'"
-        )
+        made = self.value(VERSION_OF_VIEWS)
         if made != version or not all(self._has("croupier_reports", name) for name in VIEWS):
             for statement in (*day_figures.SCHEMA, _LEASES):
                 self.create(statement)

@@ -46,6 +46,9 @@ _ADJUSTED: Final = f"""CASE WHEN ended_ms IS NULL OR stream NOT IN {RESTORED_STR
       AND {really_happened("made")} AND {of_adjusted_end("at_ms", "made")} = every_round.ended_ms) END"""
 _BETTOR: Final = "coalesce(line ->> 'bettor', 'seat')"
 
+VERSION_OF_VIEWS: Final = (
+    "SELECT obj_description(oid, 'pg_namespace') FROM pg_namespace WHERE nspname = 'croupier_reports'"
+)
 VIEWS: Final = {
     # A round whose number a restored journal used again has a second row, without its start.
     "rounds": f"""SELECT {_OF_TABLE}, round, {_time("at_ms")} AS started, {_time("ended_ms")} AS ended, result, game,

@@ -21,7 +21,7 @@ from croupier.pit.archive.projections import (
     trays,
 )
 from croupier.pit.archive.projections.projection import Body, Projection
-from croupier.pit.archive.records import Record
+from croupier.pit.archive.records import ArchiveRecord
 
 # Every archive has these from its first record.
 FIRST: Final = (streams.PROJECTION, statuses.PROJECTION, alarms.PROJECTION, rounds.PROJECTION, hours.PROJECTION)
@@ -53,10 +53,10 @@ class Takers:
             for key in [*(("event", each) for each in projection.events), *((each, "") for each in projection.records)]:
                 self._of[key].append(projection)
 
-    def of(self, record: Record, body: Body) -> list[Projection]:
+    def of(self, record: ArchiveRecord, body: Body) -> list[Projection]:
         return self._of.get((record.kind, body["type"] if record.kind == "event" else ""), [])
 
-    def enter(self, db: Database, record: Record, body: Body) -> None:
+    def enter(self, db: Database, record: ArchiveRecord, body: Body) -> None:
         for projection in self.of(record, body):
             projection.enter(db, record, body)
 

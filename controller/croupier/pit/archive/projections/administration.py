@@ -6,7 +6,7 @@ from croupier.journal.times import epoch_ms
 from croupier.messages.topics import MAX_NAME
 from croupier.pit.archive.engines.database import Database
 from croupier.pit.archive.projections.projection import Body, Projection
-from croupier.pit.archive.records import ENTERED_BY_HAND, Record
+from croupier.pit.archive.records import ENTERED_BY_HAND, ArchiveRecord
 
 _SCHEMA: Final = (
     """CREATE TABLE administration (
@@ -17,7 +17,7 @@ _SCHEMA: Final = (
 )
 
 
-def _enter(db: Database, record: Record, body: Body) -> None:
+def _enter(db: Database, record: ArchiveRecord, body: Body) -> None:
     what, at_ms = (body["type"], epoch_ms(body["time"])) if record.kind == "event" else (record.kind, record.at_ms)
     db.write(
         "INSERT INTO administration VALUES (?, ?, ?, ?, ?, ?)",

@@ -4,7 +4,7 @@ from typing import Final
 
 from croupier.pit.archive.engines.database import Database
 from croupier.pit.archive.projections.projection import Body, Projection
-from croupier.pit.archive.records import Record
+from croupier.pit.archive.records import ArchiveRecord
 
 _SCHEMA: Final = (
     """CREATE TABLE alarms (
@@ -15,7 +15,7 @@ _SCHEMA: Final = (
 )
 
 
-def _enter(db: Database, record: Record, body: Body) -> None:
+def _enter(db: Database, record: ArchiveRecord, body: Body) -> None:
     if record.kind == "alarm":
         db.write(
             "INSERT INTO alarms (id, stream, code, seq, up_to, at_ms) VALUES (?, ?, ?, ?, ?, ?)",

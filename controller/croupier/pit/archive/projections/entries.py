@@ -9,7 +9,7 @@ from croupier.journal.times import epoch_ms
 from croupier.messages.topics import MAX_NAME
 from croupier.pit.archive.engines.database import Database
 from croupier.pit.archive.projections.projection import Body, Projection
-from croupier.pit.archive.records import Record
+from croupier.pit.archive.records import ArchiveRecord
 
 # The field that says which kind of incident an event is, if its type does not.
 INCIDENTS: Final = {
@@ -103,7 +103,7 @@ def _payment(event: Body, at_ms: int, dealer: str) -> ReportedEvent | None:
     return None
 
 
-def enter_in(table: str, db: Database, record: Record, event: Body) -> None:
+def enter_in(table: str, db: Database, record: ArchiveRecord, event: Body) -> None:
     if entry := reported_event(event):
         db.write(
             f"INSERT INTO {table} VALUES (?, ?, ?{', ?' * len(entry)})",

@@ -11,7 +11,7 @@ from croupier.pit.archive.engines.database import Database
 from croupier.pit.archive.projections import entries
 from croupier.pit.archive.projections.projection import Body, Projection
 from croupier.pit.archive.projections.trays import follows_a_restore
-from croupier.pit.archive.records import Record
+from croupier.pit.archive.records import ArchiveRecord
 
 RESTORED_STREAMS: Final = "(SELECT stream FROM table_starts WHERE is_variant = 1)"
 
@@ -31,7 +31,7 @@ def of_adjusted_end(column: str, made: str, up_to_record: str = "records.id") ->
         ORDER BY {at_ms} DESC LIMIT 1) END"""
 
 
-def _enter(db: Database, record: Record, event: Body) -> None:
+def _enter(db: Database, record: ArchiveRecord, event: Body) -> None:
     if event["type"] in entries.PROJECTION.events:
         entries.enter_in("entries_again", db, record, event)
 

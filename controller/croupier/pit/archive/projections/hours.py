@@ -5,7 +5,7 @@ from typing import Final
 from croupier.pit.archive.engines.database import Database
 from croupier.pit.archive.projections.entries import INCIDENTS, reported_event
 from croupier.pit.archive.projections.projection import Body, Projection
-from croupier.pit.archive.records import Record
+from croupier.pit.archive.records import ArchiveRecord
 
 HOUR_MS: Final = 3_600_000
 
@@ -23,7 +23,7 @@ _SCHEMA: Final = (
 _KEYS: Final = {"hours": "hour, stream, dealer, currency, decimals", "incidents": "hour, stream, dealer, what"}
 
 
-def _enter(db: Database, record: Record, event: Body) -> None:
+def _enter(db: Database, record: ArchiveRecord, event: Body) -> None:
     if (entry := reported_event(event)) is None:
         return
     key = (entry.at_ms // HOUR_MS, record.stream, entry.dealer)

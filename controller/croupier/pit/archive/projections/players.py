@@ -14,7 +14,7 @@ from croupier.pit.archive.engines.database import Database
 from croupier.pit.archive.projections.entries import adjusted_for_the_house, from_the_cage, wagers, won_by_the_house
 from croupier.pit.archive.projections.fields import Fields, Reference, Whole, read
 from croupier.pit.archive.projections.projection import Body, Projection
-from croupier.pit.archive.records import Record
+from croupier.pit.archive.records import ArchiveRecord
 
 # The cut card is not among these, since a round may still be dealt after it.
 SHOE_ENDS: Final = ("new_shoe", "check_deck")
@@ -108,7 +108,7 @@ def players_of(settled: Body) -> dict[BettorAtSeat, str]:
     return {BettorAtSeat(each.seat, each.bettor): each.player for each in seatings if each}
 
 
-def _enter(db: Database, record: Record, event: Body) -> None:
+def _enter(db: Database, record: ArchiveRecord, event: Body) -> None:
     stream, seq, is_variant = record.stream, record.seq, int(record.kind == "variant")
 
     def insert(table: str, *values: object) -> None:

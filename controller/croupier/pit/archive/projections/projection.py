@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from croupier.pit.archive.engines.database import Database
-from croupier.pit.archive.records import Kind, Record
+from croupier.pit.archive.records import ArchiveRecord, Kind
 
 Body = Mapping[str, Any]
 
@@ -21,7 +21,7 @@ class Projection:
     name: str
     schema: Sequence[str]
     keys: Mapping[str, str]  # This names each of its tables, and the columns of its primary key.
-    enter: Callable[[Database, Record, Body], None]
+    enter: Callable[[Database, ArchiveRecord, Body], None]
     events: tuple[str, ...] = ()  # It takes events of these types.
     records: tuple[Kind, ...] = ()  # It also takes records of these kinds.
     replaces: tuple[str, ...] = ()  # It makes afresh the tables of these projections of an earlier release.

@@ -8,7 +8,7 @@ from croupier.messages.topics import MAX_NAME
 from croupier.pit.archive.engines.database import Database
 from croupier.pit.archive.projections.entries import adjusted_for_the_house, dealer_of, settlement
 from croupier.pit.archive.projections.projection import Body, Projection
-from croupier.pit.archive.records import Record
+from croupier.pit.archive.records import ArchiveRecord
 
 _SCHEMA: Final = (
     """CREATE TABLE rounds (
@@ -23,7 +23,7 @@ _SCHEMA: Final = (
 _ENDED: Final = "ended_ms = ?, result = ?, dealer = coalesce(?, dealer)"
 
 
-def _enter(db: Database, record: Record, event: Body) -> None:
+def _enter(db: Database, record: ArchiveRecord, event: Body) -> None:
     key, at_ms, dealer = (record.stream, record.round), epoch_ms(event["time"]), dealer_of(event) or None
     values: tuple[object, ...]
     match event["type"]:

@@ -6,7 +6,7 @@ from croupier.journal.times import epoch_ms
 from croupier.pit.archive.engines.database import Database
 from croupier.pit.archive.projections.entries import dealer_of
 from croupier.pit.archive.projections.projection import Body, Projection
-from croupier.pit.archive.records import Record
+from croupier.pit.archive.records import ArchiveRecord
 
 _SCHEMA: Final = (
     """CREATE TABLE sign_ons (
@@ -15,7 +15,7 @@ _SCHEMA: Final = (
 )
 
 
-def _enter(db: Database, record: Record, event: Body) -> None:
+def _enter(db: Database, record: ArchiveRecord, event: Body) -> None:
     db.write(
         """INSERT INTO sign_ons VALUES (?, ?, ?, ?) ON CONFLICT (stream) DO UPDATE
            SET seq = excluded.seq, at_ms = excluded.at_ms, dealer = excluded.dealer

@@ -4,14 +4,14 @@ from typing import Final
 
 from croupier.pit.archive.engines.database import Database
 from croupier.pit.archive.projections.projection import Body, Projection
-from croupier.pit.archive.records import Record
+from croupier.pit.archive.records import ArchiveRecord
 
 _SCHEMA: Final = (
     "CREATE TABLE statuses (table_id TEXT PRIMARY KEY, online INTEGER, since_ms INTEGER NOT NULL) WITHOUT ROWID",
 )
 
 
-def _enter(db: Database, _record: Record, body: Body) -> None:
+def _enter(db: Database, _record: ArchiveRecord, body: Body) -> None:
     db.write(
         """INSERT INTO statuses VALUES (?, ?, ?)
            ON CONFLICT (table_id) DO UPDATE SET online = excluded.online, since_ms = excluded.since_ms""",

@@ -7,7 +7,7 @@ from croupier.pit.archive.engines.database import Database
 from croupier.pit.archive.projections.entries import dealer_of
 from croupier.pit.archive.projections.fields import Fields, Reference, Text, Whole, read
 from croupier.pit.archive.projections.projection import Body, Projection
-from croupier.pit.archive.records import Record
+from croupier.pit.archive.records import ArchiveRecord
 
 _SCHEMA: Final = (
     """CREATE TABLE stoppages (
@@ -47,7 +47,7 @@ class _Stoppage(Fields):
     reason: Text | None = None
 
 
-def _enter(db: Database, record: Record, event: Body) -> None:
+def _enter(db: Database, record: ArchiveRecord, event: Body) -> None:
     told = read(_Stoppage, event) if event["type"] in _KINDS else None
     if told is None or (event["type"] == "dealer_intervened" and event.get("do") not in _DEALERS_CORRECTIONS):
         return

@@ -5,7 +5,7 @@ from typing import Final
 from croupier.messages.events import ROUND_ENDS
 from croupier.pit.archive.engines.database import Database
 from croupier.pit.archive.projections.projection import Body, Projection
-from croupier.pit.archive.records import Record
+from croupier.pit.archive.records import ArchiveRecord
 
 _SCHEMA: Final = (
     """CREATE TABLE streams (
@@ -15,7 +15,7 @@ _SCHEMA: Final = (
 )
 
 
-def _enter(db: Database, record: Record, body: Body) -> None:
+def _enter(db: Database, record: ArchiveRecord, body: Body) -> None:
     if record.kind == "journal":
         db.write(
             """INSERT INTO streams (id, table_id, journal, simulated, taken_up) VALUES (?, ?, ?, ?, ?)

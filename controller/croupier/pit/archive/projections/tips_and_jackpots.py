@@ -8,11 +8,12 @@ from croupier.pit.archive.engines.database import Database
 from croupier.pit.archive.projections.entries import dealer_of
 from croupier.pit.archive.projections.fields import Decimals, Fields, Reference, Whole, read
 from croupier.pit.archive.projections.projection import Body, Projection
-from croupier.pit.archive.records import Record
+from croupier.pit.archive.records import ArchiveRecord
 
 _SCHEMA: Final = (
     # `won` is all that the seat's bets for the dealer win, as a settlement or a revision gives them. `moved` is an
-    # adjustment for the dealer, which the revision that announces it has negated. A revision names no currency.
+    # adjustment for the dealer. A revision's new `won` already has the adjustments that follow it, so its `moved` is
+    # their negative, and they count once. A revision names no currency.
     """CREATE TABLE tips_and_jackpots (
         record INTEGER NOT NULL, seat INTEGER NOT NULL, stream INTEGER NOT NULL, seq INTEGER NOT NULL,
         round INTEGER NOT NULL, at_ms INTEGER NOT NULL, is_variant INTEGER NOT NULL, kind TEXT NOT NULL,
@@ -41,7 +42,7 @@ class _Money(Fields):
     decimals: Decimals | None = None
 
 
-def _enter(db: Database, record: Record, event: Body) -> None:
+def _enter(db: Database, record: ArchiveRecord, event: Body) -> None:
     # Nearly every round has neither, and its text shows that faster than its lines would.
     if event["type"] not in _EVENTS or not _MAY_HAVE_ONE.search(record.body):
         return
@@ -53,7 +54,7 @@ def _enter(db: Database, record: Record, event: Body) -> None:
 
 
 def _by_seat(event: Body) -> dict[int, list[int]]:
-    """`won`, `moved` and `jackpots`. A revision's jackpots are left to the adjustments that follow it."""
+    """Gives each seat's `won`, `moved` and `jackpots`. A revision's jackpots are left to the adjustments that follow it."""
     is_revision, found = event["type"] == "round_revised", dict[int, list[int]]()
     listed = [event] if event["type"] == "round_adjusted" else [*event["payouts"], *event.get("adjustments", ())]
     for paid in filter(None, (read(_Paid, each) for each in listed)):

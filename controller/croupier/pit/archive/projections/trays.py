@@ -10,7 +10,7 @@ from croupier.pit.archive.engines.database import Database
 from croupier.pit.archive.projections.entries import dealer_of, from_the_cage
 from croupier.pit.archive.projections.fields import Decimals, Fields, Reference, Text, Whole, read
 from croupier.pit.archive.projections.projection import Body, Projection
-from croupier.pit.archive.records import Record
+from croupier.pit.archive.records import ArchiveRecord
 
 COUNTS: Final = ("table_opened", "table_counted", "table_closed")
 IS_A_COUNT: Final = f"kind IN {COUNTS}"
@@ -125,7 +125,7 @@ class _Upset(Fields):
     seen: Whole | None = None
 
 
-def _enter(db: Database, record: Record, body: Body) -> None:
+def _enter(db: Database, record: ArchiveRecord, body: Body) -> None:
     if record.kind == "drop":
         _enter_drop(db, record, body)
     elif record.kind == "day_closed":
@@ -140,7 +140,7 @@ def _enter(db: Database, record: Record, body: Body) -> None:
         _enter_upset(db, record, body)
 
 
-def _enter_drop(db: Database, record: Record, drop: Body) -> None:
+def _enter_drop(db: Database, record: ArchiveRecord, drop: Body) -> None:
     last_stream = drop.get("last_stream", record.stream)
     db.write(
         f"INSERT INTO counted_drops VALUES (?{', ?' * 10})",
@@ -152,7 +152,7 @@ def _enter_drop(db: Database, record: Record, drop: Body) -> None:
     )
 
 
-def _enter_entry(db: Database, record: Record, event: Body) -> None:
+def _enter_entry(db: Database, record: ArchiveRecord, event: Body) -> None:
     if (each := read(_TrayFields, event)) is None:
         return
     common = (
@@ -182,7 +182,7 @@ def _enter_entry(db: Database, record: Record, event: Body) -> None:
     )
 
 
-def _enter_upset(db: Database, record: Record, event: Body) -> None:
+def _enter_upset(db: Database, record: ArchiveRecord, event: Body) -> None:
     if each := read(_Upset, event):
         mispaid = None if each.expected is None or each.seen is None else each.expected - each.seen
         adjusted = from_the_cage(event) - (each.amount or 0)

@@ -6,14 +6,14 @@ from typing import Any
 
 from croupier.pit.archive.engines.database import Database
 from croupier.pit.archive.reads.batches import ENDLESS
-from croupier.pit.archive.records import COLUMNS, Record
+from croupier.pit.archive.records import COLUMNS, ArchiveRecord
 
 
-def chained(db: Database, stream: int, number: int) -> Iterator[tuple[Record, bytes]]:
+def chained(db: Database, stream: int, number: int) -> Iterator[tuple[ArchiveRecord, bytes]]:
     """Gives each record, with the hash of the one before it in the archive."""
     query = f"""SELECT {COLUMNS}, (SELECT hash FROM records WHERE id = own.id - 1)
                 FROM records AS own INDEXED BY by_round WHERE stream = ? AND round = ? ORDER BY id"""
-    return ((Record(*row[:-1]), row[-1]) for row in db.scan(query, (stream, number)))
+    return ((ArchiveRecord(*row[:-1]), row[-1]) for row in db.scan(query, (stream, number)))
 
 
 def notes(db: Database, stream: int, number: int) -> list[dict[str, Any]]:

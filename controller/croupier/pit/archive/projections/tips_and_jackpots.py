@@ -54,7 +54,7 @@ def _enter(db: Database, record: ArchiveRecord, event: Body) -> None:
 
 
 def _by_seat(event: Body) -> dict[int, list[int]]:
-    """Gives each seat's `won`, `moved` and `jackpots`. A revision's jackpots are left to the adjustments that follow it."""
+    """Gives each seat's `won`, `moved` and `jackpots`. A revision's jackpots are left to its adjustments."""
     is_revision, found = event["type"] == "round_revised", dict[int, list[int]]()
     listed = [event] if event["type"] == "round_adjusted" else [*event["payouts"], *event.get("adjustments", ())]
     for paid in filter(None, (read(_Paid, each) for each in listed)):

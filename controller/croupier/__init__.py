@@ -1,3 +1,3 @@
 """The daemon under a live casino table."""
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"

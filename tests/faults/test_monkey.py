@@ -98,15 +98,21 @@ def test_the_record_holds_together(make_table, caplog, seed):
         )
         one_for_each_stack = sorted((line["seat"], line["hand"], line["bet"]) for line in lines)
         assert one_for_each_stack == stacks[settled["round"]]
+    lost_track = set()
     owed, known = 0, {}  # `known` is what each round since the opening has come to, as far as its stakes are known.
     for event in table.events:
         if event["type"] == "table_opened":
             owed, known = 0, {}
         if event["type"] == "round_settled" or (event["type"] == "round_revised" and event["round"] in known):
-            # A revision may also give a stake that was unknown, which no adjustment carries.
-            adjusted = sum(each["amount"] or 0 for each in event.get("adjustments", []))
-            was, known[event["round"]] = known.get(event["round"], 0), sum(e["net"] or 0 for e in event["payouts"])
-            owed -= known[event["round"]] - was - adjusted
+            # A revision may also give a stake that was unknown, which no adjustment carries. Once a seat has had an
+            # adjustment of unknown amount, its lines no longer tell what left the tray.
+            adjusted = {each["seat"]: each["amount"] for each in event.get("adjustments", [])}
+            was, known[event["round"]] = known.get(event["round"], Counter()), Counter()
+            for line in event["payouts"]:
+                known[event["round"]][line["seat"]] += line["net"] or 0
+            lost_track |= {(event["round"], seat) for seat, amount in adjusted.items() if amount is None}
+            for seat in (seat for seat in range(1, 8) if (event["round"], seat) not in lost_track):
+                owed -= known[event["round"]][seat] - was[seat] - adjusted.get(seat, 0)
         owed -= event["amount"] if event["type"] == "round_adjusted" else 0
         assert event["type"] not in ("table_counted", "table_closed") or event["expected"] == owed
     with reader.opened(table.path) as db:

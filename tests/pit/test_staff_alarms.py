@@ -1,6 +1,8 @@
 """Large adjustments, and the names that rounds are dealt under."""
 
 import json
+import sqlite3
+from contextlib import closing
 
 import pytest
 
@@ -224,3 +226,19 @@ def test_two_pits_raise_each_alarm_once_and_show_it_alike(floor, table, share):
         pit.run(40)
         assert pit.alarms(table) == pit.alarms(other) == []
     assert floor.verify().count("Alarm ") == 3
+
+
+def test_a_large_adjustment_is_found_though_a_restored_journal_made_it_under_a_number_that_was_taken(floor, table):
+    win(table)
+    with closing(sqlite3.connect(table.journal.path)) as db:
+        backup = db.serialize()
+    win(table)
+    win(table)
+    floor.deliver(table)
+    floor.stop(table).write_bytes(backup)
+    restored = floor.table(seed=2, at_ms=NOON_MS + 30_000)
+    adjust(restored, "Ana", 600_00)
+    floor.deliver(restored)
+    assert restored.journal.last_seq < table.journal.last_seq
+    assert "large_adjustment" in floor.alarms(restored)
+    assert any("600" in text for text in told(floor, restored))

@@ -35,14 +35,7 @@ class Oversight:
         self._last: tuple[int, str | None, int] | None = None
 
     def judge(self, stream: Stream, event: Mapping[str, Any]) -> None:
-        least, roster = self._rules.alert_adjustment, self._rules.roster
-        if (
-            event["type"] == "round_adjusted"
-            and not event.get("keyed_win")
-            and least
-            and self._is_recent(stream, event)
-        ):
-            self._adjusted(stream, event, least)
+        roster = self._rules.roster
         if roster is None:
             return
         amiss = event["type"] == "round_started" and not roster.admits(event["dealer"], stream.table)
@@ -57,6 +50,8 @@ class Oversight:
         """A restored journal uses its numbers again, so this is also given an event that is kept as a variant."""
         if self._is_since_known(stream, at_ms):
             self._books.judge(stream, event)
+            if event["type"] == "round_adjusted" and not event.get("keyed_win") and self._rules.alert_adjustment:
+                self._adjusted(stream, event, self._rules.alert_adjustment)
 
     def _wrongly_sent(self, stream: Stream, event: Mapping[str, Any], role: str, name: str) -> None:
         rosters = self._rules.rosters_since(self._archive, epoch_ms(event["time"]))

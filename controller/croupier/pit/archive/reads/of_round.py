@@ -4,7 +4,9 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
+from croupier.journal.times import epoch_ms
 from croupier.pit.archive.engines.database import Database
+from croupier.pit.archive.reads import trays
 from croupier.pit.archive.reads.batches import ENDLESS
 from croupier.pit.archive.records import COLUMNS, ArchiveRecord
 
@@ -30,14 +32,20 @@ def unanswered_adjustments(db: Database, stream: int, number: int) -> list[dict[
 def adjustments_of_alarm(db: Database, stream: int, number: int, alarm: int) -> list[dict[str, Any]]:
     """Gives the adjustments that an alarm took in. A keyed bet's late win is routine, and is not one."""
     query = """SELECT id, kind, body FROM records INDEXED BY by_round WHERE stream = ? AND round = ?
-               AND kind IN ('event', 'acknowledged') ORDER BY id"""
+               AND kind IN ('event', 'variant', 'acknowledged') ORDER BY id"""
     found: list[dict[str, Any]] = []
     for record, kind, text in db.rows(query, (stream, number)):
         body = json.loads(text)
-        if kind == "event" and body["type"] == "round_adjusted" and not body.get("keyed_win"):
-            found.append(body)
-        elif kind == "acknowledged" and body["code"] == "large_adjustment":
+        if kind != "acknowledged":
+            is_a_remedy = body["type"] == "round_adjusted" and not body.get("keyed_win")
+            if is_a_remedy and (kind == "event" or _follows_a_restore(db, stream, body)):
+                found.append(body)
+        elif body["code"] == "large_adjustment":
             if record > alarm:
                 break
             found.clear()
     return found
+
+
+def _follows_a_restore(db: Database, stream: int, event: dict[str, Any]) -> bool:
+    return any(each.at_ms <= epoch_ms(event["time"]) for each in trays.restored(db, [stream]).get(stream, ()))

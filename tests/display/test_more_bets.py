@@ -1,5 +1,7 @@
 """Bets behind and for the dealer, the house's own side bets, and three-card poker, on both screens."""
 
+import json
+
 import pytest
 from playwright.sync_api import expect
 
@@ -78,6 +80,19 @@ def test_a_card_closes_the_following_aloud_and_the_supervisor_puts_it_in(crowded
     expect(dealer(".others .stack").first).to_have_text("B1+40")
 
 
+def test_a_question_of_who_followed_is_answered_from_the_seat(crowded, open_stage):
+    """Only the question is made up. The table has a double open, and so takes the follow."""
+    dealer = open_stage(play(crowded, "6S 7H 5D KC double"))
+    dealer.sync(
+        {"type": "state", "state": json.loads(crowded.engine.state()) | {"phase": "asking", "actions": ["resume"]}}
+    )
+    expect(dealer("#hold")).to_contain_text("For each bet that followed")
+    expect(dealer("#bar [data-key='+']")).to_contain_text("Resume")
+    assert dealer.overflows() == []
+    dealer.keys("12")
+    assert [(each["do"], each["spot"], each["ok"]) for each in dealer.sent] == [("follow", "behind_2", True)]
+
+
 def test_the_players_page_never_adds_one_bettors_result_to_anothers(crowded, open_stage):
     play(crowded, "TS 7H KD KC next reveal")
     crowded.do("revise", change="replace", n=2, card="QH")
@@ -117,6 +132,8 @@ def test_a_win_is_taken_until_the_next_first_card(side_bet, open_stage):
     dealer.tap("[data-do=win]")
     dealer.tap("[data-row=any]")
     expect(dealer(ORDERS)).to_contain_text(["▲ 25"])  # The stake had been collected.
+    for screen in (dealer, open_stage(side_bet, "/players")):
+        expect(screen("#page")).not_to_contain_text("Revised")
     side_bet.bet(1, 10)
     dealer.sync().keys("1.")
     dealer.play("2S")

@@ -5,6 +5,7 @@ import { el, redraw } from "/web/dom.js";
 import { ngettext, t } from "/web/language.js";
 import { isRecord } from "/web/suggestions.js";
 import { confirmed } from "./confirm.js";
+import { asksWhoFollowed } from "./following.js";
 import { guardLonger, keyButton } from "./keys.js";
 import { shield } from "./leftovers.js";
 import { toast } from "./notices.js";
@@ -77,7 +78,7 @@ export async function askForSuggestions() {
  */
 export function drawSuggestions(held, doubt) {
   const state = now();
-  const count = table.me.may_send ? state.suggestions.length : 0;
+  const count = table.me.may_send && !asksWhoFollowed(state) ? state.suggestions.length : 0;
   const isStopped = Boolean(state.hold) || state.phase === "asking";
   if (!count) numbersOnShow.clear();
   held.hidden = !(count && isStopped);

@@ -66,7 +66,7 @@ function offers(state) {
     "*": decide("*") || (state.hold && keyCard),
     "+":
       decide("+") ||
-      (!state.hold && state.seats[seat - 1]?.can_follow.length > 0 && follow) ||
+      (!state.hold && state.phase !== "asking" && state.seats[seat - 1]?.can_follow.length > 0 && follow) ||
       (may("resume") && resume(state)) ||
       (code === "shuffle" && plain("new_shoe", t("New shoe"))) ||
       (code === "check" && ["end_check", pgettext("key", "End the check"), () => openSupervisor("end_check")]) ||

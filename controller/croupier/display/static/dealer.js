@@ -15,6 +15,7 @@ import { drawSuggestions } from "./assistant.js";
 import { drawBar } from "./bar.js";
 import { onDeadKey } from "./dead-keys.js";
 import { reportDroppedAmount, reportDroppedBets } from "./stake-sending.js";
+import { asksWhoFollowed } from "./following.js";
 import { keyButton, listenForKeys } from "./keys.js";
 import { openAlarms } from "./menu.js";
 import { reviewNotices, soundAlarm, soundQuestion, toast } from "./notices.js";
@@ -62,7 +63,8 @@ function drawTop({ table: id, round, dealer, limits, coming_limits: coming, shoe
 function noteOf(state) {
   const { prompt, deck_check: check } = state;
   const orders = state.seats.flatMap(({ seat }) => dealersRows(state, seat)).filter((row) => row.order);
-  if (orders.length && state.adjustments.length) return t("Revised: move only the numbered amounts.");
+  const hasKeyedWin = state.seats.some(({ wins }) => Object.keys(wins ?? {}).length); // One that comes late is an adjustment too.
+  if (orders.length && state.adjustments.length && !hasKeyedWin) return t("Revised: move only the numbered amounts.");
   if (orders.some((row) => row.putsRight)) return t("In the numbered order: ▲ to the player, ▼ to the house.");
   if (orders.length) return t("In the numbered order: ▲ pay, ▼ collect.");
   if (state.voided && !check) return t("The round is void: every stake goes back.");
@@ -114,16 +116,21 @@ function drawPrompt(state) {
     if (words.offsetHeight > node.clientHeight) words.classList.add(size);
 }
 
-function drawHold({ hold, phase, prompt, aside, landing }) {
+function drawHold(state) {
+  const { hold, phase, prompt, aside, landing, suggestions } = state;
+  const howToAnswer =
+    asksWhoFollowed(state) || !suggestions.length
+      ? t("For each bet that followed, touch its seat or press the seat’s number. Then press Resume.")
+      : t("Touch the row that matches the felt, or press its number.");
   const question = phase === "asking" && prompt.text;
   document.body.classList.toggle("held", Boolean(hold));
   document.body.classList.toggle("asking", Boolean(question));
   byId("hold").hidden = !hold && !question;
   byId("aside").hidden = !aside.length;
   const words = (heading, advice) => el("div", {}, el("h1", {}, heading), el("p", {}, advice));
-  redraw(byId("hold"), [hold, question], () => [
+  redraw(byId("hold"), [hold, question, howToAnswer], () => [
     hold && [el("div", { class: "sign" }, t("HOLD")), words(say(hold.cause), say(hold.remedy))],
-    question && words(say(question), t("Touch the row that matches the felt, or press its number.")),
+    question && words(say(question), howToAnswer),
   ]);
   redraw(byId("aside"), [aside, landing], () => [
     el("span", {}, landing ? t("Last card") : pgettext("cards", "Set aside")),

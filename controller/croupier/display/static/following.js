@@ -19,6 +19,10 @@ import { command, table } from "./table.js";
 /** @type {() => State} */
 const now = () => /** @type {any} */ (table.state);
 
+/** Whether the table asks who followed a double or a split that an answer has just added. @type {(state: any) => boolean} */
+export const asksWhoFollowed = ({ phase, seats }) =>
+  phase === "asking" && seats.some((/** @type {State["seats"][0]} */ seat) => seat.can_follow.length > 0);
+
 /** @type {(seat: number) => Match[]} */
 const openMatches = (seat) => now().seats[seat - 1].matches.filter(({ open }) => open);
 

@@ -17,7 +17,7 @@ import {
   takeBack,
   untilKeyedAgain,
 } from "./stake-sending.js";
-import { openFollowing } from "./following.js";
+import { asksWhoFollowed, openFollowing } from "./following.js";
 import { openKeyedWin } from "./keyed-win.js";
 import { isFigure, isKeying, keyButton } from "./keys.js";
 import { abandonSheet, closeSheet, closingSheet, openSheet } from "./sheet.js";
@@ -109,6 +109,7 @@ function chip(amount, limits, attributes) {
 /** A dealer at the keypad may not be looking, so figures are for the first spot, whatever the table holds by then. */
 export function openSeat(number) {
   const target = targetAt(number);
+  if (asksWhoFollowed(table.state) && seatAt(target).can_follow.length) return openFollowing(number);
   const needsCard = ownDecisions(seatAt(target)).find((each) => each.allowed && each.card);
   if (needsCard && !isKeying()) return needsCard.make();
   const body = el("div", { class: "stakes" });

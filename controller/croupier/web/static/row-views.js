@@ -55,7 +55,7 @@ function briefFigureOf(row, view) {
 function nameOf(row, view) {
   const { spec } = view;
   if (isBrief(row, view)) return bettorMark(spec, bettorOf(spec, row.spot));
-  if (row.kind === "revised") return pgettext("payout", "Revised, in all");
+  if (row.kind === "revised") return row.hasKeyedWin ? pgettext("payout", "In all") : pgettext("payout", "Revised, in all");
   if (row.kind === "refund") return row.outcome === "win" ? t("Refund") : t("Taken back");
   const bets = row.hand === null && row.bets.length > 1 ? [row.spot] : row.bets;
   return bets.map((bet) => say(betLabel(spec, bet)) || bet).join(" + ");

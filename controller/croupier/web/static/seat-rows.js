@@ -16,12 +16,12 @@ import { atPlace, spotOfBet, verbOf } from "./orders.js";
  * @property {number} capped
  * @property {number} [cage]  The part of `net` that the cage pays, and so is in no order.
  */
-/** @typedef {Omit<Result, "bets"> & {seat: number, hand: number, bet: string, due: boolean}} Line */
+/** @typedef {Omit<Result, "bets"> & {seat: number, hand: number, bet: string, due: boolean, row?: string | null}} Line */
 /**
  * A row with an `order`, its place in the paying order, tells the dealer to move `net`. One with a `status` says what
  * became of the chips. Any other only states a result. It lies with its `hand`, or with none below the seat's hands.
  * @typedef {Result & {seat: number, spot: string, hand: number | null, order?: number, verb?: string, status?: Status,
- *   putsRight?: boolean, kind?: "refund" | "revised", remark?: string}} Row
+ *   putsRight?: boolean, kind?: "refund" | "revised", remark?: string, hasKeyedWin?: boolean}} Row
  */
 /**
  * @typedef {Accounts & {seats: {seat: number, hands: unknown[]}[], payouts: Line[], undo: Line[],
@@ -162,6 +162,7 @@ export function playersRows(state, seat) {
     const lines = spots.flatMap((spot) => spot.lines);
     const { net, cage } = lines.length ? resultOf(lines) : { net: 0, cage: 0 };
     const spot = spec.spots.find(({ name }) => bettorOf(spec, name) === bettor)?.name ?? "";
-    return [{ ...bareAmount(spot, net), cage, bets: [], seat, spot, hand: null, kind: /** @type {const} */ ("revised") }];
+    const hasKeyedWin = lines.some(({ row }) => row);
+    return [{ ...bareAmount(spot, net), cage, hasKeyedWin, bets: [], seat, spot, hand: null, kind: /** @type {const} */ ("revised") }];
   });
 }

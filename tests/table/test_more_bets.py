@@ -236,3 +236,55 @@ def test_an_unknown_stake_behind_gives_the_tray_a_range(crowded):
     table.do("close_table", amount=900)
     (closed,) = table.of_type("table_closed")
     assert (closed["expected"], closed["least"], closed["most"], table.alarms) == (-3200, -50000, -500, [])
+
+
+@pytest.mark.parametrize("following", [(), ("behind",), ("behind", "tip")])
+def test_a_double_that_a_correction_adds_is_not_settled_until_the_dealer_says_who_followed(crowded, following):
+    table = crowded("6S 6H 5D KC 9S")
+    table.do("correct", change="insert", decision="double", seat=1, n=5)
+    table.do("reveal")
+    table.deal("TS")
+    table.restart()
+    table.do("resume")
+    assert (table.phase, table.paid, table.view.seats[0].can_follow) == ("asking", {}, ["behind", "tip"])
+    assert "did any other bet follow" in table.view.prompt.text.en
+    for spot in following:
+        follow(table, spot)
+    table.do(*["resume"] * (len(following) < 2))
+    assert table.nets == {1: 42 + 20 * ("behind" in following) + 2 * ("tip" in following)}
+
+
+def test_the_answer_that_it_was_a_double_leads_to_the_question_of_who_followed(crowded):
+    table = crowded("6S 6H 5D KC KD")
+    table.do("reveal")
+    table.deal("TS")
+    table.do("mend", suggestion=next(each.suggestion for each in table.view.suggestions if each.doubled))
+    assert (table.phase, table.paid) == ("asking", {})
+    follow(table)
+    table.do("resume")
+    assert table.nets == {1: 62}
+
+
+def test_a_bettor_who_did_not_follow_may_not_lift_their_stake(crowded):
+    table = crowded(ELEVEN, sensors={"wiring": ["1.main", "1.behind", "1.tip"]})
+    table.do("double")
+    table.deal("2S")
+    table.lift("1.behind")
+    assert table.alarms == ["bet_removed"]
+
+
+def test_a_bet_behind_an_empty_seat_is_dropped_aloud(crowded):
+    table = crowded()
+    table.bet(2, 10, "behind")
+    table.deal("2S")
+    assert [(each["seat"], each["spot"]) for each in table.of_type("amount_dropped")] == [(2, "behind")]
+
+
+def test_a_bettor_with_no_part_in_a_hand_is_told_so(crowded):
+    table = crowded(EIGHTS)
+    table.do("split")
+    table.deal("TS")
+    table.do("stand")
+    table.deal("3D")
+    table.do("double")
+    assert "no part in this hand" in table.refuses("follow", seat=1, spot="behind")

@@ -78,3 +78,9 @@ def test_a_followers_insurance_may_lie_on_its_antenna(read):
     follow(table)
     play(table, "1.behind=30 next 1.behind=20 double 1.behind=40 9S reveal 1.behind=80")
     assert (table.nets, orders(table), table.alarms) == ({1: 50}, {"main": 20}, [])
+
+
+def test_a_keyed_follow_whose_stack_did_not_grow_with_the_seats_is_reported(read):
+    table = read(f"{ELEVEN} 1.main=20 double")
+    follow(table)
+    assert (play(table, "9S reveal").nets, table.alarms) == ({1: 60}, ["stake_differs"])

@@ -35,7 +35,7 @@ def keyed_pay_tables(spec: GameSpec) -> list[PayTable]:
 
 def keyed_rules(spec: GameSpec) -> list[Words]:
     has_jackpot = any(row.odds is None for spot in spec.spots for row in spot.pays)
-    return [_("A jackpot is paid at the cage.")] * has_jackpot
+    return [_("A jackpot is paid in full at the cage, whatever the maximum win.")] * has_jackpot
 
 
 def money_rules(limits: Limits, spec: GameSpec) -> list[Words]:

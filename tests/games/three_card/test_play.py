@@ -120,3 +120,12 @@ def test_an_ante_that_is_given_after_the_bonus_was_paid_orders_nothing_again(tab
     table.do("reveal")
     table.do("revise", change="replace", seat=1, spot="ante", amount=10, moved=[1])
     assert table.view.to_move == []
+
+
+def test_the_call_says_that_the_bank_qualifies_and_nothing_of_a_bonus(make_table):
+    table = make_table("three_card", sensors=False, rules={"deal": "packets"})
+    table.bet(1, 10, "ante")
+    table.deal("JS QD KH  QC 9C 2D")
+    table.bet(1, 10, "play")
+    table.do("reveal")
+    assert (table.nets, table.view.prompt.call.en) == ({1: 30}, "The bank qualifies")

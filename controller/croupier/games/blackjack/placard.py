@@ -51,8 +51,8 @@ def _options(rules: Rules) -> list[Words]:
             rules.surrender == "not_against_ace",
             _("Surrender two first cards for half the bet, but not against an ace."),
         ),
-        (rules.behind == 1, _("One player may bet behind each seat, within the same limits.")),
-        (rules.behind == 2, _("Two players may bet behind each seat, each within the same limits.")),
+        (rules.behind == 1, _("One player may bet behind each seat. The limits hold for each bettor.")),
+        (rules.behind == 2, _("Two players may bet behind each seat. The limits hold for each bettor.")),
         (rules.dealer_bets, _("A bet for the dealer has no minimum.")),
         (
             bool(rules.behind or rules.dealer_bets),

@@ -30,7 +30,9 @@ def deal_prompt(place: Place) -> Prompt:
     return Prompt("deal", text, seat=place.seat, hand=place.hand)
 
 
-def pay_prompt(round_: PokerRound, *, qualified: bool | None, bonuses: Collection[str]) -> Prompt:
+def pay_prompt(
+    round_: PokerRound, *, qualified: bool | None, bonuses: Collection[str], calls_a_bonus: bool = True
+) -> Prompt:
     """`qualified` is None where the bank's hand is unknown or has nobody to play against."""
     results = round_.results()
     won = {result.bet for result in results if result.fate.outcome == "win"}
@@ -40,7 +42,7 @@ def pay_prompt(round_: PokerRound, *, qualified: bool | None, bonuses: Collectio
     elif qualified and won.issubset(bonuses):
         antes = set(_outcomes_of_antes(round_, results))
         calls += [_("Bank wins")] * (antes != {"push"}) + [_("Push")] * ("push" in antes)
-    if won.intersection(bonuses):
+    if calls_a_bonus and won.intersection(bonuses):
         calls.append(_("Bonus paid"))
     return PAY._replace(call=joined(calls, ". ")) if calls else PAY
 

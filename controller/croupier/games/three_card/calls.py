@@ -18,7 +18,9 @@ def prompt(round_: ThreeCardRound) -> Prompt:
         return deal_prompt(place)
     if round_.finished:
         qualified = qualifies(round_.bank.strength) if round_.is_contested else None
-        return pay_prompt(round_, qualified=qualified, bonuses=("ante_bonus", "pair_plus"))
+        # A bonus is won in many rounds, and is on its seat's own line, so the call is only about the bank.
+        pay = pay_prompt(round_, qualified=qualified, bonuses=("ante_bonus", "pair_plus"), calls_a_bonus=False)
+        return pay._replace(call=_("The bank qualifies")) if qualified and pay.call is None else pay
     if waiting := round_.undecided():
         return Prompt("decide", _("{seats}: play or fold?", seats=seats_named(waiting)), seat=waiting[0], hand=1)
     return Prompt("reveal", _("Turn the bank’s cards and press Reveal."))

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Final
 
-from croupier.games.terms import NOT_NOW, Matchable, Spot, Stake, not_allowed
+from croupier.games.terms import NOT_NOW, Matchable, Move, Spot, Stake, not_allowed
 from croupier.messages.commands import Follow
 from croupier.table.commands.plan import Plan, check_spot
 from croupier.table.felt.aside import Aside
@@ -18,6 +18,7 @@ _NO_SUCH_BET: Final = _("Seat {seat} has no bet in play on {spot}. Check the sea
 _NEVER_FOLLOWS: Final = _("{spot} does not follow. Only a bet behind or for the dealer does.")
 _FOLLOWS_ALREADY: Final = _("Seat {seat}, {spot}: it follows already. To change that, press Back.")
 _TOO_LATE: Final = _("Seat {seat}, {spot}: too late to follow. Give the chips back, or call the supervisor.")
+_NOT_ON_THAT_HAND: Final = _("Seat {seat}, {spot}: it did not follow the split, so it has no part in this hand.")
 _NOTHING_YET: Final = _(
     "Seat {seat}, {spot}: there is nothing to follow. Key the seat’s double or split first, and follow before its card."
 )
@@ -44,6 +45,10 @@ class Following:
             return not_allowed(_NO_SUCH_BET.fill(**named))
         chances = [each for each in log.round.matches() if each.match[:2] == spot]
         chance = next((each for each in chances if live and self._is_open(each)), None)
+        if chance is None and live and not live.doubted:
+            chance = next((each for each in chances if each.match in live.follows_in_doubt), None)
+        if chance is None and not self.aside.cards and _has_just_staked(spot.seat, log):
+            return not_allowed(_NOT_ON_THAT_HAND.fill(**named))
         if chance is None:
             return not_allowed((_TOO_LATE if chances else _NOTHING_YET).fill(**named))
         # A key overrules a reader, which may have got there first.
@@ -62,3 +67,8 @@ class Following:
         self.bets.later.remember(log)
         log.set_follow(chance.match, stake)
         announce_follow(chance.match, log, sender, self.out)
+
+
+def _has_just_staked(seat: int, log: RoundLog) -> bool:
+    last = log.steps[-1]
+    return isinstance(last, Move) and last.seat == seat and last.do in log.game.spec.stack

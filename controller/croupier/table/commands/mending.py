@@ -64,6 +64,8 @@ class Mending:
     def keep_the_record(self, live: OpenRound, sender: Sender) -> None:
         self.out.emit(events.QuestionAnswered(changed=False, adds_stake=False, **self.out.signed(sender)))
         self.alarms.clear(self.alarms.holds, sender.by)
+        if not live.doubted:  # The question was who had followed.
+            live.offered.update(live.follows_in_doubt)
         self._make_certain(live)
 
     def _mend(self, live: OpenRound, route: Route, sender: Sender) -> None:

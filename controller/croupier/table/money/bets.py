@@ -65,6 +65,15 @@ class Bets:
             if spot in self.seen.sensors:
                 self.sense(spot, self.seen.sensors[spot], round_)
 
+    def report_left_out(self, log: RoundLog) -> None:
+        """Tells of each keyed bet, bet behind or tip that is not in play because its seat has no first bet."""
+        spec = log.game.spec
+        for spot, stake in self._closing.lying.items() if self._closing else ():
+            if spot not in log.bets and (spot.name in spec.keyed_spots or spec.bettor_of(spot.name) != "seat"):
+                self.keyed.announce_dropped(spot, stake.amount)
+                if stake.amount is None:
+                    self.watch.alarm("late_bet", spot)
+
     # When each spot closed
 
     def closed_at(self, spot: Spot, log: RoundLog) -> int:

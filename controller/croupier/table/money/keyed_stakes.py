@@ -83,7 +83,7 @@ class KeyedStakes:
         if given in (None, amount) or source == "carried" or not ((is_early or was_open) and came_after_the_key):
             return False
         del keyed[spot]
-        self._dropped(spot, given, early=is_early)
+        self.announce_dropped(spot, given, early=is_early)
         return True
 
     def chips_have_left(self, spot: Spot, *, is_open: bool) -> None:
@@ -94,11 +94,11 @@ class KeyedStakes:
             return
         if early := self.early.pop(spot, None):
             self._out.emit(self.cleared(spot), round_=self._out.round + 1)
-            self._dropped(spot, early.amount, early=True)
+            self.announce_dropped(spot, early.amount, early=True)
         if keyed and keyed.source != "carried" and is_open:
             del self.stakes[spot]
             self._out.emit(self.cleared(spot))
-            self._dropped(spot, keyed.amount)
+            self.announce_dropped(spot, keyed.amount)
 
     def drop_amounts(self, game: AnyGame | None) -> None:
         """Drops those outside the game's limits, or with no game all. A bet stays, since its chips will be dealt to."""
@@ -107,14 +107,14 @@ class KeyedStakes:
                 self.stakes[spot] = Stake()
                 if source == "carried":
                     del self.stakes[spot]
-                self._dropped(spot, amount)
+                self.announce_dropped(spot, amount)
 
     def drop_other_spots(self, game: AnyGame) -> None:
         """Drops the bets on any spot that a new config has taken away."""
         for spot in [spot for spot in self.stakes if spot.name not in game.spec.spot]:
-            self._dropped(spot, self.stakes.pop(spot).amount)
+            self.announce_dropped(spot, self.stakes.pop(spot).amount)
 
-    def _dropped(self, spot: Spot, amount: int | None, *, early: bool = False) -> None:
+    def announce_dropped(self, spot: Spot, amount: int | None, *, early: bool = False) -> None:
         if amount:
             dropped = day_events.AmountDropped(seat=spot.seat, spot=spot.name, amount=amount)
             self._out.emit(dropped, round_=self._out.round + early)

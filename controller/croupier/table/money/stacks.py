@@ -55,6 +55,7 @@ class _LiveStack:
     while_asking: tuple[int, ...] = ()
     is_paying: bool = False
     reported: bool = False
+    follow_differs: bool = False  # A keyed follow that the reader did not see has been reported.
     overruled: bool = False  # A keyed amount counts instead of the reading.
 
     @property
@@ -197,6 +198,22 @@ class Stacks:
                     glance = self._at_card.get(log.cards[-1], {}).get(spot)
                     lay = max(glance.amount - stack.given_back if glance else 0, stack.judged or 0)
                     stack.capped = 0 if log.round.may_add_a_stack(spot.seat) else max(0, lay - stack.staked)
+        if log.follows and log.in_the_open and log.turned:
+            self._report_unseen_follows(log)
+
+    def _report_unseen_follows(self, log: RoundLog) -> None:
+        """A follow was keyed, and its stack did not grow though the seat's own did. It plays as keyed."""
+        for each in log.round.matches():
+            spot = Spot(*each.match[:2])
+            stack, own = self._live.get(spot), self._live.get(Spot(spot.seat, log.game.spec.spots[0].name))
+            if not (each.is_made and stack and stack.at_close and own) or stack.follow_differs:
+                continue
+            on_the_antennas = {further[:2] for further in (*stack.further, *own.further)}
+            if (each.hand, each.match.what) in on_the_antennas and (each.hand, each.bet) not in on_the_antennas:
+                stack.follow_differs = True
+                self._alarms.raise_(
+                    "stake_differs", *spot, amounts=(stack.staked + (each.stake.amount or 0), stack.staked)
+                )
 
     def _glance_at(self, spot: Spot, card: LoggedCard | None) -> _Glance | None:
         return (self._since_card if card is None else self._at_card.get(card, {})).get(spot)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Final, Literal
 
+from croupier.games.terms import Match
 from croupier.messages import state
 from croupier.messages.events import Adjustment, Line
 from croupier.table.round import disclosure
@@ -34,6 +35,9 @@ class OpenRound:
     weighed: object = None  # The state of the record and the evidence at the last verdict.
     doubted: tuple[int, ...] = ()  # The seats whose results that verdict left in doubt.
     asking: bool = False
+    offered: set[Match] = field(default_factory=set)  # The dealer has had the chance to key a follow for these.
+    # Their decisions entered the record after their cards, so nobody has yet said whether these bettors followed.
+    follows_in_doubt: list[Match] = field(default_factory=list)
     told: ToldRound | None = None  # The round as it is told by a shoe that plays the game itself.
     large_lines: set[str] = field(default_factory=set)  # The ids of the lines that have raised `large_payout`.
     dead: list[int] = field(default_factory=list)  # The seats whose hands have been ruled dead.

@@ -151,6 +151,9 @@ class RoundLog:
 
     def moves_chips(self, spot: Spot) -> bool:
         """Whether the dealer may rightly move this bet's chips before it has a line."""
+        if self.game.spec.bettor_of(spot.name) != "seat":  # The seat's own double or split moves no other bettor's.
+            has_followed = any(match[:2] == spot for match in self.follows)
+            return has_followed or any((each.seat, each.bet) == spot for each in self.round.results())
         is_keyed = spot.name in self.game.spec.keyed_spots  # Only the dealer knows when it has lost.
         return not self.round.dealing if is_keyed else self.round.moves_chips(spot)
 

@@ -102,6 +102,7 @@ class Rounds:
                 game=setup.game, bets=bets, limits=setup.limits, rules=setup.rules, dealer=self._out.dealer
             )
         )
+        self._bets.report_left_out(current.log)
 
     def leave(self) -> None:
         """No round is open now, so the config and the limits that were waiting for that come in."""
@@ -113,17 +114,32 @@ class Rounds:
     def pay(self, live: OpenRound, *, is_weighed: bool) -> None:
         """Publish the lines that are sure, and settle a round that is over, or else ask about it."""
         round_ = live.log.round
-        live.payouts.follow(live.log.results(), live.doubted if is_weighed else round_.seats)
+        unsure = live.doubted
+        if live.log.game.spec.other_bettors:
+            self._find_follows_in_doubt(live)
+            unsure = tuple(sorted({*unsure, *(match.seat for match in live.follows_in_doubt)}))
+        live.payouts.follow(live.log.results(), unsure if is_weighed else round_.seats)
         if live.setup.alert_payout:
             self._report_large_payouts(live, live.payouts.lines)
         live.settles_ms = self._bets.readings_due_ms(live.log) if round_.finished and is_weighed else None
         if not (round_.finished and is_weighed) or live.settles_ms:
             return
-        if not live.doubted:
+        if not unsure:
             self._settle(live)
         elif not live.asking:
             live.asking = True
-            self._out.emit(events.TableAsked(seats=list(live.doubted), dealer=self._out.dealer))
+            self._out.emit(events.TableAsked(seats=list(unsure), dealer=self._out.dealer))
+
+    def _find_follows_in_doubt(self, live: OpenRound) -> None:
+        """An answer, a correction or a sensor can add a double or a split with no moment at which to key a follow."""
+        chances, corrected = list(live.log.round.matches()), live.log.corrected_follows
+        live.offered.update(each.match for each in chances if each.is_open)
+        live.follows_in_doubt = [
+            each.match
+            for each in chances
+            if each.card and not (each.is_made or each.match in live.offered or each.match in corrected)
+            if self._bets.seen.amount_on(Spot(*each.match[:2])) is None
+        ]
 
     def _settle(self, live: OpenRound) -> None:
         live.settled, live.asking, live.timed_from_ms = True, False, self._out.now_ms

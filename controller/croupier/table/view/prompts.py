@@ -31,6 +31,7 @@ _MAKING_SURE: Final = Prompt("wait", _("One moment."))
 _DEALT: Final = Prompt("dealt", _("If every hand has its cards, press Next to show them."))
 _PLACE_THE_CARD: Final = Prompt("wait", _("Lay your card face down in its place. If it is there, press Resume."))
 _BY_THE_SHOE: Final = Prompt("deal", _("Deal as the shoe says. The cards appear when it gives their values."))
+_WHO_FOLLOWED: Final = _("Seat {seat}, {stake}: did any other bet follow? Key each that did, then press Resume.")
 _LAST_ROUND: Final = _("Then shuffle.")
 
 _CHECK_THE_FELT: Final = _(
@@ -170,6 +171,10 @@ class Prompts:
         if current := self.rounds.current:
             if current.log.guarding:
                 return _PLACE_THE_CARD if self.dealing.watches_the_deal else _DEALT if current.is_quiet else _GUARDING
+            if current.asking and current.follows_in_doubt and not current.doubted:
+                seat, _spot, what, _number = current.follows_in_doubt[0]
+                label = current.log.game.spec.bet_labels[what]
+                return Prompt("asking", _WHO_FOLLOWED.fill(seat=seat, stake=label), seat=seat)
             if current.asking:
                 return Prompt("asking", self.suggestions.question(), seat=next(iter(current.doubted), None))
             if self.dealing.awaits_values and not current.settled:

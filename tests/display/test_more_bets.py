@@ -1,7 +1,5 @@
 """Bets behind and for the dealer, the house's own side bets, and three-card poker, on both screens."""
 
-import json
-
 import pytest
 from playwright.sync_api import expect
 
@@ -81,16 +79,14 @@ def test_a_card_closes_the_following_aloud_and_the_supervisor_puts_it_in(crowded
 
 
 def test_a_question_of_who_followed_is_answered_from_the_seat(crowded, open_stage):
-    """Only the question is made up. The table has a double open, and so takes the follow."""
-    dealer = open_stage(play(crowded, "6S 7H 5D KC double"))
-    dealer.sync(
-        {"type": "state", "state": json.loads(crowded.engine.state()) | {"phase": "asking", "actions": ["resume"]}}
-    )
+    dealer = open_stage(play(crowded, "6S 6H 5D KC KD reveal TS"))
+    dealer.wait(1000)
+    dealer.keys(str(next(each.suggestion for each in crowded.view.suggestions if each.doubled)))
     expect(dealer("#hold")).to_contain_text("For each bet that followed")
-    expect(dealer("#bar [data-key='+']")).to_contain_text("Resume")
     assert dealer.overflows() == []
-    dealer.keys("12")
-    assert [(each["do"], each["spot"], each["ok"]) for each in dealer.sent] == [("follow", "behind_2", True)]
+    dealer.wait(1000)
+    dealer.keys("12 +*")
+    assert (crowded.phase, [each["spot"] for each in crowded.of_type("bet_followed")]) == ("paying", ["behind_2"])
 
 
 def test_the_players_page_never_adds_one_bettors_result_to_anothers(crowded, open_stage):

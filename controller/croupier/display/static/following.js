@@ -23,8 +23,12 @@ const now = () => /** @type {any} */ (table.state);
 export const asksWhoFollowed = ({ phase, seats }) =>
   phase === "asking" && seats.some((/** @type {State["seats"][0]} */ seat) => seat.can_follow.length > 0);
 
-/** @type {(seat: number) => Match[]} */
-const openMatches = (seat) => now().seats[seat - 1].matches.filter(({ open }) => open);
+/** One for each spot that can follow. Where the state marks no stack as open, the spot names it. @type {(seat: number) => Match[]} */
+function openMatches(seat) {
+  const { can_follow: spots, matches } = now().seats[seat - 1];
+  const openOn = (/** @type {string} */ spot) => matches.find((each) => each.open && each.spot === spot);
+  return spots.map((spot) => openOn(spot) ?? { spot, bet: spot, amount: null, open: true });
+}
 
 /** @type {(match: Match, amount: number | null) => string} */
 function amountText(match, amount) {

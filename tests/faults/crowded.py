@@ -237,6 +237,9 @@ class CrowdedShift(Shift):
     def check_money(self, owed):
         if self.table.phase == "playing":  # At baccarat, a round may wait a moment in case another card comes.
             self.table.wait(self.table.engine.table.deadline_ms - self.table.now_ms)
+        if self.table.phase == "asking":  # A question about the cards may be followed by one about who followed.
+            assert "did any other bet follow" in self.table.view.prompt.text.en
+            self.table.do("resume")
         super().check_money(owed)
 
     def key_a_late_win(self, fields, net):

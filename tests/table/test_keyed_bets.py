@@ -178,3 +178,52 @@ def test_a_restart_may_add_a_bet_or_take_one_away(keyed, caplog):
     table.restart(sensors=False)
     table.do("set_limits", min_bet=10, max_bet=100)
     assert (table.view.seats[0].stacks, table.view.adjustments[0].amount, caplog.records) == ([], 2500, [])
+
+
+def test_a_late_jackpot_on_an_unknown_stake_is_published_and_so_is_its_undoing(keyed):
+    table = keyed("")
+    table.do("clear_bet", "bet", **TWENTY)
+    table.deal(PUSH)
+    table.do("stand", "reveal")
+    table.do("win", role="supervisor", **TWENTY, row="royal", amount=500)
+    table.do("clear_win", role="supervisor", **TWENTY)
+    assert [(e["amount"], e["cage"]) for e in table.of_type("round_adjusted")] == [(50000, 50000), (-50000, -50000)]
+
+
+def test_a_jackpot_that_is_entered_as_an_adjustment_is_not_charged_to_the_tray(keyed):
+    table = keyed()
+    table.do("stand", "reveal", "next")
+    table.refuses("adjust", "bad_amount", round=1, seat=1, amount=505, cage=60000)
+    table.do("adjust", round=1, seat=1, amount=505, cage=50000)
+    assert variance(table, 1000) == 0
+
+
+def test_no_win_is_paid_from_the_next_days_tray(keyed):
+    table = keyed()
+    table.do("stand", "reveal")
+    variance(table, 1005)
+    table.restart()
+    table.do("open_table", amount=1005)
+    table.refuses("win", **TWENTY, row="any")
+    assert table.view.seats[0].can_win == []
+
+
+def test_back_takes_a_win_back_before_it_reopens_a_hand(make_table):
+    table = make_table(sensors=False, rules=RULES | {"assume_stand": True})
+    table.bet(1, 10)
+    table.bet(1, 5, "twenty")
+    table.deal(PUSH)
+    table.do("win", **TWENTY, row="any")
+    table.do("back")
+    assert (table.view.seats[0].wins, table.view.prompt.code) == ({}, "reveal")
+
+
+def test_it_needs_any_bet_that_is_dealt_cards(make_table):
+    table = make_table("three_card", sensors=False, rules=RULES)
+    for seat, spot in ((1, "pair_plus"), (1, "twenty"), (2, "twenty")):
+        table.bet(seat, 5, spot)
+    table.deal("2S")
+    assert [(bet["seat"], bet["spot"]) for bet in table.of_type("round_started")[0]["bets"]] == [
+        (1, "pair_plus"),
+        (1, "twenty"),
+    ]

@@ -288,3 +288,46 @@ def test_a_bettor_with_no_part_in_a_hand_is_told_so(crowded):
     table.deal("3D")
     table.do("double")
     assert "no part in this hand" in table.refuses("follow", seat=1, spot="behind")
+
+
+def test_a_followed_split_equals_the_bet_even_after_a_correction(crowded):
+    table = crowded(EIGHTS)
+    table.do("split")
+    follow(table, amount=20)
+    table.do("correct", change="replace", seat=1, spot="behind", amount=100)
+    assert [each.amount for each in table.view.seats[0].stacks if each.bet == "behind_split"] == [10000]
+
+
+def test_a_followed_double_stays_with_its_hand_when_a_correction_adds_an_earlier_split(crowded):
+    table = crowded(EIGHTS)
+    table.do("split")
+    follow(table)
+    table.deal("8H 2S 2D")
+    table.do("stand")
+    table.deal("3D")
+    table.do("double")
+    follow(table)
+    table.deal("9S")
+    table.do("correct", change="insert", decision="split", seat=1, n=6)
+    table.do("correct", change="insert", decision="stand", seat=1, n=7)
+    table.do("correct", change="strike", decision="stand", seat=1, n=8)
+    table.do("correct", change="insert", decision="stand", seat=1, n=8)
+    made = [(each.hand, each.bet) for each in table.view.seats[0].matches if each.made]
+    assert made == [(3, "behind_split"), (3, "behind_double")]
+
+
+def test_a_bet_behind_that_is_insured_takes_no_even_money(crowded):
+    table = crowded("AS AH KD KC", even_money=True)
+    follow(table)
+    table.do("even_money", seat=1)
+    table.do("next", "reveal")
+    assert nets(table.lines) == {(1, "main"): 10, (1, "behind"): 0, (1, "behind_insurance"): 20, (1, "tip"): 2}
+
+
+def test_nobody_is_rated_behind_once_that_is_turned_off(crowded):
+    table = crowded()
+    table.do("seat_player", seat=1, player="B", bettor="behind")
+    table.restart(sensors=False)
+    table.deal("AS 9H KD 8C")
+    table.do("reveal")
+    assert table.of_type("round_settled")[0]["players_behind"] == {}

@@ -78,11 +78,15 @@ class Game(ABC, Generic[RulesT, RoundT]):
     def admit(self, bets: Mapping[Spot, Stake]) -> dict[Spot, Stake]:
         """The bets that can be in play."""
         spots = self.spec.spot
-        return {
+        admitted = {
             spot: stake
             for spot, stake in sorted(bets.items())
             if (spot.seat, spots[spot.name].requires or spot.name) in bets
         }
+        if not (self.spec.keyed_spots and self.spec.needs_a_bet):
+            return admitted
+        dealt_to = {spot.seat for spot in admitted if spot.name not in self.spec.keyed_spots}
+        return {spot: stake for spot, stake in admitted.items() if spot.seat in dealt_to}
 
     def limits_of(self, spot: Spot) -> tuple[int, int]:
         """The least and the most for a spot that the first card closes. The table's minimum is not for side bets."""

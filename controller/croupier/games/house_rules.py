@@ -69,8 +69,9 @@ class HouseRules(Section):
 
 
 def with_keyed_bets(spec: GameSpec, tables: PayTables) -> GameSpec:
-    """Each is a side bet, which needs the seat's first bet in a game that deals only to bets."""
-    requires = spec.spots[0].name if spec.needs_a_bet and spec.spots else None
+    """Each is a side bet. In a game that deals only to bets, `Game.admit` takes it only at a seat that has another."""
+    dealt_to = [spot.name for spot in spec.spots if spot.name in spec.opening_spots and not spot.requires]
+    requires = dealt_to[0] if spec.needs_a_bet and len(dealt_to) == 1 else None
     spots = (
         SpotSpec(bet, _label(bet), requires=requires, side=True, pays=tuple(map(_row, rows, rows.values())))
         for bet, rows in tables.items()

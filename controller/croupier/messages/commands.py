@@ -292,6 +292,7 @@ class Adjust(BaseCommand):
     reason: Reason
     currency: str | None = Field(None, max_length=3, description="Refuse the command if the round was in another.")
     bettor: Bettor = Field("seat", description="Which of those who bet at that seat.")
+    cage: Amount = Field(0, description="The part of `amount` that is a jackpot, which the cage pays and not the tray.")
 
 
 class Acknowledge(BaseCommand):

@@ -99,6 +99,10 @@ class Ledger:
     def while_closed(self) -> int | None:
         return None if self.book.last_closed_with is None else self.sums.opening - self.book.last_closed_with
 
+    @property
+    def has_opened_since_the_last_round(self) -> bool:
+        return any(entry.kind == "open_table" and entry.number > self.settled_after for entry in self.book.entries)
+
     def find(self, number: int) -> BookEntry | None:
         return next((entry for entry in self.book.entries if entry.number == number), None)
 

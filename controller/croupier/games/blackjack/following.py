@@ -12,7 +12,7 @@ def matches_on(hand: Hand, spot: Spot, chips: Chips) -> Iterator[Matchable]:
     if splits and all(split in chips.follows for split in splits[:-1]):
         yield _matchable(splits[-1], hand.number, chips.bets[spot].times(1), chips)
     if hand.double is not None and all(split in chips.follows for split in splits):
-        yield _matchable(Match(*spot, "double", hand.number), hand.number, chips.bets[spot].times(1), chips)
+        yield _matchable(Match(*spot, "double", hand.head), hand.number, chips.bets[spot].times(1), chips)
 
 
 def insurance_match(spot: Spot, chips: Chips) -> Matchable:
@@ -21,7 +21,8 @@ def insurance_match(spot: Spot, chips: Chips) -> Matchable:
 
 def _matchable(match: Match, hand: int, in_full: Stake, chips: Chips) -> Matchable:
     given = chips.follows.get(match, Stake())
-    # A correction may since have lowered the bet that the amount was checked against.
-    stands = given.amount is not None and (in_full.amount is None or given.amount <= in_full.amount)
+    # A correction may since have changed the bet that the amount was checked against. A split always equals it.
+    may_be_less = match.what != "split" and (given.amount or 0) <= (in_full.amount or 0)
+    stands = given.amount is not None and (in_full.amount is None or may_be_less)
     stake = given if stands else in_full
     return Matchable(match, hand, f"{match.spot}_{match.what}", stake, match in chips.follows, is_open=False)

@@ -222,7 +222,7 @@ class BlackjackRound(Round):
             self.in_turn.stood = True
             self._pass_finished_hands()
         elif move.do == "double":
-            self.in_turn.double, self._just_staked = move.stake, ("double", self.in_turn.number)
+            self.in_turn.double, self._just_staked = move.stake, ("double", self.in_turn.head)
         elif move.do == "split":
             self._split()
         elif move.do == "surrender":
@@ -312,11 +312,11 @@ class BlackjackRound(Round):
     def _split(self) -> None:
         hand = self.in_turn
         first, second = hand.cards
+        head = sum(len(each.cards) for each in self.hands_of(hand.seat))  # The second card is the seat's latest.
         hand.cards, hand.split = [], True
         hand.add(first)
-        splits_so_far = len(self.hands_of(hand.seat))
-        new, self._just_staked = Hand(hand.seat, split=True), ("split", splits_so_far)
-        new.splits = (*hand.splits, splits_so_far)
+        new, self._just_staked = Hand(hand.seat, split=True), ("split", head)
+        new.splits = (*hand.splits, head)
         new.add(second)
         self.hands.insert(self.turn + 1, new)
         for number, each in enumerate(self.hands_of(hand.seat), 1):

@@ -110,7 +110,7 @@ class Hand:
     stood: bool = False
     surrendered: bool = False
     took_even_money: bool = False
-    splits: tuple[int, ...] = ()  # The splits that led to it, each by its place among those of its seat.
+    splits: tuple[int, ...] = ()  # The splits that led to it, each by the `head` of the hand that it made.
 
     def copy(self) -> "Hand":
         choices = self.split, self.double, self.stood, self.surrendered, self.took_even_money, self.splits
@@ -119,6 +119,11 @@ class Hand:
     def add(self, card: TableCard) -> None:
         self.cards.append(card)
         self.total = total(self.cards)
+
+    @property
+    def head(self) -> int:
+        """Which of its seat's cards is its first. Unlike its number, this stays if a correction adds a split."""
+        return self.splits[-1] if self.splits else 1
 
     @property
     def bust(self) -> bool:

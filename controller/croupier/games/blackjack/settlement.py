@@ -1,6 +1,7 @@
 """What becomes of each stack of chips in blackjack."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from fractions import Fraction
 from typing import Final, NamedTuple
 
@@ -82,10 +83,13 @@ def _of_other_bettors(hand: Hand, chips: Chips, dealer: Showing, rules: Rules) -
     """Each stack has the fate of the seat's stack that it matches. The first bet stays with the first hand."""
     for spot in other_bets(hand.seat, chips.bets):
         found = [(each.bet, each.stake, each.match.what) for each in matches_on(hand, spot, chips) if each.is_made]
+        played = hand
         if hand.number == 1:
             insurance = insurance_match(spot, chips)
+            if insurance.is_made and hand.took_even_money:  # Even money is only for a bet that is not insured.
+                played = replace(hand, took_even_money=False)
             found.insert(0, (spot.name, chips.bets[spot], "main"))
             found += [(insurance.bet, insurance.stake, "insurance")] * insurance.is_made
         for bet, stake, like in found:
-            known = insurance_fate(dealer) if like == "insurance" else fate(hand, like, dealer, rules)
+            known = insurance_fate(dealer) if like == "insurance" else fate(played, like, dealer, rules)
             yield Result(hand.seat, hand.number, bet, stake, known, SPEC.bettor_of(bet)) if known else None

@@ -5,7 +5,7 @@ from typing import Final
 
 from croupier.games.terms import NOT_NOW, Matchable, Move, Spot, Stake, not_allowed
 from croupier.messages.commands import Follow
-from croupier.table.commands.plan import Plan, check_spot
+from croupier.table.commands.plan import NO_BET_THERE, Plan, check_spot
 from croupier.table.felt.aside import Aside
 from croupier.table.money.bets import Bets
 from croupier.table.outgoing import Outgoing, Sender
@@ -14,7 +14,6 @@ from croupier.table.round.record import RoundLog
 from croupier.table.round.rounds import Rounds
 from croupier.words import _
 
-_NO_SUCH_BET: Final = _("Seat {seat} has no bet in play on {spot}. Check the seat and the bet.")
 _NEVER_FOLLOWS: Final = _("{spot} does not follow. Only a bet behind or for the dealer does.")
 _FOLLOWS_ALREADY: Final = _("Seat {seat}, {spot}: it follows already. To change that, press Back.")
 _TOO_LATE: Final = _("Seat {seat}, {spot}: too late to follow. Give the chips back, or call the supervisor.")
@@ -42,7 +41,7 @@ class Following:
         if (log := self.rounds.log) is None or not log.in_the_open:
             return NOT_NOW
         if spot not in log.bets:
-            return not_allowed(_NO_SUCH_BET.fill(**named))
+            return not_allowed(NO_BET_THERE.fill(**named))
         chances = [each for each in log.round.matches() if each.match[:2] == spot]
         chance = next((each for each in chances if live and self._is_open(each)), None)
         if chance is None and live and not live.doubted:

@@ -10,8 +10,9 @@ from croupier.games.spec import PayRowSpec
 from croupier.games.terms import NOT_NOW, Refusal, Spot, Win, not_allowed
 from croupier.messages import commands, events
 from croupier.money import MAX_AMOUNT, odds_of
-from croupier.table.commands.plan import FOR_A_SUPERVISOR, Plan
+from croupier.table.commands.plan import FOR_A_SUPERVISOR, NO_BET_THERE, Plan
 from croupier.table.felt.aside import Aside
+from croupier.table.ledger import Ledger
 from croupier.table.money.bets import Bets
 from croupier.table.outgoing import Outgoing, Sender
 from croupier.table.round.open_round import OpenRound
@@ -22,7 +23,6 @@ _NO_ROUND: Final = not_allowed(
     _("A win is keyed from the deal until the next round’s first card. After that, the supervisor adjusts.")
 )
 _NOT_KEYED: Final = _("{spot} is not one of this table’s keyed bets. The table settles its other bets by itself.")
-_NO_SUCH_BET: Final = _("Seat {seat} has no bet in play on {spot}. Check the seat and the bet.")
 _NO_SUCH_ROW: Final = _("{spot} has no row {row}. Its rows are {rows}.")
 _KEYED_ALREADY: Final = not_allowed(_("That win has been keyed already, and is paid once."))
 _NO_WIN: Final = not_allowed(_("No win has been keyed for that bet."))
@@ -35,6 +35,7 @@ class KeyedWins:
     rounds: Rounds
     aside: Aside
     bets: Bets
+    ledger: Ledger
     out: Outgoing
 
     def win(self, command: commands.Win, sender: Sender) -> Plan:
@@ -59,12 +60,12 @@ class KeyedWins:
         spec = played.log.game.spec if played else self.rounds.game.spec
         if spot.name not in spec.keyed_spots:
             return not_allowed(_NOT_KEYED.fill(spot=spec.bet_labels.get(spot.name, spot.name)))
-        if played is None:
+        if played is None or (played.settled and self.ledger.has_opened_since_the_last_round):
             return _NO_ROUND
         if not played.log.in_the_open or played.log.round.dealing:
             return NOT_NOW
         if spot not in played.log.bets:
-            return not_allowed(_NO_SUCH_BET.fill(seat=spot.seat, spot=spec.bet_labels[spot.name]))
+            return not_allowed(NO_BET_THERE.fill(seat=spot.seat, spot=spec.bet_labels[spot.name]))
         return played
 
     def _change(self, played: OpenRound, spot: Spot, win: Win | None, sender: Sender) -> Plan:

@@ -16,6 +16,7 @@ NOT_THIS_GAME: Final = not_allowed(_("That is not part of this game. Follow the 
 RESULT_STANDS: Final = not_allowed(_("This round is settled, and its result stands. Use an adjustment."))
 NO_ROUND: Final = not_allowed(_("No round is in play. For a past round, use an adjustment."))
 NO_SUCH_SEAT: Final = not_allowed(_("This table has no such seat. Check its number."))
+NO_BET_THERE: Final = _("Seat {seat} has no bet in play on {spot}. Check the seat and the bet.")
 _NO_SUCH_SPOT: Final = _("This table has no spot {spot}. Check the seat and the bet.")
 
 

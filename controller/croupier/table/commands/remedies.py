@@ -24,6 +24,7 @@ _NOT_ENDED: Final = not_allowed(
 _BAD_ADJUSTMENT: Final = Refusal(
     "bad_amount", _("An adjustment is not zero, and not beyond what a table handles. Check the amount.")
 )
+_BAD_CAGE: Final = Refusal("bad_amount", _("What the cage pays is a part of the amount. Check both."))
 _CURRENCY_UNKNOWN: Final = not_allowed(
     _(
         "That round’s sealed file has left this table, so its currency is not known. "
@@ -76,11 +77,15 @@ class Remedies:
             return Refusal("bad_amount", _OTHER_CURRENCY.fill(currency=then.currency))
 
         def adjust() -> None:
-            fields = command.model_dump(include={"seat", "bettor", "amount", "reason"}) | self.out.signed(sender)
+            fields = command.model_dump(include={"seat", "bettor", "amount", "cage", "reason"}) | self.out.signed(
+                sender
+            )
             self.out.emit(
                 events.RoundAdjusted(**fields, currency=then.currency, decimals=then.decimals), round_=command.round
             )
 
+        if not min(0, command.amount) <= command.cage <= max(0, command.amount):
+            return _BAD_CAGE
         return adjust if 0 < abs(command.amount) <= MAX_AMOUNT else _BAD_ADJUSTMENT
 
     def acknowledge(self, command: Acknowledge, sender: Sender) -> Plan:

@@ -79,7 +79,7 @@ class Commands:
         remedies = Remedies(rounds, parts.opinion, drawing, accounts, alarms, out)
         rulings = Rulings(rounds, aside, drawing, evidence, parts.opinion, shoe, alarms, out)
         corrections = Corrections(rounds, aside, drawing, dealing, evidence, bets, accounts, shoe, alarms, out)
-        wins = KeyedWins(rounds, aside, bets, out)
+        wins = KeyedWins(rounds, aside, bets, ledger, out)
         seating = self.seating = Seating(rounds, out)
         tray = self.tray = Tray(ledger, rounds, bets, seating, alarms, out)
         rows = [

@@ -55,11 +55,16 @@ class Disputes:
     def _disputed(self, live: OpenRound) -> list[tuple[Spot, int]]:
         """Each such spot, with what its reader found there at the first card."""
         bets, seen, spec = self._bets, self._bets.seen, live.log.game.spec
-        dealt_to = spec.spots[0].name if spec.needs_a_bet else None
+        dealt_to = [each.name for each in spec.spots if spec.needs_a_bet and not (each.requires or each.pays)]
+
+        def decides_the_deal(spot: Spot) -> bool:
+            """Whether its seat is dealt cards on this bet alone, as it is on pair plus with no ante."""
+            return spot.name in dealt_to and (spot.name == dealt_to[0] or (spot.seat, dealt_to[0]) not in live.log.bets)
+
         return [
             (spot, amount)
             for spot, reading in seen.readings.items()
             if spot in seen.wired and reading.source != "platform"
-            if spot.name in spec.opening_spots and spot.name != dealt_to
+            if spot.name in spec.opening_spots and not decides_the_deal(spot)
             if (amount := bets.read_at_close(spot)) is not None and (amount > 0) != (spot in live.log.bets)
         ]

@@ -217,6 +217,8 @@ class RoundLog:
     def reopening(self) -> Move | None:
         """A move that takes back what the rules decided for a player, unless a supervisor has acted since."""
         declared = self.game.spec.decision
+        if self._undo and self._undo[-1].steps is self.steps and self._undo[-1].wins != self.wins:
+            return None  # A win has been keyed since, and is taken back first.
         played = [step for step in self.steps if isinstance(step, LoggedCard) or step.do in declared]
         return None if played and any(played[-1] is step for step in self._fenced) else self.round.reopening()
 

@@ -91,7 +91,14 @@ class Rounds:
         if current.begun:
             return
         current.begun, self._shoe.last_check, self.last = True, None, None
-        self._shoe.rounds_left, self._out.rated = 0, dict(self._out.players)
+        self._shoe.rounds_left, self._out.rated = (
+            0,
+            {
+                position: player
+                for position, player in self._out.players.items()
+                if position.bettor == "seat" or position.bettor in self.game.spec.other_bettors
+            },
+        )
         bets = [
             events.PlacedBet(seat=spot.seat, spot=spot.name, amount=stake.amount, stake_from=stake.source)
             for spot, stake in current.log.bets.items()
@@ -247,9 +254,11 @@ class Rounds:
             )
         )
         for each in owed:
-            if each.amount or (each.amount == 0 and each.cage):
+            if each.amount or each.cage:
+                # With an unknown stake, the cage's part is all that is known.
+                known = {"amount": each.cage} if each.amount is None else {}
                 told = {"currency": limits.currency, "decimals": limits.decimals, "keyed_win": revision.keyed_win}
-                self._out.emit(events.RoundAdjusted(**dict(each) | told | signed, reason=revision.reason))
+                self._out.emit(events.RoundAdjusted(**dict(each) | told | known | signed, reason=revision.reason))
         self._report_large_payouts(
             current, (each for each in current.payouts.lines if each.row and each.id not in stood)
         )

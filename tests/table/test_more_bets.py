@@ -259,7 +259,7 @@ def test_the_answer_that_it_was_a_double_leads_to_the_question_of_who_followed(c
     table.do("reveal")
     table.deal("TS")
     table.do("mend", suggestion=next(each.suggestion for each in table.view.suggestions if each.doubled))
-    assert (table.phase, table.paid) == ("asking", {})
+    assert (table.phase, table.paid, [each.open for each in table.view.seats[0].matches]) == ("asking", {}, [True] * 2)
     follow(table)
     table.do("resume")
     assert table.nets == {1: 62}

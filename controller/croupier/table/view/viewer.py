@@ -141,8 +141,15 @@ class Viewer:
         found: defaultdict[int, list[state.MatchView]] = defaultdict(list)
         played = self.rounds.current or self.rounds.last
         round_ = disclosure.public_round(played.log) if played and played.log.game.spec.other_bettors else None
-        for (seat, spot, *_which), hand, bet, stake, is_made, is_open, _card in round_.matches() if round_ else ():
-            is_offered = is_open and Spot(seat, spot) in can_follow
+        chances = list(round_.matches()) if round_ else []
+        in_doubt = played.follows_in_doubt if played else []
+        # On each spot, `follow` takes the chance that is open, or else the first that is in doubt.
+        taken = {match[:2]: match for match in reversed(in_doubt)} | {
+            c.match[:2]: c.match for c in chances if c.is_open
+        }
+        for match, hand, bet, stake, is_made, _is_open, _card in chances:
+            seat, spot = match[:2]
+            is_offered = taken.get((seat, spot)) == match and Spot(seat, spot) in can_follow
             found[seat].append(
                 state.MatchView(spot=spot, bet=bet, hand=hand, amount=stake.amount, made=is_made, open=is_offered)
             )

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import json
 import re
 
 import pytest
@@ -16,6 +17,7 @@ from croupier.pit.dispute import from_archive, page
 from croupier.pit.reports import queries
 from tests.pit.day.casino import KEYS, WINS, Casino, ms
 from tests.pit.day.test_report import major
+from tests.pit.floors import Floor, win
 
 RULES = {"behind": 2, "dealer_bets": True, "keyed_bets": {"twenty": {"any": 4, "royal": "jackpot"}}}
 PERIOD = {"from": str(ms("06:00")), "to": str(ms("30:00"))}
@@ -128,3 +130,17 @@ def test_an_antes_bonus_is_paid_but_is_no_stake():
     lines = [{"bet": bet, "stake": 1000, "net": 1000} for bet in ("ante", "play", "ante_bonus")]
     assert settlement({"payouts": lines, "currency": "CAD", "decimals": 2}) == (-3000, "CAD", 2, 2, 2, 2000)
     assert stakes_of(lines) == {"ante": 1000, "play": 1000}
+
+
+@pytest.mark.needs("initdb")
+def test_the_view_of_lines_has_an_antes_stake_once(tmp_path, database, postgres):
+    with Floor(tmp_path, database) as floor:
+        win(table := floor.table())
+        events = list(map(json.loads, table.unsent))
+        settled = next(each for each in events if each["type"] == "round_settled")
+        settled["payouts"] = [settled["payouts"][0] | {"bet": bet} for bet in ("ante", "play", "ante_bonus")]
+        for event in events:
+            floor.hear(table, "event", event)
+        floor.run(1)
+    assert postgres.admin("SELECT sum(stake), sum(net) FROM croupier_reports.payout_lines") == [(20, 30)]
+    assert postgres.admin("SELECT staked FROM croupier_reports.rounds") == [(20,)]

@@ -3,6 +3,7 @@
 from typing import Final
 
 from croupier.pit.archive.engines.day_figures import AMOUNTS, LAST_AMOUNTS, LATER_AMOUNTS
+from croupier.pit.archive.projections.entries import NO_WAGERS
 from croupier.pit.archive.projections.entries_again import RESTORED_STREAMS, of_adjusted_end
 from croupier.pit.archive.projections.trays import follows_a_restore, really_happened
 
@@ -45,6 +46,9 @@ _ADJUSTED: Final = f"""CASE WHEN ended_ms IS NULL OR stream NOT IN {RESTORED_STR
     WHERE made.stream = every_round.stream AND made.round = every_round.round AND made.kind = 'adjusted'
       AND {really_happened("made")} AND {of_adjusted_end("at_ms", "made")} = every_round.ended_ms) END"""
 _BETTOR: Final = "coalesce(line ->> 'bettor', 'seat')"
+# A further win on a stake, such as an ante's bonus, repeats that stake in its line. A sum must have it once.
+_STAKE: Final = f"""CASE WHEN line ->> 'bet' = ANY ('{{{",".join(sorted(NO_WAGERS))}}}'::text[]) THEN 0
+    ELSE (line ->> 'stake')::numeric END"""
 
 VERSION_OF_VIEWS: Final = (
     "SELECT obj_description(oid, 'pg_namespace') FROM pg_namespace WHERE nspname = 'croupier_reports'"
@@ -70,7 +74,7 @@ VIEWS: Final = {
             CASE {_BETTOR} WHEN 'seat' THEN event -> 'players' ->> (line ->> 'seat')
                 ELSE event -> 'players_behind' ->> ((line ->> 'seat') || '.' || {_BETTOR}) END AS player,
             line ->> 'outcome' AS outcome, line ->> 'odds' AS odds, currency,
-            {_major("(line ->> 'stake')::numeric")} AS stake, {_major("(line ->> 'net')::numeric")} AS net,
+            {_major(_STAKE)} AS stake, {_major("(line ->> 'net')::numeric")} AS net,
             {_BETTOR} AS bettor, line ->> 'row' AS pay_row,
             {_major("coalesce((line ->> 'cage')::numeric, 0)")} AS cage
         FROM (SELECT * FROM entries UNION ALL SELECT * FROM {_AGAIN}) AS entries

@@ -22,7 +22,7 @@ INCIDENTS: Final = {
     "round_corrected": "type",
     "round_voided": "type",
 }
-_NO_WAGERS: Final = {each.name for game in GAMES.values() for each in game.widest_spec().stacks if not each.has_chips}
+NO_WAGERS: Final = {each.name for game in GAMES.values() for each in game.widest_spec().stacks if not each.has_chips}
 
 
 def schema_of(table: str) -> tuple[str, str]:
@@ -51,7 +51,7 @@ def dealer_of(event: Body) -> str:
 
 def wagers(lines: Iterable[Body]) -> list[Body]:
     """Leaves out each further win on a stake that another line has, such as an ante's bonus."""
-    return [line for line in lines if line["bet"] not in _NO_WAGERS]
+    return [line for line in lines if line["bet"] not in NO_WAGERS]
 
 
 def from_the_cage(paid: Body) -> int:

@@ -7,6 +7,7 @@ import pytest
 from croupier.config.roster import Approved
 from croupier.journal.times import rfc3339
 from croupier.pit.reports import versions
+from croupier.table.outgoing import A_SENSOR, THE_SHOE, WIRED_KEY
 from tests.pit.floors import NOON_MS, send, win
 
 DAY_MS = 86_400_000
@@ -181,3 +182,27 @@ def test_a_certificate_has_an_alarm_sixty_days_before_its_end_at_fourteen_and_at
             floor.recorder.acknowledge(None, alarm.alarm, "supervisor/Ana", "Ordered")
         floor.run(1)
     assert raised == [41, 87, 101]
+
+
+def test_a_restored_journal_is_judged_by_what_it_says_under_numbers_that_were_taken(floor, reporting):
+    def shown():
+        tables = floor.read(versions.versions, from_=NOON_MS, to=NOON_MS + DAY_MS)["tables"]
+        return tables[0]["differs"]
+
+    for settings in ("bb", "bb", "6:5", "bb"):
+        reporting.start(settings=settings)
+    floor.acknowledge_all(reporting)
+    reporting._seq = 1
+    reporting.start(settings="6:5")
+    assert "This table’s settings are not the approved one" in " ".join(told(floor, reporting))
+    assert shown() == ["settings"]
+    reporting.tell("staff_changed", staff="old")
+    assert "This table’s staff list is not the approved one" in told(floor, reporting)
+    assert shown() == ["settings", "staff"]
+    assert "intact" in floor.verify()
+
+
+@pytest.mark.parametrize("device", [WIRED_KEY, THE_SHOE, A_SENSOR])
+def test_a_device_needs_no_place_on_the_roster(floor, reporting, device):
+    reporting.tell("shoe_changed", do="new_shoe", by=device.by, dealer="Dealer 1")
+    assert (len(floor.archived(reporting)), floor.alarms(reporting)) == (2, [])

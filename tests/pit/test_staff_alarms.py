@@ -12,6 +12,7 @@ from croupier.config.reading import ConfigError, load
 from croupier.config.roster import Roster
 from croupier.floor import rights
 from croupier.floor.roster import roster_of
+from croupier.pit.alarms.table_alarms import OF_STAFF
 from croupier.pit.oversight.house_policy import HousePolicy
 from tests.floor.site import PEOPLE
 from tests.pit.floors import NOON_MS, journal_of, win
@@ -242,3 +243,60 @@ def test_a_large_adjustment_is_found_though_a_restored_journal_made_it_under_a_n
     assert restored.journal.last_seq < table.journal.last_seq
     assert "large_adjustment" in floor.alarms(restored)
     assert any("600" in text for text in told(floor, restored))
+
+
+def restore_after(floor, table, play_on):
+    """Gives the table as it starts again from a backup that lacks what `play_on` did, and four more rounds."""
+    win(table)
+    with closing(sqlite3.connect(table.journal.path)) as db:
+        backup = db.serialize()
+    play_on()
+    for _ in range(4):
+        win(table)
+    floor.deliver(table)
+    floor.acknowledge_all(table)
+    floor.stop(table).write_bytes(backup)
+    return floor.table(seed=2, at_ms=floor.now_ms + 30_000)
+
+
+def of_staff(floor, table):
+    return [code for code in floor.alarms(table) if code in OF_STAFF]
+
+
+@pytest.mark.parametrize("before", ["Dealer 1", "Gone"])
+def test_each_stint_under_a_wrong_name_is_one_alarm_under_numbers_that_were_taken(floor, table, before):
+    restored = restore_after(floor, table, lambda: send(table, "dealer", before, "sign_on"))
+    for name, wanted in (("Gone", ["dealer_unlisted"]), ("Dealer 1", []), ("Gone", ["dealer_unlisted"])):
+        send(restored, "dealer", name, "sign_on")
+        win(restored)
+        floor.deliver(restored)
+        assert restored.journal.last_seq < table.journal.last_seq
+        assert of_staff(floor, restored) == wanted
+        floor.acknowledge_all(restored)
+    hear_it_all_again(floor, restored)
+    assert of_staff(floor, restored) == []
+
+
+def test_a_stranger_is_found_under_a_number_that_has_had_that_alarm(floor, table):
+    floor.enrol()
+
+    def meddle():
+        for _ in range(5):
+            send(table, "supervisor", "Fired", "set_limits", min_bet=5_00, max_bet=500_00)
+
+    restored = restore_after(floor, table, meddle)
+    send(restored, "supervisor", "Stranger", "set_limits", min_bet=10_00, max_bet=500_00)
+    floor.deliver(restored)
+    assert any("supervisor/Stranger" in text for text in told(floor, restored))
+
+
+def test_a_dealer_at_two_tables_is_found_under_a_number_that_was_taken(floor, table):
+    other = floor.table(2)
+    send(other, "dealer", "Relief", "sign_on")
+    floor.deliver(other)
+    restored = restore_after(floor, table, lambda: None)
+    send(restored, "dealer", "Relief", "sign_on")
+    floor.deliver(restored)
+    floor.run(10)
+    assert of_staff(floor, restored) == ["dealer_at_two_tables"]
+    assert "intact" in floor.verify()

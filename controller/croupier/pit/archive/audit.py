@@ -35,7 +35,7 @@ def verify(db: DatabaseEngine, head: str | None = None) -> str:
         )
     if isinstance(db, sqlite.Sqlite):
         _check_mark(Path(db.name))
-    floor_alarms = administration.floor_alarms(db) if "administration" in projections.progress(db) else []
+    floor_alarms = administration.floor_alarms(db) if db.has_table("administration") else []
     found = f"The archive is intact: {last.id} records."
     if any(each.code == "archive_restored" for each in floor_alarms):
         found = f"The archive's {last.id} records are as they were written, but IT HAS BEEN RESTORED."

@@ -9,6 +9,7 @@ from croupier.pit.alarms.table_alarms import AlarmsAboutTable
 from croupier.pit.archive.news import Stream
 from croupier.pit.archive.reads import administration, of_staff
 from croupier.pit.archive.reads.administration import FINGERPRINTS, short_text
+from croupier.pit.archive.reads.batches import ENDLESS
 from croupier.pit.archive.writer import Archive
 from croupier.pit.oversight.house_policy import HousePolicy
 
@@ -24,20 +25,22 @@ def differing(said: Mapping[str, Any], approved: Approved | None) -> list[str]:
 
 
 class Approval:
-    """Holds one table against the roster."""
+    """Compares one table with the roster."""
 
     def __init__(self, archive: Archive, alarms: AlarmsAboutTable, rules: HousePolicy) -> None:
         self._archive, self._alarms, self._rules = archive, alarms, rules
         self._reviewed: Roster | None = None
 
-    def judge(self, stream: Stream, event: Mapping[str, Any]) -> None:
+    def judge(self, stream: Stream, event: Mapping[str, Any], *, is_variant: bool) -> None:
         said, roster = _said_in(event), self._rules.roster
         if roster is None or not _amiss(said, roster, stream.table):
             return
         rosters = self._rules.rosters_since(self._archive, epoch_ms(event["time"]))
         if all(_amiss(said, each, stream.table) for each in rosters):
-            # Every round gives the limits again, and that is no news.
-            since = 0 if event["type"] == "round_started" else event["seq"]
+            # After a restore, an alarm with a higher `seq` is no longer about a later event.
+            since = ENDLESS if is_variant else event["seq"]
+            if event["type"] == "round_started":  # Every round gives the limits again, so any earlier alarm will do.
+                since = 0
             self._raise(stream, event["seq"], since, said, rosters[0])
 
     def review(self, stream: Stream) -> bool:
@@ -63,7 +66,7 @@ class Approval:
         return first_seen_ms < planned_ms and self._archive.clock_ms() < planned_ms + _PLANNED_FOR_MS
 
     def _raise(self, stream: Stream, seq: int, since: int, said: Mapping[str, Any], roster: Roster) -> None:
-        """Raises an alarm, unless the same has had an alarm since that event."""
+        """Raises an alarm for each fault, unless it has had one at the event `since` or at a later one."""
         for what, (found, wanted) in _amiss(said, roster, stream.table).items():
             about = {"what": what, "found": found, "wanted": wanted}
             self._archive.chain.lock()

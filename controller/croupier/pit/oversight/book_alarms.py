@@ -71,7 +71,7 @@ class BookAlarms:
             if not (stretch.last and stretch.is_bridged and stretch.is_whole):
                 return False
             count, difference = stretch.last, stretch.sums(stretch.last).unexplained or 0
-        if difference:  # As a rule it has been raised already, but no alarm may be answered before it is.
+        if difference:  # The pit's own alarm must be there before the table's is answered.
             self._tray_differs(stream, cause.seq, count, difference)
         return True
 
@@ -85,10 +85,10 @@ class BookAlarms:
         by = event["by"]
         name = by.partition("/")[2]
         if dealer_of(event).casefold() in ("", name.casefold()):
-            self._alarms.raise_about(stream, "one_signature", event["seq"], None, name=name, made_by=[by])
+            self._alarms.raise_unless_open(stream, "one_signature", event["seq"], None, name=name, made_by=[by])
 
     def _cash(self, stream: Stream, event: Event, least: int) -> None:
-        """A player's is raised again each time that their 24 hours pass another multiple of `least`."""
+        """Raises `large_cash` each time that a player's buy-ins within 24 hours pass another multiple of `least`."""
         number, was = (event["entry"], 0) if event["type"] == "bought_in" else (event["amends"], event["was"])
         db, added = self._archive.db, event["amount"] - was
         bought = buy_ins.latest(db, stream.id, number) if 0 < number < ENDLESS else None
@@ -103,7 +103,7 @@ class BookAlarms:
         step = least * 10**made.decimals
         if passed := [total for total in totals if 100 * total // step > 100 * (total - added) // step]:
             about = {"entry": number, "total": said(max(passed), made.decimals), "currency": made.currency}
-            self._alarms.raise_about(stream, "large_cash", event["seq"], None, **about)
+            self._alarms.raise_unless_open(stream, "large_cash", event["seq"], None, **about)
 
     def _line_from(self, stream: Stream, from_ms: int) -> tuple[dict[int, Stream], Stretches]:
         db = self._archive.db

@@ -14,7 +14,7 @@ from croupier.pit.oversight.book_alarms import BookAlarms
 from croupier.pit.oversight.forgetful_tables import ForgetfulTable
 from croupier.pit.oversight.house_policy import CLOCKS_DIFFER_MS, HousePolicy
 
-_DEVICES: Final = ("dealer/(key)", "dealer/(sensor)")
+_DEVICES: Final = ("dealer/(key)", "dealer/(sensor)", "dealer/(shoe)")
 # When the dealer who is signed on makes these, the alarm about their stint covers them.
 _OF_DEALING: Final = (
     *("bet_keyed", "decision_made", "dealer_intervened", "play_resumed", "question_answered"),
@@ -31,53 +31,52 @@ class Oversight:
         self._books = BookAlarms(archive, alarms, rules.alert_cash)
         self.forgetful = ForgetfulTable(archive, self._books)
         self._known_ms = 0
-        # These are a stream, a name, and a round that an alarm covers.
+        # This is the last round that was found under a wrong name: its stream, that name, and its number.
         self._last: tuple[int, str | None, int] | None = None
 
-    def judge(self, stream: Stream, event: Mapping[str, Any]) -> None:
-        roster = self._rules.roster
-        if roster is None:
+    def judge(self, stream: Stream, event: Mapping[str, Any], at_ms: int, *, is_variant: bool) -> None:
+        """A restored journal uses its numbers again, so an event that is kept as a variant is judged too."""
+        if not self._is_since_known(stream, at_ms):
             return
-        amiss = event["type"] == "round_started" and not roster.admits(event["dealer"], stream.table)
-        if amiss and self._is_recent(stream, event):
-            self._wrongly_named(stream, event)
-        if event["type"] in approval.JUDGED and self._is_recent(stream, event):
-            self.approval.judge(stream, event)
-        if (sender := _sender_of(event)) and not roster.has(*sender, stream.table) and self._is_recent(stream, event):
-            self._wrongly_sent(stream, event, *sender)
-
-    def judge_books(self, stream: Stream, event: Mapping[str, Any], at_ms: int) -> None:
-        """A restored journal uses its numbers again, so this is also given an event that is kept as a variant."""
-        if self._is_since_known(stream, at_ms):
-            self._books.judge(stream, event)
-            if event["type"] == "round_adjusted" and not event.get("keyed_win") and self._rules.alert_adjustment:
-                self._adjusted(stream, event, self._rules.alert_adjustment)
+        if event["type"] == "table_started" and is_variant:
+            self._last = None
+        if roster := self._rules.roster:
+            if event["type"] == "round_started" and not roster.admits(event["dealer"], stream.table):
+                self._wrongly_named(stream, event, is_variant=is_variant)
+            if event["type"] in approval.JUDGED:
+                self.approval.judge(stream, event, is_variant=is_variant)
+            if (sender := _sender_of(event)) and not roster.has(*sender, stream.table):
+                self._wrongly_sent(stream, event, *sender)
+        self._books.judge(stream, event)
+        if event["type"] == "round_adjusted" and not event.get("keyed_win") and self._rules.alert_adjustment:
+            self._adjusted(stream, event, self._rules.alert_adjustment)
 
     def _wrongly_sent(self, stream: Stream, event: Mapping[str, Any], role: str, name: str) -> None:
         rosters = self._rules.rosters_since(self._archive, epoch_ms(event["time"]))
         if not any(each.has(role, name, stream.table) for each in rosters):
             sender = f"{role}/{name}"
-            self._alarms.raise_about(stream, "sender_unlisted", event["seq"], None, sender=sender, made_by=[sender])
+            about = {"sender": sender, "made_by": [sender]}
+            self._alarms.raise_unless_open(stream, "sender_unlisted", event["seq"], None, **about)
 
     def _adjusted(self, stream: Stream, event: Mapping[str, Any], least: int) -> None:
         made = of_round.unanswered_adjustments(self._archive.db, stream.id, event["round"])
         if 100 * sum(abs(each["amount"]) for each in made) >= least * 10 ** event["decimals"]:
-            self._alarms.raise_about(stream, "large_adjustment", event["seq"], event["round"])
+            self._alarms.raise_unless_open(stream, "large_adjustment", event["seq"], event["round"])
 
-    def _wrongly_named(self, stream: Stream, event: Mapping[str, Any]) -> None:
+    def _wrongly_named(self, stream: Stream, event: Mapping[str, Any], *, is_variant: bool) -> None:
         """One alarm covers a stint: all the rounds that follow one another under that name."""
         db, number, dealer = self._archive.db, event["round"], event["dealer"] and event["dealer"][:MAX_NAME]
         code: Code = "no_dealer" if dealer is None else "dealer_unlisted"
         known = [self._last[2]] if self._last and self._last[:2] == (stream.id, dealer) else []
-        covered = [*known, *of_staff.alarmed_rounds(db, stream.id, code, dealer)]
+        alarmed = of_staff.alarmed_rounds(db, stream.id, code, dealer)
+        if is_variant:  # An alarm that is older than this round, and has as high a number, is from before the restore.
+            alarmed = [each for each in alarmed if each.round < number or each.at_ms > epoch_ms(event["time"])]
+        covered = [*known, *(each.round for each in alarmed)]
         before = max((each for each in covered if each <= number), default=None)
         after = min((each for each in covered if each > number), default=None)  # A gap is filled late.
         if all(of_staff.was_relieved(db, stream.id, dealer, each, number) for each in (before, after) if each):
-            self._alarms.raise_about(stream, code, event["seq"], number, dealer=dealer)
+            self._alarms.raise_unless_open(stream, code, event["seq"], number, dealer=dealer)
         self._last = stream.id, dealer, number
-
-    def _is_recent(self, stream: Stream, event: Mapping[str, Any]) -> bool:
-        return self._is_since_known(stream, epoch_ms(event["time"]))
 
     def _is_since_known(self, stream: Stream, at_ms: int) -> bool:
         """What a table did before the archive knew of it is history."""

@@ -249,10 +249,8 @@ class Follower:
         self._tally.events[kept] += 1
         if stream is self.stream and seq == self._next:
             self._next += 1
-        if kept == "new":
-            self._oversight.judge(stream, vetted.event)
         if kept in ("new", "differs"):
-            self._oversight.judge_books(stream, vetted.event, vetted.at_ms)
+            self._oversight.judge(stream, vetted.event, vetted.at_ms, is_variant=kept == "differs")
         # An event that another pit stored first is still news of the table's clock.
         if stream is self.stream and (kept == "new" or (kept == "repeat" and seq > self._timed_up_to)):
             self._check_clock(stream, seq, vetted.at_ms)

@@ -15,10 +15,13 @@ _SCHEMA: Final = (
     )""",
     "CREATE INDEX administration_by_kind ON administration (what, stream)",
 )
+_EVENTS: Final = ("table_started", "settings_changed", "staff_changed", "person_suspended")
 
 
 def _enter(db: Database, record: ArchiveRecord, body: Body) -> None:
-    what, at_ms = (body["type"], epoch_ms(body["time"])) if record.kind == "event" else (record.kind, record.at_ms)
+    if record.kind == "variant" and body["type"] not in _EVENTS:
+        return
+    what, at_ms = (record.kind, record.at_ms) if record.seq is None else (body["type"], epoch_ms(body["time"]))
     db.write(
         "INSERT INTO administration VALUES (?, ?, ?, ?, ?, ?)",
         (record.id, what, record.stream, record.seq, at_ms, str(body.get("person", ""))[:MAX_NAME]),
@@ -26,10 +29,11 @@ def _enter(db: Database, record: ArchiveRecord, body: Body) -> None:
 
 
 PROJECTION: Final = Projection(
-    "administration",
+    "floor_administration",
     _SCHEMA,
     {"administration": "record"},
     _enter,
-    ("table_started", "settings_changed", "staff_changed", "person_suspended"),
-    ("roster", "floor_alarm", "marked", *ENTERED_BY_HAND),
+    _EVENTS,
+    ("variant", "roster", "floor_alarm", "marked", *ENTERED_BY_HAND),
+    replaces=("administration",),
 )

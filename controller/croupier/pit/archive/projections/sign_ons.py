@@ -16,12 +16,18 @@ _SCHEMA: Final = (
 
 
 def _enter(db: Database, record: ArchiveRecord, event: Body) -> None:
+    if event["type"] != "dealer_changed":
+        return
+    # A restored journal uses its numbers again, so only its time shows that a variant is the later.
+    by_time = "(excluded.at_ms, excluded.seq) > (sign_ons.at_ms, sign_ons.seq)"
+    is_later = by_time if record.kind == "variant" else "excluded.seq > sign_ons.seq"
     db.write(
-        """INSERT INTO sign_ons VALUES (?, ?, ?, ?) ON CONFLICT (stream) DO UPDATE
-           SET seq = excluded.seq, at_ms = excluded.at_ms, dealer = excluded.dealer
-           WHERE excluded.seq > sign_ons.seq""",
+        f"""INSERT INTO sign_ons VALUES (?, ?, ?, ?) ON CONFLICT (stream) DO UPDATE
+           SET seq = excluded.seq, at_ms = excluded.at_ms, dealer = excluded.dealer WHERE {is_later}""",
         (record.stream, record.seq, epoch_ms(event["time"]), dealer_of(event)),
     )
 
 
-PROJECTION: Final = Projection("sign_ons", _SCHEMA, {"sign_ons": "stream"}, _enter, ("dealer_changed",))
+PROJECTION: Final = Projection(
+    "last_sign_ons", _SCHEMA, {"sign_ons": "stream"}, _enter, ("dealer_changed",), ("variant",), replaces=("sign_ons",)
+)

@@ -5,8 +5,12 @@ from collections.abc import Sequence
 from typing import Any, Final, NamedTuple
 
 from croupier.pit.archive.engines.database import Database
+from croupier.pit.archive.projections.entries_again import RESTORED_STREAMS
 
 FINGERPRINTS: Final = ("software", "settings", "staff")
+# A restored journal uses its numbers again, so its events are ordered by their times.
+_LAST_EVENT: Final = f"""ORDER BY CASE WHEN noted.stream IN {RESTORED_STREAMS} THEN noted.at_ms ELSE 0 END DESC,
+    noted.seq DESC, record LIMIT 1"""
 
 
 class NotedRecord(NamedTuple):
@@ -79,7 +83,7 @@ def suspensions_of(db: Database, person: str) -> list[NotedRecord]:
 
 
 def last_suspended_at_table(db: Database, stream: int, person: str) -> NotedRecord | None:
-    clause = "what = 'person_suspended' AND noted.stream = ? AND person = ? ORDER BY noted.seq DESC LIMIT 1"
+    clause = f"what = 'person_suspended' AND noted.stream = ? AND person = ? {_LAST_EVENT}"
     return next(iter(_noted(db, clause, stream, person)), None)
 
 
@@ -94,10 +98,10 @@ def floor_alarms(db: Database) -> list[FloorAlarm]:
 
 
 def reported(db: Database, stream: int) -> Reported | None:
-    clause = "what = ? AND noted.stream = ? ORDER BY noted.seq DESC LIMIT 1"
+    clause = f"what IN ('table_started', ?) AND noted.stream = ? {_LAST_EVENT}"
     if not (started := _noted(db, clause, "table_started", stream)):
         return None
-    last = max((*started, *_noted(db, clause, "staff_changed", stream)), key=lambda each: each.body["seq"])
+    last = _noted(db, clause, "staff_changed", stream)[0]
     said = started[0].body | {"staff": last.body.get("staff")}
     return Reported(last.body["seq"], last.at_ms, *(short_text(said.get(key)) for key in ("version", *FINGERPRINTS)))
 

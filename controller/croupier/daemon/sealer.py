@@ -39,7 +39,7 @@ class Sealer:
         return size >= max(limit, self._began_with + limit // 2)
 
     def seal_if_due(self, pass_time: Callable[[], object]) -> None:
-        """`pass_time` gives the table an input that does nothing, for the last checkpoint to go with."""
+        """A checkpoint is written only with an input, so `pass_time` gives the table one that does nothing."""
         engine, journal = self._engine, self._engine.journal
         if not (self.due and journal.all_published):
             return

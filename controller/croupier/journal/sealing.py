@@ -1,7 +1,8 @@
 """The files of a seal, in an order that a power cut may stop anywhere.
 
 1. The next file is written whole, under a name of its own.
-2. The journal gets its last record, of the kind `sealed`. Until then the seal is undone, and from then on finished.
+2. The journal gets its last record, of the kind `sealed`. A start undoes a seal that stopped before this step, and
+   finishes one that stopped after it.
 3. The journal takes its sealed name, and the next file takes the journal's.
 """
 
@@ -26,7 +27,7 @@ def next_file(path: Path) -> Path:
 
 
 def sealed_name(path: Path, header: Header, last: Record) -> str:
-    """The start of its last hash keeps apart those of two journals, or of a backup that was restored."""
+    """The name has the start of the last hash, so that another journal or a restored backup gets another name."""
     path = path.resolve()
     return f"{path.stem}.sealed-{header.part:04}-{last.hash[:4].hex()}{path.suffix}"
 

@@ -29,8 +29,8 @@ T = TypeVar("T")
 
 # They are counted for each role, so that a busy dealer's never crowd out a supervisor's.
 CARRIED_COMMANDS: Final = 1000
-_MOST_EARLIER: Final = 500  # An older sealed file serves the table no more.
-_CACHE_KIB: Final = 256  # Play touches only the file's end.
+_MOST_EARLIER: Final = 500  # A header lists this many sealed files, and the table cannot look into older ones.
+_CACHE_KIB: Final = 256  # A small cache is enough, since play touches only the file's end.
 _IN_USE: Final = "is in use by another table daemon. Stop that one, or give this table its own journal."
 
 
@@ -99,7 +99,8 @@ class Journal:
     def seal(self, round_: int, *, has_book: bool) -> Path:
         """Goes on in a new file, and gives the sealed one. The last record must be a checkpoint before this round.
 
-        Format 1 has no index of books, so looking for one that is not there would read the whole file.
+        `has_book` says whether there is a `book` record to carry over. Format 1 has no index of those, so looking for
+        one that is not there would read the whole file.
         """
         if not (self.all_published and self.file.in_place()):
             raise NotSealedError("The broker lacks some of its events, or it has been moved.")
@@ -217,7 +218,7 @@ class Journal:
         return self.header.model_copy(update=changes | {"phrases": phrases})
 
     def _carried(self, *, has_book: bool) -> list[Record]:
-        """All that the table needs of a file once it has gone."""
+        """The records that are copied into the next file, so that the table can do without the sealed one."""
         clause = (
             "WHERE id IN (SELECT id FROM records WHERE command BETWEEN ? AND ? ORDER BY id DESC LIMIT ?) ORDER BY id"
         )
@@ -244,7 +245,7 @@ class Journal:
         try:
             batch.write(self.file.db, self._chain.packing, self.published_seq)
         except sqlite3.Error:
-            # It is entered only after a failure, since entering takes time while a card waits.
+            # `explained` is entered only after a failure, since entering it would add to every card's delay.
             with explained(self.path):
                 raise
         self._end = batch.last_id, batch.last_hash

@@ -34,7 +34,7 @@ class Announcer:
         self._waiting: deque[tuple[str, bytes]] = deque(maxlen=_MOST_WAITING)
 
     def of_table(self, table: str, open_: Collection[PitAlarm]) -> None:
-        """One that is not yet in the archive has no number, and waits for it."""
+        """An alarm that is not yet in the archive has no number, so it is announced only once it has been stored."""
         if open_ or table in self._open:
             self._note(table, {each.id: _about_a_table(table, each) for each in open_ if each.id > 0})
 

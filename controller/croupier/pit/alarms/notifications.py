@@ -134,7 +134,8 @@ class Notifications:
         open_now = dict(_unanswered(self._board))
         since = self._open_since_s = {key: self._open_since_s.get(key, now_s) for key in open_now}
         due = [key for key, since_s in since.items() if since_s is not None and now_s >= since_s + self._after_s]
-        # What is left to another pit stays due, in case that one stops. With no archive, twice is better than never.
+        # An alarm that is left to another pit stays due, in case that pit stops. With no archive the pits cannot
+        # agree who sends, so each does.
         if self._board.stands_by and self._board.archiving:
             due = [key for key in due if open_now[key] is _NO_BROKER]
         since |= dict.fromkeys(due)

@@ -125,7 +125,7 @@ class AlarmsAboutTable:
         self.open: list[PitAlarm] = []
 
     def recall(self) -> None:
-        """Takes them from the archive, and gives it any that were raised while it was away."""
+        """Reads the open alarms from the archive, after storing any that were raised while it was out of reach."""
         # The alarms about staff will be found again as their events are fetched.
         for alarm in [each for each in self.open if each.code not in OF_STAFF]:
             stream = self._archive.stream(self._table, alarm.journal)
@@ -157,7 +157,7 @@ class AlarmsAboutTable:
             self.raise_unless_open(stream, code, seq, round_, **about)
 
     def raise_unless_open(self, stream: Stream, code: Code, seq: int, round_: int | None, **about: object) -> None:
-        """An open alarm about the same thing, or about the same round's adjustments, takes it in."""
+        """Raises it, unless an alarm is open about the same thing, or about the same round's adjustments."""
         self._archive.chain.lock()
         self.recall()
         same = (each for each in self.open if each.code == code and about.items() <= each.about.items())

@@ -48,7 +48,7 @@ class ArchiveChain:
         self.waiting_streams.add(stream)
 
     def next_id(self) -> int:
-        """That of the next record to be added."""
+        """Gives the id that the next record will have. It takes the lock, so that no other pit can use that id."""
         self.lock()
         return self.last_id + len(self._waiting) + 1
 

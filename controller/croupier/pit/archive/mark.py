@@ -71,7 +71,7 @@ class Mark(BaseModel):
         draft.replace(path)
 
     def was_copied_to(self, path: Path) -> bool:
-        """A copy can be given the original's time of change, but never the time at which its inode last changed."""
+        """It goes by the file's ctime, since a program that copies a file can keep its mtime but not its ctime."""
         return path.stat().st_ctime_ns // 1_000_000 > self.written_ms + _COPIED_AFTER_MS
 
     def loss_in(self, db: Database) -> Loss | None:

@@ -1,4 +1,4 @@
-"""What a pit remembers of the archive, so as not to ask. Other pits' records keep it true."""
+"""What a pit remembers of the archive, to save queries. It is updated from each record that another pit adds."""
 
 import hashlib
 import json

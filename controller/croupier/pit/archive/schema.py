@@ -52,7 +52,7 @@ def found(db: DatabaseEngine, header: ArchiveRecord) -> None:
 
 
 def add_projections(db: DatabaseEngine) -> dict[str, int]:
-    """Makes those that are lacking, empty. Gives how far each has got."""
+    """Makes empty tables for each projection that is lacking. Gives the last record entered in each projection."""
     if not db.has_table("ledgers"):
         db.create(projections.PROGRESS)
     progress = projections.progress(db)
@@ -60,7 +60,7 @@ def add_projections(db: DatabaseEngine) -> dict[str, int]:
         if projection.name not in progress:
             for name in projection.replaces:
                 db.write("DELETE FROM ledgers WHERE name = ?", (name,))
-            for table in projection.keys:  # Any that is there has no note of how far it had got.
+            for table in projection.keys:  # A table that is there already is of unknown age, so it is made afresh.
                 db.drop(table)
             for statement in projection.schema:
                 db.create(statement)

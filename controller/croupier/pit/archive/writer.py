@@ -19,7 +19,7 @@ from croupier.pit.archive.records import OF_THE_FLOOR, Kind
 
 log = logging.getLogger(__name__)
 
-MAX_VARIANTS: Final = 3  # No more are kept of one `seq`, since they would prove nothing more.
+MAX_VARIANTS: Final = 3  # This many are kept under one `seq`, since more would prove nothing new.
 STATUS_SETTLES_MS: Final = 5000
 
 _AHEAD: Final = 200  # This many events are read at a time, since those that come late come by the page.
@@ -225,7 +225,7 @@ class Archive:
         self.note("status", {"table": table, "online": online, "since_ms": since_ms})
 
     def agree_status(self, table: str, online: bool | None, since_ms: int) -> bool:
-        """Notes it unless it is noted. False while that must wait.
+        """Notes a table's status, unless the archive has it already. Gives False if it must be tried again later.
 
         What another pit has only just noted may be the later news, which this one has yet to hear.
         """
@@ -292,9 +292,9 @@ class Archive:
         return self._about(stream).rows(query, (stream.id, seq))
 
     def _about(self, stream: Stream) -> Database:
-        """Does what `db` does, for one journal's records.
+        """The database for a look-up in one journal's records.
 
-        Writing out the rest would take the lock from other pits too soon.
+        Unlike `db`, it writes out what is waiting only if that journal needs it, since writing locks other pits out.
         """
         return self.db if stream.id in self.chain.waiting_streams else self.chain.db
 

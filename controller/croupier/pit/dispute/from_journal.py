@@ -59,7 +59,7 @@ def _checked(chain: Chain, clause: str, *values: object) -> Iterator[_Found]:
 
 
 def _inputs_of_play(chain: Chain, events: Sequence[_Found]) -> list[_Found]:
-    """Gives the inputs from the one that started the round to the one that ended it. None until then."""
+    """Gives the inputs from the one that started the round to the one that ended it, or none if it has not ended."""
     start = next((each.record.id for each in events if starts_a_round(each.record)), None)
     end = next((each.record.id for each in events if each.type in ROUND_ENDS), None)
     first = chain.first("WHERE id < ? AND kind = 'input' ORDER BY id DESC", start) if start else None
@@ -85,7 +85,7 @@ def _may_be_told(logged: _Found) -> bool:
 
 
 def _exhibits(found: Sequence[_Found], first: int | None) -> Iterator[JournalExhibit]:
-    """Face-down cards are told from the record `first` to the round's end, and then only those of a revision."""
+    """Face-down cards are told from the record `first` to the round's end. After that, only a revision's are."""
     ended = False
     for record, previous, body in found:
         told = first is not None and record.id >= first and (not ended or body["type"] == "round_corrected")

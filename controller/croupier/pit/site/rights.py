@@ -38,7 +38,7 @@ class PageRights:
 
 # A broker with no accounts lets anyone command any table, so there is nothing for the pit to withhold.
 ON_AN_OPEN_BROKER: Final = PageRights("supervisor", {})
-# The broker judges a command. Nothing would judge what only the pit records.
+# With no roster only commands are allowed: the broker checks those, and nothing would check the other actions.
 WITH_NO_ROSTER: Final = PageRights("supervisor", dict.fromkeys(_ACTIONS - {"command"}, _NO_ROSTER))
 
 

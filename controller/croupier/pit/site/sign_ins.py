@@ -94,7 +94,7 @@ class SignIns:
 
     @property
     def _roster(self) -> Roster | None:
-        """One that lists no people says nothing of roles."""
+        """A roster that lists no people says nothing of roles, so it counts as none."""
         roster = self._board.roster
         return roster if roster and roster.people else None
 

@@ -173,6 +173,8 @@ def test_a_new_roster_shows_in_versions_prints_whole_and_changes_the_rights_of_a
     expect(screen("#floor-notices button")).to_have_count(0)
     wait_for(lambda: "5e5e" in json.dumps(stage.get("/pit/data/versions?from=0&to=1").json()), "the roster")
     stage.go("versions")
+    expect(screen("#versions form").get_by_role("button", name="Print")).to_be_visible()
+    expect(screen("#versions form [name=from]")).not_to_have_value("")
     verdict = screen("#versions tr:has([data-table=bj-01]) [data-column=settings]")
     expect(verdict).to_contain_text("Not approved")
     expect(screen("[data-box=history]")).to_contain_text("supervisor-1 · Observer")

@@ -166,7 +166,7 @@ class TableFeed:
             return "account" if self.link.refused else "broker"
         if self._unreadable:
             return "format"
-        if self.state and self.state.clash == "broker":  # any state may be the other table's
+        if self.state and self.state.clash == "broker":  # Any state may be the other table's.
             return "twin"
         if not self._online or self.state is None or self._table.stopped or self._table_to_dealer.stopped:
             return "table"

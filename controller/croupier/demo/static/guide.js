@@ -97,6 +97,8 @@ function unread({ actions }, { missed, can_scan_again: canScan, plugged }) {
 function obstacle(state, felt) {
   if (felt.doing === "play_alone") return t("The table is playing by itself. Touch the felt to take over.");
   if (["unreadable_card", "interrupted"].includes(state.hold?.code)) return unread(state, felt);
+  if (state.phase === "asking" && state.seats.some(({ can_follow }) => can_follow.length))
+    return `${moreBets(state)} ${say(RESUME)}`;
   if (asksDealer(state))
     return t("The table asks before it settles, in case a key was missed. On the dealer’s screen, touch the row that you dealt.");
   if (state.hold) return say(BY_HOLD[state.hold.code] ?? SUPERVISOR);

@@ -43,12 +43,14 @@ export class Alarms {
   /** @type {string[][]} */
   #causes = [];
   /** @type {PeriodBar} */
-  #bar = new PeriodBar("alarms", [24, 168, 720], () => ({
-    key: "code",
-    label: t("Cause"),
-    options: /** @type {[string, string][]} */ ([["", pgettext("causes", "All")], ...this.#causes]),
-    sendsForm: true,
-  }));
+  #bar = new PeriodBar("alarms", [24, 168, 720], {
+    further: () => ({
+      key: "code",
+      label: t("Cause"),
+      options: /** @type {[string, string][]} */ ([["", pgettext("causes", "All")], ...this.#causes]),
+      sendsForm: true,
+    }),
+  });
   #titles = [el("h2"), el("h2")];
   #past = el("div", { id: "past-alarms", class: "report" });
   #open;

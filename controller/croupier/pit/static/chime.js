@@ -68,7 +68,7 @@ export class Chime {
     this.#sound(0);
   }
 
-  /** @param {number} afterMs  since the last */
+  /** @param {number} afterMs  It stays silent until this long after its last sound. */
   #sound(afterMs) {
     const audio = this.#audio;
     if (this.#muted || audio.state !== "running" || performance.now() < this.#soundedAt + afterMs) return;

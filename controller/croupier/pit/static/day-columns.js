@@ -5,7 +5,7 @@ import { pgettext, t } from "/web/language.js";
 import { money } from "/web/money.js";
 import { dropButton } from "./day-drop.js";
 import { dayAndTime, shiftName, timeOfDay } from "./day-view.js";
-import { signed } from "./report-tables.js";
+import { column, signed } from "./report-tables.js";
 import { number } from "./words.js";
 
 /** @typedef {import("./report-tables.js").Row} Row */
@@ -13,9 +13,6 @@ import { number } from "./words.js";
 /** @typedef {import("./day-view.js").Answer} Answer */
 
 const small = (/** @type {unknown} */ text) => text && el("small", {}, text);
-
-/** @type {(id: string, title: string, text: (row: Row) => unknown) => Column} */
-const column = (id, title, text) => ({ title, text, attributes: { "data-column": id } });
 
 /** @param {Row} row */
 export const hold = (row) => (row.hold == null ? "" : t("{percent}%", { percent: number(100 * row.hold, 1) }));

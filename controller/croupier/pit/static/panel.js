@@ -17,9 +17,11 @@ import { may, whyNoCommand } from "./rights.js";
 import { endedRound } from "./story.js";
 import { dealerName, name, roundName, simulatedName } from "./words.js";
 
-function adjustments({ adjustments: owed, showing, limits, spec }) {
+function adjustments({ adjustments: owed, showing, limits, spec, payouts }) {
   const seats = owed.map((each) => `${placeName(spec, each)} ${signedAmount(each.amount, limits)}`);
-  const title = t("Round {round} was revised. Each result changed by:", { round: showing });
+  const title = payouts.some(({ row }) => row) // A win that is keyed late changes a result with no revision.
+    ? t("Since round {round} was settled, each result has changed by:", { round: showing })
+    : t("Round {round} was revised. Each result changed by:", { round: showing });
   return owed.length > 0 && el("p", { class: "notice revised", "data-need": "alarm" }, el("b", {}, title), seats.join(" · "));
 }
 

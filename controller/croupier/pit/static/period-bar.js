@@ -38,9 +38,10 @@ export class PeriodBar {
   /**
    * @param {string} view
    * @param {number[]} hours  The lengths to offer. The first is the default.
-   * @param {() => import("/web/fields.js").Field} [further]  A further field of the view's own.
+   * @param {{further?: () => import("/web/fields.js").Field, below?: () => unknown}} own  A field of the view's own,
+   *   and what it puts after the button.
    */
-  constructor(view, hours, further) {
+  constructor(view, hours, { further, below } = {}) {
     this.#view = view;
     this.#hours = hours;
     this.#presets = hours.map((each) => el("button", { type: "button", onclick: () => this.#go({ hours: each }) }));
@@ -56,6 +57,7 @@ export class PeriodBar {
       button: () => t("Show"),
       isQuiet: true,
       problem: this.problem,
+      below,
       send: ({ from, to }) => this.#go({ from: momentOf(from), to: momentOf(to) }),
     });
   }

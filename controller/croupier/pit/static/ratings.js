@@ -5,16 +5,13 @@ import { el, put } from "/web/dom.js";
 import { pgettext, say, t } from "/web/language.js";
 import { money } from "/web/money.js";
 import { box, DayView, timeOfDay } from "./day-view.js";
-import { htmlTable, signed } from "./report-tables.js";
+import { column, htmlTable, signed } from "./report-tables.js";
 import { number, placeOf, share } from "./words.js";
 
 /** @typedef {import("./report-tables.js").Row} Row */
 /** @typedef {import("./report-tables.js").Column} Column */
 /** @typedef {import("./day-view.js").Answer} Answer */
 /** @typedef {import("./day-view.js").Query} Query */
-
-/** @type {(id: string, title: string, text: (row: Row) => unknown) => Column} */
-export const column = (id, title, text) => ({ title, text, attributes: { "data-column": id } });
 
 /** @type {(amount: number | null, row: Row) => string} */
 export const known = (amount, row) => (amount == null ? "" : money(amount, row));

@@ -16,6 +16,9 @@ export const mark = (row) => Boolean(row.simulated) && el("span", { class: "simu
 /** @param {string} table */
 const tableLink = (table) => el("a", { href: `#rounds?table=${table}` }, table);
 
+/** @type {(id: string, title: string, text: (row: Row) => unknown) => Column} */
+export const column = (id, title, text) => ({ title, text, attributes: { "data-column": id } });
+
 /** @param {string} title  @param {(row: Row) => unknown} first  @param {Column[]} columns  @param {Row[]} rows  @param {Node} [above] */
 export function htmlTable(title, first, columns, rows, above) {
   const cell = (/** @type {Column} */ column, /** @type {unknown} */ text) =>

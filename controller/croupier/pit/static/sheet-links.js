@@ -4,7 +4,12 @@ import { el, put } from "/web/dom.js";
 import { language, say, t } from "/web/language.js";
 import { dataPath, request, save } from "./asking.js";
 
-/** @param {Record<string, string>} sheets  Each sheet's label, by its name.  @param {object} query  @param {Element} problem  @param {string} [suffix]  This ends each file's name. */
+/**
+ * @param {Record<string, string>} sheets  Each sheet's label, by its name.
+ * @param {object} query
+ * @param {Element} problem  A refusal is shown here.
+ * @param {string} [suffix]  This ends each file's name.
+ */
 export function sheetLinks(sheets, query, problem, suffix = "") {
   const link = (/** @type {string[]} */ [id, label]) => {
     const path = () => dataPath(`${id}.csv`, { ...query, lang: language() }); // A search may change the query later.

@@ -4,8 +4,8 @@ import { el, put } from "/web/dom.js";
 import { t } from "/web/language.js";
 import { byName } from "./asking.js";
 import { box, DayView, timeOfDay } from "./day-view.js";
-import { assumptions, column, known, ratingColumns } from "./ratings.js";
-import { htmlTable } from "./report-tables.js";
+import { assumptions, known, ratingColumns } from "./ratings.js";
+import { column, htmlTable } from "./report-tables.js";
 import { number, placeOf, roundName } from "./words.js";
 
 /** @typedef {import("./report-tables.js").Row} Row */

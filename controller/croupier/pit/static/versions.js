@@ -3,6 +3,7 @@
 import { el, put } from "/web/dom.js";
 import { say, t } from "/web/language.js";
 import { byName } from "./asking.js";
+import { box } from "./day-view.js";
 import { PeriodBar } from "./period-bar.js";
 import { htmlTable } from "./report-tables.js";
 import { roleOf, tablesOf } from "./staff.js";
@@ -118,12 +119,12 @@ function history({ history: lines, cut }) {
 }
 
 export class Versions {
-  #bar = new PeriodBar("versions", [720, 2160, 8760], () => el("button", { type: "button", onclick: () => print() }, t("Print")));
+  #bar = new PeriodBar("versions", [720, 2160, 8760], { below: () => el("button", { type: "button", onclick: () => print() }, t("Print")) });
   #body = el("div", { class: "report" });
 
   /** @param {Element} node */
   constructor(node) {
-    put(node, this.#bar.form, this.#bar.problem, this.#body);
+    put(node, this.#bar.form.node, this.#bar.problem, this.#body);
   }
 
   /** @param {Record<string, string>} query */
@@ -134,14 +135,13 @@ export class Versions {
 
   /** @param {Values} answer */
   #drawn(answer) {
-    /** @type {(id: string, title: string, body: unknown) => unknown} */
-    const box = (id, title, body) => body && el("div", { class: "box", "data-box": id }, el("h3", {}, title), body);
+    const people = staff(answer);
     const times = { from: moment(answer.from_ms), to: moment(answer.to_ms), now: moment(answer.as_of_ms) };
     const limit = t("Each table reports its own fingerprints. They show a mistake or a change, and not a program that was altered to lie.");
     return [
       el("div", {}, el("h2", {}, t("Versions, settings and staff")), el("p", { class: "quiet" }, t("From {from} to {to}, as of {now}.", times), " ", limit)),
       box("running", "Tables", running(answer)),
-      box("people", t("Staff"), staff(answer)),
+      people && box("people", t("Staff"), people),
       box("history", t("History"), history(answer)),
     ];
   }

@@ -203,6 +203,14 @@ def bets_behind(make):
     play(table, "reveal" * (table.phase != "paying") + " 2S")
     yield "behind-held", table, ""
 
+    table = make("blackjack", sensors=False, rules=MORE_BETS)
+    everyone_bets(table, 125)
+    play(table, "8S TH 9D TS TD 9H 9C 6C 8H KH 9S KS QH QS JS 7H")
+    for step in ("split", "3S double", "3H 8D split", "8C split"):
+        play(table, step)
+        everyone_follows(table, 1)
+    yield "behind-four-hands", table, ""
+
 
 def most_bets(make):
     rows = {f"the_house_row_{number}": 5 * number for number in range(1, 12)} | {"top": "jackpot"}

@@ -78,6 +78,44 @@ def test_a_card_closes_the_following_aloud_and_the_supervisor_puts_it_in(crowded
     expect(dealer(".others .stack").first).to_have_text("B1+40")
 
 
+@pytest.mark.parametrize("script", ["8S 7H 8D KC split 3S", "6S AH 5D 9C next"])
+@pytest.mark.parametrize("keys", ["1*1↵", "1 5*1↵", "1*1 1*2↵"])
+def test_a_follow_that_is_keyed_too_late_is_never_a_double_for_less(crowded, open_stage, script, keys):
+    dealer = open_stage(play(crowded, script))
+    assert "double" in crowded.view.actions
+    dealer.keys(keys)
+    expect(dealer("#toast")).to_contain_text("Seat 1: no follow was recorded")
+    assert (dealer.sent, dealer.heard()) == ([], True)
+
+
+def test_where_bets_can_follow_a_double_for_less_takes_a_second_star(crowded, open_stage):
+    dealer = open_stage(play(crowded, "6S 7H 5D KC"))
+    dealer.keys("1**5↵")
+    assert [(each["do"], each["amount"]) for each in dealer.sent] == [("double", 500)]
+
+
+def test_following_insurance_at_a_blackjack_does_not_take_even_money(make_table, open_stage):
+    table = make_table(sensors=False, rules=MORE_BETS | {"even_money": True})
+    table.bet(1, 10)
+    table.bet(1, 20, "behind")
+    dealer = open_stage(play(table, "AS AH KD 9C"))
+    dealer.keys("1*1")
+    assert [(each["do"], each.get("spot")) for each in dealer.sent] == [("follow", "behind")]
+    dealer.keys("1**")
+    assert dealer.sent[-1]["do"] == "even_money"
+
+
+def test_after_a_split_each_bettor_is_shown_on_their_own_hands(crowded, open_stage):
+    dealer = open_stage(play(crowded, "8S 7H 8D KC"))
+    dealer.keys("/ +1")
+    dealer.play("8H")
+    dealer.keys("/ +2")
+    dealer.play("3S")
+    dealer.keys("* +1")
+    for screen in (dealer, open_stage(crowded, "/players")):
+        expect(screen(".others .on-hands")).to_have_text(["hands 1+, 3", "hands 1, 2", "hand 1"])
+
+
 def test_a_question_of_who_followed_is_answered_from_the_seat(crowded, open_stage):
     dealer = open_stage(play(crowded, "6S 6H 5D KC KD reveal TS"))
     dealer.wait(1000)
@@ -135,6 +173,48 @@ def test_a_win_is_taken_until_the_next_first_card(side_bet, open_stage):
     dealer.play("2S")
     expect(dealer("#toast")).to_contain_text("Seat 1: no win was recorded")
     assert len(side_bet.of_type("win_keyed")) == 1
+
+
+def test_a_win_at_a_seat_with_no_side_bet_is_never_a_stake(crowded, open_stage):
+    dealer = open_stage(crowded)
+    dealer.keys("1.2↵")
+    expect(dealer("#toast")).to_contain_text("No side bet can win there now")
+    assert dealer.sent == []
+
+
+def confirm_a_jackpot(dealer):
+    dealer("[name=amount]").fill("12500")
+    dealer("[name=amount]").press("Enter")
+    dealer.tap("[data-review=confirm]")
+
+
+def test_a_jackpot_does_not_pass_to_a_round_that_begins_during_the_sign_in(side_bet, open_stage):
+    dealer = open_stage(play(side_bet, "next reveal next"))
+    dealer.keys("1.3")
+    confirm_a_jackpot(dealer)
+    side_bet.bet(1, 10)
+    side_bet.bet(1, 5, "twenty")
+    dealer.play("2S 9S 3H KC")
+    sign_in(dealer)
+    expect(dealer(".problem")).to_contain_text("Use Adjust")
+    assert side_bet.of_type("win_keyed") == []
+
+
+def test_a_jackpot_that_is_confirmed_late_is_an_adjustment_through_the_cage(side_bet, open_stage):
+    play(side_bet, "next reveal next")
+    side_bet.bet(1, 10)
+    dealer = open_stage(play(side_bet, "2S 9S 3H KC"))
+    dealer.keys("05")
+    dealer.tap("[data-remedy=adjust]")
+    dealer("[name=seat]").select_option("1")
+    dealer("[name=cage]").select_option("true")
+    dealer("[name=reason]").fill("Confirmed by surveillance")
+    assert dealer.overflows() == []
+    confirm_a_jackpot(dealer)
+    sign_in(dealer)
+    expect(dealer("#toast")).to_contain_text("the cage pays a jackpot of 12,500")
+    (adjusted,) = side_bet.of_type("round_adjusted")
+    assert (adjusted["round"], adjusted["amount"], adjusted["cage"]) == (1, 1_250_000, 1_250_000)
 
 
 def test_a_jackpot_takes_a_supervisor_and_is_no_order(side_bet, open_stage):

@@ -23,7 +23,7 @@ const now = () => /** @type {any} */ (table.state);
 export const asksWhoFollowed = ({ phase, seats }) =>
   phase === "asking" && seats.some((/** @type {State["seats"][0]} */ seat) => seat.can_follow.length > 0);
 
-/** One for each spot that can follow. Where the state marks no stack as open, the spot names it. @type {(seat: number) => Match[]} */
+/** Gives a match for each spot that can follow. Under a question the state marks none as open, so only its spot is known. @type {(seat: number) => Match[]} */
 function openMatches(seat) {
   const { can_follow: spots, matches } = now().seats[seat - 1];
   const openOn = (/** @type {string} */ spot) => matches.find((each) => each.open && each.spot === spot);
@@ -52,8 +52,9 @@ async function sendFollows(seat, matches, amount, turn) {
 /**
  * Each bettor always has the same key, whoever else may follow, so that a dealer need not look.
  * @param {number} seat  @param {number | null} amount  What each follows for, or null for as much as the rules say.
+ * @param {{name: string, label: string, make: () => void}} [decision]  The seat's own, which a second `*` makes.
  */
-export function openFollowing(seat, amount = null) {
+export function openFollowing(seat, amount = null, decision = undefined) {
   const body = el("div", { class: "answers" });
   const { spec, turn } = now();
   const spots = bettorsOf(spec).slice(1).map((bettor) => spec.spots.find((spot) => spot.bettor === bettor)?.name);
@@ -68,8 +69,9 @@ export function openFollowing(seat, amount = null) {
   const follow = () => {
     const matches = openMatches(seat);
     const all = matches.length > 1 && amount === null && answer("0", pgettext("bettors", "All of them"), matches, "all");
-    redraw(body, matches, () => [spots.map(place), all]);
-    return now().turn === turn && matches.length > 0;
+    const own = decision && keyButton("*", decision.label, closingSheet(decision.make), { "data-do": decision.name });
+    redraw(body, matches, () => [matches.length ? spots.map(place) : el("p", {}, t("No bet can follow now.")), all, own]);
+    return now().turn === turn && (matches.length > 0 || Boolean(decision));
   };
   const unsent = () => t("Seat {seat}: no follow was recorded.", { seat });
   openSheet("following", t("Seat {seat}: who follows?", { seat }), body, { follow, unsent });

@@ -1,6 +1,6 @@
 // A seat's sheet: its stakes by chip or by figure, and the decisions that name a seat.
 
-import { isBehind } from "/web/bettors.js";
+import { bettorsOf, isBehind } from "/web/bettors.js";
 import { el, redraw } from "/web/dom.js";
 import { t } from "/web/language.js";
 import { chipValues, decimalPoint, money, parseMoney } from "/web/money.js";
@@ -136,6 +136,9 @@ export function openSeat(number) {
     else stake(amount);
   };
   const type = (text) => () => {
+    // A win that is keyed too late, or at the wrong seat, must not become a stake such as 0.20.
+    const isWin = text === "." && !typed && isKeying() && table.state.spec.spots.some(({ pays }) => pays?.length);
+    if (isWin) return abandonSheet(t("No side bet can win there now."));
     typed = text === null ? typed.slice(0, -1) : (typed + text).slice(0, 12);
     deciding = false;
     draw();
@@ -152,11 +155,26 @@ export function openSeat(number) {
   const winButton = () =>
     seatAt(target).can_win.length > 0 &&
     keyButton(typed ? null : ".", t("Side bet wins"), () => openKeyedWin(number, target.purpose), { "data-do": "win" });
+
+  // Where bets can follow, `*` always begins a follow, and the seat's own decision takes a second `*`. Otherwise the
+  // keys of a follow could double for less or take even money.
+  const starFollows = bettorsOf(table.state.spec).length > 1;
+  const keyFor = (key) => (starFollows && key === "*" ? null : key);
+  function starredDecision() {
+    const staked = stakedDecisions(seatAt(target)).find(({ key }) => key === "*");
+    if (!staked) return ownDecisions(seatAt(target)).find(({ allowed, key }) => allowed && key === "*");
+    const make = () => {
+      choose(staked.name)();
+      show();
+    };
+    return { name: staked.name, label: purposeName(table.state.spec, staked.name), make };
+  }
   const follows = () => {
     const amount = typed ? parseMoney(typed, table.state.limits) : null;
     if (typed && !amount) abandonSheet(t("That is no amount. Key one such as 25."));
-    else openFollowing(number, amount);
+    else openFollowing(number, amount, starredDecision());
   };
+  const followButton = () => seatAt(target).can_follow.length > 0 && keyButton("*", t("Follow"), follows, { "data-do": "follow" });
 
   function tabs(offer) {
     const tab = (name, key) =>
@@ -171,9 +189,9 @@ export function openSeat(number) {
       "div",
       { class: "tabs" },
       spots.map((name) => tab(name, name === nextSpot() && name !== target.purpose ? "+" : null)),
-      stakedDecisions(seatAt(target)).map(({ name, key }) => tab(name, key === "*" ? key : null)),
+      stakedDecisions(seatAt(target)).map(({ name, key }) => tab(name, key === "*" ? keyFor(key) : null)),
       el("span", { class: "gap" }),
-      seatAt(target).can_follow.length > 0 && keyButton("*", t("Follow"), follows, { "data-do": "follow" }),
+      followButton(),
       winButton(),
       offer.can_clear.includes(target.purpose) && keyButton("/", t("Take back"), clear, { "data-do": "clear_bet" }),
     );
@@ -181,7 +199,7 @@ export function openSeat(number) {
 
   function decisions() {
     const offer = ({ allowed, key, name, label, make }) =>
-      el("div", {}, allowed && keyButton(key, label, closingSheet(make), { "data-do": name }));
+      el("div", {}, allowed && keyButton(keyFor(key), label, closingSheet(make), { "data-do": name }));
     const places = ownDecisions(seatAt(target)).filter((each) => each.allowed || !each.card);
     places.sort((a, b) => KEY_ORDER.indexOf(a.key) - KEY_ORDER.indexOf(b.key));
     return el(
@@ -189,6 +207,7 @@ export function openSeat(number) {
       { class: "decisions", vars: { places: places.length } },
       places.map(offer),
       purposes(target).length > 0 && keyButton(null, t("Give an amount"), type(""), { "data-do": "amount" }),
+      followButton(),
       winButton(),
     );
   }
@@ -240,11 +259,17 @@ export function openSeat(number) {
     target.round > round
       ? t("Seat {seat}, next round", { seat: number })
       : t("Seat {seat}, round {round}", { seat: number, round });
-  openSheet("seat", title, body, {
-    follow,
-    unsent: () => notRecorded(table.state.spec, target, typed.replace(".", decimalPoint())),
-    untilMended: () => untilKeyedAgain(target),
-    // A stake is keyed alike when the sheet shows the seat's decisions.
-    handlerOf: (key) => (isFigure(key) ? type(key) : ofPhase && { Enter: enter, "+": choose(nextSpot()) }[key]),
-  });
+  // A stake is keyed alike when the sheet shows the seat's decisions.
+  function handlerOf(key) {
+    if (key === "*") return starFollows && starredDecision() && follows;
+    return isFigure(key) ? type(key) : ofPhase && { Enter: enter, "+": choose(nextSpot()) }[key];
+  }
+  const show = () =>
+    openSheet("seat", title, body, {
+      follow,
+      unsent: () => notRecorded(table.state.spec, target, typed.replace(".", decimalPoint())),
+      untilMended: () => untilKeyedAgain(target),
+      handlerOf,
+    });
+  show();
 }

@@ -32,15 +32,19 @@ export const signedAmount = (amount, limits) =>
   amount == null ? t("an unknown amount") : money(amount, limits, { signed: true });
 
 /** @type {(command: Values, limits: Limits, spec: any) => string} */
-export function adjustmentText({ round, seat, bettor, amount }, limits, spec) {
+export function adjustmentText({ round, seat, bettor, amount, cage }, limits, spec) {
   const values = { round, seat: seatAndBettor(spec, { seat, bettor }), amount: money(Math.abs(amount), limits), currency: limits.currency };
+  if (cage)
+    return amount > 0
+      ? t("Round {round}: the cage pays a jackpot of {amount} {currency} to the player at seat {seat}.", values)
+      : t("Round {round}: the cage takes back a jackpot of {amount} {currency} from the player at seat {seat}.", values);
   return amount > 0
     ? t("Round {round}: the house pays {amount} {currency} to the player at seat {seat}.", values)
     : t("Round {round}: the house takes {amount} {currency} from the player at seat {seat}.", values);
 }
 
 /** The seat's hand, and whatever makes the adjustment unlikely. @param {Values} command  @param {Limits} limits  @param {Ended} [ended] */
-export function adjustmentReview({ round, seat, bettor = OWN, amount }, limits, ended) {
+export function adjustmentReview({ round, seat, bettor = OWN, amount, cage }, limits, ended) {
   const hands = ended?.hands.filter((each) => each.seat === seat) ?? [];
   const [lines, earlier] = [ended?.payouts, ended?.adjustments].map(
     (all) => all?.filter((each) => each.seat === seat && (each.bettor ?? OWN) === bettor) ?? [],
@@ -51,7 +55,8 @@ export function adjustmentReview({ round, seat, bettor = OWN, amount }, limits, 
     ended && !hands.length && !lines.length && t("Seat {seat} did not play in round {round}.", { seat, round }),
     ended && bettor !== OWN && !lines.length && t("That bettor had no bet in round {round}.", { round }),
     ended?.voided && t("That round was voided."),
-    Math.abs(amount) > most && t("That is more than the table’s maximum bet of {most}.", { most: money(most, limits) }),
+    !cage && Math.abs(amount) > most && t("That is more than the table’s maximum bet of {most}.", { most: money(most, limits) }),
+    cage && lines.some((line) => line.cage) && t("That round has a jackpot for this seat already."),
     earlier.length > 0 &&
       t("This seat has been adjusted already: {amounts}.", {
         amounts: earlier.map((each) => signedAmount(each.amount, limits)).join(" · "),

@@ -12,7 +12,7 @@ import { betLabel, byName } from "./spec.js";
 /** @import {Row} from "./seat-rows.js" */
 /** @import {Hand, Spec, Words} from "./spec.js" */
 /** @typedef {Hand & {hand?: number, total?: number | null, soft?: boolean, status?: string | null, label?: Words | null}} Held */
-/** @typedef {{bet: string, amount: number | null, isCarried?: boolean, remark?: string}} Stake */
+/** @typedef {{bet: string, hand?: number, amount: number | null, isCarried?: boolean, remark?: string}} Stake */
 /**
  * @typedef {object} View
  * @property {Spec} spec
@@ -91,12 +91,22 @@ function amountText(stakes, { limits, staff }) {
   return `${stakes[0].isCarried && staff ? "↻ " : ""}${money(sum, limits)}`;
 }
 
-/** @type {(name: string, stakes: Stake[], view: View) => Element} */
-const stackView = (name, stakes, view) =>
+/** As "hands 1, 3+": the split hands that a bettor is on, with a plus where they have doubled. @type {(stakes: Stake[], spec: Spec) => string} */
+function handsText(stakes, spec) {
+  // A stack that matches a spot, as insurance does, rides on no hand.
+  const riding = stakes.filter(({ bet }) => !byName(spec.spots, byName(spec.stacks, bet)?.matches ?? ""));
+  const byHand = [...Map.groupBy(riding, ({ hand }) => Number(hand))].sort(([a], [b]) => a - b);
+  const hands = byHand.map(([hand, own]) => (own.length > 1 ? `${hand}+` : hand)).join(", ");
+  return byHand.length > 1 ? t("hands {hands}", { hands }) : hands && t("hand {hand}", { hand: hands });
+}
+
+/** @type {(name: string, stakes: Stake[], view: View, onHands?: string) => Element} */
+const stackView = (name, stakes, view, onHands = "") =>
   el(
     "div",
     { class: "stack", "data-bet": stakes[0].bet },
     el("span", {}, name),
+    onHands && el("span", { class: "on-hands" }, onHands),
     el("b", {}, amountText(stakes, view)),
     stakes.map(({ remark }) => remark && el("small", {}, remark)),
   );
@@ -106,10 +116,14 @@ function stackViews({ stakes, hands }, view) {
   const { spec, roomy, past } = view;
   const byBettor = Map.groupBy(stakes, ({ bet }) => (roomy ? OWN : bettorOf(spec, bet)));
   const own = byBettor.get(OWN) ?? [];
-  const isSummed = hands.length > 1 && own.length > 1 && !past && !roomy;
+  const isSplit = hands.length > 1 && !past;
+  const isSummed = isSplit && own.length > 1 && !roomy;
   const others = [...byBettor]
     .filter(([bettor]) => bettor !== OWN)
-    .map(([bettor, theirs]) => stackView(bettorMark(spec, bettor) + (theirs.length > 1 ? "+" : ""), theirs, view));
+    .map(([bettor, theirs]) => {
+      const hasFollowed = theirs.some(({ bet }) => byName(spec.stacks, bet));
+      return stackView(bettorMark(spec, bettor) + (hasFollowed ? "+" : ""), theirs, view, isSplit ? handsText(theirs, spec) : "");
+    });
   return [
     isSummed ? stackView(t("Stakes"), own, view) : own.map((each) => stackView(say(betLabel(spec, each.bet)) || each.bet, [each], view)),
     others.length > 0 && el("div", { class: "others" }, others),

@@ -36,9 +36,9 @@ function seatOf(state, { spec, staff, past }, { seat, hands, stacks, dead, wins 
   const winOn = (/** @type {string} */ spot) => !past && byName(byName(spec.spots, spot)?.pays ?? [], wins[spot]);
   const stakes = stacks
     .filter((stack) => !isSettled(stack))
-    .map(({ bet, amount, stake_from: source }) => {
+    .map(({ bet, hand, amount, stake_from: source }) => {
       const win = winOn(bet);
-      return { bet, amount, isCarried: source === "carried", remark: win ? `★ ${say(win.label)}` : "" };
+      return { bet, hand, amount, isCarried: source === "carried", remark: win ? `★ ${say(win.label)}` : "" };
     });
   const refunds = [
     !staff && state.voided && !rows.length && hands.length > 0 && t("Stakes returned"),

@@ -34,9 +34,8 @@ import { isRecord } from "./suggestions.js";
  * @typedef {{node: HTMLElement, draw: () => void, read: () => Values, inWords?: () => string[][]}} Part
  */
 /**
- * Says in words what will be recorded. If it gives a list of `doubts`, even an empty one, that is read back
- * first. `begun` is the state at the
- * first thing typed.
+ * Says in words what will be recorded. If it gives a list of `doubts`, even an empty one, the form is read back before
+ * it is sent. `begun` is the table's state when the first thing was typed.
  * @typedef {(fields: Values, state: State, begun: State) => {told: string, fields?: Values, doubts?: unknown[]}} Compose
  */
 
@@ -191,6 +190,9 @@ const CHANGES = { card: cardChange, bet: betChange, decision: decisionChange, fo
 /** @type {(state: State) => string[]} */
 const changesAt = ({ spec }) => Object.keys(CHANGES).filter((what) => what !== "follow" || bettorsOf(spec).length > 1);
 
+/** @type {(state: State) => boolean} */
+const hasJackpot = ({ spec }) => spec.spots.some((/** @type {import("./spec.js").Spot} */ { pays }) => pays?.some(({ odds }) => !odds));
+
 /** Each jackpot that a bet of the round on show could win. @type {(state: State) => Option[]} */
 const jackpots = ({ seats, spec }) =>
   seats.flatMap(({ seat, can_win: spots = [] }) =>
@@ -310,6 +312,7 @@ export const FORMS = {
         [-1, t("The house")],
       ]),
       amountField(false),
+      hasJackpot(state) && choice("cage", t("Through"), [[null, t("The tray")], [true, t("The cage: a jackpot")]]),
     ],
     reason: "needed",
   },
@@ -324,6 +327,8 @@ export const FORMS = {
     round: (state) => state.showing,
     offered: (state) => jackpots(state).length > 0,
     isUnlikely: () => true,
+    // The command names no round, and the next one may begin while the supervisor signs in.
+    timely: true,
     lapsed: _("A win can no longer be keyed for round {round}. Use Adjust."),
     note: () => t("The cage pays a jackpot, so no chip leaves the tray."),
     review: _("Record this jackpot for round {round}? The cage pays it."),

@@ -179,6 +179,7 @@ export class Remedy {
     if (!reason && this.form.reason === "needed") throw new Unfit(t("The record needs a reason. Type or tap one."));
     const { what, sign, recorded, ...fields } = given;
     if (sign) fields.amount *= sign;
+    if (fields.cage) fields.cage = fields.amount;
     if (what === "card" && fields.change === "insert" && !fields.card && !fields.n) fields.face_down = true;
     const all = Object.entries({ do: this.action, ...recorded, ...fields, reason: reason || null });
     return Object.fromEntries(all.filter(([, value]) => value != null));

@@ -6,7 +6,7 @@
 /** @typedef {Named & {odds: string | null}} PayRow  A jackpot has no odds. */
 /** @typedef {Named & {requires: string | null, blank: Words | null, bettor?: string, opens?: string, pays?: PayRow[]}} Spot */
 /**
- * @typedef {{spots: Spot[], stacks: (Named & {bettor?: string, spot?: string | null})[],
+ * @typedef {{spots: Spot[], stacks: (Named & {bettor?: string, spot?: string | null, matches?: string | null})[],
  *   hands: (Named & {per_seat: boolean})[], bank: string, statuses?: {name: string, look: string}[]}} Spec
  */
 

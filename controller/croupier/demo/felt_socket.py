@@ -36,8 +36,8 @@ class _Gesture(BaseModel):
 
 
 class FeltSocket:
-    def __init__(self, app: web.Application, access: Access, table: str, hands: Visitor) -> None:
-        self._access, self._table, self._hands = access, table, hands
+    def __init__(self, app: web.Application, access: Access, table: str, visitor: Visitor) -> None:
+        self._access, self._table, self._visitor = access, table, visitor
         self._peers = Peers(app, max_peers=16)
         self._one_at_a_time = asyncio.Lock()
         self._stop = threading.Event()
@@ -62,22 +62,22 @@ class FeltSocket:
     def _state_changed(self) -> None:
         if (state := self._feed.state) and state.round != self._round:
             self._round = state.round
-            self._hands.clear_side_bets()
+            self._visitor.clear_side_bets()
             self._telling = asyncio.create_task(self._tell_amounts())
         self._tell()
 
     async def _tell_amounts(self) -> None:
         async with self._one_at_a_time:
-            await asyncio.to_thread(self._hands.tell_amounts)
+            await asyncio.to_thread(self._visitor.tell_amounts)
 
     def _tell(self) -> None:
         if state := self._feed.state:
             felt = {
                 "doing": self._doing,
-                "plugged": self._hands.plugged,
-                "missed": self._hands.missed(state),
-                "can_scan_again": self._hands.can_scan_again(state),
-                "offer": self._hands.offer().model_dump(mode="json"),
+                "plugged": self._visitor.plugged,
+                "missed": self._visitor.missed(state),
+                "can_scan_again": self._visitor.can_scan_again(state),
+                "offer": self._visitor.offer().model_dump(mode="json"),
             }
             self._peers.send({"type": "state", "state": state.model_dump(mode="json"), "felt": felt})
         self._peers.send({"type": "link", "lost": self._feed.lost})
@@ -87,7 +87,7 @@ class FeltSocket:
             gesture = _Gesture.model_validate(message)
         except ValidationError:
             return refusal("bad_request")
-        if gesture.type == "chips" and not self._hands.has_spot(gesture.seat, gesture.spot):
+        if gesture.type == "chips" and not self._visitor.has_spot(gesture.seat, gesture.spot):
             return refusal("bad_request")
         async with self._one_at_a_time:
             await self._end_errand()  # Whoever touches the table takes it over.
@@ -96,30 +96,30 @@ class FeltSocket:
         return {"ok": True}
 
     async def _make(self, gesture: _Gesture) -> None:
-        hands = self._hands
+        visitor = self._visitor
         match gesture.type:
             case "chips":
-                await asyncio.to_thread(hands.move_chips, gesture.seat, gesture.spot, gesture.on, gesture.amount)
+                await asyncio.to_thread(visitor.move_chips, gesture.seat, gesture.spot, gesture.on, gesture.amount)
             case "draw" | "misread":
-                await asyncio.to_thread(hands.draw, misread=gesture.type == "misread")
+                await asyncio.to_thread(visitor.draw, misread=gesture.type == "misread")
             case "scan_again":
-                await asyncio.to_thread(hands.scan_again)
+                await asyncio.to_thread(visitor.scan_again)
             case "pay":
-                await asyncio.to_thread(hands.pay)
+                await asyncio.to_thread(visitor.pay)
             case "clear":
-                await asyncio.to_thread(hands.clear)
+                await asyncio.to_thread(visitor.clear)
             case "turn":
-                self._start_errand("turn", hands.turn)
+                self._start_errand("turn", visitor.turn)
             case "choose":
-                self._start_errand("choose", lambda stop: hands.choose(stop, gesture.seat, gesture.do))
+                self._start_errand("choose", lambda stop: visitor.choose(stop, gesture.seat, gesture.do))
             case "cable":
-                await asyncio.to_thread(hands.set_cable, gesture.device, gesture.on)
+                await asyncio.to_thread(visitor.set_cable, gesture.device, gesture.on)
             case "deal":
-                self._start_errand("deal", hands.deal)
+                self._start_errand("deal", visitor.deal)
             case "read_through":
-                self._start_errand("read_through", lambda stop: hands.read_through(stop, gesture.short_by))
+                self._start_errand("read_through", lambda stop: visitor.read_through(stop, gesture.short_by))
             case "play_alone" if gesture.on:
-                self._start_errand("play_alone", hands.play_alone)
+                self._start_errand("play_alone", visitor.play_alone)
 
     def _start_errand(self, name: str, work: Callable[[threading.Event], None]) -> None:
         async def run() -> None:

@@ -124,7 +124,7 @@ def test_a_round_is_played_by_its_buttons_shown_on_every_page_and_told(config, t
         dealer.do("reveal")
         expect(dealer("[data-seat='1'] .line")).to_have_text(["1Wager▼ 10"])
         expect(players("[data-seat='2'] .line")).to_have_text(["Lucky ace 10:1▲ +20", "Wager 1:1▲ +25"])
-        expect(pit("#panel")).to_contain_text("Lucky ace wins 20 (10:1)")
+        expect(pit("#panel")).to_contain_text("Lucky ace 10:1▲ 20")
         assert dealer.overflows() == players.overflows() == []
 
         dealer.do("next")
@@ -132,7 +132,7 @@ def test_a_round_is_played_by_its_buttons_shown_on_every_page_and_told(config, t
         wait_for(lambda: "round_settled" in archived(), "the pit's archive")
         pit("#panel a:has-text('Past rounds')").click()
         expect(pit("#replay h2")).to_have_text("t-1 · Round 1")
-        expect(pit(".cloth")).to_contain_text("Wager loses 10")
+        expect(pit(".cloth")).to_contain_text("Wager▼ −10")
         for sentence in ("Card 3 to the house: not shown", "Seat 1 swaps", "Seat 2, Lucky ace: wins 20.00 at 10:1"):
             expect(pit(".log")).to_contain_text(sentence)
 

@@ -8,7 +8,7 @@ import pytest
 
 from croupier.config.broker import Access, Address
 from croupier.demo.simulated_floor import SimulatedFloor
-from croupier.display.table_feed import Feed
+from croupier.display.table_feed import TableFeed
 from croupier.doctor.computer.broker_check import check_broker
 from croupier.pit.site.sign_ins import SignIns
 from croupier.web.broker import BrokerLink
@@ -62,7 +62,7 @@ def test_a_refused_subscription_is_named_and_is_no_connection_unless_it_is_optio
 
 def test_a_table_and_a_players_screen_need_no_more_rights_than_they_did(tmp_path, broker):
     async def watch(door):
-        feed = Feed(access(door, "players"), "t-1", lambda: None, lambda: None)
+        feed = TableFeed(access(door, "players"), "t-1", lambda: None, lambda: None)
         watching = asyncio.create_task(feed.watch(lambda: True, lambda: None))
         async with asyncio.timeout(30):
             while not feed.read_only:

@@ -145,8 +145,8 @@ def false_alarms(shuffles, decks, cards, lengths):
         dealt, at, hands = rng.sample(DECK * decks, cards), 0, []
         while at < cards:
             hands.append(dealt[at : (at := at + rng.choice(lengths))])
-        shoe.order, shoe.unshuffled_discards = "".join(dealt), racked(hands)
-        shoe.unshuffled_discards_doubted = True  # the worst case, in which the fewest cards will do
+        shoe.order, shoe.rack = "".join(dealt), racked(hands)
+        shoe.rack_doubted = True  # the worst case, in which the fewest cards will do
         alarms += shoe.newly_suspect(decks)
         shoe.shuffle(burn=0)
     return alarms

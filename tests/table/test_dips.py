@@ -68,3 +68,8 @@ def test_a_restart_replays_a_dip_as_it_was(read, caplog, before):
     table.engine.checkpoint_soon()
     play(table, "2.main=0 5S 1.main=25").restart()
     assert (table.view.hold.code, caplog.text) == ("interrupted", "")
+
+
+def test_a_dip_at_a_seat_that_is_not_in_the_round_is_no_fault(read, caplog):
+    table = read("1.ante=10 2S 3S 4S 5S 7H 2D 3D 4D 5D 8H 2.ante=10 2.ante=5 2.ante=10", "stud")
+    assert (table.phase, caplog.text) == ("playing", "")

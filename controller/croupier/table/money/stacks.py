@@ -109,7 +109,7 @@ class Stacks:
 
     def _may_have_been_collected(self, spot: Spot) -> bool:
         """A split hand that lost may be collected, and the next hand doubled by as much, in quick succession."""
-        if self._round is None or not self._round.log.in_the_open:
+        if self._round is None or not self._round.log.in_the_open or spot not in self._round.log.bets:
             return False
         round_ = self._round.log.round
         hands = max((hand for hand, _name, _stake in round_.stacks(spot.seat)), default=1)

@@ -5,9 +5,11 @@ from decimal import Decimal
 from fractions import Fraction
 from typing import Final, Literal, NamedTuple
 
-from iso4217 import Currency
+from iso4217 import Currency, raw_xml
 
 from croupier.words import Words
+
+raw_xml.clear()  # The library has made its currencies from this tree, which would keep a megabyte of a table's memory.
 
 # The largest amount that a table handles. At the longest odds a win still fits a JSON number exactly.
 MAX_AMOUNT: Final = 10**11

@@ -45,7 +45,8 @@ def test_the_floor_plays_takes_a_ruling_and_leaves_nothing(tmp_path):
         expect(screen("[data-table=bj-01] .phase")).not_to_have_text("Held")
         screen("[data-remedy=count_table]").click()
         submit = screen(".remedies [type=submit]")
-        expect(submit).to_be_enabled(timeout=90_000)
+        # The dealer's mistakes are random, and each that holds the table waits 45 s for a visitor before it is mended.
+        expect(submit).to_be_enabled(timeout=300_000)
         screen.page.wait_for_timeout(4000)  # The players are still betting.
         assert submit.is_enabled()
         screen("#sign-out").click()

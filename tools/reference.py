@@ -15,7 +15,7 @@ from croupier.messages.commands import Command
 from croupier.messages.events import Envelope, Event
 from croupier.messages.payload import VERSION
 from croupier.messages.reply import Reply
-from croupier.messages.state import State, Status
+from croupier.messages.state import Status, TableState
 from croupier.messages.topics import MAX_NAME, ROLES, Topics
 from tests.support.programs import ROOT
 
@@ -41,7 +41,7 @@ def schemas():
     any_event = EVENTS[0]
     for kind in EVENTS[1:]:
         any_event |= kind
-    sent = {"status": Status, "state": State, "event": any_event}
+    sent = {"status": Status, "state": TableState, "event": any_event}
     made = {name: TypeAdapter(kind).json_schema(mode="serialization") for name, kind in sent.items()}
     made["command"] = TypeAdapter(Command).json_schema()
     made["command"].pop("discriminator")  # OpenAPI's form of it is not AsyncAPI's

@@ -44,7 +44,7 @@ def odds_of(text: str) -> Fraction:
     return Fraction(text.replace(":", "/"))
 
 
-class Win(NamedTuple):
+class PricedWin(NamedTuple):
     paid: int
     rounding: int  # what rounding to a chip added to the win's whole minor units; negative if it took away
     capped: int  # what the maximum payout took away
@@ -87,11 +87,11 @@ class Limits:
         back, rounding, _capped = replace(self, max_payout=None).win(stake, 1 - share) if share < 1 else (0, 0, 0)
         return stake - min(back, stake), rounding
 
-    def win(self, stake: int, odds: Fraction) -> Win:
+    def win(self, stake: int, odds: Fraction) -> PricedWin:
         scaled = stake * odds.numerator
         chips, rest = divmod(scaled, odds.denominator * self.smallest_chip)
         if rest and self.rounding == "up":
             chips += 1
         rounded = chips * self.smallest_chip
         paid = rounded if self.max_payout is None else min(rounded, self.max_payout)
-        return Win(paid, rounded - scaled // odds.denominator, rounded - paid)
+        return PricedWin(paid, rounded - scaled // odds.denominator, rounded - paid)

@@ -20,7 +20,7 @@ class CardRead:
 
 
 @dataclass(frozen=True, slots=True)
-class CardDrawn:
+class CardKeptBack:
     """A card has left the shoe, which keeps its value back until the hands are turned."""
 
     code: str
@@ -73,7 +73,7 @@ class NoRead:
 
 
 @dataclass(frozen=True, slots=True)
-class CutCard:
+class CutCardRead:
     code: str
 
 
@@ -162,8 +162,8 @@ class LinkDown:
     cause: str  # It is written for a technician, and names the remedy too.
 
 
-PlayReading = CardDrawn | ValueGiven | CardReused | ShoeStarted | ShoeResult
-ShoeReading = CardRead | PlayReading | Repeat | NoRead | CutCard | Unknown | Garbled
+PlayReading = CardKeptBack | ValueGiven | CardReused | ShoeStarted | ShoeResult
+ShoeReading = CardRead | PlayReading | Repeat | NoRead | CutCardRead | Unknown | Garbled
 ChipReading = StackRead | InventoryReplaced | InventoryRefused
 Reading = ShoeReading | ChipReading | Settling | Flickered | Settled | Pressed | LinkUp | LinkDown
 Report = Callable[[Reading], None]

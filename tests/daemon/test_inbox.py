@@ -1,13 +1,13 @@
 from croupier.daemon import inbox as limits
 from croupier.daemon.inbox import Inbox, Request
-from croupier.messages.commands import Key
+from croupier.messages.commands import WirableCommand
 from croupier_drivers.readings import CardRead, Settled
 
 CARD = CardRead("AS", "1010")
 
 
 def request(who, number=0):
-    return Request("dealer", who, Key(id=str(number), do="next"))
+    return Request("dealer", who, WirableCommand(id=str(number), do="next"))
 
 
 def drain(inbox):

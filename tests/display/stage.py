@@ -8,7 +8,7 @@ from threading import Thread
 
 from croupier.display.gateway import _FOR_PLAYERS, _STATIC
 from croupier.display.scoreboard import scoreboard_json
-from croupier.messages.state import State
+from croupier.messages.state import TableState
 from croupier.web.server import add_page, add_static, listening, make_app
 from tests.support.browser import SMALL, Screen
 from tests.support.virtual import play
@@ -114,7 +114,7 @@ class Stage(Screen):
     def _news(self):
         if (text := self.table.engine.state()) == self._shown:
             return []
-        self._shown, state = text, State.model_validate_json(text)
+        self._shown, state = text, TableState.model_validate_json(text)
         shown, scoreboard = json.loads(state.model_dump_json(include=self._fields)), json.loads(scoreboard_json(state))
         return [{"type": "state", "state": shown, "scoreboard": scoreboard}]
 

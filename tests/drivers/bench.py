@@ -3,7 +3,7 @@
 import threading
 from contextlib import contextmanager
 
-from croupier_drivers.readings import CardRead, CutCard, NoRead
+from croupier_drivers.readings import CardRead, CutCardRead, NoRead
 
 DEADLINE_S = 20
 
@@ -45,11 +45,11 @@ def running(driver):
 
 def play(readings):
     """What the table would act on: "AS ? cut" is a card, a no-read and the cut card."""
-    words = {NoRead: "?", CutCard: "cut"}
+    words = {NoRead: "?", CutCardRead: "cut"}
     return " ".join(
         reading.card if isinstance(reading, CardRead) else words[type(reading)]
         for reading in readings
-        if isinstance(reading, CardRead | NoRead | CutCard)
+        if isinstance(reading, CardRead | NoRead | CutCardRead)
     )
 
 

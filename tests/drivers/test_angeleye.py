@@ -5,10 +5,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from croupier_drivers.readings import (
-    CardDrawn,
+    CardKeptBack,
     CardRead,
     CardReused,
-    CutCard,
+    CutCardRead,
     Garbled,
     NoRead,
     Repeat,
@@ -52,7 +52,7 @@ def test_the_literal_reports():
         ("R", (0x81, 0xB8), CardReused),
         ("I", (0x81, 0x80), Unknown),
         ("I", (0x81, 0xBE), Unknown),
-        ("C", (), CutCard),
+        ("C", (), CutCardRead),
         ("E", (0x81,), NoRead),
         ("E", (0x82,), Unknown),
         ("e", (0x81,), Unknown),
@@ -67,9 +67,9 @@ def test_what_each_letter_means(letter, data, kind):
 @pytest.mark.parametrize(
     ("written", "kind", "card", "place"),
     [
-        ("D 93 80", CardDrawn, None, ("banker", 3)),
+        ("D 93 80", CardKeptBack, None, ("banker", 3)),
         ("I 93 BC", ValueGiven, "QS", ("banker", 3)),
-        ("d A0 80", CardDrawn, None, ("aside", 0)),
+        ("d A0 80", CardKeptBack, None, ("aside", 0)),
         ("d 81 B8", CardRead, "8S", ("aside", 0)),
         ("i 81 B7", ValueGiven, "7S", ("aside", 0)),
         ("R 81 80", CardReused, None, ("player", 1)),
@@ -153,7 +153,7 @@ def test_only_whole_reports_are_cards_however_the_bytes_arrive(pieces):
     stream, codec = b"".join(pieces), AngelEyeCodec()
     readings = feed(codec, stream, None)
     assert readings == feed(AngelEyeCodec(), *bytewise(stream), None)
-    for card in (each for each in readings if isinstance(each, CardRead | CardDrawn | ValueGiven | CardReused)):
+    for card in (each for each in readings if isinstance(each, CardRead | CardKeptBack | ValueGiven | CardReused)):
         whole = bytes.fromhex(card.code)
         assert whole in stream
         assert whole == report(chr(whole[1]), chr(whole[2]), *whole[3:5])

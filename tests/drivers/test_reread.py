@@ -1,4 +1,4 @@
-from croupier_drivers.readings import CardRead, CutCard, NoRead, Repeat, Unknown
+from croupier_drivers.readings import CardRead, CutCardRead, NoRead, Repeat, Unknown
 from croupier_drivers.shoes.reread_window import RereadWindow
 
 ACE, KING = CardRead("AS", "1010"), CardRead("KD", "4130")
@@ -32,7 +32,7 @@ def test_an_equal_card_with_another_tag_is_a_new_card():
 
 
 def test_a_stray_tag_and_the_cut_card_count_once_too():
-    for reading in (NoRead("77"), CutCard("77")):
+    for reading in (NoRead("77"), CutCardRead("77")):
         assert sift(250, (0, reading), (65, reading)) == [reading, Repeat("77")]
 
 

@@ -11,7 +11,7 @@ from croupier.config.floor import FloorConfig
 from croupier.config.reading import load
 from croupier.config.table import TableConfig
 from croupier.floor.deploy import table_watch
-from croupier.floor.deploy.plan import Plan, Release, Survey
+from croupier.floor.deploy.plan import DeployPlan, Release, Survey
 from croupier.floor.deploy.releases import bundles_in
 from croupier.floor.deploy.survey import survey
 from croupier.floor.deploy.switch import Switch
@@ -37,7 +37,7 @@ def floor(tmp_path):
 
 def plan(computer, folder, **found):
     running = {"installed": True, "started": True, "current": Release(version="1", software=fingerprints.software())}
-    return Plan(computer, Survey(**survey(folder / "root", []) | running | found), {}, whole=True)
+    return DeployPlan(computer, Survey(**survey(folder / "root", []) | running | found), {}, whole=True)
 
 
 def test_a_table_that_matches_is_left_alone_and_its_survey_holds_no_secret(tmp_path, floor):

@@ -9,7 +9,7 @@ from fractions import Fraction
 
 from croupier.cli import main
 from croupier.games import GAMES
-from croupier.games.flow import Flow, Row
+from croupier.games.flow import Flow, FlowRow
 from croupier.games.game import Game
 from croupier.games.house_rules import HouseRules
 from croupier.games.round import Round
@@ -29,7 +29,7 @@ from croupier.games.terms import (
     Result,
     ShoeRules,
     Summary,
-    Win,
+    Winning,
     not_allowed,
 )
 from croupier.words import verbatim as words
@@ -47,10 +47,10 @@ State = Enum("State", "DEALING CHOOSING SWAPPING SETTLED")
 FLOW = Flow(
     State,
     [
-        Row(State.DEALING, "dealt", State.CHOOSING),
-        Row(State.CHOOSING, "swap", State.SWAPPING),
-        Row(State.SWAPPING, "dealt", State.CHOOSING),
-        Row(State.CHOOSING, "reveal", State.SETTLED),
+        FlowRow(State.DEALING, "dealt", State.CHOOSING),
+        FlowRow(State.CHOOSING, "swap", State.SWAPPING),
+        FlowRow(State.SWAPPING, "dealt", State.CHOOSING),
+        FlowRow(State.CHOOSING, "reveal", State.SETTLED),
     ],
     phases={State.CHOOSING: "choosing", State.SWAPPING: "choosing"},
 )
@@ -102,7 +102,7 @@ class HighCardRound(Round):
     def _fate(self, spot):
         cards = self.hands[spot.seat]
         if spot.name == "ace":
-            return Win(Fraction(self.rules.ace_pays)) if rank(cards[0]) == 14 else LOSE
+            return Winning(Fraction(self.rules.ace_pays)) if rank(cards[0]) == 14 else LOSE
         lead = rank(cards[-1]) - rank(self.hands[None][0])
         return EVENS if lead > 0 else LOSE if lead else PUSH
 

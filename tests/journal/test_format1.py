@@ -24,7 +24,7 @@ SHAPES = {
     inputs.RoundMoney: "currency decimals seats",
     inputs.Choice: "kind role route",
     format1.Felt: "sensors keyed",
-    format1.Shoe: "order previous burn_left cut examined suspected",
+    format1.ShoeCount: "order previous burn_left cut examined suspected",
     format1.Alarm: "id code round seat spot device detail",
     format1.Checkpoint: "setup now_ms round turn dealer felt shoe modules links pressed_ms alarms last_alarm "
     "check_no_reads last_check last_layout recent",

@@ -9,7 +9,7 @@ from croupier.config.table import TableConfig
 from croupier.daemon.wiring import setup_of
 from croupier.games.stud.strategy import card_to_give_up
 from croupier.simulator.batches import simulate
-from croupier.simulator.tally import Sums
+from croupier.simulator.tally import BetSums
 from tests.faults import plain_stud
 from tests.faults.felt import Script
 from tests.games.three_card import plain
@@ -22,7 +22,7 @@ def play(game, rounds, seats, **changes):
 
 
 def test_the_interval_is_that_of_the_mean_where_stakes_are_equal():
-    rng, sums = random.Random(1), Sums()
+    rng, sums = random.Random(1), BetSums()
     takings = [rng.choice([-15, -10, 0, 10, 10]) for _ in range(500)]
     for kept in takings:
         sums.add(10, kept)
@@ -50,7 +50,7 @@ def poker_deals(rounds, seats, size):
 
 def test_stud_takes_exactly_what_the_plain_model_takes_from_the_same_cards():
     """The published edge of 5.316% is for raising on A K J 8 3 or better. Showing it by sampling takes millions."""
-    bets, hands = {"ante": Sums(), "bonus": Sums()}, Counter()
+    bets, hands = {"ante": BetSums(), "bonus": BetSums()}, Counter()
     worst_raise = plain_stud.rank(["AS", "KH", "JD", "8C", "3S"])
     for *seats, bank in poker_deals(1000, 3, size=5):
         stakes = {f"{seat}.{spot}": stake for seat in (1, 2, 3) for spot, stake in (("ante", 500), ("bonus", 100))}
@@ -67,7 +67,7 @@ def test_stud_takes_exactly_what_the_plain_model_takes_from_the_same_cards():
 def test_three_card_poker_takes_exactly_what_the_plain_model_takes_from_the_same_cards():
     pays = {"ante_bonus_pays": dict(zip(plain.KINDS[3:], (1, 4, 5), strict=True))}
     pays["pair_plus_pays"] = dict(zip(plain.KINDS[1:], (1, 4, 6, 30, 40), strict=True))
-    bets, worst_played = {"ante": Sums(), "pair_plus": Sums()}, plain.rank(["QS", "6H", "4D"])
+    bets, worst_played = {"ante": BetSums(), "pair_plus": BetSums()}, plain.rank(["QS", "6H", "4D"])
     for *seats, bank in poker_deals(500, 3, size=3):
         odds = [plain.odds_of(cards, bank, pays, played=plain.rank(cards) >= worst_played) for cards in seats]
         bets["pair_plus"].add(300, -100 * sum(each.pop("pair_plus") for each in odds))

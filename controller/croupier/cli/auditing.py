@@ -8,7 +8,7 @@ from pathlib import Path
 
 import typer
 
-from croupier.config.archive import Place, Server, server_named
+from croupier.config.archive import ArchivePlace, Server, server_named
 from croupier.config.broker import read_password
 from croupier.config.reading import ConfigError
 from croupier.journal import in_play, reader
@@ -135,7 +135,7 @@ def _file(text: str) -> Path:
     return Path(text)
 
 
-def _archive_at(source: str, password_file: Path | None, *archive_options: str | None) -> Place | None:
+def _archive_at(source: str, password_file: Path | None, *archive_options: str | None) -> ArchivePlace | None:
     """Gives None if the source is a table's journal."""
     if server := _server(source, password_file):
         return server

@@ -6,7 +6,7 @@ from typing import Final
 
 import typer
 
-from croupier.config.archive import Place
+from croupier.config.archive import ArchivePlace
 from croupier.journal import reader
 from croupier.journal.chain import Chain
 from croupier.journal.records import JournalError, explained
@@ -30,7 +30,7 @@ def is_page(path: Path) -> bool:
 
 def export(
     path: Path,
-    archive: Place | None,
+    archive: ArchivePlace | None,
     table: str | None,
     journal: str | None,
     number: int,
@@ -47,7 +47,7 @@ def export(
     sys.stdout.buffer.write(page.draw(evidence.model_copy(update=setting)))
 
 
-def verify(path: Path, head: str | None, against: str | None, archive: Place | None) -> None:
+def verify(path: Path, head: str | None, against: str | None, archive: ArchivePlace | None) -> None:
     evidence = checking.read(path)
     found = checking.verify(path, evidence, head and head.strip().lower())
     said = [found.text]
@@ -60,7 +60,9 @@ def verify(path: Path, head: str | None, against: str | None, archive: Place | N
         raise typer.Exit(_PAGE_NOT_CHECKED)
 
 
-def _gathered(path: Path, archive: Place | None, table: str | None, journal: str | None, number: int) -> Evidence:
+def _gathered(
+    path: Path, archive: ArchivePlace | None, table: str | None, journal: str | None, number: int
+) -> Evidence:
     if archive is None:
         with reader.opened(path) as file:
             return from_journal.gather(Chain(file, path), number)

@@ -13,9 +13,11 @@ from croupier.words import Language
 app = typer.Typer(help="Audit a table's journal or a pit's archive.", no_args_is_help=True, rich_markup_mode=None)
 
 File = Annotated[str, typer.Argument(metavar="FILE", show_default=False)]
-Source = Annotated[str, typer.Argument(metavar="FILE", help="Or an archive's postgresql:// URL.", show_default=False)]
+SourceArgument = Annotated[
+    str, typer.Argument(metavar="FILE", help="Or an archive's postgresql:// URL.", show_default=False)
+]
 PasswordFile = Annotated[Path | None, typer.Option(readable=False, help="Holds the database's password.")]
-Table = Annotated[str | None, typer.Option(help="In an archive: this table only.")]
+TableOption = Annotated[str | None, typer.Option(help="In an archive: this table only.")]
 JournalId = Annotated[str | None, typer.Option("--journal", help="In an archive: the journal with this id only.")]
 Format = Literal["jsonl", "csv"]
 
@@ -27,7 +29,7 @@ def _end_quietly_with_the_pipe() -> None:
 
 @app.command()
 def verify(
-    source: Source,
+    source: SourceArgument,
     head: Annotated[str | None, typer.Option(help="For an archive or a dispute file: a known head.")] = None,
     password_file: PasswordFile = None,
     against: Annotated[str | None, typer.Option(help="For a dispute file: its journal or archive.")] = None,
@@ -41,9 +43,9 @@ def verify(
 
 @app.command()
 def show(
-    source: Source,
+    source: SourceArgument,
     round_: Annotated[int | None, typer.Option("--round", min=1, max=2**53, help="By default, the latest.")] = None,
-    table: Table = None,
+    table: TableOption = None,
     journal: JournalId = None,
     password_file: PasswordFile = None,
 ) -> None:
@@ -56,9 +58,9 @@ def show(
 
 @app.command()
 def export(
-    source: Source,
+    source: SourceArgument,
     format_: Annotated[Format | None, typer.Option("--format", case_sensitive=False, help="By default, jsonl.")] = None,
-    table: Table = None,
+    table: TableOption = None,
     journal: JournalId = None,
     language: Annotated[
         Language, typer.Option(help="A dispute file's language. With `fr`, CSV has semicolons.")

@@ -22,7 +22,7 @@ class Server:
         return self.url
 
 
-Place = Path | Server
+ArchivePlace = Path | Server
 
 
 def server_named(text: str, password_option: str) -> Server | None:

@@ -26,7 +26,7 @@ def check_host(host: str) -> str:
     return host
 
 
-Host = Annotated[str, AfterValidator(check_host)]
+HostName = Annotated[str, AfterValidator(check_host)]
 
 
 class Address(NamedTuple):
@@ -77,7 +77,7 @@ class Access:
 
 
 class MqttSection(Section):
-    host: Host = "127.0.0.1"
+    host: HostName = "127.0.0.1"
     port: int = Field(1883, ge=1, le=65535)
     other_hosts: OtherHosts = Field([], max_length=8)
     username: str | None = Field(None, min_length=1, max_length=256)

@@ -16,7 +16,7 @@ from pydantic import (
     model_validator,
 )
 
-from croupier.config.broker import Address, Host, OtherHosts, read_address
+from croupier.config.broker import Address, HostName, OtherHosts, read_address
 from croupier.config.computers import OnAComputer, PlainPath
 from croupier.config.reading import suggest
 from croupier.config.table import check_table_id
@@ -46,7 +46,7 @@ def _as_name(name: str) -> str:
 
 
 class FloorSection(OnAComputer):
-    host: Host
+    host: HostName
     port: PortNumber = 8883
     other_hosts: OtherHosts = Field([], max_length=8)
     listen: str | None = None

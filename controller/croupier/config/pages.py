@@ -5,15 +5,15 @@ from typing import ClassVar, Self
 
 from pydantic import Field, model_validator
 
-from croupier.config.broker import Host, load_certificate
+from croupier.config.broker import HostName, load_certificate
 from croupier.section import RelativePath, Section
 
 
 class PagesSection(Section):
     title: ClassVar[str]
 
-    host: Host = "127.0.0.1"
-    allowed_hosts: list[Host] = Field([], max_length=64)
+    host: HostName = "127.0.0.1"
+    allowed_hosts: list[HostName] = Field([], max_length=64)
     cert_file: RelativePath | None = None
     key_file: RelativePath | None = None
 

@@ -8,7 +8,7 @@ from typing import Annotated, Any, Self
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, ValidationInfo, model_validator
 
 from croupier.config.amounts import minor_units
-from croupier.config.archive import Place, Server, server_named
+from croupier.config.archive import ArchivePlace, Server, server_named
 from croupier.config.broker import MqttSection, read_password
 from croupier.config.gaming_day import GamingDayKeys
 from croupier.config.pages import PagesSection
@@ -19,7 +19,7 @@ from croupier.words import Language
 _Hundredths = Annotated[int, BeforeValidator(lambda typed: minor_units(typed, 2))]
 
 
-def _file_or_server(value: object, info: ValidationInfo) -> Place:
+def _file_or_server(value: object, info: ValidationInfo) -> ArchivePlace:
     return value if isinstance(value, Server) else from_the_files_folder(value, info)
 
 
@@ -37,7 +37,7 @@ def _check_pattern(pattern: str) -> str:
 class PitSection(PagesSection, GamingDayKeys):
     title = "pit"
 
-    archive: Annotated[Place, PlainValidator(_file_or_server, json_schema_input_type=str)]
+    archive: Annotated[ArchivePlace, PlainValidator(_file_or_server, json_schema_input_type=str)]
     archive_password_file: RelativePath | None = None
     share: list[Annotated[str, AfterValidator(_check_pattern)]] = Field(["*"], min_length=1, max_length=5000)
     port: int = Field(8090, ge=0, le=65535)
@@ -66,7 +66,7 @@ class PitSection(PagesSection, GamingDayKeys):
             raise ValueError(f'{min(given)} needs archive = "postgresql://…". Remove it, or name a database')
         return self
 
-    def place(self) -> Place:
+    def place(self) -> ArchivePlace:
         """Reads the password. Only what opens the archive does so, since the file may be the pit's alone."""
         if isinstance(self.archive, Path) or not self.archive_password_file:
             return self.archive

@@ -60,7 +60,7 @@ class Translator:
             case readings.CardRead():
                 said, index = reading.place or (None, None)
                 return inputs.CardRead(reading.card, said=said, index=index)
-            case readings.CardDrawn():
+            case readings.CardKeptBack():
                 return inputs.CardRead(None, said=reading.place.to, index=reading.place.number)
             case readings.ValueGiven():
                 return reports.ValueGiven(reading.card, *reading.place)
@@ -72,7 +72,7 @@ class Translator:
                 return inputs.ShoeResult(reading.winner, reading.pairs)
             case readings.NoRead():
                 return inputs.NoRead(reading.code)
-            case readings.CutCard():
+            case readings.CutCardRead():
                 return inputs.CutCardRead()
             case readings.Repeat():
                 return inputs.Noted("repeat", reading.code)

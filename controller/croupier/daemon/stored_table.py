@@ -8,7 +8,7 @@ from pydantic import BaseModel, TypeAdapter
 from pydantic_core import from_json, to_json
 
 from croupier.daemon import stored_accounts, stored_ledger
-from croupier.games.terms import Match, Move, Spot, Stake, Win
+from croupier.games.terms import Match, Move, Spot, Stake, Winning
 from croupier.journal import format1
 from croupier.messages.events import DeckReport, RoundStarted
 from croupier.messages.state import Layout, PastRound
@@ -56,7 +56,7 @@ def write_checkpoint(table: Table) -> str:
             sorted(map(str, bets.keyed.for_next_chips)),
             bets.seen.lag_ms,
         ),
-        shoe=format1.Shoe(**_fields_of(format1.Shoe, table.shoe)),
+        shoe=format1.ShoeCount(**_fields_of(format1.ShoeCount, table.shoe)),
         modules=table.devices.modules,
         links=table.devices.links,
         pressed_ms=table.devices.pressed_ms,
@@ -95,7 +95,7 @@ def read_checkpoint(body: str, last_book: Callable[[], str]) -> Table:
     setup = _SETUP.validate_python(stored.setup)
     table = Table(
         setup,
-        ShoeCount(**_fields_of(format1.Shoe, stored.shoe), no_reads=stored.check_no_reads, last_check=last_check),
+        ShoeCount(**_fields_of(format1.ShoeCount, stored.shoe), no_reads=stored.check_no_reads, last_check=last_check),
         stored_ledger.live_ledger(stored, setup, last_book),
     )
     table.out.players = {Position(seat): player for seat, player in stored.players.items()}
@@ -171,7 +171,7 @@ def _live_round(stored: format1.LastRound, layout: Layout, table: Table) -> Open
     for seat, spot, what, number, stake in stored.follows:
         log.set_follow(Match(seat, spot, what, number), Stake(*stake))
     for line in layout.payouts:
-        if isinstance(fate := fate_of(line), Win) and fate.row:
+        if isinstance(fate := fate_of(line), Winning) and fate.row:
             log.set_win(Spot(line.seat, line.bet), fate)
     log.restore(steps, stored.last_n)
     announce(log.cards, log, Outgoing())  # These events go nowhere, since they have all been published.

@@ -16,7 +16,7 @@ from croupier.words import Words, _
 _A_CARD: Final = _("Take a card")
 
 
-class Choice(BaseModel):
+class SeatOption(BaseModel):
     do: str
     spot: str | None = None
     label: Words
@@ -29,7 +29,7 @@ class Offer(BaseModel):
     seat: int | None = None
     asks: Words | None = None
     count: Words | None = None
-    choices: list[Choice] = []
+    choices: list[SeatOption] = []
     unseen: bool = False  # A seat has passed the turn on, and the table cannot know it yet.
 
 
@@ -107,14 +107,14 @@ def _in_play(ahead: _Ahead, cloth: Cloth) -> Offer:
     prompt, unseen = ahead.log.game.prompt(felt), any(each.seat for each in ahead.passes)
     if prompt.code != "decide" or (seat := prompt.seat) is None:
         return Offer(step="deal" if felt.due() else "turn" if _turning(ahead, cloth) else None, unseen=unseen)
-    choices = [Choice(do=CARD.do, label=_A_CARD)] if felt.due() else []
+    choices = [SeatOption(do=CARD.do, label=_A_CARD)] if felt.due() else []
     choices += [
-        Choice(do="bet", spot=spot.name, label=spot.label)
+        SeatOption(do="bet", spot=spot.name, label=spot.label)
         for spot in spec.spots
         if spot.declined_by and Spot(seat, spot.name) in felt.open_spots()
     ]
     choices += [
-        Choice(do=each.name, label=each.label)
+        SeatOption(do=each.name, label=each.label)
         for each in spec.decisions
         if (each.seat == "optional" or each.name in spec.declines)
         and isinstance(felt.check(Move(each.name, seat)), Move)

@@ -7,7 +7,7 @@ from typing import Final, NamedTuple
 
 from croupier.demo.felt_offers import FeltOffers, Offer
 from croupier.games.terms import Spot
-from croupier.messages.state import State
+from croupier.messages.state import TableState
 from croupier.simulator.acts import BARE, CARD, COVERED, END_PAYING, Deed, Lay
 from croupier.simulator.at_rig import PATIENCE_S, DealerAtRig
 from croupier.simulator.client import TableClient
@@ -40,12 +40,12 @@ class Visitor:
         with self._rig.daemon.paused() as table:
             return self._offers.offer(table)
 
-    def missed(self, state: State) -> int:
+    def missed(self, state: TableState) -> int:
         """Counts the cards that the table has yet to be told of. Whoever ends the hold has said that there are none."""
         is_open = state.hold or not self.plugged["shoe"]
         return max(0, self._missed.drawn - state.shoe.drawn) if is_open else 0
 
-    def can_scan_again(self, state: State) -> bool:
+    def can_scan_again(self, state: TableState) -> bool:
         """A card that is scanned again takes the last place, so it must be the only one missed, and the last drawn."""
         return self.plugged["shoe"] and self._missed.is_last and self.missed(state) == 1
 
@@ -182,7 +182,7 @@ class Visitor:
         self._rig.draw(misread=misread)
         return self._await_the_card(state)
 
-    def _await_the_card(self, before: State) -> bool:
+    def _await_the_card(self, before: TableState) -> bool:
         return self.plugged["shoe"] and bool(
             self._client.wait(lambda now: (now.shoe.drawn, now.aside) != (before.shoe.drawn, before.aside), PATIENCE_S)
         )

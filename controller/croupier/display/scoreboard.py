@@ -5,10 +5,10 @@ from dataclasses import asdict
 from functools import lru_cache
 
 from croupier.games import GAMES
-from croupier.messages.state import State
+from croupier.messages.state import TableState
 
 
-def scoreboard_json(state: State) -> str:
+def scoreboard_json(state: TableState) -> str:
     return _encoded(state.game, tuple(state.scores))
 
 

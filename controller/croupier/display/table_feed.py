@@ -13,7 +13,7 @@ from pydantic import ValidationError
 
 from croupier.config.broker import Access
 from croupier.messages.payload import VERSION
-from croupier.messages.state import State, Status
+from croupier.messages.state import Status, TableState
 from croupier.messages.topics import Topics
 from croupier.web.broker import BrokerLink
 from croupier.web.signin import CommandSender
@@ -67,7 +67,7 @@ class TableFeed:
         on_event: Callable[[bytes], None] | None = None,
     ) -> None:
         name = access.username or "display"
-        self.state: State | None = None
+        self.state: TableState | None = None
         self.lost: Lost | None = "connecting"
         self.read_only = False  # The table is online, and has never answered the display's own account.
         self._topics, self._on_state, self._on_link, self._on_rights = Topics(table), on_state, on_link, on_rights
@@ -139,7 +139,7 @@ class TableFeed:
 
     def _read_state(self, payload: bytes) -> None:
         try:
-            state = State.model_validate_json(payload)
+            state = TableState.model_validate_json(payload)
         except ValidationError:
             self._unreadable = bool(payload)  # An empty message only clears the retained one.
             self.state = None

@@ -75,7 +75,7 @@ def _tell(reading: Reading, inputs: dict[str, str], decimals: int) -> str | None
     match reading:
         case readings.CardRead(card, code, place):
             return f"shoe: {code!r} is {card}{f' ({_place(place)})' if place else ''}"
-        case readings.CardDrawn(_, place):
+        case readings.CardKeptBack(_, place):
             return f"shoe: a card is drawn ({_place(place)}), and its value comes later"
         case readings.ValueGiven(card, _, place):
             return f"shoe: the card that was drawn ({_place(place)}) is {card}"
@@ -87,7 +87,7 @@ def _tell(reading: Reading, inputs: dict[str, str], decimals: int) -> str | None
             return (
                 f"shoe: its result is {winner or 'abandoned'}{''.join(f', with a pair for {hand}' for hand in pairs)}"
             )
-        case readings.CutCard(code):
+        case readings.CutCardRead(code):
             return f"shoe: {code!r} is the cut card"
         case readings.NoRead(code):
             return f"shoe: {code!r} is no card: a failed read, or a code that is not in the code table"

@@ -13,7 +13,7 @@ logging.getLogger("transitions").setLevel(logging.WARNING)
 S = TypeVar("S", bound=Enum)
 
 
-class Row(NamedTuple, Generic[S]):
+class FlowRow(NamedTuple, Generic[S]):
     """Rows of one source and trigger are tried in order. `when` names a guard on the round."""
 
     source: S
@@ -51,7 +51,7 @@ class _Machine(Machine):
 
 class Flow(Generic[S]):
     def __init__(
-        self, states: type[S], rows: Sequence[Row[S]], phases: Mapping[S, str] = {}, taking_bets: Collection[S] = ()
+        self, states: type[S], rows: Sequence[FlowRow[S]], phases: Mapping[S, str] = {}, taking_bets: Collection[S] = ()
     ) -> None:
         """A round is dealt in the first of its states, and is over in the last.
 

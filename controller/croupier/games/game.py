@@ -13,7 +13,7 @@ from croupier.games.rating import Edge, SeatPlay
 from croupier.games.round import Round
 from croupier.games.spec import GameSpec
 from croupier.games.terms import (
-    Chips,
+    ChipsInPlay,
     Move,
     Placard,
     Place,
@@ -59,7 +59,7 @@ class Game(ABC, Generic[RulesT, RoundT]):
     def shoe_rules(self) -> ShoeRules: ...
 
     @abstractmethod
-    def start(self, chips: Chips) -> RoundT: ...
+    def start(self, chips: ChipsInPlay) -> RoundT: ...
 
     @property
     def deals_face_down(self) -> bool:

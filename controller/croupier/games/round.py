@@ -17,7 +17,7 @@ from croupier.games.flow import Flow
 from croupier.games.spec import GameSpec
 from croupier.games.terms import (
     NOT_NOW,
-    Chips,
+    ChipsInPlay,
     Matchable,
     Move,
     Place,
@@ -37,7 +37,7 @@ class Round(ABC):
     spec: ClassVar[GameSpec]
     flow: ClassVar[Flow[Any]]
 
-    def __init__(self, chips: Chips) -> None:
+    def __init__(self, chips: ChipsInPlay) -> None:
         self.state = self.flow.initial
         self.chips, self.bets = chips, chips.bets
         self.seats = sorted({spot.seat for spot in chips.bets})

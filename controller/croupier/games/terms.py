@@ -51,7 +51,7 @@ class Match(NamedTuple):
 
 
 @dataclass(slots=True)
-class Chips:
+class ChipsInPlay:
     """The table keeps this up to date, and the game only reads it."""
 
     bets: dict[Spot, Stake]  # These are in play, or stand on a spot that is still open.
@@ -124,7 +124,7 @@ class Move(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Win:
+class Winning:
     outcome: ClassVar[Outcome] = "win"
     odds: Fraction = Fraction(1)
     row: str | None = None  # The row that was keyed, if it is a keyed bet.
@@ -142,8 +142,8 @@ class Push:
     outcome: ClassVar[Outcome] = "push"
 
 
-Fate = Win | Lose | Push
-EVENS: Final = Win()
+Fate = Winning | Lose | Push
+EVENS: Final = Winning()
 LOSE: Final = Lose()
 PUSH: Final = Push()
 
@@ -153,7 +153,9 @@ def house_edge(fates: Iterable[tuple[Fate, int]]) -> Fraction:
     ways: Counter[Fate] = Counter()
     for fate, count in fates:
         ways[fate] += count
-    kept = {fate: -fate.odds if isinstance(fate, Win) else fate.share if isinstance(fate, Lose) else 0 for fate in ways}
+    kept = {
+        fate: -fate.odds if isinstance(fate, Winning) else fate.share if isinstance(fate, Lose) else 0 for fate in ways
+    }
     return Fraction(sum(kept[fate] * count for fate, count in ways.items())) / ways.total()
 
 

@@ -10,7 +10,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 
 from croupier.journal.packing import Packing
-from croupier.journal.records import COLUMNS, Kind, Link, Record, checked_tail, damaged, explained, read_header
+from croupier.journal.records import COLUMNS, Kind, Record, SealedEnd, checked_tail, damaged, explained, read_header
 
 
 class Chain:
@@ -70,11 +70,11 @@ class Chain:
                 yield earlier
             link = earlier.header.follows
 
-    def has_beside(self, link: Link) -> bool:
+    def has_beside(self, link: SealedEnd) -> bool:
         return self.path.resolve().with_name(link.file).exists()
 
     @contextmanager
-    def sealed(self, link: Link) -> Iterator["Chain"]:
+    def sealed(self, link: SealedEnd) -> Iterator["Chain"]:
         """An earlier file, which must end as the link says."""
         path = self.path.resolve().with_name(link.file)
         with explained(path), closing(sqlite3.connect(f"{path.as_uri()}?mode=ro&immutable=1", uri=True)) as db:

@@ -27,7 +27,7 @@ class Felt:
 
 
 @dataclass
-class Shoe:
+class ShoeCount:
     order: str
     previous: str
     burn_left: int
@@ -166,7 +166,7 @@ class Checkpoint:
     turn: int
     dealer: str | None
     felt: Felt
-    shoe: Shoe
+    shoe: ShoeCount
     modules: dict[str, list[str]]
     links: dict[str, bool | None]
     pressed_ms: dict[str, int]

@@ -41,7 +41,7 @@ class JournalError(Exception):
     """The message names the file, the cause and the remedy."""
 
 
-class Link(BaseModel):
+class SealedEnd(BaseModel):
     """Where a sealed file ended."""
 
     model_config = ConfigDict(frozen=True)
@@ -54,7 +54,7 @@ class Link(BaseModel):
     round: int  # This is the number of the coming round.
 
 
-_NOTHING: Final = Link(file="-", part=0, record=0, hash="", seq=0, round=0)
+_NOTHING: Final = SealedEnd(file="-", part=0, record=0, hash="", seq=0, round=0)
 
 
 class Header(BaseModel):
@@ -67,17 +67,17 @@ class Header(BaseModel):
     table: str
     game: str
     simulated: bool
-    follows: Link | None = None
+    follows: SealedEnd | None = None
     # The sealed files before that one are listed oldest first, so that any is found at once.
-    earlier: tuple[Link, ...] = ()
+    earlier: tuple[SealedEnd, ...] = ()
     phrases: str | None = None  # The other records' bodies are packed with these.
 
     @property
-    def start(self) -> Link:
+    def start(self) -> SealedEnd:
         return self.follows or _NOTHING
 
     @property
-    def links(self) -> tuple[Link, ...]:
+    def links(self) -> tuple[SealedEnd, ...]:
         return (*self.earlier, self.follows) if self.follows else ()
 
     @property

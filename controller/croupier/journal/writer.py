@@ -16,7 +16,7 @@ from croupier.journal.appending import Batch, begin_file
 from croupier.journal.chain import Chain
 from croupier.journal.file import sole_writer
 from croupier.journal.packing import phrases_for
-from croupier.journal.records import FORMAT, Header, JournalError, Kind, Link, Record, damaged, explained
+from croupier.journal.records import FORMAT, Header, JournalError, Kind, Record, SealedEnd, damaged, explained
 from croupier.journal.times import now_ms, rfc3339
 from croupier.messages.events import InRound, RoundEnded
 from croupier.messages.payload import VERSION
@@ -107,7 +107,7 @@ class Journal:
         batch = Batch(*self._end)
         last = batch.add("sealed", 0, json.dumps({"time": rfc3339(now_ms())}))
         name, part = sealing.sealed_name(self.path, self.header, last), self.header.part
-        link = Link(file=name, part=part, record=last.id, hash=last.hash.hex(), seq=self.last_seq, round=round_)
+        link = SealedEnd(file=name, part=part, record=last.id, hash=last.hash.hex(), seq=self.last_seq, round=round_)
         try:
             with explained(self.path), sealing.writing_next(self.path) as db:
                 self.file.keep_readers_out()
@@ -212,7 +212,7 @@ class Journal:
                 f"{self.path} is the journal of table {found.table} ({found.game}). Give each table and game its own."
             )
 
-    def _new_header(self, follows: Link | None) -> Header:
+    def _new_header(self, follows: SealedEnd | None) -> Header:
         phrases = phrases_for(_envelope_of(self.header), rfc3339(now_ms()))
         changes = {"format": FORMAT, "follows": follows, "earlier": self.header.links[-_MOST_EARLIER:]}
         return self.header.model_copy(update=changes | {"phrases": phrases})

@@ -10,7 +10,7 @@ MAX_ID: Final = 128
 
 
 Seat = Annotated[int, Field(ge=1, le=MAX_SEATS, description="The seat's number, from 1.")]
-Count = Annotated[int, Field(ge=1, lt=2**53)]
+PositiveCount = Annotated[int, Field(ge=1, lt=2**53)]
 Amount = Annotated[int, Field(gt=-(2**53), lt=2**53, description="In minor units.")]
 Player = Annotated[
     Literal["seat", "behind", "behind_2"],

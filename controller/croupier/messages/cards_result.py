@@ -16,12 +16,12 @@ OF_MONEY: Final = ("round_started", "round_settled", "round_revised", "round_adj
 _NO_RANGE: Final = Cards(unknown_stakes=1)
 
 
-class Change(NamedTuple):
+class ResultChange(NamedTuple):
     moved: Cards = Cards()  # The chips that move because of this event.
     learnt: Cards = Cards()  # What it adds to our knowledge of chips that moved when the last round was settled.
 
 
-_NO_CHANGE: Final = Change()
+_NO_CHANGE: Final = ResultChange()
 
 
 @dataclass
@@ -34,26 +34,26 @@ class CardsResult:
     # A stake that is given for one of these seats no longer tells what left the tray.
     beyond_knowing: set[int] = field(default_factory=set)
 
-    def follow(self, event: Event, currency: str) -> Change:
+    def follow(self, event: Event, currency: str) -> ResultChange:
         """`currency` is the tray's."""
         if isinstance(event, RoundStarted):
             self.game, self.limits, self.by_seat, self.beyond_knowing = event.game, event.limits, None, set()
         elif isinstance(event, RoundSettled):
             self.by_seat = self._of_seats(event.payouts)
             # Only an earlier release could settle a round in another currency than that of its open ledger.
-            return Change(_sum(self.by_seat.values() if event.currency == currency else [_NO_RANGE]))
+            return ResultChange(_sum(self.by_seat.values() if event.currency == currency else [_NO_RANGE]))
         elif isinstance(event, RoundRevised):
             return self._revised(event)
         # An adjustment in any other currency is not paid from this tray.
         elif isinstance(event, RoundAdjusted) and event.currency == currency:
-            return Change(Cards(event.cage - event.amount))
+            return ResultChange(Cards(event.cage - event.amount))
         return _NO_CHANGE
 
-    def _revised(self, event: RoundRevised) -> Change:
+    def _revised(self, event: RoundRevised) -> ResultChange:
         """An adjustment that has an amount is left to the `round_adjusted` that follows."""
         unknown = {each.seat for each in event.adjustments if each.amount is None}
         if self.by_seat is None:
-            return Change(_sum(_NO_RANGE for _seat in unknown))
+            return ResultChange(_sum(_NO_RANGE for _seat in unknown))
         before, self.by_seat = self.by_seat, self._of_seats(event.payouts)
         moved, learnt = [], []
         for seat in {*before, *self.by_seat}:
@@ -64,7 +64,7 @@ class CardsResult:
                 moved.append(_unknown_adjustment(was.minus(Cards(amount)), now))
             elif now.unknown_stakes < was.unknown_stakes and seat not in self.beyond_knowing:
                 learnt.append(now.minus(was).plus(Cards(amount)))
-        return Change(_sum(moved), _sum(learnt))
+        return ResultChange(_sum(moved), _sum(learnt))
 
     def _of_seats(self, lines: Iterable[Line]) -> dict[int, Cards]:
         found: dict[int, Cards] = {}

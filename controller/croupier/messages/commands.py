@@ -9,7 +9,7 @@ from pydantic import AfterValidator, Field, TypeAdapter, create_model, model_val
 
 from croupier.games import GAMES, house_rules
 from croupier.games.spec import Bettor, DecisionSpec
-from croupier.messages.base_command import MAX_SEATS, Amount, BaseCommand, Count, Reason, Seat
+from croupier.messages.base_command import MAX_SEATS, Amount, BaseCommand, PositiveCount, Reason, Seat
 from croupier.messages.day_commands import DAY_COMMANDS
 from croupier.messages.topics import MAX_NAME, is_name
 
@@ -49,10 +49,10 @@ Moved = Annotated[
         description="The seats that have done as they were last told.",
     ),
 ]
-Person = Annotated[
+PersonName = Annotated[
     str, AfterValidator(_check_name), Field(max_length=MAX_NAME, description="The name of their account.")
 ]
-Change = Literal["replace", "insert", "strike", "move"]
+CorrectionKind = Literal["replace", "insert", "strike", "move"]
 DecisionName = Annotated[str, _one_of(lambda: vocabulary().decision_names)]
 
 
@@ -65,41 +65,41 @@ class Decide(BaseCommand):
         return given.get("seat"), given.get("amount"), given.get("card")
 
 
-class Key(BaseCommand):
+class WirableCommand(BaseCommand):
     """The base of the table's own commands that a wired key can send too."""
 
 
-class Next(Key):
+class Next(WirableCommand):
     """Moves the round on as its phase says, or ends paying."""
 
     do: Literal["next"]
 
 
-class Back(Key):
+class Back(WirableCommand):
     """Takes back the last key."""
 
     do: Literal["back"]
 
 
-class MoveCard(Key):
+class MoveCard(WirableCommand):
     """Sends the last card to the next hand."""
 
     do: Literal["move_card"]
 
 
-class Resume(Key):
+class Resume(WirableCommand):
     """Ends a hold that the dealer may answer."""
 
     do: Literal["resume"]
 
 
-class CutCard(Key):
+class CutCard(WirableCommand):
     """The cut card is out."""
 
     do: Literal["cut_card"]
 
 
-class NewShoe(Key):
+class NewShoe(WirableCommand):
     """The cards have been shuffled."""
 
     do: Literal["new_shoe"]
@@ -112,7 +112,7 @@ class Bet(BaseCommand):
     seat: Seat
     spot: SpotName
     amount: Amount | None = Field(None, description="The stake in minor units. With none, the bet has no known amount.")
-    round: Count | None = Field(None, description="Refuse the command in any other round.")
+    round: PositiveCount | None = Field(None, description="Refuse the command in any other round.")
     next_round: bool = Field(False, description="While the last round is being paid, it is for the coming one.")
 
 
@@ -166,7 +166,7 @@ class KeyCard(BaseCommand):
 
     do: Literal["key_card"]
     card: CardName | None = Field(None, description="Rank then suit. With none, the card's value stays unknown.")
-    n: Count | None = Field(None, description="The `n` of the state's `card_asked` hold.")
+    n: PositiveCount | None = Field(None, description="The `n` of the state's `card_asked` hold.")
 
 
 class Press(BaseCommand):
@@ -188,7 +188,7 @@ class Mend(BaseCommand):
     """Takes one of the state's `suggestions`."""
 
     do: Literal["mend"]
-    suggestion: Count = Field(description="Its number in the state.")
+    suggestion: PositiveCount = Field(description="Its number in the state.")
 
 
 class SignOn(BaseCommand):
@@ -221,9 +221,9 @@ class Ruling(BaseCommand):
 class Edit(BaseCommand):
     """Changes a decision if `decision` is given, a bet if `spot` is, and otherwise a card."""
 
-    change: Change = Field(description="What to do to the card, bet or decision. Only a card can `move`.")
+    change: CorrectionKind = Field(description="What to do to the card, bet or decision. Only a card can `move`.")
     reason: Reason
-    n: Count | None = Field(
+    n: PositiveCount | None = Field(
         None, description="The card to change; for `insert`, the card that the new step came before, if any."
     )
     card: CardName | None = None
@@ -234,7 +234,7 @@ class Edit(BaseCommand):
     hand: int | None = Field(None, ge=1, le=MAX_SEATS, description="For one of the `matches`: its hand. By default, 1.")
     amount: Amount | None = Field(None, description="The stake of the bet or decision in minor units, if it is known.")
     decision: DecisionName | None = Field(None, description="The name of one of the `decisions` in the game's `spec`.")
-    before: Count | None = Field(None, description="For `move`: the card that it should have preceded, if any.")
+    before: PositiveCount | None = Field(None, description="For `move`: the card that it should have preceded, if any.")
     face_down: bool = Field(False, description="Says that a card inserted at the end has no value.")
     outside_limits: bool = Field(False, description="Lets a bet's amount lie outside the limits.")
     moved: Moved
@@ -284,7 +284,7 @@ class Adjust(BaseCommand):
     """Records money that moved after a round's end. A positive amount goes to the player."""
 
     do: Literal["adjust"]
-    round: Count = Field(description="The number of a round that has ended.")
+    round: PositiveCount = Field(description="The number of a round that has ended.")
     seat: Seat
     amount: Amount = Field(
         description="To the player, in the minor units of that round. Negative if it is taken from them."
@@ -299,7 +299,7 @@ class Acknowledge(BaseCommand):
     """Closes an alarm that does not hold the table."""
 
     do: Literal["acknowledge"]
-    alarm: Count = Field(description="Its number, from the state's `alarms`.")
+    alarm: PositiveCount = Field(description="Its number, from the state's `alarms`.")
     reason: Reason | None = None
 
 
@@ -319,7 +319,7 @@ class Suspend(BaseCommand):
     """Signs a person off, and refuses their commands until they are reinstated."""
 
     do: Literal["suspend"]
-    person: Person
+    person: PersonName
     reason: Reason
 
 
@@ -327,7 +327,7 @@ class Reinstate(BaseCommand):
     """Lifts a suspension."""
 
     do: Literal["reinstate"]
-    person: Person
+    person: PersonName
     reason: Reason
 
 
@@ -338,7 +338,7 @@ class Resend(BaseCommand):
     journal: str = Field(
         max_length=64, description="The journal whose events are wanted. If the table keeps another, it refuses."
     )
-    from_seq: Count = Field(description="The `seq` of the first event wanted.")
+    from_seq: PositiveCount = Field(description="The `seq` of the first event wanted.")
     twin: str | None = Field(None, max_length=64, description="From the pit: another journal heard under this id.")
 
 
@@ -352,12 +352,12 @@ class Vocabulary(NamedTuple):
     wired_keys: dict[str, BaseCommand]
 
 
-_KEYS: Final = Key.__subclasses__()
+_KEYS: Final = WirableCommand.__subclasses__()
 _OWN: Final = [
     *_KEYS,
     Correct,
     Revise,
-    *(m for m in BaseCommand.__subclasses__() if m.__module__ == __name__ and m not in (Key, Decide, Edit)),
+    *(m for m in BaseCommand.__subclasses__() if m.__module__ == __name__ and m not in (WirableCommand, Decide, Edit)),
     *DAY_COMMANDS,
 ]
 

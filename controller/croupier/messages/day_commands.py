@@ -4,7 +4,7 @@ from typing import Annotated, Final, Literal
 
 from pydantic import AfterValidator, BaseModel, Field
 
-from croupier.messages.base_command import MAX_SEATS, Amount, BaseCommand, Count, Player, Reason, Seat
+from croupier.messages.base_command import MAX_SEATS, Amount, BaseCommand, Player, PositiveCount, Reason, Seat
 
 
 def _as_printed(reference: str) -> str:
@@ -19,7 +19,7 @@ Reference = Annotated[str, Field(max_length=32), AfterValidator(_as_printed)]
 class Denomination(BaseModel):
     model_config = BaseCommand.model_config
 
-    value: Count = Field(description="Of one chip, in minor units.")
+    value: PositiveCount = Field(description="Of one chip, in minor units.")
     count: int = Field(ge=0, lt=2**53, description="How many there are.")
 
 
@@ -83,7 +83,7 @@ class AmendEntry(TrayCommand):
     """Gives an entry of the ledger its right amount. 0 strikes a fill, a credit or a buy-in, and frees its slip."""
 
     do: Literal["amend_entry"]
-    entry: Count = Field(description="Its number, from the state's `ledger` or from its event.")
+    entry: PositiveCount = Field(description="Its number, from the state's `ledger` or from its event.")
     reason: Reason
 
 

@@ -5,7 +5,7 @@ from typing import Annotated, Final, Literal, NamedTuple
 from pydantic import Field, JsonValue
 
 from croupier.games.terms import Outcome, RefusalCode
-from croupier.messages.commands import Change, Remedy
+from croupier.messages.commands import CorrectionKind, Remedy
 from croupier.messages.day_events import DayEvent
 from croupier.messages.fields import (
     AlarmId,
@@ -21,7 +21,7 @@ from croupier.messages.fields import (
     SeatNumber,
     Simulated,
     SpotName,
-    Stake,
+    StakeAmount,
     StakeSource,
     TableId,
     Version,
@@ -91,7 +91,7 @@ class Line(Payload):
     bet: BetName
     outcome: Outcome = Field(description="For the player. A surrender is a `lose`.")
     odds: str | None = Field(description="Of a win. For a loss, the share of the stake that is lost, if not all.")
-    stake: Stake
+    stake: StakeAmount
     net: int | None = Field(
         description="The player's gain, the stake apart. Null with an unknown stake, except that a push nets 0."
     )
@@ -111,7 +111,7 @@ class Line(Payload):
 class PlacedBet(Payload):
     seat: SeatNumber
     spot: SpotName
-    amount: Stake
+    amount: StakeAmount
     stake_from: StakeSource
 
 
@@ -211,7 +211,7 @@ class BetFollowed(ByCommand):
     spot: SpotName
     bet: BetName
     hand: HandNumber
-    amount: Stake
+    amount: StakeAmount
     made: bool = Field(True, description="False if only a reader had said so, and now says that the chips have gone.")
 
 
@@ -306,7 +306,7 @@ class RoundCorrected(ByCommand):
     """A supervisor corrected the open round, or revised the settled one. `card` is null unless it is public."""
 
     type: Literal["round_corrected"] = "round_corrected"
-    change: Change = Field(description="What was done to the card, bet or decision.")
+    change: CorrectionKind = Field(description="What was done to the card, bet or decision.")
     reason: GivenReason
     n: int | None = Field(description="The card that was changed, or before which something was inserted.")
     card: str | None = Field(description="The value that was given, if it is public.")

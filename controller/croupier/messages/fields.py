@@ -20,7 +20,7 @@ WhoseChips = Annotated[Bettor, Field(description="Which bettor at that seat. `se
 FromTheCage = Annotated[
     int, Field(description="The part of it that is a jackpot, which the cage pays and not the tray.")
 ]
-Stake = Annotated[int | None, Field(description="The stake in minor units. Null while it is unknown.")]
+StakeAmount = Annotated[int | None, Field(description="The stake in minor units. Null while it is unknown.")]
 StakeSource = Annotated[
     Source, Field(description="Where the amount came from. `rule` is for one that follows from another.")
 ]

@@ -19,7 +19,7 @@ from croupier.messages.fields import (
     SeatNumber,
     Simulated,
     SpotName,
-    Stake,
+    StakeAmount,
     StakeSource,
     TableId,
     Version,
@@ -59,7 +59,7 @@ class StackView(Payload):
 
     bet: BetName
     hand: HandNumber
-    amount: Stake
+    amount: StakeAmount
     stake_from: StakeSource
     bettor: WhoseChips = "seat"
     spot: str = Field("", description="The spot with which it is paid and collected.")
@@ -71,7 +71,7 @@ class MatchView(Payload):
     spot: SpotName
     bet: BetName
     hand: HandNumber
-    amount: Stake
+    amount: StakeAmount
     made: bool = Field(description="Whether the bettor followed.")
     open: bool = Field(description="Whether it is the one that `follow` on its spot would make now.")
 
@@ -333,5 +333,5 @@ class StateHeader(Payload):
     clash: Clash | None = Field(None, description="Where another table has this id.")
 
 
-class State(View, StateHeader):
+class TableState(View, StateHeader):
     """What the `state` topic holds."""

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Final, NamedTuple
 
-from croupier.messages.state import State
+from croupier.messages.state import TableState
 from croupier.simulator.acts import BARE, CARD, END_PAYING, WAIT, Act, Deed, Lay
 from croupier.simulator.client import TableClient
 from croupier.simulator.dealer import Dealer, casual_bets
@@ -41,7 +41,7 @@ class DealerAtRig(NamedTuple):
                 stop.wait(3 * self.pace_s)
             self.carry_out(acts, turn)
 
-    def lay(self, lays: Sequence[Lay]) -> State | None:
+    def lay(self, lays: Sequence[Lay]) -> TableState | None:
         """Returns once every device that answers has seen it."""
         for each in lays:
             self.rig.put_stack(*each)
@@ -97,10 +97,10 @@ def _has_just_dealt(table: Table) -> bool:
     return log is not None and not (log.game.spec.decisions or log.round.dealing) and len(log.cards) == log.deal_size
 
 
-def _is_all_seen(state: State) -> bool:
+def _is_all_seen(state: TableState) -> bool:
     return all(device.up for device in state.devices) and None not in state.amounts.values()
 
 
-def _has_seen(state: State, lay: Lay) -> bool:
+def _has_seen(state: TableState, lay: Lay) -> bool:
     before = "on" if lay.amount == BARE else "off"
     return state.spots.get(lay.place) != before and state.amounts.get(lay.place) in (None, lay.amount)

@@ -8,7 +8,7 @@ from typing import Any, Self
 
 from croupier.config.broker import Access
 from croupier.messages.reply import Reply
-from croupier.messages.state import State, Status
+from croupier.messages.state import Status, TableState
 from croupier.messages.topics import Topics
 from croupier.mqtt.connection import Connection, Session
 
@@ -18,7 +18,7 @@ class TableClient:
         self, access: Access, table: str, who: str, on_event: Callable[[dict[str, Any]], None] | None = None
     ) -> None:
         """`on_event` is called on the connection's thread."""
-        self.state: State | None = None
+        self.state: TableState | None = None
         self.online = False
         self._topics, self._who, self._on_event = Topics(table), who, on_event
         self._reply: Reply | None = None
@@ -33,7 +33,7 @@ class TableClient:
     def __exit__(self, *_: object) -> None:
         self._connection.stop()
 
-    def wait(self, holds: Callable[[State], object], timeout_s: float) -> State | None:
+    def wait(self, holds: Callable[[TableState], object], timeout_s: float) -> TableState | None:
         """The state, once the table is online and this holds of it; None if the time runs out."""
         with self._changed:
             found = self._changed.wait_for(lambda: self.online and self.state and holds(self.state), timeout_s)
@@ -62,7 +62,7 @@ class TableClient:
             if topic == self._topics.status:
                 self.online = Status.model_validate_json(payload).online
             elif topic == self._topics.state:
-                self.state = State.model_validate_json(payload)
+                self.state = TableState.model_validate_json(payload)
             else:
                 self._reply = Reply.model_validate_json(payload)
             self._changed.notify_all()

@@ -12,29 +12,31 @@ from croupier.messages.events import Line
 Z_95: Final = 1.959964
 
 
-class Heading(NamedTuple):
+class CountedBet(NamedTuple):
     """The bet towards whose edge a line counts."""
 
     bet: str
     is_first_stake: bool  # An edge is a share of the first stakes, and not of what decisions add to them.
 
 
-def headings_of(spec: GameSpec) -> dict[str, Heading]:
+def headings_of(spec: GameSpec) -> dict[str, CountedBet]:
     """A keyed bet has none, since the table does not know what wins it."""
     found = {
-        spot.name: Heading(spot.requires, False) if spot.declined_by and spot.requires else Heading(spot.name, True)
+        spot.name: CountedBet(spot.requires, False)
+        if spot.declined_by and spot.requires
+        else CountedBet(spot.name, True)
         for spot in spec.spots
         if not spot.pays
     }
     for stack in spec.stacks:  # Another bettor's insurance is counted with the seats' own.
         found[stack.name] = (
-            found[stack.matches] if stack.matches in spec.spot else Heading(spec.spot_of(stack.name), False)
+            found[stack.matches] if stack.matches in spec.spot else CountedBet(spec.spot_of(stack.name), False)
         )
     return found
 
 
 @dataclass(slots=True)
-class Sums:
+class BetSums:
     """One bet's stakes and the house's takings are summed by round, since a round's seats share a dealer's hand."""
 
     rounds: int = 0
@@ -45,9 +47,9 @@ class Sums:
     product: int = 0
 
     def add(self, staked: int, kept: int) -> None:
-        self.merge(Sums(1, staked, kept, staked * staked, kept * kept, staked * kept))
+        self.merge(BetSums(1, staked, kept, staked * staked, kept * kept, staked * kept))
 
-    def merge(self, other: "Sums") -> None:
+    def merge(self, other: "BetSums") -> None:
         self.rounds += other.rounds
         self.staked += other.staked
         self.kept += other.kept
@@ -74,10 +76,10 @@ class Tally:
     rounds: int = 0
     keys: int = 0
     stake_keys: int = 0  # The stakes would add these keys, if the dealer keyed each that no reader counts.
-    bets: defaultdict[str, Sums] = field(default_factory=lambda: defaultdict(Sums))
+    bets: defaultdict[str, BetSums] = field(default_factory=lambda: defaultdict(BetSums))
     hands: Counter[str] = field(default_factory=Counter)
 
-    def count(self, lines: Iterable[Line], headings: Mapping[str, Heading], hands: Iterable[str]) -> None:
+    def count(self, lines: Iterable[Line], headings: Mapping[str, CountedBet], hands: Iterable[str]) -> None:
         """Adds one round. A line that has no heading is left out."""
         staked, kept = defaultdict[str, int](int), defaultdict[str, int](int)
         for line in lines:

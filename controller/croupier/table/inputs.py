@@ -15,7 +15,7 @@ from croupier.messages.base_command import BaseCommand
 from croupier.messages.commands import vocabulary
 from croupier.messages.events import Line
 from croupier.table.setup import Setup
-from croupier.table.shoe.reports import Report
+from croupier.table.shoe.reports import ShoeReport
 
 
 @dataclass(frozen=True, slots=True)
@@ -260,7 +260,7 @@ AnyInput = (
     Started
     | CardRead
     | ShoeResult
-    | Report
+    | ShoeReport
     | SpotsSettled
     | NoRead
     | CutCardRead

@@ -39,7 +39,7 @@ _CARDS: Final = (inputs.CardRead, inputs.NoRead)
 _TIMELY: Final = (inputs.TimePassed, inputs.Started, inputs.Stalled, Weighed)
 
 
-class Outcome(NamedTuple):
+class InputOutcome(NamedTuple):
     events: list[InRound]
     refusal: Refusal | None  # Why a command or a wired key was refused.
 
@@ -57,11 +57,11 @@ class Table(Parts):
         self._awaited: object = None
         self._shown_for: object = None
 
-    def handle(self, happened: AnyInput, at_ms: int) -> Outcome:
+    def handle(self, happened: AnyInput, at_ms: int) -> InputOutcome:
         """Takes the input and any verdict that it calls for, in one go."""
         return self.take(self.with_its_choice(happened), at_ms, self.weigh)
 
-    def take(self, happened: AnyInput, at_ms: int, weigh: Callable[[], Weighed] | None = None) -> Outcome:
+    def take(self, happened: AnyInput, at_ms: int, weigh: Callable[[], Weighed] | None = None) -> InputOutcome:
         """With no `weigh`, it is for the caller to look at `wants_weighing`, and to give the verdict as an input."""
         out = self.out
         out.events, out.now_ms = [], max(out.now_ms, at_ms)
@@ -80,7 +80,7 @@ class Table(Parts):
         self._count_the_turn()
         if out.events:
             self.commands.tray.follow(out.events)
-        return Outcome(out.events, refusal)
+        return InputOutcome(out.events, refusal)
 
     def weigh(self) -> Weighed:
         """Gives the tracker's verdict. This changes nothing but what the tracker keeps for the next time."""

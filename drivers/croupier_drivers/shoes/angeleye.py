@@ -6,10 +6,10 @@ from operator import xor
 from typing import Final
 
 from croupier_drivers.readings import (
-    CardDrawn,
+    CardKeptBack,
     CardRead,
     CardReused,
-    CutCard,
+    CutCardRead,
     NoRead,
     Repeat,
     ShoePlace,
@@ -163,7 +163,7 @@ def _meaning(letter: str, data: bytes, code: str) -> ShoeReading:
         return ShoeResult(WINNERS[kind], tuple(hand for bit, hand in enumerate(HANDS) if data[0] >> bit & 1))
     if letter == "E" and data and data[0] & 63 in _CARD_NOT_READ:
         return NoRead(code)
-    return CutCard(code) if letter == "C" else ShoeStarted() if letter == "S" else Unknown(code)
+    return CutCardRead(code) if letter == "C" else ShoeStarted() if letter == "S" else Unknown(code)
 
 
 def _about_a_card(letter: str, data: bytes, code: str) -> ShoeReading:
@@ -182,4 +182,4 @@ def _about_a_card(letter: str, data: bytes, code: str) -> ShoeReading:
         return CardReused(card, code, place)
     if letter in "Ii":
         return ValueGiven(card, code, place) if card else senseless
-    return CardRead(card, code, place) if card else CardDrawn(code, place)
+    return CardRead(card, code, place) if card else CardKeptBack(code, place)

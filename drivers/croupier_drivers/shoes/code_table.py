@@ -9,7 +9,7 @@ from types import MappingProxyType
 from croupier_drivers.files.csv_file import CsvError, quoted
 from croupier_drivers.files.spreadsheet_damage import SPREADSHEET_DIGITS, damage_to
 from croupier_drivers.files.text_file import TextFileError, read_text
-from croupier_drivers.readings import CardRead, CutCard, NoRead
+from croupier_drivers.readings import CardRead, CutCardRead, NoRead
 from croupier_drivers.shoes.code_table_rows import CUT_CARD, NO_READ, CodeRow, code_rows, meaning_of
 
 __all__ = [
@@ -47,11 +47,11 @@ class CodeTable:
     def __contains__(self, code: str) -> bool:
         return code in self.meanings
 
-    def read(self, code: str) -> CardRead | CutCard | NoRead:
+    def read(self, code: str) -> CardRead | CutCardRead | NoRead:
         meaning = self.meanings.get(code, NO_READ)
         if meaning == NO_READ:
             return NoRead(code)
-        return CutCard(code) if meaning == CUT_CARD else CardRead(meaning, code)
+        return CutCardRead(code) if meaning == CUT_CARD else CardRead(meaning, code)
 
     def code_for(self, meaning: str) -> str:
         for code, known in self.meanings.items():

@@ -1,6 +1,6 @@
 """Tells a card that is still at the reader from the next card."""
 
-from croupier_drivers.readings import CardRead, CutCard, NoRead, Repeat, ShoeReading
+from croupier_drivers.readings import CardRead, CutCardRead, NoRead, Repeat, ShoeReading
 
 
 class RereadWindow:
@@ -11,12 +11,12 @@ class RereadWindow:
 
     def __init__(self, reread_ms: int) -> None:
         self._window_s = reread_ms / 1000
-        self._card: CardRead | CutCard | None = None
+        self._card: CardRead | CutCardRead | None = None
         self._no_read: NoRead | None = None  # This is the latest no-read since that card came.
         self._until_s = 0.0
 
     def sift(self, reading: ShoeReading, now_s: float) -> ShoeReading:
-        if not self._window_s or not isinstance(reading, CardRead | CutCard | NoRead):
+        if not self._window_s or not isinstance(reading, CardRead | CutCardRead | NoRead):
             return reading
         if now_s >= self._until_s:
             self._card = self._no_read = None

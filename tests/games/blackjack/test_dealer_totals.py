@@ -7,7 +7,7 @@ import pytest
 
 from croupier.games.blackjack import Blackjack
 from croupier.games.blackjack.rules import Rules
-from croupier.games.terms import Chips, Move, Place, Spot, Stake, TableCard
+from croupier.games.terms import ChipsInPlay, Move, Place, Spot, Stake, TableCard
 from croupier.money import Limits
 
 SHOE = {rank + "S": 24 for rank in "A23456789"} | {"TS": 96}
@@ -19,7 +19,7 @@ PUBLISHED = {
 
 def final_total(game, dealer):
     """None while the game asks for another card. The player's cards are not counted against the shoe."""
-    round_ = game.start(Chips({Spot(1, "main"): Stake()}))
+    round_ = game.start(ChipsInPlay({Spot(1, "main"): Stake()}))
     for card in ("TH", dealer[0], "9H", dealer[1]):
         round_.take(TableCard(card, place=round_.due()))
     for do in ["next"] * (round_.phase == "insurance") + ["stand", "reveal"]:

@@ -5,7 +5,7 @@ from typing import Final
 
 from croupier.config.devices import ShoeSection
 from croupier.doctor.findings import Finding, unknown
-from croupier_drivers.readings import CardDrawn, CardRead, CutCard, NoRead, ValueGiven
+from croupier_drivers.readings import CardKeptBack, CardRead, CutCardRead, NoRead, ValueGiven
 from croupier_drivers.shoes.angeleye import AngelEyeCodec, is_of_a_known_kind, whole_reports
 from croupier_drivers.shoes.barcode import ENDS, PADDING, BarcodeCodec
 from croupier_drivers.shoes.code_table import MAX_CODE_LENGTH, NO_READ
@@ -41,7 +41,7 @@ def verdict_on(shoe: ShoeSection, heard: bytes) -> Finding | None:
 
 def _on_reports(heard: bytes) -> Finding | None:
     """Judges an Angel Eye shoe that has sent no card with its value."""
-    if any(isinstance(each, CardDrawn | ValueGiven) for each in AngelEyeCodec().feed(heard)):
+    if any(isinstance(each, CardKeptBack | ValueGiven) for each in AngelEyeCodec().feed(heard)):
         text = "It reports each draw at once, and the values after the round's last card. The table follows that mode."
         return Finding("ok", "shoe", f"{text} To see the values, deal a round with --watch.")
     if strange := [each for each in whole_reports(heard) if not is_of_a_known_kind(each)]:
@@ -92,7 +92,7 @@ def _says_not_read(shoe: ShoeSection, heard: bytes) -> bool:
 
 def _card(codec: Codec, heard: bytes) -> str | None:
     for reading in codec.feed(heard):
-        if isinstance(reading, CardRead | CutCard):
+        if isinstance(reading, CardRead | CutCardRead):
             return reading.card if isinstance(reading, CardRead) else "the cut card"
     return None
 

@@ -54,7 +54,7 @@ def packages_of(computer: Computer) -> list[str]:
     return [] if computer.listed.root else ["python3-venv", *broker, *(_KIOSK_PACKAGES if has_kiosk(computer) else ())]
 
 
-class Plan:
+class DeployPlan:
     def __init__(self, computer: Computer, survey: Survey, bundles: Mapping[str, Path], *, whole: bool) -> None:
         """A plan that is not `whole` changes only the people."""
         self.computer, self.survey = computer, survey

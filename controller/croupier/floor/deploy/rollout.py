@@ -21,7 +21,7 @@ from croupier.config.reading import ConfigError, suggest
 from croupier.config.roster import Roster
 from croupier.floor.configs import ROSTER
 from croupier.floor.deploy.ansible import Ansible, PlaybookOutcome
-from croupier.floor.deploy.plan import Plan, Survey, packages_of
+from croupier.floor.deploy.plan import DeployPlan, Survey, packages_of
 from croupier.floor.deploy.releases import bundles_in
 from croupier.floor.folder import text, write
 from croupier.floor.roster import also_approving
@@ -38,7 +38,7 @@ def chosen(config: FloorConfig, only: list[str]) -> set[str]:
 @dataclass(slots=True)
 class _Job:
     computer: Computer
-    plan: Plan | None = None
+    plan: DeployPlan | None = None
     status: str = "unchanged"
     detail: str = ""
     people_done: bool = False
@@ -84,14 +84,14 @@ class Rollout:
             except ValidationError:
                 job.stop("FAILED", "Its answer was not understood. Check that its login prints nothing as it ends.")
                 continue
-            job.plan = Plan(job.computer, survey, bundles, whole=job.computer.name in self._names)
+            job.plan = DeployPlan(job.computer, survey, bundles, whole=job.computer.name in self._names)
             if job.plan.refusal:
                 job.stop("REFUSED", job.plan.refusal)
         self._floor.draw_up(found=[job.computer.name for job, _ in self._sound()])
         computers = {computer.name: computer for computer in self._floor.computers}
         for job, plan in self._sound():
             job.computer = computers[job.computer.name]
-            job.plan = Plan(job.computer, plan.survey, bundles, whole=job.computer.name in self._names)
+            job.plan = DeployPlan(job.computer, plan.survey, bundles, whole=job.computer.name in self._names)
         for job in self._jobs:
             if job.sound and job.plan:
                 but = job.plan.obstacle or (job.computer.runs == "table" and job.plan.switches and self._pit_behind())
@@ -188,7 +188,7 @@ class Rollout:
             "wait_s": self._wait_s,
         }
 
-    def _sound(self) -> list[tuple[_Job, Plan]]:
+    def _sound(self) -> list[tuple[_Job, DeployPlan]]:
         return [(job, job.plan) for job in self._jobs if job.sound and job.plan]
 
     def _run(

@@ -8,7 +8,7 @@ from croupier.games.baccarat.spec import SPEC
 from croupier.games.game import Game
 from croupier.games.rating import Edge
 from croupier.games.spec import GameSpec
-from croupier.games.terms import Chips, Move, Placard, Review, ShoeRules
+from croupier.games.terms import ChipsInPlay, Move, Placard, Review, ShoeRules
 
 
 class Baccarat(Game[Rules, BaccaratRound]):
@@ -37,7 +37,7 @@ class Baccarat(Game[Rules, BaccaratRound]):
         burn, by_first_card = (1, burns_after) if rules.burn == "first_card" else (rules.burn, None)
         return ShoeRules(rules.decks, burn, False, by_first_card, rules.burn_on_relief, after_the_cut="one_more")
 
-    def start(self, chips: Chips) -> BaccaratRound:
+    def start(self, chips: ChipsInPlay) -> BaccaratRound:
         return BaccaratRound(self.rules, chips)
 
     def placard(self) -> Placard:

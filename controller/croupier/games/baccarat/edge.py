@@ -7,7 +7,7 @@ from itertools import product
 from math import perm
 
 from croupier.games.baccarat.rules import Rules, banker_draws, fate_of_totals, player_draws
-from croupier.games.terms import LOSE, Win, house_edge
+from croupier.games.terms import LOSE, Winning, house_edge
 
 
 @cache
@@ -41,5 +41,5 @@ def edges(rules: Rules) -> dict[str, Fraction]:
         bet: house_edge((fate_of_totals(bet, *totals, rules), orders) for totals, orders in ends.items())
         for bet in ("player", "banker", "tie")
     }
-    pair = house_edge([(Win(rules.pair_pays), 4 * rules.decks - 1), (LOSE, 48 * rules.decks)])
+    pair = house_edge([(Winning(rules.pair_pays), 4 * rules.decks - 1), (LOSE, 48 * rules.decks)])
     return found | {"player_pair": pair, "banker_pair": pair}

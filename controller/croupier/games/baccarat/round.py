@@ -6,9 +6,9 @@ from typing import Final
 from croupier.games.baccarat import rules as rule
 from croupier.games.baccarat.rules import POINTS, Rules, total
 from croupier.games.baccarat.spec import SPEC
-from croupier.games.flow import Flow, Row
+from croupier.games.flow import Flow, FlowRow
 from croupier.games.round import Round
-from croupier.games.terms import LOSE, Chips, Fate, Move, Place, Result, TableCard, Win
+from croupier.games.terms import LOSE, ChipsInPlay, Fate, Move, Place, Result, TableCard, Winning
 
 
 class State(Enum):
@@ -23,19 +23,19 @@ class State(Enum):
 FLOW: Final = Flow(
     State,
     [
-        Row(State.DEALING, "dealt", State.FACE_DOWN, when="deals_face_down"),
-        Row(State.DEALING, "dealt", State.PLAYER_DRAWS, when="player_draws"),
-        Row(State.DEALING, "dealt", State.BANKER_DRAWS, when="banker_draws"),
-        Row(State.DEALING, "dealt", State.SETTLED),
-        Row(State.FACE_DOWN, "reveal", State.UNREAD, when="has_an_unread_card"),
-        Row(State.FACE_DOWN, "reveal", State.PLAYER_DRAWS, when="player_draws"),
-        Row(State.FACE_DOWN, "reveal", State.BANKER_DRAWS, when="banker_draws"),
-        Row(State.FACE_DOWN, "reveal", State.SETTLED),
-        Row(State.PLAYER_DRAWS, "card", State.FACE_DOWN, when="deals_face_down"),
-        Row(State.PLAYER_DRAWS, "card", State.BANKER_DRAWS, when="banker_draws"),
-        Row(State.PLAYER_DRAWS, "card", State.SETTLED),
-        Row(State.BANKER_DRAWS, "card", State.FACE_DOWN, when="deals_face_down"),
-        Row(State.BANKER_DRAWS, "card", State.SETTLED),
+        FlowRow(State.DEALING, "dealt", State.FACE_DOWN, when="deals_face_down"),
+        FlowRow(State.DEALING, "dealt", State.PLAYER_DRAWS, when="player_draws"),
+        FlowRow(State.DEALING, "dealt", State.BANKER_DRAWS, when="banker_draws"),
+        FlowRow(State.DEALING, "dealt", State.SETTLED),
+        FlowRow(State.FACE_DOWN, "reveal", State.UNREAD, when="has_an_unread_card"),
+        FlowRow(State.FACE_DOWN, "reveal", State.PLAYER_DRAWS, when="player_draws"),
+        FlowRow(State.FACE_DOWN, "reveal", State.BANKER_DRAWS, when="banker_draws"),
+        FlowRow(State.FACE_DOWN, "reveal", State.SETTLED),
+        FlowRow(State.PLAYER_DRAWS, "card", State.FACE_DOWN, when="deals_face_down"),
+        FlowRow(State.PLAYER_DRAWS, "card", State.BANKER_DRAWS, when="banker_draws"),
+        FlowRow(State.PLAYER_DRAWS, "card", State.SETTLED),
+        FlowRow(State.BANKER_DRAWS, "card", State.FACE_DOWN, when="deals_face_down"),
+        FlowRow(State.BANKER_DRAWS, "card", State.SETTLED),
     ],
 )
 
@@ -43,7 +43,7 @@ FLOW: Final = Flow(
 class BaccaratRound(Round):
     spec, flow = SPEC, FLOW
 
-    def __init__(self, rules: Rules, chips: Chips) -> None:
+    def __init__(self, rules: Rules, chips: ChipsInPlay) -> None:
         super().__init__(chips)
         self.rules = rules
         self.hands: dict[str, list[TableCard]] = {"player": [], "banker": []}
@@ -113,5 +113,5 @@ class BaccaratRound(Round):
 
     def _fate(self, bet: str) -> Fate:
         if bet.endswith("_pair"):
-            return Win(self.rules.pair_pays) if bet.removesuffix("_pair") in self.pairs() else LOSE
+            return Winning(self.rules.pair_pays) if bet.removesuffix("_pair") in self.pairs() else LOSE
         return rule.fate_of_totals(bet, total(self.player), total(self.banker), self.rules)

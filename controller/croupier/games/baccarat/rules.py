@@ -8,7 +8,7 @@ from pydantic import Field, PlainValidator
 
 from croupier.cards import DECK, Card
 from croupier.games.house_rules import HouseRules
-from croupier.games.terms import EVENS, LOSE, PUSH, Fate, TableCard, Win
+from croupier.games.terms import EVENS, LOSE, PUSH, Fate, TableCard, Winning
 from croupier.section import Ratio
 
 POINTS: Final[dict[Card | None, int]] = {card: min("A23456789TJQK".index(card[0]) + 1, 10) % 10 for card in DECK}
@@ -59,7 +59,7 @@ def banker_draws(player: int, banker: int, third: int | None) -> bool:
 
 def fate_of_totals(bet: str, player: int, banker: int, rules: Rules) -> Fate:
     if bet == "tie":
-        return Win(rules.tie_pays) if player == banker else LOSE
+        return Winning(rules.tie_pays) if player == banker else LOSE
     if player == banker:
         return PUSH
     if bet == "player":
@@ -67,5 +67,5 @@ def fate_of_totals(bet: str, player: int, banker: int, rules: Rules) -> Fate:
     if banker < player:
         return LOSE
     if rules.commission == "five_percent":
-        return Win(Fraction(19, 20))
-    return Win(Fraction(1, 2)) if banker == 6 else EVENS
+        return Winning(Fraction(19, 20))
+    return Winning(Fraction(1, 2)) if banker == 6 else EVENS

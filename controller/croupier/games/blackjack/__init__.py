@@ -12,7 +12,7 @@ from croupier.games.blackjack.states import FLOW
 from croupier.games.game import Game
 from croupier.games.rating import Edge, SeatPlay
 from croupier.games.spec import GameSpec
-from croupier.games.terms import Chips, Placard, Review, ShoeRules
+from croupier.games.terms import ChipsInPlay, Placard, Review, ShoeRules
 
 _BEHIND: Final = ("behind", "behind_2")
 _OPTIONS: Final = ("pairs", "plus_three", "surrender", "even_money", *_BEHIND, "tip")
@@ -58,7 +58,7 @@ class Blackjack(Game[Rules, BlackjackRound]):
     def peeks(self) -> bool:
         return self.rules.peek != "none"
 
-    def start(self, chips: Chips) -> BlackjackRound:
+    def start(self, chips: ChipsInPlay) -> BlackjackRound:
         return BlackjackRound(self.rules, self.limits, chips)
 
     def placard(self) -> Placard:

@@ -18,7 +18,7 @@ from croupier.games.blackjack.rules import (
 )
 from croupier.games.blackjack.settlement import INSURANCE_PAYS
 from croupier.games.rating import Edge
-from croupier.games.terms import LOSE, Win, house_edge
+from croupier.games.terms import LOSE, Winning, house_edge
 from croupier.words import _
 
 _CHANCES: Final = {points: (4 if points == TEN else 1) / 13 for points in range(ACE, TEN + 1)}
@@ -27,7 +27,7 @@ _ASSUMES: Final = _("The best play, from an endless shoe. Fewer decks keep less,
 
 
 def edges(rules: Rules) -> dict[str, Edge]:
-    insurance = house_edge([(Win(INSURANCE_PAYS), 16 * rules.decks), (LOSE, 36 * rules.decks - 1)])
+    insurance = house_edge([(Winning(INSURANCE_PAYS), 16 * rules.decks), (LOSE, 36 * rules.decks - 1)])
     sides = {name: Edge(side_bets.edge(pays, rules.decks)) for name, pays in rules.side_pays().items()}
     main = -_on_average(lambda up: _Against(up, rules).deal())
     return {"main": Edge(main, _ASSUMES), "insurance": Edge(insurance), **sides}

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from croupier.games.blackjack.rules import Hand
-from croupier.games.terms import Chips, Match, Matchable, Spot, Stake
+from croupier.games.terms import ChipsInPlay, Match, Matchable, Spot, Stake
 
 
-def matches_on(hand: Hand, spot: Spot, chips: Chips) -> Iterator[Matchable]:
+def matches_on(hand: Hand, spot: Spot, chips: ChipsInPlay) -> Iterator[Matchable]:
     """The split that made this hand, and its double. A bettor who is not on a hand has no chance to follow it."""
     splits = [Match(*spot, "split", number) for number in hand.splits]
     if splits and all(split in chips.follows for split in splits[:-1]):
@@ -15,11 +15,11 @@ def matches_on(hand: Hand, spot: Spot, chips: Chips) -> Iterator[Matchable]:
         yield _matchable(Match(*spot, "double", hand.head), hand.number, chips.bets[spot].times(1), chips)
 
 
-def insurance_match(spot: Spot, chips: Chips) -> Matchable:
+def insurance_match(spot: Spot, chips: ChipsInPlay) -> Matchable:
     return _matchable(Match(*spot, "insurance"), 1, chips.bets[spot].times(1, 2), chips)
 
 
-def _matchable(match: Match, hand: int, in_full: Stake, chips: Chips) -> Matchable:
+def _matchable(match: Match, hand: int, in_full: Stake, chips: ChipsInPlay) -> Matchable:
     given = chips.follows.get(match, Stake())
     # A correction may since have changed the bet that the amount was checked against. A split always equals it.
     may_be_less = match.what != "split" and (given.amount or 0) <= (in_full.amount or 0)

@@ -9,7 +9,7 @@ from croupier.games.blackjack.rules import ACE, POINTS, TEN, Rules
 from croupier.games.blackjack.states import State
 from croupier.games.blackjack.strategy import advise
 from croupier.games.rating import SeatPlay
-from croupier.games.terms import Chips, Move, Refusal, Spot, Stake, TableCard
+from croupier.games.terms import ChipsInPlay, Move, Refusal, Spot, Stake, TableCard
 from croupier.money import Limits
 
 # The Hi-Lo count.
@@ -23,7 +23,9 @@ class _UnfitError(Exception):
 
 
 def judge(play: SeatPlay, rules: Rules, limits: Limits) -> list[bool] | None:
-    round_ = BlackjackRound(rules.model_copy(update={"assume_stand": False}), limits, Chips({Spot(1, "main"): Stake()}))
+    round_ = BlackjackRound(
+        rules.model_copy(update={"assume_stand": False}), limits, ChipsInPlay({Spot(1, "main"): Stake()})
+    )
     try:
         return list(_decisions(round_, play))
     except (_UnfitError, LookupError):

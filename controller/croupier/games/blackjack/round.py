@@ -27,7 +27,7 @@ from croupier.games.blackjack.states import FLOW, State
 from croupier.games.round import Round
 from croupier.games.terms import (
     NOT_NOW,
-    Chips,
+    ChipsInPlay,
     Matchable,
     Move,
     Place,
@@ -67,7 +67,7 @@ _NO_NEXT_HAND: Final = not_allowed(_("No later hand can take this card. Call the
 class BlackjackRound(Round):
     spec, flow = SPEC, FLOW
 
-    def __init__(self, rules: Rules, limits: Limits, chips: Chips) -> None:
+    def __init__(self, rules: Rules, limits: Limits, chips: ChipsInPlay) -> None:
         super().__init__(chips)
         self.rules, self.limits = rules, limits
         self.hands = [Hand(seat) for seat in self.seats]

@@ -8,7 +8,7 @@ from typing import Final, NamedTuple
 from croupier.games.blackjack.following import insurance_match, matches_on
 from croupier.games.blackjack.rules import Hand, Rules, surrender_beats_a_blackjack
 from croupier.games.blackjack.spec import SPEC
-from croupier.games.terms import EVENS, LOSE, PUSH, Chips, Fate, Lose, Result, Spot, Stake, Win, stake_on
+from croupier.games.terms import EVENS, LOSE, PUSH, ChipsInPlay, Fate, Lose, Result, Spot, Stake, Winning, stake_on
 
 INSURANCE_PAYS: Final = Fraction(2)
 
@@ -40,7 +40,7 @@ def fate(hand: Hand, bet: str, dealer: Showing, rules: Rules) -> Fate | None:
     if dealer.blackjack:
         return PUSH if hand.blackjack or returned_by_blackjack else LOSE
     if hand.blackjack:
-        return Win(rules.blackjack_pays)
+        return Winning(rules.blackjack_pays)
     if hand.bust:
         return LOSE
     if dealer.final is None:
@@ -55,10 +55,10 @@ def insurance_fate(dealer: Showing) -> Fate | None:
         return PUSH  # A correction took the ace away, so the bet was never on offer.
     if dealer.blackjack is None:
         return None
-    return Win(INSURANCE_PAYS) if dealer.blackjack else LOSE
+    return Winning(INSURANCE_PAYS) if dealer.blackjack else LOSE
 
 
-def settle(hands: Iterable[Hand], chips: Chips, dealer: Showing, rules: Rules) -> list[Result | None]:
+def settle(hands: Iterable[Hand], chips: ChipsInPlay, dealer: Showing, rules: Rules) -> list[Result | None]:
     """An entry for every stack in paying order, None where it must wait."""
     results: list[Result | None] = []
     bets, has_other_bettors = chips.bets, rules.behind or rules.dealer_bets
@@ -79,7 +79,7 @@ def other_bets(seat: int, bets: Mapping[Spot, Stake]) -> list[Spot]:
     return [spot for name in SPEC.other_bettors.values() if (spot := Spot(seat, name)) in bets]
 
 
-def _of_other_bettors(hand: Hand, chips: Chips, dealer: Showing, rules: Rules) -> Iterator[Result | None]:
+def _of_other_bettors(hand: Hand, chips: ChipsInPlay, dealer: Showing, rules: Rules) -> Iterator[Result | None]:
     """Each stack has the fate of the seat's stack that it matches. The first bet stays with the first hand."""
     for spot in other_bets(hand.seat, chips.bets):
         found = [(each.bet, each.stake, each.match.what) for each in matches_on(hand, spot, chips) if each.is_made]

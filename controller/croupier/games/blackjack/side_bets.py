@@ -8,7 +8,7 @@ from math import comb, prod
 from typing import Final, Literal
 
 from croupier.cards import DECK, RANKS, Card
-from croupier.games.terms import LOSE, Fate, Win, house_edge
+from croupier.games.terms import LOSE, Fate, Winning, house_edge
 from croupier.section import Ratio, Section
 
 SideBet = Literal["pairs", "plus_three"]
@@ -51,7 +51,7 @@ def _kind_of_three(cards: Sequence[Card]) -> str | None:
 def fate(pays: PairsPays | PlusThreePays, cards: Sequence[Card]) -> Fate:
     """`cards` are the seat's first two, and the dealer's up card."""
     kind = _kind_of_pair(*cards[:2]) if isinstance(pays, PairsPays) else _kind_of_three(cards)
-    return Win(getattr(pays, kind)) if kind else LOSE
+    return Winning(getattr(pays, kind)) if kind else LOSE
 
 
 def edge(pays: PairsPays | PlusThreePays, decks: int) -> Fraction:

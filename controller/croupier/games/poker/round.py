@@ -9,7 +9,7 @@ from typing import ClassVar, Final, Literal, Self
 
 from croupier.games.poker.hands import Strength, strength
 from croupier.games.round import Round
-from croupier.games.terms import Chips, Move, Place, Refusal, Result, TableCard, not_allowed
+from croupier.games.terms import ChipsInPlay, Move, Place, Refusal, Result, TableCard, not_allowed
 from croupier.words import Words, _, ngettext
 
 Deal = Literal["one_by_one", "packets"]
@@ -60,7 +60,7 @@ class PokerRound(Round):
     hand_size: ClassVar[int]
     second_bet: ClassVar[str]  # The spot on which a player bets to stay in.
 
-    def __init__(self, chips: Chips, deal: Deal) -> None:
+    def __init__(self, chips: ChipsInPlay, deal: Deal) -> None:
         super().__init__(chips)
         self.hands = {seat: PokerHand() for seat in self.seats}
         self.bank = PokerHand()

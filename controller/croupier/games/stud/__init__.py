@@ -9,7 +9,7 @@ from croupier.games.stud.round import StudRound
 from croupier.games.stud.rules import Rules
 from croupier.games.stud.spec import SPEC
 from croupier.games.stud.states import FLOW
-from croupier.games.terms import Chips, Placard, Review, ShoeRules
+from croupier.games.terms import ChipsInPlay, Placard, Review, ShoeRules
 
 
 class Stud(Game[Rules, StudRound]):
@@ -25,7 +25,7 @@ class Stud(Game[Rules, StudRound]):
     def shoe_rules(self) -> ShoeRules:
         return ShoeRules(decks=1, burn=self.rules.burn, each_round=True)
 
-    def start(self, chips: Chips) -> StudRound:
+    def start(self, chips: ChipsInPlay) -> StudRound:
         return StudRound(self.rules, self.limits, chips)
 
     def placard(self) -> Placard:

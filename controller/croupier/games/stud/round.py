@@ -11,7 +11,7 @@ from croupier.games.stud.spec import SPEC
 from croupier.games.stud.states import FLOW, State
 from croupier.games.terms import (
     NOT_NOW,
-    Chips,
+    ChipsInPlay,
     Move,
     Place,
     Refusal,
@@ -37,7 +37,7 @@ class StudRound(PokerRound):
     spec, flow = SPEC, FLOW
     hand_size, second_bet = 5, "raise"
 
-    def __init__(self, rules: Rules, limits: Limits, chips: Chips) -> None:
+    def __init__(self, rules: Rules, limits: Limits, chips: ChipsInPlay) -> None:
         super().__init__(chips, rules.deal)
         self.rules, self.limits = rules, limits
         self.deal[-1] = self.deal[-1].turned()

@@ -6,7 +6,7 @@ from croupier.games.poker.hands import Kind, Strength
 from croupier.games.poker.round import PokerHand
 from croupier.games.stud.rules import Rules, qualifies
 from croupier.games.stud.spec import SPEC
-from croupier.games.terms import EVENS, LOSE, PUSH, Result, Spot, Stake, Win, stake_on
+from croupier.games.terms import EVENS, LOSE, PUSH, Result, Spot, Stake, Winning, stake_on
 
 
 def purchase_results(seat: int, bets: Mapping[Spot, Stake]) -> Iterator[Result]:
@@ -33,7 +33,7 @@ def raise_results(
         yield Result(seat, 1, "raise", raised, PUSH)
     elif (held := hand.strength) > bank:
         yield Result(seat, 1, "ante", ante, EVENS)
-        yield Result(seat, 1, "raise", raised, Win(rules.raise_pays.odds(held.kind)))
+        yield Result(seat, 1, "raise", raised, Winning(rules.raise_pays.odds(held.kind)))
     else:
         beaten = held < bank
         yield Result(seat, 1, "ante", ante, LOSE if beaten else PUSH)
@@ -42,6 +42,6 @@ def raise_results(
         yield from purchase_results(seat, bets)
     elif bonus := bets.get(Spot(seat, "bonus")):
         if not beaten and (kind := hand.strength.kind) >= Kind.FLUSH:
-            yield Result(seat, 1, "bonus", bonus, Win(rules.bonus_pays.odds(kind)))
+            yield Result(seat, 1, "bonus", bonus, Winning(rules.bonus_pays.odds(kind)))
         else:
             yield Result(seat, 1, "bonus", bonus, LOSE)

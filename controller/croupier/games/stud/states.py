@@ -3,7 +3,7 @@
 from enum import Enum, auto
 from typing import Final
 
-from croupier.games.flow import Flow, Row
+from croupier.games.flow import Flow, FlowRow
 
 
 class State(Enum):
@@ -18,16 +18,16 @@ class State(Enum):
 FLOW: Final = Flow(
     State,
     [
-        Row(State.DEALING, "dealt", State.DECIDING),
-        Row(State.DECIDING, "fold", State.DECIDING),
-        Row(State.DECIDING, "buy", State.BUYING),
-        Row(State.BUYING, "fold", State.BUYING),
-        Row(State.BUYING, "card", State.DECIDING),
-        Row(State.DECIDING, "reveal", State.UNREAD, when="unread_card_matters"),
-        Row(State.DECIDING, "reveal", State.DISCARDING, when="discard_awaited"),
-        Row(State.DECIDING, "reveal", State.SETTLED),
-        Row(State.DISCARDING, "discard", State.DISCARDING, when="discard_awaited"),
-        Row(State.DISCARDING, "discard", State.SETTLED),
+        FlowRow(State.DEALING, "dealt", State.DECIDING),
+        FlowRow(State.DECIDING, "fold", State.DECIDING),
+        FlowRow(State.DECIDING, "buy", State.BUYING),
+        FlowRow(State.BUYING, "fold", State.BUYING),
+        FlowRow(State.BUYING, "card", State.DECIDING),
+        FlowRow(State.DECIDING, "reveal", State.UNREAD, when="unread_card_matters"),
+        FlowRow(State.DECIDING, "reveal", State.DISCARDING, when="discard_awaited"),
+        FlowRow(State.DECIDING, "reveal", State.SETTLED),
+        FlowRow(State.DISCARDING, "discard", State.DISCARDING, when="discard_awaited"),
+        FlowRow(State.DISCARDING, "discard", State.SETTLED),
     ],
     taking_bets=[State.DECIDING, State.BUYING],
 )

@@ -3,7 +3,7 @@
 from croupier.games.game import Game
 from croupier.games.poker.calls import tally
 from croupier.games.rating import Edge
-from croupier.games.terms import Chips, Move, Placard, Review, ShoeRules
+from croupier.games.terms import ChipsInPlay, Move, Placard, Review, ShoeRules
 from croupier.games.three_card import calls, edge
 from croupier.games.three_card.placard import placard, review
 from croupier.games.three_card.round import FLOW, ThreeCardRound
@@ -25,7 +25,7 @@ class ThreeCard(Game[Rules, ThreeCardRound]):
     def shoe_rules(self) -> ShoeRules:
         return ShoeRules(decks=1, burn=self.rules.burn, each_round=True)
 
-    def start(self, chips: Chips) -> ThreeCardRound:
+    def start(self, chips: ChipsInPlay) -> ThreeCardRound:
         return ThreeCardRound(self.rules, self.limits, chips)
 
     def placard(self) -> Placard:

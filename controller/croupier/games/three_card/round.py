@@ -4,19 +4,19 @@ from collections.abc import Iterator
 from enum import Enum, auto
 from typing import Final
 
-from croupier.games.flow import Flow, Row
+from croupier.games.flow import Flow, FlowRow
 from croupier.games.poker.round import NO_ANTE, PokerHand, PokerRound, seats_named
 from croupier.games.terms import (
     LOSE,
     NOT_NOW,
-    Chips,
+    ChipsInPlay,
     Move,
     Refusal,
     Result,
     Spot,
     Stake,
     TableCard,
-    Win,
+    Winning,
     check_range,
     not_allowed,
     stake_on,
@@ -39,10 +39,10 @@ class State(Enum):
 FLOW: Final = Flow(
     State,
     [
-        Row(State.DEALING, "dealt", State.DECIDING),
-        Row(State.DECIDING, "fold", State.DECIDING),
-        Row(State.DECIDING, "reveal", State.UNREAD, when="unread_card_matters"),
-        Row(State.DECIDING, "reveal", State.SETTLED),
+        FlowRow(State.DEALING, "dealt", State.DECIDING),
+        FlowRow(State.DECIDING, "fold", State.DECIDING),
+        FlowRow(State.DECIDING, "reveal", State.UNREAD, when="unread_card_matters"),
+        FlowRow(State.DECIDING, "reveal", State.SETTLED),
     ],
     taking_bets=[State.DECIDING],
 )
@@ -54,7 +54,7 @@ class ThreeCardRound(PokerRound):
     spec, flow = SPEC, FLOW
     hand_size, second_bet = 3, "play"
 
-    def __init__(self, rules: Rules, limits: Limits, chips: Chips) -> None:
+    def __init__(self, rules: Rules, limits: Limits, chips: ChipsInPlay) -> None:
         super().__init__(chips, rules.deal)
         self.rules, self.limits = rules, limits
 
@@ -120,7 +120,7 @@ class ThreeCardRound(PokerRound):
             yield Result(seat, 1, "ante", ante, ante_fate)
             yield Result(seat, 1, "play", stake_on(Spot(seat, "play"), self.bets, SPEC), play_fate)
             if odds := self.rules.ante_bonus_pays.odds(held.kind):
-                yield Result(seat, 1, "ante_bonus", ante.times(1), Win(odds))
+                yield Result(seat, 1, "ante_bonus", ante.times(1), Winning(odds))
         if pair_plus := self.bets.get(Spot(seat, "pair_plus")):
             yield Result(seat, 1, "pair_plus", pair_plus, pair_plus_fate(held.kind, self.rules))
 

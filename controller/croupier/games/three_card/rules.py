@@ -8,7 +8,7 @@ from pydantic import Field
 from croupier.games.house_rules import HouseRules
 from croupier.games.poker.hands import QUEEN, Kind, Strength, strength
 from croupier.games.poker.round import Deal
-from croupier.games.terms import EVENS, LOSE, PUSH, Fate, Win
+from croupier.games.terms import EVENS, LOSE, PUSH, Fate, Winning
 from croupier.section import Ratio, Section
 
 # From the worst to the best. With three cards a flush comes more often than a straight, and both than three of a kind.
@@ -68,4 +68,4 @@ def against_the_bank(held: Strength, bank: Strength) -> tuple[Fate, Fate]:
 
 def pair_plus_fate(kind: Kind, rules: Rules) -> Fate:
     odds = rules.pair_plus_pays.odds(kind)
-    return Win(odds) if odds else LOSE
+    return Winning(odds) if odds else LOSE

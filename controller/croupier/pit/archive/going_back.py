@@ -15,7 +15,7 @@ from typing import Final
 
 from pydantic import BaseModel
 
-from croupier.config.archive import Place, Server
+from croupier.config.archive import ArchivePlace, Server
 from croupier.config.pit import PitConfig
 from croupier.config.reading import ConfigError, load
 from croupier.journal.records import JournalError
@@ -35,7 +35,7 @@ class Snapshot(BaseModel):
     pits: set[int] = set()  # These are the server's processes that serve a pit.
 
 
-def snapshot(place: Place) -> Snapshot:
+def snapshot(place: ArchivePlace) -> Snapshot:
     if isinstance(place, Path):
         with engines.reading(place) as db:
             return Snapshot(projections=set(projections.progress(db)))
@@ -44,7 +44,7 @@ def snapshot(place: Place) -> Snapshot:
         return Snapshot(projections=set(projections.progress(db)), views=db.value(VERSION_OF_VIEWS), pits=_pits(db))
 
 
-def go_back(place: Place, before: Snapshot) -> None:
+def go_back(place: ArchivePlace, before: Snapshot) -> None:
     """Raises JournalError, and then nothing has changed."""
     with engines.writing(place, beside_others=False) as db:
         added = projections.progress(db).keys() - before.projections

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from croupier.config.archive import Place
+from croupier.config.archive import ArchivePlace
 from croupier.journal.records import JournalError
 from croupier.pit.archive import engines, schema
 from croupier.pit.archive.engines.database import DatabaseEngine
@@ -12,7 +12,7 @@ from croupier.pit.archive.reads import trays
 
 
 @contextmanager
-def reading_whole(place: Place, now_ms: int) -> Iterator[DatabaseEngine]:
+def reading_whole(place: ArchivePlace, now_ms: int) -> Iterator[DatabaseEngine]:
     """An older pit's file is left as it is, and a copy is filled in."""
     with engines.reading(place) as db:
         schema.check_header(db)

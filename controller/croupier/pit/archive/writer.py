@@ -8,7 +8,7 @@ from typing import Any, Final, Literal, NamedTuple, Self
 
 from pydantic_core import to_json
 
-from croupier.config.archive import Place
+from croupier.config.archive import ArchivePlace
 from croupier.journal.times import now_ms
 from croupier.pit.archive import engines
 from croupier.pit.archive.chain import ArchiveChain
@@ -44,7 +44,7 @@ class Archive:
     While a server is away, whatever needs it raises UnavailableError, and `fault` says why.
     """
 
-    def __init__(self, place: Place, *, durable: bool = True, clock_ms: Callable[[], int] = now_ms) -> None:
+    def __init__(self, place: ArchivePlace, *, durable: bool = True, clock_ms: Callable[[], int] = now_ms) -> None:
         self.place, self.clock_ms, self._durable = place, clock_ms, durable
         self.fault: str | None = None
         self.head = (0, b"")  # These are the id and hash of the last record that is known to be committed.

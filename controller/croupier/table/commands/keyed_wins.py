@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Final
 
 from croupier.games.spec import PayRowSpec
-from croupier.games.terms import NOT_NOW, Refusal, Spot, Win, not_allowed
+from croupier.games.terms import NOT_NOW, Refusal, Spot, Winning, not_allowed
 from croupier.messages import commands, events
 from croupier.money import MAX_AMOUNT, odds_of
 from croupier.table.commands.plan import FOR_A_SUPERVISOR, NO_BET_THERE, Plan
@@ -68,7 +68,7 @@ class KeyedWins:
             return not_allowed(NO_BET_THERE.fill(seat=spot.seat, spot=spec.bet_labels[spot.name]))
         return played
 
-    def _change(self, played: OpenRound, spot: Spot, win: Win | None, sender: Sender) -> Plan:
+    def _change(self, played: OpenRound, spot: Spot, win: Winning | None, sender: Sender) -> Plan:
         log, was = played.log, played.log.wins.get(spot)
         if win == was:
             return _KEYED_ALREADY if win else _NO_WIN
@@ -94,9 +94,9 @@ class KeyedWins:
         return change
 
 
-def _win_of(row: PayRowSpec, amount: int | None, sender: Sender) -> Win | Refusal:
+def _win_of(row: PayRowSpec, amount: int | None, sender: Sender) -> Winning | Refusal:
     if row.odds:
-        return Win(odds_of(row.odds), row.name) if amount is None else _NO_AMOUNT
+        return Winning(odds_of(row.odds), row.name) if amount is None else _NO_AMOUNT
     if sender.role != "supervisor":
         return FOR_A_SUPERVISOR
-    return Win(row=row.name, jackpot=amount) if amount and 0 < amount <= MAX_AMOUNT else _AMOUNT_NEEDED
+    return Winning(row=row.name, jackpot=amount) if amount and 0 < amount <= MAX_AMOUNT else _AMOUNT_NEEDED

@@ -32,7 +32,7 @@ _OVERDUE_MS: Final = 15_000
 _CHIPS_MOVED: Final = ("bet_removed", "bet_changed", "late_bet")
 
 
-class _Read(NamedTuple):
+class _SensedCard(NamedTuple):
     """The last card that the sensors had a say in, with what they said at the time."""
 
     card: LoggedCard
@@ -60,7 +60,7 @@ class Dealing:
         self._opinion, self._alarms, self._out = opinion, alarms, out
         self.landing: LoggedCard | None = None  # The card that is waiting for a sensor to say where it lies.
         self._waited_for: LoggedCard | None = None
-        self._last_read: _Read | None = None
+        self._last_read: _SensedCard | None = None
         self._hole_was_watched = False
         self._steps, self._last_step_ms = 0, 0  # How many steps the record has, and when that last changed.
 
@@ -272,7 +272,7 @@ class Dealing:
         elif seat is None:
             return True
         way = face_value.way_for_a_card(log, seat, sighting) if seat else None
-        self._last_read = _Read(card, sighting, len(log.steps))
+        self._last_read = _SensedCard(card, sighting, len(log.steps))
         if way is None and not card.queried:
             return self._query(card, "landing")
         self.make(way or [], log, A_SENSOR)
@@ -361,7 +361,7 @@ class Dealing:
         now, aside = self._evidence.sighting(card), self._aside.cards
         if (now.seat, now.chips) == (was.seat, was.chips):
             return
-        self._last_read = _Read(card, now, steps_before)
+        self._last_read = _SensedCard(card, now, steps_before)
         if aside == (card,) and self._is_held_for("landing") and now.seat:
             card.queried = False
             self._alarms.clear(self._alarms.holds)

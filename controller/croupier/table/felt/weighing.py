@@ -9,7 +9,7 @@ from fractions import Fraction
 from typing import Final
 
 from croupier.games.round import Round
-from croupier.games.terms import Lose, Move, Win
+from croupier.games.terms import Lose, Move, Winning
 from croupier.table.felt.evidence import Evidence, Key, name_of
 from croupier.table.felt.hypothesis import Drawn, Hypothesis, Item
 from croupier.table.felt.rhythm import Rhythm, has_a_rhythm
@@ -133,7 +133,7 @@ def _nets(round_: Round) -> dict[int, object]:
     nets: dict[int, defaultdict[str, Fraction]] = {seat: defaultdict(Fraction) for seat in round_.seats}
     results = round_.results()
     for seat, _hand, bet, _stake, fate, _bettor in results:
-        share = fate.odds if isinstance(fate, Win) else -fate.share if isinstance(fate, Lose) else 0
+        share = fate.odds if isinstance(fate, Winning) else -fate.share if isinstance(fate, Lose) else 0
         nets[seat][round_.spec.spot_of(bet)] += share
     decided = {each[:1] + each[2:3] for each in results}
     waiting = {spot.seat for spot in round_.bets if not round_.finished and spot not in decided}

@@ -7,7 +7,7 @@ from croupier.money import Limits
 from croupier.table.setup import Setup
 
 
-class Change(NamedTuple):
+class LimitsChange(NamedTuple):
     limits: Limits
     by: str
 
@@ -15,7 +15,7 @@ class Change(NamedTuple):
 @dataclass
 class PostedLimits:
     instead_of: Limits | None = None  # The config's limits, which the supervisor's replace.
-    coming: Change | None = None  # It takes force once the open round has ended.
+    coming: LimitsChange | None = None  # It takes force once the open round has ended.
 
     def over(self, configured: Setup, in_force: Limits) -> Setup:
         """At a start, the supervisor's limits stay in force unless the config's have been changed since."""

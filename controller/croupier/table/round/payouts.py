@@ -3,7 +3,7 @@
 from collections.abc import Container, Iterable, Mapping, Sequence
 from typing import Final
 
-from croupier.games.terms import Fate, Lose, Push, Result, Stake, Win
+from croupier.games.terms import Fate, Lose, Push, Result, Stake, Winning
 from croupier.messages import events
 from croupier.messages.events import Line
 from croupier.messages.state import LineView
@@ -88,7 +88,7 @@ class Payouts:
 
 def _odds(result: Result) -> str | None:
     match result.fate:
-        case Win(odds, jackpot=0):
+        case Winning(odds, jackpot=0):
             return odds_text(odds)
         case Lose(share) if share != 1:
             return odds_text(share)
@@ -97,7 +97,7 @@ def _odds(result: Result) -> str | None:
 
 def _keyed(result: Result) -> tuple[str | None, int]:
     """The row and the jackpot of a keyed win."""
-    return (result.fate.row, result.fate.jackpot) if isinstance(result.fate, Win) else (None, 0)
+    return (result.fate.row, result.fate.jackpot) if isinstance(result.fate, Winning) else (None, 0)
 
 
 def _stands(line: Line, result: Result) -> bool:
@@ -111,7 +111,13 @@ def _stands(line: Line, result: Result) -> bool:
 
 def fate_of(line: Line) -> Fate:
     odds = odds_of(line.odds or "1:1")
-    return Win(odds, line.row, line.cage) if line.outcome == "win" else Lose(odds) if line.outcome == "lose" else Push()
+    return (
+        Winning(odds, line.row, line.cage)
+        if line.outcome == "win"
+        else Lose(odds)
+        if line.outcome == "lose"
+        else Push()
+    )
 
 
 def restaked(line: Line, stakes: Mapping[tuple[int, int, str], Stake], limits: Limits) -> Line:
@@ -126,9 +132,9 @@ def price(line_id: str, result: Result, limits: Limits) -> Line:
     stake, net, rounding, capped = result.stake.amount, None, 0, 0
     row, jackpot = _keyed(result)
     match result.fate:
-        case Win() if jackpot:
+        case Winning() if jackpot:
             net = jackpot
-        case Win(odds) if stake is not None:
+        case Winning(odds) if stake is not None:
             net, rounding, capped = limits.win(stake, odds)
         case Lose(share) if stake is not None:
             taken, rounding = limits.loss(stake, share)

@@ -11,7 +11,7 @@ from typing import Final, NamedTuple
 from croupier.cards import Card
 from croupier.games.game import AnyGame
 from croupier.games.round import Round
-from croupier.games.terms import ASIDE, LOSE, Chips, Match, Move, Place, Result, Spot, Stake, TableCard, Win
+from croupier.games.terms import ASIDE, LOSE, ChipsInPlay, Match, Move, Place, Result, Spot, Stake, TableCard, Winning
 from croupier.table.shoe.reports import ToldRound
 
 _MOST_UNDONE: Final = 64
@@ -69,7 +69,7 @@ class _BeforeAKey(NamedTuple):
     steps: Sequence[Step]
     bets: KeyedBets
     follows: dict[Match, Stake]
-    wins: dict[Spot, Win]
+    wins: dict[Spot, Winning]
 
 
 @dataclass(slots=True)
@@ -92,11 +92,11 @@ def _play_copies(round_: Round, steps: Sequence[Step]) -> None:
 class RoundLog:
     def __init__(self, game: AnyGame, bets: dict[Spot, Stake], *, guarded: bool) -> None:
         self.game = game
-        self._chips = Chips(dict(bets))
+        self._chips = ChipsInPlay(dict(bets))
         self.bets, self.lifted = self._chips.bets, self._chips.lifted
         self.follows = self._chips.follows
         self.corrected_follows: set[Match] = set()  # No reader has a say in these.
-        self.wins: dict[Spot, Win] = {}  # The keyed bets that have been said to win.
+        self.wins: dict[Spot, Winning] = {}  # The keyed bets that have been said to win.
         self.round = self.fresh_round()
         self._copy: _Copy | None = None
         self.steps: Sequence[Step] = ()
@@ -281,7 +281,7 @@ class RoundLog:
         for match in self.follows.keys() - {each.match for each in self.round.matches()}:
             del self.follows[match]
 
-    def set_win(self, spot: Spot, win: Win | None) -> None:
+    def set_win(self, spot: Spot, win: Winning | None) -> None:
         if win is None:
             del self.wins[spot]
         else:

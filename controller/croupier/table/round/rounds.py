@@ -11,7 +11,7 @@ from croupier.money import Limits, odds_of
 from croupier.table.alarms import Alarms
 from croupier.table.ledger import Ledger
 from croupier.table.money.bets import Bets
-from croupier.table.money.posted_limits import Change, PostedLimits
+from croupier.table.money.posted_limits import LimitsChange, PostedLimits
 from croupier.table.outgoing import Outgoing, Sender, at_the_seats, behind_the_seats
 from croupier.table.round import disclosure
 from croupier.table.round.open_round import History, OpenRound
@@ -274,7 +274,7 @@ class Rounds:
 
     def post_limits(self, limits: Limits, by: str) -> None:
         self.posted.instead_of = self.posted.instead_of or self.next_limits
-        self.posted.coming = Change(limits, by)
+        self.posted.coming = LimitsChange(limits, by)
         self._bring_in_posted_limits()
 
     def _bring_in_posted_limits(self) -> None:

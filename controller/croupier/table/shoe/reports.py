@@ -39,7 +39,7 @@ class ShoeStarted:
     kind: Literal["shoe_started"] = "shoe_started"
 
 
-Report = ValueGiven | CardReused | ShoeStarted
+ShoeReport = ValueGiven | CardReused | ShoeStarted
 
 
 @dataclass(slots=True, eq=False)

@@ -15,7 +15,7 @@ from croupier.table.round.open_round import OpenRound
 from croupier.table.round.record import LoggedCard
 from croupier.table.round.rounds import Rounds
 from croupier.table.shoe.count import ShoeCount
-from croupier.table.shoe.reports import OUTSIDE_THE_GAME, CardReused, Report, ShoeStarted, ToldRound, ValueGiven
+from croupier.table.shoe.reports import OUTSIDE_THE_GAME, CardReused, ShoeReport, ShoeStarted, ToldRound, ValueGiven
 
 
 class ToldRounds:
@@ -25,7 +25,7 @@ class ToldRounds:
         self._rounds, self._aside, self._drawing, self._bets = rounds, aside, drawing, bets
         self._shoe, self._alarms = shoe, alarms
 
-    def hear(self, report: Report | ShoeResult) -> None:
+    def hear(self, report: ShoeReport | ShoeResult) -> None:
         if self._shoe.checking:  # A check of the deck wants the values alone.
             if isinstance(report, ValueGiven):
                 self._drawing.take(LoggedCard(report.card))

@@ -4,13 +4,13 @@ from contextlib import AbstractContextManager
 from importlib.util import find_spec
 from pathlib import Path
 
-from croupier.config.archive import Place, Server
+from croupier.config.archive import ArchivePlace, Server
 from croupier.journal.records import JournalError
 from croupier.pit.archive.engines import sqlite
 from croupier.pit.archive.engines.database import DatabaseEngine
 
 
-def reading(place: Place) -> AbstractContextManager[DatabaseEngine]:
+def reading(place: ArchivePlace) -> AbstractContextManager[DatabaseEngine]:
     """Read-only, and as the archive stood at one moment."""
     if isinstance(place, Path):
         return sqlite.reading(place)
@@ -21,7 +21,7 @@ def reading(place: Place) -> AbstractContextManager[DatabaseEngine]:
 
 
 def writing(
-    place: Place, *, durable: bool = True, beside_others: bool = True
+    place: ArchivePlace, *, durable: bool = True, beside_others: bool = True
 ) -> AbstractContextManager[DatabaseEngine]:
     """A server's own settings say how durable it is."""
     if isinstance(place, Path):

@@ -24,27 +24,45 @@ class Disputes:
         self.deadline_ms: int | None = None  # It is set while a bet is disputed, and nothing is paid before it.
 
     def follow(self, live: OpenRound | None, now_ms: int) -> None:
-        seen, was_waiting, self.deadline_ms = self._bets.seen, self.deadline_ms is not None, None
+        was_waiting, self.deadline_ms = self.deadline_ms is not None, None
         if live is not self._round:
             self._round, self._on_a_readers_word = live, set()
-        if live is None or not seen.readings:
+        if live is None or not self._bets.seen.readings:
             return
         closed_ms = self._bets.closed_at(Spot(1, live.log.game.spec.spots[0].name), live.log)
-        is_time = now_ms >= closed_ms + _WAIT_MS
-        # A sensor that stays covered for longer than a flicker may be under chips whose tags are dead.
-        is_early = now_ms < closed_ms + _FLICKER_MS
-        if is_time and not (was_waiting or self._on_a_readers_word):
+        is_decided = now_ms >= closed_ms + _WAIT_MS and not was_waiting
+        if is_decided and not self._on_a_readers_word:
             return
         for spot, amount in self._disputed(live):
-            covered = seen.sensors.get(spot)
-            is_steady = seen.amount_on(spot) in (amount, None)  # A reader that is lost has not taken its word back.
-            if amount and is_steady and (covered or is_time):
-                self._on_a_readers_word.add(spot)
-                self._overrule(spot, live, covered=True, is_suspect=covered is False)
-            elif amount and not is_time:
-                self.deadline_ms = closed_ms + _WAIT_MS
-            elif not amount and is_steady and covered is False and (spot in self._on_a_readers_word or is_early):
-                self._overrule(spot, live, covered=False, is_suspect=spot not in self._on_a_readers_word)
+            if amount:
+                self._judge_a_missed_bet(spot, amount, live, now_ms, due_ms=closed_ms + _WAIT_MS)
+            else:
+                self._judge_a_bare_spot(spot, live, may_be_a_flicker=now_ms < closed_ms + _FLICKER_MS)
+
+    def _judge_a_missed_bet(self, spot: Spot, amount: int, live: OpenRound, now_ms: int, due_ms: int) -> None:
+        """The reader found chips that are not in play. They count once the sensor agrees, or the wait is over."""
+        covered = self._bets.seen.sensors.get(spot)
+        if now_ms < due_ms and not (covered and self._keeps_its_word(spot, amount)):
+            self.deadline_ms = due_ms
+        elif self._keeps_its_word(spot, amount):
+            self._on_a_readers_word.add(spot)
+            self._overrule(spot, live, covered=True, is_suspect=covered is False)
+
+    def _judge_a_bare_spot(self, spot: Spot, live: OpenRound, *, may_be_a_flicker: bool) -> None:
+        """The reader found no chips for a bet that is in play. It is dropped only if the sensor is bare too.
+
+        A sensor that stays covered for longer than a flicker may be under chips whose tags are dead.
+        """
+        if self._bets.seen.sensors.get(spot) is not False or not self._keeps_its_word(spot, 0):
+            return
+        if spot in self._on_a_readers_word:
+            self._overrule(spot, live, covered=False, is_suspect=False)
+        elif may_be_a_flicker:
+            self._overrule(spot, live, covered=False, is_suspect=True)
+
+    def _keeps_its_word(self, spot: Spot, amount: int) -> bool:
+        """A reader that is lost has not taken its word back."""
+        return self._bets.seen.amount_on(spot) in (amount, None)
 
     def _overrule(self, spot: Spot, live: OpenRound, *, covered: bool, is_suspect: bool) -> None:
         if self._bets.overrule_the_sensor(spot, live, covered=covered):

@@ -84,3 +84,39 @@ def test_a_round_that_is_dealt_over_a_question_has_the_bets_that_lay_at_its_firs
     play(table, "+1.player 9S 600 KH 600 KD 2500 7C 9000 8S 600 2H 600 KD 600 3C -1.player +2.player").do("resume")
     table.do("ruling", remedy="next_round")
     assert [line["seat"] for line in play(table, "2000").lines] == [1]
+
+
+ONE_TOO_MANY = f"{PLAYER_DRAWS} 600 6H"
+BESIDE_THE_POINT = [
+    pytest.param({"change": "replace", "seat": 1, "spot": "player", "amount": 20}, {1: 20}, id="a stake"),
+    pytest.param({"change": "insert", "seat": 2, "spot": "banker", "amount": 20}, {1: 10, 2: -20}, id="a missed bet"),
+    pytest.param({"change": "replace", "n": 1, "card": "2D"}, {1: 10}, id="a card's value"),
+]
+
+
+@pytest.mark.parametrize(("correction", "nets"), BESIDE_THE_POINT)
+def test_a_correction_that_moves_no_card_does_not_answer_the_question(table, correction, nets):
+    play(table, ONE_TOO_MANY).do("correct", **correction)
+    assert (table.phase, table.paid) == ("asking", {})
+    table.do("resume")
+    assert table.nets == nets
+
+
+@pytest.mark.parametrize("cards_before", [1, 4])
+def test_nor_does_one_that_comes_before_the_question(table, cards_before):
+    words = ONE_TOO_MANY.split()
+    play(table, " ".join(words[: 2 * cards_before - 1]))
+    table.do("correct", change="replace", seat=1, spot="player", amount=20)
+    assert (play(table, " ".join(words[2 * cards_before - 1 :])).phase, table.paid) == ("asking", {})
+
+
+def test_nor_does_striking_a_card_that_was_drawn_over_the_question(table):
+    play(table, f"{ONE_TOO_MANY} 3000 9D").do("correct", change="strike", n=6)
+    assert (table.phase, table.paid) == ("asking", {})
+
+
+def test_a_correction_of_where_the_cards_lie_answers_it(table):
+    play(table, ONE_TOO_MANY).do("correct", change="move", n=5, before=1)
+    assert table.phase != "asking"
+    assert len(play(table, "9000").of_type("table_asked")) == 1
+    assert table.nets == {1: -10}

@@ -93,7 +93,8 @@ class Corrections:
 
     def _make(self, edit: Change, command: Edit, sender: Sender) -> None:
         self.accounts.seats_have_moved(command.moved)
-        was = self.rounds.log and _by_seat(self.rounds.log)
+        before = self.rounds.log
+        was, cards_were = (_by_seat(before), list(before.cards)) if before else ({}, [])
         changed, corrected = edit(), self.rounds.current
         assert corrected is not None
         log = corrected.log
@@ -102,15 +103,9 @@ class Corrections:
             log.restore(log.steps, log.last_n)
         log.fence()
         corrected.asking = False
-        now = _by_seat(log)
-        if not was or was.keys() != now.keys() or not log.in_the_open or log.round.dealing or corrected.settled:
-            self.evidence.make_certain(log.steps)
-        elif was != now:  # A new value or amount alone says nothing of who took which card.
-            named = [seat for seat in now if seat and (was[seat] != now[seat] or seat == command.seat)]
-            self.evidence.follow_a_correction(log.as_played(), log.deal_size, named, log.game.spec.decision)
-        # The supervisor has been over the cards, so their timing is no longer in doubt.
-        for card in (*log.cards, *self.aside.cards):
-            card.pause_ms = None
+        # With no decisions, the only doubt is of the cards' count and order, which no bet or value bears on.
+        if log.game.spec.decisions or list(log.cards) != cards_were:
+            self._take_as_checked(log, was, command.seat, is_settled=corrected.settled)
         value = public_value(changed[0], log) if changed else None
         fields = command.model_dump(include=_ON_THE_RECORD)
         self.out.emit(events.RoundCorrected(**fields, card=value, **self.out.signed(sender)), secret=command.card)
@@ -124,6 +119,20 @@ class Corrections:
         if changed and self.shoe:
             self.drawing.recount(*changed)
         self.alarms.clear((hold for hold in self.alarms.holds if self._is_answered(hold)), sender.by)
+
+    def _take_as_checked(
+        self, log: RoundLog, was: dict[int | None, list[Step]], named_seat: int | None, *, is_settled: bool
+    ) -> None:
+        """`was` is each seat's steps before the correction."""
+        now = _by_seat(log)
+        if was.keys() != now.keys() or not log.in_the_open or log.round.dealing or is_settled:
+            self.evidence.make_certain(log.steps)
+        elif was != now:  # A new value or amount alone says nothing of who took which card.
+            named = [seat for seat in now if seat and (was[seat] != now[seat] or seat == named_seat)]
+            self.evidence.follow_a_correction(log.as_played(), log.deal_size, named, log.game.spec.decision)
+        # The supervisor has been over the cards, so their timing is no longer in doubt.
+        for card in (*log.cards, *self.aside.cards):
+            card.pause_ms = None
 
     def _is_answered(self, hold: Hold) -> bool:
         if hold.card is None:

@@ -37,6 +37,10 @@ def test_a_dealer_who_obeys_the_screen_brings_every_bettor_to_their_final_net(tm
     assert min(counts[done] for done in ("orders", "revise", "restart", "follow", "win")) > 2, counts
 
 
+def test_so_does_one_who_lets_a_hand_double_before_taking_back_its_payment(tmp_path):
+    assert obey_a_crowds_orders(tmp_path / "table", "all", seed=141)["rounds"] == 3
+
+
 def random_command(table, rng):
     """Checks too that a seat offers `follow` and `win` just where they succeed."""
     view, seat = table.view, rng.choice(table.view.seats[:1] * 3 + table.view.seats[1:2])

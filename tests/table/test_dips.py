@@ -49,7 +49,26 @@ def test_a_stack_that_is_straightened_as_its_result_comes_is_paid_in_full_with_n
     assert (alarms(table), test_stacks.checked(table)) == ([], ["right"])
 
 
-@pytest.mark.parametrize("then", ["2500", "1.main=40", "next"])
+@pytest.mark.parametrize(
+    "then",
+    [
+        pytest.param("500 1.main=50", id="whole and paid in one reading"),
+        pytest.param("500 1.main=45 500 1.main=50", id="paid, and then whole"),
+        pytest.param("500 1.main=35 500 1.main=50", id="paid in two moves"),
+        pytest.param("300 1.main=22 300 1.main=25 1.main=50", id="back a chip at a time"),
+        pytest.param("500 1.main=75 500 1.main=50", id="change is made"),
+    ],
+)
+def test_so_is_one_that_is_paid_before_it_has_been_read_whole(read, then):
+    table = read(f"{SHORT_AT_THE_RESULT} {then} 9000")
+    assert (alarms(table), test_stacks.checked(table)) == ([], ["right"])
+
+
+def test_a_loser_that_is_collected_short_was_pinched(read):
+    assert alarms(read("1.main=25 TS 9H 8D KC next 1.main=20 500 reveal 1.main=0")) == [("bet_changed", 2500, 2000)]
+
+
+@pytest.mark.parametrize("then", ["2500", "1.main=40", "next", "1.main=45 2500"])
 def test_one_that_does_not_come_back_was_pinched(read, then):
     assert alarms(read(f"{SHORT_AT_THE_RESULT} {then}")) == [("bet_changed", 2500, 2000)]
 

@@ -235,32 +235,48 @@ class Accounts:
             return
         if was and was.is_open and was.left:
             self._stop_watching(spot, account)
-        is_fresh = antenna is not None and (was is None or not was.is_whole)
-        if was and was.is_open and not is_fresh:  # The payment that was under way goes on, towards the new amount.
-            before, held, reopened = was.before, was.held, was.reopened
+        plays_on = in_play and antenna is not None and len(account.owed) < len(antenna.stacks)
+        is_fresh = antenna is not None and (was is None or was.awaits_more_lines)
+        reopened = was is not None and was.reopened
+        if antenna and plays_on and not is_fresh:
+            is_fresh, reopened = self._put_back_in_play(spot, account, antenna, reading), True
+        if antenna and is_fresh:  # The stakes themselves say what the spot held.
+            staked = antenna.amount
+            before = None if staked is None else staked + _known(account.moved) + account.part_moved
+            held = before or 0
+        elif plays_on:  # The player has had the stack in hand, so nothing tells a further stake from this order.
+            before, held = None, 0
+        elif was and was.is_open:  # The payment that was under way goes on, towards the new amount.
+            before, held = was.before, was.held
             if before is not None and before < held <= (was.expected or 0) and (account.balance or 0) < 0:
                 # A part payment was made rightly, so it is no overpayment now that less is owed.
                 account.part_moved, before = account.seen_moved, held
-        elif antenna and is_fresh:  # The stakes themselves say what the spot held.
-            staked = antenna.amount
-            before = None if staked is None else staked + _known(account.moved) + account.part_moved
-            held, reopened = before or 0, False
         else:  # The spot had been put right, so the new order starts from whatever lies there now.
             before, held, reopened = reading, reading or 0, True
         account.check = None
         balance = account.balance
         expected = None if before is None or balance is None or reading is None else before + balance
         if was and was.is_open and (was.lines, was.before, was.expected) == (ids, before, expected):
-            account.check = was
+            account.check, was.is_whole = was, was.is_whole and not plays_on
+            if antenna and plays_on:
+                was.allow_for_a_stake(reading, antenna.first_stake)
             return
         check = account.check = PayCheck(ids, before, expected, before, reading, held=held, reopened=reopened)
-        check.is_whole = antenna is None or not (is_fresh and in_play) or len(account.owed) >= len(antenna.stacks)
+        check.is_whole = not (is_fresh and plays_on)
         if expected is None or expected < 0:
             check.expected = None
             self._stop_watching(spot, account)
         elif antenna and was is None:
             for amount in antenna.while_asking:
                 self._read(spot, account, check, amount)
+
+    def _put_back_in_play(self, spot: Spot, account: Account, antenna: Antenna, reading: int | None) -> bool:
+        """A stack has lost its line, and may yet be doubled. Gives whether all that has moved still lies there."""
+        moved = _known(account.moved) + account.seen_moved
+        if moved > 0:
+            self._stacks.note_a_payment(spot, moved)
+        account.part_moved, account.check = account.seen_moved, None
+        return antenna.amount is not None and (reading is None or reading >= antenna.amount + moved)
 
     def _read(self, spot: Spot, account: Account, check: PayCheck, amount: int | None) -> None:
         if check.can_go_on_from(amount) and account.balance != 0:

@@ -34,6 +34,11 @@ class PayCheck:
         return self.held - self.before if self.is_open and self.before is not None else 0
 
     @property
+    def awaits_more_lines(self) -> bool:
+        """Once a correction has been made good, any further line starts a check of its own."""
+        return not (self.is_whole or (self.reopened and self.result == "right"))
+
+    @property
     def deadline_ms(self) -> int | None:
         waits = self.is_open and self.result is None and self.since_ms is not None
         return self.since_ms + STEADY_MS if waits and self.since_ms is not None else None
@@ -42,6 +47,13 @@ class PayCheck:
         """Whether a reader that was lost finds the spot as it left it, or as it should come to be."""
         was_cut_off = not (self.is_open or self.left or self.expected is None)
         return was_cut_off and reading in (self.held, self.expected)
+
+    def allow_for_a_stake(self, reading: int | None, stake: int | None) -> None:
+        """A whole stake that is put on a stack that is partly collected does not undo the collection."""
+        if not (self.is_open and stake and reading and self.now and self.highest) or reading != self.now + stake:
+            return
+        if self.progress < 0 and reading != self.highest:
+            self.highest += stake
 
     def read(self, now: int | None, now_ms: int) -> Seen | None:
         self.now = now

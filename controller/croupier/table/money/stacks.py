@@ -1,6 +1,6 @@
 """What readers find on the spots in a round: each stake as it lay when it closed, and any change in it since."""
 
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Final, NamedTuple
@@ -11,7 +11,9 @@ from croupier.table.deadlines import earliest
 from croupier.table.felt.costs.chips import Growth
 from croupier.table.money.bets import Bets
 from croupier.table.money.matched_stacks import MatchedStacks
+from croupier.table.money.pay_checks import PayCheck
 from croupier.table.money.spot_readings import LONGEST_LAG_MS, STEADY_MS
+from croupier.table.money.taking_back import PaymentToTakeBack
 from croupier.table.outgoing import Outgoing
 from croupier.table.round.open_round import OpenRound
 from croupier.table.round.record import LoggedCard, RoundLog
@@ -39,6 +41,7 @@ class Antenna(NamedTuple):
     """What lies under a spot's reader, before any of it is paid or collected."""
 
     amount: int | None  # This is None if the reader cannot be relied on.
+    first_stake: int | None  # A double or a split is as much again.
     stacks: list[tuple[int, str]]  # The hand and name of each.
     while_asking: Sequence[int]  # Its readings during a question, since a dealer may pay before answering.
 
@@ -54,6 +57,7 @@ class _LiveStack:
     given_back: int = 0  # What was over the maximum.
     while_asking: tuple[int, ...] = ()
     is_paying: bool = False
+    to_take_back: PaymentToTakeBack | None = None
     reported: bool = False
     follow_differs: bool = False  # A keyed follow that the reader did not see has been reported.
     overruled: bool = False  # A keyed amount counts instead of the reading.
@@ -63,6 +67,26 @@ class _LiveStack:
         return (self.at_close or 0) + sum(amount for _hand, _name, amount in self.further)
 
 
+class _ShortStack(NamedTuple):
+    """A stack that was short when its result came. It may yet turn out to have been only handled."""
+
+    stack: _LiveStack
+    once_paid: int | None  # What the whole stack comes to with its result.
+
+    def was_whole(self, reading: int | None) -> bool:
+        """A winner may be paid before its reader has found it whole again."""
+        staked = self.stack.staked
+        is_paid = reading is not None and self.once_paid is not None and reading >= self.once_paid > staked
+        return reading == staked or is_paid
+
+    def was_settled_short(self, reading: int | None) -> bool:
+        """Whether the dealer has collected it, or paid it as the short stack that it was."""
+        short = self.stack.judged or 0
+        if reading is None or self.once_paid is None or reading == short:
+            return False
+        return reading * self.stack.staked == short * self.once_paid
+
+
 class Stacks:
     def __init__(self, bets: Bets, alarms: Alarms, out: Outgoing) -> None:
         self._bets, self._alarms, self._out = bets, alarms, out
@@ -70,7 +94,7 @@ class Stacks:
         self._live: dict[Spot, _LiveStack] = {}
         self._at_card: dict[LoggedCard, dict[Spot, _Glance]] = {}
         self._since_card: dict[Spot, _Glance] = {}
-        self._short_when_due: dict[Spot, _LiveStack] = {}  # These may yet turn out to have been only handled.
+        self._short_when_due: dict[Spot, _ShortStack] = {}
         self._dips: dict[Spot, Dip] = {}
         self.rounds_on_the_antenna = 0  # This many rounds in a row have had all their doubles and splits there.
         self.deadline_ms: int | None = None
@@ -93,6 +117,11 @@ class Stacks:
             self._since_card.pop(spot, None)
             self._dips.pop(spot, None)
             return
+        if stack := self._live.get(spot):
+            if self._round and self._round.asking:
+                stack.while_asking = (*stack.while_asking, amount)[:_MOST_WHILE_ASKING]
+            if stack.to_take_back:
+                amount = stack.to_take_back.stakes_in(amount)
         begun = self._dips.pop(spot, None)
         if begun and amount < begun.was and seen_ms - begun.since_ms <= STEADY_MS:
             self._dips[spot] = begun  # A stack may come back a chip at a time.
@@ -100,8 +129,6 @@ class Stacks:
             self._dips[spot] = Dip(was.amount, seen_ms)
         if dip and not self._may_have_been_collected(spot):
             seen_ms = dip.since_ms  # A card that was drawn meanwhile was for the whole stack.
-        if self._round and self._round.asking and (stack := self._live.get(spot)):
-            stack.while_asking = (*stack.while_asking, amount)[:_MOST_WHILE_ASKING]
         for card, glances in self._at_card.items():
             if seen_ms < card.drawn_ms:
                 glances[spot], was = _glanced(glances.get(spot), amount), None
@@ -121,9 +148,24 @@ class Stacks:
             self._at_card[card] = self._since_card
             self._since_card = {spot: _glanced(None, was.amount) for spot, was in self._since_card.items()}
 
+    def note_a_payment(self, spot: Spot, paid: int) -> None:
+        """The spot's hand is in play again, and what it was paid must not be taken for a further stake."""
+        stack = self._live[spot]
+        if (reading := self._bets.seen.amount_on(spot)) is None:
+            stack.to_take_back = PaymentToTakeBack(paid, stack.staked + paid)
+        else:
+            stack.to_take_back = PaymentToTakeBack(max(0, min(paid, reading - stack.staked)), reading)
+            self._since_card[spot] = _glanced(None, stack.to_take_back.stakes_in(reading))
+
+    def _drop(self, spot: Spot) -> None:
+        """All that lies on the spot counts again."""
+        stack = self._live.pop(spot, None)
+        if stack and stack.to_take_back and spot in self._since_card:
+            self._since_card[spot] = _glanced(None, stack.to_take_back.reading)
+
     def restate(self, spot: Spot) -> None:
         """Starts the spot afresh, since its reading at the close has turned out to be another."""
-        self._live.pop(spot, None)
+        self._drop(spot)
         self._alarms.clear(a for a in self._alarms.open if (a.code, a.seat, a.spot) == ("stake_differs", *spot))
 
     def growth_at(self, card: LoggedCard, log: RoundLog) -> tuple[Growth, ...]:
@@ -134,7 +176,7 @@ class Stacks:
         found = []
         for spot, glance in self._at_card.get(card, {}).items():
             stack, stake = self._live.get(spot), log.bets.get(spot, Stake()).amount
-            if not (stack and stack.at_close and stake and _takes_further(spot, log)):
+            if not (stack and stack.at_close and stake and _takes_further(spot, log)) or stack.to_take_back:
                 continue
             is_habit = self.rounds_on_the_antenna >= _ROUNDS_THAT_MAKE_A_HABIT
             if glance.amount > stack.at_close or (is_habit and glance.amount == stack.at_close):
@@ -152,7 +194,8 @@ class Stacks:
             return None
         tampered = stack.tampered if stack.tampered > 0 or stack.reported else 0
         amount = None if stack.at_close is None or stack.overruled else stack.staked + (tampered or stack.capped)
-        return Antenna(amount, [(1, spot.name), *(each[:2] for each in stack.further)], stack.while_asking)
+        stacks = [(1, spot.name), *(each[:2] for each in stack.further)]
+        return Antenna(amount, stack.at_close, stacks, stack.while_asking)
 
     # Stakes
 
@@ -160,7 +203,9 @@ class Stacks:
         """Forgets the stacks, now that no round is in play."""
         if self._round and self._round.settled:
             self._learn_the_habit(self._round.log)
-        self._round, self._live, self.deadline_ms = None, {}, None
+        for spot in list(self._live):
+            self._drop(spot)
+        self._round, self.deadline_ms = None, None
         self._at_card = {card: glances for card, glances in self._at_card.items() if card in aside}
         if is_paying:
             self._dips = {}
@@ -241,7 +286,10 @@ class Stacks:
                 continue
             # Any of the hands that have lost may have been collected before this stake went down.
             losers = [sum(a for hand, _name, a in [(1, "", stake), *found] if hand == n) for n in lost]
-            collected = max(collected, _largest_sum(losers, within=level - min(each.least for each in glances)))
+            fallen = level - min(each.least for each in glances)
+            collected = max(collected, _largest_sum(losers, within=fallen))
+            if collected < fallen < sum(losers) and glances[-1].amount == level - fallen + stake:
+                collected = fallen  # A whole stake was put on a loser that was half collected.
             base = level - collected
             grown, most = glances[-1].amount - base, glances[-1].most - base
             if not declared[move.do].amount:
@@ -293,7 +341,7 @@ class Stacks:
             if amount not in (None, stack.staked) and stack.at_close and not stack.reported and spot not in paying:
                 yield spot
 
-    def judge(self, live: OpenRound, paying: Container[Spot], is_sure_of: Callable[[int], bool]) -> None:
+    def judge(self, live: OpenRound, paying: Mapping[Spot, PayCheck], is_sure_of: Callable[[int], bool]) -> None:
         """Reports the live stacks that have changed. The spots in `paying` are left to their accounts."""
         log, now_ms, self.deadline_ms = live.log, self._out.now_ms, None
         for spot, stack in self._live.items():
@@ -304,7 +352,7 @@ class Stacks:
                 if stack.capped:
                     self._report(spot, stack, (stack.at_close, stack.staked + stack.capped))
                 elif stack.short_ms is not None and not stack.is_paying:
-                    self._short_when_due[spot] = stack
+                    self._short_when_due[spot] = _ShortStack(stack, paying[spot].expected)
                 stack.is_paying = True
                 continue
             if not is_sure_of(spot.seat) and amount != stack.staked:
@@ -324,13 +372,15 @@ class Stacks:
 
     def _judge_short_stacks(self, *, may_wait: bool) -> None:
         """A stack that was short when its result came has been pinched, unless it is whole again in a moment."""
-        for spot, stack in list(self._short_when_due.items()):
-            amount, due_ms = self._bets.seen.amount_on(spot), (stack.short_ms or 0) + STEADY_MS
-            if amount == stack.judged and may_wait and self._out.now_ms < due_ms:
+        for spot, short in list(self._short_when_due.items()):
+            stack, amount = short.stack, self._bets.seen.amount_on(spot)
+            due_ms = (stack.short_ms or 0) + STEADY_MS
+            if any(map(short.was_whole, (*stack.while_asking, amount))):
+                del self._short_when_due[spot]
+            elif may_wait and self._out.now_ms < due_ms and not short.was_settled_short(amount):
                 self.deadline_ms = earliest(self.deadline_ms, due_ms)
-                continue
-            del self._short_when_due[spot]
-            if amount != stack.staked:
+            else:
+                del self._short_when_due[spot]
                 self._report(spot, stack, (stack.at_close, stack.judged))
 
     def _report(self, spot: Spot, stack: _LiveStack, amounts: tuple[int | None, int | None]) -> None:

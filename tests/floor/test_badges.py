@@ -20,3 +20,10 @@ def test_a_lost_badge_is_replaced_alone_and_a_leavers_is_deleted(tmp_path):
 def test_a_badge_has_only_letters_that_no_common_layout_moves():
     text = badge_text("dealer", "Zoé 1", "".join(map(chr, range(32, 256))))
     assert set(text) <= set("BCDEFGHIJKLNOPRSTUVX")
+
+
+def test_a_badge_shows_its_name_as_text_beside_its_code(tmp_path):
+    write(tmp_path, people=[*PEOPLE, {"name": "D'Arcy", "role": "supervisor"}])
+    page = (tmp_path / "out/badges/D'Arcy.html").read_text()
+    assert "<h1>D&#39;Arcy</h1><p>Supervisor · " in page
+    assert "\n<svg " in page

@@ -1,11 +1,12 @@
 """A badge for each of the staff: their role, name and password in a QR code, which web/static/badge.js reads."""
 
 from collections.abc import Iterable, Iterator
-from html import escape
+from functools import cache
 from pathlib import Path
 from typing import Final
 
 import segno
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 
 from croupier.config.floor import Person
 from croupier.floor.folder import write
@@ -25,19 +26,6 @@ _ROLES: Final = {
     "accountant": _("Accountant"),
 }
 _WARNING: Final = _("This is your password. Keep it out of sight.")
-_PAGE: Final = """<!doctype html>
-<meta charset="utf-8">
-<title>{name}</title>
-<style>
-body {{ display: flex; align-items: center; width: 85mm; height: 54mm; border: 0.2mm solid; border-radius: 3mm;
-  background: #fff; color: #000; font: 9pt sans-serif; }}
-svg {{ flex: none; width: 44mm; }}
-h1 {{ font-size: 12pt; overflow-wrap: anywhere; }}
-h1, p {{ margin: 1.5mm 2mm 1.5mm 0; }}
-</style>
-{code}
-<div><h1>{name}</h1><p>{role.en} · {role.fr}</p><p><small>{warning.en}<br>{warning.fr}</small></p></div>
-"""
 
 
 def badge_text(role: str, name: str, password: str) -> str:
@@ -60,4 +48,11 @@ def write_badges(folder: Path, people: Iterable[Person], passwords: Passwords) -
 
 def _page(person: Person, password: str) -> bytes:
     code = segno.make_qr(badge_text(person.role, person.name, password), error="m").svg_inline(omitsize=True)
-    return _PAGE.format(name=escape(person.name), role=_ROLES[person.role], warning=_WARNING, code=code).encode()
+    return _template().render(name=person.name, role=_ROLES[person.role], warning=_WARNING, code=code).encode()
+
+
+@cache
+def _template() -> Template:
+    loader = FileSystemLoader(Path(__file__).parent)
+    environment = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, keep_trailing_newline=True)
+    return environment.get_template("badge.html.jinja")

@@ -84,11 +84,13 @@ class SeatView(Payload):
     can_clear: list[str] = Field(description="Spots on which `clear_bet` can succeed.")
     actions: list[str] = Field(description="Commands that need a `seat`, and can succeed with this one.")
     can_bet_next: list[str] = Field([], description="While paying: spots on which `bet` can succeed with `next_round`.")
-    next_stacks: list[StackView] = Field([], description="What has been keyed in that way.")
+    next_stacks: list[StackView] = Field([], description="The bets that have been keyed with `next_round`.")
     rated: bool = Field(False, description="A player is seated by number. The state never gives the number.")
     rated_behind: list[Bettor] = Field([], description="The bettors behind it who are seated by number.")
     can_follow: list[str] = Field([], description="Spots on which `follow` can succeed.")
-    matches: list[MatchView] = Field([], description="Those of the round that can be corrected or revised.")
+    matches: list[MatchView] = Field(
+        [], description="What its other bettors followed or could have, in the round that can be corrected or revised."
+    )
     can_win: list[str] = Field([], description="Spots on which `win` can succeed.")
     wins: dict[str, str] = Field({}, description="By spot, the row that each keyed bet has won in the round on show.")
     dead: bool = Field(False, description="Its hand in the round on show was ruled dead.")
@@ -125,8 +127,8 @@ class AccountView(Payload):
 
     seat: SeatNumber
     spot: SpotName
-    owed: int | None = Field(description="By the lines as they now stand. Null with an unknown stake.")
-    moved: int | None = Field(description="So far. Null with an unknown stake.")
+    owed: int | None = Field(description="What is owed by the lines as they now stand. Null with an unknown stake.")
+    moved: int | None = Field(description="What has moved so far. Null with an unknown stake.")
     status: Literal["due", "moved", "checked", "unchecked"] = Field(
         description="`due` while it has an order. Then `checked` if a reader saw it right, `unchecked` if a reader "
         "could not tell, and `moved` where there is none."
@@ -242,7 +244,7 @@ class PayTableView(Payload):
 class PlacardView(Payload):
     """The rules in force, in a player's words."""
 
-    rules: list[Words] = Field(description="One sentence or two for each.")
+    rules: list[Words] = Field(description="One or two sentences for each rule.")
     pay_tables: list[PayTableView] = Field(description="The odds of the game's bets.")
 
     @classmethod
@@ -258,13 +260,13 @@ class PlacardView(Payload):
 class EntryView(Payload):
     entry: int = Field(description="Its number, for `amend_entry`.")
     kind: EntryKind = Field(description="The command that made it.")
-    amount: int = Field(description="As last amended.")
-    slip: str | None = Field(description="Of a fill or a credit.")
-    seat: int | None = Field(description="Of a buy-in, if it was given.")
+    amount: int = Field(description="Its amount, as last amended.")
+    slip: str | None = Field(description="The slip's number, for a fill or a credit.")
+    seat: int | None = Field(description="The seat of a buy-in, if one was given.")
 
 
 class LedgerView(Payload):
-    """It never says what the tray should hold, so that a count is made blind."""
+    """The tray's recent entries. It never says what the tray should hold, so that a count is made blind."""
 
     open: bool = Field(description="False once the table has closed.")
     entries: list[EntryView] = Field(description="The last eight since the table opened, the newest first.")
@@ -288,7 +290,7 @@ class View(Payload):
     actions: list[str] = Field(description="The dealer's commands that can succeed now.")
     supervisor_actions: list[str] = Field(description="The further commands that can succeed for a supervisor.")
     rulings: list[Remedy] = Field(description="The remedies with which `ruling` can succeed now.")
-    alarms: list[AlarmView] = Field(description="Those that are open.")
+    alarms: list[AlarmView] = Field(description="The alarms that are open.")
     spots: dict[str, Sensor] = Field(description="Every wired bet spot and card sensor.")
     amounts: dict[str, int | None] = Field({}, description="The steady reading of each spot that has had one.")
     seats: list[SeatView] = Field(description="Every seat of the table, in order.")
@@ -296,12 +298,16 @@ class View(Payload):
     other_hands: dict[str, HandView] = Field({}, description="Any further hands that the table shares, by name.")
     aside: list[CardView] = Field(description="Cards that have left the shoe, and have no place yet.")
     landing: bool = Field(False, description="The card in `aside` is only waiting for a sensor to say where it lies.")
-    decisions: list[DecisionView] = Field(description="Those of the open round that a correction can name, in order.")
-    payouts: list[LineView] = Field(description="In paying order.")
+    decisions: list[DecisionView] = Field(
+        description="The open round's decisions that a correction can name, in order."
+    )
+    payouts: list[LineView] = Field(description="The lines of the round on show, in paying order.")
     undo: list[LineView] = Field([], description="Lines that have been reversed, until the next round's first card.")
-    pay_checks: list[PayCheckView] = Field([], description="Of the round on show, where a reader sees its spots.")
+    pay_checks: list[PayCheckView] = Field(
+        [], description="The checks of payments in the round on show, at spots that have a reader."
+    )
     to_move: list[OrderView] = Field([], description="The orders that stand, in paying order.")
-    accounts: list[AccountView] = Field([], description="Of each spot that has had a line in the round on show.")
+    accounts: list[AccountView] = Field([], description="One for each spot that has had a line in the round on show.")
     adjustments: list[Adjustment] = Field([], description="What revisions of the round on show have found, in order.")
     suggestions: list[SuggestionView] = Field([], description="The likeliest first, and at most eight.")
     suspended: list[str] = Field([], description="The names whose commands the table refuses.")
@@ -309,13 +315,13 @@ class View(Payload):
         description="The round whose cards and payouts these are: the last, until the next card."
     )
     voided: bool = Field(description="Whether that round was voided.")
-    recent: list[PastRound] = Field(description="The newest first.")
+    recent: list[PastRound] = Field(description="The last few rounds, the newest first.")
     shoe: ShoeView = Field(description="The count since the last shuffle.")
     scores: list[str] = Field([], description="For a scoreboard: the game's token for each round of this shoe.")
     deck_check: DeckReport | None = Field(description="The read-through under way, or the last until a round begins.")
     devices: list[DeviceView] = Field(description="The shoe, and each module and reader, with the state of its link.")
     limits: Limits = Field(description="The money rules in force.")
-    coming_limits: Limits | None = Field(None, description="Those that a supervisor has set for after this round.")
+    coming_limits: Limits | None = Field(None, description="The limits that a supervisor has set for after this round.")
     ledger: LedgerView | None = Field(None, description="Null at a table that has never been opened.")
     rules: GameRules
     spec: GameSpec = Field(description="What the game is made of.")
@@ -329,7 +335,7 @@ class StateHeader(Payload):
     v: Version = VERSION
     table: TableId
     journal: str = Field(description="The random id of the table's journal, within which `seq` counts.")
-    seq: int = Field(description="That of the last event, which a backlog may not have delivered yet.")
+    seq: int = Field(description="The `seq` of the last event, which a backlog may not have delivered yet.")
     clash: Clash | None = Field(None, description="Where another table has this id.")
 
 

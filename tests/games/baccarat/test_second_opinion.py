@@ -285,3 +285,12 @@ def test_it_is_for_baccarat_alone_at_its_own_baud_rate():
     assert TableConfig.model_validate(sections("baccarat", shoe={"protocol": "angeleye"})).shoe.baud == 4800
     with pytest.raises(ValidationError, match=r"angeleye.*baccarat"):
         TableConfig.model_validate(sections("blackjack", shoe={"protocol": "angeleye"}))
+
+
+def test_a_burn_on_relief_is_not_shown_at_a_table_that_started_in_mid_shoe(open_table):
+    table, shoe = open_table(burn="first_card", burn_on_relief=True)
+    shoe.say(f"{AT_ONCE} G:player")
+    table.do("next")
+    table.do("sign_on")
+    table.do("key_card", card="7D")
+    assert (table.has_published("7D"), table.phase) == (False, "betting")

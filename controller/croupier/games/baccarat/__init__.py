@@ -53,4 +53,4 @@ class Baccarat(Game[Rules, BaccaratRound]):
         return Move("card" if round_.due() else "reveal")
 
     def tally(self, round_: BaccaratRound) -> list[str]:
-        return [round_.winner() or ""]
+        return [round_.winner()]

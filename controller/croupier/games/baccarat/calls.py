@@ -32,7 +32,7 @@ def prompt(round_: BaccaratRound) -> Prompt:
     }
     why = _("A natural: no more cards.") if round_.natural else _("The bank stands.")
     text = PAY.text if len(round_.banker) > 2 else why + PAY.text
-    return Prompt("pay", text, calls[round_.winner() or ""].fill(player=player, banker=banker))
+    return Prompt("pay", text, calls[round_.winner()].fill(player=player, banker=banker))
 
 
 def worth(shown: Sequence[Card], *, bank: bool) -> Summary:

@@ -14,15 +14,16 @@ from croupier.games.terms import LOSE, Winning, house_edge
 def final_totals(decks: int) -> Counter[tuple[int, int]]:
     """How many orders end in each pair of totals, the player's first."""
     ends: Counter[tuple[int, int]] = Counter()
-    size, shoe = 52 * decks, [16 * decks, *[4 * decks] * 9]
+    size = 52 * decks
+    shoe = [16 * decks, *[4 * decks] * 9]  # How many cards count 0, 1, 2 and so on.
     # The order within a hand changes nothing, so each pair of values stands for both of its orders.
     pairs = [(low, high, 1 + (low != high)) for low in range(10) for high in range(low, 10)]
-    for (a, b, player_orders), (c, d, banker_orders) in product(pairs, repeat=2):
+    for (player_low, player_high, player_orders), (banker_low, banker_high, banker_orders) in product(pairs, repeat=2):
         left, ways = list(shoe), player_orders * banker_orders
-        for points in (a, b, c, d):
+        for points in (player_low, player_high, banker_low, banker_high):
             ways *= left[points]
             left[points] -= 1
-        player, banker = (a + b) % 10, (c + d) % 10
+        player, banker = (player_low + player_high) % 10, (banker_low + banker_high) % 10
         for third in range(10) if player_draws(player, banker) else [None]:
             drawn, ways_so_far = (4, ways) if third is None else (5, ways * left[third])
             final = (player + (third or 0)) % 10
@@ -30,8 +31,8 @@ def final_totals(decks: int) -> Counter[tuple[int, int]]:
                 ends[final, banker] += ways_so_far * perm(size - drawn, 6 - drawn)
                 continue
             for last in range(10):
-                unseen = perm(size - drawn - 1, 5 - drawn)
-                ends[final, (banker + last) % 10] += ways_so_far * (left[last] - (last == third)) * unseen
+                undrawn_orders = perm(size - drawn - 1, 5 - drawn)
+                ends[final, (banker + last) % 10] += ways_so_far * (left[last] - (last == third)) * undrawn_orders
     return ends
 
 

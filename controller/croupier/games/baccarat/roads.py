@@ -18,7 +18,7 @@ _BEADS: Final = {
     "T": Sign("disc", "green", pgettext("a tie's initial", "T")),
 }
 _DOTS: Final[dict[str, Colour]] = {"b": "red", "p": "blue", "n": "gold"}
-_DERIVED: Final[list[tuple[str, Words, Shape]]] = [
+_DERIVED_ROADS: Final[list[tuple[str, Words, Shape]]] = [
     ("big_eye_boy", _("Big eye boy"), "ring"),
     ("small_road", _("Small road"), "disc"),
     ("cockroach_road", _("Cockroach road"), "slash"),
@@ -33,12 +33,12 @@ def scoreboard(scores: Sequence[str]) -> Scoreboard | None:
     plate = [Cell(*divmod(index, _ROWS), bead) for index, bead in enumerate(beads)]
     wins = big_road(beads)
     boards = [
-        Board("bead_plate", _("Bead plate"), 8, _ROWS, _latest(plate, 8)),
-        Board("big_road", _("Big road"), 17, _ROWS, _latest(lay_out(wins), 17)),
+        Board("bead_plate", _("Bead plate"), 8, _ROWS, _latest_columns(plate, 8)),
+        Board("big_road", _("Big road"), 17, _ROWS, _latest_columns(lay_out(wins), 17)),
     ]
-    for back, (name, title, shape) in enumerate(_DERIVED, 1):
+    for back, (name, title, shape) in enumerate(_DERIVED_ROADS, 1):
         cells = lay_out(Sign(shape, colour) for colour in derived_road(wins, back))
-        boards.append(Board(name, title, 14, _ROWS, _latest(cells, 14), small=True))
+        boards.append(Board(name, title, 14, _ROWS, _latest_columns(cells, 14), small=True))
     return Scoreboard(boards, _legend("".join(scores)))
 
 
@@ -66,7 +66,7 @@ def derived_road(wins: Iterable[Sign], back: int) -> Iterator[Colour]:
 
 
 def lay_out(signs: Iterable[Sign]) -> list[Cell]:
-    """A column for each streak. One that meets the floor or an older tail turns right for good: a dragon's tail."""
+    """A column for each streak. One that meets the bottom row or an older tail turns right, as a dragon's tail."""
     cells: dict[tuple[int, int], Sign] = {}
     start = 0
     for streak in _streaks(signs):
@@ -86,7 +86,7 @@ def _streaks(signs: Iterable[Sign]) -> list[list[Sign]]:
     return [list(streak) for _colour, streak in groupby(signs, lambda sign: sign.colour)]
 
 
-def _latest(cells: list[Cell], columns: int) -> list[Cell]:
+def _latest_columns(cells: list[Cell], columns: int) -> list[Cell]:
     """A full board scrolls, but a long tail never pushes the streak in play out of sight."""
     if not cells:
         return []

@@ -8,7 +8,7 @@ from croupier.games.baccarat.rules import POINTS, Rules, total
 from croupier.games.baccarat.spec import SPEC
 from croupier.games.flow import Flow, FlowRow
 from croupier.games.round import Round
-from croupier.games.terms import LOSE, ChipsInPlay, Fate, Move, Place, Result, TableCard, Winning
+from croupier.games.terms import LOSE, ChipsInPlay, Fate, Move, Place, Result, Spot, TableCard, Winning
 
 
 class State(Enum):
@@ -81,6 +81,7 @@ class BaccaratRound(Round):
             FLOW.fire(self, "dealt")
 
     def make(self, move: Move) -> bool:
+        """The only move is a reveal, which turns every card that has been dealt."""
         for card in self.player + self.banker:
             card.place = card.place.turned()
         return super().make(move)
@@ -93,20 +94,21 @@ class BaccaratRound(Round):
         return [card for card in self.player + self.banker if card.value is None] if self.state is State.UNREAD else []
 
     def results(self) -> list[Result]:
-        spots = [(seat, name) for seat in self.seats for name in SPEC.spot] if self.finished else []
-        bets = {tuple(spot): stake for spot, stake in self.bets.items()}
+        spots = [Spot(seat, name) for seat in self.seats for name in SPEC.spot] if self.finished else []
         return [
-            Result(seat, 1, name, bets[seat, name], self._fate(name)) for seat, name in spots if (seat, name) in bets
+            Result(spot.seat, 1, spot.name, self.bets[spot], self._fate(spot.name))
+            for spot in spots
+            if spot in self.bets
         ]
 
-    def winner(self) -> str | None:
+    def winner(self) -> str:
         player, banker = total(self.player), total(self.banker)
         return "tie" if player == banker else "player" if player > banker else "banker"
 
-    def score(self) -> str | None:
+    def score(self) -> str:
         """The winner's capital and its total, then "p" and "b" for each hand's pair, and "n" for a natural."""
         marks = "".join(name[0] for name in self.hands if name in self.pairs()) + "n" * self.natural
-        return f"{(self.winner() or '')[0].upper()}{max(total(self.player), total(self.banker))}{marks}"
+        return f"{self.winner()[0].upper()}{max(total(self.player), total(self.banker))}{marks}"
 
     def pairs(self) -> set[str]:
         return {name for name, cards in self.hands.items() if len({(card.value or "")[0] for card in cards[:2]}) == 1}

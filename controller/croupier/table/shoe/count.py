@@ -21,10 +21,10 @@ class ShoeCount:
 
     order: str = ""
     previous: str = ""  # The order before the last shuffle.
-    burn_left: int = 0
-    cut: bool = False
+    burn_left: int = 0  # How many cards are still to be burnt.
+    cut: bool = False  # A shuffle is coming, as after the cut card.
     examined: int = 0  # How many cards have been examined for a bad shuffle.
-    suspected: bool = False
+    suspected: bool = False  # This shuffle has raised its alarm.
     rack: str = ""  # The hands picked up since the shuffle, as `racked` writes them.
     previous_rack: str = ""
     rack_doubted: bool = False  # The rack seemed to come back once, on too few cards for an alarm.
@@ -35,7 +35,7 @@ class ShoeCount:
     before_previous: str = ""
     rack_before_previous: str = ""
     burn_card: Card | None = None  # The first card of the shoe, where the rules show it.
-    no_reads: int | None = None  # The count of these is None unless a deck is being checked.
+    no_reads: int | None = None  # How many no-reads the check of a deck has had. None unless one is under way.
     last_check: DeckReport | None = None
     _searches: list[RackSearch] = field(default_factory=list, init=False, compare=False)
 
@@ -66,10 +66,15 @@ class ShoeCount:
             self.burn_card, more = card, rules.burns_after(card)
         self.burnt, self.burn_left = self.burnt + 1, self.burn_left - 1 + more
 
+    def skip_burns(self) -> None:
+        """The shoe is already in play, so a later burn is not its first card, and must not be shown."""
+        self.burn_left, self.burnt = 0, max(self.burnt, 1)
+
     def copies(self, card: Card) -> int:
         return self.order.count(card)
 
     def surplus(self, decks: int) -> int:
+        """How many cards have come out beyond what a shoe of this size holds."""
         return sum(max(0, self.copies(card) - decks) for card in DECK)
 
     def recount(self, cards: Iterable[Card | None]) -> None:
@@ -77,7 +82,8 @@ class ShoeCount:
         self.order = self.previous = self.rack = self.previous_rack = ""
         self.before_previous = self.rack_before_previous = ""
         self.shuffle(burn=0)
-        self.order, self.burnt = "".join(filter(None, cards)), 1
+        self.skip_burns()
+        self.order = "".join(filter(None, cards))
 
     def add(self, card: Card | None) -> None:
         """Counts a card, or with None a no-read."""
@@ -87,6 +93,7 @@ class ShoeCount:
             self.no_reads += 1
 
     def exchange(self, old: Card | None, new: Card | None) -> None:
+        """Puts `new` in the place of the latest copy of `old`. Either may be None, to add a card or take one out."""
         if old and old in self.order:
             before, _found, after = self.order.rpartition(old)
             self.order = before + (new or "") + after

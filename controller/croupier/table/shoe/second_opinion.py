@@ -62,7 +62,7 @@ class SecondOpinion:
             self._hold_for_a_ruling()
             return True
         if stage == "burning":  # The shoe has begun a round, as when the table starts in the middle of a shoe.
-            self._shoe.burn_left = 0
+            self._shoe.skip_burns()
             self._told.disagree()
         return False
 

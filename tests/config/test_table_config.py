@@ -142,3 +142,26 @@ def test_secrets_are_read_from_systemds_credentials_where_there_are_some(read, t
     (tmp_path / "credentials" / "table.password").write_text("secret\n")
     monkeypatch.setenv("CREDENTIALS_DIRECTORY", str(tmp_path / "credentials"))
     assert config.mqtt.access().password == "secret"
+
+
+def with_minimum(currency, typed):
+    return CLEAN.replace('"CAD"', f'"{currency}"').replace("min_bet = 5", f'min_bet = "{typed}"')
+
+
+@pytest.mark.parametrize(
+    ("currency", "typed"),
+    [("CAD", "$10"), ("CAD", "10,00 $ CA"), ("MXN", "$10"), ("EUR", "10 €"), ("EUR", "eur 10"), ("CHF", "10 CHF")],
+)
+def test_an_amount_may_have_its_own_currencys_sign(read, currency, typed):
+    assert read(with_minimum(currency, typed)).table.min_bet == 1000
+
+
+@pytest.mark.parametrize(
+    ("currency", "typed", "sign"),
+    [("EUR", "$10", "$"), ("CHF", "$10", "$"), ("CAD", "10 €", "€"), ("CAD", "US$10", "US$"), ("CAD", "10 USD", "USD")],
+)
+def test_another_currencys_sign_is_named(read, currency, typed, sign):
+    with pytest.raises(ConfigError) as refused:
+        read(with_minimum(currency, typed))
+    said = f'table.min_bet = "{typed}" is in {sign}, and not in the table\'s currency. Give it in {currency}'
+    assert said in str(refused.value)

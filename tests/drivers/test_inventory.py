@@ -79,7 +79,7 @@ def test_a_long_file_is_read_whole_wherever_its_beginning_is_cut(tmp_path, encod
         ("{b},25,50", '"25,50" runs over two columns'),
         ("{b},HK$25.00", "not in the table's currency. Give it in CAD"),
         ("{b},5E-03", "finer than"),
-        ("{b},25 USD", "is not an amount"),
+        ("{b},25 USD", "is in USD, and not in the table's currency"),
     ],
 )
 @pytest.mark.parametrize("before", ["", MANY])

@@ -92,6 +92,33 @@ def test_a_table_with_no_profile_keeps_its_own_config_and_is_judged_only_if_the_
     assert config.read_text() == "mine"
 
 
+TWENTY, LUCKY = {"any": "4:1", "royal": "jackpot"}, {"seven": "3:1"}
+
+
+@pytest.mark.parametrize(
+    ("own", "left"),
+    [
+        ({"twenty": False}, {"lucky": LUCKY}),
+        ({"Twenty": {}}, {"lucky": LUCKY}),
+        ({"twenty": {"royal": False, "any": 5}}, {"twenty": {"any": "5:1"}, "lucky": LUCKY}),
+        ({"lucky": False, "more": LUCKY}, {"twenty": TWENTY, "more": LUCKY}),
+        ({}, {}),
+        (False, {}),
+    ],
+)
+def test_a_table_takes_away_its_profiles_keyed_bets_with_their_limits(tmp_path, own, left):
+    write(
+        tmp_path,
+        profiles__low__rules__keyed_bets={"twenty": TWENTY, "lucky": LUCKY},
+        profiles__low__table__spot_limits={"twenty": [1, 50]},
+        tables__1__rules__keyed_bets=own,
+    )
+    first, second = (load(next(tmp_path.glob(f"out/tables/{t}/**/table.toml")), TableConfig) for t in ("t-1", "t-2"))
+    assert first.rules.keyed_bets == {"twenty": TWENTY, "lucky": LUCKY}
+    assert second.rules.keyed_bets == left
+    assert second.table.spot_limits == ({"twenty": (100, 5000)} if "twenty" in left else {})
+
+
 def test_each_pit_gets_its_own_account_and_the_roster(tmp_path):
     second = {"name": "east", "role": "pit", "computer": "east.test", "pit": {"share": ["t-*"]}}
     (tmp_path / "db.txt").write_text("a password\n")
@@ -122,6 +149,8 @@ def test_an_accountant_is_in_the_roster_and_at_no_table(tmp_path):
         ({"tables__1__profile": "low"}, "table t-2 (profile low): shoe is missing"),
         ({"tables__1__table__max_bet": 5000}, "above the ceiling"),
         ({"tables__1__ceiling": "1,000"}, "ceiling is ambiguous"),
+        ({"tables__1__ceiling": "€900"}, "ceiling is in €, and not in the table's currency. Give it in CAD"),
+        ({"tables__1__rules__keyed_bets": {"twenty": False}}, "'twenty' is in no profile beneath"),
         ({"tables__2__ceiling": 5}, "ceiling needs the currency"),
         ({"tables__1__table__id": "t-9"}, "table.id is written for you"),
         ({"tables__1__display__username": "boss"}, "display.username is written for you"),

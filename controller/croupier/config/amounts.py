@@ -3,7 +3,8 @@
 import re
 from decimal import Decimal
 
-from croupier.money import MAX_AMOUNT, major
+from croupier.config.currency_signs import without_own_sign
+from croupier.money import MAX_AMOUNT, decimals_of, major
 
 _AMOUNT = re.compile(
     r"(?P<whole>[0-9]+|[1-9][0-9]{0,2}(?P<group>[ ,.'])[0-9]{3}(?:(?P=group)[0-9]{3})*)"
@@ -11,12 +12,19 @@ _AMOUNT = re.compile(
 )
 
 
+def amount_in(currency: str, value: object, least: int = 1) -> int:
+    """Gives it in minor units. It may have that currency's sign or code, and no other's."""
+    return minor_units(
+        without_own_sign(value, currency) if isinstance(value, str) else value, decimals_of(currency), least
+    )
+
+
 def minor_units(value: object, decimals: int, least: int = 1) -> int:
     if isinstance(value, bool) or not isinstance(value, int | float | Decimal | str):
         raise ValueError("is not an amount. Write one such as 5 or 7.50")
     if isinstance(value, Decimal) and value.is_finite() and abs(value.adjusted()) < 20:
         value = format(value, "f")
-    text = re.sub(r"\s", " ", str(value)).strip(" $€£¥")
+    text = re.sub(r"\s", " ", str(value)).replace("’", "'").strip(" $€£¥")
     # "1,000" and 1.000 are a thousand to some and one to others. Only a three-place currency settles it, for a point.
     if re.fullmatch(r"[1-9][0-9]{0,2}[.,][0-9]{3}", text) and not (decimals == 3 and "." in text):
         thousands, units = re.sub("[.,]", "", text), text.replace(",", ".").rstrip("0").rstrip(".")

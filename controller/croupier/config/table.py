@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal, NamedTuple, Self
 
 from pydantic import BeforeValidator, Field, SerializeAsAny, ValidationInfo, field_validator, model_validator
 
-from croupier.config.amounts import minor_units
+from croupier.config.amounts import amount_in, minor_units
 from croupier.config.broker import MqttSection
 from croupier.config.devices import ChipReadersSection, ChipsSection, SensorsSection, ShoeSection
 from croupier.config.display import DisplaySection
@@ -27,7 +27,9 @@ from croupier_drivers.shoes import angeleye
 
 def _in_minor_units(value: object, info: ValidationInfo) -> int:
     least = 0 if info.field_name == "tray_tolerance" else 1
-    return minor_units(value, decimals_of(info.data.get("currency", "")), least)
+    if "currency" not in info.data:  # That error is reported, and no sign can be judged.
+        return minor_units(value, 2, least)
+    return amount_in(info.data["currency"], value, least)
 
 
 Amount = Annotated[int, BeforeValidator(_in_minor_units)]

@@ -2,16 +2,16 @@
 
 import os
 import tempfile
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import reduce
 from pathlib import Path
-from typing import Any, Final, NamedTuple
+from typing import Final, NamedTuple
 
 import tomli_w
 
 from croupier.config import fingerprints
-from croupier.config.amounts import minor_units
+from croupier.config.amounts import amount_in
 from croupier.config.devices import inventory_as_config
 from croupier.config.floor import PIT, FloorConfig, FloorTable, Person
 from croupier.config.pit import PitConfig
@@ -19,7 +19,7 @@ from croupier.config.reading import ConfigError, load
 from croupier.config.table import TableConfig
 from croupier.floor.brokers import CA
 from croupier.floor.folder import HEADING, Files
-from croupier.money import decimals_of
+from croupier.floor.profiles import Sections, merged, overlaid
 
 TABLE_CONFIG: Final = "table.toml"
 PIT_CONFIG: Final = "pit.toml"
@@ -39,8 +39,6 @@ CARRIED: Final = {
 # An error does not quote such a key's value unless it names a file, since it may be the secret itself.
 _SECRET_FILES: Final = ("key_file", "password_file", "notify_file")
 _MOST_CARRIED_BYTES: Final = 64 * 1024 * 1024
-
-Sections = dict[str, Any]
 
 
 class TableDraft(NamedTuple):
@@ -67,9 +65,9 @@ class Drafter:
 
     def table(self, table: FloorTable) -> TableDraft:
         parts = [*(self._config.profiles[name] for name in table.profile), table]
-        sections: Sections = reduce(_merged, (part.given() for part in parts), {})
-        ceiling = sections.pop("ceiling", None)
         with self._blaming(f"table {table.id}" + (f" (profile {', '.join(table.profile)})" if table.profile else "")):
+            sections: Sections = reduce(overlaid, (part.given() for part in parts), {})
+            ceiling = sections.pop("ceiling", None)
             if not sections:
                 return TableDraft({}, None, table.settings, table.currency, _ceiling(ceiling, table.currency))
             if table.settings or table.currency:
@@ -111,7 +109,7 @@ class Drafter:
             "pit": {"roster": f"../{ROSTER}" if self._in_place else ROSTER},
             "mqtt": mqtt | {"username": name, "password_file": "pit.password"},
         }
-        own = _merged(self._config.pit, (further and further.pit) or {})
+        own = merged(self._config.pit, (further and further.pit) or {})
         archive = self._state((further or floor).root, "croupier-pit/archive.sqlite3")
         with self._blaming(f"the pit {name}" if further else "the pit"):
             sections = _completed({"pit": own}, {"pit": {"archive": archive}}, fixed)
@@ -149,7 +147,7 @@ class Drafter:
                 files[carried] = _read(f"{section}.{key}", sources[carried])
                 if key == "cert_file" and b"PRIVATE KEY" in files[carried]:
                     raise ConfigError(f"{section}.cert_file is installed for all to read. Move its key to key_file.")
-                sections = _merged(sections, {section: {key: carried}})
+                sections = merged(sections, {section: {key: carried}})
         files[name] = f"{HEADING}\n\n{tomli_w.dumps(sections)}".encode()
         with tempfile.TemporaryDirectory() as folder:
             for each, data in files.items():
@@ -170,17 +168,11 @@ def notify_files(config: FloorConfig, path: Path) -> list[Path]:
     return [path.parent / name for name in named if isinstance(name, str) and not name.startswith("/")]
 
 
-def _merged(under: Mapping[str, Any], over: Mapping[str, Any]) -> Sections:
-    """Sections are merged key by key. Any other value, a list among them, replaces the one beneath it."""
-    both = {key for key in over if isinstance(under.get(key), dict) and isinstance(over[key], dict)}
-    return {**under, **over} | {key: _merged(under[key], over[key]) for key in both}
-
-
 def _completed(sections: Sections, defaults: Sections, fixed: Sections) -> Sections:
     for section, keys in fixed.items():
         for key in sorted(keys.keys() & sections.get(section, {})):
             raise ConfigError(f"{section}.{key} is written for you, from the rest of the list. Remove it.")
-    return reduce(_merged, (fixed, defaults, sections), {})
+    return reduce(merged, (fixed, defaults, sections), {})
 
 
 def _place_ports(sections: Sections, folder: Path) -> None:
@@ -201,7 +193,7 @@ def _ceiling(typed: object, currency: str | None) -> int | None:
     if not currency:
         raise ConfigError('ceiling needs the currency of the table\'s own config. Add it, as currency = "CAD".')
     try:
-        return minor_units(typed, decimals_of(currency))
+        return amount_in(currency, typed)
     except ValueError as error:
         raise ConfigError(f"ceiling {error}.") from None
 

@@ -11,6 +11,7 @@ from pydantic import ValidationError
 from croupier.daemon import books, stored_inputs, stored_table
 from croupier.daemon.replay import describe, replays_as_recorded
 from croupier.games.terms import Refusal, not_allowed
+from croupier.journal import restored
 from croupier.journal.records import Record, damaged
 from croupier.journal.writer import Journal, TakenInput
 from croupier.messages.base_command import BaseCommand
@@ -61,7 +62,11 @@ class Engine:
         if self._published:
             log.warning("The replay of round %d differs from its record. The table is held.", self._published.round)
         self.checkpoint_soon()
-        return self.apply(inputs.Started(self._setup, self._published, installation), self.start_ms, time)
+        mark = restored.mark(self.journal.path)
+        started = inputs.Started(self._setup, self._published, installation, restored=mark.exists())
+        committed = self.apply(started, self.start_ms, time)
+        mark.unlink(missing_ok=True)
+        return committed
 
     @property
     def has_book(self) -> bool:

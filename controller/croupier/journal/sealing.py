@@ -61,12 +61,14 @@ def retire(held: HeldFile, name: str) -> None:
     _sync_folder(path)
 
 
-def promote_next(path: Path) -> None:
-    """Does nothing unless a seal has left the journal's name free."""
-    if not path.exists() and next_file(path).exists():
-        next_file(path).rename(path.resolve())
-        request(path).unlink(missing_ok=True)
-        _sync_folder(path)
+def promote_next(path: Path) -> bool:
+    """Does nothing, and gives False, unless a seal has left the journal's name free."""
+    if path.exists() or not next_file(path).exists():
+        return False
+    next_file(path).rename(path.resolve())
+    request(path).unlink(missing_ok=True)
+    _sync_folder(path)
+    return True
 
 
 def _sync_folder(file: Path) -> None:

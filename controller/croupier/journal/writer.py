@@ -11,7 +11,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Final, Literal, NamedTuple, Self, TypeVar
 
-from croupier.journal import sealing
+from croupier.journal import restored, sealing
 from croupier.journal.appending import Batch, begin_file
 from croupier.journal.chain import Chain
 from croupier.journal.file import sole_writer
@@ -179,7 +179,7 @@ class Journal:
     def _open(self) -> None:
         wanted = self.header
         with ExitStack() as stack, explained(self.path):
-            sealing.promote_next(self.path)
+            is_just_begun = sealing.promote_next(self.path)
             self.file = stack.enter_context(sole_writer(self.path, _IN_USE))
             if self.file.is_new():
                 self.file.prepare(durable=self._durable)
@@ -191,6 +191,8 @@ class Journal:
             last, published_seq = self._chain.end()
             self.published_seq = max(self.published_seq, published_seq)
             if last.kind != "sealed":
+                if not is_just_begun:
+                    restored.notice(self.file.db, self.path)
                 self.file.prepare(durable=self._durable)
                 sealing.discard_next(self.path)
             elif not sealing.next_file(self.path).exists():

@@ -20,6 +20,7 @@ CODE_NAMES: Final[dict[str, Words]] = {
     "shoe_disagrees": _("Shoe disagrees"),
     "large_payout": _("Large payout"),
     "tray_differs": _("Tray differs"),
+    "tray_unchecked": _("Tray not checked"),
     "stake_differs": _("Stake differs"),
     "late_bet": _("Late bet"),
     "bet_removed": _("Bet removed"),

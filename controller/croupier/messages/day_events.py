@@ -35,10 +35,12 @@ class Reckoning(Payload):
     ranged_stakes: int = Field(0, description="To how many of the unknown ones the limits give a range.")
     least: int = Field(0, description="The least that those can add to `expected`.")
     most: int = Field(0, description="The most that they can add to it.")
-    variance: int | None = Field(description="`win` less `expected`. Null unless every stake was known.")
+    variance: int | None = Field(description="`win` less `expected`. Null after an unknown stake or a restore.")
     shift_variance: int | None = Field(description="The same, since the count before.")
     shift_unexplained: int | None = Field(
-        None, description="The part of that which no unknown stake can account for. Null if one of them has no range."
+        None,
+        description="The part of that which no unknown stake can account for. Null if one of them has no range, or "
+        "after a restore.",
     )
 
 

@@ -54,7 +54,9 @@ AlarmCode = Literal[
     "large_payout",
     "tray_differs",
     "stake_differs",
+    "tray_unchecked",
 ]
+TRAY_ALARMS: Final = ("tray_differs", "tray_unchecked")
 
 Cause = Annotated[
     AlarmCode, Field(description="What the alarm is about. docs/supervisors.md gives each code's remedy.")
@@ -411,7 +413,7 @@ class AlarmRaised(OfDealer):
     device: str | None = Field(None, description="The device concerned, as the state's `devices` name it.")
     expected: int | None = Field(None, description="For `wrong_pay` and `bet_changed`: what the spot should hold.")
     seen: int | None = Field(None, description="What it was found to hold: for `wrong_pay`, at most.")
-    amount: int | None = Field(None, description="The win for `large_payout`, and the variance for `tray_differs`.")
+    amount: int | None = Field(None, description="The win for `large_payout`, and the difference for a `tray_` alarm.")
 
 
 class AlarmCleared(Payload):

@@ -16,7 +16,7 @@ class Devices:
     def __init__(self, parts: Parts) -> None:
         self._rounds, self._aside, self._drawing, self._bets = parts.rounds, parts.aside, parts.drawing, parts.bets
         self._sensors, self._signs, self._readers = parts.sensors, parts.signs, parts.readers
-        self._alarms, self._out = parts.alarms, parts.out
+        self._ledger, self._alarms, self._out = parts.ledger, parts.alarms, parts.out
         self.modules: dict[str, list[str]] = {}
         self.readers: dict[str, list[str]] = {}
         self.links: dict[str, bool | None] = {}
@@ -28,6 +28,8 @@ class Devices:
         if published:
             self._follow(published)
         self._announce(started)
+        if started.restored:
+            self._ledger.note_a_gap()
         opens_a_round = bool(self._drawing.waiting) and rounds.stage == BETTING
         self._drawing.take_waiting()
         for card in self._aside.cards if opens_a_round else ():

@@ -44,6 +44,7 @@ class Started:
     setup: Setup
     published: Annotated[Published | None, Field(alias="doubt")] = None
     installation: Installation | None = None
+    restored: bool = False  # The journal is a backup's copy, so it may lack some play and entries.
     kind: Literal["started"] = "started"
 
 

@@ -56,6 +56,7 @@ class Count(NamedTuple):
     entry: int
     sums: TraySums
     alarm: int | None = None  # The alarm that it raised.
+    after_a_gap: bool = False  # The journal was restored since the count before, so this one cannot be checked.
 
 
 class LateStakes(NamedTuple):
@@ -81,6 +82,8 @@ class Book:
     counts: tuple[Count, ...] = ()  # The latest counts since the opening, as many as any of those entries bears on.
     last_closed_with: int | None = None  # The closing count before this opening, if that was in the same currency.
     opening_alarm: int | None = None
+    has_a_gap: bool = False  # The journal has been restored since the last count of any kind.
+    opened_after_a_gap: bool = False
 
 
 @dataclass
@@ -132,6 +135,9 @@ class Ledger:
             self.sums = _with_cards(self.sums, moved)
         return late
 
+    def note_a_gap(self) -> None:
+        self.book = replace(self.book, has_a_gap=bool(self.book.entries))
+
     def begin(self, currency: str, decimals: int) -> None:
         book = self.book
         comparable = book.counts and (book.currency, book.decimals) == (currency, decimals)
@@ -142,6 +148,7 @@ class Ledger:
             slips=book.slips,
             denominations=book.denominations,
             last_closed_with=book.counts[-1].sums.closing if comparable else None,
+            opened_after_a_gap=book.has_a_gap,
         )
         self.sums = TraySums()
         self.cards.beyond_knowing.update(self.cards.by_seat or ())  # That round was paid before this opening.
@@ -166,8 +173,10 @@ class Ledger:
             last_number=entry.number,
             entries=(*(each for each in book.entries if each is not forgotten), entry),
             slips=(*book.slips, entry.used_slip)[-MOST_SLIPS:] if entry.used_slip else book.slips,
-            counts=(*book.counts[-MOST_ENTRIES:], Count(entry.number, self.sums)) if entry.is_a_count else book.counts,
         )
+        if entry.is_a_count:
+            count = Count(entry.number, self.sums, after_a_gap=book.has_a_gap)
+            self.book = replace(self.book, counts=(*book.counts[-MOST_ENTRIES:], count), has_a_gap=False)
         self._add(entry, amount)
         return entry
 
@@ -210,6 +219,11 @@ class Ledger:
         """A count is given by its entry's number, and None is the opening."""
         return next((each.alarm for each in self.book.counts if each.entry == count), self.book.opening_alarm)
 
+    def follows_a_gap(self, count: int | None) -> bool:
+        """A count is given as for `alarm_of`."""
+        book = self.book
+        return next((each.after_a_gap for each in book.counts if each.entry == count), book.opened_after_a_gap)
+
     def note_alarm(self, count: int | None, alarm: int) -> None:
         book = self.book
         counts = tuple(each._replace(alarm=alarm) if each.entry == count else each for each in book.counts)
@@ -225,7 +239,7 @@ class Ledger:
         """The reckoning of the last count, if there has been one."""
         if not self.book.counts:
             return None
-        entry, sums, _alarm = self.book.counts[-1]
+        entry, sums, _alarm, after_a_gap = self.book.counts[-1]
         stretch = self.stretches()[entry]
         return Reckoning(
             opening=sums.opening,
@@ -238,9 +252,9 @@ class Ledger:
             ranged_stakes=sums.cards.ranged_stakes,
             least=sums.cards.least,
             most=sums.cards.most,
-            variance=sums.variance,
-            shift_variance=stretch.variance,
-            shift_unexplained=stretch.unexplained,
+            variance=None if any(count.after_a_gap for count in self.book.counts) else sums.variance,
+            shift_variance=None if after_a_gap else stretch.variance,
+            shift_unexplained=None if after_a_gap else stretch.unexplained,
         )
 
     def view(self) -> state.LedgerView | None:

@@ -2,6 +2,7 @@
 
 from typing import Final
 
+from croupier.messages.events import TRAY_ALARMS
 from croupier.pit.dispute.evidence import Event
 
 _EVENTS: Final = (
@@ -16,4 +17,4 @@ OTHER_COMMANDS: Final = (
 
 
 def is_of_play(event: Event) -> bool:
-    return event["type"] not in _EVENTS and event.get("code") != "tray_differs"
+    return event["type"] not in _EVENTS and event.get("code") not in TRAY_ALARMS

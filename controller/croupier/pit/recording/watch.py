@@ -4,6 +4,7 @@ from contextlib import suppress
 from typing import Final
 
 from croupier.journal.times import epoch_ms
+from croupier.messages.events import TRAY_ALARMS
 from croupier.pit.alarms.table_alarms import OF_STAFF, WORDS, words_of
 from croupier.pit.archive.engines.database import UnavailableError
 from croupier.pit.archive.writer import Archive, PitAlarm
@@ -73,7 +74,7 @@ class Watch:
     @property
     def tray_alarms(self) -> list[int]:
         """The table's own that are open."""
-        return [each.alarm for each in self._glance.alarms if each.code == "tray_differs"] if self._glance else []
+        return [each.alarm for each in self._glance.alarms if each.code in TRAY_ALARMS] if self._glance else []
 
     @property
     def worth_asking(self) -> bool:

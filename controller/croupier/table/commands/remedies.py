@@ -91,5 +91,5 @@ class Remedies:
     def acknowledge(self, command: Acknowledge, sender: Sender) -> Plan:
         found = [alarm for alarm in self.alarms.open if alarm.id == command.alarm and alarm.code != "device_lost"]
         if sender.role == "pit":  # It knows what a restored or replaced table has forgotten, and answers nothing else.
-            found = [alarm for alarm in found if alarm.code == "tray_differs"]
+            found = [alarm for alarm in found if alarm.code in events.TRAY_ALARMS]
         return (lambda: self.alarms.clear(found, sender.by, command.reason)) if found else _NOT_TO_ACKNOWLEDGE

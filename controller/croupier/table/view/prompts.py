@@ -147,6 +147,10 @@ _ALARMS: Final = {
     "wrong_pay": _("Seat {seat}: {seen} lay there, for {expected} ({spot}). {detail}"),
     "shoe_disagrees": _("The shoe burns, places a card or calls the round otherwise than the table.") + _CALL,
     "large_payout": _("Seat {seat} wins {detail} ({spot}). Call the supervisor."),
+    "tray_unchecked": _(
+        "This count cannot be checked, since the table was restored from a backup and may have forgotten some play. "
+        "The next count is checked against this one."
+    ),
     "tray_differs": _("The tray’s count differs from what the cards say. {detail} Check the count and the slips."),
     "deck_faulty": _("The cards are not complete. {detail}"),
 }

@@ -123,7 +123,8 @@ def read_checkpoint(body: str, last_book: Callable[[], str]) -> Table:
     last_layout = Layout.model_validate(stored.last_layout) if stored.last_layout else None
     table.rounds.history = History(last_layout, map(PastRound.model_validate, stored.recent))
     if sight := stored.sight:
-        table.sensors.levels, table.devices.readers = sight.signs, sight.readers
+        table.sensors.rewire(sight.signs)
+        table.devices.readers = sight.readers
         table.bets.seen.readings = {Spot.parse(name): Stake(*stake) for name, stake in sight.readings.items()}
         for spot, reading in table.bets.seen.readings.items():
             table.stacks.read(spot, reading.amount, stored.now_ms)

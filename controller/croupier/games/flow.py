@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Collection, Mapping, Sequence
 from enum import Enum
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 from transitions import Event, EventData, Machine, Transition
 
@@ -20,6 +20,12 @@ class FlowRow(NamedTuple, Generic[S]):
     trigger: str
     dest: S
     when: str | None = None
+
+
+class InAState(Protocol):
+    state: Any
+    dealing: bool  # It is in the first state.
+    finished: bool  # It is in the last.
 
 
 class _Transition(Transition):
@@ -71,10 +77,11 @@ class Flow(Generic[S]):
     def allows(self, state: S, trigger: str) -> bool:
         return trigger in self._triggers[state]
 
-    def fire(self, round_: object, trigger: str) -> None:
-        """Move the round's `state`. The trigger has been checked, so a failure is a bug."""
+    def fire(self, round_: InAState, trigger: str) -> None:
+        """Moves the round's `state`. The trigger has been checked, so a failure is a bug."""
         if not self._machine.events[trigger].trigger(round_):
             raise RuntimeError(f"no row of the state table takes {trigger}")
+        round_.dealing, round_.finished = round_.state is self.initial, round_.state is self.final
 
     def diagram(self) -> str:
         """A Mermaid diagram, read from the machine itself."""

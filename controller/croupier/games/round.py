@@ -38,7 +38,7 @@ class Round(ABC):
     flow: ClassVar[Flow[Any]]
 
     def __init__(self, chips: ChipsInPlay) -> None:
-        self.state = self.flow.initial
+        self.state, self.dealing, self.finished = self.flow.initial, True, False  # Only `Flow.fire` changes these.
         self.chips, self.bets = chips, chips.bets
         self.seats = sorted({spot.seat for spot in chips.bets})
 
@@ -122,6 +122,12 @@ class Round(ABC):
         shared: dict[int, object] = {id(self.chips): self.chips, id(self.bets): self.bets}
         return deepcopy(self, shared)
 
+    def _shallow_copy(self) -> Self:
+        """It does what `copy.copy` does, in a third of the time."""
+        twin = object.__new__(type(self))
+        twin.__dict__.update(self.__dict__)
+        return twin
+
     def stand_ins(self) -> Sequence[Card]:
         """A value for the face-down cards for each way in which they could steer play before they are turned."""
         return ("2S",)
@@ -153,14 +159,6 @@ class Round(ABC):
     @property
     def phase(self) -> str:
         return self.flow.phases[self.state]
-
-    @property
-    def dealing(self) -> bool:
-        return self.state is self.flow.initial
-
-    @property
-    def finished(self) -> bool:
-        return self.state is self.flow.final
 
     def open_spots(self) -> list[Spot]:
         return list(self._spots_by_phase[self.phase]) if self.state in self.flow.taking_bets else []

@@ -2,5 +2,8 @@
 
 
 def earliest(*deadlines_ms: int | None) -> int | None:
-    due = [ms for ms in deadlines_ms if ms is not None]
-    return min(due) if due else None
+    first = None
+    for ms in deadlines_ms:
+        if ms is not None and (first is None or ms < first):
+            first = ms
+    return first

@@ -42,7 +42,7 @@ class Devices:
         self.modules, self.readers = setup.modules, setup.readers
         self.links = dict.fromkeys([SHOE, *setup.modules, *setup.readers])
         signs = rounds.game.spec.sign_names(setup.seats)
-        self._sensors.levels = {name: None for names in setup.modules.values() for name in names if name in signs}
+        self._sensors.rewire({name: None for names in setup.modules.values() for name in names if name in signs})
         self._bets.seen.readings = {Spot.parse(name): Stake() for names in setup.readers.values() for name in names}
         self._bets.rewire(self._wired_spots(), rounds.log)
         self.follow_the_wiring()
@@ -76,11 +76,11 @@ class Devices:
         self._alarms.last_id = max(self._alarms.last_id, published.last_alarm)
         self._out.round = published.round
         if published.ended:
-            self._rounds.current, self._alarms.holds = None, []
+            self._alarms.holds = []
             self._aside.remove(self._aside.cards)
-            self._rounds.close()
+            self._rounds.close_unrecorded()
         elif current := self._rounds.current:
-            current.number, current.settled = published.round, False
+            self._rounds.unsettle(current, published.round)
             # The count jumps clear of any id that was used.
             current.payouts.restore(published.paid, current.payouts.made + 1000)
         else:

@@ -26,7 +26,7 @@ from croupier.table.outgoing import A_SENSOR, THE_SHOE, WIRED_KEY, Sender
 from croupier.table.parts import Parts
 from croupier.table.round import disclosure
 from croupier.table.round.open_round import OpenRound
-from croupier.table.round.record import LoggedCard
+from croupier.table.round.record import LoggedCard, RoundLog
 from croupier.table.setup import Setup
 from croupier.table.shoe.count import ShoeCount
 from croupier.table.shoe.reports import CardReused, ShoeStarted, ValueGiven
@@ -97,11 +97,13 @@ class Table(Parts):
     @property
     def deadline_ms(self) -> int | None:
         """When the table next needs `TimePassed`."""
-        current, times = self.rounds.current, [part.deadline_ms for part in (self.accounts, self.stacks, self.disputes)]
+        current, of_the_round = self.rounds.current, None
         if current and not self.rounds.held:
             paid_ms = current.timed_from_ms + current.setup.pay_ms
-            times += [paid_ms] if current.settled else [self.dealing.deadline_ms(current), current.settles_ms]
-        return earliest(*times)
+            of_the_round = (
+                paid_ms if current.settled else earliest(self.dealing.deadline_ms(current), current.settles_ms)
+            )
+        return earliest(of_the_round, self.accounts.deadline_ms, self.stacks.deadline_ms, self.disputes.deadline_ms)
 
     @property
     def now_ms(self) -> int:
@@ -257,28 +259,20 @@ class Table(Parts):
 
     def _account_in_play(self, live: OpenRound) -> None:
         log, bets, stacks, held = live.log, self.bets, self.stacks, self.rounds.held
-        if log.lifted or self.signs.has_lifted_bets:
-            self.signs.follow_the_bets(log, self.aside.cards)
-        is_past_the_deal = bool(self.aside.cards) and not log.round.dealing
-        if is_past_the_deal:
-            bets.later.note_a_card()
-        bets.later.shut(log, shut=is_past_the_deal or any(self.signs.of_the_turn(log)))
-        if log.in_the_open:
-            bets.later.follow(log)
-        was_weighed = live.asking or live.weighed == self._evidence_state(live)
+        is_being_turned = self.sensors.in_use and any(self.signs.of_the_turn(log))
+        self._follow_the_spots(log, is_being_turned=is_being_turned)
+        is_weighed = self._is_weighed(live)
         if bets.seen.readings:
             stacks.fix_stakes(live)
-        is_weighed = was_weighed or not (log.in_the_open and self.weighing.leaves_room_for_doubt(live))
-        if not was_weighed and is_weighed and log.in_the_open:
-            live.doubted = ()
         can_pay, live.settles_ms = log.in_the_open and not held and self.disputes.deadline_ms is None, None
         if can_pay:
             self.rounds.pay(live, is_weighed=is_weighed)
         self.accounts.follow(live)
-        paying, is_behind = self.accounts.checks, held or self.dealing.is_making_sure
+        # During a hold, or while a sign awaits its confirmation, chips may rightly move ahead of the record.
+        is_behind = held or is_being_turned or self.dealing.landing is not None
+        paying = self.accounts.checks if self.accounts.parts else {}
 
         def is_sure_of(seat: int) -> bool:
-            """Whether the seat's record is sure. If not, the dealer may rightly move its chips ahead of it."""
             return live.settled or (is_weighed and not is_behind and seat not in live.doubted)
 
         bets.watch.judge_gone(live, is_sure_of)
@@ -291,6 +285,25 @@ class Table(Parts):
             self.wants_weighing = has_lines or (
                 not is_behind and any((*bets.watch.unjudged(live), *stacks.unjudged(paying)))
             )
+
+    def _follow_the_spots(self, log: RoundLog, *, is_being_turned: bool) -> None:
+        if log.lifted or self.signs.has_lifted_bets:
+            self.signs.follow_the_bets(log, self.aside.cards)
+        later, is_past_the_deal = self.bets.later, bool(self.aside.cards) and not log.round.dealing
+        if is_past_the_deal:
+            later.note_a_card()
+        later.shut(log, shut=is_past_the_deal or is_being_turned)
+        if log.in_the_open:
+            later.follow(log)
+
+    def _is_weighed(self, live: OpenRound) -> bool:
+        """Whether the last verdict still stands, or none is needed. In the second case no seat is left in doubt."""
+        if not live.log.in_the_open or live.asking or live.weighed == self._evidence_state(live):
+            return True
+        if self.weighing.leaves_room_for_doubt(live):
+            return False
+        live.doubted = ()
+        return True
 
     def _quiet_ms(self, live: OpenRound) -> int | None:
         """Until then, a further card may show that the table has taken the round to be over too soon."""

@@ -85,8 +85,7 @@ class BlackjackRound(Round):
         self._cards_staked_for: dict[tuple[int, str, int], TableCard] = {}  # By seat, and then as `_just_staked`.
 
     def fork(self) -> Self:
-        twin = object.__new__(type(self))
-        twin.__dict__.update(self.__dict__)
+        twin = self._shallow_copy()
         twin.dealer, twin._assumed = self.dealer[:], self._assumed[:]
         # The seats before the one in turn are done, so both rounds can keep their hands, unless one can be reopened.
         done = self.turn if self.state is not State.DEALING and not self._assumed else 0

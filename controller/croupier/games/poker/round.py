@@ -2,7 +2,6 @@
 
 from abc import abstractmethod
 from collections.abc import Iterator, Sequence
-from copy import copy
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import ClassVar, Final, Literal, Self
@@ -69,7 +68,7 @@ class PokerRound(Round):
         self.dealt = 0
 
     def fork(self) -> Self:
-        forked = copy(self)
+        forked = self._shallow_copy()
         forked.hands, forked.bank = {seat: hand.copy() for seat, hand in self.hands.items()}, self.bank.copy()
         return forked
 

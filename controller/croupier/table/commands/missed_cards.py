@@ -53,7 +53,7 @@ class MissedCards:
             return _VALUE_NEEDED if command.card is None else key
         if live and self.alarms.holding("interrupted") and 0 < sum(card.before_gap for card in aside) < MAX_ASIDE:
             return key
-        only_interrupted = all(hold.code == "interrupted" for hold in holds) and not (live and live.log.asked())
+        only_interrupted = all(hold.code == "interrupted" for hold in holds) and not (live and live.log.asked)
         is_barred = (not only_interrupted or (holds and not live)) and not self.rounds.is_being_completed
         if is_barred or (place := self.dealing.due()) is None:
             return NOT_NOW
@@ -112,7 +112,7 @@ class MissedCards:
 
     def _key_asked(self, command: KeyCard, sender: Sender) -> Plan:
         current, value = self.rounds.current, command.card
-        card = next((card for card in current.log.asked() if card.n == command.n), None) if current else None
+        card = next((card for card in current.log.asked if card.n == command.n), None) if current else None
         if current is None or card is None:
             return _NOT_ASKED
         if value is None:
@@ -176,10 +176,8 @@ class MissedCards:
 
     def _trust_the_deal(self, log: RoundLog, *, is_over: bool) -> None:
         """Resume can become a reflex. So no card that a wrong count would expose is shown from the shoe's read."""
-        for card in log.cards:
-            if self.evidence.sighting(card).covered_the_hole:
-                self.evidence.see(card, covered_the_hole=False)
-                log.distrust(card)
+        for card in self.evidence.take_back_the_hole_covered(log.cards):
+            log.distrust(card)
         if log.game.deal_needs_a_sign and self.aside.cards:
             log.distrust(log.cards[-1])
             if is_over:

@@ -76,7 +76,7 @@ class Offers:
         return any(spot in wins for spot in found), found
 
     def for_dealer(self) -> list[str]:
-        asked = self._rounds.log.asked() if self._rounds.log else []
+        asked = self._rounds.log.asked if self._rounds.log else []
         can_key = self._allows(c.KeyCard, card="AS", n=asked[0].n if asked else None)
         more = _names(
             {c.KeyCard: can_key, c.Bet: self.can_bet, c.ClearBet: self.can_clear, c.Mend: "dealer" in self._menders}

@@ -14,11 +14,11 @@ class CardSensors:
     def __init__(self, rounds: Rounds, alarms: Alarms) -> None:
         self._rounds, self._alarms = rounds, alarms
         self.levels: dict[str, bool | None] = {}  # By wired name. A level is None while it is unknown.
+        self.in_use = False
         self._disbelieved: set[str] = set()  # Each is believed again when it is next bare.
 
-    @property
-    def in_use(self) -> bool:
-        return bool(self.levels)
+    def rewire(self, levels: dict[str, bool | None]) -> None:
+        self.levels, self.in_use = levels, bool(levels)
 
     @property
     def _meanings(self) -> dict[str, tuple[SignSpec, int | None]]:
@@ -37,8 +37,10 @@ class CardSensors:
 
     def level(self, kind: SignKind, seat: int | None = None) -> bool | None:
         """Whether that sensor is covered, or None unless it is wired, working and believed."""
-        believed = self._believed(kind, seat) if self.levels else None
-        return self.levels[believed[0][0]] if believed else None
+        for name, _sign in _by_place(self._rounds.game).get((kind, seat), ()) if self.in_use else ():
+            if name in self.levels and name not in self._disbelieved:
+                return self.levels[name]
+        return None
 
     def decision_chips(self, seats: Iterable[int]) -> tuple[frozenset[tuple[int, str]], frozenset[tuple[int, str]]]:
         """By seat, the decisions whose sensors are covered, and those whose sensors are bare."""

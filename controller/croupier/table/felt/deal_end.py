@@ -19,8 +19,8 @@ def by_the_sensor(
     log: RoundLog, evidence: Evidence, *, covered: bool, further_card: bool
 ) -> Literal["over", "doubtful", "unknown"]:
     counted = log.cards[-1] if log.guarding else None
-    covering = [card for card in log.cards if evidence.sighting(card).covered_the_hole]
-    if any(card is not counted for card in covering):
+    covering = [card for card in evidence.covered_the_hole if card in log.cards]
+    if covering and covering != [counted]:
         return "doubtful"
     return "over" if covering else "doubtful" if counted and (covered or further_card) else "unknown"
 

@@ -5,7 +5,7 @@ table. What a sensor says enters the record as ordinary moves, so the game never
 """
 
 from collections.abc import Sequence
-from typing import Final, NamedTuple
+from typing import NamedTuple
 
 from croupier.games.spec import BETTING
 from croupier.games.terms import BURN, Move, Place, Spot, Stake
@@ -17,6 +17,7 @@ from croupier.table.felt.aside import Aside
 from croupier.table.felt.card_sensors import CardSensors
 from croupier.table.felt.drawing import Drawing
 from croupier.table.felt.evidence import Evidence, Key, Sighting
+from croupier.table.felt.overdue import is_overdue
 from croupier.table.felt.signs import Signs
 from croupier.table.money.bets import Bets
 from croupier.table.outgoing import A_SENSOR, WIRED_KEY, Outgoing, Sender
@@ -26,10 +27,6 @@ from croupier.table.round.record import Closing, LoggedCard, RoundLog
 from croupier.table.round.rounds import Rounds
 from croupier.table.shoe.count import ShoeCount
 from croupier.table.shoe.second_opinion import SecondOpinion
-
-_OVERDUE_IF_CHIPS_MOVED_MS: Final = 5000
-_OVERDUE_MS: Final = 15_000
-_CHIPS_MOVED: Final = ("bet_removed", "bet_changed", "late_bet")
 
 
 class _SensedCard(NamedTuple):
@@ -74,15 +71,11 @@ class Dealing:
     def awaits_values(self) -> bool:
         return any(card.awaited for card in self._aside.cards[:1])
 
-    @property
-    def is_making_sure(self) -> bool:
-        """Whether it is waiting to confirm a sign, so that chips may rightly move ahead of the record."""
-        live = self._rounds.live
-        return live is not None and (self.landing is not None or any(self._signs.of_the_turn(live.log)))
-
     def deadline_ms(self, live: OpenRound) -> int | None:
         if live.log.guarding:
             return None if live.is_quiet or self.watches_the_deal else live.timed_from_ms + live.setup.deal_guard_ms
+        if not self._sensors.in_use:
+            return None
         landed_ms = self.landing.drawn_ms + live.setup.landing_ms if self.landing else None
         return earliest(landed_ms, self._turn_ms(live))
 
@@ -161,7 +154,7 @@ class Dealing:
             self._alarms.hold("round_inconsistent", cause="revision" if current.revision else "")
         if current and not current.begun and not self._aside.cards:
             self._rounds.leave()  # The no-read that closed the bets was no card.
-        if self._is_held_for("no_bet") and self._can_open():
+        if self._alarms.holds and self._is_held_for("no_bet") and self._can_open():
             self._alarms.clear(self._alarms.holds)  # A reader has since found chips that were in time.
         live = self._rounds.live
         if live and self._sensors.in_use:
@@ -176,7 +169,7 @@ class Dealing:
         self._drawing.count()
         if self._aside.cards:
             self._drawing.note_the_bets()
-        is_time = live and self._is_time_to_turn(live) and not self._rounds.held
+        is_time = live and self._sensors.in_use and self._is_time_to_turn(live) and not self._rounds.held
         if live and is_time and (self._aside.cards or not self.turn(live.log, A_SENSOR)):
             self._signs.look_again_later()  # A hand is owed a card.
         if (log := self._rounds.log) and len(log.steps) != self._steps:
@@ -228,7 +221,7 @@ class Dealing:
     def _is_stopped_at(self, card: LoggedCard) -> bool:
         """A card that is keyed after an interruption takes its place at once, so that the dealer can check it."""
         if card.fills_a_gap and all(hold.code == "interrupted" for hold in self._alarms.holds):
-            return bool(self._rounds.log and self._rounds.log.asked())
+            return bool(self._rounds.log and self._rounds.log.asked)
         return self._rounds.held and not self._rounds.is_being_completed
 
     def _admits(self, live: OpenRound, card: LoggedCard) -> bool:
@@ -240,7 +233,7 @@ class Dealing:
             if not (closing := self._close_that_came_too_soon(log)):
                 return self._query(card, "")
             self.make([closing], log, WIRED_KEY)
-        if self._is_overdue(live, card):
+        if is_overdue(live, card, self._last_step_ms, self._alarms.open, doubts=self._rounds.has_doubts):
             return self._query(card, "overdue")
         if not self._sensors.in_use or log.round.dealing or log.turned:
             return True
@@ -282,21 +275,6 @@ class Dealing:
         is_latest = len(self._aside.cards) == 1 and card is not self._waited_for and not self._is_time_to_turn(live)
         in_time = self._out.now_ms < card.drawn_ms + live.setup.landing_ms
         return is_latest and in_time and face_value.could_be_for_another_seat(live.log, sighting)
-
-    def _is_overdue(self, live: OpenRound, card: LoggedCard) -> bool:
-        """Whether the dealer may have taken the round to be over, so that this is the next round's first card.
-
-        Only a card that no player decides on can be overdue, since a player may take any time to think.
-        """
-        due = live.log.due()
-        if due is None or due.seat is not None or live.log.round.dealing or card.queried:
-            return False
-        quiet_ms = min(card.pause_ms or 0, card.drawn_ms - self._last_step_ms)
-        have_moved = any(alarm.round == live.number and alarm.code in _CHIPS_MOVED for alarm in self._alarms.open)
-        nobody_decides = all(each.turns for each in live.log.game.spec.decisions)
-        if have_moved and (nobody_decides or self._rounds.has_doubts):
-            return quiet_ms >= _OVERDUE_IF_CHIPS_MOVED_MS
-        return quiet_ms >= _OVERDUE_MS and live.setup.deal_pause_ms > 0 and self._rounds.has_doubts
 
     def _hold_for_no_place(self, card: LoggedCard) -> None:
         current = self._rounds.current

@@ -52,7 +52,6 @@ class Sighting:
     landed: tuple[int, ...] = ()  # The seats whose sensors were covered before the next card.
     chips: frozenset[tuple[int, str]] = frozenset()  # Each seat and decision whose chips were down.
     no_chips: frozenset[tuple[int, str]] = frozenset()  # Each seat and decision whose sensor was bare.
-    covered_the_hole: bool = False  # The face-down card's place was covered straight after it.
     hole_was_bare: bool = False
     turned_was_covered: bool = False
 
@@ -71,6 +70,7 @@ class Evidence:
         self.version = self.refusals = 0
         self.key_was_refused = False  # The dealer may not have noticed this. The next card clears it.
         self.pictures_wanted = False  # The dealer has asked for suggestions, or guessed at a missed key.
+        self.covered_the_hole: set[LoggedCard] = set()  # The face-down card's place was covered straight after each.
         self._clues: dict[LoggedCard, list[Clue]] = {}
         self._sightings: dict[LoggedCard, Sighting] = {}
         self._after_a_refusal: set[LoggedCard] = set()
@@ -104,6 +104,7 @@ class Evidence:
         self._clues = {card: self._clues[card] for card in aside if card in self._clues}
         self._sightings = {card: self._sightings[card] for card in aside if card in self._sightings}
         self._after_a_refusal.intersection_update(aside)
+        self.covered_the_hole.intersection_update(aside)
 
     def drawn(self, card: LoggedCard, sighting: Sighting) -> None:
         if sighting is not UNSEEN:
@@ -116,6 +117,17 @@ class Evidence:
     def see(self, card: LoggedCard, **signs: Any) -> None:
         self._sightings[card] = replace(self.sighting(card), **signs)
         self.version += 1
+
+    def see_the_hole_covered(self, after: LoggedCard) -> None:
+        self.covered_the_hole.add(after)
+        self.version += 1
+
+    def take_back_the_hole_covered(self, after: Iterable[LoggedCard]) -> list[LoggedCard]:
+        """Gives those of the cards that the sign had come after."""
+        signed = [card for card in after if card in self.covered_the_hole]
+        self.covered_the_hole.difference_update(signed)
+        self.version += bool(signed)
+        return signed
 
     def note(self, after: LoggedCard, clue: Clue) -> None:
         clues = self._clues.setdefault(after, [])

@@ -12,6 +12,7 @@ from croupier.table.round.open_round import OpenRound
 from croupier.table.round.record import LoggedCard, RoundLog
 
 _LEAST_PAUSE_MS: Final = 100  # Without this, a `reveal_ms` of 0 would have the table look again at once.
+_IN_THE_DEAL: Final = Sighting()
 
 
 class Signs:
@@ -59,7 +60,7 @@ class Signs:
         if log is None or not self._sensors.in_use or log.turned:
             return UNSEEN
         if log.round.dealing:
-            return Sighting()
+            return _IN_THE_DEAL
         unhit = frozenset(seat for seat in log.round.seats if self._sensors.level("card", seat) is False)
         bare, turned = self.of_the_turn(log)
         chips, no_chips = self._sensors.decision_chips(log.round.seats)
@@ -76,7 +77,7 @@ class Signs:
         if changed and sign.kind == "face_down":
             self._hole_was_lifted = not (on or log.withheld)
             for card in [*log.cards, *aside][-1:] if on and log.withheld else ():
-                self._evidence.see(card, covered_the_hole=True)
+                self._evidence.see_the_hole_covered(card)
         elif changed and on and sign.kind != "chips" and log.round.dealing and not aside:
             self._sensors.disbelieve([name])
         elif changed and seat is not None:

@@ -130,11 +130,11 @@ class LaterSpots:
 
     def judge_committed(self, live: OpenRound) -> None:
         """A bet that left its spot and then did not lose was not collected, so its player may have taken it back."""
-        for spot in [spot for spot in self._committed if live.payouts.on(*spot)]:
-            del self._committed[spot]
-            line = live.payouts.on(*spot)
-            if line and line.outcome != "lose" and spot in self._watch.ever_lifted - self._watch.covered:
-                self._watch.alarm("bet_removed", spot)
+        for spot in list(self._committed):
+            if line := live.payouts.on(*spot):
+                del self._committed[spot]
+                if line.outcome != "lose" and spot in self._watch.ever_lifted - self._watch.covered:
+                    self._watch.alarm("bet_removed", spot)
 
     def _note_closings(self, log: RoundLog, still_open: list[Spot]) -> None:
         for spot in [spot for spot in self._open if spot not in still_open]:

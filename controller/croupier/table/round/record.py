@@ -120,18 +120,21 @@ class RoundLog:
         self._undo: list[_BeforeAKey] = []
         self._fenced: Sequence[Step] = ()
         self.last_n = 0
+        self._take_stock()
+
+    def _take_stock(self) -> None:
+        """Every step and every replay ends with this, since the table asks these things far more often than that."""
+        round_ = self.round
+        # Whether what the round now says follows from public cards alone.
+        self.in_the_open = not self.withheld and self.stuck is None and not self._unkeyed
+        # Whether the deal's count is complete, and the table is waiting for a sign that it is over.
+        self.guarding = self.withheld and not round_.dealing
+        # The cards that must be keyed as they lie before play goes on.
+        self.asked = self._unkeyed
+        if not (self._unkeyed or self.withheld) and (needed := round_.needs()):
+            self.asked = [card for card in self.cards if card in needed]
 
     # Reading
-
-    @property
-    def in_the_open(self) -> bool:
-        """Whether what the round now says follows from public cards alone."""
-        return not self.withheld and self.stuck is None and not self._unkeyed
-
-    @property
-    def guarding(self) -> bool:
-        """The deal's count is complete, and the table is waiting for a sign that it is over."""
-        return self.withheld and not self.round.dealing
 
     @property
     def can_undo(self) -> bool:
@@ -207,13 +210,6 @@ class RoundLog:
     def due(self) -> Place | None:
         return None if self.guarding or self.stuck is not None else self.round.due()
 
-    def asked(self) -> list[LoggedCard]:
-        """Cards that must be keyed as they lie before play goes on."""
-        if self._unkeyed or self.withheld:
-            return self._unkeyed
-        needed = self.round.needs()
-        return [card for card in self.cards if card in needed] if needed else []
-
     def reopening(self) -> Move | None:
         """A move that takes back what the rules decided for a player, unless a supervisor has acted since."""
         declared = self.game.spec.decision
@@ -246,6 +242,7 @@ class RoundLog:
         self.version += 1
         if not self._play(card):
             self.stuck = len(self.steps) - 1
+        self._take_stock()
 
     def add_move(self, move: Move) -> None:
         if self.follows:
@@ -257,6 +254,7 @@ class RoundLog:
         if not self.round.make(move):
             self._undo.clear()
             self._note_turned_cards()
+        self._take_stock()
 
     def set_bet(self, spot: Spot, stake: Stake | None) -> None:
         """Makes a change that moves no card: an amount, or a bet on a spot that the round itself opens."""
@@ -264,6 +262,7 @@ class RoundLog:
             self.bets.pop(spot, None)
         else:
             self.bets[spot] = stake
+        self._take_stock()  # In poker, the bets say which unread cards matter.
 
     def set_follow(self, match: Match, stake: Stake | None) -> None:
         if stake is None:
@@ -387,6 +386,7 @@ class RoundLog:
             card.never_turned = True
         if doubtful:
             self._replay(is_same_deal=True)
+        self._take_stock()
 
     def touch(self) -> None:
         """The decision awaited, and any card's place, may have changed."""
@@ -421,6 +421,7 @@ class RoundLog:
         if self.stuck is not None and not self._unkeyed:
             self._unkeyed = [card for card in self.cards if card in self.round.needs()]
         self.misfit = self.stuck is not None and not self._unkeyed
+        self._take_stock()
 
     def _turns(self, move: Move) -> bool:
         declared = self.game.spec.decision.get(move.do)

@@ -35,23 +35,17 @@ class Rounds:
         self._next_setup: Setup | None = None
         self.posted = PostedLimits()
         self.current: OpenRound | None = None
+        # These two follow from `current`. They are stored, since one input asks for them some twenty times.
+        self.log: RoundLog | None = None
+        self.live: OpenRound | None = None  # The round, between its first card and its settlement.
         self.last: OpenRound | None = None  # The round that is settled and closed, kept until the next one begins.
         self.history = History()
         # This is False only while a journal is replayed that has no verdicts, and so took times and readings on trust.
         self.has_doubts = True
 
     @property
-    def log(self) -> RoundLog | None:
-        return self.current.log if self.current else None
-
-    @property
-    def live(self) -> OpenRound | None:
-        """The round, between its first card and its settlement."""
-        return None if self.current is None or self.current.settled else self.current
-
-    @property
     def held(self) -> bool:
-        return bool(self._alarms.holds or (self.current and self.current.log.asked()))
+        return bool(self._alarms.holds or (self.log and self.log.asked))
 
     @property
     def is_being_worked_out(self) -> bool:
@@ -65,7 +59,7 @@ class Rounds:
         current = self.current
         if current is None or current.revision is None or not current.log.in_the_open or current.log.round.finished:
             return False
-        return not current.log.asked() and all(hold.cause == "revision" for hold in self._alarms.holds)
+        return not current.log.asked and all(hold.cause == "revision" for hold in self._alarms.holds)
 
     @property
     def stage(self) -> str:
@@ -82,9 +76,14 @@ class Rounds:
     def open(self, bets: dict[Spot, Stake], closing: Closing, *, watched: bool) -> OpenRound:
         """With `watched`, a sensor will say when the deal may be shown."""
         log = RoundLog(self.game, bets, guarded=self.game.has_deal_guard and (watched or self.setup.deal_guard_ms > 0))
-        self.current = OpenRound(self._out.round, self.setup, log, Payouts(self.setup.limits, self._out))
-        self._bets.begin_round(self.current, closing)
-        return self.current
+        opened = OpenRound(self._out.round, self.setup, log, Payouts(self.setup.limits, self._out))
+        self._make_current(opened)
+        self._bets.begin_round(opened, closing)
+        return opened
+
+    def _make_current(self, current: OpenRound | None) -> None:
+        self.current, self.log = current, current.log if current else None
+        self.live = current if current and not current.settled else None
 
     def begin(self, current: OpenRound) -> None:
         """Publish its start, which waits until a card is sure to have left the shoe."""
@@ -113,7 +112,7 @@ class Rounds:
 
     def leave(self) -> None:
         """No round is open now, so the config and the limits that were waiting for that come in."""
-        self.current = None
+        self._make_current(None)
         if self._next_setup:
             self._adopt(self._next_setup)
         self._bring_in_posted_limits()
@@ -150,6 +149,7 @@ class Rounds:
 
     def _settle(self, live: OpenRound) -> None:
         live.settled, live.asking, live.timed_from_ms = True, False, self._out.now_ms
+        self.live = None
         limits, round_ = self.setup.limits, live.log.round
         self._out.emit(
             events.RoundSettled(
@@ -206,6 +206,18 @@ class Rounds:
         elif ended and not again:
             ended.shoe_drawn = self._shoe.drawn
 
+    # A replay that differs from what was published
+
+    def close_unrecorded(self) -> None:
+        """The round has ended on the record, so nothing is kept of how it was replayed."""
+        self._make_current(None)
+        self.close()
+
+    def unsettle(self, current: OpenRound, number: int) -> None:
+        """The round is still in play on the record, under this number."""
+        current.number, current.settled = number, False
+        self._make_current(current)
+
     # Revision
 
     @property
@@ -220,7 +232,7 @@ class Rounds:
     def begin_revision(self, settled: OpenRound, sender: Sender, reason: str, *, keyed_win: bool = False) -> None:
         """A closed round becomes the open one again. What has been keyed and burnt for the next stays as it is."""
         if self.current is None:
-            self.current = settled
+            self._make_current(settled)
             self._out.round -= 1
             self.history.take_back()
         begun = settled.revision or Revision(settled.log.results(), settled.layout(), sender, reason)

@@ -211,7 +211,7 @@ class Prompts:
             # Which of the face-down cards is the surplus one would say something of the others.
             n = hold.card.n if hold.card and hold.code in ("unreadable_card", "shoe_disagrees") else None
             return HoldView(code=hold.code, alarm=hold.id, cause=cause, remedy=remedy, n=n)
-        asked = self.rounds.log.asked() if self.rounds.log else []
+        asked = self.rounds.log.asked if self.rounds.log else []
         return _ask_for(asked[0]) if asked else None
 
     def alarms_in_words(self, round_: int, to_acknowledge: Container[int]) -> list[AlarmView]:

@@ -12,6 +12,7 @@ import ssl
 import threading
 import time
 from collections.abc import Callable, Collection, Sequence
+from functools import partial
 from typing import Any, Final, Protocol
 
 import paho.mqtt.client as paho
@@ -226,4 +227,5 @@ class Connection:
 
         client.on_socket_open, client.on_connect, client.on_subscribe = on_socket_open, on_connect, on_subscribe
         client.on_message, client.on_publish = on_message, on_publish
+        client.on_plain_message = partial(self._listener.received, retained=False)
         return session

@@ -11,9 +11,9 @@ import random
 import statistics
 import sys
 import tempfile
-import threading
 import time
 import urllib.request
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
@@ -34,8 +34,9 @@ from tests.support.programs import find_program, wait_for
 from tools.bench.replayed import ReplayedTable, play, record
 
 ENGINES = ("sqlite", "postgres")
-RATES = (1000, 1500, 2000, 2500, 3000, 4000, 5000, 6000, 8000)
+RATES = (2000, 3000, 4000, 5000, 6000, 7000, 8000)
 RUNG_S = 5
+SERIAL_STEPS = 10_000
 BATCH = 100  # events to a commit, where the archive is timed alone
 
 SQLITE_SIZE = "SELECT page_count * page_size FROM pragma_page_count(), pragma_page_size()"
@@ -72,7 +73,6 @@ class Rig(ExitStack):
         super().__init__()
         self._folder, self._engine, self._rng = folder, engine, random.Random(0)
         self.tables = [ReplayedTable(recordings[number % len(recordings)], number) for number in range(count)]
-        self.events_a_step = statistics.mean(len(events) for each in recordings for events, _ in each.steps)
 
     def start(self):
         folder, self.processes = self._folder, {}
@@ -125,21 +125,18 @@ class Rig(ExitStack):
         return self.behind() <= 0
 
     @contextmanager
-    def playing(self, step_s):
-        """Gives what will then hold the events a second, and each process's share of a core."""
+    def playing(self, rate, seconds):
+        """Ends once all is sent. Gives what will then hold the events a second, and each process's share of a core."""
 
         def counts():
             used = {name: cpu_s(pid) for name, pid in self.processes.items()}
-            return used | {"tables": time.process_time(), "events": self.sent()}
+            return used | {"tables": time.process_time()}
 
-        stop, began_s, before, rates = threading.Event(), time.monotonic(), counts(), {}
-        thread = threading.Thread(target=play, args=(self.floor, self._port, stop, step_s, self._rng))
-        thread.start()
-        try:
+        began_s, before, rates = time.monotonic(), counts(), {}
+        with ThreadPoolExecutor(1) as thread:
+            reached = thread.submit(play, self.floor, self._port, rate, seconds, self._rng)
             yield rates
-        finally:
-            stop.set()
-            thread.join()
+        rates["events"] = reached.result()
         rates |= {name: (count - before[name]) / (time.monotonic() - began_s) for name, count in counts().items()}
 
 
@@ -161,7 +158,7 @@ def live_pace(rig, seconds):
         earlier, memory = [len(table.events) for table in rig.tables], []
         ends = sorted(count for table in rig.tables for count in table.coming_ends())
         steps = ends[len(rig.tables) * seconds // 60]  # in which the floor plays a round for each table and minute
-        with rig.playing(seconds / (steps + 0.5)) as rates:
+        with rig.playing(sum(table.coming_events(steps) for table in rig.tables) / seconds, seconds) as rates:
             for _ in range(10):
                 screen.page.wait_for_timeout(seconds * 100)
                 memory.append(rig.memory_mib())
@@ -196,8 +193,8 @@ def highest_rate(rig, tried):
     held, limit = 0, "nothing that was tried"
     for rate in tried:
         used_s, sent = -cpu_s(rig.processes["pit"]), rig.sent()
-        with rig.playing(len(rig.tables) * rig.events_a_step / rate) as rates:
-            time.sleep(RUNG_S)
+        with rig.playing(rate, RUNG_S) as rates:
+            pass
         kept_up = rig.catches_up(1)
         verdict = "held" if kept_up else f"{rig.behind()} behind"
         print(f"    {rates['events']:.0f} events a second: {verdict}, {rig.memory_mib():.0f} MiB; ", end="")
@@ -205,7 +202,7 @@ def highest_rate(rig, tried):
         used_s += cpu_s(rig.processes["pit"])
         print(f"{cores(rates)}; the pit's CPU {1e6 * used_s / (rig.sent() - sent):.0f} µs an event")
         held = max(held, rates["events"]) if kept_up else held
-        if not kept_up or rates["events"] < 0.8 * rate:
+        if not kept_up or rates["events"] < 0.99 * rate:
             limit = "the tables' process, which could go no faster" if kept_up else limit_of(rates)
             break
     print(f"  highest rate held for {RUNG_S} s: {held:.0f} events a second, limited by {limit}")
@@ -255,7 +252,7 @@ def serial_part(rig):
     serial_s, count = 0, 0
     with Archive(rig.place) as archive:
         streams = {table.id: archive.stream(table.id) for table in rig.tables}
-        for table in rig.tables * max(1, 10_000 // len(rig.tables)):
+        for table in rig.tables * max(1, SERIAL_STEPS // len(rig.tables)):
             table.unsent = []
             table.step()
             for body in table.unsent:
@@ -276,12 +273,13 @@ def main():
     parser.add_argument("--engine", choices=ENGINES, help="by default, each")
     parser.add_argument("--rates", type=int, nargs="+", help="try only these events a second, with no browser")
     options = parser.parse_args()
-    if not (3 <= options.tables <= 2400 and 10 <= options.seconds <= 1200):
-        parser.error("give 3 to 2400 tables, and 10 to 1200 seconds")
+    if not (100 <= options.tables <= 2400 and 10 <= options.seconds <= 1200):
+        parser.error("give 100 to 2400 tables, and 10 to 1200 seconds")
     sys.stdout.reconfigure(line_buffering=True)
     unequal = 0
     with tempfile.TemporaryDirectory(prefix="croupier-bench-") as name:
-        rounds = min(60, 6 + options.seconds // 60 + sum(options.rates or RATES) * RUNG_S // (15 * options.tables))
+        events_each = (sum(options.rates or RATES) * RUNG_S + 2 * SERIAL_STEPS) // options.tables
+        rounds = 5 + events_each // 20 + (0 if options.rates else options.seconds // 30)  # The shortest has 20 events.
         recordings = [record(Path(name), number, rounds) for number in range(1, 13)]
         for engine in [options.engine] if options.engine else ENGINES:
             if engine == "postgres" and not find_program("initdb"):

@@ -8,7 +8,7 @@ import threading
 import time
 from collections import deque
 from functools import partial
-from itertools import cycle
+from itertools import cycle, islice
 from types import SimpleNamespace
 from typing import NamedTuple
 
@@ -21,6 +21,9 @@ from croupier.messages.topics import Topics
 _THEN_MS = 1_800_000_000_000
 _THEN = rfc3339(_THEN_MS)
 _PAGE = 200
+_TICK_S = 0.002
+_AHEAD_S = 0.05  # Events go out this early, so that one late tick at the end does not lower the rate.
+_MOST_AT_ONCE = 1000
 
 
 class Recording(NamedTuple):
@@ -52,7 +55,7 @@ class ReplayedTable:
         self._recording, self._steps, self._state = recording, deque(recording.steps), ""
 
     def step(self):
-        events, self._state = self._steps.popleft() if self._steps else ([], self._state)
+        events, self._state = self._steps.popleft()
         now = rfc3339(now_ms())
         bodies = [self._renamed(body).replace(_THEN, now) for body in events]
         self.events += bodies
@@ -61,6 +64,9 @@ class ReplayedTable:
     def coming_ends(self):
         """In how many steps each round will end."""
         return [count for count, (events, _) in enumerate(self._steps, 1) if any('"head":' in body for body in events)]
+
+    def coming_events(self, steps):
+        return sum(len(events) for events, _ in islice(self._steps, steps))
 
     def state(self):
         return self._renamed(self._state)
@@ -78,31 +84,37 @@ class ReplayedTable:
         return body.replace(self._recording.table, self.id, 1).replace(self._recording.dealer, f"Dealer {self.id}")
 
 
-def play(floor, port, stop, step_s, rng):
-    """Steps each table about every `step_s` until `stop`, and meanwhile has the floor answer the pit.
+def play(floor, port, rate, seconds, rng):
+    """Sends `rate` events a second from the tables in rough turn, and meanwhile has the floor answer the pit.
+
+    It gives the rate that it reached, which is lower only if this process or the broker could go no faster.
 
     A client library would need a core of its own at these rates, so the packets are written to the socket directly.
     They are what a table sends: each event, and then its retained state, all at QoS 1.
     """
-    turns = sorted((time.monotonic() + rng.uniform(0, step_s), table) for table in floor.tables)
+    turns = sorted((rng.random(), table) for table in floor.tables)
     ids = cycle(range(1, 2**16))
     with socket.create_connection(("127.0.0.1", port)) as broker:
         broker.sendall(_packet(0x10, _text("MQTT") + bytes((4, 2, 0, 0)) + _text("replayed-floor")))
         acknowledgements = threading.Thread(target=lambda: deque(iter(partial(broker.recv, 65536), b""), 0))
         acknowledgements.start()
-        while not stop.is_set():
-            floor.serve(min(0.2, max(0.002, turns[0][0] - time.monotonic())))
-            packets, now_s = [], time.monotonic()
-            while turns[0][0] <= now_s:
-                due_s, table = max(turns[0][0], now_s - step_s), floor.tables[turns[0][1]]
-                heapq.heapreplace(turns, (due_s + step_s * rng.uniform(0.5, 1.5), table.id))
+        began_s, count = time.monotonic(), 0
+        while count < rate * seconds:
+            floor.serve(_TICK_S)
+            packets, due = [], rate * min(seconds, time.monotonic() - began_s + _AHEAD_S)
+            while count < due and len(packets) < _MOST_AT_ONCE:
+                turn, table = turns[0][0], floor.tables[turns[0][1]]
+                heapq.heapreplace(turns, (turn + rng.uniform(0.5, 1.5), table.id))
                 table.step()
                 events, table.unsent, topics = table.unsent, [], Topics(table.id)
+                count += len(events)
                 sent = [*((0x32, topics.event, body) for body in events), (0x33, topics.state, table.state())]
                 packets += (_packet(kind, _text(to) + next(ids).to_bytes(2) + body.encode()) for kind, to, body in sent)
             broker.sendall(b"".join(packets))
+        took_s = max(seconds, time.monotonic() - began_s)
         broker.sendall(_packet(0xE0, b""))
         acknowledgements.join()
+    return count / took_s
 
 
 def _text(text):

@@ -116,10 +116,10 @@ class Postgres(DatabaseEngine):
         "new archive from the tables' journals."
     )
 
-    def __init__(self, server: Server, patience_s: float, *, writes: bool) -> None:
-        self.name = server.url
+    def __init__(self, server: Server, *, writes: bool, is_a_pits: bool = False) -> None:
+        self.name, self._is_a_pits = server.url, is_a_pits
         self._connection = _connect(server, writes=writes)
-        self._hang_up = HangUp(self._connection.fileno(), patience_s)
+        self._hang_up = HangUp(self._connection.fileno(), PATIENCE_S if is_a_pits else math.inf)
         self._cursor, self._scans = psycopg.RawCursor(self._connection), itertools.count()
         self._waiting: list[tuple[str, Sequence[object]]] = []
         self._in_transaction = self._founded = False
@@ -148,7 +148,9 @@ class Postgres(DatabaseEngine):
 
     def looked_up(self, query: str, values: Values = ()) -> list[Row]:
         """The planner takes a range between two columns for a ninth of the table, and would then read it all."""
-        others = ("enable_hashjoin", "enable_mergejoin", "enable_seqscan")
+        others = ["enable_hashjoin", "enable_mergejoin"]
+        if not self._is_a_pits:  # A pit has it off for good, and DEFAULT would turn it on.
+            others.append("enable_seqscan")
         self.begin()
         for plan in others:
             self.write(f"SET LOCAL {plan} = off")
@@ -286,14 +288,14 @@ class Postgres(DatabaseEngine):
 @contextmanager
 def writing(server: Server, *, beside_others: bool) -> Iterator[Postgres]:
     """A writer that others wait for is held to time limits."""
-    with closing(Postgres(server, PATIENCE_S if beside_others else math.inf, writes=True)) as db:
+    with closing(Postgres(server, writes=True, is_a_pits=beside_others)) as db:
         db.script(f"{_SESSION}; {_OF_A_PIT}; {_EVICT}".format(turn_ms=TURN_MS) if beside_others else _SESSION)
         yield db
 
 
 @contextmanager
 def reading(server: Server) -> Iterator[Postgres]:
-    with closing(Postgres(server, math.inf, writes=False)) as db:
+    with closing(Postgres(server, writes=False)) as db:
         db.script(_SESSION)
         db.begin("ISOLATION LEVEL REPEATABLE READ READ ONLY")
         yield db

@@ -1,6 +1,7 @@
 """Large adjustments, and the names that rounds are dealt under."""
 
 import json
+import random
 import sqlite3
 from contextlib import closing
 
@@ -10,8 +11,10 @@ from croupier.config.floor import FloorConfig
 from croupier.config.pit import PitConfig
 from croupier.config.reading import ConfigError, load
 from croupier.config.roster import Roster
+from croupier.demo.simulated_table import SimulatedTable
 from croupier.floor import rights
 from croupier.floor.roster import roster_of
+from croupier.journal.times import rfc3339
 from croupier.pit.alarms.table_alarms import OF_STAFF
 from croupier.pit.oversight.house_policy import HousePolicy
 from tests.floor.site import PEOPLE
@@ -300,3 +303,40 @@ def test_a_dealer_at_two_tables_is_found_under_a_number_that_was_taken(floor, ta
     floor.run(10)
     assert of_staff(floor, restored) == ["dealer_at_two_tables"]
     assert "intact" in floor.verify()
+
+
+def test_an_answered_alarm_does_not_hide_a_dealer_at_two_tables_under_the_same_number(floor, table):
+    other = floor.table(2)
+    send(other, "dealer", "Relief", "sign_on")
+    floor.deliver(other)
+    path = floor.stop(table)
+    backup, numbers = path.read_bytes(), set()
+    for _ in range(3):
+        path.write_bytes(backup)
+        table = floor.table(seed=2, at_ms=floor.now_ms + 30_000)
+        send(table, "dealer", "Relief", "sign_on")
+        numbers.add(table.journal.last_seq)
+        floor.deliver(table)
+        floor.run(40)
+        assert of_staff(floor, table) == ["dealer_at_two_tables"]
+        floor.acknowledge_all(table)
+        hear_it_all_again(floor, other, table)
+        assert floor.alarms(table) == []
+        floor.stop(table)
+    assert len(numbers) == 1
+
+
+def test_a_dealer_whom_a_restore_signs_on_again_is_found_at_two_tables(floor, table):
+    backup = floor.stop(table).read_bytes()
+    later, other = floor.table(seed=2), floor.table(2)
+    send(later, "dealer", "Relief", "sign_on")
+    send(other, "dealer", "Dealer 1", "sign_on")
+    for each in (later, other):
+        floor.deliver(each)
+    floor.stop(table).write_bytes(backup)
+    floor.tables[table.id] = restored = SimulatedTable(floor.folder, 1, random.Random(3))
+    with restored.journal:
+        restored.unsent += restored.engine.start(rfc3339(floor.now_ms)).events
+        floor.deliver(restored)
+        floor.run(40)
+    assert of_staff(floor, restored) == ["dealer_at_two_tables"]

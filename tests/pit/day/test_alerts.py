@@ -189,3 +189,23 @@ def test_a_table_that_missed_a_fill_has_its_alarm_answered_and_only_a_real_diffe
     do(own, "supervisor", "Sam", "count_table", amount=1400_00)
     floor.deliver(own)
     assert [each.code for each in floor.tile(own).alarms if each.of == "table"] == ["tray_differs"]
+
+
+def test_an_answered_alarm_does_not_hide_a_tray_that_differs_under_the_same_number(floor):
+    table = floor.table()
+    do(table, "supervisor", "Sam", "open_table", amount=1000_00)
+    path = floor.stop(table)
+    backup = path.read_bytes()
+    floor.deliver(floor.table(at_ms=NOON_MS + 1000))
+    for hour, counted in ((1, 975), (2, 950)):
+        floor.stop(table).write_bytes(backup)
+        table = floor.table(at_ms=NOON_MS + hour * HOUR_MS)
+        do(table, "supervisor", "Sam", "count_table", amount=counted * 100)
+        floor.deliver(table)
+        floor.run(40)
+        (text,) = told(floor, table, "tray_differs")
+        assert f"at {counted}.00 CAD in entry 2, and the pit’s records give {counted + 25}" in text
+        floor.acknowledge_all(table)
+        floor.start_pit()
+        floor.deliver(table)
+        assert floor.alarms(table) == []

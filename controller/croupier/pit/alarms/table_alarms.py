@@ -9,7 +9,7 @@ from croupier.messages.story import printable
 from croupier.money import said
 from croupier.pit.archive.engines.database import UnavailableError
 from croupier.pit.archive.news import Stream
-from croupier.pit.archive.reads import of_round
+from croupier.pit.archive.reads import of_round, trays
 from croupier.pit.archive.writer import Archive, PitAlarm
 from croupier.pit.recording.clocks import Fault
 from croupier.words import Words, _
@@ -147,13 +147,13 @@ class AlarmsAboutTable:
 
     def raise_once(self, stream: Stream, code: Code, seq: int) -> None:
         """Raises it, unless that event has had this alarm already."""
-        if not self._archive.was_alarmed(stream, code, seq):
+        if not self._has_had(stream, code, seq):
             self.raise_(stream, code, seq)
 
     def raise_about(self, stream: Stream, code: Code, seq: int, round_: int | None, **about: object) -> None:
         """Raises an alarm that names its details, unless that event has had one."""
         self._archive.chain.lock()
-        if not self._archive.was_alarmed(stream, code, seq):
+        if not self._has_had(stream, code, seq):
             self.raise_unless_open(stream, code, seq, round_, **about)
 
     def raise_unless_open(self, stream: Stream, code: Code, seq: int, round_: int | None, **about: object) -> None:
@@ -175,6 +175,11 @@ class AlarmsAboutTable:
         self._archive.acknowledge(found, by, reason)
         self.open = self._load()
         return True
+
+    def _has_had(self, stream: Stream, code: Code, seq: int) -> bool:
+        """A restored journal uses its numbers again, so an alarm from before the restore was about another event."""
+        restored_at = trays.record_of_restore(self._archive.restores(stream), seq)
+        return self._archive.was_alarmed(stream, code, seq, restored_at)
 
     def _store(self, stream: Stream, code: str, seq: int) -> None:
         """Stores it, unless another pit has seen the same."""

@@ -9,17 +9,19 @@ from typing import Any, Final, Literal, NamedTuple, Self
 from pydantic_core import to_json
 
 from croupier.config.archive import ArchivePlace
-from croupier.journal.times import now_ms
+from croupier.journal.times import epoch_ms, now_ms
 from croupier.pit.archive import engines
 from croupier.pit.archive.chain import ArchiveChain
 from croupier.pit.archive.engines.database import Database, RefusedError, Row, UnavailableError
 from croupier.pit.archive.engines.sqlite import HeldSqlite
 from croupier.pit.archive.news import News, Stream
+from croupier.pit.archive.reads import trays
+from croupier.pit.archive.reads.trays import Restore
 from croupier.pit.archive.records import OF_THE_FLOOR, Kind
 
 log = logging.getLogger(__name__)
 
-MAX_VARIANTS: Final = 3  # This many are kept under one `seq`, since more would prove nothing new.
+MAX_VARIANTS: Final = 30  # This many are kept under one `seq`. Each restore from the same backup makes one.
 STATUS_SETTLES_MS: Final = 5000
 
 _AHEAD: Final = 200  # This many events are read at a time, since those that come late come by the page.
@@ -200,12 +202,30 @@ class Archive:
         """Gives the `seq` of the last event that published a head, or 0."""
         return int(self._one("SELECT head_seq FROM streams WHERE id = ?", stream.id))
 
-    def first_missing(self, stream: Stream, start: int, reach: int) -> int | None:
-        """The first `seq` from `start` on that is not held, or None if all of the next `reach` are."""
-        if start >= stream.whole_from:
+    def restores(self, stream: Stream) -> list[Restore]:
+        """Gives each time that the table started under a `seq` that was taken, the earliest first."""
+        db = self._about(stream)
+        query = "SELECT 1 FROM table_starts INDEXED BY restores WHERE stream = ? AND is_variant = 1 LIMIT 1"
+        return trays.restored(db, [stream.id]).get(stream.id, []) if db.row(query, (stream.id,)) else []
+
+    def last_seq_since(self, stream: Stream, restore: Restore) -> int:
+        query = "SELECT max(seq) FROM records INDEXED BY by_seq WHERE stream = ? AND seq >= ? AND id >= ?"
+        return int(self._about(stream).value(query, (stream.id, restore.seq, restore.record)))
+
+    def times_under(self, stream: Stream, seq: int) -> list[int]:
+        """Gives the times of the event and the variants that are held under this `seq`."""
+        return [epoch_ms(json.loads(body)["time"]) for kind, body in self._under(stream, seq) if kind != "skipped"]
+
+    def first_missing(self, stream: Stream, start: int, reach: int, from_record: int) -> int | None:
+        """The first `seq` from `start` on that is not held, or None if all of the next `reach` are.
+
+        What came before `from_record` does not count.
+        """
+        if start >= stream.whole_from and not from_record:
             return max(start, stream.last_seq + 1)
-        query = "SELECT DISTINCT seq FROM records WHERE stream = ? AND seq >= ? AND seq < ? ORDER BY seq"
-        span = (stream.id, start, start + reach)
+        query = """SELECT DISTINCT seq FROM records INDEXED BY by_seq
+                   WHERE stream = ? AND seq >= ? AND seq < ? AND id >= ? ORDER BY seq"""
+        span = (stream.id, start, start + reach, from_record)
         held = self._about(stream).value(f"SELECT count(*) FROM ({query}) AS held", span)
         if held == reach:
             return None
@@ -249,10 +269,9 @@ class Archive:
         query = "SELECT coalesce(max(up_to), -1) FROM alarms WHERE stream = ? AND code = ?"
         return int(self._one(query, stream.id, code))
 
-    def was_alarmed(self, stream: Stream, code: str, seq: int) -> bool:
-        return bool(
-            self._one("SELECT count(*) FROM alarms WHERE (stream, code, seq) = (?, ?, ?)", stream.id, code, seq)
-        )
+    def was_alarmed(self, stream: Stream, code: str, seq: int, after_record: int = 0) -> bool:
+        query = "SELECT count(*) FROM alarms WHERE (stream, code, seq) = (?, ?, ?) AND id > ?"
+        return bool(self._one(query, stream.id, code, seq, after_record))
 
     def open_alarms(self, table: str) -> list[PitAlarm]:
         query = """SELECT alarms.id, code, journal, alarms.seq, alarms.at_ms, streams.id, round, body FROM streams

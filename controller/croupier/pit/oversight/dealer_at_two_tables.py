@@ -45,6 +45,10 @@ class DealersAtTwoTables:
             for table in self._tables[name]:
                 follower = watches[table].follower
                 last = follower.stream and of_staff.last_sign_on(archive.db, follower.stream.id)
+                for restore in follower.restores:
+                    # A restore forgets later sign-ons, and brings back whoever was on in the backup.
+                    if last and last.seq >= restore.seq and last.at_ms < restore.at_ms:
+                        last = of_staff.LastSignOn(restore.at_ms, restore.seq, dealer)
                 if follower.stream and last and last.dealer == dealer and not follower.behind:
                     found.append((last.at_ms, table, last.seq, follower.stream))
             found.sort()

@@ -10,7 +10,9 @@ from croupier.journal.times import epoch_ms
 from croupier.messages.events import ROUND_ENDS
 from croupier.pit.alarms.table_alarms import AlarmsAboutTable
 from croupier.pit.archive.news import Stream
-from croupier.pit.archive.writer import Archive
+from croupier.pit.archive.reads import trays
+from croupier.pit.archive.reads.batches import ENDLESS
+from croupier.pit.archive.writer import Archive, Kept
 from croupier.pit.oversight.house_policy import HousePolicy
 from croupier.pit.oversight.new_events import Oversight
 from croupier.pit.recording.clocks import TableClock
@@ -35,6 +37,7 @@ class Ask:
     journal: str
     from_seq: int
     held_seq: int  # The table had published this before it was asked, so its answer cannot honestly end earlier.
+    restored_seq: int  # It had published this since it was last restored. This is 0 if it never was.
     claimed_seq: int
     made_ms: int
     sent_s: float = 0.0
@@ -61,14 +64,15 @@ class Follower:
     def _follow(self, stream: Stream | None) -> None:
         self.stream = stream
         self.ask: Ask | None = None
-        self._claimed_seq = self._state_seq = self._timed_up_to = stream.last_seq if stream else 0
-        self._next = 1  # Every `seq` before this one is held, or has been put off.
+        self.restores = self._archive.restores(stream) if stream else []
+        self._timed_up_to = stream.last_seq if stream else 0
+        self._claimed_seq = self._state_seq = self._last_seq_since_restore() or self._timed_up_to
+        self._next = 1  # Every event before this `seq` is held as the table now has it, or has been put off.
         self._scanned = False  # Says whether `_next` has ever been found to be missing.
         self._put_off: int | None = None
         self._gap_since_s: float | None = None
         self._head_due, self._spot_check_due = True, False
-        self._reread_seq: int | None = None  # After a forgery, the whole journal is read again.
-        self._reread_begun = False
+        self._reread_seq: int | None = None  # After a forgery or a restore, the whole journal is read again.
         self._tries, self._not_before_s = 0, 0.0
         self._clock, self._oversight = TableClock(), Oversight(self._archive, self.alarms, self._rules)
         self._last_timed = (0, 0)  # These are a `seq` and its time.
@@ -154,9 +158,8 @@ class Follower:
         from_seq = self._wanted(now_s) if now_s >= self._not_before_s else None
         if from_seq is not None:
             journal, held_seq = (self.stream.journal, self.stream.last_seq) if self.stream else ("", 0)
-            self.ask = Ask(
-                secrets.token_hex(8), journal, from_seq, held_seq, self._claimed_seq, self._archive.clock_ms()
-            )
+            known = (held_seq, self._last_seq_since_restore(), self._claimed_seq)
+            self.ask = Ask(secrets.token_hex(8), journal, from_seq, *known, self._archive.clock_ms())
         return self.ask
 
     def answered(self, page: ResentPage | None, now_s: float) -> None:
@@ -181,7 +184,8 @@ class Follower:
             self._audit_s, self._head_due, self._spot_check_due = now_s + AUDIT_S, True, True
         if self._head_due:
             self._head_due = False
-            return self._archive.head_seq(stream) or max(1, stream.last_seq)
+            head_seq = self._archive.head_seq(stream) or max(1, stream.last_seq)
+            return min(head_seq, self._last_seq_since_restore() or head_seq)
         if not self._has_gap(stream):
             self._gap_since_s = None
         elif self._gap_since_s is None:
@@ -196,13 +200,29 @@ class Follower:
         return self._claimed_seq + 1 if now_s >= self.heard_s + QUIET_S or self._clock.worth_asking else None
 
     def _has_gap(self, stream: Stream) -> bool:
-        if self._next <= stream.last_seq:
-            missing = self._archive.first_missing(stream, self._next, _SCAN)
-            self._next = missing or self._next + _SCAN
-            if missing is None:
+        """From a restore on, the events that were held before it fill no gap."""
+        if self._next <= min(stream.last_seq, self._claimed_seq):
+            start, restored_at = self._next, trays.record_of_restore(self.restores, self._next)
+            next_restore = min((each.seq for each in self.restores if each.seq > start), default=ENDLESS)
+            missing = self._archive.first_missing(stream, start, _SCAN, restored_at)
+            self._next = min(missing or start + _SCAN, next_restore)
+            if self._next != missing:
                 return False
         self._scanned = True
         return self._next <= self._claimed_seq
+
+    def _last_seq_since_restore(self) -> int:
+        return self._archive.last_seq_since(self.stream, self.restores[-1]) if self.stream and self.restores else 0
+
+    def _note_restores(self, stream: Stream) -> None:
+        known, self.restores = self.restores, self._archive.restores(stream)
+        for new in (each for each in self.restores if each not in known):
+            self._next = min(self._next, new.seq)
+            # The alarms of a journal's first restore cover all these numbers, and would hide that it went back again.
+            before = next((each for each in reversed(known) if each.at_ms < new.at_ms), None)
+            times_ms = self._archive.times_under(stream, new.seq)
+            if before and (new.seq <= before.seq or any(before.at_ms <= each < new.at_ms for each in times_ms)):
+                self.alarms.raise_once(stream, "rolled_back", new.seq)
 
     def _read(self, stream: Stream, ask: Ask, page: ResentPage, last_seq: int, now_s: float) -> None:
         heads = None if page.heads is None else {head.record: head.hash for head in page.heads}
@@ -210,6 +230,8 @@ class Follower:
             self._resent(stream, seq, event, heads)
         if last_seq < ask.held_seq and ask.held_seq > self._archive.alarmed_up_to(stream, "rolled_back"):
             self.alarms.raise_(stream, "rolled_back", last_seq)
+            self._read_all_again()
+        elif last_seq < ask.restored_seq and ask.restored_seq <= self._last_seq_since_restore():
             self._read_all_again()
         self._clock.counted(last_seq, ask.made_ms)
         self._claimed_seq = max(last_seq, self._claimed_seq if self._claimed_seq > ask.claimed_seq else 0)
@@ -234,7 +256,10 @@ class Follower:
             elif self._archive.event(stream, seq):
                 self.alarms.raise_once(stream, "event_differs", seq)
             return
-        first = vetted.event if self._keep(stream, vetted) else self._archive.event(stream, seq) or vetted.event
+        kept = self._keep(stream, vetted)
+        if kept == "differs" and not self._is_explained_by_a_restore(stream, seq):
+            self._read_all_again()
+        first = vetted.event if kept in ("new", "repeat") else self._archive.event(stream, seq) or vetted.event
         head = first.get("head") if first["type"] in ROUND_ENDS else None
         differs = head and heads is not None and heads.get(head["record"]) != head["hash"]
         # One rewrite changes every head after it, and is one alarm.
@@ -242,11 +267,17 @@ class Follower:
             self.alarms.raise_(stream, "chain_differs", seq)
             self._read_all_again()
 
-    def _keep(self, stream: Stream, vetted: Vetted) -> bool:
-        """Whether it is the event that the archive holds under its `seq`."""
+    def _is_explained_by_a_restore(self, stream: Stream, seq: int) -> bool:
+        """Whether a variant is the only event under its `seq` since a restore that the pit knows of."""
+        restored_ms = max((each.at_ms for each in self.restores if each.seq <= seq), default=0)
+        return sum(each >= restored_ms for each in self._archive.times_under(stream, seq)) == 1
+
+    def _keep(self, stream: Stream, vetted: Vetted) -> Kept:
         seq = vetted.event["seq"]
         kept = self._archive.keep(stream, vetted.event, vetted.body)
         self._tally.events[kept] += 1
+        if kept != "new" and stream is self.stream and vetted.event["type"] == "table_started":
+            self._note_restores(stream)
         if stream is self.stream and seq == self._next:
             self._next += 1
         if kept in ("new", "differs"):
@@ -258,7 +289,7 @@ class Follower:
         if kept == "differs" and not any(self._archive.has_variant(stream, near) for near in (seq - 1, seq + 1)):
             self.alarms.raise_(stream, "event_differs", seq)
             self._head_due = True
-        return kept in ("new", "repeat")
+        return kept
 
     def _check_clock(self, stream: Stream, seq: int, time_ms: int) -> None:
         last_seq, last_ms = self._last_timed
@@ -272,8 +303,7 @@ class Follower:
 
     def _read_all_again(self) -> None:
         """Fetches the whole journal again, so that the archive holds both versions of every event that was changed."""
-        if not self._reread_begun:
-            self._reread_begun, self._reread_seq = True, 1
+        self._reread_seq = self._reread_seq or 1
 
     def _fruitless(self, ask: Ask, now_s: float, kept_from: int = 0) -> None:
         self._tries += 1

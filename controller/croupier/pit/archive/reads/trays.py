@@ -71,6 +71,7 @@ class Restore(NamedTuple):
     at_ms: int
     seq: int
     round: int
+    record: int
 
 
 @dataclass(slots=True)
@@ -188,7 +189,7 @@ def books(db: Database, tables: Sequence[Sequence[int]], from_ms: int, to_ms: in
 
 
 def restored(db: Database, streams: Sequence[int]) -> dict[int, list[Restore]]:
-    query = f"""SELECT stream, at_ms, seq, (SELECT round FROM records WHERE records.id = again.record)
+    query = f"""SELECT stream, at_ms, seq, (SELECT round FROM records WHERE records.id = again.record), record
         FROM given CROSS JOIN table_starts AS again INDEXED BY restores
         WHERE stream = id AND {is_restore("again")}
         ORDER BY at_ms, record"""
@@ -196,6 +197,11 @@ def restored(db: Database, streams: Sequence[int]) -> dict[int, list[Restore]]:
     for stream, *restore in for_each(db, "id", [(stream,) for stream in streams], query):
         found[stream].append(Restore(*restore))
     return dict(found)
+
+
+def record_of_restore(restores: Sequence[Restore], seq: int) -> int:
+    """Gives the record of the last restore to have freed this `seq`, or 0. Earlier records are of another event."""
+    return max((each.record for each in restores if each.seq <= seq), default=0)
 
 
 def events_from(db: Database, stream: int, seq: int) -> Iterator[tuple[int, bool, str]]:

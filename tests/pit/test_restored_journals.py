@@ -3,7 +3,7 @@
 import pytest
 
 from croupier.pit.archive.engines import reading
-from tests.pit.floors import journal_of, win
+from tests.pit.floors import NOON_MS, journal_of, send, win, win_and_pay
 
 
 def kept(floor):
@@ -75,3 +75,19 @@ def test_a_plain_restart_after_a_restore_is_no_alarm_and_little_is_fetched_again
     floor.deliver(table)
     assert floor.alarms(table) == []
     assert [ask["from_seq"] for ask in floor.asks] == [table.journal.last_seq]
+
+
+def test_a_wrong_payment_keeps_its_currency_in_a_round_that_only_a_restored_journal_played(floor):
+    table = floor.table()
+    floor.deliver(table)
+    backup = floor.stop(table).read_bytes()
+    later = floor.table(seed=2)
+    for number in range(40):
+        assert send(later, "dealer", f"Relief {number}", "sign_on").ok
+    floor.deliver(later)
+    floor.stop(table).write_bytes(backup)
+    restored = floor.table(seed=3, at_ms=floor.now_ms)
+    win_and_pay(restored, 2500)
+    floor.deliver(restored)
+    (paid,) = floor.report(NOON_MS, floor.now_ms)["payments"]
+    assert (paid.currency, paid.decimals, paid.over) == ("CAD", 2, 500)

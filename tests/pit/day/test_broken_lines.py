@@ -9,6 +9,7 @@ from croupier.pit.archive.reads import reports
 from croupier.pit.day.count_room import CountedDrop
 from croupier.pit.reports import queries
 from tests.pit.day.casino import DAY, LOSES, WINS, Casino, ms
+from tests.pit.day.test_bettors import RULES, bet
 from tests.pit.day.test_report import MONEY, column, major, notes, report_command, rows_of
 
 
@@ -336,3 +337,46 @@ def test_the_view_of_rounds_has_the_adjustments_on_both_sides_of_a_restore(tmp_p
         adjusted_after_a_restore(casino)
     rows = postgres.admin("SELECT round, house, adjusted FROM croupier_reports.rounds ORDER BY ended")
     assert rows == [(1, 5, 0), (2, 50, -1), (2, -20, -2), (3, -30, -4)]
+
+
+def restored_under_taken_numbers(casino, **changes):
+    """The rounds that it plays next are in the archive only as variants."""
+    table = casino.table(**changes).at("06:00", "open_table", 1000).at("07:00").back_up().at("08:00")
+    for _ in range(60):
+        table.do("buy_in", amount=100)
+    return table.at("10:00").restore().at("11:00")
+
+
+def test_a_round_that_only_a_restored_journal_played_has_its_theoretical_win(casino):
+    for table in (restored_under_taken_numbers(casino), casino.table("t-2").at("12:00")):
+        table.do("seat_player", seat=1, player="P-1")
+        table.play(LOSES, 100)
+    assert [each["theoretical"] for each in casino.deliver().ask("ratings")["visits"]] == [51, 51]
+
+
+def test_a_revised_tip_keeps_its_currency_in_a_round_that_only_a_restored_journal_played(casino):
+    table = restored_under_taken_numbers(casino, rules=RULES)
+    bet(table, tip=4)
+    table.play(WINS).at("11:05").do("revise", change="replace", n=3, card="8D")
+    assert [(each.of.currency, each.tips) for each in casino.deliver().report().by_table] == [("CAD", 0)]
+
+
+def test_an_amendment_after_a_restore_does_not_strike_the_slip_that_once_had_its_number(casino):
+    table = casino.table().at("06:00", "open_table", 1000).at("07:00").back_up().at("08:00", "fill", 5, slip="A")
+    table.at("10:00").restore().at("11:00", "fill", 9, slip="B").at("11:05", "amend_entry", 0, entry=2)
+    casino.table("t-2").at("06:00", "open_table", 1000).at("09:00", "fill", 5, slip="A")
+    assert [[use.table for use in uses] for uses in casino.deliver().report().repeated_slips] == [["t-1", "t-2"]]
+
+
+@pytest.mark.needs("initdb")
+def test_the_views_keep_apart_what_had_one_number_on_both_sides_of_a_restore(tmp_path, database, postgres):
+    with Casino(tmp_path, database) as casino:
+        table = casino.table().at("06:00", "open_table", 1000).at("07:00").back_up()
+        table.at("08:00", "buy_in", 100).play(LOSES).at("10:00").restore()
+        table.at("11:00", "buy_in", 200).at("11:05", "amend_entry", 20, entry=2).do("bet", seat=1, spot="main")
+        table.deal("TS")
+        table.do("void")
+        casino.deliver()
+    assert postgres.admin("SELECT amount FROM croupier_reports.buy_ins ORDER BY time") == [(100,), (20,)]
+    rounds = postgres.admin("SELECT round, result FROM croupier_reports.rounds ORDER BY ended")
+    assert rounds == [(1, "settled"), (1, "voided")]

@@ -22,7 +22,7 @@ def move(path: Path, server: Server) -> str:
         audit.verify(source)
         last_id, last_hash = schema.checked_end(source)
         records, takers = audit.records(source), projections.Takers(projections.FIRST + projections.LATER)
-        schema.found(target, next(records))
+        schema.create(target, next(records))
         schema.add_projections(target)
         while some := list(islice(records, _AT_ONCE)):
             target.insert_records(some)

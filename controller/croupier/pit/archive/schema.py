@@ -42,8 +42,8 @@ def write_tail(db: DatabaseEngine, last_id: int, last_hash: bytes) -> None:
     db.write("UPDATE tail SET record = ?, seal = ?", (last_id, tail_hash(last_id, last_hash, 0)))
 
 
-def found(db: DatabaseEngine, header: ArchiveRecord) -> None:
-    db.found(FORMAT)
+def create(db: DatabaseEngine, header: ArchiveRecord) -> None:
+    db.mark_as_archive(FORMAT)
     for statement in (*SCHEMA, *(each for projection in projections.FIRST for each in projection.schema)):
         db.create(statement)
     db.insert_records([header])
@@ -75,7 +75,7 @@ def bring_up_to_date(db: DatabaseEngine, now_ms: int) -> tuple[int, bytes]:
         db.lock()
         if db.stored_format() is None:
             header = ArchiveRecord(1, "header", None, None, None, now_ms, HEADER)
-            found(db, header._replace(hash=header.digest(b"")))
+            create(db, header._replace(hash=header.digest(b"")))
         check_header(db)
         last_id, last_hash = checked_end(db)
         progress = add_projections(db)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Final
 
 from croupier.pit.archive.engines.database import Database
-from croupier.pit.archive.reads import lookup, players
+from croupier.pit.archive.reads import lookup, of_round, players
 from croupier.pit.archive.reads.lookup import ArchivedJournal
 from croupier.pit.archive.reads.players import Sitting
 from croupier.pit.day.journal_runs import JournalRuns
@@ -71,7 +71,7 @@ def visits(
         parts: dict[tuple[str, int], Visit] = {}
         for each in staked[place]:
             if each.rules not in rulebooks:
-                rulebooks[each.rules] = rulebook(players.round_start(db, sitting.stream, each.first_round))
+                rulebooks[each.rules] = rulebook(of_round.start(db, sitting.stream, each.first_round))
             if (money := (each.currency, each.decimals)) not in parts:
                 parts[money] = Visit(journals[sitting.stream], sitting, *money)
             visit, rules = parts[money], rulebooks[each.rules]

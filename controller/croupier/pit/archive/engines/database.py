@@ -76,8 +76,8 @@ class DatabaseEngine(Database):
         """Gives None if there is nothing in it yet. Refuses what is not an archive."""
 
     @abstractmethod
-    def found(self, format_: int) -> None:
-        """Marks an empty database as an archive."""
+    def mark_as_archive(self, format_: int) -> None:
+        """The database must be empty."""
 
     @abstractmethod
     def create(self, statement: str) -> None: ...

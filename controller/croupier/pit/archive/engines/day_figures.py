@@ -40,8 +40,8 @@ class Made(NamedTuple):
 
 
 def take_turn(db: DatabaseEngine, calendar: str) -> Made:
-    """Waits for any other pit that is at it. Figures that were cut by another calendar go."""
-    db.claim(["no table/days"])
+    """Waits for any other pit that is writing the figures, and deletes those that were cut by another calendar."""
+    db.claim(["no table/days"])  # No table can have this id.
     if row := db.row("SELECT * FROM day_figures_made WHERE calendar = ?", (calendar,)):
         return Made(*row)
     db.write("DELETE FROM day_figures")
@@ -52,7 +52,7 @@ def times_played(db: Database, after_record: int) -> list[int]:
     """Gives when the later records' play took place, to the quarter of an hour."""
     query = " UNION ".join(
         f"SELECT at_ms / {_QUARTER_MS} FROM {projection} WHERE record > :after"
-        for projection in ("entries", "tray_entries", "buy_ins")
+        for projection in ("entries", "entries_again", "tray_entries", "buy_ins")
     )
     return [quarter * _QUARTER_MS for (quarter,) in db.rows(query, {"after": after_record})]
 

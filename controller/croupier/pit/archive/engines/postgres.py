@@ -71,17 +71,15 @@ _LEASES: Final = """CREATE TABLE IF NOT EXISTS leases (
 _TEXT: Final = psycopg.postgres.types["text"].oid
 _PASSING: Final = (psycopg.OperationalError, psycopg.errors.ReadOnlySqlTransaction)
 
-_OWN_WORDS: Final = {
+_DIALECT: Final = {
     "INTEGER": "BIGINT",
     "TEXT": 'TEXT COLLATE "C"',
     "BLOB": "BYTEA",
     "TOTAL": "NUMERIC",
     "total": "sum",
 }
-_TO_TRANSLATE: Final = re.compile(
-    r"'[^']*'|\?|(?<!:):\w+|\b(?:INTEGER|TEXT|BLOB|TOTAL)\b|\btotal(?=\()"
-    r"|(?P<hint>WITHOUT ROWID|INDEXED BY \w+|NOT INDEXED)"
-)
+_HINT: Final = r"(?P<hint>WITHOUT ROWID|INDEXED BY \w+|NOT INDEXED)"
+_TO_TRANSLATE: Final = re.compile(rf"'[^']*'|\?|(?<!:):\w+|\b(?:INTEGER|TEXT|BLOB|TOTAL)\b|\btotal(?=\()|{_HINT}")
 
 
 class _TextDumper(Dumper):
@@ -122,7 +120,7 @@ class Postgres(DatabaseEngine):
         self._hang_up = HangUp(self._connection.fileno(), PATIENCE_S if is_a_pits else math.inf)
         self._cursor, self._scans = psycopg.RawCursor(self._connection), itertools.count()
         self._waiting: list[tuple[str, Sequence[object]]] = []
-        self._in_transaction = self._founded = False
+        self._in_transaction = self._is_marked = False
         self._fault: str | None = None
 
     def close(self) -> None:
@@ -183,10 +181,10 @@ class Postgres(DatabaseEngine):
                 self._send()
 
     def stored_format(self) -> int | None:
-        self._founded = self._founded or self.has_table("format")
-        return int(self.value("SELECT coalesce(max(version), 0) FROM format")) if self._founded else None
+        self._is_marked = self._is_marked or self.has_table("format")
+        return int(self.value("SELECT coalesce(max(version), 0) FROM format")) if self._is_marked else None
 
-    def found(self, format_: int) -> None:
+    def mark_as_archive(self, format_: int) -> None:
         if (encoding := self._connection.info.parameter_status("server_encoding")) != "UTF8":
             raise JournalError(f"{self.name} is encoded in {encoding}. Make the database with `createdb -E UTF8`.")
         self.script("CREATE SCHEMA IF NOT EXISTS croupier")
@@ -194,11 +192,12 @@ class Postgres(DatabaseEngine):
         self.write("INSERT INTO format VALUES (?)", (format_,))
 
     def create(self, statement: str) -> None:
-        self.script(_in_own_words(statement)[0])
+        self.script(_translated(statement)[0])
 
     def add_views(self) -> None:
         """They are made again only if one has changed or gone, since a report that reads one keeps the pit waiting."""
         views = ";".join(f"CREATE OR REPLACE VIEW croupier_reports.{name} AS {VIEWS[name]}" for name in VIEWS)
+        views = re.sub(_HINT, "", views)
         version = f"version {zlib.crc32(views.encode()):08x}"
         made = self.value(VERSION_OF_VIEWS)
         if made != version or not all(self._has("croupier_reports", name) for name in VIEWS):
@@ -339,13 +338,13 @@ def _cause(error: psycopg.Error) -> str:
 
 
 def _bound(query: str, values: Values) -> tuple[str, list[object]]:
-    text, names = _in_own_words(query)
+    text, names = _translated(query)
     given = [values[name] for name in names] if isinstance(values, Mapping) else values
     return text, [int(value) if value is True or value is False else value for value in given]
 
 
 @lru_cache(1024)
-def _in_own_words(query: str) -> tuple[str, list[str]]:
+def _translated(query: str) -> tuple[str, list[str]]:
     """Translates a query, and gives the names of its values in the order of their numbers."""
     names: list[str] = []
 
@@ -355,6 +354,6 @@ def _in_own_words(query: str) -> tuple[str, list[str]]:
             return f"${len(names)}"
         if word[0][0] == ":":
             return f"${names.index(word[0][1:]) + 1}"
-        return "" if word["hint"] else _OWN_WORDS.get(word[0], word[0])
+        return "" if word["hint"] else _DIALECT.get(word[0], word[0])
 
     return _TO_TRANSLATE.sub(translate, query), names

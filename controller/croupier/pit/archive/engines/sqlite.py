@@ -18,7 +18,7 @@ from croupier.pit.archive.records import COLUMNS
 APPLICATION_ID: Final = int.from_bytes(b"CRAR")
 
 _IN_USE: Final = "is in use. Stop the other pit, or give this one its own archive."
-_OWN_WORDS: Final = {"TOTAL": "INTEGER", "least": "min", "greatest": "max"}
+_DIALECT: Final = {"TOTAL": "INTEGER", "least": "min", "greatest": "max"}
 
 
 class Sqlite(DatabaseEngine):
@@ -32,15 +32,14 @@ class Sqlite(DatabaseEngine):
 
     def rows(self, query: str, values: Values = ()) -> list[Row]:
         try:
-            return self._db.execute(_in_own_words(query), values).fetchall()
+            return self._db.execute(_translated(query), values).fetchall()
         except sqlite3.Error as error:
             self._explain(error)
 
     def scan(self, query: str, values: Values = ()) -> Iterator[Row]:
         try:
-            cursor = self._db.execute(_in_own_words(query), values)
-            while rows := cursor.fetchmany(1):
-                yield rows[0]
+            # The cursor itself is not yielded from, since that would close it after its connection may have gone.
+            yield from iter(self._db.execute(_translated(query), values).fetchone, None)
         except sqlite3.Error as error:
             self._explain(error)
 
@@ -59,7 +58,7 @@ class Sqlite(DatabaseEngine):
             )
         return int(self.value("PRAGMA user_version"))
 
-    def found(self, format_: int) -> None:
+    def mark_as_archive(self, format_: int) -> None:
         self.write(f"PRAGMA application_id = {APPLICATION_ID}")
         self.write(f"PRAGMA user_version = {format_}")
 
@@ -174,5 +173,5 @@ def scratch(name: str) -> Iterator[Sqlite]:
 
 
 @lru_cache(1024)
-def _in_own_words(query: str) -> str:
-    return re.sub(r"\bTOTAL\b|\b(?:least|greatest)(?=\()", lambda word: _OWN_WORDS[word[0]], query)
+def _translated(query: str) -> str:
+    return re.sub(r"\bTOTAL\b|\b(?:least|greatest)(?=\()", lambda word: _DIALECT[word[0]], query)

@@ -2,10 +2,11 @@
 
 from typing import Final
 
+from croupier.messages.events import ROUND_ENDS
 from croupier.pit.archive.engines.day_figures import AMOUNTS, LAST_AMOUNTS, LATER_AMOUNTS
 from croupier.pit.archive.projections.entries import NO_WAGERS
 from croupier.pit.archive.projections.entries_again import RESTORED_STREAMS, of_adjusted_end
-from croupier.pit.archive.projections.trays import follows_a_restore, really_happened
+from croupier.pit.archive.projections.trays import as_amended, follows_a_restore, really_happened
 
 
 def _time(at_ms: str) -> str:
@@ -33,9 +34,6 @@ def _to_date(of: str) -> str:
             FROM croupier_reports.table_days GROUP BY {book}, day WINDOW {", ".join(windows)}) AS sums"""
 
 
-_AS_AMENDED: Final = """coalesce((SELECT mend.amount FROM tray_entries AS mend
-    WHERE mend.stream = buy_ins.stream AND mend.concerns = buy_ins.entry AND mend.kind = 'entry_amended'
-      AND mend.at_ms >= buy_ins.at_ms ORDER BY mend.at_ms DESC, mend.entry DESC LIMIT 1), buy_ins.amount)"""
 _OF_TABLE: Final = "table_id, journal, simulated = 1 AS simulated"
 # PostgreSQL reads no JSON that holds a NUL. An escaped backslash is matched first, so that it begins no other escape.
 _EVENT: Final = r"replace(replace(body, '\\', '\u005c'), '\u0000', '\ufffd')::json"
@@ -60,12 +58,12 @@ VIEWS: Final = {
             {_major(_ADJUSTED)} AS adjusted
         FROM (SELECT stream, round, at_ms, ended_ms, result, game, dealer, currency, decimals, stakes, known, staked,
                   house, adjusted FROM rounds
-              UNION ALL SELECT stream, round, NULL, at_ms, 'settled',
+              UNION ALL SELECT stream, round, NULL, at_ms, CASE kind WHEN 'settled' THEN kind ELSE 'voided' END,
                   (SELECT game FROM rounds WHERE stream = again.stream AND round = again.round), nullif(dealer, ''),
                   currency, decimals, stakes, known, staked, amount, 0
               FROM (SELECT * FROM {_AGAIN} UNION ALL SELECT * FROM entries
                     WHERE stream IN {RESTORED_STREAMS}) AS again
-              WHERE kind = 'settled' AND NOT EXISTS (
+              WHERE what IN {ROUND_ENDS} AND NOT EXISTS (
                   SELECT 1 FROM rounds WHERE (stream, round, ended_ms) = (again.stream, again.round, again.at_ms))
         ) AS every_round JOIN streams ON streams.id = stream""",
     "payout_lines": f"""SELECT {_OF_TABLE}, entries.round, {_time("entries.at_ms")} AS ended,
@@ -91,7 +89,7 @@ VIEWS: Final = {
     "tables_to_date": _to_date("table_id, game"),
     "games_to_date": _to_date("game"),
     "buy_ins": f"""SELECT {_OF_TABLE}, {_time("at_ms")} AS time, entry, seat, player, currency,
-            {_major(_AS_AMENDED)} AS amount, signed_by AS by, nullif(dealer, '') AS dealer
+            {_major(as_amended("buy_ins"))} AS amount, signed_by AS by, nullif(dealer, '') AS dealer
         FROM buy_ins JOIN streams ON streams.id = stream
         WHERE {really_happened("buy_ins")}""",
 }

@@ -30,7 +30,7 @@ _KINDS: Final = {
     "ruling_made": "corrected",
     "dealer_intervened": "corrected",
 }
-_DEALERS_CORRECTIONS: Final = ("back", "move_card", "mend", "key_card")
+DEALERS_CORRECTIONS: Final = ("back", "move_card", "mend", "key_card")
 # For stored events that do not say whether their alarm held play.
 _ALWAYS_HELD: Final = (
     *("unexpected_card", "unreadable_card", "surplus_card", "interrupted", "round_inconsistent"),
@@ -49,25 +49,12 @@ class _Stoppage(Fields):
 
 def _enter(db: Database, record: ArchiveRecord, event: Body) -> None:
     told = read(_Stoppage, event) if event["type"] in _KINDS else None
-    if told is None or (event["type"] == "dealer_intervened" and event.get("do") not in _DEALERS_CORRECTIONS):
+    if told is None or (event["type"] == "dealer_intervened" and event.get("do") not in DEALERS_CORRECTIONS):
         return
     holds = told.code in _ALWAYS_HELD if told.holds is None else told.holds
-    db.write(
-        "INSERT INTO stoppages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        (
-            *(record.id, record.stream, record.seq, record.round, epoch_ms(event["time"]), _KINDS[event["type"]]),
-            *(
-                dealer_of(event),
-                told.alarm,
-                told.code,
-                holds,
-                told.changed,
-                told.by,
-                told.reason,
-                record.kind == "variant",
-            ),
-        ),
-    )
+    where = (record.id, record.stream, record.seq, record.round, epoch_ms(event["time"]))
+    what = (_KINDS[event["type"]], dealer_of(event), told.alarm, told.code, holds, told.changed, told.by, told.reason)
+    db.write(f"INSERT INTO stoppages VALUES (?{', ?' * 13})", (*where, *what, record.kind == "variant"))
 
 
 PROJECTION: Final = Projection(

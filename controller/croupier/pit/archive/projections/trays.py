@@ -89,6 +89,23 @@ def really_happened(row: str) -> str:
     return f"({row}.is_variant = 0 OR {follows_a_restore(row)})"
 
 
+def as_amended(entry: str) -> str:
+    """SQL for the amount, as last amended, of a row of `tray_entries` or `buy_ins`.
+
+    A restored journal numbers its entries again, and an amendment means the latest to have had the number.
+    """
+    number_not_reused = " AND ".join(
+        f"""NOT EXISTS (SELECT 1 FROM {table} AS namesake WHERE namesake.stream = {entry}.stream
+            AND namesake.entry = {entry}.entry AND namesake.at_ms > {entry}.at_ms AND namesake.at_ms <= mend.at_ms
+            AND {really_happened("namesake")})"""
+        for table in ("tray_entries", "buy_ins")
+    )
+    return f"""coalesce((SELECT mend.amount FROM tray_entries AS mend INDEXED BY tray_mends
+        WHERE mend.stream = {entry}.stream AND mend.concerns = {entry}.entry AND mend.kind = 'entry_amended'
+          AND mend.at_ms >= {entry}.at_ms AND {really_happened("mend")} AND {number_not_reused}
+        ORDER BY mend.at_ms DESC, mend.entry DESC LIMIT 1), {entry}.amount)"""
+
+
 class _TrayFields(Fields):
     entry: Whole
     amount: Whole

@@ -1,15 +1,16 @@
-"""Reading buy-ins, which far outnumber a ledger's other entries. Their amounts here are as first entered."""
+"""Reading buy-ins, which far outnumber a ledger's other entries."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from croupier.pit.archive.engines.database import Database
+from croupier.pit.archive.projections.trays import as_amended
 from croupier.pit.archive.reads.batches import for_each
 from croupier.pit.archive.reads.trays import OF_A_BUY_IN, TrayEntry
 
 
 class ArchivedBuyIn(NamedTuple):
-    made: TrayEntry
+    made: TrayEntry  # Its amount is as first entered.
     seat: int | None
     player: str | None
 
@@ -33,18 +34,14 @@ def listed(db: Database, spans: Sequence[tuple[int, int, int]]) -> list[tuple[in
 
 def latest(db: Database, stream: int, entry: int) -> ArchivedBuyIn | None:
     """Gives the last buy-in that had this number."""
-    return max(
-        (each for _, each in listed(db, [(stream, entry - 1, entry + 1)])), key=lambda x: x.made.at_ms, default=None
-    )
+    namesakes = (each for _, each in listed(db, [(stream, entry - 1, entry + 1)]))
+    return max(namesakes, key=lambda each: each.made.at_ms, default=None)
 
 
 def of_player(db: Database, like: ArchivedBuyIn, within_ms: int) -> list[Cash]:
-    """That player's in the same money, at any table, from less than this long before to less than this long after."""
+    """Gives the same player's buy-ins in the same currency, at any table, less than this long before or after."""
     made = like.made
-    query = """SELECT DISTINCT stream, entry, at_ms, coalesce((
-            SELECT amount FROM tray_entries AS mend INDEXED BY tray_mends WHERE mend.stream = bought.stream
-            AND mend.concerns = bought.entry AND mend.kind = 'entry_amended' AND mend.at_ms >= bought.at_ms
-            ORDER BY mend.at_ms DESC, mend.entry DESC LIMIT 1), amount)
+    query = f"""SELECT DISTINCT stream, entry, at_ms, {as_amended("bought")}
         FROM buy_ins AS bought INDEXED BY buy_ins_by_player CROSS JOIN streams
         WHERE player = ? AND at_ms > ? AND at_ms < ? AND currency = ? AND decimals = ? AND streams.id = stream
           AND simulated = (SELECT simulated FROM streams WHERE id = ?)

@@ -34,6 +34,9 @@ def last_play_received(db: Database, closed: ClosedDay, from_ms: int, to_ms: int
             SELECT stream, record FROM entries
             WHERE kind IN ('settled', 'adjusted') AND record > :after AND at_ms >= :from_ms AND at_ms < :to_ms
             UNION ALL
+            SELECT stream, record FROM entries_again
+            WHERE kind IN ('settled', 'adjusted') AND record > :after AND at_ms >= :from_ms AND at_ms < :to_ms
+            UNION ALL
             SELECT stream, record FROM buy_ins WHERE record > :after AND at_ms >= :from_ms AND at_ms < :to_ms
         ) AS late JOIN streams ON streams.id = stream GROUP BY table_id"""
     return dict(db.rows(query, {"after": closed.record, "from_ms": from_ms, "to_ms": to_ms}))

@@ -18,6 +18,14 @@ def chained(db: Database, stream: int, number: int) -> Iterator[tuple[ArchiveRec
     return ((ArchiveRecord(*row[:-1]), row[-1]) for row in db.scan(query, (stream, number)))
 
 
+def start(db: Database, stream: int, number: int) -> dict[str, Any] | None:
+    """Gives its first `round_started`, which is a variant if only a restored journal played the round."""
+    query = """SELECT body FROM records INDEXED BY by_round WHERE stream = ? AND round = ?
+               AND kind IN ('event', 'variant') AND body LIKE '%"round_started"%' ORDER BY id"""
+    events = (json.loads(body) for (body,) in db.rows(query, (stream, number)))
+    return next((event for event in events if event["type"] == "round_started"), None)
+
+
 def notes(db: Database, stream: int, number: int) -> list[dict[str, Any]]:
     query = """SELECT at_ms, body FROM records INDEXED BY by_round WHERE stream = ? AND round = ? AND kind = 'note'
                ORDER BY id"""

@@ -1,6 +1,5 @@
 """What ratings and surveillance's view read."""
 
-import json
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any, Final, NamedTuple
@@ -150,14 +149,8 @@ def adjustments(db: Database, spans: Sequence[tuple[int, int, int]]) -> list[Bet
     return list(map(BettorsAdjustment._make, for_each(db, "id, first_round, last_round", spans, query)))
 
 
-def round_start(db: Database, stream: int, round_: int) -> dict[str, Any] | None:
-    query = "SELECT body FROM records INDEXED BY by_round WHERE stream = ? AND round = ? AND kind = 'event' LIMIT 500"
-    events = (json.loads(body) for (body,) in db.rows(query, (stream, round_)))
-    return next((event for event in events if event["type"] == "round_started"), None)
-
-
 def shoes(db: Database, stream: int, first_round: int, last_round: int) -> list[Dated]:
-    """The starts of those that began in these rounds, with any variants."""
+    """Gives the start of each shoe that began in these rounds, with any variants."""
     query = "SELECT round, seq, at_ms, is_variant FROM shoes WHERE stream = ? AND round BETWEEN ? AND ?"
     return list(map(Dated._make, db.rows(query, (stream, first_round, last_round))))
 

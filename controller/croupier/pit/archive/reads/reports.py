@@ -1,6 +1,5 @@
 """Figures for a period, from the archive's projections. Currencies are never added up, nor simulated play to live."""
 
-import json
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -12,7 +11,9 @@ from croupier.messages.events import ROUND_ENDS
 from croupier.pit.archive.engines.database import Database, Row, total
 from croupier.pit.archive.projections.entries_again import of_adjusted_end
 from croupier.pit.archive.projections.hours import HOUR_MS
+from croupier.pit.archive.projections.stoppages import DEALERS_CORRECTIONS
 from croupier.pit.archive.projections.trays import follows_a_restore
+from croupier.pit.archive.reads import of_round
 
 MISTAKES: Final = (
     *("unexpected_card", "surplus_card", "read_differed", "action_refused"),
@@ -153,7 +154,7 @@ def card_decisions() -> list[DecisionSpec]:
 
 
 def interventions() -> list[str]:
-    return ["back", "move_card", "mend", "key_card", *(each.name for each in card_decisions()), "bet", "play_resumed"]
+    return [*DEALERS_CORRECTIONS, *(each.name for each in card_decisions()), "bet", "play_resumed"]
 
 
 def counted() -> list[str]:
@@ -236,16 +237,15 @@ def rounds(db: Database, period: Period) -> Iterator[EndedRound]:
 
 def tables_heard_later(db: Database, period: Period, before_ms: int) -> list[str]:
     """Names the tables from which something has since come that the period should have had by then."""
-    query = f"""SELECT DISTINCT table_id
-                FROM (SELECT stream FROM {_LATER} AND {_WITHIN} AND at_ms < :before) AS later {_OF_TABLE}"""
+    query = f"""SELECT DISTINCT table_id FROM (
+        SELECT stream, at_ms FROM {_LATER} UNION ALL SELECT stream, at_ms FROM entries_again WHERE record > :record
+        ) AS later {_OF_TABLE} WHERE {_WITHIN} AND at_ms < :before"""
     return [table for (table,) in db.rows(query, period.values() | {"before": before_ms})]
 
 
 def _money_at_start(db: Database, stream: int, number: int) -> tuple[str, int]:
     """A line that is paid early may be checked in a round that is never settled, whose start gives the currency."""
-    query = "SELECT body FROM records INDEXED BY by_round WHERE stream = ? AND round = ? AND kind = 'event' ORDER BY id"
-    for (body,) in db.scan(query, (stream, number)):
-        match json.loads(body):
-            case {"type": "round_started", "limits": {"currency": str(currency), "decimals": int(decimals)}}:
-                return currency, min(8, max(0, decimals))
+    match of_round.start(db, stream, number):
+        case {"limits": {"currency": str(currency), "decimals": int(decimals)}}:
+            return currency, min(8, max(0, decimals))
     return "", 0

@@ -9,13 +9,16 @@ from croupier.pit.archive.reads.batches import for_each
 from croupier.pit.archive.reads.reports import Period
 
 # A revision gives the round's tips anew, so what they had come to before it is taken off.
-_TIPS: Final = """won + moved - CASE WHEN kind = 'round_revised' THEN coalesce((
+_TIPS: Final = f"""won + moved - CASE WHEN kind = 'round_revised' THEN coalesce((
     SELECT won FROM tips_and_jackpots AS earlier INDEXED BY tips_by_round
     WHERE (earlier.stream, earlier.round, earlier.seat) = (paid.stream, paid.round, paid.seat)
       AND earlier.seq < paid.seq AND earlier.at_ms <= paid.at_ms AND earlier.kind <> 'round_adjusted'
+      AND {really_happened("earlier")}
     ORDER BY earlier.at_ms DESC, earlier.seq DESC LIMIT 1), 0) ELSE 0 END"""
+# A revision names no currency. A round that a restored journal played wholly as variants has no row in `rounds`.
 _MONEY: Final = ", ".join(
-    f"coalesce({name}, (SELECT {name} FROM rounds WHERE stream = paid.stream AND round = paid.round), {default})"
+    f"""coalesce({name}, (SELECT {name} FROM rounds WHERE stream = paid.stream AND round = paid.round),
+        (SELECT min({name}) FROM tips_and_jackpots WHERE stream = paid.stream AND round = paid.round), {default})"""
     for name, default in (("currency", "''"), ("decimals", 0))
 )
 _PAID: Final = "tips_and_jackpots AS paid INDEXED BY tips_by_time"
@@ -32,7 +35,7 @@ class DealersTips(NamedTuple):
 
 
 class TipsInTime(NamedTuple):
-    time: int  # Its place among those that were asked about.
+    time: int  # This is the index of its time, among those that were asked about.
     stream: int
     currency: str
     decimals: int

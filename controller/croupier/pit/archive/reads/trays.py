@@ -8,7 +8,7 @@ from typing import Any, Final, NamedTuple
 from croupier.messages.tray_sums import Cards
 from croupier.pit.archive import projections
 from croupier.pit.archive.engines.database import Database, DatabaseEngine, total
-from croupier.pit.archive.projections.trays import IS_A_COUNT, follows_a_restore, is_restore
+from croupier.pit.archive.projections.trays import IS_A_COUNT, as_amended, follows_a_restore, is_restore
 from croupier.pit.archive.reads import turns
 from croupier.pit.archive.reads.batches import ENDLESS, for_each
 from croupier.pit.archive.reads.lookup import last_record
@@ -301,12 +301,9 @@ def slips_used_again(db: Database, among: Collection[LedgerPart]) -> list[SlipUs
             WHERE other.folded_slip = used.folded_slip AND other.record <> used.record)"""
     spans = [(book.stream, book.first_entry, book.last_entry) for book in among]
     wanted = sorted(set(for_each(db, "id, low, high", spans, query)))
-    query = """SELECT slip, table_id, simulated, kind, year, record, at_ms
+    query = f"""SELECT slip, table_id, simulated, kind, year, record, at_ms
         FROM given CROSS JOIN tray_entries AS used INDEXED BY tray_slips CROSS JOIN streams
-        WHERE folded_slip = wanted AND streams.id = stream AND NOT EXISTS (
-            SELECT 1 FROM tray_entries AS mend INDEXED BY tray_mends WHERE mend.stream = used.stream
-            AND mend.concerns = used.entry AND mend.kind = 'entry_amended' AND mend.amount = 0
-        ) AND NOT EXISTS (
+        WHERE folded_slip = wanted AND streams.id = stream AND {as_amended("used")} <> 0 AND NOT EXISTS (
             SELECT 1 FROM tray_entries AS first_sent WHERE first_sent.stream = used.stream
             AND first_sent.entry = used.entry AND first_sent.record < used.record AND first_sent.at_ms = used.at_ms)
         ORDER BY at_ms, stream, entry"""
@@ -319,7 +316,7 @@ def offline_tables(db: Database) -> list[tuple[str, int]]:
 
 
 def open_alarms(db: Database) -> list[tuple[str, str]]:
-    """The pit's own: each table and code."""
+    """Gives the table and the code of each of the pit's own alarms that is open."""
     return db.rows(
         "SELECT table_id, code FROM alarms JOIN streams ON streams.id = stream WHERE acknowledged_by IS NULL"
     )

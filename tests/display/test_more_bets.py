@@ -1,5 +1,7 @@
 """Bets behind and for the dealer, the house's own side bets, and three-card poker, on both screens."""
 
+from itertools import pairwise
+
 import pytest
 from playwright.sync_api import expect
 
@@ -243,6 +245,19 @@ def test_the_question_of_what_has_moved_fits_with_four_orders_at_every_seat(make
     dealer("[name=reason]").press("Enter")
     expect(dealer(".moved [data-seat='7']")).to_contain_text("D2")
     assert dealer.overflows() == []
+
+
+def test_the_numbers_of_many_orders_stand_clear_of_each_other_and_of_their_names(make_table, open_stage):
+    table = make_table(sensors=False, rules=MORE_BETS)
+    everyone_bets(table, 125)
+    play(table, "TS TH TD TC JS JH JD 9C KS KH KD KC QS QH QD 9H" + " next" * 7 + " reveal")
+    dealer = open_stage(table)
+    numbers, names = (
+        [each.bounding_box() for each in dealer(f"[data-seat='7'] {ORDERS} {part}").all()] for part in ("i", "span")
+    )
+    assert len(numbers) == 4
+    assert min(below["y"] - above["y"] - above["height"] for above, below in pairwise(numbers)) >= 3
+    assert min(name["x"] - number["x"] - number["width"] for number, name in zip(numbers, names, strict=True)) >= 2
 
 
 def test_the_placard_has_french_surrender_and_the_keyed_bets_pay_table(side_bet, open_stage):

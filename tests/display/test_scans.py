@@ -65,7 +65,7 @@ def test_a_badge_is_read_by_its_keys_places_whatever_they_are_called(table, open
     assert commands(dealer.sync()) == ["sign_on"]
 
 
-@pytest.mark.parametrize("text", [DEALER[2:], DEALER[:-2] + "V", DEALER[:20], "3000250", "30025"])
+@pytest.mark.parametrize("text", [DEALER[2:], DEALER[:-2] + "V", DEALER[:20], "3000250", "30025", "3110"])
 def test_a_spoilt_scan_or_a_loyalty_card_sends_nothing(table, open_stage, text):
     dealer = open_stage(table)
     scan(dealer, text)

@@ -51,6 +51,8 @@ def test_a_note_a_second_supervisor_and_a_file_that_verifies(tmp_path):
         screen("[name=outcome]").fill("Upheld on the camera")
         screen("#dispute button").click()
         expect(screen("#dispute .notes")).to_contain_text(f"supervisor/supervisor-1Dispute {CLAIM}Outcome Upheld")
+        label = screen("#dispute .notes b").first.bounding_box()
+        assert label["width"] > label["height"]  # It is on one line.
 
         second, alarm = visit("supervisor-2")
         alarm.locator("input").fill("Seen on camera 4")

@@ -18,7 +18,8 @@ const LONGEST = 2000;
 const STALL_MS = 1000; // A wireless scanner may pause this long.
 export const BURST_MS = 50; // No hand keeps this pace.
 const FEWEST_LETTERS = 3;
-const FEWEST_FIGURES = 5; // A keypad's 000 key may come straight after another figure.
+// A keypad's 00 or 000 key may come straight after another figure, so four figures that end so may be a stake.
+const SCANNED_FIGURES = /^\d{5}|^\d\d(?!00)\d\d/;
 const ENDINGS = ["Enter", "NumpadEnter", "Tab"];
 
 export const NOT_A_BADGE = _("That was not read as a badge. Scan it again.");
@@ -49,8 +50,8 @@ function undoFor(field) {
 class Run {
   letters = "";
   at = -Infinity;
-  /** How many letters, and how many figures at a scanner's pace, have come with no field to take them. */
-  stray = { letters: 0, figures: 0 };
+  /** How many letters, and which figures at a scanner's pace, have come with no field to take them. */
+  stray = { letters: 0, figures: "" };
   /** These undo the last few letters, which may prove to be the start of a badge. @type {(null | (() => void))[]} */
   #undos = [];
 
@@ -64,7 +65,7 @@ class Run {
 
   /** Whether it is some other scan, such as a loyalty card or a badge that lost its first letters. */
   get isOtherCode() {
-    return this.stray.letters >= FEWEST_LETTERS || this.stray.figures >= FEWEST_FIGURES;
+    return this.stray.letters >= FEWEST_LETTERS || SCANNED_FIGURES.test(this.stray.figures);
   }
 
   /** Notes a letter, and says whether a scanner typed it. @param {string} letter  @param {number} at  @param {EventTarget | null} target */
@@ -81,12 +82,12 @@ class Run {
     return this.isBadge || (inList && this.mayBeginBadge);
   }
 
-  /** Does the same for a figure. A badge has no figures. @param {number} at  @param {EventTarget | null} target */
-  addFigure(at, target) {
+  /** Does the same for a figure. A badge has no figures. @param {string} figure  @param {number} at  @param {EventTarget | null} target */
+  addFigure(figure, at, target) {
     if (this.isBadge || textField(target)) return false;
-    this.stray.figures = at - this.at < BURST_MS ? this.stray.figures + 1 : 1;
+    this.stray.figures = at - this.at < BURST_MS ? (this.stray.figures + figure).slice(0, LONGEST) : figure;
     this.at = at;
-    return this.stray.figures >= FEWEST_FIGURES;
+    return SCANNED_FIGURES.test(this.stray.figures);
   }
 }
 
@@ -102,7 +103,7 @@ export function listenForBadges(onScan) {
     if (at - run.at > STALL_MS) run = new Run();
     // Keys are read by their position, so that Caps Lock and the keyboard's language make no difference.
     if (code.startsWith("Key")) return run.addLetter(code.slice(-1), at, target);
-    if (code.startsWith("Digit")) return run.addFigure(at, target);
+    if (code.startsWith("Digit")) return run.addFigure(code.slice(-1), at, target);
     if (!ENDINGS.includes(code)) return false;
     const badge = badgeIn(run.letters);
     // The dealer's own Enter may come in the middle of a scan.

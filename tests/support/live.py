@@ -122,7 +122,7 @@ class LiveTable(Watcher):
         self.kill()
         self.connection.stop()
         for device in filter(None, (self.shoe, self.bus)):
-            device.close()
+            device.unplug()
 
     def __enter__(self):
         try:

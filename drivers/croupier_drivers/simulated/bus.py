@@ -5,13 +5,13 @@ import threading
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Self
 
 from modbus_tk.utils import calculate_crc
 
 from croupier_drivers.sensors.debounce import KEY_PREFIX
 from croupier_drivers.sensors.sensor_bus import Module
 from croupier_drivers.simulated.cable import Cable
+from croupier_drivers.simulated.device import SimulatedDevice
 
 _REQUEST_BYTES = 8
 _ILLEGAL_FUNCTION = 1
@@ -20,7 +20,7 @@ _SLICE_S = 0.05
 _POLLS_WAIT_S = 5.0
 
 
-class SimulatedBus:
+class SimulatedBus(SimulatedDevice):
     """Answers in its own thread. Each module has its wiring's inputs, rounded up to a multiple of eight."""
 
     def __init__(self, path: Path, modules: Sequence[Module], echo: bool = False) -> None:
@@ -81,15 +81,6 @@ class SimulatedBus:
                 self._plugged = True
                 self._thread = threading.Thread(target=self._serve, name=f"simulated {self.path}", daemon=True)
                 self._thread.start()
-
-    def close(self) -> None:
-        self.unplug()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()
 
     def _await(self, modules: Sequence[Module], count: int) -> bool:
         with self._changed:

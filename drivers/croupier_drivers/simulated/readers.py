@@ -5,17 +5,18 @@ import threading
 from collections import Counter, deque
 from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Final, Self
+from typing import Final
 
 from croupier_drivers.chips import feig
 from croupier_drivers.simulated.cable import Cable
+from croupier_drivers.simulated.device import SimulatedDevice
 
 _PAGE: Final = 16  # One reply lists at most this many tags.
 _SLICE_S: Final = 0.05
 _PASSES_WAIT_S: Final = 10.0
 
 
-class SimulatedReaders:
+class SimulatedReaders(SimulatedDevice):
     """Answers in its own thread.
 
     As on real readers, a tag that has answered is quiet until an RF reset, and every field is on at first. A reader
@@ -71,12 +72,6 @@ class SimulatedReaders:
         self._plugged = False
         self._thread.join()
         self._cable.unplug()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.unplug()
 
     def _serve(self) -> None:
         pending = b""

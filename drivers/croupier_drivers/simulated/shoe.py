@@ -1,15 +1,15 @@
 """A shoe that sends what a real one would."""
 
 from pathlib import Path
-from typing import Self
 
 from croupier_drivers.shoes.barcode import Suffix
 from croupier_drivers.shoes.code_table import CARDS, DEFAULT_CODES, NO_READ, CodeTable
 from croupier_drivers.simulated.angeleye import AngelEyeReports
 from croupier_drivers.simulated.cable import Cable
+from croupier_drivers.simulated.device import SimulatedDevice
 
 
-class SimulatedShoe:
+class SimulatedShoe(SimulatedDevice):
     """Whatever it sends before the driver's `LinkUp`, or while unplugged, is lost, as on a real table."""
 
     def __init__(
@@ -64,12 +64,3 @@ class SimulatedShoe:
 
     def plug(self) -> None:
         self._cable.plug()
-
-    def close(self) -> None:
-        self.unplug()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self.close()

@@ -23,22 +23,6 @@ PLAIN_RULES = {"commission": "five_percent", "tie_pays": 8, "pair_pays": 11}
 both_deals = pytest.mark.parametrize("deal", ["face_up", "face_down"])
 
 
-@pytest.fixture
-def open_table(make_table, caplog):
-    tables = []
-
-    def open_(**rules):
-        table = make_table("baccarat", rules={"burn": 0} | rules, sensors=False)
-        table.do("bet", seat=1, spot="player", amount=100)
-        tables.append(table)
-        return table, AngelEye(table)
-
-    yield open_
-    for table in tables:
-        table.restart()  # whatever was done, the journal replays as it was recorded
-    assert not caplog.records
-
-
 def player(table):
     return " ".join(card.card or "-" for card in table.view.other_hands["player"].cards)
 

@@ -37,8 +37,15 @@ def test_a_dealer_who_obeys_the_screen_brings_every_bettor_to_their_final_net(tm
     assert min(counts[done] for done in ("orders", "revise", "restart", "follow", "win")) > 2, counts
 
 
-def test_so_does_one_who_lets_a_hand_double_before_taking_back_its_payment(tmp_path):
-    assert obey_a_crowds_orders(tmp_path / "table", "all", seed=141)["rounds"] == 3
+@pytest.mark.parametrize(
+    "seed",
+    [
+        pytest.param(141, id="a double before a payment is taken back"),
+        pytest.param(168, id="a void after some busts were collected, and one was not"),
+    ],
+)
+def test_so_does_one_who_meets_a_rare_case(tmp_path, seed):
+    assert obey_a_crowds_orders(tmp_path / "table", "all", seed)["rounds"] == 3
 
 
 def random_command(table, rng):

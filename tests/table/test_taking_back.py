@@ -90,3 +90,26 @@ def test_a_double_is_no_part_of_a_bust_that_is_half_collected(read):
     assert orders(table) == {"main": -5}
     assert orders(play(table, "9S reveal")) == {"main": 15}
     assert nets(table) == [("main", -10), ("split", 10), ("double", 10)]
+
+
+FIRST_HAND_BUST = "1.behind=0 8S 9H 8D KC split 1.main=20 5S TS 3S"
+
+
+@pytest.mark.parametrize(
+    ("script", "left", "double"),
+    [
+        pytest.param("1.main=30 double 1.main=20", 0, 10, id="collected whole"),
+        pytest.param("1.main=30 double 1.main=25", -5, 10, id="half collected"),
+        pytest.param("1.main=26 double 1.main=16", 0, 6, id="a double for less"),
+    ],
+)
+def test_a_bust_may_be_collected_between_a_doubles_chips_and_its_card(read, script, left, double):
+    table = read(f"{FIRST_HAND_BUST} {script} 9S reveal")
+    assert nets(table) == [("main", -10), ("split", 10), ("double", double)]
+    assert orders(table) == {"main": 10 + double + left}
+
+
+def test_a_double_stays_on_its_antenna_when_the_bust_before_it_is_corrected_away(read):
+    table = read(f"{FIRST_HAND_BUST} 1.main=10 4000 1.main=20 double 9S")
+    table.do("correct", change="replace", n=6, card="8C")
+    assert orders(table) == {"main": 10}

@@ -4,6 +4,8 @@ import re
 
 import pytest
 
+from croupier.journal import restored
+from croupier.messages.events import TRAY_ALARMS
 from croupier.pit.oversight.house_policy import HousePolicy
 from tests.pit.floors import NOON_MS, send, win
 
@@ -155,7 +157,7 @@ def test_the_pit_judges_the_opening_of_a_computer_that_comes_back(floor):
 
 @pytest.mark.parametrize("short", [0, 25])
 @pytest.mark.parametrize("closed", [False, True], ids=["a count", "an opening"])
-@pytest.mark.parametrize("by", ["a restore", "a spare"])
+@pytest.mark.parametrize("by", ["a restore", "a restore that it noticed", "a spare"])
 def test_a_table_that_missed_a_fill_has_its_alarm_answered_and_only_a_real_difference_stands(floor, by, closed, short):
     def opened(table, hour, amount):
         table.time_ms = NOON_MS + hour * HOUR_MS
@@ -177,11 +179,13 @@ def test_a_table_that_missed_a_fill_has_its_alarm_answered_and_only_a_real_diffe
         do(other, "supervisor", "Sam", "close_table", amount=1500_00)
     floor.deliver(other)
     floor.stop(other).write_bytes(kept)
+    if by == "a restore that it noticed":
+        restored.mark(path).touch()
     own = floor.table(seed=3, at_ms=NOON_MS + 3 * HOUR_MS)
     do(own, "supervisor", "Sam", "open_table" if closed else "count_table", amount=(1500 - short) * 100)
     floor.deliver(own)
     floor.run(40)  # The pit sends nothing while a change of journal may yet prove to be a second table.
-    assert [each.of for each in floor.tile(own).alarms if each.code == "tray_differs"] == ["pit"] * bool(short)
+    assert [each.of for each in floor.tile(own).alarms if each.code in TRAY_ALARMS] == ["pit"] * bool(short)
     assert [re.findall(r"[\d,]+\.00", text) for text in told(floor, own, "tray_differs")] == [
         ["1475.00", "1500.00"]
     ] * bool(short)

@@ -130,6 +130,8 @@ class Accounts:
             if current.number != self.round:
                 self._end_round()
             self.round, self._followed = current.number, current
+            if current.voided and current.log.in_the_open:
+                self._note_early_collections(current)
         if followed := self._followed:
             self._take_lines(followed)
             self._followed = followed if followed is current else None
@@ -144,8 +146,6 @@ class Accounts:
         in_play = not (round_.settled or round_.voided)
         if in_play and not log.in_the_open and log.game.spec.declines:
             return  # Nothing can be said yet of the stakes that have been given up.
-        if round_.voided and log.in_the_open:
-            self._note_early_collections(round_)
         given_up = [price("", each, limits) for each in log.round.forfeits()] if in_play else []
         if not (given_up or self.parts or round_.payouts.lines):
             return

@@ -1,7 +1,7 @@
 """What readers find on the spots in a round: each stake as it lay when it closed, and any change in it since."""
 
-from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Final, NamedTuple
 
@@ -57,6 +57,8 @@ class _LiveStack:
     given_back: int = 0  # What was over the maximum.
     while_asking: tuple[int, ...] = ()
     is_paying: bool = False
+    # The hands that had lost at each further stake's card. They may have been collected, whatever is corrected later.
+    lost_at: dict[LoggedCard, set[int]] = field(default_factory=dict)
     to_take_back: PaymentToTakeBack | None = None
     reported: bool = False
     follow_differs: bool = False  # A keyed follow that the reader did not see has been reported.
@@ -281,15 +283,12 @@ class Stacks:
         fixed = [(hand, name) for hand, name, _stake in log.round.stacks(spot.seat) if not _for_less(name, log)]
         found: list[tuple[int, str, int]] = []
         level, collected, revised = stack.at_close or 0, 0, dict[int, Move]()
-        for at, move, glances, lost in self._decisions(spot, log):
+        for at, move, glances, lost in self._decisions(spot, stack, log):
             if not glances:
                 continue
             # Any of the hands that have lost may have been collected before this stake went down.
             losers = [sum(a for hand, _name, a in [(1, "", stake), *found] if hand == n) for n in lost]
-            fallen = level - min(each.least for each in glances)
-            collected = max(collected, _largest_sum(losers, within=fallen))
-            if collected < fallen < sum(losers) and glances[-1].amount == level - fallen + stake:
-                collected = fallen  # A whole stake was put on a loser that was half collected.
+            collected = _collected(losers, glances, level=level, before=collected, stake=stake)
             base = level - collected
             grown, most = glances[-1].amount - base, glances[-1].most - base
             if not declared[move.do].amount:
@@ -312,7 +311,9 @@ class Stacks:
             log.restake(revised)
         return found
 
-    def _decisions(self, spot: Spot, log: RoundLog) -> Iterator[tuple[int, Move, list[_Glance], set[int]]]:
+    def _decisions(
+        self, spot: Spot, stack: _LiveStack, log: RoundLog
+    ) -> Iterator[tuple[int, Move, list[_Glance], set[int]]]:
         """Each of the seat's doubles and splits that has its card.
 
         With it come its index, the readings since the one before, and the seat's earlier hands that have lost.
@@ -328,7 +329,8 @@ class Stacks:
                 glance = self._at_card.get(step, {}).get(spot)
                 glances += [glance] if glance else []
                 if staking:
-                    yield *staking, list(glances) if glance else [], {n for n in lost if n < (staking[1].hand or 1)}
+                    earlier = {n for n in lost if n < (staking[1].hand or 1)}
+                    yield *staking, list(glances) if glance else [], earlier | stack.lost_at.setdefault(step, earlier)
                     glances = []
                 staking = None
 
@@ -389,11 +391,23 @@ class Stacks:
             self._alarms.raise_("bet_changed", *spot, amounts=amounts)
 
 
-def _largest_sum(amounts: Iterable[int], within: int) -> int:
+def _collected(losers: Sequence[int], glances: Sequence[_Glance], *, level: int, before: int, stake: int) -> int:
+    """How much of the lost stacks has been collected, whether that was before a further stake went down or after.
+
+    `level` is all the earlier stakes, and `before` is what had been collected at the last of them.
+    """
     sums = {0}
-    for amount in amounts:
-        sums |= {each + amount for each in sums if each + amount <= within}
-    return max(sums)
+    for amount in losers:
+        sums |= {each + amount for each in sums}
+    now, least, most = glances[-1].amount, min(each.least for each in glances), max(each.most for each in glances)
+    until_the_stake, since_the_stake = level - least, before + most - now
+    found = [before, *(each for each in sums if each <= until_the_stake or each == since_the_stake)]
+    # A part of a stack counts only beside a whole stake, since less could be a tag that was missed.
+    if now == least + stake and until_the_stake <= sum(losers):
+        found.append(until_the_stake)
+    if most == level - before + stake and since_the_stake <= sum(losers):
+        found.append(since_the_stake)
+    return max(found)
 
 
 def _glanced(was: _Glance | None, amount: int) -> _Glance:

@@ -31,9 +31,9 @@ def random_table(make_table, game, rng, *, sees):
     return table
 
 
-def forms(table, do):
+def forms(table, view, do):
     """Enough forms of a command that one succeeds if any can."""
-    view, seats = table.view, range(1, 8)
+    seats = range(1, 8)
     spots = [{"seat": seat, "spot": spot} for seat in seats for spot in GAMES[table.game].spec.spot]
     held = {seat.seat: [c.card for hand in seat.hands for c in hand.cards if c.card] for seat in view.seats}
     slip = {"amount": 100, "slip": str(len(table.events))}
@@ -90,8 +90,7 @@ def way_on(view, rng):
     return ("next", {}) if view.prompt.code == "dealt" else None
 
 
-def random_command(table, rng):
-    view = table.view
+def random_command(table, view, rng):
     if rng.random() < 0.4 and (sensible := way_on(view, rng)):
         return sensible
     offered = [do for do in view.actions + view.supervisor_actions if do in GAME_COMMANDS]
@@ -106,13 +105,13 @@ def random_command(table, rng):
         return do, random_correction(table, rng)
     if do == "key_card" and view.hold and view.hold.code == "card_asked":
         return do, {"n": view.hold.n, "card": rng.choice(DECK)}
-    choices = forms(table, do)
+    choices = forms(table, view, do)
     return do, rng.choice(choices[:2] if do == "key_card" else [form for form in choices if form.get("seat", 1) <= 3])
 
 
-def random_happening(table, rng):
+def random_happening(table, view, rng):
     """Anything but a command."""
-    view, roll = table.view, rng.random()
+    roll = rng.random()
     due = view.prompt.code in ("deal", "draw", "dealer_draws", "burn")
     spots = [spot for spot in table.setup.modules.get("sensors-1", []) if spot[0] in "123"]
     if table.setup.readers and rng.random() < (0.1 if table.phase == "dealing" and due else 0.5):

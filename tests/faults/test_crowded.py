@@ -48,9 +48,9 @@ def test_so_does_one_who_meets_a_rare_case(tmp_path, seed):
     assert obey_a_crowds_orders(tmp_path / "table", "all", seed)["rounds"] == 3
 
 
-def random_command(table, rng):
+def random_command(table, view, rng):
     """Checks too that a seat offers `follow` and `win` just where they succeed."""
-    view, seat = table.view, rng.choice(table.view.seats[:1] * 3 + table.view.seats[1:2])
+    seat = rng.choice(view.seats[:1] * 3 + view.seats[1:2])
     spot, row = rng.choice(seat.can_follow or OTHERS), rng.choice(["any", "suited"])
     is_waiting = view.prompt.code in ("wait", "dealt") or view.landing  # A key may then end the wait, and go on to act.
     match rng.choice(["follow", "follow", "win", "clear_win", "edit", "bet", "bet"]):
@@ -85,12 +85,12 @@ def walk(tmp_path, seed):
         elif "double" in view.actions and roll < 0.7:
             table.do("double")
         elif roll < (0.9 if "follow" in view.actions and rng.random() < 0.7 else 0.3):
-            random_command(table, rng)
+            random_command(table, view, rng)
         elif roll < 0.7:
-            do, fields = monkey.random_command(table, rng)
+            do, fields = monkey.random_command(table, view, rng)
             table.send(do, **fields)
         else:
-            monkey.random_happening(table, rng)
+            monkey.random_happening(table, view, rng)
     table.close()
     return table
 

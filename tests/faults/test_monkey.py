@@ -1,19 +1,21 @@
 """What must hold whatever is done to a table."""
 
-import copy
+import io
+import pickle
 import random
 from collections import Counter
-from unittest import mock
+from types import FunctionType
 
 import pytest
 
-from croupier.games.terms import Refusal, TableCard
+from croupier.games.terms import Refusal
 from croupier.journal import reader
 from croupier.table import inputs
 from tests.faults.monkey import GAME_COMMANDS, forms, random_command, random_happening, random_table
 from tests.support.virtual import COMMAND, minor
 
 SEEDS = range(16)
+_CODE = (type, FunctionType)
 
 
 def is_waiting(view):
@@ -29,7 +31,7 @@ def wander(make_table, seed, steps):
     for _ in range(steps):
         busy = view.prompt.code in ("deal", "burn", "dealer_draws")
         if rng.random() < (0.1 if busy else 0.75):
-            do, fields = random_command(table, rng)
+            do, fields = random_command(table, view, rng)
             reply, before, view = table.send(do, **fields), view, table.view
             if not reply.ok and not is_waiting(before):
                 # A refused press is remembered, in case the dealer plays on.
@@ -40,15 +42,29 @@ def wander(make_table, seed, steps):
                 )
                 assert table.events[-1]["type"] == "action_refused"
         else:
-            random_happening(table, rng)
+            random_happening(table, view, rng)
             view = table.view
         yield table, view
 
 
-def copy_of(table):
-    """Copies of a round share its cards, but a table that is tried on must have its own."""
-    with mock.patch.object(TableCard, "__deepcopy__", None):
-        return copy.deepcopy(table.engine.table)
+def copier_of(table):
+    """Gives a function that makes a fresh copy of the table's core, in far less time than `deepcopy` takes."""
+    code, pickled = [], io.BytesIO()
+
+    class Pickler(pickle.Pickler):
+        def persistent_id(self, part):
+            """Classes and functions are shared, since some have no name by which to find them."""
+            if isinstance(part, _CODE):
+                code.append(part)
+                return len(code) - 1
+            return None
+
+    class Unpickler(pickle.Unpickler):
+        def persistent_load(self, at):
+            return code[at]
+
+    Pickler(pickled).dump(table.engine.table)
+    return lambda: Unpickler(io.BytesIO(pickled.getvalue())).load()
 
 
 def succeeds(core, do, fields):
@@ -64,13 +80,14 @@ def test_every_offered_command_can_succeed_and_no_other_does_but_an_early_next(m
     for step, (table, view) in enumerate(wander(make_table, seed, 150)):
         if step % 5 or is_waiting(view):
             continue
-        offered, core = {*view.actions, *view.supervisor_actions}, copy_of(table)
+        offered, copy = {*view.actions, *view.supervisor_actions}, copier_of(table)
+        core = copy()
         for do in (do for do in GAME_COMMANDS if do != "press"):  # it stands for the others
             if do == "next" and view.prompt.code == "deal":
                 continue  # It is not offered with the count short, but is taken as a sign that the count is wrong.
-            succeeded = any(succeeds(core, do, fields) for fields in forms(table, do))
+            succeeded = any(succeeds(core, do, fields) for fields in forms(table, view, do))
             assert succeeded == (do in offered), do
-            core = copy_of(table) if succeeded else core
+            core = copy() if succeeded else core
 
 
 @pytest.mark.parametrize("seed", SEEDS)

@@ -109,10 +109,10 @@ def test_random_walks_say_the_same_whatever_cards_are_withheld(tmp_path):
         table = random_table(partial(Recorded, tmp_path / str(seed), rng), game, rng, sees=seed % 2)
         while len(table.deck) > 1 and len(table.tape) < 150:
             if rng.random() < (0.1 if table.phase == "dealing" else 0.6):
-                do, fields = random_command(table, rng)
+                do, fields = random_command(table, table.view, rng)
                 table.send(do, **fields)
             else:
-                random_happening(table, rng)
+                random_happening(table, table.view, rng)
         table.close()
         seen.update(cases(table.tape, seed))
     assert min(seen[each] for each in ("revise", "mend", "suggestions", "seeing", "round_inconsistent", "end")) > 2, (

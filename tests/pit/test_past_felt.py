@@ -48,10 +48,10 @@ def test_a_replays_hands_are_the_tables(make_table, seed):
         if (edits := {"correct", "revise"} & {*view.supervisor_actions}) and rng.random() < 0.1:
             table.send(edits.pop(), **random_change(rng))
         elif rng.random() < (0.1 if view.prompt.code in ("deal", "burn", "dealer_draws") else 0.75):
-            do, fields = random_command(table, rng)
+            do, fields = random_command(table, view, rng)
             table.send(do, **(random_change(rng) if do == "revise" else fields))
         else:
-            random_happening(table, rng)
+            random_happening(table, view, rng)
         view = table.view
         # The events do not say where cards lie while the round does not fit, nor whether a withheld deal fits.
         corrected = {event["round"] for event in table.of_type("round_corrected")}

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.support import warm_start
+from tests.support.browser import one_chromium
 from tests.support.mosquitto import Mosquitto
 from tests.support.postgres import Postgres
 from tests.support.programs import find_program
@@ -13,6 +14,9 @@ from tests.support.virtual import VirtualTable
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck)
 settings.load_profile("seeded")
+
+# Python's own threshold has it look for cycles after every 700 new objects, which takes a twentieth of a worker's time.
+gc.set_threshold(50_000)
 
 
 def pytest_addoption(parser):
@@ -52,6 +56,12 @@ def pytest_runtest_makereport(item):
 @pytest.fixture(scope="session", autouse=True)
 def warm_starts():
     with warm_start.allowed():
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def shared_chromium():
+    with one_chromium():
         yield
 
 

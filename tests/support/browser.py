@@ -1,9 +1,10 @@
 """Chromium, a display server in a process of its own, and a page to work as a dealer would."""
 
+import asyncio
 import json
 import re
 import time
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 from playwright.sync_api import expect, sync_playwright
 
@@ -34,15 +35,58 @@ _OVERFLOWS = """() => {
   return found;
 }"""
 
+_shared = None
+
 
 @contextmanager
+def one_chromium():
+    """Inside this, `chromium` lends one browser again and again, since a launch costs more than most tests."""
+    global _shared
+    with _Shared() as _shared:
+        try:
+            yield
+        finally:
+            _shared = None
+
+
 def chromium():
+    return _shared.lent() if _shared else _launched()
+
+
+@contextmanager
+def _launched():
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=find_program("chromium"), args=["--disable-gpu"])
         try:
             yield browser
         finally:
             browser.close()
+
+
+class _Shared(ExitStack):
+    _browser = None
+
+    @contextmanager
+    def lent(self):
+        """Each context has cookies and storage of its own, and those that the borrower leaves open are closed."""
+        outer_loop = asyncio._get_running_loop()
+        if not (self._browser and self._browser.is_connected()):
+            self.close()
+            self._browser = self.enter_context(_launched())
+            self._loop = asyncio.get_running_loop()
+            self.callback(asyncio._set_running_loop, self._loop)
+        asyncio._set_running_loop(self._loop)
+        earlier = self._browser.contexts
+        try:
+            yield self._browser
+        finally:
+            try:
+                for context in self._browser.contexts:
+                    if context not in earlier:
+                        context.close()
+            finally:
+                # Playwright leaves its loop marked as running, and `asyncio.run` in a later test would refuse to start.
+                asyncio._set_running_loop(outer_loop)
 
 
 class Served:

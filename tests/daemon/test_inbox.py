@@ -15,7 +15,7 @@ def drain(inbox):
 
 
 def test_commands_and_readings_keep_their_order():
-    inbox, items = Inbox(lambda: 0), [*(request("a", bet) for bet in range(21)), CARD, request("a", 21)]
+    inbox, items = Inbox(lambda: 0), [*(request("a", bet) for bet in range(56)), CARD, request("a", 56)]
     for item in items:
         (inbox.put_request if isinstance(item, Request) else inbox.put_reading)(item)
     assert drain(inbox) == items
@@ -28,8 +28,8 @@ def test_a_flood_is_refused_and_gets_ahead_of_neither_a_card_nor_another_sender(
     inbox.put_reading(CARD)
     items = drain(inbox)
     assert sum(taken) == limits.MAX_PENDING_PER_SENDER
-    assert items[24:26] == [request("dealer"), CARD]
-    assert [item.command.id for item in items[:24] + items[26:]] == [str(number) for number in range(sum(taken))]
+    assert items[56:58] == [request("dealer"), CARD]
+    assert [item.command.id for item in items[:56] + items[58:]] == [str(number) for number in range(sum(taken))]
 
 
 def test_a_flood_that_goes_on_keeps_one_command_ahead_of_a_card():
@@ -49,7 +49,7 @@ def test_a_flood_under_many_names_is_bounded_and_a_patient_sender_is_still_heard
     inbox.put_reading(CARD)
     items = drain(inbox)
     assert (taken, len(items)) == (limits.MAX_PENDING, limits.MAX_PENDING + 2)
-    assert items.index(CARD) == 32
+    assert items.index(CARD) == 64
 
 
 def test_a_reading_can_be_taken_out_of_turn():

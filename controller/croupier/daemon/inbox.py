@@ -18,8 +18,9 @@ MAX_READINGS: Final = 4096  # Past this a driver waits, and its port keeps the b
 MAX_PENDING_PER_SENDER: Final = 64
 MAX_PENDING: Final = 512  # Past this, only senders with nothing pending are heard.
 MAX_SENDERS: Final = 2048
-_IN_LINE_PER_SENDER: Final = 24  # A burst of this many keeps its order with the cards. Any more wait behind them.
-_IN_LINE: Final = 32
+# A burst of this many, such as eight bets at each of seven seats, keeps its order with the cards. Any more wait behind.
+_IN_LINE_PER_SENDER: Final = 56
+_IN_LINE: Final = 64
 
 
 @dataclass(frozen=True, slots=True)

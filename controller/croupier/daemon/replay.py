@@ -43,14 +43,14 @@ def take_as_recorded(table: Table, happened: AnyInput, at_ms: int, recorded: Seq
     """A journal with no verdicts never doubted a result, and only its events tell when the deal was shown."""
     told, made = [event["type"] for event in recorded], list[InRound]()
     was_refused = "action_refused" in told and isinstance(happened, inputs.Commanded) and happened.command.do != "press"
-    table.rounds.has_doubts = False
+    table.rounds.takes_on_trust = True
     try:
         if table.guarding and told[:1] == ["cards_shown"]:
             made += table.take(inputs.WaitEnded(), at_ms, inputs.Weighed).events
         if not was_refused:  # A refused command did nothing then, whatever it would do now.
             made += table.take(table.with_its_choice(happened), at_ms, inputs.Weighed).events
     finally:
-        table.rounds.has_doubts = True
+        table.rounds.takes_on_trust = False
     return made
 
 

@@ -163,7 +163,7 @@ class Table(Parts):
         if was_held and not self.rounds.held:
             self.drawing.forget_the_pace()
         self.dealing.follow()
-        if self.rounds.has_doubts:
+        if not self.rounds.takes_on_trust:
             self.disputes.follow(self.rounds.live, self.out.now_ms)
         if before and before.log.turned and not (was_turned or was_held):
             # A dealer who turns the cards has gone on, whether a key or the sensors told the table.
@@ -307,7 +307,7 @@ class Table(Parts):
 
     def _quiet_ms(self, live: OpenRound) -> int | None:
         """Until then, a further card may show that the table has taken the round to be over too soon."""
-        may_wait = self.rounds.has_doubts and rhythm.has_a_rhythm(live) and not self.aside.cards
+        may_wait = rhythm.has_a_rhythm(live) and not (self.aside.cards or self.rounds.takes_on_trust)
         due_ms = rhythm.quiet_ms(live.log) if may_wait else None
         return due_ms if due_ms and due_ms > self.now_ms else None
 

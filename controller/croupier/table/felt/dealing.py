@@ -233,7 +233,7 @@ class Dealing:
             if not (closing := self._close_that_came_too_soon(log)):
                 return self._query(card, "")
             self.make([closing], log, WIRED_KEY)
-        if is_overdue(live, card, self._last_step_ms, self._alarms.open, doubts=self._rounds.has_doubts):
+        if is_overdue(live, card, self._last_step_ms, self._alarms.open, on_trust=self._rounds.takes_on_trust):
             return self._query(card, "overdue")
         if not self._sensors.in_use or log.round.dealing or log.turned:
             return True

@@ -12,7 +12,9 @@ _OTHERWISE_MS: Final = 15_000
 _CHIPS_MOVED: Final = ("bet_removed", "bet_changed", "late_bet")
 
 
-def is_overdue(live: OpenRound, card: LoggedCard, last_step_ms: int, alarms: Iterable[Alarm], *, doubts: bool) -> bool:
+def is_overdue(
+    live: OpenRound, card: LoggedCard, last_step_ms: int, alarms: Iterable[Alarm], *, on_trust: bool
+) -> bool:
     """Only a card that no player decides on can be overdue, since a player may take any time to think."""
     quiet_ms = min(card.pause_ms or 0, card.drawn_ms - last_step_ms)
     if quiet_ms < _IF_CHIPS_MOVED_MS or live.log.round.dealing or card.queried:
@@ -21,6 +23,6 @@ def is_overdue(live: OpenRound, card: LoggedCard, last_step_ms: int, alarms: Ite
         return False
     have_moved = any(alarm.round == live.number and alarm.code in _CHIPS_MOVED for alarm in alarms)
     nobody_decides = all(each.turns for each in live.log.game.spec.decisions)
-    if have_moved and (nobody_decides or doubts):
+    if have_moved and (nobody_decides or not on_trust):
         return True
-    return quiet_ms >= _OTHERWISE_MS and live.setup.deal_pause_ms > 0 and doubts
+    return quiet_ms >= _OTHERWISE_MS and live.setup.deal_pause_ms > 0 and not on_trust

@@ -33,7 +33,7 @@ class Readers:
         """Takes a reading, which is dated by the request that first saw it, `age_ms` ago."""
         bets, rounds, seen_ms = self.bets, self.rounds, self.out.now_ms - age_ms
         was, current = bets.seen.amount_on(spot), rounds.current
-        if rounds.has_doubts and (dip := self.stacks.dip_ended_by(spot, amount, seen_ms)):
+        if not rounds.takes_on_trust and (dip := self.stacks.dip_ended_by(spot, amount, seen_ms)):
             self._doubt_a_stake_read_in(dip, spot, seen_ms)
         bets.read(spot, Stake(amount, source), seen_ms, None if rounds.reopened else rounds.log)
         self.stacks.read(spot, amount, seen_ms)

@@ -40,8 +40,8 @@ class Rounds:
         self.live: OpenRound | None = None  # The round, between its first card and its settlement.
         self.last: OpenRound | None = None  # The round that is settled and closed, kept until the next one begins.
         self.history = History()
-        # This is False only while a journal is replayed that has no verdicts, and so took times and readings on trust.
-        self.has_doubts = True
+        # A round that was stored with no verdicts took times and readings on trust, and so must its replay.
+        self.takes_on_trust = False
 
     @property
     def held(self) -> bool:

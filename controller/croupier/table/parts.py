@@ -37,7 +37,7 @@ class Parts:
         self.readers = Readers(rounds, aside, bets, stacks, accounts, alarms, out)
         sensors = self.sensors = CardSensors(rounds, alarms)
         signs = self.signs = Signs(sensors, evidence, alarms, out)
-        drawing = self.drawing = Drawing(rounds, aside, evidence, signs, bets, stacks, shoe, alarms, out)
+        drawing = self.drawing = Drawing(rounds, aside, evidence, signs, bets, stacks.glances, shoe, alarms, out)
         told = self.told = ToldRounds(rounds, aside, drawing, bets, shoe, alarms)
         opinion = self.opinion = SecondOpinion(rounds, aside, drawing, evidence, told, shoe, alarms, out)
         self.dealing = Dealing(rounds, aside, drawing, evidence, sensors, signs, opinion, bets, shoe, alarms, out)

@@ -126,7 +126,7 @@ class Table(Parts):
     def at_rest(self) -> bool:
         """Whether it is between rounds with nothing awaited, so that a checkpoint can hold all of it."""
         is_waiting = self.aside.cards or self.drawing.waiting or self.alarms.holds
-        return not (self.rounds.current or is_waiting or self.stacks.is_in_a_dip)
+        return not (self.rounds.current or is_waiting or self.stacks.glances.is_in_a_dip(self.now_ms))
 
     def view(self) -> View:
         return self._viewer.view(self.turn, self.phase)
@@ -180,6 +180,7 @@ class Table(Parts):
             self.accounts.dealer_went_on(in_play=True)
         match happened:
             case inputs.CardRead():
+                self.told.hear_of_a_card(happened)
                 self.drawing.read(happened)
             case inputs.ShoeResult() | ValueGiven() | CardReused() | ShoeStarted():
                 self.told.hear(happened)

@@ -10,7 +10,7 @@ from croupier.table.felt.evidence import Evidence
 from croupier.table.felt.signs import Signs
 from croupier.table.inputs import CardRead
 from croupier.table.money.bets import Bets
-from croupier.table.money.stacks import Stacks
+from croupier.table.money.glances import Glances
 from croupier.table.outgoing import Outgoing
 from croupier.table.round import disclosure
 from croupier.table.round.record import LoggedCard
@@ -26,13 +26,13 @@ class Drawing:
         evidence: Evidence,
         signs: Signs,
         bets: Bets,
-        stacks: Stacks,
+        glances: Glances,
         shoe: ShoeCount,
         alarms: Alarms,
         out: Outgoing,
     ) -> None:
         self._rounds, self._aside, self._evidence, self._signs, self._bets = rounds, aside, evidence, signs, bets
-        self._stacks, self._shoe, self._alarms, self._out = stacks, shoe, alarms, out
+        self._glances, self._shoe, self._alarms, self._out = glances, shoe, alarms, out
         self.waiting: list[CardRead] = []  # These have been read, and wait for the spots' sensors to settle.
         self._last_card_ms: int | None = None
         # A card finds its place before it is counted, since a surplus one holds the table.
@@ -74,7 +74,7 @@ class Drawing:
         if at is None:
             live = rounds.live
             self._evidence.drawn(card, self._signs.sighting(live.log if live else None))
-            self._stacks.note(card)
+            self._glances.note(card)
         self._uncounted.append(card)
 
     def note_the_bets(self) -> None:

@@ -5,17 +5,16 @@ saw. Elsewhere an order has been carried out once the dealer has been given it a
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from croupier.games.spec import GameSpec
 from croupier.games.terms import Spot, Stake
 from croupier.messages import events
 from croupier.messages.events import CheckResult, Line
-from croupier.messages.state import AccountView, OrderView, PayCheckView
-from croupier.money import Limits
 from croupier.table.alarms import Alarms
+from croupier.table.deadlines import earliest
 from croupier.table.money.bets import Bets
 from croupier.table.money.pay_checks import PayCheck
 from croupier.table.money.stacks import Antenna, Stacks
@@ -82,9 +81,11 @@ class Accounts:
 
     @property
     def deadline_ms(self) -> int | None:
-        checks = [each.check for each in self.parts.values() if each.check and each.check.since_ms is not None]
-        times = [ms for check in checks if (ms := check.deadline_ms) is not None]
-        return min(times) if times else None
+        first = None
+        for account in self.parts.values():
+            if account.check and account.check.since_ms is not None:
+                first = earliest(first, account.check.deadline_ms)
+        return first
 
     @property
     def has_orders(self) -> bool:
@@ -333,41 +334,6 @@ class Accounts:
         if result == "wrong":
             self._alarms.raise_("wrong_pay", *spot, amounts=(check.expected, seen), round_=self.round)
 
-    # Views
-
-    def orders(self, spots: Sequence[str]) -> list[OrderView]:
-        found = []
-        for spot, accounts in self._by_spot(spots):
-            due = [account for account in accounts if account.balance != 0]
-            if due and (amount := _sum(account.balance for account in due)) != 0:
-                ids = [line.id for account in accounts for line in account.owed if line.id]
-                seen = all(account.is_watched for account in due)
-                found.append(OrderView(seat=spot.seat, spot=spot.name, amount=amount, lines=ids, seen=seen))
-        return found
-
-    def view(self, spots: Sequence[str]) -> list[AccountView]:
-        return [
-            AccountView(
-                seat=spot.seat,
-                spot=spot.name,
-                owed=_sum(line.tray_net for account in accounts for line in account.owed),
-                moved=_sum(
-                    net for each in accounts for net in (each.seen_moved, *(line.tray_net for line in each.moved))
-                ),
-                status=_status(accounts),
-            )
-            for spot, accounts in self._by_spot(spots)
-        ]
-
-    def checks_view(self, limits: Limits) -> list[PayCheckView]:
-        return [check.view(spot, limits) for spot, check in self.checks.items() if check.lines or check.is_open]
-
-    def _by_spot(self, spots: Sequence[str]) -> Iterator[tuple[Spot, list[Account]]]:
-        """They come in paying order."""
-        order = {name: index for index, name in enumerate(spots)}
-        for spot in sorted({part.spot for part in self.parts}, key=lambda s: (s.seat, order.get(s.name, len(order)))):
-            yield spot, [self.parts[part] for part in (Part(spot, True), Part(spot, False)) if part in self.parts]
-
 
 def spot_of(line: Line, spec: GameSpec) -> Spot:
     return Spot(line.seat, spec.spot_of(line.bet))
@@ -381,20 +347,6 @@ def _stakes(log: RoundLog) -> dict[tuple[int, int, str], Stake]:
             (at.seat, 1, name): stake.times(1) for at, stake in log.bets.items() if at.name == spec.spot_of(name)
         }
     return stakes
-
-
-def _status(accounts: Sequence[Account]) -> Literal["due", "moved", "checked", "unchecked"]:
-    if _sum(account.balance for account in accounts) != 0:
-        return "due"
-    checks = [account.check for account in accounts if account.check]
-    if not checks:
-        return "moved"
-    return "checked" if len(checks) == len(accounts) and checks[0].result != "unchecked" else "unchecked"
-
-
-def _sum(amounts: Iterable[int | None]) -> int | None:
-    listed = list(amounts)
-    return None if None in listed else sum(filter(None, listed))
 
 
 def _known(lines: Iterable[Line]) -> int:

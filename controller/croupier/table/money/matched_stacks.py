@@ -4,37 +4,25 @@ A stack that has grown by exactly one stake when the card of a double or a split
 A stake that was keyed lies on the antenna if the reading has room for it, and otherwise beside it.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Final, Protocol
+from typing import Final
 
 from croupier.games.terms import Lose, Match, Matchable, Spot, Stake
+from croupier.table.money.further_stakes import OnTheAntenna
+from croupier.table.money.glances import Glance, Glances
 from croupier.table.outgoing import A_SENSOR, Outgoing
 from croupier.table.round.disclosure import announce_follow
 from croupier.table.round.record import LoggedCard, RoundLog
 
 _BY_THE_READER: Final = Stake(None, "chips")
 
-OnTheAntenna = list[tuple[int, str, int]]  # The hand, name and amount of each stack beyond the spot's own bet.
-
-
-class Glance(Protocol):
-    @property
-    def amount(self) -> int: ...
-
-    @property
-    def least(self) -> int:
-        """The lowest reading since the card before."""
-
-    @property
-    def most(self) -> int: ...
-
 
 @dataclass
 class MatchedStacks:
     spot: Spot
     log: RoundLog
-    glance_at: Callable[[LoggedCard | None], Glance | None]  # With no card, it gives the reading now.
+    glances: Glances
     out: Outgoing
 
     def update(self, at_close: int, before: OnTheAntenna) -> OnTheAntenna:
@@ -76,13 +64,13 @@ class MatchedStacks:
 
     def _has_an_odd_stake(self, amount: int, stake: int, level: int) -> bool:
         """Insurance is less than a whole stake, so it shows whatever whole stakes have been added with it."""
-        glance = self.glance_at(next(iter(self.log.cards[self.log.deal_size :]), None))
+        glance = self.glances.at(next(iter(self.log.cards[self.log.deal_size :]), None)).get(self.spot)
         return glance is not None and stake > 0 and glance.amount > level and (glance.amount - level) % stake == amount
 
     def _glances_up_to(self, chance: Matchable, start: int) -> list[Glance | None]:
         cards: list[LoggedCard | None] = [*self.log.cards[start:], None]
         end = next((at for at, card in enumerate(cards) if card is chance.card), len(cards) - 1)
-        return [self.glance_at(card) for card in cards[: end + 1]]
+        return [self.glances.at(card).get(self.spot) for card in cards[: end + 1]]
 
     def _base(
         self, chance: Matchable, glances: Sequence[Glance], level: int, stacks: OnTheAntenna, *, is_fixed: bool

@@ -9,7 +9,8 @@ from croupier.table.alarms import Alarms
 from croupier.table.felt.aside import Aside
 from croupier.table.money.accounts import Accounts
 from croupier.table.money.bets import Bets
-from croupier.table.money.stacks import Dip, Stacks
+from croupier.table.money.glances import Dip
+from croupier.table.money.stacks import Stacks
 from croupier.table.outgoing import Outgoing
 from croupier.table.round.rounds import Rounds
 from croupier.words import _
@@ -33,7 +34,7 @@ class Readers:
         """Takes a reading, which is dated by the request that first saw it, `age_ms` ago."""
         bets, rounds, seen_ms = self.bets, self.rounds, self.out.now_ms - age_ms
         was, current = bets.seen.amount_on(spot), rounds.current
-        if not rounds.takes_on_trust and (dip := self.stacks.dip_ended_by(spot, amount, seen_ms)):
+        if not rounds.takes_on_trust and (dip := self.stacks.glances.dip_ended_by(spot, amount, seen_ms)):
             self._doubt_a_stake_read_in(dip, spot, seen_ms)
         bets.read(spot, Stake(amount, source), seen_ms, None if rounds.reopened else rounds.log)
         self.stacks.read(spot, amount, seen_ms)

@@ -2,17 +2,18 @@
 
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import partial
 from typing import Final, NamedTuple
 
-from croupier.games.terms import Lose, Move, Spot, Stake
+from croupier.games.terms import Lose, Spot
 from croupier.table.alarms import Alarms
 from croupier.table.deadlines import earliest
 from croupier.table.felt.costs.chips import Growth
 from croupier.table.money.bets import Bets
+from croupier.table.money.further_stakes import LostAt, OnTheAntenna, further_stakes
+from croupier.table.money.glances import Glances
 from croupier.table.money.matched_stacks import MatchedStacks
 from croupier.table.money.pay_checks import PayCheck
-from croupier.table.money.spot_readings import LONGEST_LAG_MS, STEADY_MS
+from croupier.table.money.spot_readings import STEADY_MS
 from croupier.table.money.taking_back import PaymentToTakeBack
 from croupier.table.outgoing import Outgoing
 from croupier.table.round.open_round import OpenRound
@@ -20,21 +21,6 @@ from croupier.table.round.record import LoggedCard, RoundLog
 
 _ROUNDS_THAT_MAKE_A_HABIT: Final = 5
 _MOST_WHILE_ASKING: Final = 16
-
-
-class _Glance(NamedTuple):
-    """A spot's reading when a card was drawn, with the least and the most since the card before."""
-
-    amount: int
-    least: int
-    most: int
-
-
-class Dip(NamedTuple):
-    """A reading has fallen. It may be that a tag was missed, or that the stack is being straightened."""
-
-    was: int
-    since_ms: int
 
 
 class Antenna(NamedTuple):
@@ -49,7 +35,7 @@ class Antenna(NamedTuple):
 @dataclass(slots=True)
 class _LiveStack:
     at_close: int | None
-    further: list[tuple[int, str, int]]  # The hand, name and amount of each other stack on its antenna.
+    further: OnTheAntenna
     tampered: int = 0  # What has been added or taken, and is no part of any stake.
     judged: int | None = None  # The last reading that was judged.
     short_ms: int | None = None  # When it began to hold too little.
@@ -57,8 +43,7 @@ class _LiveStack:
     given_back: int = 0  # What was over the maximum.
     while_asking: tuple[int, ...] = ()
     is_paying: bool = False
-    # The hands that had lost at each further stake's card. They may have been collected, whatever is corrected later.
-    lost_at: dict[LoggedCard, set[int]] = field(default_factory=dict)
+    lost_at: LostAt = field(default_factory=dict)
     to_take_back: PaymentToTakeBack | None = None
     reported: bool = False
     follow_differs: bool = False  # A keyed follow that the reader did not see has been reported.
@@ -66,7 +51,10 @@ class _LiveStack:
 
     @property
     def staked(self) -> int:
-        return (self.at_close or 0) + sum(amount for _hand, _name, amount in self.further)
+        staked = self.at_close or 0
+        for _hand, _name, amount in self.further:
+            staked += amount
+        return staked
 
 
 class _ShortStack(NamedTuple):
@@ -94,47 +82,24 @@ class Stacks:
         self._bets, self._alarms, self._out = bets, alarms, out
         self._round: OpenRound | None = None
         self._live: dict[Spot, _LiveStack] = {}
-        self._at_card: dict[LoggedCard, dict[Spot, _Glance]] = {}
-        self._since_card: dict[Spot, _Glance] = {}
+        self.glances = Glances()
         self._short_when_due: dict[Spot, _ShortStack] = {}
-        self._dips: dict[Spot, Dip] = {}
         self.rounds_on_the_antenna = 0  # This many rounds in a row have had all their doubles and splits there.
         self.deadline_ms: int | None = None
 
     # Readings
 
-    @property
-    def is_in_a_dip(self) -> bool:
-        return any(self._out.now_ms - dip.since_ms <= STEADY_MS + LONGEST_LAG_MS for dip in self._dips.values())
-
-    def dip_ended_by(self, spot: Spot, amount: int | None, seen_ms: int) -> Dip | None:
-        """The dip that is over, if this reading finds the stack back as it was a moment ago."""
-        dip = self._dips.get(spot)
-        return dip if dip and amount == dip.was and seen_ms - dip.since_ms <= STEADY_MS else None
-
     def read(self, spot: Spot, amount: int | None, seen_ms: int) -> None:
-        """A reading is steady only after two passes, so it may have been seen before cards that came ahead of it."""
-        dip, was = self.dip_ended_by(spot, amount, seen_ms), self._since_card.get(spot)
         if amount is None:
-            self._since_card.pop(spot, None)
-            self._dips.pop(spot, None)
+            self.glances.lose(spot)
             return
+        dip = self.glances.dip_ended_by(spot, amount, seen_ms)
         if stack := self._live.get(spot):
             if self._round and self._round.asking:
                 stack.while_asking = (*stack.while_asking, amount)[:_MOST_WHILE_ASKING]
             if stack.to_take_back:
                 amount = stack.to_take_back.stakes_in(amount)
-        begun = self._dips.pop(spot, None)
-        if begun and amount < begun.was and seen_ms - begun.since_ms <= STEADY_MS:
-            self._dips[spot] = begun  # A stack may come back a chip at a time.
-        elif was and amount < was.amount:
-            self._dips[spot] = Dip(was.amount, seen_ms)
-        if dip and not self._may_have_been_collected(spot):
-            seen_ms = dip.since_ms  # A card that was drawn meanwhile was for the whole stack.
-        for card, glances in self._at_card.items():
-            if seen_ms < card.drawn_ms:
-                glances[spot], was = _glanced(glances.get(spot), amount), None
-        self._since_card[spot] = _glanced(was, amount)
+        self.glances.read(spot, amount, seen_ms, dip if dip and not self._may_have_been_collected(spot) else None)
 
     def _may_have_been_collected(self, spot: Spot) -> bool:
         """A split hand that lost may be collected, and the next hand doubled by as much, in quick succession."""
@@ -144,12 +109,6 @@ class Stacks:
         hands = max((hand for hand, _name, _stake in round_.stacks(spot.seat)), default=1)
         return any(r.seat == spot.seat and r.hand < hands and isinstance(r.fate, Lose) for r in round_.results())
 
-    def note(self, card: LoggedCard) -> None:
-        """Keeps every spot's reading at the moment when this card left the shoe."""
-        if self._since_card:
-            self._at_card[card] = self._since_card
-            self._since_card = {spot: _glanced(None, was.amount) for spot, was in self._since_card.items()}
-
     def note_a_payment(self, spot: Spot, paid: int) -> None:
         """The spot's hand is in play again, and what it was paid must not be taken for a further stake."""
         stack = self._live[spot]
@@ -157,13 +116,13 @@ class Stacks:
             stack.to_take_back = PaymentToTakeBack(paid, stack.staked + paid)
         else:
             stack.to_take_back = PaymentToTakeBack(max(0, min(paid, reading - stack.staked)), reading)
-            self._since_card[spot] = _glanced(None, stack.to_take_back.stakes_in(reading))
+            self.glances.start_again(spot, stack.to_take_back.stakes_in(reading))
 
     def _drop(self, spot: Spot) -> None:
         """All that lies on the spot counts again."""
         stack = self._live.pop(spot, None)
-        if stack and stack.to_take_back and spot in self._since_card:
-            self._since_card[spot] = _glanced(None, stack.to_take_back.reading)
+        if stack and stack.to_take_back and spot in self.glances.at(None):
+            self.glances.start_again(spot, stack.to_take_back.reading)
 
     def restate(self, spot: Spot) -> None:
         """Starts the spot afresh, since its reading at the close has turned out to be another."""
@@ -176,8 +135,8 @@ class Stacks:
         Once it is the table's habit to put doubles on the antenna, a stack that has not grown is evidence too.
         """
         found = []
-        for spot, glance in self._at_card.get(card, {}).items():
-            stack, stake = self._live.get(spot), log.bets.get(spot, Stake()).amount
+        for spot, glance in self.glances.at(card).items():
+            stack, stake = self._live.get(spot), log.bets[spot].amount if spot in log.bets else None
             if not (stack and stack.at_close and stake and _takes_further(spot, log)) or stack.to_take_back:
                 continue
             is_habit = self.rounds_on_the_antenna >= _ROUNDS_THAT_MAKE_A_HABIT
@@ -208,9 +167,9 @@ class Stacks:
         for spot in list(self._live):
             self._drop(spot)
         self._round, self.deadline_ms = None, None
-        self._at_card = {card: glances for card, glances in self._at_card.items() if card in aside}
+        self.glances.keep_only(aside)
         if is_paying:
-            self._dips = {}
+            self.glances.forget_the_dips()
         self._judge_short_stacks(may_wait=is_paying)
 
     def _learn_the_habit(self, log: RoundLog) -> None:
@@ -229,22 +188,19 @@ class Stacks:
         log = live.log
         if live is not self._round:
             self._round, self._live = live, {}
-        self._live = {spot: stack for spot, stack in self._live.items() if spot in log.bets}
-        still_open = log.round.open_spots() if log.in_the_open else ()
-        for spot in [spot for spot in log.bets if spot in self._bets.seen.readings and spot not in still_open]:
+        for spot in self._live.keys() - log.bets.keys():
+            del self._live[spot]
+        still_open, readings = log.round.open_spots() if log.in_the_open else (), self._bets.seen.readings
+        for spot in [spot for spot in log.bets if spot in readings and spot not in still_open]:
             if spot not in self._live and (log.in_the_open or spot.name in log.game.spec.opening_spots):
                 self._close(spot, log)
-            stack = self._live.get(spot)
-            if stack and stack.at_close and log.in_the_open and _may_grow(spot, log):
-                if _takes_further(spot, log):
-                    stack.further = self._further_stacks(spot, stack, log) if any(log.round.stacks(spot.seat)) else []
-                else:
-                    matched = MatchedStacks(spot, log, partial(self._glance_at, spot), self._out)
-                    stack.further = matched.update(stack.at_close, stack.further)
+            if log.in_the_open and (stack := self._live[spot]).at_close and _may_grow(spot, log):
+                self._fix_further_stakes(spot, stack, stack.at_close, log)
                 if not stack.is_paying:
-                    glance = self._at_card.get(log.cards[-1], {}).get(spot)
+                    glance = self.glances.at(log.cards[-1]).get(spot)
                     lay = max(glance.amount - stack.given_back if glance else 0, stack.judged or 0)
-                    stack.capped = 0 if log.round.may_add_a_stack(spot.seat) else max(0, lay - stack.staked)
+                    is_capped = lay > stack.staked and not log.round.may_add_a_stack(spot.seat)
+                    stack.capped = lay - stack.staked if is_capped else 0
         if log.follows and log.in_the_open and log.turned:
             self._report_unseen_follows(log)
 
@@ -262,9 +218,6 @@ class Stacks:
                     "stake_differs", *spot, amounts=(stack.staked + (each.stake.amount or 0), stack.staked)
                 )
 
-    def _glance_at(self, spot: Spot, card: LoggedCard | None) -> _Glance | None:
-        return (self._since_card if card is None else self._at_card.get(card, {})).get(spot)
-
     def _close(self, spot: Spot, log: RoundLog) -> None:
         stake, reading = log.bets[spot], self._bets.seen.readings[spot]
         amount = self._bets.read_at_close(spot)
@@ -276,63 +229,18 @@ class Stacks:
         elif amount and stake.source == reading.source:
             self._bets.report_limits(spot, amount, log.game, log.bets)
 
-    def _further_stacks(self, spot: Spot, stack: _LiveStack, log: RoundLog) -> list[tuple[int, str, int]]:
-        """Each stake is what had been added when its own card was drawn. With nothing added, it lies beside."""
-        stake, least = log.bets[spot].amount or 0, log.game.limits_of(spot)[0]
-        declared, source = log.game.spec.decision, self._bets.seen.readings[spot].source
-        fixed = [(hand, name) for hand, name, _stake in log.round.stacks(spot.seat) if not _for_less(name, log)]
-        found: list[tuple[int, str, int]] = []
-        level, collected, revised = stack.at_close or 0, 0, dict[int, Move]()
-        for at, move, glances, lost in self._decisions(spot, stack, log):
-            if not glances:
-                continue
-            # Any of the hands that have lost may have been collected before this stake went down.
-            losers = [sum(a for hand, _name, a in [(1, "", stake), *found] if hand == n) for n in lost]
-            collected = _collected(losers, glances, level=level, before=collected, stake=stake)
-            base = level - collected
-            grown, most = glances[-1].amount - base, glances[-1].most - base
-            if not declared[move.do].amount:
-                if stake <= grown and fixed:
-                    found.append((*fixed.pop(0), stake))
-                    level += stake
-                continue
-            is_given = move.stake.amount is not None and move.stake.source != "chips"
-            amount = move.stake.amount or 0 if is_given else min(grown, stake) * (grown >= min(least, stake))
-            if 0 < amount <= grown:
-                found.append((move.hand or 1, move.do, amount))
-                level += amount
-            wanted = Stake(amount, source) if amount > 0 else Stake()
-            if not is_given and move.stake != wanted:
-                revised[at] = move._replace(stake=wanted)
-            if 0 < amount < min(most, stake) and not is_given:
-                # More had lain there, so this may be a full double from which chips were taken.
-                self._report(spot, stack, (base + most, base + grown))
-        if revised:
-            log.restake(revised)
-        return found
-
-    def _decisions(
-        self, spot: Spot, stack: _LiveStack, log: RoundLog
-    ) -> Iterator[tuple[int, Move, list[_Glance], set[int]]]:
-        """Each of the seat's doubles and splits that has its card.
-
-        With it come its index, the readings since the one before, and the seat's earlier hands that have lost.
-        """
-        declared, glances = log.game.spec.decision, list[_Glance]()
-        staking: tuple[int, Move] | None = None
-        lost = {each.hand for each in log.round.results() if each.seat == spot.seat and isinstance(each.fate, Lose)}
-        for at, step in enumerate(log.steps):
-            if isinstance(step, Move):
-                is_stake = step.seat == spot.seat and step.do in declared and declared[step.do].stakes
-                staking = (at, step) if is_stake else staking
-            elif step.place.seat == spot.seat and at >= log.deal_size:
-                glance = self._at_card.get(step, {}).get(spot)
-                glances += [glance] if glance else []
-                if staking:
-                    earlier = {n for n in lost if n < (staking[1].hand or 1)}
-                    yield *staking, list(glances) if glance else [], earlier | stack.lost_at.setdefault(step, earlier)
-                    glances = []
-                staking = None
+    def _fix_further_stakes(self, spot: Spot, stack: _LiveStack, at_close: int, log: RoundLog) -> None:
+        if not _takes_further(spot, log):
+            stack.further = MatchedStacks(spot, log, self.glances, self._out).update(at_close, stack.further)
+        elif any(log.round.stacks(spot.seat)):
+            source = self._bets.seen.readings[spot].source
+            stack.further, restaked, pinched = further_stakes(spot, at_close, source, log, self.glances, stack.lost_at)
+            if pinched:
+                self._report(spot, stack, pinched)
+            if restaked:
+                log.restake(restaked)
+        else:
+            stack.further = []
 
     # Changes
 
@@ -357,7 +265,10 @@ class Stacks:
                     self._short_when_due[spot] = _ShortStack(stack, paying[spot].expected)
                 stack.is_paying = True
                 continue
-            if not is_sure_of(spot.seat) and amount != stack.staked:
+            if amount == stack.staked:
+                stack.judged, stack.tampered, stack.short_ms = amount, 0, None
+                continue
+            if not is_sure_of(spot.seat):
                 continue
             stack.judged = amount
             if amount == log.bets[spot].amount and amount < stack.at_close:
@@ -391,29 +302,6 @@ class Stacks:
             self._alarms.raise_("bet_changed", *spot, amounts=amounts)
 
 
-def _collected(losers: Sequence[int], glances: Sequence[_Glance], *, level: int, before: int, stake: int) -> int:
-    """How much of the lost stacks has been collected, whether that was before a further stake went down or after.
-
-    `level` is all the earlier stakes, and `before` is what had been collected at the last of them.
-    """
-    sums = {0}
-    for amount in losers:
-        sums |= {each + amount for each in sums}
-    now, least, most = glances[-1].amount, min(each.least for each in glances), max(each.most for each in glances)
-    until_the_stake, since_the_stake = level - least, before + most - now
-    found = [before, *(each for each in sums if each <= until_the_stake or each == since_the_stake)]
-    # A part of a stack counts only beside a whole stake, since less could be a tag that was missed.
-    if now == least + stake and until_the_stake <= sum(losers):
-        found.append(until_the_stake)
-    if most == level - before + stake and since_the_stake <= sum(losers):
-        found.append(since_the_stake)
-    return max(found)
-
-
-def _glanced(was: _Glance | None, amount: int) -> _Glance:
-    return _Glance(amount, min(was.least, amount), max(was.most, amount)) if was else _Glance(amount, amount, amount)
-
-
 def _takes_further(spot: Spot, log: RoundLog) -> bool:
     """The chips of a decision go on the antenna of the game's first spot."""
     return spot.name == log.game.spec.spots[0].name
@@ -422,8 +310,3 @@ def _takes_further(spot: Spot, log: RoundLog) -> bool:
 def _may_grow(spot: Spot, log: RoundLog) -> bool:
     """Another bettor's chips that follow a decision go on that bettor's own antenna."""
     return _takes_further(spot, log) or log.game.spec.bettor_of(spot.name) != "seat"
-
-
-def _for_less(name: str, log: RoundLog) -> bool:
-    declared = log.game.spec.decision.get(name)
-    return declared is not None and declared.amount is not None

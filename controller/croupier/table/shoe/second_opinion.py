@@ -44,6 +44,8 @@ class SecondOpinion:
 
     def before_play(self) -> None:
         """A hold for what the round lacked ends by itself, once a key or a correction has supplied it."""
+        if not self._told.in_use:
+            return
         self._told.stop_awaiting_corrected_cards()
         self._told.sort_new_cards()
         if holds := self._alarms.holding("shoe_disagrees"):
@@ -68,6 +70,8 @@ class SecondOpinion:
 
     def admits(self, live: OpenRound, card: LoggedCard) -> bool:
         """Whether the shoe's word lets the card be played now. If not, it waits or the table is held."""
+        if not self._told.in_use:
+            return True
         self._told.sort_new_cards()
         self._turn_cards(live)
         log = live.log
@@ -85,7 +89,7 @@ class SecondOpinion:
         return True
 
     def after_play(self) -> None:
-        live = self._rounds.live
+        live = self._rounds.live if self._told.in_use else None
         if live is None or not (live.told or any(card.awaited for card in self._aside.cards)):
             return
         self._turn_cards(live)

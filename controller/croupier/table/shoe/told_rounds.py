@@ -24,8 +24,13 @@ class ToldRounds:
     ) -> None:
         self._rounds, self._aside, self._drawing, self._bets = rounds, aside, drawing, bets
         self._shoe, self._alarms = shoe, alarms
+        self.in_use = False  # Most shoes only read cards. It is set by the first word from one that plays the game.
+
+    def hear_of_a_card(self, read: CardRead) -> None:
+        self.in_use |= read.said is not None or read.index is not None or read.card is None
 
     def hear(self, report: ShoeReport | ShoeResult) -> None:
+        self.in_use = True
         if self._shoe.checking:  # A check of the deck wants the values alone.
             if isinstance(report, ValueGiven):
                 self._drawing.take(LoggedCard(report.card))

@@ -14,6 +14,7 @@ from croupier.table.devices import Devices
 from croupier.table.outgoing import Position
 from croupier.table.parts import Parts
 from croupier.table.round import disclosure
+from croupier.table.view import owed
 from croupier.table.view.prompts import Prompts
 
 _SENSOR: Final[dict[bool | None, state.Sensor]] = {True: "on", False: "off", None: "unknown"}
@@ -90,9 +91,9 @@ class Viewer:
             decisions=disclosure.decisions(log) if log else [],
             payouts=lines,
             undo=layout.undo if layout else [],
-            pay_checks=self.accounts.checks_view(setup.limits),
-            to_move=[] if rounds.is_being_worked_out else self.accounts.orders(list(game.spec.spot)),
-            accounts=self.accounts.view(list(game.spec.spot)),
+            pay_checks=owed.checks_view(self.accounts.checks, setup.limits),
+            to_move=[] if rounds.is_being_worked_out else owed.orders(self.accounts.parts, list(game.spec.spot)),
+            accounts=owed.accounts_view(self.accounts.parts, list(game.spec.spot)),
             adjustments=layout.adjustments if layout else [],
             suggestions=[each.view for each in self.suggestions.current()],
             suspended=self.out.suspended,

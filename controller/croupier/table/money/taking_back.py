@@ -10,7 +10,10 @@ class PaymentToTakeBack:
 
     def stakes_in(self, reading: int) -> int:
         """Takes the spot's next reading, and gives it without the payment."""
-        if reading < self.reading:
+        if self._still_there and reading == self.reading - self._still_there:
+            # The order is now ticked off, so chips that come later are stakes, even if they make up an earlier reading.
+            self._still_there, self._before_a_fall = 0, {}
+        elif reading < self.reading:
             self._before_a_fall[self.reading] = self._still_there
             self._still_there = max(0, self._still_there - (self.reading - reading))
         elif reading in self._before_a_fall:  # The stack was only being handled.

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from croupier.daemon.sealer import RETRY_S, Sealer
-from croupier.journal import reader, sealing, writer
+from croupier.journal import reader, restored, sealing, writer
 from croupier.journal.appending import Batch
 from croupier.journal.records import JournalError
 from croupier.journal.writer import Journal
@@ -192,6 +192,9 @@ def test_a_power_cut_at_any_step_leaves_a_journal_that_plays_on(table, tmp_path_
         seal(table)
     found = []
     for folder in cuts:
+        copy = shutil.copytree(folder, folder.with_suffix(".copy")) / table.path.name
+        Journal(copy, table.id, table.game, simulated=False).close()
+        assert not restored.mark(copy).exists()
         again = VirtualTable(folder / table.path.name)
         again.chips("1.main")
         assert standing(again) == before

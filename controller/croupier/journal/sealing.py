@@ -41,6 +41,7 @@ def writing_next(path: Path) -> Iterator[sqlite3.Connection]:
         with closing(sqlite3.connect(file, isolation_level=None)) as db:
             db.executescript("PRAGMA journal_mode = MEMORY; PRAGMA synchronous = FULL")
             yield db
+            db.execute("PRAGMA journal_mode = WAL")  # In any other mode, a start would take it for a restored backup.
         _sync_folder(file)
     except Exception:
         discard_next(path)
@@ -61,14 +62,12 @@ def retire(held: HeldFile, name: str) -> None:
     _sync_folder(path)
 
 
-def promote_next(path: Path) -> bool:
-    """Does nothing, and gives False, unless a seal has left the journal's name free."""
-    if path.exists() or not next_file(path).exists():
-        return False
-    next_file(path).rename(path.resolve())
-    request(path).unlink(missing_ok=True)
-    _sync_folder(path)
-    return True
+def promote_next(path: Path) -> None:
+    """Does nothing unless a seal has left the journal's name free."""
+    if not path.exists() and next_file(path).exists():
+        next_file(path).rename(path.resolve())
+        request(path).unlink(missing_ok=True)
+        _sync_folder(path)
 
 
 def _sync_folder(file: Path) -> None:

@@ -179,7 +179,7 @@ class Journal:
     def _open(self) -> None:
         wanted = self.header
         with ExitStack() as stack, explained(self.path):
-            is_just_begun = sealing.promote_next(self.path)
+            sealing.promote_next(self.path)
             self.file = stack.enter_context(sole_writer(self.path, _IN_USE))
             if self.file.is_new():
                 self.file.prepare(durable=self._durable)
@@ -191,8 +191,7 @@ class Journal:
             last, published_seq = self._chain.end()
             self.published_seq = max(self.published_seq, published_seq)
             if last.kind != "sealed":
-                if not is_just_begun:
-                    restored.notice(self.file.db, self.path)
+                restored.notice(self.file.db, self.path)
                 self.file.prepare(durable=self._durable)
                 sealing.discard_next(self.path)
             elif not sealing.next_file(self.path).exists():

@@ -123,7 +123,7 @@ class RoundLog:
         self._take_stock()
 
     def _take_stock(self) -> None:
-        """Every step and every replay ends with this, since the table asks these things far more often than that."""
+        """Every change to the log ends with this. The answers are stored, since they are read far more often."""
         round_ = self.round
         # Whether what the round now says follows from public cards alone.
         self.in_the_open = not self.withheld and self.stuck is None and not self._unkeyed

@@ -1,6 +1,7 @@
 """Sorts what a shoe that plays the game says into its own rounds, which may be ahead of a table that is held.
 
-It keeps nothing itself. All that it learns is on the cards and the open round, so a checkpoint needs none of it.
+All that it learns is on the cards and the open round, and the next report sets `in_use`, so a checkpoint needs
+none of it.
 """
 
 from itertools import takewhile
@@ -24,7 +25,7 @@ class ToldRounds:
     ) -> None:
         self._rounds, self._aside, self._drawing, self._bets = rounds, aside, drawing, bets
         self._shoe, self._alarms = shoe, alarms
-        self.in_use = False  # Most shoes only read cards. It is set by the first word from one that plays the game.
+        self.in_use = False  # Most shoes only read cards. The first report from one that plays the game sets this.
 
     def hear_of_a_card(self, read: CardRead) -> None:
         self.in_use |= read.said is not None or read.index is not None or read.card is None

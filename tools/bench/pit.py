@@ -26,6 +26,7 @@ from croupier.pit.archive.engines import reading
 from croupier.pit.archive.reads import lookup
 from croupier.pit.archive.writer import Archive
 from croupier.pit.reports import queries
+from croupier.pit.service import spare_the_collector
 from tests.support.browser import LARGE, Screen, Served, chromium
 from tests.support.configs import toml
 from tests.support.mosquitto import Mosquitto
@@ -281,6 +282,7 @@ def main():
         events_each = (sum(options.rates or RATES) * RUNG_S + 2 * SERIAL_STEPS) // options.tables
         rounds = 5 + events_each // 20 + (0 if options.rates else options.seconds // 30)  # The shortest has 20 events.
         recordings = [record(Path(name), number, rounds) for number in range(1, 13)]
+        spare_the_collector()  # Its pauses would keep the tables from their rate.
         for engine in [options.engine] if options.engine else ENGINES:
             if engine == "postgres" and not find_program("initdb"):
                 print("postgres is left out. On Debian: sudo apt install postgresql")

@@ -4,6 +4,7 @@ import pytest
 
 from croupier.journal import restored
 from croupier.journal.writer import Journal
+from croupier.table.ledger import MOST_ENTRIES
 from tests.support.sealed import seal
 from tests.table import test_ledger
 from tests.table.test_ledger import count, figures, house_wins, open_alarms
@@ -53,6 +54,13 @@ def test_later_counts_are_judged_from_that_one(forgetful):
         ("tray_unchecked", 5000),
         ("tray_differs", -500),
     ]
+
+
+def test_forgotten_play_stays_out_of_the_variance_when_its_count_is_no_longer_kept(forgetful):
+    for _ in range(MOST_ENTRIES + 2):
+        count(forgetful, 10_050)
+    forgetful.restart()
+    assert figures(count(forgetful, 10_050), "variance", "shift_variance") == (None, 0)
 
 
 def test_an_amendment_after_a_restart_accuses_nobody_either(forgetful):

@@ -41,6 +41,7 @@ def table(read):
         pytest.param("1.main=30 double 9S", -15, 5, id="for less"),
         pytest.param("1.main=10 1.main=15 double 9S", 0, 5, id="for less, afterwards"),
         pytest.param("1.main=15 1.main=10 5000 1.main=15 double 9S", 0, 5, id="for less, to an earlier reading"),
+        pytest.param("1.main=20 4000 1.main=25 double 9S", -10, 5, id="for less, by the part that was taken back"),
         pytest.param("1.main=20 1.main=25 1.main=30 double 9S", -15, 5, id="for less, on a straightened stack"),
     ],
 )

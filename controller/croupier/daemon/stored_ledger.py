@@ -33,8 +33,9 @@ def write_book(book: Book) -> str:
         counts=tuple(map(_stored_count, book.counts)),
         last_closed_with=book.last_closed_with,
         opening_alarm=book.opening_alarm,
-        has_a_gap=book.has_a_gap,
-        opened_after_a_gap=book.opened_after_a_gap,
+        was_restored=book.was_restored,
+        opened_after_a_restore=book.opened_after_a_restore,
+        counted_after_a_restore=book.counted_after_a_restore,
     )
     return _BOOK.dump_json(stored).decode()
 
@@ -86,8 +87,9 @@ def _live_book(stored: format1.Book, last_counts: list[format1.Sums]) -> Book:
         counts=tuple(map(_live_count, stored.counts or last_counts)),
         last_closed_with=stored.last_closed_with,
         opening_alarm=stored.opening_alarm,
-        has_a_gap=stored.has_a_gap,
-        opened_after_a_gap=stored.opened_after_a_gap,
+        was_restored=stored.was_restored,
+        opened_after_a_restore=stored.opened_after_a_restore,
+        counted_after_a_restore=stored.counted_after_a_restore,
     )
 
 
@@ -106,11 +108,11 @@ def _stored_count(count: Count) -> format1.Sums:
         ranged_stakes=cards.ranged_stakes,
         least=cards.least,
         most=cards.most,
-        after_a_gap=count.after_a_gap,
+        after_a_restore=count.after_a_restore,
     )
 
 
 def _live_count(stored: format1.Sums) -> Count:
     cards = Cards(stored.expected, stored.unknown_stakes, stored.ranged_stakes, stored.least, stored.most)
     sums = TraySums(stored.opening, stored.counted, stored.fills, stored.credits, stored.drop, cards)
-    return Count(stored.entry, sums, stored.alarm, stored.after_a_gap)
+    return Count(stored.entry, sums, stored.alarm, stored.after_a_restore)

@@ -123,7 +123,7 @@ class Sums:
     ranged_stakes: int = 0
     least: int = 0
     most: int = 0
-    after_a_gap: bool = False
+    after_a_restore: bool = False
 
 
 @dataclass
@@ -143,8 +143,9 @@ class Book:
     counts: tuple[Sums, ...] = ()  # With none, the checkpoint has all that were kept.
     last_closed_with: int | None = None
     opening_alarm: int | None = None
-    has_a_gap: bool = False
-    opened_after_a_gap: bool = False
+    was_restored: bool = False
+    opened_after_a_restore: bool = False
+    counted_after_a_restore: bool = False
     # The settings at the last start. They are kept here since they change as seldom as the ledger does.
     settings: Payload | None = None
 

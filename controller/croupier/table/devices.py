@@ -29,7 +29,7 @@ class Devices:
             self._follow(published)
         self._announce(started)
         if started.restored:
-            self._ledger.note_a_gap()
+            self._ledger.note_a_restore()
         opens_a_round = bool(self._drawing.waiting) and rounds.stage == BETTING
         self._drawing.take_waiting()
         for card in self._aside.cards if opens_a_round else ():

@@ -56,7 +56,7 @@ class Count(NamedTuple):
     entry: int
     sums: TraySums
     alarm: int | None = None  # The alarm that it raised.
-    after_a_gap: bool = False  # The journal was restored since the count before, so this one cannot be checked.
+    after_a_restore: bool = False  # The journal was restored since the count before, so this one cannot be checked.
 
 
 class LateStakes(NamedTuple):
@@ -82,8 +82,11 @@ class Book:
     counts: tuple[Count, ...] = ()  # The latest counts since the opening, as many as any of those entries bears on.
     last_closed_with: int | None = None  # The closing count before this opening, if that was in the same currency.
     opening_alarm: int | None = None
-    has_a_gap: bool = False  # The journal has been restored since the last count of any kind.
-    opened_after_a_gap: bool = False
+    was_restored: bool = False  # The journal has been restored since the last count of any kind.
+    opened_after_a_restore: bool = False
+    counted_after_a_restore: bool = (
+        False  # There has been such a count since the opening, even if `counts` no longer holds it.
+    )
 
 
 @dataclass
@@ -135,8 +138,8 @@ class Ledger:
             self.sums = _with_cards(self.sums, moved)
         return late
 
-    def note_a_gap(self) -> None:
-        self.book = replace(self.book, has_a_gap=bool(self.book.entries))
+    def note_a_restore(self) -> None:
+        self.book = replace(self.book, was_restored=bool(self.book.entries))
 
     def begin(self, currency: str, decimals: int) -> None:
         book = self.book
@@ -148,7 +151,7 @@ class Ledger:
             slips=book.slips,
             denominations=book.denominations,
             last_closed_with=book.counts[-1].sums.closing if comparable else None,
-            opened_after_a_gap=book.has_a_gap,
+            opened_after_a_restore=book.was_restored,
         )
         self.sums = TraySums()
         self.cards.beyond_knowing.update(self.cards.by_seat or ())  # That round was paid before this opening.
@@ -175,8 +178,13 @@ class Ledger:
             slips=(*book.slips, entry.used_slip)[-MOST_SLIPS:] if entry.used_slip else book.slips,
         )
         if entry.is_a_count:
-            count = Count(entry.number, self.sums, after_a_gap=book.has_a_gap)
-            self.book = replace(self.book, counts=(*book.counts[-MOST_ENTRIES:], count), has_a_gap=False)
+            count = Count(entry.number, self.sums, after_a_restore=book.was_restored)
+            self.book = replace(
+                self.book,
+                counts=(*book.counts[-MOST_ENTRIES:], count),
+                was_restored=False,
+                counted_after_a_restore=book.counted_after_a_restore or book.was_restored,
+            )
         self._add(entry, amount)
         return entry
 
@@ -219,10 +227,10 @@ class Ledger:
         """A count is given by its entry's number, and None is the opening."""
         return next((each.alarm for each in self.book.counts if each.entry == count), self.book.opening_alarm)
 
-    def follows_a_gap(self, count: int | None) -> bool:
+    def follows_a_restore(self, count: int | None) -> bool:
         """A count is given as for `alarm_of`."""
         book = self.book
-        return next((each.after_a_gap for each in book.counts if each.entry == count), book.opened_after_a_gap)
+        return next((each.after_a_restore for each in book.counts if each.entry == count), book.opened_after_a_restore)
 
     def note_alarm(self, count: int | None, alarm: int) -> None:
         book = self.book
@@ -239,7 +247,7 @@ class Ledger:
         """The reckoning of the last count, if there has been one."""
         if not self.book.counts:
             return None
-        entry, sums, _alarm, after_a_gap = self.book.counts[-1]
+        entry, sums, _alarm, after_a_restore = self.book.counts[-1]
         stretch = self.stretches()[entry]
         return Reckoning(
             opening=sums.opening,
@@ -252,9 +260,9 @@ class Ledger:
             ranged_stakes=sums.cards.ranged_stakes,
             least=sums.cards.least,
             most=sums.cards.most,
-            variance=None if any(count.after_a_gap for count in self.book.counts) else sums.variance,
-            shift_variance=None if after_a_gap else stretch.variance,
-            shift_unexplained=None if after_a_gap else stretch.unexplained,
+            variance=None if self.book.counted_after_a_restore else sums.variance,
+            shift_variance=None if after_a_restore else stretch.variance,
+            shift_unexplained=None if after_a_restore else stretch.unexplained,
         )
 
     def view(self) -> state.LedgerView | None:

@@ -29,7 +29,7 @@ def judging(ledger: Ledger, tolerance: int, alarms: Alarms, by: str) -> Iterator
         raised = ledger.alarm_of(count)
         alarms.clear((alarm for alarm in alarms.open if alarm.id == raised), by)
         if found:
-            if ledger.follows_a_gap(count):
+            if ledger.follows_a_restore(count):
                 alarms.raise_("tray_unchecked", amount=found.amount)
             else:
                 alarms.raise_("tray_differs", detail=_told(ledger, count, found), amount=found.amount)
@@ -49,7 +49,7 @@ def _findings(ledger: Ledger, tolerance: int) -> dict[int | None, _Finding | Non
     so_far, all_exact = 0, True
     for count, stretch in ledger.stretches().items():
         amount, is_exact = stretch.unexplained or 0, stretch.variance is not None
-        if ledger.follows_a_gap(count):  # Forgotten play may explain any amount, so it adds to no later finding.
+        if ledger.follows_a_restore(count):  # Forgotten play may explain any amount, so it adds to no later finding.
             findings[count] = _Finding(amount, is_exact) if abs(amount) > tolerance else None
             continue
         all_exact &= is_exact

@@ -90,7 +90,7 @@ class Tray:
                 self.ledger.enter(command.do, command.amount)
                 self.ledger.counted_by(each.value for each in command.chips)
                 entered = self._entered(command, sender)
-                while_closed = None if self.ledger.book.opened_after_a_gap else self.ledger.while_closed
+                while_closed = None if self.ledger.book.opened_after_a_restore else self.ledger.while_closed
                 self.out.emit(day_events.TableOpened(**entered, while_closed=while_closed))
 
         if self.ledger.is_open:

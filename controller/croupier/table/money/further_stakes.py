@@ -19,7 +19,7 @@ class FurtherStakes(NamedTuple):
 
 
 def further_stakes(
-    spot: Spot, at_close: int, source: Source, log: RoundLog, readings: Glances, lost_at: LostAt
+    spot: Spot, at_close: int, source: Source, log: RoundLog, at_cards: Glances, lost_at: LostAt
 ) -> FurtherStakes:
     """Each stake is what had been added when its own card was drawn. With nothing added, it lies beside."""
     stake, least = log.bets[spot].amount or 0, log.game.limits_of(spot)[0]
@@ -27,7 +27,7 @@ def further_stakes(
     fixed = [(hand, name) for hand, name, _stake in log.round.stacks(spot.seat) if not _for_less(name, log)]
     found: OnTheAntenna = []
     level, collected, revised = at_close, 0, dict[int, Move]()
-    for at, move, glances, lost in _decisions(spot, log, readings, lost_at):
+    for at, move, glances, lost in _decisions(spot, log, at_cards, lost_at):
         if not glances:
             continue
         # Any of the hands that have lost may have been collected before this stake went down.
@@ -55,7 +55,7 @@ def further_stakes(
 
 
 def _decisions(
-    spot: Spot, log: RoundLog, readings: Glances, lost_at: LostAt
+    spot: Spot, log: RoundLog, at_cards: Glances, lost_at: LostAt
 ) -> Iterator[tuple[int, Move, list[Glance], set[int]]]:
     """Each of the seat's doubles and splits that has its card.
 
@@ -69,7 +69,7 @@ def _decisions(
             is_stake = step.seat == spot.seat and step.do in declared and declared[step.do].stakes
             staking = (at, step) if is_stake else staking
         elif step.place.seat == spot.seat and at >= log.deal_size:
-            glance = readings.at(step).get(spot)
+            glance = at_cards.at(step).get(spot)
             glances += [glance] if glance else []
             if staking:
                 earlier = {n for n in lost if n < (staking[1].hand or 1)}

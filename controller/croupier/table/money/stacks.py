@@ -98,7 +98,7 @@ class Stacks:
             if self._round and self._round.asking:
                 stack.while_asking = (*stack.while_asking, amount)[:_MOST_WHILE_ASKING]
             if stack.to_take_back:
-                amount = stack.to_take_back.stakes_in(amount)
+                amount = stack.to_take_back.stakes_in(amount, seen_ms)
         self.glances.read(spot, amount, seen_ms, dip if dip and not self._may_have_been_collected(spot) else None)
 
     def _may_have_been_collected(self, spot: Spot) -> bool:
@@ -116,7 +116,7 @@ class Stacks:
             stack.to_take_back = PaymentToTakeBack(paid, stack.staked + paid)
         else:
             stack.to_take_back = PaymentToTakeBack(max(0, min(paid, reading - stack.staked)), reading)
-            self.glances.start_again(spot, stack.to_take_back.stakes_in(reading))
+            self.glances.start_again(spot, stack.to_take_back.stakes_in(reading, self._out.now_ms))
 
     def _drop(self, spot: Spot) -> None:
         """All that lies on the spot counts again."""

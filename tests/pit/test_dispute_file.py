@@ -15,7 +15,7 @@ from croupier.journal.chain import Chain
 from croupier.messages import day_events, events
 from croupier.pit.dispute import checking, from_journal, page
 from croupier.pit.dispute.evidence import events_in
-from croupier.pit.dispute.notes import MAX_NOTES, Note
+from croupier.pit.dispute.notes import MAX_NOTES, DisputeNote
 from croupier.pit.dispute.scope import is_of_play
 from tests.pit.floors import deal, play, win
 from tests.support.forging import edit
@@ -73,7 +73,7 @@ def richer(record):
 
 
 def note(floor, table, number=1, by="supervisor/Ana", **said):
-    given = Note(table=table.id, journal=table.journal.header.journal, round=number, **said)
+    given = DisputeNote(table=table.id, journal=table.journal.header.journal, round=number, **said)
     done = floor.recorder.perform(table.id, lambda archive: given.add_to(archive, by))
     floor.recorder.step(0)
     return done.result(0)

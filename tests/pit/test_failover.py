@@ -7,7 +7,7 @@ import pytest
 from croupier.config.archive import Server
 from croupier.pit.archive.engines.database import RefusedError
 from croupier.pit.archive.writer import Archive
-from croupier.pit.dispute.notes import Note
+from croupier.pit.dispute.notes import DisputeNote
 from tests.pit.floors import Floor, journal_of, win
 from tests.support.certificates import certify
 from tests.support.postgres import PASSWORD, Postgres
@@ -35,7 +35,7 @@ def test_over_tls_a_pit_starts_in_mid_failover_and_names_what_the_standby_never_
             wait_for(lambda: standby.admin(f"SELECT pg_last_wal_replay_lsn() >= '{written}'")[0][0], "the standby")
             standby.stop()
             journal = floor.recorder.watches[table.id].follower.stream.journal
-            assert floor.perform(Note(table=table.id, journal=journal, round=1, dispute="Short").add_to)
+            assert floor.perform(DisputeNote(table=table.id, journal=journal, round=1, dispute="Short").add_to)
             primary.stop()
             standby.start()
             floor.start_pit()

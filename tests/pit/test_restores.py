@@ -5,7 +5,7 @@ import pytest
 from croupier.pit.archive import mark
 from croupier.pit.archive.engines import reading
 from croupier.pit.day.count_room import CountedDrop
-from croupier.pit.dispute.notes import Note
+from croupier.pit.dispute.notes import DisputeNote
 from croupier.pit.reports.gaps import Gap, gaps_last_known, gaps_on
 from tests.pit.floors import journal_of, win
 
@@ -32,7 +32,7 @@ def enter_a_drop_and_a_note(floor, table):
     stream = floor.recorder.watches[table.id].follower.stream
     drop = CountedDrop(table=table.id, stream=stream.id, first_count=1, last_count=2, amount=1900_00)
     assert floor.perform(drop.enter, "accountant/Ann")
-    assert floor.perform(Note(table=table.id, journal=stream.journal, round=1, dispute="Short").add_to)
+    assert floor.perform(DisputeNote(table=table.id, journal=stream.journal, round=1, dispute="Short").add_to)
 
 
 def restores(floor):

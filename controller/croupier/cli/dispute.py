@@ -14,7 +14,7 @@ from croupier.pit.archive import schema
 from croupier.pit.archive.engines import reading
 from croupier.pit.archive.reads import lookup
 from croupier.pit.dispute import checking, from_archive, from_journal, page
-from croupier.pit.dispute.evidence import Evidence, known_zone, this_release
+from croupier.pit.dispute.evidence import Exhibit, known_zone, this_release
 from croupier.words import Language
 
 _PAGE_NOT_CHECKED: Final = 3  # This exit status is not 0, since a forger too can name another release.
@@ -60,9 +60,7 @@ def verify(path: Path, head: str | None, against: str | None, archive: ArchivePl
         raise typer.Exit(_PAGE_NOT_CHECKED)
 
 
-def _gathered(
-    path: Path, archive: ArchivePlace | None, table: str | None, journal: str | None, number: int
-) -> Evidence:
+def _gathered(path: Path, archive: ArchivePlace | None, table: str | None, journal: str | None, number: int) -> Exhibit:
     if archive is None:
         with reader.opened(path) as file:
             return from_journal.gather(Chain(file, path), number)

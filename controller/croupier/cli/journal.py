@@ -18,7 +18,7 @@ SourceArgument = Annotated[
 ]
 PasswordFile = Annotated[Path | None, typer.Option(readable=False, help="Holds the database's password.")]
 TableOption = Annotated[str | None, typer.Option(help="In an archive: this table only.")]
-JournalId = Annotated[str | None, typer.Option("--journal", help="In an archive: the journal with this id only.")]
+JournalOption = Annotated[str | None, typer.Option("--journal", help="In an archive: the journal with this id only.")]
 Format = Literal["jsonl", "csv"]
 
 
@@ -46,7 +46,7 @@ def show(
     source: SourceArgument,
     round_: Annotated[int | None, typer.Option("--round", min=1, max=2**53, help="By default, the latest.")] = None,
     table: TableOption = None,
-    journal: JournalId = None,
+    journal: JournalOption = None,
     password_file: PasswordFile = None,
 ) -> None:
     """Tell a round card by card. Face-down cards are told only from a journal, and only once they are out of play."""
@@ -61,7 +61,7 @@ def export(
     source: SourceArgument,
     format_: Annotated[Format | None, typer.Option("--format", case_sensitive=False, help="By default, jsonl.")] = None,
     table: TableOption = None,
-    journal: JournalId = None,
+    journal: JournalOption = None,
     language: Annotated[
         Language, typer.Option(help="A dispute file's language. With `fr`, CSV has semicolons.")
     ] = "en",

@@ -66,7 +66,7 @@ def _modules_port(port: str, info: ValidationInfo) -> str:
 
 
 PortName = Annotated[str, AfterValidator(_path_or_url)]
-Name = Annotated[str, AfterValidator(lambda name: name.strip().lower())]
+WiredName = Annotated[str, AfterValidator(lambda name: name.strip().lower())]
 Baud = Annotated[int, Field(ge=50, le=4_000_000)]
 Parity = Literal["none", "even", "odd"]
 
@@ -124,9 +124,9 @@ class SensorsSection(SerialSection):
     function: int = Field(2, ge=1, le=4)
     first_input: int = Field(0, ge=0, lt=ADDRESSES)
     debounce_ms: int = Field(150, ge=0, le=5000)
-    wiring: list[Name] = Field(min_length=1, max_length=256)
+    wiring: list[WiredName] = Field(min_length=1, max_length=256)
     echo: bool = False
-    inverted: list[Name] = Field(default_factory=list)
+    inverted: list[WiredName] = Field(default_factory=list)
 
     @field_validator("inverted", mode="before")
     @classmethod
@@ -167,7 +167,7 @@ class ChipReadersSection(SerialSection):
     protocol: Literal["feig"] = "feig"
     baud: Baud = 38400
     parity: Parity = "even"
-    wiring: list[Name] = Field(min_length=1, max_length=MOST_ADDRESSES)
+    wiring: list[WiredName] = Field(min_length=1, max_length=MOST_ADDRESSES)
 
     def bus(self) -> ReaderBus:
         spots = {address: spot for address, spot in enumerate(self.wiring, 1) if spot}

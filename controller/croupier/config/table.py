@@ -32,7 +32,7 @@ def _in_minor_units(value: object, info: ValidationInfo) -> int:
     return amount_in(info.data["currency"], value, least)
 
 
-Amount = Annotated[int, BeforeValidator(_in_minor_units)]
+TypedAmount = Annotated[int, BeforeValidator(_in_minor_units)]
 
 
 def check_table_id(table_id: str) -> str:
@@ -48,8 +48,8 @@ class TableSection(Section):
     game: str
     seats: int = Field(MAX_SEATS, ge=1, le=MAX_SEATS)
     currency: str
-    min_bet: Amount
-    max_bet: Amount
+    min_bet: TypedAmount
+    max_bet: TypedAmount
     journal: RelativePath
     seal_mib: int | None = Field(None, ge=1, le=1_000_000)
     pay_seconds: float = Field(4, ge=0, le=86_400)
@@ -58,11 +58,11 @@ class TableSection(Section):
     landing_ms: int = Field(1200, ge=0, le=60_000)
     reveal_ms: int = Field(1000, ge=0, le=60_000)
     key_guard_ms: int = Field(300, ge=0, le=60_000)
-    smallest_chip: Amount = 1
+    smallest_chip: TypedAmount = 1
     rounding: Literal["down", "up"] = "down"
-    max_payout: Amount | None = None
-    alert_payout: Amount | None = None
-    tray_tolerance: Amount = 0
+    max_payout: TypedAmount | None = None
+    alert_payout: TypedAmount | None = None
+    tray_tolerance: TypedAmount = 0
     language: Language = "en"
     carry_stakes: bool = False
     spot_limits: dict[str, tuple[int, int]] = Field(default_factory=dict)

@@ -1,10 +1,13 @@
 """The base of what a table publishes."""
 
-from typing import Final
+from collections.abc import Mapping
+from typing import Any, Final
 
 from pydantic import BaseModel, ConfigDict
 
 VERSION: Final = 1
+
+EventFields = Mapping[str, Any]  # An event as it is read back from JSON, whichever release published it.
 
 
 class Payload(BaseModel):

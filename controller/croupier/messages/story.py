@@ -10,16 +10,15 @@ from croupier.games import GAMES
 from croupier.games.house_rules import HouseRules, with_keyed_bets
 from croupier.games.spec import GameSpec
 from croupier.messages.code_names import CODE_NAMES
+from croupier.messages.payload import EventFields
 from croupier.money import major
 from croupier.words import Words, _, figure, joined, pgettext, verbatim
-
-Fields = Mapping[str, Any]
 
 # The selector after each suit keeps it from being drawn as an emoji.
 _PIPS: Final = str.maketrans({"T": "10", "S": "♠\ufe0e", "H": "♥\ufe0e", "D": "♦\ufe0e", "C": "♣\ufe0e"})
 
 
-def spec_of(game: str, rules: Fields | None = None) -> GameSpec:
+def spec_of(game: str, rules: EventFields | None = None) -> GameSpec:
     """The game's widest spec, with these rules' keyed bets. What this release does not know is shown by its name."""
     spec = GAMES[game].widest_spec() if game in GAMES else GameSpec(game, verbatim(game), (), (), (), ())
     if not isinstance(rules, Mapping) or not rules.get("keyed_bets"):
@@ -38,14 +37,14 @@ class Story:
         self.spec, self.currency, self.decimals = spec_of(""), "", 2
 
     @classmethod
-    def of(cls, events: Sequence[Fields], *, labelled: bool = False) -> Self:
+    def of(cls, events: Sequence[EventFields], *, labelled: bool = False) -> Self:
         """Makes one round's story. It reads ahead, since bets are keyed before the game and the currency are named."""
         story = cls(labelled=labelled)
         for event in reversed(events):
             story.learn(event)
         return story
 
-    def learn(self, event: Fields) -> None:
+    def learn(self, event: EventFields) -> None:
         """The game and the currency, which few events give."""
         if event["type"] == "round_started" and isinstance(event.get("game"), str):
             self.spec = spec_of(event["game"], event.get("rules"))
@@ -53,7 +52,7 @@ class Story:
             case {"currency": str(currency), "decimals": int(decimals)} if 0 <= decimals <= 8:
                 self.currency, self.decimals = currency, decimals
 
-    def sentences(self, event: Fields, secret: str | None = None) -> list[Words]:
+    def sentences(self, event: EventFields, secret: str | None = None) -> list[Words]:
         """`secret` is the journal's value of a face-down card, for a reader who may see it."""
         self.learn(event)
         try:
@@ -62,7 +61,7 @@ class Story:
             told = verbatim(event["type"])
         return [told] if isinstance(told, Words) else told
 
-    def tell(self, event: Fields, secret: str | None = None) -> list[str]:
+    def tell(self, event: EventFields, secret: str | None = None) -> list[str]:
         """English lines for a terminal."""
         if event["type"] == "table_started":
             return []
@@ -75,7 +74,7 @@ class Story:
     def bet(self, code: str) -> Words:
         return self.name(code, self.spec.bet_labels)
 
-    def seat(self, e: Fields) -> Words:
+    def seat(self, e: EventFields) -> Words:
         """The seat's number, and which of its bettors if that is not its own player."""
         bettor: Any = e.get("bettor") or "seat"
         spot = self.spec.other_bettors.get(bettor) or str(bettor)
@@ -94,19 +93,19 @@ class Story:
             return _("an unknown amount")
         return figure(("+" if signed and amount > 0 else "") + major(amount, self.decimals))
 
-    def hand(self, e: Fields) -> Words:
+    def hand(self, e: EventFields) -> Words:
         if e["seat"] is None:
             label = self.name(e.get("to", self.spec.bank), {each.name: each.label for each in self.spec.hands})
             return pgettext("hand", "the {hand}").fill(hand=Words(label.en.lower(), label.fr))
         several = (e["hand"] or 1) > 1
         return (_("seat {seat} hand {hand}") if several else pgettext("hand", "seat {seat}")).fill(**e)
 
-    def who(self, e: Fields) -> Words:
+    def who(self, e: EventFields) -> Words:
         """The hand, to begin a sentence."""
         hand = self.hand(e)
         return Words(hand.en.capitalize(), hand.fr)
 
-    def place(self, card: Fields) -> Words:
+    def place(self, card: EventFields) -> Words:
         off_the_hands = {"burn": _("to the burn"), "aside": _("aside")}
         return off_the_hands.get(card["to"]) or _("to {hand}", hand=self.hand(card))
 
@@ -116,17 +115,17 @@ def printable(text: str) -> str:
     return "".join(c if c.isprintable() else c.encode("unicode_escape").decode() for c in text)
 
 
-def _by(what: Words, e: Fields, *, comma: bool = True) -> Words:
+def _by(what: Words, e: EventFields, *, comma: bool = True) -> Words:
     if e["by"]:
         what = (_("{what}, by {by}") if comma else _("{what} by {by}")).fill(what=what, by=e["by"])
     return _('{what}: "{reason}"', what=what, reason=e["reason"]) if e.get("reason") else what
 
 
-def _numbered(card: Fields) -> Words:
+def _numbered(card: EventFields) -> Words:
     return _("Card {n}", n=card["n"]) if card["n"] else _("A card")
 
 
-def _details(s: Story, first: Words, e: Fields) -> Words:
+def _details(s: Story, first: Words, e: EventFields) -> Words:
     details = [
         e.get("n") and _("card {n}", n=e["n"]),
         e["seat"] and pgettext("detail", "seat {seat}").fill(seat=e["seat"]),
@@ -137,33 +136,33 @@ def _details(s: Story, first: Words, e: Fields) -> Words:
     return joined([first, *filter(None, details)], ", ")
 
 
-def _round_started(s: Story, e: Fields) -> list[Words]:
+def _round_started(s: Story, e: EventFields) -> list[Words]:
     title = _("Round {round}, dealt by {dealer}") if e["dealer"] else _("Round {round}")
     has = _("Seat {seat} has {amount} on {spot}")
     bets = [has.fill(seat=bet["seat"], amount=s.amount(bet["amount"]), spot=s.bet(bet["spot"])) for bet in e["bets"]]
     return [title.fill(**e), *bets]
 
 
-def _card_drawn(s: Story, e: Fields) -> Words:
+def _card_drawn(s: Story, e: EventFields) -> Words:
     hidden = _("{card} (not shown)", card=s.cards(e["secret"])) if e["secret"] else _("not shown")
     value = s.cards(e["card"]) if e["card"] else hidden
     return _("{card} {place}: {value}", card=_numbered(e), place=s.place(e), value=value)
 
 
-def _cards_shown(s: Story, e: Fields) -> list[Words]:
+def _cards_shown(s: Story, e: EventFields) -> list[Words]:
     hands: dict[Words, list[str]] = {}
     for card in e["cards"]:
         hands.setdefault(s.who(card), []).append(card["card"])
     return [_("{who} shows {cards}", who=who, cards=s.cards(*cards)) for who, cards in hands.items()]
 
 
-def _decision_made(s: Story, e: Fields) -> Words:
+def _decision_made(s: Story, e: EventFields) -> Words:
     known = s.spec.decision.get(e["do"])
     told = known.told.fill(who=s.who(e)) if known else s.who(e) + verbatim(e["do"])
     return _("{decision} for {amount}", decision=told, amount=s.amount(e["amount"])) if e["amount"] else told
 
 
-def _payout(s: Story, e: Fields) -> Words:
+def _payout(s: Story, e: EventFields) -> Words:
     told = {
         "win": _("{who}, {bet}: wins {net} at {odds} [{id}]"),
         "lose": _("{who}, {bet}: loses {stake} [{id}]"),
@@ -177,17 +176,17 @@ def _payout(s: Story, e: Fields) -> Words:
     return told.fill(who=s.who(e), bet=s.bet(e["bet"]), odds=e["odds"], outcome=e["outcome"], id=e["id"], **amounts)
 
 
-def _bet_followed(s: Story, e: Fields) -> Words:
+def _bet_followed(s: Story, e: EventFields) -> Words:
     told = _("{who}, {bet}: follows for {amount}") if e["made"] else _("{who}, {bet}: no longer follows")
     return _by(told.fill(who=s.who(e), bet=s.bet(e["bet"]), amount=s.amount(e["amount"])), e)
 
 
-def _win_keyed(s: Story, e: Fields) -> Words:
+def _win_keyed(s: Story, e: EventFields) -> Words:
     told = _("Seat {seat}, {spot}: keyed as {row}") if e["row"] else _("Seat {seat}, {spot}: the win is taken back")
     return _by(told.fill(seat=e["seat"], spot=s.bet(e["spot"]), row=e["row"]), e)
 
 
-def _payment_checked(s: Story, e: Fields) -> Words:
+def _payment_checked(s: Story, e: EventFields) -> Words:
     told = {
         "right": _("Seat {seat}, {spot}: rightly paid or collected"),
         "wrong": _("Seat {seat}, {spot}: {seen} was seen for {expected}"),
@@ -196,7 +195,7 @@ def _payment_checked(s: Story, e: Fields) -> Words:
     return told.fill(seat=e["seat"], spot=s.bet(e["spot"]), seen=s.amount(e["seen"]), expected=s.amount(e["expected"]))
 
 
-def _round_settled(s: Story, e: Fields) -> Words:
+def _round_settled(s: Story, e: EventFields) -> Words:
     nets: dict[Words, int | None] = {}
     for line in e["payouts"]:
         so_far = nets.get(s.seat(line), 0)
@@ -207,7 +206,7 @@ def _round_settled(s: Story, e: Fields) -> Words:
     return _("Settled: {seats} ({currency})", seats=joined(seats, ", "), currency=e["currency"])
 
 
-def _round_corrected(s: Story, e: Fields) -> Words:
+def _round_corrected(s: Story, e: EventFields) -> Words:
     if e["decision"]:
         what = _("decision {decision} before card {n}") if e["n"] else _("decision {decision}")
         what = what.fill(decision=s.action(e["decision"]), n=e["n"])
@@ -224,24 +223,24 @@ def _round_corrected(s: Story, e: Fields) -> Words:
     return _by(_("Corrected: {change} {what}", change=s.name(e["change"]), what=what), e)
 
 
-def _ruling_made(s: Story, e: Fields) -> Words:
+def _ruling_made(s: Story, e: EventFields) -> Words:
     told = _("Ruling: {remedy}", remedy=s.name(e["remedy"]))
     seat = e.get("seat") and pgettext("detail", "seat {seat}").fill(seat=e["seat"])
     return _by(joined([told, seat], ", ") if seat else told, e)
 
 
-def _question_answered(_story: Story, e: Fields) -> Words:
+def _question_answered(_story: Story, e: EventFields) -> Words:
     if e["adds_stake"]:
         return _by(_("Answer: the record lacked a stake"), e)
     return _by(_("Answer: the record was wrong") if e["changed"] else _("Answer: the record was right"), e)
 
 
-def _changed_setting(change: Fields) -> Words:
+def _changed_setting(change: EventFields) -> Words:
     old, new = (json.dumps(change[name], ensure_ascii=False) for name in ("old", "new"))
     return _("Setting {key} changes from {old} to {new}", key=change["key"], old=old, new=new)
 
 
-def _alarm_raised(s: Story, e: Fields) -> Words:
+def _alarm_raised(s: Story, e: EventFields) -> Words:
     told = _("ALARM {alarm}: {code}", alarm=e["alarm"], code=s.name(e["code"]))
     if e["seat"]:
         told = _("{alarm} on seat {seat}", alarm=told, seat=e["seat"])
@@ -252,30 +251,30 @@ def _alarm_raised(s: Story, e: Fields) -> Words:
     return _("{what} ({value})", what=told, value=value) if value else told
 
 
-def _deck_checked(s: Story, e: Fields) -> Words:
+def _deck_checked(s: Story, e: EventFields) -> Words:
     cards = {name: s.cards(*e[name]) if e[name] else pgettext("cards", "none") for name in ("missing", "surplus")}
     return _("Read {read} of {expected} cards. Missing: {missing}. Surplus: {surplus}").fill(**{**e, **cards})
 
 
-def _entry(s: Story, what: Words, e: Fields) -> Words:
+def _entry(s: Story, what: Words, e: EventFields) -> Words:
     return _by(
         _("Entry {entry}: {what}", entry=e["entry"], what=what.fill(**{**e, "amount": s.amount(e["amount"])})), e
     )
 
 
-def _opened(s: Story, e: Fields) -> list[Words]:
+def _opened(s: Story, e: EventFields) -> list[Words]:
     told = [_entry(s, _("opened with {amount}"), e)]
     if e.get("while_closed"):
         told.append(_("Since the last close: {amount}", amount=s.amount(e["while_closed"], signed=True)))
     return told
 
 
-def _counted(s: Story, what: Words, e: Fields) -> list[Words]:
+def _counted(s: Story, what: Words, e: EventFields) -> list[Words]:
     sums = {name: s.amount(e[name], signed=name != "drop") for name in ("drop", "win", "expected", "variance")}
     return [_entry(s, what, e), _("Drop {drop}, win {win}, by the cards {expected}, variance {variance}").fill(**sums)]
 
 
-def _limits_changed(s: Story, e: Fields) -> list[Words]:
+def _limits_changed(s: Story, e: EventFields) -> list[Words]:
     told = _("Limits: {least} to {most}", least=s.amount(e["min_bet"]), most=s.amount(e["max_bet"]))
     keeps = _("Seat {seat} keeps its minimum of {least} {currency}.")
     kept = e["seat_minimums"].items()
@@ -291,7 +290,7 @@ _SHOE: Final = {
     "check_deck": _("A read-through of the cards begins"),
 }
 
-_TELLERS: Final[dict[str, Callable[[Story, Fields], Words | list[Words]]]] = {
+_TELLERS: Final[dict[str, Callable[[Story, EventFields], Words | list[Words]]]] = {
     "table_started": lambda s, e: _("The table starts"),
     "round_started": _round_started,
     "bet_keyed": lambda s, e: _by(_details(s, _("Bet keyed") if e["do"] == "bet" else _("Bet cleared"), e), e),

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 from croupier.config.roster import Roster
 from croupier.words import Words
 
-Link = Literal["online", "offline", "silent"]
+Reachability = Literal["online", "offline", "silent"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +28,7 @@ class Tile:
     """It is never changed. It is not frozen only because one is made for every state, which that makes far slower."""
 
     table: str
-    link: Link
+    link: Reachability
     link_since_ms: int | None
     game: str | None
     title: Words | None

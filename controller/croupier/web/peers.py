@@ -22,7 +22,7 @@ BEAT_S: Final = 0.5  # A page that hears nothing for four beats covers itself.
 _BEAT: Final = '{"type":"beat"}'
 _PING_S: Final = 20.0
 
-Message = Mapping[str, Any] | str  # A string is JSON already.
+PageMessage = Mapping[str, Any] | str  # A string is JSON already.
 
 
 class Peer:
@@ -34,7 +34,7 @@ class Peer:
         self._backlog = 0
         self._waiting = asyncio.Event()
 
-    def send(self, message: Message) -> None:
+    def send(self, message: PageMessage) -> None:
         text = message if isinstance(message, str) else json.dumps(message)
         if self._backlog > self._max_backlog:
             self.drop()
@@ -65,7 +65,7 @@ class Peer:
             self.drop()
 
 
-Answer = Callable[[Peer, dict[str, Any]], Awaitable[Mapping[str, Any]]]
+Responder = Callable[[Peer, dict[str, Any]], Awaitable[Mapping[str, Any]]]
 
 
 class Peers:
@@ -75,14 +75,14 @@ class Peers:
         self._max_peers, self._max_backlog = max_peers, max_backlog
         app.on_shutdown.append(self._drop_all)
 
-    def send(self, message: Message) -> None:
+    def send(self, message: PageMessage) -> None:
         """Sends it to every page."""
         text = message if isinstance(message, str) else json.dumps(message)
         for peer in self.all:
             peer.send(text)
 
     async def serve(
-        self, request: web.Request, greet: Callable[[Peer], object], answer: Answer | None = None
+        self, request: web.Request, greet: Callable[[Peer], object], answer: Responder | None = None
     ) -> web.WebSocketResponse:
         """Serves a page until it leaves.
 

@@ -3,22 +3,22 @@
 from collections.abc import Collection, Iterable
 from typing import Final
 
-from croupier.games.poker.hands import Kind
+from croupier.games.poker.hands import HandKind
 from croupier.games.poker.round import PokerRound
 from croupier.games.terms import PAY, Place, Prompt, Result
 from croupier.words import _, joined
 
 KINDS: Final = {
-    Kind.HIGH_CARD: _("High card"),
-    Kind.PAIR: _("Pair"),
-    Kind.TWO_PAIR: _("Two pair"),
-    Kind.THREE_OF_A_KIND: _("Three of a kind"),
-    Kind.STRAIGHT: _("Straight"),
-    Kind.FLUSH: _("Flush"),
-    Kind.FULL_HOUSE: _("Full house"),
-    Kind.FOUR_OF_A_KIND: _("Four of a kind"),
-    Kind.STRAIGHT_FLUSH: _("Straight flush"),
-    Kind.ROYAL_FLUSH: _("Royal flush"),
+    HandKind.HIGH_CARD: _("High card"),
+    HandKind.PAIR: _("Pair"),
+    HandKind.TWO_PAIR: _("Two pair"),
+    HandKind.THREE_OF_A_KIND: _("Three of a kind"),
+    HandKind.STRAIGHT: _("Straight"),
+    HandKind.FLUSH: _("Flush"),
+    HandKind.FULL_HOUSE: _("Full house"),
+    HandKind.FOUR_OF_A_KIND: _("Four of a kind"),
+    HandKind.STRAIGHT_FLUSH: _("Straight flush"),
+    HandKind.ROYAL_FLUSH: _("Royal flush"),
 }
 
 

@@ -12,7 +12,7 @@ KING: Final = RANK["K"]
 QUEEN: Final = RANK["Q"]
 
 
-class Kind(IntEnum):
+class HandKind(IntEnum):
     """From the worst five-card hand to the best."""
 
     HIGH_CARD = 0
@@ -35,18 +35,18 @@ class Kind(IntEnum):
 class Strength(NamedTuple):
     """The strengths of five-card hands compare as the hands do. Three-card poker puts the kinds in another order."""
 
-    kind: Kind
+    kind: HandKind
     ranks: tuple[int, ...]  # The most frequent come first, and among those the highest.
 
 
 # By the number of cards that repeat an earlier card's rank, and the copies of the most frequent rank.
 _MATCHED: Final = {
-    (1, 2): Kind.PAIR,
-    (2, 2): Kind.TWO_PAIR,
-    (2, 3): Kind.THREE_OF_A_KIND,
-    (3, 3): Kind.FULL_HOUSE,
-    (3, 4): Kind.FOUR_OF_A_KIND,
-    (4, 5): Kind.FOUR_OF_A_KIND,  # This takes a deck with a surplus card that a supervisor let play on.
+    (1, 2): HandKind.PAIR,
+    (2, 2): HandKind.TWO_PAIR,
+    (2, 3): HandKind.THREE_OF_A_KIND,
+    (3, 3): HandKind.FULL_HOUSE,
+    (3, 4): HandKind.FOUR_OF_A_KIND,
+    (4, 5): HandKind.FOUR_OF_A_KIND,  # This takes a deck with a surplus card that a supervisor let play on.
 }
 
 
@@ -61,5 +61,5 @@ def strength(cards: Sequence[Card]) -> Strength:
     straight = ranks[0] - ranks[-1] == size - 1
     flush = len({card[1] for card in cards}) == 1
     if straight and flush:
-        return Strength(Kind.ROYAL_FLUSH if (ranks[0], size) == (ACE, 5) else Kind.STRAIGHT_FLUSH, ranks)
-    return Strength(Kind.FLUSH if flush else Kind.STRAIGHT if straight else Kind.HIGH_CARD, ranks)
+        return Strength(HandKind.ROYAL_FLUSH if (ranks[0], size) == (ACE, 5) else HandKind.STRAIGHT_FLUSH, ranks)
+    return Strength(HandKind.FLUSH if flush else HandKind.STRAIGHT if straight else HandKind.HIGH_CARD, ranks)

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from croupier.cards import Card
 from croupier.games.poker.calls import KINDS, deal_prompt, pay_prompt
-from croupier.games.poker.hands import Kind, Strength, strength
+from croupier.games.poker.hands import HandKind, Strength, strength
 from croupier.games.poker.round import seats_named
 from croupier.games.stud.round import StudRound
 from croupier.games.stud.rules import qualifies
@@ -48,8 +48,8 @@ def worth(shown: Sequence[Card], *, bank: bool) -> Summary:
 
 
 def _ranked(held: Strength, *, bank: bool) -> Summary:
-    if held.kind is Kind.HIGH_CARD and qualifies(held):
+    if held.kind is HandKind.HIGH_CARD and qualifies(held):
         return Summary(status=held.kind.key, label=_("Ace-king"))
-    if held.kind is Kind.HIGH_CARD and bank:
+    if held.kind is HandKind.HIGH_CARD and bank:
         return Summary(status="not_qualified", label=_("Not qualified"))
     return Summary(status=held.kind.key, label=KINDS[held.kind])

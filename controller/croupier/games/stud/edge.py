@@ -9,14 +9,16 @@ from math import comb
 from typing import Final
 
 from croupier.cards import DECK, RANKS, SUITS, Card
-from croupier.games.poker.hands import Kind, strength
+from croupier.games.poker.hands import HandKind, strength
 from croupier.games.rating import Edge
 from croupier.games.stud.rules import BonusPays, RaisePays, Rules
 from croupier.words import _
 
 HANDS: Final = comb(52, 5)
 QUALIFYING: Final = 1_463_700
-COUNTS: Final = dict(zip(Kind, (1_302_540, 1_098_240, 123_552, 54_912, 10_200, 5_108, 3_744, 624, 36, 4), strict=True))
+COUNTS: Final = dict(
+    zip(HandKind, (1_302_540, 1_098_240, 123_552, 54_912, 10_200, 5_108, 3_744, 624, 36, 4), strict=True)
+)
 PUBLISHED_EDGE: Final = 0.05224  # This is on the ante, with the default raise table, best play and no purchase.
 
 
@@ -36,8 +38,8 @@ def estimated_edge(pays: RaisePays) -> float:
     It takes a hand to beat half of the bank's hands of its own kind, and ignores the cards that the player holds.
     """
     usual, edge, below = Rules().raise_pays, PUBLISHED_EDGE, 0
-    for kind in Kind:
-        count = COUNTS[kind] - (HANDS - QUALIFYING if kind is Kind.HIGH_CARD else 0)
+    for kind in HandKind:
+        count = COUNTS[kind] - (HANDS - QUALIFYING if kind is HandKind.HIGH_CARD else 0)
         wins = count / HANDS * (below + count / 2) / HANDS
         edge -= 2 * wins * float(pays.odds(kind) - usual.odds(kind))
         below += count
@@ -45,7 +47,7 @@ def estimated_edge(pays: RaisePays) -> float:
 
 
 @cache
-def _bonus_chances() -> dict[Kind, Fraction]:
+def _bonus_chances() -> dict[HandKind, Fraction]:
     """For each kind, the chance to hold it and not be beaten by the bank."""
     hands = sorted(((strength(cards), cards) for cards in _flush_or_better()), reverse=True)
     # Bit i of a mask stands for hands[i], so the hands that beat one are the bits below its strength's first.
@@ -54,7 +56,7 @@ def _bonus_chances() -> dict[Kind, Fraction]:
         for card in cards:
             holding[card] |= 1 << index
     banks, better = comb(47, 5), 0
-    wins: Counter[Kind] = Counter()
+    wins: Counter[HandKind] = Counter()
     for index, (held, cards) in enumerate(hands):
         if index and held < hands[index - 1][0]:
             better = (1 << index) - 1

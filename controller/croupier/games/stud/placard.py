@@ -3,7 +3,7 @@
 from typing import Final
 
 from croupier.games.poker.calls import KINDS
-from croupier.games.poker.hands import Kind
+from croupier.games.poker.hands import HandKind
 from croupier.games.stud.edge import bonus_edge, estimated_edge
 from croupier.games.stud.rules import BonusPays, Rules, raise_table
 from croupier.games.terms import PayRow, PayTable, Placard, Review
@@ -27,8 +27,8 @@ def placard(rules: Rules) -> Placard:
         else _("No card may be bought."),
     ]
     tables = [
-        _pay_table(_("Raise"), rules.raise_pays, Kind.HIGH_CARD),
-        _pay_table(_("Bonus"), rules.bonus_pays, Kind.FLUSH),
+        _pay_table(_("Raise"), rules.raise_pays, HandKind.HIGH_CARD),
+        _pay_table(_("Bonus"), rules.bonus_pays, HandKind.FLUSH),
     ]
     return Placard(lines, tables)
 
@@ -39,13 +39,13 @@ def review(rules: Rules) -> Review:
     return Review([note], _warnings(rules))
 
 
-def _pay_table(title: Words, pays: BonusPays, lowest: Kind) -> PayTable:
-    return PayTable(title, [PayRow(KINDS[k], odds_text(pays.odds(k))) for k in reversed(Kind) if k >= lowest])
+def _pay_table(title: Words, pays: BonusPays, lowest: HandKind) -> PayTable:
+    return PayTable(title, [PayRow(KINDS[k], odds_text(pays.odds(k))) for k in reversed(HandKind) if k >= lowest])
 
 
 def _warnings(rules: Rules) -> list[Words]:
     warnings = []
-    if rules.buy_card and all(rules.raise_pays.odds(kind) >= _GENEROUS.odds(kind) for kind in Kind):
+    if rules.buy_card and all(rules.raise_pays.odds(kind) >= _GENEROUS.odds(kind) for kind in HandKind):
         warnings.append(
             _(
                 "raise_pays favours the player, by 2.55% or more: straight, flush and full house at 5, 8 and 10 are "

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Final
 
-from croupier.games.poker.hands import Kind
+from croupier.games.poker.hands import HandKind
 from croupier.games.poker.round import NO_ANTE, PokerHand, PokerRound, seats_named
 from croupier.games.stud.rules import Rules, qualifies
 from croupier.games.stud.settlement import fold_results, purchase_results, raise_results
@@ -89,7 +89,7 @@ class StudRound(PokerRound):
 
     def _wins_bonus(self, seat: int) -> bool:
         hand = self.hands[seat]
-        return self._plays_for_bonus(seat) and not hand.unread and hand.strength.kind >= Kind.FLUSH
+        return self._plays_for_bonus(seat) and not hand.unread and hand.strength.kind >= HandKind.FLUSH
 
     # Decisions
 

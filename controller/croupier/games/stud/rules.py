@@ -5,7 +5,7 @@ from fractions import Fraction
 from pydantic import Field
 
 from croupier.games.house_rules import HouseRules
-from croupier.games.poker.hands import ACE, KING, Kind, Strength
+from croupier.games.poker.hands import ACE, KING, HandKind, Strength
 from croupier.games.poker.round import Deal
 from croupier.section import Ratio, Section
 
@@ -19,7 +19,7 @@ class BonusPays(Section):
     straight_flush: Ratio
     royal_flush: Ratio
 
-    def odds(self, kind: Kind) -> Fraction:
+    def odds(self, kind: HandKind) -> Fraction:
         odds: Fraction = getattr(self, kind.key)
         return odds
 
@@ -34,7 +34,7 @@ class RaisePays(BonusPays):
 
 def raise_table(*odds: int) -> RaisePays:
     """The odds are given from the high card up."""
-    return RaisePays.model_validate({kind.key: each for kind, each in zip(Kind, odds, strict=True)})
+    return RaisePays.model_validate({kind.key: each for kind, each in zip(HandKind, odds, strict=True)})
 
 
 class Rules(HouseRules):
@@ -48,4 +48,4 @@ class Rules(HouseRules):
 
 
 def qualifies(bank: Strength) -> bool:
-    return bank.kind > Kind.HIGH_CARD or bank.ranks[:2] == (ACE, KING)
+    return bank.kind > HandKind.HIGH_CARD or bank.ranks[:2] == (ACE, KING)

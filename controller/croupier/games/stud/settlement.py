@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from croupier.games.poker.hands import Kind, Strength
+from croupier.games.poker.hands import HandKind, Strength
 from croupier.games.poker.round import PokerHand
 from croupier.games.stud.rules import Rules, qualifies
 from croupier.games.stud.spec import SPEC
@@ -41,7 +41,7 @@ def raise_results(
     if hand.bought:
         yield from purchase_results(seat, bets)
     elif bonus := bets.get(Spot(seat, "bonus")):
-        if not beaten and (kind := hand.strength.kind) >= Kind.FLUSH:
+        if not beaten and (kind := hand.strength.kind) >= HandKind.FLUSH:
             yield Result(seat, 1, "bonus", bonus, Winning(rules.bonus_pays.odds(kind)))
         else:
             yield Result(seat, 1, "bonus", bonus, LOSE)

@@ -4,7 +4,7 @@ from functools import lru_cache
 from typing import Final
 
 from croupier.cards import Card
-from croupier.games.poker.hands import ACE, RANK, Kind, strength
+from croupier.games.poker.hands import ACE, RANK, HandKind, strength
 from croupier.games.poker.round import PokerHand
 from croupier.games.stud.round import StudRound
 from croupier.games.stud.states import State
@@ -44,7 +44,7 @@ def card_to_give_up(cards: tuple[Card, ...]) -> Card | None:
     suits = [card[1] for card in cards]
     if any(suits.count(suit) == 4 for suit in suits):
         odd = next(card for card in cards if suits.count(card[1]) == 1)
-        return odd if strength(cards).kind <= Kind.PAIR else None
+        return odd if strength(cards).kind <= HandKind.PAIR else None
     ordered = sorted(cards, key=lambda card: RANK[card[0]])
     ranks = [RANK[card[0]] for card in ordered]
     if len(set(ranks)) < 5:
@@ -56,4 +56,4 @@ def card_to_give_up(cards: tuple[Card, ...]) -> Card | None:
         if ranks[4] - ranks[1] == 3 and ACE not in ranks
         else None
     )
-    return spare if spare and strength(cards).kind is Kind.HIGH_CARD else None
+    return spare if spare and strength(cards).kind is HandKind.HIGH_CARD else None

@@ -7,7 +7,7 @@ from itertools import combinations, groupby
 from math import comb
 
 from croupier.cards import DECK, Card
-from croupier.games.poker.hands import Kind, Strength, strength
+from croupier.games.poker.hands import HandKind, Strength, strength
 from croupier.games.terms import house_edge
 from croupier.games.three_card.rules import WORST_PLAYED, Rules, pair_plus_fate, qualifies, standing
 
@@ -25,7 +25,7 @@ def of_ante(rules: Rules) -> Fraction:
 
 
 @cache
-def hands_by_kind() -> Counter[Kind]:
+def hands_by_kind() -> Counter[HandKind]:
     return Counter(strength(cards).kind for cards in combinations(DECK, 3))
 
 

@@ -6,13 +6,20 @@ from typing import Final
 from pydantic import Field
 
 from croupier.games.house_rules import HouseRules
-from croupier.games.poker.hands import QUEEN, Kind, Strength, strength
+from croupier.games.poker.hands import QUEEN, HandKind, Strength, strength
 from croupier.games.poker.round import Deal
 from croupier.games.terms import EVENS, LOSE, PUSH, Fate, Winning
 from croupier.section import Ratio, Section
 
 # From the worst to the best. With three cards a flush comes more often than a straight, and both than three of a kind.
-ORDER: Final = (Kind.HIGH_CARD, Kind.PAIR, Kind.FLUSH, Kind.STRAIGHT, Kind.THREE_OF_A_KIND, Kind.STRAIGHT_FLUSH)
+ORDER: Final = (
+    HandKind.HIGH_CARD,
+    HandKind.PAIR,
+    HandKind.FLUSH,
+    HandKind.STRAIGHT,
+    HandKind.THREE_OF_A_KIND,
+    HandKind.STRAIGHT_FLUSH,
+)
 
 Standing = tuple[int, tuple[int, ...]]
 
@@ -32,7 +39,7 @@ class AnteBonusPays(Section):
     three_of_a_kind: Ratio
     straight_flush: Ratio
 
-    def odds(self, kind: Kind) -> Fraction | None:
+    def odds(self, kind: HandKind) -> Fraction | None:
         odds: Fraction | None = getattr(self, kind.key, None)
         return odds
 
@@ -54,7 +61,7 @@ class Rules(HouseRules):
 
 
 def qualifies(bank: Strength) -> bool:
-    return bank.kind > Kind.HIGH_CARD or bank.ranks[0] >= QUEEN
+    return bank.kind > HandKind.HIGH_CARD or bank.ranks[0] >= QUEEN
 
 
 def against_the_bank(held: Strength, bank: Strength) -> tuple[Fate, Fate]:
@@ -66,6 +73,6 @@ def against_the_bank(held: Strength, bank: Strength) -> tuple[Fate, Fate]:
     return fate, fate
 
 
-def pair_plus_fate(kind: Kind, rules: Rules) -> Fate:
+def pair_plus_fate(kind: HandKind, rules: Rules) -> Fate:
     odds = rules.pair_plus_pays.odds(kind)
     return Winning(odds) if odds else LOSE

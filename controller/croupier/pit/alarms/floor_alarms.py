@@ -12,7 +12,7 @@ from croupier.words import Words, _
 
 log = logging.getLogger(__name__)
 
-Code = Literal["archive_restored", "certificate_expiring"]
+FloorAlarmCode = Literal["archive_restored", "certificate_expiring"]
 
 WARNED_DAYS_BEFORE: Final = (60, 14, 0)
 
@@ -65,7 +65,7 @@ class FloorAlarms:
     def recall(self) -> None:
         self._all = administration.floor_alarms(self._archive.db)
 
-    def raise_(self, code: Code, **about: object) -> None:
+    def raise_(self, code: FloorAlarmCode, **about: object) -> None:
         self._archive.note("floor_alarm", {"code": code, **about})
         self.recall()
         log.warning("ALARM %s. %s", code, words_of(self._all[-1]).en)

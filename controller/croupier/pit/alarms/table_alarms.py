@@ -11,16 +11,16 @@ from croupier.pit.archive.engines.database import UnavailableError
 from croupier.pit.archive.news import Stream
 from croupier.pit.archive.reads import of_round, trays
 from croupier.pit.archive.writer import Archive, PitAlarm
-from croupier.pit.recording.clocks import Fault
+from croupier.pit.recording.clocks import ClockFault
 from croupier.words import Words, _
 
 log = logging.getLogger(__name__)
 
-Code = (
+TableAlarmCode = (
     Literal["event_differs", "chain_differs", "rolled_back", "journal_changed", "events_missing", "two_tables"]
     | Literal["large_adjustment", "dealer_unlisted", "no_dealer", "dealer_at_two_tables"]
     | Literal["one_signature", "large_cash", "tray_differs", "sender_unlisted", "not_approved"]
-    | Fault
+    | ClockFault
 )
 
 OF_STAFF: Final[dict[str, Words]] = {
@@ -133,7 +133,7 @@ class AlarmsAboutTable:
                 self._store(stream, alarm.code, alarm.seq)
         self.open = self._load()
 
-    def raise_(self, stream: Stream, code: Code, seq: int) -> None:
+    def raise_(self, stream: Stream, code: TableAlarmCode, seq: int) -> None:
         if any(alarm.code == code for alarm in self.open):
             return
         unstored = PitAlarm(
@@ -145,18 +145,20 @@ class AlarmsAboutTable:
             self._store(stream, code, seq)
             self.open = self._load()
 
-    def raise_once(self, stream: Stream, code: Code, seq: int) -> None:
+    def raise_once(self, stream: Stream, code: TableAlarmCode, seq: int) -> None:
         """Raises it, unless that event has had this alarm already."""
         if not self._has_had(stream, code, seq):
             self.raise_(stream, code, seq)
 
-    def raise_about(self, stream: Stream, code: Code, seq: int, round_: int | None, **about: object) -> None:
+    def raise_about(self, stream: Stream, code: TableAlarmCode, seq: int, round_: int | None, **about: object) -> None:
         """Raises an alarm that names its details, unless that event has had one."""
         self._archive.chain.lock()
         if not self._has_had(stream, code, seq):
             self.raise_unless_open(stream, code, seq, round_, **about)
 
-    def raise_unless_open(self, stream: Stream, code: Code, seq: int, round_: int | None, **about: object) -> None:
+    def raise_unless_open(
+        self, stream: Stream, code: TableAlarmCode, seq: int, round_: int | None, **about: object
+    ) -> None:
         """Raises it, unless an alarm is open about the same thing, or about the same round's adjustments."""
         self._archive.chain.lock()
         self.recall()
@@ -176,7 +178,7 @@ class AlarmsAboutTable:
         self.open = self._load()
         return True
 
-    def _has_had(self, stream: Stream, code: Code, seq: int) -> bool:
+    def _has_had(self, stream: Stream, code: TableAlarmCode, seq: int) -> bool:
         """A restored journal uses its numbers again, so an alarm from before the restore was about another event."""
         restored_at = trays.record_of_restore(self._archive.restores(stream), seq)
         return self._archive.was_alarmed(stream, code, seq, restored_at)

@@ -11,7 +11,7 @@ from croupier.journal.times import rfc3339
 from croupier.messages.story import printable
 from croupier.pit.archive import mark, projections, schema
 from croupier.pit.archive.engines import sqlite
-from croupier.pit.archive.engines.database import DamageError, Database, DatabaseEngine, Row
+from croupier.pit.archive.engines.database import DamageError, Database, DatabaseEngine, SqlRow
 from croupier.pit.archive.reads import administration
 from croupier.pit.archive.records import COLUMNS, ArchiveRecord
 
@@ -96,7 +96,7 @@ class _Reworking:
                     )
 
 
-def _overflowed(stored: Row | None, due: Row | None) -> bool:
+def _overflowed(stored: SqlRow | None, due: SqlRow | None) -> bool:
     """Past 64 bits SQLite keeps a total roughly, and PostgreSQL exactly."""
     pairs = zip_longest(stored or (), due or ())
     return all(a == b or (isinstance(a, int) and isinstance(b, float) and math.isclose(a, b)) for a, b in pairs)

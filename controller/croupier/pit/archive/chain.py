@@ -10,7 +10,7 @@ from typing import Final
 from croupier.pit.archive import projections, schema
 from croupier.pit.archive.engines.database import DatabaseEngine
 from croupier.pit.archive.projections.projection import Body
-from croupier.pit.archive.records import COLUMNS, FORMAT, ArchiveRecord, Kind
+from croupier.pit.archive.records import COLUMNS, FORMAT, ArchiveRecord, ArchiveRecordKind
 
 _TAKERS: Final = projections.Takers((*projections.FIRST, *projections.LATER))
 _AT_ONCE: Final = 2000
@@ -43,7 +43,9 @@ class ArchiveChain:
         if end != self.last_id:
             raise self.db.damaged(f"record {self.last_id}, its last, does not match its tail hash")
 
-    def add(self, kind: Kind, stream: int | None, seq: int | None, round_: int | None, text: str, body: Body) -> None:
+    def add(
+        self, kind: ArchiveRecordKind, stream: int | None, seq: int | None, round_: int | None, text: str, body: Body
+    ) -> None:
         self._waiting.append((ArchiveRecord(0, kind, stream, seq, round_, self._clock_ms(), text), body))
         self.waiting_streams.add(stream)
 

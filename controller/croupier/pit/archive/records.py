@@ -23,7 +23,7 @@ SCHEMA: Final = (
 )
 COLUMNS: Final = "id, kind, stream, seq, round, at_ms, body, hash"
 
-Kind = Literal[
+ArchiveRecordKind = Literal[
     "header",
     "journal",  # A table was found keeping this journal.
     "event",  # This is an event as first published.
@@ -42,7 +42,7 @@ Kind = Literal[
     "marked",  # From here on, a file has a mark beside it.
 ]
 # What people enter on the pit's page, which no table can give again. Each body says who, in `by`.
-ENTERED_BY_HAND: Final[tuple[Kind, ...]] = (
+ENTERED_BY_HAND: Final[tuple[ArchiveRecordKind, ...]] = (
     "acknowledged",
     "note",
     "drop",
@@ -51,12 +51,12 @@ ENTERED_BY_HAND: Final[tuple[Kind, ...]] = (
     "floor_acknowledged",
 )
 # What every pit of an archive keeps in memory, and must read again when one is added.
-OF_THE_FLOOR: Final[tuple[Kind, ...]] = ("suspension", "floor_alarm", "floor_acknowledged")
+OF_THE_FLOOR: Final[tuple[ArchiveRecordKind, ...]] = ("suspension", "floor_alarm", "floor_acknowledged")
 
 
 class ArchiveRecord(NamedTuple):
     id: int
-    kind: Kind
+    kind: ArchiveRecordKind
     stream: int | None  # This is one journal of one table, by the id of the record that first named it.
     seq: int | None
     round: int | None

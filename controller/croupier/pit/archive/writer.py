@@ -12,12 +12,12 @@ from croupier.config.archive import ArchivePlace
 from croupier.journal.times import epoch_ms, now_ms
 from croupier.pit.archive import engines
 from croupier.pit.archive.chain import ArchiveChain
-from croupier.pit.archive.engines.database import Database, RefusedError, Row, UnavailableError
+from croupier.pit.archive.engines.database import Database, RefusedError, SqlRow, UnavailableError
 from croupier.pit.archive.engines.sqlite import HeldSqlite
 from croupier.pit.archive.news import News, Stream
 from croupier.pit.archive.reads import trays
 from croupier.pit.archive.reads.trays import Restore
-from croupier.pit.archive.records import OF_THE_FLOOR, Kind
+from croupier.pit.archive.records import OF_THE_FLOOR, ArchiveRecordKind
 
 log = logging.getLogger(__name__)
 
@@ -51,7 +51,7 @@ class Archive:
         self.fault: str | None = None
         self.head = (0, b"")  # These are the id and hash of the last record that is known to be committed.
         self._stack, self._news = ExitStack(), News()
-        self._ahead: dict[tuple[int, int], list[tuple[Kind, str]]] = {}
+        self._ahead: dict[tuple[int, int], list[tuple[ArchiveRecordKind, str]]] = {}
         try:
             self.reopen()
         except RefusedError:
@@ -120,7 +120,9 @@ class Archive:
         self.head = self.chain.last_id, self.chain.last_hash
         self._ahead.clear()
 
-    def note(self, kind: Kind, body: Mapping[str, Any], stream: int | None = None, round_: int | None = None) -> int:
+    def note(
+        self, kind: ArchiveRecordKind, body: Mapping[str, Any], stream: int | None = None, round_: int | None = None
+    ) -> int:
         """Adds a record of the pit's own, and gives its id."""
         record = self.chain.next_id()
         self.chain.add(kind, stream, None, round_, to_json(body).decode(), body)
@@ -291,7 +293,7 @@ class Archive:
         noted_ms = self._news.statuses.get(table)
         return noted_ms is not None and 0 <= self.clock_ms() - noted_ms < STATUS_SETTLES_MS
 
-    def _put(self, stream: Stream, kind: Kind, seq: int, body: str, event: Mapping[str, Any]) -> None:
+    def _put(self, stream: Stream, kind: ArchiveRecordKind, seq: int, body: str, event: Mapping[str, Any]) -> None:
         self.chain.add(kind, stream.id, seq, event.get("round"), body, event)
         self._ahead.get((stream.id, seq), []).append((kind, body))
         stream.holds(seq)
@@ -304,7 +306,7 @@ class Archive:
             for seq, kind, body in rows:
                 self._ahead[stream.id, seq].append((kind, body))
 
-    def _under(self, stream: Stream, seq: int) -> list[tuple[Kind, str]]:
+    def _under(self, stream: Stream, seq: int) -> list[tuple[ArchiveRecordKind, str]]:
         if (held := self._ahead.get((stream.id, seq))) is not None:
             return held
         query = "SELECT kind, body FROM records WHERE stream = ? AND seq = ? ORDER BY id"
@@ -317,7 +319,7 @@ class Archive:
         """
         return self.db if stream.id in self.chain.waiting_streams else self.chain.db
 
-    def _rows(self, query: str, *values: object) -> list[Row]:
+    def _rows(self, query: str, *values: object) -> list[SqlRow]:
         return self.db.rows(query, values)
 
     def _one(self, query: str, *values: object) -> Any:

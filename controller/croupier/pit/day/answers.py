@@ -138,7 +138,7 @@ class DayAnswers:
                 incomplete.update(report.incomplete)
                 yield report
 
-        rows: Iterable[sheets.Row]
+        rows: Iterable[sheets.CsvRow]
         if name == "visits":
             rows = sheets.visits(self._visits(db, asked, query)[0], calendar)
         elif name in ("period", "period_games"):

@@ -11,8 +11,8 @@ from croupier.pit.archive.reads.trays import TrayEntry
 from croupier.pit.day.stretches import Stretch
 from croupier.words import Words, _
 
-Key = TypeVar("Key")
-Note = Literal[
+KeyT = TypeVar("KeyT")
+FigureNote = Literal[
     "not_counted",
     "no_ledger",
     "missing",
@@ -28,7 +28,7 @@ Note = Literal[
     "corrected",
 ]
 
-NOTES: Final[dict[Note, Words]] = {
+NOTES: Final[dict[FigureNote, Words]] = {
     "not_counted": _(
         "No count has ended some of this play. Its fills, credits and drop are shown, but no win or variance."
     ),
@@ -50,7 +50,7 @@ NOTES: Final[dict[Note, Words]] = {
         "Something has changed since the day was closed. It is shown beside these figures, and not in them."
     ),
 }
-INCOMPLETE: Final[frozenset[Note]] = frozenset({"not_counted", "missing"})
+INCOMPLETE: Final[frozenset[FigureNote]] = frozenset({"not_counted", "missing"})
 
 
 class Heading(NamedTuple):
@@ -133,7 +133,7 @@ class Figures(DaySums):
     stream: int = 0  # At one table, this is the last journal in which one of its stretches began.
     first: SignedCount | None = None
     last: SignedCount | None = None
-    notes: set[Note] = field(default_factory=set)
+    notes: set[FigureNote] = field(default_factory=set)
     latest_record: int = 0  # This is the latest of the entries and drops that bear on them.
     corrected_ms: int | None = None  # This is when the archive got the last correction.
     # For a table's shift that has been corrected since it was closed, these are today's figures.
@@ -212,7 +212,7 @@ def totals(tables: Iterable[Figures]) -> list[Figures]:
     return sorted([*(each for each in games if each.of.game), *every_game], key=lambda each: each.of)
 
 
-def _grouped(parts: Iterable[Figures], key: Callable[[Heading], Key]) -> Iterable[tuple[Key, list[Figures]]]:
+def _grouped(parts: Iterable[Figures], key: Callable[[Heading], KeyT]) -> Iterable[tuple[KeyT, list[Figures]]]:
     found = defaultdict(list)
     for each in parts:
         found[key(each.of)].append(each)

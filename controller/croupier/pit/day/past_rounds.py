@@ -1,17 +1,16 @@
 """Rounds as their published events tell them, and so with no card that was never shown."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any, Final
+from typing import Final
 
 from croupier.cards import Card
 from croupier.games.rating import SeatPlay
+from croupier.messages.payload import EventFields
 from croupier.pit.archive.projections.players import SHOE_ENDS, BettorAtSeat, lines_of
 from croupier.pit.day.rulebooks import Rulebook, rulebook
 from croupier.pit.replay.hands import layout_of
-
-Event = Mapping[str, Any]
 
 _UNDOING: Final = ("back", "move_card", "mend")
 
@@ -20,15 +19,15 @@ _UNDOING: Final = ("back", "move_card", "mend")
 class StudiedRound:
     number: int
     rules: Rulebook | None = None
-    settled: Event | None = None
-    cards: dict[int, Event] = field(default_factory=dict)  # Each card is under its `n`, as it was last placed.
+    settled: EventFields | None = None
+    cards: dict[int, EventFields] = field(default_factory=dict)  # Each card is under its `n`, as it was last placed.
     decisions: defaultdict[int | None, set[str]] = field(default_factory=lambda: defaultdict(set))
     is_whole: bool = True  # Says whether the archive has all its events.
     was_mended: bool = False
     follows_a_shuffle: bool = True  # This is False if a shuffle was only found out in this round.
     _has_begun: bool = False
 
-    def take(self, event: Event) -> None:
+    def take(self, event: EventFields) -> None:
         match event["type"]:
             case "round_started":
                 self.rules, self._has_begun = rulebook(event), True
@@ -49,7 +48,7 @@ class StudiedRound:
             case "shoe_changed" if event["do"] in SHOE_ENDS and self._has_begun:
                 self.follows_a_shuffle = False
 
-    def _correct(self, event: Event) -> None:
+    def _correct(self, event: EventFields) -> None:
         self.was_mended = True
         card = None if event["spot"] or event["decision"] else self.cards.get(event["n"])
         if card and event["change"] in ("strike", "replace"):
@@ -73,7 +72,7 @@ class StudiedRound:
         return [self.cards.get(n, {}).get("card") for n in numbers]
 
 
-def past_rounds(events: Iterable[Event], first: int, last: int) -> list[StudiedRound]:
+def past_rounds(events: Iterable[EventFields], first: int, last: int) -> list[StudiedRound]:
     """One for each number. The events are in order, and begin just before the first."""
     rounds = {number: StudiedRound(number) for number in range(first, last + 1)}
     seq, playing = 0, first

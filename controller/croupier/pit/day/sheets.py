@@ -12,7 +12,7 @@ from croupier.pit.day.report import Report
 from croupier.pit.day.visits import Visit
 from croupier.pit.reports.sheets import majors, yes
 
-Row = list[object]
+CsvRow = list[object]
 
 _HEADING: Final = ("shift", "table", "game", "simulated", "currency")
 _FIGURES: Final = (
@@ -46,7 +46,7 @@ COLUMNS: Final[dict[str, tuple[Sequence[str], Sequence[str]]]] = {
 }
 
 
-def period(lines: Iterable[Figures], days: Sequence[ClosedDay], asked: Asked, calendar: Calendar) -> Iterator[Row]:
+def period(lines: Iterable[Figures], days: Sequence[ClosedDay], asked: Asked, calendar: Calendar) -> Iterator[CsvRow]:
     """It is closed once each of its days is, and then by whoever closed the last."""
     is_closed = len(days) > (asked.during.day - asked.first).days
     closed = max(days, key=lambda each: each.record) if is_closed else None
@@ -55,25 +55,25 @@ def period(lines: Iterable[Figures], days: Sequence[ClosedDay], asked: Asked, ca
         yield [asked.first, asked.during.day, asked.during.number or None, *row]
 
 
-def _day(report: Report, calendar: Calendar, shift: int) -> Iterator[Row]:
+def _day(report: Report, calendar: Calendar, shift: int) -> Iterator[CsvRow]:
     return _shifts(report, calendar, shift) if shift else _by_day(report.by_table, report, calendar)
 
 
-def _shifts(report: Report, calendar: Calendar, shift: int) -> Iterator[Row]:
+def _shifts(report: Report, calendar: Calendar, shift: int) -> Iterator[CsvRow]:
     return _by_day((each for each in report.by_shift if shift in (0, each.of.shift)), report, calendar)
 
 
-def _games(report: Report, calendar: Calendar, shift: int) -> Iterator[Row]:
+def _games(report: Report, calendar: Calendar, shift: int) -> Iterator[CsvRow]:
     return _by_day((each for each in report.totals if each.of.game and each.of.shift == shift), report, calendar)
 
 
-def _by_day(lines: Iterable[Figures], report: Report, calendar: Calendar) -> Iterator[Row]:
+def _by_day(lines: Iterable[Figures], report: Report, calendar: Calendar) -> Iterator[CsvRow]:
     closed = {each.day: each for each in report.closed}
     for each in sorted(lines, key=lambda each: str(each.of.day)):
         yield _figures(each, calendar, closed.get(str(each.of.day)))
 
 
-def _figures(each: Figures, calendar: Calendar, closed: ClosedDay | None) -> Row:
+def _figures(each: Figures, calendar: Calendar, closed: ClosedDay | None) -> CsvRow:
     counts, decimals = (each.first, each.last), each.of.decimals
 
     def given(truth: object, *amounts: int | None) -> list[Decimal | None]:
@@ -101,7 +101,7 @@ def _figures(each: Figures, calendar: Calendar, closed: ClosedDay | None) -> Row
     ]
 
 
-def _entries(report: Report, calendar: Calendar, shift: int) -> Iterator[Row]:
+def _entries(report: Report, calendar: Calendar, shift: int) -> Iterator[CsvRow]:
     others = {
         use.record: " ".join(other.table for other in uses if other != use)
         for uses in report.repeated_slips
@@ -118,7 +118,7 @@ def _entries(report: Report, calendar: Calendar, shift: int) -> Iterator[Row]:
     )
 
 
-def _buy_ins(report: Report, calendar: Calendar, shift: int) -> Iterator[Row]:
+def _buy_ins(report: Report, calendar: Calendar, shift: int) -> Iterator[CsvRow]:
     return (
         [
             *(*_heading(of), calendar.local(made.at_ms), made.entry, seat, player),
@@ -129,7 +129,7 @@ def _buy_ins(report: Report, calendar: Calendar, shift: int) -> Iterator[Row]:
     )
 
 
-def visits(among: Iterable[Visit], calendar: Calendar) -> Iterator[Row]:
+def visits(among: Iterable[Visit], calendar: Calendar) -> Iterator[CsvRow]:
     for visit in among:
         sitting, rating = visit.sitting, visit.rating
         yield [

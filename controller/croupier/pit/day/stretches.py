@@ -15,7 +15,7 @@ from croupier.pit.archive.projections.trays import COUNTS
 from croupier.pit.archive.reads.batches import ENDLESS
 from croupier.pit.archive.reads.buy_ins import ArchivedBuyIn
 from croupier.pit.archive.reads.trays import Drop, LedgerPart, TrayEntry
-from croupier.pit.day.timeline import Place, Timeline, Turn
+from croupier.pit.day.timeline import Timeline, TimelinePosition, Turn
 
 # The clocks of a computer and of the one that replaces it may differ by this much.
 _CLOCKS_MAY_DIFFER_MS: Final = HOUR_MS
@@ -27,9 +27,9 @@ class Stretch:
     """The play from one count to the next. Its entries have their amounts as last amended."""
 
     first: TrayEntry
-    start: Place
+    start: TimelinePosition
     last: TrayEntry | None = None  # This is None if no count has ended it.
-    end: Place = (ENDLESS, 0)
+    end: TimelinePosition = (ENDLESS, 0)
     given_up_ms: int | None = None  # This is when the table opened in another currency, so that nothing will end it.
     closed_with: TrayEntry | None = None  # This is the count before, if the table was closed in between.
     slips: list[TrayEntry] = field(default_factory=list)
@@ -74,7 +74,7 @@ class Stretches:
         self.entered_again: set[int] = set()
         self._first_amounts: dict[int, int] = {}  # This has what each amended buy-in first was, by its record.
         # This has the entry that each amendment or late entry concerns, by its record.
-        self._about: dict[int, tuple[Place, TrayEntry]] = {}
+        self._about: dict[int, tuple[TimelinePosition, TrayEntry]] = {}
         self._placed = {book.stream: self._resolved(book) for book in line.books}
         self._every = list(self._cut())
         self._starts = [each.start for each in self._every]
@@ -82,16 +82,16 @@ class Stretches:
         self._put_in_counted_drops()
         self.of_play = list(self._of_play())
 
-    def around(self, place: Place) -> Stretch | None:
+    def around(self, place: TimelinePosition) -> Stretch | None:
         """A count goes with the stretch that it ends."""
         index = bisect_left(self._starts, place) - 1
         return self._every[index] if index >= 0 and place <= self._every[index].end else None
 
-    def counts(self, turn: Turn) -> list[tuple[Place, TrayEntry]]:
+    def counts(self, turn: Turn) -> list[tuple[TimelinePosition, TrayEntry]]:
         placed = self._placed[turn.book.stream]
         return [(place, each) for place, each in placed if each.kind in COUNTS and place[0] in turn.runs]
 
-    def count_concerned(self, place: Place) -> tuple[TrayEntry, Stretch, bool] | None:
+    def count_concerned(self, place: TimelinePosition) -> tuple[TrayEntry, Stretch, bool] | None:
         """Gives the last entry before this place, and the stretch whose count it made or mended.
 
         The flag is True if that count is the stretch's opening, and False if it is its last.
@@ -110,10 +110,10 @@ class Stretches:
     def as_amended(self, entry: TrayEntry) -> TrayEntry:
         return entry._replace(amount=self.amended[entry.record]) if entry.record in self.amended else entry
 
-    def _resolved(self, book: LedgerPart) -> list[tuple[Place, TrayEntry]]:
+    def _resolved(self, book: LedgerPart) -> list[tuple[TimelinePosition, TrayEntry]]:
         """An entry's number means the latest entry to have had it."""
-        placed, numbered = self.line.in_order(book), dict[int, tuple[Place, TrayEntry]]()
-        slips: dict[tuple[str, str], list[tuple[Place, TrayEntry]]] = {}
+        placed, numbered = self.line.in_order(book), dict[int, tuple[TimelinePosition, TrayEntry]]()
+        slips: dict[tuple[str, str], list[tuple[TimelinePosition, TrayEntry]]] = {}
         for place, each in placed:
             numbered[each.entry] = place, each
             if each.kind == "bought_in":
@@ -131,7 +131,9 @@ class Stretches:
                     alike.append((place, each))
         return [(place, self.as_amended(each)) for place, each in placed] if self.amended else placed
 
-    def _makes_good(self, place: Place, slip: TrayEntry, earlier_place: Place, earlier: TrayEntry) -> bool:
+    def _makes_good(
+        self, place: TimelinePosition, slip: TrayEntry, earlier_place: TimelinePosition, earlier: TrayEntry
+    ) -> bool:
         """Whether it enters again an earlier slip of its number, as that was first keyed or as it was amended."""
         stood_at = self.as_amended(earlier).amount
         return (
@@ -189,7 +191,7 @@ class Stretches:
                 if within and not within.is_bridged:  # Its last count takes these in, and its first did not.
                     within.cards = within.cards.minus(each.cards)
 
-    def _home_of(self, place: Place, entry: TrayEntry) -> Stretch | None:
+    def _home_of(self, place: TimelinePosition, entry: TrayEntry) -> Stretch | None:
         if entry.concerns is None:
             return self.around(place)
         about = self._about.get(entry.record)
@@ -234,7 +236,7 @@ class Stretches:
             elif last or self._came_back_open(each.start):
                 yield each
 
-    def _came_back_open(self, after: Place) -> bool:
+    def _came_back_open(self, after: TimelinePosition) -> bool:
         """Whether the table has since gone back to a journal whose ledger was left open, and so plays on."""
         later = (turn.book.stream for turn in self.line.turns if turn.runs[0] > after[0] and turn.rounds.start)
         counts = ([each for _, each in self._placed[stream] if each.kind in COUNTS] for stream in later)
@@ -247,7 +249,7 @@ def _can_be_ended(going: Stretch, by_another_journals: TrayEntry) -> bool:
     return same_money and last.at_ms >= first.at_ms - _CLOCKS_MAY_DIFFER_MS
 
 
-def _for_a_missing_opening(place: Place, first_count: TrayEntry) -> Stretch | None:
+def _for_a_missing_opening(place: TimelinePosition, first_count: TrayEntry) -> Stretch | None:
     """Stands in for an opening that the archive lacks. Its time is a guess, which only picks the shift to mark."""
     if first_count.kind == "table_opened":
         return None

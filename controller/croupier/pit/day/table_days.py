@@ -11,7 +11,7 @@ from croupier.pit.archive.reads.lookup import ArchivedJournal
 from croupier.pit.archive.reads.tips_and_jackpots import Jackpot, TipsInTime
 from croupier.pit.archive.reads.trays import Drop, Stint, StintResult, TrayEntry, Upset
 from croupier.pit.day.calendar import DAY, Calendar, Days, GamingShift
-from croupier.pit.day.figures import Figures, Heading, Note
+from croupier.pit.day.figures import FigureNote, Figures, Heading
 from croupier.pit.day.stretch_contents import turns_of
 from croupier.pit.day.stretches import Stretch, Stretches
 
@@ -50,7 +50,7 @@ class Uncounted(NamedTuple):
     rounds: range
     shift: GamingShift
     from_ms: int
-    why: Note
+    why: FigureNote
 
     def within(self, rounds: range) -> Stint:
         start, stop = max(self.rounds.start, rounds.start), min(self.rounds.stop, rounds.stop)
@@ -176,7 +176,7 @@ class TableDays:
             for shift in self._days.overlapping(from_ms, to_ms) if dealt else ():
                 yield Uncounted(stream, dealt, shift, 0 if shift == home else shift.from_ms, why)
 
-    def _spells(self) -> Iterator[tuple[int, range, int, int, Note, GamingShift | None]]:
+    def _spells(self) -> Iterator[tuple[int, range, int, int, FigureNote, GamingShift | None]]:
         """Gives each spell of uncounted play.
 
         It has a stream, its rounds, two times that they lie between, the reason, and any shift that they begin in.
@@ -209,7 +209,7 @@ class TableDays:
                 later = range(counts[-1].round, rounds.stop)
                 yield book.stream, later, counts[-1].at_ms - _DAY_MS, ENDLESS, "missing", None
 
-    def add_result(self, result: StintResult, stream: int, shift: GamingShift, why: Note) -> None:
+    def add_result(self, result: StintResult, stream: int, shift: GamingShift, why: FigureNote) -> None:
         figures = self._under(shift, stream, result.currency, result.decimals)
         figures.uncounted_rounds += result.rounds
         figures.uncounted_cards += result.house
@@ -227,7 +227,7 @@ class TableDays:
         if not line.counts_as_made(upset.stream, run, is_variant=bool(upset.is_variant)):
             return
         stretch = self.stretches.around((run, upset.seq))
-        why: Note | None = "no_ledger"
+        why: FigureNote | None = "no_ledger"
         if stretch and stretch in self._homes:
             shift = self._shift_of(stretch, upset.at_ms)
             if upset.currency in (None, stretch.first.currency):

@@ -27,7 +27,7 @@ class Turn(NamedTuple):
     rounds: range
 
 
-Place = tuple[int, int]
+TimelinePosition = tuple[int, int]
 
 
 class Timeline:
@@ -78,25 +78,25 @@ class Timeline:
         """The run that dealt the round which a table knew by this number in `as_of_run`."""
         return max(run for run in self._runs_of[stream] if run <= as_of_run and self.runs[run].from_round <= round_)
 
-    def place(self, entry: TrayEntry) -> Place:
+    def place(self, entry: TrayEntry) -> TimelinePosition:
         return self.run_at(entry.stream, entry.seq, entry.at_ms), entry.seq
 
     def counts_as_made(self, stream: int, run: int, *, is_variant: bool) -> bool:
         """Unless a restore explains it, an event that came again with other contents is evidence, and not money."""
         return not is_variant or any(self.runs[each].is_a_restore for each in self._runs_of[stream] if each <= run)
 
-    def in_order(self, book: LedgerPart) -> list[tuple[Place, TrayEntry]]:
+    def in_order(self, book: LedgerPart) -> list[tuple[TimelinePosition, TrayEntry]]:
         if len(self._runs_of[book.stream]) == 1:
             run = self._runs_of[book.stream][0]
             return sorted(((run, each.seq), each) for each in book.entries if not each.is_variant)
-        found: dict[Place, TrayEntry] = {}
+        found: dict[TimelinePosition, TrayEntry] = {}
         for each in sorted(book.entries, key=lambda each: each.record):
             place = self.place(each)
             if self.counts_as_made(book.stream, place[0], is_variant=bool(each.is_variant)):
                 found.setdefault(place, each)
         return sorted(found.items())
 
-    def was_forgotten(self, place: Place, by_run: int) -> bool:
+    def was_forgotten(self, place: TimelinePosition, by_run: int) -> bool:
         """Whether a restore, up to that run, took the table back to before this place."""
         run, seq = place
         restores = (each for each in self.runs[run + 1 : by_run + 1] if each.is_a_restore)

@@ -10,11 +10,11 @@ from pydantic import Field, TypeAdapter
 from croupier.journal.records import JournalError, explained
 from croupier.messages.story import printable
 from croupier.pit.dispute import page, proof
-from croupier.pit.dispute.evidence import Evidence, FromJournal, JournalExhibit, events_in, published_head, this_release
+from croupier.pit.dispute.evidence import Exhibit, FromJournal, JournalExhibit, events_in, published_head, this_release
 
 MAX_BYTES: Final = 64 * 1024 * 1024
 
-_EVIDENCE: Final[TypeAdapter[Evidence]] = TypeAdapter(Annotated[Evidence, Field(discriminator="source")])
+_EVIDENCE: Final[TypeAdapter[Exhibit]] = TypeAdapter(Annotated[Exhibit, Field(discriminator="source")])
 _MISSHAPEN: Final = (ValueError, LookupError, TypeError, AttributeError, OverflowError, RecursionError, UndefinedError)
 
 
@@ -23,7 +23,7 @@ class Found(NamedTuple):
     page_checked: bool
 
 
-def read(path: Path) -> Evidence:
+def read(path: Path) -> Exhibit:
     """Reads its records, and checks each against its hash."""
     carried = _bytes(path).rpartition(page.RECORDS.encode())[2].partition(b"</script>")[0]
     try:
@@ -37,7 +37,7 @@ def read(path: Path) -> Evidence:
     return evidence
 
 
-def verify(path: Path, evidence: Evidence, head: str | None = None) -> Found:
+def verify(path: Path, evidence: Exhibit, head: str | None = None) -> Found:
     """`head` is one that the table published, as somebody else has it."""
     page_agrees = _bytes(path) == page.draw(evidence)
     if not page_agrees and evidence.release == this_release():
@@ -65,11 +65,11 @@ def verify(path: Path, evidence: Evidence, head: str | None = None) -> Found:
     return Found("\n".join(map(printable, lines)), page_agrees)
 
 
-def redrawing(evidence: Evidence) -> str:
+def redrawing(evidence: Exhibit) -> str:
     return f"`croupier journal export FILE --round {evidence.round}` draws a new page from its records."
 
 
-def compare(path: Path, evidence: Evidence, source: Evidence, name: str) -> str:
+def compare(path: Path, evidence: Exhibit, source: Exhibit, name: str) -> str:
     """`source` is the same round, gathered afresh. It may have grown since."""
     alike = evidence.source == source.source
     held, due = (_contents(each, whole=alike) for each in (evidence, source))
@@ -93,14 +93,14 @@ def compare(path: Path, evidence: Evidence, source: Evidence, name: str) -> str:
     return "\n".join(lines)
 
 
-def _contents(evidence: Evidence, *, whole: bool) -> dict[int, dict[str, object]]:
+def _contents(evidence: Exhibit, *, whole: bool) -> dict[int, dict[str, object]]:
     """Records by their ids, or else events by `seq`. What a file withholds is not compared."""
     if whole:
         return {each.id: each.model_dump(include=None if each.hash else {"kind", "body"}) for each in evidence.records}
     return {event["seq"]: {"kind": "event", "event": event} for event in events_in(evidence)}
 
 
-def _fault(evidence: Evidence) -> str | None:
+def _fault(evidence: Exhibit) -> str | None:
     seqs = [each.seq or 0 for each in evidence.records if each.kind == "event"]
     if len(set(seqs)) < len(seqs) or (isinstance(evidence, FromJournal) and seqs != sorted(seqs)):
         return "its events are repeated or out of order"

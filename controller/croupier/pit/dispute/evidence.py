@@ -4,18 +4,18 @@ import hashlib
 import json
 from functools import cache
 from importlib.metadata import version
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 from zoneinfo import available_timezones
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
 from croupier.journal import records as journal
 from croupier.messages.events import ROUND_ENDS
+from croupier.messages.payload import EventFields
 from croupier.pit.archive import records as archive
 from croupier.words import Language
 
 Hex = Annotated[str, Field(pattern="^([0-9a-f]{2})*$")]
-Event = dict[str, Any]
 
 
 def this_release() -> str:
@@ -59,7 +59,7 @@ class JournalExhibit(_Exhibit):
 
 
 class ArchiveExhibit(_Exhibit):
-    kind: archive.Kind
+    kind: archive.ArchiveRecordKind
     stream: int | None
     at_ms: int
 
@@ -108,15 +108,15 @@ class FromArchive(_Evidence):
     records: list[ArchiveExhibit]
 
 
-Evidence = FromJournal | FromArchive
+Exhibit = FromJournal | FromArchive
 
 
-def events_in(evidence: Evidence, kind: Literal["event", "variant"] = "event") -> list[Event]:
+def events_in(evidence: Exhibit, kind: Literal["event", "variant"] = "event") -> list[EventFields]:
     """Gives them in the table's order, which need not be the one in which they reached the pit."""
     found = (json.loads(each.body) for each in evidence.records if each.kind == kind)
     return sorted(found, key=lambda event: event["seq"])
 
 
-def published_head(evidence: Evidence) -> str | None:
+def published_head(evidence: Exhibit) -> str | None:
     ends = (event for event in events_in(evidence) if event["type"] in ROUND_ENDS and event.get("head"))
     return next((event["head"]["hash"] for event in ends), None)

@@ -3,10 +3,9 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Final, NamedTuple
 
+from croupier.messages.payload import EventFields
 from croupier.messages.story import Story
 from croupier.pit.archive.projections.players import BettorAtSeat
-from croupier.pit.dispute.evidence import Event
-from croupier.pit.replay.hands import Fields
 from croupier.pit.replay.past_felt import layouts
 from croupier.words import Words, _, joined, pgettext, verbatim
 
@@ -48,9 +47,9 @@ class ShownFelt:
     `secrets` are the journal's face-down cards, by the `seq` of their events.
     """
 
-    def __init__(self, story: Story, events: Sequence[Event], secrets: Mapping[int, str]) -> None:
+    def __init__(self, story: Story, events: Sequence[EventFields], secrets: Mapping[int, str]) -> None:
         self._story = story
-        self._layout: Fields = [_NO_LAYOUT, *filter(None, layouts(events, story.spec.name))][-1]
+        self._layout: EventFields = [_NO_LAYOUT, *filter(None, layouts(events, story.spec.name))][-1]
         naming = (each for each in events if each["type"] == "card_drawn" or each.get("change") == "replace")
         self._unseen = {each["n"]: secrets.get(each["seq"]) for each in naming}
         self.unsure: bool = self._layout["unsure"]
@@ -74,16 +73,16 @@ class ShownFelt:
                 staked = (None if line["stake"] is None else giver, _amount(story, line["stake"]))
                 yield ShownStack(story.who(hand), story.bet(line["bet"]), *staked, *self._result(line))
 
-    def _hand(self, title: Words, hand: Fields) -> ShownHand:
+    def _hand(self, title: Words, hand: EventFields) -> ShownHand:
         worth = hand.get("label") if hand.get("total") is None else hand["total"]
         return ShownHand(title, worth, list(map(self._card, hand["cards"])))
 
-    def _card(self, card: Fields) -> ShownCard:
+    def _card(self, card: EventFields) -> ShownCard:
         value = card["card"] or self._unseen.get(card["n"])
         looks = {"red": value and value[-1] in "HD", "unseen": not card["card"], "given-up": not card["counts"]}
         return ShownCard(card["n"], self._story.cards(value) if value else "?", " ".join(filter(looks.get, looks)))
 
-    def _result(self, line: Fields) -> tuple[Any, ...]:
+    def _result(self, line: EventFields) -> tuple[Any, ...]:
         """The outcome, the net and the remarks. A stake that was never settled has none."""
         if "outcome" not in line:
             return ()
@@ -101,7 +100,7 @@ def _amount(story: Story, value: int | None, *, signed: bool = False) -> Words:
     return pgettext("amount", "unknown") if value is None else story.amount(value, signed=signed)
 
 
-def by_bettor(story: Story, settled: Sequence[Fields], events: Sequence[Event]) -> Iterator[Sequence[Words]]:
+def by_bettor(story: Story, settled: Sequence[EventFields], events: Sequence[EventFields]) -> Iterator[Sequence[Words]]:
     """A revision's differences are adjustments, so each is counted once, beside the lines as they were first paid."""
     adjusted = [each for each in events if each["type"] == "round_adjusted"]
     revised = (each for event in events if event["type"] == "round_revised" for each in event["adjustments"])

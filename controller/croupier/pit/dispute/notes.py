@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from croupier.pit.archive.reads import lookup, of_round
 from croupier.pit.archive.writer import Archive
-from croupier.pit.recording.vetting import JournalId, Name, WholeNumber
+from croupier.pit.recording.vetting import JournalId, ShortText, WholeNumber
 from croupier.words import _
 
 MAX_NOTES: Final = 100  # One round may have this many.
@@ -17,12 +17,12 @@ NOT_NOTED: Final = _("The archive has no such round, or it has 100 notes already
 _Text = Annotated[str, Field(max_length=500)]
 
 
-class Note(BaseModel):
+class DisputeNote(BaseModel):
     """A note, as the page sends it."""
 
     model_config = ConfigDict(frozen=True, strict=True, str_strip_whitespace=True)
 
-    table: Name
+    table: ShortText
     journal: JournalId
     round: WholeNumber
     dispute: _Text = ""

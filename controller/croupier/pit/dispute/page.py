@@ -18,11 +18,12 @@ from croupier.games import GAMES
 from croupier.games.placards import limit_lines
 from croupier.journal.times import epoch_ms
 from croupier.messages.events import ROUND_ENDS
+from croupier.messages.payload import EventFields
 from croupier.messages.story import Story
 from croupier.money import Limits
 from croupier.pit.alarms.table_alarms import OF_STAFF
 from croupier.pit.dispute import proof
-from croupier.pit.dispute.evidence import Event, Evidence, FromArchive, events_in
+from croupier.pit.dispute.evidence import Exhibit, FromArchive, events_in
 from croupier.pit.dispute.felt import ShownFelt, by_bettor
 from croupier.words import Language, Words, _, joined, pgettext, verbatim
 
@@ -77,7 +78,7 @@ _IRREGULAR: Final = (
 )
 
 
-def draw(evidence: Evidence) -> bytes:
+def draw(evidence: Exhibit) -> bytes:
     """The same evidence always gives the same bytes."""
     return _template(evidence.language).render(page=_Page(evidence), evidence=evidence, words=_WORDS).encode()
 
@@ -111,7 +112,7 @@ class _ToldEvent(NamedTuple):
 class _Page:
     """What the template shows."""
 
-    def __init__(self, evidence: Evidence) -> None:
+    def __init__(self, evidence: Exhibit) -> None:
         self._evidence, self._zone = evidence, ZoneInfo(evidence.timezone)
         self._events = events_in(evidence)
         self._story = Story.of(self._events, labelled=True)
@@ -126,10 +127,10 @@ class _Page:
         self.events = list(map(self._told, self._events))
         self.variants = list(map(self._told, events_in(evidence, "variant")))
 
-    def _of(self, *types: str) -> list[Event]:
+    def _of(self, *types: str) -> list[EventFields]:
         return [event for event in self._events if event["type"] in types]
 
-    def _own(self, kind: str) -> Iterator[tuple[str, Event]]:
+    def _own(self, kind: str) -> Iterator[tuple[str, EventFields]]:
         """The pit's records of this kind, each with its time."""
         if isinstance(self._evidence, FromArchive):
             for each in self._evidence.records:
@@ -174,7 +175,7 @@ class _Page:
         raised, answered = _("The pit raised an alarm: {alarm}"), _('{by} answered the alarm {alarm}: "{reason}"')
         for kind, told in (("alarm", raised), ("acknowledged", answered)):
             for moment, body in self._own(kind):
-                yield moment, told.fill(**body | {"alarm": OF_STAFF.get(body["code"], body["code"])})
+                yield moment, told.fill(**dict(body) | {"alarm": OF_STAFF.get(body["code"], body["code"])})
 
     def rules(self) -> list[Words]:
         started, lines = self.started or {}, list[Words]()
@@ -200,7 +201,7 @@ class _Page:
     def _felts(self) -> Iterator[tuple[Words | None, ShownFelt]]:
         """A revised round is shown as it was settled, and as it should have been."""
         ended, revisions = self.ended, self._of("round_revised")
-        stages: list[tuple[Words | None, Event]] = [(None, ended or self._events[-1])]
+        stages: list[tuple[Words | None, EventFields]] = [(None, ended or self._events[-1])]
         if ended and revisions:
             stages = [(_("As it was settled"), ended), (_("As it was revised"), revisions[-1])]
         for title, last in stages:
@@ -209,12 +210,12 @@ class _Page:
                 ShownFelt(self._story, [each for each in self._events if each["seq"] <= last["seq"]], self._secrets),
             )
 
-    def _told(self, event: Event) -> _ToldEvent:
+    def _told(self, event: EventFields) -> _ToldEvent:
         moment = self._moment(epoch_ms(event["time"]))
         began = self._moment(epoch_ms((self.started or self._events[0])["time"]))
         shown = moment[11:19] if (moment[:10], moment[19:]) == (began[:10], began[19:]) else moment
         return _ToldEvent(event["seq"], shown, self._story.sentences(event, self._secrets.get(event["seq"])))
 
 
-def _is_irregular(event: Event) -> bool:
+def _is_irregular(event: EventFields) -> bool:
     return event["type"] in _IRREGULAR or event.get("result") == "wrong"

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Final
 
-from croupier.pit.dispute.evidence import Evidence, FromArchive, FromJournal, published_head
+from croupier.pit.dispute.evidence import Exhibit, FromArchive, FromJournal, published_head
 from croupier.words import Words, _
 
 ALONE: Final = _(
@@ -12,7 +12,7 @@ ALONE: Final = _(
 )
 
 
-def claims(evidence: Evidence) -> Iterator[Words]:
+def claims(evidence: Exhibit) -> Iterator[Words]:
     """Says what the file's records prove."""
     yield from _of_the_archive(evidence) if isinstance(evidence, FromArchive) else _of_the_journal(evidence)
     yield _(

@@ -3,7 +3,7 @@
 from typing import Final
 
 from croupier.messages.events import TRAY_ALARMS
-from croupier.pit.dispute.evidence import Event
+from croupier.messages.payload import EventFields
 
 _EVENTS: Final = (
     *("table_opened", "table_counted", "table_closed", "tray_filled", "tray_credited", "bought_in", "entry_amended"),
@@ -16,5 +16,5 @@ OTHER_COMMANDS: Final = (
 )
 
 
-def is_of_play(event: Event) -> bool:
+def is_of_play(event: EventFields) -> bool:
     return event["type"] not in _EVENTS and event.get("code") not in TRAY_ALARMS

@@ -1,9 +1,9 @@
 """The pit's alarms about the books: an entry with one signature, large cash, and a count that no table can judge."""
 
-from collections.abc import Mapping
-from typing import Any, Final
+from typing import Final
 
 from croupier.journal.times import epoch_ms
+from croupier.messages.payload import EventFields
 from croupier.money import said
 from croupier.pit.alarms.table_alarms import AlarmsAboutTable
 from croupier.pit.archive.news import Stream
@@ -17,8 +17,6 @@ from croupier.pit.archive.writer import Archive
 from croupier.pit.day.stretch_contents import read_contents
 from croupier.pit.day.stretches import Stretches
 from croupier.pit.day.timeline import Timeline
-
-Event = Mapping[str, Any]
 
 _DAY_MS: Final = 24 * HOUR_MS
 # A buy-in is the dealer's own entry, and the count room checks it.
@@ -37,7 +35,7 @@ class BookAlarms:
         self._archive, self._alarms, self._alert_cash = archive, alarms, alert_cash
         self._unjudged: TrayEntry | None = None  # This count waits for events that came before it.
 
-    def judge(self, stream: Stream, event: Event) -> None:
+    def judge(self, stream: Stream, event: EventFields) -> None:
         kind = event["type"]
         if kind in _SIGNED_BY_TWO:
             self._signatures(stream, event)
@@ -75,19 +73,19 @@ class BookAlarms:
             self._tray_differs(stream, cause.seq, count, difference)
         return True
 
-    def _may_not_know_the_last_close(self, stream: Stream, opened: Event) -> bool:
+    def _may_not_know_the_last_close(self, stream: Stream, opened: EventFields) -> bool:
         return opened.get("while_closed") is None or self._archive.journals_of(stream.table) > 1
 
     def _may_have_forgotten(self, stream: Stream) -> bool:
         return self._archive.journals_of(stream.table) > 1 or bool(trays.restored(self._archive.db, [stream.id]))
 
-    def _signatures(self, stream: Stream, event: Event) -> None:
+    def _signatures(self, stream: Stream, event: EventFields) -> None:
         by = event["by"]
         name = by.partition("/")[2]
         if dealer_of(event).casefold() in ("", name.casefold()):
             self._alarms.raise_unless_open(stream, "one_signature", event["seq"], None, name=name, made_by=[by])
 
-    def _cash(self, stream: Stream, event: Event, least: int) -> None:
+    def _cash(self, stream: Stream, event: EventFields, least: int) -> None:
         """Raises `large_cash` each time that a player's buy-ins within 24 hours pass another multiple of `least`."""
         number, was = (event["entry"], 0) if event["type"] == "bought_in" else (event["amends"], event["was"])
         db, added = self._archive.db, event["amount"] - was
@@ -114,7 +112,7 @@ class BookAlarms:
         books = trays.books(db, [list(streams)], from_ms, ENDLESS)
         return streams, Stretches(Timeline([books[each] for each in streams]))
 
-    def _mended(self, stream: Stream, event: Event, concerns: int) -> None:
+    def _mended(self, stream: Stream, event: EventFields, concerns: int) -> None:
         """Judges again a count that an amendment or a late entry bears on, if its table cannot."""
         db, seq, at_ms = self._archive.db, event["seq"], epoch_ms(event["time"])
         count = trays.find_count(db, stream.id, concerns, None) if 0 < concerns < ENDLESS else None

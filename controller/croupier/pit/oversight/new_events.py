@@ -5,7 +5,7 @@ from typing import Any, Final
 
 from croupier.journal.times import epoch_ms
 from croupier.messages.topics import MAX_NAME
-from croupier.pit.alarms.table_alarms import AlarmsAboutTable, Code
+from croupier.pit.alarms.table_alarms import AlarmsAboutTable, TableAlarmCode
 from croupier.pit.archive.news import Stream
 from croupier.pit.archive.reads import of_round, of_staff
 from croupier.pit.archive.writer import Archive
@@ -66,7 +66,7 @@ class Oversight:
     def _wrongly_named(self, stream: Stream, event: Mapping[str, Any], *, is_variant: bool) -> None:
         """One alarm covers a stint: all the rounds that follow one another under that name."""
         db, number, dealer = self._archive.db, event["round"], event["dealer"] and event["dealer"][:MAX_NAME]
-        code: Code = "no_dealer" if dealer is None else "dealer_unlisted"
+        code: TableAlarmCode = "no_dealer" if dealer is None else "dealer_unlisted"
         known = [self._last[2]] if self._last and self._last[:2] == (stream.id, dealer) else []
         alarmed = of_staff.alarmed_rounds(db, stream.id, code, dealer)
         if is_variant:  # An alarm that is older than this round, and has as high a number, is from before the restore.

@@ -11,7 +11,7 @@ TOLERANCE_MS: Final = 60_000
 _DRIFT: Final = 1e-4  # A poor crystal drifts by this much. It is no jump, however long it goes on.
 _ASK_EVERY_MS: Final = 20_000
 
-Fault = Literal["clock_forward", "clock_back", "clock_differs"]
+ClockFault = Literal["clock_forward", "clock_back", "clock_differs"]
 
 
 class _Mark(NamedTuple):
@@ -32,7 +32,7 @@ class TableClock:
         """Any later event was made after the pit asked."""
         self._counted, self.worth_asking = _Mark(last_seq, asked_ms), False
 
-    def heard(self, seq: int, time_ms: int, before_ms: int | None, pit_ms: int) -> Fault | None:
+    def heard(self, seq: int, time_ms: int, before_ms: int | None, pit_ms: int) -> ClockFault | None:
         """Takes an event that is new to the pit. `before_ms` is the time of the one before it, if that is held."""
         stepped_back = before_ms is not None and time_ms < before_ms - TOLERANCE_MS
         if seq < self._heard.seq:
@@ -40,7 +40,7 @@ class TableClock:
         counted, drift = self._counted, abs(pit_ms - self._heard.pit_ms) * _DRIFT
         least, most = time_ms - pit_ms, time_ms - counted.pit_ms if counted and seq > counted.seq else math.inf
         self._heard, self._least, self._most = _Mark(seq, pit_ms), self._least - drift, self._most + drift
-        fault: Fault | None = None
+        fault: ClockFault | None = None
         if stepped_back or most < self._least - TOLERANCE_MS:
             fault = "clock_back"
         elif least > self._most + TOLERANCE_MS:

@@ -22,7 +22,7 @@ _GLANCE: Final = 8  # A state is only glanced at, so its bytes count for less. A
 _BATCH_TABLES: Final = 256  # Each table takes one of a database server's locks.
 
 
-class Message(NamedTuple):
+class BrokerMessage(NamedTuple):
     kind: str
     payload: bytes
     retained: bool = False
@@ -32,8 +32,8 @@ class Message(NamedTuple):
 class Post:
     """What one table has sent. Only its latest state, status and link matter, so those are never crowded out."""
 
-    messages: deque[Message] = field(default_factory=deque)
-    latest: dict[str, Message] = field(default_factory=dict)
+    messages: deque[BrokerMessage] = field(default_factory=deque)
+    latest: dict[str, BrokerMessage] = field(default_factory=dict)
     refused: defaultdict[tuple[str, Why], int] = field(default_factory=partial(defaultdict, int))
     size: int = 0
 
@@ -46,7 +46,7 @@ class FloorInbox:
         self.size = 0
         self.backlogged = False  # Says that the last batch could not take all that there was.
 
-    def put(self, table: str, message: Message) -> bool:
+    def put(self, table: str, message: BrokerMessage) -> bool:
         """Gives False if there is no room for one more table."""
         with self._changed:
             if (post := self._posts.get(table)) is None:

@@ -23,7 +23,7 @@ from croupier.pit.oversight.dealer_at_two_tables import DealersAtTwoTables
 from croupier.pit.oversight.house_policy import HousePolicy
 from croupier.pit.recording.archive_outage import ArchiveOutage
 from croupier.pit.recording.floor_duties import FloorDuties
-from croupier.pit.recording.inbox import MAX_TABLES, FloorInbox, Message
+from croupier.pit.recording.inbox import MAX_TABLES, BrokerMessage, FloorInbox
 from croupier.pit.recording.vetting import MAX_BYTES
 from croupier.pit.recording.watch import Watch
 
@@ -127,7 +127,7 @@ class Recorder:
         if kind in ("event", "reply") and not self._share.match(table):
             return
         is_a_table = table in self.watches or _is_an_id(table)
-        known = kind in MAX_BYTES and is_a_table and self.inbox.put(table, Message(kind, payload, retained))
+        known = kind in MAX_BYTES and is_a_table and self.inbox.put(table, BrokerMessage(kind, payload, retained))
         self.strays += not known
 
     def perform(self, table: str | None, act: Callable[[Archive], bool]) -> Future[bool]:

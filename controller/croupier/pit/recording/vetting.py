@@ -22,7 +22,7 @@ _MAX_LINES: Final = 1000  # With each amount under 2**53, their sum fits SQLite'
 _CURRENCY: Final = re.compile("[A-Z]{3}")
 
 WholeNumber = Annotated[int, Field(ge=0, lt=2**53)]
-Name = Annotated[str, Field(max_length=256)]
+ShortText = Annotated[str, Field(max_length=256)]
 JOURNAL_ID: Final = "[A-Za-z0-9_.-]{1,64}"
 JournalId = Annotated[str, Field(pattern=f"^{JOURNAL_ID}$")]
 
@@ -48,7 +48,7 @@ class _Envelope(_Read):
     seq: WholeNumber = Field(ge=1)
     round: WholeNumber
     time: str
-    type: Name
+    type: ShortText
 
 
 class ResentPage(_Read):

@@ -8,13 +8,13 @@ from croupier.messages.events import TRAY_ALARMS
 from croupier.pit.alarms.table_alarms import OF_STAFF, WORDS, words_of
 from croupier.pit.archive.engines.database import UnavailableError
 from croupier.pit.archive.writer import Archive, PitAlarm
-from croupier.pit.board import Link, Tile, TileAlarm
+from croupier.pit.board import Reachability, Tile, TileAlarm
 from croupier.pit.oversight.house_policy import HousePolicy
 from croupier.pit.recording import vetting
 from croupier.pit.recording.duplicate_id import DuplicateId
 from croupier.pit.recording.follower import QUIET_S, Follower
 from croupier.pit.recording.glance import StateGlance, read_state
-from croupier.pit.recording.inbox import Message, Post
+from croupier.pit.recording.inbox import BrokerMessage, Post
 from croupier.pit.recording.onlooker import Onlooker
 from croupier.pit.recording.tally import MessageTally
 from croupier.pit.recording.vetting import UnreadableError
@@ -156,7 +156,7 @@ class Watch:
         if stream := self.follower.stream:
             self.follower.alarms.raise_(stream, "two_tables", stream.last_seq)
 
-    def _link(self, now_s: float) -> tuple[Link, int | None]:
+    def _link(self, now_s: float) -> tuple[Reachability, int | None]:
         if self._status and not self._status[0]:
             return "offline", self._status[1]
         # When a bridge or a table's power fails, the floor's broker may go on holding "online".
@@ -172,7 +172,7 @@ class Watch:
                 return min(epoch_ms(last["time"]), now_ms)
         return self._heard_ms or (self._status[1] if self._status else now_ms)
 
-    def _read(self, message: Message, now_s: float) -> None:
+    def _read(self, message: BrokerMessage, now_s: float) -> None:
         if message.kind == "event":
             self.follower.published(vetting.read_event(self.table, message.payload))
             self._published_since_status = True

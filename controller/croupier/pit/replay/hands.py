@@ -2,14 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from typing import Any
 
-Fields = Mapping[str, Any]
-Layout = Mapping[str, list[list[int]]]
+from croupier.messages.payload import EventFields
+
+CardNumbers = Mapping[str, list[list[int]]]
 """By seat or shared hand, each hand's cards by `n`, as the end of a round publishes it."""
 
 
-def layout_of(placed: Iterable[Fields]) -> Layout:
+def layout_of(placed: Iterable[EventFields]) -> CardNumbers:
     """Puts each card where it was last said to lie, for a round that has not ended or has no stored layout."""
     owners: defaultdict[str, defaultdict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
     for card in sorted(placed, key=lambda card: card["n"]):

@@ -9,14 +9,15 @@ from typing import Any, Final
 from croupier.cards import DECK
 from croupier.games import GAMES
 from croupier.games.terms import Summary
+from croupier.messages.payload import EventFields
 from croupier.messages.story import spec_of
-from croupier.pit.replay.hands import Fields, Layout, layout_of
+from croupier.pit.replay.hands import CardNumbers, layout_of
 
 _APART: Final = ("aside", "burn")
 _MOST: Final = 500  # This bounds the cards, the stakes and the lines. A real round has far fewer.
 
 
-def layouts(events: Iterable[Fields], game: str) -> Iterator[dict[str, Any] | None]:
+def layouts(events: Iterable[EventFields], game: str) -> Iterator[dict[str, Any] | None]:
     """One for each event, or None where it changed nothing."""
     felt, before = PastFelt(game), None
     for event in events:
@@ -28,7 +29,7 @@ def layouts(events: Iterable[Fields], game: str) -> Iterator[dict[str, Any] | No
         before = now
 
 
-def _place_of(stake: Fields) -> tuple[int, str, int]:
+def _place_of(stake: EventFields) -> tuple[int, str, int]:
     return stake["seat"], stake["spot"], stake.get("hand") or 1
 
 
@@ -36,16 +37,16 @@ class PastFelt:
     def __init__(self, game: str) -> None:
         self._game, self._spec = GAMES.get(game), spec_of(game)
         self._cards: dict[int, dict[str, Any]] = {}  # Each card is under its `n`.
-        self._published: Layout | None = None  # The layout of the round's end, until a revision changes a card.
+        self._published: CardNumbers | None = None  # The layout of the round's end, until a revision changes a card.
         self._given_up: set[tuple[int, str]] = set()
         self._stakes: dict[tuple[int, str, int], dict[str, Any]] = {}  # These are by seat, bet and hand.
         self._readings: dict[tuple[int, str], dict[str, Any]] = {}
-        self._lines: dict[str, Fields] = {}
+        self._lines: dict[str, EventFields] = {}
         self._as_settled: tuple[Any, ...] = ()
         self._last_type, self._corrected = "", False
         self._unsure = False  # A table does not say where its cards lie while its round does not fit.
 
-    def take(self, e: Fields) -> None:
+    def take(self, e: EventFields) -> None:
         match e["type"]:
             case "card_drawn" | "cards_shown" | "cards_moved":
                 for card in e.get("cards", [e]):
@@ -91,8 +92,8 @@ class PastFelt:
 
     def layout(self) -> dict[str, Any]:
         """Gives it as the page draws it."""
-        shared: dict[str, list[Fields]] = {}
-        hands: defaultdict[tuple[int, int], dict[str, list[Fields]]] = defaultdict(
+        shared: dict[str, list[EventFields]] = {}
+        hands: defaultdict[tuple[int, int], dict[str, list[EventFields]]] = defaultdict(
             lambda: {"cards": [], "stakes": [], "payouts": [], "readings": []}
         )
         for owner, held in (self._published or layout_of(self._cards.values())).items():
@@ -120,21 +121,21 @@ class PastFelt:
             "unsure": self._unsure,
         }
 
-    def _worth(self, cards: list[Fields], shared: str | None = None) -> dict[str, Any]:
+    def _worth(self, cards: list[EventFields], shared: str | None = None) -> dict[str, Any]:
         shown = [each["card"] for each in cards if each["counts"] and each["card"] in DECK]
         worth = self._game.worth(shown, bank=shared == self._spec.bank) if self._game else Summary()
         return {"total": worth.total, "label": worth.label}
 
-    def _shown(self, n: int, seat: int | None = None) -> Fields:
+    def _shown(self, n: int, seat: int | None = None) -> EventFields:
         card = self._cards.get(n, {}).get("card")
         return {"n": n, "card": card, "counts": (seat, card) not in self._given_up}
 
-    def _place(self, card: Fields) -> None:
+    def _place(self, card: EventFields) -> None:
         n = card["n"]
         if n is not None and (n in self._cards or len(self._cards) < _MOST):
             self._cards[n] = {name: card[name] for name in ("n", "to", "seat", "hand", "card")}
 
-    def _start(self, bets: Iterable[Fields]) -> None:
+    def _start(self, bets: Iterable[EventFields]) -> None:
         # A card that the last round left over has that round's number.
         self._cards = {n: card for n, card in self._cards.items() if card["to"] != "burn"}
         keyed, self._stakes = self._stakes, {}
@@ -143,7 +144,7 @@ class PastFelt:
             by = keyed[spot]["by"] if spot in keyed and bet["stake_from"] in ("keyed", "platform") else None
             self._stake({**bet, "by": by})
 
-    def _stake(self, e: Fields) -> None:
+    def _stake(self, e: EventFields) -> None:
         given = {"seat": e["seat"], "bet": e["spot"], "amount": e["amount"], "stake_from": e.get("stake_from")}
         seat, bet, hand = _place_of(e)
         self._stakes[seat, bet, hand] = given | {"by": e["by"], "bettor": self._spec.bettor_of(bet), "hand": hand}
@@ -154,11 +155,11 @@ class PastFelt:
         follows = {stack.name for stack in self._spec.stacks if stack.matches}
         self._stakes = {place: each for place, each in self._stakes.items() if place in paid or place[1] not in follows}
 
-    def _reading(self, e: Fields) -> dict[str, Any]:
+    def _reading(self, e: EventFields) -> dict[str, Any]:
         whose = {"seat": e["seat"], "bet": e["spot"], "bettor": self._spec.bettor_of(e["spot"])}
         return self._readings.setdefault((e["seat"], e["spot"]), whose)
 
-    def _correct(self, e: Fields) -> None:
+    def _correct(self, e: EventFields) -> None:
         change, n, self._corrected, self._published = e["change"], e["n"], True, None
         if e["spot"] and change == "strike":
             self._stakes.pop(_place_of(e), None)

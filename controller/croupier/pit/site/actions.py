@@ -14,7 +14,7 @@ from croupier.pit.archive.projections.fields import read
 from croupier.pit.day.answers import DayAnswers
 from croupier.pit.day.closing import ALREADY_CLOSED
 from croupier.pit.day.count_room import BAD_DROP, NO_SUCH_COUNTS, CountedDrop
-from croupier.pit.dispute.notes import BAD_NOTE, NOT_NOTED, Note
+from croupier.pit.dispute.notes import BAD_NOTE, NOT_NOTED, DisputeNote
 from croupier.pit.oversight.suspensions import BAD_SUSPENSION, TOO_MANY_SUSPENDED, SuspensionOrder
 from croupier.pit.recording.recorder import Recorder
 from croupier.pit.reports.gaps import gaps_on
@@ -32,20 +32,20 @@ _OFFLINE: Final = _("That table is not online, so nothing was sent.")
 _THEMSELVES: Final = _("You cannot suspend yourself. Have another supervisor do it.")
 _NO_PERSON: Final = _("That is the account of a pit or a screen, and not a person’s.")
 
-Answer = Mapping[str, Any]
+ActionResult = Mapping[str, Any]
 
 
 class Actions:
     def __init__(self, recorder: Recorder, query_threads: QueryThreads, day: DayAnswers) -> None:
         self._recorder, self._board, self._query_threads, self._day = recorder, recorder.board, query_threads, day
 
-    async def answer(self, signed_in: SignIn, asked: dict[str, Any]) -> Answer:
+    async def answer(self, signed_in: SignIn, asked: dict[str, Any]) -> ActionResult:
         try:
             return await self._do(signed_in, asked)
         except DeclinedError as declined:
             return declined.answer
 
-    async def _do(self, signed_in: SignIn, asked: dict[str, Any]) -> Answer:
+    async def _do(self, signed_in: SignIn, asked: dict[str, Any]) -> ActionResult:
         match asked:
             case {"type": "command", "table": str(table), "command": dict(command)}:
                 return await self._command(signed_in, table, command)
@@ -61,7 +61,7 @@ class Actions:
                 return await self._suspend(signed_in, asked | {"suspended": do == "suspend"})
         return refusal("bad_request")
 
-    async def _command(self, signed_in: SignIn, table: str, command: dict[str, Any]) -> Answer:
+    async def _command(self, signed_in: SignIn, table: str, command: dict[str, Any]) -> ActionResult:
         _require(signed_in, "command", table)
         tile = self._board.tile(table)
         if tile and tile.doubt:
@@ -70,7 +70,7 @@ class Actions:
             return refusal("not_allowed", _OFFLINE)
         return await signed_in.person.send(table, {"journal": tile.journal} | command)
 
-    async def _acknowledge(self, signed_in: SignIn, table: str | None, alarm: int, reason: str) -> Answer:
+    async def _acknowledge(self, signed_in: SignIn, table: str | None, alarm: int, reason: str) -> ActionResult:
         """Answers one of the pit's own alarms. One with no table is about the whole floor."""
         _require(signed_in, "acknowledge", table)
         if not 0 < len(reason) <= 500:
@@ -80,30 +80,30 @@ class Actions:
         acknowledge = partial(self._recorder.acknowledge, table, alarm, by, reason)
         return await _recorded(acknowledge, _THEIR_OWN if their_own else _NOT_OPEN)
 
-    async def _note(self, signed_in: SignIn, asked: dict[str, Any]) -> Answer:
+    async def _note(self, signed_in: SignIn, asked: dict[str, Any]) -> ActionResult:
         try:
-            note = Note.model_validate(asked)
+            note = DisputeNote.model_validate(asked)
         except ValidationError:
             return refusal("bad_request", BAD_NOTE)
         _require(signed_in, "note", note.table)
         add = partial(note.add_to, by=signed_in.signature)
         return await _recorded(partial(self._recorder.perform, note.table, add), NOT_NOTED)
 
-    async def _enter_drop(self, signed_in: SignIn, drop: CountedDrop | None) -> Answer:
+    async def _enter_drop(self, signed_in: SignIn, drop: CountedDrop | None) -> ActionResult:
         if drop is None:
             return refusal("bad_request", BAD_DROP)
         _require(signed_in, "drop", drop.table)
         enter = partial(drop.enter, by=signed_in.signature)
         return await _recorded(partial(self._recorder.perform, drop.table, enter), NO_SUCH_COUNTS)
 
-    async def _close_day(self, signed_in: SignIn, asked: dict[str, Any]) -> Answer:
+    async def _close_day(self, signed_in: SignIn, asked: dict[str, Any]) -> ActionResult:
         _require(signed_in, "close_day")
         gaps = gaps_on(self._board)
         closing = await self._query_threads.read(lambda db: self._day.closing(db, asked, gaps))
         enter = partial(closing.enter, by=signed_in.signature)
         return await _recorded(partial(self._recorder.perform, None, enter), ALREADY_CLOSED)
 
-    async def _suspend(self, signed_in: SignIn, asked: dict[str, Any]) -> Answer:
+    async def _suspend(self, signed_in: SignIn, asked: dict[str, Any]) -> ActionResult:
         _require(signed_in, "suspend")
         try:
             suspension = SuspensionOrder.model_validate(asked)
@@ -129,7 +129,7 @@ def _require(signed_in: SignIn, action: Action, table: str | None = None) -> Non
         raise DeclinedError("forbidden", why_not)
 
 
-async def _recorded(action: Callable[[], Future[bool]], declined: Words) -> Answer:
+async def _recorded(action: Callable[[], Future[bool]], declined: Words) -> ActionResult:
     """The page's answer to an action that is given to the recorder's `perform`."""
     try:
         return {"ok": True} if await asyncio.wrap_future(action()) else refusal("not_allowed", declined)

@@ -6,13 +6,13 @@ from typing import Any
 from pydantic import BaseModel, Field, ValidationError
 
 from croupier.pit.board import FloorBoard
-from croupier.pit.recording.vetting import Name, WholeNumber
+from croupier.pit.recording.vetting import ShortText, WholeNumber
 
 
 class _Limits(BaseModel):
     min_bet: WholeNumber
     max_bet: WholeNumber
-    currency: Name
+    currency: ShortText
     decimals: int = Field(ge=0, le=8)
 
 

@@ -53,7 +53,7 @@ _KEEP_REFUSED_KEYS: Final = (
 )
 
 
-class Row(NamedTuple):
+class CommandRow(NamedTuple):
     model: type[BaseCommand]
     roles: Collection[str]
     plan: Callable[[Any, Sender], Plan]
@@ -84,48 +84,48 @@ class Commands:
         tray = self.tray = Tray(ledger, rounds, bets, seating, alarms, out)
         rows = [
             *(
-                Row(model, PLATFORM if spec.platform else DEALER, decisions.decide)
+                CommandRow(model, PLATFORM if spec.platform else DEALER, decisions.decide)
                 for model, spec in c.vocabulary().decisions.items()
             ),
-            Row(c.Next, DEALER, decisions.next),
-            Row(c.Back, DEALER, decisions.back, (), {}),
-            Row(c.MoveCard, DEALER, decisions.move_card, (), {}),
-            Row(c.Resume, DEALER, missed.resume, HELD | CHECKING, {}),
-            Row(c.CutCard, DEALER, shift.cut_card, HELD, {}),
-            Row(c.NewShoe, DEALER, shift.new_shoe, (), {}),
-            Row(c.KeyCard, DEALER, missed.key_card, HELD | CHECKING),
-            Row(c.Press, DEALER, lambda command, sender: self.plan(_key_of(command), sender), HELD | CHECKING),
-            Row(c.Suggest, DEALER, mending.suggest, (), {}),
-            Row(c.Mend, DEALER, mending.mend, HELD),
-            Row(c.Bet, PLATFORM, betting.bet),
-            Row(c.ClearBet, PLATFORM, betting.clear_bet),
-            Row(c.Follow, PLATFORM, Following(rounds, aside, bets, out).follow),
-            Row(c.Win, DEALER, wins.win),
-            Row(c.ClearWin, DEALER, wins.clear_win),
-            Row(c.Stack, {"platform"}, betting.stack, HELD | CHECKING),
-            Row(c.SignOn, DEALER, shift.sign_on, HELD | CHECKING),
-            Row(c.SignOff, DEALER, shift.sign_off, HELD | CHECKING),
-            Row(c.Ruling, SUPERVISOR, rulings.ruling, HELD),
-            Row(c.Correct, SUPERVISOR, corrections.correct, HELD, {"change": "insert", "card": "AS"}),
-            Row(c.Revise, SUPERVISOR, corrections.revise, HELD, {"change": "insert", "card": "AS"}),
-            Row(c.Void, SUPERVISOR, remedies.void, HELD, {}),
-            Row(c.Adjust, SUPERVISOR, remedies.adjust, HELD | CHECKING, {"round": 1, "seat": 1, "amount": 1}),
-            Row(c.CheckDeck, SUPERVISOR, shift.check_deck, CHECKING, {}),
-            Row(c.EndCheck, SUPERVISOR, shift.end_check, CHECKING, {}),
-            Row(c.Acknowledge, SUPERVISOR | {"pit"}, remedies.acknowledge, HELD | CHECKING),
-            Row(day.OpenTable, SUPERVISOR, tray.open_table, CHECKING, {"amount": 0}),
-            Row(day.CountTable, SUPERVISOR, tray.count, CHECKING, {"amount": 0}),
-            Row(day.CloseTable, SUPERVISOR, tray.count, CHECKING, {"amount": 0}),
-            Row(day.Fill, SUPERVISOR, tray.transfer, HELD | CHECKING),
-            Row(day.Credit, SUPERVISOR, tray.transfer, HELD | CHECKING),
-            Row(day.BuyIn, DEALER, tray.buy_in, HELD | CHECKING, {"amount": 1}),
-            Row(day.AmendEntry, SUPERVISOR, tray.amend, HELD | CHECKING),
-            Row(day.SetLimits, SUPERVISOR, seating.set_limits, HELD | CHECKING),
-            Row(day.SeatPlayer, SUPERVISOR, seating.seat_player, HELD | CHECKING),
-            Row(day.UnseatPlayer, SUPERVISOR, seating.unseat_player, HELD | CHECKING),
-            Row(c.Suspend, SUPERVISOR | {"pit"}, Suspension(out).suspend, HELD | CHECKING),
-            Row(c.Reinstate, SUPERVISOR | {"pit"}, Suspension(out).reinstate, HELD | CHECKING),
-            Row(c.Resend, {"pit", "platform"}, lambda _command, _sender: _NOT_A_TABLE_COMMAND),
+            CommandRow(c.Next, DEALER, decisions.next),
+            CommandRow(c.Back, DEALER, decisions.back, (), {}),
+            CommandRow(c.MoveCard, DEALER, decisions.move_card, (), {}),
+            CommandRow(c.Resume, DEALER, missed.resume, HELD | CHECKING, {}),
+            CommandRow(c.CutCard, DEALER, shift.cut_card, HELD, {}),
+            CommandRow(c.NewShoe, DEALER, shift.new_shoe, (), {}),
+            CommandRow(c.KeyCard, DEALER, missed.key_card, HELD | CHECKING),
+            CommandRow(c.Press, DEALER, lambda command, sender: self.plan(_key_of(command), sender), HELD | CHECKING),
+            CommandRow(c.Suggest, DEALER, mending.suggest, (), {}),
+            CommandRow(c.Mend, DEALER, mending.mend, HELD),
+            CommandRow(c.Bet, PLATFORM, betting.bet),
+            CommandRow(c.ClearBet, PLATFORM, betting.clear_bet),
+            CommandRow(c.Follow, PLATFORM, Following(rounds, aside, bets, out).follow),
+            CommandRow(c.Win, DEALER, wins.win),
+            CommandRow(c.ClearWin, DEALER, wins.clear_win),
+            CommandRow(c.Stack, {"platform"}, betting.stack, HELD | CHECKING),
+            CommandRow(c.SignOn, DEALER, shift.sign_on, HELD | CHECKING),
+            CommandRow(c.SignOff, DEALER, shift.sign_off, HELD | CHECKING),
+            CommandRow(c.Ruling, SUPERVISOR, rulings.ruling, HELD),
+            CommandRow(c.Correct, SUPERVISOR, corrections.correct, HELD, {"change": "insert", "card": "AS"}),
+            CommandRow(c.Revise, SUPERVISOR, corrections.revise, HELD, {"change": "insert", "card": "AS"}),
+            CommandRow(c.Void, SUPERVISOR, remedies.void, HELD, {}),
+            CommandRow(c.Adjust, SUPERVISOR, remedies.adjust, HELD | CHECKING, {"round": 1, "seat": 1, "amount": 1}),
+            CommandRow(c.CheckDeck, SUPERVISOR, shift.check_deck, CHECKING, {}),
+            CommandRow(c.EndCheck, SUPERVISOR, shift.end_check, CHECKING, {}),
+            CommandRow(c.Acknowledge, SUPERVISOR | {"pit"}, remedies.acknowledge, HELD | CHECKING),
+            CommandRow(day.OpenTable, SUPERVISOR, tray.open_table, CHECKING, {"amount": 0}),
+            CommandRow(day.CountTable, SUPERVISOR, tray.count, CHECKING, {"amount": 0}),
+            CommandRow(day.CloseTable, SUPERVISOR, tray.count, CHECKING, {"amount": 0}),
+            CommandRow(day.Fill, SUPERVISOR, tray.transfer, HELD | CHECKING),
+            CommandRow(day.Credit, SUPERVISOR, tray.transfer, HELD | CHECKING),
+            CommandRow(day.BuyIn, DEALER, tray.buy_in, HELD | CHECKING, {"amount": 1}),
+            CommandRow(day.AmendEntry, SUPERVISOR, tray.amend, HELD | CHECKING),
+            CommandRow(day.SetLimits, SUPERVISOR, seating.set_limits, HELD | CHECKING),
+            CommandRow(day.SeatPlayer, SUPERVISOR, seating.seat_player, HELD | CHECKING),
+            CommandRow(day.UnseatPlayer, SUPERVISOR, seating.unseat_player, HELD | CHECKING),
+            CommandRow(c.Suspend, SUPERVISOR | {"pit"}, Suspension(out).suspend, HELD | CHECKING),
+            CommandRow(c.Reinstate, SUPERVISOR | {"pit"}, Suspension(out).reinstate, HELD | CHECKING),
+            CommandRow(c.Resend, {"pit", "platform"}, lambda _command, _sender: _NOT_A_TABLE_COMMAND),
         ]
         self.rows = {row.model.name(): row for row in rows}
 

@@ -17,7 +17,7 @@ from typing import Any, ClassVar
 
 from croupier.journal.records import JournalError
 
-Row = tuple[Any, ...]
+SqlRow = tuple[Any, ...]
 Values = Sequence[object] | Mapping[str, object]
 
 
@@ -42,21 +42,21 @@ class Database(ABC):
     remedy: ClassVar[str]  # This is what to do if it is damaged.
 
     @abstractmethod
-    def rows(self, query: str, values: Values = ()) -> list[Row]: ...
+    def rows(self, query: str, values: Values = ()) -> list[SqlRow]: ...
 
     @abstractmethod
-    def scan(self, query: str, values: Values = ()) -> Iterator[Row]:
+    def scan(self, query: str, values: Values = ()) -> Iterator[SqlRow]:
         """Gives the rows a few at a time, for a query with more than memory should hold."""
 
     @abstractmethod
     def write(self, statement: str, values: Values = ()) -> None:
         """It may wait, in order with others, for the next read or the commit."""
 
-    def looked_up(self, query: str, values: Values = ()) -> list[Row]:
+    def looked_up(self, query: str, values: Values = ()) -> list[SqlRow]:
         """The rows of a join that must go by index from each row of its first table, however large the second is."""
         return self.rows(query, values)
 
-    def row(self, query: str, values: Values = ()) -> Row | None:
+    def row(self, query: str, values: Values = ()) -> SqlRow | None:
         return next(iter(self.rows(query, values)), None)
 
     def value(self, query: str, values: Values = ()) -> Any:
@@ -102,7 +102,7 @@ class DatabaseEngine(Database):
     def has_table(self, name: str) -> bool: ...
 
     @abstractmethod
-    def insert_records(self, records: Sequence[Row]) -> None: ...
+    def insert_records(self, records: Sequence[SqlRow]) -> None: ...
 
     @abstractmethod
     def claim(self, tables: Collection[str]) -> None:

@@ -23,7 +23,7 @@ from psycopg.types.numeric import Int8BinaryDumper
 from croupier.config.archive import Server
 from croupier.journal.records import JournalError
 from croupier.pit.archive.engines import day_figures
-from croupier.pit.archive.engines.database import DatabaseEngine, RefusedError, Row, UnavailableError, Values
+from croupier.pit.archive.engines.database import DatabaseEngine, RefusedError, SqlRow, UnavailableError, Values
 from croupier.pit.archive.engines.hang_up import HangUp
 from croupier.pit.archive.engines.views import VERSION_OF_VIEWS, VIEWS
 from croupier.pit.archive.records import COLUMNS
@@ -91,7 +91,7 @@ class _TextDumper(Dumper):
         return obj.encode(errors="replace").replace(b"\1", b"\1\2").replace(b"\0", b"\1\1")
 
 
-def _unescaped(rows: list[Row], described: Sequence[psycopg.Column] | None) -> list[Row]:
+def _unescaped(rows: list[SqlRow], described: Sequence[psycopg.Column] | None) -> list[SqlRow]:
     """Undoes `_TextDumper`'s escape. Hardly any text has one, and looking by column spares a call for every cell."""
     columns = (map(itemgetter(at), rows) for at, column in enumerate(described or ()) if column.type_code == _TEXT)
     if not any("\1" in "".join(filter(None, column)) for column in columns):
@@ -138,13 +138,13 @@ class Postgres(DatabaseEngine):
             self._in_transaction = True
             self.write(f"BEGIN {mode}")
 
-    def rows(self, query: str, values: Values = ()) -> list[Row]:
+    def rows(self, query: str, values: Values = ()) -> list[SqlRow]:
         with self._talking():
             self._waiting.append(_bound(query, values))
             self._send()
             return _unescaped(self._cursor.fetchall(), self._cursor.description)
 
-    def looked_up(self, query: str, values: Values = ()) -> list[Row]:
+    def looked_up(self, query: str, values: Values = ()) -> list[SqlRow]:
         """The planner takes a range between two columns for a ninth of the table, and would then read it all."""
         others = ["enable_hashjoin", "enable_mergejoin"]
         if not self._is_a_pits:  # A pit has it off for good, and DEFAULT would turn it on.
@@ -157,7 +157,7 @@ class Postgres(DatabaseEngine):
             self.write(f"SET LOCAL {plan} = DEFAULT")
         return rows
 
-    def scan(self, query: str, values: Values = ()) -> Iterator[Row]:
+    def scan(self, query: str, values: Values = ()) -> Iterator[SqlRow]:
         self.begin()
         with self._talking():
             self._send()
@@ -222,7 +222,7 @@ class Postgres(DatabaseEngine):
     def has_table(self, name: str) -> bool:
         return self._has("croupier", name)
 
-    def insert_records(self, records: Sequence[Row]) -> None:
+    def insert_records(self, records: Sequence[SqlRow]) -> None:
         with self._talking():
             self._send()
             with self._cursor.copy(f"COPY records ({COLUMNS}) FROM STDIN") as copy:
@@ -300,7 +300,7 @@ def reading(server: Server) -> Iterator[Postgres]:
         yield db
 
 
-def _connect(server: Server, *, writes: bool) -> psycopg.Connection[Row]:
+def _connect(server: Server, *, writes: bool) -> psycopg.Connection[SqlRow]:
     """Connects to the primary, if the URL has several hosts.
 
     Only a reader may use a standby, and only one that is named alone.

@@ -12,7 +12,7 @@ from typing import Final, NoReturn
 from croupier.journal import reader
 from croupier.journal.file import HeldFile, sole_writer
 from croupier.journal.records import JournalError, explained
-from croupier.pit.archive.engines.database import DatabaseEngine, Row, Values
+from croupier.pit.archive.engines.database import DatabaseEngine, SqlRow, Values
 from croupier.pit.archive.records import COLUMNS
 
 APPLICATION_ID: Final = int.from_bytes(b"CRAR")
@@ -30,13 +30,13 @@ class Sqlite(DatabaseEngine):
     def __init__(self, db: sqlite3.Connection, name: str) -> None:
         self._db, self.name = db, name
 
-    def rows(self, query: str, values: Values = ()) -> list[Row]:
+    def rows(self, query: str, values: Values = ()) -> list[SqlRow]:
         try:
             return self._db.execute(_translated(query), values).fetchall()
         except sqlite3.Error as error:
             self._explain(error)
 
-    def scan(self, query: str, values: Values = ()) -> Iterator[Row]:
+    def scan(self, query: str, values: Values = ()) -> Iterator[SqlRow]:
         try:
             # The cursor itself is not yielded from, since that would close it after its connection may have gone.
             yield from iter(self._db.execute(_translated(query), values).fetchone, None)
@@ -81,7 +81,7 @@ class Sqlite(DatabaseEngine):
     def has_table(self, name: str) -> bool:
         return bool(self.rows("SELECT 1 FROM sqlite_schema WHERE name = ?", (name,)))
 
-    def insert_records(self, records: Sequence[Row]) -> None:
+    def insert_records(self, records: Sequence[SqlRow]) -> None:
         try:
             self._db.executemany(f"INSERT INTO records ({COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)", records)
         except sqlite3.Error as error:

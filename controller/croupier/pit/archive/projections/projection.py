@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from croupier.pit.archive.engines.database import Database
-from croupier.pit.archive.records import ArchiveRecord, Kind
+from croupier.pit.archive.records import ArchiveRecord, ArchiveRecordKind
 
 Body = Mapping[str, Any]
 
@@ -23,5 +23,5 @@ class Projection:
     keys: Mapping[str, str]  # This names each of its tables, and the columns of its primary key.
     enter: Callable[[Database, ArchiveRecord, Body], None]
     events: tuple[str, ...] = ()  # It takes events of these types.
-    records: tuple[Kind, ...] = ()  # It also takes records of these kinds.
+    records: tuple[ArchiveRecordKind, ...] = ()  # It also takes records of these kinds.
     replaces: tuple[str, ...] = ()  # It makes afresh the tables of these projections of an earlier release.

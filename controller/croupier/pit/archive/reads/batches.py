@@ -3,14 +3,14 @@
 from collections.abc import Sequence
 from typing import Final
 
-from croupier.pit.archive.engines.database import Database, Row
+from croupier.pit.archive.engines.database import Database, SqlRow
 
 ENDLESS: Final = 2**53  # This is past every `seq`, round, entry and time.
 
 _AT_ONCE: Final = 250
 
 
-def for_each(db: Database, columns: str, given: Sequence[Sequence[object]], query: str) -> list[Row]:
+def for_each(db: Database, columns: str, given: Sequence[Sequence[object]], query: str) -> list[SqlRow]:
     """The query reads these rows as the table `given`. Put it first in a CROSS JOIN, so that SQLite starts there."""
     rows = []
     for start in range(0, len(given), _AT_ONCE):

@@ -8,7 +8,7 @@ from typing import Any, Final, Literal, NamedTuple
 from croupier.games import GAMES
 from croupier.games.spec import DecisionSpec
 from croupier.messages.events import ROUND_ENDS
-from croupier.pit.archive.engines.database import Database, Row, total
+from croupier.pit.archive.engines.database import Database, SqlRow, total
 from croupier.pit.archive.projections.entries_again import of_adjusted_end
 from croupier.pit.archive.projections.hours import HOUR_MS
 from croupier.pit.archive.projections.stoppages import DEALERS_CORRECTIONS
@@ -173,7 +173,7 @@ def takings(db: Database, period: Period, by: Literal["hour", "table"]) -> list[
     return [found[each] for each in sorted(found)]
 
 
-def settled_by_stream(db: Database, period: Period) -> list[Row]:
+def settled_by_stream(db: Database, period: Period) -> list[SqlRow]:
     """Each row has a stream, a currency, its decimals, the rounds, the house's result, and the unknown stakes."""
     sums = ", ".join(map(total, ("rounds", "house", "stakes - known")))
     query = (

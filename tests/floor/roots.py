@@ -61,12 +61,15 @@ def copy_of_the_source(folder):
 def python_that_lends_pip(folder):
     """Gives a Python whose new environments share one pip, since installing pip takes five seconds in each.
 
-    tests/systemd/test_bundle.py runs the installer with an ordinary Python.
+    It runs Ansible's modules through `module_python.py`. tests/systemd/test_bundle.py runs the installer with an
+    ordinary Python.
     """
     venv.create(folder, with_pip=True)
     (packages,) = folder.glob("lib/python*/site-packages")
+    (bytecode := folder / "bytecode").mkdir()
     (python := folder / "python").write_text(
         f"""#!/bin/sh
+        [ $# != 0 ] || exec {sys.executable} -P {Path(__file__).with_name("module_python.py")} {bytecode}
         [ "$1 $2" = "-m venv" ] || exec {sys.executable} "$@"
         {sys.executable} -m venv --without-pip "$3" && echo {packages} >"$3/{packages.relative_to(folder)}/pip.pth"
         """

@@ -41,10 +41,10 @@ class ShakyTable(VirtualTable):
         self.outbox.committed(committed.events)
         self.outbox.send(self.session)
         if self.transcript is not None:
-            said = [*map(json.loads, committed.events), json.loads(self.engine.state())]
             # The journal's id and its salted hashes are random, whatever the cards.
-            said = [{key: value for key, value in each.items() if key not in ("journal", "head")} for each in said]
-            self.transcript.append((said, committed.reply))
+            events = [json.loads(body) | {"journal": None, "head": None} for body in committed.events]
+            state = self.engine.state().replace(f'"journal":"{self.journal.header.journal}"', "", 1)
+            self.transcript.append((events, state, committed.reply))
         return super().took(committed)
 
     def toggle_broker(self):

@@ -88,7 +88,7 @@ def check_twins(tmp_path, caplog, game, seeds, rounds, chosen, to_last_reveal):
             said(tmp_path / f"{seed}-{name}", game, seed, rounds, each, caplog, to_last_reveal=to_last_reveal)
             for name, each in (("one", NoTwist()), ("twin", twist))
         )
-        if not any(e.get("code") == "surplus_card" for t in (one, twin) for events, _ in t[0] for e in events):
+        if not any(e.get("code") == "surplus_card" for t in (one, twin) for events, *_ in t[0] for e in events):
             assert one == twin, f"seed {seed}"
             swapped += twist.swapped
     assert swapped > len(seeds) / 2

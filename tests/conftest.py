@@ -74,7 +74,7 @@ def mosquitto(tmp_path):
 @pytest.fixture(scope="session")
 def postgres():
     """One server for each worker. A test that stops it has it started again by `database`."""
-    with Postgres() as server:
+    with Postgres(quick_sign_in=True) as server:
         yield server
 
 

@@ -1,11 +1,14 @@
 """A PostgreSQL cluster of the test's own, on loopback, whose account `pit` needs its password."""
 
+import hashlib
+import hmac
 import os
 import pwd
 import shutil
 import signal
 import subprocess
 import tempfile
+from base64 import b64encode
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
@@ -17,12 +20,22 @@ from tests.support.programs import find_program, reserved_port, wait_for
 PASSWORD = "s3cret pa'ss:@/é"
 
 
+def _quick_verifier():
+    """The password as SCRAM stores it, but hashed once, since a client repeats the usual 4,096 times to connect."""
+    salt = os.urandom(16)
+    salted = hashlib.pbkdf2_hmac("sha256", PASSWORD.encode(), salt, 1)
+    client, server = (hmac.digest(salted, name, "sha256") for name in (b"Client Key", b"Server Key"))
+    parts = (b64encode(part).decode() for part in (salt, hashlib.sha256(client).digest(), server))
+    return "SCRAM-SHA-256$1:{}${}:{}".format(*parts)
+
+
 class Postgres(ExitStack):
-    def __init__(self, *, durable=False, standby_of=None, tls=None):
+    def __init__(self, *, durable=False, standby_of=None, tls=None, quick_sign_in=False):
         """Unless durable, it outlasts its own crash but not the computer's. With `tls`, it insists on TLS."""
         super().__init__()
         self.port, self.process, self._durable = reserved_port(), None, durable
         self._primary, self._tls = standby_of, tls
+        self._password = _quick_verifier() if quick_sign_in else PASSWORD
 
     def __enter__(self):
         with ExitStack() as stack:
@@ -38,7 +51,7 @@ class Postgres(ExitStack):
             stack.callback(self.stop)
             self.start()
             if not self._primary:
-                self.admin(f"CREATE ROLE pit LOGIN PASSWORD {psycopg.sql.quote(PASSWORD)}", "postgres")
+                self.admin(f"CREATE ROLE pit LOGIN PASSWORD {psycopg.sql.quote(self._password)}", "postgres")
                 self.admin("CREATE DATABASE casino OWNER pit", "postgres")
             self.push(stack.pop_all())
         return self

@@ -2,8 +2,6 @@
 
 import json
 import re
-import subprocess
-import time
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
@@ -11,6 +9,7 @@ import pytest
 
 from tests.floor.cluster import ClusterSite
 from tests.floor.site import exported
+from tests.support import warm_start
 from tests.support.browser import Served
 from tests.support.configs import toml
 from tests.support.postgres import PASSWORD
@@ -57,8 +56,7 @@ def test_with_a_pit_and_a_node_killed_and_the_database_restarted_the_archive_end
         return [event for table in tables for _, event in sorted(table.events.items())]
 
     def await_archive():
-        """Each look starts a program, so they are spaced out."""
-        wait_for(lambda: exported(*archive) == published() or time.sleep(2), "the archive to catch up", 120)
+        wait_for(lambda: exported(*archive) == published(), "the archive to catch up", 120, longest_pause_s=2)
 
     (tmp_path / "archive.password").write_text(PASSWORD)
     archive = database.url, "--password-file", tmp_path / "archive.password"
@@ -82,6 +80,6 @@ def test_with_a_pit_and_a_node_killed_and_the_database_restarted_the_archive_end
         await_archive()
         assert published() == [event for table in tables for event in exported(table.journal)]
         assert [len(table.of_type("round_settled")) for table in tables] == [7, 7]
-        said = subprocess.run([CROUPIER, "journal", "verify", *archive], check=True, capture_output=True).stdout
+        said = warm_start.run([CROUPIER, "journal", "verify", *archive], check=True).stdout
         # The site's certificates last two days, and nobody signs on at t-2. The mishaps must add nothing to that.
         assert sorted(re.findall(rb"Alarm (\w+)", said)) == [b"certificate_expiring", b"no_dealer"]

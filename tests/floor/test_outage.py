@@ -39,9 +39,10 @@ def play(table, events):
 def test_the_archive_ends_equal_to_the_journals_after_a_late_start_an_outage_and_a_kill(tmp_path):
     def await_archive():
         journals = [event for table in tables for event in exported(table.journal)]
-        wait_for(lambda: exported(tmp_path / "archive.sqlite3") == journals, "the archive to catch up", 90)
+        wait_for(lambda: exported(archive) == journals, "the archive to catch up", 90, longest_pause_s=2)
         return len(journals)
 
+    archive = tmp_path / "archive.sqlite3"
     with Site(tmp_path, **certify(tmp_path / "own")) as site:
         site.start()
         tables = [site.table("t-1"), site.table("t-2")]

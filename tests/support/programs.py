@@ -29,12 +29,15 @@ def reserved_port():
         return server.getsockname()[1]
 
 
-def wait_for(holds, what="the condition", seconds=30):
-    """Gives the first true value. The deadline is only there so that a failure ends."""
+def wait_for(holds, what="the condition", seconds=30, *, longest_pause_s=0.1):
+    """Gives the first true value. The deadline is only there so that a failure ends.
+
+    A look that starts a program needs a longer pause, or it would take a whole core.
+    """
     began_s = time.monotonic()
     while not (value := holds()):
         waited_s = time.monotonic() - began_s
         assert waited_s < seconds, f"waited in vain for {what}"
         # A short wait ends promptly, and a long one leaves the processor to the program that it waits for.
-        time.sleep(min(0.002 + waited_s / 10, 0.1))
+        time.sleep(min(0.002 + waited_s * longest_pause_s, longest_pause_s))
     return value

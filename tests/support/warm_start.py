@@ -147,10 +147,12 @@ def _watch(pid, streams, test):
 if __name__ == "__main__":
     import gc
 
+    import croupier.cli.auditing
     import croupier.cli.run
     import croupier.daemon.daemon
     import croupier.display.gateway
     import croupier.doctor.checkup
+    import croupier.floor.written_floor
     import croupier.pit.service
 
     gc.freeze()  # A collection in each fork would otherwise copy every page.

@@ -27,6 +27,11 @@ window.WebSocket = class {
   }
   send(text) { asked.push(JSON.parse(text)); }
 };
+// A real context would mix silence for as long as the page is open.
+window.AudioContext = class extends OfflineAudioContext {
+  constructor() { super(1, 1, 44100); }
+  resume() {}
+};
 OscillatorNode.prototype.start = function () { tones.push(this.frequency.value); };
 OscillatorNode.prototype.stop = () => {};
 """

@@ -35,12 +35,22 @@ _OVERFLOWS = """() => {
   return found;
 }"""
 
+# A transparent page is laid out and takes taps as usual, but is not painted, which is a quarter of the browser's work.
+_TRANSPARENT = """{
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync("@media screen { html { opacity: 0 } }");
+  document.adoptedStyleSheets = [sheet];
+}"""
+
 _shared = None
 
 
 @contextmanager
 def one_chromium():
-    """Inside this, `chromium` lends one browser again and again, since a launch costs more than most tests."""
+    """Inside this, `chromium` lends one browser again and again, since a launch costs more than most tests.
+
+    Its pages are transparent, so a screenshot must be taken outside it.
+    """
     global _shared
     with _Shared() as _shared:
         try:
@@ -140,6 +150,8 @@ class Screen:
 
     def __init__(self, browser, url, size=SMALL, *, record=True):
         self.context = browser.new_context(viewport={"width": size[0], "height": size[1]}, has_touch=True, locale="en")
+        if _shared:
+            self.context.add_init_script(_TRANSPARENT)
         self.page, self.frames, self.errors, self.requests = self.context.new_page(), [], [], []
         self._last_press = None, 0
         self.page.on("pageerror", lambda error: self.errors.append(str(error)))
@@ -167,7 +179,8 @@ class Screen:
         expect(self("#cover")).to_have_attribute("data-lost", cause)
 
     def shows(self, table):
-        """Waits until the page has drawn the table's latest state."""
+        """Waits until the page has drawn the table's latest state, which comes after its events."""
+        wait_for(lambda: table.state["seq"] >= max(table.events, default=0), "the state")
         wait_for(lambda: self("body").get_attribute("data-seq") == str(table.state["seq"]), "the page to catch up")
 
     def _as_a_new_press(self, what):

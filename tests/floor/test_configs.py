@@ -99,10 +99,11 @@ TWENTY, LUCKY = {"any": "4:1", "royal": "jackpot"}, {"seven": "3:1"}
     ("own", "left"),
     [
         ({"twenty": False}, {"lucky": LUCKY}),
-        ({"Twenty": {}}, {"lucky": LUCKY}),
+        ({"Twenty": False}, {"lucky": LUCKY}),
+        ({"twenty": {}}, {"twenty": TWENTY, "lucky": LUCKY}),
         ({"twenty": {"royal": False, "any": 5}}, {"twenty": {"any": "5:1"}, "lucky": LUCKY}),
         ({"lucky": False, "more": LUCKY}, {"twenty": TWENTY, "more": LUCKY}),
-        ({}, {}),
+        ({}, {"twenty": TWENTY, "lucky": LUCKY}),
         (False, {}),
     ],
 )

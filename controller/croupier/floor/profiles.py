@@ -15,12 +15,12 @@ def merged(under: Mapping[str, Any], over: Mapping[str, Any]) -> Sections:
 
 
 def overlaid(under: Sections, over: Sections) -> Sections:
-    """Merges them, except that `false` or `{}` takes away all the keyed bets, one of them, or a row of one."""
+    """Merges them, except that `false` takes away all the keyed bets, one of them, or a row of one."""
     sections = merged(under, over)
     if "keyed_bets" not in over.get("rules", {}):
         return sections
     inherited, given = _by_name(under.get("rules", {}).get("keyed_bets", {})), over["rules"]["keyed_bets"]
-    kept = {} if _removes(given) else _less_removed(inherited, given, "rules.keyed_bets")
+    kept = {} if given is False else _less_removed(inherited, given, "rules.keyed_bets")
     sections["rules"] = sections["rules"] | {"keyed_bets": kept}
     limits = under.get("table", {}).get("spot_limits")
     if isinstance(limits, dict) and isinstance(inherited, dict) and isinstance(kept, dict):
@@ -37,16 +37,12 @@ def _less_removed(inherited: Any, given: Any, key: str) -> Any:
         return given
     kept = dict(inherited)
     for name, value in given.items():
-        if not _removes(value):
+        if value is not False:
             kept[name] = _less_removed(_by_name(kept.get(name)), value, f"{key}.{name}")
         elif kept.pop(name, None) is None:
             remedy = suggest(name, list(inherited)) if inherited else "Remove it"
             raise ConfigError(f"{key}: {name[:40]!r} is in no profile beneath, so it cannot be taken away. {remedy}.")
     return kept
-
-
-def _removes(value: object) -> bool:
-    return value is False or value == {}
 
 
 def _name(typed: str) -> str:

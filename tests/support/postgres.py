@@ -115,6 +115,8 @@ class Postgres(ExitStack):
             if not self.process:
                 self.start()
             self._empty()
+            # Otherwise a later test that crashes the server would wait for it to replay every earlier test's work.
+            self.admin("CHECKPOINT")
 
     def _empty(self):
         self.admin(

@@ -64,10 +64,20 @@ class Executioner:
             self.until(lambda: body["id"] in self.table.replies or time.monotonic() > until_s)  # noqa: B023
         return self.table.replies[body["id"]]
 
-    def key(self, do, **fields):
+    def reply_to(self, do, **fields):
         body = {"id": f"key-{next(self.ids)}", "do": do} | fields
-        reply = self.persist(lambda: self.command(body))
-        assert reply["ok"], (body, reply)
+        return self.persist(lambda: self.command(body))
+
+    def key(self, do, **fields):
+        reply = self.reply_to(do, **fields)
+        assert reply["ok"], (do, fields, reply)
+
+    def end_round(self, number):
+        """This dealer makes no mistake, so where the table asks, its record is right."""
+        if not self.reply_to("next")["ok"]:
+            assert number in (event["round"] for event in self.table.of_type("table_asked"))
+            self.reply_to("resume")  # A start's own Resume may have answered already.
+            self.key("next")
 
     def card(self, value, number):
         def draw():
@@ -97,7 +107,7 @@ def play_through_kills(folder, port, game, kills, seed):
                     dealer.card(step.card, next(cards))
                 else:
                     dealer.key("bet" if step.do == "chips" else step.do, **step.fields)
-            dealer.key("next")
+            dealer.end_round(len(scripts))
         with reader.opened(table.journal) as db:
             assert "intact" in reader.verify(db, table.journal)
             assert [json.loads(body) for body in reader.events(db, table.journal)] == list(table.events.values())

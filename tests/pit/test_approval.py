@@ -79,12 +79,21 @@ def test_each_fingerprint_that_is_not_approved_is_one_alarm_even_if_it_is_put_ba
     assert floor.alarms(reporting) == ["not_approved"]
 
 
+def test_word_of_a_tables_start_may_come_just_after_the_roster_that_demands_it(floor, reporting):
+    approve(floor, settings=["bb", "b2"])
+    approve(floor, settings=["b2"])
+    reporting.start(settings="b2")
+    floor.run(6)
+    assert floor.alarms(reporting) == []
+
+
 def test_a_deployment_raises_nothing_but_at_a_table_that_it_missed(floor, reporting):
     approve(floor, settings=["bb", "b2"], staff=["cc", "c2"])
     reporting.tell("settings_changed", changes=[{"key": "rules.decks", "old": 6, "new": 8}])
     reporting.start(settings="b2")
     assert floor.alarms(reporting) == []
     approve(floor, {"Dealer 2": None}, settings=["b2"], staff=["c2"], currency="CAD", ceiling=1000_00)
+    floor.run(6)
     assert told(floor, reporting) == ["This table’s staff list is not the approved one"]
     shown = floor.read(versions.versions, from_=NOON_MS, to=NOON_MS + DAY_MS)
     assert [(each["table"], each["differs"]) for each in shown["tables"]] == [("bj-01", ["staff"]), ("bj-02", [])]

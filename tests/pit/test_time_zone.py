@@ -15,6 +15,8 @@ pytestmark = [pytest.mark.needs("chromium"), pytest.mark.needs("mosquitto")]
 ZONE = ZoneInfo("Asia/Kathmandu")  # It is 5:45 ahead, so its times differ from UTC's in both the hour and the minute.
 PLACES = ("floor", "alarms", "rounds?table={}", "rounds?table={}&round=1", "reports", "day", "ratings")
 PLACES += ("surveillance?table={}", "staff", "versions")
+# A replay quotes a suspension's reason as the table recorded it, which ends with a name and a time marked as UTC.
+RECORDED_ORDER = re.compile(r"\(supervisor/[\w-]+, [\d:T-]+Z\)")
 
 
 def minutes_since(began, zone):
@@ -49,7 +51,7 @@ def test_every_view_shows_the_casinos_time(tmp_path):
             view = stage.go(place)(f"#{place.partition('?')[0]}")
 
             def times(view=view):
-                return set(re.findall(r"(?<![\d:+])\d\d:\d\d", view.inner_text()))
+                return set(re.findall(r"(?<![\d:+])\d\d:\d\d", RECORDED_ORDER.sub("", view.inner_text())))
 
             wait_for(lambda: times() & minutes_since(began, ZONE), f"the casino's time in {place}")
             assert not times() & minutes_since(began, UTC), place

@@ -15,6 +15,8 @@ from croupier.pit.oversight.house_policy import HousePolicy
 
 JUDGED: Final = ("table_started", "staff_changed", "limits_changed", "round_started")
 
+# A deployment replaces the roster straight after the tables restart, when word of their starts may be on its way.
+_ON_ITS_WAY_MS: Final = 5000
 _PLANNED_FOR_MS: Final = 7 * 86_400_000
 
 
@@ -30,6 +32,8 @@ class Approval:
     def __init__(self, archive: Archive, alarms: AlarmsAboutTable, rules: HousePolicy) -> None:
         self._archive, self._alarms, self._rules = archive, alarms, rules
         self._reviewed: Roster | None = None
+        self._to_review: Roster | None = None
+        self._review_ms = 0
 
     def judge(self, stream: Stream, event: Mapping[str, Any], *, is_variant: bool) -> None:
         said, roster = _said_in(event), self._rules.roster
@@ -50,6 +54,11 @@ class Approval:
         """
         roster = self._rules.roster
         if roster is None or roster is self._reviewed:
+            return False
+        now_ms = self._archive.clock_ms()
+        if roster is not self._to_review:
+            self._to_review, self._review_ms = roster, now_ms + (_ON_ITS_WAY_MS if self._to_review else 0)
+        if now_ms < self._review_ms:
             return False
         if stream.table in roster.approved and (last := administration.reported(self._archive.db, stream.id)):
             self._raise(stream, last.seq, last.seq, last._asdict(), roster)
